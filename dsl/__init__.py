@@ -1,0 +1,1 @@
+"""Text to syntax tree: the grammar, words, manifests and diagnostics."""

@@ -1,0 +1,13 @@
+"""Bounds on input, each well above real use. Past one, the text is refused with the code `limit`."""
+
+FILE_BYTES = 20_000_000
+LINE_CHARACTERS = 10_000
+SENTENCE_TOKENS = 120
+NESTING = 20
+NUMBER_DIGITS = 15
+DICE = 100
+DIE_SIDES = 1000
+UNKNOWN_VALUES = 1000
+PARSES = 2000
+# Things named or picked in one block, once its keywords are written out.
+NAMES = 20_000

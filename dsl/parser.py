@@ -1,0 +1,173 @@
+"""Text to lines: indentation is read here, and each line is parsed by the Lark grammar."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field, replace
+from functools import cache, lru_cache
+from pathlib import Path
+
+import lark
+
+from . import limits
+from .diagnostics import Diagnostic, Span
+from .syntax import Line, Token, Tokens
+
+# One character for one, so that columns stay true.
+_PLAIN = str.maketrans(dict(zip("‘’“”„−‑\u00a0\u202f\u200b\ufeff", '\'\'"""--    ', strict=True)))
+_RAW_FIELD = re.compile(r"(source|id|answer)\s*(:)", re.IGNORECASE)
+_QUESTION = re.compile(r'(ruling)\s+(".*?")\s*(?=:\s*(?:$|\w[\w /]*:)|$)', re.IGNORECASE)
+_BRACKET_ADVICE = "Check that every quotation mark and bracket on the line has its partner."
+
+
+@cache
+def _grammar() -> lark.Lark:
+    text = Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8")
+    return lark.Lark(text, parser="lalr", lexer="basic", start="line")
+
+
+@dataclass
+class _Open:
+    line: Line
+    indent: int
+    raw: bool
+    child_indent: int | None = None
+    children: list[Line] = field(default_factory=list)
+
+
+def split_lines(text: str) -> list[str]:
+    return re.split(r"\r\n|\r|\n", text)
+
+
+@lru_cache(maxsize=256)
+def parse(text: str, file: str) -> tuple[Line, ...]:
+    """The top-level lines of a file. A line that does not parse carries its error, and the rest go on."""
+    stack = [_Open(Line("", Span(file, 0, 0, 0)), -1, raw=False)]
+
+    def close() -> None:
+        done = stack.pop()
+        stack[-1].children.append(replace(done.line, children=tuple(done.children)) if done.children else done.line)
+
+    for number, written in enumerate(split_lines(text), 1):
+        plain = written.translate(_PLAIN).rstrip()
+        content = plain.lstrip()
+        if not content or content.startswith("#"):
+            continue
+        margin = len(plain) - len(content)
+        indent = len(plain[:margin].expandtabs(4))
+        span = Span(file, number, margin + 1, len(plain) + 1)
+        while stack[-1].indent >= indent:
+            close()
+        parent = stack[-1]
+        line = Line(content, span) if parent.raw else parse_line(content, span)
+        if parent.child_indent is None:
+            parent.child_indent = indent
+        if indent != parent.child_indent and not parent.raw:
+            message = "This line is not indented like the ones beside it."
+            line = replace(line, error=Diagnostic("syntax", message, span, "Line it up with the line it belongs with."))
+        if len(stack) > limits.NESTING:
+            message = f"Blocks are nested more than {limits.NESTING} deep."
+            parent.children.append(replace(line, error=Diagnostic("limit", message, span, "Name a part with 'to'.")))
+            continue
+        stack.append(_Open(line, indent, raw=parent.raw or bool(_RAW_FIELD.match(content))))
+    while len(stack) > 1:
+        close()
+    return tuple(stack[0].children)
+
+
+def parse_line(text: str, span: Span) -> Line:
+    """One line, whose first character is at `span`."""
+
+    def token(sort: str, start: int, end: int) -> Token:
+        return Token(sort, text[start:end], Span(span.file, span.line, span.column + start, span.column + end))
+
+    if len(text) > limits.LINE_CHARACTERS:
+        message = f"This line is over {limits.LINE_CHARACTERS} characters long."
+        return Line(text, span, error=Diagnostic("limit", message, span, "Split it into several lines."))
+    if raw := _RAW_FIELD.match(text):
+        head = (token("word", *raw.span(1)), token("symbol", *raw.span(2)))
+        value = text[raw.end() :].lstrip()
+        return Line(text, span, (head + ((token("string", len(text) - len(value), len(text)),) if value else ()),))
+    if question := _QUESTION.match(text):
+        rest = parse_line(text[question.end() :], span._replace(column=span.column + question.end()))
+        head = (token("word", *question.span(1)), token("string", *question.span(2)))
+        first, *others = rest.sentences or ((),)
+        return replace(rest, text=text, span=span, sentences=(head + first, *others))
+    if _depth(text) > limits.NESTING:
+        message = f"Brackets are nested more than {limits.NESTING} deep."
+        return Line(text, span, error=Diagnostic("limit", message, span, "Name a part with 'Let'."))
+    try:
+        tree = _grammar().parse(text)
+    except lark.UnexpectedInput as error:
+        return _unreadable(text, span, error)
+    return _build(tree, text, span)
+
+
+def _depth(text: str) -> int:
+    depth = deepest = 0
+    for bracket in re.findall(r"[()]", text):
+        depth += 1 if bracket == "(" else -1
+        deepest = max(deepest, depth)
+    return deepest
+
+
+def _unreadable(text: str, span: Span, error: lark.UnexpectedInput) -> Line:
+    at_end = isinstance(error, lark.UnexpectedToken) and error.token.type == "$END"
+    offset = max(text.rfind("("), 0) if at_end else min(max(error.column - 1, 0), len(text) - 1)
+    mark = text[offset]
+    place = Span(span.file, span.line, span.column + offset, span.column + offset + 1)
+    if mark in '"({[':
+        message, hint = f"This {mark} is never closed.", _BRACKET_ADVICE
+    elif mark in ")}]":
+        message, hint = f"This {mark} closes nothing.", _BRACKET_ADVICE
+    else:
+        message, hint = f"A sentence cannot start with '{mark}'.", "Remove it."
+    # The words before the fault still tell which block or field this is.
+    readable = parse_line(text[:offset], span).sentences if offset else ()
+    return Line(text, span, readable, error=Diagnostic("syntax", message, place, hint))
+
+
+def _build(tree: lark.Tree[lark.Token], text: str, span: Span) -> Line:
+    def convert(leaf: lark.Token) -> Token:
+        start = span.column + (leaf.start_pos or 0)
+        return Token(leaf.type.lower(), str(leaf), Span(span.file, span.line, start, start + len(leaf)))
+
+    def flatten(node: lark.Tree[lark.Token]) -> list[Token]:
+        return [convert(leaf) for leaf in node.scan_values(lambda _: True)]
+
+    sentences: list[Tokens] = []
+    reminders: list[str] = []
+    closed = True
+    for node in tree.children:
+        if not isinstance(node, lark.Tree):
+            closed = True
+            continue
+        current: list[Token] = []
+        for item in node.children:
+            inner = flatten(item) if isinstance(item, lark.Tree) else [convert(item)]
+            if len(inner) > 1 and (inner[-2].sort == "stop" or len(node.children) == 1):
+                reminders.append(text[inner[0].span.column - span.column : inner[-1].span.end - span.column])
+                if current and current[-1].text != ":":
+                    sentences.append(tuple(current))
+                    current = []
+            else:
+                current += inner
+        if current:
+            sentences.append(tuple(current))
+        closed = not current
+    bullet = any(isinstance(node, lark.Token) and node.type == "BULLET" for node in tree.children)
+    return Line(text, span, tuple(sentences), (), tuple(reminders), bullet, closed, _too_big(sentences))
+
+
+def _too_big(sentences: list[Tokens]) -> Diagnostic | None:
+    for sentence in sentences:
+        for token in sentence:
+            if token.sort in ("number", "dice") and len(token.text) > limits.NUMBER_DIGITS:
+                message = f"This number has more than {limits.NUMBER_DIGITS} digits."
+                return Diagnostic("limit", message, token.span, "Use a smaller one.")
+    return None
+
+
+def parse_inside(token: Token) -> Line:
+    """The text within a token's quotation marks, braces or brackets."""
+    return parse_line(token.text[1:-1], token.span._replace(column=token.span.column + 1, end=token.span.end - 1))

@@ -1,0 +1,184 @@
+"""English inflection: which spellings count as one word, and how to write a word back."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cache
+
+from .syntax import Token, Tokens
+
+
+def _pairs(text: str) -> dict[str, str]:
+    return dict(pair.split(":") for pair in text.split())
+
+
+_UNITS = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+NUMBER_WORDS = {word: value for value, word in enumerate(f"{_UNITS} seventeen eighteen nineteen".split())}
+for _index, _ten in enumerate(_TENS.split(), 2):
+    NUMBER_WORDS[_ten] = _index * 10
+    NUMBER_WORDS |= {f"{_ten}-{unit}": _index * 10 + value for value, unit in enumerate(_UNITS.split()[1:10], 1)}
+
+_SAME = _pairs(
+    "an:a one:a is:be are:be am:be were:was has:have does:do goes:go whenever:when its:its as:as this:this yes:yes "
+    "towards:toward us:us yours:yours"
+)
+_PLURALS = _pairs(
+    "die:dice wolf:wolves elf:elves dwarf:dwarves thief:thieves knife:knives life:lives half:halves shelf:shelves "
+    "man:men woman:women child:children person:people foot:feet tooth:teeth mouse:mice goose:geese ox:oxen"
+)
+_SINGULARS = {plural: singular for singular, plural in _PLURALS.items()}
+_CONTRACTIONS = _pairs(
+    "can't:can+not cannot:can+not don't:do+not doesn't:does+not didn't:did+not isn't:is+not aren't:are+not "
+    "wasn't:was+not weren't:were+not hasn't:has+not haven't:have+not you've:you+have you're:you+are "
+    "they've:they+have they're:they+are"
+)
+_PASTS = _pairs(
+    "be:was/been have:had do:did/done go:went/gone take:took/taken give:gave/given draw:drew/drawn deal:dealt "
+    "lose:lost win:won buy:bought sell:sold pay:paid spend:spent put:put set:set hit:hit cast:cast cut:cut "
+    "choose:chose/chosen become:became/become leave:left make:made get:got build:built fight:fought find:found "
+    "steal:stole/stolen throw:threw/thrown strike:struck shoot:shot hold:held keep:kept feed:fed flee:fled "
+    "fall:fell/fallen fly:flew/flown run:ran/run see:saw/seen send:sent eat:ate/eaten break:broke/broken dig:dug "
+    "bind:bound bite:bit/bitten catch:caught freeze:froze/frozen grow:grew/grown hide:hid/hidden lay:laid lead:led "
+    "slay:slew/slain drink:drank/drunk bring:brought bid:bid begin:began/begun rise:rose/risen sink:sank/sunk "
+    "sleep:slept wake:woke/woken wear:wore/worn hurt:hurt meet:met ride:rode/ridden bleed:bled drive:drove/driven"
+)
+
+
+@cache
+def stem(word: str) -> str:
+    """A key that is equal for a word's singular and plural, and for a verb with and without its -s."""
+    word = word.casefold()
+    if word in _SAME:
+        return _SAME[word]
+    word = _SINGULARS.get(word, word)
+    if len(word) > 2 and word.endswith("s") and not word.endswith(("ss", "us", "is")):
+        word = word[:-1]
+    if len(word) > 3 and word.endswith("ie"):
+        return word[:-2] + "y"
+    if word.endswith(("se", "xe", "ze", "che", "she")) or (len(word) > 4 and word.endswith("oe")):
+        return word[:-1] if len(word) > 3 else word
+    return "axe" if word == "ax" else word
+
+
+def ends_in_s(word: str) -> bool:
+    """Whether a noun is plural, or a verb is in the third person."""
+    word = word.casefold()
+    return word in _SINGULARS or word == "is" or (word.endswith("s") and not word.endswith(("ss", "us", "is")))
+
+
+def add_s(word: str) -> str:
+    if word.lower() in _PLURALS:
+        return _PLURALS[word.lower()]
+    if ends_in_s(word):
+        return word
+    if re.search(r"[^aeiou]y$", word):
+        return word[:-1] + "ies"
+    return word + ("es" if word.endswith(("s", "x", "z", "ch", "sh", "hero")) else "s")
+
+
+def drop_s(word: str) -> str:
+    irregular = {"is": "be", "has": "have", "does": "do", "goes": "go"} | _SINGULARS
+    if word.lower() in irregular or not ends_in_s(word):
+        return irregular.get(word.lower(), word)
+    if len(word) > 4 and word.endswith("ies"):
+        return word[:-3] + "y"
+    return word[:-2] if word.endswith(("sses", "xes", "ches", "shes", "heroes", "cuses", "nuses")) else word[:-1]
+
+
+def number_value(token: Token) -> int | Fraction | None:
+    if token.sort == "number":
+        exact = Fraction(token.text)
+        return int(exact) if exact.denominator == 1 else exact
+    return NUMBER_WORDS.get(token.text.lower())
+
+
+def listed(items: Iterable[str], joiner: str = "and") -> str:
+    *most, last = [*items] or [""]
+    return f"{', '.join(most)} {joiner} {last}" if most else last
+
+
+def with_article(noun: str) -> str:
+    return ("an " if noun[:1].lower() in "aeiou" else "a ") + noun
+
+
+@dataclass
+class Lexicon:
+    """English, plus the irregular forms, synonyms and icons that one game declares."""
+
+    plurals: dict[str, str] = field(default_factory=dict)
+    singulars: dict[str, str] = field(default_factory=dict)
+    pasts: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    synonyms: dict[tuple[str, ...], Tokens] = field(default_factory=dict)
+
+    def key(self, token: Token) -> str:
+        if token.sort == "possessive":
+            return "'s"
+        if token.sort == "non":
+            return "non"
+        if token.sort == "body":
+            return "<body>"
+        if token.sort != "word":
+            return token.text.casefold()
+        word = token.text.lower()
+        if word != "one" and word in NUMBER_WORDS:
+            return str(NUMBER_WORDS[word])
+        return stem(self.singulars.get(word, word))
+
+    def keys(self, tokens: Sequence[Token]) -> tuple[str, ...]:
+        return tuple(self.key(token) for token in tokens)
+
+    def is_plural(self, token: Token) -> bool:
+        return token.text.lower() in self.singulars or ends_in_s(token.text)
+
+    def past_forms(self, verb: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        """The spellings of a verb's simple past, and of its participle."""
+        base = drop_s(verb).lower()
+        forms = self.pasts.get(stem(base)) or (tuple(_PASTS[base].split("/")) if base in _PASTS else ())
+        if forms:
+            return forms[:1], forms[-1:]
+        if base.endswith("e"):
+            forms = (base + "d",)
+        elif re.search(r"[^aeiou]y$", base):
+            forms = (base[:-1] + "ied",)
+        elif re.search(r"[aeiou][^aeiouwxy]$", base):
+            forms = (base + "ed", base + base[-1] + "ed")
+        else:
+            forms = (base + "ed",)
+        return forms, forms
+
+    def expand(self, tokens: Sequence[Token]) -> Tokens:
+        """Write out contractions, and put each synonym or icon in the game's own words."""
+        plain: list[Token] = []
+        for token in tokens:
+            if token.text.lower() in _CONTRACTIONS:
+                plain += [token._replace(text=word) for word in _CONTRACTIONS[token.text.lower()].split("+")]
+            elif token.sort == "possessive" and plain and plain[-1].text.lower() in ("it", "that", "there"):
+                plain.append(Token("word", "is", token.span._replace(column=token.span.column + 1)))
+            elif token.text != "\ufe0f":
+                plain.append(token)
+        return self._translate(plain) if self.synonyms else tuple(plain)
+
+    def _translate(self, tokens: list[Token]) -> Tokens:
+        keys = self.keys(tokens)
+        longest = max(map(len, self.synonyms))
+        result: list[Token] = []
+        index = 0
+        while index < len(tokens):
+            sizes = range(min(longest, len(tokens) - index), 0, -1)
+            size = next((size for size in sizes if keys[index : index + size] in self.synonyms), 0)
+            if not size:
+                result.append(tokens[index])
+                index += 1
+                continue
+            last = tokens[index + size - 1]
+            span = tokens[index].span.through(last.span)
+            words = [word._replace(span=span) for word in self.synonyms[keys[index : index + size]]]
+            if last.sort == "word" and last.text.endswith("s") and self.is_plural(last):
+                words[-1] = words[-1]._replace(text=add_s(words[-1].text))
+            result += words
+            index += size
+        return tuple(result)
