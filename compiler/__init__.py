@@ -1,0 +1,1 @@
+"""Syntax tree to IR: vocabulary, phrase resolution, types, references and the read-back."""

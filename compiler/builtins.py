@@ -1,0 +1,47 @@
+"""The events that every game has: one routine for each counter, number, status, link and period, and a few more."""
+
+from __future__ import annotations
+
+from .program import GAME, NUMBER, Program, Role, Routine, Type
+
+MOVE, CREATE, REVEAL, SHUFFLE, CHOOSE, WIN, LOSE = "#move", "#create", "#reveal", "#shuffle", "#choose", "#win", "#lose"
+PLACE: Type = frozenset({"#place"})
+WORD: Type = frozenset({"#word"})
+REDIRECTED = "redirected"
+
+
+def builtin(op: str, topic: str) -> str:
+    """The routine's name for gain, lose, set, become, stop, link, start or end."""
+    return f"#{op} {topic}"
+
+
+def add_builtins(program: Program) -> None:
+    things = program.things
+    anyone = things | GAME
+
+    def add(name: str, op: str, topic: str, *roles: Role) -> None:
+        amount = next((index for index, role in enumerate(roles) if role.type == NUMBER and op != "set"), None)
+        program.routines[name] = Routine(name, "builtin", roles, subject=0, amount=amount, op=op, topic=topic)
+
+    for name, attribute in program.attributes.items():
+        holder = Role("subject", attribute.holders)
+        if attribute.sort == "status":
+            for op in ("become", "stop"):
+                add(builtin(op, name), op, name, holder)
+        elif attribute.sort == "link":
+            add(builtin("link", name), "link", name, holder, Role("target", attribute.target, group=True))
+        else:
+            for op in ("gain", "lose", "set"):
+                add(builtin(op, name), op, name, holder, Role("amount", NUMBER, unit=name))
+    for period in program.periods:
+        for op in ("start", "end"):
+            add(builtin(op, period), op, period, Role("subject", anyone))
+    # An empty `to` is out of the game, and an empty `from` is newly made. `end` is "top", "bottom" or "shuffled".
+    places = Role("to", PLACE, group=True), Role("from", PLACE, group=True), Role("end", WORD)
+    add(MOVE, "move", "", Role("subject", things), *places)
+    add(CREATE, "create", "", Role("type", WORD), Role("count", NUMBER), *places[::2])
+    add(REVEAL, "reveal", "", Role("subject", things))
+    add(SHUFFLE, "shuffle", "", Role("subject", PLACE))
+    add(CHOOSE, "choose", "", Role("subject", anyone), Role("chosen", things))
+    add(WIN, "win", "", Role("subject", anyone))
+    add(LOSE, "defeat", "", Role("subject", anyone))

@@ -1,0 +1,125 @@
+"""Say why a sentence matches no phrase, and offer the nearest spelling or phrase that would work."""
+
+from __future__ import annotations
+
+import difflib
+from collections.abc import Iterable, Iterator
+
+from ..dsl import limits
+from ..dsl.diagnostics import Diagnostic, TextError, problem
+from ..dsl.syntax import Token, Tokens, span_of, spell
+from ..dsl.words import listed, number_value
+from .matcher import Chart
+from .phrases import Hole, Phrase
+from .scope import NotMeantError, Scope
+
+_WHAT = {
+    "sentence": "an effect or a rule",
+    "effects": "an effect",
+    "condition": "a condition",
+    "fact": "a fact about the situation",
+    "amount": "an amount",
+    "things": "a description of things",
+    "described": "a description of things",
+    "case": "an amount, a condition or a description of things",
+    "row": "a row of a table",
+}
+_SLOT_NAMES = {"quantity": "N NOUN", "quantities": "N COUNTER", "amount": "N", "destination": "into ZONE"}
+_SLOT_NAMES |= {"place": "ZONE", "adjectives": "STATUS", "count": "N", "possessive": "X's", "unit": "COUNTER"}
+_REPAIRABLE_LENGTH = 40
+
+
+def nearest(word: str, known: Iterable[str]) -> str | None:
+    spelt = {name.casefold(): name for name in known}
+    close = difflib.get_close_matches(word.casefold(), spelt, 1, cutoff=0.72)
+    return spelt[close[0]] if close else None
+
+
+def did_you_mean(word: str, known: Iterable[str], otherwise: str) -> str:
+    close = nearest(word, known)
+    return f"Did you mean '{close}'?" if close else otherwise
+
+
+def no_phrase(tokens: Tokens, category: str, s: Scope, chart: Chart) -> TextError:
+    if unknown := [*_unknown_words(tokens, category, s)]:
+        return TextError(*unknown)
+    message = f"'{spell(tokens)}' is not {_WHAT.get(category, 'a phrase')} that this game can read."
+    if len(tokens) <= _REPAIRABLE_LENGTH:
+        for index, token in enumerate(tokens):
+            shorter = tokens[:index] + tokens[index + 1 :]
+            if shorter and _works(shorter, category, s):
+                message = f"No phrase accounts for '{token.text}' here."
+                hint = f"Without it the text reads '{spell(shorter)}'. If the word matters, declare a phrase with it."
+                return problem("no-phrase", message, token.span, hint)
+    for other in ("condition", "sentence", "amount"):
+        if _WHAT[other] != _WHAT.get(category) and chart.count(other) and _works(tokens, other, s):
+            hint = f"It reads as {_WHAT[other]}, but this place needs {_WHAT.get(category, 'something else')}."
+            return problem("no-phrase", message, span_of(tokens), hint)
+    return problem("no-phrase", message, span_of(tokens), _nearest_phrases(tokens, s))
+
+
+def _works(tokens: Tokens, category: str, s: Scope) -> bool:
+    chart = Chart(s.words.grammar, s.words.lexicon, tokens, s.names)
+    for parse in chart.parses(category) if chart.count(category) <= limits.PARSES else ():
+        try:
+            if category not in ("case", "row", "comparison"):
+                s.fork().build(parse)
+        except (TextError, NotMeantError):
+            continue
+        return True
+    return False
+
+
+def _unknown_words(tokens: Tokens, category: str, s: Scope) -> Iterator[Diagnostic]:
+    lexicon, spellings = s.words.lexicon, s.words.grammar.spellings
+    names = {key: word for keys, name in s.names.items() for key, word in zip(keys, name.word.split(), strict=False)}
+    keys = lexicon.keys(tokens)
+    # The words that a sentence itself names are not unknown.
+    naming = category == "fact" or keys[0] == "let"
+    start = keys.index("be") if naming and "be" in keys and keys[0] not in names else 0
+    seen: set[str] = set()
+    for index, (token, key) in enumerate(zip(tokens, keys, strict=True)):
+        if index < start or key in spellings or key in names or key in seen or not _is_word(token):
+            continue
+        seen.add(key)
+        known = [word for word in (*spellings.values(), *names.values()) if word[:1].isalpha()]
+        close = difflib.get_close_matches(token.text.lower(), [word.lower() for word in known], 4, cutoff=0.7)
+        fitting = [word for word in close if _works(_with(tokens, index, word), category, s)]
+        if guess := next(iter(fitting), None) or nearest(token.text, known):
+            hint = f"Did you mean '{next(word for word in known if word.lower() == guess.lower())}'?"
+        elif s.in_ruling and token.text[0].isupper():
+            hint = f"Introduce it first under 'given:', as in '{token.text} is a ...'."
+        else:
+            hint = "Declare it (as a kind, counter, status, zone, event, keyword or synonym), or reword the text."
+        yield Diagnostic("unknown-word", f"This game does not know the word '{token.text}'.", token.span, hint)
+
+
+def _is_word(token: Token) -> bool:
+    return token.sort in ("word", "symbol", "braces", "brackets", "ellipsis") and number_value(token) is None
+
+
+def _with(tokens: Tokens, index: int, word: str) -> Tokens:
+    return (*tokens[:index], tokens[index]._replace(text=word, sort="word"), *tokens[index + 1 :])
+
+
+def _nearest_phrases(tokens: Tokens, s: Scope) -> str:
+    keys = set(s.words.lexicon.keys(tokens))
+
+    def closeness(phrase: Phrase) -> tuple[int, bool]:
+        words = [element for element in phrase.elements if isinstance(element, str)]
+        return sum(2 if word in keys else -1 for word in words), phrase.own
+
+    verbs = [phrase for phrase in s.words.grammar.phrases if phrase.category == "vp" and phrase.elements[0] in keys]
+    shown = [*dict.fromkeys(f"'{_show(phrase)}'" for phrase in sorted(verbs, key=closeness, reverse=True))][:2]
+    advice = "Reword it, or declare the phrase with 'to', 'event' or 'define'."
+    return f"The nearest {'phrases are' if shown[1:] else 'phrase is'} {listed(shown)}. {advice}" if shown else advice
+
+
+def _show(phrase: Phrase) -> str:
+    if phrase.own:
+        return phrase.shown
+    pairs = zip(phrase.shown.split(), phrase.elements, strict=True)
+    return " ".join(
+        _SLOT_NAMES.get(part.category, part.category.upper()) if isinstance(part, Hole) else word
+        for word, part in pairs
+    )

@@ -1,0 +1,311 @@
+"""Amounts, and quantities: an amount with the noun that it counts."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from ...dsl import limits
+from ...dsl.diagnostics import problem
+from .. import ir
+from ..matcher import Parse
+from ..program import FACES, GAME, GAME_ITEM, NUMBER, Routine, Type, event_id
+from ..references import Description, antecedent, candidates, chooser, group, noun_phrase, one, thing
+from ..scope import Mention, NotMeantError, Scope, builder, has_word, mismatch
+from ..vocabulary import Unit
+from .selectors import holder_of, name_in_reach
+
+
+@dataclass(frozen=True)
+class Quantity:
+    """ "2 red tokens", "that much ...", "half their ...". Its amount is read later, after the clause's subject."""
+
+    parse: Parse
+    unit: Unit
+    bound: str = "bare"
+    amount: Parse | None = None
+    tags: frozenset[str] = frozenset()
+    without_tags: frozenset[str] = frozenset()
+
+
+def unit_holders(unit: Unit) -> Type:
+    holders = unit.attribute.holders if unit.attribute else frozenset()
+    if unit.definition:
+        holders |= unit.definition.roles[0].type
+    return holders | {event_id(routine.name) for routine in unit.routines}
+
+
+def unit_value(p: Parse, s: Scope, holder: Mention) -> ir.Expr:
+    unit: Unit = s.build(p)
+    if unit.attribute and unit.attribute.sort != "status" and holder.type & unit.attribute.holders:
+        return ir.Attribute(holder.value, unit.attribute.name)
+    if unit.definition and holder.type & unit.definition.roles[0].type:
+        from .routines import call
+
+        return call(p, s, unit.definition, {unit.definition.roles[0].name: holder.value}, "amount")
+    if any(event_id(routine.name) in holder.type for routine in unit.routines):
+        return ir.Field(holder.value, "#amount")
+    if unit.attribute and unit.attribute.sort == "status":
+        raise NotMeantError
+    hint = f"Declare '{unit.name}' as a counter or number of that kind."
+    raise mismatch(p, f"'{holder.word}' is {s.words.describe(holder.type)}, which has no {unit.name}.", hint)
+
+
+def arithmetic_of(op: str, left: ir.Expr, right: ir.Expr) -> ir.Expr:
+    if op == "*" and ir.ONE in (left, right):
+        return right if left == ir.ONE else left
+    return ir.Arithmetic(op, left, right)  # type: ignore[arg-type]
+
+
+@builder
+def numeral(p: Parse, s: Scope) -> ir.Expr:
+    return ir.Const(-p["numeral"].arg if p.arg else p["numeral"].arg)
+
+
+@builder
+def literal_number(p: Parse, s: Scope) -> ir.Expr:
+    return ir.Const(int(p.arg))
+
+
+@builder
+def dice(p: Parse, s: Scope) -> ir.Expr:
+    count, sides = (int(part or 1) for part in p.text.lower().split("d"))
+    if not (1 <= count <= limits.DICE and 1 <= sides <= limits.DIE_SIDES):
+        message = f"A roll is of 1 to {limits.DICE} dice, with 1 to {limits.DIE_SIDES} sides each."
+        raise problem("limit", message, p.span, "Use fewer dice or sides.")
+    return ir.Dice(ir.Const(count), sides)
+
+
+@builder
+def unknown(p: Parse, s: Scope) -> ir.Expr:
+    ends = [end.value for role in ("low", "high") if isinstance(end := s.value(p[role]), ir.Const)]
+    if len(ends) < 2 or not all(isinstance(end, int) for end in ends) or ends[0] > ends[1]:
+        raise mismatch(p, "An unknown runs from one whole number up to another.", "Write it as in 'unknown(2..5)'.")
+    if ends[1] - ends[0] >= limits.UNKNOWN_VALUES:
+        message = f"An unknown can have at most {limits.UNKNOWN_VALUES} values."
+        raise problem("limit", message, p.span, "Narrow the range.")
+    return ir.Unknown(ends[0], ends[1], f"{p.text} in {s.block.title}")
+
+
+@builder
+def arithmetic(p: Parse, s: Scope) -> ir.Expr:
+    return ir.Arithmetic(p.arg, s.value(p["left"]), s.value(p["right"]))
+
+
+@builder
+def rounded(p: Parse, s: Scope) -> ir.Expr:
+    return ir.Rounded(s.value(p["sum"]), p.arg)
+
+
+@builder
+def bounded(p: Parse, s: Scope) -> ir.Expr:
+    return ir.Arithmetic(p.arg, s.value(p["amount"]), s.value(p["term"]))
+
+
+@builder
+def fraction(p: Parse, s: Scope) -> ir.Expr:
+    exact = Fraction(p.arg)
+    return ir.Const(int(exact) if exact.denominator == 1 else exact)
+
+
+@builder
+def percent(p: Parse, s: Scope) -> ir.Expr:
+    return ir.Const(Fraction(p["numeral"].arg) / 100)
+
+
+@builder
+def scaled(p: Parse, s: Scope) -> ir.Expr:
+    return ir.Arithmetic("*", s.value(p["fraction"]), s.value(p["sum"]))
+
+
+@builder
+def scaled_by(p: Parse, s: Scope) -> ir.Expr:
+    return arithmetic_of("*", ir.Const(p["numeral"].arg), s.value(p["each"]))
+
+
+@builder
+def groups_of(p: Parse, s: Scope) -> ir.Expr:
+    if p["each"].phrase.builder == "groups_of" or not p["numeral"].arg:
+        raise NotMeantError
+    return ir.Rounded(ir.Arithmetic("/", s.value(p["each"]), ir.Const(p["numeral"].arg)), "down")
+
+
+@builder
+def named_amount(p: Parse, s: Scope) -> ir.Expr:
+    mention = name_in_reach(p["name"], s)
+    if mention is None or mention.type != NUMBER:
+        raise NotMeantError
+    return mention.value
+
+
+@builder
+def earlier_number(p: Parse, s: Scope) -> ir.Expr:
+    if s.names.get(s.words.lexicon.keys(p.tokens[1:])):
+        raise NotMeantError
+    want = NUMBER | FACES
+    if has_word(p, "it") and s.replacing:
+        want |= s.replacing.type & _counted_events(s, None)
+    if has_word(p, "it") and not any(mention.type & want for mention in s.mentions):
+        raise NotMeantError
+    return _amount_of(p, s, antecedent(p, s, want), want, "#amount")
+
+
+def _counted_events(s: Scope, unit: Unit | None) -> Type:
+    def counts(routine: Routine) -> bool:
+        return routine.amount is not None and (unit is None or routine in unit.routines)
+
+    return frozenset(event_id(routine.name) for routine in s.program.routines.values() if counts(routine))
+
+
+def _amount_of(p: Parse, s: Scope, mention: Mention, want: Type, field: str) -> ir.Expr:
+    s.mention(mention, p)
+    if mention.type == NUMBER:
+        if s.is_plural(mention):
+            raise mismatch(p, f"'{p.text}' is different for each of several things.", "Say it within 'For each ...:'.")
+        return mention.value
+    if mention.type == FACES:
+        return ir.Symbols(mention.value, None)
+    if mention.settled:
+        return ir.Field(mention.value, field)
+    var = s.fresh()
+    return ir.Field(ir.Filter(mention.value, var, ir.Among(ir.Var(var), ir.All(mention.type & want, True))), field)
+
+
+@builder
+def that_much(p: Parse, s: Scope) -> ir.Expr:
+    if has_word(p, "the") and s.names.get(s.words.lexicon.keys(p.tokens[1:])):
+        raise NotMeantError
+    unit: Unit | None = s.build(p["unit"]) if p.get("unit") else None
+    want = _counted_events(s, unit) | (frozenset() if unit or p.arg else NUMBER)
+    if not any(mention.type & want for mention in s.mentions):
+        raise mismatch(p, f"No amount has been mentioned that '{p.text}' could mean.", "Give the amount itself.")
+    return _amount_of(p, s, antecedent(p, s, want), want, "#attempted" if p.arg else "#amount")
+
+
+@builder
+def the_unit(p: Parse, s: Scope) -> ir.Expr:
+    if has_word(p, "the") and name_in_reach(p["unit"], s):
+        raise NotMeantError
+    unit: Unit = s.build(p["unit"])
+    events = frozenset(event_id(routine.name) for routine in unit.routines if routine.sort != "builtin")
+    if has_word(p, "the") and any(mention.type & events for mention in s.mentions):
+        return _amount_of(p, s, antecedent(p, s, events), events, "#amount")
+    holders = unit_holders(unit) & (s.program.things | GAME)
+    if not holders:
+        raise mismatch(
+            p, f"No {unit.name} has been mentioned here.", "Say which, as in '... this way' or '... this turn'."
+        )
+    holder = holder_of(p, s, holders, unit.name)
+    return unit_value(p["unit"], s, Mention(holder, holders))
+
+
+@builder
+def measured(p: Parse, s: Scope) -> ir.Expr:
+    holders = unit_holders(s.build(p["unit"]))
+    owner = p.get("possessive") or p["things"]
+    if holders & GAME and not holders & s.program.things and owner.inner().phrase.builder == "you":
+        return unit_value(p["unit"], s, Mention(GAME_ITEM, GAME))
+    # The events of earlier clauses are "that much", and never "its".
+    if owner.inner().phrase.builder == "pronoun":
+        holders = holders & s.program.things or holders
+    with s.setting(anywhere=False):
+        return unit_value(p["unit"], s, one(noun_phrase(owner, s, holders), s))
+
+
+@builder
+def position(p: Parse, s: Scope) -> ir.Expr:
+    return ir.Field(thing(p["possessive"], s, s.program.things), "#position")
+
+
+@builder
+def count_of(p: Parse, s: Scope) -> ir.Expr:
+    with s.setting(mentions=list(s.mentions), anywhere=False):
+        if head := p.get("described"):
+            description: Description = s.build(head)
+            if description.how:
+                raise NotMeantError
+            return ir.Count(description.items())
+        phrase = noun_phrase(p["things"], s)
+        return ir.Count(group(p["things"], s).value if phrase.amount else candidates(phrase, s))
+
+
+@builder
+def chosen_number(p: Parse, s: Scope) -> ir.Expr:
+    if s.draft.mode not in ("effect", "choice"):
+        raise mismatch(p, f"'{p.text}' needs a choice, and nobody is choosing here.", "Choose it in an effect first.")
+    return ir.ChosenNumber(s.value(p["low"]), s.value(p["high"]), chooser(s), p.text)
+
+
+@builder
+def symbols(p: Parse, s: Scope) -> ir.Expr:
+    return ir.Symbols(antecedent(p, s, FACES).value, p["symbol"].arg)
+
+
+@builder
+def unit(p: Parse, s: Scope) -> Quantity:
+    return Quantity(p, s.build(p["unit"]))
+
+
+@builder
+def with_tag(p: Parse, s: Scope) -> Quantity:
+    inner: Quantity = s.build(p["tagged"])
+    tag = p["tag"].arg
+    if tag in inner.tags | inner.without_tags:
+        raise NotMeantError
+    return replace(inner, without_tags=inner.without_tags | {tag}) if p.arg else replace(inner, tags=inner.tags | {tag})
+
+
+@builder
+def quantity(p: Parse, s: Scope) -> Quantity:
+    bound, amount = s.build(p["count"]) if p.get("count") else (p.arg, p.get("amount"))
+    tagged: Quantity = s.build(p["tagged"])
+    return replace(tagged, parse=p, bound=bound, amount=amount)
+
+
+@builder
+def quantity_of(p: Parse, s: Scope) -> Quantity:
+    return replace(quantity(p, s), bound="fraction") if p.get("fraction") else quantity(p, s)
+
+
+@builder
+def quantities(p: Parse, s: Scope) -> list[Quantity]:
+    others = s.build(p["quantities"]) if p.get("quantities") else []
+    if has_word(p, ",") and not has_word(p, "and") and len(others) < 2:
+        raise NotMeantError
+    return [s.build(p["quantity"]), *others]
+
+
+@builder
+def units(p: Parse, s: Scope) -> list[Unit]:
+    return [s.build(p["unit"]), *(s.build(p["units"]) if p.get("units") else [s.build(p["last"])])]
+
+
+def amount_in(q: Quantity, s: Scope, available: ir.Expr | None = None) -> ir.Expr:
+    """How many a quantity asks for in an effect. `available` is how many there are to take, where that has a sense."""
+    p = q.parse
+    if owner := p.get("possessive"):
+        theirs = unit_value(p["tagged"]["unit"], s, one(noun_phrase(owner, s, unit_holders(q.unit)), s))
+        if q.bound == "fraction":
+            share = ir.Arithmetic("*", s.value(p["fraction"]), theirs, span=p.span)
+            return ir.Rounded(share, s.build(p["rounding"])) if p.get("rounding") else share
+        if q.bound != "all" and theirs != available:
+            raise mismatch(p, f"'{p.text}' are not the subject's own.", "Write 'move N ... from X to Y'.")
+        available = theirs
+    amount = s.value(q.amount) if q.amount else ir.ONE
+    if q.bound in ("extra", "less") and (s.replacing or s.upgrading or q.bound == "less"):
+        hint = (
+            f"In a replacement write 'increase (or reduce) that {q.unit.name} by N'; otherwise give the whole amount."
+        )
+        raise mismatch(p, f"'{p.text}' changes another amount, and cannot stand as one.", hint)
+    if q.bound in ("a", "plain", "exactly", "extra"):
+        return amount
+    if q.bound == "none":
+        return ir.ZERO
+    if q.bound == "all" and available is not None:
+        return available
+    if q.bound == "most":
+        limit = amount if available is None else ir.Arithmetic("min", amount, available)
+        return ir.ChosenNumber(ir.ZERO, limit, chooser(s), p.text, span=p.span)
+    if q.bound in ("any", "least") and available is not None:
+        return ir.ChosenNumber(amount if q.amount else ir.ZERO, available, chooser(s), p.text, span=p.span)
+    raise mismatch(p, f"'{p.text}' does not say how many.", "Give a number, or write 'up to N'.")

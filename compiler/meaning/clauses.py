@@ -1,0 +1,223 @@
+"""A clause: a subject and a verb phrase, finished as one batch or as a loop."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+
+from ...dsl.words import ends_in_s
+from .. import ir
+from ..builtins import CREATE
+from ..matcher import Parse
+from ..program import GAME, GAME_ITEM, Routine, event_id
+from ..references import actor, thing
+from ..scope import Draft, Mention, NotMeantError, Scope, Subject, builder, mismatch
+from ..trees import leading_lets, names_set, negate, sequence
+from .amounts import arithmetic_of
+
+Outcome = list[ir.Act] | ir.Effect
+
+
+@dataclass
+class Order:
+    in_turn: bool = False
+    first: ir.Expr | None = None
+    rank: Callable[[Mention], ir.Expr] | None = None
+    chooser: ir.Expr | None = None
+
+
+@builder
+def order(p: Parse, s: Scope) -> Order:
+    with s.drafting("plain"), s.setting(mentions=list(s.mentions), subject=None):
+        who = thing(p["things"], s, s.program.things | GAME) if p.get("things") else None
+    if p.arg == "turn":
+        return Order(in_turn=True, first=who)
+    if p.arg == "choice":
+        return Order(chooser=who or (s.you.value if s.you else ir.NOBODY))
+    sign = ir.Const(-1 if p.arg == "descending" else 1)
+    return Order(rank=lambda member: arithmetic_of("*", sign, s.value(p["measure"], member)))
+
+
+def underlying(routine: Routine, s: Scope) -> Routine:
+    """The event that a procedure is another way to say, or else the routine itself."""
+    if routine.block and routine.sort == "procedure":
+        s.words.need(routine.block)
+    return underlying(s.program.routines[routine.alias.routine], s) if routine.alias else routine
+
+
+def take_subject(explicit: Parse | None, verb: Parse, s: Scope) -> None:
+    """A verb with no subject keeps the one before it, unless it drops that verb's -s and so is a command."""
+    inflected = ends_in_s(verb.tokens[0].text)
+    if explicit:
+        s.subject = Subject(explicit, s.draft, inflected=inflected)
+    elif s.subject is None or (s.subject.inflected and not inflected):
+        s.subject = Subject(None, s.draft, s.implied) if s.implied else None
+
+
+@builder
+def clause(p: Parse, s: Scope) -> Outcome:
+    take_subject(p.get("things"), p["vp"], s)
+    outcome: Outcome = s.build(p["vp"])
+    if s.subject and s.subject.mention is None:
+        actor(p, s)
+    return outcome
+
+
+@builder
+def step(p: Parse, s: Scope) -> ir.Effect:
+    inner = p["clause"]
+    if p.get("order") and inner.get("order"):
+        raise NotMeantError
+    start = len(s.mentions)
+    with s.drafting("effect") as draft:
+        if inner.phrase.builder != "clause":
+            s.subject = None
+        outcome: Outcome = s.build(inner)
+        times = s.value(p["each"]) if p.get("each") else None
+        ordering = p.get("order") or inner.get("order")
+        return finish(p, s, draft, outcome, start, times, ordering)
+
+
+def finish(
+    p: Parse,
+    s: Scope,
+    draft: Draft,
+    outcome: Outcome,
+    start: int,
+    times: ir.Expr | None = None,
+    ordering: Parse | None = None,
+) -> ir.Effect:
+    """`start` is how many mentions there were before the clause, and `times` is its "for each"."""
+    if ordering and not any(bind.each for bind in draft.binds):
+        raise mismatch(ordering, f"'{ordering.text}' needs several things to put in order.", "Write 'each ...'.")
+    if isinstance(outcome, ir.Effect):
+        body = replace(outcome, span=p.span) if not outcome.span.file else outcome
+        body = ir.Repeat(body, times, span=p.span) if times else body
+        return sequence([*draft.lets, _loops(p, s, draft, body, start, ordering)])
+    routines = [s.program.routines[act.routine] for act in outcome]
+    scaled = (
+        [_scaled(act, routine, times) for act, routine in zip(outcome, routines, strict=True)] if times else outcome
+    )
+    acts = tuple(replace(act or plain, span=p.span) for act, plain in zip(scaled, outcome, strict=True))
+    repeats = times is not None and not all(scaled)
+    if repeats and any(scaled):
+        raise NotMeantError
+    one_by_one = ordering or repeats or any(routine.sort in ("action", "period") for routine in routines)
+    result = s.fresh()
+    body = ir.Batch(() if one_by_one else tuple(draft.binds), acts, result, span=p.span)
+    # An amount that was itself "that much" is not what the next "that much" means.
+    echo = any(part.phrase.builder == "that_much" for part in p.walk())
+    events = frozenset(event_id(underlying(routine, s).name) for routine in routines)
+    s.mention(Mention(ir.Var(result), events, p.text, possessor=echo), p)
+    if draft.made:
+        var = s.fresh()
+        creations = ir.Filter(ir.Var(result), var, ir.Among(ir.Const(("#create",)), ir.Field(ir.Var(var), "#tags")))
+        plural = draft.made.plural or times is not None or any(bind.each for bind in draft.binds)
+        s.mention(replace(draft.made, value=ir.Field(creations, "#subject"), plural=plural, settled=True), p)
+    if repeats:
+        body = ir.Repeat(body, times, keeps=(result,), span=p.span)
+    if one_by_one:
+        body = _loops(p, s, draft, body, start, ordering, any(routine.sort == "action" for routine in routines))
+    if any(routine.sort == "action" for routine in routines):
+        for let in reversed(draft.lets):
+            body = sequence([_legal_only(let, body), body])
+        return body
+    return sequence([*draft.lets, body])
+
+
+def _scaled(act: ir.Act, routine: Routine, times: ir.Expr) -> ir.Act | None:
+    index = 1 if routine.name == CREATE else routine.amount
+    if index is None:
+        return None
+    return replace(act, args=(*act.args[:index], arithmetic_of("*", act.args[index], times), *act.args[index + 1 :]))
+
+
+def _legal_only(let: ir.Let, rest: ir.Effect) -> ir.Let:
+    """What is picked for an action is picked among the things that make it legal."""
+    pick = let.value
+    if isinstance(pick, ir.Pick) and pick.how in ("choice", "random"):
+        return replace(let, value=replace(pick, items=ir.Filter(pick.items, let.var, ir.Possible(rest))))
+    return let
+
+
+def kept(mentions: Iterable[Mention]) -> tuple[str, ...]:
+    names = (m.value.name for m in mentions if isinstance(m.value, ir.Var) and "#number" not in m.type)
+    return tuple(dict.fromkeys(name for name in names if name.startswith("%")))
+
+
+def _loops(
+    p: Parse, s: Scope, draft: Draft, body: ir.Effect, start: int, ordering: Parse | None, action: bool = False
+) -> ir.Effect:
+    how: Order = s.build(ordering) if ordering else Order()
+    outermost = next((bind for bind in draft.binds if bind.each), None)
+    for bind in reversed(draft.binds):
+        if not bind.each:
+            let = ir.Let(bind.var, bind.value, span=p.span)
+            body = sequence([_legal_only(let, body) if action else let, body])
+            continue
+        body = loop(bind.var, bind.value, body, s.mentions[start:], p)
+        if bind is outermost:
+            rank = how.rank(draft.members[bind.value]) if how.rank else None
+            body = replace(body, in_turn=how.in_turn, first=how.first, rank=rank, chooser=how.chooser)
+    return body
+
+
+def loop(var: str, items: ir.Expr, body: ir.Effect, mentions: Iterable[Mention], p: Parse) -> ir.ForEach:
+    inside = names_set(body)
+    return ir.ForEach(var, items, body, keeps=tuple(name for name in kept(mentions) if name in inside), span=p.span)
+
+
+def guard(test: ir.Expr, s: Scope) -> ir.Bind:
+    """A binding that leaves a member of a batch out unless the test holds."""
+    var = s.fresh()
+    return ir.Bind(var, ir.Filter(GAME_ITEM, var, test), each=True)
+
+
+def guarded_test(bind: ir.Bind) -> ir.Expr | None:
+    return bind.value.test if isinstance(bind.value, ir.Filter) and bind.value.items == GAME_ITEM else None
+
+
+def unbatched(batch: ir.Batch) -> ir.Effect:
+    """The same clause, done for one member at a time."""
+    body: ir.Effect = replace(batch, binds=())
+    keeps = (batch.result, *(bind.var for bind in batch.binds if not bind.each))
+    for bind in reversed(batch.binds):
+        if test := guarded_test(bind):
+            body = ir.If(test, body, span=batch.span)
+        elif bind.each:
+            body = ir.ForEach(bind.var, bind.value, body, keeps=keeps, span=batch.span)
+        else:
+            body = sequence([ir.Let(bind.var, bind.value, span=batch.span), body])
+    return body
+
+
+def enter_loop(var: str, items: ir.Expr, s: Scope) -> None:
+    """Speak of one member of a group again, as the clause that went through it did."""
+    group = next((m for m in reversed(s.mentions) if m.value == items), Mention(items, s.program.things))
+    s.draft.members[items] = Mention(ir.Var(var), group.type, group.word)
+
+
+def per_member(effect: ir.Effect, s: Scope, change: Callable[[ir.Effect], ir.Effect]) -> ir.Effect:
+    """Apply a change to what the effect does for each member, or to all of it if it has no members."""
+    lets, core = leading_lets(effect)
+    if isinstance(core, ir.Batch) and core.binds:
+        core = unbatched(core)
+    if not isinstance(core, ir.ForEach):
+        return change(effect)
+    start = len(s.mentions)
+    with s.drafting("plain"):
+        enter_loop(core.var, core.items, s)
+        body = per_member(core.body, s, change)
+    keeps = dict.fromkeys((*core.keeps, *(name for name in kept(s.mentions[start:]) if name in names_set(body))))
+    return sequence([*lets, replace(core, body=body, keeps=tuple(keeps))])
+
+
+@builder
+def able(p: Parse, s: Scope) -> ir.Expr:
+    assert s.subject
+    start = len(s.mentions)
+    with s.drafting("effect") as draft:
+        effect = finish(p, s, draft, s.build(p["vp"]), start)
+    subject = actor(p, s)
+    s.mentions[start:] = [m for m in s.mentions[start:] if m.value == subject.value]
+    return negate(ir.Possible(effect)) if "not" in p.phrase.shown.split() else ir.Possible(effect)

@@ -1,0 +1,283 @@
+"""Conditions, and what can be said of a subject in one."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import Literal
+
+from .. import ir
+from ..matcher import Parse
+from ..program import FACES, GAME, GAME_ITEM, LOST, NUMBER, OVER, WON, Attribute
+from ..references import Description, NounPhrase, actor, bound_test, candidates, claim, noun_phrase, one, thing
+from ..scope import Draft, Mention, NotMeantError, Scope, Subject, builder, has_word, mismatch
+from ..trees import combine, names_read, negate
+from ..vocabulary import Unit
+from .amounts import Quantity, unit_holders, unit_value
+from .qualifiers import adjective_type, belonging
+from .selectors import held_in, locate, zones_named
+
+
+def conjoin(left: ir.Expr, right: ir.Expr) -> ir.Expr:
+    """`right` may speak of the thing that `left` found."""
+    if isinstance(left, ir.Quantified) and left.op == "some" and names_read(right) & _found(left):
+        return replace(left, test=conjoin(left.test, right))
+    return combine("and", (left, right))
+
+
+def _found(test: ir.Expr) -> set[str]:
+    return {test.var, *_found(test.test)} if isinstance(test, ir.Quantified) else set()
+
+
+def _joined(op: Literal["and", "or"], left: ir.Expr, right: ir.Expr) -> ir.Expr:
+    return conjoin(left, right) if op == "and" else combine("or", (left, right))
+
+
+@builder
+def logic(p: Parse, s: Scope) -> ir.Expr:
+    return _joined(p.arg, s.value(p["left"]), s.value(p["right"]))
+
+
+@builder
+def predicates(p: Parse, s: Scope) -> ir.Expr:
+    right = p["right"].inner()
+    is_list = right.phrase.builder == "predicates" and right.phrase.category == p.phrase.category
+    if (is_list and right.arg != p.arg) or (has_word(p, ",") and not has_word(p, "and") and not is_list):
+        raise NotMeantError
+    return _joined(p.arg, claim(s, lambda: s.value(p["left"])), claim(s, lambda: s.value(p["right"])))
+
+
+@builder
+def denied(p: Parse, s: Scope, *subject: ir.Expr) -> ir.Expr:
+    inner = next(iter(p.parts.values()))
+    # "Is not X and Y" does not say how far the "not" reaches.
+    if inner.inner().phrase.builder == "predicates" and inner.inner().arg == "and":
+        raise NotMeantError
+    return negate(claim(s, lambda: s.value(inner, *subject)))
+
+
+@builder
+def predicated(p: Parse, s: Scope) -> ir.Expr:
+    def build() -> ir.Expr:
+        with s.setting(subject=Subject(p["things"], s.draft)):
+            return s.value(p["predicate"])
+
+    return claim(s, build)
+
+
+@builder
+def compared(p: Parse, s: Scope) -> ir.Expr:
+    return claim(s, lambda: s.value(p["comparing"], s.value(p["amount"])))
+
+
+@builder
+def comparison(p: Parse, s: Scope, left: ir.Expr) -> ir.Expr:
+    return ir.Compare(p.arg, left, s.value(p["amount"]))
+
+
+@builder
+def between(p: Parse, s: Scope, value: ir.Expr) -> ir.Expr:
+    return combine("and", (ir.Compare(">=", value, s.value(p["low"])), ir.Compare("<=", value, s.value(p["high"]))))
+
+
+@builder
+def parity(p: Parse, s: Scope, value: ir.Expr) -> ir.Expr:
+    half = ir.Arithmetic("/", value, ir.Const(2))
+    is_even = ir.Compare("=", ir.Rounded(half, "down"), half)
+    return is_even if p.arg == "0" else ir.Not(is_even)
+
+
+@builder
+def there_is(p: Parse, s: Scope) -> ir.Expr:
+    with s.setting(subject=Subject(None, Draft("plain"), Mention(GAME_ITEM, GAME, "the game"))):
+        return claim(s, lambda: s.value(p["holdings"]))
+
+
+def _exists(phrase: NounPhrase, s: Scope) -> ir.Expr:
+    if phrase.description is None or phrase.bound in ("all", "the"):
+        raise NotMeantError
+    one(replace(phrase, bound="a") if phrase.bound == "bare" else phrase, s)
+    return ir.TRUE
+
+
+def _unless(p: Parse, test: ir.Expr) -> ir.Expr:
+    return negate(test) if has_word(p, "not") else test
+
+
+@builder
+def place_is(p: Parse, s: Scope) -> ir.Expr:
+    def build() -> ir.Expr:
+        place = s.value(p["place"])
+        if p.arg == "full" and not any(zone.capacity for zone in zones_named(p["place"], s)):
+            raise mismatch(p, f"'{p['place'].text}' has no limit, so it is never full.", "Declare it with 'at most N'.")
+        size = ir.Count(ir.Contents(place))
+        full = ir.Compare(">=", size, ir.Field(place, "#capacity"))
+        return _unless(p, ir.Compare("=", size, ir.ZERO) if p.arg == "empty" else full)
+
+    return claim(s, build)
+
+
+@builder
+def place_holds(p: Parse, s: Scope) -> ir.Expr:
+    def build() -> ir.Expr:
+        phrase = noun_phrase(p["things"], s, held_in(p["place"], s))
+        tests: list[ir.Expr] = []
+        for part in phrase.parts if phrase.bound == "and" else (phrase,):
+            if part.known:
+                tests.append(ir.Among(one(part, s).value, ir.Contents(s.value(p["place"]))))
+            elif part.description:
+                locate(p["place"], s, part.description)
+                tests.append(claim(s, lambda part=part: _exists(part, s)))  # type: ignore[misc]
+            else:
+                raise NotMeantError
+        return combine("and", tests)
+
+    return claim(s, build)
+
+
+@builder
+def game_over(p: Parse, s: Scope) -> ir.Expr:
+    return _unless(p, ir.Attribute(GAME_ITEM, OVER))
+
+
+@builder
+def result(p: Parse, s: Scope) -> ir.Expr:
+    test = ir.Attribute(actor(p, s).value, WON if p.arg.endswith("won") else LOST)
+    return negate(test) if p.arg.startswith("not") else test
+
+
+@builder
+def is_adjective(p: Parse, s: Scope) -> ir.Expr:
+    if p["adjective"].phrase.builder in ("of_kind", "other", "different"):
+        raise NotMeantError
+    return s.value(p["adjective"], actor(p, s, adjective_type(p["adjective"], s)))
+
+
+@builder
+def is_things(p: Parse, s: Scope) -> ir.Expr:
+    described = p.get("single") or p["things"]
+    # What the subject is compared with tells which earlier thing "it" is, so look at that first.
+    peek = s.fork()
+    wanted = noun_phrase(described, peek)
+    if wanted.description and wanted.description.label is not None and wanted.bound == "bare":
+        parts = ir.Parts(actor(p, s, s.program.things).value, wanted.description.label)
+        return ir.Compare(">=", ir.Count(parts), ir.ONE)
+    is_pronoun = s.subject and s.subject.parse and s.subject.parse.inner().phrase.builder == "pronoun"
+    subject = actor(p, s, wanted.type if is_pronoun else None)
+    with s.setting(mentions=list(s.mentions)):
+        phrase = noun_phrase(described, s)
+        if (
+            phrase.bound == "bare"
+            and phrase.description
+            and not (phrase.description.plural or phrase.description.proper)
+        ):
+            raise NotMeantError
+        if not subject.type & phrase.type and not s.in_ruling:
+            message = f"'{subject.word}' is {s.words.describe(subject.type)}, and can never be '{described.text}'."
+            raise mismatch(described, message, "Check the kinds, or leave the test out.")
+        return ir.Among(subject.value, candidates(phrase, s, anywhere=True))
+
+
+@builder
+def is_in(p: Parse, s: Scope) -> ir.Expr:
+    subject = actor(p, s, held_in(p["place"], s))
+    inside: ir.Expr = ir.Contents(s.value(p["place"]))
+    if p.arg:
+        if not any(zone.ordered for zone in zones_named(p["place"], s)):
+            raise mismatch(p, f"'{p['place'].text}' is not ordered, so it has no {p.arg}.", "Write 'is in'.")
+        inside = ir.Pick(inside, p.arg, ir.ZERO, ir.ONE, ir.NOBODY)
+    return ir.Among(subject.value, inside)
+
+
+@builder
+def is_in_play(p: Parse, s: Scope) -> ir.Expr:
+    with s.setting(anywhere=True):
+        return ir.Among(actor(p, s, s.program.things).value, ir.All(s.program.things, False, "thing"))
+
+
+@builder
+def is_removed(p: Parse, s: Scope) -> ir.Expr:
+    return ir.Compare(">=", ir.Field(actor(p, s, s.program.things).value, "#removed"), ir.ONE)
+
+
+@builder
+def is_owned(p: Parse, s: Scope) -> ir.Expr:
+    return ir.Among(ir.Field(actor(p, s, s.words.zoned).value, "#owner"), thing(p["things"], s))
+
+
+@builder
+def has_quantity(p: Parse, s: Scope) -> ir.Expr:
+    q: Quantity = s.build(p["quantity"])
+    if q.tags or q.without_tags or q.parse.get("possessive"):
+        raise NotMeantError
+    if has_word(q.parse, "equal"):
+        raise NotMeantError
+    subject = _holder(p, s, q.unit)
+    if q.unit.attribute and q.unit.attribute.sort == "status":
+        if q.bound not in ("bare", "a", "none"):
+            raise NotMeantError
+        status = ir.Attribute(subject.value, q.unit.attribute.name)
+        return ir.Not(status) if q.bound == "none" else status
+    have = unit_value(q.parse["tagged"]["unit"], s, subject)
+    return bound_test(p, s, q.bound, have, s.value(q.amount) if q.amount else None)
+
+
+def _holder(p: Parse, s: Scope, unit: Unit) -> Mention:
+    holders = unit_holders(unit)
+    return actor(p, s, GAME if holders & GAME and not holders & s.program.things else holders)
+
+
+@builder
+def has_compared(p: Parse, s: Scope) -> ir.Expr:
+    have = unit_value(p["unit"], s, _holder(p, s, s.build(p["unit"])))
+    return s.value(p["comparison"], have)
+
+
+@builder
+def has_either(p: Parse, s: Scope) -> ir.Expr:
+    """ "Has no X or Y"."""
+    bound, _ = s.build(p["count"])
+    if bound != "none" or p["tagged"].phrase.builder != "unit":
+        raise NotMeantError
+    units = p["tagged"]["unit"], p["last"]
+    return combine("and", (ir.Compare("=", unit_value(u, s, _holder(p, s, s.build(u))), ir.ZERO) for u in units))
+
+
+@builder
+def has_link(p: Parse, s: Scope) -> ir.Expr:
+    link: Attribute = p["link"].arg
+    bound, amount = s.build(p["count"])
+    linked = ir.Attribute(actor(p, s, link.holders).value, link.name)
+    return bound_test(p, s, bound, ir.Count(linked), s.value(amount) if amount else None)
+
+
+@builder
+def has_things(p: Parse, s: Scope) -> ir.Expr:
+    what = p.get("single") or p["things"]
+    is_pronoun = s.subject and s.subject.parse and s.subject.parse.inner().phrase.builder == "pronoun"
+    holders = frozenset().union(*(zone.holders for zones in s.program.zones.values() for zone in zones))
+    about_parts = any(getattr(part.arg, "sort", None) in ("label", "effect") for part in what.walk())
+    subject = actor(p, s, holders if is_pronoun and not about_parts else None)
+    with s.setting(holder=subject, anywhere=False):
+        phrase = noun_phrase(what, s)
+    if phrase.known and subject.type != GAME:
+        return ir.Among(ir.Field(one(phrase, s).value, "#owner"), subject.value)
+    description: Description | None = phrase.description
+    if description is None:
+        raise NotMeantError
+    if subject.type != GAME:
+        belonging(what, s, description, subject)
+    return _exists(phrase, s)
+
+
+@builder
+def shows(p: Parse, s: Scope) -> ir.Expr:
+    bound, amount = s.build(p["count"])
+    shown = ir.Symbols(actor(p, s, FACES).value, p["symbol"].arg)
+    test = bound_test(p, s, bound, shown, s.value(amount) if amount else None)
+    return negate(test) if p.arg else test
+
+
+@builder
+def shows_number(p: Parse, s: Scope) -> ir.Expr:
+    roll = actor(p, s, FACES | NUMBER)
+    return s.value(p["comparison"], roll.value if roll.type == NUMBER else ir.Symbols(roll.value, None))

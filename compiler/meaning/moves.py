@@ -1,0 +1,266 @@
+"""Effects on things themselves: moving, making, revealing, choosing, resolving, rolling, and the game's flow."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from .. import ir
+from ..builtins import CREATE, MOVE, REVEAL, SHUFFLE
+from ..matcher import Parse
+from ..program import EFFECT, FACES, GAME, NUMBER, PART
+from ..references import Description, NounPhrase, actor, candidates, chooser, doer, fix, group, noun_phrase, one, thing
+from ..scope import Mention, NotMeantError, Scope, builder, mismatch
+from ..trees import is_random, sequence
+from .patterns import Moment, period_subject
+from .selectors import held_in, locate, zones_named
+
+_TOP = ir.Const("top")
+
+
+def _move(items: ir.Expr, to: ir.Expr, end: ir.Expr = _TOP) -> ir.Act:
+    return ir.Act(MOVE, (items, to, ir.NOBODY, end))
+
+
+def _source(p: Parse, s: Scope) -> ir.Expr | None:
+    """Who does it, if the clause says so and that is not simply whatever is resolving."""
+    subject = doer(p, s)
+    return subject.value if subject and s.subject and subject.value != ir.YOU and subject.type != GAME else None
+
+
+@builder
+def destination(p: Parse, s: Scope) -> tuple[ir.Expr, ir.Expr]:
+    if p.arg and not any(zone.ordered for zone in zones_named(p["place"], s)):
+        raise mismatch(p, f"'{p['place'].text}' is not ordered, so it has no {p.arg}.", "Write 'into'.")
+    return s.value(p["place"]), ir.Const(p.arg or "top")
+
+
+@builder
+def put(p: Parse, s: Scope) -> list[ir.Act] | ir.Effect:
+    source = _source(p, s)
+    place = p["destination"]["place"] if p.get("destination") else p["place"]
+    phrase = noun_phrase(p["things"], s, held_in(place, s))
+    owner = place.get("possessive") or place.get("things")
+    to_each = owner is not None and any(part.phrase.builder == "bound" and part.arg == "all" for part in owner.walk())
+    if to_each:
+        # "A card into each player's hand" is a card for each of them.
+        to, end = s.build(p["destination"]) if p.get("destination") else (s.value(place), ir.Const(p.arg))
+        if phrase.description is None or phrase.bound in ("all", "bare", "the"):
+            raise mismatch(
+                p["things"], f"'{p['things'].text}' cannot go to several places.", "Write 'a ...' or 'N ...'."
+            )
+        phrase.description.tests.append(ir.Compare(">=", ir.Count(to), ir.ONE))
+    moved = one(phrase, s).value
+    if not to_each:
+        to, end = s.build(p["destination"]) if p.get("destination") else (s.value(place), ir.Const(p.arg))
+    if p.get("arranged"):
+        end = ir.Const(f"{end.value} {s.build(p['arranged'])}")
+    acts = [replace(_move(moved, to, end), source=source)]
+    return [*acts, ir.Act(SHUFFLE, (to,), source=source)] if p.arg == "shuffled" else acts
+
+
+@builder
+def enter(p: Parse, s: Scope) -> list[ir.Act]:
+    return [_move(actor(p, s, held_in(p["place"], s)).value, s.value(p["place"]))]
+
+
+@builder
+def shuffle(p: Parse, s: Scope) -> list[ir.Act]:
+    source = _source(p, s)
+    if not any(zone.ordered for zone in zones_named(p["place"], s)):
+        raise mismatch(p, f"'{p['place'].text}' is not ordered, so shuffling it does nothing.", "Declare it 'ordered'.")
+    return [ir.Act(SHUFFLE, (s.value(p["place"]),), source=source)]
+
+
+@builder
+def swap(p: Parse, s: Scope) -> list[ir.Act]:
+    source = _source(p, s)
+    first, second = (thing(p[role], s, s.words.zoned) for role in ("first", "things"))
+    pairs = ((first, second), (second, first))
+    return [
+        replace(_move(this, ir.Field(that, "#place"), ir.Field(that, "#slot")), source=source) for this, that in pairs
+    ]
+
+
+@builder
+def reveal(p: Parse, s: Scope) -> list[ir.Act] | ir.Effect:
+    source = _source(p, s)
+    if p.phrase.shown.startswith("look"):
+        group(p["things"], s, s.program.things)
+        return ir.NOTHING
+    return [ir.Act(REVEAL, (thing(p["things"], s, s.program.things),), source=source)]
+
+
+@builder
+def remove(p: Parse, s: Scope) -> list[ir.Act] | ir.Effect:
+    source = _source(p, s)
+    if noun_phrase(p["things"], s.fork()).type == EFFECT:
+        return dispel(p, s)
+    return [replace(_move(thing(p["things"], s, s.program.things), ir.NOBODY), source=source)]
+
+
+@builder
+def dispel(p: Parse, s: Scope) -> ir.Effect:
+    doer(p, s)
+    if noun_phrase(p["things"], s.fork()).type != EFFECT:
+        raise NotMeantError
+    return ir.Dispel(group(p["things"], s, EFFECT).value)
+
+
+def _made(phrase: NounPhrase, s: Scope) -> list[tuple[str, ir.Expr]]:
+    """The kinds to make, with how many of each. "Each spell" is every printed spell, in all its copies."""
+    p, description = phrase.parse, phrase.description
+    if phrase.bound == "and":
+        return [made for part in phrase.parts for made in _made(part, s)]
+    if description is None or description.base or description.ranks:
+        raise NotMeantError
+    if description.tests or description.how:
+        raise mismatch(
+            p, f"'{p.text}' says more than what to create.", "Create it, then change it in a second sentence."
+        )
+    if phrase.bound == "all":
+        cards = [kind for kind in s.program.kinds.values() if kind.is_card and kind.id in description.type]
+        if cards:
+            return [(card.id, ir.Const(card.copies)) for card in cards]
+    single = phrase.bound in ("bare", "the") and description.proper and not description.plural
+    if description.concrete is None or not (single or phrase.bound in ("a", "plain", "exactly")):
+        raise mismatch(
+            p, f"'{p.text}' does not say what to create, or how many.", "Write 'a', or a number, and a name."
+        )
+    return [(description.concrete, phrase.amount or ir.ONE)]
+
+
+@builder
+def create(p: Parse, s: Scope) -> list[ir.Act]:
+    source = _source(p, s)
+    place = p["destination"]["place"] if p.get("destination") else None
+    with s.setting(this=None if not p.arg else s.this):
+        phrase = noun_phrase(p["things"], s, held_in(place, s) if place else s.program.things)
+    made: list[tuple[ir.Expr, ir.Expr]]
+    if p.arg:
+        bound, amount = s.build(p["count"])
+        if bound not in ("a", "plain"):
+            raise NotMeantError
+        made = [(ir.Field(one(phrase, s).value, "#type"), s.value(amount) if amount else ir.ONE)]
+    else:
+        made = [(ir.Const((kind,)), count) for kind, count in _made(phrase, s)]
+    if place is None and phrase.type <= s.words.zoned:
+        raise mismatch(p, f"'{p.text}' does not say where.", "Add the zone, as in '... in your hand'.")
+    to, end = s.build(p["destination"]) if place else (ir.NOBODY, _TOP)
+    s.draft.made = Mention(ir.NOBODY, phrase.type, p["things"].text, plural=[count for _, count in made] != [ir.ONE])
+    return [ir.Act(CREATE, (kind, count, to, end), source=source) for kind, count in made]
+
+
+@builder
+def choose(p: Parse, s: Scope) -> ir.Effect:
+    doer(p, s)
+    phrase = noun_phrase(p["things"], s)
+    if phrase.known or phrase.bound == "all":
+        raise mismatch(p, f"'{p['things'].text}' leaves nothing to choose.", "Write 'a ...' or 'one of ...'.")
+    fix(phrase, s)
+    return ir.NOTHING
+
+
+@builder
+def search(p: Parse, s: Scope) -> ir.Effect:
+    doer(p, s)
+    phrase = noun_phrase(p["things"], s, held_in(p["place"], s))
+    if phrase.description is None:
+        raise NotMeantError
+    locate(p["place"], s, phrase.description)
+    fix(phrase, s)
+    return ir.NOTHING
+
+
+def _remember(p: Parse, s: Scope, value: ir.Expr, types: frozenset[str]) -> ir.Effect:
+    var = s.fresh()
+    loops = frozenset(member.value for member in s.members.values())
+    s.mention(Mention(ir.Var(var), types, p.text, within=loops), p)
+    return ir.Let(var, replace(value, span=p.span))
+
+
+@builder
+def choose_number(p: Parse, s: Scope) -> ir.Effect:
+    doer(p, s)
+    return _remember(p, s, ir.ChosenNumber(s.value(p["low"]), s.value(p["high"]), chooser(s), "a number"), NUMBER)
+
+
+@builder
+def roll_number(p: Parse, s: Scope) -> ir.Effect:
+    doer(p, s)
+    amount = s.value(p["amount"])
+    if not is_random(amount):
+        raise NotMeantError
+    return _remember(p, s, amount, NUMBER)
+
+
+@builder
+def roll(p: Parse, s: Scope) -> ir.Effect:
+    doer(p, s)
+    bound, amount = s.build(p["count"]) if p.get("count") else ("a", None)
+    if bound not in ("a", "plain") or (amount is None and s.words.lexicon.is_plural(p.tokens[-1])):
+        raise mismatch(p, f"'{p.text}' does not say how many dice.", "Give a number.")
+    count = s.value(amount) if amount else ir.ONE
+    return _remember(p, s, ir.Roll(p["die"].arg, count), FACES)
+
+
+@builder
+def resolve(p: Parse, s: Scope) -> ir.Effect:
+    who = doer(p, s)
+    with s.setting(anywhere=False):
+        phrase = noun_phrase(p["things"], s, s.program.things | PART)
+    items = fix(phrase, s).value if phrase.type == PART else one(phrase, s).value
+    return ir.Resolve(items, who.value if who else ir.NOBODY)
+
+
+@builder
+def buy(p: Parse, s: Scope) -> ir.Effect:
+    buyer = actor(p, s)
+    if noun_phrase(p["things"], s.fork()).type != PART:
+        raise NotMeantError
+    phrase = noun_phrase(p["things"], s, PART)
+    description: Description | None = phrase.description
+    if description is None or phrase.bound not in ("a", "plain", "exactly", "most"):
+        raise mismatch(p["things"], "A purchase needs a limit.", "Write 'up to N of ...'.")
+    count = phrase.amount or ir.ONE
+    parts = candidates(replace(phrase, bound="all", amount=None), s)
+    least, free = ir.ZERO if phrase.bound == "most" else count, p.phrase.shown.endswith("free")
+    return ir.Buy(parts, least, count, buyer.value, free)
+
+
+@builder
+def take_actions(p: Parse, s: Scope) -> ir.Effect:
+    subjects = [each.roles[0].type for each in s.program.routines.values() if each.sort == "action"]
+    if not subjects:
+        raise mismatch(p, "This game has no actions.", "Declare one with 'action'.")
+    subject = actor(p, s, frozenset().union(*subjects)).value
+    bound, amount = s.build(p["count"])
+    take, count = ir.TakeAction(subject, span=p.span), s.value(amount) if amount else ir.ONE
+    if bound in ("a", "plain", "exactly"):
+        return take if count == ir.ONE else ir.Repeat(take, count)
+    if bound not in ("most", "any"):
+        raise NotMeantError
+    # One more, until the subject stops or has had its share.
+    stopped = s.fresh()
+    again = ir.Attempt(take, subject, True, otherwise=ir.Let(stopped, ir.ONE), about="take an action", span=p.span)
+    repeat = ir.Repeat(again, count if bound == "most" else None, ir.Compare("=", ir.Var(stopped), ir.ONE), span=p.span)
+    return sequence([ir.Let(stopped, ir.ZERO), repeat])
+
+
+@builder
+def ending(p: Parse, s: Scope) -> list[ir.Act]:
+    return [ir.Act(p.arg, (actor(p, s, s.program.things | GAME).value,))]
+
+
+@builder
+def edge(p: Parse, s: Scope) -> ir.Effect:
+    when: Moment = s.build(p["moment"])
+    if when.which == "next" and p.arg == "end":
+        raise NotMeantError
+    if p.arg == "start" and when.subject and not when.whose:
+        raise mismatch(p, f"'{p.text}' does not say whose.", f'Write "X\'s {when.period} starts".')
+    return ir.Edge(when.period, p.arg, period_subject(when, s))
+
+
+@builder
+def nothing(p: Parse, s: Scope) -> ir.Effect:
+    return ir.NOTHING

@@ -1,0 +1,415 @@
+"""What text can watch for, forbid or look back on: descriptions of events."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+
+from .. import ir
+from ..builtins import CHOOSE, MOVE, REVEAL, SHUFFLE, builtin
+from ..matcher import Parse
+from ..program import GAME, Routine, Type, event_id
+from ..references import Description, actor, bound_test, candidates, noun_phrase, thing
+from ..scope import Mention, NotMeantError, Scope, builder, mismatch
+from ..trees import combine, negate
+from ..vocabulary import Unit
+from .amounts import Quantity
+from .qualifiers import comes_from
+from .selectors import held_in
+
+Filler = Parse | Mention | None
+
+
+@dataclass
+class Sketch:
+    """A pattern being put together. `gap` fills the slot that a passive or relative form leaves out."""
+
+    var: str
+    subject: Filler = None
+    gap: Filler = None
+    routines: set[str] = field(default_factory=set)
+    tests: list[ir.Expr] = field(default_factory=list)
+    minimum: int = 1
+    mood: str = ""
+    # What the gap turned out to be, when nothing filled it: things, or an amount of some unit.
+    gap_things: Mention | None = None
+    gap_unit: Unit | None = None
+
+    def field(self, name: str) -> ir.Expr:
+        return ir.Field(ir.Var(self.var), name)
+
+    @property
+    def event(self) -> Mention:
+        return Mention(ir.Var(self.var), frozenset(map(event_id, self.routines)), "the event", settled=True)
+
+    def pattern(self) -> ir.Pattern:
+        test = combine("and", self.tests)
+        return ir.Pattern(frozenset(self.routines), self.var, test, self.minimum, self.mood == "tries")
+
+
+def _matching(p: Parse, s: Scope, want: Type) -> tuple[ir.Expr, Mention | None]:
+    """The things that a noun phrase in a pattern allows, and how later words may speak of the one that matched."""
+    with s.drafting("claim") as draft:
+        phrase = noun_phrase(p, s, want)
+        items = candidates(phrase, s, anywhere=True)
+    for wrap in reversed(draft.quantifiers):
+        var = s.fresh()
+        items = ir.Filter(ir.All(phrase.type, True), var, wrap(ir.Among(ir.Var(var), items)))
+    return items, Mention(
+        ir.NOBODY, phrase.type & want, p.text, possessor=phrase.possessor
+    ) if phrase.antecedent else None
+
+
+def match(sketch: Sketch, value: ir.Expr, filler: Filler, want: Type, s: Scope) -> None:
+    if isinstance(filler, Mention):
+        if not filler.type & want:
+            raise NotMeantError
+        sketch.tests.append(ir.Among(value, filler.value))
+    elif filler is not None:
+        if filler.phrase.category == "quantity":
+            raise NotMeantError
+        if want == GAME and filler.inner().phrase.builder == "you":
+            return
+        items, mention = _matching(filler, s, want)
+        sketch.tests.append(ir.Among(value, items))
+        if mention:
+            s.mention(replace(mention, value=value, settled=True), filler)
+
+
+def match_source(sketch: Sketch, filler: Filler, s: Scope) -> None:
+    """ "From X" is met by the event's source, or by that source's owner."""
+    if isinstance(filler, Mention):
+        sketch.tests.append(comes_from(ir.Var(sketch.var), filler.value))
+    elif filler is not None:
+        if filler.inner().phrase.builder == "contents":
+            raise NotMeantError
+        items, mention = _matching(filler, s, s.program.things)
+        sketch.tests.append(comes_from(ir.Var(sketch.var), items))
+        if mention:
+            source, owner = sketch.field("#source"), sketch.field("#owner")
+            which = ir.Cases(((ir.Among(source, ir.All(mention.type, True)), source), (ir.TRUE, owner)))
+            s.mention(replace(mention, value=which, settled=True), filler)
+
+
+def match_slot(p: Parse, sketch: Sketch, slot: str, value: ir.Expr, want: Type, s: Scope) -> None:
+    if p.phrase.gap == slot and sketch.gap is None:
+        sketch.gap_things = Mention(value, want)
+    match(sketch, value, sketch.gap if p.phrase.gap == slot else p.get(slot), want, s)
+
+
+def quantity_slot(p: Parse, sketch: Sketch, slot: str, s: Scope) -> Quantity | None:
+    """The quantity in a slot. If it is a gap that the words around name by its unit alone, that unit."""
+    filler = sketch.gap if p.phrase.gap == slot else p.get(slot)
+    if isinstance(filler, Parse) and filler.phrase.category == "unit":
+        return Quantity(filler, s.build(filler))
+    if isinstance(filler, Mention) or (filler and filler.phrase.category not in ("quantity", "tagged")):
+        raise NotMeantError
+    return s.build(filler) if filler else None
+
+
+def match_quantity(sketch: Sketch, q: Quantity, routine: Routine, s: Scope) -> None:
+    check_tags(q, routine)
+    if q.parse.get("possessive"):
+        raise NotMeantError
+    for tag in sorted(q.tags | q.without_tags):
+        tagged = ir.Among(ir.Const((tag,)), sketch.field("#tags"))
+        sketch.tests.append(tagged if tag in q.tags else ir.Not(tagged))
+    if q.bound not in ("bare", "a", "any"):
+        match_amount(q.parse, sketch, q.bound, q.amount, s)
+
+
+def match_amount(p: Parse, sketch: Sketch, bound: str, amount: Parse | None, s: Scope) -> None:
+    with s.drafting("plain"):
+        value = s.value(amount) if amount else None
+    if bound == "none" or (value == ir.ZERO and bound != "more"):
+        sketch.minimum = 0
+    have = sketch.field("#attempted" if sketch.mood == "tries" else "#amount")
+    sketch.tests.append(bound_test(p, s, bound, have, value))
+
+
+def check_tags(q: Quantity, routine: Routine) -> None:
+    for tag in sorted((q.tags | q.without_tags) - {*routine.tags, "redirected"}):
+        raise mismatch(q.parse, f"'{tag}' is not a tag of this {q.unit.name}.", "Add it to the event's 'tags:'.")
+
+
+def family(name: str, s: Scope) -> tuple[str, ...]:
+    return s.program.attributes[name].members or (name,)
+
+
+@builder
+def deed_change(p: Parse, s: Scope, sketch: Sketch) -> None:
+    q = quantity_slot(p, sketch, "quantity", s)
+    if q is None or q.unit.attribute is None or q.unit.attribute.sort == "status":
+        raise NotMeantError
+    attribute = q.unit.attribute
+    sketch.routines |= {builtin(p.arg, name) for name in family(attribute.name, s)}
+    match(sketch, sketch.field("#subject"), sketch.subject, attribute.holders, s)
+    match_quantity(sketch, q, s.program.routines[builtin(p.arg, attribute.name)], s)
+    sketch.gap_unit = q.unit if p.phrase.gap else None
+
+
+@builder
+def deed_status(p: Parse, s: Scope, sketch: Sketch) -> None:
+    if p["adjective"].phrase.builder != "status_word":
+        raise NotMeantError
+    status = p["adjective"].arg
+    sketch.routines.add(builtin(p.arg, status.name))
+    match(sketch, sketch.field("#subject"), sketch.subject, status.holders, s)
+
+
+def _match_place(sketch: Sketch, role: str, place: Parse, s: Scope) -> None:
+    with s.drafting("claim") as draft:
+        owner = place.get("possessive") or place.get("things")
+        if owner is None or owner.inner().phrase.builder in ("you", "pronoun"):
+            test: ir.Expr = ir.Among(sketch.field(role), s.value(place))
+            sketch.tests.append(draft.quantifiers[0](test) if draft.quantifiers else test)
+            return
+    zones = s.program.zones[place["zone"].arg]
+    holder = ir.Field(sketch.field(role), "#holder")
+    sketch.tests.append(ir.Among(sketch.field(role), ir.Place(holder, zones[0].name)))
+    match(sketch, holder, owner, frozenset().union(*(zone.holders for zone in zones)), s)
+
+
+def _moved(p: Parse, sketch: Sketch, s: Scope) -> Type:
+    sketch.routines.add(MOVE)
+    places = [place for role in ("to", "from") if (place := p.get(role))]
+    return held_in(places[0], s) if places else s.program.things
+
+
+def _match_places(p: Parse, sketch: Sketch, s: Scope) -> None:
+    for role in ("to", "from"):
+        if place := p.get(role):
+            _match_place(sketch, role, place, s)
+
+
+def _tag(sketch: Sketch, tag: str) -> None:
+    sketch.tests.append(ir.Among(ir.Const((tag,)), sketch.field("#tags")))
+
+
+@builder
+def deed_enter(p: Parse, s: Scope, sketch: Sketch) -> None:
+    match(sketch, sketch.field("#subject"), sketch.subject, _moved(p, sketch, s), s)
+    _match_places(p, sketch, s)
+    _tag(sketch, "#elsewhere" if p.get("to") else "#into play")
+
+
+@builder
+def deed_leave(p: Parse, s: Scope, sketch: Sketch) -> None:
+    match(sketch, sketch.field("#subject"), sketch.subject, _moved(p, sketch, s), s)
+    _match_places(p, sketch, s)
+    _tag(sketch, "#elsewhere" if p.get("from") else "#out of play")
+
+
+@builder
+def deed_move(p: Parse, s: Scope, sketch: Sketch) -> None:
+    want = _moved(p, sketch, s)
+    match_source(sketch, sketch.subject, s)
+    match_slot(p, sketch, "things", sketch.field("#subject"), want, s)
+    _match_places(p, sketch, s)
+    if p.arg:
+        _tag(sketch, f"#{p.arg}")
+
+
+@builder
+def deed_reveal(p: Parse, s: Scope, sketch: Sketch) -> None:
+    sketch.routines.add(REVEAL)
+    match_source(sketch, sketch.subject, s)
+    match_slot(p, sketch, "things", sketch.field("#subject"), s.program.things, s)
+
+
+@builder
+def deed_shuffle(p: Parse, s: Scope, sketch: Sketch) -> None:
+    sketch.routines.add(SHUFFLE)
+    match_source(sketch, sketch.subject, s)
+    _match_place(sketch, "#subject", p["place"], s)
+
+
+@builder
+def deed_choose(p: Parse, s: Scope, sketch: Sketch) -> None:
+    sketch.routines.add(CHOOSE)
+    match_source(sketch, sketch.subject, s)
+    match_slot(p, sketch, "things", sketch.field("chosen"), s.program.things, s)
+
+
+@builder
+def deed_result(p: Parse, s: Scope, sketch: Sketch) -> None:
+    sketch.routines.add(p.arg)
+    match(sketch, sketch.field("#subject"), sketch.subject, s.program.things | GAME, s)
+
+
+@builder
+def sourced(p: Parse, s: Scope, sketch: Sketch) -> None:
+    if p["verb"].phrase.builder in ("sourced", "either_deed"):
+        raise NotMeantError
+    s.build(p["verb"], sketch)
+    match_source(sketch, p["things"], s)
+
+
+@builder
+def either_deed(p: Parse, s: Scope, sketch: Sketch) -> None:
+    if p["verb"].phrase.builder == "either_deed":
+        raise NotMeantError
+    start, options, spoken = len(s.mentions), [], []
+    for role in ("verb", "other"):
+        option = Sketch(sketch.var, sketch.subject, mood=sketch.mood)
+        s.build(p[role], option)
+        if option.minimum == 0:
+            raise mismatch(p[role], "'0 or more' cannot be one side of an 'or'.", "Write the two on separate lines.")
+        is_it = ir.Among(ir.Var(sketch.var), ir.All(option.event.type, True))
+        options.append(combine("and", (is_it, *option.tests)))
+        sketch.routines |= option.routines
+        spoken.append(s.mentions[start:])
+        del s.mentions[start:]
+    # Only what both sides mention in the same way is sure to be there.
+    s.mentions += [m for m in spoken[0] if any(m.value == other.value for other in spoken[1])]
+    sketch.tests.append(combine("or", options))
+
+
+@builder
+def happening(p: Parse, s: Scope) -> Sketch:
+    sketch = Sketch(s.fresh(), p.get("things"), p.get("object"), mood=p.arg)
+    with s.setting(subject=None):
+        s.build(p["verb"], sketch)
+    _check_announced(p, sketch)
+    s.mention(sketch.event, p)
+    return sketch
+
+
+@dataclass
+class Moment:
+    """A period, with `which` one (each, the, this or next) and `whose`."""
+
+    period: str
+    which: str
+    whose: Parse | None
+    subject: Type
+
+
+@builder
+def moment(p: Parse, s: Scope) -> Moment:
+    period = p["period"].arg
+    subject = s.program.periods[period]
+    if p.get("possessive") and not subject:
+        raise mismatch(p, f"A {period} is nobody's.", f"Write 'each {period}', or declare 'period {period}, of a ...'.")
+    return Moment(period, p.arg, p.get("possessive"), subject)
+
+
+@builder
+def edge_happens(p: Parse, s: Scope) -> Sketch:
+    when: Moment = s.build(p["moment"])
+    sketch = Sketch(s.fresh(), routines={builtin(p.arg, when.period)})
+    if p.phrase.category == "happening" and when.which in ("this", "next"):
+        raise NotMeantError
+    match(sketch, sketch.field("#subject"), when.whose, when.subject, s)
+    if when.subject and not when.whose:
+        whose = f"the one whose {when.period} it is"
+        s.mention(Mention(sketch.field("#subject"), when.subject, whose, possessor=True, settled=True), p)
+    return sketch
+
+
+def is_running(p: Parse, s: Scope) -> ir.Expr:
+    when: Moment = s.build(p)
+    if when.which == "next":
+        raise NotMeantError
+    current = ir.Current(when.period)
+    if when.whose is None:
+        return ir.Compare(">=", ir.Count(current), ir.ONE)
+    return ir.Among(current, candidates(noun_phrase(when.whose, s, when.subject), s))
+
+
+@builder
+def during(p: Parse, s: Scope) -> ir.Expr:
+    test = is_running(p["moment"], s)
+    return negate(test) if "not" in p.phrase.shown.split() else test
+
+
+@builder
+def happening_during(p: Parse, s: Scope) -> Sketch:
+    sketch: Sketch = s.build(p["happening"])
+    sketch.tests.append(is_running(p["moment"], s))
+    return sketch
+
+
+def _events(when: Parse, s: Scope, sketch: Sketch) -> ir.Expr:
+    """The events that fit a sketch "this turn", "last round" or "this way"."""
+    if when.arg != "way":
+        return ir.History(sketch.pattern(), when["period"].arg, when.arg == "last")
+    clauses = [m for m in s.mentions if not m.settled and any(each.startswith("#event") for each in m.type)]
+    fitting = [m for m in clauses if m.type & sketch.event.type] or clauses
+    if not fitting:
+        raise mismatch(when, "Nothing has been done yet that 'this way' could mean.", "Write 'this turn', or the like.")
+    tests = [ir.Among(ir.Var(sketch.var), ir.All(sketch.event.type, True)), *sketch.tests]
+    if sketch.minimum and any(s.program.routines[name].amount is not None for name in sketch.routines):
+        tests.append(ir.Compare(">=", sketch.field("#amount"), ir.ONE))
+    return ir.Filter(fitting[-1].value, sketch.var, combine("and", tests))
+
+
+def _looked_back(verb: Parse, s: Scope, subject: Filler, gap: Filler = None) -> Sketch:
+    sketch = Sketch(s.fresh(), subject, gap)
+    with s.setting(mentions=list(s.mentions), subject=None):
+        s.build(verb, sketch)
+    _check_announced(verb, sketch)
+    return sketch
+
+
+def _check_announced(p: Parse, sketch: Sketch) -> None:
+    if CHOOSE in sketch.routines:
+        raise mismatch(p, "Choosing can be forbidden, but it is not an event.", "Declare an event for it.")
+
+
+@builder
+def with_past(p: Parse, s: Scope, description: Description) -> None:
+    past = p["past"]
+    if description.base is not None:
+        raise NotMeantError
+    sketch = _looked_back(past["verb"], s, past.get("things"))
+    events = _events(p["when"], s, sketch)
+    if description.type & sketch.event.type:
+        description.base = events
+    elif sketch.gap_things and sketch.gap_things.type & description.type:
+        value = sketch.gap_things.value
+        assert isinstance(value, ir.Field)
+        description.base = ir.Field(events, value.name)
+    elif sketch.gap_unit and p["when"].arg == "way" and s.words.nouns.get(s.words.keys(sketch.gap_unit.name)):
+        # "The cards drawn this way", where drawing counts cards: those that the drawing moved.
+        assert isinstance(events, ir.Filter)
+        moves = ir.Filter(
+            events.items, sketch.var, ir.Among(ir.Var(sketch.var), ir.All(frozenset({event_id(MOVE)}), True))
+        )
+        description.base = ir.Field(moves, "#subject")
+    else:
+        raise NotMeantError
+
+
+@builder
+def past_total(p: Parse, s: Scope) -> ir.Expr:
+    past = p["past"]
+    sketch = _looked_back(past["verb"], s, past.get("things"), p["unit"])
+    counts_things = p["when"].arg == "way" and s.words.lexicon.keys(p["unit"].tokens) in s.words.nouns
+    if sketch.gap_unit is None or (counts_things and p.phrase.category == "countable"):
+        raise NotMeantError
+    return ir.Field(_events(p["when"], s, sketch), "#amount")
+
+
+@builder
+def past_times(p: Parse, s: Scope) -> ir.Expr:
+    return ir.Count(_events(p["when"], s, _looked_back(p.get("did") or p["done"], s, p["things"])))
+
+
+def _happened(p: Parse, s: Scope, sketch: Sketch) -> ir.Expr:
+    test = ir.Compare(">=", ir.Count(_events(p["when"], s, sketch)), ir.ONE)
+    return ir.Not(test) if p.arg else test
+
+
+@builder
+def has_done(p: Parse, s: Scope) -> ir.Expr:
+    subject = actor(p, s)
+    return _happened(p, s, _looked_back(p["verb"], s, subject))
+
+
+@builder
+def was_done(p: Parse, s: Scope) -> ir.Expr:
+    return _happened(p, s, _looked_back(p["verb"], s, p.get("things"), actor(p, s)))
+
+
+def period_subject(when: Moment, s: Scope) -> ir.Expr | None:
+    return thing(when.whose, s, when.subject) if when.whose else None

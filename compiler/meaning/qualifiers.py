@@ -1,0 +1,353 @@
+"""Adjectives, and the words after a noun that narrow or rank it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+
+from .. import ir
+from ..matcher import Parse
+from ..program import EFFECT, GAME, PART, Attribute, Type, event_id
+from ..references import Description, about, actor, candidates, claim, group, noun_phrase, one, thing
+from ..scope import Mention, NotMeantError, Scope, builder, has_word, mismatch
+from ..trees import negate
+from ..vocabulary import Noun, Unit
+from .amounts import unit_holders, unit_value
+from .selectors import locate, others
+
+
+def adjective_type(p: Parse, s: Scope) -> Type:
+    """What an adjective can be said of."""
+    match p.phrase.builder:
+        case "negated":
+            return adjective_type(p["adjective"], s) if p["adjective"].phrase.builder != "of_kind" else s.program.things
+        case "status_word":
+            return frozenset(p.arg.holders)
+        case "defined_adjective":
+            return frozenset(p.arg.roles[0].type)
+        case "flagged" | "unflagged":
+            return PART if p.arg == "#bought" else EFFECT
+        case "tagged_event":
+            return frozenset(event_id(name) for name, each in s.program.routines.items() if p["tag"].arg in each.tags)
+    return s.program.things
+
+
+@builder
+def status_word(p: Parse, s: Scope, subject: Mention) -> ir.Expr:
+    return ir.Attribute(subject.value, p.arg.name)
+
+
+@builder
+def negated(p: Parse, s: Scope, subject: Mention) -> ir.Expr:
+    if p["adjective"].phrase.builder in ("negated", "other"):
+        raise NotMeantError
+    return ir.Not(s.value(p["adjective"], subject))
+
+
+@builder
+def other(p: Parse, s: Scope, subject: Mention) -> ir.Expr:
+    return others(p, s, subject)
+
+
+@builder
+def different(p: Parse, s: Scope, subject: Mention) -> ir.Expr:
+    return others(p, s, subject)
+
+
+@builder
+def random(p: Parse, s: Scope, subject: Mention) -> ir.Expr:
+    raise NotMeantError
+
+
+@builder
+def flagged(p: Parse, s: Scope, subject: Mention) -> ir.Expr:
+    return ir.Compare(">=", ir.Field(subject.value, p.arg), ir.ONE)
+
+
+@builder
+def unflagged(p: Parse, s: Scope, subject: Mention) -> ir.Expr:
+    return ir.Not(flagged(p, s, subject))
+
+
+@builder
+def tagged_event(p: Parse, s: Scope, subject: Mention) -> ir.Expr:
+    return ir.Among(ir.Const((p["tag"].arg,)), ir.Field(subject.value, "#tags"))
+
+
+@builder
+def of_kind(p: Parse, s: Scope, subject: Mention) -> ir.Expr:
+    word: Noun = p["noun"].arg
+    if word.sort == "label":
+        return ir.Compare(">=", ir.Count(ir.Parts(subject.value, word.id)), ir.ONE)
+    if word.sort != "kind" or not word.type & subject.type:
+        raise NotMeantError
+    return ir.Among(subject.value, ir.All(word.type, True, p.text))
+
+
+@builder
+def modified(p: Parse, s: Scope) -> Description:
+    description: Description = s.build(p["nominal"])
+    adjective = p["adjective"]
+    sort = adjective.phrase.builder
+    if sort == "random":
+        return at_random(p, s, description)
+    if sort == "of_kind" and adjective["noun"].arg.sort == "kind":
+        word: Noun = adjective["noun"].arg
+        both = word.type & description.type
+        if not both or both == description.type or s.words.lexicon.is_plural(adjective.tokens[-1]) > word.proper:
+            raise NotMeantError
+        concrete = next((kind.id for kind in s.program.kinds.values() if kind.type == both), None)
+        return replace(description, type=both, word=p.text, concrete=concrete, proper=word.proper)
+    holders = adjective_type(adjective, s)
+    if not holders & description.type:
+        if sort == "of_kind":
+            raise NotMeantError
+        message = f"'{adjective.text}' is said of {s.words.describe(holders, plural=True)}, not '{description.word}'."
+        raise mismatch(adjective, message, "Declare it for this kind too, or leave it out.")
+    description.tests.insert(0, s.value(adjective, description.member))
+    return description
+
+
+@builder
+def qualified(p: Parse, s: Scope) -> Description:
+    description: Description = s.build(p["described"])
+    qualifier = p.get("qualifier") or p["ranking"]
+    if description.ranks and p.get("ranking"):
+        raise NotMeantError
+    s.build(qualifier, description)
+    return description
+
+
+@contextmanager
+def describing(p: Parse, s: Scope, description: Description) -> Iterator[None]:
+    """Within a qualifier, "its" may be the thing described, and nothing mentioned there is in reach afterwards."""
+    member = replace(description.member, sentence=s.sentence, position=p.start - 1, possessor=True)
+    with s.setting(mentions=[*s.mentions, member], holder=description.member, anywhere=False), s.drafting("plain"):
+        yield
+
+
+def _narrow(p: Parse, s: Scope, description: Description, build: Callable[[], ir.Expr]) -> Description:
+    with describing(p, s, description):
+        test = about(description.member, s, build)
+    description.tests.append(negate(test) if p.arg == "not" else test)
+    return description
+
+
+@builder
+def located(p: Parse, s: Scope, description: Description) -> None:
+    locate(p["place"], s, description)
+
+
+@builder
+def in_play(p: Parse, s: Scope, description: Description) -> None:
+    if description.base is not None:
+        raise NotMeantError
+    description.base = ir.All(description.type, False, description.word)
+
+
+@builder
+def anywhere(p: Parse, s: Scope, description: Description) -> None:
+    if description.base is not None:
+        raise NotMeantError
+    description.base = ir.All(description.type, True, description.word)
+
+
+@builder
+def among(p: Parse, s: Scope, description: Description) -> None:
+    if description.base is not None:
+        raise NotMeantError
+    with s.setting(mentions=list(s.mentions)):
+        description.base = group(p["things"], s, description.type).value
+
+
+@builder
+def put_on(p: Parse, s: Scope, description: Description) -> None:
+    if description.type != EFFECT:
+        raise NotMeantError
+    description.tests.append(ir.Among(thing(p["things"], s), ir.Field(description.member.value, "#targets")))
+
+
+def comes_from(item: ir.Expr, sources: ir.Expr) -> ir.Expr:
+    return ir.Logic("or", tuple(ir.Among(ir.Field(item, field), sources) for field in ("#source", "#owner")))
+
+
+@builder
+def from_source(p: Parse, s: Scope, description: Description) -> None:
+    if description.type & s.program.things or description.type == PART:
+        raise NotMeantError
+    sources = candidates(noun_phrase(p["things"], s), s, anywhere=True)
+    description.tests.append(comes_from(description.member.value, sources))
+
+
+@builder
+def holding(p: Parse, s: Scope, description: Description) -> None:
+    if p["holdings"].inner().phrase.builder == "has_most":
+        raise NotMeantError
+    _narrow(p, s, description, lambda: s.value(p["holdings"]))
+
+
+@builder
+def relative_clause(p: Parse, s: Scope, description: Description) -> None:
+    _narrow(p, s, description, lambda: s.value(p["predicate"]))
+
+
+@builder
+def whose(p: Parse, s: Scope, description: Description) -> None:
+    amount = unit_value(p["unit"], s, description.member)
+    _narrow(p, s, description, lambda: s.value(p["comparison"], amount))
+
+
+@builder
+def whose_link(p: Parse, s: Scope, description: Description) -> None:
+    link: Attribute = p["link"].arg
+    if not link.holders & description.type:
+        raise mismatch(p["link"], f"'{description.word}' has no {link.name}.", "Declare the link for this kind.")
+    linked = ir.Attribute(description.member.value, link.name)
+    _narrow(p, s, description, lambda: ir.Among(thing(p["things"], s, link.target), linked))
+
+
+@builder
+def owned(p: Parse, s: Scope, description: Description) -> None:
+    if not description.type & (s.words.zoned | EFFECT):
+        raise mismatch(p, f"No zone holds '{description.word}', so nobody owns one.", "Declare a zone for them.")
+    owners = candidates(noun_phrase(p["things"], s), s)
+    test = ir.Among(ir.Field(description.member.value, "#owner"), owners)
+    description.tests.append(ir.Not(test) if p.arg else test)
+
+
+@builder
+def excluding(p: Parse, s: Scope, description: Description) -> None:
+    excluded = candidates(noun_phrase(p["things"], s, description.type), s, anywhere=True)
+    description.tests.append(ir.Not(ir.Among(description.member.value, excluded)))
+
+
+@builder
+def at_random(p: Parse, s: Scope, description: Description) -> Description:
+    if description.how:
+        raise NotMeantError
+    description.how = "random"
+    return description
+
+
+@builder
+def chosen_by(p: Parse, s: Scope, description: Description) -> None:
+    if description.how:
+        raise NotMeantError
+    who = p.get("possessive") or p["things"]
+    description.how, description.chooser = "choice", thing(who, s, s.program.things | GAME)
+
+
+@builder
+def ranked(p: Parse, s: Scope, description: Description) -> None:
+    if earlier := p.get("ranking"):
+        s.build(earlier, description)
+        if description.how:
+            raise NotMeantError
+    with describing(p, s, description):
+        description.ranks.append(s.build(p["rank"], description.member))
+
+
+@builder
+def tie_chosen(p: Parse, s: Scope, description: Description) -> None:
+    s.build(p["ranking"], description)
+    chosen_by(p, s, description)
+
+
+@builder
+def tie_random(p: Parse, s: Scope, description: Description) -> None:
+    s.build(p["ranking"], description)
+    at_random(p, s, description)
+
+
+@builder
+def rank(p: Parse, s: Scope, member: Mention) -> tuple[ir.Expr, bool]:
+    return s.value(p["measure"], member), p.arg == "most"
+
+
+def measure_type(p: Parse, s: Scope) -> Type | None:
+    if p.phrase.builder == "measure_unit":
+        unit: Unit = s.build(p["unit"])
+        return unit_holders(unit)
+    return frozenset(p["link"].arg.holders) if p.phrase.builder == "measure_link" else None
+
+
+@builder
+def measure_unit(p: Parse, s: Scope, member: Mention) -> ir.Expr:
+    return unit_value(p["unit"], s, member)
+
+
+@builder
+def measure_link(p: Parse, s: Scope, member: Mention) -> ir.Expr:
+    return ir.Attribute(member.value, p["link"].arg.name)
+
+
+@builder
+def measure_name(p: Parse, s: Scope, member: Mention) -> ir.Expr:
+    return ir.Field(member.value, "#type")
+
+
+def belonging(p: Parse, s: Scope, description: Description, member: Mention) -> Description:
+    """The described things that a thing has: its parts, those in its zone, or those that it owns."""
+    if description.label is not None:
+        description.base = ir.Parts(member.value, description.label)
+    elif description.type == EFFECT:
+        description.tests.append(ir.Among(member.value, ir.Field(description.member.value, "#targets")))
+    elif not description.type & s.words.zoned:
+        raise mismatch(p, f"No zone holds '{description.word}', so nobody has one.", "Write 'there is ...'.")
+    elif not (isinstance(description.base, ir.Contents) and _holder(description.base) == member.value):
+        description.tests.append(ir.Among(ir.Field(description.member.value, "#owner"), member.value))
+    return description
+
+
+def _holder(contents: ir.Contents) -> ir.Expr | None:
+    return contents.places.holders if isinstance(contents.places, ir.Place) else None
+
+
+@builder
+def measure_things(p: Parse, s: Scope, member: Mention) -> ir.Expr:
+    with s.setting(holder=member):
+        description: Description = s.build(p["described"])
+    if description.how:
+        raise NotMeantError
+    return ir.Count(belonging(p, s, description, member).items())
+
+
+@builder
+def total(p: Parse, s: Scope) -> ir.Expr:
+    measure = p.get("measure") or p["kind"]
+    with s.setting(mentions=list(s.mentions)):
+        things = group(p["things"], s, measure_type(measure, s))
+    member = Mention(ir.Var(var := s.fresh()), things.type, things.word)
+    if has_word(p, "different") and measure.phrase.builder == "measure_things":
+        raise NotMeantError
+    with s.drafting("plain"):
+        return ir.Total(p.arg, things.value, var, s.value(measure, member))
+
+
+@builder
+def has_most(p: Parse, s: Scope) -> ir.Expr:
+    """Holding the most includes sharing it. Rivals are the others in play that can have any."""
+    want = measure_type(p["rank"]["measure"], s)
+    subject = actor(p, s, want)
+    family = [kind for kind in s.program.kinds.values() if not kind.is_card and subject.type <= kind.type]
+    rivals = min((kind.type for kind in family), key=len, default=subject.type) & (want or s.program.things)
+    member = Mention(ir.Var(var := s.fresh()), rivals)
+    amount, most = s.build(p["rank"], member)
+    return ir.Among(subject.value, ir.Extreme(ir.All(rivals, False, s.words.kind_names(rivals)[0]), var, amount, most))
+
+
+@builder
+def has_more(p: Parse, s: Scope) -> ir.Expr:
+    want = measure_type(p["measure"], s)
+    own = s.value(p["measure"], actor(p, s, want))
+    return claim(s, lambda: ir.Compare(p.arg, own, s.value(p["measure"], one(noun_phrase(p["things"], s, want), s))))
+
+
+@builder
+def has_same(p: Parse, s: Scope) -> ir.Expr:
+    if p["kind"].phrase.builder == "measure_unit":
+        raise NotMeantError
+    want = measure_type(p["kind"], s)
+    own = s.value(p["kind"], actor(p, s, want))
+    return claim(s, lambda: ir.Among(own, s.value(p["kind"], one(noun_phrase(p["things"], s, want), s))))

@@ -1,0 +1,198 @@
+"""Triggers, replacements and "as soon as" rules, and how long text lasts."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from .. import ir
+from ..builtins import builtin
+from ..matcher import Parse
+from ..scope import Mention, NotMeantError, Scope, ambiguous, builder, has_word, mismatch
+from ..text import rest_of_line, standing_text
+from ..trees import find, names_read, sequence
+from .clauses import finish
+from .patterns import Moment, Sketch, is_running, period_subject
+
+
+def _consequence(p: Parse, s: Scope, replacing: Mention | None = None) -> ir.Effect:
+    """What a trigger does: the rest of its sentence, and of its line."""
+    settings = {"running": True, "lasting": False, "previous": None, "subject": None, "implied": None}
+    with s.setting(replacing=replacing, **settings), s.drafting("plain"):
+        return rest_of_line(s.effect(p.get("effects") or p["step"]), s)
+
+
+def _reaction(p: Parse, s: Scope, limit: ir.Limit | None = None) -> ir.Standing:
+    with s.setting(names=dict(s.names), mentions=list(s.mentions)):
+        sketch: Sketch = s.build(p.get("happening") or p["edge"])
+        if p.get("step"):
+            # The event is named last, but the words before it may speak of it.
+            s.mentions[:] = [replace(m, position=-1) for m in s.mentions]
+        pattern = replace(sketch.pattern(), span=p.span)
+        if sketch.mood == "would":
+            if has_word(p, "after"):
+                raise NotMeantError
+            return ir.Replacement(pattern, _consequence(p, s, sketch.event), limit, span=p.span)
+        if has_word(p, "if"):
+            raise NotMeantError
+        is_action = any(s.program.routines[name].sort == "action" for name in sketch.routines)
+        return ir.Trigger(pattern, _consequence(p, s), limit, is_action and has_word(p, "after"), span=p.span)
+
+
+def _nth(p: Parse, s: Scope) -> ir.Limit | None:
+    return ir.Limit("nth", int(p["ordinal"].arg), p["period"].arg) if p.get("ordinal") else None
+
+
+def _happens_once(edge: Parse, s: Scope) -> bool:
+    """Whether "at the end of ..." means one coming moment, and not every such moment."""
+    moment = edge["moment"]
+    if moment.arg in ("this", "next"):
+        return True
+    every = has_word(moment, "each", "every", "a", "any") or any(part.arg == "all" for part in moment.walk())
+    return s.running and not s.lasting and not every
+
+
+@builder
+def trigger(p: Parse, s: Scope) -> ir.Effect:
+    if p.get("edge") and _happens_once(p["edge"], s):
+        raise NotMeantError
+    return _reaction(p, s, _nth(p, s))
+
+
+@builder
+def watch(p: Parse, s: Scope) -> ir.Effect:
+    with s.setting(names=dict(s.names), mentions=list(s.mentions)):
+        test = s.test(p["condition"])
+        s.mentions[:] = [replace(m, loose=False) for m in s.mentions]
+        effect = _consequence(p, s)
+    binds: list[ir.Bind] = []
+    # It fires for each thing that the condition is about, but only once for "there is a ...".
+    while isinstance(test, ir.Quantified) and test.op != "every":
+        if test.var not in names_read(effect) and (binds or test.test == ir.TRUE):
+            break
+        binds.append(ir.Bind(test.var, test.items, each=True))
+        test = test.test
+    if names_read(effect) & {each.var for each in find(ir.Quantified, test)}:
+        raise mismatch(p["condition"], "It is not clear which thing this fires for.", "Make that thing the subject.")
+    return ir.Watch(tuple(binds), test, effect)
+
+
+@builder
+def limited(p: Parse, s: Scope) -> ir.Effect:
+    count = s.value(p["often"])
+    inner = s.effect(p["reaction"])
+    assert isinstance(inner, ir.Trigger | ir.Replacement | ir.Watch)
+    if inner.limit or not isinstance(count, ir.Const):
+        raise NotMeantError
+    return replace(inner, limit=ir.Limit("uses", count.value, p["period"].arg))
+
+
+@builder
+def while_(p: Parse, s: Scope) -> ir.Effect:
+    if p.get("moment") and p["moment"].arg in ("this", "next"):
+        raise NotMeantError
+    test = s.test(p["condition"]) if p.get("condition") else is_running(p["moment"], s)
+    return ir.While(test, standing_text(s.effect(p["text"]), p["text"]))
+
+
+@builder
+def keywords(p: Parse, s: Scope) -> ir.Effect:
+    return sequence([s.effect(p["keyword"]), s.effect(p["last"])])
+
+
+def make_lasting(p: Parse, s: Scope, text: ir.Effect, duration: ir.Duration, once: bool = False) -> ir.Lasting:
+    standing = standing_text(text, p)
+    targets = tuple(sorted(name for name in s.draft.targets if name in names_read(*standing)))
+    return ir.Lasting(standing, duration, targets, once, p.text, span=p.span)
+
+
+@builder
+def lasting(p: Parse, s: Scope) -> ir.Effect:
+    start = len(s.mentions)
+    with s.drafting("effect") as draft, s.setting(subject=None, lasting=True):
+        duration = s.build(p["duration"])
+        return finish(p, s, draft, make_lasting(p, s, s.effect(p["text"]), duration), start)
+
+
+@builder
+def lasting_trigger(p: Parse, s: Scope) -> ir.Effect:
+    start = len(s.mentions)
+    with s.drafting("effect") as draft, s.setting(subject=None):
+        duration = s.build(p["duration"]) if p.get("duration") else ir.Duration()
+        if p.get("period"):
+            duration = ir.Duration(p["period"].arg)
+        return finish(p, s, draft, make_lasting(p, s, _reaction(p, s, _nth(p, s)), duration, bool(p.arg)), start)
+
+
+@builder
+def delayed(p: Parse, s: Scope) -> ir.Effect:
+    edge = p["edge"]
+    if not _happens_once(edge, s):
+        raise NotMeantError
+    when: Moment = s.build(edge["moment"])
+    if when.which == "this" and edge.arg == "start":
+        raise mismatch(edge, f"The start of this {when.period} is already past.", f"Write 'the next {when.period}'.")
+    start = len(s.mentions)
+    with s.drafting("effect") as draft, s.setting(subject=None):
+        duration = ir.Duration()
+        if when.which == "next":
+            with s.setting(mentions=list(s.mentions)):
+                duration = ir.Duration(when.period, "end", ir.ONE, period_subject(when, s), dormant=True)
+        return finish(p, s, draft, make_lasting(p, s, _reaction(p, s), duration, once=True), start)
+
+
+@builder
+def delayed_by(p: Parse, s: Scope) -> ir.Effect:
+    start, period = len(s.mentions), p["period"].arg
+    with s.drafting("effect") as draft, s.setting(subject=None):
+        duration = ir.Duration(period, "end", s.value(p["amount"]), dormant=True)
+        pattern = ir.Pattern(frozenset({builtin("start", period)}), s.fresh(), ir.TRUE)
+        with s.setting(mentions=list(s.mentions)):
+            later = ir.Trigger(pattern, _consequence(p, s), span=p.span)
+        return finish(p, s, draft, make_lasting(p, s, later, duration, once=True), start)
+
+
+@builder
+def duration(p: Parse, s: Scope) -> ir.Duration:
+    when: Moment = s.build(p["moment"])
+    is_next = when.which == "next"
+    every = when.which == "each" and not when.whose
+    if every or (p.arg == "during" and when.which not in ("this", "next")):
+        raise NotMeantError
+    if p.arg == "start" and not is_next and (when.which == "this" or not has_word(p, "of")):
+        raise NotMeantError
+    subject = period_subject(when, s)
+    if p.arg == "start":
+        return ir.Duration(when.period, "start", ir.ONE, subject)
+    return ir.Duration(when.period, "end", ir.Const(int(is_next)), subject, dormant=is_next and p.arg == "during")
+
+
+@builder
+def duration_this(p: Parse, s: Scope) -> ir.Duration:
+    return ir.Duration(p["period"].arg)
+
+
+@builder
+def duration_next(p: Parse, s: Scope) -> ir.Duration:
+    return ir.Duration(p["period"].arg, "end", ir.ONE, dormant=True)
+
+
+@builder
+def duration_for(p: Parse, s: Scope) -> ir.Duration:
+    period = p["period"].arg
+    if not has_word(p, "next"):
+        message = f"'{p.text}' does not say whether this {period} is one of them."
+        raise ambiguous(p, message, f"Write 'for the next N {period}s', which is the rest of this one and N more.")
+    return ir.Duration(period, "end", s.value(p["amount"]))
+
+
+@builder
+def duration_until(p: Parse, s: Scope) -> ir.Duration:
+    if p["condition"].inner().phrase.builder == "game_over":
+        raise NotMeantError
+    with s.setting(mentions=list(s.mentions)):
+        return ir.Duration(until=s.test(p["condition"]))
+
+
+@builder
+def duration_forever(p: Parse, s: Scope) -> ir.Duration:
+    return ir.Duration()

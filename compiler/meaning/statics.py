@@ -1,0 +1,276 @@
+"""Text that is simply so: modifiers, statuses held, can and can't, and text granted or blanked."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+from ...dsl.parser import parse_inside
+from .. import ir
+from ..matcher import Parse
+from ..program import GAME, GAME_ITEM, NUMBER, Attribute, Type
+from ..references import NounPhrase, candidates, fix, hoist, noun_phrase
+from ..references import you as who_you_are
+from ..scope import Mention, NotMeantError, Scope, builder, has_word, mismatch
+from ..text import as_parts, body_effect
+from ..trees import combine, find, names_read, negate, sequence, substitute
+from ..vocabulary import Noun, Unit
+from .amounts import Quantity, amount_in, arithmetic_of
+from .changes import attribute_of
+from .patterns import Sketch, is_running
+from .standing import make_lasting
+
+
+@dataclass
+class Bearers:
+    """The things that static text is about: those in play, the same wherever they are, and any one of them."""
+
+    in_play: ir.Expr
+    anywhere: ir.Expr
+    var: str
+    type: Type
+    word: str
+
+    @property
+    def member(self) -> Mention:
+        return Mention(ir.Var(self.var), self.type, self.word)
+
+
+def _wanted(p: Parse, s: Scope) -> Type | None:
+    """The kind of thing that the first attribute in static text belongs to."""
+    for part in p.walk():
+        if part.phrase.builder in ("modifier", "static_number") and (unit := s.build(part["unit"])).attribute:
+            return frozenset(unit.attribute.holders)
+        if part.phrase.builder == "holds":
+            return frozenset(s.build(part["adjectives"])[0][0].holders)
+    return None
+
+
+def _is_anywhere(p: Parse) -> bool:
+    return any(part.phrase.builder in ("costs", "permission", "blank") for part in p.walk())
+
+
+def _bearers(phrase: NounPhrase, s: Scope, text: Parse) -> Bearers:
+    var = s.fresh()
+    if s.lasting:
+        everywhere = _is_anywhere(text) and phrase.bound in ("bare", "all", "the")
+        with s.setting(anywhere=everywhere):
+            fixed = fix(phrase, s)
+        return _fixed(fixed, s, var, phrase.parse)
+    if phrase.bound == "a" and not any(part.phrase.builder == "permission" for part in text.walk()):
+        hint = "Add how long it lasts, as in 'this turn'; or write 'each ...' if it is always so."
+        raise mismatch(phrase.parse, f"Standing text cannot pick '{phrase.parse.text}'.", hint)
+    with s.drafting("plain"):
+        bearers = Bearers(
+            candidates(phrase, s), candidates(phrase, s, anywhere=True), var, phrase.type, phrase.parse.text
+        )
+    if phrase.antecedent:
+        s.mention(bearers.member, phrase.parse)
+    return bearers
+
+
+def _fixed(fixed: Mention, s: Scope, var: str, p: Parse) -> Bearers:
+    value = s.members.get(fixed.value, fixed).value
+    if not isinstance(value, ir.Var):
+        value = hoist(replace(fixed, value=value), s).value
+    assert isinstance(value, ir.Var)
+    s.draft.targets.append(value.name)
+    return Bearers(value, value, var, fixed.type, fixed.word)
+
+
+def _about(bearers: Bearers, s: Scope, p: Parse) -> list[ir.Standing]:
+    """Within the text, "it" and "their" are one bearer at a time."""
+    s.draft.members[bearers.in_play] = bearers.member
+    try:
+        text: list[ir.Standing] = s.build(p, bearers)
+    finally:
+        del s.draft.members[bearers.in_play]
+    return [replace(each, span=p.span) if not each.span.file else each for each in text]
+
+
+@builder
+def stated(p: Parse, s: Scope) -> ir.Effect:
+    with s.setting(mentions=s.mentions if s.lasting else list(s.mentions)):
+        return sequence(s.build(p["stated"])[0])
+
+
+@builder
+def static(p: Parse, s: Scope) -> tuple[list[ir.Standing], Bearers | None]:
+    bearers = _bearers(noun_phrase(p["things"], s, _wanted(p["statics"], s)), s, p["statics"])
+    return _about(bearers, s, p["statics"]), bearers
+
+
+@builder
+def static_number(p: Parse, s: Scope) -> tuple[list[ir.Standing], Bearers | None]:
+    phrase = noun_phrase(p["possessive"], s, _wanted(p, s))
+    bearers = _bearers(replace(phrase, bound="all") if phrase.bound == "a" and not s.lasting else phrase, s, p)
+    return _about(bearers, s, replace(p, phrase=replace(p.phrase, builder="modifier"))), bearers
+
+
+@builder
+def restricted(p: Parse, s: Scope) -> tuple[list[ir.Standing], Bearers | None]:
+    if p.get("moment") and p["moment"].arg in ("this", "next"):
+        raise NotMeantError
+    early = s.test(p["condition"]) if p.arg == "first" else None
+    text, bearers = s.build(p["stated"])
+    with s.drafting("plain") as draft:
+        if bearers:
+            draft.members[bearers.in_play] = bearers.member
+        test = early or (s.test(p["condition"]) if p.get("condition") else is_running(p["moment"], s))
+    return [_restrict(each, negate(test) if p.arg == "not" else test, bearers) for each in text], bearers
+
+
+def _restrict(text: ir.Standing, test: ir.Expr, bearers: Bearers | None) -> ir.Standing:
+    needs = names_read(test)
+    if isinstance(text, ir.While):
+        return replace(text, text=tuple(_restrict(each, test, bearers) for each in text.text))
+    if isinstance(text, ir.Permission) and needs & {text.pattern.var, bearers.var if bearers else ""}:
+        return replace(text, pattern=replace(text.pattern, test=_for_bearer(text.pattern.test, test, bearers)))
+    if bearers and bearers.var in needs and isinstance(text, ir.Modifier | ir.Blank | ir.Grant):
+        return replace(text, items=ir.Filter(text.items, bearers.var, test))
+    return ir.While(test, (text,), span=text.span)
+
+
+def _for_bearer(matching: ir.Expr, test: ir.Expr, bearers: Bearers | None) -> ir.Expr:
+    """Add a test on the bearer to a pattern, which has already said where in the event the bearer is."""
+    if bearers:
+        places = [each.items for each in find(ir.Among, matching) if each.group == bearers.anywhere]
+        options = [
+            combine("and", (ir.Among(place, bearers.anywhere), substitute(test, {bearers.var: place})))
+            for place in places
+        ]
+        test = combine("or", options)
+    return combine("and", (matching, test))
+
+
+@builder
+def lasting_verb(p: Parse, s: Scope) -> ir.Effect:
+    text, subject = p.get("statics") or p["gains"], s.subject
+    with s.setting(lasting=True):
+        if subject is None:
+            bearers = _fixed(who_you_are(p, s), s, s.fresh(), p)
+        elif subject.mention is not None:
+            bearers = _fixed(subject.mention, s, s.fresh(), p)
+        else:
+            assert subject.parse
+            with s.setting(subject=None, draft=subject.draft):
+                phrase = noun_phrase(subject.parse, s, _wanted(text, s))
+                bearers = _bearers(phrase, s, text)
+            s.draft.targets += subject.draft.targets
+            subject.mention = s.mentions[-1] if phrase.antecedent else phrase.known
+        standing = sequence(_about(bearers, s, text))
+    return make_lasting(p, s, standing, s.build(p["duration"]))
+
+
+@builder
+def statics(p: Parse, s: Scope, bearers: Bearers) -> list[ir.Standing]:
+    return [text for part in p.parts.values() for text in s.build(part, bearers)]
+
+
+def _modifier(p: Parse, s: Scope, bearers: Bearers, attribute: Attribute, op: str, amount: ir.Expr) -> ir.Standing:
+    items = bearers.in_play
+    if attribute.holders == GAME and items == ir.YOU:
+        items = GAME_ITEM
+    elif not attribute.holders & bearers.type:
+        raise mismatch(p, f"'{bearers.word}' has no {attribute.name}.", "Declare it for that kind too.")
+    if op == "-":
+        op, amount = (
+            "+",
+            ir.Const(-amount.value) if isinstance(amount, ir.Const) else ir.Arithmetic("-", ir.ZERO, amount),
+        )
+    if s.lasting and not isinstance(amount, ir.Const) and bearers.var not in names_read(amount):
+        amount = hoist(Mention(amount, NUMBER), s).value
+    return ir.Modifier(items, bearers.var, attribute.name, op, amount, span=p.span)  # type: ignore[arg-type]
+
+
+def _number(p: Parse, unit: Unit) -> Attribute:
+    if unit.attribute and unit.attribute.sort == "counter":
+        message = f"'{unit.name}' is a counter: its tokens are gained and lost, and never had for a time."
+        raise mismatch(p, message, "Write 'gains N', or declare it as a number.")
+    return attribute_of(p, unit, "number")
+
+
+@builder
+def modifier(p: Parse, s: Scope, bearers: Bearers) -> list[ir.Standing]:
+    attribute = _number(p["unit"], s.build(p["unit"]))
+    with s.drafting("plain"), s.setting(holder=bearers.member):
+        amount = s.value(p["amount"]) if p.get("amount") else ir.Const(2)
+        if p.get("each"):
+            amount = arithmetic_of("*", amount, s.value(p["each"]))
+    if isinstance(amount, ir.Dice) and not s.lasting:
+        raise mismatch(p, "Standing text cannot roll dice.", "Add how long it lasts.")
+    return [_modifier(p, s, bearers, attribute, p.arg[0], amount)]
+
+
+@builder
+def gains_number(p: Parse, s: Scope, bearers: Bearers) -> list[ir.Standing]:
+    q: Quantity = s.build(p["quantity"])
+    if q.tags or has_word(q.parse, "+", "more", "extra"):
+        raise NotMeantError
+    if q.unit.attribute and q.unit.attribute.sort == "status" and q.bound == "bare":
+        return [_modifier(p, s, bearers, q.unit.attribute, "=", ir.Const(int(p.arg == "+")))]
+    with s.drafting("plain"):
+        amount = amount_in(q, s)
+    return [_modifier(p, s, bearers, _number(q.parse, q.unit), p.arg, amount)]
+
+
+@builder
+def costs(p: Parse, s: Scope, bearers: Bearers) -> list[ir.Standing]:
+    prices = [
+        each for name in ("cost", "price") if (each := s.program.attributes.get(name)) and each.holders & bearers.type
+    ]
+    if len(prices) != 1 or prices[0].sort != "number":
+        message = f"'{bearers.word}' needs one number called 'cost' or 'price' for this to change."
+        raise mismatch(p, message, "Declare one, or write 'have -1 NUMBER'.")
+    with s.drafting("plain"):
+        amount = s.value(p["amount"])
+    return [_modifier(p, s, replace(bearers, in_play=bearers.anywhere), prices[0], p.arg, amount)]
+
+
+@builder
+def holds(p: Parse, s: Scope, bearers: Bearers) -> list[ir.Standing]:
+    return [_modifier(p, s, bearers, status, "=", ir.Const(int(so))) for status, so in s.build(p["adjectives"])]
+
+
+def _permission(p: Parse, s: Scope, sketch: Sketch) -> ir.Standing:
+    with s.setting(subject=None):
+        s.build(p["verb"], sketch)
+    s.mention(sketch.event, p)
+    # "Can't take X" covers 0 of it too.
+    return ir.Permission(replace(sketch.pattern(), minimum=0), p.arg == "yes", span=p.span)
+
+
+@builder
+def permission(p: Parse, s: Scope, bearers: Bearers) -> list[ir.Standing]:
+    them = Mention(bearers.anywhere, bearers.type, bearers.word)
+    passive = bool(p["verb"].phrase.gap)
+    return [_permission(p, s, Sketch(s.fresh(), p.get("things") if passive else them, them if passive else None))]
+
+
+@builder
+def forbid_quantity(p: Parse, s: Scope) -> tuple[list[ir.Standing], Bearers | None]:
+    return [_permission(p, s, Sketch(s.fresh(), p.get("things"), p["object"]))], None
+
+
+@builder
+def labels(p: Parse, s: Scope) -> frozenset[str]:
+    noun: Noun = p["noun"].arg
+    if noun.sort != "label":
+        raise NotMeantError
+    return frozenset({noun.id, *(s.build(p["labels"]) if p.get("labels") else ())})
+
+
+@builder
+def blank(p: Parse, s: Scope, bearers: Bearers) -> list[ir.Standing]:
+    return [ir.Blank(bearers.anywhere, s.build(p["labels"]) if p.get("labels") else frozenset(), bool(p.arg))]
+
+
+@builder
+def grant(p: Parse, s: Scope, bearers: Bearers) -> list[ir.Standing]:
+    this, you = Mention(ir.THIS, bearers.type, "this"), Mention(ir.YOU, s.words.owners(bearers.type), "you")
+    settings = {"mentions": [], "lasting": False, "running": False, "subject": None, "previous": None, "rest": ()}
+    with s.setting(this=this, you=you, **settings), s.drafting("plain"):
+        effect = s.effect(p["keyword"]) if p.get("keyword") else body_effect((parse_inside(p["string"].arg),), s)
+    parts = as_parts(effect, p.text)
+    if any(part.effect != ir.NOTHING or part.cost for part in parts):
+        raise mismatch(p, "Only standing text can be granted, and this has text that runs.", "Grant a trigger instead.")
+    return [ir.Grant(bearers.in_play, parts)]

@@ -1,0 +1,344 @@
+"""Noun phrases: what pronouns refer to, and what it means to act on, count or test the things described."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from ..dsl.words import listed
+from . import ir
+from .matcher import Parse
+from .program import GAME, GAME_ITEM, Type
+from .scope import Draft, Mention, NotMeantError, Scope, Subject, ambiguous, mismatch
+from .trees import combine, names_read, negate
+
+Comparison = Literal["=", "<", "<=", ">", ">="]
+_BOUNDS: dict[str, Comparison] = {"exactly": "=", "most": "<=", "least": ">=", "more": ">", "fewer": "<"}
+
+
+@dataclass
+class Description:
+    """Things of a type that pass some tests. With no `base`, the place where the phrase stands says where to look."""
+
+    type: Type
+    word: str
+    var: str
+    plural: bool = False
+    concrete: str | None = None
+    proper: bool = False
+    label: str | None = None
+    base: ir.Expr | None = None
+    tests: list[ir.Expr] = field(default_factory=list)
+    ranks: list[tuple[ir.Expr, bool]] = field(default_factory=list)
+    how: Literal["choice", "random"] | None = None
+    chooser: ir.Expr | None = None
+
+    @property
+    def member(self) -> Mention:
+        return Mention(ir.Var(self.var), self.type, self.word)
+
+    def items(self, anywhere: bool = False, pool: ir.Expr | None = None) -> ir.Expr:
+        base, tests = self.base or pool, list(self.tests)
+        everything = ir.All(self.type, anywhere or base is not None, self.word)
+        if base is not None and self.label is None:
+            tests.insert(0, ir.Among(ir.Var(self.var), everything))
+        items = base or everything
+        if tests:
+            items = ir.Filter(items, self.var, combine("and", tests))
+        for amount, most in self.ranks:
+            items = ir.Extreme(items, self.var, amount, most)
+        return items
+
+
+@dataclass
+class NounPhrase:
+    """`bound` is its determiner. It is something `known`, or a `description`, or a list of `parts`."""
+
+    parse: Parse
+    bound: str
+    description: Description | None = None
+    amount: ir.Expr | None = None
+    known: Mention | None = None
+    parts: tuple[NounPhrase, ...] = ()
+    antecedent: bool = True
+    possessor: bool = False
+
+    @property
+    def type(self) -> Type:
+        inner = self.known or self.description
+        return inner.type if inner else frozenset().union(*(part.type for part in self.parts))
+
+
+def noun_phrase(p: Parse, s: Scope, want: Type | None = None) -> NounPhrase:
+    with s.setting(want=want):
+        phrase: NounPhrase = s.build(p)
+    for part in phrase.parts or (phrase,):
+        if want is not None and not part.type & want:
+            message = (
+                f"'{part.parse.text}' is {s.words.describe(part.type)}, but this place needs {s.words.describe(want)}."
+            )
+            raise mismatch(part.parse, message, "Name something of that kind, or declare the word for this kind too.")
+    phrase.possessor = p.phrase.category == "possessive"
+    return phrase
+
+
+def antecedent(p: Parse, s: Scope, want: Type, singular: bool = False) -> Mention:
+    """The one earlier mention that fits: in this sentence, or else in the nearest one before."""
+    fitting = [m for m in s.mentions if m.type & want and (m.sentence < s.sentence or m.position < p.start)]
+    fitting = [m for m in fitting if not (singular and s.is_plural(m))]
+    if not fitting:
+        hint = "Name it instead. 'You' and 'this' are never what a pronoun means; write them again."
+        raise mismatch(
+            p, f"Nothing that '{p.text}' could mean has been mentioned: it needs {s.words.describe(want)}.", hint
+        )
+    latest = max(m.sentence for m in fitting)
+    near = [m for m in fitting if m.sentence == latest]
+    distinct = {m.origin or m.value: m for m in [m for m in near if not m.possessor] or near}
+    if len(distinct) > 1:
+        options = listed((f"'{m.word}'" for m in distinct.values()), "or")
+        raise ambiguous(p, f"'{p.text}' could mean {options}.", "Say which: 'that KIND', or name one with 'Let'.")
+    return next(iter(distinct.values()))
+
+
+def you(p: Parse, s: Scope) -> Mention:
+    if s.you is None:
+        place = "A ruling" if s.in_ruling else f"A {s.block.sort}" if s.block.sort != "event" else "This event"
+        raise mismatch(
+            p, f"{place} has no 'you', and '{p.text}' needs one.", "Say who: 'each ...', 'that ...' or a name."
+        )
+    return s.you
+
+
+def actor(p: Parse, s: Scope, want: Type | None = None) -> Mention:
+    """The subject of the clause or claim that `p` is the verb of: one thing, or the current one of several."""
+    subject = s.subject
+    if want == GAME and (subject is None or (subject.parse and subject.parse.inner().phrase.builder == "you")):
+        return Mention(GAME_ITEM, GAME, "the game")
+    if subject is None:
+        found = you(p, s)
+    else:
+        if subject.mention is None and subject.parse:
+            with s.setting(draft=subject.draft, subject=None):
+                phrase = noun_phrase(subject.parse, s, want)
+                subject.mention = fix(phrase, s) if subject.draft.mode == "effect" else one(phrase, s)
+                spread(subject.mention, s)
+        assert subject.mention
+        found = spread(subject.mention, s)
+    if want is not None and not found.type & want:
+        message = f"'{p.text}' is for {s.words.describe(want)}, but '{found.word}' is {s.words.describe(found.type)}."
+        raise mismatch(p, message, "Give it a subject of that kind.")
+    return found
+
+
+def doer(p: Parse, s: Scope) -> Mention | None:
+    """The subject of a verb that can do without one."""
+    return actor(p, s) if s.subject else s.you
+
+
+def chooser(s: Scope) -> ir.Expr:
+    """Who makes a choice here: the clause's subject, else you, else the players."""
+    mention = s.subject.mention if s.subject and s.subject.draft.mode == "effect" else None
+    if mention and mention.value not in (ir.THIS, GAME_ITEM):
+        return s.members.get(mention.value, mention).value
+    return s.you.value if s.you else ir.NOBODY
+
+
+def one(phrase: NounPhrase, s: Scope, pool: ir.Expr | None = None) -> Mention:
+    """The things one at a time: an effect has a member for each, and a claim is about some or all of them."""
+    known = phrase.known
+    if s.draft.mode == "claim" and not (known and (_is_settled(known) or known.plural)):
+        return _quantify(replace(phrase, bound="the") if known else phrase, s)
+    return spread(fix(phrase, s, pool), s)
+
+
+def thing(p: Parse, s: Scope, want: Type | None = None, pool: ir.Expr | None = None) -> ir.Expr:
+    return one(noun_phrase(p, s, want), s, pool).value
+
+
+def group(p: Parse, s: Scope, want: Type | None = None, pool: ir.Expr | None = None) -> Mention:
+    """The things all together."""
+    whole = fix(noun_phrase(p, s, want), s, pool)
+    return s.members.get(whole.value, whole)
+
+
+def spread(mention: Mention, s: Scope) -> Mention:
+    if mention.value in s.members:
+        return s.members[mention.value]
+    if not s.is_plural(mention) or s.draft.mode in ("plain", "choice"):
+        return mention
+    var = s.fresh()
+    if s.draft.mode == "effect":
+        s.draft.binds.append(ir.Bind(var, mention.value, each=True))
+    else:
+        s.draft.quantifiers.append(lambda test: ir.Quantified("every", mention.value, var, test))
+    s.draft.members[mention.value] = Mention(ir.Var(var), mention.type, mention.word)
+    return s.draft.members[mention.value]
+
+
+def fix(phrase: NounPhrase, s: Scope, pool: ir.Expr | None = None) -> Mention:
+    """Settle which things are meant. In an effect they get a name, so that later words mean the same ones."""
+    if phrase.parts and phrase.bound == "and":
+        parts = [fix(replace(part, antecedent=False), s, pool) for part in phrase.parts]
+        whole = Mention(union([part.value for part in parts]), phrase.type, phrase.parse.text, plural=True)
+    elif phrase.known:
+        whole = phrase.known
+        if whole.loose and whole.value not in s.members and s.draft.mode == "effect":
+            picked = ir.Pick(whole.value, "the", ir.ZERO, ir.ONE, ir.NOBODY, phrase.parse.text, span=phrase.parse.span)
+            settled = hoist(replace(whole, value=picked, loose=False), s)
+            s.mentions[:] = [replace(m, value=settled.value, loose=False) if m == whole else m for m in s.mentions]
+            whole = settled
+    else:
+        whole = _select(phrase, s, pool)
+    if s.draft.mode == "effect" and whole.value not in s.members and not _is_settled(whole):
+        whole = hoist(replace(whole, origin=whole.value if phrase.known else None), s)
+    if phrase.antecedent:
+        s.mention(replace(whole, possessor=phrase.possessor), phrase.parse)
+    return whole
+
+
+def _is_settled(mention: Mention) -> bool:
+    return mention.settled or isinstance(mention.value, ir.Var | ir.Const)
+
+
+def hoist(mention: Mention, s: Scope) -> Mention:
+    """Name a value ahead of the clause, or for each of its members if it depends on them."""
+    var, own = s.fresh(), {bind.var for bind in s.draft.binds}
+    loops = {member.value for member in s.members.values()}
+    if names_read(mention.value) & own:
+        s.draft.binds.append(ir.Bind(var, mention.value, each=False))
+    else:
+        s.draft.lets.append(ir.Let(var, mention.value, span=mention.value.span))
+        loops -= {ir.Var(name) for name in own}
+    return replace(mention, value=ir.Var(var), within=frozenset(loops))
+
+
+def union(values: list[ir.Expr]) -> ir.Expr:
+    return ir.Combine("union", values[0], union(values[1:])) if values[1:] else values[0]
+
+
+def _select(phrase: NounPhrase, s: Scope, pool: ir.Expr | None) -> Mention:
+    p, bound, described = phrase.parse, phrase.bound, phrase.description
+    if described is None:
+        if any(part.bound not in ("a", "known", "the") for part in phrase.parts):
+            raise mismatch(p, f"'{p.text}' offers a choice between groups.", "Write it as 'Choose one:' with a list.")
+        described = Description(phrase.type, p.text, s.fresh(), base=candidates(phrase, s, pool))
+        bound = "a"
+    items = described.items(s.anywhere, pool)
+    whole = Mention(items, described.type, p.text, plural=True)
+    if bound == "all" or (bound in ("bare", "the") and described.plural):
+        if described.how:
+            raise mismatch(p, f"'{p.text}' takes them all, so nothing is picked.", "Say how many: 'a', or a number.")
+        return whole
+    if bound == "bare" and not described.proper:
+        raise mismatch(
+            p, f"'{p.text}' does not say which or how many.", f"Write 'a {p.text}', 'each ...' or 'the ...'."
+        )
+    if bound in ("none", "fewer", "more"):
+        raise mismatch(p, f"'{p.text}' is a test, and picks nothing.", "Use it after 'if', or write 'up to N'.")
+    count = phrase.amount or ir.ONE
+    least = ir.ZERO if bound in ("most", "any") else count
+    most = None if bound in ("least", "any") else count
+    how: Literal["choice", "random", "the", "top", "bottom", "first", "last"] = described.how or "choice"
+    if bound in ("top", "bottom", "first", "last"):
+        how = bound  # type: ignore[assignment]
+    elif bound in ("the", "bare") and not described.how:
+        how = "the"
+    if how == "random" and least != most:
+        raise mismatch(p, f"'{p.text}' does not say how many are picked at random.", "Give an exact number.")
+    if how == "choice" and s.draft.mode in ("plain", "claim") and not described.how:
+        raise mismatch(p, f"'{p.text}' needs a choice, and nobody is choosing here.", "Write 'each ...' or 'the ...'.")
+    who = (described.chooser or chooser(s)) if how == "choice" else ir.NOBODY
+    if s.draft.mode == "claim" and how == "the":
+        least = ir.ZERO
+    picked = ir.Pick(items, how, least, most, who, p.text, span=p.span)
+    return replace(whole, value=picked, plural=most != ir.ONE, pool=described.base)
+
+
+def candidates(phrase: NounPhrase, s: Scope, pool: ir.Expr | None = None, anywhere: bool = False) -> ir.Expr:
+    """Everything that the phrase could mean, with nothing picked."""
+    if phrase.parts:
+        return union([candidates(part, s, pool, anywhere) for part in phrase.parts])
+    if phrase.known:
+        return s.members.get(phrase.known.value, phrase.known).value
+    described = phrase.description
+    assert described
+    if phrase.bound in ("top", "bottom", "first", "last") or (phrase.bound == "the" and not described.plural):
+        with s.drafting("claim"):
+            return _select(phrase, s, pool).value
+    counted = phrase.bound not in ("a", "all", "bare", "the") and (phrase.bound, phrase.amount) != ("plain", ir.ONE)
+    if counted or described.how:
+        p = phrase.parse
+        raise mismatch(p, f"'{p.text}' counts or picks things where only a description can stand.", "Write 'a ...'.")
+    return described.items((anywhere or s.anywhere) and not described.ranks, pool)
+
+
+def bound_test(p: Parse, s: Scope, bound: str, have: ir.Expr, amount: ir.Expr | None) -> ir.Expr:
+    """Whether `have` is as many as a determiner says."""
+    if bound in ("a", "bare"):
+        return ir.Compare(">=", have, ir.ONE)
+    if bound == "none":
+        return ir.Compare("=", have, ir.ZERO)
+    if amount is None or (bound != "plain" and bound not in _BOUNDS):
+        raise NotMeantError
+    if bound != "plain":
+        return ir.Compare(_BOUNDS[bound], have, amount)
+    means = "=" if s.in_ruling or amount == ir.ZERO else s.words.has_means
+    if means is None:
+        message = f"'{p.text}' could mean exactly that many, or that many or more."
+        hint = "Write 'exactly N' or 'N or more', or declare 'convention: has N means at least N' (or 'exactly N')."
+        raise ambiguous(p, message, hint)
+    return ir.Compare(means, have, amount)
+
+
+def _quantify(phrase: NounPhrase, s: Scope) -> Mention:
+    p, bound, described, var = phrase.parse, phrase.bound, phrase.description, s.fresh()
+    member = Mention(ir.Var(var), phrase.type, p.text)
+    every = bound in ("all", "and") or (described is not None and described.plural and bound in ("bare", "the"))
+    if bound == "bare" and described and not described.plural and not described.proper:
+        raise NotMeantError
+    definite = bound in ("the", "top", "bottom", "first", "last", "bare") and not every
+    if described is None or definite:
+        items = candidates(replace(phrase, bound="the") if bound == "bare" else phrase, s)
+    elif described.how:
+        raise mismatch(
+            p, f"'{p.text}' picks something in the middle of a test.", "Choose it first, in its own sentence."
+        )
+    else:
+        items = described.items(s.anywhere)
+    if every or (definite and phrase.amount not in (None, ir.ONE)):
+        s.draft.quantifiers.append(lambda test: ir.Quantified("every", items, var, test))
+        s.draft.members[items] = member
+        s.mention(Mention(items, phrase.type, p.text, plural=True, possessor=phrase.possessor), p)
+        return member
+    s.draft.members[member.value] = member
+    if definite or bound in ("a", "or"):
+        s.draft.quantifiers.append(lambda test: ir.Quantified("the" if definite else "some", items, var, test))
+        origin = items if phrase.known else None
+        s.mention(replace(member, loose=not definite, possessor=phrase.possessor, origin=origin), p)
+    elif bound == "none":
+        s.draft.quantifiers.append(lambda test: negate(ir.Quantified("some", items, var, test)))
+        s.mention(replace(member, loose=True, possessor=True), p)
+    else:
+        s.draft.quantifiers.append(
+            lambda test: bound_test(p, s, bound, ir.Count(ir.Filter(items, var, test)), phrase.amount)
+        )
+    return member
+
+
+def claim(s: Scope, build: Callable[[], ir.Expr]) -> ir.Expr:
+    """Build a claim, and wrap it in the quantifiers that its noun phrases ask for."""
+    with s.drafting("claim") as draft:
+        test = build()
+        while draft.quantifiers:
+            test = draft.quantifiers.pop()(test)
+    if s.draft.mode == "claim":
+        # In "a player has 3 coins and it is ...", "it" is still that one player.
+        s.draft.members.update({value: member for value, member in draft.members.items() if value == member.value})
+    return test
+
+
+def about(mention: Mention, s: Scope, build: Callable[[], ir.Expr]) -> ir.Expr:
+    """Build a claim whose subject is already known."""
+    with s.setting(subject=Subject(None, Draft("plain"), mention)):
+        return claim(s, build)

@@ -1,0 +1,89 @@
+"""Give a run of tokens its one meaning, or say why it has none or several."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from ..dsl import limits
+from ..dsl.diagnostics import TextError, problem
+from ..dsl.syntax import Tokens, span_of, spell
+from .hints import no_phrase
+from .matcher import Chart, Parse
+from .readback import read_back
+from .scope import NotMeantError, Scope
+from .trees import meaning_of
+from .vocabulary import Noun
+
+Meaning = Callable[[Parse, Scope], Any]
+
+
+class _Reading(NamedTuple):
+    parse: Parse
+    scope: Scope
+    meaning: Any
+
+
+def chart_for(tokens: Tokens, s: Scope) -> Chart:
+    if len(tokens) > limits.SENTENCE_TOKENS:
+        message = f"This sentence has more than {limits.SENTENCE_TOKENS} words."
+        raise problem("limit", message, span_of(tokens), "Split it into several sentences.")
+    keys = s.words.lexicon.keys(tokens)
+    # "..., where X is ..." names X before it says what it is.
+    later = [keys[index + 1 : index + 2] for index, key in enumerate(keys[:-1]) if key == "where"]
+    return Chart(s.words.grammar, s.words.lexicon, tokens, [*s.names, *later])
+
+
+def resolve(tokens: Tokens, category: str, s: Scope, meaning: Meaning = lambda p, s: s.build(p)) -> Any:
+    """The meaning of the tokens as a phrase of this category. `s` learns what they mention."""
+    tokens = s.words.lexicon.expand(tokens)
+    chart = chart_for(tokens, s)
+    if chart.count(category) > limits.PARSES:
+        message = "This sentence can be read in too many ways to check them all."
+        raise problem("limit", message, span_of(tokens), "Split it, or name a part of it with 'Let' or 'define'.")
+    readings: list[_Reading] = []
+    failures: list[tuple[int, int, TextError]] = []
+    for parse in chart.parses(category):
+        twin = s.fork()
+        try:
+            readings.append(_Reading(parse, twin, meaning(parse, twin)))
+        except NotMeantError:
+            continue
+        except TextError as error:
+            failures.append((len(_own_words(parse)), twin.progress, error))
+    if not readings:
+        raise max(failures, key=lambda failure: failure[:2])[2] if failures else no_phrase(tokens, category, s, chart)
+    chosen = _single(readings, tokens, s) if len(readings) > 1 else readings[0]
+    s.adopt(chosen.scope)
+    return chosen.meaning
+
+
+def _single(readings: list[_Reading], tokens: Tokens, s: Scope) -> _Reading:
+    # A game's own phrase beats core English in the same words, and a capital marks a card's name.
+    covered = [_own_words(reading.parse) for reading in readings]
+    readings = [each for each, own in zip(readings, covered, strict=True) if not any(own < other for other in covered)]
+    best = max(_capitals(reading.parse) for reading in readings)
+    distinct = {
+        meaning_of((each.meaning, each.scope.draft.lets, each.scope.draft.binds)): each
+        for each in reversed(readings)
+        if _capitals(each.parse) == best
+    }
+    if len(distinct) == 1:
+        return next(iter(distinct.values()))
+    shown = [read_back(reading.meaning, s.program) for reading in [*distinct.values()][:3]]
+    options = " ".join(f"({index}) {text}" for index, text in enumerate(shown, 1))
+    hint = "Reword it, or split it into sentences, so that only one of them fits."
+    raise problem("ambiguous-text", f"'{spell(tokens)}' has more than one meaning: {options}", span_of(tokens), hint)
+
+
+def _own_words(parse: Parse) -> frozenset[int]:
+    def indices(part: Parse) -> set[int]:
+        return set(range(part.start, part.start + len(part.tokens)))
+
+    own = [part for part in parse.walk() if part.phrase.own]
+    return frozenset().union(*(indices(part).difference(*map(indices, part.parts.values())) for part in own))
+
+
+def _capitals(parse: Parse) -> int:
+    named = [part for part in parse.walk() if isinstance(part.arg, Noun) and part.arg.proper]
+    return sum(-1 if part.tokens[0].text[0].islower() else bool(part.start) for part in named)

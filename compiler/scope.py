@@ -1,0 +1,229 @@
+"""What is in reach while a sentence is given meaning: names, earlier mentions, and the clause being put together."""
+
+from __future__ import annotations
+
+import copy
+from collections import ChainMap
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
+
+from ..dsl.diagnostics import TextError, problem
+from ..dsl.syntax import Tokens
+from . import ir
+from .matcher import Parse
+from .program import Block, Program, Type
+
+if TYPE_CHECKING:
+    from .vocabulary import Vocabulary
+
+_Builder = TypeVar("_Builder", bound=Callable[..., Any])
+BUILDERS: dict[str, Callable[[Parse, Scope], Any]] = {}
+
+
+def builder(function: _Builder) -> _Builder:
+    """Make a function available to the prelude under its own name."""
+    if function.__name__ in BUILDERS:
+        raise ValueError(f"two builders are called {function.__name__}")
+    BUILDERS[function.__name__] = function
+    return function
+
+
+class NotMeantError(Exception):
+    """The words fit this phrase only by accident, so its failure would tell the writer nothing."""
+
+
+@dataclass(frozen=True)
+class Mention:
+    """Something that the text has spoken of.
+
+    A `loose` one is whatever satisfied a condition, and may be several things. One made `within` a loop is plural
+    outside it.
+    """
+
+    value: ir.Expr
+    type: Type
+    word: str = ""
+    plural: bool = False
+    sentence: int = 0
+    position: int = -1
+    possessor: bool = False
+    loose: bool = False
+    within: frozenset[ir.Expr] = frozenset()
+    # The things that a pick was made from, for "the rest".
+    pool: ir.Expr | None = None
+    # Whether the value cannot change, and if it was given a name so that it would not, what it was.
+    settled: bool = False
+    origin: ir.Expr | None = None
+
+
+@dataclass
+class Draft:
+    """A clause, a claim or a plain value being put together, with what its noun phrases have asked for."""
+
+    mode: Literal["effect", "claim", "plain", "choice"]
+    outer: Draft | None = None
+    # For each group that is being gone through one by one, its current member.
+    members: dict[ir.Expr, Mention] = field(default_factory=dict)
+    lets: list[ir.Let] = field(default_factory=list)
+    binds: list[ir.Bind] = field(default_factory=list)
+    quantifiers: list[Callable[[ir.Expr], ir.Expr]] = field(default_factory=list)
+    # What the clause creates, which has no value until it has run.
+    made: Mention | None = None
+    # The names of what lasting text is put on.
+    targets: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Subject:
+    """A clause's subject. It is resolved only when the verb has said what type it needs."""
+
+    parse: Parse | None
+    draft: Draft
+    mention: Mention | None = None
+    inflected: bool = False
+
+
+@dataclass
+class Scope:
+    words: Vocabulary
+    block: Block
+    you: Mention | None = None
+    this: Mention | None = None
+    names: dict[tuple[str, ...], Mention] = field(default_factory=dict)
+    mentions: list[Mention] = field(default_factory=list)
+    draft: Draft = field(default_factory=lambda: Draft("plain"))
+    subject: Subject | None = None
+    # The subject of verbs that have none, in the lines under "Each player chooses one:".
+    implied: Mention | None = None
+    sentence: int = 0
+    # The sentences after this one on its line, which a trigger takes for its own.
+    rest: tuple[Tokens, ...] = ()
+    # Whether this is text that runs, where standing text cannot stand.
+    running: bool = False
+    fresh_names: int = 0
+    # The sentence before, the event being replaced, and whether text is being made to last.
+    previous: ir.Effect | None = None
+    replacing: Mention | None = None
+    upgrading: bool = False
+    lasting: bool = False
+    # Whose zone a bare "in hand" is.
+    holder: Mention | None = None
+    want: Type | None = None
+    anywhere: bool = False
+    in_ruling: bool = False
+    in_given: bool = False
+    expanding: tuple[str, ...] = ()
+    progress: int = 0
+
+    @property
+    def program(self) -> Program:
+        return self.words.program
+
+    @property
+    def members(self) -> Mapping[ir.Expr, Mention]:
+        drafts = [self.draft]
+        while drafts[-1].outer:
+            drafts.append(drafts[-1].outer)
+        return ChainMap(*(draft.members for draft in drafts))
+
+    def fork(self) -> Scope:
+        twin = copy.copy(self)
+        twin.names, twin.mentions = dict(self.names), list(self.mentions)
+        old = self.draft
+        twin.draft = Draft(old.mode, old.outer, dict(old.members), [*old.lets], [*old.binds], [*old.quantifiers])
+        twin.draft.targets = old.targets
+        if self.subject:
+            twin.subject = replace(self.subject, draft=twin.draft if self.subject.draft is old else self.subject.draft)
+        return twin
+
+    def adopt(self, twin: Scope) -> None:
+        """Take over what a fork has learnt. Callers still hold this draft and subject, so those stay in place."""
+        draft, subject = self.draft, self.subject
+        draft.lets[:], draft.binds[:], draft.quantifiers[:] = twin.draft.lets, twin.draft.binds, twin.draft.quantifiers
+        draft.members.update(twin.draft.members)
+        if subject and twin.subject and twin.subject.parse is subject.parse:
+            subject.mention = twin.subject.mention
+        self.__dict__.update(twin.__dict__, draft=draft, subject=subject)
+
+    def fresh(self) -> str:
+        self.fresh_names += 1
+        return f"%{self.fresh_names}"
+
+    @contextmanager
+    def setting(self, **values: Any) -> Iterator[None]:
+        saved = {name: getattr(self, name) for name in values}
+        self.__dict__.update(values)
+        try:
+            yield
+        finally:
+            self.__dict__.update(saved)
+
+    @contextmanager
+    def drafting(self, mode: Literal["effect", "claim", "plain", "choice"]) -> Iterator[Draft]:
+        draft = Draft(mode, self.draft)
+        with self.setting(draft=draft):
+            yield draft
+
+    @contextmanager
+    def branch(self) -> Iterator[None]:
+        """Text that may not run. What it only renamed must still be in reach afterwards."""
+        start = len(self.mentions)
+        yield
+        self.mentions[start:] = [replace(m, value=m.origin) if m.origin else m for m in self.mentions[start:]]
+
+    def build(self, parse: Parse, *extra: Any) -> Any:
+        meaning = BUILDERS[parse.phrase.builder](parse, self, *extra)
+        self.progress += 1
+        if isinstance(meaning, ir.Node) and not meaning.span.file:
+            return replace(meaning, span=parse.span)
+        return meaning
+
+    def value(self, parse: Parse, *extra: Any) -> ir.Expr:
+        value: ir.Expr = self.build(parse, *extra)
+        return value
+
+    def effect(self, parse: Parse, *extra: Any) -> ir.Effect:
+        effect: ir.Effect = self.build(parse, *extra)
+        return effect
+
+    def test(self, parse: Parse) -> ir.Expr:
+        with self.drafting("claim"), self.setting(subject=None, holder=None, anywhere=False):
+            return self.value(parse)
+
+    def mention(self, mention: Mention, parse: Parse) -> None:
+        self.mentions.append(replace(mention, sentence=self.sentence, position=parse.start))
+
+    def is_plural(self, mention: Mention) -> bool:
+        if mention.value in self.members:
+            return False
+        return mention.plural or not mention.within <= {member.value for member in self.members.values()}
+
+
+@builder
+def same(p: Parse, s: Scope, *extra: Any) -> Any:
+    return s.build(next(iter(p.parts.values())), *extra)
+
+
+@builder
+def leaf(p: Parse, s: Scope) -> Any:
+    return p.arg
+
+
+@builder
+def literal(p: Parse, s: Scope) -> str:
+    return str(p.arg)
+
+
+def mismatch(p: Parse, message: str, hint: str) -> TextError:
+    return problem("type-mismatch", message, p.span, hint)
+
+
+def ambiguous(p: Parse, message: str, hint: str) -> TextError:
+    return problem("ambiguous-text", message, p.span, hint)
+
+
+def has_word(p: Parse, *words: str) -> bool:
+    """Whether the phrase itself, leaving its slots aside, has one of these words."""
+    return any(word in words for word in p.phrase.shown.split())

@@ -1,0 +1,348 @@
+"""Lines of rule or card text to effects and parts: continuation, labels, keywords, and blocks after a colon."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from ..dsl import limits
+from ..dsl.diagnostics import Diagnostic, TextError, problem
+from ..dsl.syntax import Line, Token, Tokens, span_of, split_on
+from . import ir
+from .hints import no_phrase
+from .matcher import Parse
+from .resolve import chart_for, resolve
+from .scope import Mention, Scope, mismatch
+from .trees import children, names_read, names_set, sequence, steps
+from .vocabulary import Template
+
+Group = tuple[Line, ...]
+
+
+@dataclass(frozen=True)
+class Amended(ir.Effect):
+    """A sentence such as "Otherwise, ..." has rewritten the one before it to this."""
+
+    effect: ir.Effect
+
+
+def line_groups(lines: Sequence[Line]) -> list[Group]:
+    """Each ability: a line, with those that continue it."""
+    groups: list[list[Line]] = []
+    for line in lines:
+        last = groups[-1][-1] if groups else None
+        ending = last.tokens[-1].text if last and last.tokens and not last.closed else ""
+        words = [token.text.lower() for token in line.tokens[:4]]
+        if not line.sentences and not line.error and not line.children:
+            continue
+        if last and ending == "," and not last.children:
+            groups[-1][-1] = _joined(last, line)
+        elif last and ending == ":" and line.bullet and not last.bullet:
+            groups[-1][-1] = replace(last, children=(*last.children, line))
+        elif last and not line.bullet and (words[:1] == ["otherwise"] or _follows_up(words)):
+            groups[-1].append(line)
+        else:
+            groups.append([line])
+    return [tuple(group) for group in groups]
+
+
+def _follows_up(words: list[str]) -> bool:
+    verbs = ("do", "does", "did", "don't", "doesn't", "didn't", "can't", "cannot")
+    if words[:3] == ["if", "not", ","] or (words[:1] == ["if"] and len(words) == 4 and words[2] in verbs):
+        return words[-1] in (",", "so", "not") or words[1] == "not"
+    return False
+
+
+def _joined(first: Line, second: Line) -> Line:
+    sentences = first.sentences + second.sentences
+    if not first.closed and first.sentences and second.sentences:
+        sentences = (*first.sentences[:-1], first.sentences[-1] + second.sentences[0], *second.sentences[1:])
+    text, error = f"{first.text} {second.text}", first.error or second.error
+    return replace(first, text=text, sentences=sentences, closed=second.closed, children=second.children, error=error)
+
+
+def line_sentences(line: Line) -> Iterator[Tokens]:
+    """A line's sentences. What follows a colon becomes one token, and other indented lines run on."""
+    if line.error:
+        raise TextError(line.error)
+    for index, sentence in enumerate(line.sentences):
+        colon = next((at for at, token in enumerate(sentence) if token.text == ":"), None)
+        if colon is None or (colon and sentence[colon - 1].text.lower() == "gap"):
+            if index + 1 < len(line.sentences) or not line.children:
+                yield sentence
+                continue
+            first, *others = line.children
+            for each in (_joined(replace(line, sentences=(sentence,), error=None), first), *others):
+                yield from line_sentences(each)
+            return
+        inline = [part for part in (sentence[colon + 1 :], *line.sentences[index + 1 :]) if part]
+        turn = next((at for at, part in enumerate(inline) if at and part[0].text.lower() == "otherwise"), len(inline))
+        if sentence[0].text.lower() != "if":
+            turn = len(inline)
+        after = line.children if turn == len(inline) else ()
+        body = (replace(line, sentences=tuple(inline[:turn]), children=after, bullet=False),) if inline else after
+        if not body:
+            raise problem(
+                "syntax", "Nothing follows this colon.", sentence[colon].span, "Add the text, or end with '.'."
+            )
+        yield (*sentence[: colon + 1], Token("body", "", sentence[colon].span, body))
+        if inline[turn:]:
+            yield from line_sentences(replace(line, sentences=tuple(inline[turn:])))
+        return
+    if not line.sentences:
+        for child in line.children:
+            yield from line_sentences(child)
+
+
+def rest_of_line(first: ir.Effect, s: Scope) -> ir.Effect:
+    """An effect, followed by the sentences that are still to come on its line."""
+    from .meaning.control import continued
+
+    effects = [first]
+    while s.rest:
+        sentence, s.rest = s.rest[0], s.rest[1:]
+        if not effects[-1:] or (isinstance(effects[-1], ir.Standing | ir.Part) and not s.running):
+            effects.append(_sentence(sentence, s, None))
+            continue
+        try:
+            effect = _sentence(sentence, s, effects[-1])
+        except TextError:
+            joined = continued(effects[-1], s, lambda t, tokens=sentence: _sentence(tokens, t, None))  # type: ignore[misc]
+            if joined is None:
+                raise
+            effect = Amended(joined)
+        effects[-1:] = [effect.effect] if isinstance(effect, Amended) else [effects[-1], effect]
+    return sequence(effects)
+
+
+def _sentence(tokens: Tokens, s: Scope, previous: ir.Effect | None) -> ir.Effect:
+    s.sentence += 1
+    # After a sentence that runs, "at the end of the turn" is this turn's end.
+    with s.setting(previous=previous, subject=None, running=s.running or previous is not None):
+        effect: ir.Effect = resolve(tokens, "sentence", s)
+    return effect
+
+
+def group_effect(group: Group, s: Scope, previous: ir.Effect | None = None) -> ir.Effect:
+    line = group[0]
+    if line.error:
+        raise TextError(line.error)
+    if (split := line.split()) and split[0] and chart_for(s.words.lexicon.expand(split[0]), s).count("label"):
+        labelled = (*split[1].body(), *group[1:])
+        part: ir.Effect = resolve(split[0], "label", s, lambda p, twin: twin.build(p, labelled))
+        return part
+    sentences = [sentence for each in group for sentence in line_sentences(each)]
+    if s.words.separators:
+        sentences = [piece for each in sentences for piece in split_on(each, *s.words.separators) if piece]
+    if not sentences:
+        return ir.NOTHING
+    with s.setting(rest=tuple(sentences[1:])):
+        try:
+            first = _sentence(sentences[0], s, previous)
+            amends = isinstance(first, Amended)
+            effect = rest_of_line(first.effect if isinstance(first, Amended) else first, s)
+        except TextError as error:
+            raise TextError(*dict.fromkeys((*error.diagnostics, *_unknown_words(sentences, s)))) from None
+    return Amended(effect) if amends else effect
+
+
+def _unknown_words(sentences: Sequence[Tokens], s: Scope) -> Iterator[Diagnostic]:
+    """After one fault the rest of a line cannot be given a meaning, but its words can still be checked."""
+    for sentence in sentences:
+        tokens = s.words.lexicon.expand(sentence)
+        if tokens[0].text.lower() == "let" or len(tokens) > limits.SENTENCE_TOKENS:
+            return
+        chart = chart_for(tokens, s)
+        if not chart.count("sentence"):
+            yield from (
+                each for each in no_phrase(tokens, "sentence", s, chart).diagnostics if each.code == "unknown-word"
+            )
+
+
+def body_effect(lines: Sequence[Line], s: Scope) -> ir.Effect:
+    """Lines that run one after another. Every line's faults are reported, not only the first's."""
+    effects: list[ir.Effect] = []
+    errors: list[Diagnostic] = []
+    for group in line_groups(lines):
+        runs = bool(effects) and not isinstance(effects[-1], ir.Standing | ir.Part)
+        try:
+            effect = group_effect(group, s, effects[-1] if runs and (s.running or _amends(group)) else None)
+        except TextError as error:
+            # A line after a broken one may only lack what that one would have named.
+            errors += [each for each in error.diagnostics if not errors or each.code in ("syntax", "unknown-word")]
+            name_broken_lets(group, s)
+            continue
+        effects[len(effects) - isinstance(effect, Amended) :] = [
+            effect.effect if isinstance(effect, Amended) else effect
+        ]
+    if errors:
+        raise TextError(*errors)
+    return sequence(effects)
+
+
+def _amends(group: Group) -> bool:
+    words = [token.text.lower() for token in group[0].tokens]
+    return ("instead" in words and "would" not in words) or words[:2] in (["repeat", "this"], ["do", "this"])
+
+
+def name_broken_lets(group: Group, s: Scope) -> None:
+    """So that a fault in a `Let` is not reported again wherever its name is used."""
+    for sentence in group[0].sentences:
+        words = [token.text.lower() for token in sentence]
+        if words[0] == "let" and "be" in words[2:]:
+            name = sentence[1 + (words[1] == "the") : words.index("be", 2)]
+            s.words.grammar.spellings.update({s.words.lexicon.key(token): token.text for token in name})
+
+
+def expand(p: Parse, s: Scope, template: Template, slots: dict[tuple[str, ...], Mention], labelled: Group) -> ir.Part:
+    """The part that a keyword stands for, or that a label makes of the text after it."""
+    if template.name in s.expanding:
+        cycle = " uses ".join((*s.expanding[s.expanding.index(template.name) :], template.name))
+        raise problem("circular-definition", f"'{template.name}' uses itself: {cycle}.", p.span, "Break the circle.")
+    if len(s.expanding) >= limits.NESTING or s.fresh_names > limits.NAMES:
+        raise problem("limit", "Keywords are nested too deeply here.", p.span, "Say the shared part once, with 'to'.")
+    if template.limit and not (s.this and s.this.type & template.limit):
+        message = f"'{template.name}' is only for {s.words.describe(template.limit, plural=True)}."
+        raise mismatch(p, message, "Remove it here, or widen its 'for ...'.")
+    s.words.need(template.block)
+    if not template.block.understood:
+        message = f"'{template.name}' has a fault of its own, so this cannot be read."
+        raise problem("no-phrase", message, p.span, f"Mend it at {template.block.span}.")
+    s.fresh()
+    outer, expanding = s.names, s.expanding
+    with s.setting(expanding=(*expanding, template.name), subject=None):
+        s.names = outer | slots
+        cost = None
+        if template.cost is not None:
+            with s.setting(mentions=[], running=True):
+                cost = ir.Payment(body_effect(template.cost, s), p.text, span=p.span)
+        effect = body_effect([filled for line in template.lines for filled in _fill(line, labelled)], s)
+        s.names = {key: value for key, value in s.names.items() if key not in slots} | outer
+    parts = as_parts(effect, p.text)
+    if any(part.cost for part in parts):
+        raise mismatch(p, "An option cannot stand inside another label or keyword.", "Give it a line of its own.")
+    effect, text = sequence(part.effect for part in parts), tuple(each for part in parts for each in part.text)
+    if cost and text:
+        raise mismatch(p, "An option runs when it is bought, so it cannot be standing text.", "Add how long it lasts.")
+    about = f"{p.text}: {' '.join(line.raw() for line in labelled)}".rstrip(".") if labelled else p.text
+    return ir.Part((template.name,), effect, text, cost, about, span=p.span)
+
+
+def _fill(line: Line, labelled: Group) -> Iterator[Line]:
+    if [token.sort for token in line.tokens] == ["ellipsis"]:
+        yield from labelled
+        return
+    sentences: list[Tokens] = []
+    for sentence in line.sentences:
+        current: list[Token] = []
+        for index, token in enumerate(sentence):
+            current.append(Token("body", "", token.span, labelled) if token.sort == "ellipsis" else token)
+            # An ellipsis serves as its own full stop before a capital.
+            if token.sort == "ellipsis" and sentence[index + 1 :] and sentence[index + 1].text[0].isupper():
+                sentences.append(tuple(current))
+                current = []
+        sentences.append(tuple(current))
+    children = tuple(filled for child in line.children for filled in _fill(child, labelled))
+    yield replace(line, sentences=tuple(sentences), children=children)
+
+
+def standing_text(effect: ir.Effect, p: Parse) -> tuple[ir.Standing, ...]:
+    parts = as_parts(effect, p.text)
+    if any(part.effect != ir.NOTHING or part.cost for part in parts):
+        raise mismatch(p, "This needs standing text, but here is something that runs.", "Write a trigger, or use 'if'.")
+    return tuple(each for part in parts for each in part.text)
+
+
+def as_parts(effect: ir.Effect, about: str) -> tuple[ir.Part, ...]:
+    """Sort a line's meaning into what runs and what stands. Each keyword on it is a part of its own."""
+    parts: list[ir.Part] = []
+    plain: list[ir.Effect] = []
+
+    def close() -> None:
+        if plain:
+            text = tuple(each for each in plain if isinstance(each, ir.Standing))
+            runs = sequence(each for each in plain if not isinstance(each, ir.Standing))
+            parts.append(ir.Part((), runs, text, about=about, span=plain[0].span))
+            plain.clear()
+
+    for step in steps(effect):
+        if isinstance(step, ir.Part):
+            close()
+            parts.append(step)
+        else:
+            plain.append(step)
+    close()
+    for part in parts:
+        check_running(part.effect)
+        for each in part.text:
+            _check_standing(each)
+    return tuple(parts)
+
+
+def check_running(effect: ir.Node) -> None:
+    """Refuse standing text in a place where it would be run, and so do nothing."""
+    if isinstance(effect, Amended):
+        raise problem("no-phrase", "This follow-up cannot stand here.", effect.span, "Start a new sentence with it.")
+    if isinstance(effect, ir.Standing) or (isinstance(effect, ir.Part) and (effect.text or effect.cost)):
+        hint = "Say how long it lasts, as in 'this turn', or give it a line of its own."
+        raise problem("type-mismatch", "This is standing text, in a place where text is run once.", effect.span, hint)
+    for child in children(effect):
+        if isinstance(effect, ir.Lasting) and isinstance(child, ir.Standing):
+            _check_standing(child)
+        elif isinstance(child, ir.Effect):
+            check_running(child)
+
+
+def _check_standing(text: ir.Standing) -> None:
+    if isinstance(text, ir.While):
+        for each in text.text:
+            _check_standing(each)
+    elif isinstance(text, ir.Trigger | ir.Replacement | ir.Watch):
+        check_running(text.effect)
+
+
+def bearer_parts(lines: Sequence[Line], s: Scope) -> tuple[ir.Part, ...]:
+    """The text of a card, kind or rule. A line that does not compile is reported, and the rest go on."""
+    parts: list[ir.Part] = []
+    for group in line_groups(lines):
+        try:
+            parts = _add_line(parts, group, s)
+        except TextError as error:
+            follows_fault = not s.block.understood
+            found = [
+                each for each in error.diagnostics if not follows_fault or "has been mentioned" not in each.message
+            ]
+            if found:
+                s.words.report(s.block, TextError(*found))
+            name_broken_lets(group, s)
+    return tuple(parts)
+
+
+def _add_line(parts: list[ir.Part], group: Group, s: Scope) -> list[ir.Part]:
+    about = " ".join(line.raw() for line in group)
+    if s.mentions:
+        # Standing text knows nothing of the lines before it.
+        alone = s.fork()
+        alone.mentions = []
+        try:
+            new = as_parts(group_effect(group, alone), about)
+        except TextError:
+            new = ()
+        if new and all(part.effect == ir.NOTHING for part in new):
+            s.fresh_names = alone.fresh_names
+            return [*parts, *_self_contained(new, group)]
+    amendable = bool(parts) and not parts[-1].labels and not parts[-1].text and _amends(group)
+    effect = group_effect(group, s, parts[-1].effect if amendable else None)
+    if isinstance(effect, Amended):
+        return [*parts[:-1], *as_parts(effect.effect, f"{parts[-1].about} {about}")]
+    return [*parts, *_self_contained(as_parts(effect, about), group)]
+
+
+def _self_contained(parts: tuple[ir.Part, ...], group: Group) -> tuple[ir.Part, ...]:
+    for text in (text for part in parts for text in part.text):
+        if names_read(text) - names_set(text) - {"this", "you"}:
+            message = "This standing text speaks of something that is only picked when the card resolves."
+            raise problem(
+                "type-mismatch", message, span_of(group[0].tokens), "Say how long it lasts, as in 'this turn'."
+            )
+    return parts

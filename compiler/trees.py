@@ -1,0 +1,124 @@
+"""Walk, build and rewrite IR trees."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import fields, replace
+from functools import cache
+from typing import Any, Literal, TypeVar
+
+from . import ir
+
+_N = TypeVar("_N", bound=ir.Node)
+
+
+@cache
+def field_names(cls: type[ir.Node]) -> tuple[str, ...]:
+    return tuple(field.name for field in fields(cls) if field.compare)
+
+
+def children(node: ir.Node) -> Iterator[ir.Node]:
+    pending = [getattr(node, name) for name in reversed(field_names(type(node)))]
+    while pending:
+        value = pending.pop()
+        if isinstance(value, ir.Node):
+            yield value
+        elif isinstance(value, tuple):
+            pending += reversed(value)
+
+
+def walk(*nodes: ir.Node | None) -> Iterator[ir.Node]:
+    pending = [node for node in reversed(nodes) if node is not None]
+    while pending:
+        node = pending.pop()
+        yield node
+        pending += reversed([*children(node)])
+
+
+def find(cls: type[_N], *nodes: ir.Node | None) -> list[_N]:
+    return [node for node in walk(*nodes) if isinstance(node, cls)]
+
+
+def names_read(*nodes: ir.Node | None) -> set[str]:
+    return {node.name for node in find(ir.Var, *nodes)} | {
+        node.event for node in walk(*nodes) if isinstance(node, ir.Adjust | ir.Redirect)
+    }
+
+
+def names_set(*nodes: ir.Node | None) -> set[str]:
+    bound = {name for node in walk(*nodes) if isinstance(name := getattr(node, "var", None), str)}
+    return bound | {batch.result for batch in find(ir.Batch, *nodes)}
+
+
+def names_needed(*nodes: ir.Node | None) -> set[str]:
+    """The names that must have a value beforehand. A generated name is only ever set in one place."""
+    return names_read(*nodes) - {name for name in names_set(*nodes) if name.startswith("%")}
+
+
+def rewrite(node: _N, change: Callable[[ir.Node], ir.Node | None]) -> _N:
+    """A copy in which each outermost node that `change` answers for is replaced by the answer."""
+
+    def visit(value: Any) -> Any:
+        if isinstance(value, tuple):
+            return tuple(map(visit, value))
+        if not isinstance(value, ir.Node):
+            return value
+        changed = change(value)
+        if changed is not None:
+            return changed
+        return replace(value, **{name: visit(getattr(value, name)) for name in field_names(type(value))})
+
+    result: _N = visit(node)
+    return result
+
+
+def substitute(node: _N, values: Mapping[str, ir.Expr]) -> _N:
+    return rewrite(node, lambda part: values.get(part.name) if isinstance(part, ir.Var) else None)
+
+
+def meaning_of(value: object) -> str:
+    """A key that is equal for trees that differ only in their generated names."""
+    numbers: dict[str, int] = {}
+    return re.sub(r"'%\d+'", lambda found: f"%{numbers.setdefault(found[0], len(numbers))}", repr(value))
+
+
+def steps(effect: ir.Effect) -> tuple[ir.Effect, ...]:
+    return effect.effects if isinstance(effect, ir.Sequence) else (effect,)
+
+
+def sequence(effects: Iterable[ir.Effect]) -> ir.Effect:
+    flat = tuple(step for effect in effects for step in steps(effect))
+    return flat[0] if len(flat) == 1 else ir.Sequence(flat)
+
+
+def leading_lets(effect: ir.Effect) -> tuple[list[ir.Let], ir.Effect]:
+    """The targets that an effect fixes first, and the rest of it."""
+    lets: list[ir.Let] = []
+    for step in steps(effect)[:-1]:
+        if not isinstance(step, ir.Let):
+            break
+        lets.append(step)
+    return lets, sequence(steps(effect)[len(lets) :])
+
+
+def combine(op: Literal["and", "or"], tests: Iterable[ir.Expr]) -> ir.Expr:
+    neutral = ir.TRUE if op == "and" else ir.FALSE
+    flat: list[ir.Expr] = []
+    for test in tests:
+        if isinstance(test, ir.Logic) and test.op == op:
+            flat += test.tests
+        elif test != neutral:
+            flat.append(test)
+    return ir.Logic(op, tuple(flat)) if len(flat) > 1 else flat[0] if flat else neutral
+
+
+def negate(test: ir.Expr) -> ir.Expr:
+    return test.test if isinstance(test, ir.Not) else ir.Not(test)
+
+
+def is_random(node: ir.Node) -> bool:
+    return any(
+        isinstance(part, ir.Dice | ir.Roll) or (isinstance(part, ir.Pick) and part.how == "random")
+        for part in walk(node)
+    )

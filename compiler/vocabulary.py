@@ -1,0 +1,133 @@
+"""A game's own words: what each stands for, and the grammar that they join."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Literal
+
+from ..dsl.diagnostics import NOWHERE, Diagnostic, TextError
+from ..dsl.parser import parse_line
+from ..dsl.syntax import Line, Token, Tokens
+from ..dsl.words import Lexicon, add_s, listed, with_article
+from .phrases import Phrase, core_grammar
+from .program import EFFECT, FACES, GAME, NUMBER, PART, Attribute, Block, Definition, Program, Role, Routine, Type
+
+Keys = tuple[str, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Noun:
+    """`id` is the kind, card, label, routine or define that the word names. A `proper` one is a printed name."""
+
+    sort: Literal["kind", "label", "event", "effect", "define"]
+    id: str
+    type: Type
+    proper: bool = False
+
+
+@dataclass(eq=False)
+class Unit:
+    """A noun that follows a number. One word may be an attribute, a define, and what several events count."""
+
+    name: str
+    attribute: Attribute | None = None
+    definition: Definition | None = None
+    routines: list[Routine] = field(default_factory=list)
+
+
+@dataclass(eq=False)
+class Template:
+    """A keyword or label. `cost` makes a label an option; `limit` is the type of thing that may bear it."""
+
+    name: str
+    block: Block
+    roles: tuple[Role, ...]
+    lines: tuple[Line, ...]
+    cost: tuple[Line, ...] | None = None
+    limit: Type | None = None
+
+
+class Vocabulary:
+    def __init__(self, program: Program, lexicon: Lexicon) -> None:
+        self.program = program
+        self.lexicon = lexicon
+        self.grammar = core_grammar(lexicon)
+        self.nouns: dict[Keys, Noun] = {}
+        self.units: dict[Keys, Unit] = {}
+        self.templates: dict[str, Template] = {}
+        self.situations: dict[Keys, Block] = {}
+        # What "has 2 coins" means in rules, if the game says.
+        self.has_means: Literal["=", ">="] | None = None
+        self.separators: set[str] = set()
+        self._added: set[tuple[str, Keys]] = set()
+        # Bodies are compiled when first needed, since one may need another's meaning.
+        self.pending: dict[Block, Callable[[], None]] = {}
+        self.compiling: list[Block] = []
+
+    def keys(self, name: str | Sequence[Token]) -> Keys:
+        return self.lexicon.keys(self.tokens(name) if isinstance(name, str) else self.lexicon.expand(name))
+
+    def tokens(self, name: str) -> Tokens:
+        return self.lexicon.expand(parse_line(name, NOWHERE).tokens)
+
+    def add(self, category: str, name: str, builder: str, arg: Any) -> None:
+        keys = self.keys(name)
+        if keys and (category, keys) not in self._added:
+            self._added.add((category, keys))
+            self.grammar.add(Phrase(category, keys, builder, arg, name, own=True))
+
+    def add_noun(self, name: str, noun: Noun) -> None:
+        self.nouns.setdefault(self.keys(name), noun)
+        self.grammar.add(Phrase("noun", self.keys(name), "leaf", noun, name, own=True))
+
+    def unit(self, name: str) -> Unit:
+        unit = self.units.setdefault(self.keys(name), Unit(name))
+        self.add("unit", name, "leaf", unit)
+        return unit
+
+    def need(self, block: Block) -> None:
+        """Compile a block's body now, if that is still to do."""
+        if work := self.pending.pop(block, None):
+            self.compiling.append(block)
+            try:
+                work()
+            finally:
+                self.compiling.pop()
+
+    def report(self, block: Block, error: TextError) -> None:
+        block.understood = False
+        for found in error.diagnostics:
+            named = Diagnostic(found.code, found.message, found.span, found.hint, (block.title,), found.related)
+            self.program.diagnostics.append(named)
+
+    @cached_property
+    def zoned(self) -> Type:
+        """The types that some zone holds. Other things are always in play."""
+        return frozenset().union(*(zone.holds for zones in self.program.zones.values() for zone in zones))
+
+    def owners(self, bearer: Type) -> Type:
+        """Who "you" can be in the text of such things."""
+        zones = [zone for zones in self.program.zones.values() for zone in zones if zone.holds & bearer]
+        subjects = [
+            routine.roles[routine.subject].type
+            for routine in self.program.routines.values()
+            if routine.block and routine.subject is not None
+        ]
+        held = frozenset().union(*(zone.holders for zone in zones)) - GAME
+        unowned = not zones or any(zone.holders & GAME for zone in zones)
+        return held.union(*subjects, bearer if unowned else ())
+
+    def kind_names(self, types: Type) -> list[str]:
+        """The fewest kinds that cover a type."""
+        kinds = self.program.kinds
+        inside = [kind for kind in kinds.values() if kind.id in types]
+        return [kind.name for kind in inside if not any(parent in types for parent in kind.parents)]
+
+    def describe(self, types: Type, plural: bool = False) -> str:
+        special = {NUMBER: "a number", FACES: "a roll", PART: "a part of a card", EFFECT: "an effect", GAME: "the game"}
+        names: Iterable[str] = [name for name in self.kind_names(types) if name != "#game"][:4]
+        if types in special or not names:
+            return special.get(types, "an event")
+        return listed(map(add_s if plural else with_article, names), "or")
