@@ -1,0 +1,1 @@
+"""IR to outcomes: state, events, decisions, exploration, traces and rulings."""

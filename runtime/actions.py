@@ -1,0 +1,187 @@
+"""Actions: whether one is legal, which ones are, taking one, and buying optional parts."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from math import inf
+from typing import Any
+
+from ..compiler import ir
+from ..compiler.program import NUMBER, Routine
+from ..compiler.trees import steps
+from ..dsl.diagnostics import Span
+from . import periods
+from .attributes import whole
+from .decisions import Decision, RefusedError, StoppedError
+from .events import propose
+from .live import forbidding
+from .narration import aliases, event_text, names, sentence, show
+from .run import ALL_WAIT, TRIGGERS_WAIT, Context, Frame, Run, open_payment, refuse
+from .state import GONE, Env, Event, Items, Period
+from .triggers import announce, listeners, newest
+from .zones import owner_of
+
+_HIGHEST_NUMBER = 100
+
+
+def unmet(node: ir.Require) -> RefusedError:
+    return RefusedError(f"the requirement '{node.about}' is not met", node.span)
+
+
+def refusal(run: Run, event: Event, hopeful: bool = True) -> RefusedError | None:
+    """Why an action is illegal. Requirements that come first are simply read; anything more is tried on a copy."""
+    from .code import routine_code
+
+    machine = run.machine
+    routine = machine.program.routines[event.routine]
+    if routine.block:
+        run.session.consulted[routine.block] = None
+    if ban := forbidding(run, event):
+        return RefusedError(f"{ban.title} says that {event_text(run, event, 'cannot')}", ban.ability.text.span)
+    env: Env = {role.name: value for role, value in zip(routine.roles, event.args, strict=True)}
+    for step in steps(routine.opening):
+        if not isinstance(step, ir.Require):
+            context = Context(event.source, event.owner, chain=run.context.chain)
+            return run.trial(
+                routine_code(routine, machine), env | {"#event": event.record(), "#span": event.span}, context, hopeful
+            )
+        if not machine.value(step.test)(run, env):
+            return unmet(step)
+    return None
+
+
+def tell_refusal(run: Run, what: str, error: RefusedError) -> str:
+    text = sentence(f"'{what}' is refused: {error.reason}")
+    run.fire(run.machine.program.block_at(error.span))
+    run.say(lambda: text, error.span, "refusal")
+    return text
+
+
+def attempt(run: Run, frame: Frame, event: Event, result: str | None) -> None:
+    error = refusal(run, event)
+    if error is None:
+        propose(run, frame, [event], result)
+    elif frame.context.strict:
+        raise error
+    else:
+        text = tell_refusal(run, event_text(run, event), error)
+        if frame.context.insist:
+            raise StoppedError("illegal", text.rstrip("."), error.span)
+
+
+def open_action(run: Run, frame: Frame) -> None:
+    event: Event = frame.env["#event"]
+    context = frame.context
+    hold = max(context.hold, TRIGGERS_WAIT) if run.machine.program.triggers_wait else context.hold
+    frame.context = Context(
+        context.source,
+        context.owner,
+        hold,
+        context.path,
+        chain=context.chain,
+        collector=context.collector,
+        given=context.given,
+    )
+    open_payment(run, frame, hold=ALL_WAIT)
+    run.say(lambda: sentence(event_text(run, event)), frame.env["#span"])
+    if lasts := run.machine.program.routines[event.routine].lasts:
+        periods.start(run, frame, Period(lasts, event.args[0], taken=True), frame.env["#span"])
+
+
+def announce_action(run: Run, frame: Frame) -> None:
+    event: Event = frame.env["#event"]
+    age = (*frame.context.path, frame.pc) if frame.context.path else newest(run)
+    announce(run, [event], listeners(run, [("trigger", event.routine)]), (*age, inf), frame.context)
+
+
+def close_action(run: Run, frame: Frame) -> None:
+    event: Event = frame.env["#event"]
+    for bearer in frame.env.get("#bought", ()):
+        run.world.memory.pop(("bought", bearer), None)
+    if lasts := run.machine.program.routines[event.routine].lasts:
+        periods.end(run, frame, Period(lasts, event.args[0], taken=True), frame.env["#span"])
+
+
+def _arguments(run: Run, routine: Routine, chosen: Items, span: Span) -> Iterator[Items]:
+    if len(chosen) == len(routine.roles):
+        yield chosen
+        return
+    role, machine, world = routine.roles[len(chosen)], run.machine, run.world
+    env = {each.name: value for each, value in zip(routine.roles, chosen, strict=False)}
+    options: list[Any]
+    if role.group or "#place" in role.type:
+        raise StoppedError(
+            "gap", f"the moves of '{routine.name}' cannot be listed, since its {role.name} is open", span
+        )
+    if role.type == NUMBER:
+        low, high = (
+            [whole(run, machine.value(end)(run, env), span) for end in role.bounds]
+            if role.bounds
+            else (1, _HIGHEST_NUMBER)
+        )
+        options = [*range(low, min(high, low + 100 * _HIGHEST_NUMBER) + 1)]
+    elif role.pool:
+        options = [(thing,) for thing in machine.value(role.pool)(run, env)]
+    else:
+        options = [
+            (thing,) for thing, kind in world.types.items() if kind in role.type and world.where.get(thing) != GONE
+        ]
+    for option in options:
+        yield from _arguments(run, routine, (*chosen, option), span)
+
+
+def legal_actions(run: Run, subject: str, span: Span) -> list[Event]:
+    legal = []
+    for routine in run.machine.program.routines.values():
+        if routine.sort != "action" or run.world.types[subject] not in routine.roles[0].type:
+            continue
+        for args in _arguments(run, routine, ((subject,),), span):
+            attempted = 0 if routine.amount is None else args[routine.amount]
+            event = Event(
+                routine.name, args, frozenset(), (subject,), (owner_of(run.world, subject),), attempted, span=span
+            )
+            if refusal(run, event) is None:
+                if any(
+                    value == _HIGHEST_NUMBER and not role.bounds
+                    for role, value in zip(routine.roles, args, strict=True)
+                ):
+                    raise StoppedError("gap", f"nothing limits the number in '{routine.name}'", span)
+                legal.append(event)
+    return legal
+
+
+def take_action(run: Run, frame: Frame, subject: Items, span: Span) -> None:
+    legal = legal_actions(run, subject[0], span) if subject else []
+    if not legal:
+        if frame.context.strict:
+            raise refuse(run, f"{names(run, subject)} has no legal action", span)
+        run.say(lambda: sentence(f"{names(run, subject)} has no legal action"), span, "stuck")
+        return
+    options = [event_text(run, event) for event in legal]
+    decision = Decision("choice", "an action", options, span, chooser=subject)
+    decision.aliases = [(text.removeprefix(f"{subject[0]} "),) for text in options]
+    propose(run, frame, [legal[run.decide(decision)[0]]], None)
+
+
+def buy(run: Run, frame: Frame, node: ir.Buy, parts: Items, least: int, most: int, buyer: Items) -> None:
+    from .code import effect_code
+
+    machine = run.machine
+    options = [part for part in parts if machine.parts[part.part].cost]
+    if least and not options:
+        raise refuse(run, "there is no option to buy", node.span)
+    what = "which options to buy" + (" for free" if node.free else "")
+    decision = Decision(
+        "choice", what, [show(run, part) for part in options], node.span, least, most, [most] * len(options)
+    )
+    decision.chooser, decision.aliases = buyer, [aliases(run, part) for part in options]
+    bought = [options[index] for index in run.decide(decision)]
+    action = next((each for each in reversed(run.stack) if each.code.exit is not None and "#event" in each.env), None)
+    for part in reversed(bought):
+        key = "bought", part.bearer
+        run.world.memory[key] = tuple(sorted((*run.world.memory.get(key, ()), part.part)))
+        if action:
+            action.env["#bought"] = tuple(sorted({*action.env.get("#bought", ()), part.bearer}))
+        cost = machine.parts[part.part].cost
+        if cost and not node.free:
+            run.push(effect_code(cost, machine), {"this": (part.bearer,), "you": buyer}, frame.context)

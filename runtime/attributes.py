@@ -1,0 +1,137 @@
+"""Read counters, numbers, statuses and links. Modifiers are worked out on every read."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from typing import Any
+
+from ..compiler import ir
+from ..compiler.program import LOST, THE_GAME, WON, Slot
+from ..dsl.diagnostics import Span
+from ..dsl.words import listed
+from .decisions import Decision, StoppedError
+from .live import Live, applies, bearing, copies, covers, unless_busy
+from .ordering import not_preceded
+from .run import Run
+from .state import Number
+
+LARGEST = 10**100
+
+
+def tidy(value: Number) -> Number:
+    if abs(value) > LARGEST or value.denominator > LARGEST:
+        raise StoppedError("budget", "a number grew past 100 digits")
+    return int(value) if value.denominator == 1 else value
+
+
+def whole(run: Run, value: Number, span: Span) -> int:
+    """A fraction where a whole number is needed. Text that does not say how to round it is read both ways."""
+    if not isinstance(value, Fraction):
+        return value
+    block = run.machine.program.block_at(span)
+    what = f"how a fraction is rounded in {block.title if block else 'the question'}"
+    down = value.numerator // value.denominator
+    return down + run.assume(Decision("reading", what, ("rounded down", "rounded up"), span, fact=("rounding", span)))
+
+
+def slot_of(run: Run, thing: str, name: str) -> Slot | None:
+    return run.machine.program.attributes[name].slots.get(run.world.types.get(thing, ""))
+
+
+def declared(run: Run, thing: str, name: str, expr: ir.Expr) -> Any:
+    """A base value, floor or cap."""
+    if (block := run.machine.program.block_at(expr.span)) is not None:
+        run.session.consulted[block] = None
+    if isinstance(expr, ir.Const):
+        return expr.value
+    key = thing, name, id(expr)
+    if key in run.busy:
+        raise StoppedError("gap", f"the {name} of {thing} is worked out from itself", expr.span)
+    run.busy.add(key)
+    try:
+        return run.machine.value(expr)(run, dict(bearing(run, thing)))
+    finally:
+        run.busy.discard(key)
+
+
+def stored(run: Run, thing: str, name: str, slot: Slot) -> Any:
+    """The value before modifiers."""
+    if run.reads is not None:
+        run.reads.add((thing, name))
+    value = run.world.values.get((thing, name))
+    if value is not None:
+        return value
+    attribute = run.machine.program.attributes[name]
+    if slot.base is not None:
+        return declared(run, thing, name, slot.base)
+    if attribute.sort == "number":
+        raise StoppedError("gap", f"the {name} of {thing} is not given", attribute.span)
+    return () if attribute.sort == "link" else 0
+
+
+def store(run: Run, thing: str, name: str, value: Any, slot: Slot) -> None:
+    start = slot.base.value if isinstance(slot.base, ir.Const) else None
+    if value == start or (not value and run.machine.program.attributes[name].sort in ("status", "link")):
+        run.world.values.pop((thing, name), None)
+    else:
+        run.world.values[thing, name] = value
+    run.dirty = True
+
+
+def clamp(run: Run, thing: str, name: str, value: Number, slot: Slot) -> Number:
+    def compute() -> Number:
+        capped = value if slot.high is None else min(value, declared(run, thing, name, slot.high))
+        return capped if slot.low is None else max(capped, declared(run, thing, name, slot.low))
+
+    return run.whichever(compute)
+
+
+def read(run: Run, thing: str, name: str) -> Any:
+    values = run.world.values
+    attribute = run.machine.program.attributes.get(name)
+    if attribute is None:
+        # When the players win or lose, each of them does.
+        return (thing, name) in values or (name in (WON, LOST) and (THE_GAME, name) in values)
+    if attribute.members:
+        return sum(read(run, thing, member) for member in attribute.members)
+    slot = attribute.slots.get(run.world.types.get(thing, ""))
+    if slot is None:
+        if attribute.sort == "number":
+            raise StoppedError("gap", f"{thing} has no {name}", attribute.span)
+        return () if attribute.sort == "link" else 0
+    if attribute.sort in ("counter", "link"):
+        return stored(run, thing, name, slot)
+    changes = _modifiers(run, thing, name) if ("modifier", name) in run.machine.index else []
+    value = _modified(run, thing, name, slot, changes) if changes else stored(run, thing, name, slot)
+    return clamp(run, thing, name, value, slot) if slot.high or slot.low else value
+
+
+def _modifiers(run: Run, thing: str, name: str) -> list[tuple[Live, str, Number]]:
+    changes = []
+    for live in copies(run, ("modifier", name)):
+        text = live.ability.text
+        assert isinstance(text, ir.Modifier)
+        if covers(run, live, text.items, thing) and applies(run, live):
+            env = {**dict(live.env), text.var: (thing,)}
+            amount = unless_busy(run, live, lambda: run.machine.value(text.amount)(run, env))  # noqa: B023
+            run.fire(live.ability.block)
+            changes.append((live, text.op, amount or 0))
+    return changes
+
+
+def _modified(run: Run, thing: str, name: str, slot: Slot, changes: list[tuple[Live, str, Number]]) -> Number:
+    value: Number = 0 if any(op == "=" for _, op, _ in changes) else stored(run, thing, name, slot)
+    while changes:
+        first = changes[0]
+        # Sums commute, and so do products. Any other mix needs an order.
+        if len({(op, amount if op == "=" else None) for _, op, amount in changes}) > 1:
+            ready = [changes[at] for at in not_preceded(run, [live for live, _, _ in changes])]
+            titles = [live.title for live, _, _ in ready]
+            what = f"the order in which {listed(titles)} change {thing}'s {name}"
+            options = [f"{title} first" for title in titles]
+            fact = ("modifiers", name, tuple(live.identity for live, _, _ in ready))
+            first = ready[run.assume(Decision("order", what, options, first[0].ability.text.span, fact=fact))]
+        changes = [change for change in changes if change is not first]
+        _, op, amount = first
+        value = value + amount if op == "+" else value * amount if op == "*" else amount
+    return tidy(value)

@@ -1,0 +1,129 @@
+"""Make a built-in event happen. Each gives back the event as it actually turned out."""
+
+from __future__ import annotations
+
+from ..compiler.program import LOST, OVER, THE_GAME, WON, Routine
+from . import lasting
+from .attributes import clamp, read, slot_of, store, stored, tidy
+from .fields import capacity
+from .live import check_understood
+from .narration import counted, event_text, sentence
+from .run import Run, refuse
+from .state import GONE, Event, Number
+from .zones import contents, in_play, is_live, relocate, shuffle, zone_at
+
+
+def commit(run: Run, event: Event, routine: Routine) -> Event:
+    thing, world = event.args[0][0], run.world
+    if routine.op in ("gain", "lose"):
+        return _change(run, event, routine, thing)
+    if routine.op in ("become", "stop"):
+        return _status(run, event, routine, thing)
+    if routine.op == "move":
+        return _move(run, event, thing)
+    if routine.op in ("set", "link"):
+        slot = slot_of(run, thing, routine.topic)
+        assert slot
+        store(run, thing, routine.topic, event.args[1], slot)
+    elif routine.op == "shuffle":
+        shuffle(world, thing, event.span)
+    elif routine.op in ("win", "defeat"):
+        world.values[thing, WON if routine.op == "win" else LOST] = world.values[THE_GAME, OVER] = 1
+    run.dirty = True
+    run.say(lambda: sentence(event_text(run, event)), event.span)
+    return event
+
+
+def _falls_short(run: Run, event: Event, reason: str) -> Event:
+    if run.context.strict:
+        raise refuse(run, reason, event.span)
+    run.say(lambda: sentence(f"{event_text(run, event, 'would')}, but {reason}"), event.span)
+    return event._replace(cancelled=True)
+
+
+def _room(run: Run, thing: str, name: str, wanted: Number) -> Number:
+    """How much of a gain fits under the caps of the families that a counter is in."""
+    for family in run.machine.program.attributes.values():
+        if name in family.members and (slot := slot_of(run, thing, family.name)) and slot.high:
+            held = read(run, thing, family.name)
+            wanted = max(0, clamp(run, thing, family.name, held + wanted, slot) - held)
+    return wanted
+
+
+def _change(run: Run, event: Event, routine: Routine, thing: str) -> Event:
+    name, asked, sign = routine.topic, event.args[1], 1 if routine.op == "gain" else -1
+    slot = slot_of(run, thing, name)
+    assert slot
+    is_number = run.machine.program.attributes[name].sort == "number"
+    actual = _room(run, thing, name, asked) if sign > 0 else asked
+    if (slot.high if sign > 0 else slot.low) or (sign < 0 and run.context.strict):
+        before = read(run, thing, name)
+        actual = max(0, sign * (clamp(run, thing, name, before + sign * actual, slot) - before))
+        if sign < 0 and run.context.strict and (actual < asked or (is_number and not slot.low and before < asked)):
+            raise refuse(run, f"{thing} has {counted(run, before, name)} and needs {asked}", event.span)
+    # Adding to a value is not reading it: a loop that only piles tokens up is still a loop.
+    reads, run.reads = run.reads, None
+    try:
+        base = stored(run, thing, name, slot)
+    finally:
+        run.reads = reads
+    store(run, thing, name, tidy(base + sign * actual), slot)
+    done = event.with_arg(1, actual)
+    why = "" if actual == asked else ", but the rest is over the limit" if sign > 0 else ", but there are no more"
+    tried = f" ({event.attempted} attempted{why})" if event.attempted != actual else ""
+    run.say(
+        lambda: sentence(
+            f"{event_text(run, done)}{tried}{'' if is_number else f', and now has {base + sign * actual}'}"
+        ),
+        event.span,
+    )
+    return done
+
+
+def _status(run: Run, event: Event, routine: Routine, thing: str) -> Event:
+    name, wanted = routine.topic, routine.op == "become"
+    slot, already = slot_of(run, thing, name), bool(read(run, thing, name)) == wanted
+    assert slot
+    if already:
+        event = _falls_short(run, event, f"{thing} is {'already' if wanted else 'not'} {name}")
+    else:
+        run.say(lambda: sentence(event_text(run, event) + (" for a time" if event.held else "")), event.span)
+    if event.held:
+        lasting.begin(run, event.held)
+    else:
+        store(run, thing, name, int(wanted), slot)
+    if not wanted:
+        lasting.shed(run, thing, name)
+    return event
+
+
+def _move(run: Run, event: Event, thing: str) -> Event:
+    world, is_new = run.world, "#create" in event.tags
+    origin, (to,) = world.where.get(thing), event.args[1] or (GONE,)
+    if origin == GONE and not is_new:
+        return _falls_short(run, event, f"{thing} has left the game")
+    if zone := zone_at(run, to):
+        if world.types[thing] not in zone.holds:
+            return _falls_short(run, event, f"{to} does not hold such things")
+        if origin != to and zone.capacity and len(contents(world, to)) >= capacity(run, to):
+            return _falls_short(run, event, f"{to} is full")
+    was_in_play = in_play(run, thing)
+    if is_new and not zone:
+        del world.where[thing]
+    else:
+        relocate(run, thing, to, event.args[3])
+    run.dirty = True
+    tags = {"#elsewhere"} if origin != to else set()
+    if in_play(run, thing) != was_in_play or (origin is None and is_live(run, thing)):
+        tags.add("#into play" if in_play(run, thing) else "#out of play")
+    if not is_new and not zone:
+        tags.add("#remove")
+    done = event.with_arg(2, (origin,) if origin and origin != GONE else ())._replace(tags=event.tags | tags)
+    run.say(lambda: sentence(event_text(run, done)), event.span)
+    if is_new:
+        run.session.consulted[run.machine.program.kinds[world.types[thing]].block] = None
+    if "#out of play" in tags:
+        lasting.shed(run, thing)
+    if is_live(run, thing):
+        check_understood(run, thing)
+    return done

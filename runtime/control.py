@@ -1,0 +1,252 @@
+"""Code for the effects that only steer: sequences, branches, loops, attempts and modes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import singledispatch
+from typing import Any
+
+from ..compiler import ir
+from ..compiler.summary import interfere
+from ..compiler.trees import find, names_read, names_set
+from .assembler import Assembler, Label
+from .decisions import Decision, RefusedError
+from .narration import names, sentence, who
+from .ordering import from_seat, pick_first, players_choose
+from .picks import counting
+from .run import ALL_WAIT, Frame, Instruction, Run, close_payment, open_payment
+from .state import Env, Items
+from .zones import in_order
+
+
+@singledispatch
+def assemble(node: ir.Effect, a: Assembler) -> None:
+    raise TypeError(f"{type(node).__name__} cannot be run")
+
+
+@assemble.register
+def _sequence(node: ir.Sequence, a: Assembler) -> None:
+    for effect in node.effects:
+        assemble(effect, a)
+
+
+@assemble.register
+def _part(node: ir.Part, a: Assembler) -> None:
+    assemble(node.effect, a)
+
+
+@assemble.register
+def _let(node: ir.Let, a: Assembler) -> None:
+    a.assign(node.var, a.machine.value(node.value), node.value)
+
+
+@assemble.register
+def _if(node: ir.If, a: Assembler) -> None:
+    otherwise, done = Label(), Label()
+    a.jump_unless(a.machine.value(node.test), otherwise, node.test)
+    assemble(node.then, a)
+    if node.otherwise:
+        a.jump(done)
+    a.here(otherwise)
+    if node.otherwise:
+        assemble(node.otherwise, a)
+    a.here(done)
+
+
+def _loop_body(
+    a: Assembler, body: ir.Effect, keeps: tuple[str, ...], head: Callable[[Label], None], tail: ir.Expr | None = None
+) -> None:
+    """Each pass starts with none of the last pass's names. Those in `keeps` gather what every pass gave them."""
+    stale = [name for name in names_set(body) if name.startswith("%")]
+    gathered = {name: a.name() for name in keeps if name in a.needed}
+
+    def clear(run: Run, frame: Frame) -> None:
+        for name in stale:
+            frame.env.pop(name, None)
+
+    def gather(run: Run, frame: Frame) -> None:
+        for name, store in gathered.items():
+            value = frame.env.get(name, ())
+            frame.env[store] += (
+                tuple(each for each in value if not isinstance(each, str) or each not in frame.env[store])
+                if isinstance(value, tuple)
+                else ()
+            )
+
+    for store in gathered.values():
+        a.assign(store, lambda run, env: ())
+    top, done = a.here(), Label()
+    head(done)
+    a.emit(clear, sets=stale)
+    assemble(body, a)
+    if gathered:
+        a.emit(gather, *gathered, *gathered.values())
+    if tail is None:
+        a.jump(top)
+    else:
+        a.jump_unless(a.machine.value(tail), top, tail)
+    a.here(done)
+    for name, store in gathered.items():
+        a.assign(name, lambda run, env, store=store: env[store], store)  # type: ignore[misc]
+
+
+@assemble.register
+def _for_each(node: ir.ForEach, a: Assembler) -> None:
+    machine, left = a.machine, a.name()
+    items, first, rank, chooser = (
+        each and machine.value(each) for each in (node.items, node.first, node.rank, node.chooser)
+    )
+    assert items
+
+    def begin(run: Run, env: Env) -> Items:
+        things: Items = items(run, env)
+        if not node.in_turn:
+            return things
+        start = first(run, env) if first else ()
+        return tuple(
+            each for each in from_seat(in_order(run, tuple(dict.fromkeys(things + start))), start) if each in things
+        )
+
+    def matters() -> bool:
+        summary = machine.summaries.of_node(node.body, ir.Var(node.var))
+        rebinds = any(
+            not name.startswith("%") and not _is_sum(node.body, name) for name in names_set(node.body) & a.needed
+        )
+        return rebinds or interfere(summary, summary, same_thing=False)
+
+    def head(done: Label) -> None:
+        def step(run: Run, frame: Frame) -> None:
+            env = frame.env
+            things = env[left]
+            if not things:
+                frame.pc = done.at
+                return
+            rivals = [0] if node.in_turn else [*range(len(things))]
+            if rank and things[1:]:
+                ranks = [rank(run, {**env, node.var: (thing,)}) for thing in things]
+                rivals = [at for at in rivals if ranks[at] == min(ranks)]
+            if rivals[1:] and not machine.once(("matters", id(node)), lambda: (node, matters()))[1]:
+                rivals = rivals[:1]
+            deciders = chooser(run, env) if chooser else players_choose(run)
+            at = pick_first(run, rivals, lambda at: names(run, things[at : at + 1]), "", node.span, deciders)
+            env[node.var], env[left] = things[at : at + 1], things[:at] + things[at + 1 :]
+
+        a.emit(step, left, *(names for names in [node.rank, node.chooser]), jumps=[done])
+
+    a.assign(left, begin, node.items, node.first)
+    _loop_body(a, node.body, node.keeps, head)
+
+
+def _is_sum(body: ir.Effect, name: str) -> bool:
+    """Whether a `Let` name in a loop is only ever added to, or is set afresh on each pass before it is read."""
+    lets = [let for let in find(ir.Let, body) if let.var == name]
+    adds = [
+        isinstance(let.value, ir.Arithmetic) and let.value.op == "+" and let.value.left == ir.Var(name) for let in lets
+    ]
+    reads = sum(var.name == name for var in find(ir.Var, body))
+    return (all(adds) and reads == len(lets)) or (not any(name in names_read(let.value) for let in lets) and reads > 0)
+
+
+@assemble.register
+def _repeat(node: ir.Repeat, a: Assembler) -> None:
+    left = a.name()
+    if node.times:
+        a.assign(left, counting(node.times, a.machine, node.span), node.times)
+
+    def head(done: Label) -> None:
+        def count_down(run: Run, frame: Frame) -> None:
+            if frame.env[left]:
+                frame.env[left] -= 1
+            else:
+                frame.pc = done.at
+
+        if node.until and not node.at_least_once:
+            until = a.machine.value(node.until)
+            a.jump_unless(lambda run, env: not until(run, env), done, node.until)
+        if node.times:
+            a.emit(count_down, left, jumps=[done])
+
+    _loop_body(a, node.body, node.keeps, head, node.until if node.at_least_once else None)
+
+
+def strictly(a: Assembler, body: Callable[[], None], **changes: Any) -> None:
+    def begin(run: Run, frame: Frame) -> None:
+        open_payment(run, frame, strict=True, **changes)
+
+    a.emit(begin)
+    body()
+    a.emit(close_payment)
+
+
+def why_not(effect: ir.Effect, a: Assembler) -> Callable[[Run, Env], RefusedError | None]:
+    from . import code
+
+    return code.why_not(effect, a.machine, hopeful=True)
+
+
+def assemble_attempt(node: ir.Attempt, a: Assembler, accepted: Instruction | None = None) -> None:
+    declined, short, done = Label(), Label(), Label()
+    chooser = a.machine.value(node.chooser) if node.chooser else None
+    refusal = why_not(node.effect, a) if node.whole else None
+
+    def offer(run: Run, frame: Frame) -> None:
+        if refusal and (error := refusal(run, frame.env)):
+            frame.pc = declined.at if chooser else short.at
+            if chooser:
+                decider = who(run, chooser(run, frame.env))
+                run.say(lambda: sentence(f"{decider} cannot {node.about}: {error.reason}"), node.span)
+        elif chooser:
+            decision = Decision(
+                "choice", f"whether to {node.about}", ("yes", "no"), node.span, chooser=chooser(run, frame.env)
+            )
+            if run.decide(decision) == (1,):
+                frame.pc = declined.at
+
+    a.emit(offer, node.chooser, node.effect if node.whole else None, jumps=[declined, short])
+    if accepted:
+        a.emit(accepted, "#live")
+    if node.whole:
+        strictly(a, lambda: assemble(node.effect, a), paying="")
+    else:
+        assemble(node.effect, a)
+    assemble(node.then or ir.NOTHING, a)
+    a.jump(done)
+    a.here(short)
+    # An effect that is not optional still does as much as it can.
+    assemble(ir.NOTHING if chooser else node.effect, a)
+    a.here(declined)
+    assemble(node.otherwise or ir.NOTHING, a)
+    a.here(done)
+
+
+@assemble.register
+def _attempt(node: ir.Attempt, a: Assembler) -> None:
+    assemble_attempt(node, a)
+
+
+@assemble.register
+def _payment(node: ir.Payment, a: Assembler) -> None:
+    strictly(a, lambda: assemble(node.effect, a), paying=node.about, hold=ALL_WAIT)
+
+
+@assemble.register
+def _modes(node: ir.Modes, a: Assembler) -> None:
+    machine, chosen = a.machine, a.name()
+    least, most = counting(node.least, machine, node.span), counting(node.most, machine, node.span)
+    chooser = machine.value(node.chooser) if node.chooser else None
+    numbers = [(str(number),) for number in range(1, len(node.options) + 1)]
+
+    def choose(run: Run, env: Env) -> Items:
+        fewest = min(least(run, env), len(node.options))
+        decision = Decision(
+            "choice" if chooser else "chance", "what to do", node.labels, node.span, fewest, most(run, env)
+        )
+        decision.chooser, decision.aliases = chooser(run, env) if chooser else (), numbers
+        return run.decide(decision)
+
+    a.assign(chosen, choose, node.least, node.most, node.chooser)
+    for index, option in enumerate(node.options):
+        skip = Label()
+        a.jump_unless(lambda run, env, index=index: index in env[chosen], skip, chosen)  # type: ignore[misc]
+        assemble(option, a)
+        a.here(skip)

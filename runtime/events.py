@@ -1,0 +1,293 @@
+"""The event pipeline: propose, apply "can't", apply replacements one at a time, commit, announce."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from math import inf
+from typing import Any
+
+from ..compiler import ir
+from ..compiler.builtins import MOVE, REDIRECTED
+from ..compiler.program import Routine
+from ..compiler.summary import interfere, moves_things
+from ..compiler.trees import find
+from .commits import commit
+from .fields import capacity, field_of
+from .live import Live, applies, copies, fits, forbidding
+from .narration import event_text, names, sentence
+from .ordering import entangled, next_ability, pick_first, players_choose
+from .run import ALL_WAIT, Code, Context, Frame, Run, refuse
+from .state import GONE, Event, Items, Number
+from .triggers import announce, listeners, matches, newest, start_ability, within_limit
+from .zones import contents, in_play, regroup, zone_at
+
+
+def propose(run: Run, frame: Frame, events: list[Event], result: str | None) -> None:
+    """Begin a batch. Its events, and those of their bodies, are added to `result` in the frame that asked."""
+    world, context = run.world, frame.context
+    for at, event in enumerate(events):
+        if "#create" in event.tags:
+            kind = run.machine.program.kinds[event.args[0][0]]
+            name = world.add(kind.id, kind.name, named=False)
+            world.where[name] = GONE
+            events[at] = event.with_arg(0, (name,))
+    if result:
+        context = context._replace(collector=(len(run.stack) - 1, result))
+    stamp = (*context.path, frame.pc) if context.path else newest(run)
+    run.push(PIPELINE, {"events": tuple(events), "stamp": stamp, "screened": 0}, context)
+
+
+def _routine(run: Run, event: Event) -> Routine:
+    return run.machine.program.routines[event.routine]
+
+
+def _topic(run: Run, event: Event) -> str:
+    return "after" if _routine(run, event).sort == "action" else "trigger"
+
+
+def _listen(run: Run, frame: Frame) -> None:
+    frame.env["listeners"] = listeners(run, {(_topic(run, event), event.routine) for event in frame.env["events"]})
+
+
+def _screen(run: Run, frame: Frame) -> None:
+    env = frame.env
+    events = [*env["events"]]
+    bans = {at: ban for at in range(env["screened"], len(events)) if (ban := forbidding(run, events[at]))}
+    for at, ban in bans.items():
+        run.fire(ban.ability.block)
+        if frame.context.strict:
+            raise refuse(run, f"{ban.title} says that {event_text(run, events[at], 'cannot')}", ban.ability.text.span)
+        text = sentence(f"{event_text(run, events[at], 'would')}, but {ban.title} says that it can't happen")
+        run.say(lambda: text, ban.ability.text.span)  # noqa: B023
+        events[at] = events[at]._replace(cancelled=True)
+    env["events"], env["screened"] = tuple(events), len(events)
+
+
+def _replace(run: Run, frame: Frame) -> None:
+    env, index = frame.env, run.machine.index
+    found: list[tuple[int, Live]] = []
+    for at, event in enumerate(env["events"]):
+        if event.cancelled or ("replacement", event.routine) not in index:
+            continue
+        for live in copies(run, ("replacement", event.routine)):
+            text = live.ability.text
+            assert isinstance(text, ir.Replacement)
+            bound = dict(live.env)
+            if _mark(run, live, event) in event.applied or not fits(run, text.pattern, event, bound):
+                continue
+            others = (
+                each
+                for each in env["events"]
+                if each is not event and any(mark[0] == live.identity for mark in each.applied)
+            )
+            if within_limit(run, live, earlier=sum(1 for _ in others)) and applies(run, live):
+                found.append((at, live._replace(env=(*live.env, (text.pattern.var, (event,))))))
+    if not found:
+        return
+    at, live = found[next_ability(run, [live for _, live in found], consequences=False)]
+    event = env["events"][at]
+    marked = event._replace(applied=event.applied | {_mark(run, live, event)})
+    env["events"] = _with(env["events"], at, marked)
+    frame.pc = 1
+    run.say(lambda: sentence(f"{event_text(run, event, 'would')}, so {live.title} applies"), live.ability.text.span)
+    context = live.context(run)._replace(
+        hold=ALL_WAIT,
+        path=(*env["stamp"], -1),
+        applied=marked.applied,
+        chain=frame.context.chain,
+        replacing=(len(run.stack) - 1, at),
+        given=frame.context.given,
+    )
+    # What happens instead still comes from where the event came from.
+    start_ability(
+        run, live, context._replace(source=event.source, owner=event.owner) if _is_instead(run, live) else context
+    )
+
+
+def _is_instead(run: Run, live: Live) -> bool:
+    return run.machine.once(
+        ("instead", live.ability), lambda: any(each.instead for each in find(ir.Adjust, live.ability.text))
+    )
+
+
+def _mark(run: Run, live: Live, event: Event) -> tuple[Any, ...]:
+    return live.identity, field_of(run, event, "#subject")
+
+
+def _with(events: Items, at: int, event: Event) -> Items:
+    return (*events[:at], event, *events[at + 1 :])
+
+
+def replaced_event(run: Run, frame: Frame) -> Event:
+    assert frame.context.replacing
+    owner, at = frame.context.replacing
+    event: Event = run.stack[owner].env["events"][at]
+    return event
+
+
+def adjust(run: Run, frame: Frame, var: str, event: Event, added: Event | None = None) -> None:
+    assert frame.context.replacing
+    owner, at = frame.context.replacing
+    env = run.stack[owner].env
+    env["events"] = _with(env["events"], at, event) + ((added,) if added else ())
+    frame.env[var] = (event._replace(cancelled=False),)
+
+
+def redirect(run: Run, frame: Frame, node: ir.Redirect, to: Items, share: Number | None) -> None:
+    event = replaced_event(run, frame)
+    routine = _routine(run, event)
+    assert routine.subject is not None
+    whole = None if routine.amount is None else event.args[routine.amount]
+    share = whole if share is None or whole is None else min(share, whole)
+    if not to or share == 0 or event.cancelled or run.world.types[to[0]] not in routine.roles[routine.subject].type:
+        return
+    sent = event.with_arg(routine.subject, to[:1])._replace(tags=event.tags | {REDIRECTED}, span=node.span)
+    left = event._replace(cancelled=share == whole)
+    if routine.amount is not None and share is not None:
+        sent = sent.with_arg(routine.amount, share)._replace(attempted=share)
+        left = left.with_arg(routine.amount, event.args[routine.amount] - share)
+    run.say(
+        lambda: sentence(f"{'it' if share == whole else f'{share} of it'} is redirected to {names(run, to)}"), node.span
+    )
+    adjust(run, frame, node.event, left, sent)
+
+
+def _prepare(run: Run, frame: Frame) -> None:
+    """A thing that leaves play is read as it last was, so triggers on events that may move it are matched now."""
+    env, machine = frame.env, run.machine
+    early: list[tuple[int, Items, Items]] = []
+    for at, event in enumerate(env["events"]):
+        routine = _routine(run, event)
+        if not env["listeners"] or routine.sort == "action":
+            continue
+        if routine.op == "move" or (
+            routine.sort == "event" and moves_things(machine.summaries.of_routine(routine.name, False))
+        ):
+            things = [
+                thing for value in event.args if type(value) is tuple for thing in value if isinstance(thing, str)
+            ]
+            if present := tuple(thing for thing in things if thing in run.world.types and in_play(run, thing)):
+                early.append((at, present, matches(run, env["listeners"], _foreseen(run, event))))
+    env["early"] = tuple(early)
+    env["due"] = tuple(at for at, event in enumerate(env["events"]) if not event.cancelled)
+
+
+def _foreseen(run: Run, event: Event) -> Event:
+    if event.routine != MOVE:
+        return event
+    return event._replace(tags=event.tags | {"#elsewhere", "#out of play"} | (set() if event.args[1] else {"#remove"}))
+
+
+def _clash(run: Run, events: Sequence[Event], crowded: set[Any], one: int, other: int) -> bool:
+    """Whether it could matter which of two members of a batch is committed first."""
+    first, second = events[one], events[other]
+    a, b = _routine(run, first), _routine(run, second)
+    if a.sort == b.sort == "builtin":
+        if first.routine == second.routine == MOVE:
+            return (first.args[0] == second.args[0] and first.args[1] != second.args[1]) or (
+                first.args[1] == second.args[1] and first.args[1] in crowded
+            )
+        differ = a.op != b.op or (a.op in ("set", "link") and first.args != second.args)
+        return bool(a.topic) and a.topic == b.topic and first.args[0] == second.args[0] and differ
+    if "builtin" in (a.sort, b.sort):
+        return True
+    things = [next((value for value in event.args if type(value) is tuple), ()) for event in (first, second)]
+    summaries, same = run.machine.summaries.of_routine, things[0] == things[1]
+    return run.machine.once(
+        ("clash", a.name, b.name, same), lambda: interfere(summaries(a.name, False), summaries(b.name, False), same)
+    )
+
+
+def _next_due(run: Run, events: Sequence[Event], due: Sequence[int]) -> int:
+    if len(due) == 1:
+        return due[0]
+    arriving = Counter(events[at].args[1] for at in due if events[at].routine == MOVE and events[at].args[1])
+    crowded = {
+        to for to, count in arriving.items() if 0 < capacity(run, to[0]) - len(contents(run.world, to[0])) < count
+    }
+    rivals = entangled(due, due, lambda one, other: _clash(run, events, crowded, one, other))
+    # New things of one kind are all alike.
+    rivals = [
+        *{
+            (run.world.types[events[at].args[0][0]], events[at].args[1])
+            if "#create" in events[at].tags
+            else events[at]: at
+            for at in reversed(rivals)
+        }.values()
+    ][::-1]
+    return pick_first(
+        run, rivals, lambda at: f"'{event_text(run, events[at])}'", "", events[due[0]].span, players_choose(run)
+    )
+
+
+def _commit(run: Run, frame: Frame) -> None:
+    env = frame.env
+    if not env["due"]:
+        return
+    at = _next_due(run, env["events"], env["due"])
+    event = env["events"][at]
+    routine = _routine(run, event)
+    if routine.sort == "builtin":
+        env["events"] = _with(env["events"], at, commit(run, event, routine))
+    else:
+        context = frame.context._replace(applied=event.applied, replacing=None, insist=False)
+        call(run, event, context if routine.sort == "action" else context._replace(hold=ALL_WAIT, path=env["stamp"]))
+    env["due"] = tuple(each for each in env["due"] if each != at)
+    frame.pc -= 1
+
+
+def call(run: Run, event: Event, context: Context) -> None:
+    """Run the body of a routine."""
+    from .code import routine_code
+
+    routine = _routine(run, event)
+    run.fire(routine.block)
+    env = {role.name: value for role, value in zip(routine.roles, event.args, strict=True)} | {
+        "you": event.you,
+        "#event": event.record(),
+        "#span": event.span,
+    }
+    if routine.sort in ("event", "procedure"):
+        actual = None if routine.amount is None else event.args[routine.amount]
+        tried = f" ({event.attempted} attempted)" if actual not in (None, event.attempted) else ""
+        origin = (
+            f", from {names(run, event.source)}"
+            if event.source and routine.sort == "event" and event.source not in event.args
+            else ""
+        )
+        run.say(lambda: sentence(f"{event_text(run, event)}{tried}{origin}"), event.span)
+    run.push(routine_code(routine, run.machine), env, context._replace(source=event.source, owner=event.owner))
+
+
+def _announce(run: Run, frame: Frame) -> None:
+    env, context = frame.env, frame.context
+    events = [event.record() for event in env["events"] if _routine(run, event).sort != "procedure"]
+    known = {at: found for at, present, found in env["early"] if not all(in_play(run, thing) for thing in present)}
+    hearing = [*env["listeners"]]
+    if arrived := {event.args[0] for event in events if _routine(run, event).op in ("move", "become")}:
+        now = listeners(run, {("trigger", event.routine) for event in events})
+        identities = {live.identity for live in hearing}
+        hearing += [live for live in now if live.bearer in arrived and live.identity not in identities]
+    if len(events) < len(env["events"]):
+        known = {}
+    announce(run, events, hearing, (*env["stamp"], inf), context, known, own_only=len(env["listeners"]))
+    _regroup(run, env["events"])
+    if context.collector:
+        owner, name = context.collector
+        happened = tuple(event.record() for event in env["events"] if not event.cancelled)
+        run.stack[owner].env[name] = run.stack[owner].env.get(name, ()) + happened
+
+
+def _regroup(run: Run, events: Sequence[Event]) -> None:
+    together: dict[tuple[Any, str], list[Event]] = {}
+    for event in events:
+        if event.routine == MOVE and not event.cancelled and event.args[1] and isinstance(event.args[3], str):
+            together.setdefault((event.args[1][0], event.args[3]), []).append(event)
+    for (place, end), moves in together.items():
+        things = [move.args[0][0] for move in moves if run.world.where.get(move.args[0][0]) == place]
+        if things[1:] and end != "shuffled" and (zone := zone_at(run, place)) and zone.ordered:
+            regroup(run, place, things, end, moves[0].span)
+
+
+PIPELINE = Code([_listen, _screen, _replace, _prepare, _commit, _announce])

@@ -1,0 +1,64 @@
+"""Unnamed things that nothing tells apart count as one option, since it cannot matter which of them is taken."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from ..dsl.diagnostics import Span
+from .decisions import Answer, Decision
+from .narration import aliases, show
+from .run import Run
+from .state import Cluster, Items
+
+Classes = list[list[Any]]
+
+
+def _strings(value: Any) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, tuple | frozenset):
+        for each in value:
+            yield from _strings(each)
+
+
+def alike(run: Run, items: Items) -> Classes:
+    world = run.world
+    unnamed = [item for item in items if item in world.unnamed]
+    if len({world.types[item] for item in unnamed}) == len(unnamed):
+        return [[item] for item in items]
+    marks: dict[str, set[Any]] = {item: set() for item in unnamed}
+    for (thing, name), value in world.values.items():
+        if thing in marks:
+            marks[thing].add((name, value))
+    # Things in the same named group are still alike. Any other trace of a thing sets it apart.
+    groups = [value for frame in run.stack for _, value in frame.live_values(frame.pc - (frame is run.stack[-1]))]
+    traces = [tuple(run.singled), *world.values.values(), *world.lasting.values(), *world.memory.items(), world.latched]
+    traces += [world.waiting, world.periods, tuple(world.zones), *(frame.context[:2] for frame in run.stack)]
+    for group in groups:
+        if type(group) is tuple and all(isinstance(each, str) for each in group):
+            for thing in marks.keys() & group:
+                marks[thing].add((group, group.count(thing)))
+        else:
+            traces.append(group)
+    for thing in marks.keys() & _strings(tuple(traces)):
+        marks[thing].add(thing)
+    for place in {world.where[thing] for thing in unnamed if thing in world.where}:
+        zone = run.machine.program.zone(world.types.get(place.holder, ""), place.zone)
+        for at, entry in enumerate(world.zones.get(place, ())):
+            for thing in marks.keys() & (entry.members if isinstance(entry, Cluster) else (entry,)):
+                marks[thing].add((place, at if zone and zone.ordered else None))
+    classes: dict[Any, list[Any]] = {}
+    for item in items:
+        classes.setdefault((world.types[item], frozenset(marks[item])) if item in marks else item, []).append(item)
+    return list(classes.values())
+
+
+def among(run: Run, kind: Any, what: str, classes: Classes, least: int, most: int, span: Span) -> Decision:
+    options = [show(run, each[0]) for each in classes]
+    names = [tuple(name for item in each for name in aliases(run, item)) for each in classes]
+    return Decision(kind, what, options, span, least, most, [len(each) for each in classes], aliases=names)
+
+
+def taken(classes: Classes, answer: Answer) -> Items:
+    return tuple(item for index in dict.fromkeys(answer) for item in classes[index][: answer.count(index)])

@@ -1,0 +1,206 @@
+"""Which standing text is live, and on what."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator
+from typing import NamedTuple
+
+from ..compiler import ir
+from ..compiler.abilities import BLANK, GRANT, Ability, Topic
+from .decisions import Decision, StoppedError
+from .run import Context, Run
+from .state import EffectRef, Env, Event, Frozen, Items, PartRef
+from .zones import is_live, owner_of
+
+
+class Live(NamedTuple):
+    """One copy of an ability. `copy` tells apart those that are otherwise equal."""
+
+    ability: Ability
+    env: Frozen
+    effect: EffectRef | None = None
+    copy: Hashable = None
+
+    @property
+    def identity(self) -> Hashable:
+        return self.ability, self.bearer, self.effect, self.copy
+
+    @property
+    def bearer(self) -> Items:
+        return next((value for name, value in self.env if name == "this"), ())
+
+    @property
+    def title(self) -> str:
+        bearer = self.bearer[0] if self.bearer else self.ability.block.name
+        return self.ability.title + (f" on {bearer}" if bearer != self.ability.block.name else "")
+
+    def context(self, run: Run) -> Context:
+        made = run.world.lasting.get(self.effect) if self.effect else None
+        return Context(made.source, made.owner) if made else Context(self.bearer, dict(self.env).get("you", ()))
+
+
+def bearing(run: Run, thing: str) -> Frozen:
+    return ("this", (thing,)), ("you", (owner_of(run.world, thing),))
+
+
+def copies(run: Run, topic: Topic) -> Iterator[Live]:
+    """The live copies of the abilities on a topic. Which reading holds is left until one would do something."""
+    machine = run.machine
+    if printed := machine.printed.get(topic):
+        for thing, kind in run.world.types.items():
+            if kind in printed and is_live(run, thing):
+                yield from (
+                    live for ability in printed[kind] if _holds(run, live := Live(ability, bearing(run, thing)))
+                )
+    for ability in machine.unprinted.get(topic, ()):
+        yield from _copies_of(run, ability)
+
+
+def _copies_of(run: Run, ability: Ability) -> list[Live]:
+    world = run.world
+    if ability.lasting:
+        wanted = id(ability.lasting)
+        found = [
+            Live(ability, made.env, ref)
+            for ref, made in world.lasting.items()
+            if ref.text == wanted and not made.dormant
+        ]
+    elif ability.granted:
+        found = []
+        for grant in _copies_of(run, ability.granted):
+            kept = tuple(item for item in grant.env if item[0] not in ("this", "you"))
+            found += [
+                Live(ability, kept + bearing(run, thing), None, grant.identity) for thing in _granted_to(run, grant)
+            ]
+    elif ability.kind:
+        things = [thing for thing, kind in world.types.items() if kind in ability.kind.type and is_live(run, thing)]
+        found = [Live(ability, bearing(run, thing)) for thing in things]
+    else:
+        found = [Live(ability, ())]
+    return [live for live in found if _holds(run, live)]
+
+
+def _granted_to(run: Run, grant: Live) -> Items:
+    text = grant.ability.text
+    assert isinstance(text, ir.Grant)
+    things = unless_busy(run, grant, lambda: run.machine.value(text.items)(run, dict(grant.env))) or ()
+    things = tuple(thing for thing in things if is_live(run, thing))
+    return things if things and applies(run, grant) else ()
+
+
+def unless_busy(run: Run, live: Live, compute):  # type: ignore[no-untyped-def]
+    """Text is left out of the working out of its own condition or amount."""
+    key = live.identity
+    if key in run.busy:
+        return None
+    run.busy.add(key)
+    try:
+        return compute()
+    finally:
+        run.busy.discard(key)
+
+
+def _holds(run: Run, live: Live) -> bool:
+    ability = live.ability
+    blankable = BLANK in run.machine.index and ability.part and (ability.kind or ability.granted)
+    if not ability.conditions and not blankable:
+        return True
+
+    def compute() -> bool:
+        env = dict(live.env)
+        if not all(run.machine.value(test)(run, env) for test in ability.conditions):
+            return False
+        return not (blankable and ability.part and is_blank(run, live.bearer[0], ability.part))
+
+    return bool(unless_busy(run, live, compute))
+
+
+def applies(run: Run, live: Live) -> bool:
+    """Whether the reading that this text belongs to is the one that holds. If so, the answer rests on it."""
+    block = live.ability.block
+    if block.reading:
+        labels = run.machine.program.readings[block.name]
+        chosen = run.session.prefer.get(block.name)
+        if chosen is None:
+            options = [f"{block.name} [{label}]" for label in labels]
+            what = f"which reading of {block.name} holds"
+            chosen = labels[run.assume(Decision("reading", what, options, block.span, fact=("reading", block.name)))]
+        if chosen != block.reading:
+            return False
+    run.session.consulted[block] = None
+    return True
+
+
+def is_blank(run: Run, thing: str, part: ir.Part) -> bool:
+    for live in copies(run, BLANK):
+        text = live.ability.text
+        assert isinstance(text, ir.Blank)
+        if (
+            bool(text.labels & set(part.labels)) != text.keep
+            and covers(run, live, text.items, thing)
+            and applies(run, live)
+        ):
+            run.fire(live.ability.block)
+            return True
+    return False
+
+
+def covers(run: Run, live: Live, items: ir.Expr, thing: str) -> bool:
+    from .values import membership
+
+    return bool(unless_busy(run, live, lambda: membership(items, run.machine)(run, dict(live.env), thing)))
+
+
+def check_understood(run: Run, thing: str) -> None:
+    kind = run.machine.program.kinds[run.world.types[thing]]
+    if kind.id in run.machine.broken:
+        raise StoppedError("gap", f"the text of {kind.name} did not compile", kind.block.span)
+
+
+def parts_of(run: Run, thing: str, label: str | None) -> Items:
+    check_understood(run, thing)
+    parts = [*run.machine.printed_parts(run.world.types[thing])]
+    for grant in copies(run, GRANT) if label else ():
+        assert isinstance(grant.ability.text, ir.Grant)
+        granted = [part for part in grant.ability.text.parts if label in part.labels]
+        parts += granted if granted and thing in _granted_to(run, grant) else []
+    fitting = (part for part in parts if not label or label in part.labels)
+    return tuple(PartRef(thing, id(part)) for part in fitting if not is_blank(run, thing, part))
+
+
+def amount_of(run: Run, event: Event, attempted: bool = False):  # type: ignore[no-untyped-def]
+    index = run.machine.program.routines[event.routine].amount
+    return None if index is None else event.attempted if attempted else event.args[index]
+
+
+def fits(run: Run, pattern: ir.Pattern, event: Event, env: Env, attempted: bool = False) -> bool:
+    amount = amount_of(run, event, attempted or pattern.attempts)
+    if (amount is not None and amount < pattern.minimum) or (event.cancelled and not (attempted or pattern.attempts)):
+        return False
+    env[pattern.var] = (event,)
+    return bool(run.machine.value(pattern.test)(run, env))
+
+
+def forbidding(run: Run, event: Event) -> Live | None:
+    """The "can't" that stops an event, unless a "can" is stated, or assumed, to beat it."""
+    topic = ("permission", event.routine)
+    if topic not in run.machine.index:
+        return None
+    sides: dict[bool, list[Live]] = {True: [], False: []}
+    for live in copies(run, topic):
+        text = live.ability.text
+        assert isinstance(text, ir.Permission)
+        if unless_busy(run, live, lambda: fits(run, text.pattern, event, dict(live.env))) and applies(run, live):  # noqa: B023
+            sides[text.allowed].append(live)
+    return next((ban for ban in sides[False] if not any(_beats(run, leave, ban) for leave in sides[True])), None)
+
+
+def _beats(run: Run, leave: Live, ban: Live) -> bool:
+    beats, can, cannot = run.machine.program.orders.beats, leave.ability, ban.ability
+    for winner, loser in ((can, cannot), (cannot, can)):
+        if any((first, second) in beats for first in winner.names for second in loser.names):
+            run.fire(winner.block)
+            return winner is can
+    options = [f"{can.title} beats {cannot.title}", f"{cannot.title} beats {can.title}"]
+    what = f"whether the 'can' of {can.title} beats the 'can't' of {cannot.title}"
+    return run.assume(Decision("reading", what, options, can.text.span, fact=("override", can, cannot))) == 0

@@ -1,0 +1,106 @@
+"""A compiled game made ready to run: its standing text indexed, and its IR turned into closures as it is needed."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from ..compiler import ir
+from ..compiler.abilities import WATCH, Ability, Topic, abilities_in, held_status, texts
+from ..compiler.program import Block, Program
+from ..compiler.summary import Summaries, histories
+from ..compiler.trees import find, names_needed
+from .state import Env
+
+if TYPE_CHECKING:
+    from .run import Run
+
+_T = TypeVar("_T")
+Value = Callable[["Run", Env], Any]
+
+
+class Machine:
+    """`extra` is a ruling's own text, if that can stand or look back."""
+
+    def __init__(self, program: Program, extra: Iterable[tuple[Block, ir.Node]] = ()) -> None:
+        self.program = program
+        written = [*texts(program), *((block, None, node) for block, node in extra)]
+        nodes = [node for _, _, node in written]
+        # The lasting effect behind each "becomes ... until".
+        self.held: dict[int, ir.Lasting] = {}
+        for block, _, node in list(written):
+            for act in find(ir.Act, node):
+                if act.duration:
+                    self.held[id(act)] = held_status(program.routines[act.routine].topic, act.duration, act.span)
+                    written.append((block, None, self.held[id(act)]))
+        self.abilities: list[Ability] = []
+        self.index: dict[Topic, list[Ability]] = {}
+        # By topic: the abilities printed on each type of thing, and all the others.
+        self.printed: dict[Topic, dict[str, list[Ability]]] = {}
+        self.unprinted: dict[Topic, list[Ability]] = {}
+        for ability in abilities_in(program, written):
+            self._add(ability)
+        self.lasting = {id(each): each for each in (*find(ir.Lasting, *nodes), *self.held.values())}
+        self.parts = {id(part): part for part in find(ir.Part, *nodes)}
+        limits = [
+            each
+            for attribute in program.attributes.values()
+            for slot in attribute.slots.values()
+            for each in (slot.base, slot.low, slot.high)
+            if each
+        ]
+        self.logged: dict[str, list[str]] = {}
+        for routine, period in sorted(histories([*nodes, *dict.fromkeys(limits)])):
+            self.logged.setdefault(routine, []).append(period)
+        self.recalled = {each.period for each in find(ir.History, *nodes) if each.previous}
+        self.summaries = Summaries(program, self.index)
+        self.zoned = frozenset[str]().union(*(zone.holds for zones in program.zones.values() for zone in zones))
+        self.broken = frozenset(kind.id for kind in program.kinds.values() if not kind.block.understood)
+        # Counters whose cap can fall below what they hold.
+        self.floating = frozenset(
+            name
+            for name, attribute in program.attributes.items()
+            if attribute.sort == "counter"
+            and any(slot.high and not isinstance(slot.high, ir.Const | ir.Unknown) for slot in attribute.slots.values())
+        )
+        conditional = any(each.duration.until for each in self.lasting.values())
+        self.scans = bool(WATCH in self.index or self.broken or self.floating or conditional)
+        self._made: dict[Hashable, Any] = {}
+        self._values: dict[int, tuple[ir.Expr, Value]] = {}
+
+    def _add(self, ability: Ability) -> None:
+        self.abilities.append(ability)
+        for topic in ability.topics():
+            self.index.setdefault(topic, []).append(ability)
+            if ability.kind is None:
+                self.unprinted.setdefault(topic, []).append(ability)
+            for each in ability.kind.type if ability.kind else ():
+                self.printed.setdefault(topic, {}).setdefault(each, []).append(ability)
+
+    def once(self, key: Hashable, make: Callable[[], _T]) -> _T:
+        if key not in self._made:
+            self._made[key] = make()
+        made: _T = self._made[key]
+        return made
+
+    def value(self, node: ir.Expr) -> Value:
+        # The node is kept with its closure, so that its id is never used again.
+        if id(node) not in self._values:
+            from .values import closure
+
+            self._values[id(node)] = node, closure(node, self)
+        return self._values[id(node)][1]
+
+    def captured(self, text: ir.Lasting) -> tuple[str, ...]:
+        """The names that a lasting effect keeps from where it was made."""
+        return self.once(
+            ("captured", id(text)),
+            lambda: tuple(sorted(names_needed(*text.text, text.duration.until) | {"this", "you"})),
+        )
+
+    def printed_parts(self, kind: str) -> tuple[ir.Part, ...]:
+        kinds = self.program.kinds
+        return self.once(
+            ("parts", kind),
+            lambda: tuple(part for each in (*reversed(kinds[kind].ancestors), kind) for part in kinds[each].parts),
+        )

@@ -1,0 +1,128 @@
+"""What goes next, of several things that are all due: as stated, or else by a decision if it could matter."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from ..compiler.program import Tiebreak
+from ..compiler.summary import interfere, own_thing
+from ..dsl.diagnostics import Span
+from ..dsl.words import listed
+from .decisions import Decision
+from .live import Live
+from .narration import names
+from .run import Run
+from .state import Items
+from .zones import in_order, settle_order
+
+Conflict = Callable[[int, int], bool]
+
+
+def not_preceded(run: Run, lives: Sequence[Live]) -> list[int]:
+    orders, everyone = run.machine.program.orders, range(len(lives))
+    names = [live.ability.names for live in lives]
+
+    def precedes(first: frozenset[str], second: frozenset[str]) -> bool:
+        if any((one, other) in orders.before for one in first for other in second):
+            return True
+        return bool(
+            (first & orders.first and not second & orders.first) or (second & orders.last and not first & orders.last)
+        )
+
+    distinct = set(names)
+    return [
+        at for at in everyone if not any(other != names[at] and precedes(other, names[at]) for other in distinct)
+    ] or [*everyone]
+
+
+def entangled(ready: Sequence[int], due: Sequence[int], conflict: Conflict) -> list[int]:
+    """Those that are ready, of the first one and all that it can get in the way of, directly or not."""
+    group = [ready[0]]
+    for member in group:
+        group += [other for other in due if other not in group and conflict(member, other)]
+    return [at for at in ready if at in group]
+
+
+def pick_first(
+    run: Run, rivals: Sequence[int], label: Callable[[int], str], subject: str, span: Span, chooser: Items | None
+) -> int:
+    """With a `chooser` the order is theirs to choose; with None it is unstated."""
+    if len(rivals) == 1:
+        return rivals[0]
+    labels = [label(at) for at in rivals]
+    what = f"the order of {subject or listed(sorted(set(labels)))}"
+    decision = Decision("order" if chooser is None else "choice", what, [f"{each} first" for each in labels], span)
+    decision.chooser, decision.incidental, decision.aliases = chooser or (), True, [(each,) for each in labels]
+    return rivals[run.decide(decision)[0]]
+
+
+def players_choose(run: Run) -> Items | None:
+    return () if any(each.how == "choice" and not each.names for each in run.machine.program.orders.tiebreaks) else None
+
+
+def _rank(run: Run, tiebreak: Tiebreak, things: list[Items]) -> list[Any]:
+    if tiebreak.how == "position":
+        places = [run.world.where.get(each[0]) if each else None for each in things]
+        if len(set(places)) > 1 or places[0] is None:
+            return [0] * len(things)
+        order = settle_order(run, places[0], [each[0] for each in things], 2)
+    else:
+        first = run.machine.value(tiebreak.first)(run, {}) if tiebreak.first else ()
+        order = from_seat(in_order(run, tuple(run.world.types)), first)
+    return [order.index(each[0]) if each and each[0] in order else None for each in things]
+
+
+def from_seat(seats: Items, first: Items) -> Items:
+    start = seats.index(first[0]) if first and first[0] in seats else 0
+    return seats[start:] + seats[:start]
+
+
+def next_ability(run: Run, lives: Sequence[Live], consequences: bool, ages: Sequence[Any] | None = None) -> int:
+    """`lives` carry their bindings. A stated order comes first, then the newest, then the tie-breaks."""
+    if len(lives) == 1:
+        return 0
+    machine = run.machine
+    ready = not_preceded(run, lives)
+    due = [at for at in range(len(lives)) if ages is None or ages[at] == max(ages[each] for each in ready)]
+    ready = [at for at in ready if at in due]
+    owns = [
+        machine.value(
+            machine.once(("own", live.ability), lambda live=live: own_thing(live.ability.text, machine.program))
+        )(run, dict(live.env))
+        for live in lives
+    ]  # type: ignore[misc]
+    chosen_groups: list[set[int]] = []
+    for tiebreak in sorted(machine.program.orders.tiebreaks, key=lambda each: not each.names):
+        group = [at for at in ready if not tiebreak.names or tiebreak.names & lives[at].ability.names]
+        if tiebreak.how == "choice":
+            chosen_groups.append(set(group))
+        elif group[1:] and not any(set(ready) <= each for each in chosen_groups):
+            whose = [
+                lives[at].bearer if tiebreak.how == "position" else dict(lives[at].env).get("you", ()) for at in group
+            ]
+            ranks = _rank(run, tiebreak, [thing or owns[at] for thing, at in zip(whose, group, strict=True)])
+            lowest = min((rank for rank in ranks if rank is not None), default=None)
+            later = {at for at, rank in zip(group, ranks, strict=True) if rank not in (None, lowest)}
+            ready = [at for at in ready if at not in later]
+
+    def conflict(one: int, other: int) -> bool:
+        first, second = lives[one].ability, lives[other].ability
+        same = owns[one] == owns[other] or not owns[one] or not owns[other]
+        summaries = machine.summaries.of_ability
+        return machine.once(
+            ("conflict", first, second, same, consequences),
+            lambda: interfere(summaries(first, consequences), summaries(second, consequences), same),
+        )
+
+    rivals = entangled(ready, due, conflict)
+    rivals = [at for at in rivals if lives[at] not in [lives[each] for each in rivals if each < at]]
+
+    def label(at: int) -> str:
+        twins = sum(lives[each].title == lives[at].title for each in rivals) > 1
+        return lives[at].title + (f" for {names(run, owns[at])}" if twins else "")
+
+    subject = listed(sorted({lives[at].ability.title for at in rivals}))
+    several = len({lives[at].ability.title for at in rivals}) > 1
+    chooser = () if any(set(rivals) <= group for group in chosen_groups) else None
+    return pick_first(run, rivals, label, subject if several else "", lives[rivals[0]].ability.text.span, chooser)

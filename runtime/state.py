@@ -1,0 +1,167 @@
+"""The state of a game: flat, cheap to copy, and comparable."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from ..compiler.program import GAME_ID, THE_GAME
+from ..dsl.diagnostics import NOWHERE, Span
+
+Number = int | Fraction
+Items = tuple[Any, ...]
+Env = dict[str, Any]
+Frozen = tuple[tuple[str, Any], ...]
+
+
+class Place(NamedTuple):
+    holder: str
+    zone: str
+
+    def __str__(self) -> str:
+        return f"the {self.zone}" if self.holder == THE_GAME else f"{self.holder}'s {self.zone}"
+
+
+# Where a thing is once it has been removed from the game, or before it has been made.
+GONE = Place("", "")
+
+
+class Cluster(NamedTuple):
+    """Neighbours in an ordered zone whose order is settled only when it is read, by a decision of this `kind`."""
+
+    kind: str
+    members: tuple[str, ...]
+    span: Span = NOWHERE
+
+
+class PartRef(NamedTuple):
+    bearer: str
+    part: int
+
+
+class EffectRef(NamedTuple):
+    """Which lasting effect: the text that made it, what it was made with, and which copy of that it is."""
+
+    text: int
+    env: Frozen
+    copy: int
+
+
+class Lasting(NamedTuple):
+    """It ends at an `edge` of a period once `starts` more have started. `depth` tells nested periods apart."""
+
+    text: int
+    env: Frozen
+    source: Items
+    owner: Items
+    starts: int
+    subject: Items | None
+    depth: int
+    dormant: bool
+
+
+class Event(NamedTuple):
+    """`applied` are the replacements that it has been through, each with the thing that it was then about."""
+
+    routine: str
+    args: Items
+    tags: frozenset[str] = frozenset()
+    source: Items = ()
+    owner: Items = ()
+    attempted: Number = 0
+    cancelled: bool = False
+    applied: frozenset[Hashable] = frozenset()
+    you: Items = ()
+    held: Lasting | None = None
+    span: Span = NOWHERE
+
+    def with_arg(self, index: int, value: Any) -> Event:
+        return self._replace(args=(*self.args[:index], value, *self.args[index + 1 :]))
+
+    def record(self) -> Event:
+        """Only what later text can read."""
+        return Event(*self[:7])
+
+
+class Period(NamedTuple):
+    """A running period. One that is `taken` has a frame on the stack; any other was only marked as started."""
+
+    name: str
+    subject: Items
+    taken: bool
+
+
+class World:
+    """Things are known by their names, and `types` lists them in seat order.
+
+    `values` holds only what differs from the declared start. `memory` holds logs, uses and purchases.
+    `facts` holds the unknowns, readings and roundings that this run has assumed.
+    """
+
+    __slots__ = (
+        "facts",
+        "lasting",
+        "latched",
+        "memory",
+        "periods",
+        "types",
+        "unnamed",
+        "values",
+        "waiting",
+        "where",
+        "zones",
+    )
+
+    def __init__(self) -> None:
+        self.types: dict[str, str] = {THE_GAME: GAME_ID}
+        self.unnamed: frozenset[str] = frozenset()
+        self.values: dict[tuple[str, str], Any] = {}
+        self.where: dict[str, Place] = {}
+        self.zones: dict[Place, tuple[str | Cluster, ...]] = {}
+        self.lasting: dict[EffectRef, Lasting] = {}
+        self.periods: tuple[Period, ...] = ()
+        self.memory: dict[tuple[Any, ...], Any] = {}
+        self.facts: dict[Hashable, int] = {}
+        # "As soon as" rules whose condition holds, and triggers that have fired but not yet been taken up.
+        self.latched: frozenset[Hashable] = frozenset()
+        self.waiting: tuple[Any, ...] = ()
+
+    def copy(self) -> World:
+        twin = World.__new__(World)
+        # `types` is replaced, never changed, so it can be shared.
+        twin.types, twin.unnamed, twin.periods = self.types, self.unnamed, self.periods
+        twin.latched, twin.waiting = self.latched, self.waiting
+        twin.values, twin.where, twin.zones = self.values.copy(), self.where.copy(), self.zones.copy()
+        twin.lasting, twin.memory, twin.facts = self.lasting.copy(), self.memory.copy(), self.facts.copy()
+        return twin
+
+    def visible(self) -> Hashable:
+        """All that someone looking at the table could tell."""
+        things = frozenset((name, kind, self.where.get(name)) for name, kind in self.types.items())
+        return things, frozenset(self.values.items()), frozenset(self.zones.items()), frozenset(self.lasting.items())
+
+    def key(self) -> Hashable:
+        hidden = frozenset(self.memory.items()), frozenset(self.facts.items()), self.latched
+        return self.visible(), tuple(self.types), self.periods, hidden, _unordered(self.waiting)
+
+    def depth(self, period: str) -> int:
+        return sum(each.name == period for each in self.periods)
+
+    def add(self, kind: str, title: str, named: bool) -> str:
+        name = title
+        if not named:
+            number = 1 + sum(each == kind for each in self.types.values())
+            while (name := f"{title} {number}") in self.types:
+                number += 1
+            self.unnamed |= {name}
+        self.types = {**self.types, name: kind}
+        return name
+
+
+def _unordered(items: Items) -> Hashable:
+    return frozenset((item, items.count(item)) for item in items)
+
+
+def freeze(env: Env, names: tuple[str, ...]) -> Frozen:
+    return tuple((name, env[name]) for name in names if name in env)

@@ -1,0 +1,320 @@
+"""Announce events, and after each clause run what they set off: "as soon as" rules, then triggers, newest first."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from ..compiler import ir
+from ..compiler.abilities import WATCH, Ability, Topic
+from ..compiler.builtins import LOSE, WIN
+from ..compiler.program import OVER, THE_GAME
+from ..compiler.trees import find
+from ..dsl.words import listed
+from . import lasting
+from .attributes import clamp, slot_of, store
+from .decisions import Decision, PaidError, StoppedError
+from .live import Live, amount_of, applies, check_understood, copies, fits
+from .narration import counted, event_text, names, sentence
+from .ordering import next_ability
+from .run import ALL_WAIT, FREE, TRIGGERS_WAIT, Code, Context, Frame, Run
+from .state import Env, Event, Items, World
+from .values import logged
+from .zones import is_live
+
+
+class Pending(NamedTuple):
+    """A trigger that has fired. Of two, the one with the higher `age` is newer."""
+
+    age: tuple[float, ...]
+    live: Live
+    context: Context
+
+
+def newest(run: Run) -> tuple[float, ...]:
+    return (1 + max((each.age[0] for each in run.world.waiting), default=0),)
+
+
+def listeners(run: Run, topics: Iterable[Topic]) -> Items:
+    found = (live for topic in sorted(topics) if topic in run.machine.index for live in copies(run, topic))
+    return tuple(dict.fromkeys(found))
+
+
+def _pattern(live: Live) -> ir.Pattern:
+    assert isinstance(live.ability.text, ir.Trigger | ir.Replacement)
+    return live.ability.text.pattern
+
+
+def matches(run: Run, hearing: Iterable[Live], event: Event) -> Items:
+    return tuple(
+        live
+        for live in hearing
+        if event.routine in _pattern(live).routines and fits(run, _pattern(live), event, dict(live.env))
+    )
+
+
+def _use_key(run: Run, live: Live, limit: ir.Limit) -> tuple[Any, ...]:
+    return "use", limit.period, run.world.depth(limit.period), live.identity
+
+
+def _earlier(run: Run, live: Live, limit: ir.Limit) -> int:
+    """How many events of the period have matched already. For a replacement, attempts count."""
+    pattern, attempts = _pattern(live), isinstance(live.ability.text, ir.Replacement)
+    return sum(fits(run, pattern, event, dict(live.env), attempts) for event in logged(run, pattern, limit.period))
+
+
+def within_limit(run: Run, live: Live, earlier: int | None = None) -> bool:
+    """`earlier` is how many members of this batch it has applied to, if "the first time" is still to be checked."""
+    if live.effect and live.ability.lasting and live.ability.lasting.once and live.effect not in run.world.lasting:
+        return False
+    limit: ir.Limit | None = getattr(live.ability.text, "limit", None)
+    if limit is None:
+        return True
+    if limit.op == "uses":
+        return bool(run.world.memory.get(_use_key(run, live, limit), 0) < limit.count)
+    return earlier is None or _earlier(run, live, limit) + earlier + 1 == limit.count
+
+
+def spend_use(run: Run, frame: Frame) -> None:
+    live: Live = frame.env["#live"]
+    assert isinstance(live.ability.text, ir.Trigger | ir.Replacement | ir.Watch) and live.ability.text.limit
+    key = _use_key(run, live, live.ability.text.limit)
+    run.world.memory[key] = run.world.memory.get(key, 0) + 1
+
+
+def announce(
+    run: Run,
+    events: Sequence[Event],
+    hearing: Sequence[Live],
+    age: tuple[float, ...],
+    context: Context,
+    known: Mapping[int, Items] | None = None,
+    own_only: int | None = None,
+) -> None:
+    """`known` are matches made beforehand. Listeners from `own_only` on hear only about their own bearers."""
+    heard: dict[Live, list[Event]] = {}
+    for at, event in enumerate(events):
+        able = [
+            live
+            for index, live in enumerate(hearing)
+            if own_only is None or index < own_only or live.bearer == event.args[0]
+        ]
+        found = matches(run, able, event) if not known or at not in known or event.cancelled else known[at]
+        for live in found:
+            if (amount_of(run, event, _pattern(live).attempts) or 0) >= _pattern(live).minimum or amount_of(
+                run, event
+            ) is None:
+                heard.setdefault(live, []).append(event)
+    fired = [(live, event) for live, its in heard.items() for event in _counted(run, live, its) if applies(run, live)]
+    if context.given:
+        return
+    world = run.world
+    for live, event in fired:
+        bound = live._replace(env=(*live.env, (_pattern(live).var, (event,))))
+        world.waiting += (Pending(age, bound, live.context(run)._replace(chain=context.chain)),)
+    for event in events:
+        is_done = run.machine.program.routines[event.routine].sort == "action" and own_only is not None
+        for period in () if is_done else run.machine.logged.get(event.routine, ()):
+            for depth in range(1, world.depth(period) + 1) or (0,):
+                key = "log", period, depth, event.routine
+                world.memory[key] = (*world.memory.get(key, ()), event)
+                run.dirty = True
+
+
+def _counted(run: Run, live: Live, events: list[Event]) -> list[Event]:
+    """Of the events that a "first time" trigger hears at once, the one that is the first."""
+    text = live.ability.text
+    assert isinstance(text, ir.Trigger)
+    if text.limit is None or text.limit.op != "nth":
+        return events
+    # An action is logged when it is paid for, before it is done.
+    before = _earlier(run, live, text.limit) - text.after
+    if not before < text.limit.count <= before + len(events):
+        return []
+    options = [f"'{event_text(run, event)}'" for event in events]
+    return [
+        events[
+            run.decide(Decision("tie", f"which of {listed(options)} counts for {live.title}", options, text.span))[0]
+        ]
+    ]
+
+
+def start_ability(run: Run, live: Live, context: Context) -> None:
+    from .code import ability_code
+
+    run.fire(live.ability.block)
+    run.fire(run.machine.program.block_at(live.ability.text.span))
+    if live.effect and live.ability.lasting and live.ability.lasting.once:
+        del run.world.lasting[live.effect]
+    identity = live._replace(env=tuple(item for item in live.env if item[0] == "this"))
+    run.push(ability_code(live.ability, run.machine), {**dict(live.env), "#live": identity}, context)
+
+
+def settle(run: Run, frame: Frame) -> None:
+    """The step after every clause."""
+    world, context = run.world, frame.context
+    if context.hold == ALL_WAIT:
+        return
+    if (THE_GAME, OVER) in world.values:
+        end_game(run)
+    elif (run.dirty and run.machine.scans) or (world.waiting and context.hold == FREE):
+        run.push(
+            _SETTLE,
+            {"watches": (), "triggers": ()},
+            Context(hold=context.hold, chain=context.chain, given=context.given),
+        )
+
+
+def end_game(run: Run) -> None:
+    """Nothing more happens. A ruling goes on with its next line."""
+    if run.goal:
+        raise PaidError
+    del run.stack[1:]
+    run.world.waiting = ()
+    root = run.stack[0]
+    root.pc, root.context, root.outer = root.env.get("#exit", len(root.code.steps)), Context(), ()
+
+
+def _bindings(run: Run, binds: Sequence[ir.Bind], env: Env) -> Iterator[tuple[tuple[str, Any], ...]]:
+    if not binds:
+        yield ()
+        return
+    for item in run.machine.value(binds[0].value)(run, env):
+        env[binds[0].var] = (item,)
+        yield from (((binds[0].var, (item,)), *rest) for rest in _bindings(run, binds[1:], env))
+
+
+def _true_watches(run: Run) -> list[Live]:
+    found = []
+    for live in copies(run, WATCH):
+        text = live.ability.text
+        assert isinstance(text, ir.Watch)
+        env, test = {**dict(live.env), "#watching": True}, run.machine.value(text.test)
+        found += [
+            live._replace(env=live.env + binding) for binding in _bindings(run, text.binds, env) if test(run, env)
+        ]
+    return [live for live in found if applies(run, live)]
+
+
+def is_ending(run: Run, ability: Ability) -> bool:
+    def ends() -> bool:
+        by_result = any(act.routine in (WIN, LOSE) for act in find(ir.Act, ability.text))
+        return by_result or any(edge.period == "game" for edge in find(ir.Edge, ability.text))
+
+    return run.machine.once(("ending", ability), ends)
+
+
+def _over_cap(run: Run) -> list[tuple[str, str, Any]]:
+    held = [(*key, value) for key, value in run.world.values.items() if key[1] in run.machine.floating]
+    capped = (
+        (thing, name, value, clamp(run, thing, name, value, slot))
+        for thing, name, value in held
+        if (slot := slot_of(run, thing, name))
+    )
+    return [(thing, name, cap) for thing, name, value, cap in capped if cap < value]
+
+
+def _scan(run: Run, frame: Frame) -> None:
+    world = run.world
+    if (THE_GAME, OVER) in world.values:
+        end_game(run)
+        return
+    if not (run.dirty and run.machine.scans):
+        return
+    for thing, kind in world.types.items() if run.machine.broken else ():
+        if kind in run.machine.broken and is_live(run, thing):
+            check_understood(run, thing)
+    ended, excess = lasting.expired(run), _over_cap(run)
+    if ended or excess:
+        for ref in ended:
+            lasting.finish(run, ref)
+        for thing, name, cap in excess:
+            slot = slot_of(run, thing, name)
+            assert slot and slot.high
+            store(run, thing, name, cap, slot)
+            run.say(lambda: sentence(f"{thing} can now hold only {counted(run, cap, name)}"), slot.high.span)  # noqa: B023
+        frame.pc = 0
+        return
+    true = _true_watches(run)
+    new = tuple(live for live in true if live not in world.latched)
+    if frame.context.given:
+        world.memory[("endings",)] = frozenset(live for live in true if is_ending(run, live.ability))
+        new = tuple(live for live in new if not is_ending(run, live.ability))
+    world.latched, run.dirty = frozenset(true), False
+    frame.env["watches"] = tuple(dict.fromkeys(live for live in frame.env["watches"] + new if live in world.latched))
+
+
+def _run_next(run: Run, frame: Frame) -> None:
+    env, world, context = frame.env, run.world, frame.context
+    if watches := [live for live in env["watches"] if live in world.latched and within_limit(run, live)]:
+        live = watches.pop(next_ability(run, watches, consequences=True))
+        _check_loop(run, live, context.chain)
+        env["watches"], frame.pc = tuple(watches), 0
+        about = [value for name, value in live.env if name.startswith("%") and isinstance(value, tuple)]
+        run.say(
+            lambda: sentence(f"{live.title} applies" + (f" to {names(run, about[0])}" if about else "")),
+            live.ability.text.span,
+        )
+        hold = TRIGGERS_WAIT if watches else context.hold
+        start_ability(
+            run, live, live.context(run)._replace(hold=hold, chain=context.chain | {live.identity}, given=context.given)
+        )
+        return
+    env["watches"] = ()
+    if context.hold != FREE:
+        return
+    round_ = 1 + max((each.age[0] for each in env["triggers"]), default=0)
+    due = [*env["triggers"], *(each._replace(age=(round_, *each.age)) for each in world.waiting)]
+    due = [each for each in due if within_limit(run, each.live)]
+    chosen = due.pop(next_ability(run, [each.live for each in due], True, [each.age for each in due])) if due else None
+    env["triggers"], world.waiting = tuple(due), ()
+    if chosen:
+        live, frame.pc = chosen.live, 0
+        _check_loop(run, live, chosen.context.chain)
+        cause = live.env[-1][1][0]
+        run.say(lambda: sentence(f"{live.title} triggers, because {event_text(run, cause)}"), live.ability.text.span)
+        start_ability(run, live, chosen.context._replace(chain=chosen.context.chain | {live.identity}))
+
+
+@dataclass
+class _Suspect:
+    live: Live
+    world: World
+    patience: int = 8
+    waited: int = 0
+
+
+def _check_loop(run: Run, live: Live, chain: frozenset[Hashable]) -> None:
+    """A loop: it fires within its own consequences, with nothing that the chain reads changed and no decision made."""
+    if live.identity not in chain:
+        return
+    suspect: _Suspect | None = run.suspect
+    if suspect and run.reads is not None and suspect.live == live and _same_reads(suspect.world, run.world, run.reads):
+        titles = listed(sorted({identity[0].title for identity in chain}))  # type: ignore[index]
+        raise StoppedError(
+            "loop",
+            f"{titles} set{'s itself' if len(chain) == 1 else ' each other'} off without end",
+            live.ability.text.span,
+        )
+    if suspect is None or suspect.waited == suspect.patience:
+        run.suspect, run.reads = _Suspect(live, run.world.copy(), suspect.patience * 2 if suspect else 8), set()
+    else:
+        suspect.waited += 1
+
+
+def _same_reads(before: World, now: World, reads: set[Any]) -> bool:
+    def remembered(world: World) -> dict[Any, Any]:
+        return {key: value for key, value in world.memory.items() if key[0] != "log" or "#log" in reads}
+
+    fixed = all(
+        getattr(before, name) == getattr(now, name) for name in ("types", "where", "zones", "lasting", "periods")
+    )
+    return (
+        fixed
+        and remembered(before) == remembered(now)
+        and all(before.values.get(key) == now.values.get(key) for key in reads)
+    )
+
+
+_SETTLE = Code([_scan, _run_next])

@@ -1,0 +1,408 @@
+"""Turn expressions into closures."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable
+from fractions import Fraction
+from functools import singledispatch
+from math import ceil, floor
+from typing import Any
+
+from ..compiler import ir
+from ..compiler.program import EFFECT, PART_ID, THE_GAME, event_id
+from . import picks
+from .attributes import read, tidy
+from .decisions import Decision, StoppedError
+from .fields import NUMERIC_FIELDS, field_of
+from .live import fits, parts_of
+from .machine import Machine, Value
+from .run import Run
+from .state import GONE, EffectRef, Env, Event, Items, PartRef, Place
+from .zones import contents, in_play
+
+Member = Callable[[Run, Env, Any], bool]
+_COMPARISONS = {"=": operator.eq, "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+_ARITHMETIC: dict[str, Callable[[Any, Any], Any]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "min": min,
+    "max": max,
+    "/": Fraction,
+}
+
+
+@singledispatch
+def closure(node: ir.Expr, machine: Machine) -> Value:
+    return picks.closure(node, machine)
+
+
+def amount(node: ir.Expr, machine: Machine) -> Value:
+    """As `machine.value`, for a place that needs a number. A name that was never given one is a gap."""
+    value = machine.value(node)
+    if not isinstance(node, ir.Var):
+        return value
+
+    def named(run: Run, env: Env) -> Any:
+        if isinstance(number := value(run, env), tuple):
+            raise StoppedError("gap", "this speaks of an amount that was never settled", node.span)
+        return number
+
+    return named
+
+
+def type_of(run: Run, item: Any) -> str:
+    if isinstance(item, str):
+        return run.world.types.get(item, "")
+    if isinstance(item, Event):
+        return event_id(item.routine)
+    return PART_ID if isinstance(item, PartRef) else "#effect" if isinstance(item, EffectRef) else ""
+
+
+def membership(node: ir.Expr, machine: Machine) -> Member:
+    """Whether an item is among some, without listing them all."""
+    return machine.once(("member", id(node)), lambda: (node, _membership(node, machine)))[1]
+
+
+def _membership(node: ir.Expr, machine: Machine) -> Member:
+    if isinstance(node, ir.All):
+        types = node.types
+        if node.anywhere or not types & machine.program.things:
+            return lambda run, env, item: type_of(run, item) in types
+        return lambda run, env, item: type_of(run, item) in types and in_play(run, item)
+    if isinstance(node, ir.Contents):
+        places = machine.value(node.places)
+        return lambda run, env, item: run.world.where.get(item) in places(run, env)
+    if isinstance(node, ir.Filter):
+        inside, test, var = membership(node.items, machine), machine.value(node.test), node.var
+
+        def passes(run: Run, env: Env, item: Any) -> bool:
+            if not inside(run, env, item):
+                return False
+            env[var] = (item,)
+            return bool(test(run, env))
+
+        return passes
+    if isinstance(node, ir.Combine) and node.op == "union":
+        left, right = membership(node.left, machine), membership(node.right, machine)
+        return lambda run, env, item: left(run, env, item) or right(run, env, item)
+    if isinstance(node, ir.Call):
+        definition, arguments = machine.program.definitions[node.name], _arguments(node, machine)
+        return lambda run, env, item: membership(definition.value, machine)(run, arguments(run, env), item)
+    items = machine.value(node)
+    return lambda run, env, item: item in items(run, env)
+
+
+@closure.register
+def _const(node: ir.Const, machine: Machine) -> Value:
+    value = node.value
+    return lambda run, env: value
+
+
+@closure.register
+def _var(node: ir.Var, machine: Machine) -> Value:
+    name = node.name
+    return lambda run, env: env.get(name, ())
+
+
+@closure.register
+def _gap(node: ir.Gap, machine: Machine) -> Value:
+    def stop(run: Run, env: Env) -> Any:
+        run.fire(machine.program.block_at(node.span))
+        raise StoppedError("gap", node.reason, node.span)
+
+    return stop
+
+
+@closure.register
+def _all(node: ir.All, machine: Machine) -> Value:
+    types = node.types
+    if types == EFFECT:
+        return lambda run, env: tuple(run.world.lasting)
+    if not types & machine.program.things:
+
+        def stop(run: Run, env: Env) -> Any:
+            raise StoppedError("gap", f"'{node.noun}' does not say whose, or of which period", node.span)
+
+        return stop
+    if node.anywhere:
+        return lambda run, env: tuple(
+            name for name, kind in run.world.types.items() if kind in types and run.world.where.get(name) != GONE
+        )
+    return lambda run, env: tuple(
+        name for name, kind in run.world.types.items() if kind in types and in_play(run, name)
+    )
+
+
+@closure.register
+def _place(node: ir.Place, machine: Machine) -> Value:
+    holders, zone = machine.value(node.holders), node.zone
+    having = frozenset[str]().union(*(each.holders for each in machine.program.zones[zone]))
+    return lambda run, env: tuple(
+        Place(each, zone) for each in holders(run, env) if run.world.types.get(each) in having
+    )
+
+
+@closure.register
+def _contents(node: ir.Contents, machine: Machine) -> Value:
+    places = machine.value(node.places)
+    return lambda run, env: tuple(thing for place in places(run, env) for thing in contents(run.world, place))
+
+
+def _each(items: Value, var: str, value: Value) -> Callable[[Run, Env], list[tuple[Any, Any]]]:
+    def pairs(run: Run, env: Env) -> list[tuple[Any, Any]]:
+        found = []
+        for item in items(run, env):
+            env[var] = (item,)
+            found.append((item, value(run, env)))
+        return found
+
+    return pairs
+
+
+@closure.register
+def _filter(node: ir.Filter, machine: Machine) -> Value:
+    pairs = _each(machine.value(node.items), node.var, machine.value(node.test))
+    return lambda run, env: tuple(item for item, passes in pairs(run, env) if passes)
+
+
+@closure.register
+def _extreme(node: ir.Extreme, machine: Machine) -> Value:
+    items, score, best = machine.value(node.items), amount(node.amount, machine), max if node.most else min
+
+    def extreme(run: Run, env: Env) -> Items:
+        field: Items = items(run, env)
+        if len(field) < 2:
+            return field
+
+        def leaders() -> Items:
+            scored = _each(lambda *_: field, node.var, score)(run, env)
+            top = best(value for _, value in scored)
+            return tuple(item for item, value in scored if value == top)
+
+        return run.whichever(leaders)
+
+    return extreme
+
+
+@closure.register
+def _combine(node: ir.Combine, machine: Machine) -> Value:
+    left, right = machine.value(node.left), machine.value(node.right)
+    if node.op == "union":
+        return lambda run, env: tuple(dict.fromkeys(left(run, env) + right(run, env)))
+
+    def without(run: Run, env: Env) -> Items:
+        items, excluded = left(run, env), right(run, env)
+        return tuple(item for item in items if item not in excluded)
+
+    return without
+
+
+@closure.register
+def _attribute(node: ir.Attribute, machine: Machine) -> Value:
+    items, name = machine.value(node.items), node.name
+    attribute = machine.program.attributes.get(name)
+    if attribute is None or attribute.sort == "status":
+        return lambda run, env: bool(things := items(run, env)) and all(read(run, thing, name) for thing in things)
+    if attribute.sort == "link":
+        return lambda run, env: tuple(
+            dict.fromkeys(each for thing in items(run, env) for each in read(run, thing, name))
+        )
+    return lambda run, env: sum([read(run, thing, name) for thing in items(run, env)])
+
+
+@closure.register
+def _field(node: ir.Field, machine: Machine) -> Value:
+    items, name = machine.value(node.items), node.name
+
+    def field(run: Run, env: Env) -> Any:
+        values = [field_of(run, item, name) for item in items(run, env)]
+        if len(values) == 1:
+            return values[0]
+        if name in NUMERIC_FIELDS or (values and not isinstance(values[0], tuple)):
+            return sum(values)
+        return tuple(dict.fromkeys(each for value in values for each in value))
+
+    return field
+
+
+def logged(run: Run, pattern: ir.Pattern, period: str, previous: bool = False) -> Items:
+    if run.reads is not None:
+        run.reads.add("#log")
+    when = "last" if previous else run.world.depth(period)
+    return tuple(
+        event
+        for routine in sorted(pattern.routines)
+        for event in run.world.memory.get(("log", period, when, routine), ())
+    )
+
+
+@closure.register
+def _history(node: ir.History, machine: Machine) -> Value:
+    return lambda run, env: tuple(
+        event for event in logged(run, node.pattern, node.period, node.previous) if fits(run, node.pattern, event, env)
+    )
+
+
+@closure.register
+def _parts(node: ir.Parts, machine: Machine) -> Value:
+    items = machine.value(node.items)
+    return lambda run, env: tuple(part for thing in items(run, env) for part in parts_of(run, thing, node.label))
+
+
+@closure.register
+def _current(node: ir.Current, machine: Machine) -> Value:
+    name = node.period
+    return lambda run, env: next(
+        (each.subject or (THE_GAME,) for each in reversed(run.world.periods) if each.name == name), ()
+    )
+
+
+def _arguments(node: ir.Call, machine: Machine) -> Callable[[Run, Env], Env]:
+    block = machine.program.definitions[node.name].block
+    args = [(name, machine.value(value)) for name, value in node.args]
+
+    def arguments(run: Run, env: Env) -> Env:
+        run.fire(block)
+        return {name: value(run, env) for name, value in args}
+
+    return arguments
+
+
+@closure.register
+def _call(node: ir.Call, machine: Machine) -> Value:
+    definition, arguments = machine.program.definitions[node.name], _arguments(node, machine)
+    return lambda run, env: machine.value(definition.value)(run, arguments(run, env))
+
+
+@closure.register
+def _cases(node: ir.Cases, machine: Machine) -> Value:
+    cases = [(machine.value(test), machine.value(value)) for test, value in node.cases]
+
+    def choose(run: Run, env: Env) -> Any:
+        for test, value in cases:
+            if test(run, env):
+                return value(run, env)
+        block = machine.program.block_at(node.span)
+        raise StoppedError("gap", f"no case of '{block.name if block else 'this'}' covers the situation", node.span)
+
+    return choose
+
+
+@closure.register
+def _symbols(node: ir.Symbols, machine: Machine) -> Value:
+    faces, symbol = machine.value(node.faces), node.symbol
+    if symbol is None:
+        return lambda run, env: sum(
+            int(each) for face in faces(run, env) for each in face if each.lstrip("-").isdigit()
+        )
+    return lambda run, env: sum(face.count(symbol) for face in faces(run, env))
+
+
+@closure.register
+def _unknown(node: ir.Unknown, machine: Machine) -> Value:
+    options = [str(value) for value in range(node.low, node.high + 1)]
+    decision = Decision("unknown", node.about, options, node.span, fact=("unknown", node.span))
+    block = machine.program.block_at(node.span)
+
+    def value(run: Run, env: Env) -> int:
+        if block:
+            run.session.consulted[block] = None
+        return node.low + run.assume(decision)
+
+    return value
+
+
+@closure.register
+def _arithmetic(node: ir.Arithmetic, machine: Machine) -> Value:
+    left, right, op = amount(node.left, machine), amount(node.right, machine), _ARITHMETIC[node.op]
+
+    def compute(run: Run, env: Env) -> Any:
+        try:
+            return tidy(op(left(run, env), right(run, env)))
+        except ZeroDivisionError:
+            raise StoppedError("gap", "this divides by zero", node.span) from None
+
+    return (lambda run, env: run.whichever(lambda: compute(run, env))) if node.op in ("min", "max") else compute
+
+
+@closure.register
+def _rounded(node: ir.Rounded, machine: Machine) -> Value:
+    value, rounding = amount(node.amount, machine), ceil if node.direction == "up" else floor
+    return lambda run, env: rounding(value(run, env))
+
+
+@closure.register
+def _count(node: ir.Count, machine: Machine) -> Value:
+    items = machine.value(node.items)
+    return lambda run, env: len(items(run, env))
+
+
+@closure.register
+def _total(node: ir.Total, machine: Machine) -> Value:
+    pairs = _each(machine.value(node.items), node.var, amount(node.amount, machine))
+
+    def total(run: Run, env: Env) -> Any:
+        values = [value for _, value in pairs(run, env)]
+        if node.op in ("sum", "distinct"):
+            return sum(values) if node.op == "sum" else len(set(values) - {()})
+        if not values:
+            raise StoppedError("gap", "this asks for the highest or lowest of nothing", node.span)
+        return max(values) if node.op == "max" else min(values)
+
+    return total
+
+
+@closure.register
+def _compare(node: ir.Compare, machine: Machine) -> Value:
+    left, right, op = amount(node.left, machine), amount(node.right, machine), _COMPARISONS[node.op]
+    return lambda run, env: run.whichever(lambda: op(left(run, env), right(run, env)))
+
+
+@closure.register
+def _not(node: ir.Not, machine: Machine) -> Value:
+    test = machine.value(node.test)
+    return lambda run, env: not test(run, env)
+
+
+@closure.register
+def _logic(node: ir.Logic, machine: Machine) -> Value:
+    tests, combine = [machine.value(test) for test in node.tests], all if node.op == "and" else any
+    return lambda run, env: combine(test(run, env) for test in tests)
+
+
+@closure.register
+def _quantified(node: ir.Quantified, machine: Machine) -> Value:
+    items, test, var = machine.value(node.items), machine.value(node.test), node.var
+    pairs = _each(items, var, test)
+
+    def every(run: Run, env: Env) -> bool:
+        things = items(run, env)
+        for item in things:
+            env[var] = (item,)
+            if not test(run, env):
+                return False
+        # An "as soon as every ..." rule is not set off by there being none.
+        return bool(things) or "#watching" not in env
+
+    def some(run: Run, env: Env) -> bool:
+        tested = pairs(run, env)
+        env[var] = tuple(item for item, passes in tested if passes or node.op == "the")
+        return any(passes for _, passes in tested)
+
+    return every if node.op == "every" else some
+
+
+@closure.register
+def _among(node: ir.Among, machine: Machine) -> Value:
+    items, inside = machine.value(node.items), membership(node.group, machine)
+    return lambda run, env: bool(things := items(run, env)) and all(inside(run, env, item) for item in things)
+
+
+@closure.register
+def _possible(node: ir.Possible, machine: Machine) -> Value:
+    from .code import why_not
+
+    refusal = why_not(node.effect, machine, hopeful=False)
+    return lambda run, env: refusal(run, env) is None
