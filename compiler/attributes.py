@@ -4,12 +4,15 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
+from ..dsl import limits
 from ..dsl.diagnostics import Span, TextError, problem
 from ..dsl.syntax import Line, Tokens, span_of, spell, split_on
+from ..dsl.words import number_value
 from . import ir
 from .blocks import ATTRIBUTES, Entry, inline_tokens, plain_name
 from .kinds import Kinds, duplicate
-from .program import GAME_ID, Attribute, Block, Kind, Slot, Zone
+from .phrases import add_phrases
+from .program import GAME_ID, SQUARE, Attribute, Block, Grid, Kind, Slot, Zone
 from .resolve import resolve
 from .scope import Mention, Scope
 from .trees import is_random
@@ -22,7 +25,9 @@ _FORMS = {
     "status": "status NAME",
     "zone": "zone NAME, of KINDS, ordered, active, at most N",
     "link": "link NAME, to a KIND",
+    "grid": "grid NAME, 8 by 8, of SQUARES, for KINDS, diagonal' or '..., orthogonal",
 }
+_METRICS = ([["diagonal"]], [["orthogonal"]])
 
 
 @dataclass
@@ -61,6 +66,9 @@ class Attributes:
 
     def declare(self, entry: Entry, kind: Kind, tokens: Tokens) -> None:
         sort, span = tokens[0].text.lower(), span_of(tokens)
+        if sort == "grid":
+            self._grid(entry, kind, tokens)
+            return
         head, *options = _options(tokens[1:])
         named, *value = split_on(head, "=")
         name_tokens, *family = split_on(named, "is")
@@ -102,6 +110,27 @@ class Attributes:
             )
             self.families.setdefault(self._attribute(family_name, sort, kind, span).name, set()).add(attribute.name)
 
+    def _grid(self, entry: Entry, kind: Kind, tokens: Tokens) -> None:
+        pieces, span = split_on(tokens[1:], ","), span_of(tokens)
+        words = [[token.text.lower() for token in piece] for piece in pieces]
+        sizes = [number_value(token) for token in pieces[1][::2]] if pieces[1:] and words[1][1:2] == ["by"] else []
+        shape = [each[:1] for each in words[2:4]], words[4:]
+        if [type(size) for size in sizes] != [int, int] or shape[0] != [["of"], ["for"]] or shape[1] not in _METRICS:
+            raise problem("syntax", "This is not how a grid is declared.", span, f"Write '{_FORMS['grid']}'.")
+        columns, rows = (int(size or 0) for size in sizes)
+        if not 0 < columns * rows <= limits.SQUARES or not pieces[2][1:] or not pieces[3][1:]:
+            raise problem(
+                "limit", f"A grid has from 1 to {limits.SQUARES} squares.", span, f"Write '{_FORMS['grid']}'."
+            )
+        square, standing = self.kinds.named(pieces[2][1:]), self.kinds.listed(pieces[3][1:])
+        name = plain_name(entry, pieces[0], _FORMS["grid"])
+        zone = self._zone(name, _Declared(kind, entry.block, span), {"kinds": pieces[2][1:], "active": ()})
+        zone.grid = Grid(columns, rows, square.id, words[4] == ["diagonal"])
+        if SQUARE not in self.program.attributes:
+            add_phrases(self.words.grammar, "space.rules", self.words.lexicon)
+        for piece in standing:
+            self._attribute(SQUARE, "link", piece, span).target |= square.type
+
     def _attribute(self, name: str, sort: str, kind: Kind, span: Span) -> Attribute:
         attribute = self.by_keys.setdefault(self.words.keys(name), Attribute(name, sort, span))  # type: ignore[arg-type]
         if attribute.sort != sort:
@@ -120,7 +149,7 @@ class Attributes:
             declared.amounts = first.amounts | declared.amounts
         by_kind[declared.kind.id] = declared
 
-    def _zone(self, name: str, declared: _Declared, flags: dict[str, Tokens]) -> None:
+    def _zone(self, name: str, declared: _Declared, flags: dict[str, Tokens]) -> Zone:
         name = next((known for known in self.program.zones if self.words.keys(known) == self.words.keys(name)), name)
         holds = self.kinds.type_of(flags["kinds"])
         zone = Zone(name, declared.span, declared.kind.type, holds, "ordered" in flags, "active" in flags)
@@ -130,6 +159,7 @@ class Attributes:
         self.program.zones.setdefault(name, []).append(zone)
         self.capacities.append((zone, declared))
         self.words.add("zone", name, "leaf", name)
+        return zone
 
     def read_field(self, entry: Entry, kind: Kind, line: Line) -> bool:
         """ "health: 4" gives a number its base, or a counter its start. Tells whether the line was such a field."""

@@ -9,7 +9,7 @@ from ..dsl.diagnostics import Diagnostic, TextError, problem
 from ..dsl.syntax import Line, Token, Tokens, span_of, spell
 from .program import Block
 
-ATTRIBUTES = ("number", "counter", "status", "zone", "link")
+ATTRIBUTES = ("number", "counter", "status", "zone", "link", "grid")
 SETTINGS = ("order", "override", "prefer", "words", "convention")
 SORTS = (
     *("kind", "period", "event", "to", "action", "define", "keyword", "label", "die"),

@@ -137,6 +137,7 @@ class Field(Expr):
     """What the engine itself records.
 
     Of a thing: #owner, #type, #place, #slot, #position, #removed, and #next and #previous (all the others, nearest first).
+    Of a square or piece: #column, #row, #edge, #occupants.
     Of a place: #holder, #capacity. Of a part: #bought.
     Of an event: a role, #subject, #source, #owner, #amount, #attempted, #tags.
     Of a lasting effect: #source, #owner, #targets, #temporary. A number is summed over the items.
@@ -251,6 +252,29 @@ class Total(Expr):
     items: Expr
     var: str
     amount: Expr
+
+
+@_node
+class Distance(Expr):
+    """The fewest steps from any of `start` to any of `goal`, only `through` some squares if that is given.
+
+    Where there is no such path the rules are silent, unless it is `lenient`: the distance is then FAR.
+    """
+
+    start: Expr
+    goal: Expr
+    through: Expr | None
+    lenient: bool = False
+
+
+@_node
+class Steps(Expr):
+    """The squares one step from a piece that are nearer the goal, or farther; of `through`, or else the empty ones."""
+
+    piece: Expr
+    goal: Expr
+    through: Expr | None
+    away: bool
 
 
 # Conditions
@@ -632,6 +656,7 @@ class While(Standing):
     text: tuple[Standing, ...]
 
 
+FAR = 10**9
 TRUE, FALSE = Const(True), Const(False)
 ZERO, ONE = Const(0), Const(1)
 NOBODY = Const(())

@@ -133,10 +133,10 @@ def _element(piece: str) -> Element:
 
 
 @cache
-def prelude() -> tuple[Phrase, ...]:
+def prelude(file: str = "prelude.rules") -> tuple[Phrase, ...]:
     phrases: list[Phrase] = []
     category = ""
-    for line in Path(__file__).with_name("prelude.rules").read_text(encoding="utf-8").splitlines():
+    for line in Path(__file__).with_name(file).read_text(encoding="utf-8").splitlines():
         if not line.strip() or line.lstrip().startswith("#"):
             continue
         if not line.startswith(" "):
@@ -149,11 +149,9 @@ def prelude() -> tuple[Phrase, ...]:
     return tuple(phrases)
 
 
-def core_grammar(lexicon: Lexicon) -> Grammar:
-    grammar = Grammar()
-    for phrase in prelude():
+def add_phrases(grammar: Grammar, file: str, lexicon: Lexicon) -> None:
+    for phrase in prelude(file):
         if phrase.category == "deed" and isinstance(phrase.elements[0], str):
             grammar.add_deed(phrase, phrase.shown.split()[0], lexicon)
         else:
             grammar.add(phrase)
-    return grammar

@@ -25,6 +25,8 @@ THE_GAME = "the game"
 GAME_ITEM = ir.Const((THE_GAME,))
 # Statuses that every game has.
 WON, LOST, OVER = "#won", "#lost", "#over"
+# The link from a piece to its square, and the number that gives the side of a piece that covers several.
+SQUARE, FOOTPRINT = "#square", "footprint"
 
 
 def card_id(name: str) -> str:
@@ -81,8 +83,18 @@ class Attribute:
         return frozenset(self.slots)
 
 
+@dataclass(frozen=True)
+class Grid:
+    columns: int
+    rows: int
+    kind: str
+    diagonal: bool
+
+
 @dataclass(eq=False)
 class Zone:
+    """A grid is a zone that holds its squares."""
+
     name: str
     span: Span
     holders: Type
@@ -90,6 +102,7 @@ class Zone:
     ordered: bool = False
     active: bool = False
     capacity: ir.Expr | None = None
+    grid: Grid | None = None
 
 
 @dataclass(eq=False)

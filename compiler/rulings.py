@@ -6,7 +6,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from ..dsl.diagnostics import Diagnostic, TextError, problem
-from ..dsl.syntax import Line, Tokens, span_of, spell, split_on
+from ..dsl.syntax import Line, Tokens, span_of, spell
 from . import ir
 from .blocks import Entry, inline_tokens, name_of
 from .bodies import condition
@@ -95,7 +95,7 @@ def _read_line(line: Line, ruling: Ruling, steps: list[Step], s: Scope) -> None:
             raise problem("syntax", f"'{sort}:' answers the 'when:' just before it.", line.span, "Move it under one.")
         inline_tokens(rest)
         sentences = [sentence for each in rest.walk() for sentence in each.sentences]
-        answers = tuple(name_of(piece) for sentence in sentences for piece in split_on(sentence, ",", ";") if piece)
+        answers = tuple(name_of(piece) for sentence in sentences for piece in _answers(sentence) if piece)
         last = steps[-1]
         steps[-1] = (
             replace(last, choices=last.choices + answers)
@@ -120,6 +120,16 @@ def _read_line(line: Line, ruling: Ruling, steps: list[Step], s: Scope) -> None:
         steps.append(
             Step("chance" if expected else "possibly", text.rstrip("."), line.span, value=test, expected=expected)
         )
+
+
+def _answers(tokens: Tokens) -> list[Tokens]:
+    """Split at commas, except within brackets."""
+    answers: list[Tokens] = [()]
+    depth = 0
+    for token in tokens:
+        depth += (token.sort == "open") - (token.sort == "close")
+        answers[-1:] = [answers[-1], ()] if token.text in (",", ";") and not depth else [(*answers[-1], token)]
+    return answers
 
 
 def _number(tokens: Tokens, chance: bool = False) -> ir.Const:

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from . import ir
 from .abilities import BLANK, GRANT, WATCH, Ability, Topic
 from .builtins import CHOOSE
-from .program import Program, Routine
+from .program import SQUARE, Program, Routine
 from .trees import children, find
 
 # An access to this gets in the way of every other.
@@ -205,6 +205,8 @@ class _Reader:
                     self._note("read", "#in play")
             case ir.Field(items, "#owner" | "#place" | "#slot" | "#position" | "#removed" | "#next" | "#previous"):
                 self._note("read", "#where", items in self.own)
+            case ir.Distance() | ir.Steps() | ir.Field(_, "#column" | "#row" | "#edge" | "#occupants"):
+                self._note("read", SQUARE)
             case ir.History(pattern):
                 for routine in pattern.routines:
                     self._note("read", f"#log {routine}")

@@ -11,7 +11,7 @@ from ..dsl.diagnostics import NOWHERE, Diagnostic, TextError
 from ..dsl.parser import parse_line
 from ..dsl.syntax import Line, Token, Tokens
 from ..dsl.words import Lexicon, add_s, listed, with_article
-from .phrases import Phrase, core_grammar
+from .phrases import Grammar, Phrase, add_phrases
 from .program import EFFECT, FACES, GAME, NUMBER, PART, Attribute, Block, Definition, Program, Role, Routine, Type
 
 Keys = tuple[str, ...]
@@ -53,7 +53,8 @@ class Vocabulary:
     def __init__(self, program: Program, lexicon: Lexicon) -> None:
         self.program = program
         self.lexicon = lexicon
-        self.grammar = core_grammar(lexicon)
+        self.grammar = Grammar()
+        add_phrases(self.grammar, "prelude.rules", lexicon)
         self.nouns: dict[Keys, Noun] = {}
         self.units: dict[Keys, Unit] = {}
         self.templates: dict[str, Template] = {}

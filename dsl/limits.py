@@ -8,6 +8,7 @@ NUMBER_DIGITS = 15
 DICE = 100
 DIE_SIDES = 1000
 UNKNOWN_VALUES = 1000
+SQUARES = 2500
 PARSES = 2000
 # Things named or picked in one block, once its keywords are written out.
 NAMES = 20_000

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ..compiler import ir
-from ..compiler.program import LOST, OVER, THE_GAME, WON
+from ..compiler.program import LOST, OVER, SQUARE, THE_GAME, WON
 from .fields import field_of
 from .narration import names, sentence, show, who
 from .run import Run
@@ -22,7 +22,7 @@ def _things(run: Run, before: World) -> Iterator[str]:
     for thing in run.world.types:
         place = run.world.where.get(thing)
         if thing not in before.types:
-            if place != GONE:
+            if place != GONE and thing not in run.world.squares:
                 yield f"{thing} is created" + (f" in {place}" if place else "")
         elif place != before.where.get(thing):
             yield f"{thing} is out of the game" if place == GONE else f"{thing} is now in {place}"
@@ -44,6 +44,8 @@ def _values(run: Run, before: World) -> Iterator[str]:
             continue
         if name in (WON, LOST):
             yield f"{who(run, (thing,))} {'win' if name == WON else 'lose'}{'' if thing == THE_GAME else 's'}"
+        elif name == SQUARE:
+            yield f"{thing} is now on {now[thing, name][0] if (thing, name) in now else 'no square'}"
         elif name == OVER:
             yield "the game is over"
         elif run.machine.program.attributes[name].sort == "status":

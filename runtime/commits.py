@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from ..compiler.program import LOST, OVER, THE_GAME, WON, Routine
+from ..compiler.program import LOST, OVER, SQUARE, THE_GAME, WON, Routine
 from . import lasting
 from .attributes import clamp, read, slot_of, store, stored, tidy
 from .fields import capacity
+from .grids import fits_on, lay_out
 from .live import check_understood
 from .narration import counted, event_text, sentence
 from .run import Run, refuse
@@ -21,6 +22,8 @@ def commit(run: Run, event: Event, routine: Routine) -> Event:
         return _status(run, event, routine, thing)
     if routine.op == "move":
         return _move(run, event, thing)
+    if routine.topic == SQUARE and event.args[1] and not fits_on(run, thing, event.args[1][0]):
+        return _falls_short(run, event, "it does not fit there")
     if routine.op in ("set", "link"):
         slot = slot_of(run, thing, routine.topic)
         assert slot
@@ -121,6 +124,7 @@ def _move(run: Run, event: Event, thing: str) -> Event:
     done = event.with_arg(2, (origin,) if origin and origin != GONE else ())._replace(tags=event.tags | tags)
     run.say(lambda: sentence(event_text(run, done)), event.span)
     if is_new:
+        lay_out(run, thing)
         run.session.consulted[run.machine.program.kinds[world.types[thing]].block] = None
     if "#out of play" in tags:
         lasting.shed(run, thing)

@@ -5,13 +5,26 @@ from __future__ import annotations
 from typing import Any
 
 from .attributes import declared
+from .grids import field_of_space
 from .ordering import from_seat
 from .run import Run
 from .state import GONE, EffectRef, Event, Items, PartRef, Place
 from .zones import contents, in_order, in_play, owner_of, settle_order, zone_at
 
 NUMERIC_FIELDS = frozenset(
-    {"#amount", "#attempted", "#position", "#slot", "#removed", "#capacity", "#bought", "#temporary"}
+    {
+        "#amount",
+        "#attempted",
+        "#position",
+        "#slot",
+        "#removed",
+        "#capacity",
+        "#bought",
+        "#temporary",
+        "#column",
+        "#row",
+        "#edge",
+    }
 )
 _UNLIMITED = 10**18
 
@@ -68,6 +81,8 @@ def _of_thing(run: Run, thing: str, name: str) -> Any:
     match name:
         case "#owner":
             return (owner_of(world, thing),)
+        case "#column" | "#row" | "#edge" | "#occupants":
+            return field_of_space(run, thing, name)
         case "#type":
             return (world.types[thing],)
         case "#removed":

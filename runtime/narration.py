@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from typing import Any
 
-from ..compiler.program import THE_GAME, Routine
+from ..compiler.program import SQUARE, THE_GAME, Routine
 from ..dsl.words import add_s, drop_s, ends_in_s, listed
 from .decisions import Answer, Decision
 from .run import Run
@@ -39,6 +39,8 @@ def aliases(run: Run, item: Any) -> tuple[str, ...]:
     if isinstance(item, PartRef):
         part = run.machine.parts[item.part]
         return (*part.labels, part.about.partition(":")[0])
+    if square := run.world.squares.get(item):
+        return item, f"({square.column}, {square.row})", f"{run.world.types[item]} ({square.column}, {square.row})"
     if isinstance(item, str) and item in run.world.types:
         kind = run.machine.program.kinds[run.world.types[item]]
         return item, kind.name, *kind.aliases
@@ -93,6 +95,8 @@ def event_text(run: Run, event: Event, mood: str = "") -> str:
 
     if op in ("gain", "lose"):
         return does(op, counted(run, event.args[1], topic))
+    if topic == SQUARE:
+        return does("move", f"to {names(run, event.args[1])}") if event.args[1] else does("leave", "the grid")
     if op in ("set", "link"):
         subject = f"the {topic}" if event.args[0] == (THE_GAME,) else f"{subject}'s {topic}"
         return does("become", str(event.args[1]) if op == "set" else names(run, event.args[1]))

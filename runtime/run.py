@@ -108,7 +108,7 @@ class Run:
         self.machine, self.session = machine, session
         self.world = World()
         self.stack: list[Frame] = []
-        self.steps = 0
+        self.steps, self.step_limit = 0, STEPS_PER_RUN
         # The answers that the current step has had, and how many of them it has used this time round.
         self.answers: tuple[Answer, ...] = ()
         self.used = 0
@@ -179,7 +179,7 @@ class Run:
                 continue
             self.steps += 1
             session.steps_left -= 1
-            if self.steps > STEPS_PER_RUN or session.steps_left < 0:
+            if self.steps > self.step_limit or session.steps_left < 0:
                 raise StoppedError("budget", "the step budget ran out before the run came to an end")
             frame.pc, self.used = pc + 1, 0
             try:

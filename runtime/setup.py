@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from ..compiler import ir
+from ..compiler.program import SQUARE
 from ..dsl.diagnostics import Span
 from .assembler import Assembler
 from .attributes import clamp, slot_of, store
@@ -10,6 +11,7 @@ from .batches import MOST_THINGS
 from .control import assemble
 from .decisions import StoppedError
 from .fields import capacity
+from .grids import fits_on, lay_out
 from .narration import counted
 from .run import Frame, Run
 from .state import Items, Period, Place
@@ -38,6 +40,8 @@ def _setup(node: ir.Setup, a: Assembler) -> None:
                 shuffle(run.world, thing, node.span)
             elif node.op == "put":
                 _put(run, thing, value, node)
+            elif node.name == SQUARE and (len(value) != 1 or not fits_on(run, thing, value[0])):
+                raise impossible(f"{thing} needs one square that it fits on", node.span)
             elif slot := slot_of(run, thing, node.name):
                 store(run, thing, node.name, value, slot)
             else:
@@ -53,11 +57,12 @@ def _create(run: Run, frame: Frame, node: ir.Setup) -> None:
         raise StoppedError("budget", f"there would be more than {MOST_THINGS} things", node.span)
     if isinstance(node.items, ir.Var):
         frame.env[node.items.name] = (run.world.add(kind.id, kind.name, named=False),)
+        lay_out(run, frame.env[node.items.name][0])
         return
     assert isinstance(node.items, ir.Const)
     if node.items.value[0] in run.world.types:
         raise impossible(f"something is already called {node.items.value[0]}", node.span)
-    run.world.add(kind.id, node.items.value[0], named=True)
+    lay_out(run, run.world.add(kind.id, node.items.value[0], named=True))
 
 
 def _put(run: Run, thing: str, where: Items, node: ir.Setup) -> None:

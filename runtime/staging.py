@@ -12,6 +12,7 @@ from .assembler import Assembler, Label
 from .code import why_not
 from .control import assemble
 from .decisions import RefusedError, StoppedError
+from .grids import lay_out
 from .machine import Machine
 from .narration import sentence
 from .run import Context, Frame, Run, Session
@@ -27,21 +28,20 @@ def checks(ruling: Ruling) -> list[Step]:
     return [step for step in ruling.steps if step.sort not in ("given", "when")]
 
 
+def open_game(run: Run) -> None:
+    if broken := run.machine.program.broken:
+        titles = listed(each.title for each in broken[:3])
+        raise StoppedError("gap", f"{titles} did not compile, and could bear on this", broken[0].span)
+    lay_out(run, THE_GAME)
+
+
 def stage(ruling: Ruling, machine: Machine) -> Run:
     program = machine.program
     nodes = [node for step in ruling.steps for node in (step.effect, step.value)]
     if any(isinstance(node, ir.Lasting | ir.History | ir.Duration | ir.Part) for node in walk(*nodes)):
         machine = Machine(program, [(ruling.block, node) for node in nodes])
     a = Assembler(machine, names_read(*nodes))
-    if program.broken:
-        block = program.broken[0]
-        assemble(
-            ir.Gap(
-                f"{listed(each.title for each in program.broken[:3])} did not compile, and could bear on this",
-                span=block.span,
-            ),
-            a,
-        )
+    a.emit(lambda run, frame: open_game(run))
     whens = [step for step in ruling.steps if step.sort == "when"]
     for step in ruling.steps:
         if step.sort == "given":

@@ -27,6 +27,12 @@ class Place(NamedTuple):
 GONE = Place("", "")
 
 
+class Square(NamedTuple):
+    place: Place
+    column: int
+    row: int
+
+
 class Cluster(NamedTuple):
     """Neighbours in an ordered zone whose order is settled only when it is read, by a decision of this `kind`."""
 
@@ -105,6 +111,8 @@ class World:
         "latched",
         "memory",
         "periods",
+        "square_names",
+        "squares",
         "types",
         "unnamed",
         "values",
@@ -116,6 +124,8 @@ class World:
     def __init__(self) -> None:
         self.types: dict[str, str] = {THE_GAME: GAME_ID}
         self.unnamed: frozenset[str] = frozenset()
+        self.squares: dict[str, Square] = {}
+        self.square_names: dict[Square, str] = {}
         self.values: dict[tuple[str, str], Any] = {}
         self.where: dict[str, Place] = {}
         self.zones: dict[Place, tuple[str | Cluster, ...]] = {}
@@ -129,7 +139,8 @@ class World:
 
     def copy(self) -> World:
         twin = World.__new__(World)
-        # `types` is replaced, never changed, so it can be shared.
+        # These are replaced, never changed, so they can be shared.
+        twin.squares, twin.square_names = self.squares, self.square_names
         twin.types, twin.unnamed, twin.periods = self.types, self.unnamed, self.periods
         twin.latched, twin.waiting = self.latched, self.waiting
         twin.values, twin.where, twin.zones = self.values.copy(), self.where.copy(), self.zones.copy()

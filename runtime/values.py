@@ -11,7 +11,7 @@ from typing import Any
 
 from ..compiler import ir
 from ..compiler.program import EFFECT, PART_ID, THE_GAME, event_id
-from . import picks
+from . import grids, picks
 from .attributes import read, tidy
 from .decisions import Decision, StoppedError
 from .fields import NUMERIC_FIELDS, field_of
@@ -406,3 +406,13 @@ def _possible(node: ir.Possible, machine: Machine) -> Value:
 
     refusal = why_not(node.effect, machine, hopeful=False)
     return lambda run, env: refusal(run, env) is None
+
+
+@closure.register
+def _distance(node: ir.Distance, machine: Machine) -> Value:
+    return grids.distance(node, machine, node.through and membership(node.through, machine))
+
+
+@closure.register
+def _steps(node: ir.Steps, machine: Machine) -> Value:
+    return grids.steps(node, machine, node.through and membership(node.through, machine))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from .. import ir
 from ..matcher import Parse
+from ..program import SQUARE
 from ..references import Description, noun_phrase
 from ..scope import Mention, NotMeantError, Scope, builder, mismatch
 from ..trees import sequence, steps, substitute
@@ -131,6 +132,8 @@ def establish(test: ir.Expr, p: Parse, s: Scope) -> ir.Effect:
                 raise mismatch(
                     p, f"'{name}' is a family of counters.", f"Say which, as in '{attributes[name].members[0]}'."
                 )
+        case ir.Compare("=", ir.Distance(piece, square, None), ir.Const(0)):
+            return ir.Setup("set", piece, SQUARE, square, span=span)
         case ir.Attribute(holder, name) if name in attributes:
             return ir.Setup("set", holder, name, ir.ONE, span=span)
         case ir.Not(ir.Attribute(holder, name)) if name in attributes:

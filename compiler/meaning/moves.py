@@ -5,12 +5,13 @@ from __future__ import annotations
 from dataclasses import replace
 
 from .. import ir
-from ..builtins import CREATE, MOVE, REVEAL, SHUFFLE
+from ..builtins import CREATE, MOVE, REVEAL, SHUFFLE, builtin
 from ..matcher import Parse
-from ..program import EFFECT, FACES, GAME, NUMBER, PART
+from ..program import EFFECT, FACES, GAME, NUMBER, PART, SQUARE
 from ..references import Description, NounPhrase, actor, candidates, chooser, doer, fix, group, noun_phrase, one, thing
 from ..scope import Mention, NotMeantError, Scope, builder, mismatch
 from ..trees import is_random, sequence
+from .clauses import guard
 from .patterns import Moment, period_subject
 from .selectors import held_in, locate, zones_named
 
@@ -74,8 +75,13 @@ def shuffle(p: Parse, s: Scope) -> list[ir.Act]:
 @builder
 def swap(p: Parse, s: Scope) -> list[ir.Act]:
     source = _source(p, s)
-    first, second = (thing(p[role], s, s.words.zoned) for role in ("first", "things"))
-    pairs = ((first, second), (second, first))
+    pieces = s.program.attributes[SQUARE].holders if SQUARE in s.program.attributes else frozenset()
+    first, second = (one(noun_phrase(p[role], s, s.words.zoned | pieces), s) for role in ("first", "things"))
+    pairs = ((first.value, second.value), (second.value, first.value))
+    if first.type & pieces and second.type & pieces:
+        # Neither moves unless there are two.
+        s.draft.binds.append(guard(ir.Compare("=", ir.Count(ir.Combine("union", *pairs[0])), ir.Const(2)), s))
+        return [ir.Act(builtin("link", SQUARE), (this, ir.Attribute(that, SQUARE))) for this, that in pairs]
     return [
         replace(_move(this, ir.Field(that, "#place"), ir.Field(that, "#slot")), source=source) for this, that in pairs
     ]
