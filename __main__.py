@@ -1,0 +1,6 @@
+"""`python -m rulewright`."""
+
+from .app.cli import main
+
+if __name__ == "__main__":
+    main()

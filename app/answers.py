@@ -1,0 +1,86 @@
+"""Run one ruling or new situation, and put what it shows into an answer."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ..compiler.build import Compiled
+from ..compiler.program import Ruling
+from ..compiler.rulings import situation_lines
+from ..dsl.syntax import Line
+from ..runtime.machine import Machine
+from ..runtime.narration import sentence
+from ..runtime.results import RulingResult
+from ..runtime.verdicts import Trial, run_ruling
+from .results import Answer, Match
+
+
+def said(line: Line) -> str:
+    """A line and those under it as one, with the full stops that line ends stood for."""
+    *most, last = [each.text for each in line.walk() if each.text] or [""]
+    return " ".join([*(text + "." if text[-1].isalnum() else text for text in most), last])
+
+
+def situations_in(lines: tuple[Line, ...], compiled: Compiled) -> dict[str, tuple[Line, ...]]:
+    """The named situations that these lines use, directly or through one another."""
+    found: dict[str, tuple[Line, ...]] = {}
+    waiting = list(lines)
+    while waiting:
+        for line in waiting.pop(0).walk():
+            for tokens in (split[1] if (split := line.split()) else line).sentences:
+                block = compiled.words.situations.get(compiled.words.keys(tokens))
+                if block and block.name not in found:
+                    found[block.name] = situation_lines(block.lines)
+                    waiting += found[block.name]
+    return found
+
+
+def _situation(lines: tuple[Line, ...], compiled: Compiled) -> Iterator[str]:
+    for line in lines:
+        if line.text.lower().startswith(("choosing", "rolling")) and line.children:
+            yield f"{line.text} {', '.join(each.raw() for each in line.children)}"
+        elif not line.text.lower().startswith("answer"):
+            yield said(line)
+        if line.text.lower().startswith("given"):
+            for name, facts in situations_in((line,), compiled).items():
+                yield f"({name}: {' '.join(map(said, facts))})"
+
+
+def _match(ruling: Ruling, result: RulingResult) -> Match:
+    written = ruling.answer if ruling.answer and result.status in ("passed", "not-executed") else None
+    source = ruling.block.source
+    return Match(result.id, result.question, result.status, result.reason, written, source, result.file, result.line)
+
+
+def _summary(trial: Trial, summary: str, verdict: str) -> str:
+    """A situation that cannot be played as it was put must not read as a verdict on its claim."""
+    stops = [end.stopped for end in trial.ends]
+    if script := next((stop for stop in stops if stop and stop.status == "script"), None):
+        if verdict == "inconclusive":
+            return sentence(f"Inconclusive, because the scripted answers do not fit: {script.reason}")
+        return f"{summary} {sentence(f'In some runs the scripted answers do not fit: {script.reason}')}"
+    if stops[0] and all(stop and stop.status == "illegal" for stop in stops):
+        return sentence(f"Never, because the rules do not allow it: {stops[0].reason}")
+    return summary
+
+
+def answer(ruling: Ruling, lines: tuple[Line, ...], compiled: Compiled, machine: Machine) -> Answer:
+    is_ruling = ruling.block.sort == "ruling"
+    if not ruling.steps:
+        summary = "Inconclusive: this ruling is prose, so nothing was executed."
+        return Answer("inconclusive", summary, ruling=_match(ruling, run_ruling(ruling, machine)))
+    trial = Trial(ruling, machine)
+    found = trial.answer()
+    return Answer(
+        found.verdict,
+        _summary(trial, found.summary, found.verdict),
+        found.claim,
+        found.probability,
+        found.bounds,
+        found.depends_on,
+        found.rests_on,
+        tuple(_situation(lines, compiled)),
+        found.outcomes,
+        found.outcome_count,
+        _match(ruling, trial.result()) if is_ruling else None,
+    )

@@ -1,0 +1,129 @@
+"""A game in memory, and the work that the API and the commands share."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from ..compiler.blocks import Entry
+from ..compiler.build import compile_game
+from ..dsl.diagnostics import Diagnostic, RulewrightError
+from ..dsl.parser import parse
+from ..dsl.sources import read_game
+from .findings import UncompiledError, to_findings
+from .matching import Finder
+from .posing import FILE, Part, Posed
+from .results import Answer, CardCount, CheckReport, RulingsReport
+from .wording import count
+
+if TYPE_CHECKING:
+    from ..runtime.machine import Machine
+
+
+@contextmanager
+def working_on(what: str) -> Iterator[None]:
+    """Name the text behind a failure, since the failure itself cannot."""
+    try:
+        yield
+    except RecursionError:
+        advice = "Shorten its longest sentence, or its longest chain of definitions."
+        raise RulewrightError(f"Something in {what} is nested too deeply to follow. {advice}") from None
+    except RulewrightError:
+        raise
+    except Exception as error:
+        error.add_note(f"It happened in {what}.")
+        raise
+
+
+def _named(entry: Entry) -> str:
+    return f"the ruling at {entry.block.span.file}:{entry.block.span.line}"
+
+
+class LoadedGame:
+    def __init__(self, game: str, options: Sequence[str]) -> None:
+        if not game.strip():
+            raise RulewrightError("The game's name is empty. Give a .rules file, a game's folder or a bundled game.")
+        self.name = game
+        with working_on(game):
+            self.sources = read_game(game, options)
+            self.compiled = compile_game(self.sources)
+        self.texts = self.sources.files | dict(filter(None, [self.sources.manifest]))
+
+    @cached_property
+    def _machine(self) -> Machine:
+        from ..runtime.machine import Machine
+
+        with working_on(self.name):
+            return Machine(self.compiled.program)
+
+    @cached_property
+    def _finder(self) -> Finder:
+        return Finder(self.compiled)
+
+    def check(self) -> CheckReport:
+        with working_on(self.name):
+            findings = to_findings(self.compiled.diagnostics(), self.texts)
+        cards = [block for block in self.compiled.program.blocks if block.sort == "card"]
+        return CheckReport(CardCount(len(cards), sum(block.understood for block in cards)), findings)
+
+    def test(self) -> RulingsReport:
+        from ..runtime.verdicts import run_ruling
+
+        errors = tuple(finding for finding in self.check().findings if finding.severity == "error")
+        results = []
+        for entry in self.compiled.ruling_entries:
+            with working_on(_named(entry)):
+                results.append(run_ruling(self.compiled.ruling(entry), self._machine))
+        return RulingsReport(tuple(results), errors)
+
+    def warnings(self) -> tuple[str, ...]:
+        """Other rulings are not compiled for this: their faults cannot bear on an answer."""
+        errors = {(each.span, each.message) for each in self.compiled.program.diagnostics if each.severity == "error"}
+        if not errors:
+            return ()
+        return (f"The game's rules have {count(len(errors), 'compile error')}, which 'rulewright check' shows.",)
+
+    def ask(self, question: str | None, parts: Sequence[Part]) -> Answer:
+        if question is not None and parts:
+            raise RulewrightError(
+                f"Ask either a question in words or a new situation, not both. Drop the question or --{parts[0][0]}."
+            )
+        if not (question or "").strip() and all(field == "prefer" for field, _ in parts):
+            raise RulewrightError(
+                "There is nothing to answer. Give a question, a ruling's id, or a situation with --given and --when."
+            )
+        found = self._pose(parts) if question is None else self._look_up(question)
+        return replace(found, warnings=self.warnings())
+
+    def _look_up(self, question: str) -> Answer:
+        from .answers import answer
+
+        entry, candidates = self._finder.find(question)
+        if entry is None:
+            why = "No ruling asks this question" if self.compiled.ruling_entries else "This game has no rulings"
+            return Answer(None, f"{why}, so nothing was run.", candidates=candidates)
+        with working_on(_named(entry)):
+            ruling = self.compiled.ruling(entry)
+            if ruling.errors:
+                raise self._uncompiled(f'The ruling "{ruling.question}" does not compile.', ruling.errors, {})
+            return answer(ruling, tuple(entry.lines), self.compiled, self._machine)
+
+    def _pose(self, parts: Sequence[Part]) -> Answer:
+        from .answers import answer
+
+        posed = Posed(parts)
+        with working_on("the question"):
+            ruling = self.compiled.question(posed.text, FILE)
+            if ruling.errors:
+                errors = tuple(map(posed.diagnostic, ruling.errors))
+                raise self._uncompiled("The question does not compile.", errors, posed.typed)
+            found = answer(ruling, parse(posed.text, FILE), self.compiled, self._machine)
+        return replace(found, outcomes=tuple(map(posed.outcome, found.outcomes)))
+
+    def _uncompiled(self, lead: str, errors: tuple[Diagnostic, ...], typed: dict[str, str]) -> UncompiledError:
+        details = [f"{each.span}: {each.message} {each.hint}".rstrip() for each in errors]
+        message = "\n".join([" ".join([lead, *self.warnings()]), *details])
+        return UncompiledError(message, errors, to_findings(errors, self.texts | typed))

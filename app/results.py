@@ -1,0 +1,109 @@
+"""What a game's methods return. The command line's JSON has the same names."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+from ..runtime.results import Dependency, Outcome, RulingResult, Status, Verdict
+
+
+@dataclass(frozen=True)
+class Location:
+    """Some words on one line. Lines and columns count from 1; `text` is the whole line."""
+
+    file: str
+    line: int
+    column: int
+    end_column: int
+    text: str
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A fault in a game's text. The first location is the fault's own. Compile errors have no status or witness."""
+
+    code: str
+    severity: str
+    message: str
+    hint: str
+    rules: tuple[str, ...]
+    locations: tuple[Location, ...]
+    status: str | None = None
+    witness: str | None = None
+
+
+@dataclass(frozen=True)
+class CardCount:
+    """How many named things the game prints, and how many of them compiled in every word."""
+
+    total: int
+    understood: int
+
+
+@dataclass(frozen=True)
+class CheckReport:
+    cards: CardCount
+    findings: tuple[Finding, ...]
+
+    @property
+    def ok(self) -> bool:
+        return all(finding.severity == "note" for finding in self.findings)
+
+
+@dataclass(frozen=True)
+class RulingsReport:
+    """`findings` are the game's compile errors."""
+
+    rulings: tuple[RulingResult, ...]
+    findings: tuple[Finding, ...]
+
+    @property
+    def ok(self) -> bool:
+        return not self.findings and all(each.status in ("passed", "not-executed") for each in self.rulings)
+
+
+@dataclass(frozen=True)
+class Match:
+    """The ruling that a question found. Its written `answer` is withheld if running it did not bear that out."""
+
+    id: str | None
+    question: str
+    status: Status
+    reason: str
+    answer: str | None
+    source: str
+    file: str
+    line: int
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A ruling that is near a question, and why it was not taken for it."""
+
+    id: str | None
+    question: str
+    difference: str
+
+
+@dataclass(frozen=True)
+class Answer:
+    """The verdict is about `claim`, and is not a yes or no to the question's wording. It is None if no ruling matched.
+
+    `probability` is given only if chance alone decides; otherwise `bounds` may hold the least and most it can be.
+    `situation` is the lines that were run, and `outcomes` the first of `outcome_count` distinct ends.
+    """
+
+    verdict: Verdict | None
+    summary: str
+    claim: str = ""
+    probability: Fraction | None = None
+    bounds: tuple[Fraction, Fraction] | None = None
+    depends_on: tuple[Dependency, ...] = ()
+    rests_on: tuple[str, ...] = ()
+    situation: tuple[str, ...] = ()
+    outcomes: tuple[Outcome, ...] = ()
+    outcome_count: int = 0
+    ruling: Match | None = None
+    candidates: tuple[Candidate, ...] = ()
+    warnings: tuple[str, ...] = ()
