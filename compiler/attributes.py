@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from typing import cast
 
 from ..dsl import limits
 from ..dsl.diagnostics import Span, TextError, problem
@@ -12,7 +13,7 @@ from . import ir
 from .blocks import ATTRIBUTES, Entry, inline_tokens, plain_name
 from .kinds import Kinds, duplicate
 from .phrases import add_phrases
-from .program import GAME_ID, SQUARE, Attribute, Block, Grid, Kind, Slot, Zone
+from .program import GAME_ID, SQUARE, Attribute, AttributeSort, Block, Grid, Kind, Slot, Zone
 from .resolve import resolve
 from .scope import Mention, Scope
 from .trees import is_random
@@ -132,7 +133,7 @@ class Attributes:
             self._attribute(SQUARE, "link", piece, span).target |= square.type
 
     def _attribute(self, name: str, sort: str, kind: Kind, span: Span) -> Attribute:
-        attribute = self.by_keys.setdefault(self.words.keys(name), Attribute(name, sort, span))  # type: ignore[arg-type]
+        attribute = self.by_keys.setdefault(self.words.keys(name), Attribute(name, cast(AttributeSort, sort), span))
         if attribute.sort != sort:
             raise duplicate(name, span, attribute.span, f"It is a {attribute.sort} there. Rename one of them.")
         self.program.attributes[attribute.name] = attribute

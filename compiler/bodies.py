@@ -12,7 +12,7 @@ from . import ir
 from .blocks import Entry, field_name, inline_tokens
 from .forms import Header, is_noun
 from .matcher import Parse
-from .program import GAME, NUMBER, Block, Definition, Role, Routine
+from .program import GAME, NUMBER, Block, Definition, Role, Routine, ValueSort
 from .references import Description, candidates, fix, noun_phrase
 from .resolve import resolve
 from .scope import Mention, Scope
@@ -143,14 +143,14 @@ def compile_definition(entry: Entry, header: Header, definition: Definition, wor
         raise problem(
             "type-mismatch", "The cases of this define give different sorts of thing.", entry.block.span, "Split it."
         )
-    definition.sort = meanings[0][0]  # type: ignore[assignment]
+    definition.sort = meanings[0][0]
     definition.type = frozenset().union(*(meaning[2].type for meaning in meanings))
     definition.plural = any(meaning[2].plural for meaning in meanings)
     values = tuple((test, meaning[1]) for test, meaning in cases)
     definition.value = values[0][1] if values[0][0] == ir.TRUE else ir.Cases(values, span=entry.block.span)
 
 
-_Meaning = tuple[str, ir.Expr, Mention]
+_Meaning = tuple[ValueSort, ir.Expr, Mention]
 
 
 def _case(key: ir.Expr | None, as_noun: bool) -> Callable[[Parse, Scope], tuple[ir.Expr, _Meaning]]:

@@ -11,7 +11,7 @@ from functools import partial
 from ..dsl.diagnostics import Diagnostic, TextError, problem
 from ..dsl.parser import parse
 from ..dsl.sources import Sources
-from ..dsl.syntax import Line, span_of, spell, split_on
+from ..dsl.syntax import Line, Tokens, span_of, spell, split_on
 from ..dsl.words import Lexicon
 from . import bodies, forms, ir
 from . import meaning as meaning  # Registers the builders that the prelude names.
@@ -23,12 +23,13 @@ from .lexicon import read_conventions, read_words
 from .options import apply_changes
 from .orders import OrderReader, read_preferences
 from .phrases import Phrase
-from .program import GAME_ID, Block, Definition, Die, Kind, Program, Role, Routine, Rule, Ruling, event_id
+from .program import GAME_ID, Block, Definition, Die, Kind, Program, Role, Routine, RoutineSort, Rule, Ruling, event_id
 from .rulings import compile_ruling, given, situation_lines
 from .scope import Mention, Scope
 from .text import bearer_parts
 from .vocabulary import Noun, Template, Vocabulary
 
+_ROUTINES: dict[str, RoutineSort] = {"event": "event", "to": "procedure", "action": "action"}
 # A fault in one of these bears only on the runs that reach it. Any other could bear on every run.
 _CONTAINED = (
     "card",
@@ -242,8 +243,8 @@ class _Builder:
                 raise duplicate(entry.block.name, entry.block.span, block.span, hint)
         self.wordings[key].append((entry.block, roles))
 
-    def header(self, entry: Entry, group: str, tokens: tuple[object, ...] | None = None) -> forms.Header:
-        header = forms.read_header(entry, entry.head if tokens is None else tokens, self.kinds)  # type: ignore[arg-type]
+    def header(self, entry: Entry, group: str, tokens: Tokens | None = None) -> forms.Header:
+        header = forms.read_header(entry, entry.head if tokens is None else tokens, self.kinds)
         entry.block.name = header.name
         keys = tuple(None if isinstance(item, Role) else self.words.lexicon.key(item) for item in header.items)
         self.claim_wording(entry, (group, *keys), header.roles)
@@ -254,9 +255,9 @@ class _Builder:
 
     def declare_routine(self, entry: Entry) -> None:
         header = self.header(entry, "routine")
-        sort = "procedure" if entry.block.sort == "to" else entry.block.sort
+        sort = _ROUTINES[entry.block.sort]
         name = self.unique(header.name, self.program.routines)
-        routine = Routine(name, sort, header.roles, header.wording, block=entry.block)  # type: ignore[arg-type]
+        routine = Routine(name, sort, header.roles, header.wording, block=entry.block)
         forms.add_routine(entry, header, routine, self.words)
         self.program.routines[name] = routine
         self.later(entry, partial(bodies.compile_routine, entry, header, routine, self.words))
@@ -340,7 +341,7 @@ class _Builder:
                 hint = "Say when it bears, as in 'At the end of each round, gap: \"...\"'."
                 raise problem("type-mismatch", "A gap must stand where a run would reach it.", part.span, hint)
             if part.effect != ir.NOTHING:
-                hint = "Say when it happens: 'Whenever ...', 'At the start of ...', 'As soon as ...' or 'If ... would ...'."
+                hint = "Say when: 'Whenever ...', 'At the start of ...', 'As soon as ...' or 'If ... would ...'."
                 raise problem(
                     "type-mismatch", "A rule is never resolved, so this sentence would never run.", part.span, hint
                 )

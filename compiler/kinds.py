@@ -118,7 +118,7 @@ class Kinds:
             card.copies = copies
 
     def close(self) -> Iterable[tuple[Block, TextError]]:
-        """Work out each kind's type and add it to the grammar. Gives the kinds that are, wrongly, kinds of themselves."""
+        """Work out each kind's type and add it to the grammar. Gives any that are kinds of themselves."""
         kinds, faults = self.program.kinds, []
         for kind in kinds.values():
             kind.ancestors = self._ancestors(kind.parents)

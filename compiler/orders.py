@@ -7,6 +7,7 @@ A goes before B, or that A beats B.
 from __future__ import annotations
 
 from collections.abc import Iterable
+from typing import Literal
 
 from ..dsl.diagnostics import Diagnostic, Span, problem
 from ..dsl.syntax import Tokens, span_of, spell
@@ -20,7 +21,7 @@ from .scope import Scope
 from .vocabulary import Keys, Vocabulary
 
 _Edges = dict[tuple[str, str], tuple[Block, Span]]
-_HOW = {
+_HOW: dict[str, Literal["choice", "seat", "position"]] = {
     "as the players choose": "choice",
     "by seat": "seat",
     "in seat order": "seat",
@@ -77,7 +78,7 @@ class OrderReader:
             end = at + rest.index("then") - (rest[rest.index("then") - 1] == ",") if "then" in rest else len(tokens)
             first = resolve(tokens[at + len(lead) : end], "things", Scope(self.words, entry.block), thing)
             at = end
-        tiebreak = Tiebreak(frozenset(names), _HOW[phrase], first, span_of(tokens))  # type: ignore[arg-type]
+        tiebreak = Tiebreak(frozenset(names), _HOW[phrase], first, span_of(tokens))
         self.orders.tiebreaks += (tiebreak,)
         return at
 
@@ -154,7 +155,7 @@ class OrderReader:
     def _report_cycles(self, edges: _Edges, verb: str) -> None:
         import networkx  # Slow to import, and a sound game has no cycle.
 
-        graph = networkx.DiGraph(list(edges))
+        graph: networkx.DiGraph[str] = networkx.DiGraph(list(edges))
         for component in networkx.strongly_connected_components(graph):
             inside = graph.subgraph(component)
             if not inside.number_of_edges():
@@ -170,7 +171,7 @@ class OrderReader:
 
 
 def read_preferences(entry: Entry, words: Vocabulary) -> dict[str, str]:
-    readings, preferred = words.program.readings, {}
+    readings, preferred = words.program.readings, dict[str, str]()
     titles = {
         (words.keys(name), label.casefold()): (name, label) for name, labels in readings.items() for label in labels
     }

@@ -12,6 +12,9 @@ from . import ir
 
 # A type is the set of ids that an item may have: kinds, cards (in quotation marks), and the engine's own (with #).
 Type = frozenset[str]
+AttributeSort = Literal["counter", "number", "status", "link"]
+RoutineSort = Literal["event", "action", "procedure", "period", "builtin"]
+ValueSort = Literal["things", "amount", "condition"]
 
 GAME_ID = "#game"
 GAME: Type = frozenset({GAME_ID})
@@ -71,7 +74,7 @@ class Attribute:
     """A counter, number, status or link. `members` are a family's counters; `target` is what a link points at."""
 
     name: str
-    sort: Literal["counter", "number", "status", "link"]
+    sort: AttributeSort
     span: Span
     slots: dict[str, Slot] = field(default_factory=dict)
     members: tuple[str, ...] = ()
@@ -146,7 +149,7 @@ class Routine:
     """
 
     name: str
-    sort: Literal["event", "action", "procedure", "period", "builtin"]
+    sort: RoutineSort
     roles: tuple[Role, ...]
     wording: tuple[str | int, ...] = ()
     subject: int | None = None
@@ -171,7 +174,7 @@ class Definition:
     name: str
     block: Block
     roles: tuple[Role, ...]
-    sort: Literal["things", "amount", "condition"] = "amount"
+    sort: ValueSort = "amount"
     value: ir.Expr = ir.ZERO
     type: Type = NUMBER
     plural: bool = False

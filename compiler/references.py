@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import Literal, cast
 
 from ..dsl.words import listed
 from . import ir
@@ -241,7 +241,7 @@ def _select(phrase: NounPhrase, s: Scope, pool: ir.Expr | None) -> Mention:
     most = None if bound in ("least", "any") else count
     how: Literal["choice", "random", "the", "top", "bottom", "first", "last"] = described.how or "choice"
     if bound in ("top", "bottom", "first", "last"):
-        how = bound  # type: ignore[assignment]
+        how = cast(Literal["top", "bottom", "first", "last"], bound)
     elif bound in ("the", "bare") and not described.how:
         how = "the"
     if how == "random" and least != most:

@@ -63,7 +63,7 @@ def _single(readings: list[_Reading], tokens: Tokens, s: Scope) -> _Reading:
     covered = [_own_words(reading.parse) for reading in readings]
     readings = [each for each, own in zip(readings, covered, strict=True) if not any(own < other for other in covered)]
     best = max(_capitals(reading.parse) for reading in readings)
-    distinct = {
+    distinct: dict[str, _Reading] = {
         meaning_of((each.meaning, each.scope.draft.lets, each.scope.draft.binds)): each
         for each in reversed(readings)
         if _capitals(each.parse) == best

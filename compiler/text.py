@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from ..dsl import limits
 from ..dsl.diagnostics import Diagnostic, TextError, problem
@@ -11,6 +12,7 @@ from ..dsl.syntax import Line, Token, Tokens, span_of, split_on
 from . import ir
 from .hints import no_phrase
 from .matcher import Parse
+from .members import continued
 from .resolve import chart_for, resolve
 from .scope import Mention, Scope, mismatch
 from .trees import children, names_read, names_set, sequence, steps
@@ -96,18 +98,16 @@ def line_sentences(line: Line) -> Iterator[Tokens]:
 
 def rest_of_line(first: ir.Effect, s: Scope) -> ir.Effect:
     """An effect, followed by the sentences that are still to come on its line."""
-    from .meaning.control import continued
-
     effects = [first]
     while s.rest:
         sentence, s.rest = s.rest[0], s.rest[1:]
-        if not effects[-1:] or (isinstance(effects[-1], ir.Standing | ir.Part) and not s.running):
+        if isinstance(effects[-1], ir.Standing | ir.Part) and not s.running:
             effects.append(_sentence(sentence, s, None))
             continue
         try:
             effect = _sentence(sentence, s, effects[-1])
         except TextError:
-            joined = continued(effects[-1], s, lambda t, tokens=sentence: _sentence(tokens, t, None))  # type: ignore[misc]
+            joined = continued(effects[-1], s, partial(_sentence, sentence))
             if joined is None:
                 raise
             effect = Amended(joined)
@@ -115,7 +115,7 @@ def rest_of_line(first: ir.Effect, s: Scope) -> ir.Effect:
     return sequence(effects)
 
 
-def _sentence(tokens: Tokens, s: Scope, previous: ir.Effect | None) -> ir.Effect:
+def _sentence(tokens: Tokens, s: Scope, previous: ir.Effect | None = None) -> ir.Effect:
     s.sentence += 1
     # After a sentence that runs, "at the end of the turn" is this turn's end.
     with s.setting(previous=previous, subject=None, running=s.running or previous is not None):

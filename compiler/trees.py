@@ -14,7 +14,7 @@ _N = TypeVar("_N", bound=ir.Node)
 
 
 @cache
-def field_names(cls: type[ir.Node]) -> tuple[str, ...]:
+def field_names(cls: type) -> tuple[str, ...]:
     return tuple(field.name for field in fields(cls) if field.compare)
 
 
@@ -38,6 +38,10 @@ def walk(*nodes: ir.Node | None) -> Iterator[ir.Node]:
 
 def find(cls: type[_N], *nodes: ir.Node | None) -> list[_N]:
     return [node for node in walk(*nodes) if isinstance(node, cls)]
+
+
+def contains(node: ir.Node | None, *classes: type[ir.Node]) -> bool:
+    return any(isinstance(part, classes) for part in walk(node))
 
 
 def names_read(*nodes: ir.Node | None) -> set[str]:

@@ -30,8 +30,6 @@ def unmet(node: ir.Require) -> RefusedError:
 
 def refusal(run: Run, event: Event, hopeful: bool = True) -> RefusedError | None:
     """Why an action is illegal. Requirements that come first are simply read; anything more is tried on a copy."""
-    from .code import routine_code
-
     machine = run.machine
     routine = machine.program.routines[event.routine]
     if routine.block:
@@ -43,7 +41,7 @@ def refusal(run: Run, event: Event, hopeful: bool = True) -> RefusedError | None
         if not isinstance(step, ir.Require):
             context = Context(event.source, event.owner, chain=run.context.chain)
             return run.trial(
-                routine_code(routine, machine), env | {"#event": event.record(), "#span": event.span}, context, hopeful
+                machine.code(routine), env | {"#event": event.record(), "#span": event.span}, context, hopeful
             )
         if not machine.value(step.test)(run, env):
             return unmet(step)
@@ -164,8 +162,6 @@ def take_action(run: Run, frame: Frame, subject: Items, span: Span) -> None:
 
 
 def buy(run: Run, frame: Frame, node: ir.Buy, parts: Items, least: int, most: int, buyer: Items) -> None:
-    from .code import effect_code
-
     machine = run.machine
     options = [part for part in parts if machine.parts[part.part].cost]
     if least and not options:
@@ -184,4 +180,4 @@ def buy(run: Run, frame: Frame, node: ir.Buy, parts: Items, least: int, most: in
             action.env["#bought"] = tuple(sorted({*action.env.get("#bought", ()), part.bearer}))
         cost = machine.parts[part.part].cost
         if cost and not node.free:
-            run.push(effect_code(cost, machine), {"this": (part.bearer,), "you": buyer}, frame.context)
+            run.push(machine.code(cost), {"this": (part.bearer,), "you": buyer}, frame.context)

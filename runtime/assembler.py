@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from ..compiler import ir
-from ..compiler.trees import names_needed
+from ..compiler.trees import names_needed, names_read
 from .machine import Machine, Value
 from .run import Code, Frame, Instruction, Run
 
@@ -73,3 +73,9 @@ class Assembler:
             for at, (reads, sets, jumps, falls) in enumerate(self._flow)
         ]
         return self.code
+
+
+def assembled(machine: Machine, build: Callable[[Assembler], None], *nodes: ir.Node) -> Code:
+    a = Assembler(machine, names_read(*nodes))
+    build(a)
+    return a.finish()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 from ..compiler import ir
@@ -19,7 +20,7 @@ LARGEST = 10**100
 
 
 def tidy(value: Number) -> Number:
-    if abs(value) > LARGEST or value.denominator > LARGEST:
+    if max(abs(value.numerator), value.denominator) > LARGEST:
         raise StoppedError("budget", "a number grew past 100 digits")
     return int(value) if value.denominator == 1 else value
 
@@ -107,13 +108,13 @@ def read(run: Run, thing: str, name: str) -> Any:
 
 
 def _modifiers(run: Run, thing: str, name: str) -> list[tuple[Live, str, Number]]:
-    changes = []
+    changes: list[tuple[Live, str, Number]] = []
     for live in copies(run, ("modifier", name)):
         text = live.ability.text
         assert isinstance(text, ir.Modifier)
         if covers(run, live, text.items, thing) and applies(run, live):
             env = {**dict(live.env), text.var: (thing,)}
-            amount = unless_busy(run, live, lambda: run.machine.value(text.amount)(run, env))  # noqa: B023
+            amount = unless_busy(run, live, partial(run.machine.value(text.amount), run, env))
             run.fire(live.ability.block)
             changes.append((live, text.op, amount or 0))
     return changes

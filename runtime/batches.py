@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import product
 from typing import Any
 
@@ -19,7 +20,6 @@ from .narration import names
 from .ordering import pick_first, players_choose
 from .run import Run, refuse
 from .state import Env, Event, Items
-from .values import amount
 from .zones import owner_of
 
 Gather = Callable[[Run, Env], list[Event]]
@@ -93,7 +93,7 @@ def _turns(run: Run, items: Items, contested: bool, batch: ir.Batch) -> Iterator
 def _act(act: ir.Act, machine: Machine) -> Gather:
     routine = machine.program.routines[act.routine]
     args = [
-        amount(arg, machine) if role.type == NUMBER else machine.value(arg)
+        machine.amount(arg) if role.type == NUMBER else machine.value(arg)
         for role, arg in zip(routine.roles, act.args, strict=True)
     ]
     sources = machine.value(act.source) if act.source else None
@@ -157,7 +157,7 @@ def expand(run: Run, routine: Routine, values: list[Any], event: Event) -> list[
         if routine.alias:
             run.fire(routine.block)
             env = {"you": event.you, **{role.name: value for role, value in zip(routine.roles, args, strict=True)}}
-            inner = machine.once(("alias", routine.name), lambda: _act(routine.alias, machine))  # type: ignore[arg-type]
+            inner = machine.once(("alias", routine.name), partial(_act, routine.alias, machine))
             for each in inner(run, env):
                 if not (routine.alias.source and routine.subject is None):
                     each = each._replace(source=event.source, owner=event.owner)

@@ -7,37 +7,31 @@ from collections.abc import Callable
 from ..compiler import ir
 from ..compiler.abilities import Ability
 from ..compiler.program import Routine
-from ..compiler.trees import leading_lets, names_read, sequence
+from ..compiler.trees import leading_lets, sequence
 from . import actions, events, lasting, periods
-from .assembler import Assembler
+from .assembler import Assembler, assembled
+from .attempts import assemble_attempt, strictly
 from .attributes import whole
 from .batches import gatherer
-from .control import assemble, assemble_attempt, strictly
-from .decisions import RefusedError, StoppedError
+from .control import assemble
+from .decisions import StoppedError
 from .live import check_understood, parts_of
-from .machine import Machine
+from .machine import Machine, code_for
 from .narration import event_text, names, sentence
 from .picks import counting
 from .run import Code, Context, Frame, Run, close_payment, refuse
-from .state import Env, PartRef, Period
+from .state import PartRef, Period
 from .triggers import settle, spend_use
-from .values import amount
 from .zones import owner_of
 
 
-def _assembled(machine: Machine, build: Callable[[Assembler], None], *nodes: ir.Node) -> Code:
-    a = Assembler(machine, names_read(*nodes))
-    build(a)
-    return a.finish()
+@code_for.register
+def _effect_code(effect: ir.Effect, machine: Machine) -> Code:
+    return assembled(machine, lambda a: assemble(effect, a), effect)
 
 
-def effect_code(effect: ir.Effect, machine: Machine) -> Code:
-    return machine.once(
-        ("effect", id(effect)), lambda: (effect, _assembled(machine, lambda a: assemble(effect, a), effect))
-    )[1]
-
-
-def ability_code(ability: Ability, machine: Machine) -> Code:
+@code_for.register
+def _ability_code(ability: Ability, machine: Machine) -> Code:
     text = ability.text
     assert isinstance(text, ir.Trigger | ir.Replacement | ir.Watch)
 
@@ -53,10 +47,11 @@ def ability_code(ability: Ability, machine: Machine) -> Code:
             a.emit(spend_use, "#live")
             assemble(text.effect, a)
 
-    return machine.once(("ability", ability), lambda: _assembled(machine, build, text.effect))
+    return assembled(machine, build, text.effect)
 
 
-def routine_code(routine: Routine, machine: Machine) -> Code:
+@code_for.register
+def _routine_code(routine: Routine, machine: Machine) -> Code:
     def edge(mark: Callable[..., None]) -> Callable[[Run, Frame], None]:
         def step(run: Run, frame: Frame) -> None:
             subject = frame.env["#event"].args[0] if routine.roles else ()
@@ -80,47 +75,7 @@ def routine_code(routine: Routine, machine: Machine) -> Code:
                 actions.close_action if routine.sort == "action" else edge(periods.end), "#event", "#span", "#bought"
             )
 
-    return machine.once(("routine", routine.name), lambda: _assembled(machine, build, routine.opening, routine.body))
-
-
-def why_not(effect: ir.Effect, machine: Machine, hopeful: bool) -> Callable[[Run, Env], RefusedError | None]:
-    """Why an effect could not be done in full. For an action it is enough that it is legal."""
-    lets, core = leading_lets(effect)
-    is_action = isinstance(core, ir.Batch) and any(
-        machine.program.routines[act.routine].sort == "action" for act in core.acts
-    )
-
-    def build(a: Assembler) -> None:
-        if isinstance(core, ir.Batch) and is_action:
-            gather = gatherer([core], machine)
-
-            def check(run: Run, frame: Frame) -> None:
-                if not (found := gather(run, frame.env)):
-                    raise refuse(run, "there is nothing to do it with", core.span)
-                if error := actions.refusal(run, found[0], hopeful):
-                    raise error
-
-            assemble(sequence(lets), a)
-            a.emit(check, core)
-        elif isinstance(core, ir.TakeAction):
-            subject = machine.value(core.subject)
-
-            def check_any(run: Run, frame: Frame) -> None:
-                if not any(actions.legal_actions(run, each, core.span) for each in subject(run, frame.env)):
-                    raise refuse(run, "there is no legal action", core.span)
-
-            a.emit(check_any, core)
-        else:
-            assemble(effect, a)
-
-    def refusal(run: Run, env: Env) -> RefusedError | None:
-        code = machine.once(
-            ("trial", id(effect), hopeful),
-            lambda: (effect, _assembled(machine, lambda a: strictly(a, lambda: build(a), paying=""), effect)),
-        )[1]
-        return run.trial(code, dict(env), run.context, hopeful)
-
-    return refusal
+    return assembled(machine, build, routine.opening, routine.body)
 
 
 def _batches(batches: tuple[ir.Batch, ...], a: Assembler) -> None:
@@ -232,7 +187,7 @@ def _start_resolving(
     context = Context(
         (bearer,), you, old.hold, path, applied=old.applied, chain=old.chain, collector=old.collector, given=old.given
     )
-    run.push(effect_code(effect, machine), {"this": (bearer,), "you": you}, context)
+    run.push(machine.code(effect), {"this": (bearer,), "you": you}, context)
 
 
 @assemble.register
@@ -265,7 +220,7 @@ def _edge(node: ir.Edge, a: Assembler) -> None:
 @assemble.register
 def _adjust(node: ir.Adjust, a: Assembler) -> None:
     machine = a.machine
-    amounts = amount(node.amount, machine) if node.amount else None
+    amounts = machine.amount(node.amount) if node.amount else None
 
     def step(run: Run, frame: Frame) -> None:
         event = events.replaced_event(run, frame)

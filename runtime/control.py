@@ -1,20 +1,19 @@
-"""Code for the effects that only steer: sequences, branches, loops, attempts and modes."""
+"""Code for the effects that only steer: sequences, branches, loops and modes."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from functools import singledispatch
-from typing import Any
 
 from ..compiler import ir
 from ..compiler.summary import interfere
 from ..compiler.trees import find, names_read, names_set
 from .assembler import Assembler, Label
-from .decisions import Decision, RefusedError
-from .narration import names, sentence, who
+from .decisions import Decision
+from .narration import names
 from .ordering import from_seat, pick_first, players_choose
 from .picks import counting
-from .run import ALL_WAIT, Frame, Instruction, Run, close_payment, open_payment
+from .run import Frame, Run
 from .state import Env, Items
 from .zones import in_order
 
@@ -87,7 +86,7 @@ def _loop_body(
         a.jump_unless(a.machine.value(tail), top, tail)
     a.here(done)
     for name, store in gathered.items():
-        a.assign(name, lambda run, env, store=store: env[store], store)  # type: ignore[misc]
+        a.assign(name, a.machine.value(ir.Var(store)), store)
 
 
 @assemble.register
@@ -131,7 +130,7 @@ def _for_each(node: ir.ForEach, a: Assembler) -> None:
             at = pick_first(run, rivals, lambda at: names(run, things[at : at + 1]), "", node.span, deciders)
             env[node.var], env[left] = things[at : at + 1], things[:at] + things[at + 1 :]
 
-        a.emit(step, left, *(names for names in [node.rank, node.chooser]), jumps=[done])
+        a.emit(step, left, node.rank, node.chooser, jumps=[done])
 
     a.assign(left, begin, node.items, node.first)
     _loop_body(a, node.body, node.keeps, head)
@@ -169,66 +168,6 @@ def _repeat(node: ir.Repeat, a: Assembler) -> None:
     _loop_body(a, node.body, node.keeps, head, node.until if node.at_least_once else None)
 
 
-def strictly(a: Assembler, body: Callable[[], None], **changes: Any) -> None:
-    def begin(run: Run, frame: Frame) -> None:
-        open_payment(run, frame, strict=True, **changes)
-
-    a.emit(begin)
-    body()
-    a.emit(close_payment)
-
-
-def why_not(effect: ir.Effect, a: Assembler) -> Callable[[Run, Env], RefusedError | None]:
-    from . import code
-
-    return code.why_not(effect, a.machine, hopeful=True)
-
-
-def assemble_attempt(node: ir.Attempt, a: Assembler, accepted: Instruction | None = None) -> None:
-    declined, short, done = Label(), Label(), Label()
-    chooser = a.machine.value(node.chooser) if node.chooser else None
-    refusal = why_not(node.effect, a) if node.whole else None
-
-    def offer(run: Run, frame: Frame) -> None:
-        if refusal and (error := refusal(run, frame.env)):
-            frame.pc = declined.at if chooser else short.at
-            if chooser:
-                decider = who(run, chooser(run, frame.env))
-                run.say(lambda: sentence(f"{decider} cannot {node.about}: {error.reason}"), node.span)
-        elif chooser:
-            decision = Decision(
-                "choice", f"whether to {node.about}", ("yes", "no"), node.span, chooser=chooser(run, frame.env)
-            )
-            if run.decide(decision) == (1,):
-                frame.pc = declined.at
-
-    a.emit(offer, node.chooser, node.effect if node.whole else None, jumps=[declined, short])
-    if accepted:
-        a.emit(accepted, "#live")
-    if node.whole:
-        strictly(a, lambda: assemble(node.effect, a), paying="")
-    else:
-        assemble(node.effect, a)
-    assemble(node.then or ir.NOTHING, a)
-    a.jump(done)
-    a.here(short)
-    # An effect that is not optional still does as much as it can.
-    assemble(ir.NOTHING if chooser else node.effect, a)
-    a.here(declined)
-    assemble(node.otherwise or ir.NOTHING, a)
-    a.here(done)
-
-
-@assemble.register
-def _attempt(node: ir.Attempt, a: Assembler) -> None:
-    assemble_attempt(node, a)
-
-
-@assemble.register
-def _payment(node: ir.Payment, a: Assembler) -> None:
-    strictly(a, lambda: assemble(node.effect, a), paying=node.about, hold=ALL_WAIT)
-
-
 @assemble.register
 def _modes(node: ir.Modes, a: Assembler) -> None:
     machine, chosen = a.machine, a.name()
@@ -247,6 +186,6 @@ def _modes(node: ir.Modes, a: Assembler) -> None:
     a.assign(chosen, choose, node.least, node.most, node.chooser)
     for index, option in enumerate(node.options):
         skip = Label()
-        a.jump_unless(lambda run, env, index=index: index in env[chosen], skip, chosen)  # type: ignore[misc]
+        a.jump_unless(machine.value(ir.Among(ir.Const((index,)), ir.Var(chosen))), skip, chosen)
         assemble(option, a)
         a.here(skip)

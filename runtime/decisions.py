@@ -91,7 +91,7 @@ class UndecidedError(Exception):
 
 
 class StoppedError(Exception):
-    """The run cannot go on. A "gap", "loop", "budget" or "depth" leaves it open; "illegal" and "script" fail a ruling."""
+    """A "gap", "loop", "budget" or "depth" leaves a run open; "illegal" and "script" fail its ruling."""
 
     def __init__(self, status: str, reason: str, span: Span = NOWHERE) -> None:
         super().__init__(reason)

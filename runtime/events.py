@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 from math import inf
 from typing import Any
 
@@ -59,7 +60,7 @@ def _screen(run: Run, frame: Frame) -> None:
         if frame.context.strict:
             raise refuse(run, f"{ban.title} says that {event_text(run, events[at], 'cannot')}", ban.ability.text.span)
         text = sentence(f"{event_text(run, events[at], 'would')}, but {ban.title} says that it can't happen")
-        run.say(lambda: text, ban.ability.text.span)  # noqa: B023
+        run.say(partial(str, text), ban.ability.text.span)
         events[at] = events[at]._replace(cancelled=True)
     env["events"], env["screened"] = tuple(events), len(events)
 
@@ -239,8 +240,6 @@ def _commit(run: Run, frame: Frame) -> None:
 
 def call(run: Run, event: Event, context: Context) -> None:
     """Run the body of a routine."""
-    from .code import routine_code
-
     routine = _routine(run, event)
     run.fire(routine.block)
     env = {role.name: value for role, value in zip(routine.roles, event.args, strict=True)} | {
@@ -257,7 +256,7 @@ def call(run: Run, event: Event, context: Context) -> None:
             else ""
         )
         run.say(lambda: sentence(f"{event_text(run, event)}{tried}{origin}"), event.span)
-    run.push(routine_code(routine, run.machine), env, context._replace(source=event.source, owner=event.owner))
+    run.push(run.machine.code(routine), env, context._replace(source=event.source, owner=event.owner))
 
 
 def _announce(run: Run, frame: Frame) -> None:

@@ -106,7 +106,7 @@ class Graph:
             vertex.stopped = stopped.with_traceback(None)
         if following:
             vertex.decision = following[0]
-            key = (run.key(), following[0].what) if self._merge else None
+            key: Hashable = (run.key(), following[0].what) if self._merge else None
         else:
             vertex.marks, vertex.state = run.marks, run.world.visible()
             key = vertex.marks, vertex.state, vertex.stopped and vertex.stopped.reason

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from ..compiler import ir
 from ..compiler.program import FOOTPRINT, SQUARE, THE_GAME, Grid
 from .attributes import read, slot_of
 from .decisions import StoppedError
-from .machine import Machine, Value
+from .machine import Machine, Value, closure
 from .run import Run
 from .state import Env, Items, Place, Square
 from .zones import in_play, zone_at
@@ -114,7 +114,7 @@ def field_of_space(run: Run, thing: str, name: str) -> Any:
     return box.column if name == "#column" else box.row
 
 
-def _path_length(run: Run, starts: list[Box], goals: list[Box], passable: Any) -> int:
+def _path_length(run: Run, starts: list[Box], goals: list[Box], passable: Callable[[str], bool]) -> int:
     """In steps of one square. The last may be onto a square that is not passable."""
     frontier = [Box(*square) for box in starts for square in box.squares()]
     seen, length = set(frontier), 0
@@ -128,7 +128,9 @@ def _path_length(run: Run, starts: list[Box], goals: list[Box], passable: Any) -
     return ir.FAR
 
 
-def distance(node: ir.Distance, machine: Machine, passable: Any) -> Value:
+@closure.register
+def _distance(node: ir.Distance, machine: Machine) -> Value:
+    passable = machine.member(node.through) if node.through else None
     starts, goals = machine.value(node.start), machine.value(node.goal)
 
     def measure(run: Run, env: Env) -> int:
@@ -145,7 +147,9 @@ def distance(node: ir.Distance, machine: Machine, passable: Any) -> Value:
     return measure
 
 
-def steps(node: ir.Steps, machine: Machine, passable: Any) -> Value:
+@closure.register
+def _steps(node: ir.Steps, machine: Machine) -> Value:
+    passable = machine.member(node.through) if node.through else None
     pieces, goals = machine.value(node.piece), machine.value(node.goal)
 
     def options(run: Run, env: Env) -> Items:

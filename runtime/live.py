@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator
-from typing import NamedTuple
+from collections.abc import Callable, Hashable, Iterator
+from functools import partial
+from typing import NamedTuple, TypeVar
 
 from ..compiler import ir
 from ..compiler.abilities import BLANK, GRANT, Ability, Topic
 from .decisions import Decision, StoppedError
 from .run import Context, Run
-from .state import EffectRef, Env, Event, Frozen, Items, PartRef
+from .state import EffectRef, Env, Event, Frozen, Items, Number, PartRef
 from .zones import is_live, owner_of
+
+_T = TypeVar("_T")
 
 
 class Live(NamedTuple):
@@ -88,7 +91,7 @@ def _granted_to(run: Run, grant: Live) -> Items:
     return things if things and applies(run, grant) else ()
 
 
-def unless_busy(run: Run, live: Live, compute):  # type: ignore[no-untyped-def]
+def unless_busy(run: Run, live: Live, compute: Callable[[], _T]) -> _T | None:
     """Text is left out of the working out of its own condition or amount."""
     key = live.identity
     if key in run.busy:
@@ -146,9 +149,7 @@ def is_blank(run: Run, thing: str, part: ir.Part) -> bool:
 
 
 def covers(run: Run, live: Live, items: ir.Expr, thing: str) -> bool:
-    from .values import membership
-
-    return bool(unless_busy(run, live, lambda: membership(items, run.machine)(run, dict(live.env), thing)))
+    return bool(unless_busy(run, live, lambda: run.machine.member(items)(run, dict(live.env), thing)))
 
 
 def check_understood(run: Run, thing: str) -> None:
@@ -168,7 +169,7 @@ def parts_of(run: Run, thing: str, label: str | None) -> Items:
     return tuple(PartRef(thing, id(part)) for part in fitting if not is_blank(run, thing, part))
 
 
-def amount_of(run: Run, event: Event, attempted: bool = False):  # type: ignore[no-untyped-def]
+def amount_of(run: Run, event: Event, attempted: bool = False) -> Number | None:
     index = run.machine.program.routines[event.routine].amount
     return None if index is None else event.attempted if attempted else event.args[index]
 
@@ -190,7 +191,7 @@ def forbidding(run: Run, event: Event) -> Live | None:
     for live in copies(run, topic):
         text = live.ability.text
         assert isinstance(text, ir.Permission)
-        if unless_busy(run, live, lambda: fits(run, text.pattern, event, dict(live.env))) and applies(run, live):  # noqa: B023
+        if unless_busy(run, live, partial(fits, run, text.pattern, event, dict(live.env))) and applies(run, live):
             sides[text.allowed].append(live)
     return next((ban for ban in sides[False] if not any(_beats(run, leave, ban) for leave in sides[True])), None)
 

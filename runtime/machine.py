@@ -3,20 +3,41 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable
+from functools import singledispatch
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from ..compiler import ir
 from ..compiler.abilities import WATCH, Ability, Topic, abilities_in, held_status, texts
-from ..compiler.program import Block, Program
+from ..compiler.program import Block, Program, Routine
 from ..compiler.summary import Summaries, histories
 from ..compiler.trees import find, names_needed
+from .decisions import StoppedError
 from .state import Env
 
 if TYPE_CHECKING:
-    from .run import Run
+    from .run import Code, Run
 
 _T = TypeVar("_T")
 Value = Callable[["Run", Env], Any]
+Member = Callable[["Run", Env, Any], bool]
+
+
+# Expressions, effects and events all lead to one another, so their modules register here and never import in a ring.
+@singledispatch
+def closure(node: ir.Expr, machine: Machine) -> Value:
+    raise TypeError(f"{type(node).__name__} is not an expression")
+
+
+@singledispatch
+def membership(node: ir.Expr, machine: Machine) -> Member:
+    """Whether an item is among some. Most kinds of expression can tell without listing them all."""
+    items = machine.value(node)
+    return lambda run, env, item: item in items(run, env)
+
+
+@singledispatch
+def code_for(unit: object, machine: Machine) -> Code:
+    raise TypeError(f"{type(unit).__name__} cannot be run")
 
 
 class Machine:
@@ -86,10 +107,25 @@ class Machine:
     def value(self, node: ir.Expr) -> Value:
         # The node is kept with its closure, so that its id is never used again.
         if id(node) not in self._values:
-            from .values import closure
-
             self._values[id(node)] = node, closure(node, self)
         return self._values[id(node)][1]
+
+    def amount(self, node: ir.Expr) -> Value:
+        """For a place that needs a number. A name that was never given one is a gap."""
+        value = self.value(node)
+
+        def named(run: Run, env: Env) -> Any:
+            if isinstance(number := value(run, env), tuple):
+                raise StoppedError("gap", "this speaks of an amount that was never settled", node.span)
+            return number
+
+        return named if isinstance(node, ir.Var) else value
+
+    def member(self, node: ir.Expr) -> Member:
+        return self.once(("member", id(node)), lambda: (node, membership(node, self)))[1]
+
+    def code(self, unit: Routine | Ability | ir.Effect) -> Code:
+        return self.once(("code", id(unit)), lambda: (unit, code_for(unit, self)))[1]
 
     def captured(self, text: ir.Lasting) -> tuple[str, ...]:
         """The names that a lasting effect keeps from where it was made."""

@@ -124,9 +124,9 @@ def _solve(group: list[Vertex], values: Values, best: Callable[..., Fraction | i
         values.update(_evaluate(group, policy, values))
         improved = False
         for vertex in (each for each in group if each.edges[0][1] is None):
-            target = best((target for _, _, target in vertex.edges), key=values.__getitem__)
-            if values[target] != values[policy[vertex]]:  # type: ignore[index]
-                policy[vertex], improved = target, True  # type: ignore[assignment]
+            prospect = best(values[target] for _, _, target in vertex.edges)
+            if prospect != values[policy[vertex]]:
+                policy[vertex], improved = next(to for _, _, to in vertex.edges if values[to] == prospect), True
         if not improved:
             return
 

@@ -78,6 +78,13 @@ def from_seat(seats: Items, first: Items) -> Items:
     return seats[start:] + seats[:start]
 
 
+def _own(run: Run, live: Live) -> Items:
+    machine, ability = run.machine, live.ability
+    own = machine.once(("own", ability), lambda: machine.value(own_thing(ability.text, machine.program)))
+    things: Items = own(run, dict(live.env))
+    return things
+
+
 def next_ability(run: Run, lives: Sequence[Live], consequences: bool, ages: Sequence[Any] | None = None) -> int:
     """`lives` carry their bindings. A stated order comes first, then the newest, then the tie-breaks."""
     if len(lives) == 1:
@@ -86,12 +93,7 @@ def next_ability(run: Run, lives: Sequence[Live], consequences: bool, ages: Sequ
     ready = not_preceded(run, lives)
     due = [at for at in range(len(lives)) if ages is None or ages[at] == max(ages[each] for each in ready)]
     ready = [at for at in ready if at in due]
-    owns = [
-        machine.value(
-            machine.once(("own", live.ability), lambda live=live: own_thing(live.ability.text, machine.program))
-        )(run, dict(live.env))
-        for live in lives
-    ]  # type: ignore[misc]
+    owns = [_own(run, live) for live in lives]
     chosen_groups: list[set[int]] = []
     for tiebreak in sorted(machine.program.orders.tiebreaks, key=lambda each: not each.names):
         group = [at for at in ready if not tiebreak.names or tiebreak.names & lives[at].ability.names]

@@ -11,7 +11,7 @@ from ..dsl.diagnostics import Span
 from . import lasting
 from .decisions import StoppedError
 from .narration import event_text, names, sentence
-from .run import Code, Context, Frame, Run
+from .run import Code, Context, Frame, Instruction, Run
 from .state import Event, Items, Period
 from .triggers import announce, listeners, newest, settle
 
@@ -51,7 +51,7 @@ def mark_edge(run: Run, frame: Frame, node: ir.Edge, subject: Items) -> None:
 
 
 def _cut_short(run: Run, name: str) -> None:
-    """Every frame up to the period's own goes to its exit. Events under way, and triggers that are due, still finish."""
+    """Every frame up to the period's own goes to its exit. Events under way and triggers due still finish."""
     for frame in reversed(run.stack):
         if frame.code.flow is not None:
             frame.pc = max(frame.pc, len(frame.code.steps) if frame.code.exit is None else frame.code.exit)
@@ -80,7 +80,7 @@ def _open(run: Run, frame: Frame) -> None:
     lasting.at_edge(run, period, "start", run.world.depth(period.name))
 
 
-def _announce_edge(edge: str):  # type: ignore[no-untyped-def]
+def _announce_edge(edge: str) -> Instruction:
     def step(run: Run, frame: Frame) -> None:
         period: Period = frame.env["period"]
         event = Event(builtin(edge, period.name), (period.subject,))

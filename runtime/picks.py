@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 from collections import Counter
-from functools import cache, singledispatch
+from functools import cache
 from typing import Any
 
 from ..compiler import ir
 from ..compiler.builtins import CHOOSE
+from ..dsl.diagnostics import Span
 from .attributes import whole
 from .decisions import Decision, StoppedError
 from .likeness import alike, among, taken
 from .live import forbidding
-from .machine import Machine, Value
+from .machine import Machine, Value, closure
 from .narration import aliases, names, show
 from .run import Run, refuse
 from .state import Env, Event, Items
@@ -22,16 +23,9 @@ MOST_OPTIONS = 20_000
 _MOST_DICE = 1000
 
 
-@singledispatch
-def closure(node: ir.Expr, machine: Machine) -> Value:
-    raise TypeError(f"{type(node).__name__} is not an expression")
-
-
-def counting(node: ir.Expr, machine: Machine, span: Any) -> Value:
+def counting(node: ir.Expr, machine: Machine, span: Span) -> Value:
     """A whole number, and no less than 0."""
-    from .values import amount
-
-    value = amount(node, machine)
+    value = machine.amount(node)
     return lambda run, env: max(0, whole(run, value(run, env), span))
 
 
@@ -121,9 +115,7 @@ def _share(node: ir.Share, machine: Machine) -> Value:
 
 @closure.register
 def _chosen_number(node: ir.ChosenNumber, machine: Machine) -> Value:
-    from .values import amount
-
-    lows, highs, choosers = amount(node.low, machine), amount(node.high, machine), machine.value(node.chooser)
+    lows, highs, choosers = machine.amount(node.low), machine.amount(node.high), machine.value(node.chooser)
 
     def chosen(run: Run, env: Env) -> int:
         low, high = whole(run, lows(run, env), node.span), whole(run, highs(run, env), node.span)

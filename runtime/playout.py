@@ -10,7 +10,6 @@ from itertools import accumulate, islice
 
 from ..compiler import ir
 from ..compiler.program import LOST, WON
-from .code import effect_code
 from .decisions import Answer, Decision, RefusedError, StoppedError, UndecidedError
 from .explore import give
 from .machine import Machine
@@ -65,7 +64,7 @@ def play(machine: Machine, seed: int, watch: Callable[[Run], None] | None = None
     try:
         open_game(run)
         if not stopped:
-            run.push(effect_code(_TAKE_THE_GAME, machine), {}, Context())
+            run.push(machine.code(_TAKE_THE_GAME), {}, Context())
         while decision := run.drive():
             try:
                 answer = _answer(run, decision, dice)

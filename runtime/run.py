@@ -5,7 +5,7 @@ Every step makes all its decisions before it changes anything, so that it can si
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
@@ -29,7 +29,7 @@ _NESTED_TRIALS = 25
 
 @dataclass(eq=False)
 class Code:
-    """Steps, each with the names that it reads and sets and where it may go next. `exit` is where cutting short leads."""
+    """Steps, with the names that each reads and sets and where it may go. `exit` is where cutting short leads."""
 
     steps: list[Instruction] = field(default_factory=list)
     flow: list[tuple[frozenset[str], frozenset[str], list[int]]] | None = None
@@ -289,7 +289,7 @@ class Run:
         return refusal
 
 
-def _forks(run: Run, decision: Decision) -> Any:
+def _forks(run: Run, decision: Decision) -> Iterator[Run]:
     for answer in decision.answers():
         twin = run.copy()
         twin.answer(decision, answer)

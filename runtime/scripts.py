@@ -22,6 +22,14 @@ class Script(NamedTuple):
     rolls: tuple[str, ...]
     span: Span
 
+    def queue(self, kind: str) -> tuple[str, ...]:
+        return self.choices if kind == "choice" else self.rolls if kind == "chance" else ()
+
+    def after(self, kind: str, used: int) -> Script:
+        return (
+            self._replace(choices=self.choices[used:]) if kind == "choice" else self._replace(rolls=self.rolls[used:])
+        )
+
 
 @cache
 def _words(text: str) -> _Words:
@@ -87,14 +95,13 @@ def _dice(queue: tuple[str, ...], decision: Decision) -> tuple[str, int]:
 
 def narrow(script: Script, decision: Decision, answers: Sequence[Answer]) -> tuple[Script, Sequence[Answer]]:
     """The script that is left, and the answers that it allows."""
-    field = {"choice": "choices", "chance": "rolls"}.get(decision.kind)
-    queue: tuple[str, ...] = getattr(script, field) if field else ()
-    if not field or not queue:
+    queue = script.queue(decision.kind)
+    if not queue:
         return script, answers
     text, used = _dice(queue, decision) if decision.dice else (queue[0], 1)
     wanted = _wanted(text, decision)
     if wanted is None and text.lower() == "any":
-        return script._replace(**{field: queue[1:]}), answers  # type: ignore[arg-type]
+        return script.after(decision.kind, 1), answers
     # A decision that needs several items takes them from as many answers.
     while (
         wanted is not None
@@ -107,7 +114,7 @@ def narrow(script: Script, decision: Decision, answers: Sequence[Answer]) -> tup
         answer for answer in answers if wanted is not None and len(answer) == len(wanted) and _fills(answer, wanted)
     ]
     if allowed:
-        return script._replace(**{field: queue[used:]}), allowed  # type: ignore[arg-type]
+        return script.after(decision.kind, used), allowed
     if decision.incidental or (decision.keep and wanted is None):
         return script, answers
     options = listed(

@@ -6,10 +6,11 @@ from ..compiler import ir
 from ..compiler.program import OVER, THE_GAME, Ruling, Step
 from ..compiler.trees import names_read, sequence, steps, walk
 from ..dsl.words import listed
+from . import code as code  # Registers the effects.
 from . import setup
 from .actions import tell_refusal
 from .assembler import Assembler, Label
-from .code import why_not
+from .attempts import why_not
 from .control import assemble
 from .decisions import RefusedError, StoppedError
 from .grids import lay_out
@@ -18,7 +19,6 @@ from .narration import sentence
 from .run import Context, Frame, Run, Session
 from .scripts import Script
 from .triggers import settle
-from .values import amount
 
 STEPS_PER_QUESTION = 4_000_000
 
@@ -104,7 +104,7 @@ def _when(step: Step, a: Assembler, is_first: bool, is_last: bool) -> None:
 
 
 def _check(step: Step, a: Assembler) -> None:
-    value = amount(step.value, a.machine)
+    value = a.machine.amount(step.value)
     refusal = (
         why_not(step.value.effect, a.machine, hopeful=False)
         if isinstance(step.value, ir.Possible) and step.sort == "refused"

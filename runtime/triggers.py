@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple
 
 from ..compiler import ir
@@ -141,14 +142,12 @@ def _counted(run: Run, live: Live, events: list[Event]) -> list[Event]:
 
 
 def start_ability(run: Run, live: Live, context: Context) -> None:
-    from .code import ability_code
-
     run.fire(live.ability.block)
     run.fire(run.machine.program.block_at(live.ability.text.span))
     if live.effect and live.ability.lasting and live.ability.lasting.once:
         del run.world.lasting[live.effect]
     identity = live._replace(env=tuple(item for item in live.env if item[0] == "this"))
-    run.push(ability_code(live.ability, run.machine), {**dict(live.env), "#live": identity}, context)
+    run.push(run.machine.code(live.ability), {**dict(live.env), "#live": identity}, context)
 
 
 def settle(run: Run, frame: Frame) -> None:
@@ -233,7 +232,7 @@ def _scan(run: Run, frame: Frame) -> None:
             slot = slot_of(run, thing, name)
             assert slot and slot.high
             store(run, thing, name, cap, slot)
-            run.say(lambda: sentence(f"{thing} can now hold only {counted(run, cap, name)}"), slot.high.span)  # noqa: B023
+            run.say(partial(sentence, f"{thing} can now hold only {counted(run, cap, name)}"), slot.high.span)
         frame.pc = 0
         return
     true = _true_watches(run)
@@ -285,13 +284,13 @@ class _Suspect:
     waited: int = 0
 
 
-def _check_loop(run: Run, live: Live, chain: frozenset[Hashable]) -> None:
+def _check_loop(run: Run, live: Live, chain: frozenset[Any]) -> None:
     """A loop: it fires within its own consequences, with nothing that the chain reads changed and no decision made."""
     if live.identity not in chain:
         return
     suspect: _Suspect | None = run.suspect
     if suspect and run.reads is not None and suspect.live == live and _same_reads(suspect.world, run.world, run.reads):
-        titles = listed(sorted({identity[0].title for identity in chain}))  # type: ignore[index]
+        titles = listed(sorted({identity[0].title for identity in chain}))
         raise StoppedError(
             "loop",
             f"{titles} set{'s itself' if len(chain) == 1 else ' each other'} off without end",

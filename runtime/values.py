@@ -5,23 +5,20 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable
 from fractions import Fraction
-from functools import singledispatch
 from math import ceil, floor
 from typing import Any
 
 from ..compiler import ir
 from ..compiler.program import EFFECT, PART_ID, THE_GAME, event_id
-from . import grids, picks
 from .attributes import read, tidy
 from .decisions import Decision, StoppedError
 from .fields import NUMERIC_FIELDS, field_of
 from .live import fits, parts_of
-from .machine import Machine, Value
+from .machine import Machine, Member, Value, closure, membership
 from .run import Run
 from .state import GONE, EffectRef, Env, Event, Items, PartRef, Place
 from .zones import contents, in_play
 
-Member = Callable[[Run, Env, Any], bool]
 _COMPARISONS = {"=": operator.eq, "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 _ARITHMETIC: dict[str, Callable[[Any, Any], Any]] = {
     "+": operator.add,
@@ -33,25 +30,6 @@ _ARITHMETIC: dict[str, Callable[[Any, Any], Any]] = {
 }
 
 
-@singledispatch
-def closure(node: ir.Expr, machine: Machine) -> Value:
-    return picks.closure(node, machine)
-
-
-def amount(node: ir.Expr, machine: Machine) -> Value:
-    """As `machine.value`, for a place that needs a number. A name that was never given one is a gap."""
-    value = machine.value(node)
-    if not isinstance(node, ir.Var):
-        return value
-
-    def named(run: Run, env: Env) -> Any:
-        if isinstance(number := value(run, env), tuple):
-            raise StoppedError("gap", "this speaks of an amount that was never settled", node.span)
-        return number
-
-    return named
-
-
 def type_of(run: Run, item: Any) -> str:
     if isinstance(item, str):
         return run.world.types.get(item, "")
@@ -60,38 +38,45 @@ def type_of(run: Run, item: Any) -> str:
     return PART_ID if isinstance(item, PartRef) else "#effect" if isinstance(item, EffectRef) else ""
 
 
-def membership(node: ir.Expr, machine: Machine) -> Member:
-    """Whether an item is among some, without listing them all."""
-    return machine.once(("member", id(node)), lambda: (node, _membership(node, machine)))[1]
+@membership.register
+def _in_all(node: ir.All, machine: Machine) -> Member:
+    types = node.types
+    if node.anywhere or not types & machine.program.things:
+        return lambda run, env, item: type_of(run, item) in types
+    return lambda run, env, item: type_of(run, item) in types and in_play(run, item)
 
 
-def _membership(node: ir.Expr, machine: Machine) -> Member:
-    if isinstance(node, ir.All):
-        types = node.types
-        if node.anywhere or not types & machine.program.things:
-            return lambda run, env, item: type_of(run, item) in types
-        return lambda run, env, item: type_of(run, item) in types and in_play(run, item)
-    if isinstance(node, ir.Contents):
-        places = machine.value(node.places)
-        return lambda run, env, item: run.world.where.get(item) in places(run, env)
-    if isinstance(node, ir.Filter):
-        inside, test, var = membership(node.items, machine), machine.value(node.test), node.var
+@membership.register
+def _in_contents(node: ir.Contents, machine: Machine) -> Member:
+    places = machine.value(node.places)
+    return lambda run, env, item: run.world.where.get(item) in places(run, env)
 
-        def passes(run: Run, env: Env, item: Any) -> bool:
-            if not inside(run, env, item):
-                return False
-            env[var] = (item,)
-            return bool(test(run, env))
 
-        return passes
-    if isinstance(node, ir.Combine) and node.op == "union":
-        left, right = membership(node.left, machine), membership(node.right, machine)
+@membership.register
+def _in_filter(node: ir.Filter, machine: Machine) -> Member:
+    inside, test, var = machine.member(node.items), machine.value(node.test), node.var
+
+    def passes(run: Run, env: Env, item: Any) -> bool:
+        if not inside(run, env, item):
+            return False
+        env[var] = (item,)
+        return bool(test(run, env))
+
+    return passes
+
+
+@membership.register
+def _in_combination(node: ir.Combine, machine: Machine) -> Member:
+    left, right = machine.member(node.left), machine.member(node.right)
+    if node.op == "union":
         return lambda run, env, item: left(run, env, item) or right(run, env, item)
-    if isinstance(node, ir.Call):
-        definition, arguments = machine.program.definitions[node.name], _arguments(node, machine)
-        return lambda run, env, item: membership(definition.value, machine)(run, arguments(run, env), item)
-    items = machine.value(node)
-    return lambda run, env, item: item in items(run, env)
+    return lambda run, env, item: left(run, env, item) and not right(run, env, item)
+
+
+@membership.register
+def _in_definition(node: ir.Call, machine: Machine) -> Member:
+    definition, arguments = machine.program.definitions[node.name], _arguments(node, machine)
+    return lambda run, env, item: machine.member(definition.value)(run, arguments(run, env), item)
 
 
 @closure.register
@@ -169,7 +154,7 @@ def _filter(node: ir.Filter, machine: Machine) -> Value:
 
 @closure.register
 def _extreme(node: ir.Extreme, machine: Machine) -> Value:
-    items, score, best = machine.value(node.items), amount(node.amount, machine), max if node.most else min
+    items, score, best = machine.value(node.items), machine.amount(node.amount), max if node.most else min
 
     def extreme(run: Run, env: Env) -> Items:
         field: Items = items(run, env)
@@ -316,7 +301,7 @@ def _unknown(node: ir.Unknown, machine: Machine) -> Value:
 
 @closure.register
 def _arithmetic(node: ir.Arithmetic, machine: Machine) -> Value:
-    left, right, op = amount(node.left, machine), amount(node.right, machine), _ARITHMETIC[node.op]
+    left, right, op = machine.amount(node.left), machine.amount(node.right), _ARITHMETIC[node.op]
 
     def compute(run: Run, env: Env) -> Any:
         try:
@@ -329,7 +314,7 @@ def _arithmetic(node: ir.Arithmetic, machine: Machine) -> Value:
 
 @closure.register
 def _rounded(node: ir.Rounded, machine: Machine) -> Value:
-    value, rounding = amount(node.amount, machine), ceil if node.direction == "up" else floor
+    value, rounding = machine.amount(node.amount), ceil if node.direction == "up" else floor
     return lambda run, env: rounding(value(run, env))
 
 
@@ -341,7 +326,7 @@ def _count(node: ir.Count, machine: Machine) -> Value:
 
 @closure.register
 def _total(node: ir.Total, machine: Machine) -> Value:
-    pairs = _each(machine.value(node.items), node.var, amount(node.amount, machine))
+    pairs = _each(machine.value(node.items), node.var, machine.amount(node.amount))
 
     def total(run: Run, env: Env) -> Any:
         values = [value for _, value in pairs(run, env)]
@@ -356,7 +341,7 @@ def _total(node: ir.Total, machine: Machine) -> Value:
 
 @closure.register
 def _compare(node: ir.Compare, machine: Machine) -> Value:
-    left, right, op = amount(node.left, machine), amount(node.right, machine), _COMPARISONS[node.op]
+    left, right, op = machine.amount(node.left), machine.amount(node.right), _COMPARISONS[node.op]
     return lambda run, env: run.whichever(lambda: op(left(run, env), right(run, env)))
 
 
@@ -396,23 +381,5 @@ def _quantified(node: ir.Quantified, machine: Machine) -> Value:
 
 @closure.register
 def _among(node: ir.Among, machine: Machine) -> Value:
-    items, inside = machine.value(node.items), membership(node.group, machine)
+    items, inside = machine.value(node.items), machine.member(node.group)
     return lambda run, env: bool(things := items(run, env)) and all(inside(run, env, item) for item in things)
-
-
-@closure.register
-def _possible(node: ir.Possible, machine: Machine) -> Value:
-    from .code import why_not
-
-    refusal = why_not(node.effect, machine, hopeful=False)
-    return lambda run, env: refusal(run, env) is None
-
-
-@closure.register
-def _distance(node: ir.Distance, machine: Machine) -> Value:
-    return grids.distance(node, machine, node.through and membership(node.through, machine))
-
-
-@closure.register
-def _steps(node: ir.Steps, machine: Machine) -> Value:
-    return grids.steps(node, machine, node.through and membership(node.through, machine))

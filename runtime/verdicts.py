@@ -11,12 +11,13 @@ from .changes import changes
 from .explore import Graph, Vertex
 from .machine import Machine
 from .narration import sentence
-from .odds import Odds
+from .odds import Odds, Score
 from .results import Answer, Dependency, Outcome, RulingResult, Status, TraceStep, Verdict
 from .staging import checks, stage
 
 MOST_OUTCOMES = 40
 _LONGEST_TRACE = 400
+_ANY_CHANCE = Fraction(0), Fraction(1)
 _UNCITED = ("ruling", "question", "situation")
 Truth = Callable[[Vertex], bool | None]
 
@@ -31,6 +32,11 @@ def _truth(indices: Sequence[int]) -> Truth:
         )
 
     return truth
+
+
+def _scores(truth: Truth) -> tuple[Score, Score]:
+    """An end that stopped short counts against a claim for its lower bound, and for it for its upper."""
+    return lambda end: int(truth(end) is True), lambda end: int(truth(end) is not False)
 
 
 def show_odds(value: Fraction) -> str:
@@ -59,7 +65,7 @@ class Trial:
         self.rests_on = tuple(sorted({block.title for block in doubtful}))
 
     def bounds(self, truth: Truth) -> tuple[Fraction, Fraction]:
-        return self.odds.bounds(lambda end: int(truth(end) is True), lambda end: int(truth(end) is not False))
+        return self.odds.bounds(*_scores(truth))
 
     def outcome(self, end: Vertex, holds: bool | None, probability: Fraction | None = None) -> Outcome:
         run = self.graph.replay(end)
@@ -167,7 +173,7 @@ class Trial:
         found = {truth(end) for end in self.ends}
         stops = [end.stopped for end in self.ends if end.stopped and truth(end) is None]
         varies = {True, False} <= found or (not indices and sum(truth(ends[0]) is True for ends in groups.values()) > 1)
-        low, high = self.bounds(truth) if indices and len(found) > 1 else (Fraction(0), Fraction(1))
+        low, high = self.bounds(truth) if indices and len(found) > 1 else _ANY_CHANCE
         deciding = self._deciding(truth, shown, bool(indices)) if len(groups) > 1 else ()
         verdict: Verdict = "always" if True in found else "never"
         if stops and not (varies and all(stop.status == "depth" for stop in stops)):
@@ -175,7 +181,7 @@ class Trial:
         elif varies:
             verdict = "depends"
         by_chance = verdict == "depends" and low == high
-        bounds = (low, high) if not by_chance and (low, high) != (0, 1) else None
+        bounds = (low, high) if not by_chance and (low, high) != _ANY_CHANCE else None
         summary = self._summary(verdict, claim, deciding, (low, high), [stop.reason for stop in stops], len(groups))
         return Answer(
             verdict, summary, claim, low if by_chance else None, bounds, deciding, self.rests_on, outcomes, len(groups)
@@ -197,9 +203,7 @@ class Trial:
         truths: list[Truth] = [truth] if asked else [set(ends).__contains__ for ends in shown]
         found: dict[Dependency, None] = {}
         for test in truths:
-            for vertex in self.odds.deciding(
-                lambda end: int(test(end) is True), lambda end: int(test(end) is not False)
-            ):  # noqa: B023
+            for vertex in self.odds.deciding(*_scores(test)):
                 assert vertex.decision
                 found[Dependency(vertex.decision.kind, self._what(vertex))] = None
         return tuple(found)
@@ -222,7 +226,7 @@ class Trial:
         stops: list[str],
         count: int,
     ) -> str:
-        odds = f" The chance is {_between(*bounds)}." if bounds != (0, 1) else ""
+        odds = f" The chance is {_between(*bounds)}." if bounds != _ANY_CHANCE else ""
         if verdict == "inconclusive":
             return f"Inconclusive: {'; '.join([*dict.fromkeys(stops)][:3])}.{odds}"
         if verdict == "depends":

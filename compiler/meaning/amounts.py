@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from typing import Literal
 
 from ...dsl import limits
 from ...dsl.diagnostics import problem
 from .. import ir
+from ..calls import call
 from ..matcher import Parse
 from ..program import FACES, GAME, GAME_ITEM, NUMBER, Routine, Type, event_id
 from ..references import Description, antecedent, candidates, chooser, group, noun_phrase, one, thing
@@ -40,8 +42,6 @@ def unit_value(p: Parse, s: Scope, holder: Mention) -> ir.Expr:
     if unit.attribute and unit.attribute.sort != "status" and holder.type & unit.attribute.holders:
         return ir.Attribute(holder.value, unit.attribute.name)
     if unit.definition and holder.type & unit.definition.roles[0].type:
-        from .routines import call
-
         return call(p, s, unit.definition, {unit.definition.roles[0].name: holder.value}, "amount")
     if any(event_id(routine.name) in holder.type for routine in unit.routines):
         return ir.Field(holder.value, "#amount")
@@ -51,10 +51,10 @@ def unit_value(p: Parse, s: Scope, holder: Mention) -> ir.Expr:
     raise mismatch(p, f"'{holder.word}' is {s.words.describe(holder.type)}, which has no {unit.name}.", hint)
 
 
-def arithmetic_of(op: str, left: ir.Expr, right: ir.Expr) -> ir.Expr:
+def arithmetic_of(op: Literal["+", "-", "*"], left: ir.Expr, right: ir.Expr) -> ir.Expr:
     if op == "*" and ir.ONE in (left, right):
         return right if left == ir.ONE else left
-    return ir.Arithmetic(op, left, right)  # type: ignore[arg-type]
+    return ir.Arithmetic(op, left, right)
 
 
 @builder

@@ -106,7 +106,8 @@ def change_either(p: Parse, s: Scope) -> ir.Effect:
 def change_mix(p: Parse, s: Scope) -> list[ir.Act]:
     units: list[Unit] = s.build(p["units"])
     attributes = [attribute_of(p["units"], unit) for unit in units]
-    holder = [actor(p, s, attribute.holders) for attribute in attributes][0].value
+    for attribute in attributes:
+        holder = actor(p, s, attribute.holders).value
     have: ir.Expr = ir.Attribute(holder, attributes[0].name)
     for attribute in attributes[1:]:
         have = ir.Arithmetic("+", have, ir.Attribute(holder, attribute.name))

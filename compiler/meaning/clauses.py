@@ -9,10 +9,11 @@ from ...dsl.words import ends_in_s
 from .. import ir
 from ..builtins import CREATE
 from ..matcher import Parse
-from ..program import GAME, GAME_ITEM, Routine, event_id
+from ..members import kept
+from ..program import GAME, Routine, event_id
 from ..references import actor, thing
 from ..scope import Draft, Mention, NotMeantError, Scope, Subject, builder, mismatch
-from ..trees import leading_lets, names_set, negate, sequence
+from ..trees import names_set, negate, sequence
 from .amounts import arithmetic_of
 
 Outcome = list[ir.Act] | ir.Effect
@@ -140,11 +141,6 @@ def _legal_only(let: ir.Let, rest: ir.Effect) -> ir.Let:
     return let
 
 
-def kept(mentions: Iterable[Mention]) -> tuple[str, ...]:
-    names = (m.value.name for m in mentions if isinstance(m.value, ir.Var) and "#number" not in m.type)
-    return tuple(dict.fromkeys(name for name in names if name.startswith("%")))
-
-
 def _loops(
     p: Parse, s: Scope, draft: Draft, body: ir.Effect, start: int, ordering: Parse | None, action: bool = False
 ) -> ir.Effect:
@@ -165,51 +161,6 @@ def _loops(
 def loop(var: str, items: ir.Expr, body: ir.Effect, mentions: Iterable[Mention], p: Parse) -> ir.ForEach:
     inside = names_set(body)
     return ir.ForEach(var, items, body, keeps=tuple(name for name in kept(mentions) if name in inside), span=p.span)
-
-
-def guard(test: ir.Expr, s: Scope) -> ir.Bind:
-    """A binding that leaves a member of a batch out unless the test holds."""
-    var = s.fresh()
-    return ir.Bind(var, ir.Filter(GAME_ITEM, var, test), each=True)
-
-
-def guarded_test(bind: ir.Bind) -> ir.Expr | None:
-    return bind.value.test if isinstance(bind.value, ir.Filter) and bind.value.items == GAME_ITEM else None
-
-
-def unbatched(batch: ir.Batch) -> ir.Effect:
-    """The same clause, done for one member at a time."""
-    body: ir.Effect = replace(batch, binds=())
-    keeps = (batch.result, *(bind.var for bind in batch.binds if not bind.each))
-    for bind in reversed(batch.binds):
-        if test := guarded_test(bind):
-            body = ir.If(test, body, span=batch.span)
-        elif bind.each:
-            body = ir.ForEach(bind.var, bind.value, body, keeps=keeps, span=batch.span)
-        else:
-            body = sequence([ir.Let(bind.var, bind.value, span=batch.span), body])
-    return body
-
-
-def enter_loop(var: str, items: ir.Expr, s: Scope) -> None:
-    """Speak of one member of a group again, as the clause that went through it did."""
-    group = next((m for m in reversed(s.mentions) if m.value == items), Mention(items, s.program.things))
-    s.draft.members[items] = Mention(ir.Var(var), group.type, group.word)
-
-
-def per_member(effect: ir.Effect, s: Scope, change: Callable[[ir.Effect], ir.Effect]) -> ir.Effect:
-    """Apply a change to what the effect does for each member, or to all of it if it has no members."""
-    lets, core = leading_lets(effect)
-    if isinstance(core, ir.Batch) and core.binds:
-        core = unbatched(core)
-    if not isinstance(core, ir.ForEach):
-        return change(effect)
-    start = len(s.mentions)
-    with s.drafting("plain"):
-        enter_loop(core.var, core.items, s)
-        body = per_member(core.body, s, change)
-    keeps = dict.fromkeys((*core.keeps, *(name for name in kept(s.mentions[start:]) if name in names_set(body))))
-    return sequence([*lets, replace(core, body=body, keeps=tuple(keeps))])
 
 
 @builder

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import partial
 from typing import Literal
 
 from .. import ir
@@ -126,7 +127,7 @@ def place_holds(p: Parse, s: Scope) -> ir.Expr:
                 tests.append(ir.Among(one(part, s).value, ir.Contents(s.value(p["place"]))))
             elif part.description:
                 locate(p["place"], s, part.description)
-                tests.append(claim(s, lambda part=part: _exists(part, s)))  # type: ignore[misc]
+                tests.append(claim(s, partial(_exists, part, s)))
             else:
                 raise NotMeantError
         return combine("and", tests)

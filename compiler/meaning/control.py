@@ -1,52 +1,24 @@
-"""How clauses are joined: and, if, may, for each, repeat, choose one, instead, and sentences that follow up on one."""
+"""How clauses are joined: and, if, may, for each, repeat, let and choose one."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import replace
 
-from ...dsl.diagnostics import TextError
 from ...dsl.syntax import Line, split_on
 from .. import ir
 from ..matcher import Parse
+from ..members import continued, enter_loop, guard, per_member
 from ..program import GAME, NUMBER
-from ..references import Description, NounPhrase, actor, candidates, chooser, doer, fix, noun_phrase, spread
+from ..references import Description, NounPhrase, actor, chooser, doer, fix, noun_phrase, spread
 from ..resolve import resolve
 from ..scope import Mention, NotMeantError, Scope, Subject, builder, has_word, mismatch
 from ..text import Amended, body_effect, line_groups
-from ..trees import find, is_random, leading_lets, names_read, names_set, negate, sequence, steps, substitute
-from .clauses import enter_loop, finish, guard, per_member, step
+from ..trees import contains, find, is_random, leading_lets, names_read, names_set, negate, sequence, steps, substitute
+from .clauses import finish, step
+from .followups import amount_for, results, upgrade
 
 # Phrases that take the rest of their sentence.
 _OPEN = ("conditional", "for_each", "repeat", "together", "lasting", "lasting_trigger", "delayed", "delayed_by")
-
-
-def _member_names(effect: ir.Effect) -> set[str]:
-    """The names that stand for something different for each member of a clause."""
-    core = leading_lets(effect)[1]
-    if isinstance(core, ir.ForEach):
-        return names_set(core.body) - {batch.result for batch in find(ir.Batch, core.body)}
-    return {bind.var for bind in core.binds if not bind.each} if isinstance(core, ir.Batch) else set()
-
-
-def continued(first: ir.Effect, s: Scope, build: Callable[[Scope], ir.Effect]) -> ir.Effect | None:
-    """ "Each player picks a card and discards it": what follows is done per member if it speaks of what each got."""
-    if not (own := _member_names(first)):
-        return None
-    twin, used = s.fork(), []
-
-    def extend(body: ir.Effect) -> ir.Effect:
-        used.append(build(twin))
-        return sequence([body, used[0]])
-
-    try:
-        joined = per_member(first, twin, extend)
-    except (TextError, NotMeantError):
-        return None
-    if not names_read(used[0]) & own:
-        return None
-    s.adopt(twin)
-    return joined
 
 
 @builder
@@ -75,7 +47,7 @@ def _is_instead(p: Parse) -> bool:
 
 @builder
 def conditional(p: Parse, s: Scope) -> ir.Effect:
-    if _is_instead(p["effects"]) and s.previous is not None and (upgraded := _upgrade(p, s)):
+    if _is_instead(p["effects"]) and s.previous is not None and (upgraded := upgrade(p, s)):
         return upgraded
     test = s.test(p["condition"])
     with s.branch():
@@ -94,7 +66,7 @@ def provided(p: Parse, s: Scope) -> ir.Effect:
     inner = p["effects"].inner()
     if (inner.phrase.builder in _OPEN and not inner.get("clause") and not inner.get("step")) or inner.get("condition"):
         raise NotMeantError
-    if _is_instead(inner) and s.previous is not None and (upgraded := _upgrade(p, s)):
+    if _is_instead(inner) and s.previous is not None and (upgraded := upgrade(p, s)):
         return upgraded
     with s.branch():
         effect = s.effect(p["effects"])
@@ -149,7 +121,7 @@ def may(p: Parse, s: Scope) -> ir.Effect:
         if isinstance(effect, Amended):
             raise NotMeantError
         whole = any(s.program.routines[act.routine].sort == "action" for act in find(ir.Act, effect))
-        whole = whole or bool(find(ir.TakeAction, effect) or find(ir.Buy, effect))
+        whole = whole or contains(effect, ir.TakeAction, ir.Buy)
         decider = who.value if who and who.value != ir.THIS else chooser(s)
         attempt = ir.Attempt(effect, decider, whole, about=p["effects"].text, span=p.span)
         return finish(p, s, draft, attempt, start, ordering=p.get("order"))
@@ -216,31 +188,22 @@ def _repeated(effect: ir.Effect, times: ir.Expr, p: Parse) -> ir.Effect:
         ):
             fixed.append(let)
     body = sequence([*(let for let in lets if let not in fixed), core])
-    return sequence([*fixed, ir.Repeat(body, times, keeps=_results(body), span=p.span)])
+    return sequence([*fixed, ir.Repeat(body, times, keeps=results(body), span=p.span)])
 
 
 def _moves(effect: ir.Effect) -> bool:
     return any(act.routine == "#move" for act in find(ir.Act, effect))
 
 
-def _results(effect: ir.Effect) -> tuple[str, ...]:
-    return tuple(batch.result for batch in find(ir.Batch, effect))
-
-
-def _amount(p: Parse, s: Scope) -> ir.Expr:
-    with s.drafting("choice"), s.setting(subject=None):
-        return s.value(p)
-
-
 @builder
 def repeat(p: Parse, s: Scope) -> ir.Effect:
     if p.get("clause"):
-        return _repeated(step(p, s), _amount(p["times"], s), p)
-    times = _amount(p["times"], s) if p.get("times") else None
+        return _repeated(step(p, s), amount_for(p["times"], s), p)
+    times = amount_for(p["times"], s) if p.get("times") else None
     test = s.test(p["condition"]) if p.get("condition") else None
     with s.branch(), s.setting(running=True):
         body = s.effect(p["effects"])
-    return ir.Repeat(body, times, negate(test) if test and p.arg == "while" else test, keeps=_results(body))
+    return ir.Repeat(body, times, negate(test) if test and p.arg == "while" else test, keeps=results(body))
 
 
 @builder
@@ -353,148 +316,3 @@ def modes(p: Parse, s: Scope) -> ir.Effect:
             options.append(body_effect(lines, s))
     labels = tuple(lines[0].text.lstrip("-*• ").rstrip(".") for lines in groups)
     return ir.Modes(tuple(options), least, most, None if has_word(p, "random") else chooser(s), labels)
-
-
-@builder
-def instead(p: Parse, s: Scope) -> ir.Effect:
-    if s.replacing is None:
-        hint = "Write 'If CONDITION, ... instead' after the sentence that it changes, or start with 'If ... would ...'."
-        raise mismatch(p, "There is nothing here for this to happen instead of.", hint)
-    effect = s.effect(p.get("step") or p["effects"])
-    assert isinstance(s.replacing.value, ir.Var)
-    event = s.replacing.value.name
-    if find(ir.Adjust, effect) or find(ir.Redirect, effect):
-        return effect
-    return _as_adjustment(effect, event, s) or sequence(
-        [effect, ir.Adjust(event, cancel=True, instead=True, span=p.span)]
-    )
-
-
-def _as_adjustment(effect: ir.Effect, event: str, s: Scope) -> ir.Effect | None:
-    """The same event with another amount, or on another thing, keeps its tags and its place in the batch."""
-    lets, core = leading_lets(effect)
-    if not isinstance(core, ir.Batch) or core.binds or len(core.acts) != 1:
-        return None
-    act, routine = core.acts[0], s.program.routines[core.acts[0].routine]
-    while routine.alias and not act.source:
-        slots = {role.name: arg for role, arg in zip(routine.roles, act.args, strict=True)}
-        act = replace(substitute(routine.alias, slots), tags=act.tags | routine.alias.tags)
-        routine = s.program.routines[act.routine]
-    assert s.replacing
-    if (
-        s.replacing.type != {f"#event {routine.name}"}
-        or routine.amount is None
-        or len(routine.roles) != 2
-        or act.source
-    ):
-        return None
-    subject, amount = act.args[0], act.args[routine.amount]
-    changes: list[ir.Effect] = [ir.Adjust(event, amount=amount, tags=act.tags, span=core.span)]
-    if subject != ir.Field(ir.Var(event), "#subject"):
-        changes.append(ir.Redirect(event, subject, None, span=core.span))
-    return sequence([*lets, *changes, replace(core, acts=())])
-
-
-def _upgrade(p: Parse, s: Scope) -> ir.Effect | None:
-    """ "If X, do B instead" takes the place of the sentence before, and keeps its targets."""
-    previous, replacement = s.previous, p["effects"].inner()
-    assert previous is not None
-    twin = s.fork()
-
-    def upgraded(old: ir.Effect) -> ir.Effect:
-        with twin.drafting("plain"):
-            lets, core = leading_lets(old)
-            test = twin.test(p["condition"])
-            with twin.setting(upgrading=True, previous=old):
-                new = twin.effect(replacement.get("step") or replacement["effects"])
-        test = negate(test) if p.arg else test
-        used = names_read(test, new) - names_set(test, new)
-        if isinstance(core, ir.If) and core.otherwise is None and used & names_set(core.then):
-            return sequence([*lets, replace(core, then=upgraded(core.then))])
-        clauses = [each for each in steps(core) if not isinstance(each, ir.Let)]
-        if len(clauses) > 1 and len(find(ir.Batch, new)) < len(clauses) and _verbs(new) < _verbs(core):
-            message = "The sentence before does several things, and it is not clear which this replaces."
-            raise mismatch(
-                replacement, message, "Give the part to be replaced a sentence of its own, just before this."
-            )
-        if isinstance(core, ir.Batch) and core.binds and used & {bind.var for bind in core.binds}:
-            if not isinstance(new, ir.Batch) or names_read(test) & {bind.var for bind in core.binds}:
-                raise NotMeantError
-            new = replace(new, binds=core.binds + new.binds)
-        if isinstance(core, ir.Batch) and isinstance(new, ir.Batch):
-            twin.mentions[:] = [m for m in twin.mentions if m.value != ir.Var(new.result)]
-            new = replace(new, result=core.result)
-        if used & {let.var for let in lets}:
-            return sequence([*lets, ir.If(test, new, core, span=p.span)])
-        return ir.If(test, new, old, span=p.span)
-
-    about_members = any(part.phrase.builder in ("pronoun", "that") for part in p["condition"].walk())
-    effect = per_member(previous, twin, upgraded) if about_members else upgraded(previous)
-    changes_event = len(find(ir.Adjust, effect)) > len(find(ir.Adjust, previous))
-    if s.replacing and not changes_event and _verbs(effect) != _verbs(previous):
-        return None
-    s.adopt(twin)
-    return Amended(effect)
-
-
-def _verbs(effect: ir.Effect) -> set[str]:
-    return {act.routine for act in find(ir.Act, effect)}
-
-
-@builder
-def follow(p: Parse, s: Scope) -> ir.Effect:
-    previous = s.previous
-    if previous is None:
-        raise mismatch(p, "This follows up on a sentence, and none comes before it.", "Put it after that sentence.")
-    if p.arg == "until":
-        return Amended(ir.Repeat(previous, None, s.test(p["condition"]), True, _results(previous), span=p.span))
-    if p.arg in ("again", "times"):
-        times = _amount(p.get("times") or p["each"], s)
-        if p.arg == "again" or has_word(p.get("times") or p, "more") or has_word(p, "repeat"):
-            times = ir.Arithmetic("+", times, ir.ONE)
-        return Amended(ir.Repeat(previous, times, keeps=_results(previous), span=p.span))
-    about_members = p.arg == "otherwise" or p["things"].inner().phrase.builder != "you"
-    amend = _otherwise if p.arg == "otherwise" else _if_done
-    return Amended(per_member(previous, s, lambda e: amend(p, s, e)) if about_members else amend(p, s, previous))
-
-
-def _consequence(p: Parse, s: Scope) -> ir.Effect:
-    with s.branch(), s.setting(previous=None, running=True):
-        return s.effect(p["effects"])
-
-
-def _if_done(p: Parse, s: Scope, effect: ir.Effect) -> ir.Effect:
-    *before, last = steps(effect) or (effect,)
-    if isinstance(last, ir.If) and last.otherwise is None:
-        return sequence([*before, replace(last, then=_if_done(p, s, last.then))])
-    if not isinstance(last, ir.Attempt):
-        before, last = [], ir.Attempt(effect, None, span=effect.span if effect.span.file else p.span)
-    deciders = [m.type for m in (*s.mentions, *s.members.values(), s.you) if m and m.value == last.chooser]
-    who = noun_phrase(p["things"], s, deciders[0] if deciders else None)
-    if who.known is None or (last.chooser not in (None, ir.NOBODY) and candidates(who, s) != last.chooser):
-        raise mismatch(
-            p["things"], f"'{p['things'].text}' is not who had the choice.", "Use the same subject as before."
-        )
-    if who.antecedent:
-        s.mention(who.known, p["things"])
-    field = "then" if p.arg == "done" else "otherwise"
-    if getattr(last, field) is not None:
-        raise mismatch(p, "The sentence before already says what happens then.", "Join the two with 'and'.")
-    return sequence([*before, replace(last, whole=True, **{field: _consequence(p, s)})])  # type: ignore[arg-type]
-
-
-def _otherwise(p: Parse, s: Scope, effect: ir.Effect) -> ir.Effect:
-    *before, last = steps(effect) or (effect,)
-    if isinstance(last, ir.If):
-        inner = steps(last.then)[-1:]
-        if last.otherwise is not None:
-            return sequence([*before, replace(last, otherwise=_otherwise(p, s, last.otherwise))])
-        if inner and isinstance(inner[0], ir.Attempt) and inner[0].then and not inner[0].otherwise:
-            hint = "Write 'If you don't', or put the first 'if' on a line of its own with a colon."
-            raise mismatch(p, "'Otherwise' could go with either 'if' before it.", hint)
-        return sequence([*before, replace(last, otherwise=_consequence(p, s))])
-    if isinstance(last, ir.Attempt) and last.otherwise is None:
-        return sequence([*before, replace(last, whole=True, otherwise=_consequence(p, s))])
-    raise mismatch(
-        p, "There is no 'if' or 'may' before this for it to be the other side of.", "Add one, or drop the word."
-    )

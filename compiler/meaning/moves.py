@@ -7,11 +7,11 @@ from dataclasses import replace
 from .. import ir
 from ..builtins import CREATE, MOVE, REVEAL, SHUFFLE, builtin
 from ..matcher import Parse
+from ..members import guard
 from ..program import EFFECT, FACES, GAME, NUMBER, PART, SQUARE
 from ..references import Description, NounPhrase, actor, candidates, chooser, doer, fix, group, noun_phrase, one, thing
 from ..scope import Mention, NotMeantError, Scope, builder, mismatch
 from ..trees import is_random, sequence
-from .clauses import guard
 from .patterns import Moment, period_subject
 from .selectors import held_in, locate, zones_named
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ...dsl.diagnostics import problem
 from ...dsl.syntax import Line
 from .. import ir
 from ..builtins import PLACE
+from ..calls import call, ready
 from ..matcher import Parse
 from ..program import GAME, NUMBER, Definition, Role, Routine
 from ..references import Description, NounPhrase, about, actor, candidates, claim, doer, group, noun_phrase, thing
@@ -57,9 +57,9 @@ def perform(p: Parse, s: Scope, gap: Parse | None = None) -> list[ir.Act]:
     args: dict[str, ir.Expr] = {}
     tags: frozenset[str] = frozenset()
     subject = actor(p, s, routine.roles[0].type) if routine.subject is not None else doer(p, s)
-    if routine.subject is None and routine.sort != "procedure" and s.subject and s.subject.parse:
-        if subject and subject.type != GAME and subject.value != ir.YOU:
-            raise mismatch(p, f"'{p.text}' has no subject.", "Leave the subject out.")
+    is_someone = s.subject and s.subject.parse and subject and subject.type != GAME and subject.value != ir.YOU
+    if routine.subject is None and routine.sort != "procedure" and is_someone:
+        raise mismatch(p, f"'{p.text}' has no subject.", "Leave the subject out.")
     if (
         routine.sort == "procedure"
         and subject is None
@@ -162,7 +162,8 @@ def describe(p: Parse, s: Scope, sketch: Sketch) -> None:
         elif role.type == NUMBER:
             if p.phrase.gap == role.name:
                 raise NotMeantError
-            match_amount(p[role.name], sketch, *s.build(p[role.name]), s)
+            bound, amount = s.build(p[role.name])
+            match_amount(p[role.name], sketch, bound, amount, s)
         elif role.type == PLACE:
             with s.drafting("plain"):
                 sketch.tests.append(ir.Among(values[role.name], s.value(p[role.name])))
@@ -179,28 +180,6 @@ def describe_whole(p: Parse, s: Scope) -> Sketch:
     return sketch
 
 
-def _ready(p: Parse, s: Scope, definition: Definition) -> Definition:
-    if definition.block in s.words.compiling:
-        cycle = [block.name for block in s.words.compiling[s.words.compiling.index(definition.block) :]]
-        message = f"'{definition.name}' is defined in terms of itself: {' needs '.join([*cycle, definition.name])}."
-        raise problem("circular-definition", message, p.span, "Define one of them without the other.")
-    s.words.need(definition.block)
-    return definition
-
-
-def call(p: Parse, s: Scope, definition: Definition, args: dict[str, ir.Expr], sort: str) -> ir.Expr:
-    _ready(p, s, definition)
-    if definition.sort != sort and definition.block.understood:
-        raise NotMeantError
-    for name, mention in (("you", s.you), ("this", s.this)):
-        if name in names_read(definition.value):
-            if mention is None:
-                message = f"'{definition.name}' speaks of '{name}', and there is no '{name}' here."
-                raise mismatch(p, message, "Give the define a slot for it instead.")
-            args[name] = mention.value
-    return ir.Call(definition.name, tuple(args.items()), span=p.span)
-
-
 def _arguments(p: Parse, s: Scope, roles: Sequence[Role], args: dict[str, ir.Expr]) -> dict[str, ir.Expr]:
     for role in roles:
         if role.name not in args:
@@ -209,7 +188,7 @@ def _arguments(p: Parse, s: Scope, roles: Sequence[Role], args: dict[str, ir.Exp
 
 
 def _call(p: Parse, s: Scope, sort: str, args: dict[str, ir.Expr]) -> ir.Expr:
-    definition = _ready(p, s, p.arg)
+    definition = ready(p, s, p.arg)
     if definition.sort != sort and definition.block.understood:
         raise NotMeantError
     return call(p, s, definition, _arguments(p, s, definition.roles, args), sort)
@@ -250,15 +229,6 @@ def defined_things(p: Parse, s: Scope) -> NounPhrase:
     value = _call(p, s, "things", {})
     types = definition.type if definition.block.understood else s.program.things
     return known(p, Mention(value, types, p.text, plural=definition.plural))
-
-
-def defined_noun(p: Parse, s: Scope, definition: Definition, description: Description) -> None:
-    value = call(p, s, definition, {}, "things")
-    description.type = definition.type if definition.block.understood else s.program.things
-    if find(ir.Contents, definition.value) or find(ir.Pick, definition.value):
-        description.base = value
-    else:
-        description.tests.append(ir.Among(description.member.value, value))
 
 
 def template_arguments(p: Parse, s: Scope, template: Template) -> dict[tuple[str, ...], Mention]:

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from ...dsl.words import listed
 from .. import ir
+from ..calls import defined_noun
 from ..matcher import Parse
 from ..program import EFFECT, GAME, GAME_ITEM, PART, Attribute, Type, Zone
 from ..references import Description, NounPhrase, actor, antecedent, candidates, group, noun_phrase, thing
@@ -336,8 +337,6 @@ def noun(p: Parse, s: Scope) -> Description:
         description.plural = s.words.lexicon.is_plural(p.tokens[-1])
         description.base = ir.Parts(ir.THIS, word.id) if s.this else None
     elif word.sort == "define":
-        from .routines import defined_noun
-
         defined_noun(p, s, s.program.definitions[word.id], description)
     return description
 

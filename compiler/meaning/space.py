@@ -194,11 +194,8 @@ def move_steps(p: Parse, s: Scope) -> ir.Effect:
     bound, amount = s.build(p["count"])
     count = amount_in(Quantity(p["count"], Unit(p["noun"].text), bound, amount), s)
     phrase = noun_phrase(p["goal"], s.fork(), _spatial(s))
-    goal = (
-        _region(p["goal"], s)
-        if phrase.bound == "bare" and not phrase.description.proper
-        else group(p["goal"], s, _spatial(s)).value
-    )  # type: ignore[union-attr]
+    is_any = phrase.bound == "bare" and phrase.description and not phrase.description.proper
+    goal = _region(p["goal"], s) if is_any else group(p["goal"], s, _spatial(s)).value
     with s.drafting("plain"):
         through = _region(p["through"], s, _squares(s)) if p.get("through") else None
     who = thing(p["chooser"], s, s.program.things | GAME) if p.get("chooser") else None

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from typing import Literal, cast
 
 from ...dsl.parser import parse_inside
 from .. import ir
@@ -179,7 +180,7 @@ def _modifier(p: Parse, s: Scope, bearers: Bearers, attribute: Attribute, op: st
         )
     if s.lasting and not isinstance(amount, ir.Const) and bearers.var not in names_read(amount):
         amount = hoist(Mention(amount, NUMBER), s).value
-    return ir.Modifier(items, bearers.var, attribute.name, op, amount, span=p.span)  # type: ignore[arg-type]
+    return ir.Modifier(items, bearers.var, attribute.name, cast(Literal["+", "*", "="], op), amount, span=p.span)
 
 
 def _number(p: Parse, unit: Unit) -> Attribute:

@@ -1,0 +1,169 @@
+"""Words that change what came before: instead, if you do, otherwise, and repeat this."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from .. import ir
+from ..matcher import Parse
+from ..members import per_member
+from ..references import candidates, noun_phrase
+from ..scope import NotMeantError, Scope, builder, has_word, mismatch
+from ..text import Amended
+from ..trees import contains, find, leading_lets, names_read, names_set, negate, sequence, steps, substitute
+
+
+def results(effect: ir.Effect) -> tuple[str, ...]:
+    return tuple(batch.result for batch in find(ir.Batch, effect))
+
+
+def amount_for(p: Parse, s: Scope) -> ir.Expr:
+    with s.drafting("choice"), s.setting(subject=None):
+        return s.value(p)
+
+
+@builder
+def instead(p: Parse, s: Scope) -> ir.Effect:
+    if s.replacing is None:
+        hint = "Write 'If CONDITION, ... instead' after the sentence that it changes, or start with 'If ... would ...'."
+        raise mismatch(p, "There is nothing here for this to happen instead of.", hint)
+    effect = s.effect(p.get("step") or p["effects"])
+    assert isinstance(s.replacing.value, ir.Var)
+    event = s.replacing.value.name
+    if contains(effect, ir.Adjust, ir.Redirect):
+        return effect
+    return _as_adjustment(effect, event, s) or sequence(
+        [effect, ir.Adjust(event, cancel=True, instead=True, span=p.span)]
+    )
+
+
+def _as_adjustment(effect: ir.Effect, event: str, s: Scope) -> ir.Effect | None:
+    """The same event with another amount, or on another thing, keeps its tags and its place in the batch."""
+    lets, core = leading_lets(effect)
+    if not isinstance(core, ir.Batch) or core.binds or len(core.acts) != 1:
+        return None
+    act, routine = core.acts[0], s.program.routines[core.acts[0].routine]
+    while routine.alias and not act.source:
+        slots = {role.name: arg for role, arg in zip(routine.roles, act.args, strict=True)}
+        act = replace(substitute(routine.alias, slots), tags=act.tags | routine.alias.tags)
+        routine = s.program.routines[act.routine]
+    assert s.replacing
+    if (
+        s.replacing.type != {f"#event {routine.name}"}
+        or routine.amount is None
+        or len(routine.roles) != 2
+        or act.source
+    ):
+        return None
+    subject, amount = act.args[0], act.args[routine.amount]
+    changes: list[ir.Effect] = [ir.Adjust(event, amount=amount, tags=act.tags, span=core.span)]
+    if subject != ir.Field(ir.Var(event), "#subject"):
+        changes.append(ir.Redirect(event, subject, None, span=core.span))
+    return sequence([*lets, *changes, replace(core, acts=())])
+
+
+def upgrade(p: Parse, s: Scope) -> ir.Effect | None:
+    """ "If X, do B instead" takes the place of the sentence before, and keeps its targets."""
+    previous, replacement = s.previous, p["effects"].inner()
+    assert previous is not None
+    twin = s.fork()
+
+    def upgraded(old: ir.Effect) -> ir.Effect:
+        with twin.drafting("plain"):
+            lets, core = leading_lets(old)
+            test = twin.test(p["condition"])
+            with twin.setting(upgrading=True, previous=old):
+                new = twin.effect(replacement.get("step") or replacement["effects"])
+        test = negate(test) if p.arg else test
+        used = names_read(test, new) - names_set(test, new)
+        if isinstance(core, ir.If) and core.otherwise is None and used & names_set(core.then):
+            return sequence([*lets, replace(core, then=upgraded(core.then))])
+        clauses = [each for each in steps(core) if not isinstance(each, ir.Let)]
+        if len(clauses) > 1 and len(find(ir.Batch, new)) < len(clauses) and _verbs(new) < _verbs(core):
+            message = "The sentence before does several things, and it is not clear which this replaces."
+            raise mismatch(
+                replacement, message, "Give the part to be replaced a sentence of its own, just before this."
+            )
+        if isinstance(core, ir.Batch) and core.binds and used & {bind.var for bind in core.binds}:
+            if not isinstance(new, ir.Batch) or names_read(test) & {bind.var for bind in core.binds}:
+                raise NotMeantError
+            new = replace(new, binds=core.binds + new.binds)
+        if isinstance(core, ir.Batch) and isinstance(new, ir.Batch):
+            twin.mentions[:] = [m for m in twin.mentions if m.value != ir.Var(new.result)]
+            new = replace(new, result=core.result)
+        if used & {let.var for let in lets}:
+            return sequence([*lets, ir.If(test, new, core, span=p.span)])
+        return ir.If(test, new, old, span=p.span)
+
+    about_members = any(part.phrase.builder in ("pronoun", "that") for part in p["condition"].walk())
+    effect = per_member(previous, twin, upgraded) if about_members else upgraded(previous)
+    changes_event = len(find(ir.Adjust, effect)) > len(find(ir.Adjust, previous))
+    if s.replacing and not changes_event and _verbs(effect) != _verbs(previous):
+        return None
+    s.adopt(twin)
+    return Amended(effect)
+
+
+def _verbs(effect: ir.Effect) -> set[str]:
+    return {act.routine for act in find(ir.Act, effect)}
+
+
+@builder
+def follow(p: Parse, s: Scope) -> ir.Effect:
+    previous = s.previous
+    if previous is None:
+        raise mismatch(p, "This follows up on a sentence, and none comes before it.", "Put it after that sentence.")
+    if p.arg == "until":
+        return Amended(ir.Repeat(previous, None, s.test(p["condition"]), True, results(previous), span=p.span))
+    if p.arg in ("again", "times"):
+        times = amount_for(p.get("times") or p["each"], s)
+        if p.arg == "again" or has_word(p.get("times") or p, "more") or has_word(p, "repeat"):
+            times = ir.Arithmetic("+", times, ir.ONE)
+        return Amended(ir.Repeat(previous, times, keeps=results(previous), span=p.span))
+    about_members = p.arg == "otherwise" or p["things"].inner().phrase.builder != "you"
+    amend = _otherwise if p.arg == "otherwise" else _if_done
+    return Amended(per_member(previous, s, lambda e: amend(p, s, e)) if about_members else amend(p, s, previous))
+
+
+def _consequence(p: Parse, s: Scope) -> ir.Effect:
+    with s.branch(), s.setting(previous=None, running=True):
+        return s.effect(p["effects"])
+
+
+def _if_done(p: Parse, s: Scope, effect: ir.Effect) -> ir.Effect:
+    *before, last = steps(effect) or (effect,)
+    if isinstance(last, ir.If) and last.otherwise is None:
+        return sequence([*before, replace(last, then=_if_done(p, s, last.then))])
+    if not isinstance(last, ir.Attempt):
+        before, last = [], ir.Attempt(effect, None, span=effect.span if effect.span.file else p.span)
+    deciders = [m.type for m in (*s.mentions, *s.members.values(), s.you) if m and m.value == last.chooser]
+    who = noun_phrase(p["things"], s, deciders[0] if deciders else None)
+    if who.known is None or (last.chooser not in (None, ir.NOBODY) and candidates(who, s) != last.chooser):
+        raise mismatch(
+            p["things"], f"'{p['things'].text}' is not who had the choice.", "Use the same subject as before."
+        )
+    if who.antecedent:
+        s.mention(who.known, p["things"])
+    if (last.then if p.arg == "done" else last.otherwise) is not None:
+        raise mismatch(p, "The sentence before already says what happens then.", "Join the two with 'and'.")
+    consequence, last = _consequence(p, s), replace(last, whole=True)
+    return sequence(
+        [*before, replace(last, then=consequence) if p.arg == "done" else replace(last, otherwise=consequence)]
+    )
+
+
+def _otherwise(p: Parse, s: Scope, effect: ir.Effect) -> ir.Effect:
+    *before, last = steps(effect) or (effect,)
+    if isinstance(last, ir.If):
+        inner = steps(last.then)[-1:]
+        if last.otherwise is not None:
+            return sequence([*before, replace(last, otherwise=_otherwise(p, s, last.otherwise))])
+        if inner and isinstance(inner[0], ir.Attempt) and inner[0].then and not inner[0].otherwise:
+            hint = "Write 'If you don't', or put the first 'if' on a line of its own with a colon."
+            raise mismatch(p, "'Otherwise' could go with either 'if' before it.", hint)
+        return sequence([*before, replace(last, otherwise=_consequence(p, s))])
+    if isinstance(last, ir.Attempt) and last.otherwise is None:
+        return sequence([*before, replace(last, whole=True, otherwise=_consequence(p, s))])
+    raise mismatch(
+        p, "There is no 'if' or 'may' before this for it to be the other side of.", "Add one, or drop the word."
+    )

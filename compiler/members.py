@@ -1,0 +1,90 @@
+"""A clause on several things, seen one member at a time, so that later words can go on about each."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+
+from ..dsl.diagnostics import TextError
+from . import ir
+from .program import GAME_ITEM
+from .scope import Mention, NotMeantError, Scope
+from .trees import find, leading_lets, names_read, names_set, sequence
+
+
+def kept(mentions: Iterable[Mention]) -> tuple[str, ...]:
+    names = (m.value.name for m in mentions if isinstance(m.value, ir.Var) and "#number" not in m.type)
+    return tuple(dict.fromkeys(name for name in names if name.startswith("%")))
+
+
+def guard(test: ir.Expr, s: Scope) -> ir.Bind:
+    """A binding that leaves a member of a batch out unless the test holds."""
+    var = s.fresh()
+    return ir.Bind(var, ir.Filter(GAME_ITEM, var, test), each=True)
+
+
+def guarded_test(bind: ir.Bind) -> ir.Expr | None:
+    return bind.value.test if isinstance(bind.value, ir.Filter) and bind.value.items == GAME_ITEM else None
+
+
+def unbatched(batch: ir.Batch) -> ir.Effect:
+    """The same clause, done for one member at a time."""
+    body: ir.Effect = replace(batch, binds=())
+    keeps = (batch.result, *(bind.var for bind in batch.binds if not bind.each))
+    for bind in reversed(batch.binds):
+        if test := guarded_test(bind):
+            body = ir.If(test, body, span=batch.span)
+        elif bind.each:
+            body = ir.ForEach(bind.var, bind.value, body, keeps=keeps, span=batch.span)
+        else:
+            body = sequence([ir.Let(bind.var, bind.value, span=batch.span), body])
+    return body
+
+
+def enter_loop(var: str, items: ir.Expr, s: Scope) -> None:
+    """Speak of one member of a group again, as the clause that went through it did."""
+    group = next((m for m in reversed(s.mentions) if m.value == items), Mention(items, s.program.things))
+    s.draft.members[items] = Mention(ir.Var(var), group.type, group.word)
+
+
+def per_member(effect: ir.Effect, s: Scope, change: Callable[[ir.Effect], ir.Effect]) -> ir.Effect:
+    """Apply a change to what the effect does for each member, or to all of it if it has no members."""
+    lets, core = leading_lets(effect)
+    if isinstance(core, ir.Batch) and core.binds:
+        core = unbatched(core)
+    if not isinstance(core, ir.ForEach):
+        return change(effect)
+    start = len(s.mentions)
+    with s.drafting("plain"):
+        enter_loop(core.var, core.items, s)
+        body = per_member(core.body, s, change)
+    keeps = dict.fromkeys((*core.keeps, *(name for name in kept(s.mentions[start:]) if name in names_set(body))))
+    return sequence([*lets, replace(core, body=body, keeps=tuple(keeps))])
+
+
+def _member_names(effect: ir.Effect) -> set[str]:
+    """The names that stand for something different for each member of a clause."""
+    core = leading_lets(effect)[1]
+    if isinstance(core, ir.ForEach):
+        return names_set(core.body) - {batch.result for batch in find(ir.Batch, core.body)}
+    return {bind.var for bind in core.binds if not bind.each} if isinstance(core, ir.Batch) else set()
+
+
+def continued(first: ir.Effect, s: Scope, build: Callable[[Scope], ir.Effect]) -> ir.Effect | None:
+    """ "Each player picks a card and discards it": what follows is done per member if it speaks of what each got."""
+    if not (own := _member_names(first)):
+        return None
+    twin, used = s.fork(), []
+
+    def extend(body: ir.Effect) -> ir.Effect:
+        used.append(build(twin))
+        return sequence([body, used[0]])
+
+    try:
+        joined = per_member(first, twin, extend)
+    except (TextError, NotMeantError):
+        return None
+    if not names_read(used[0]) & own:
+        return None
+    s.adopt(twin)
+    return joined

@@ -1,0 +1,118 @@
+"""Effects that must be done in full or not at all: costs, "may ... if you do", and whether one is possible."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from ..compiler import ir
+from ..compiler.trees import leading_lets, sequence
+from . import actions
+from .assembler import Assembler, Label, assembled
+from .batches import gatherer
+from .control import assemble
+from .decisions import Decision, RefusedError
+from .machine import Machine, Value, closure
+from .narration import sentence, who
+from .run import ALL_WAIT, Frame, Instruction, Run, close_payment, open_payment, refuse
+from .state import Env
+
+
+def strictly(a: Assembler, body: Callable[[], None], **changes: Any) -> None:
+    def begin(run: Run, frame: Frame) -> None:
+        open_payment(run, frame, strict=True, **changes)
+
+    a.emit(begin)
+    body()
+    a.emit(close_payment)
+
+
+def why_not(effect: ir.Effect, machine: Machine, hopeful: bool) -> Callable[[Run, Env], RefusedError | None]:
+    """Why an effect could not be done in full. For an action it is enough that it is legal."""
+    lets, core = leading_lets(effect)
+    is_action = isinstance(core, ir.Batch) and any(
+        machine.program.routines[act.routine].sort == "action" for act in core.acts
+    )
+
+    def build(a: Assembler) -> None:
+        if isinstance(core, ir.Batch) and is_action:
+            gather = gatherer([core], machine)
+
+            def check(run: Run, frame: Frame) -> None:
+                if not (found := gather(run, frame.env)):
+                    raise refuse(run, "there is nothing to do it with", core.span)
+                if error := actions.refusal(run, found[0], hopeful):
+                    raise error
+
+            assemble(sequence(lets), a)
+            a.emit(check, core)
+        elif isinstance(core, ir.TakeAction):
+            subject = machine.value(core.subject)
+
+            def check_any(run: Run, frame: Frame) -> None:
+                if not any(actions.legal_actions(run, each, core.span) for each in subject(run, frame.env)):
+                    raise refuse(run, "there is no legal action", core.span)
+
+            a.emit(check_any, core)
+        else:
+            assemble(effect, a)
+
+    def refusal(run: Run, env: Env) -> RefusedError | None:
+        code = machine.once(
+            ("trial", id(effect), hopeful),
+            lambda: (effect, assembled(machine, lambda a: strictly(a, lambda: build(a), paying=""), effect)),
+        )[1]
+        return run.trial(code, dict(env), run.context, hopeful)
+
+    return refusal
+
+
+@closure.register
+def _possible(node: ir.Possible, machine: Machine) -> Value:
+    refusal = why_not(node.effect, machine, hopeful=False)
+    return lambda run, env: refusal(run, env) is None
+
+
+def assemble_attempt(node: ir.Attempt, a: Assembler, accepted: Instruction | None = None) -> None:
+    declined, short, done = Label(), Label(), Label()
+    chooser = a.machine.value(node.chooser) if node.chooser else None
+    refusal = why_not(node.effect, a.machine, hopeful=True) if node.whole else None
+
+    def offer(run: Run, frame: Frame) -> None:
+        if refusal and (error := refusal(run, frame.env)):
+            frame.pc = declined.at if chooser else short.at
+            if chooser:
+                decider = who(run, chooser(run, frame.env))
+                run.say(lambda: sentence(f"{decider} cannot {node.about}: {error.reason}"), node.span)
+        elif chooser:
+            decision = Decision(
+                "choice", f"whether to {node.about}", ("yes", "no"), node.span, chooser=chooser(run, frame.env)
+            )
+            if run.decide(decision) == (1,):
+                frame.pc = declined.at
+
+    a.emit(offer, node.chooser, node.effect if node.whole else None, jumps=[declined, short])
+    if accepted:
+        a.emit(accepted, "#live")
+    if node.whole:
+        strictly(a, lambda: assemble(node.effect, a), paying="")
+    else:
+        assemble(node.effect, a)
+    assemble(node.then or ir.NOTHING, a)
+    a.jump(done)
+    a.here(short)
+    # An effect that is not optional still does as much as it can.
+    assemble(ir.NOTHING if chooser else node.effect, a)
+    a.here(declined)
+    assemble(node.otherwise or ir.NOTHING, a)
+    a.here(done)
+
+
+@assemble.register
+def _attempt(node: ir.Attempt, a: Assembler) -> None:
+    assemble_attempt(node, a)
+
+
+@assemble.register
+def _payment(node: ir.Payment, a: Assembler) -> None:
+    strictly(a, lambda: assemble(node.effect, a), paying=node.about, hold=ALL_WAIT)
