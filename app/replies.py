@@ -12,11 +12,12 @@ from .wording import count, odds
 
 FEW_OUTCOMES = 3
 _VERDICTS = {"always": "bold green", "never": "bold red", "depends": "bold yellow", "inconclusive": "bold magenta"}
-_UNSETTLED = {
-    "order": "an order that the rules do not state",
-    "tie": "a tie that the rules do not break",
-    "unknown": "a number that the rules do not give",
-    "reading": "the rules can be read more than one way",
+_DECIDERS = {
+    "choice": "a player's choice",
+    "order": "an unstated order",
+    "tie": "an unbroken tie",
+    "unknown": "a number that is not given",
+    "reading": "how a rule is read",
 }
 
 
@@ -61,7 +62,7 @@ def show_answer(page: Page, answer: Answer, every: bool) -> None:
         _field(page, "Odds", [odds(answer.probability)])
     elif answer.bounds:
         _field(page, "Odds", [f"from {odds(answer.bounds[0])} to {odds(answer.bounds[1])}"])
-    reasons = [f"{each.what} ({_UNSETTLED.get(each.kind, each.kind)})" for each in answer.depends_on]
+    reasons = [f"{_DECIDERS.get(each.kind, each.kind)}: {each.what}" for each in answer.depends_on]
     _field(page, "Depends on", reasons)
     if answer.rests_on:
         _field(page, "Rests on", [f"{'; '.join(answer.rests_on)} (inferred or invented, not stated by the source)"])
@@ -79,7 +80,7 @@ def show_answer(page: Page, answer: Answer, every: bool) -> None:
         page.gap()
         advice = "Script some decisions with --choosing or --rolling to narrow them."
         if len(shown) < len(answer.outcomes):
-            advice = f"Add --all to see {'them all' if answer.outcomes[left + len(shown) - 1 :] else 'more'}."
+            advice = f"Add --all to see {'every one' if len(answer.outcomes) == answer.outcome_count else 'more'}."
         page.say(f"{count(left, 'more outcome')} not shown. {advice}")
 
 
