@@ -43,7 +43,9 @@ class _Declared:
 
 
 def is_attribute(line: Line) -> bool:
-    return bool(line.tokens) and line.tokens[0].text.lower() in ATTRIBUTES and not line.split()
+    split = line.split()
+    is_field = split is not None and [token.text.lower() for token in split[0][-2:]] != ["=", "gap"]
+    return bool(line.tokens) and line.tokens[0].text.lower() in ATTRIBUTES and not is_field
 
 
 def _options(tokens: Tokens) -> list[Tokens]:
@@ -191,7 +193,7 @@ class Attributes:
                 continue
             self.words.unit(name).attribute = attribute
             if attribute.sort == "status":
-                self.words.add("adjective", name, "status_word", attribute)
+                self.words.add_adjective(name, "status_word", attribute)
 
     def _leaves(self, name: str, path: tuple[str, ...]) -> list[str]:
         members = [member for member in sorted(self.families.get(name, ())) if member not in path]

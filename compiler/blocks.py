@@ -75,6 +75,8 @@ def read_entries(lines: Sequence[Line]) -> Iterator[Entry]:
 
 def _entry(line: Line) -> Entry:
     head, rest = line.split() or (line.sentences[0] if line.sentences else (), replace(line, sentences=()))
+    if [token.text.lower() for token in head[-2:]] == ["=", "gap"]:
+        head, rest = line.tokens, replace(line, sentences=())
     errors = [line.error] if line.error else []
     if not line.split() and line.sentences[1:]:
         hint = "Put a colon after the header, and quotation marks around a name with a full stop or '!' in it."

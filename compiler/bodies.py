@@ -63,7 +63,7 @@ def compile_routine(entry: Entry, header: Header, routine: Routine, words: Vocab
     if errors:
         routine.opening = routine.body
         raise TextError(*errors)
-    routine.opening, routine.body = sequence(opening), body
+    routine.opening, routine.body, routine.needs_you = sequence(opening), body, s.needs_you
     if routine.sort == "procedure" and isinstance(body, ir.Batch) and not body.binds and len(body.acts) == 1:
         inner = words.program.routines[body.acts[0].routine]
         if (inner.sort in ("event", "builtin") and inner.op != "create") or inner.alias:

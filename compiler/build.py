@@ -277,7 +277,9 @@ class _Builder:
     def declare_die(self, entry: Entry) -> None:
         name = need_name(entry, entry.head, "die Battle die: hit, hit, miss")
         self.claim_wording(entry, ("die", self.words.keys(name)), ())
-        die = Die(name, entry.block, forms.read_faces(entry))
+        faces = forms.read_faces(entry)
+        unknown_odds = faces[1:] != () and faces[-1] == ("in unknown proportions",)
+        die = Die(name, entry.block, faces[:-1] if unknown_odds else faces, unknown_odds)
         spelt = {
             self.words.keys(each): each
             for other in (die, *self.program.dice.values())

@@ -30,6 +30,7 @@ def call(p: Parse, s: Scope, definition: Definition, args: dict[str, ir.Expr], s
                 message = f"'{definition.name}' speaks of '{name}', and there is no '{name}' here."
                 raise mismatch(p, message, "Give the define a slot for it instead.")
             args[name] = mention.value
+            s.needs_you |= name == "you"
     return ir.Call(definition.name, tuple(args.items()), span=p.span)
 
 

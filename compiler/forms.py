@@ -203,7 +203,7 @@ def add_definition(header: Header, definition: Definition, words: Vocabulary) ->
             for category, builder in (("term", "defined_amount"), ("defined", "defined_things"))[bool(alone) :]:
                 add(category, (Hole(first.name, "possessive"), *rest[1:]), builder)
         elif rest[0] == "be" and alone:
-            add("adjective", rest[1:], "defined_adjective")
+            words.add_adjective(plain_rest, "defined_adjective", definition)
         else:
             add("property", rest, "defined_property")
             add(

@@ -161,6 +161,8 @@ class Routine:
     lasts: str | None = None
     # The one event that a procedure's body is, if that is all it is.
     alias: ir.Act | None = None
+    # Whether a procedure speaks of "you". One that only has choices to make can leave them to the players.
+    needs_you: bool = False
     # For a built-in event: which one, and the attribute or period that it concerns.
     op: str = ""
     topic: str = ""
@@ -191,6 +193,8 @@ class Die:
     name: str
     block: Block
     faces: tuple[tuple[str, ...], ...]
+    # The source gives its faces, but not how many there are of each.
+    unknown_odds: bool = False
 
 
 @dataclass(frozen=True)

@@ -107,6 +107,7 @@ def you(p: Parse, s: Scope) -> Mention:
         raise mismatch(
             p, f"{place} has no 'you', and '{p.text}' needs one.", "Say who: 'each ...', 'that ...' or a name."
         )
+    s.needs_you = True
     return s.you
 
 

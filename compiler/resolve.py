@@ -10,6 +10,7 @@ from ..dsl.diagnostics import TextError, problem
 from ..dsl.syntax import Tokens, span_of, spell
 from .hints import no_phrase
 from .matcher import Chart, Parse
+from .program import Definition
 from .readback import read_back
 from .scope import NotMeantError, Scope
 from .trees import meaning_of
@@ -68,7 +69,11 @@ def _single(readings: list[_Reading], tokens: Tokens, s: Scope) -> _Reading:
         for each in reversed(readings)
         if _capitals(each.parse) == best
     }
-    if len(distinct) == 1:
+    # A define that did not compile may be anything, and that is already reported.
+    faulty = any(
+        isinstance(part.arg, Definition) and not part.arg.block.understood for part in readings[0].parse.walk()
+    )
+    if len(distinct) == 1 or faulty:
         return next(iter(distinct.values()))
     shown = [read_back(reading.meaning, s.program) for reading in [*distinct.values()][:3]]
     options = " ".join(f"({index}) {text}" for index, text in enumerate(shown, 1))

@@ -100,6 +100,7 @@ class Scope:
     sentence: int = 0
     # The sentences after this one on its line, which a trigger takes for its own.
     rest: tuple[Tokens, ...] = ()
+    goes_on: bool = False
     # Whether this is text that runs, where standing text cannot stand.
     running: bool = False
     fresh_names: int = 0
@@ -110,10 +111,13 @@ class Scope:
     lasting: bool = False
     # Whose zone a bare "in hand" is.
     holder: Mention | None = None
+    # What "it" is in "shuffle it", and what is compared in "more than yours".
+    last_place: Mention | None = None
+    compared: Parse | None = None
     want: Type | None = None
     anywhere: bool = False
+    needs_you: bool = False
     in_ruling: bool = False
-    in_given: bool = False
     expanding: tuple[str, ...] = ()
     progress: int = 0
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import fields, replace
-from functools import cache
 from typing import Any, Literal, TypeVar
 
 from . import ir
@@ -13,9 +12,13 @@ from . import ir
 _N = TypeVar("_N", bound=ir.Node)
 
 
-@cache
-def field_names(cls: type) -> tuple[str, ...]:
-    return tuple(field.name for field in fields(cls) if field.compare)
+_FIELDS: dict[type, tuple[str, ...]] = {}
+
+
+def field_names(cls: type[ir.Node]) -> tuple[str, ...]:
+    if cls not in _FIELDS:
+        _FIELDS[cls] = tuple(field.name for field in fields(cls) if field.compare)
+    return _FIELDS[cls]
 
 
 def children(node: ir.Node) -> Iterator[ir.Node]:
@@ -126,3 +129,21 @@ def is_random(node: ir.Node) -> bool:
         isinstance(part, ir.Dice | ir.Roll) or (isinstance(part, ir.Pick) and part.how == "random")
         for part in walk(node)
     )
+
+
+def renamed(node: _N, prefix: str) -> _N:
+    """A copy whose generated names cannot clash with those of the place where it is put."""
+
+    def change(part: ir.Node) -> ir.Node:
+        changes = {name: _renamed(getattr(part, name), prefix) for name in field_names(type(part))}
+        return replace(part, **changes)
+
+    return rewrite(node, change)
+
+
+def _renamed(value: Any, prefix: str) -> Any:
+    if isinstance(value, tuple):
+        return tuple(_renamed(each, prefix) for each in value)
+    if isinstance(value, str) and value.startswith("%"):
+        return prefix + value[1:].zfill(6)
+    return renamed(value, prefix) if isinstance(value, ir.Node) else value

@@ -11,7 +11,7 @@ from ..dsl.diagnostics import NOWHERE, Diagnostic, TextError
 from ..dsl.parser import parse_line
 from ..dsl.syntax import Line, Token, Tokens
 from ..dsl.words import Lexicon, add_s, listed, with_article
-from .phrases import Grammar, Phrase, add_phrases
+from .phrases import PREPOSITIONS, Grammar, Phrase, add_phrases
 from .program import EFFECT, FACES, GAME, NUMBER, PART, Attribute, Block, Definition, Program, Role, Routine, Type
 
 Keys = tuple[str, ...]
@@ -78,6 +78,12 @@ class Vocabulary:
         if keys and (category, keys) not in self._added:
             self._added.add((category, keys))
             self.grammar.add(Phrase(category, keys, builder, arg, name, own=True))
+
+    def add_adjective(self, name: str, builder: str, arg: Any) -> None:
+        """One that starts with a preposition, such as "on fire", may also follow its noun."""
+        self.add("adjective", name, builder, arg)
+        if self.keys(name)[0] in PREPOSITIONS:
+            self.add("postposed", name, builder, arg)
 
     def add_noun(self, name: str, noun: Noun) -> None:
         self.nouns.setdefault(self.keys(name), noun)

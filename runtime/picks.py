@@ -10,7 +10,7 @@ from ..compiler import ir
 from ..compiler.builtins import CHOOSE
 from ..dsl.diagnostics import Span
 from .attributes import whole
-from .decisions import Decision, StoppedError
+from .decisions import Decision, Kind, StoppedError
 from .likeness import alike, among, taken
 from .live import forbidding
 from .machine import Machine, Value, closure
@@ -200,7 +200,8 @@ def _roll(node: ir.Roll, machine: Machine) -> Value:
         count = counts(run, env)
         run.fire(die.block)
         what = f"the roll of the {die.name}" + (f", {count} times" if count > 1 else "")
-        decision = Decision("chance", what, options, node.span, count, count, [count] * len(faces), [*faces.values()])
+        kind: Kind = "unknown" if die.unknown_odds else "chance"
+        decision = Decision(kind, what, options, node.span, count, count, [count] * len(faces), [*faces.values()])
         return tuple([*faces][index] for index in run.decide(decision))
 
     return roll

@@ -223,7 +223,7 @@ class Run:
             return compute()
         except UndecidedError as undecided:
             decision = undecided.decision
-            if decision.kind != "unknown" or self.used != used:
+            if decision.kind != "unknown" or decision.fact is None or self.used != used:
                 raise
             results: list[_T] = []
             try:

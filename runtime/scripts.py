@@ -95,13 +95,14 @@ def _dice(queue: tuple[str, ...], decision: Decision) -> tuple[str, int]:
 
 def narrow(script: Script, decision: Decision, answers: Sequence[Answer]) -> tuple[Script, Sequence[Answer]]:
     """The script that is left, and the answers that it allows."""
-    queue = script.queue(decision.kind)
+    kind = "chance" if decision.weights else decision.kind
+    queue = script.queue(kind)
     if not queue:
         return script, answers
     text, used = _dice(queue, decision) if decision.dice else (queue[0], 1)
     wanted = _wanted(text, decision)
     if wanted is None and text.lower() == "any":
-        return script.after(decision.kind, 1), answers
+        return script.after(kind, 1), answers
     # A decision that needs several items takes them from as many answers.
     while (
         wanted is not None
@@ -114,7 +115,7 @@ def narrow(script: Script, decision: Decision, answers: Sequence[Answer]) -> tup
         answer for answer in answers if wanted is not None and len(answer) == len(wanted) and _fills(answer, wanted)
     ]
     if allowed:
-        return script.after(decision.kind, used), allowed
+        return script.after(kind, used), allowed
     if decision.incidental or (decision.keep and wanted is None):
         return script, answers
     options = listed(

@@ -12,7 +12,7 @@ from .. import ir
 from ..calls import call
 from ..matcher import Parse
 from ..program import FACES, GAME, GAME_ITEM, NUMBER, Routine, Type, event_id
-from ..references import Description, antecedent, candidates, chooser, group, noun_phrase, one, thing
+from ..references import Description, actor, antecedent, candidates, chooser, group, noun_phrase, one, thing, you
 from ..scope import Mention, NotMeantError, Scope, builder, has_word, mismatch
 from ..vocabulary import Unit
 from .selectors import holder_of, name_in_reach
@@ -99,7 +99,7 @@ def rounded(p: Parse, s: Scope) -> ir.Expr:
 
 @builder
 def bounded(p: Parse, s: Scope) -> ir.Expr:
-    return ir.Arithmetic(p.arg, s.value(p["amount"]), s.value(p["term"]))
+    return ir.Arithmetic(p["limit"].arg, s.value(p["amount"]), s.value(p["limit"]["term"]))
 
 
 @builder
@@ -195,7 +195,11 @@ def the_unit(p: Parse, s: Scope) -> ir.Expr:
         raise mismatch(
             p, f"No {unit.name} has been mentioned here.", "Say which, as in '... this way' or '... this turn'."
         )
-    holder = holder_of(p, s, holders, unit.name)
+    rivals = [m for m in (s.this, *s.mentions) if m and m.type & holders and (m is s.this or m.sentence == s.sentence)]
+    subject = s.subject.mention if s.subject else s.you
+    is_own = subject and subject.type & holders and all(m.value == subject.value for m in rivals)
+    # "For each coin" is the subject's coins, if nothing else in the sentence has any.
+    holder = actor(p, s).value if is_own and p.phrase.category == "countable" else holder_of(p, s, holders, unit.name)
     return unit_value(p["unit"], s, Mention(holder, holders))
 
 
@@ -258,6 +262,8 @@ def with_tag(p: Parse, s: Scope) -> Quantity:
 @builder
 def quantity(p: Parse, s: Scope) -> Quantity:
     bound, amount = s.build(p["count"]) if p.get("count") else (p.arg, p.get("amount"))
+    if p.get("extra") and (bound not in ("a", "plain") or s.draft.mode != "effect"):
+        raise NotMeantError
     tagged: Quantity = s.build(p["tagged"])
     return replace(tagged, parse=p, bound=bound, amount=amount)
 
@@ -292,6 +298,8 @@ def amount_in(q: Quantity, s: Scope, available: ir.Expr | None = None) -> ir.Exp
             raise mismatch(p, f"'{p.text}' are not the subject's own.", "Write 'move N ... from X to Y'.")
         available = theirs
     amount = s.value(q.amount) if q.amount else ir.ONE
+    if more := p.get("extra"):
+        amount = ir.Arithmetic("+", amount, s.value(more, q.unit))
     if q.bound in ("extra", "less") and (s.replacing or s.upgrading or q.bound == "less"):
         hint = (
             f"In a replacement write 'increase (or reduce) that {q.unit.name} by N'; otherwise give the whole amount."
@@ -309,3 +317,21 @@ def amount_in(q: Quantity, s: Scope, available: ir.Expr | None = None) -> ir.Exp
     if q.bound in ("any", "least") and available is not None:
         return ir.ChosenNumber(amount if q.amount else ir.ZERO, available, chooser(s), p.text, span=p.span)
     raise mismatch(p, f"'{p.text}' does not say how many.", "Give a number, or write 'up to N'.")
+
+
+@builder
+def extra(p: Parse, s: Scope, unit: Unit) -> ir.Expr:
+    if p.get("unit") and s.build(p["unit"]) is not unit:
+        raise NotMeantError
+    return s.value(p["amount"]) if p.get("amount") else scaled_by(p, s)
+
+
+@builder
+def likewise(p: Parse, s: Scope) -> ir.Expr:
+    """ "Greater than yours"."""
+    if s.compared is None:
+        raise NotMeantError
+    if p.get("owner") is None:
+        return unit_value(s.compared, s, you(p, s))
+    phrase = replace(noun_phrase(p["owner"], s, unit_holders(s.build(s.compared))), possessor=True)
+    return unit_value(s.compared, s, one(phrase, s))

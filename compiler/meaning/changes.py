@@ -9,7 +9,7 @@ from ..builtins import builtin
 from ..matcher import Parse
 from ..program import GAME, GAME_ITEM, NUMBER, Attribute
 from ..references import actor, chooser, doer, group, hoist, noun_phrase, one, spread, thing
-from ..scope import Mention, NotMeantError, Scope, builder, mismatch
+from ..scope import Mention, NotMeantError, Scope, ambiguous, builder, has_word, mismatch
 from ..vocabulary import Unit
 from .amounts import Quantity, amount_in
 from .clauses import finish
@@ -75,6 +75,8 @@ def _holders(q: Quantity) -> frozenset[str]:
 @builder
 def change(p: Parse, s: Scope) -> list[ir.Act]:
     wanted: list[Quantity] = s.build(p["quantities"])
+    if has_word(p, "any") and (wanted[1:] or not attribute_of(p, wanted[0].unit).members):
+        raise NotMeantError
     if wanted[0].bound == "all":
         # "All X and Y" is all of both.
         wanted = [replace(q, bound="all") if q.bound == "bare" else q for q in wanted]
@@ -161,7 +163,12 @@ def transfer(p: Parse, s: Scope) -> list[ir.Act]:
     q: Quantity = s.build(p["quantity"])
     attribute = attribute_of(q.parse, _untagged(q).unit)
     doer(p, s)
-    giver, taker = thing(p["from"], s, attribute.holders), thing(p["to"], s, attribute.holders)
+    owner = p.get("from") or q.parse.get("possessive")
+    if owner is None and not has_word(p, "move", "transfer", "pass"):
+        message = f"'{p.text}' does not say whether they come from the giver or from the supply."
+        raise ambiguous(p, message, f"Write 'N of your {q.unit.name}' for the first, or 'X gains N' for the second.")
+    giver = thing(owner, s, attribute.holders) if owner else actor(p, s, attribute.holders).value
+    taker = thing(p["to"], s, attribute.holders) if p.get("to") else actor(p, s, attribute.holders).value
     asked = hoist(Mention(amount_in(q, s, ir.Attribute(giver, attribute.name)), NUMBER), s).value
     losses = _acts(p, s, "lose", giver, family(attribute.name, s), asked)
     # Tokens move only if there is somewhere to take them from and to, and no more arrive than leave.
@@ -188,7 +195,12 @@ def _own_number(p: Parse, s: Scope) -> tuple[str, ir.Expr]:
 @builder
 def set_to(p: Parse, s: Scope) -> list[ir.Act]:
     name, holder = _own_number(p, s)
-    return [ir.Act(builtin("set", name), (holder, s.value(p["amount"])))]
+    value = ir.Arithmetic("/", ir.Attribute(holder, name), ir.Const(2)) if p.arg else s.value(p["amount"])
+    return [
+        ir.Act(
+            builtin("set", name), (holder, ir.Rounded(value, s.build(p["rounding"])) if p.get("rounding") else value)
+        )
+    ]
 
 
 @builder

@@ -69,6 +69,9 @@ def step(p: Parse, s: Scope) -> ir.Effect:
     inner = p["clause"]
     if p.get("order") and inner.get("order"):
         raise NotMeantError
+    # In "2 coins, plus 1 for each X", only the 1 is for each.
+    if p.get("each") and any(part.get("extra") for part in inner.walk()):
+        raise NotMeantError
     start = len(s.mentions)
     with s.drafting("effect") as draft:
         if inner.phrase.builder != "clause":

@@ -44,6 +44,10 @@ def predicates(p: Parse, s: Scope) -> ir.Expr:
     is_list = right.phrase.builder == "predicates" and right.phrase.category == p.phrase.category
     if (is_list and right.arg != p.arg) or (has_word(p, ",") and not has_word(p, "and") and not is_list):
         raise NotMeantError
+    # "Is not X or Y" is neither of them, and "is not X and Y" is unclear.
+    first = (right["left"] if is_list else right).inner()
+    if p["left"].phrase.shown == "not {quality}" and first.phrase.builder != "denied":
+        raise NotMeantError
     return _joined(p.arg, claim(s, lambda: s.value(p["left"])), claim(s, lambda: s.value(p["right"])))
 
 
@@ -51,7 +55,8 @@ def predicates(p: Parse, s: Scope) -> ir.Expr:
 def denied(p: Parse, s: Scope, *subject: ir.Expr) -> ir.Expr:
     inner = next(iter(p.parts.values()))
     # "Is not X and Y" does not say how far the "not" reaches.
-    if inner.inner().phrase.builder == "predicates" and inner.inner().arg == "and":
+    is_list = inner.inner().phrase.builder == "predicates"
+    if (is_list and inner.inner().arg == "and") or any(part.phrase.shown == "not {quality}" for part in inner.walk()):
         raise NotMeantError
     return negate(claim(s, lambda: s.value(inner, *subject)))
 
@@ -67,7 +72,8 @@ def predicated(p: Parse, s: Scope) -> ir.Expr:
 
 @builder
 def compared(p: Parse, s: Scope) -> ir.Expr:
-    return claim(s, lambda: s.value(p["comparing"], s.value(p["amount"])))
+    with s.setting(compared=p["amount"].inner().get("unit")):
+        return claim(s, lambda: s.value(p["comparing"], s.value(p["amount"])))
 
 
 @builder
@@ -230,7 +236,8 @@ def _holder(p: Parse, s: Scope, unit: Unit) -> Mention:
 @builder
 def has_compared(p: Parse, s: Scope) -> ir.Expr:
     have = unit_value(p["unit"], s, _holder(p, s, s.build(p["unit"])))
-    return s.value(p["comparison"], have)
+    with s.setting(compared=p["unit"]):
+        return s.value(p["comparison"], have)
 
 
 @builder

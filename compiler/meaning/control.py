@@ -23,7 +23,8 @@ _OPEN = ("conditional", "for_each", "repeat", "together", "lasting", "lasting_tr
 
 @builder
 def chain(p: Parse, s: Scope) -> ir.Effect:
-    first = s.effect(p["step"])
+    with s.setting(goes_on=True):
+        first = s.effect(p["step"])
     with s.setting(running=True):
         return continued(first, s, lambda t: t.effect(p["effects"])) or sequence([first, s.effect(p["effects"])])
 
@@ -47,11 +48,14 @@ def _is_instead(p: Parse) -> bool:
 
 @builder
 def conditional(p: Parse, s: Scope) -> ir.Effect:
-    if _is_instead(p["effects"]) and s.previous is not None and (upgraded := upgrade(p, s)):
+    if _is_instead(p["effects"]) and not p.get("otherwise") and s.previous is not None and (upgraded := upgrade(p, s)):
         return upgraded
     test = s.test(p["condition"])
     with s.branch():
         then = s.effect(p["effects"])
+    if p.get("otherwise"):
+        with s.branch(), s.setting(subject=None):
+            return ir.If(test, then, s.effect(p["otherwise"]))
     return _if(p, negate(test) if p.arg else test, then)
 
 
@@ -124,6 +128,8 @@ def may(p: Parse, s: Scope) -> ir.Effect:
         whole = whole or contains(effect, ir.TakeAction, ir.Buy)
         decider = who.value if who and who.value != ir.THIS else chooser(s)
         attempt = ir.Attempt(effect, decider, whole, about=p["effects"].text, span=p.span)
+        if inner.phrase.builder == "in_exchange" and isinstance(effect, ir.If) and isinstance(effect.then, ir.Attempt):
+            attempt = replace(effect.then, chooser=decider, about=attempt.about)
         return finish(p, s, draft, attempt, start, ordering=p.get("order"))
 
 
@@ -301,6 +307,11 @@ def modes(p: Parse, s: Scope) -> ir.Effect:
         groups = [
             (replace(line, sentences=(piece,), text=" ".join(t.text for t in piece)),) for piece in pieces if piece
         ]
+    if len(groups) == 1 and (amount is None or s.value(amount) == ir.ONE) and bound in ("a", "plain"):
+        with s.setting(subject=None, implied=who if s.subject and who and who.type != GAME else s.implied):
+            either = body_effect(groups[0], s)
+        if isinstance(either, ir.Modes) and not has_word(p, "random"):
+            return either
     if len(groups) < 2:
         raise mismatch(p, "There is only one thing to choose from.", "List the options on lines that start with '-'.")
     count = s.value(amount) if amount else ir.ONE
@@ -316,3 +327,19 @@ def modes(p: Parse, s: Scope) -> ir.Effect:
             options.append(body_effect(lines, s))
     labels = tuple(lines[0].text.lstrip("-*• ").rstrip(".") for lines in groups)
     return ir.Modes(tuple(options), least, most, None if has_word(p, "random") else chooser(s), labels)
+
+
+@builder
+def in_exchange(p: Parse, s: Scope) -> ir.Effect:
+    """ "Spend 1 coin to draw a card": the first is done in full, or neither is."""
+    subject = s.subject
+    price = s.effect(p["step"])
+
+    def exchange(payment: ir.Effect) -> ir.Effect:
+        with s.branch(), s.setting(running=True):
+            if s.subject:
+                s.subject.inflected = False
+            bought = ir.Attempt(payment, None, True, s.effect(p["effects"]), about=p["step"].text, span=p.span)
+        return ir.If(ir.Possible(payment), bought, span=p.span)
+
+    return exchange(price) if subject is s.subject else per_member(price, s, exchange)

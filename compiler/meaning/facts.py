@@ -7,7 +7,7 @@ from ..matcher import Parse
 from ..program import SQUARE
 from ..references import Description, noun_phrase
 from ..scope import Mention, NotMeantError, Scope, builder, mismatch
-from ..trees import sequence, steps, substitute
+from ..trees import renamed, sequence, steps, substitute
 from .selectors import name_in_reach, zones_named
 
 _NOT_NAMES = (
@@ -79,7 +79,11 @@ def introduce(p: Parse, s: Scope) -> ir.Effect:
         # The words after "is" may speak of the new thing itself: "Ana is a player with a card in her hand".
         peek = noun_phrase(p["single"], s.fork())
         description = peek.description
-        if description is None or peek.bound not in ("a", "bare", "plain") or peek.amount not in (None, ir.ONE):
+        if (
+            description is None
+            or (peek.bound not in ("a", "bare", "plain") and not peek.parse.get("possessive"))
+            or peek.amount not in (None, ir.ONE)
+        ):
             raise NotMeantError
         own = s.words.nouns.get(s.words.lexicon.keys(name.tokens))
         if own and own.sort == "kind" and own.type != description.type and own.type & description.type:
@@ -113,6 +117,8 @@ def establish(test: ir.Expr, p: Parse, s: Scope) -> ir.Effect:
     match test:
         case ir.Const(True):
             return ir.NOTHING
+        case ir.Call(name, args) if not isinstance(meant := s.program.definitions[name].value, ir.Cases | ir.Gap):
+            return establish(substitute(renamed(meant, s.fresh()), dict(args)), p, s)
         case ir.Logic("and", tests):
             return sequence(establish(each, p, s) for each in tests)
         case ir.Quantified("the", items, var, inner):

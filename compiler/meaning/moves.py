@@ -36,7 +36,7 @@ def destination(p: Parse, s: Scope) -> tuple[ir.Expr, ir.Expr]:
 
 
 @builder
-def put(p: Parse, s: Scope) -> list[ir.Act] | ir.Effect:
+def put(p: Parse, s: Scope) -> list[ir.Act]:
     source = _source(p, s)
     place = p["destination"]["place"] if p.get("destination") else p["place"]
     phrase = noun_phrase(p["things"], s, held_in(place, s))
@@ -67,6 +67,10 @@ def enter(p: Parse, s: Scope) -> list[ir.Act]:
 @builder
 def shuffle(p: Parse, s: Scope) -> list[ir.Act]:
     source = _source(p, s)
+    if p.get("place") is None:
+        if s.last_place is None or s.is_plural(s.last_place):
+            raise mismatch(p, "No one ordered zone has been mentioned that 'it' could mean.", "Name the zone.")
+        return [ir.Act(SHUFFLE, (s.last_place.value,), source=source)]
     if not any(zone.ordered for zone in zones_named(p["place"], s)):
         raise mismatch(p, f"'{p['place'].text}' is not ordered, so shuffling it does nothing.", "Declare it 'ordered'.")
     return [ir.Act(SHUFFLE, (s.value(p["place"]),), source=source)]
@@ -149,7 +153,7 @@ def create(p: Parse, s: Scope) -> list[ir.Act]:
         made = [(ir.Field(one(phrase, s).value, "#type"), s.value(amount) if amount else ir.ONE)]
     else:
         made = [(ir.Const((kind,)), count) for kind, count in _made(phrase, s)]
-    if place is None and phrase.type <= s.words.zoned:
+    if place is None and phrase.type <= s.words.zoned and not (s.goes_on or s.rest):
         raise mismatch(p, f"'{p.text}' does not say where.", "Add the zone, as in '... in your hand'.")
     to, end = s.build(p["destination"]) if place else (ir.NOBODY, _TOP)
     s.draft.made = Mention(ir.NOBODY, phrase.type, p["things"].text, plural=[count for _, count in made] != [ir.ONE])
@@ -270,3 +274,8 @@ def edge(p: Parse, s: Scope) -> ir.Effect:
 @builder
 def nothing(p: Parse, s: Scope) -> ir.Effect:
     return ir.NOTHING
+
+
+@builder
+def placements(p: Parse, s: Scope) -> list[ir.Act]:
+    return [act for part in p.parts.values() for act in s.build(part)]

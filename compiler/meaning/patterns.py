@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 from .. import ir
@@ -33,6 +34,9 @@ class Sketch:
     # What the gap turned out to be, when nothing filled it: things, or an amount of some unit.
     gap_things: Mention | None = None
     gap_unit: Unit | None = None
+    # In "has gained 3 or more coins this turn", the number is about all such events together.
+    is_tally: bool = False
+    tally: Callable[[ir.Expr], ir.Expr] | None = None
 
     def field(self, name: str) -> ir.Expr:
         return ir.Field(ir.Var(self.var), name)
@@ -46,10 +50,14 @@ class Sketch:
         return ir.Pattern(frozenset(self.routines), self.var, test, self.minimum, self.mood == "tries")
 
 
-def _matching(p: Parse, s: Scope, want: Type) -> tuple[ir.Expr, Mention | None]:
+def _matching(p: Parse, s: Scope, want: Type, sketch: Sketch) -> tuple[ir.Expr, Mention | None]:
     """The things that a noun phrase in a pattern allows, and how later words may speak of the one that matched."""
     with s.drafting("claim") as draft:
         phrase = noun_phrase(p, s, want)
+        if sketch.is_tally and not sketch.tally and (phrase.amount or phrase.bound == "none"):
+            bound, count = phrase.bound, phrase.amount
+            sketch.tally = lambda events: bound_test(p, s, bound, ir.Count(events), count)
+            phrase = replace(phrase, bound="a", amount=None)
         items = candidates(phrase, s, anywhere=True)
     for wrap in reversed(draft.quantifiers):
         var = s.fresh()
@@ -65,11 +73,11 @@ def match(sketch: Sketch, value: ir.Expr, filler: Filler, want: Type, s: Scope) 
             raise NotMeantError
         sketch.tests.append(ir.Among(value, filler.value))
     elif filler is not None:
-        if filler.phrase.category == "quantity":
+        if filler.phrase.category in ("quantity", "unit"):
             raise NotMeantError
         if want == GAME and filler.inner().phrase.builder == "you":
             return
-        items, mention = _matching(filler, s, want)
+        items, mention = _matching(filler, s, want, sketch)
         sketch.tests.append(ir.Among(value, items))
         if mention:
             s.mention(replace(mention, value=value, settled=True), filler)
@@ -82,7 +90,7 @@ def match_source(sketch: Sketch, filler: Filler, s: Scope) -> None:
     elif filler is not None:
         if filler.inner().phrase.builder == "contents":
             raise NotMeantError
-        items, mention = _matching(filler, s, s.program.things)
+        items, mention = _matching(filler, s, s.program.things, sketch)
         sketch.tests.append(comes_from(ir.Var(sketch.var), items))
         if mention:
             source, owner = sketch.field("#source"), sketch.field("#owner")
@@ -120,6 +128,9 @@ def match_quantity(sketch: Sketch, q: Quantity, routine: Routine, s: Scope) -> N
 def match_amount(p: Parse, sketch: Sketch, bound: str, amount: Parse | None, s: Scope) -> None:
     with s.drafting("plain"):
         value = s.value(amount) if amount else None
+    if sketch.is_tally:
+        sketch.tally = lambda events: bound_test(p, s, bound, ir.Field(events, "#amount"), value)
+        return
     if bound == "none" or (value == ir.ZERO and bound != "more"):
         sketch.minimum = 0
     have = sketch.field("#attempted" if sketch.mood == "tries" else "#amount")
@@ -343,8 +354,8 @@ def _events(when: Parse, s: Scope, sketch: Sketch) -> ir.Expr:
     return ir.Filter(fitting[-1].value, sketch.var, combine("and", tests))
 
 
-def _looked_back(verb: Parse, s: Scope, subject: Filler, gap: Filler = None) -> Sketch:
-    sketch = Sketch(s.fresh(), subject, gap)
+def _looked_back(verb: Parse, s: Scope, subject: Filler, gap: Filler = None, is_tally: bool = False) -> Sketch:
+    sketch = Sketch(s.fresh(), subject, gap, is_tally=is_tally)
     with s.setting(mentions=list(s.mentions), subject=None):
         s.build(verb, sketch)
     _check_announced(verb, sketch)
@@ -396,19 +407,25 @@ def past_times(p: Parse, s: Scope) -> ir.Expr:
 
 
 def _happened(p: Parse, s: Scope, sketch: Sketch) -> ir.Expr:
-    test = ir.Compare(">=", ir.Count(_events(p["when"], s, sketch)), ir.ONE)
+    events = _events(p["when"], s, sketch)
+    test = sketch.tally(events) if sketch.tally else ir.Compare(">=", ir.Count(events), ir.ONE)
+    if p.get("times"):
+        bound, amount = s.build(p["times"])
+        if sketch.tally:
+            raise NotMeantError
+        test = bound_test(p, s, bound, ir.Count(events), s.value(amount) if amount else None)
     return ir.Not(test) if p.arg else test
 
 
 @builder
 def has_done(p: Parse, s: Scope) -> ir.Expr:
     subject = actor(p, s)
-    return _happened(p, s, _looked_back(p["verb"], s, subject))
+    return _happened(p, s, _looked_back(p["verb"], s, subject, is_tally=True))
 
 
 @builder
 def was_done(p: Parse, s: Scope) -> ir.Expr:
-    return _happened(p, s, _looked_back(p["verb"], s, p.get("things"), actor(p, s)))
+    return _happened(p, s, _looked_back(p["verb"], s, p.get("things"), actor(p, s), is_tally=True))
 
 
 def period_subject(when: Moment, s: Scope) -> ir.Expr | None:

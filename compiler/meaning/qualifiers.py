@@ -99,21 +99,26 @@ def modified(p: Parse, s: Scope) -> Description:
             raise NotMeantError
         concrete = next((kind.id for kind in s.program.kinds.values() if kind.type == both), None)
         return replace(description, type=both, word=p.text, concrete=concrete, proper=word.proper)
+    description.tests.insert(0, _said_of(adjective, s, description))
+    return description
+
+
+def _said_of(adjective: Parse, s: Scope, description: Description) -> ir.Expr:
     holders = adjective_type(adjective, s)
     if not holders & description.type:
-        if sort == "of_kind":
+        if adjective.phrase.builder == "of_kind":
             raise NotMeantError
         message = f"'{adjective.text}' is said of {s.words.describe(holders, plural=True)}, not '{description.word}'."
         raise mismatch(adjective, message, "Declare it for this kind too, or leave it out.")
-    description.tests.insert(0, s.value(adjective, description.member))
-    return description
+    return s.value(adjective, description.member)
 
 
 @builder
 def qualified(p: Parse, s: Scope) -> Description:
     description: Description = s.build(p["described"])
     qualifier = p.get("qualifier") or p["ranking"]
-    if description.ranks and p.get("ranking"):
+    count = s.program.kinds[description.concrete].count if description.concrete else None
+    if p.get("ranking") and (description.ranks or count == (1, 1)):
         raise NotMeantError
     s.build(qualifier, description)
     return description
@@ -195,7 +200,8 @@ def relative_clause(p: Parse, s: Scope, description: Description) -> None:
 @builder
 def whose(p: Parse, s: Scope, description: Description) -> None:
     amount = unit_value(p["unit"], s, description.member)
-    _narrow(p, s, description, lambda: s.value(p["comparison"], amount))
+    with s.setting(compared=p["unit"]):
+        _narrow(p, s, description, lambda: s.value(p["comparison"], amount))
 
 
 @builder
@@ -351,3 +357,9 @@ def has_same(p: Parse, s: Scope) -> ir.Expr:
     want = measure_type(p["kind"], s)
     own = s.value(p["kind"], actor(p, s, want))
     return claim(s, lambda: ir.Among(own, s.value(p["kind"], one(noun_phrase(p["things"], s, want), s))))
+
+
+@builder
+def postposed(p: Parse, s: Scope, description: Description) -> None:
+    test = _said_of(p["adjective"], s, description)
+    description.tests.append(negate(test) if has_word(p, "not") else test)

@@ -60,11 +60,7 @@ def perform(p: Parse, s: Scope, gap: Parse | None = None) -> list[ir.Act]:
     is_someone = s.subject and s.subject.parse and subject and subject.type != GAME and subject.value != ir.YOU
     if routine.subject is None and routine.sort != "procedure" and is_someone:
         raise mismatch(p, f"'{p.text}' has no subject.", "Leave the subject out.")
-    if (
-        routine.sort == "procedure"
-        and subject is None
-        and "you" in names_read(routine.body, *(r.pool for r in routine.roles))
-    ):
+    if routine.sort == "procedure" and routine.needs_you:
         actor(p, s)
     for index, role in enumerate(routine.roles):
         slot = gap if p.phrase.gap == role.name else p.get(role.name)

@@ -8,10 +8,11 @@ from ...dsl.words import listed
 from .. import ir
 from ..calls import defined_noun
 from ..matcher import Parse
-from ..program import EFFECT, GAME, GAME_ITEM, PART, Attribute, Type, Zone
+from ..program import EFFECT, GAME, GAME_ITEM, PART, SQUARE, Attribute, Type, Zone
 from ..references import Description, NounPhrase, actor, antecedent, candidates, group, noun_phrase, thing
 from ..references import you as who_you_are
 from ..scope import Mention, NotMeantError, Scope, builder, has_word, mismatch
+from ..trees import names_read
 from ..vocabulary import Noun
 
 
@@ -147,6 +148,10 @@ def _possess(owner: Parse, s: Scope, description: Description) -> None:
     if description.label is not None:
         description.base = ir.Parts(thing(owner, s, s.program.things), description.label)
         return
+    standing = s.program.attributes.get(SQUARE)
+    if standing and description.type <= standing.target and not description.plural:
+        description.base = ir.Attribute(thing(owner, s, standing.holders), SQUARE)
+        return
     if not description.type & (s.words.zoned | EFFECT):
         message = f"No zone holds {s.words.describe(description.type, plural=True)}, so nobody owns one."
         raise mismatch(owner, message, "Declare a zone for them, or a link.")
@@ -168,6 +173,12 @@ def others(p: Parse, s: Scope, member: Mention) -> ir.Expr:
 
 @builder
 def partitive(p: Parse, s: Scope) -> NounPhrase:
+    if p.get("things") is None:
+        with s.setting(mentions=[m for m in s.mentions if s.is_plural(m) and m.value not in _picked(s)]):
+            if p["count"].arg in ("a", "none") or not s.mentions:
+                raise NotMeantError
+            them = antecedent(p, s, s.want or s.program.things)
+        return _counted(p, s, Description(them.type, them.word, s.fresh(), True, base=_left_of(them.value, s)))
     whole = noun_phrase(p["things"], s, s.want)
     inner = whole.description
     if inner and inner.plural and whole.bound in ("the", "bare") and not inner.ranks:
@@ -259,17 +270,29 @@ def neighbour(p: Parse, s: Scope) -> NounPhrase:
     return known(p, Mention(first, description.type, p.text))
 
 
+def _picked(s: Scope) -> dict[ir.Expr, ir.Expr]:
+    """What has been picked out of a group, each with that group."""
+    return {m.value: _whole(m.pool) for m in s.mentions if m.pool is not None and not isinstance(m.pool, ir.Contents)}
+
+
+def _whole(group: ir.Expr) -> ir.Expr:
+    return _whole(group.left) if isinstance(group, ir.Combine) and group.op == "without" else group
+
+
+def _left_of(group: ir.Expr, s: Scope) -> ir.Expr:
+    left = group
+    for taken, pool in _picked(s).items():
+        left = ir.Combine("without", left, taken) if pool == group else left
+    return left
+
+
 @builder
 def rest(p: Parse, s: Scope) -> NounPhrase:
-    picked = [m for m in s.mentions if m.pool is not None and not isinstance(m.pool, ir.Contents)]
-    if not picked:
+    if not (picked := _picked(s)):
         message = f"Nothing has been picked out of a group, so '{p.text}' means nothing."
         raise mismatch(p, message, "Pick first, as in 'Reveal the top 3 cards of ... Put one of them ...'.")
-    left = picked[-1].pool
-    assert left
-    for taken in dict.fromkeys(m.value for m in picked if m.pool == picked[-1].pool):
-        left = ir.Combine("without", left, taken)
-    return known(p, Mention(left, picked[-1].type, p.text, plural=True))
+    last = next(m for m in reversed(s.mentions) if m.value in picked)
+    return known(p, Mention(_left_of(picked[last.value], s), last.type, p.text, plural=True))
 
 
 @builder
@@ -355,4 +378,21 @@ def place(p: Parse, s: Scope) -> ir.Expr:
     zones = s.program.zones[p["zone"].arg]
     holders = frozenset().union(*(zone.holders for zone in zones))
     with s.setting(anywhere=False):
-        return ir.Place(holder_of(p, s, holders, zones[0].name), zones[0].name)
+        found = ir.Place(holder_of(p, s, holders, zones[0].name), zones[0].name)
+    if any(zone.ordered for zone in zones):
+        loops = (m.value for m in s.members.values() if names_read(m.value) & names_read(found))
+        s.last_place = Mention(found, frozenset(), p.text, within=frozenset(loops))
+    return found
+
+
+@builder
+def other_kinds(p: Parse, s: Scope) -> Description:
+    """ "Non-fire spells", where the kind is "fire spell"."""
+    word: Noun = p["noun"].arg
+    tails = (s.words.lexicon.keys(p["noun"].tokens[at:]) for at in range(1, len(p["noun"].tokens)))
+    wider = next((s.words.nouns[tail] for tail in tails if tail in s.words.nouns), None)
+    if wider is None or word.sort != "kind" or not word.type < wider.type:
+        raise NotMeantError
+    description = Description(wider.type, p.text, s.fresh(), s.words.lexicon.is_plural(p.tokens[-1]), wider.id)
+    description.tests.append(ir.Not(ir.Among(description.member.value, ir.All(word.type, True, p["noun"].text))))
+    return description
