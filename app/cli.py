@@ -78,7 +78,7 @@ def ask(
     context: typer.Context,
     game: GameName,
     question: Annotated[
-        Texts, typer.Argument(metavar="[QUESTION]", help="A question in your own words, or a ruling's id.")
+        Texts, typer.Argument(metavar="QUESTION", help="A question in your own words, or a ruling's id.")
     ] = None,
     given: Annotated[Texts, _many("--given", "TEXT", 'What there is: "Ana is a hero with 2 coins."')] = None,
     when: Annotated[Texts, _many("--when", "TEXT", 'What happens: "Ana takes 3 damage."')] = None,
@@ -104,6 +104,34 @@ def ask(
     parts = [(name, next(values[name])) for name in _flags(context.obj) if name in values]
     words = " ".join(question) if question else None
     return lambda: commands.ask(game, options or (), output is Format.JSON, words, parts, every)
+
+
+@app.command()
+def explain(
+    game: GameName,
+    name: Annotated[list[str], typer.Argument(metavar="NAME", help="A card, rule or other declaration.")],
+    options: Options = None,
+    output: Output = Format.TEXT,
+) -> Work:
+    """Read a card or rule back, as it was understood."""
+    from . import commands
+
+    return lambda: commands.explain(game, options or (), output is Format.JSON, " ".join(name))
+
+
+@app.command("compile")
+def compile_(
+    game: GameName,
+    name: Annotated[
+        Texts, typer.Argument(metavar="NAME", help="Show only this card, rule or other declaration.")
+    ] = None,
+    options: Options = None,
+    output: Output = Format.TEXT,
+) -> Work:
+    """Show the compiled form of a game, which is not stable."""
+    from . import commands
+
+    return lambda: commands.compile_(game, options or (), output is Format.JSON, " ".join(name) if name else None)
 
 
 def _flags(arguments: Sequence[str]) -> Iterator[str]:

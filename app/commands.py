@@ -6,11 +6,12 @@ import sys
 from collections.abc import Callable, Sequence
 
 from .encoding import as_data, to_json
-from .loaded import LoadedGame
+from .loaded import LoadedGame, working_on
 from .page import Page
 from .posing import Part
+from .readings import show_explanation
 from .replies import show_answer, show_no_match
-from .reports import show_check, show_test
+from .reports import show_check, show_findings, show_test
 
 
 def _report(as_json: bool, data: object, show: Callable[[Page], None], warnings: Sequence[str] = ()) -> None:
@@ -53,3 +54,31 @@ def ask(
     data = {**as_data(answer), "example": "\n".join(command)}
     _report(as_json, data, lambda page: show_no_match(page, answer, command), answer.warnings)
     return 1
+
+
+def explain(name: str, options: Sequence[str], as_json: bool, wanted: str) -> int:
+    from ..compiler.explain import explain as read_back
+
+    game = LoadedGame(name, options)
+    with working_on(f"the reading of '{wanted}'"):
+        told = read_back(game.compiled, wanted)
+    warnings = game.warnings()
+    _report(as_json, {**as_data(told), "warnings": warnings}, lambda page: show_explanation(page, told), warnings)
+    abilities = [ability for each in (told, *told.others) for ability in each.abilities]
+    return 1 if any(ability.status == "not understood" for ability in abilities) else 0
+
+
+def compile_(name: str, options: Sequence[str], as_json: bool, wanted: str | None) -> int:
+    from ..compiler.dump import dump, dump_text
+
+    game = LoadedGame(name, options)
+    errors = game.errors()
+
+    def show(page: Page) -> None:
+        for line in dump_text(game.compiled, wanted).split("\n"):
+            page.say(line, wrap=False)
+        show_findings(page, errors)
+
+    with working_on(name):
+        _report(as_json, {**dump(game.compiled, wanted), "findings": errors} if as_json else None, show)
+    return 1 if errors else 0

@@ -16,7 +16,7 @@ from ..dsl.sources import read_game
 from .findings import UncompiledError, to_findings
 from .matching import Finder
 from .posing import FILE, Part, Posed
-from .results import Answer, CardCount, CheckReport, RulingsReport
+from .results import Answer, CardCount, CheckReport, Finding, RulingsReport
 from .wording import count
 
 if TYPE_CHECKING:
@@ -69,10 +69,13 @@ class LoadedGame:
         cards = [block for block in self.compiled.program.blocks if block.sort == "card"]
         return CheckReport(CardCount(len(cards), sum(block.understood for block in cards)), findings)
 
+    def errors(self) -> tuple[Finding, ...]:
+        return tuple(finding for finding in self.check().findings if finding.severity == "error")
+
     def test(self) -> RulingsReport:
         from ..runtime.verdicts import run_ruling
 
-        errors = tuple(finding for finding in self.check().findings if finding.severity == "error")
+        errors = self.errors()
         results = []
         for entry in self.compiled.ruling_entries:
             with working_on(_named(entry)):

@@ -89,7 +89,7 @@ def show_test(page: Page, title: str, report: RulingsReport) -> None:
         if result.counterexample:
             show_trace(page, result.counterexample, "  ")
     page.gap()
-    found = Counter(result.status for result in report.rulings)
+    found = Counter[str](result.status for result in report.rulings)
     tally = ", ".join(f"{found[status]:,} {status.replace('-', ' ')}" for status in _STATUSES if found[status])
     summary = f"{count(len(report.rulings), 'ruling')}: {tally}" if tally else "no rulings to run"
     errors = f"; {count(len(report.findings), 'compile error')}" if report.findings else ""
