@@ -157,6 +157,9 @@ def _explain(compiled: Compiled, found: tuple[Block, Declared]) -> Explanation:
             faces = Counter(" and ".join(face) for face in declared.faces)
             odds = [(face, str(Fraction(count, len(declared.faces)))) for face, count in faces.items()]
             told = replace(told, numbers=tuple(odds), notes=(f"It has {len(declared.faces)} equally likely faces.",))
+            if declared.unknown_odds:
+                numbers = tuple((face, "unknown") for face in faces)
+                told = replace(told, numbers=numbers, notes=("The source does not say how likely each face is.",))
     inherited = [each for each in told.abilities if each.inherited_from]
     own = [each for each in (*told.abilities, *_faults(block, program)) if not each.inherited_from]
     reminders = [
@@ -227,7 +230,7 @@ def _kind(told: Explanation, kind: Kind, compiled: Compiled) -> Explanation:
     abilities = []
     for bearer in (kind, *(program.kinds[each] for each in kind.ancestors)):
         r = Reader(program, bearer.parts)
-        r.names[ir.THIS] = Name("this", kind.type)
+        r.names[ir.THIS] = Name(f"this {_sort_of(kind, program)}", kind.type)
         own = [_part(part, r, bearer.block, _when_live(kind, program)) for part in bearer.parts]
         if bearer is not kind:
             own = [replace(each, inherited_from=bearer.name) for each in (*own, *_faults(bearer.block, program))]
@@ -242,13 +245,17 @@ def _kind(told: Explanation, kind: Kind, compiled: Compiled) -> Explanation:
     return replace(told, kind=parents, numbers=numbers, notes=tuple(notes), abilities=tuple(abilities))
 
 
+def _sort_of(kind: Kind, program: Program) -> str:
+    return program.kinds[kind.parents[0]].name if kind.is_card and kind.parents else kind.name
+
+
 def _numbers(kind: Kind, program: Program) -> Iterator[tuple[str, str]]:
     """A card shows its numbers and what it starts with. A kind shows all that its things have."""
     r = Reader(program)
     for name, attribute in program.attributes.items():
         slot = attribute.slots.get(kind.id)
         if slot and (attribute.sort == "number" or not kind.is_card or slot.base not in (None, ir.ZERO)):
-            yield name, _slot(attribute, slot, r)
+            yield name.removeprefix("#"), _slot(attribute, slot, r)
     for name in () if kind.is_card else program.zones:
         if zone := program.zone(kind.id, name):
             traits = [word for word, so in (("ordered", zone.ordered), ("active", zone.active)) if so]
@@ -326,6 +333,8 @@ def _whole(block: Block, when: str, steps: Sequence[Step]) -> tuple[ExplainedAbi
     if not block.understood:
         return ()
     text = "\n".join(_printed(block.lines))
+    if not text:
+        return ()
     return (ExplainedAbility(text, "understood", when, _lines(steps), block.span.line),)
 
 

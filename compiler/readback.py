@@ -13,6 +13,7 @@ from ..dsl.words import listed, with_article
 from . import ir
 from .program import GAME_ITEM, NUMBER, Program
 from .readback_events import happening, name_result
+from .readback_idioms import mixed, shares_of, transferred
 from .readback_things import (
     dice_rolled,
     each_of,
@@ -48,8 +49,9 @@ def _nodes(meaning: object) -> Iterator[ir.Node]:
         items = meaning.items()
         yield ir.Pick(items, meaning.how, ir.ONE, ir.ONE, meaning.chooser or ir.NOBODY) if meaning.how else items
     elif isinstance(meaning, list | tuple):
+        # A define's case that always holds has nothing to say.
         for each in meaning:
-            yield from _nodes(each)
+            yield from (node for node in _nodes(each) if node != ir.TRUE)
 
 
 def under(text: str, inner: Iterable[Step]) -> Step:
@@ -79,16 +81,29 @@ def _sequence(node: ir.Sequence, r: Reader) -> list[Step]:
             r.names[ir.Var(effect.var)] = Name("", r.type_of(effect.value), value=effect.value)
         elif not _is_stop_flag(effect, node.effects[at + 1 :]):
             said += r.steps(effect)
+    r.forget(node)
     return said
 
 
 def _reads_in_place(let: ir.Let, rest: Sequence[ir.Effect], r: Reader) -> bool:
     """A value that is used once, at once and with no choice in it, needs no name."""
     user = next((each for each in rest if not isinstance(each, ir.Let)), None)
-    if not is_generated(let.var) or r.uses[let.var] != 1 or _is_decided(let.value):
+    if not is_generated(let.var) or _is_stop_flag(let, rest):
         return False
+    if isinstance(let.value, ir.Const) or (isinstance(let.value, ir.Share) and _is_mix(user, let)):
+        return True
+    if r.uses[let.var] != 1 or _is_decided(let.value):
+        return False
+    if rest and isinstance(rest[0], ir.Let) and rest[0].value == ir.Var(let.var):
+        return True
     read = user.items if isinstance(user, ir.ForEach | ir.Resolve) else user
     return isinstance(user, ir.Batch | ir.ForEach | ir.Resolve) and ir.Var(let.var) in walk(read)
+
+
+def _is_mix(user: ir.Effect | None, let: ir.Let) -> bool:
+    """Whether the clause says this sharing itself, as "in any mix"."""
+    among_counters = isinstance(let.value, ir.Share) and isinstance(let.value.items, ir.Const)
+    return among_counters and isinstance(user, ir.Batch) and shares_of(user.acts) == ir.Var(let.var)
 
 
 def _is_decided(value: ir.Expr) -> bool:
@@ -110,13 +125,13 @@ def _stop_flag(effect: ir.Effect) -> str | None:
 
 @wording(ir.Let)
 def _let(node: ir.Let | ir.Bind, r: Reader) -> list[Step]:
-    value, var = node.value, ir.Var(node.var)
+    value, var = r.plain(node.value), ir.Var(node.var)
     types, plural = r.type_of(value), r.is_plural(value)
     noun = r.noun(types, plural)
     if not is_generated(node.var):
         text = r.say(value)
         r.names[var] = Name(node.var if len(node.var) == 1 else f"the {node.var}", types, plural)
-        return [Step(f'fix "{r.names[var].text}" as {text}')]
+        return [Step(f'let "{r.names[var].text}" be {text}')]
     match value:
         case ir.Pick(_, "choice"):
             text, noun = r.player(value.chooser, "choose", picked(value, r)), f"chosen {noun}"
@@ -133,7 +148,7 @@ def _let(node: ir.Let | ir.Bind, r: Reader) -> list[Step]:
         case _:
             text = r.say(value)
             r.call(var, "those" if plural else "that", noun, types, plural)
-            return [Step(f'fix "{r.say(var)}" as {text}')]
+            return [Step(f'let "{r.say(var)}" be {text}')]
     return [Step(joined(text, r.call(var, "the", noun, types, plural)))]
 
 
@@ -149,9 +164,13 @@ def _bind(node: ir.Bind, r: Reader) -> list[Step]:
     return _members((node,), (), r)
 
 
+def _is_single(value: ir.Expr, r: Reader) -> bool:
+    return not r.is_plural(value) and (value in r.names or isinstance(value, ir.Pick) or value == ir.THIS)
+
+
 def _members(binds: Sequence[ir.Bind], acts: Sequence[ir.Act], r: Reader) -> list[Step]:
     if not binds:
-        said = [r.say(act) for act in acts]
+        said = [whole] if (whole := mixed(acts, r) or transferred(acts, r)) else [r.say(act) for act in acts]
         return [under("at the same time", map(Step, said))] if said[1:] else [*map(Step, said)]
     bind, *rest = binds
     if test := _guard(bind):
@@ -159,6 +178,9 @@ def _members(binds: Sequence[ir.Bind], acts: Sequence[ir.Act], r: Reader) -> lis
     if not bind.each:
         return [*_let(bind, r), *_members(rest, acts, r)]
     group, member = each_of(bind.value, r), ir.Var(bind.var)
+    if _is_single(r.plain(bind.value), r):
+        r.names[member] = Name("", r.type_of(bind.value), value=bind.value)
+        return _members(rest, acts, r)
     if not rest and len(acts) == 1 and member in acts[0].args and find(ir.Var, *acts).count(member) == 1:
         r.names[member] = Name(tight(group), r.type_of(bind.value))
         return [Step(f"{r.say(acts[0])}, all at once")]
@@ -330,8 +352,9 @@ def _gap(node: ir.Gap, r: Reader) -> str:
 
 
 def part_steps(part: ir.Part, r: Reader) -> list[Step]:
-    said = r.steps(part.effect, *part.text)
-    return [*r.steps(part.cost), under("for each time it is bought", said)] if part.cost else said
+    cost, said = r.steps(part.cost), r.steps(part.effect, *part.text)
+    r.forget(part)
+    return [*cost, under("for each time it is bought", said)] if part.cost else said
 
 
 @wording(ir.Part)
@@ -390,6 +413,8 @@ def _modifier(node: ir.Modifier, r: Reader) -> list[Step]:
         r.call_member(node.var, node.items)
         if attribute and attribute.sort == "status":
             verb, rest = "be", node.name if amount != ir.ZERO else f"not {node.name}"
+        elif node.op == "+" and isinstance(amount, ir.Arithmetic) and (amount.op, amount.left) == ("-", ir.ZERO):
+            verb, rest = "have", f"-{operand(amount.right, r)} {node.name}"
         elif node.op == "+":
             sign = "" if r.say(amount).startswith("-") else "+"
             verb, rest = "have", f"{sign}{operand(amount, r)} {node.name}"

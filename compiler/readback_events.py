@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from ..dsl.words import add_s, listed, with_article
+from ..dsl.words import add_s, ends_in_s, listed, with_article
 from . import ir
-from .program import GAME_ITEM, NUMBER, Role, Routine, event_id
+from .program import GAME_ITEM, NUMBER, SQUARE, Role, Routine, event_id
 from .readback_tests import bounded, conjuncts, sources
 from .readback_things import Described, any_of, counted, operand
 from .readback_words import Name, Reader, enclosed, is_generated, joined, ordinal, tight, wording
@@ -23,7 +23,10 @@ _SIMPLE = {
 def _worded(routine: Routine, slots: list[str], r: Reader, plural: bool, mood: str) -> str:
     """A declared routine in its own words. The words of a slot with a unit already hold that unit."""
     words: list[str] = []
-    skip = 0
+    skip, verb = 0, -1
+    if routine.subject is not None:
+        first, second = (*map(str, routine.wording[1:3]), "")[:2]
+        verb = 2 if first.endswith("ly") and ends_in_s(second) else 1
     for at, item in enumerate(routine.wording):
         if skip:
             skip -= 1
@@ -31,7 +34,7 @@ def _worded(routine: Routine, slots: list[str], r: Reader, plural: bool, mood: s
             words.append(slots[item])
             skip = len(routine.roles[item].unit.split())
         else:
-            words.append(r.verb(item, plural, mood) if at == 1 and routine.subject is not None else item)
+            words.append(r.verb(item, plural, mood) if at == verb else item)
     text = joined(*words).replace(" '", "'").replace("you's", "your")
     return f'"{text}" {r.verb("happen", False, mood)}' if mood and routine.subject is None else text
 
@@ -53,7 +56,9 @@ def _act(act: ir.Act, r: Reader) -> str:
         text = _worded(routine, slots, r, routine.subject is not None and r.is_plural(act.args[0]), "")
     if tags and not any(role.unit for role in routine.roles):
         text += f" (tagged {tags})"
-    if act.source is not None:
+    if act.source is not None and not (
+        routine.sort == "procedure" and routine.subject == 0 and act.source == act.args[0]
+    ):
         text += f", with {r.tight(act.source)} as the source"
     return joined(text, r.say(act.duration) if act.duration else "")
 
@@ -71,6 +76,9 @@ def _builtin_act(act: ir.Act, routine: Routine, r: Reader) -> str:
             if op == "lose" and args[0] == ir.Attribute(subject, topic):
                 return r.clause(subject, op, f"all {'your' if subject == ir.YOU else 'its'} {r.unit(topic)}")
             return r.clause(subject, op, counted(args[0], topic, r, act.tags))
+        case "link" if topic == SQUARE:
+            onto = "off the grid" if args[0] == ir.NOBODY else f"onto {r.tight(args[0])}"
+            return f"move {r.tight(subject)} {onto}"
         case "set" | "link":
             return f"set {r.say(ir.Attribute(subject, topic))} to {r.tight(args[0])}"
         case "become" | "stop":
@@ -181,6 +189,11 @@ def _sort(test: ir.Expr, event: ir.Var, routine: Routine, attempts: bool) -> _So
                 found.holders[key] = group
             case ir.Among(ir.Field(item, key), group) if item == event and key in keys - set(found.fillers):
                 found.fillers[key] = group
+            case ir.Compare(">=", ir.Count(ir.Field(item, "target")), ir.ONE) if (item, routine.topic) == (
+                event,
+                SQUARE,
+            ):
+                pass  # "Moves onto a square" already says that there is one.
             case ir.Compare(op, ir.Field(item, key), amount) if (
                 item == event and key == ("#attempted" if attempts else "#amount") and not found.bound
             ):
@@ -231,9 +244,9 @@ class _Matcher:
         r.names[ir.Field(self.event, role.name)] = r.names[ir.Field(self.event, "#amount")]
         if not role.unit:
             found.tags, unit = tags, ""
-        if found.bound:
+        if found.bound and found.bound != (">=", ir.ZERO):
             return bounded(*found.bound, unit, r).strip()
-        return joined("1 or more" if self.pattern.minimum else "0 or more", r.unit(unit))
+        return joined("1 or more" if self.pattern.minimum else "any amount of" if unit else "any amount", r.unit(unit))
 
     def say(self, mood: str) -> str:
         r, routine, found = self.r, self.routines[0], self.found
@@ -295,14 +308,14 @@ class _Matcher:
         if routine.op in ("win", "defeat") and self.found.fillers.get("#subject") == GAME_ITEM:
             slots, plural = ["the players"], True
         if routine.op == "choose" and "#subject" not in self.found.fillers:
-            return f"{slots[1]} {r.verb('be', self.found.fillers.get('chosen') == ir.YOU, mood)} chosen by text"
+            return f"{slots[1]} {r.verb('be', self.found.fillers.get('chosen') == ir.YOU, mood)} chosen by an effect"
         forms = _SIMPLE | {
             "become": ("become", routine.topic),
             "stop": ("stop", f"being {routine.topic}"),
             "set": ("have", f"its {routine.topic} set to"),
             "link": ("have", f"its {routine.topic} set to"),
         }
-        verb, rest = forms.get(routine.op, (routine.op, ""))
+        verb, rest = ("move", "onto") if routine.topic == SQUARE else forms.get(routine.op, (routine.op, ""))
         return joined(slots[0], r.verb(verb, plural, mood), rest, *slots[1:])
 
 
@@ -336,17 +349,32 @@ def _pattern(node: ir.Pattern, r: Reader) -> str:
     return happening(node, r)
 
 
-def describe_events(node: ir.Expr, r: Reader) -> Described | None:
-    """Past events: those of a period, or those of an earlier clause."""
+def _past(node: ir.Expr, r: Reader) -> tuple[ir.Pattern, str] | None:
+    """For the events of a period, or of an earlier clause: what they are like, and when they were."""
     if isinstance(node, ir.History):
-        pattern, when = node.pattern, f"{'last' if node.previous else 'this'} {node.period}"
-    elif isinstance(node, ir.Filter) and node.items in r.names and r.routines(r.type_of(node.items)):
-        narrowed = _narrowed(ir.Pattern(frozenset(), node.var, ir.TRUE, 0), node.test, r)
-        if narrowed is None:
-            return None
-        pattern, when = narrowed, f"within {r.say(node.items)}"
-    else:
-        return None
+        return node.pattern, f"{'last' if node.previous else 'this'} {node.period}"
+    if isinstance(node, ir.Filter) and node.items in r.names and r.routines(r.type_of(node.items)):
+        pattern = _narrowed(ir.Pattern(frozenset(), node.var, ir.TRUE, 0), node.test, r)
+        return (pattern, f"as part of {r.say(node.items)}") if pattern else None
+    return None
+
+
+def happened(node: ir.Expr, r: Reader) -> str:
+    """That there are such past events; or nothing, if these are not past events."""
+    past = _past(node, r)
     with r.scope(r.focus):
-        said = happening(pattern, r, "past")
-    return Described(frozenset(map(event_id, pattern.routines))).add(f"{when} in which {enclosed(said)}")
+        return f"{tight(happening(past[0], r, 'past'))} {past[1]}" if past else ""
+
+
+def describe_events(node: ir.Expr, r: Reader) -> Described | None:
+    """Past events, or the things that had one role in them."""
+    if past := _past(node, r):
+        with r.scope(r.focus):
+            return Described(r.type_of(node)).add(f"{past[1]} in which {enclosed(happening(past[0], r, 'past'))}")
+    if isinstance(node, ir.Field) and (past := _past(node.items, r)) and (types := r.type_of(node)) != NUMBER:
+        (pattern, when), one = past, ir.Var("#one")
+        test = combine("and", (ir.Among(ir.Field(ir.Var(pattern.var), node.name), one), pattern.test))
+        with r.scope(one):
+            said = happening(replace(pattern, test=test), r, "past")
+        return Described(types).add(f"for which ({said} {when})")
+    return None

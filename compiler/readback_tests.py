@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+import re
 from typing import NamedTuple
 
-from ..dsl.words import with_article
+from ..dsl.words import drop_s, with_article
 from . import ir
 from .program import GAME_ITEM, LOST, NUMBER, OVER, WON
-from .readback_things import Described, any_of, describe, each_of, is_description
+from .readback_space import position
+from .readback_things import Described, any_of, defined_noun, describe, each_of, filled, is_description
 from .readback_words import Name, Reader, enclosed, inline, is_generated, joined, tight, wording
 from .trees import find
 
-_RELATIONS = {"=": "exactly", "<": "less than", "<=": "at most", ">": "more than", ">=": "at least"}
+RELATIONS = {"=": "exactly", "<": "less than", "<=": "at most", ">": "more than", ">=": "at least"}
+_PLACING = re.compile(r"(in|on|from|adjacent to|overlapping|owned by|put on) ")
 _RESULTS = {WON: "a winner", LOST: "a loser", OVER: "over"}
 _FLAGS = {"#removed": "removed from the game", "#bought": "bought", "#temporary": "temporary"}
 
@@ -33,10 +36,10 @@ def bounded(op: str, amount: ir.Expr, unit: str, r: Reader) -> str:
     """ "At least 2 points", or "points of at least X" where the amount is long."""
     text = r.tight(amount)
     if op == "=" and amount == ir.ZERO:
-        return f"no {r.unit(unit)}"
-    if " " in text:
-        return f"{r.unit(unit)} of {_RELATIONS[op]} {text}"
-    return f"{_RELATIONS[op]} {text} {r.unit(unit, amount == ir.ONE)}"
+        return f"no {r.unit(unit)}" if unit else "0"
+    if " " in text and unit:
+        return f"{r.unit(unit)} of {RELATIONS[op]} {text}"
+    return f"{RELATIONS[op]} {text} {r.unit(unit, amount == ir.ONE)}"
 
 
 def sources(test: ir.Expr) -> tuple[ir.Expr, ir.Expr] | None:
@@ -57,9 +60,16 @@ def predicate(test: ir.Expr, r: Reader) -> Predicate | None:
         return None
     if found := sources(test):
         return Predicate(found[0], "be", f"from {tight(any_of(found[1], r))}")
+    if where := position(test, r):
+        return Predicate(where[0], "be", where[1], where[1] == "occupied")
     match test:
         case ir.Attribute(items, name) if _is_status(name, r):
             return Predicate(items, "be", _RESULTS.get(name, name), name not in _RESULTS)
+        case ir.Call(name, args) if (definition := r.program.definitions[name]).sort == "condition":
+            first = definition.roles[0] if definition.roles else None
+            if first and first.type != NUMBER and name.startswith(f"{first.name} ") and first.name in dict(args):
+                verb, _, rest = filled(test, r, skip=1).partition(" ")
+                return Predicate(dict(args)[first.name], drop_s(verb), rest, verb == "is" and " " not in rest)
         case ir.Compare(">=", ir.Field(items, name), ir.ONE) if name in _FLAGS:
             return Predicate(items, "be", _FLAGS[name], name != "#removed")
         case ir.Compare(op, ir.Attribute(items, name), amount) if not r.is_plural(items) or items == ir.YOU:
@@ -88,6 +98,14 @@ def qualify(described: Described, var: str, test: ir.Expr, r: Reader) -> None:
             _qualify(described, member, each, r)
 
 
+def _is_sort(group: ir.Expr, r: Reader) -> bool:
+    return is_description(group, r) or bool(defined_noun(group, r))
+
+
+def _narrows(described: Described, group: ir.Expr, r: Reader) -> bool:
+    return bool(defined_noun(group, r)) and not described.noun and r.type_of(group) <= described.type
+
+
 def _qualify(described: Described, member: ir.Var, test: ir.Expr, r: Reader) -> None:
     inner = test.test if isinstance(test, ir.Not) else test
     denied = inner is not test
@@ -95,7 +113,10 @@ def _qualify(described: Described, member: ir.Var, test: ir.Expr, r: Reader) -> 
         case ir.Among(items, ir.All(types, True)) if items == member and not denied:
             described.type = described.type & types or types
             return
-        case ir.Among(items, group) if items == member and denied and not is_description(group, r):
+        case ir.Among(items, group) if items == member and not denied and _narrows(described, group, r):
+            described.type, described.noun = r.type_of(group), defined_noun(group, r)
+            return
+        case ir.Among(items, group) if items == member and denied and not _is_sort(group, r):
             described.add(f"other than {r.tight(group)}")
             return
         case ir.Possible() if not denied:
@@ -108,6 +129,8 @@ def _qualify(described: Described, member: ir.Var, test: ir.Expr, r: Reader) -> 
         described.adjectives.append(("non-" if denied else "") + said.rest)
     elif said.verb == "have" and not denied:
         described.add(f"with {said.rest}")
+    elif said.verb == "be" and not denied and _PLACING.match(said.rest):
+        described.add(said.rest)
     else:
         mood = "not" if denied else ""
         described.add(*(f"that {r.verb(said.verb, plural, mood)} {said.rest}" for plural in (False, True)))
@@ -125,10 +148,17 @@ def claim(test: ir.Expr, r: Reader, denied: bool = False) -> str:
             return f"{with_article(period)} {be} running"
         case ir.Compare("=", ir.Rounded(ir.Arithmetic("/", value, ir.Const(2)) as half, "down"), same) if same == half:
             return f"{r.tight(value)} is {'odd' if denied else 'even'}"
+        case ir.Compare("=", ir.Count(items), ir.ZERO):
+            return claim(ir.Compare(">=", ir.Count(items), ir.ONE), r, not denied)
         case ir.Compare(">=", ir.Count(items), ir.ONE) if is_description(items, r):
-            return f"there is {'no' if denied else 'at least 1'} {describe(items, r).words(r)}"
+            from .readback_events import happened
+
+            said_so = None if denied else happened(items, r)
+            return said_so or f"there is {'no' if denied else 'at least 1'} {describe(items, r).words(r)}"
+        case ir.Compare(">=", ir.Count(items), ir.ONE):
+            return r.clause(items, "exist", mood=mood)
         case ir.Compare(op, left, right):
-            return f"{r.tight(left)} {be} {_RELATIONS[op]} {r.tight(right)}"
+            return f"{r.tight(left)} {be} {RELATIONS[op]} {r.tight(right)}"
         case ir.Quantified("some", items, var, inner) if denied:
             return _exists("no", items, var, inner, r)
         case ir.Possible(effect):
@@ -148,7 +178,7 @@ def _attribute(node: ir.Attribute, r: Reader) -> str:
         return claim(node, r)
     attribute = r.program.attributes.get(node.name)
     if attribute and attribute.sort == "link":
-        return f"the {node.name}" if node.items == GAME_ITEM else r.of(node.items, node.name)
+        return f"the {node.name}" if node.items == GAME_ITEM else r.of(node.items, node.name.removeprefix("#"))
     noun = r.unit(node.name) if attribute and attribute.sort == "counter" else node.name
     return r.of(node.items, f"total {noun}" if r.is_plural(node.items) and node.items != ir.YOU else noun)
 

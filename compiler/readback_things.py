@@ -39,7 +39,9 @@ class Described:
         noun = (add_s(self.noun) if plural else self.noun) if self.noun else r.noun(self.type, plural)
         if " or " in noun and (self.adjectives or self.qualifiers):
             noun = enclosed(noun)
-        return joined(*self.adjectives, noun, *(each[plural] for each in self.qualifiers))
+        where = [each for each, _ in self.qualifiers[:1] if each.startswith("in ")]
+        rest = ", and ".join(each[plural] for each in self.qualifiers[len(where) :])
+        return joined(*self.adjectives, noun, *where, rest)
 
 
 def describe(node: ir.Expr, r: Reader, matching: bool = False) -> Described:
@@ -70,8 +72,14 @@ def describe(node: ir.Expr, r: Reader, matching: bool = False) -> Described:
             return described
         case ir.Extreme(items, var, amount, most):
             described = describe(items, r, matching)
-            lead = "and then with" if isinstance(items, ir.Extreme) else "with"
-            return described.add(f"{lead} the {'most' if most else 'least'} {measure(items, var, amount, r)}")
+            rank = f"with the {'most' if most else 'least'} {measure(items, var, amount, r)}"
+            if isinstance(amount, ir.Distance) and (amount.start, amount.through) == (ir.Var(var), None):
+                goal = tight(any_of(amount.goal, r))
+                rank = f"{'farthest from' if most else 'nearest to'} {goal}"
+                described.qualifiers[:] = [each for each in described.qualifiers if each[0] != f"on a grid with {goal}"]
+            return described.add(
+                f"of those, {rank}" if described.qualifiers[1:] or isinstance(items, ir.Extreme) else rank
+            )
     return Described(r.type_of(node)).add(f"among {r.tight(node)}")
 
 
@@ -82,6 +90,14 @@ def is_description(node: ir.Expr, r: Reader) -> bool:
     )
 
 
+def defined_noun(node: ir.Expr, r: Reader) -> str:
+    if not isinstance(node, ir.Call) or node.name.lower().startswith("the "):
+        return ""
+    definition = r.program.definitions[node.name]
+    is_noun = definition.sort == "things" and not definition.roles
+    return node.name.removeprefix("a ").removeprefix("an ") if is_noun else ""
+
+
 def any_of(node: ir.Expr, r: Reader) -> str:
     """What something must be, to be among these."""
     node = r.plain(node)
@@ -89,8 +105,8 @@ def any_of(node: ir.Expr, r: Reader) -> str:
         return with_article(describe(node, r, matching=True).words(r))
     if isinstance(node, ir.Combine) and node.op == "union" and node.right != ir.NOBODY:
         return f"{tight(any_of(node.left, r))} or {tight(any_of(node.right, r))}"
-    if isinstance(node, ir.Call) and not r.program.definitions[node.name].roles and node.name[:4].lower() != "the ":
-        return node.name if node.name.lower().startswith(("a ", "an ")) else with_article(node.name)
+    if noun := defined_noun(node, r):
+        return with_article(noun)
     return f"one of {r.tight(node)}" if r.is_plural(node) and node != ir.YOU else r.say(node)
 
 
@@ -111,6 +127,8 @@ def measure(items: ir.Expr, var: str, amount: ir.Expr, r: Reader) -> str:
     types = r.type_of(items)
     with r.scope(member):
         r.call(member, "the", f"{r.noun(types)} in question", types)
+        if isinstance(amount, ir.Count) and is_description(amount.items, r):
+            return tight(describe(amount.items, r).words(r, plural=True))
         return f"value of {enclosed(r.say(amount))}"
 
 
@@ -177,7 +195,7 @@ def _pick(node: ir.Pick, r: Reader) -> str:
     several = node.most != ir.ONE
     count = how_many(node.least, node.most, r) if several else ""
     if node.how == "the" and not is_description(node.items, r):
-        return f"the {count or 'one'} of {r.tight(node.items)}"
+        return f"the {count or 'one'} of {r.tight(node.items)}" if r.is_plural(node.items) else r.say(node.items)
     how = ("" if several else "one") if node.how == "the" else node.how
     return joined("the", how, count, describe(node.items, r).words(r, several))
 
@@ -205,11 +223,15 @@ def _combine(node: ir.Combine, r: Reader) -> str:
 
 @wording(ir.Field)
 def _field(node: ir.Field, r: Reader) -> str:
+    from .readback_events import describe_events
+
     match node:
         case ir.Field(_, "#next" | "#previous"):
             return _all_of(node, r)
         case ir.Field(ir.Filter(events, _, ir.Among(ir.Const(("#create",)), _)), "#subject") if events in r.names:
             return r.say(events)
+        case ir.Field(items) if r.type_of(node) != NUMBER and (involved := describe_events(node, r)):
+            return f"the {involved.words(r, plural=True)}"
         case ir.Field(items, "#amount") if r.is_plural(items):
             return f"the total amount of {r.tight(items)}"
         case ir.Field(items, "#amount" | "#attempted" as name):
@@ -226,24 +248,26 @@ def _current(node: ir.Current, r: Reader) -> str:
     return f"the {r.noun(whose)} whose {node.period} it is" if whose else f"the running {node.period}"
 
 
+def filled(node: ir.Call, r: Reader, skip: int = 0) -> str:
+    """A define's name is its header, with each slot under its own name. `skip` leaves out the first slots."""
+    definition, args = r.program.definitions[node.name], dict(node.args)
+    text, rest = "", definition.block.name.replace("'s", " 's")
+    for at, role in enumerate(definition.roles):
+        before, found, rest = f" {rest} ".partition(f" {role.name} ")
+        text += before
+        if found and role.name in args and at >= skip:
+            text += f" {operand(args[role.name], r) if role.type == NUMBER else r.tight(args[role.name])} "
+    words = " ".join(f"{text} {rest}".split())
+    return f" {words} ".replace(" you 's ", " your ").replace(" it 's ", " its ").replace(" 's", "'s").strip()
+
+
 @wording(ir.Call)
 def _call(node: ir.Call, r: Reader) -> str:
-    """A define's name is its header, in which each slot stands under its own name."""
-    definition, args = r.program.definitions[node.name], dict(node.args)
-    text, rest = "", definition.block.name
-    for role in definition.roles:
-        before, found, rest = f" {rest} ".replace("'s ", " 's ").partition(f" {role.name} ")
-        if found and role.name in args:
-            value = args[role.name]
-            before += f" {operand(value, r) if role.type == NUMBER else r.tight(value)} "
-        text += before
-    text = " ".join(f"{text} {rest}".split()).replace(" 's", "'s")
-    words = f" {text} ".replace(" you's ", " your ").replace(" it's ", " its ")
-    if words.startswith(" you "):
-        _, verb, *others = words.split()
-        words = joined("you", r.verb(verb, True), *others)
-    noun = definition.sort == "things" and not definition.roles and not text.lower().startswith("the ")
-    return f"the {add_s(text.removeprefix('a ').removeprefix('an '))}" if noun else words.strip()
+    from .readback_tests import claim, predicate
+
+    if noun := defined_noun(node, r):
+        return f"the {add_s(noun)}"
+    return claim(node, r) if predicate(node, r) else filled(node, r)
 
 
 @wording(ir.Cases)

@@ -7,13 +7,14 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
 from ..dsl.words import Lexicon, add_s, drop_s, ends_in_s, listed
 from . import ir
 from .builtins import PLACE
-from .program import EFFECT, FACES, GAME, GAME_ITEM, NUMBER, PART, Program, Role, Routine, Type, event_id
-from .trees import find
+from .program import EFFECT, FACES, GAME, GAME_ITEM, NUMBER, PART, SQUARE, Program, Role, Routine, Type, event_id
+from .trees import find, names_set
 
 _Wording = TypeVar("_Wording", bound=Callable[..., Any])
 # For each class of node, its words: a list of steps for an effect, and a string for anything else.
@@ -83,7 +84,7 @@ def enclosed(text: str) -> str:
 
 def tight(text: str) -> str:
     """Bracket a phrase if the words after it could be taken for a part of it."""
-    loose = re.search(r",| (and|or|with|without|that|which|whose|where|than|plus|minus|times|by|among) ", text)
+    loose = re.search(r",| (and|or|with|without|that|which|whose|where|than|plus|minus|times|by|among|from|to) ", text)
     return enclosed(text) if loose else text
 
 
@@ -143,6 +144,13 @@ class Reader:
         self.names[value] = Name(text, types, plural)
         return "" if text == texts[0] else f'(call it "{text}")'
 
+    def forget(self, *nodes: ir.Node) -> None:
+        """Free the words of the generated names that are not used beyond these nodes."""
+        inside = Counter(node.name for node in find(ir.Var, *nodes))
+        for name in names_set(*nodes):
+            if is_generated(name) and inside[name] >= self.uses[name]:
+                self.names.pop(ir.Var(name), None)
+
     def call_member(self, var: str, items: ir.Expr) -> str:
         types = self.type_of(items)
         return self.call(ir.Var(var), "that", self.noun(types), types)
@@ -199,6 +207,8 @@ class Reader:
                 return program.attributes[attribute].target or NUMBER
             case ir.Call(definition) if definition in program.definitions:
                 return program.definitions[definition].type
+            case ir.Steps():
+                return program.attributes[SQUARE].target
             case ir.History(pattern):
                 return frozenset(map(event_id, pattern.routines))
             case ir.Current(period):
@@ -209,13 +219,13 @@ class Reader:
                 return GAME if node == GAME_ITEM else nothing if isinstance(value, tuple) else NUMBER
             case ir.Dice() | ir.Arithmetic() | ir.Rounded() | ir.Count() | ir.Total() | ir.Symbols():
                 return NUMBER
-            case ir.Unknown() | ir.ChosenNumber():
+            case ir.Unknown() | ir.ChosenNumber() | ir.Distance():
                 return NUMBER
         classes: dict[type, Type] = {ir.Parts: PART, ir.Roll: FACES, ir.Place: PLACE}
         return classes.get(type(node), nothing)
 
     def _field_type(self, items: ir.Expr, field: str) -> Type:
-        if field in ("#amount", "#attempted", "#position", "#capacity", "#bought"):
+        if field in ("#amount", "#attempted", "#position", "#capacity", "#bought", "#column", "#row"):
             return NUMBER
         if field in ("#next", "#previous"):
             return self.type_of(items)
@@ -242,17 +252,26 @@ class Reader:
             case ir.Attribute(_, attribute):
                 return attribute in self.program.attributes and self.program.attributes[attribute].plural
             case ir.Field(items, field):
-                return field == "#targets" or (self.type_of(node) != NUMBER and self.is_plural(items))
+                return field in ("#targets", "#occupants") or (self.type_of(node) != NUMBER and self.is_plural(items))
         groups = ir.All | ir.Filter | ir.Extreme | ir.Contents | ir.Combine | ir.History | ir.Parts | ir.Roll
-        return node == ir.YOU or isinstance(node, groups)
+        return node == ir.YOU or isinstance(node, groups | ir.Steps)
 
     # Inflection
+
+    @cached_property
+    def _uncounted(self) -> set[str]:
+        """Numbers, and nouns that a header leaves without an -s after a number slot."""
+        declared = (routine for routine in self.program.routines.values() if routine.block)
+        numbers = {name for name, attribute in self.program.attributes.items() if attribute.sort == "number"}
+        return numbers | {role.unit for routine in declared for role in routine.roles}
 
     def unit(self, unit: str, one: bool = False) -> str:
         """A noun that is counted takes an -s only if the game's own text gives it one."""
         head, _, last = unit.rpartition(" ")
-        if ends_in_s(last):
+        if not last or ends_in_s(last):
             return joined(head, drop_s(last) if one else last)
+        if unit in self._uncounted:
+            return unit
         return joined(head, add_s(last) if not one and add_s(last).lower() in self.program.spellings else last)
 
     def past(self, verb: str, participle: bool = False) -> str:
@@ -299,7 +318,7 @@ def inline(steps: Iterable[Step]) -> str:
 def outline(steps: Iterable[Step], depth: int = 0) -> Iterator[str]:
     """A line for each step. Indentation shows what each governs."""
     for step in steps:
-        text = "  " * depth + step.text[:1].upper() + step.text[1:]
+        text = "  " * depth + re.sub(r"^\(*.", lambda start: start[0].upper(), step.text)
         if len(step.inner) == 1 and not step.inner[0].inner:
             yield f"{text}: {step.inner[0].text}."
         else:
