@@ -8,9 +8,9 @@ from ..compiler.build import Compiled
 from ..compiler.program import Ruling
 from ..compiler.rulings import situation_lines
 from ..dsl.syntax import Line
+from ..runtime import results
 from ..runtime.machine import Machine
 from ..runtime.narration import sentence
-from ..runtime.results import RulingResult
 from ..runtime.verdicts import Trial, run_ruling
 from .results import Answer, Match
 
@@ -46,21 +46,25 @@ def _situation(lines: tuple[Line, ...], compiled: Compiled) -> Iterator[str]:
                 yield f"({name}: {' '.join(map(said, facts))})"
 
 
-def _match(ruling: Ruling, result: RulingResult) -> Match:
+def _match(ruling: Ruling, result: results.RulingResult) -> Match:
     written = ruling.answer if ruling.answer and result.status in ("passed", "not-executed") else None
     source = ruling.block.source
     return Match(result.id, result.question, result.status, result.reason, written, source, result.file, result.line)
 
 
-def _summary(trial: Trial, summary: str, verdict: str) -> str:
-    """A situation that cannot be played as it was put must not read as a verdict on its claim."""
+def _summary(trial: Trial, found: results.Answer) -> str:
+    """It must not read as a yes or no, nor as a finding about the claim if the situation could not be played."""
+    summary, verdict = found.summary, found.verdict
     stops = [end.stopped for end in trial.ends]
     if script := next((stop for stop in stops if stop and stop.status == "script"), None):
         if verdict == "inconclusive":
             return sentence(f"Inconclusive, because the scripted answers do not fit: {script.reason}")
         return f"{summary} {sentence(f'In some runs the scripted answers do not fit: {script.reason}')}"
-    if stops[0] and all(stop and stop.status == "illegal" for stop in stops):
+    if verdict == "never" and stops[0] and all(stop and stop.status == "illegal" for stop in stops):
         return sentence(f"Never, because the rules do not allow it: {stops[0].reason}")
+    if verdict in ("always", "never") and found.claim and not any(stops):
+        together = " all at once" if verdict == "never" and "; " in found.claim else ""
+        return sentence(f"{verdict} true{together}: {found.claim}")
     return summary
 
 
@@ -73,7 +77,7 @@ def answer(ruling: Ruling, lines: tuple[Line, ...], compiled: Compiled, machine:
     found = trial.answer()
     return Answer(
         found.verdict,
-        _summary(trial, found.summary, found.verdict),
+        _summary(trial, found),
         found.claim,
         found.probability,
         found.bounds,

@@ -46,12 +46,14 @@ def ask(
     game = LoadedGame(name, options)
     answer = game.ask(question, parts)
     if answer.verdict:
-        _report(as_json, answer, lambda page: show_answer(page, answer, every), answer.warnings)
+        _report(
+            as_json, as_data(answer) | {"example": None}, lambda page: show_answer(page, answer, every), answer.warnings
+        )
         return 0
     from .starters import sample_command
 
     command = sample_command(game.compiled, name, options, answer.candidates)
-    data = {**as_data(answer), "example": "\n".join(command)}
+    data = as_data(answer) | {"example": "\n".join(command)}
     _report(as_json, data, lambda page: show_no_match(page, answer, command), answer.warnings)
     return 1
 

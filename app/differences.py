@@ -84,13 +84,21 @@ def _opposites(asked: Sequence[Term], ruling: Wording, reader: Reader) -> Iterat
                 yield f"It has '{theirs[other].text}' where your question has '{mine[one].text}'."
 
 
+def _clauses(terms: Sequence[Term]) -> dict[tuple[str, str, str], tuple[Term, Term]]:
+    """Each term that stands between two of one family, with the doer first."""
+    found = {}
+    for first, middle, last in zip(terms, terms[1:], terms[2:], strict=False):
+        if first.family and first.family == last.family and first.key != last.key:
+            doer, other = (last, first) if last.after_by else (first, last)
+            found[doer.key, middle.key, other.key] = doer, other
+    return found
+
+
 def _reversed(asked: Sequence[Term], ruling: Wording) -> Iterator[str]:
-    theirs = [term.key for term in ruling.question]
-    triples = set(zip(theirs, theirs[1:], theirs[2:], strict=False))
-    for first, middle, last in zip(asked, asked[1:], asked[2:], strict=False):
-        alike = first.family and first.family == last.family and first.key != last.key
-        if alike and (last.key, middle.key, first.key) in triples:
-            yield f"It has '{first.text}' and '{last.text}' the other way round."
+    theirs = _clauses(ruling.question)
+    for keys, (doer, other) in _clauses(asked).items():
+        if keys[::-1] in theirs and keys not in theirs:
+            yield f"It has '{doer.text}' and '{other.text}' the other way round."
 
 
 def difference(asked: Sequence[Term], ruling: Wording, reader: Reader) -> str:

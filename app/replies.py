@@ -73,6 +73,8 @@ def show_answer(page: Page, answer: Answer, every: bool) -> None:
             page.say(line, lead="  ")
     shown = answer.outcomes if every else answer.outcomes[:FEW_OUTCOMES]
     for number, outcome in enumerate(shown, 1):
+        if answer.outcome_count == 1 and not outcome.trace and not outcome.changes:
+            continue
         page.gap()
         page.say((_heading(outcome, number, answer), "bold"))
         show_trace(page, outcome, "  ")

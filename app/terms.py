@@ -23,6 +23,8 @@ class Term(NamedTuple):
     sort: Sort
     text: str
     family: str = ""
+    # Whether it follows "by", as the doer of a passive does.
+    after_by: bool = False
 
 
 _GRAMMAR_WORDS = """
@@ -130,12 +132,15 @@ class Reader:
         found: list[Term] = []
         at = 0
         while at < len(keyed):
+            count = len(found)
             sizes = range(min(self._longest, len(keyed) - at), 0, -1)
             if size := next((size for size in sizes if keys[at : at + size] in self._names), 0):
                 written = " ".join(word for _, word in keyed[at : at + size])
                 found.append(Term(self._names[keys[at : at + size]], "name", written, "name"))
             else:
                 found += self._word(*keyed[at], "".join(keys[at + 1 : at + 2]))
+            if found[count:] and "by" in keys[max(at - 2, 0) : at]:
+                found[count] = found[count]._replace(after_by=True)
             at += size or 1
         return found
 

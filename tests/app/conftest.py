@@ -1,0 +1,64 @@
+import json
+import shlex
+from pathlib import Path
+from typing import NamedTuple
+
+import pytest
+
+from rulewright.app.cli import run
+
+ROOT = Path(__file__).parent.parent.parent
+
+
+class Ran(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        assert self.err == ""
+        return json.loads(self.out)
+
+
+@pytest.fixture
+def root():
+    return ROOT
+
+
+@pytest.fixture
+def skirmish():
+    return str(ROOT / "examples" / "skirmish.rules")
+
+
+@pytest.fixture
+def cli(capsys, monkeypatch):
+    for name in ("FORCE_COLOR", "TTY_COMPATIBLE", "RULEWRIGHT_DEBUG"):
+        monkeypatch.delenv(name, raising=False)
+
+    def invoke(*arguments):
+        status = run([str(each) for each in arguments])
+        return Ran(status, *capsys.readouterr())
+
+    return invoke
+
+
+@pytest.fixture
+def typed(cli):
+    """Run a command as it would be typed into a shell."""
+
+    def invoke(command):
+        program, *arguments = shlex.split(command.replace("\\\n", " "))
+        assert program == "rulewright"
+        return cli(*arguments)
+
+    return invoke
+
+
+@pytest.fixture
+def write(tmp_path):
+    def make(text, name="game.rules"):
+        (tmp_path / name).write_text(text, encoding="utf-8")
+        return tmp_path / name
+
+    return make

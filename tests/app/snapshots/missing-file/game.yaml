@@ -1,0 +1,2 @@
+title: Lost
+rules: [mian.rules]

@@ -1,0 +1,80 @@
+"""A question in free words finds its own ruling or none: never a neighbour."""
+
+from pathlib import Path
+
+import pytest
+
+import rulewright
+
+
+@pytest.fixture(scope="module")
+def game():
+    return rulewright.load(Path(__file__).parent.parent.parent / "examples" / "skirmish.rules")
+
+
+@pytest.mark.parametrize(
+    ("asked", "ruling"),
+    [
+        ("does thorns answer a spell", "Does Thorns answer a spell?"),
+        ("Do relics work while they’re in my hand?", "Does a relic work from the hand?"),
+        ("Can bodyguards take just a portion of the hit?", "Can a Bodyguard take part of a hit?"),
+        ("If aggro is equal, who do mobs attack?", "Whom does a mob attack when aggro is tied?"),
+        ("Can I play a card if I don't have the coins?", "Can a card be played without the coins?"),
+        ("Do I lose shields over the maximum?", "Are shields over the limit lost?"),
+        ("Will five damage down a Stalker?", "Does 5 damage down a Stalker, whatever its health?"),
+        ("How often are wolves downed by Firestorm?", "How often does Firestorm down a Wolf?"),
+    ],
+)
+def test_a_paraphrase_finds_its_ruling(game, asked, ruling):
+    assert game.ask(asked).ruling.question == ruling
+
+
+@pytest.mark.parametrize(
+    ("asked", "near", "telling"),
+    [
+        ("How often does Firebolt down a Wolf?", "How often does Firestorm down a Wolf?", "Firebolt"),
+        ("How often does Firestorm down a Bramble?", "How often does Firestorm down a Wolf?", "Bramble"),
+        ("How often does Meteor down a Wolf?", "How often does Firestorm down a Wolf?", "Firestorm"),
+        ("How often does Firestorm down a warded Wolf?", "How often does Firestorm down a Wolf?", "warded"),
+        ("How often does Firestorm not down a Wolf?", "How often does Firestorm down a Wolf?", "not"),
+        ("How often does Firestorm down two Wolves?", "How often does Firestorm down a Wolf?", "two"),
+        (
+            "Does 4 damage down a Stalker, whatever its health?",
+            "Does 5 damage down a Stalker, whatever its health?",
+            "4",
+        ),
+        ("Can a card be played with the coins?", "Can a card be played without the coins?", "without"),
+        ("Does a ward go after a shield?", "Does a ward go before a shield?", "after"),
+        ("Does a shield go before a ward?", "Does a ward go before a shield?", "other way round"),
+        ("Does a relic work from the deck?", "Does a relic work from the hand?", "deck"),
+        ("Does Thorns answer a relic?", "Does Thorns answer a spell?", "relic"),
+        ("Does Rally outlast the turn?", "Does Rally outlast the round?", "turn"),
+        ("Whom does a mob attack when rank is tied?", "Whom does a mob attack when aggro is tied?", "rank"),
+    ],
+)
+def test_a_near_miss_is_offered_and_not_run(game, asked, near, telling):
+    answer = game.ask(asked)
+    assert (answer.verdict, answer.ruling, answer.outcomes) == (None, None, ())
+    assert telling in {each.question: each.difference for each in answer.candidates}[near]
+
+
+@pytest.mark.parametrize(
+    "asked",
+    ["shields", "?", "Is it?", "What is the airspeed of a swallow?", "9" * 9000, "\ud800"],
+    ids=lambda asked: ascii(asked[:20]),
+)
+def test_a_vague_or_foreign_question_matches_nothing(game, asked):
+    assert game.ask(asked).verdict is None
+
+
+def test_a_mistyped_id_is_never_taken_for_another(write):
+    game = rulewright.load(write('ruling "Who starts?":\n  id: F-12\n  answer: Ana.\n'))
+    assert game.ask("f-12").ruling.question == "Who starts?"
+    answer = game.ask("F-13")
+    assert answer.verdict is None and [each.id for each in answer.candidates] == ["F-12"]
+
+
+def test_two_rulings_with_one_question_are_both_offered(write):
+    game = rulewright.load(write('ruling "Who starts?":\n  answer: Ana.\nruling "Who starts?":\n  answer: Ben.\n'))
+    answer = game.ask("Who starts?")
+    assert answer.verdict is None and len(answer.candidates) == 2
