@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from ..dsl.diagnostics import Span
 from . import ir
+from .builtins import MOVE
 from .program import Block, Kind, Program
 from .trees import children
 
@@ -35,6 +37,21 @@ class Ability:
     def title(self) -> str:
         labels = [label for label in (self.part.labels if self.part else ()) if label != self.block.name]
         return f"{labels[0]} ({self.block.title})" if labels else self.block.title
+
+    @cached_property
+    def anywhere(self) -> bool:
+        """Text about playing, buying or moving its own bearer would be idle if it worked only in an active zone."""
+        text = self.text
+        if not isinstance(text, ir.Trigger | ir.Replacement | ir.Permission):
+            return isinstance(text, ir.Modifier) and text.anywhere
+        tests = text.pattern.test.tests if isinstance(text.pattern.test, ir.Logic) else (text.pattern.test,)
+        if isinstance(text.pattern.test, ir.Logic) and text.pattern.test.op == "or":
+            return False
+        own = [each.items for each in tests if isinstance(each, ir.Among) and each.group == ir.THIS]
+        roles = [each.name for each in own if isinstance(each, ir.Field)]
+        return any(
+            not role.startswith("#") or (role == "#subject" and text.pattern.routines == {MOVE}) for role in roles
+        )
 
     def topics(self) -> list[Topic]:
         text = self.text
@@ -72,6 +89,8 @@ def abilities_in(program: Program, written: Iterable[tuple[Block, Kind | None, i
 
 
 def _within(node: ir.Node, outer: Ability) -> Iterator[Ability]:
+    if isinstance(node, ir.Act):
+        return
     if isinstance(node, ir.Part):
         outer = replace(outer, part=node, names=outer.names | set(node.labels))
     elif isinstance(node, ir.While):

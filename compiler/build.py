@@ -22,13 +22,14 @@ from .kinds import Kinds, duplicate
 from .lexicon import read_conventions, read_words
 from .options import apply_changes
 from .orders import OrderReader, read_preferences
-from .phrases import Phrase
+from .phrases import Hole, Phrase
 from .program import GAME_ID, Block, Definition, Die, Kind, Program, Role, Routine, RoutineSort, Rule, Ruling, event_id
 from .rulings import compile_ruling, given, situation_lines
 from .scope import Mention, Scope
 from .text import bearer_parts
 from .vocabulary import Noun, Template, Vocabulary
 
+_COUNTED = r"\b(?:\d+|no|n|two|three|most|fewer|more|all|their|your) (\w+)(?: (\w+s)\b)?"
 _ROUTINES: dict[str, RoutineSort] = {"event": "event", "to": "procedure", "action": "action"}
 # A fault in one of these bears only on the runs that reach it. Any other could bear on every run.
 _CONTAINED = (
@@ -91,7 +92,8 @@ def compile_game(sources: Sources) -> Compiled:
 class _Builder:
     def __init__(self, sources: Sources) -> None:
         self.program = Program(sources.title, diagnostics=list(sources.problems))
-        self.program.spellings = frozenset(re.findall(r"\w+", " ".join(sources.files.values()).lower()))
+        text = "\n".join(sources.files.values()).lower()
+        self.program.spellings = frozenset(word for words in re.findall(_COUNTED, text) for word in words)
         self.entries = [entry for file, text in sources.files.items() for entry in read_entries(parse(text, file))]
         self.program.blocks = [entry.block for entry in self.entries]
         self.program.broken = [
@@ -233,6 +235,8 @@ class _Builder:
             for article in (("a",), ("the",), ("another",), ("a", "extra")):
                 form = (verb, *article, *self.words.keys(name))
                 self.words.grammar.add(Phrase("vp", form, "perform", routine, f"take a {name}", own=True))
+            counted = (verb, Hole("#times", "amount"), *self.words.keys(name))
+            self.words.grammar.add(Phrase("vp", counted, "take_periods", routine, f"take N {name}", own=True))
         self.later(entry, partial(bodies.compile_routine, entry, forms.Header(), routine, self.words))
 
     def claim_wording(self, entry: Entry, key: tuple[object, ...], roles: tuple[Role, ...]) -> None:

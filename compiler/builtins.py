@@ -7,7 +7,7 @@ from .program import GAME, NUMBER, Program, Role, Routine, Type
 MOVE, CREATE, REVEAL, SHUFFLE, CHOOSE, WIN, LOSE = "#move", "#create", "#reveal", "#shuffle", "#choose", "#win", "#lose"
 PLACE: Type = frozenset({"#place"})
 WORD: Type = frozenset({"#word"})
-REDIRECTED = "redirected"
+REDIRECTED, FREE_OF_COST = "redirected", "#free"
 
 
 def builtin(op: str, topic: str) -> str:

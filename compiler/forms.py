@@ -166,6 +166,15 @@ def add_routine(entry: Entry, header: Header, routine: Routine, words: Vocabular
     for elements in _with_zone_words(_elements(items, words)):
         for form in _effect_forms(elements, routine):
             grammar.add(Phrase("vp", form, "perform", routine, shown, own=True))
+        if sum(isinstance(each, Hole) for each in elements) > 1 and routine.sort != "action":
+            # "Deal 2 to A and 1 to B" says its verb once.
+            again = Hole("#again", f"again {routine.name}")
+            for joiner in (("and",), (",", "and"), (",",)):
+                grammar.add(Phrase("vp", (*elements, *joiner, again), "perform", routine, shown, own=True))
+                grammar.add(
+                    Phrase(again.category, (*elements[1:], *joiner, again), "perform", routine, shown, own=True)
+                )
+            grammar.add(Phrase(again.category, elements[1:], "perform", routine, shown, own=True))
     for elements in _with_zone_words(_elements(items, words, "count")):
         for form in sorted(_shortened(elements), key=repr):
             grammar.add_deed(Phrase("deed", form, "describe", routine, shown, own=True), items[0].text, words.lexicon)

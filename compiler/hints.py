@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from ..dsl import limits
 from ..dsl.diagnostics import Diagnostic, TextError, problem
 from ..dsl.syntax import Token, Tokens, span_of, spell
-from ..dsl.words import listed, number_value
+from ..dsl.words import add_s, ends_in_s, listed, number_value
 from .matcher import Chart
 from .phrases import Hole, Phrase
 from .scope import NotMeantError, Scope
@@ -29,10 +29,17 @@ _SLOT_NAMES |= {"place": "ZONE", "adjectives": "STATUS", "count": "N", "possessi
 _REPAIRABLE_LENGTH = 40
 
 
+def _closest(word: str, known: Iterable[str]) -> list[str]:
+    """Known words near this one, best first. Two letters swapped is the likeliest slip, and a plural is no slip."""
+    spelt = {form.casefold(): form for name in known for form in (name, add_s(name) if ends_in_s(word) else name)}
+    word = word.casefold()
+    swaps = (word[:at] + word[at + 1] + word[at] + word[at + 2 :] for at in range(len(word) - 1))
+    close = [*(each for each in swaps if each in spelt), *difflib.get_close_matches(word, spelt, 4, cutoff=0.72)]
+    return [spelt[each] for each in dict.fromkeys(close)]
+
+
 def nearest(word: str, known: Iterable[str]) -> str | None:
-    spelt = {name.casefold(): name for name in known}
-    close = difflib.get_close_matches(word.casefold(), spelt, 1, cutoff=0.72)
-    return spelt[close[0]] if close else None
+    return next(iter(_closest(word, known)), None)
 
 
 def did_you_mean(word: str, known: Iterable[str], otherwise: str) -> str:
@@ -83,10 +90,10 @@ def _unknown_words(tokens: Tokens, category: str, s: Scope) -> Iterator[Diagnost
             continue
         seen.add(key)
         known = [word for word in (*spellings.values(), *names.values()) if word[:1].isalpha()]
-        close = difflib.get_close_matches(token.text.lower(), [word.lower() for word in known], 4, cutoff=0.7)
-        fitting = [word for word in close if _works(_with(tokens, index, word), category, s)]
-        if guess := next(iter(fitting), None) or nearest(token.text, known):
-            hint = f"Did you mean '{next(word for word in known if word.lower() == guess.lower())}'?"
+        close = _closest(token.text, known)
+        fitting = (word for word in close if _works(_with(tokens, index, word), category, s))
+        if close:
+            hint = f"Did you mean '{next(fitting, close[0])}'?"
         elif s.in_ruling and token.text[0].isupper():
             hint = f"Introduce it first under 'given:', as in '{token.text} is a ...'."
         else:

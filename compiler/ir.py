@@ -140,7 +140,7 @@ class Field(Expr):
     and #next and #previous (all the others, nearest first).
     Of a square or piece: #column, #row, #edge, #occupants.
     Of a place: #holder, #capacity. Of a part: #bought.
-    Of an event: a role, #subject, #source, #owner, #amount, #attempted, #tags.
+    Of an event: a role, #subject, #source, #owner, #amount, #attempted, #prevented, #tags.
     Of a lasting effect: #source, #owner, #targets, #temporary. A number is summed over the items.
     """
 
@@ -340,6 +340,8 @@ class Duration(Node):
     subject: Expr | None = None
     dormant: bool = False
     until: Expr | None = None
+    # For "until X happens": the trigger that dispels it, by the name "#effect".
+    ending: Trigger | None = None
 
 
 @_node
@@ -374,6 +376,8 @@ class Pattern(Node):
     test: Expr
     minimum: int = 1
     attempts: bool = False
+    # It says "a coin", which leaves open whether 3 coins at once are one occasion or three.
+    by_unit: bool = False
 
 
 # Effects
@@ -628,6 +632,8 @@ class Modifier(Standing):
     name: str
     op: Literal["+", "*", "="]
     amount: Expr
+    # "This costs less" works wherever this is.
+    anywhere: bool = False
 
 
 @_node

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
-from ..dsl.diagnostics import TextError
+from ..dsl.diagnostics import Span, TextError
 from . import ir
-from .program import GAME_ITEM
+from .program import FACES, GAME_ITEM
 from .scope import Mention, NotMeantError, Scope
 from .trees import find, leading_lets, names_read, names_set, sequence
 
@@ -82,9 +82,23 @@ def continued(first: ir.Effect, s: Scope, build: Callable[[Scope], ir.Effect]) -
 
     try:
         joined = per_member(first, twin, extend)
-    except (TextError, NotMeantError):
+    except NotMeantError:
+        return None
+    except TextError as error:
+        if error.diagnostics[0].code == "ambiguous-text":
+            raise
         return None
     if not names_read(used[0]) & own:
         return None
     s.adopt(twin)
     return joined
+
+
+def repeated(body: ir.Effect, times: ir.Expr, s: Scope, span: Span) -> ir.Repeat:
+    """Afterwards, what the passes rolled, picked and did is spoken of all together."""
+    inside = names_set(body)
+    made = [at for at, m in enumerate(s.mentions) if isinstance(m.value, ir.Var) and m.value.name in inside]
+    for at in made:
+        if s.mentions[at].type != FACES:
+            s.mentions[at] = replace(s.mentions[at], plural=True)
+    return ir.Repeat(body, times, keeps=kept(s.mentions[at] for at in made), span=span)

@@ -260,7 +260,7 @@ class Program:
     readings: dict[str, tuple[str, ...]] = field(default_factory=dict)
     prefer: dict[str, str] = field(default_factory=dict)
     triggers_wait: bool = False
-    # Every word of the game's text, so that a trace gives a noun an -s only where the game does.
+    # The words that the game's text counts, so that a trace gives a noun an -s only where the game does.
     spellings: frozenset[str] = frozenset()
     diagnostics: list[Diagnostic] = field(default_factory=list)
     # Text that did not compile and that could bear on any run.

@@ -180,7 +180,7 @@ def spread(mention: Mention, s: Scope) -> Mention:
 def fix(phrase: NounPhrase, s: Scope, pool: ir.Expr | None = None) -> Mention:
     """Settle which things are meant. In an effect they get a name, so that later words mean the same ones."""
     if phrase.parts and phrase.bound == "and":
-        parts = [fix(replace(part, antecedent=False), s, pool) for part in phrase.parts]
+        parts = [fix(replace(part, possessor=True), s, pool) for part in phrase.parts]
         whole = Mention(union([part.value for part in parts]), phrase.type, phrase.parse.text, plural=True)
     elif phrase.known:
         whole = phrase.known

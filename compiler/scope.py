@@ -71,6 +71,8 @@ class Draft:
     quantifiers: list[Callable[[ir.Expr], ir.Expr]] = field(default_factory=list)
     # What the clause creates, which has no value until it has run.
     made: Mention | None = None
+    # Whether it says "2 less" or "2 more" of the event that is being replaced.
+    adjusts: bool = False
     # The names of what lasting text is put on.
     targets: list[str] = field(default_factory=list)
 

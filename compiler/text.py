@@ -265,7 +265,7 @@ def as_parts(effect: ir.Effect, about: str) -> tuple[ir.Part, ...]:
             parts.append(ir.Part((), runs, text, about=about, span=plain[0].span))
             plain.clear()
 
-    for step in steps(effect):
+    for step in (each for top in steps(effect) for each in _standing_if(top)):
         if isinstance(step, ir.Part):
             close()
             parts.append(step)
@@ -277,6 +277,20 @@ def as_parts(effect: ir.Effect, about: str) -> tuple[ir.Part, ...]:
         for each in part.text:
             _check_standing(each)
     return tuple(parts)
+
+
+def _standing_if(step: ir.Effect) -> list[ir.Effect]:
+    """An "if" around nothing but standing text is a "while"."""
+    if not isinstance(step, ir.If):
+        return [step]
+    found: list[ir.Effect] = []
+    for test, branch in ((step.test, step.then), (ir.Not(step.test), step.otherwise)):
+        inner = [each for top in steps(branch or ir.NOTHING) for each in _standing_if(top)]
+        text = tuple(each for each in inner if isinstance(each, ir.Standing))
+        if len(text) < len(inner):
+            return [step]
+        found += [ir.While(test, text, span=step.span)] if text else []
+    return found or [step]
 
 
 def check_running(effect: ir.Node) -> None:
@@ -340,7 +354,7 @@ def _add_line(parts: list[ir.Part], group: Group, s: Scope) -> list[ir.Part]:
 
 def _self_contained(parts: tuple[ir.Part, ...], group: Group) -> tuple[ir.Part, ...]:
     for text in (text for part in parts for text in part.text):
-        if names_read(text) - names_set(text) - {"this", "you"}:
+        if names_read(text) - names_set(text) - {"this", "you", "#effect"}:
             message = "This standing text speaks of something that is only picked when the card resolves."
             raise problem(
                 "type-mismatch", message, span_of(group[0].tokens), "Say how long it lasts, as in 'this turn'."

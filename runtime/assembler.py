@@ -24,6 +24,7 @@ class Assembler:
         self.needed = set(needed)
         self._flow: list[tuple[frozenset[str], frozenset[str], list[Label], bool]] = []
         self._names = 0
+        self.assigned: set[str] = set()
 
     def name(self) -> str:
         self._names += 1
@@ -65,6 +66,7 @@ class Assembler:
         def step(run: Run, frame: Frame) -> None:
             frame.env[var] = value(run, frame.env)
 
+        self.assigned.add(var)
         self.emit(step, *reads, sets=[var])
 
     def finish(self) -> Code:

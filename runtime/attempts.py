@@ -1,4 +1,4 @@
-"""Effects that must be done in full or not at all: costs, "may ... if you do", and whether one is possible."""
+"""Effects that must be done in full or not at all: costs, "may ... if you do", and options that must be legal."""
 
 from __future__ import annotations
 
@@ -6,16 +6,18 @@ from collections.abc import Callable
 from typing import Any
 
 from ..compiler import ir
-from ..compiler.trees import leading_lets, sequence
+from ..compiler.builtins import FREE_OF_COST
+from ..compiler.trees import leading_lets, sequence, steps
 from . import actions
 from .assembler import Assembler, Label, assembled
 from .batches import gatherer
 from .control import assemble
-from .decisions import Decision, RefusedError
+from .decisions import Decision, Kind, RefusedError
 from .machine import Machine, Value, closure
 from .narration import sentence, who
+from .picks import counting
 from .run import ALL_WAIT, Frame, Instruction, Run, close_payment, open_payment, refuse
-from .state import Env
+from .state import Env, Items
 
 
 def strictly(a: Assembler, body: Callable[[], None], **changes: Any) -> None:
@@ -94,6 +96,7 @@ def assemble_attempt(node: ir.Attempt, a: Assembler, accepted: Instruction | Non
     a.emit(offer, node.chooser, node.effect if node.whole else None, jumps=[declined, short])
     if accepted:
         a.emit(accepted, "#live")
+    assigned = set(a.assigned)
     if node.whole:
         strictly(a, lambda: assemble(node.effect, a), paying="")
     else:
@@ -101,6 +104,7 @@ def assemble_attempt(node: ir.Attempt, a: Assembler, accepted: Instruction | Non
     assemble(node.then or ir.NOTHING, a)
     a.jump(done)
     a.here(short)
+    a.assigned = assigned
     # An effect that is not optional still does as much as it can.
     assemble(ir.NOTHING if chooser else node.effect, a)
     a.here(declined)
@@ -115,4 +119,42 @@ def _attempt(node: ir.Attempt, a: Assembler) -> None:
 
 @assemble.register
 def _payment(node: ir.Payment, a: Assembler) -> None:
+    paid = Label()
+    a.jump_unless(lambda run, env: "#event" not in env or FREE_OF_COST not in env["#event"].tags, paid, "#event")
     strictly(a, lambda: assemble(node.effect, a), paying=node.about, hold=ALL_WAIT)
+    a.here(paid)
+
+
+def _gate(option: ir.Effect, machine: Machine) -> Callable[[Run, Env], RefusedError | None] | None:
+    """An option that begins with an action is open only if that action is legal."""
+    lets, core = leading_lets(option)
+    first = steps(core)[0] if steps(core) else core
+    acts = first.acts if isinstance(first, ir.Batch) else ()
+    if isinstance(first, ir.TakeAction) or any(machine.program.routines[act.routine].sort == "action" for act in acts):
+        return why_not(sequence([*lets, first]), machine, hopeful=True)
+    return None
+
+
+@assemble.register
+def _modes(node: ir.Modes, a: Assembler) -> None:
+    machine, chosen = a.machine, a.name()
+    least, most = counting(node.least, machine, node.span), counting(node.most, machine, node.span)
+    chooser = machine.value(node.chooser) if node.chooser else None
+    gates = [_gate(option, machine) for option in node.options]
+
+    def choose(run: Run, env: Env) -> Items:
+        open_ = [at for at, gate in enumerate(gates) if gate is None or gate(run, env) is None]
+        if len(open_) < least(run, env) and run.context.strict:
+            raise refuse(run, "none of its options is legal", node.span)
+        kind: Kind = "choice" if chooser else "chance"
+        labels, fewest = [node.labels[at] for at in open_], min(least(run, env), len(open_))
+        decision = Decision(kind, "what to do", labels, node.span, fewest, most(run, env))
+        decision.chooser, decision.aliases = chooser(run, env) if chooser else (), [(str(at + 1),) for at in open_]
+        return tuple(open_[at] for at in run.decide(decision))
+
+    a.assign(chosen, choose, node)
+    for index, option in enumerate(node.options):
+        skip = Label()
+        a.jump_unless(machine.value(ir.Among(ir.Const((index,)), ir.Var(chosen))), skip, chosen)
+        assemble(option, a)
+        a.here(skip)

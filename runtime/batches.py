@@ -8,11 +8,12 @@ from itertools import product
 from typing import Any
 
 from ..compiler import ir
-from ..compiler.builtins import MOVE, PLACE, WORD, builtin
+from ..compiler.builtins import MOVE, PLACE, SHUFFLE, WORD, builtin
 from ..compiler.program import NUMBER, Routine
 from ..compiler.summary import moves_things
 from ..compiler.trees import names_read
 from .attributes import read, whole
+from .commits import as_move
 from .decisions import StoppedError
 from .lasting import prepare
 from .machine import Machine
@@ -32,9 +33,12 @@ def gatherer(batches: Sequence[ir.Batch], machine: Machine) -> Gather:
     def gather(run: Run, env: Env) -> list[Event]:
         run.rolled = {}
         try:
-            return [event for part in parts for event in part(run, env)]
+            events = [event for part in parts for event in part(run, env)]
         finally:
             run.rolled = run.claimed = None
+        # A zone that several things are shuffled into is shuffled once, after them all.
+        shuffles = {event.args: event for event in events if event.routine == SHUFFLE}
+        return [*(event for event in events if event.routine != SHUFFLE), *shuffles.values()] if shuffles else events
 
     return gather
 
@@ -192,8 +196,7 @@ def _events(run: Run, routine: Routine, event: Event) -> list[Event]:
             for _ in range(args[1])
         ]
     if routine.op == "move":
-        origin = run.world.where.get(args[0][0])
-        return [event._replace(args=(args[0], args[1][:1], (origin,) if origin and origin.holder else (), args[3]))]
+        return [as_move(run, event.with_arg(1, args[1][:1]))]
     if routine.op == "set" and run.machine.program.attributes[routine.topic].sort == "counter":
         change = args[1] - read(run, args[0][0], routine.topic)
         name = builtin("gain" if change > 0 else "lose", routine.topic)

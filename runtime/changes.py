@@ -8,7 +8,7 @@ from typing import Any
 from ..compiler import ir
 from ..compiler.program import LOST, OVER, SQUARE, THE_GAME, WON
 from .fields import field_of
-from .narration import names, sentence, show, who
+from .narration import counted, names, sentence, show, who
 from .run import Run
 from .state import GONE, Cluster, World
 
@@ -52,7 +52,8 @@ def _values(run: Run, before: World) -> Iterator[str]:
             yield f"{thing} is {'now' if (thing, name) in now else 'no longer'} {name}"
         else:
             owner = "the" if thing == THE_GAME else f"{thing}'s"
-            yield f"{owner} {name}: from {_shown(run, before, thing, name)} to {_shown(run, run.world, thing, name)}"
+            noun = counted(run, 2, name)[2:] if run.machine.program.attributes[name].sort == "counter" else name
+            yield f"{owner} {noun}: from {_shown(run, before, thing, name)} to {_shown(run, run.world, thing, name)}"
 
 
 def _orders(run: Run, before: World) -> Iterator[str]:

@@ -133,7 +133,7 @@ def _require(node: ir.Require, a: Assembler) -> None:
     def step(run: Run, frame: Frame) -> None:
         if not test(run, frame.env):
             if frame.context.given:
-                raise StoppedError("illegal", f"the situation cannot be set up: '{node.about}' is not so", node.span)
+                raise StoppedError("situation", f"the situation cannot be set up: '{node.about}' is not so", node.span)
             raise actions.unmet(node)
 
     a.emit(step, node.test)
@@ -251,7 +251,7 @@ def _lasting(node: ir.Lasting, a: Assembler) -> None:
     block = a.machine.program.block_at(node.span)
 
     def step(run: Run, frame: Frame) -> None:
-        targets = tuple(thing for name in node.targets for thing in frame.env.get(name, ()))
+        targets = tuple(dict.fromkeys(thing for name in node.targets for thing in frame.env.get(name, ())))
         if targets or not node.targets:
             lasting.begin(run, lasting.prepare(run, node, frame.env))
             run.fire(block)

@@ -64,6 +64,8 @@ def _change(run: Run, event: Event, routine: Routine, thing: str) -> Event:
         actual = max(0, sign * (clamp(run, thing, name, before + sign * actual, slot) - before))
         if sign < 0 and run.context.strict and (actual < asked or (is_number and not slot.low and before < asked)):
             raise refuse(run, f"{thing} has {counted(run, before, name)} and needs {asked}", event.span)
+    if sign > 0 and actual < asked and run.context.strict and run.context.paying:
+        raise refuse(run, f"{thing} cannot have that many more", event.span)
     # Adding to a value is not reading it: a loop that only piles tokens up is still a loop.
     reads, run.reads = run.reads, None
     try:
@@ -74,12 +76,9 @@ def _change(run: Run, event: Event, routine: Routine, thing: str) -> Event:
     done = event.with_arg(1, actual)
     why = "" if actual == asked else ", but the rest is over the limit" if sign > 0 else ", but there are no more"
     tried = f" ({event.attempted} attempted{why})" if event.attempted != actual else ""
-    run.say(
-        lambda: sentence(
-            f"{event_text(run, done)}{tried}{'' if is_number else f', and now has {base + sign * actual}'}"
-        ),
-        event.span,
-    )
+    now = "" if is_number else f", and now has {base + sign * actual}"
+    if event.attempted:
+        run.say(lambda: sentence(f"{event_text(run, done)}{tried}{now}"), event.span)
     return done
 
 
@@ -100,6 +99,22 @@ def _status(run: Run, event: Event, routine: Routine, thing: str) -> Event:
     return event
 
 
+def as_move(run: Run, event: Event) -> Event:
+    """A move with where it is from, and tags for what it amounts to, as things stand now."""
+    thing, is_new = event.args[0][0], "#create" in event.tags
+    origin, (to,) = run.world.where.get(thing), event.args[1] or (GONE,)
+    zone = zone_at(run, to)
+    will_be_in_play = zone.active if zone else is_new
+    amounts_to = {
+        "#elsewhere": origin != to,
+        "#into play": will_be_in_play and not is_live(run, thing),
+        "#out of play": not will_be_in_play and in_play(run, thing),
+        "#remove": not is_new and not zone,
+    }
+    tags = event.tags - amounts_to.keys() | {tag for tag, so in amounts_to.items() if so}
+    return event.with_arg(2, (origin,) if origin and origin != GONE else ())._replace(tags=frozenset(tags))
+
+
 def _move(run: Run, event: Event, thing: str) -> Event:
     world, is_new = run.world, "#create" in event.tags
     origin, (to,) = world.where.get(thing), event.args[1] or (GONE,)
@@ -110,23 +125,17 @@ def _move(run: Run, event: Event, thing: str) -> Event:
             return _falls_short(run, event, f"{to} does not hold such things")
         if origin != to and zone.capacity and len(contents(world, to)) >= capacity(run, to):
             return _falls_short(run, event, f"{to} is full")
-    was_in_play = in_play(run, thing)
+    done = as_move(run, event)
     if is_new and not zone:
         del world.where[thing]
     else:
         relocate(run, thing, to, event.args[3])
     run.dirty = True
-    tags = {"#elsewhere"} if origin != to else set()
-    if in_play(run, thing) != was_in_play or (origin is None and is_live(run, thing)):
-        tags.add("#into play" if in_play(run, thing) else "#out of play")
-    if not is_new and not zone:
-        tags.add("#remove")
-    done = event.with_arg(2, (origin,) if origin and origin != GONE else ())._replace(tags=event.tags | tags)
     run.say(lambda: sentence(event_text(run, done)), event.span)
     if is_new:
         lay_out(run, thing)
         run.session.consulted[run.machine.program.kinds[world.types[thing]].block] = None
-    if "#out of play" in tags:
+    if "#out of play" in done.tags:
         lasting.shed(run, thing)
     if is_live(run, thing):
         check_understood(run, thing)

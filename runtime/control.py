@@ -1,4 +1,4 @@
-"""Code for the effects that only steer: sequences, branches, loops and modes."""
+"""Code for the effects that only steer: sequences, branches and loops."""
 
 from __future__ import annotations
 
@@ -9,7 +9,6 @@ from ..compiler import ir
 from ..compiler.summary import interfere
 from ..compiler.trees import find, names_read, names_set
 from .assembler import Assembler, Label
-from .decisions import Decision
 from .narration import names
 from .ordering import from_seat, pick_first, players_choose
 from .picks import counting
@@ -56,7 +55,7 @@ def _loop_body(
     a: Assembler, body: ir.Effect, keeps: tuple[str, ...], head: Callable[[Label], None], tail: ir.Expr | None = None
 ) -> None:
     """Each pass starts with none of the last pass's names. Those in `keeps` gather what every pass gave them."""
-    stale = [name for name in names_set(body) if name.startswith("%")]
+    stale = [name for name in names_set(body) if name.startswith("%") and name not in a.assigned]
     gathered = {name: a.name() for name in keeps if name in a.needed}
 
     def clear(run: Run, frame: Frame) -> None:
@@ -166,26 +165,3 @@ def _repeat(node: ir.Repeat, a: Assembler) -> None:
             a.emit(count_down, left, jumps=[done])
 
     _loop_body(a, node.body, node.keeps, head, node.until if node.at_least_once else None)
-
-
-@assemble.register
-def _modes(node: ir.Modes, a: Assembler) -> None:
-    machine, chosen = a.machine, a.name()
-    least, most = counting(node.least, machine, node.span), counting(node.most, machine, node.span)
-    chooser = machine.value(node.chooser) if node.chooser else None
-    numbers = [(str(number),) for number in range(1, len(node.options) + 1)]
-
-    def choose(run: Run, env: Env) -> Items:
-        fewest = min(least(run, env), len(node.options))
-        decision = Decision(
-            "choice" if chooser else "chance", "what to do", node.labels, node.span, fewest, most(run, env)
-        )
-        decision.chooser, decision.aliases = chooser(run, env) if chooser else (), numbers
-        return run.decide(decision)
-
-    a.assign(chosen, choose, node.least, node.most, node.chooser)
-    for index, option in enumerate(node.options):
-        skip = Label()
-        a.jump_unless(machine.value(ir.Among(ir.Const((index,)), ir.Var(chosen))), skip, chosen)
-        assemble(option, a)
-        a.here(skip)

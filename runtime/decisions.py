@@ -91,7 +91,7 @@ class UndecidedError(Exception):
 
 
 class StoppedError(Exception):
-    """A "gap", "loop", "budget" or "depth" leaves a run open; "illegal" and "script" fail its ruling."""
+    """A "gap", "loop", "budget" or "depth" leaves a run open; "illegal", "script" and "situation" fail it."""
 
     def __init__(self, status: str, reason: str, span: Span = NOWHERE) -> None:
         super().__init__(reason)

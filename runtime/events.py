@@ -13,7 +13,7 @@ from ..compiler.builtins import MOVE, REDIRECTED
 from ..compiler.program import Routine
 from ..compiler.summary import interfere, moves_things
 from ..compiler.trees import find
-from .commits import commit
+from .commits import as_move, commit
 from .fields import capacity, field_of
 from .live import Live, applies, copies, fits, forbidding
 from .narration import event_text, names, sentence
@@ -32,7 +32,7 @@ def propose(run: Run, frame: Frame, events: list[Event], result: str | None) -> 
             kind = run.machine.program.kinds[event.args[0][0]]
             name = world.add(kind.id, kind.name, named=False)
             world.where[name] = GONE
-            events[at] = event.with_arg(0, (name,))
+            events[at] = as_move(run, event.with_arg(0, (name,)))
     if result:
         context = context._replace(collector=(len(run.stack) - 1, result))
     stamp = (*context.path, frame.pc) if context.path else newest(run)
@@ -131,8 +131,10 @@ def adjust(run: Run, frame: Frame, var: str, event: Event, added: Event | None =
     assert frame.context.replacing
     owner, at = frame.context.replacing
     env = run.stack[owner].env
+    removed = 0 if added else field_of(run, env["events"][at], "#amount") - field_of(run, event, "#amount")
+    prevented = max(0, removed) + sum(each.prevented for each in frame.env.get(var, ()))
     env["events"] = _with(env["events"], at, event) + ((added,) if added else ())
-    frame.env[var] = (event._replace(cancelled=False),)
+    frame.env[var] = (event._replace(cancelled=False, prevented=prevented),)
 
 
 def redirect(run: Run, frame: Frame, node: ir.Redirect, to: Items, share: Number | None) -> None:
@@ -169,15 +171,9 @@ def _prepare(run: Run, frame: Frame) -> None:
                 thing for value in event.args if type(value) is tuple for thing in value if isinstance(thing, str)
             ]
             if present := tuple(thing for thing in things if thing in run.world.types and in_play(run, thing)):
-                early.append((at, present, matches(run, env["listeners"], _foreseen(run, event))))
+                early.append((at, present, matches(run, env["listeners"], event)))
     env["early"] = tuple(early)
     env["due"] = tuple(at for at, event in enumerate(env["events"]) if not event.cancelled)
-
-
-def _foreseen(run: Run, event: Event) -> Event:
-    if event.routine != MOVE:
-        return event
-    return event._replace(tags=event.tags | {"#elsewhere", "#out of play"} | (set() if event.args[1] else {"#remove"}))
 
 
 def _clash(run: Run, events: Sequence[Event], crowded: set[Any], one: int, other: int) -> bool:
@@ -242,6 +238,10 @@ def call(run: Run, event: Event, context: Context) -> None:
     """Run the body of a routine."""
     routine = _routine(run, event)
     run.fire(routine.block)
+    # What a ruling itself sets going is credited to the block that says how it goes.
+    written = run.machine.program.block_at(event.span)
+    if routine.block and (written is None or written.sort == "ruling"):
+        event = event._replace(span=routine.block.span)
     env = {role.name: value for role, value in zip(routine.roles, event.args, strict=True)} | {
         "you": event.you,
         "#event": event.record(),

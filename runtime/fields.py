@@ -15,6 +15,7 @@ NUMERIC_FIELDS = frozenset(
     {
         "#amount",
         "#attempted",
+        "#prevented",
         "#position",
         "#slot",
         "#removed",
@@ -53,6 +54,8 @@ def _of_event(run: Run, event: Event, name: str) -> Any:
             return () if routine.subject is None else event.args[routine.subject]
         case "#amount":
             return 0 if routine.amount is None or event.cancelled else event.args[routine.amount]
+        case "#prevented":
+            return event.prevented
         case "#attempted":
             return event.attempted
         case "#source":
@@ -67,7 +70,7 @@ def _of_event(run: Run, event: Event, name: str) -> Any:
 def _of_effect(run: Run, ref: EffectRef, name: str) -> Any:
     text, made = run.machine.lasting[ref.text], run.world.lasting.get(ref)
     if name == "#temporary":
-        return int(bool(text.duration.period or text.duration.until or text.once))
+        return int(bool(text.duration.period or text.duration.until or text.duration.ending or text.once))
     if made is None:
         return ()
     if name == "#targets":

@@ -51,10 +51,10 @@ def copies(run: Run, topic: Topic) -> Iterator[Live]:
     machine = run.machine
     if printed := machine.printed.get(topic):
         for thing, kind in run.world.types.items():
-            if kind in printed and is_live(run, thing):
-                yield from (
-                    live for ability in printed[kind] if _holds(run, live := Live(ability, bearing(run, thing)))
-                )
+            if kind in printed:
+                active = is_live(run, thing)
+                working = (Live(each, bearing(run, thing)) for each in printed[kind] if active or each.anywhere)
+                yield from (live for live in working if _holds(run, live))
     for ability in machine.unprinted.get(topic, ()):
         yield from _copies_of(run, ability)
 

@@ -131,7 +131,9 @@ class Machine:
         """The names that a lasting effect keeps from where it was made."""
         return self.once(
             ("captured", id(text)),
-            lambda: tuple(sorted(names_needed(*text.text, text.duration.until) | {"this", "you"})),
+            lambda: tuple(
+                sorted(names_needed(*text.text, text.duration.until, text.duration.ending) | {"this", "you"})
+            ),
         )
 
     def printed_parts(self, kind: str) -> tuple[ir.Part, ...]:

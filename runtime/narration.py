@@ -64,7 +64,8 @@ def _worded(run: Run, routine: Routine, event: Event, mood: str) -> str:
             skip -= 1
         elif isinstance(item, str):
             is_verb = at == (routine.subject is not None)
-            words.append(f"{mood} {drop_s(item)}" if mood and is_verb and routine.subject is not None else item)
+            is_plain = is_verb and routine.subject is not None and mood
+            words.append(f"{mood} {drop_s(item)}" if is_plain else item)
         elif routine.roles[item].unit:
             words.append(counted(run, event.args[item], routine.roles[item].unit, event.tags))
             skip = len(routine.roles[item].unit.split())
@@ -72,9 +73,10 @@ def _worded(run: Run, routine: Routine, event: Event, mood: str) -> str:
             value = event.args[item]
             words.append(names(run, value) if isinstance(value, tuple) else str(value))
     text = " ".join(words).replace(" '", "'")
-    if routine.sort == "procedure" and routine.subject is None and event.you:
+    if routine.sort == "procedure" and routine.subject is None:
         verb, _, rest = text.partition(" ")
-        return f"{who(run, event.you)} {add_s(verb)} {rest}".strip()
+        doer = who(run, event.you)
+        return f"{doer} {verb if doer == 'the players' else add_s(verb)} {rest}".strip()
     return f"{text} ({mood} happen)" if mood and routine.subject is None else text
 
 

@@ -19,7 +19,7 @@ from .zones import contents, owner_of, relocate, shuffle, zone_at
 
 
 def impossible(reason: str, span: Span) -> StoppedError:
-    return StoppedError("illegal", f"the situation cannot be set up: {reason}", span)
+    return StoppedError("situation", f"the situation cannot be set up: {reason}", span)
 
 
 @assemble.register

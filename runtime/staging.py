@@ -90,7 +90,10 @@ def _when(step: Step, a: Assembler, is_first: bool, is_last: bool) -> None:
     def finish(run: Run, frame: Frame) -> None:
         script, run.script, frame.context = run.script, None, Context()
         if script and (left := script.choices + script.rolls):
-            reason = f"the answer '{left[0]}' is left over; a decision with only one option is not asked"
+            why = (
+                "a decision with only one option is not asked" if script.choices else "there were fewer rolls than that"
+            )
+            reason = f"the answer '{left[0]}' is left over: {why}"
             raise StoppedError("script", reason, step.span)
 
     a.emit(begin)

@@ -80,6 +80,8 @@ class Event(NamedTuple):
     applied: frozenset[Hashable] = frozenset()
     you: Items = ()
     held: Lasting | None = None
+    # How much the replacement that is looking at it has taken off.
+    prevented: Number = 0
     span: Span = NOWHERE
 
     def with_arg(self, index: int, value: Any) -> Event:

@@ -19,6 +19,7 @@ from .decisions import Decision, PaidError, StoppedError
 from .live import Live, amount_of, applies, check_understood, copies, fits
 from .narration import counted, event_text, names, sentence
 from .ordering import next_ability
+from .picks import MOST_OPTIONS
 from .run import ALL_WAIT, FREE, TRIGGERS_WAIT, Code, Context, Frame, Run
 from .state import Env, Event, Items, World
 from .values import logged
@@ -123,12 +124,23 @@ def announce(
                 run.dirty = True
 
 
+def _occasions(run: Run, live: Live, event: Event) -> list[Event]:
+    index, amount = run.machine.program.routines[event.routine].amount, int(amount_of(run, event) or 0)
+    if index is None or amount < 2:
+        return [event]
+    what = f"whether {live.ability.title} fires once or for each, when several come at once"
+    decision = Decision("reading", what, ("once", "once for each"), live.ability.text.span, fact=("each", live.ability))
+    if amount > MOST_OPTIONS:
+        raise StoppedError("budget", f"{live.ability.title} may fire more than {MOST_OPTIONS:,} times", decision.span)
+    return [event.with_arg(index, 1)._replace(attempted=1)] * amount if run.assume(decision) else [event]
+
+
 def _counted(run: Run, live: Live, events: list[Event]) -> list[Event]:
     """Of the events that a "first time" trigger hears at once, the one that is the first."""
     text = live.ability.text
     assert isinstance(text, ir.Trigger)
     if text.limit is None or text.limit.op != "nth":
-        return events
+        return [each for event in events for each in _occasions(run, live, event)] if text.pattern.by_unit else events
     # An action is logged when it is paid for, before it is done.
     before = _earlier(run, live, text.limit) - text.after
     if not before < text.limit.count <= before + len(events):
@@ -147,7 +159,7 @@ def start_ability(run: Run, live: Live, context: Context) -> None:
     if live.effect and live.ability.lasting and live.ability.lasting.once:
         del run.world.lasting[live.effect]
     identity = live._replace(env=tuple(item for item in live.env if item[0] == "this"))
-    run.push(run.machine.code(live.ability), {**dict(live.env), "#live": identity}, context)
+    run.push(run.machine.code(live.ability), {**dict(live.env), "#live": identity, "#effect": (live.effect,)}, context)
 
 
 def settle(run: Run, frame: Frame) -> None:

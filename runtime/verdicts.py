@@ -18,6 +18,7 @@ from .staging import checks, stage
 MOST_OUTCOMES = 40
 _LONGEST_TRACE = 400
 _ANY_CHANCE = Fraction(0), Fraction(1)
+_REASONS = {"choice": "a choice: {}", "chance": "chance: {}"}
 _UNCITED = ("ruling", "question", "situation")
 Truth = Callable[[Vertex], bool | None]
 
@@ -87,7 +88,7 @@ class Trial:
     def result(self) -> RulingResult:
         judged = [self._judge(at, step) for at, step in enumerate(self.checks)]
         if fault := next(
-            (end for end in self.ends if end.stopped and end.stopped.status in ("illegal", "script")), None
+            (end for end in self.ends if end.stopped and end.stopped.status in ("illegal", "script", "situation")), None
         ):
             assert fault.stopped
             judged.insert(0, ("failed", fault.stopped.reason, fault))
@@ -231,8 +232,7 @@ class Trial:
             return f"Inconclusive: {'; '.join([*dict.fromkeys(stops)][:3])}.{odds}"
         if verdict == "depends":
             reasons = [
-                each.what if each.kind in ("choice", "chance") else f"{each.what}, which the rules do not settle"
-                for each in deciding
+                _REASONS.get(each.kind, "{}, which the rules do not settle").format(each.what) for each in deciding
             ]
             more = f"; and {len(reasons) - 3} more" if reasons[3:] else ""
             lead = f"Whether {claim} depends" if claim else f"There are {count} outcomes. Which one depends"

@@ -34,17 +34,29 @@ def _amount(event: str) -> ir.Expr:
     return ir.Field(ir.Var(event), "#amount")
 
 
-def _part(p: Parse, s: Scope, event: str) -> ir.Expr:
+def _part(p: Parse, s: Scope, event: str) -> ir.Expr | None:
+    """How much of the event is meant, if not all of it."""
+    if p.get("fraction"):
+        share = ir.Arithmetic("*", s.value(p["fraction"]), _amount(event), span=p.span)
+        return ir.Rounded(share, s.build(p["rounding"])) if p.get("rounding") else share
+    if p.get("count") is None or p["count"].arg == "all":
+        return None
     bound, amount = s.build(p["count"])
-    return amount_in(Quantity(p["count"], Unit("amount"), bound, amount), s, _amount(event))
+    return amount_in(Quantity(p, Unit("amount"), bound, amount), s, _amount(event))
 
 
 @builder
 def prevent(p: Parse, s: Scope) -> ir.Effect:
-    event, _ = _replaced(p, s, needs_amount=bool(p.get("count")))
-    if p.get("count") and p["count"].arg != "all":
-        return ir.Adjust(event, amount=ir.Arithmetic("-", _amount(event), _part(p, s, event)))
-    return ir.Adjust(event, cancel=True)
+    event, _ = _replaced(p, s, needs_amount=any(map(p.get, ("count", "fraction", "amount"))))
+    if p.get("amount"):
+        return ir.Adjust(event, amount=ir.Arithmetic("min", _amount(event), s.value(p["amount"])))
+    part = _part(p, s, event)
+    return ir.Adjust(event, amount=ir.Arithmetic("-", _amount(event), part)) if part else ir.Adjust(event, cancel=True)
+
+
+@builder
+def prevented(p: Parse, s: Scope) -> ir.Expr:
+    return ir.Field(ir.Var(_replaced(p, s)[0]), "#prevented")
 
 
 @builder
@@ -70,8 +82,8 @@ def add_tag(p: Parse, s: Scope) -> ir.Effect:
 
 @builder
 def redirect(p: Parse, s: Scope) -> ir.Effect:
-    event, routines = _replaced(p, s, needs_amount=bool(p.get("count")))
+    event, routines = _replaced(p, s, needs_amount=bool(p.get("count") or p.get("fraction")))
     if any(routine.subject is None or routine.sort == "action" for routine in routines):
         raise mismatch(p, "What would happen here cannot be sent to another thing.", "Do something 'instead'.")
     want = frozenset().union(*(routine.roles[routine.subject or 0].type for routine in routines))
-    return ir.Redirect(event, thing(p["things"], s, want), _part(p, s, event) if p.get("count") else None)
+    return ir.Redirect(event, thing(p["things"], s, want), _part(p, s, event))

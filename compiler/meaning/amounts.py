@@ -14,6 +14,7 @@ from ..matcher import Parse
 from ..program import FACES, GAME, GAME_ITEM, NUMBER, Routine, Type, event_id
 from ..references import Description, actor, antecedent, candidates, chooser, group, noun_phrase, one, thing, you
 from ..scope import Mention, NotMeantError, Scope, builder, has_word, mismatch
+from ..trees import find
 from ..vocabulary import Unit
 from .selectors import holder_of, name_in_reach
 
@@ -26,6 +27,7 @@ class Quantity:
     unit: Unit
     bound: str = "bare"
     amount: Parse | None = None
+    each: Parse | None = None
     tags: frozenset[str] = frozenset()
     without_tags: frozenset[str] = frozenset()
 
@@ -69,11 +71,16 @@ def literal_number(p: Parse, s: Scope) -> ir.Expr:
 
 @builder
 def dice(p: Parse, s: Scope) -> ir.Expr:
-    count, sides = (int(part or 1) for part in p.text.lower().split("d"))
+    count, sides = (int(part or 1) for part in p["dice"].text.lower().split("d"))
     if not (1 <= count <= limits.DICE and 1 <= sides <= limits.DIE_SIDES):
         message = f"A roll is of 1 to {limits.DICE} dice, with 1 to {limits.DIE_SIDES} sides each."
         raise problem("limit", message, p.span, "Use fewer dice or sides.")
-    return ir.Dice(ir.Const(count), sides)
+    if p.get("count") is None:
+        return ir.Dice(ir.Const(count), sides)
+    bound, amount = s.build(p["count"])
+    if p["dice"].text[0].isdigit() or bound not in ("a", "plain"):
+        raise NotMeantError
+    return ir.Dice(s.value(amount) if amount else ir.ONE, sides)
 
 
 @builder
@@ -115,7 +122,7 @@ def percent(p: Parse, s: Scope) -> ir.Expr:
 
 @builder
 def scaled(p: Parse, s: Scope) -> ir.Expr:
-    return ir.Arithmetic("*", s.value(p["fraction"]), s.value(p["sum"]))
+    return ir.Arithmetic("*", s.value(p["fraction"]), s.value(p["sum"]) if p.get("sum") else that_much(p, s))
 
 
 @builder
@@ -147,7 +154,7 @@ def earlier_number(p: Parse, s: Scope) -> ir.Expr:
         want |= s.replacing.type & _counted_events(s, None)
     if has_word(p, "it") and not any(mention.type & want for mention in s.mentions):
         raise NotMeantError
-    return _amount_of(p, s, antecedent(p, s, want), want, "#amount")
+    return amount_of(p, s, antecedent(p, s, want), want, "#amount")
 
 
 def _counted_events(s: Scope, unit: Unit | None) -> Type:
@@ -157,7 +164,7 @@ def _counted_events(s: Scope, unit: Unit | None) -> Type:
     return frozenset(event_id(routine.name) for routine in s.program.routines.values() if counts(routine))
 
 
-def _amount_of(p: Parse, s: Scope, mention: Mention, want: Type, field: str) -> ir.Expr:
+def amount_of(p: Parse, s: Scope, mention: Mention, want: Type, field: str) -> ir.Expr:
     s.mention(mention, p)
     if mention.type == NUMBER:
         if s.is_plural(mention):
@@ -179,7 +186,7 @@ def that_much(p: Parse, s: Scope) -> ir.Expr:
     want = _counted_events(s, unit) | (frozenset() if unit or p.arg else NUMBER)
     if not any(mention.type & want for mention in s.mentions):
         raise mismatch(p, f"No amount has been mentioned that '{p.text}' could mean.", "Give the amount itself.")
-    return _amount_of(p, s, antecedent(p, s, want), want, "#attempted" if p.arg else "#amount")
+    return amount_of(p, s, antecedent(p, s, want), want, "#attempted" if p.arg else "#amount")
 
 
 @builder
@@ -189,7 +196,7 @@ def the_unit(p: Parse, s: Scope) -> ir.Expr:
     unit: Unit = s.build(p["unit"])
     events = frozenset(event_id(routine.name) for routine in unit.routines if routine.sort != "builtin")
     if has_word(p, "the") and any(mention.type & events for mention in s.mentions):
-        return _amount_of(p, s, antecedent(p, s, events), events, "#amount")
+        return amount_of(p, s, antecedent(p, s, events), events, "#amount")
     holders = unit_holders(unit) & (s.program.things | GAME)
     if not holders:
         raise mismatch(
@@ -242,6 +249,8 @@ def chosen_number(p: Parse, s: Scope) -> ir.Expr:
 
 @builder
 def symbols(p: Parse, s: Scope) -> ir.Expr:
+    if len(p.tokens) == len(p["symbol"].tokens) and not any(m.type == FACES for m in s.mentions):
+        raise NotMeantError
     return ir.Symbols(antecedent(p, s, FACES).value, p["symbol"].arg)
 
 
@@ -265,6 +274,8 @@ def quantity(p: Parse, s: Scope) -> Quantity:
     if p.get("extra") and (bound not in ("a", "plain") or s.draft.mode != "effect"):
         raise NotMeantError
     tagged: Quantity = s.build(p["tagged"])
+    if has_word(p, "choice") and not (tagged.unit.attribute and tagged.unit.attribute.members):
+        raise NotMeantError
     return replace(tagged, parse=p, bound=bound, amount=amount)
 
 
@@ -278,7 +289,7 @@ def quantities(p: Parse, s: Scope) -> list[Quantity]:
     others = s.build(p["quantities"]) if p.get("quantities") else []
     if has_word(p, ",") and not has_word(p, "and") and len(others) < 2:
         raise NotMeantError
-    return [s.build(p["quantity"]), *others]
+    return [replace(s.build(p["quantity"]), each=p.get("each")), *others]
 
 
 @builder
@@ -299,7 +310,17 @@ def amount_in(q: Quantity, s: Scope, available: ir.Expr | None = None) -> ir.Exp
         available = theirs
     amount = s.value(q.amount) if q.amount else ir.ONE
     if more := p.get("extra"):
-        amount = ir.Arithmetic("+", amount, s.value(more, q.unit))
+        amount = arithmetic_of("-" if has_word(p, "minus") else "+", amount, s.value(more, q.unit))
+    if q.bound == "same":
+        events = _counted_events(s, q.unit) | _counted_events(s, None) & (s.replacing.type if s.replacing else set())
+        return amount_of(p, s, antecedent(p, s, events), events, "#amount")
+    if q.bound in ("extra", "less") and s.replacing and not s.upgrading:
+        s.draft.adjusts = True
+        return arithmetic_of("+" if q.bound == "extra" else "-", ir.Field(s.replacing.value, "#amount"), amount)
+    if q.each:
+        if q.bound not in ("a", "plain"):
+            raise NotMeantError
+        amount = arithmetic_of("*", amount, s.value(q.each))
     if q.bound in ("extra", "less") and (s.replacing or s.upgrading or q.bound == "less"):
         hint = (
             f"In a replacement write 'increase (or reduce) that {q.unit.name} by N'; otherwise give the whole amount."
@@ -313,9 +334,11 @@ def amount_in(q: Quantity, s: Scope, available: ir.Expr | None = None) -> ir.Exp
         return available
     if q.bound == "most":
         limit = amount if available is None else ir.Arithmetic("min", amount, available)
-        return ir.ChosenNumber(ir.ZERO, limit, chooser(s), p.text, span=p.span)
+        return ir.ChosenNumber(ir.ZERO, limit, chooser(s), f"how much, in '{p.text}'", span=p.span)
     if q.bound in ("any", "least") and available is not None:
-        return ir.ChosenNumber(amount if q.amount else ir.ZERO, available, chooser(s), p.text, span=p.span)
+        return ir.ChosenNumber(
+            amount if q.amount else ir.ZERO, available, chooser(s), f"how much, in '{p.text}'", span=p.span
+        )
     raise mismatch(p, f"'{p.text}' does not say how many.", "Give a number, or write 'up to N'.")
 
 
@@ -335,3 +358,16 @@ def likewise(p: Parse, s: Scope) -> ir.Expr:
         return unit_value(s.compared, s, you(p, s))
     phrase = replace(noun_phrase(p["owner"], s, unit_holders(s.build(s.compared))), possessor=True)
     return unit_value(s.compared, s, one(phrase, s))
+
+
+@builder
+def elided(p: Parse, s: Scope) -> Quantity:
+    """ "Gain 4 instead": the noun is that of what is being replaced or upgraded."""
+    names = {act.routine for act in find(ir.Act, s.previous)} if s.upgrading else set()
+    if not names and s.replacing:
+        names = {each.removeprefix("#event ") for each in s.replacing.type}
+    routines = [s.program.routines[name] for name in names]
+    counted = {routine.roles[routine.amount].unit for routine in routines if routine.amount is not None} - {""}
+    if len(counted) != 1 or (p.arg == "plain" and has_word(p["amount"].inner(), "it")):
+        raise NotMeantError
+    return Quantity(p, s.words.units[s.words.keys(counted.pop())], p.arg, p.get("amount"))

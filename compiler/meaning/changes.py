@@ -114,7 +114,7 @@ def change_mix(p: Parse, s: Scope) -> list[ir.Act]:
     for attribute in attributes[1:]:
         have = ir.Arithmetic("+", have, ir.Attribute(holder, attribute.name))
     bound, amount = s.build(p["count"])
-    total = amount_in(Quantity(p["count"], units[0], bound, amount), s, have if p.arg == "lose" else None)
+    total = amount_in(Quantity(p, units[0], bound, amount), s, have if p.arg == "lose" else None)
     return _acts(p, s, p.arg, holder, tuple(name for each in attributes for name in family(each.name, s)), total)
 
 
@@ -187,7 +187,7 @@ def _own_number(p: Parse, s: Scope) -> tuple[str, ir.Expr]:
         raise mismatch(p["unit"], f"'{attribute.name}' is a family of counters.", "Name one of them.")
     if p.phrase.category == "vp":
         doer(p, s)
-    elif s.replacing and not p.get("possessive") and not attribute.holders & GAME:
+    if s.replacing and not (p.get("possessive") or p.get("things")) and not attribute.holders & GAME:
         raise NotMeantError
     return attribute.name, holder_of(p, s, attribute.holders, attribute.name)
 
@@ -242,6 +242,8 @@ def status(p: Parse, s: Scope) -> list[ir.Act]:
 def link_to(p: Parse, s: Scope) -> list[ir.Act]:
     link: Attribute = p["link"].arg
     owner = p.get("possessive")
+    if p.phrase.category == "vp":
+        doer(p, s)
     if owner is None and not link.holders & GAME:
         raise mismatch(p, f"'{p.text}' does not say whose {link.name}.", f"Write 'your {link.name}', or the like.")
     holder = thing(owner, s, link.holders) if owner else GAME_ITEM

@@ -9,11 +9,11 @@ from ...dsl.words import ends_in_s
 from .. import ir
 from ..builtins import CREATE
 from ..matcher import Parse
-from ..members import kept
+from ..members import kept, repeated
 from ..program import GAME, Routine, event_id
 from ..references import actor, thing
 from ..scope import Draft, Mention, NotMeantError, Scope, Subject, builder, mismatch
-from ..trees import names_set, negate, sequence
+from ..trees import contains, leading_lets, names_read, names_set, negate, sequence, substitute
 from .amounts import arithmetic_of
 
 Outcome = list[ir.Act] | ir.Effect
@@ -70,7 +70,7 @@ def step(p: Parse, s: Scope) -> ir.Effect:
     if p.get("order") and inner.get("order"):
         raise NotMeantError
     # In "2 coins, plus 1 for each X", only the 1 is for each.
-    if p.get("each") and any(part.get("extra") for part in inner.walk()):
+    if p.get("each") and any(part.get("extra") or part.phrase.category == "portions" for part in inner.walk()):
         raise NotMeantError
     start = len(s.mentions)
     with s.drafting("effect") as draft:
@@ -79,7 +79,15 @@ def step(p: Parse, s: Scope) -> ir.Effect:
         outcome: Outcome = s.build(inner)
         times = s.value(p["each"]) if p.get("each") else None
         ordering = p.get("order") or inner.get("order")
-        return finish(p, s, draft, outcome, start, times, ordering)
+        effect = finish(p, s, draft, outcome, start, times, ordering)
+    if not draft.adjusts:
+        return effect
+    assert s.replacing and isinstance(s.replacing.value, ir.Var)
+    adjustment = as_adjustment(effect, s.replacing.value.name, s)
+    if adjustment is None or times or contains(adjustment, ir.Redirect):
+        hint = "Write 'increase (or reduce) that ... by N', or give the whole amount."
+        raise mismatch(p, f"'{p.text}' is more or less of something other than what would happen.", hint)
+    return adjustment
 
 
 def finish(
@@ -96,7 +104,7 @@ def finish(
         raise mismatch(ordering, f"'{ordering.text}' needs several things to put in order.", "Write 'each ...'.")
     if isinstance(outcome, ir.Effect):
         body = replace(outcome, span=p.span) if not outcome.span.file else outcome
-        body = ir.Repeat(body, times, span=p.span) if times else body
+        body = repeated(body, times, s, p.span) if times else body
         return sequence([*draft.lets, _loops(p, s, draft, body, start, ordering)])
     routines = [s.program.routines[act.routine] for act in outcome]
     scaled = (
@@ -108,7 +116,7 @@ def finish(
         raise NotMeantError
     one_by_one = ordering or repeats or any(routine.sort in ("action", "period") for routine in routines)
     result = s.fresh()
-    body = ir.Batch(() if one_by_one else tuple(draft.binds), acts, result, span=p.span)
+    body: ir.Effect = ir.Batch((), acts, result, span=p.span) if one_by_one else _batches(p, s, draft, acts, result)
     # An amount that was itself "that much" is not what the next "that much" means.
     echo = any(part.phrase.builder == "that_much" for part in p.walk())
     events = frozenset(event_id(underlying(routine, s).name) for routine in routines)
@@ -127,6 +135,25 @@ def finish(
             body = sequence([_legal_only(let, body), body])
         return body
     return sequence([*draft.lets, body])
+
+
+def _batches(p: Parse, s: Scope, draft: Draft, acts: tuple[ir.Act, ...], result: str) -> ir.Effect:
+    """In "2 to A and 1 to each B", A is not dealt to once for each B."""
+    subject = s.subject.mention.value if s.subject and s.subject.mention else None
+    groups: dict[tuple[ir.Bind, ...], list[ir.Act]] = {}
+    for act in acts:
+        needed, binds = names_read(act), list[ir.Bind]()
+        for bind in reversed(draft.binds):
+            if bind.var in needed or bind.value == subject or not _is_used(bind, acts, draft):
+                needed |= names_read(bind.value)
+                binds.insert(0, bind)
+        groups.setdefault(tuple(binds), []).append(act)
+    batches = tuple(ir.Batch(binds, tuple(some), result, span=p.span) for binds, some in groups.items())
+    return batches[0] if len(batches) == 1 else ir.Together(batches, span=p.span)
+
+
+def _is_used(bind: ir.Bind, acts: tuple[ir.Act, ...], draft: Draft) -> bool:
+    return bind.var in names_read(*acts, *(each.value for each in draft.binds))
 
 
 def _scaled(act: ir.Act, routine: Routine, times: ir.Expr) -> ir.Act | None:
@@ -175,3 +202,28 @@ def able(p: Parse, s: Scope) -> ir.Expr:
     subject = actor(p, s)
     s.mentions[start:] = [m for m in s.mentions[start:] if m.value == subject.value]
     return negate(ir.Possible(effect)) if "not" in p.phrase.shown.split() else ir.Possible(effect)
+
+
+def as_adjustment(effect: ir.Effect, event: str, s: Scope) -> ir.Effect | None:
+    """The same event with another amount, or on another thing, keeps its tags and its place in the batch."""
+    lets, core = leading_lets(effect)
+    if not isinstance(core, ir.Batch) or core.binds or len(core.acts) != 1:
+        return None
+    act, routine = core.acts[0], s.program.routines[core.acts[0].routine]
+    while routine.alias and not act.source:
+        slots = {role.name: arg for role, arg in zip(routine.roles, act.args, strict=True)}
+        act = replace(substitute(routine.alias, slots), tags=act.tags | routine.alias.tags)
+        routine = s.program.routines[act.routine]
+    assert s.replacing
+    if (
+        s.replacing.type != {f"#event {routine.name}"}
+        or routine.amount is None
+        or len(routine.roles) != 2
+        or act.source
+    ):
+        return None
+    subject, amount = act.args[0], act.args[routine.amount]
+    changes: list[ir.Effect] = [ir.Adjust(event, amount=amount, tags=act.tags, span=core.span)]
+    if subject not in (ir.Field(ir.Var(event), "#subject"), s.replacing.origin):
+        changes.append(ir.Redirect(event, subject, None, span=core.span))
+    return sequence([*lets, *changes, replace(core, acts=())])

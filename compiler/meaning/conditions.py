@@ -9,13 +9,27 @@ from typing import Literal
 from .. import ir
 from ..matcher import Parse
 from ..program import FACES, GAME, GAME_ITEM, LOST, NUMBER, OVER, WON, Attribute
-from ..references import Description, NounPhrase, actor, bound_test, candidates, claim, noun_phrase, one, thing
+from ..references import (
+    Comparison,
+    Description,
+    NounPhrase,
+    actor,
+    antecedent,
+    bound_test,
+    candidates,
+    claim,
+    noun_phrase,
+    one,
+    thing,
+)
 from ..scope import Draft, Mention, NotMeantError, Scope, Subject, builder, has_word, mismatch
 from ..trees import combine, names_read, negate
 from ..vocabulary import Unit
 from .amounts import Quantity, unit_holders, unit_value
 from .qualifiers import adjective_type, belonging
 from .selectors import held_in, locate, zones_named
+
+_ENDS: tuple[tuple[Comparison, str], ...] = ((">=", "low"), ("<=", "high"))
 
 
 def conjoin(left: ir.Expr, right: ir.Expr) -> ir.Expr:
@@ -168,6 +182,8 @@ def is_things(p: Parse, s: Scope) -> ir.Expr:
     if wanted.description and wanted.description.label is not None and wanted.bound == "bare":
         parts = ir.Parts(actor(p, s, s.program.things).value, wanted.description.label)
         return ir.Compare(">=", ir.Count(parts), ir.ONE)
+    if wanted.known and s.subject and _is_plural_link(s.subject.parse):
+        raise NotMeantError
     is_pronoun = s.subject and s.subject.parse and s.subject.parse.inner().phrase.builder == "pronoun"
     subject = actor(p, s, wanted.type if is_pronoun else None)
     with s.setting(mentions=list(s.mentions)):
@@ -289,3 +305,50 @@ def shows(p: Parse, s: Scope) -> ir.Expr:
 def shows_number(p: Parse, s: Scope) -> ir.Expr:
     roll = actor(p, s, FACES | NUMBER)
     return s.value(p["comparison"], roll.value if roll.type == NUMBER else ir.Symbols(roll.value, None))
+
+
+def _is_plural_link(p: Parse | None) -> bool:
+    return p is not None and p.inner().phrase.builder == "linked" and p.inner()["link"].arg.plural
+
+
+@builder
+def link_is(p: Parse, s: Scope) -> ir.Expr:
+    """ "Your allies are A and B": those, and no others."""
+
+    def build() -> ir.Expr:
+        linked = noun_phrase(p["relative"], s)
+        phrase = noun_phrase(p["things"], s, linked.type)
+        if not _is_plural_link(p["relative"]) or not all(part.known for part in phrase.parts or (phrase,)):
+            raise NotMeantError
+        group, named = candidates(linked, s), candidates(phrase, s)
+        return combine("and", (ir.Among(named, group), ir.Among(group, named)))
+
+    return claim(s, build)
+
+
+@builder
+def face(p: Parse, s: Scope) -> ir.Expr:
+    """What the last roll came to."""
+    rolls = [m for m in s.mentions if m.pool is not None and m.type in (FACES, NUMBER)]
+    with s.setting(mentions=rolls):
+        roll = antecedent(p, s, FACES if p.get("symbol") else FACES | NUMBER)
+    s.mention(roll, p)
+    if p.get("symbol"):
+        bound, amount = s.build(p["count"])
+        return bound_test(p, s, bound, ir.Symbols(roll.value, p["symbol"].arg), s.value(amount) if amount else None)
+    if s.is_plural(roll):
+        raise mismatch(p, "There were several rolls.", "Say it within 'For each ...:'.")
+    total = roll.value if roll.type == NUMBER else ir.Symbols(roll.value, None)
+    if p.get("comparison"):
+        return s.value(p["comparison"], total)
+    if p.arg == "range":
+        return combine("and", (ir.Compare(op, total, ir.Const(p[end].arg)) for op, end in _ENDS))
+    test = ir.Compare(">=" if p.arg == ">=" else "=", total, s.value(p["amount"]))
+    return combine("or", (test, s.value(p["face"]))) if p.get("face") else test
+
+
+@builder
+def has_rolled(p: Parse, s: Scope) -> ir.Expr:
+    if noun_phrase(p["things"], s).known is None:
+        raise NotMeantError
+    return s.value(p["face"])

@@ -7,7 +7,7 @@ from dataclasses import replace
 from ...dsl.syntax import Line, split_on
 from .. import ir
 from ..matcher import Parse
-from ..members import continued, enter_loop, guard, per_member
+from ..members import continued, enter_loop, guard, per_member, repeated
 from ..program import GAME, NUMBER
 from ..references import Description, NounPhrase, actor, chooser, doer, fix, noun_phrase, spread
 from ..resolve import resolve
@@ -50,7 +50,7 @@ def _is_instead(p: Parse) -> bool:
 def conditional(p: Parse, s: Scope) -> ir.Effect:
     if _is_instead(p["effects"]) and not p.get("otherwise") and s.previous is not None and (upgraded := upgrade(p, s)):
         return upgraded
-    test = s.test(p["condition"])
+    test = s.test(p.get("condition") or p["face"])
     with s.branch():
         then = s.effect(p["effects"])
     if p.get("otherwise"):
@@ -182,7 +182,7 @@ def _is_one_clause(lets: list[ir.Let], core: ir.Batch, s: Scope) -> bool:
     return simple and not is_random(core) and not any(is_random(let) for let in lets)
 
 
-def _repeated(effect: ir.Effect, times: ir.Expr, p: Parse) -> ir.Effect:
+def _same_targets(effect: ir.Effect, times: ir.Expr, p: Parse, s: Scope) -> ir.Effect:
     """The same targets each time, but fresh dice and fresh random picks."""
     lets, core = leading_lets(effect)
     fixed: list[ir.Let] = []
@@ -194,7 +194,7 @@ def _repeated(effect: ir.Effect, times: ir.Expr, p: Parse) -> ir.Effect:
         ):
             fixed.append(let)
     body = sequence([*(let for let in lets if let not in fixed), core])
-    return sequence([*fixed, ir.Repeat(body, times, keeps=results(body), span=p.span)])
+    return sequence([*fixed, repeated(body, times, s, p.span)])
 
 
 def _moves(effect: ir.Effect) -> bool:
@@ -203,13 +203,18 @@ def _moves(effect: ir.Effect) -> bool:
 
 @builder
 def repeat(p: Parse, s: Scope) -> ir.Effect:
-    if p.get("clause"):
-        return _repeated(step(p, s), amount_for(p["times"], s), p)
-    times = amount_for(p["times"], s) if p.get("times") else None
+    if p.get("clause") or p.get("keyword"):
+        return _same_targets(step(p, s) if p.get("clause") else s.effect(p["keyword"]), amount_for(p["times"], s), p, s)
+    if p.get("each") and p["each"].phrase.builder == "count_of":
+        raise NotMeantError
+    count = p.get("times") or p.get("each")
+    times = amount_for(count, s) if count else None
     test = s.test(p["condition"]) if p.get("condition") else None
     with s.branch(), s.setting(running=True):
         body = s.effect(p["effects"])
-    return ir.Repeat(body, times, negate(test) if test and p.arg == "while" else test, keeps=results(body))
+    if times:
+        return repeated(body, times, s, p.span)
+    return ir.Repeat(body, None, negate(test) if test and p.arg == "while" else test, keeps=results(body))
 
 
 @builder

@@ -126,7 +126,13 @@ def establish(test: ir.Expr, p: Parse, s: Scope) -> ir.Effect:
                 return sequence([establish(ir.Among(inner.group, items), p, s), ir.Let(var, items)])
             return sequence([ir.Let(var, items, span=span), establish(inner, p, s)])
         case ir.Quantified("every", items, var, inner):
-            return ir.ForEach(var, items, establish(inner, p, s), in_turn=True, span=span)
+            some = ir.Require(ir.Compare(">=", ir.Count(items), ir.ONE), p.text, span=span)
+            return sequence(
+                [
+                    ir.If(ir.Not(some.test), some),
+                    ir.ForEach(var, items, establish(inner, p, s), in_turn=True, span=span),
+                ]
+            )
         case ir.Quantified("some", items, var, inner):
             return _anonymous(items, var, inner, p, s)
         case ir.Compare("=", ir.Count(ir.Filter(items, var, inner)), ir.Const(count)) if count:

@@ -6,11 +6,12 @@ from dataclasses import replace
 
 from .. import ir
 from ..matcher import Parse
-from ..members import per_member
+from ..members import per_member, repeated
 from ..references import candidates, noun_phrase
 from ..scope import NotMeantError, Scope, builder, has_word, mismatch
 from ..text import Amended
-from ..trees import contains, find, leading_lets, names_read, names_set, negate, sequence, steps, substitute
+from ..trees import contains, find, leading_lets, names_read, names_set, negate, sequence, steps
+from .clauses import as_adjustment
 
 
 def results(effect: ir.Effect) -> tuple[str, ...]:
@@ -32,34 +33,9 @@ def instead(p: Parse, s: Scope) -> ir.Effect:
     event = s.replacing.value.name
     if contains(effect, ir.Adjust, ir.Redirect):
         return effect
-    return _as_adjustment(effect, event, s) or sequence(
+    return as_adjustment(effect, event, s) or sequence(
         [effect, ir.Adjust(event, cancel=True, instead=True, span=p.span)]
     )
-
-
-def _as_adjustment(effect: ir.Effect, event: str, s: Scope) -> ir.Effect | None:
-    """The same event with another amount, or on another thing, keeps its tags and its place in the batch."""
-    lets, core = leading_lets(effect)
-    if not isinstance(core, ir.Batch) or core.binds or len(core.acts) != 1:
-        return None
-    act, routine = core.acts[0], s.program.routines[core.acts[0].routine]
-    while routine.alias and not act.source:
-        slots = {role.name: arg for role, arg in zip(routine.roles, act.args, strict=True)}
-        act = replace(substitute(routine.alias, slots), tags=act.tags | routine.alias.tags)
-        routine = s.program.routines[act.routine]
-    assert s.replacing
-    if (
-        s.replacing.type != {f"#event {routine.name}"}
-        or routine.amount is None
-        or len(routine.roles) != 2
-        or act.source
-    ):
-        return None
-    subject, amount = act.args[0], act.args[routine.amount]
-    changes: list[ir.Effect] = [ir.Adjust(event, amount=amount, tags=act.tags, span=core.span)]
-    if subject != ir.Field(ir.Var(event), "#subject"):
-        changes.append(ir.Redirect(event, subject, None, span=core.span))
-    return sequence([*lets, *changes, replace(core, acts=())])
 
 
 def upgrade(p: Parse, s: Scope) -> ir.Effect | None:
@@ -71,7 +47,7 @@ def upgrade(p: Parse, s: Scope) -> ir.Effect | None:
     def upgraded(old: ir.Effect) -> ir.Effect:
         with twin.drafting("plain"):
             lets, core = leading_lets(old)
-            test = twin.test(p["condition"])
+            test = twin.test(p.get("condition") or p["face"])
             with twin.setting(upgrading=True, previous=old):
                 new = twin.effect(replacement.get("step") or replacement["effects"])
         test = negate(test) if p.arg else test
@@ -95,7 +71,7 @@ def upgrade(p: Parse, s: Scope) -> ir.Effect | None:
             return sequence([*lets, ir.If(test, new, core, span=p.span)])
         return ir.If(test, new, old, span=p.span)
 
-    about_members = any(part.phrase.builder in ("pronoun", "that") for part in p["condition"].walk())
+    about_members = any(part.phrase.builder in ("pronoun", "that") for part in (p.get("condition") or p).walk())
     effect = per_member(previous, twin, upgraded) if about_members else upgraded(previous)
     changes_event = len(find(ir.Adjust, effect)) > len(find(ir.Adjust, previous))
     if s.replacing and not changes_event and _verbs(effect) != _verbs(previous):
@@ -119,7 +95,7 @@ def follow(p: Parse, s: Scope) -> ir.Effect:
         times = amount_for(p.get("times") or p["each"], s)
         if p.arg == "again" or has_word(p.get("times") or p, "more") or has_word(p, "repeat"):
             times = ir.Arithmetic("+", times, ir.ONE)
-        return Amended(ir.Repeat(previous, times, keeps=results(previous), span=p.span))
+        return Amended(repeated(previous, times, s, p.span))
     about_members = p.arg == "otherwise" or p["things"].inner().phrase.builder != "you"
     amend = _otherwise if p.arg == "otherwise" else _if_done
     return Amended(per_member(previous, s, lambda e: amend(p, s, e)) if about_members else amend(p, s, previous))

@@ -5,15 +5,28 @@ from __future__ import annotations
 from dataclasses import replace
 
 from .. import ir
-from ..builtins import CREATE, MOVE, REVEAL, SHUFFLE, builtin
+from ..builtins import CREATE, FREE_OF_COST, MOVE, REVEAL, SHUFFLE, builtin
 from ..matcher import Parse
 from ..members import guard
 from ..program import EFFECT, FACES, GAME, NUMBER, PART, SQUARE
-from ..references import Description, NounPhrase, actor, candidates, chooser, doer, fix, group, noun_phrase, one, thing
+from ..references import (
+    Description,
+    NounPhrase,
+    actor,
+    antecedent,
+    candidates,
+    chooser,
+    doer,
+    fix,
+    group,
+    noun_phrase,
+    one,
+    thing,
+)
 from ..scope import Mention, NotMeantError, Scope, builder, mismatch
 from ..trees import is_random, sequence
 from .patterns import Moment, period_subject
-from .selectors import held_in, locate, zones_named
+from .selectors import held_in, locate, parts_except, zones_named
 
 _TOP = ir.Const("top")
 
@@ -182,9 +195,9 @@ def search(p: Parse, s: Scope) -> ir.Effect:
 
 
 def _remember(p: Parse, s: Scope, value: ir.Expr, types: frozenset[str]) -> ir.Effect:
-    var = s.fresh()
+    var, is_roll = s.fresh(), is_random(value)
     loops = frozenset(member.value for member in s.members.values())
-    s.mention(Mention(ir.Var(var), types, p.text, within=loops), p)
+    s.mention(Mention(ir.Var(var), types, p.text, within=loops, pool=value if is_roll else None), p)
     return ir.Let(var, replace(value, span=p.span))
 
 
@@ -206,7 +219,7 @@ def roll_number(p: Parse, s: Scope) -> ir.Effect:
 @builder
 def roll(p: Parse, s: Scope) -> ir.Effect:
     doer(p, s)
-    bound, amount = s.build(p["count"]) if p.get("count") else ("a", None)
+    bound, amount = s.build(p["count"]) if p.get("count") else ("plain", p.get("amount"))
     if bound not in ("a", "plain") or (amount is None and s.words.lexicon.is_plural(p.tokens[-1])):
         raise mismatch(p, f"'{p.text}' does not say how many dice.", "Give a number.")
     count = s.value(amount) if amount else ir.ONE
@@ -219,6 +232,10 @@ def resolve(p: Parse, s: Scope) -> ir.Effect:
     with s.setting(anywhere=False):
         phrase = noun_phrase(p["things"], s, s.program.things | PART)
     items = fix(phrase, s).value if phrase.type == PART else one(phrase, s).value
+    if p.get("labels"):
+        if phrase.type == PART:
+            raise NotMeantError
+        items = parts_except(items, s.build(p["labels"]))
     return ir.Resolve(items, who.value if who else ir.NOBODY)
 
 
@@ -279,3 +296,21 @@ def nothing(p: Parse, s: Scope) -> ir.Effect:
 @builder
 def placements(p: Parse, s: Scope) -> list[ir.Act]:
     return [act for part in p.parts.values() for act in s.build(part)]
+
+
+@builder
+def reroll(p: Parse, s: Scope) -> ir.Effect:
+    doer(p, s)
+    with s.setting(mentions=[m for m in s.mentions if m.pool is not None and m.type in (FACES, NUMBER)]):
+        earlier = antecedent(p, s, FACES | NUMBER)
+    assert isinstance(earlier.value, ir.Var) and earlier.pool
+    s.mention(earlier, p)
+    return ir.Let(earlier.value.name, earlier.pool)
+
+
+@builder
+def free(p: Parse, s: Scope) -> list[ir.Act]:
+    acts = s.build(p["vp"])
+    if not isinstance(acts, list) or any(s.program.routines[act.routine].sort != "action" for act in acts):
+        raise NotMeantError
+    return [replace(act, tags=act.tags | {FREE_OF_COST}) for act in acts]

@@ -9,11 +9,11 @@ from .. import ir
 from ..builtins import CHOOSE, MOVE, REVEAL, SHUFFLE, builtin
 from ..matcher import Parse
 from ..program import GAME, Routine, Type, event_id
-from ..references import Description, actor, bound_test, candidates, noun_phrase, thing
+from ..references import Description, actor, antecedent, bound_test, candidates, noun_phrase, thing
 from ..scope import Mention, NotMeantError, Scope, builder, mismatch
 from ..trees import combine, negate
 from ..vocabulary import Unit
-from .amounts import Quantity
+from .amounts import Quantity, amount_of
 from .qualifiers import comes_from
 from .selectors import held_in
 
@@ -31,9 +31,12 @@ class Sketch:
     tests: list[ir.Expr] = field(default_factory=list)
     minimum: int = 1
     mood: str = ""
+    by_unit: bool = False
     # What the gap turned out to be, when nothing filled it: things, or an amount of some unit.
     gap_things: Mention | None = None
     gap_unit: Unit | None = None
+    # The "2 less" of "takes 2 less", which is no part of what is watched for.
+    change: Parse | None = None
     # In "has gained 3 or more coins this turn", the number is about all such events together.
     is_tally: bool = False
     tally: Callable[[ir.Expr], ir.Expr] | None = None
@@ -47,7 +50,7 @@ class Sketch:
 
     def pattern(self) -> ir.Pattern:
         test = combine("and", self.tests)
-        return ir.Pattern(frozenset(self.routines), self.var, test, self.minimum, self.mood == "tries")
+        return ir.Pattern(frozenset(self.routines), self.var, test, self.minimum, self.mood == "tries", self.by_unit)
 
 
 def _matching(p: Parse, s: Scope, want: Type, sketch: Sketch) -> tuple[ir.Expr, Mention | None]:
@@ -116,12 +119,13 @@ def quantity_slot(p: Parse, sketch: Sketch, slot: str, s: Scope) -> Quantity | N
 
 def match_quantity(sketch: Sketch, q: Quantity, routine: Routine, s: Scope) -> None:
     check_tags(q, routine)
-    if q.parse.get("possessive"):
+    if q.parse.get("possessive") or q.parse.get("extra") or q.parse.phrase.builder == "elided":
         raise NotMeantError
     for tag in sorted(q.tags | q.without_tags):
         tagged = ir.Among(ir.Const((tag,)), sketch.field("#tags"))
         sketch.tests.append(tagged if tag in q.tags else ir.Not(tagged))
-    if q.bound not in ("bare", "a", "any"):
+    sketch.by_unit = q.bound == "a" and q.parse["count"].text.lower() != "any"
+    if q.bound not in ("bare", "a", "any") and q.parse is not sketch.change:
         match_amount(q.parse, sketch, q.bound, q.amount, s)
 
 
@@ -158,13 +162,16 @@ def deed_change(p: Parse, s: Scope, sketch: Sketch) -> None:
     sketch.gap_unit = q.unit if p.phrase.gap else None
 
 
+def watch_status(adjective: Parse, s: Scope, sketch: Sketch, op: str) -> None:
+    if adjective.phrase.builder != "status_word":
+        raise NotMeantError
+    sketch.routines.add(builtin(op, adjective.arg.name))
+    match(sketch, sketch.field("#subject"), sketch.subject, adjective.arg.holders, s)
+
+
 @builder
 def deed_status(p: Parse, s: Scope, sketch: Sketch) -> None:
-    if p["adjective"].phrase.builder != "status_word":
-        raise NotMeantError
-    status = p["adjective"].arg
-    sketch.routines.add(builtin(p.arg, status.name))
-    match(sketch, sketch.field("#subject"), sketch.subject, status.holders, s)
+    watch_status(p["adjective"], s, sketch, p.arg)
 
 
 def _match_place(sketch: Sketch, role: str, place: Parse, s: Scope) -> None:
@@ -207,7 +214,7 @@ def deed_enter(p: Parse, s: Scope, sketch: Sketch) -> None:
 def deed_leave(p: Parse, s: Scope, sketch: Sketch) -> None:
     match(sketch, sketch.field("#subject"), sketch.subject, _moved(p, sketch, s), s)
     _match_places(p, sketch, s)
-    _tag(sketch, "#elsewhere" if p.get("from") else "#out of play")
+    _tag(sketch, "#remove" if p.arg else "#elsewhere" if p.get("from") else "#out of play")
 
 
 @builder
@@ -336,7 +343,19 @@ def during(p: Parse, s: Scope) -> ir.Expr:
 @builder
 def happening_during(p: Parse, s: Scope) -> Sketch:
     sketch: Sketch = s.build(p["happening"])
-    sketch.tests.append(is_running(p["moment"], s))
+    if p.get("adjective"):
+        subject = Mention(sketch.field("#subject"), s.program.things)
+        has_subject = all(s.program.routines[name].subject is not None for name in sketch.routines)
+        if (
+            not has_subject
+            or p["happening"].get("things") is None
+            or any(each.phrase.builder == "describe" and each.arg.sort == "procedure" for each in p.walk())
+        ):
+            raise NotMeantError
+        sketch.tests.append(s.value(p["adjective"], subject))
+    else:
+        with s.setting(mentions=list(s.mentions)):
+            sketch.tests.append(s.test(p["condition"]) if p.get("condition") else is_running(p["moment"], s))
     return sketch
 
 
@@ -430,3 +449,12 @@ def was_done(p: Parse, s: Scope) -> ir.Expr:
 
 def period_subject(when: Moment, s: Scope) -> ir.Expr | None:
     return thing(when.whose, s, when.subject) if when.whose else None
+
+
+@builder
+def just_counted(p: Parse, s: Scope) -> ir.Expr:
+    """ "The X taken", with no "this turn", is that of the event just spoken of."""
+    sketch = _looked_back(p["verb"], s, None, p["unit"])
+    if sketch.gap_unit is None or sketch.tests or s.words.lexicon.keys(p["unit"].tokens) in s.words.nouns:
+        raise NotMeantError
+    return amount_of(p, s, antecedent(p, s, sketch.event.type), sketch.event.type, "#amount")

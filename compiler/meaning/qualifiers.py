@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from .. import ir
+from ..calls import call
 from ..matcher import Parse
 from ..program import EFFECT, GAME, PART, Attribute, Type, event_id
 from ..references import Description, about, actor, candidates, claim, group, noun_phrase, one, thing
@@ -26,7 +27,7 @@ def adjective_type(p: Parse, s: Scope) -> Type:
             return frozenset(p.arg.holders)
         case "defined_adjective":
             return frozenset(p.arg.roles[0].type)
-        case "flagged" | "unflagged":
+        case "flagged" | "unflagged" | "is_effect":
             return PART if p.arg == "#bought" else EFFECT
         case "tagged_event":
             return frozenset(event_id(name) for name, each in s.program.routines.items() if p["tag"].arg in each.tags)
@@ -80,6 +81,8 @@ def of_kind(p: Parse, s: Scope, subject: Mention) -> ir.Expr:
     word: Noun = p["noun"].arg
     if word.sort == "label":
         return ir.Compare(">=", ir.Count(ir.Parts(subject.value, word.id)), ir.ONE)
+    if word.sort == "define":
+        return ir.Among(subject.value, call(p, s, s.program.definitions[word.id], {}, "things"))
     if word.sort != "kind" or not word.type & subject.type:
         raise NotMeantError
     return ir.Among(subject.value, ir.All(word.type, True, p.text))
@@ -90,6 +93,8 @@ def modified(p: Parse, s: Scope) -> Description:
     description: Description = s.build(p["nominal"])
     adjective = p["adjective"]
     sort = adjective.phrase.builder
+    if has_word(p, ",") and (sort == "of_kind" or p["nominal"].phrase.builder != "modified"):
+        raise NotMeantError
     if sort == "random":
         return at_random(p, s, description)
     if sort == "of_kind" and adjective["noun"].arg.sort == "kind":
@@ -106,7 +111,7 @@ def modified(p: Parse, s: Scope) -> Description:
 def _said_of(adjective: Parse, s: Scope, description: Description) -> ir.Expr:
     holders = adjective_type(adjective, s)
     if not holders & description.type:
-        if adjective.phrase.builder == "of_kind":
+        if adjective.phrase.builder in ("of_kind", "flagged", "unflagged", "is_effect"):
             raise NotMeantError
         message = f"'{adjective.text}' is said of {s.words.describe(holders, plural=True)}, not '{description.word}'."
         raise mismatch(adjective, message, "Declare it for this kind too, or leave it out.")
@@ -363,3 +368,8 @@ def has_same(p: Parse, s: Scope) -> ir.Expr:
 def postposed(p: Parse, s: Scope, description: Description) -> None:
     test = _said_of(p["adjective"], s, description)
     description.tests.append(negate(test) if has_word(p, "not") else test)
+
+
+@builder
+def is_effect(p: Parse, s: Scope, subject: Mention) -> ir.Expr:
+    return ir.TRUE

@@ -10,7 +10,7 @@ from .. import ir
 from ..builtins import PLACE
 from ..calls import call, ready
 from ..matcher import Parse
-from ..program import GAME, NUMBER, Definition, Role, Routine
+from ..program import GAME, NUMBER, Definition, Role, Routine, event_id
 from ..references import Description, NounPhrase, about, actor, candidates, claim, doer, group, noun_phrase, thing
 from ..scope import Mention, NotMeantError, Scope, builder, mismatch
 from ..text import expand
@@ -41,6 +41,11 @@ def argument(p: Parse, s: Scope, role: Role, earlier: dict[str, ir.Expr]) -> ir.
 
 def _repeated(p: Parse, s: Scope, routine: Routine, index: int) -> ir.Expr:
     """A slot left out of an "instead" keeps what the sentence before put there."""
+    event = underlying(routine, s)
+    if s.replacing and not s.upgrading and s.replacing.type == {event_id(event.name)}:
+        assert isinstance(s.replacing.value, ir.Var)
+        if (value := _slots(p, s, routine, Sketch(s.replacing.value.name)).get(routine.roles[index].name)) is not None:
+            return value
     earlier = [act for act in find(ir.Act, s.previous) if act.routine == routine.name] if s.upgrading else []
     if len(earlier) != 1:
         role = routine.roles[index]
@@ -90,7 +95,10 @@ def perform(p: Parse, s: Scope, gap: Parse | None = None) -> list[ir.Act]:
         source = thing(p["#source"], s, s.program.things)
     elif routine.sort == "procedure" and subject and subject.value != ir.YOU and subject.type != GAME:
         source = subject.value
-    return [ir.Act(routine.name, tuple(args.values()), tags, source)]
+    return [
+        ir.Act(routine.name, tuple(args.values()), tags, source),
+        *(s.build(p["#again"]) if p.get("#again") else ()),
+    ]
 
 
 @builder
@@ -243,3 +251,12 @@ def template_arguments(p: Parse, s: Scope, template: Template) -> dict[tuple[str
 @builder
 def use_template(p: Parse, s: Scope, labelled: tuple[Line, ...] = ()) -> ir.Effect:
     return expand(p, s, p.arg, template_arguments(p, s, p.arg), labelled)
+
+
+@builder
+def take_periods(p: Parse, s: Scope) -> ir.Effect:
+    times = s.value(p["#times"])
+    if times == ir.ONE:
+        raise NotMeantError
+    acts = tuple(replace(act, span=p.span) for act in perform(p, s))
+    return ir.Repeat(ir.Batch((), acts, s.fresh(), span=p.span), times)

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from ...dsl.words import listed
 from .. import ir
 from ..calls import defined_noun
 from ..matcher import Parse
-from ..program import EFFECT, GAME, GAME_ITEM, PART, SQUARE, Attribute, Type, Zone
+from ..program import EFFECT, GAME, GAME_ITEM, NUMBER, PART, SQUARE, Attribute, Type, Zone
 from ..references import Description, NounPhrase, actor, antecedent, candidates, group, noun_phrase, thing
 from ..references import you as who_you_are
 from ..scope import Mention, NotMeantError, Scope, builder, has_word, mismatch
@@ -49,8 +50,14 @@ def this(p: Parse, s: Scope) -> NounPhrase:
 
 @builder
 def pronoun(p: Parse, s: Scope) -> NounPhrase:
-    singular = p.arg == "singular"
-    return known(p, antecedent(p, s, s.want or s.program.things, singular))
+    want, subject = s.want or s.program.things, s.subject.mention if s.subject else None
+    # As an object, "it" is not the clause's own subject if the sentence offers anything else: that would be "itself".
+    is_object = subject and p.phrase.category == "reference"
+    others = [m for m in s.mentions if not (subject and (m.origin or m.value) == (subject.origin or subject.value))]
+    if is_object and any(m.type & want and m.sentence == s.sentence and m.position < p.start for m in others):
+        with s.setting(mentions=others):
+            return known(p, antecedent(p, s, want, p.arg == "singular"))
+    return known(p, antecedent(p, s, want, p.arg == "singular"))
 
 
 @builder
@@ -109,8 +116,10 @@ def determined(p: Parse, s: Scope) -> NounPhrase:
     head = p.get("described") or p["nominal"]
     plain_noun = head.inner().phrase.builder == "noun"
     if p.arg in ("the", "bare") and plain_noun and not p.get("possessive"):
-        if (name := name_in_reach(head, s)) and (p.arg == "the" or name.word[0].isupper()):
-            raise NotMeantError
+        if (name := name_in_reach(head, s)) and (p.arg == "the" or name.word[0].isupper() or s.in_ruling):
+            if name.type == NUMBER:
+                raise NotMeantError
+            return known(p, name)
         if earlier := _the_same(p, head.inner(), s):
             return earlier
     description: Description = s.build(head)
@@ -272,7 +281,11 @@ def neighbour(p: Parse, s: Scope) -> NounPhrase:
 
 def _picked(s: Scope) -> dict[ir.Expr, ir.Expr]:
     """What has been picked out of a group, each with that group."""
-    return {m.value: _whole(m.pool) for m in s.mentions if m.pool is not None and not isinstance(m.pool, ir.Contents)}
+    return {
+        m.value: _whole(m.pool)
+        for m in s.mentions
+        if m.pool is not None and m.type <= s.program.things and not isinstance(m.pool, ir.Contents)
+    }
 
 
 def _whole(group: ir.Expr) -> ir.Expr:
@@ -307,9 +320,23 @@ def active(p: Parse, s: Scope) -> NounPhrase:
     return NounPhrase(p, "the", description)
 
 
+def parts_except(bearers: ir.Expr, labels: Iterable[str]) -> ir.Expr:
+    parts: ir.Expr = ir.Parts(bearers, None)
+    for label in sorted(labels):
+        parts = ir.Combine("without", parts, ir.Parts(bearers, label))
+    return parts
+
+
 @builder
 def text_of(p: Parse, s: Scope) -> NounPhrase:
-    parts = ir.Parts(thing(p["possessive"], s, s.program.things), None)
+    if p.get("noun") and p["noun"].arg.sort != "label":
+        raise NotMeantError
+    bearers = thing(p.get("possessive") or p["things"], s, s.program.things)
+    parts = (
+        ir.Parts(bearers, p["noun"].arg.id)
+        if p.get("noun")
+        else parts_except(bearers, s.build(p["labels"]) if p.get("labels") else ())
+    )
     return known(p, Mention(parts, PART, p.text, plural=True), antecedent=False)
 
 
@@ -332,6 +359,16 @@ def unlisted(p: Parse, s: Scope) -> NounPhrase:
 
 def _listed(p: Parse, s: Scope, joiner: str) -> NounPhrase:
     first, others = s.build(p["first"]), s.build(p["things"])
+    last = others.description
+    # In "a knight or squire", the "a" is for both.
+    if (
+        joiner == "or"
+        and others.bound == "bare"
+        and last
+        and first.description
+        and (not last.proper or first.bound != "bare")
+    ):
+        raise NotMeantError
     if (others.parts and others.bound != joiner) or (has_word(p, ",") and not has_word(p, "and") and not others.parts):
         raise NotMeantError
     return NounPhrase(p, joiner, parts=(first, *(others.parts or (others,))))

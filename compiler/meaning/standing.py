@@ -21,6 +21,12 @@ def _consequence(p: Parse, s: Scope, replacing: Mention | None = None) -> ir.Eff
         return rest_of_line(s.effect(p.get("effects") or p["step"]), s)
 
 
+def _replaced(sketch: Sketch) -> Mention:
+    """The event, with as its `origin` the one thing that it must be about, if the pattern says "you" or "this"."""
+    subjects = [ir.Among(sketch.field("#subject"), each) for each in (ir.YOU, ir.THIS)]
+    return replace(sketch.event, origin=next((each.group for each in subjects if each in sketch.tests), None))
+
+
 def _reaction(p: Parse, s: Scope, limit: ir.Limit | None = None) -> ir.Standing:
     with s.setting(names=dict(s.names), mentions=list(s.mentions)):
         sketch: Sketch = s.build(p.get("happening") or p["edge"])
@@ -31,14 +37,18 @@ def _reaction(p: Parse, s: Scope, limit: ir.Limit | None = None) -> ir.Standing:
         if sketch.mood == "would":
             if has_word(p, "after"):
                 raise NotMeantError
-            return ir.Replacement(pattern, _consequence(p, s, sketch.event), limit, span=p.span)
+            return ir.Replacement(pattern, _consequence(p, s, _replaced(sketch)), limit, span=p.span)
         if has_word(p, "if"):
             raise NotMeantError
         is_action = any(s.program.routines[name].sort == "action" for name in sketch.routines)
         return ir.Trigger(pattern, _consequence(p, s), limit, is_action and has_word(p, "after"), span=p.span)
 
 
-def _nth(p: Parse, s: Scope) -> ir.Limit | None:
+def _limit(p: Parse, s: Scope) -> ir.Limit | None:
+    if p.get("often"):
+        if not isinstance(count := s.value(p["often"]), ir.Const):
+            raise mismatch(p["often"], "A limit on uses is a plain number.", "Write 'once' or '2 times'.")
+        return ir.Limit("uses", count.value, p["period"].arg)
     return ir.Limit("nth", int(p["ordinal"].arg), p["period"].arg) if p.get("ordinal") else None
 
 
@@ -55,7 +65,7 @@ def _happens_once(edge: Parse, s: Scope) -> bool:
 def trigger(p: Parse, s: Scope) -> ir.Effect:
     if p.get("edge") and _happens_once(p["edge"], s):
         raise NotMeantError
-    return _reaction(p, s, _nth(p, s))
+    return _reaction(p, s, _limit(p, s))
 
 
 @builder
@@ -78,12 +88,11 @@ def watch(p: Parse, s: Scope) -> ir.Effect:
 
 @builder
 def limited(p: Parse, s: Scope) -> ir.Effect:
-    count = s.value(p["often"])
     inner = s.effect(p["reaction"])
     assert isinstance(inner, ir.Trigger | ir.Replacement | ir.Watch)
-    if inner.limit or not isinstance(count, ir.Const):
+    if inner.limit:
         raise NotMeantError
-    return replace(inner, limit=ir.Limit("uses", count.value, p["period"].arg))
+    return replace(inner, limit=_limit(p, s))
 
 
 @builder
@@ -101,7 +110,7 @@ def keywords(p: Parse, s: Scope) -> ir.Effect:
 
 def make_lasting(p: Parse, s: Scope, text: ir.Effect, duration: ir.Duration, once: bool = False) -> ir.Lasting:
     standing = standing_text(text, p)
-    targets = tuple(sorted(name for name in s.draft.targets if name in names_read(*standing)))
+    targets = tuple(sorted(names_read(*standing) & set(s.draft.targets)))
     return ir.Lasting(standing, duration, targets, once, p.text, span=p.span)
 
 
@@ -120,7 +129,7 @@ def lasting_trigger(p: Parse, s: Scope) -> ir.Effect:
         duration = s.build(p["duration"]) if p.get("duration") else ir.Duration()
         if p.get("period"):
             duration = ir.Duration(p["period"].arg)
-        return finish(p, s, draft, make_lasting(p, s, _reaction(p, s, _nth(p, s)), duration, bool(p.arg)), start)
+        return finish(p, s, draft, make_lasting(p, s, _reaction(p, s, _limit(p, s)), duration, bool(p.arg)), start)
 
 
 @builder
@@ -158,7 +167,7 @@ def duration(p: Parse, s: Scope) -> ir.Duration:
     every = when.which == "each" and not when.whose
     if every or (p.arg == "during" and when.which not in ("this", "next")):
         raise NotMeantError
-    if p.arg == "start" and not is_next and (when.which == "this" or not has_word(p, "of")):
+    if p.arg == "start" and not is_next and (when.which == "this" or not has_word(p, "of", "starts", "begins")):
         raise NotMeantError
     subject = period_subject(when, s)
     if p.arg == "start":
@@ -196,3 +205,14 @@ def duration_until(p: Parse, s: Scope) -> ir.Duration:
 @builder
 def duration_forever(p: Parse, s: Scope) -> ir.Duration:
     return ir.Duration()
+
+
+@builder
+def duration_event(p: Parse, s: Scope) -> ir.Duration:
+    if p["happening"].phrase.builder == "edge_happens":
+        raise NotMeantError
+    with s.setting(mentions=list(s.mentions)):
+        sketch: Sketch = s.build(p["happening"])
+    if sketch.mood == "would":
+        raise NotMeantError
+    return ir.Duration(ending=ir.Trigger(sketch.pattern(), ir.Dispel(ir.Var("#effect")), span=p.span))

@@ -9,7 +9,7 @@ from ...dsl.parser import parse_inside
 from .. import ir
 from ..matcher import Parse
 from ..program import GAME, GAME_ITEM, NUMBER, Attribute, Type
-from ..references import NounPhrase, candidates, fix, hoist, noun_phrase
+from ..references import NounPhrase, candidates, doer, fix, hoist, noun_phrase
 from ..references import you as who_you_are
 from ..scope import Mention, NotMeantError, Scope, builder, has_word, mismatch
 from ..text import as_parts, body_effect
@@ -17,7 +17,7 @@ from ..trees import combine, find, names_read, negate, sequence, substitute
 from ..vocabulary import Noun, Unit
 from .amounts import Quantity, amount_in, arithmetic_of
 from .changes import attribute_of
-from .patterns import Sketch, is_running
+from .patterns import Sketch, is_running, watch_status
 from .standing import make_lasting
 
 
@@ -47,7 +47,7 @@ def _wanted(p: Parse, s: Scope) -> Type | None:
 
 
 def _is_anywhere(p: Parse) -> bool:
-    return any(part.phrase.builder in ("costs", "permission", "blank") for part in p.walk())
+    return any(part.phrase.builder in ("costs", "permission", "blank", "adjusted") for part in p.walk())
 
 
 def _bearers(phrase: NounPhrase, s: Scope, text: Parse) -> Bearers:
@@ -117,24 +117,29 @@ def restricted(p: Parse, s: Scope) -> tuple[list[ir.Standing], Bearers | None]:
         if bearers:
             draft.members[bearers.in_play] = bearers.member
         test = early or (s.test(p["condition"]) if p.get("condition") else is_running(p["moment"], s))
-    return [_restrict(each, negate(test) if p.arg == "not" else test, bearers) for each in text], bearers
+    if p.arg == "only":
+        # "Can ... only if" is "can't ... unless".
+        if not all(isinstance(each, ir.Permission) and each.allowed for each in text):
+            raise NotMeantError
+        text = [replace(each, allowed=False) for each in text]
+    return [_restrict(each, negate(test) if p.arg in ("not", "only") else test, bearers) for each in text], bearers
 
 
 def _restrict(text: ir.Standing, test: ir.Expr, bearers: Bearers | None) -> ir.Standing:
     needs = names_read(test)
     if isinstance(text, ir.While):
         return replace(text, text=tuple(_restrict(each, test, bearers) for each in text.text))
-    if isinstance(text, ir.Permission) and needs & {text.pattern.var, bearers.var if bearers else ""}:
+    if isinstance(text, ir.Permission | ir.Replacement) and needs & {text.pattern.var, bearers.var if bearers else ""}:
         return replace(text, pattern=replace(text.pattern, test=_for_bearer(text.pattern.test, test, bearers)))
     if bearers and bearers.var in needs and isinstance(text, ir.Modifier | ir.Blank | ir.Grant):
         return replace(text, items=ir.Filter(text.items, bearers.var, test))
     return ir.While(test, (text,), span=text.span)
 
 
-def _for_bearer(matching: ir.Expr, test: ir.Expr, bearers: Bearers | None) -> ir.Expr:
+def _for_bearer(matching: ir.Expr, test: ir.Expr, bearers: Bearers | None, within: ir.Expr | None = None) -> ir.Expr:
     """Add a test on the bearer to a pattern, which has already said where in the event the bearer is."""
     if bearers:
-        places = [each.items for each in find(ir.Among, matching) if each.group == bearers.anywhere]
+        places = [each.items for each in find(ir.Among, within or matching) if each.group == bearers.anywhere]
         options = [
             combine("and", (ir.Among(place, bearers.anywhere), substitute(test, {bearers.var: place})))
             for place in places
@@ -145,7 +150,7 @@ def _for_bearer(matching: ir.Expr, test: ir.Expr, bearers: Bearers | None) -> ir
 
 @builder
 def lasting_verb(p: Parse, s: Scope) -> ir.Effect:
-    text, subject = p.get("statics") or p["gains"], s.subject
+    text, subject = p.get("statics") or p.get("changes") or p["gains"], s.subject
     with s.setting(lasting=True):
         if subject is None:
             bearers = _fixed(who_you_are(p, s), s, s.fresh(), p)
@@ -167,7 +172,7 @@ def statics(p: Parse, s: Scope, bearers: Bearers) -> list[ir.Standing]:
     return [text for part in p.parts.values() for text in s.build(part, bearers)]
 
 
-def _modifier(p: Parse, s: Scope, bearers: Bearers, attribute: Attribute, op: str, amount: ir.Expr) -> ir.Standing:
+def _modifier(p: Parse, s: Scope, bearers: Bearers, attribute: Attribute, op: str, amount: ir.Expr) -> ir.Modifier:
     items = bearers.in_play
     if attribute.holders == GAME and items == ir.YOU:
         items = GAME_ITEM
@@ -214,17 +219,50 @@ def gains_number(p: Parse, s: Scope, bearers: Bearers) -> list[ir.Standing]:
     return [_modifier(p, s, bearers, _number(q.parse, q.unit), p.arg, amount)]
 
 
+def _prices(s: Scope, bearers: Bearers, unit: Unit | None) -> list[Attribute]:
+    """The numbers of such things that an action's cost reads, or else the one called "cost" or "price"."""
+    names: set[str] = set()
+    for routine in s.program.routines.values():
+        if routine.block and routine.sort == "action":
+            s.words.need(routine.block)
+            slots = [ir.Var(role.name) for role in routine.roles[1:] if role.type & bearers.type]
+            for act in find(ir.Act, *find(ir.Payment, routine.opening)):
+                if unit is None or s.program.routines[act.routine] in unit.routines:
+                    names |= {each.name for each in find(ir.Attribute, act) if each.items in slots}
+    found = (s.program.attributes.get(name) for name in sorted(names) or (() if unit else ("cost", "price")))
+    return [each for each in found if each and each.sort == "number" and each.holders & bearers.type]
+
+
 @builder
 def costs(p: Parse, s: Scope, bearers: Bearers) -> list[ir.Standing]:
-    prices = [
-        each for name in ("cost", "price") if (each := s.program.attributes.get(name)) and each.holders & bearers.type
-    ]
-    if len(prices) != 1 or prices[0].sort != "number":
-        message = f"'{bearers.word}' needs one number called 'cost' or 'price' for this to change."
-        raise mismatch(p, message, "Declare one, or write 'have -1 NUMBER'.")
+    prices = _prices(s, bearers, s.build(p["unit"]) if p.get("unit") else None)
+    if len(prices) != 1:
+        message = f"It is not clear which number of '{bearers.word}' is its cost."
+        raise mismatch(p, message, "Write 'have -1 NUMBER', or give an action a 'cost:' that reads one number.")
     with s.drafting("plain"):
         amount = s.value(p["amount"])
-    return [_modifier(p, s, replace(bearers, in_play=bearers.anywhere), prices[0], p.arg, amount)]
+        amount = arithmetic_of("*", amount, s.value(p["each"])) if p.get("each") else amount
+    change = _modifier(p, s, replace(bearers, in_play=bearers.anywhere), prices[0], p.arg, amount)
+    return [replace(change, anywhere=bearers.anywhere == ir.THIS)]
+
+
+@builder
+def adjusted(p: Parse, s: Scope, bearers: Bearers) -> list[ir.Standing]:
+    """ "You take 2 less X" is "If you would take X, reduce it by 2"."""
+    quantities = [part for part in p["verb"].walk() if part.phrase.category == "quantity"]
+    changes = [part for part in quantities if part.arg in ("extra", "less") or has_word(part, "+")]
+    if len(changes) != 1 or changes[0].get("tagged") is None or (s.running and not s.lasting):
+        raise NotMeantError
+    counted: Quantity = s.build(changes[0])
+    # "Gain +2 X this turn" changes X itself.
+    if p["verb"].phrase.builder == "deed_change" and counted.unit.attribute and counted.unit.attribute.sort == "number":
+        raise NotMeantError
+    sketch = Sketch(s.fresh(), Mention(bearers.anywhere, bearers.type, bearers.word), mood="would", change=changes[0])
+    with s.setting(subject=None, mentions=list(s.mentions)), s.drafting("plain"):
+        s.build(p["verb"], sketch)
+        by = s.value(changes[0]["amount"]) if changes[0].get("amount") else ir.ONE
+    amount = arithmetic_of("-" if changes[0].arg == "less" else "+", sketch.field("#amount"), by)
+    return [ir.Replacement(sketch.pattern(), ir.Adjust(sketch.var, amount=amount, span=p.span), span=p.span)]
 
 
 @builder
@@ -232,7 +270,7 @@ def holds(p: Parse, s: Scope, bearers: Bearers) -> list[ir.Standing]:
     return [_modifier(p, s, bearers, status, "=", ir.Const(int(so))) for status, so in s.build(p["adjectives"])]
 
 
-def _permission(p: Parse, s: Scope, sketch: Sketch) -> ir.Standing:
+def _permission(p: Parse, s: Scope, sketch: Sketch) -> ir.Permission:
     with s.setting(subject=None):
         s.build(p["verb"], sketch)
     s.mention(sketch.event, p)
@@ -243,8 +281,18 @@ def _permission(p: Parse, s: Scope, sketch: Sketch) -> ir.Standing:
 @builder
 def permission(p: Parse, s: Scope, bearers: Bearers) -> list[ir.Standing]:
     them = Mention(bearers.anywhere, bearers.type, bearers.word)
+    if p.get("adjective"):
+        sketch = Sketch(s.fresh(), them)
+        watch_status(p["adjective"], s, sketch, "become")
+        return [ir.Permission(sketch.pattern(), allowed=False, span=p.span)]
     passive = bool(p["verb"].phrase.gap)
-    return [_permission(p, s, Sketch(s.fresh(), p.get("things") if passive else them, them if passive else None))]
+    ruled = _permission(p, s, Sketch(s.fresh(), p.get("things") if passive else them, them if passive else None))
+    if bearers.var in names_read(ruled):
+        ruled = replace(
+            ruled,
+            pattern=replace(ruled.pattern, test=_for_bearer(ir.TRUE, ruled.pattern.test, bearers, ruled.pattern.test)),
+        )
+    return [ruled]
 
 
 @builder
@@ -275,3 +323,11 @@ def grant(p: Parse, s: Scope, bearers: Bearers) -> list[ir.Standing]:
     if any(part.effect != ir.NOTHING or part.cost for part in parts):
         raise mismatch(p, "Only standing text can be granted, and this has text that runs.", "Grant a trigger instead.")
     return [ir.Grant(bearers.in_play, parts)]
+
+
+@builder
+def blank_now(p: Parse, s: Scope) -> ir.Effect:
+    doer(p, s)
+    phrase = noun_phrase(p.get("possessive") or p["things"], s, s.program.things)
+    bearers = _fixed(fix(phrase, s), s, s.fresh(), p)
+    return make_lasting(p, s, ir.Blank(bearers.anywhere, frozenset(), True, span=p.span), s.build(p["duration"]))
