@@ -27,6 +27,8 @@ class Entry:
     lines: list[Line]
     change: str = ""
     errors: list[Diagnostic] = field(default_factory=list)
+    # The whole header, for a card whose kind starts with a word such as "event".
+    header: Tokens = ()
 
     def take(self, *names: str) -> list[Line]:
         """Remove the lines that start "name:", and give what follows each colon."""
@@ -85,12 +87,12 @@ def _entry(line: Line) -> Entry:
     if len(head) > 1 and head[0].text.lower() in ("replace", "extend"):
         change, head = head[0].text.lower(), head[1:]
     word = head[0].text.lower() if head else ""
-    is_card = word not in SORTS or (len(head) == 2 and head[1].sort == "string" and word in ("event", "action", "die"))
+    is_card = word not in SORTS
     block = Block("card" if is_card else word, name_of(head if is_card else head[1:]) or word, line.span)
     rest = replace(rest, error=None)
     # Fields may be indented under a header whose text is inline.
     body = [replace(rest, children=()), *rest.children] if rest.sentences and _has_fields(rest) else [*rest.body()]
-    return Entry(block, head if is_card else head[1:], body, change, errors)
+    return Entry(block, head if is_card else head[1:], body, change, errors, head)
 
 
 def _has_fields(line: Line) -> bool:

@@ -16,7 +16,7 @@ from ..dsl.words import Lexicon
 from . import bodies, forms, ir
 from . import meaning as meaning  # Registers the builders that the prelude names.
 from .attributes import Attributes, is_attribute
-from .blocks import ATTRIBUTES, Entry, inline_tokens, name_of, need_name, plain_name, read_entries, split_reading
+from .blocks import ATTRIBUTES, SORTS, Entry, inline_tokens, name_of, need_name, plain_name, read_entries, split_reading
 from .builtins import REDIRECTED, add_builtins
 from .kinds import Kinds, duplicate
 from .lexicon import read_conventions, read_words
@@ -168,6 +168,15 @@ class _Builder:
         for entry, kind in self.bearers:
             with self.reporting(entry):
                 self.kinds.set_parents(entry, kind)
+        for entry in self.entries:
+            found = self.kinds.kind_of_card(entry.header) if entry.block.sort in SORTS else None
+            if (
+                found
+                and entry.block.sort not in ("kind", "ruling")
+                and (found[1][0].sort == "string" or len(found[1]) < len(entry.head))
+                and not any(each.sort == "braces" for each in entry.head)
+            ):
+                entry.block.sort, entry.head = "card", entry.header
         self.each(lambda entry: self.bearers.append((entry, self.kinds.declare_card(entry))), "card")
         for entry, kind in self.bearers:
             with self.reporting(entry):

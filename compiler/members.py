@@ -9,7 +9,7 @@ from ..dsl.diagnostics import Span, TextError
 from . import ir
 from .program import FACES, GAME_ITEM
 from .scope import Mention, NotMeantError, Scope
-from .trees import find, leading_lets, names_read, names_set, sequence
+from .trees import find, is_random, leading_lets, names_read, names_set, sequence
 
 
 def kept(mentions: Iterable[Mention]) -> tuple[str, ...]:
@@ -91,7 +91,20 @@ def continued(first: ir.Effect, s: Scope, build: Callable[[Scope], ir.Effect]) -
     if not names_read(used[0]) & own:
         return None
     s.adopt(twin)
+    lets, core = leading_lets(joined)
+    if isinstance(core, ir.ForEach) and not (core.in_turn or core.rank or core.chooser):
+        return sequence([*lets, as_batch((ir.Bind(core.var, core.items, each=True),), core.body, s) or core])
     return joined
+
+
+def as_batch(binds: Iterable[ir.Bind], body: ir.Effect, s: Scope) -> ir.Batch | None:
+    """A loop around one clause is one batch. With dice it is not: each member then gets a roll of its own."""
+    lets, core = leading_lets(body)
+    if not isinstance(core, ir.Batch) or is_random(body):
+        return None
+    if any(s.program.routines[act.routine].sort in ("action", "period") for act in core.acts):
+        return None
+    return replace(core, binds=(*binds, *(ir.Bind(let.var, let.value, each=False) for let in lets), *core.binds))
 
 
 def repeated(body: ir.Effect, times: ir.Expr, s: Scope, span: Span) -> ir.Repeat:

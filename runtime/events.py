@@ -266,6 +266,10 @@ def _announce(run: Run, frame: Frame) -> None:
     hearing = [*env["listeners"]]
     if arrived := {event.args[0] for event in events if _routine(run, event).op in ("move", "become")}:
         now = listeners(run, {("trigger", event.routine) for event in events})
+        # A thing that has come from outside the active zones has the owner that it has now.
+        left = {env["events"][at].args[0] for at in known}
+        fresh = {live.identity: live for live in now if live.bearer in arrived - left and live.ability.anywhere}
+        hearing = [fresh.get(live.identity, live) for live in hearing]
         identities = {live.identity for live in hearing}
         hearing += [live for live in now if live.bearer in arrived and live.identity not in identities]
     if len(events) < len(env["events"]):

@@ -24,6 +24,8 @@ def _replaced(p: Parse, s: Scope, needs_amount: bool = True) -> tuple[str, list[
         unit: Unit = s.build(word)
         if not all(routine in unit.routines for routine in routines):
             raise mismatch(word, f"What would happen here is not '{word.text}'.", "Use the noun of the 'would' clause.")
+    if has_word(p, "loss", "gain") and any(each.op != ("gain" if has_word(p, "gain") else "lose") for each in routines):
+        raise mismatch(p, "What would happen here is not that.", "Use the noun of the 'would' clause.")
     if needs_amount and any(routine.amount is None for routine in routines):
         raise mismatch(p, "What would happen here has no amount to change.", "Prevent it, or do something 'instead'.")
     assert isinstance(s.replacing.value, ir.Var)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from ...dsl.syntax import Line, split_on
 from .. import ir
 from ..matcher import Parse
-from ..members import continued, enter_loop, guard, per_member, repeated
+from ..members import as_batch, continued, enter_loop, guard, per_member, repeated
 from ..program import GAME, NUMBER
 from ..references import Description, NounPhrase, actor, chooser, doer, fix, noun_phrase, spread
 from ..resolve import resolve
@@ -169,17 +169,9 @@ def for_each(p: Parse, s: Scope) -> ir.Effect:
         with s.setting(running=True):
             body = s.effect(p["effects"])
         s.names = {key: s.names[key] for key in names}
-        lets, core = leading_lets(body)
-        if isinstance(core, ir.Batch) and not p.get("order") and _is_one_clause(lets, core, s):
-            binds = (*draft.binds, *(ir.Bind(let.var, let.value, each=False) for let in lets), *core.binds)
-            return sequence([*draft.lets, replace(core, binds=binds)])
+        if not p.get("order") and (batch := as_batch(draft.binds, body, s)):
+            return sequence([*draft.lets, batch])
         return finish(p, s, draft, body, start, ordering=p.get("order"))
-
-
-def _is_one_clause(lets: list[ir.Let], core: ir.Batch, s: Scope) -> bool:
-    """Whether "For each X, do Y" is one batch. With dice it is not: each then gets a roll of its own."""
-    simple = all(s.program.routines[act.routine].sort in ("event", "builtin", "procedure") for act in core.acts)
-    return simple and not is_random(core) and not any(is_random(let) for let in lets)
 
 
 def _same_targets(effect: ir.Effect, times: ir.Expr, p: Parse, s: Scope) -> ir.Effect:

@@ -8,10 +8,10 @@ from .. import ir
 from ..matcher import Parse
 from ..members import per_member, repeated
 from ..references import candidates, noun_phrase
-from ..scope import NotMeantError, Scope, builder, has_word, mismatch
+from ..scope import NotMeantError, Scope, Subject, builder, has_word, mismatch
 from ..text import Amended
 from ..trees import contains, find, leading_lets, names_read, names_set, negate, sequence, steps
-from .clauses import as_adjustment
+from .clauses import as_adjustment, finish
 
 
 def results(effect: ir.Effect) -> tuple[str, ...]:
@@ -96,14 +96,20 @@ def follow(p: Parse, s: Scope) -> ir.Effect:
         if p.arg == "again" or has_word(p.get("times") or p, "more") or has_word(p, "repeat"):
             times = ir.Arithmetic("+", times, ir.ONE)
         return Amended(repeated(previous, times, s, p.span))
-    about_members = p.arg == "otherwise" or p["things"].inner().phrase.builder != "you"
+    about_members = p.get("things") is None or p["things"].inner().phrase.builder != "you"
     amend = _otherwise if p.arg == "otherwise" else _if_done
     return Amended(per_member(previous, s, lambda e: amend(p, s, e)) if about_members else amend(p, s, previous))
 
 
 def _consequence(p: Parse, s: Scope) -> ir.Effect:
     with s.branch(), s.setting(previous=None, running=True):
-        return s.effect(p["effects"])
+        if p.get("effects"):
+            return s.effect(p["effects"])
+        member = next((m for m in s.members.values() if m.type & p["noun"].arg.type), None)
+        if member is None:
+            raise mismatch(p, f"The sentence before is not about each {p['noun'].text}.", "Write 'If they do, ...'.")
+        with s.drafting("effect") as draft, s.setting(subject=Subject(None, draft, member)):
+            return finish(p, s, draft, s.build(p["vp"]), len(s.mentions))
 
 
 def _if_done(p: Parse, s: Scope, effect: ir.Effect) -> ir.Effect:
@@ -112,14 +118,8 @@ def _if_done(p: Parse, s: Scope, effect: ir.Effect) -> ir.Effect:
         return sequence([*before, replace(last, then=_if_done(p, s, last.then))])
     if not isinstance(last, ir.Attempt):
         before, last = [], ir.Attempt(effect, None, span=effect.span if effect.span.file else p.span)
-    deciders = [m.type for m in (*s.mentions, *s.members.values(), s.you) if m and m.value == last.chooser]
-    who = noun_phrase(p["things"], s, deciders[0] if deciders else None)
-    if who.known is None or (last.chooser not in (None, ir.NOBODY) and candidates(who, s) != last.chooser):
-        raise mismatch(
-            p["things"], f"'{p['things'].text}' is not who had the choice.", "Use the same subject as before."
-        )
-    if who.antecedent:
-        s.mention(who.known, p["things"])
+    if p.get("things"):
+        _check_decider(p, s, last)
     if (last.then if p.arg == "done" else last.otherwise) is not None:
         raise mismatch(p, "The sentence before already says what happens then.", "Join the two with 'and'.")
     consequence, last = _consequence(p, s), replace(last, whole=True)
@@ -143,3 +143,14 @@ def _otherwise(p: Parse, s: Scope, effect: ir.Effect) -> ir.Effect:
     raise mismatch(
         p, "There is no 'if' or 'may' before this for it to be the other side of.", "Add one, or drop the word."
     )
+
+
+def _check_decider(p: Parse, s: Scope, last: ir.Attempt) -> None:
+    deciders = [m.type for m in (*s.mentions, *s.members.values(), s.you) if m and m.value == last.chooser]
+    who = noun_phrase(p["things"], s, deciders[0] if deciders else None)
+    if who.known is None or (last.chooser not in (None, ir.NOBODY) and candidates(who, s) != last.chooser):
+        raise mismatch(
+            p["things"], f"'{p['things'].text}' is not who had the choice.", "Use the same subject as before."
+        )
+    if who.antecedent:
+        s.mention(who.known, p["things"])
