@@ -319,11 +319,14 @@ def _quantify(phrase: NounPhrase, s: Scope) -> Mention:
         s.mention(replace(member, loose=not definite, possessor=phrase.possessor, origin=origin), p)
     elif bound == "none":
         s.draft.quantifiers.append(lambda test: negate(ir.Quantified("some", items, var, test)))
-        s.mention(replace(member, loose=True, possessor=True), p)
     else:
         s.draft.quantifiers.append(
             lambda test: bound_test(p, s, bound, ir.Count(ir.Filter(items, var, test)), phrase.amount)
         )
+    if not definite and bound not in ("a", "or"):
+        # Later words of this claim may speak of it, and none after that.
+        s.mention(replace(member, possessor=phrase.possessor), p)
+        s.draft.passing.append(member.value)
     return member
 
 
@@ -333,6 +336,7 @@ def claim(s: Scope, build: Callable[[], ir.Expr]) -> ir.Expr:
         test = build()
         while draft.quantifiers:
             test = draft.quantifiers.pop()(test)
+    s.mentions[:] = [mention for mention in s.mentions if mention.value not in draft.passing]
     if s.draft.mode == "claim":
         # In "a player has 3 coins and it is ...", "it" is still that one player.
         s.draft.members.update({value: member for value, member in draft.members.items() if value == member.value})

@@ -73,6 +73,8 @@ class Draft:
     made: Mention | None = None
     # Whether it says "2 less" or "2 more" of the event that is being replaced.
     adjusts: bool = False
+    # What a claim about none or several of something is about, which is in reach only within it.
+    passing: list[ir.Expr] = field(default_factory=list)
     # The names of what lasting text is put on.
     targets: list[str] = field(default_factory=list)
 
@@ -116,6 +118,8 @@ class Scope:
     # What "it" is in "shuffle it", and what is compared in "more than yours".
     last_place: Mention | None = None
     compared: Parse | None = None
+    # The words in a slot of the verb.
+    object: Parse | None = None
     want: Type | None = None
     anywhere: bool = False
     needs_you: bool = False

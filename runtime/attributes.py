@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from fractions import Fraction
 from functools import partial
 from typing import Any
@@ -10,7 +11,7 @@ from ..compiler import ir
 from ..compiler.program import LOST, THE_GAME, WON, Slot
 from ..dsl.diagnostics import Span
 from ..dsl.words import listed
-from .decisions import Decision, StoppedError
+from .decisions import Decision, StoppedError, UndecidedError
 from .live import Live, applies, bearing, copies, covers, unless_busy
 from .ordering import not_preceded
 from .run import Run
@@ -136,3 +137,12 @@ def _modified(run: Run, thing: str, name: str, slot: Slot, changes: list[tuple[L
         _, op, amount = first
         value = value + amount if op == "+" else value * amount if op == "*" else amount
     return tidy(value)
+
+
+def fix_starts(run: Run) -> None:
+    """A counter's start is read once. One that rests on an unknown or a gap waits until it is needed."""
+    for thing, kind in run.world.types.items():
+        for name in run.machine.reckoned.get(kind, ()):
+            if (thing, name) not in run.world.values:
+                with suppress(UndecidedError, StoppedError):
+                    run.world.values[thing, name] = read(run, thing, name)

@@ -84,8 +84,14 @@ class Machine:
             if attribute.sort == "counter"
             and any(slot.high and not isinstance(slot.high, ir.Const | ir.Unknown) for slot in attribute.slots.values())
         )
+        # Counters that start at an amount that could change later, by type of holder.
+        self.reckoned: dict[str, list[str]] = {}
+        for name, attribute in program.attributes.items():
+            for holder, slot in attribute.slots.items() if attribute.sort == "counter" else ():
+                if not isinstance(slot.base, ir.Const | ir.Unknown | ir.Gap):
+                    self.reckoned.setdefault(holder, []).append(name)
         conditional = any(each.duration.until for each in self.lasting.values())
-        self.scans = bool(WATCH in self.index or self.broken or self.floating or conditional)
+        self.scans = bool(WATCH in self.index or self.broken or self.floating or self.reckoned or conditional)
         self._made: dict[Hashable, Any] = {}
         self._values: dict[int, tuple[ir.Expr, Value]] = {}
 

@@ -14,7 +14,7 @@ from ..compiler.program import OVER, THE_GAME
 from ..compiler.trees import find
 from ..dsl.words import listed
 from . import lasting
-from .attributes import clamp, slot_of, store
+from .attributes import clamp, fix_starts, slot_of, store
 from .decisions import Decision, PaidError, StoppedError
 from .live import Live, amount_of, applies, check_understood, copies, fits
 from .narration import counted, event_text, names, sentence
@@ -236,6 +236,8 @@ def _scan(run: Run, frame: Frame) -> None:
     for thing, kind in world.types.items() if run.machine.broken else ():
         if kind in run.machine.broken and is_live(run, thing):
             check_understood(run, thing)
+    if run.machine.reckoned:
+        fix_starts(run)
     ended, excess = lasting.expired(run), _over_cap(run)
     if ended or excess:
         for ref in ended:

@@ -86,7 +86,7 @@ def perform(p: Parse, s: Scope, gap: Parse | None = None) -> list[ir.Act]:
             amount = routine.roles[routine.amount].name
             args[role.name], args[amount] = divided(p, s, args[amount], slot, role.type)
         else:
-            with s.setting(anywhere=routine.sort == "action"):
+            with s.setting(anywhere=routine.sort == "action", object=slot.inner()):
                 args[role.name] = argument(slot, s, role, args)
     source = None
     if p.get("#source"):

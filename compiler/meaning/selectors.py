@@ -48,16 +48,20 @@ def this(p: Parse, s: Scope) -> NounPhrase:
     return known(p, s.this, antecedent=False)
 
 
+def _earlier(p: Parse, s: Scope, want: Type, singular: bool = False) -> Mention:
+    """An object is not its clause's own subject if there is anything else for it to be: that would be "itself"."""
+    subject = s.subject.mention if s.subject and p.phrase.category == "reference" else None
+    others = [m for m in s.mentions if not (subject and (m.origin or m.value) == (subject.origin or subject.value))]
+    rivals = [
+        m for m in others if m.type & want and (m.position < p.start if m.sentence == s.sentence else p is s.object)
+    ]
+    with s.setting(mentions=others if rivals else s.mentions):
+        return antecedent(p, s, want, singular)
+
+
 @builder
 def pronoun(p: Parse, s: Scope) -> NounPhrase:
-    want, subject = s.want or s.program.things, s.subject.mention if s.subject else None
-    # As an object, "it" is not the clause's own subject if the sentence offers anything else: that would be "itself".
-    is_object = subject and p.phrase.category == "reference"
-    others = [m for m in s.mentions if not (subject and (m.origin or m.value) == (subject.origin or subject.value))]
-    if is_object and any(m.type & want and m.sentence == s.sentence and m.position < p.start for m in others):
-        with s.setting(mentions=others):
-            return known(p, antecedent(p, s, want, p.arg == "singular"))
-    return known(p, antecedent(p, s, want, p.arg == "singular"))
+    return known(p, _earlier(p, s, s.want or s.program.things, p.arg == "singular"))
 
 
 @builder
@@ -70,7 +74,7 @@ def reflexive(p: Parse, s: Scope) -> NounPhrase:
 @builder
 def that(p: Parse, s: Scope) -> NounPhrase:
     noun: Noun = p["noun"].arg
-    mention = antecedent(p, s, noun.type)
+    mention = _earlier(p, s, noun.type)
     return known(p, replace(mention, type=mention.type & noun.type))
 
 
