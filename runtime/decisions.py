@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from math import comb, factorial, prod
 from typing import Literal
 
@@ -45,6 +46,8 @@ class Decision:
     incidental: bool = False
 
     def only_answer(self) -> Answer | None:
+        if self.most == 1 < len(self.options):
+            return None
         limits = self.limits or [1] * len(self.options)
         if not self.most or not self.options:
             return ()
@@ -61,11 +64,15 @@ class Decision:
             answer for size in range(self.least, min(self.most, room[0]) + 1) for answer in _take(size, limits, room)
         )
 
+    @cached_property
+    def _total_weight(self) -> int:
+        return sum(self.weights or ())
+
     def probability(self, answer: Answer) -> Fraction:
         counts = {index: answer.count(index) for index in answer}
         if self.weights:
             ways = factorial(len(answer)) // prod(map(factorial, counts.values()))
-            return Fraction(ways * prod(self.weights[index] for index in answer), sum(self.weights) ** len(answer))
+            return Fraction(ways * prod(self.weights[index] for index in answer), self._total_weight ** len(answer))
         limits = self.limits or [1] * len(self.options)
         return Fraction(
             prod(comb(limits[index], count) for index, count in counts.items()), comb(sum(limits), len(answer))

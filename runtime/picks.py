@@ -144,6 +144,11 @@ def _once_per_batch(node: ir.Expr, roll: Value) -> Value:
 
 
 @cache
+def _totals(count: int, sides: int) -> list[str]:
+    return [str(total) for total in range(count, count * sides + 1)]
+
+
+@cache
 def _ways(count: int, sides: int) -> list[int]:
     """In how many ways each total comes up, from the lowest."""
     ways = [1]
@@ -173,7 +178,7 @@ def _dice(node: ir.Dice, machine: Machine) -> Value:
 
     def roll(run: Run, env: Env) -> Any:
         count = counts(run, env)
-        totals = [str(total) for total in range(count, count * sides + 1)]
+        totals = _totals(count, sides)
         decision = Decision(
             "chance",
             f"the roll of {count}d{sides}",

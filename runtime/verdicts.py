@@ -45,8 +45,10 @@ def show_odds(value: Fraction) -> str:
 
 
 def _between(low: Fraction, high: Fraction) -> str:
-    if show_odds(low) == show_odds(high):
+    if low == high:
         return show_odds(low)
+    if f"{float(low):.6g}" == f"{float(high):.6g}":
+        return f"about {float(low):.6g}"
     return f"between {show_odds(low)} and {show_odds(high)}"
 
 
@@ -184,6 +186,10 @@ class Trial:
         by_chance = verdict == "depends" and low == high
         bounds = (low, high) if not by_chance and (low, high) != _ANY_CHANCE else None
         summary = self._summary(verdict, claim, deciding, (low, high), [stop.reason for stop in stops], len(groups))
+        if cut := {end for end in self.ends if end.stopped and end.stopped.status == "depth"}:
+            summary += (
+                f" The runs that were cut off have a chance of at most {show_odds(self.bounds(cut.__contains__)[1])}."
+            )
         return Answer(
             verdict, summary, claim, low if by_chance else None, bounds, deciding, self.rests_on, outcomes, len(groups)
         )

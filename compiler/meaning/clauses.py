@@ -116,7 +116,7 @@ def finish(
         raise NotMeantError
     one_by_one = ordering or repeats or any(routine.sort in ("action", "period") for routine in routines)
     result = s.fresh()
-    body: ir.Effect = ir.Batch((), acts, result, span=p.span) if one_by_one else _batches(p, s, draft, acts, result)
+    body = ir.Batch((), acts, result, span=p.span) if one_by_one else _batches(p, s, draft, acts, result)
     # An amount that was itself "that much" is not what the next "that much" means.
     echo = any(part.phrase.builder == "that_much" for part in p.walk())
     events = frozenset(event_id(underlying(routine, s).name) for routine in routines)
