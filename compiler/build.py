@@ -241,8 +241,8 @@ class _Builder:
         routine = Routine(entry.block.name, "period", roles, (), 0 if subject else None, block=entry.block)
         self.program.routines[routine.name] = routine
         for verb in ("take", "play"):
-            for article in (("a",), ("the",), ("another",), ("a", "extra")):
-                form = (verb, *article, *self.words.keys(name))
+            for article in ("a", "the"):
+                form = (verb, article, *self.words.keys(name))
                 self.words.grammar.add(Phrase("vp", form, "perform", routine, f"take a {name}", own=True))
             counted = (verb, Hole("#times", "amount"), *self.words.keys(name))
             self.words.grammar.add(Phrase("vp", counted, "take_periods", routine, f"take N {name}", own=True))

@@ -48,6 +48,8 @@ def did_you_mean(word: str, known: Iterable[str], otherwise: str) -> str:
 
 
 def no_phrase(tokens: Tokens, category: str, s: Scope, chart: Chart) -> TextError:
+    if mark := next((token for token in tokens if token.text == "#"), None):
+        return problem("syntax", "A comment needs a line of its own.", mark.span, "Move it to the line above.")
     if unknown := [*_unknown_words(tokens, category, s)]:
         return TextError(*unknown)
     message = f"'{spell(tokens)}' is not {_WHAT.get(category, 'a phrase')} that this game can read."

@@ -53,11 +53,12 @@ class OrderReader:
         hint = did_you_mean(spell(words), self.names.values(), "Name a rule, card, kind, keyword or label.")
         raise problem("unknown-word", f"Nothing is called '{spell(words)}'.", span_of(words), hint)
 
-    def _group(self, tokens: Tokens, at: int) -> tuple[list[str], int]:
+    def _group(self, entry: Entry, tokens: Tokens, at: int) -> tuple[list[str], int]:
         names = []
         while True:
             name, at = self._name(tokens, at)
             names.append(name)
+            self.orders.stated.setdefault(name, []).append(entry.block)
             words = [token.text.lower() for token in tokens[at : at + 2]]
             if words[:1] not in (["and"], [","]) or "then" in words:
                 return names, at
@@ -99,7 +100,7 @@ class OrderReader:
         earlier: list[str] = []
         at, flipped = 0, False
         while True:
-            group, end = self._group(tokens, at)
+            group, end = self._group(entry, tokens, at)
             at = self._tiebreak(entry, tokens, end, group)
             for pair in ((first, second) for first in earlier for second in group):
                 self.before[pair[::-1] if flipped else pair] = entry.block, span_of(tokens)
@@ -124,9 +125,9 @@ class OrderReader:
 
     def read_override(self, entry: Entry) -> None:
         for tokens, _ in statements(entry):
-            winners, at = self._group(tokens, 0)
+            winners, at = self._group(entry, tokens, 0)
             beats = [token.text.lower() for token in tokens[at : at + 1]] in (["beats"], ["beat"])
-            losers, end = self._group(tokens, at + 1) if beats else ([], 0)
+            losers, end = self._group(entry, tokens, at + 1) if beats else ([], 0)
             if end < len(tokens):
                 raise problem(
                     "no-phrase", "This does not say what beats what.", span_of(tokens), "Write 'override: A beats B'."
@@ -191,5 +192,7 @@ def read_preferences(entry: Entry, words: Vocabulary) -> dict[str, str]:
                 raise problem("unknown-word", f"There is no reading '{text}'.", span_of((*named, token)), hint)
             if preferred.setdefault(*found) != found[1]:
                 raise problem("duplicate-name", f"Two readings of {found[0]} are preferred.", token.span, "Keep one.")
+            if entry.block.sort == "prefer":
+                words.program.orders.stated.setdefault(f"prefer {found[0]}", []).append(entry.block)
             start = end + 1
     return preferred

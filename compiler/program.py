@@ -216,6 +216,8 @@ class Orders:
     last: frozenset[str] = frozenset()
     tiebreaks: tuple[Tiebreak, ...] = ()
     beats: frozenset[tuple[str, str]] = frozenset()
+    # The `order:`, `override:` and `prefer:` blocks, by each name that they speak of.
+    stated: dict[str, list[Block]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

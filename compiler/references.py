@@ -104,9 +104,8 @@ def antecedent(p: Parse, s: Scope, want: Type, singular: bool = False) -> Mentio
 def you(p: Parse, s: Scope) -> Mention:
     if s.you is None:
         place = "A ruling" if s.in_ruling else f"A {s.block.sort}" if s.block.sort != "event" else "This event"
-        raise mismatch(
-            p, f"{place} has no 'you', and '{p.text}' needs one.", "Say who: 'each ...', 'that ...' or a name."
-        )
+        needing = "" if p.text.lower().startswith("you") else f", and '{p.text}' needs one"
+        raise mismatch(p, f"{place} has no 'you'{needing}.", "Say who: 'each ...', 'that ...' or a name.")
     s.needs_you = True
     return s.you
 

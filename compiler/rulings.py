@@ -17,6 +17,7 @@ from .resolve import resolve
 from .scope import Scope
 from .text import body_effect, check_running, line_sentences
 from .trees import combine, sequence
+from .trees import steps as steps_of
 from .vocabulary import Vocabulary
 
 _FIELDS = (
@@ -145,15 +146,30 @@ def _number(tokens: Tokens, chance: bool = False) -> ir.Const:
 
 def given(lines: tuple[Line, ...], s: Scope) -> ir.Effect:
     effects: list[ir.Effect] = []
+    stated: dict[tuple[ir.Expr, str], ir.Expr | None] = {}
     errors: list[Diagnostic] = []
     for sentence in (sentence for line in lines for sentence in _sentences(line)):
         try:
             effects.append(_fact(sentence, s))
+            if s.words.keys(name_of(sentence)) not in s.words.situations:
+                _check_consistent(effects[-1], stated, sentence)
         except TextError as error:
             errors += [each for each in error.diagnostics if not (errors and "given:" in each.hint)]
     if errors:
         raise TextError(*errors)
     return sequence(effects)
+
+
+def _check_consistent(effect: ir.Effect, stated: dict[tuple[ir.Expr, str], ir.Expr | None], sentence: Tokens) -> None:
+    """A fact may adjust a named situation, but not another fact beside it."""
+    for fact in steps_of(effect):
+        if not isinstance(fact, ir.Setup) or not isinstance(fact.items, ir.Const):
+            continue
+        if isinstance(fact.value, ir.Const | ir.Place):
+            topic = fact.name if fact.op == "set" else "#place"
+            if fact.name != "owner" and stated.setdefault((fact.items, topic), fact.value) != fact.value:
+                message = f"This contradicts an earlier fact about {fact.items.value[0]}."
+                raise problem("type-mismatch", message, span_of(sentence), "Keep one of them.")
 
 
 def _fact(sentence: Tokens, s: Scope) -> ir.Effect:

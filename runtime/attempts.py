@@ -88,7 +88,7 @@ def assemble_attempt(node: ir.Attempt, a: Assembler, accepted: Instruction | Non
                 run.say(lambda: sentence(f"{decider} cannot {node.about}: {error.reason}"), node.span)
         elif chooser:
             decision = Decision(
-                "choice", f"whether to {node.about}", ("yes", "no"), node.span, chooser=chooser(run, frame.env)
+                "choice", f"whether to '{node.about}'", ("yes", "no"), node.span, chooser=chooser(run, frame.env)
             )
             if run.decide(decision) == (1,):
                 frame.pc = declined.at

@@ -171,7 +171,7 @@ def _start_resolving(
     kind = machine.program.kinds[world.types[bearer]]
     bought, printed = world.memory.get(("bought", bearer), ()), machine.printed_parts(kind.id)
     parts = [part for part in printed if id(part) in wanted for _ in range(bought.count(id(part)) if part.cost else 1)]
-    if not any(bearer in each.env.get("#bought", ()) for each in run.stack):
+    if bought and not any(bearer in each.env.get("#bought", ()) for each in run.stack):
         world.memory.pop(("bought", bearer), None)
     run.fire(kind.block)
     blanked = (

@@ -5,6 +5,7 @@ from __future__ import annotations
 from ..compiler.program import LOST, OVER, SQUARE, THE_GAME, WON, Routine
 from . import lasting
 from .attributes import clamp, read, slot_of, store, stored, tidy
+from .decisions import Decision
 from .fields import capacity
 from .grids import fits_on, lay_out
 from .live import check_understood
@@ -31,16 +32,36 @@ def commit(run: Run, event: Event, routine: Routine) -> Event:
     elif routine.op == "shuffle":
         shuffle(world, thing, event.span)
     elif routine.op in ("win", "defeat"):
-        world.values[thing, WON if routine.op == "win" else LOST] = world.values[THE_GAME, OVER] = 1
+        if routine.op == "win" or not _goes_on_without(run, event, thing):
+            world.values[THE_GAME, OVER] = 1
+        world.values[thing, WON if routine.op == "win" else LOST] = 1
     run.dirty = True
     run.say(lambda: sentence(event_text(run, event)), event.span)
     return event
 
 
+def _goes_on_without(run: Run, event: Event, loser: str) -> bool:
+    """With two or more others still in, "X loses" does not say whether that ends the game."""
+    world, kinds = run.world, run.machine.program.kinds
+    kind = kinds[world.types[loser]]
+    peers = kinds[kind.parents[0]].type if kind.is_card else kind.type
+    losing = {each.args[0][0] for each in run.stack[-1].env["events"] if each.routine == event.routine}
+    left = [
+        name for name, each in world.types.items() if each in peers and name not in losing and not read(run, name, LOST)
+    ]
+    if len(left) < 2:
+        return False
+    what = "whether the game ends when one of several loses"
+    return bool(
+        run.assume(Decision("reading", what, ("it ends", "it goes on"), event.span, fact=("loses", event.span)))
+    )
+
+
 def _falls_short(run: Run, event: Event, reason: str) -> Event:
     if run.context.strict:
         raise refuse(run, reason, event.span)
-    run.say(lambda: sentence(f"{event_text(run, event, 'would')}, but {reason}"), event.span)
+    if run.machine.program.routines[event.routine].op != "stop":
+        run.say(lambda: sentence(f"{event_text(run, event, 'would')}, but {reason}"), event.span)
     return event._replace(cancelled=True)
 
 

@@ -40,6 +40,8 @@ class Decision:
     applies: Callable[[World], bool] | None = None
     # Other words that a script may use for each option.
     aliases: Sequence[tuple[str, ...]] | None = None
+    # Where each option is written, if not all in one place.
+    spans: Sequence[Span] | None = None
     # The count and sides of numbered dice.
     dice: tuple[int, int] | None = None
     # A choice of order, which a script need not answer.

@@ -52,7 +52,8 @@ def _allowed(run: Run, decision: Decision) -> Sequence[Answer]:
 
 
 def give(run: Run, decision: Decision, answer: Answer) -> None:
-    run.say(lambda: decision_text(run, decision, answer), decision.span, decision.kind)
+    span = decision.spans[answer[0]] if decision.spans else decision.span
+    run.say(lambda: decision_text(run, decision, answer), span, decision.kind)
     run.answer(decision, answer)
 
 

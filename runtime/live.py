@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import partial
 from typing import NamedTuple, TypeVar
 
@@ -128,10 +128,19 @@ def applies(run: Run, live: Live) -> bool:
             options = [f"{block.name} [{label}]" for label in labels]
             what = f"which reading of {block.name} holds"
             chosen = labels[run.assume(Decision("reading", what, options, block.span, fact=("reading", block.name)))]
+        rely_on(run, "prefer", [f"prefer {block.name}"])
         if chosen != block.reading:
             return False
     run.session.consulted[block] = None
     return True
+
+
+def rely_on(run: Run, sort: str, names: Iterable[str]) -> None:
+    """Note that the answer rests on what the game states about these names."""
+    stated = run.machine.program.orders.stated
+    run.session.consulted.update(
+        {block: None for name in names for block in stated.get(name, ()) if block.sort == sort}
+    )
 
 
 def is_blank(run: Run, thing: str, part: ir.Part) -> bool:
@@ -201,6 +210,7 @@ def _beats(run: Run, leave: Live, ban: Live) -> bool:
     for winner, loser in ((can, cannot), (cannot, can)):
         if any((first, second) in beats for first in winner.names for second in loser.names):
             run.fire(winner.block)
+            rely_on(run, "override", winner.names)
             return winner is can
     options = [f"{can.title} beats {cannot.title}", f"{cannot.title} beats {can.title}"]
     what = f"whether the 'can' of {can.title} beats the 'can't' of {cannot.title}"

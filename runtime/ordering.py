@@ -10,7 +10,7 @@ from ..compiler.summary import interfere, own_thing
 from ..dsl.diagnostics import Span
 from ..dsl.words import listed
 from .decisions import Decision
-from .live import Live
+from .live import Live, rely_on
 from .narration import names
 from .run import Run
 from .state import Items
@@ -31,9 +31,9 @@ def not_preceded(run: Run, lives: Sequence[Live]) -> list[int]:
         )
 
     distinct = set(names)
-    return [
-        at for at in everyone if not any(other != names[at] and precedes(other, names[at]) for other in distinct)
-    ] or [*everyone]
+    later = {each for each in distinct if any(other != each and precedes(other, each) for other in distinct)}
+    rely_on(run, "order", (name for each in later for name in each))
+    return [at for at in everyone if names[at] not in later] or [*everyone]
 
 
 def entangled(ready: Sequence[int], due: Sequence[int], conflict: Conflict) -> list[int]:
@@ -45,7 +45,13 @@ def entangled(ready: Sequence[int], due: Sequence[int], conflict: Conflict) -> l
 
 
 def pick_first(
-    run: Run, rivals: Sequence[int], label: Callable[[int], str], subject: str, span: Span, chooser: Items | None
+    run: Run,
+    rivals: Sequence[int],
+    label: Callable[[int], str],
+    subject: str,
+    span: Span,
+    chooser: Items | None,
+    span_of: Callable[[int], Span] | None = None,
 ) -> int:
     """With a `chooser` the order is theirs to choose; with None it is unstated."""
     if len(rivals) == 1:
@@ -54,6 +60,7 @@ def pick_first(
     what = f"the order of {subject or listed(sorted(set(labels)))}"
     decision = Decision("order" if chooser is None else "choice", what, [f"{each} first" for each in labels], span)
     decision.chooser, decision.incidental, decision.aliases = chooser or (), True, [(each,) for each in labels]
+    decision.spans = [span_of(at) for at in rivals] if span_of else None
     return rivals[run.decide(decision)[0]]
 
 
@@ -97,6 +104,8 @@ def next_ability(run: Run, lives: Sequence[Live], consequences: bool, ages: Sequ
     chosen_groups: list[set[int]] = []
     for tiebreak in sorted(machine.program.orders.tiebreaks, key=lambda each: not each.names):
         group = [at for at in ready if not tiebreak.names or tiebreak.names & lives[at].ability.names]
+        if group[1:] and (block := machine.program.block_at(tiebreak.span)):
+            run.session.consulted[block] = None
         if tiebreak.how == "choice":
             chosen_groups.append(set(group))
         elif group[1:] and not any(set(ready) <= each for each in chosen_groups):
@@ -127,4 +136,12 @@ def next_ability(run: Run, lives: Sequence[Live], consequences: bool, ages: Sequ
     subject = listed(sorted({lives[at].ability.title for at in rivals}))
     several = len({lives[at].ability.title for at in rivals}) > 1
     chooser = () if any(set(rivals) <= group for group in chosen_groups) else None
-    return pick_first(run, rivals, label, subject if several else "", lives[rivals[0]].ability.text.span, chooser)
+    return pick_first(
+        run,
+        rivals,
+        label,
+        subject if several else "",
+        lives[rivals[0]].ability.text.span,
+        chooser,
+        lambda at: lives[at].ability.text.span,
+    )

@@ -23,7 +23,8 @@ Instruction = Callable[["Run", "Frame"], None]
 
 # What is held back after a clause: nothing, triggers, or "as soon as" rules as well.
 FREE, TRIGGERS_WAIT, ALL_WAIT = 0, 1, 2
-STEPS_PER_RUN = 200_000
+STEPS_PER_RUN = 100_000
+_DEEPEST_STACK = 4000
 _NESTED_TRIALS = 25
 
 
@@ -155,6 +156,8 @@ class Run:
         return self.stack[-1].context
 
     def push(self, code: Code, env: Env, context: Context) -> None:
+        if len(self.stack) > _DEEPEST_STACK:
+            raise StoppedError("budget", "the step budget ran out, with effects still leading to further effects")
         if code.steps:
             self.stack.append(Frame(code, env, context))
 

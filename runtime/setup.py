@@ -88,8 +88,8 @@ def verify(run: Run, span: Span) -> None:
     program = run.machine.program
     for (thing, name), value in [*run.world.values.items()]:
         attribute = program.attributes.get(name)
-        if attribute and attribute.sort == "counter" and (slot := slot_of(run, thing, name)):
-            if value != int(value):
+        if attribute and attribute.sort in ("counter", "number") and (slot := slot_of(run, thing, name)):
+            if value != int(value) and attribute.sort == "counter":
                 raise impossible(f"{thing} cannot have a fraction of a {name}", span)
             if (allowed := clamp(run, thing, name, value, slot)) != value:
                 raise impossible(f"{thing} has {counted(run, value, name)}, and the limit is {allowed}", span)

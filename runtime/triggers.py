@@ -307,7 +307,7 @@ def _check_loop(run: Run, live: Live, chain: frozenset[Any]) -> None:
         titles = listed(sorted({identity[0].title for identity in chain}))
         raise StoppedError(
             "loop",
-            f"{titles} set{'s itself' if len(chain) == 1 else ' each other'} off without end",
+            f"{titles} set{'s itself' if len(chain) == 1 else ' each other'} off in a loop without end",
             live.ability.text.span,
         )
     if suspect is None or suspect.waited == suspect.patience:

@@ -93,9 +93,15 @@ def _var(node: ir.Var, machine: Machine) -> Value:
 
 @closure.register
 def _gap(node: ir.Gap, machine: Machine) -> Value:
+    block = machine.program.block_at(node.span)
+    is_declared = block and block.understood and block.sort != "ruling"
+    reason = (
+        f"the rules have a gap in {block.title}: {node.reason.rstrip('.')}" if block and is_declared else node.reason
+    )
+
     def stop(run: Run, env: Env) -> Any:
-        run.fire(machine.program.block_at(node.span))
-        raise StoppedError("gap", node.reason, node.span)
+        run.fire(block)
+        raise StoppedError("gap", reason, node.span)
 
     return stop
 

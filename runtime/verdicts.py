@@ -76,6 +76,7 @@ class Trial:
         for text, span, _ in run.trace or ():
             block = self.program.block_at(span) or self.ruling.block
             rule = "the situation" if block.sort in _UNCITED else block.title
+            rule = f"{block.sort} {rule}" if block.sort in ("event", "action", "to", "period") else rule
             place = span if span.file else block.span
             steps.append(TraceStep(text, rule, "" if block.sort in _UNCITED else block.source, place.file, place.line))
         if len(steps) > _LONGEST_TRACE:

@@ -228,6 +228,15 @@ def position(p: Parse, s: Scope) -> ir.Expr:
     return ir.Field(thing(p["possessive"], s, s.program.things), "#position")
 
 
+def _count(p: Parse, items: ir.Expr) -> ir.Expr:
+    """An option that was bought twice counts twice."""
+    head = p.get("described") or p
+    while head.get("described"):
+        head = head["described"]
+    is_bought = any(part.arg == "#bought" for part in head.walk())
+    return ir.Field(items, "#bought") if is_bought else ir.Count(items)
+
+
 @builder
 def count_of(p: Parse, s: Scope) -> ir.Expr:
     with s.setting(mentions=list(s.mentions), anywhere=False):
@@ -235,9 +244,9 @@ def count_of(p: Parse, s: Scope) -> ir.Expr:
             description: Description = s.build(head)
             if description.how:
                 raise NotMeantError
-            return ir.Count(description.items())
+            return _count(head, description.items())
         phrase = noun_phrase(p["things"], s)
-        return ir.Count(group(p["things"], s).value if phrase.amount else candidates(phrase, s))
+        return _count(p["things"], group(p["things"], s).value if phrase.amount else candidates(phrase, s))
 
 
 @builder
