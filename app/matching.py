@@ -10,20 +10,21 @@ import difflib
 import math
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 
 from ..compiler.blocks import Entry, field_name
 from ..compiler.build import Compiled
 from .answers import situations_in
-from .differences import Wording, difference
+from .differences import Wording, difference, narrowed
 from .results import Candidate
 from .terms import Reader, Term, words_of
 
 MOST_CANDIDATES = 5
 # Shares of the weight of words, from 0 to 1.
-_NEAR, _GOOD, _LEAD = 0.15, 0.6, 0.08
+_NEAR, _GOOD, _LEAD = 0.15, 0.62, 0.08
 # What a word is worth if it is in a ruling's answer or situation, and not in its question.
-_IN_LINES = 0.6
+_IN_LINES = 0.45
 _LONGEST_QUESTION = 2000
 
 
@@ -101,10 +102,13 @@ class Finder:
 
     def _nearest(self, question: str) -> tuple[Entry | None, tuple[Candidate, ...]]:
         asked = self._reader.terms(question)
-        scores = {entry: self._likeness(asked, wording) for entry, wording in self._wordings.items()}
+        wordings = {
+            entry: replace(each, question=narrowed(each.question, asked)) for entry, each in self._wordings.items()
+        }
+        scores = {entry: self._likeness(asked, wording) for entry, wording in wordings.items()}
         near = sorted((entry for entry in scores if scores[entry] >= _NEAR), key=lambda entry: -scores[entry])
         near = near[:MOST_CANDIDATES]
-        differences = {entry: difference(asked, self._wordings[entry], self._reader) for entry in near}
+        differences = {entry: difference(asked, wordings[entry], self._reader) for entry in near}
         fits = [entry for entry in near if not differences[entry]]
         best, second, *_ = [*(scores[entry] for entry in fits), 0.0, 0.0]
         if best >= _GOOD and best - second >= _LEAD and scores[near[0]] - best < _LEAD:

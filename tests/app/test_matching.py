@@ -21,7 +21,7 @@ def game():
         ("If aggro is equal, who do mobs attack?", "Whom does a mob attack when aggro is tied?"),
         ("Can I play a card if I don't have the coins?", "Can a card be played without the coins?"),
         ("Do I lose shields over the maximum?", "Are shields over the limit lost?"),
-        ("Will five damage down a Stalker?", "Does 5 damage down a Stalker, whatever its health?"),
+        ("Will five damage down Stalkers of any health?", "Does 5 damage down a Stalker, whatever its health?"),
         ("How often are wolves downed by Firestorm?", "How often does Firestorm down a Wolf?"),
     ],
 )
@@ -46,6 +46,9 @@ def test_a_paraphrase_finds_its_ruling(game, asked, ruling):
         ("Can a card be played with the coins?", "Can a card be played without the coins?", "without"),
         ("Does a ward go after a shield?", "Does a ward go before a shield?", "after"),
         ("Does a shield go before a ward?", "Does a ward go before a shield?", "other way round"),
+        ("Does Thorns answer a trap?", "Does Thorns answer a spell?", "trap"),
+        ("Whom does a mob attack when tied?", "Whom does a mob attack when aggro is tied?", "aggro"),
+        ("Does Rally outlast the next round?", "Does Rally outlast the round?", "next"),
         ("Does a relic work from the deck?", "Does a relic work from the hand?", "deck"),
         ("Does Thorns answer a relic?", "Does Thorns answer a spell?", "relic"),
         ("Does Rally outlast the turn?", "Does Rally outlast the round?", "turn"),
@@ -78,3 +81,33 @@ def test_two_rulings_with_one_question_are_both_offered(write):
     game = rulewright.load(write('ruling "Who starts?":\n  answer: Ana.\nruling "Who starts?":\n  answer: Ben.\n'))
     answer = game.ask("Who starts?")
     assert answer.verdict is None and len(answer.candidates) == 2
+
+
+@pytest.mark.parametrize(
+    ("written", "same", "other"),
+    [
+        (
+            "Can Mend or Salve be used on a stunned hero?",
+            "Can I use Salve on stunned heroes?",
+            "Can Salve be used by a stunned hero?",
+        ),
+        ("Can a hero buy spells such as Mend?", "Can heroes buy a spell?", "Can a hero buy spells such as Salve?"),
+        ("Can I use Mend and then Salve?", "May we cast Mend, then Salve?", "Can I use Salve and then Mend?"),
+        ("Do Mend and Salve stack?", "Are Salve and Mend cumulative?", "Does Mend stack?"),
+        (
+            "Can a hero with 2 coins use Mend once?",
+            "Can a hero with two coins cast Mend once?",
+            "Can a hero with 2 coins use Mend twice?",
+        ),
+        ("Can a non-stunned hero use Mend?", "Can an unstunned hero use Mend?", "Can a stunned hero not use Mend?"),
+        ("Can a stunned hero gain coins?", "Can a stunned hero earn gold?", "Can a stunned hero lose coins?"),
+    ],
+)
+def test_a_small_word_decides(write, written, same, other):
+    rules = (
+        "kind hero:\n  counter coin\n  status stunned\nkind spell\nspell Mend\nspell Salve\nwords:\n  gold means coin\n"
+    )
+    game = rulewright.load(write(f'{rules}ruling "{written}":\n  answer: Yes.\n'))
+    assert game.check().ok
+    assert game.ask(same).ruling.question == written
+    assert [each.question for each in game.ask(other).candidates] == [written]

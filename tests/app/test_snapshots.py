@@ -17,7 +17,7 @@ def test_transcript(transcript, typed, monkeypatch):
     monkeypatch.chdir(FOLDER)
     expected = transcript.read_text(encoding="utf-8")
     runs = [(command, typed(command)) for command in re.findall(r"^\$ (.*)$", expected, re.MULTILINE)]
-    assert runs
+    assert runs and all(ran.status in (0, 1, 2) for _, ran in runs), "a command crashed"
     actual = "\n".join(f"$ {command}\n{ran.out}{ran.err}(exit {ran.status})\n" for command, ran in runs)
     if os.environ.get("UPDATE_SNAPSHOTS"):
         transcript.write_text(actual, encoding="utf-8")
