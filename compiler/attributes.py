@@ -16,7 +16,7 @@ from .phrases import add_phrases
 from .program import GAME_ID, SQUARE, Attribute, AttributeSort, Block, Grid, Kind, Slot, Zone
 from .resolve import resolve
 from .scope import Mention, Scope
-from .trees import is_random
+from .trees import find, is_random
 from .vocabulary import Keys, Vocabulary
 
 _OPTION_WORDS = ("at", "no", "of", "to", "ordered", "active")
@@ -213,6 +213,26 @@ class Attributes:
                 for part in ("base", "low", "high"):
                     if nearest := self._nearest(name, self.program.kinds[holder], part):
                         setattr(slot, part, nearest.values[part])
+
+    def check_circles(self) -> None:
+        """A base or limit that is worked out from the same thing's own value."""
+
+        def needs(name: str, holder: str) -> set[str]:
+            slot = self.program.attributes[name].slots.get(holder)
+            is_number = self.program.attributes[name].sort == "number"
+            parts = (slot.base, *((slot.low, slot.high) if is_number else ())) if slot else ()
+            return {each.name for each in find(ir.Attribute, *parts) if each.items == ir.THIS}
+
+        for name, by_kind in self.declared.items():
+            for holder, declared in by_kind.items():
+                reached = [*needs(name, holder)]
+                for each in reached:
+                    reached += needs(each, holder) - set(reached)
+                if name in reached:
+                    message = f"'{name}' is worked out from itself."
+                    self.words.report(
+                        declared.block, problem("circular-definition", message, declared.span, "Break the circle.")
+                    )
 
     def _compile(self, declared: _Declared, name: str) -> None:
         kind = declared.kind

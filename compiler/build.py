@@ -29,7 +29,7 @@ from .scope import Mention, Scope
 from .text import bearer_parts
 from .vocabulary import Noun, Template, Vocabulary
 
-_COUNTED = r"\b(?:\d+|no|n|two|three|most|fewer|more|all|their|your) (\w+)(?: (\w+s)\b)?"
+_COUNTED = r"\b(?:\w*\d|no|n|gains?|loses?|many|two|three|most|fewer|more|all|their|your) (\w+)(?: (\w+s)\b)?"
 _ROUTINES: dict[str, RoutineSort] = {"event": "event", "to": "procedure", "action": "action"}
 # A fault in one of these bears only on the runs that reach it. Any other could bear on every run.
 _CONTAINED = (
@@ -147,6 +147,7 @@ class _Builder:
         self.declare_things()
         self.declare_phrases()
         self.attributes.compile()
+        self.attributes.check_circles()
         while self.words.pending:
             self.words.need(next(iter(self.words.pending)))
         for entry, kind in self.bearers:

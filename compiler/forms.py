@@ -46,6 +46,8 @@ def read_header(entry: Entry, tokens: Tokens, kinds: Kinds) -> Header:
     for token in kinds.words.lexicon.expand(tokens):
         header.items.append(_role(token, kinds, header) if token.sort == "braces" else token)
     words = [item for item in header.items if isinstance(item, Token) and item.sort == "word"]
+    if not words and entry.errors:
+        raise TextError(*entry.errors)
     if not words and not (entry.block.sort in ("keyword", "label") and len(header.roles) < len(header.items)):
         raise problem(
             "syntax", f"This {entry.block.sort} has no words of its own.", entry.block.span, "Give it a name."
@@ -214,6 +216,9 @@ def add_definition(header: Header, definition: Definition, words: Vocabulary) ->
         elif rest[0] == "be" and alone:
             words.add_adjective(plain_rest, "defined_adjective", definition)
         else:
+            if rest[0] == "have" and rest[1:]:
+                add("holding", rest[1:], "defined_property")
+                return
             add("property", rest, "defined_property")
             add(
                 "property",

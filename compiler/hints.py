@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from ..dsl import limits
 from ..dsl.diagnostics import Diagnostic, TextError, problem
 from ..dsl.syntax import Token, Tokens, span_of, spell
-from ..dsl.words import add_s, ends_in_s, listed, number_value
+from ..dsl.words import add_s, drop_s, ends_in_s, listed, number_value
 from .matcher import Chart
 from .phrases import Hole, Phrase
 from .scope import NotMeantError, Scope
@@ -31,7 +31,9 @@ _REPAIRABLE_LENGTH = 40
 
 def _closest(word: str, known: Iterable[str]) -> list[str]:
     """Known words near this one, best first. Two letters swapped is the likeliest slip, and a plural is no slip."""
-    spelt = {form.casefold(): form for name in known for form in (name, add_s(name) if ends_in_s(word) else name)}
+    spelt = {
+        form.casefold(): form for name in known for form in (name, add_s(name) if ends_in_s(word) else drop_s(name))
+    }
     word = word.casefold()
     swaps = (word[:at] + word[at + 1] + word[at] + word[at + 2 :] for at in range(len(word) - 1))
     close = [*(each for each in swaps if each in spelt), *difflib.get_close_matches(word, spelt, 4, cutoff=0.72)]
@@ -53,6 +55,10 @@ def no_phrase(tokens: Tokens, category: str, s: Scope, chart: Chart) -> TextErro
     if unknown := [*_unknown_words(tokens, category, s)]:
         return TextError(*unknown)
     message = f"'{spell(tokens)}' is not {_WHAT.get(category, 'a phrase')} that this game can read."
+    conjoined = tuple(token._replace(text="and") if token.text.lower() == "or" else token for token in tokens)
+    if conjoined != tokens and any(token.text.lower() == "and" for token in tokens) and _works(conjoined, category, s):
+        message = f"'{spell(tokens)}' mixes 'and' with 'or', and does not say which goes first."
+        return problem("ambiguous-text", message, span_of(tokens), "Put brackets around one part, or split it.")
     if len(tokens) <= _REPAIRABLE_LENGTH:
         for index, token in enumerate(tokens):
             shorter = tokens[:index] + tokens[index + 1 :]
@@ -87,11 +93,12 @@ def _unknown_words(tokens: Tokens, category: str, s: Scope) -> Iterator[Diagnost
     naming = category == "fact" or keys[0] == "let"
     start = keys.index("be") if naming and "be" in keys and keys[0] not in names else 0
     seen: set[str] = set()
+    situations = [word for block in s.words.situations.values() if category == "fact" for word in block.name.split()]
     for index, (token, key) in enumerate(zip(tokens, keys, strict=True)):
         if index < start or key in spellings or key in names or key in seen or not _is_word(token):
             continue
         seen.add(key)
-        known = [word for word in (*spellings.values(), *names.values()) if word[:1].isalpha()]
+        known = [word for word in (*spellings.values(), *names.values(), *situations) if word[:1].isalpha()]
         close = _closest(token.text, known)
         fitting = (word for word in close if _works(_with(tokens, index, word), category, s))
         if close:

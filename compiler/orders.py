@@ -40,6 +40,8 @@ class OrderReader:
         self.longest = max(map(len, self.names), default=1)
         self.before: _Edges = {}
         self.beats: _Edges = {}
+        # Each name that is said to go "first" or "last", with that word.
+        self.ends: _Edges = {}
 
     def _name(self, tokens: Tokens, at: int) -> tuple[str, int]:
         """The longest name that starts here, and where it ends."""
@@ -106,6 +108,7 @@ class OrderReader:
                 self.before[pair[::-1] if flipped else pair] = entry.block, span_of(tokens)
             if not earlier and words[at:] in (["first"], ["last"]):
                 setattr(self.orders, words[at], getattr(self.orders, words[at]) | set(group))
+                self.ends |= {(name, words[at]): (entry.block, span_of(tokens)) for name in group}
                 return at + 1
             joiner = next(
                 (
@@ -135,7 +138,20 @@ class OrderReader:
             self.beats |= {(winner, loser): (entry.block, span_of(tokens)) for winner in winners for loser in losers}
 
     def close(self) -> None:
+        for (name, end), said in self.ends.items():
+            named = {each for pair in self.before for each in pair} | {each for each, _ in self.ends}
+            for other in sorted(named):
+                shares_it = self.ends.get((other, end)) == said
+                if not shares_it or (other == name and end == "first" and (name, "last") in self.ends):
+                    self.before.setdefault((name, other) if end == "first" else (other, name), said)
         self.orders.before = self._closure(self.before, "goes before")
+        for tiebreak in (each for each in self.orders.tiebreaks if each.how == "choice"):
+            for pair in sorted(pair for pair in self.before if set(pair) <= tiebreak.names and pair[0] != pair[1]):
+                message = f"{pair[0]} goes before {pair[1]}, so their order is not also settled this way."
+                error = Diagnostic(
+                    "order-cycle", message, tiebreak.span, "Remove one of them.", pair, (self.before[pair][1],)
+                )
+                self.words.program.diagnostics.append(error)
         self.orders.beats = self._closure(self.beats, "beats")
 
     def _closure(self, edges: _Edges, verb: str) -> frozenset[tuple[str, str]]:

@@ -70,13 +70,13 @@ class NounPhrase:
         return inner.type if inner else frozenset().union(*(part.type for part in self.parts))
 
 
-def noun_phrase(p: Parse, s: Scope, want: Type | None = None) -> NounPhrase:
+def noun_phrase(p: Parse, s: Scope, want: Type | None = None, needed_by: str = "this place") -> NounPhrase:
     with s.setting(want=want):
         phrase: NounPhrase = s.build(p)
     for part in phrase.parts or (phrase,):
         if want is not None and not part.type & want:
             message = (
-                f"'{part.parse.text}' is {s.words.describe(part.type)}, but this place needs {s.words.describe(want)}."
+                f"'{part.parse.text}' is {s.words.describe(part.type)}, but {needed_by} needs {s.words.describe(want)}."
             )
             raise mismatch(part.parse, message, "Name something of that kind, or declare the word for this kind too.")
     phrase.possessor = p.phrase.category == "possessive"
@@ -120,7 +120,7 @@ def actor(p: Parse, s: Scope, want: Type | None = None) -> Mention:
     else:
         if subject.mention is None and subject.parse:
             with s.setting(draft=subject.draft, subject=None):
-                phrase = noun_phrase(subject.parse, s, want)
+                phrase = noun_phrase(subject.parse, s, want, f"'{p.text}'")
                 subject.mention = fix(phrase, s) if subject.draft.mode == "effect" else one(phrase, s)
                 spread(subject.mention, s)
         assert subject.mention

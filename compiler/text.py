@@ -15,7 +15,7 @@ from .matcher import Parse
 from .members import continued
 from .resolve import chart_for, resolve
 from .scope import Mention, Scope, mismatch
-from .trees import children, names_read, names_set, sequence, steps
+from .trees import children, names_read, names_set, sequence, steps, walk
 from .vocabulary import Template
 
 Group = tuple[Line, ...]
@@ -262,7 +262,8 @@ def as_parts(effect: ir.Effect, about: str) -> tuple[ir.Part, ...]:
         if plain:
             text = tuple(each for each in plain if isinstance(each, ir.Standing))
             runs = sequence(each for each in plain if not isinstance(each, ir.Standing))
-            parts.append(ir.Part((), runs, text, about=about, span=plain[0].span))
+            span = next((node.span for node in walk(*plain) if node.span.file), plain[0].span)
+            parts.append(ir.Part((), runs, text, about=about, span=span))
             plain.clear()
 
     for step in (each for top in steps(effect) for each in _standing_if(top)):

@@ -43,7 +43,7 @@ def aliases(run: Run, item: Any) -> tuple[str, ...]:
         return item, f"({square.column}, {square.row})", f"{run.world.types[item]} ({square.column}, {square.row})"
     if isinstance(item, str) and item in run.world.types:
         kind = run.machine.program.kinds[run.world.types[item]]
-        return item, kind.name, *kind.aliases
+        return item, kind.name, *kind.aliases, *([f"{item} 1"] if item == kind.name else [])
     return ()
 
 

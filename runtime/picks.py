@@ -61,6 +61,8 @@ def _pick(node: ir.Pick, machine: Machine) -> Value:
             if run.context.strict:
                 raise refuse(run, f"there is {'nothing' if not items else 'too little'} to be '{about}'", node.span)
             if how == "the":
+                if run.context.insist:
+                    raise StoppedError("situation", f"nothing is '{about}'; bring it in under 'given:'", node.span)
                 raise StoppedError("gap", f"nothing is '{about}', and the rules do not say what then", node.span)
         if len(items) <= least or (len(items) <= most and how != "choice"):
             return items
@@ -100,7 +102,7 @@ def _share(node: ir.Share, machine: Machine) -> Value:
         items, total = [*limits], min(total, sum(limits.values()))
         decision = Decision(
             "choice",
-            f"how to {node.about}",
+            f"the shares in '{node.about}'",
             [show(run, item) for item in items],
             node.span,
             total,

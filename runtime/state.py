@@ -165,7 +165,8 @@ class World:
         name = title
         if not named:
             number = 1 + sum(each == kind for each in self.types.values())
-            while (name := f"{title} {number}") in self.types:
+            # The first of a card goes by the card's own name.
+            while (name := title if number == 1 and kind != title else f"{title} {number}") in self.types:
                 number += 1
             self.unnamed |= {name}
         self.types = {**self.types, name: kind}

@@ -57,7 +57,7 @@ def _bearers(phrase: NounPhrase, s: Scope, text: Parse) -> Bearers:
         with s.setting(anywhere=everywhere):
             fixed = fix(phrase, s)
         return _fixed(fixed, s, var, phrase.parse)
-    if phrase.bound == "a" and not any(part.phrase.builder == "permission" for part in text.walk()):
+    if phrase.bound == "a" and not any(part.phrase.builder in ("permission", "adjusted") for part in text.walk()):
         hint = "Add how long it lasts, as in 'this turn'; or write 'each ...' if it is always so."
         raise mismatch(phrase.parse, f"Standing text cannot pick '{phrase.parse.text}'.", hint)
     with s.drafting("plain"):
