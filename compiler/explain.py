@@ -14,6 +14,7 @@ from ..dsl.parser import parse_line
 from ..dsl.syntax import Line
 from ..dsl.words import add_s, listed, with_article
 from . import ir
+from .abilities import Ability
 from .bodies import scope_with
 from .build import Compiled
 from .matcher import Parse
@@ -303,6 +304,8 @@ def _part(part: ir.Part, r: Reader, block: Block, live: str) -> ExplainedAbility
         if "you" in names_read(part.effect, part.cost):
             when.append('"You" is whoever resolves it.')
     if part.text:
+        if block.sort != "rule" and all(Ability(text, block).anywhere for text in part.text):
+            live = 'It works wherever this is. "You" is whoever holds its zone, or else this itself.'
         live = live if "you" in names_read(*part.text) else live.partition(' "You"')[0]
         when.append(live.replace("It ", "Its standing text ", 1) if when else live)
     spans = (node.span for node in find(ir.Node, part) if r.program.block_at(node.span) is block)

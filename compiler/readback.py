@@ -207,6 +207,9 @@ def _together(node: ir.Together, r: Reader) -> list[Step]:
 
 @wording(ir.If)
 def _if(node: ir.If, r: Reader) -> list[Step]:
+    match node:
+        case ir.If(ir.Possible(effect), ir.Attempt(tried, None, True, otherwise=None), None) if effect == tried:
+            return r.steps(node.then)
     said = [under(f"if {r.say(node.test)}", r.steps(node.then))]
     return [*said, under("otherwise", r.steps(node.otherwise))] if node.otherwise else said
 
@@ -321,7 +324,9 @@ def _redirect(node: ir.Redirect, r: Reader) -> list[Step]:
 def _lasting(node: ir.Lasting, r: Reader) -> list[Step]:
     duration = r.say(node.duration)
     if node.once:
-        duration = "once only, " + ("however long that takes" if node.duration == ir.Duration() else duration)
+        duration = joined(
+            "only the next time that it applies", "" if node.duration == ir.Duration() else f"({duration})"
+        )
     elif not node.duration.dormant:
         duration = f"from now {duration}".replace("now for", "now, for")
     return [under(duration, r.steps(*node.text))]
@@ -420,7 +425,8 @@ def _modifier(node: ir.Modifier, r: Reader) -> list[Step]:
             verb, rest = "have", f"{sign}{operand(amount, r)} {node.name}"
         else:
             verb, rest = "have", f"{node.name} {'multiplied by' if node.op == '*' else 'set to'} {r.tight(amount)}"
-    return [Step(f"{bearers.text} {r.verb(verb, bearers.plural)} {rest}")]
+    where = ", wherever it is" if node.anywhere else ""
+    return [Step(f"{bearers.text} {r.verb(verb, bearers.plural)} {rest}{where}")]
 
 
 @wording(ir.Permission)
@@ -440,9 +446,9 @@ def _blank(node: ir.Blank, r: Reader) -> list[Step]:
 def _grant(node: ir.Grant, r: Reader) -> list[Step]:
     bearers = _bearers(node.items, r)
     with r.scope():
-        r.names[ir.THIS] = Name("this", bearers.type)
+        r.names = {ir.THIS: Name("this", bearers.type)}
         inner = r.steps(*node.parts)
-    return [under(f'{bearers.text} {r.verb("have", bearers.plural)} this text, and is its "this"', inner)]
+    return [under(f'{bearers.text} {r.verb("have", bearers.plural)} this text (as its "this")', inner)]
 
 
 @wording(ir.While)

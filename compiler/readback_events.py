@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from ..dsl.words import add_s, ends_in_s, listed, with_article
 from . import ir
+from .builtins import FREE_OF_COST
 from .program import GAME_ITEM, NUMBER, SQUARE, Role, Routine, event_id
 from .readback_tests import bounded, conjuncts, sources
 from .readback_things import Described, any_of, counted, operand
@@ -56,9 +57,10 @@ def _act(act: ir.Act, r: Reader) -> str:
         text = _worded(routine, slots, r, routine.subject is not None and r.is_plural(act.args[0]), "")
     if tags and not any(role.unit for role in routine.roles):
         text += f" (tagged {tags})"
-    if act.source is not None and not (
-        routine.sort == "procedure" and routine.subject == 0 and act.source == act.args[0]
-    ):
+    if FREE_OF_COST in act.tags:
+        text += ", without paying its costs"
+    is_subject = routine.sort == "procedure" and routine.subject == 0 and act.source == act.args[0]
+    if act.source is not None and not is_subject:
         text += f", with {r.tight(act.source)} as the source"
     return joined(text, r.say(act.duration) if act.duration else "")
 
@@ -117,7 +119,7 @@ def _destination(to: ir.Expr, end: ir.Expr, r: Reader) -> str:
 def name_result(result: str, acts: tuple[ir.Act, ...], r: Reader) -> str:
     """Name a clause's events for later text, as in "the cards just drawn"."""
     routines = [r.program.routines[act.routine] for act in acts]
-    noun = "events just done"
+    noun, plural = "events just done", False
     if len(routines) == 1:
         (routine,) = routines
         unit = routine.roles[routine.amount].unit if routine.amount is not None else ""
@@ -127,16 +129,21 @@ def name_result(result: str, acts: tuple[ir.Act, ...], r: Reader) -> str:
         elif routine.op == "create":
             made = acts[0].args[0]
             kind = r.say(made) if isinstance(made, ir.Const) else "copy"
-            noun = f"{kind if acts[0].args[1] == ir.ONE else add_s(kind)} just created"
+            plural = acts[0].args[1] != ir.ONE
+            noun = f"{add_s(kind) if plural else kind} just created"
     while any(routine.alias for routine in routines):
         routines = [r.program.routines[each.alias.routine] if each.alias else each for each in routines]
-    return r.call(ir.Var(result), "the", noun, frozenset(event_id(routine.name) for routine in routines))
+    return r.call(ir.Var(result), "the", noun, frozenset(event_id(routine.name) for routine in routines), plural)
 
 
 @wording(ir.Duration)
 def _duration(node: ir.Duration, r: Reader) -> str:
+    ends = [f"until {r.tight(node.until)}"] if node.until else []
+    if node.ending:
+        with r.scope():
+            ends.append(f"until the next time {tight(happening(node.ending.pattern, r))}")
     if node.period is None:
-        return f"until {r.tight(node.until)}" if node.until else "for the rest of the game"
+        return " or ".join(ends) or "for the rest of the game"
     if node.starts == ir.ZERO:
         which = "current"
     elif node.starts == ir.ONE:
@@ -147,7 +154,7 @@ def _duration(node: ir.Duration, r: Reader) -> str:
         which = f"coming number-{operand(node.starts, r)}"
     period = r.of(node.subject, f"{which} {node.period}") if node.subject else f"the {which} {node.period}"
     text = f"during {period} only" if node.dormant and node.edge == "end" else f"until the {node.edge} of {period}"
-    return joined(text, f"or until {r.tight(node.until)}" if node.until else "")
+    return " or ".join([text, *ends])
 
 
 # What text watches for
@@ -240,6 +247,7 @@ class _Matcher:
         tags, found.tags = found.tags, []
         unit = joined(*tags, listed(map(r.unit, units), "or") if units[1:] else units[0])
         r.call(ir.Field(self.event, "#amount"), "that", "amount", NUMBER)
+        r.call(ir.Field(self.event, "#prevented"), "the", "prevented amount", NUMBER)
         r.call(ir.Field(self.event, "#attempted"), "the", "attempted amount", NUMBER)
         r.names[ir.Field(self.event, role.name)] = r.names[ir.Field(self.event, "#amount")]
         if not role.unit:
@@ -261,6 +269,8 @@ class _Matcher:
             text = self.deed(slots, subject == ir.YOU, mood)
         if found.source is not None:
             text += f" from {self.source(found.source)}"
+        if self.pattern.by_unit:
+            text += " (for several at once, the rules do not say if that is once or once for each)"
         if found.tags:
             text += f" (tagged {listed(tag.removeprefix('#') for tag in found.tags)})"
         return f"{text}, where {enclosed(r.say(combine('and', found.others)))}" if found.others else text
@@ -357,6 +367,14 @@ def _past(node: ir.Expr, r: Reader) -> tuple[ir.Pattern, str] | None:
         pattern = _narrowed(ir.Pattern(frozenset(), node.var, ir.TRUE, 0), node.test, r)
         return (pattern, f"as part of {r.say(node.items)}") if pattern else None
     return None
+
+
+def total(node: ir.Expr, r: Reader) -> str:
+    """The amounts of past events added up; or nothing, if these are not past events."""
+    past = _past(node, r)
+    if past and isinstance(node, ir.Filter) and past[0].test == ir.TRUE and r.type_of(node) == r.type_of(node.items):
+        return f"the amount of {r.say(node.items)}"
+    return f"the total amount when {happened(node, r)}" if past else ""
 
 
 def happened(node: ir.Expr, r: Reader) -> str:

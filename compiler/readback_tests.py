@@ -207,7 +207,9 @@ def _quantified(node: ir.Quantified, r: Reader) -> str:
     subject = r.say(node.items) if node.op == "the" else each_of(node.items, r, node.op)
     later = r.uses[node.var] > mentions
     note = ""
-    if mentions == 1 and not find(ir.Quantified, node.test) and not isinstance(node.test, ir.Logic):
+    if node.op == "the" and node.test == ir.TRUE:
+        text = f"{tight(subject)} exists"
+    elif mentions == 1 and not find(ir.Quantified, node.test) and not isinstance(node.test, ir.Logic):
         r.names[member] = Name(tight(subject), types)
         text = r.say(node.test)
     elif node.op == "some":

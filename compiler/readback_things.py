@@ -19,6 +19,7 @@ _FIELDS = {
     "#temporary": "count of temporary effects",
     "#bought": "number of purchases",
     "#attempted": "attempted amount",
+    "#prevented": "prevented amount",
 }
 
 
@@ -153,7 +154,7 @@ def operand(node: ir.Expr, r: Reader) -> str:
 
 
 def counted(amount: ir.Expr, unit: str, r: Reader, tags: frozenset[str] = frozenset()) -> str:
-    words = joined(*sorted(tag for tag in tags if not is_generated(tag)), r.unit(unit, amount == ir.ONE))
+    words = joined(*sorted(tag for tag in tags if not is_generated(tag)), r.unit(unit, r.plain(amount) == ir.ONE))
     text = r.say(amount)
     return f"{words} equal to {r.tight(amount)}" if " " in text else f"{text} {words}"
 
@@ -223,7 +224,7 @@ def _combine(node: ir.Combine, r: Reader) -> str:
 
 @wording(ir.Field)
 def _field(node: ir.Field, r: Reader) -> str:
-    from .readback_events import describe_events
+    from .readback_events import describe_events, total
 
     match node:
         case ir.Field(_, "#next" | "#previous"):
@@ -233,7 +234,7 @@ def _field(node: ir.Field, r: Reader) -> str:
         case ir.Field(items) if r.type_of(node) != NUMBER and (involved := describe_events(node, r)):
             return f"the {involved.words(r, plural=True)}"
         case ir.Field(items, "#amount") if r.is_plural(items):
-            return f"the total amount of {r.tight(items)}"
+            return total(items, r) or f"the total amount of {r.tight(items)}"
         case ir.Field(items, "#amount" | "#attempted" as name):
             return f"the {_FIELDS.get(name, 'amount')} of {r.tight(items)}"
         case ir.Field(items, "to" | "from" as name):

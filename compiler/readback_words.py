@@ -225,7 +225,7 @@ class Reader:
         return classes.get(type(node), nothing)
 
     def _field_type(self, items: ir.Expr, field: str) -> Type:
-        if field in ("#amount", "#attempted", "#position", "#capacity", "#bought", "#column", "#row"):
+        if field in ("#amount", "#attempted", "#prevented", "#position", "#capacity", "#bought", "#column", "#row"):
             return NUMBER
         if field in ("#next", "#previous"):
             return self.type_of(items)
@@ -251,6 +251,10 @@ class Reader:
                 return self.program.definitions[definition].plural
             case ir.Attribute(_, attribute):
                 return attribute in self.program.attributes and self.program.attributes[attribute].plural
+            case ir.Field(ir.Filter(events, _, ir.Among(ir.Const(("#create",)), _))) if events in self.names:
+                return self.is_plural(events)
+            case ir.Field(ir.YOU, "#owner" | "#place" | "#type"):
+                return False
             case ir.Field(items, field):
                 return field in ("#targets", "#occupants") or (self.type_of(node) != NUMBER and self.is_plural(items))
         groups = ir.All | ir.Filter | ir.Extreme | ir.Contents | ir.Combine | ir.History | ir.Parts | ir.Roll
@@ -276,7 +280,8 @@ class Reader:
 
     def past(self, verb: str, participle: bool = False) -> str:
         forms = self.lexicon.past_forms(verb)[participle]
-        return next((form for form in forms if form in self.program.spellings), forms[0])
+        # Only a short verb doubles its last letter.
+        return forms[-1] if len(re.findall("[aeiou]+", verb)) == 1 else forms[0]
 
     def verb(self, verb: str, plural: bool, mood: str = "") -> str:
         """`mood` is "not", "past", "tries", or a word such as "would" that goes before the verb."""
