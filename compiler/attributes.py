@@ -165,7 +165,7 @@ class Attributes:
         return zone
 
     def read_field(self, entry: Entry, kind: Kind, line: Line) -> bool:
-        """ "health: 4" gives a number its base, or a counter its start. Tells whether the line was such a field."""
+        """ "speed: 4" gives a number its base, or a counter its start. Tells whether the line was such a field."""
         split = line.split()
         attribute = self.by_keys.get(self.words.keys(split[0])) if split else None
         if split is None or attribute is None or attribute.sort not in ("number", "counter"):

@@ -117,7 +117,7 @@ def _with_zone_words(elements: Sequence[Element]) -> Iterator[tuple[Element, ...
 
 
 def _shortened(elements: Sequence[Element]) -> set[tuple[Element, ...]]:
-    """The phrase with any of its slots left out that English can leave out: "attacks", "deals damage"."""
+    """The phrase with any of its slots left out that English can leave out: "visits", "pays coins"."""
     forms: set[tuple[Element, ...]] = {()}
     for index, element in enumerate(elements):
         longer = {(*form, element) for form in forms}
@@ -251,7 +251,7 @@ def add_template(entry: Entry, header: Header, template: Template, words: Vocabu
 
 
 def read_faces(entry: Entry) -> tuple[tuple[str, ...], ...]:
-    """ "blank, skull and shield, 2 skulls, 3": each face is its symbols, or its number."""
+    """ "blank, star and moon, 2 stars, 3": each face is its symbols, or its number."""
     faces = []
     for line in (each for top in entry.lines for each in top.walk()):
         if line.error:

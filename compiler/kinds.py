@@ -59,7 +59,7 @@ class Kinds:
         kind.parents += tuple(parent.id for parent in self.listed(after[0])) if after else ()
 
     def listed(self, tokens: Tokens) -> list[Kind]:
-        """The kinds in "a player or a monster"."""
+        """The kinds in "a player or a visitor"."""
         pieces = [
             piece[self.words.lexicon.key(piece[0]) == "a" :] for piece in split_on(tokens, "and", "or", ",") if piece
         ]

@@ -75,7 +75,11 @@ def _single(readings: list[_Reading], tokens: Tokens, s: Scope) -> _Reading:
     )
     if len(distinct) == 1 or faulty:
         return next(iter(distinct.values()))
-    shown = [read_back(reading.meaning, s.program) for reading in [*distinct.values()][:3]]
+    known = {mention.value: mention.word for mention in s.mentions}
+    shown = [
+        read_back([*each.scope.draft.lets, *each.scope.draft.binds, each.meaning], s.program, known)
+        for each in [*distinct.values()][:3]
+    ]
     options = " ".join(f"({index}) {text}" for index, text in enumerate(shown, 1))
     hint = "Reword it, or split it into sentences, so that only one of them fits."
     raise problem("ambiguous-text", f"'{spell(tokens)}' has more than one meaning: {options}", span_of(tokens), hint)

@@ -28,6 +28,7 @@ _SAME = _pairs(
 )
 _PLURALS = _pairs(
     "die:dice wolf:wolves elf:elves dwarf:dwarves thief:thieves knife:knives life:lives half:halves shelf:shelves "
+    "loaf:loaves wife:wives gas:gases lens:lenses menu:menus ski:skis "
     "man:men woman:women child:children person:people foot:feet tooth:teeth mouse:mice goose:geese ox:oxen"
 )
 _SINGULARS = {plural: singular for singular, plural in _PLURALS.items()}
@@ -48,13 +49,21 @@ _PASTS = _pairs(
 )
 
 
+def _singular(word: str) -> str | None:
+    """Of an irregular plural, also at the end of a longer word: werewolves, swordsmen."""
+    ending = next((each for each in ("men", "wolves", "knives", "loaves", "wives") if word.endswith(each)), None)
+    if word in _SINGULARS or ending is None or word in ("omen", "amen", "specimen", "abdomen", "regimen", "ramen"):
+        return _SINGULARS.get(word)
+    return word.removesuffix(ending) + _SINGULARS[ending]
+
+
 @cache
 def stem(word: str) -> str:
     """A key that is equal for a word's singular and plural, and for a verb with and without its -s."""
     word = word.casefold()
     if word in _SAME:
         return _SAME[word]
-    word = _SINGULARS.get(word, word)
+    word = _singular(word) or word
     if len(word) > 2 and word.endswith("s") and not word.endswith(("ss", "us", "is")):
         word = word[:-1]
     if len(word) > 3 and word.endswith("ie"):
@@ -67,7 +76,9 @@ def stem(word: str) -> str:
 def ends_in_s(word: str) -> bool:
     """Whether a noun is plural, or a verb is in the third person."""
     word = word.casefold()
-    return word in _SINGULARS or word == "is" or (word.endswith("s") and not word.endswith(("ss", "us", "is")))
+    if word in _PLURALS:
+        return False
+    return bool(_singular(word)) or word == "is" or (word.endswith("s") and not word.endswith(("ss", "us", "is")))
 
 
 def add_s(word: str) -> str:

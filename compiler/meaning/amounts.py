@@ -310,6 +310,8 @@ def amount_in(q: Quantity, s: Scope, available: ir.Expr | None = None) -> ir.Exp
     """How many a quantity asks for in an effect. `available` is how many there are to take, where that has a sense."""
     p = q.parse
     if owner := p.get("possessive"):
+        if q.tags or q.without_tags:
+            raise NotMeantError
         theirs = unit_value(p["tagged"]["unit"], s, one(noun_phrase(owner, s, unit_holders(q.unit)), s))
         if q.bound == "fraction":
             share = ir.Arithmetic("*", s.value(p["fraction"]), theirs, span=p.span)

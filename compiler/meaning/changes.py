@@ -12,7 +12,7 @@ from ..references import actor, chooser, doer, group, hoist, noun_phrase, one, s
 from ..scope import Mention, NotMeantError, Scope, ambiguous, builder, has_word, mismatch
 from ..vocabulary import Unit
 from .amounts import Quantity, amount_in
-from .clauses import finish
+from .clauses import check_apart, finish
 from .patterns import family
 from .selectors import holder_of
 
@@ -101,6 +101,7 @@ def change_either(p: Parse, s: Scope) -> ir.Effect:
     for q, holder in zip(wanted, holders, strict=True):
         with s.drafting("effect") as draft:
             options.append(finish(q.parse, s, draft, change_acts(p, s, p.arg, holder, q), len(s.mentions)))
+    check_apart(p, options)
     return ir.Modes(tuple(options), ir.ONE, ir.ONE, chooser(s), tuple(q.parse.text for q in wanted))
 
 
@@ -145,7 +146,7 @@ def distribute(p: Parse, s: Scope) -> list[ir.Act]:
 def divided(p: Parse, s: Scope, total: ir.Expr, among: Parse, want: frozenset[str]) -> tuple[ir.Expr, ir.Expr]:
     """Share an amount among things: each that gets any, and how much it gets."""
     phrase = noun_phrase(among, s, want)
-    if phrase.bound == "any" and phrase.description:
+    if phrase.bound == "any" and phrase.description and not phrase.description.how:
         items = phrase.description.items()
     else:
         items = group(among, s, want).value

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from ...dsl.words import ends_in_s
@@ -13,7 +13,7 @@ from ..members import kept, repeated
 from ..program import GAME, Routine, event_id
 from ..references import actor, thing
 from ..scope import Draft, Mention, NotMeantError, Scope, Subject, builder, mismatch
-from ..trees import contains, leading_lets, names_read, names_set, negate, sequence, substitute
+from ..trees import contains, leading_lets, names_needed, names_read, names_set, negate, sequence, substitute
 from .amounts import arithmetic_of
 
 Outcome = list[ir.Act] | ir.Effect
@@ -227,3 +227,9 @@ def as_adjustment(effect: ir.Effect, event: str, s: Scope) -> ir.Effect | None:
     if subject not in (ir.Field(ir.Var(event), "#subject"), s.replacing.origin):
         changes.append(ir.Redirect(event, subject, None, span=core.span))
     return sequence([*lets, *changes, replace(core, acts=())])
+
+
+def check_apart(p: Parse, options: Sequence[ir.Effect]) -> None:
+    for at, option in enumerate(options):
+        if names_needed(option) & {name for name in names_set(*options[:at]) if name.startswith("%")}:
+            raise mismatch(p, "One option speaks of what another did, but only one is taken.", "Say it in full.")

@@ -14,7 +14,7 @@ from ..resolve import resolve
 from ..scope import Mention, NotMeantError, Scope, Subject, builder, has_word, mismatch
 from ..text import Amended, body_effect, line_groups
 from ..trees import contains, find, is_random, leading_lets, names_read, names_set, negate, sequence, steps, substitute
-from .clauses import finish, step
+from .clauses import check_apart, finish, step
 from .followups import amount_for, results, upgrade
 
 # Phrases that take the rest of their sentence.
@@ -37,6 +37,7 @@ def alternatives(p: Parse, s: Scope) -> ir.Effect:
         first, second = s.effect(p["step"]), s.effect(p["effects"])
     if s.subject and s.subject.mention and s.is_plural(s.subject.mention):
         raise mismatch(p, "It is not clear whether each of them chooses for itself.", "Write 'Each ... chooses one:'.")
+    check_apart(p, (first, second))
     more = isinstance(second, ir.Modes) and p["effects"].phrase.builder == "alternatives"
     options, labels = (second.options, second.labels) if more and isinstance(second, ir.Modes) else ((second,), ())
     return ir.Modes((first, *options), ir.ONE, ir.ONE, chooser(s), (p["step"].text, *(labels or (p["effects"].text,))))

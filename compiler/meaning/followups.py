@@ -50,6 +50,9 @@ def upgrade(p: Parse, s: Scope) -> ir.Effect | None:
             test = twin.test(p.get("condition") or p["face"])
             with twin.setting(upgrading=True, previous=old):
                 new = twin.effect(replacement.get("step") or replacement["effects"])
+        if names_read(test, new) & set(results(core)):
+            hint = "Give the amount itself, or name it first with 'Let'."
+            raise mismatch(replacement, "This speaks of what the sentence before did, but takes its place.", hint)
         test = negate(test) if p.arg else test
         used = names_read(test, new) - names_set(test, new)
         if isinstance(core, ir.If) and core.otherwise is None and used & names_set(core.then):

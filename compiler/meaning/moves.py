@@ -23,7 +23,7 @@ from ..references import (
     one,
     thing,
 )
-from ..scope import Mention, NotMeantError, Scope, builder, mismatch
+from ..scope import Mention, NotMeantError, Scope, builder, has_word, mismatch
 from ..trees import is_random, sequence
 from .patterns import Moment, period_subject
 from .selectors import held_in, locate, parts_except, zones_named
@@ -281,7 +281,7 @@ def ending(p: Parse, s: Scope) -> list[ir.Act]:
 @builder
 def edge(p: Parse, s: Scope) -> ir.Effect:
     when: Moment = s.build(p["moment"])
-    if when.which == "next" and p.arg == "end":
+    if has_word(p["moment"], "each", "every", "any") or (when.which == "next" and (p.arg == "end" or not s.in_ruling)):
         raise NotMeantError
     if p.arg == "start" and when.subject and not when.whose:
         raise mismatch(p, f"'{p.text}' does not say whose.", f'Write "X\'s {when.period} starts".')

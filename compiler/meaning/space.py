@@ -44,7 +44,7 @@ def _spatial(s: Scope) -> Type:
 
 
 def _region(p: Parse, s: Scope, want: Type | None = None) -> ir.Expr:
-    """All the things that a phrase allows: "adjacent to a monster" is adjacent to any."""
+    """All the things that a phrase allows: "adjacent to a tower" is adjacent to any."""
     if p.inner().phrase.builder == "contents":
         raise NotMeantError
     phrase = noun_phrase(p, s, want or _spatial(s))
