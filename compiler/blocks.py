@@ -10,7 +10,7 @@ from ..dsl.syntax import Line, Token, Tokens, span_of, spell
 from .program import Block
 
 ATTRIBUTES = ("number", "counter", "status", "zone", "link", "grid")
-SETTINGS = ("order", "override", "prefer", "words", "convention")
+SETTINGS = ("order", "override", "prefer", "words", "convention", "waive")
 SORTS = (
     *("kind", "period", "event", "to", "action", "define", "keyword", "label", "die"),
     *("situation", "policy", "rule", "ruling", *ATTRIBUTES, *SETTINGS),

@@ -44,6 +44,7 @@ _CONTAINED = (
     "situation",
     "policy",
     "ruling",
+    "waive",
     "die",
 )
 

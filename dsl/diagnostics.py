@@ -38,6 +38,9 @@ class Diagnostic:
     rules: tuple[str, ...] = ()
     related: tuple[Span, ...] = ()
     severity: str = "error"
+    # For a conflict: "confirmed", with a ruling that shows it, or "possible".
+    status: str | None = None
+    witness: str | None = None
 
 
 class TextError(Exception):

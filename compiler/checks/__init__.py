@@ -1,0 +1,1 @@
+"""Checks on a compiled game. Graphs nominate suspects here; the runtime confirms them."""
