@@ -10,6 +10,7 @@ from typing import Annotated, Any
 import typer
 
 from ..dsl.diagnostics import RulewrightError
+from . import commands
 from .failures import guarded
 
 Work = Callable[[], int]
@@ -60,16 +61,12 @@ def _program(
 @app.command()
 def check(game: GameName, options: Options = None, output: Output = Format.TEXT) -> Work:
     """Compile a game and report every fault in its text."""
-    from . import commands
-
     return lambda: commands.check(game, options or (), output is Format.JSON)
 
 
 @app.command()
 def test(game: GameName, options: Options = None, output: Output = Format.TEXT) -> Work:
     """Run every ruling of a game."""
-    from . import commands
-
     return lambda: commands.test(game, options or (), output is Format.JSON)
 
 
@@ -95,8 +92,6 @@ def ask(
 
     A situation is written in the game's own words, as a ruling is. Each of its flags may be repeated.
     """
-    from . import commands
-
     texts = {"given": given, "when": when, "choosing": choosing, "rolling": rolling}
     texts |= {"then": then, "refused": refused, "prefer": prefer}
     # Typer keeps the order of one flag's values, but a claim between two --when flags needs the order across flags.
@@ -114,8 +109,6 @@ def explain(
     output: Output = Format.TEXT,
 ) -> Work:
     """Read a card or rule back, as it was understood."""
-    from . import commands
-
     return lambda: commands.explain(game, options or (), output is Format.JSON, " ".join(name))
 
 
@@ -129,8 +122,6 @@ def compile_(
     output: Output = Format.TEXT,
 ) -> Work:
     """Show the compiled form of a game, which is not stable."""
-    from . import commands
-
     return lambda: commands.compile_(game, options or (), output is Format.JSON, " ".join(name) if name else None)
 
 

@@ -4,14 +4,25 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
 
 from .encoding import as_data, to_json
-from .loaded import LoadedGame, working_on
+from .findings import working_on
 from .page import Page
-from .posing import Part
 from .readings import show_explanation
 from .replies import show_answer, show_no_match
 from .reports import show_check, show_findings, show_test
+
+if TYPE_CHECKING:
+    from .loaded import LoadedGame
+    from .posing import Part
+
+
+def _load(name: str, options: Sequence[str]) -> LoadedGame:
+    # Imported here, as all that is slow to import is, so that help and usage errors come at once.
+    from .loaded import LoadedGame
+
+    return LoadedGame(name, options)
 
 
 def _report(as_json: bool, data: object, show: Callable[[Page], None], warnings: Sequence[str] = ()) -> None:
@@ -27,23 +38,33 @@ def _report(as_json: bool, data: object, show: Callable[[Page], None], warnings:
 
 
 def check(name: str, options: Sequence[str], as_json: bool) -> int:
-    game = LoadedGame(name, options)
+    game = _load(name, options)
     report = game.check()
-    _report(as_json, {"ok": report.ok, **as_data(report)}, lambda page: show_check(page, game.sources.title, report))
+    _report(
+        as_json,
+        {"ok": report.ok, **as_data(report)},
+        lambda page: show_check(page, game.sources.title, report),
+        game.emptiness(),
+    )
     return 0 if report.ok else 1
 
 
 def test(name: str, options: Sequence[str], as_json: bool) -> int:
-    game = LoadedGame(name, options)
+    game = _load(name, options)
     report = game.test()
-    _report(as_json, {"ok": report.ok, **as_data(report)}, lambda page: show_test(page, game.sources.title, report))
+    _report(
+        as_json,
+        {"ok": report.ok, **as_data(report)},
+        lambda page: show_test(page, game.sources.title, report),
+        game.emptiness(),
+    )
     return 0 if report.ok else 1
 
 
 def ask(
     name: str, options: Sequence[str], as_json: bool, question: str | None, parts: Sequence[Part], every: bool
 ) -> int:
-    game = LoadedGame(name, options)
+    game = _load(name, options)
     answer = game.ask(question, parts)
     if answer.verdict:
         _report(
@@ -61,7 +82,7 @@ def ask(
 def explain(name: str, options: Sequence[str], as_json: bool, wanted: str) -> int:
     from ..compiler.explain import explain as read_back
 
-    game = LoadedGame(name, options)
+    game = _load(name, options)
     with working_on(f"the reading of '{wanted}'"):
         told = read_back(game.compiled, wanted)
     warnings = game.warnings()
@@ -73,7 +94,7 @@ def explain(name: str, options: Sequence[str], as_json: bool, wanted: str) -> in
 def compile_(name: str, options: Sequence[str], as_json: bool, wanted: str | None) -> int:
     from ..compiler.dump import dump, dump_text
 
-    game = LoadedGame(name, options)
+    game = _load(name, options)
     errors = game.errors()
 
     def show(page: Page) -> None:

@@ -1,11 +1,11 @@
-"""Give the compiler's diagnostics the lines that they point at."""
+"""Say where a fault is: give diagnostics the lines that they point at, and failures the text behind them."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 
 from ..dsl.diagnostics import Diagnostic, RulewrightError, Span
-from ..dsl.parser import split_lines
 from .results import Finding, Location
 
 
@@ -17,7 +17,24 @@ class UncompiledError(RulewrightError):
         self.findings = findings
 
 
+@contextmanager
+def working_on(what: str) -> Iterator[None]:
+    """Name the text behind a failure, since the failure itself cannot."""
+    try:
+        yield
+    except RecursionError:
+        advice = "Shorten its longest sentence, or its longest chain of definitions."
+        raise RulewrightError(f"Something in {what} is nested too deeply to follow. {advice}") from None
+    except RulewrightError:
+        raise
+    except Exception as error:
+        error.add_note(f"It happened in {what}.")
+        raise
+
+
 def to_findings(diagnostics: Iterable[Diagnostic], texts: Mapping[str, str]) -> tuple[Finding, ...]:
+    from ..dsl.parser import split_lines
+
     lines: dict[str, list[str]] = {}
 
     def locate(span: Span) -> Location:

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -13,7 +12,7 @@ from ..compiler.build import compile_game
 from ..dsl.diagnostics import Diagnostic, RulewrightError
 from ..dsl.parser import parse
 from ..dsl.sources import read_game
-from .findings import UncompiledError, to_findings
+from .findings import UncompiledError, to_findings, working_on
 from .matching import Finder
 from .posing import FILE, Part, Posed
 from .results import Answer, CardCount, CheckReport, Finding, RulingsReport
@@ -21,21 +20,6 @@ from .wording import count
 
 if TYPE_CHECKING:
     from ..runtime.machine import Machine
-
-
-@contextmanager
-def working_on(what: str) -> Iterator[None]:
-    """Name the text behind a failure, since the failure itself cannot."""
-    try:
-        yield
-    except RecursionError:
-        advice = "Shorten its longest sentence, or its longest chain of definitions."
-        raise RulewrightError(f"Something in {what} is nested too deeply to follow. {advice}") from None
-    except RulewrightError:
-        raise
-    except Exception as error:
-        error.add_note(f"It happened in {what}.")
-        raise
 
 
 def _named(entry: Entry) -> str:
@@ -82,11 +66,16 @@ class LoadedGame:
                 results.append(run_ruling(self.compiled.ruling(entry), self._machine))
         return RulingsReport(tuple(results), errors)
 
+    def emptiness(self) -> tuple[str, ...]:
+        """A failed export would otherwise pass for a faultless game."""
+        is_empty = not self.compiled.program.blocks and not self.sources.problems
+        return (f"{self.name} is empty: it has no rules, cards or rulings.",) if is_empty else ()
+
     def warnings(self) -> tuple[str, ...]:
         """Other rulings are not compiled for this: their faults cannot bear on an answer."""
         errors = {(each.span, each.message) for each in self.compiled.program.diagnostics if each.severity == "error"}
         if not errors:
-            return ()
+            return self.emptiness()
         return (f"The game's rules have {count(len(errors), 'compile error')}, which 'rulewright check' shows.",)
 
     def ask(self, question: str | None, parts: Sequence[Part]) -> Answer:

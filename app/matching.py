@@ -9,15 +9,15 @@ from __future__ import annotations
 import difflib
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 
 from ..compiler.blocks import Entry, field_name
 from ..compiler.build import Compiled
-from .answers import situations_in
 from .differences import Wording, difference, narrowed
 from .results import Candidate
+from .situations import situations_in
 from .terms import Reader, Term, words_of
 
 MOST_CANDIDATES = 5
@@ -46,6 +46,10 @@ class Finder:
         return Reader(self._compiled)
 
     @cached_property
+    def _read(self) -> Callable[[str], list[Term]]:
+        return cache(self._reader.terms)
+
+    @cached_property
     def _wordings(self) -> dict[Entry, Wording]:
         return {entry: self._wording(entry) for entry in self._entries}
 
@@ -54,7 +58,7 @@ class Finder:
         return Counter(key for wording in self._wordings.values() for key in {term.key for term in wording.question})
 
     def _wording(self, entry: Entry) -> Wording:
-        read, kinds = self._reader.terms, self._compiled.program.kinds
+        read, kinds = self._read, self._compiled.program.kinds
         situations = situations_in(tuple(entry.lines), self._compiled).values()
         texts = [line.raw().partition(":")[2] if field_name(line) else line.raw() for line in entry.lines]
         lines = [read(text) for text in (*texts, *(line.raw() for facts in situations for line in facts))]
@@ -107,7 +111,7 @@ class Finder:
         }
         scores = {entry: self._likeness(asked, wording) for entry, wording in wordings.items()}
         near = sorted((entry for entry in scores if scores[entry] >= _NEAR), key=lambda entry: -scores[entry])
-        near = near[:MOST_CANDIDATES]
+        near = [entry for entry in near[:MOST_CANDIDATES] if scores[entry] >= scores[near[0]] / 2]
         differences = {entry: difference(asked, wordings[entry], self._reader) for entry in near}
         fits = [entry for entry in near if not differences[entry]]
         best, second, *_ = [*(scores[entry] for entry in fits), 0.0, 0.0]

@@ -11,9 +11,9 @@ from ..compiler.build import Compiled
 from ..compiler.program import GAME_ID
 from ..dsl.diagnostics import RulewrightError
 from ..dsl.words import add_s, with_article
-from .answers import said
 from .posing import FILE, Part, Posed
 from .results import Candidate
+from .situations import said
 
 _FLAGS = ("prefer", "given", "when", "choosing", "rolling", "refused", "then")
 _PLACEHOLDERS = [("given", "WHAT THERE IS"), ("when", "WHAT HAPPENS"), ("then", "WHAT SHOULD BE SO")]

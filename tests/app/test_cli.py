@@ -173,3 +173,14 @@ def test_a_terminal_wraps_under_the_start_of_a_step(monkeypatch):
     page.say("Ana loses 3 coins, and now has none at all.", lead="  1. ")
     page.write()
     assert stream.getvalue() == "  1. Ana loses 3 coins, and now\n     has none at all.\n"
+
+
+@pytest.mark.parametrize("command", ["check", "test"])
+def test_an_empty_file_is_pointed_out(cli, write, command):
+    assert "is empty" in cli(command, write("# To do\n")).out
+
+
+def test_help_does_not_load_the_compiler():
+    ran = program("--help", PYTHONPROFILEIMPORTTIME="1")
+    assert ran.returncode == 0 and b"explain" in ran.stdout
+    assert b"rulewright.app.cli" in ran.stderr and b"rulewright.compiler" not in ran.stderr
