@@ -12,7 +12,7 @@ from typing import Literal
 from ..dsl.diagnostics import Diagnostic, RulewrightError, TextError
 from ..dsl.parser import parse_line
 from ..dsl.syntax import Line
-from ..dsl.words import add_s, listed, with_article
+from ..dsl.words import listed, with_article
 from . import ir
 from .abilities import Ability
 from .bodies import scope_with
@@ -103,14 +103,12 @@ def look_up(compiled: Compiled, name: str) -> list[tuple[Block, Declared]]:
     def keys(words: str) -> tuple[str, ...]:
         return tuple(key for key in compiled.words.keys(words) if key not in ("a", "the"))
 
-    wanted = keys(text)
-    searches = (
-        [(block, each) for block, each, names in known if text.casefold() in map(str.casefold, names)],
-        [(block, each) for block, each, names in known if wanted and wanted in map(keys, names)],
-        [(block, each) for block, each, _ in known if wanted and wanted in map(keys, _short_names(block, each))],
-    )
-    if found := next(filter(None, searches), None):
+    if found := [(block, each) for block, each, names in known if text.casefold() in map(str.casefold, names)]:
         return found
+    wanted = keys(text)
+    for names_of in (_names, _short_names) if wanted else ():
+        if found := [(block, each) for block, each, _ in known if wanted in map(keys, names_of(block, each))]:
+            return found
     spelt = {each.casefold(): each for _, _, names in known for each in names}
     holding = [each for each in spelt if wanted and set(wanted) <= set(keys(each))]
     near = [*dict.fromkeys([*difflib.get_close_matches(text.casefold(), spelt, 3), *holding])][:5]
@@ -286,7 +284,7 @@ def _when_live(kind: Kind, program: Program) -> str:
         return 'It works while this is in the game. "You" is this itself.'
     active = [zone for zone in zones if zone.active]
     if not active:
-        return f"It never works: no active zone holds {add_s(kind.name)}."
+        return "It never works: no active zone holds this."
     r = Reader(program)
     places = [
         f"the {zone.name}" if zone.holders == GAME else f"{with_article(r.noun(zone.holders))}'s {zone.name}"

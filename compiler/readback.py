@@ -240,6 +240,8 @@ def _repeat(node: ir.Repeat, r: Reader) -> list[Step]:
         return [under(f"{often}, until {r.player(node.body.chooser or ir.NOBODY, 'stop')}", r.steps(node.body.effect))]
     # A test that comes last may speak of what the body names.
     inner = r.steps(node.body)
+    if node.times == ir.ONE and not node.until:
+        return inner
     until = f"until {r.tight(node.until)}" if node.until else ""
     tested = f"(tested {'after' if node.at_least_once else 'before'} each time)" if until else ""
     return [under(joined("repeat", times, until, tested), inner)]

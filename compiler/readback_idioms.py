@@ -41,7 +41,7 @@ def _mix(acts: Sequence[ir.Act], r: Reader) -> tuple[str, str] | None:
     if not isinstance(share, ir.Share) or not isinstance(share.items, ir.Const):
         return None
     units = listed((r.unit(name, share.total == ir.ONE) for name in share.items.value), "or")
-    return f"{operand(share.total, r)} {enclosed(units)}", f"in any mix that {r.player(share.chooser, 'choose')}"
+    return f"{operand(share.total, r)} {enclosed(units)}", f"in any mix, as {r.player(share.chooser, 'choose')}"
 
 
 def mixed(acts: Sequence[ir.Act], r: Reader) -> str:

@@ -310,7 +310,7 @@ class Reader:
         text = self.say(holder)
         if text in ("you", "it"):
             return f"{'your' if text == 'you' else 'its'} {noun}"
-        if len(text.split()) <= 3 and not text.endswith(("s", ")")) and text not in ("this", "nothing"):
+        if len(text.split()) <= 3 and not text.endswith(("s", ")", "'")) and text not in ("this", "nothing"):
             return f"{text}'s {noun}"
         return f"the {noun} of {self.tight(holder)}"
 
