@@ -7,12 +7,19 @@ from .program import GAME, NUMBER, Program, Role, Routine, Type
 MOVE, CREATE, REVEAL, SHUFFLE, CHOOSE, WIN, LOSE = "#move", "#create", "#reveal", "#shuffle", "#choose", "#win", "#lose"
 PLACE: Type = frozenset({"#place"})
 WORD: Type = frozenset({"#word"})
+# The two halves of moving tokens. The gain follows the loss, and is cut by as much as that fell short.
+LEAVING, ARRIVING = "#leaving", "#arriving"
 REDIRECTED, FREE_OF_COST = "redirected", "#free"
 
 
 def builtin(op: str, topic: str) -> str:
     """The routine's name for gain, lose, set, become, stop, link, start or end."""
     return f"#{op} {topic}"
+
+
+def caused_by(routine: str) -> str:
+    """The tag on every event in a routine's body."""
+    return f"#cause {routine}"
 
 
 def add_builtins(program: Program) -> None:

@@ -137,7 +137,7 @@ def _effect_forms(elements: tuple[Element, ...], routine: Routine) -> Iterator[t
         at = amounts[0]
         bare = Hole(elements[at][0], "tagged")
         yield (*elements[:at], bare, *elements[at + 1 :], "equal", "to", Hole("#amount", "amount"))
-        if elements[at + 1] == "to":
+        if elements[at + 1] in PREPOSITIONS:
             yield (*elements[: at + 1], "divided", "among", *elements[at + 2 :])
             yield (*elements[: at + 1], "divided", "as", "you", "choos", "among", *elements[at + 2 :])
     if routine.sort == "event" and "from" not in elements:

@@ -97,6 +97,24 @@ def continued(first: ir.Effect, s: Scope, build: Callable[[Scope], ir.Effect]) -
     return joined
 
 
+def for_each_again(first: ir.Effect, s: Scope, build: Callable[[Scope], ir.Effect]) -> ir.Effect | None:
+    """After a clause on each of several things, a sentence about "it" is about each of them."""
+    core = leading_lets(first)[1]
+    groups = [bind for bind in core.binds if bind.each] if isinstance(core, ir.Batch) else []
+    if len(groups) != 1:
+        return None
+    twin = s.fork()
+    var = twin.fresh()
+    try:
+        with twin.drafting("plain"):
+            enter_loop(var, groups[0].value, twin)
+            body = build(twin)
+    except (TextError, NotMeantError):
+        return None
+    s.adopt(twin)
+    return ir.ForEach(var, groups[0].value, body, span=body.span)
+
+
 def as_batch(binds: Iterable[ir.Bind], body: ir.Effect, s: Scope) -> ir.Batch | None:
     """A loop around one clause is one batch. With dice it is not: each member then gets a roll of its own."""
     lets, core = leading_lets(body)

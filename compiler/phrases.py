@@ -10,7 +10,7 @@ from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..dsl.words import Lexicon, stem
+from ..dsl.words import NUMBER_WORDS, Lexicon, stem
 
 
 class Hole(NamedTuple):
@@ -129,6 +129,8 @@ def _element(piece: str) -> Element:
         role, _, category = piece.strip("{}").partition(":")
         return Hole(role, category or role)
     # The prelude tells "a" from "one", because it reads "one" as a number.
+    if piece != "one" and piece in NUMBER_WORDS:
+        return str(NUMBER_WORDS[piece])
     return piece if piece == "'s" else f"#{piece}" if piece in ("a", "one") else stem(piece)
 
 

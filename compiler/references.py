@@ -205,7 +205,11 @@ def hoist(mention: Mention, s: Scope) -> Mention:
     """Name a value ahead of the clause, or for each of its members if it depends on them."""
     var, own = s.fresh(), {bind.var for bind in s.draft.binds}
     loops = {member.value for member in s.members.values()}
-    if names_read(mention.value) & own:
+    # With several subjects, each makes its own picks; taking turns, each also sees things as they then stand.
+    is_pick = isinstance(mention.value, ir.Pick) and mention.value.how != "the"
+    subject = s.subject.mention if s.subject else None
+    each_its_own = subject and subject.value in s.draft.members and (is_pick or s.draft.one_by_one)
+    if each_its_own or names_read(mention.value) & own:
         s.draft.binds.append(ir.Bind(var, mention.value, each=False))
     else:
         s.draft.lets.append(ir.Let(var, mention.value, span=mention.value.span))

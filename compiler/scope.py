@@ -75,6 +75,7 @@ class Draft:
     adjusts: bool = False
     # What a claim about none or several of something is about, which is in reach only within it.
     passing: list[ir.Expr] = field(default_factory=list)
+    one_by_one: bool = False
     # The names of what lasting text is put on.
     targets: list[str] = field(default_factory=list)
 
@@ -104,6 +105,7 @@ class Scope:
     sentence: int = 0
     # The sentences after this one on its line, which a trigger takes for its own.
     rest: tuple[Tokens, ...] = ()
+    after_than: bool = False
     goes_on: bool = False
     # Whether this is text that runs, where standing text cannot stand.
     running: bool = False

@@ -284,11 +284,11 @@ def moves_things(summary: Summary) -> bool:
     return any(access.mode != "read" and access.key in ("#where", EVERYTHING) for access in summary)
 
 
-def histories(nodes: Iterable[ir.Node]) -> set[tuple[str, str]]:
-    """The routines that some text looks back on, each with the period that it looks back over."""
+def histories(nodes: Iterable[ir.Node]) -> list[tuple[ir.Pattern, str]]:
+    """What some text looks back on, each with the period that it looks back over."""
     nodes = list(nodes)
-    wanted = {(routine, each.period) for each in find(ir.History, *nodes) for routine in each.pattern.routines}
+    wanted = [(each.pattern, each.period) for each in find(ir.History, *nodes)]
     for text in find(ir.Standing, *nodes):
         if isinstance(text, ir.Trigger | ir.Replacement) and text.limit and text.limit.op == "nth":
-            wanted |= {(routine, text.limit.period) for routine in text.pattern.routines}
+            wanted.append((text.pattern, text.limit.period))
     return wanted

@@ -12,7 +12,7 @@ from ..dsl.syntax import Line, Token, Tokens, span_of, split_on
 from . import ir
 from .hints import no_phrase
 from .matcher import Parse
-from .members import continued
+from .members import continued, for_each_again
 from .resolve import chart_for, resolve
 from .scope import Mention, Scope, mismatch
 from .trees import children, names_read, names_set, sequence, steps, walk
@@ -108,9 +108,10 @@ def rest_of_line(first: ir.Effect, s: Scope) -> ir.Effect:
             effect = _sentence(sentence, s, effects[-1])
         except TextError:
             joined = continued(effects[-1], s, partial(_sentence, sentence))
-            if joined is None:
+            again = None if joined else for_each_again(effects[-1], s, partial(_sentence, sentence))
+            if not (mended := Amended(joined) if joined else again):
                 raise
-            effect = Amended(joined)
+            effect = mended
         effects[-1:] = [effect.effect] if isinstance(effect, Amended) else [effects[-1], effect]
     return sequence(effects)
 

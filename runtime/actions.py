@@ -78,6 +78,7 @@ def open_action(run: Run, frame: Frame) -> None:
         context.path,
         chain=context.chain,
         collector=context.collector,
+        cause=context.cause,
         given=context.given,
     )
     open_payment(run, frame, hold=ALL_WAIT)

@@ -89,6 +89,8 @@ def clamp(run: Run, thing: str, name: str, value: Number, slot: Slot) -> Number:
 
 
 def read(run: Run, thing: str, name: str) -> Any:
+    if run.then and (thing, name) in run.then:
+        return run.then[thing, name]
     values = run.world.values
     attribute = run.machine.program.attributes.get(name)
     if attribute is None:

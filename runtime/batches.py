@@ -20,7 +20,7 @@ from .machine import Machine
 from .narration import names
 from .ordering import pick_first, players_choose
 from .run import Run, refuse
-from .state import Env, Event, Items
+from .state import GONE, Env, Event, Items
 from .zones import owner_of
 
 Gather = Callable[[Run, Env], list[Event]]
@@ -108,7 +108,7 @@ def _act(act: ir.Act, machine: Machine) -> Gather:
         event = Event(
             act.routine,
             (),
-            act.tags,
+            act.tags | context.cause,
             context.source,
             context.owner,
             applied=context.applied,
@@ -154,7 +154,11 @@ def expand(run: Run, routine: Routine, values: list[Any], event: Event) -> list[
             choices.append([value])
         else:
             choices.append(
-                [(item,) for item in value if role.type == PLACE or _is_for(run, item, role.type, routine, event)]
+                [
+                    (item,)
+                    for item in value
+                    if role.type == PLACE or _is_for(run, item, role.type, routine, event, at == routine.subject)
+                ]
             )
     events: list[Event] = []
     for args in product(*choices):
@@ -171,7 +175,11 @@ def expand(run: Run, routine: Routine, values: list[Any], event: Event) -> list[
     return events
 
 
-def _is_for(run: Run, item: str, types: frozenset[str], routine: Routine, event: Event) -> bool:
+def _is_for(run: Run, item: str, types: frozenset[str], routine: Routine, event: Event, is_subject: bool) -> bool:
+    if run.world.where.get(item) == GONE and routine.sort != "procedure" and is_subject:
+        if run.context.strict:
+            raise refuse(run, f"{item} has left the game", event.span)
+        return False
     fits = run.world.types.get(item) in types
     if not fits and (run.context.strict or (run.context.insist and routine.sort == "action")):
         raise refuse(
@@ -190,7 +198,7 @@ def _events(run: Run, routine: Routine, event: Event) -> list[Event]:
         places = [(place,) for place in args[2]] or [()]
         # Each is given its name when the batch begins.
         return [
-            event._replace(routine=MOVE, args=((kind,), to, (), args[3]), tags=frozenset({"#create"}))
+            event._replace(routine=MOVE, args=((kind,), to, (), args[3]), tags=event.tags | {"#create"})
             for kind in args[0]
             for to in places
             for _ in range(args[1])

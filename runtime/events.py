@@ -9,7 +9,7 @@ from math import inf
 from typing import Any
 
 from ..compiler import ir
-from ..compiler.builtins import MOVE, REDIRECTED
+from ..compiler.builtins import ARRIVING, LEAVING, MOVE, REDIRECTED, caused_by
 from ..compiler.program import Routine
 from ..compiler.summary import interfere, moves_things
 from ..compiler.trees import find
@@ -186,6 +186,7 @@ def _clash(run: Run, events: Sequence[Event], crowded: set[Any], one: int, other
                 first.args[1] == second.args[1] and first.args[1] in crowded
             )
         differ = a.op != b.op or (a.op in ("set", "link") and first.args != second.args)
+        differ = differ or LEAVING in first.tags & second.tags
         return bool(a.topic) and a.topic == b.topic and first.args[0] == second.args[0] and differ
     if "builtin" in (a.sort, b.sort):
         return True
@@ -222,8 +223,12 @@ def _commit(run: Run, frame: Frame) -> None:
     env = frame.env
     if not env["due"]:
         return
-    at = _next_due(run, env["events"], env["due"])
+    ready = [at for at in env["due"] if not (ARRIVING in env["events"][at].tags and at - 1 in env["due"])]
+    at = _next_due(run, env["events"], ready)
     event = env["events"][at]
+    if ARRIVING in event.tags and REDIRECTED not in event.tags:
+        left = field_of(run, env["events"][at - 1], "#amount")
+        event = event.with_arg(1, max(0, event.args[1] - max(0, event.attempted - left)))._replace(attempted=left)
     routine = _routine(run, event)
     if routine.sort == "builtin":
         env["events"] = _with(env["events"], at, commit(run, event, routine))
@@ -256,7 +261,8 @@ def call(run: Run, event: Event, context: Context) -> None:
             else ""
         )
         run.say(lambda: sentence(f"{event_text(run, event)}{tried}{origin}"), event.span)
-    run.push(run.machine.code(routine), env, context._replace(source=event.source, owner=event.owner))
+    cause = context.cause if routine.sort == "procedure" else frozenset({caused_by(routine.name)})
+    run.push(run.machine.code(routine), env, context._replace(source=event.source, owner=event.owner, cause=cause))
 
 
 def _announce(run: Run, frame: Frame) -> None:

@@ -26,8 +26,12 @@ def begin(run: Run, made: Lasting) -> None:
     run.dirty = True
 
 
-def finish(run: Run, ref: EffectRef) -> None:
-    if run.world.lasting.pop(ref, None):
+def finish(run: Run, ref: EffectRef, lapses: bool = True) -> None:
+    """When the time of a "becomes X until ..." `lapses`, its thing may stop being X."""
+    if made := run.world.lasting.pop(ref, None):
+        text = run.machine.lasting[ref.text].text[0]
+        if lapses and isinstance(text, ir.Modifier) and (held := dict(made.env).get("#held")):
+            run.world.memory[("lapsed",)] = (*run.world.memory.get(("lapsed",), ()), (held[0], text.name))
         run.dirty = True
         run.say(lambda: sentence(f"{show(run, ref)} ends"), run.machine.lasting[ref.text].span)
 
@@ -50,7 +54,7 @@ def shed(run: Run, thing: str, status: str | None = None) -> None:
         if any(value for name, value in env if name in text.targets):
             run.world.lasting[ref] = made._replace(env=env)
         else:
-            finish(run, ref)
+            finish(run, ref, lapses=False)
 
 
 def at_edge(run: Run, period: Period, edge: str, depth: int) -> None:

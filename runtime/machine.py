@@ -70,11 +70,17 @@ class Machine:
             for each in (slot.base, slot.low, slot.high)
             if each
         ]
-        self.logged: dict[str, list[str]] = {}
-        for routine, period in sorted(histories([*nodes, *dict.fromkeys(limits)])):
-            self.logged.setdefault(routine, []).append(period)
-        self.recalled = {each.period for each in find(ir.History, *nodes) if each.previous}
         self.summaries = Summaries(program, self.index)
+        # By routine: the periods that log it, and what the log must remember of the things in it.
+        self.logged: dict[str, dict[str, None]] = {}
+        self.remembered: dict[str, set[str]] = {}
+        for pattern, period in histories([*nodes, *dict.fromkeys(limits)]):
+            keys = {access.key for access in self.summaries.of_node(pattern.test, consequences=False)}
+            placed = {"#where" for key in keys if key.startswith(("#where", "#zone", "#in play"))}
+            for routine in pattern.routines:
+                self.logged.setdefault(routine, {})[period] = None
+                self.remembered.setdefault(routine, set()).update(keys & program.attributes.keys(), placed)
+        self.recalled = {each.period for each in find(ir.History, *nodes) if each.previous}
         self.zoned = frozenset[str]().union(*(zone.holds for zones in program.zones.values() for zone in zones))
         self.broken = frozenset(kind.id for kind in program.kinds.values() if not kind.block.understood)
         # Counters whose cap can fall below what they hold.
@@ -91,7 +97,9 @@ class Machine:
                 if not isinstance(slot.base, ir.Const | ir.Unknown | ir.Gap):
                     self.reckoned.setdefault(holder, []).append(name)
         conditional = any(each.duration.until for each in self.lasting.values())
-        self.scans = bool(WATCH in self.index or self.broken or self.floating or self.reckoned or conditional)
+        self.scans = bool(
+            WATCH in self.index or self.broken or self.floating or self.reckoned or self.held or conditional
+        )
         self._made: dict[Hashable, Any] = {}
         self._values: dict[int, tuple[ir.Expr, Value]] = {}
 

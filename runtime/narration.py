@@ -101,6 +101,8 @@ def event_text(run: Run, event: Event, mood: str = "") -> str:
         return does("move", f"to {names(run, event.args[1])}") if event.args[1] else does("leave", "the grid")
     if op in ("set", "link"):
         subject = f"the {topic}" if event.args[0] == (THE_GAME,) else f"{subject}'s {topic}"
+        if run.machine.program.attributes[topic].plural and not mood:
+            return f"{subject} become {names(run, event.args[1])}"
         return does("become", str(event.args[1]) if op == "set" else names(run, event.args[1]))
     if op in ("start", "end"):
         subject = f"{subject}'s {topic}" if event.args[0] not in ((), (THE_GAME,)) else f"the {topic}"

@@ -9,6 +9,7 @@ from typing import Any
 from ..compiler import ir
 from ..compiler.builtins import CHOOSE
 from ..dsl.diagnostics import Span
+from ..dsl.words import add_s
 from .attributes import whole
 from .decisions import Decision, Kind, StoppedError
 from .likeness import alike, among, taken
@@ -199,7 +200,7 @@ def _roll(node: ir.Roll, machine: Machine) -> Value:
     die, counts = machine.program.dice[node.die], _dice_count(node, machine)
     faces = Counter(die.faces)
     options = [
-        " and ".join(f"{count} {name}" if count > 1 else name for name, count in Counter(face).items())
+        " and ".join(f"{count} {add_s(name)}" if count > 1 else name for name, count in Counter(face).items())
         for face in faces
     ]
 

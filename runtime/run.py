@@ -64,6 +64,8 @@ class Context(NamedTuple):
     strict: bool = False
     guard: tuple[int, int] | None = None
     paying: str = ""
+    # The tag that names the event or action whose body this is.
+    cause: frozenset[str] = frozenset()
     applied: frozenset[Hashable] = frozenset()
     # The triggers whose consequence this is.
     chain: frozenset[Hashable] = frozenset()
@@ -127,11 +129,13 @@ class Run:
         self.reset_scratch()
 
     def reset_scratch(self) -> None:
-        # Within a step: dice already rolled, things already taken, things told apart, and values being worked out.
+        # Within a step: dice already rolled, things already taken, things told apart, values being worked out,
+        # and values as they were at the past event that is being read.
         self.rolled: dict[Span, Any] | None = None
         self.claimed: set[str] | None = None
         self.singled: set[str] = set()
         self.busy: set[Hashable] = set()
+        self.then: dict[tuple[str, str], Any] = {}
         # Between decisions: the trigger that may be looping, and what has been read since it last fired.
         self.suspect: Any = None
         self.reads: set[Hashable] | None = None

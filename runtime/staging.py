@@ -8,6 +8,7 @@ from ..compiler.trees import names_read, sequence, steps, walk
 from ..dsl.words import listed
 from . import code as code  # Registers the effects.
 from . import setup
+from . import values as values  # Registers the expressions.
 from .actions import tell_refusal
 from .assembler import Assembler, Label
 from .attempts import why_not

@@ -77,6 +77,8 @@ class Event(NamedTuple):
     owner: Items = ()
     attempted: Number = 0
     cancelled: bool = False
+    # For the log: where its things were, and what they had, as far as text that looks back could tell.
+    then: tuple[tuple[tuple[str, str], Any], ...] = ()
     applied: frozenset[Hashable] = frozenset()
     you: Items = ()
     held: Lasting | None = None
@@ -89,7 +91,7 @@ class Event(NamedTuple):
 
     def record(self) -> Event:
         """Only what later text can read."""
-        return Event(*self[:7])
+        return Event(*self[:8])
 
 
 class Period(NamedTuple):

@@ -9,20 +9,20 @@ from typing import Any, NamedTuple
 
 from ..compiler import ir
 from ..compiler.abilities import WATCH, Ability, Topic
-from ..compiler.builtins import LOSE, WIN
+from ..compiler.builtins import LOSE, WIN, builtin
 from ..compiler.program import OVER, THE_GAME
 from ..compiler.trees import find
 from ..dsl.words import listed
 from . import lasting
-from .attributes import clamp, fix_starts, slot_of, store
+from .attributes import clamp, fix_starts, read, slot_of, store
 from .decisions import Decision, PaidError, StoppedError
+from .history import log, recall
 from .live import Live, amount_of, applies, check_understood, copies, fits
 from .narration import counted, event_text, names, sentence
 from .ordering import next_ability
 from .picks import MOST_OPTIONS
 from .run import ALL_WAIT, FREE, TRIGGERS_WAIT, Code, Context, Frame, Run
 from .state import Env, Event, Items, World
-from .values import logged
 from .zones import is_live
 
 
@@ -63,7 +63,7 @@ def _use_key(run: Run, live: Live, limit: ir.Limit) -> tuple[Any, ...]:
 def _earlier(run: Run, live: Live, limit: ir.Limit) -> int:
     """How many events of the period have matched already. For a replacement, attempts count."""
     pattern, attempts = _pattern(live), isinstance(live.ability.text, ir.Replacement)
-    return sum(fits(run, pattern, event, dict(live.env), attempts) for event in logged(run, pattern, limit.period))
+    return len(recall(run, pattern, limit.period, dict(live.env), attempts=attempts))
 
 
 def within_limit(run: Run, live: Live, earlier: int | None = None) -> bool:
@@ -117,11 +117,8 @@ def announce(
         world.waiting += (Pending(age, bound, live.context(run)._replace(chain=context.chain)),)
     for event in events:
         is_done = run.machine.program.routines[event.routine].sort == "action" and own_only is not None
-        for period in () if is_done else run.machine.logged.get(event.routine, ()):
-            for depth in range(1, world.depth(period) + 1) or (0,):
-                key = "log", period, depth, event.routine
-                world.memory[key] = (*world.memory.get(key, ()), event)
-                run.dirty = True
+        if not is_done:
+            log(run, event)
 
 
 def _occasions(run: Run, live: Live, event: Event) -> list[Event]:
@@ -236,6 +233,16 @@ def _scan(run: Run, frame: Frame) -> None:
     for thing, kind in world.types.items() if run.machine.broken else ():
         if kind in run.machine.broken and is_live(run, thing):
             check_understood(run, thing)
+    if lapsed := world.memory.get(("lapsed",)):
+        stops = [
+            Event(builtin("stop", name), ((thing,),))
+            for thing, name in dict.fromkeys(lapsed)
+            if not read(run, thing, name)
+        ]
+        announce(run, stops, listeners(run, {("trigger", each.routine) for each in stops}), newest(run), frame.context)
+        del world.memory[("lapsed",)]
+        frame.pc = 0
+        return
     if run.machine.reckoned:
         fix_starts(run)
     ended, excess = lasting.expired(run), _over_cap(run)

@@ -13,7 +13,8 @@ from ..compiler.program import EFFECT, PART_ID, THE_GAME, event_id
 from .attributes import read, tidy
 from .decisions import Decision, StoppedError
 from .fields import NUMERIC_FIELDS, field_of
-from .live import fits, parts_of
+from .history import recall
+from .live import parts_of
 from .machine import Machine, Member, Value, closure, membership
 from .run import Run
 from .state import GONE, EffectRef, Env, Event, Items, PartRef, Place
@@ -218,22 +219,9 @@ def _field(node: ir.Field, machine: Machine) -> Value:
     return field
 
 
-def logged(run: Run, pattern: ir.Pattern, period: str, previous: bool = False) -> Items:
-    if run.reads is not None:
-        run.reads.add("#log")
-    when = "last" if previous else run.world.depth(period)
-    return tuple(
-        event
-        for routine in sorted(pattern.routines)
-        for event in run.world.memory.get(("log", period, when, routine), ())
-    )
-
-
 @closure.register
 def _history(node: ir.History, machine: Machine) -> Value:
-    return lambda run, env: tuple(
-        event for event in logged(run, node.pattern, node.period, node.previous) if fits(run, node.pattern, event, env)
-    )
+    return lambda run, env: recall(run, node.pattern, node.period, env, node.previous)
 
 
 @closure.register

@@ -175,7 +175,17 @@ def amount_of(p: Parse, s: Scope, mention: Mention, want: Type, field: str) -> i
     if mention.settled:
         return ir.Field(mention.value, field)
     var = s.fresh()
-    return ir.Field(ir.Filter(mention.value, var, ir.Among(ir.Var(var), ir.All(mention.type & want, True))), field)
+    events = ir.Filter(done_by_member(mention, s), var, ir.Among(ir.Var(var), ir.All(mention.type & want, True)))
+    return ir.Field(events, field) if mention.type & _counted_events(s, None) else ir.Count(events)
+
+
+def done_by_member(clause: Mention, s: Scope) -> ir.Expr:
+    """A clause's events. While its subjects are being gone through again, only the current one's."""
+    if clause.pool is None or clause.pool not in s.members:
+        return clause.value
+    event, member = ir.Var(s.fresh()), s.members[clause.pool].value
+    own = tuple(ir.Among(ir.Field(event, field), member) for field in ("#subject", "#source"))
+    return ir.Filter(clause.value, event.name, ir.Logic("or", own))
 
 
 @builder
@@ -184,6 +194,11 @@ def that_much(p: Parse, s: Scope) -> ir.Expr:
         raise NotMeantError
     unit: Unit | None = s.build(p["unit"]) if p.get("unit") else None
     want = _counted_events(s, unit) | (frozenset() if unit or p.arg else NUMBER)
+    if unit is None and not p.arg:
+        # After "Discard any number of cards", it is how many there were.
+        want = want.union(
+            *(m.type for m in s.mentions if m.plural and all(each.startswith("#event") for each in m.type))
+        )
     if not any(mention.type & want for mention in s.mentions):
         raise mismatch(p, f"No amount has been mentioned that '{p.text}' could mean.", "Give the amount itself.")
     return amount_of(p, s, antecedent(p, s, want), want, "#attempted" if p.arg else "#amount")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from .. import ir
-from ..builtins import builtin
+from ..builtins import ARRIVING, LEAVING, builtin
 from ..matcher import Parse
 from ..program import GAME, GAME_ITEM, NUMBER, Attribute
 from ..references import actor, chooser, doer, group, hoist, noun_phrase, one, spread, thing
@@ -177,8 +177,8 @@ def transfer(p: Parse, s: Scope) -> list[ir.Act]:
     acts: list[ir.Act] = []
     for name, loss in zip(family(attribute.name, s), losses, strict=True):
         moved = ir.Arithmetic("min", loss.args[1], ir.Attribute(giver, name))
-        acts.append(replace(loss, args=(giver, ir.Arithmetic("*", both, loss.args[1]))))
-        acts.append(ir.Act(builtin("gain", name), (taker, moved), _SHARED))
+        acts.append(replace(loss, args=(giver, ir.Arithmetic("*", both, loss.args[1])), tags=loss.tags | {LEAVING}))
+        acts.append(ir.Act(builtin("gain", name), (taker, moved), _SHARED | {ARRIVING}))
     return acts
 
 

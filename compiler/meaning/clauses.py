@@ -12,7 +12,7 @@ from ..matcher import Parse
 from ..members import kept, repeated
 from ..program import GAME, Routine, event_id
 from ..references import actor, thing
-from ..scope import Draft, Mention, NotMeantError, Scope, Subject, builder, mismatch
+from ..scope import Draft, Mention, NotMeantError, Scope, Subject, builder, has_word, mismatch
 from ..trees import contains, leading_lets, names_needed, names_read, names_set, negate, sequence, substitute
 from .amounts import arithmetic_of
 
@@ -74,11 +74,14 @@ def step(p: Parse, s: Scope) -> ir.Effect:
         raise NotMeantError
     start = len(s.mentions)
     with s.drafting("effect") as draft:
+        draft.one_by_one = bool(p.get("order") or inner.get("order"))
         if inner.phrase.builder != "clause":
             s.subject = None
         outcome: Outcome = s.build(inner)
         times = s.value(p["each"]) if p.get("each") else None
         ordering = p.get("order") or inner.get("order")
+        if p.get("order") and has_word(p["order"], "any") and any(part.get("destination") for part in inner.walk()):
+            raise NotMeantError
         effect = finish(p, s, draft, outcome, start, times, ordering)
     if not draft.adjusts:
         return effect
@@ -120,7 +123,14 @@ def finish(
     # An amount that was itself "that much" is not what the next "that much" means.
     echo = any(part.phrase.builder == "that_much" for part in p.walk())
     events = frozenset(event_id(underlying(routine, s).name) for routine in routines)
-    s.mention(Mention(ir.Var(result), events, p.text, possessor=echo), p)
+    doers = s.subject.mention.value if s.subject and s.subject.mention else None
+    several = any(bind.each and bind.value != doers for bind in draft.binds)
+    s.mention(
+        Mention(
+            ir.Var(result), events, p.text, several, possessor=echo, pool=doers if doers in draft.members else None
+        ),
+        p,
+    )
     if draft.made:
         var = s.fresh()
         creations = ir.Filter(ir.Var(result), var, ir.Among(ir.Const(("#create",)), ir.Field(ir.Var(var), "#tags")))

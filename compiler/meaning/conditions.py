@@ -58,6 +58,9 @@ def predicates(p: Parse, s: Scope) -> ir.Expr:
     is_list = right.phrase.builder == "predicates" and right.phrase.category == p.phrase.category
     if (is_list and right.arg != p.arg) or (has_word(p, ",") and not has_word(p, "and") and not is_list):
         raise NotMeantError
+    quantities = [side.inner().get("quantity") for side in (p["left"], right)]
+    if p.arg == "or" and [q and (q["count"].arg if q.get("count") else q.arg) for q in quantities] == ["none", "bare"]:
+        raise NotMeantError
     # "Is not X or Y" is neither of them, and "is not X and Y" is unclear.
     first = (right["left"] if is_list else right).inner()
     if p["left"].phrase.shown == "not {quality}" and first.phrase.builder != "denied":
@@ -92,7 +95,8 @@ def compared(p: Parse, s: Scope) -> ir.Expr:
 
 @builder
 def comparison(p: Parse, s: Scope, left: ir.Expr) -> ir.Expr:
-    return ir.Compare(p.arg, left, s.value(p["amount"]))
+    with s.setting(after_than=has_word(p, "than", "exceeds")):
+        return ir.Compare(p.arg, left, s.value(p["amount"]))
 
 
 @builder
@@ -277,6 +281,8 @@ def has_link(p: Parse, s: Scope) -> ir.Expr:
 @builder
 def has_things(p: Parse, s: Scope) -> ir.Expr:
     what = p.get("single") or p["things"]
+    if s.subject and s.subject.parse and s.subject.parse.inner().phrase.builder == "contents":
+        raise NotMeantError
     is_pronoun = s.subject and s.subject.parse and s.subject.parse.inner().phrase.builder == "pronoun"
     holders = frozenset().union(*(zone.holders for zones in s.program.zones.values() for zone in zones))
     about_parts = any(getattr(part.arg, "sort", None) in ("label", "effect") for part in what.walk())
@@ -352,3 +358,8 @@ def has_rolled(p: Parse, s: Scope) -> ir.Expr:
     if noun_phrase(p["things"], s).known is None:
         raise NotMeantError
     return s.value(p["face"])
+
+
+@builder
+def neither(p: Parse, s: Scope) -> ir.Expr:
+    return negate(combine("or", (claim(s, partial(s.value, p[side])) for side in ("left", "right"))))

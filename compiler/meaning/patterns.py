@@ -6,16 +6,16 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 from .. import ir
-from ..builtins import CHOOSE, MOVE, REVEAL, SHUFFLE, builtin
+from ..builtins import CHOOSE, MOVE, REVEAL, SHUFFLE, builtin, caused_by
 from ..matcher import Parse
 from ..program import GAME, Routine, Type, event_id
 from ..references import Description, actor, antecedent, bound_test, candidates, noun_phrase, thing
 from ..scope import Mention, NotMeantError, Scope, builder, mismatch
 from ..trees import combine, negate
 from ..vocabulary import Unit
-from .amounts import Quantity, amount_of
+from .amounts import Quantity, amount_of, done_by_member
 from .qualifiers import comes_from
-from .selectors import held_in
+from .selectors import held_in, zones_named
 
 Filler = Parse | Mention | None
 
@@ -181,7 +181,7 @@ def _match_place(sketch: Sketch, role: str, place: Parse, s: Scope) -> None:
             test: ir.Expr = ir.Among(sketch.field(role), s.value(place))
             sketch.tests.append(draft.quantifiers[0](test) if draft.quantifiers else test)
             return
-    zones = s.program.zones[place["zone"].arg]
+    zones = zones_named(place, s)
     holder = ir.Field(sketch.field(role), "#holder")
     sketch.tests.append(ir.Among(sketch.field(role), ir.Place(holder, zones[0].name)))
     match(sketch, holder, owner, frozenset().union(*(zone.holders for zone in zones)), s)
@@ -370,7 +370,7 @@ def _events(when: Parse, s: Scope, sketch: Sketch) -> ir.Expr:
     tests = [ir.Among(ir.Var(sketch.var), ir.All(sketch.event.type, True)), *sketch.tests]
     if sketch.minimum and any(s.program.routines[name].amount is not None for name in sketch.routines):
         tests.append(ir.Compare(">=", sketch.field("#amount"), ir.ONE))
-    return ir.Filter(fitting[-1].value, sketch.var, combine("and", tests))
+    return ir.Filter(done_by_member(fitting[-1], s), sketch.var, combine("and", tests))
 
 
 def _looked_back(verb: Parse, s: Scope, subject: Filler, gap: Filler = None, is_tally: bool = False) -> Sketch:
@@ -458,3 +458,29 @@ def just_counted(p: Parse, s: Scope) -> ir.Expr:
     if sketch.gap_unit is None or sketch.tests or s.words.lexicon.keys(p["unit"].tokens) in s.words.nouns:
         raise NotMeantError
     return amount_of(p, s, antecedent(p, s, sketch.event.type), sketch.event.type, "#amount")
+
+
+@builder
+def caused(p: Parse, s: Scope, sketch: Sketch) -> None:
+    """ "From X", where X is an event: it happens in that event's body."""
+    if p.get("noun"):
+        causes = [p["noun"].arg.id] if p["noun"].arg.sort == "event" else []
+    else:
+        causes = [routine.name for routine in s.build(p["unit"]).routines if routine.block]
+    if not causes or p["verb"].phrase.builder == "either_deed":
+        raise NotMeantError
+    s.build(p["verb"], sketch)
+    sketch.tests.append(
+        combine("or", (ir.Among(ir.Const((caused_by(each),)), sketch.field("#tags")) for each in causes))
+    )
+
+
+@builder
+def deed_any(p: Parse, s: Scope, sketch: Sketch) -> None:
+    attributes = [unit.attribute for unit in s.build(p["units"])]
+    if not all(each and each.sort != "status" for each in attributes):
+        raise NotMeantError
+    sketch.routines |= {builtin(p.arg, name) for each in attributes for name in family(each.name, s)}
+    match(
+        sketch, sketch.field("#subject"), sketch.subject, frozenset().union(*(each.holders for each in attributes)), s
+    )

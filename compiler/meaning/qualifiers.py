@@ -352,7 +352,10 @@ def has_most(p: Parse, s: Scope) -> ir.Expr:
 def has_more(p: Parse, s: Scope) -> ir.Expr:
     want = measure_type(p["measure"], s)
     own = s.value(p["measure"], actor(p, s, want))
-    return claim(s, lambda: ir.Compare(p.arg, own, s.value(p["measure"], one(noun_phrase(p["things"], s, want), s))))
+    with s.setting(after_than=has_word(p, "than")):
+        return claim(
+            s, lambda: ir.Compare(p.arg, own, s.value(p["measure"], one(noun_phrase(p["things"], s, want), s)))
+        )
 
 
 @builder

@@ -59,6 +59,7 @@ def perform(p: Parse, s: Scope, gap: Parse | None = None) -> list[ir.Act]:
     routine: Routine = p.arg
     assert routine.block
     s.words.need(routine.block)
+    s.draft.one_by_one |= routine.sort == "action"
     args: dict[str, ir.Expr] = {}
     tags: frozenset[str] = frozenset()
     subject = actor(p, s, routine.roles[0].type) if routine.subject is not None else doer(p, s)
@@ -67,7 +68,8 @@ def perform(p: Parse, s: Scope, gap: Parse | None = None) -> list[ir.Act]:
         raise mismatch(p, f"'{p.text}' has no subject.", "Leave the subject out.")
     if routine.sort == "procedure" and routine.needs_you:
         actor(p, s)
-    for index, role in enumerate(routine.roles):
+    # In "to each X equal to its Y", the amount comes last and may speak of the rest.
+    for index, role in sorted(enumerate(routine.roles), key=lambda each: bool(p.get("#amount") and each[1].unit)):
         slot = gap if p.phrase.gap == role.name else p.get(role.name)
         if index == routine.subject:
             assert subject
@@ -96,7 +98,7 @@ def perform(p: Parse, s: Scope, gap: Parse | None = None) -> list[ir.Act]:
     elif routine.sort == "procedure" and subject and subject.value != ir.YOU and subject.type != GAME:
         source = subject.value
     return [
-        ir.Act(routine.name, tuple(args.values()), tags, source),
+        ir.Act(routine.name, tuple(args[role.name] for role in routine.roles), tags, source),
         *(s.build(p["#again"]) if p.get("#again") else ()),
     ]
 

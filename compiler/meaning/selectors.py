@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from ...dsl.words import listed
 from .. import ir
+from ..builtins import PLACE
 from ..calls import defined_noun
 from ..matcher import Parse
 from ..program import EFFECT, GAME, GAME_ITEM, NUMBER, PART, SQUARE, Attribute, Type, Zone
@@ -83,7 +84,7 @@ def named(p: Parse, s: Scope) -> NounPhrase:
     mention = name_in_reach(p["name"], s)
     if (
         mention is None
-        or "#number" in mention.type
+        or mention.type in (NUMBER, PLACE)
         or not (has_word(p, "the") or mention.word[0].isupper() or s.in_ruling)
     ):
         raise NotMeantError
@@ -110,6 +111,9 @@ def bound(p: Parse, s: Scope) -> tuple[str, Parse | None]:
 def _counted(p: Parse, s: Scope, description: Description) -> NounPhrase:
     how, amount = s.build(p["count"])
     value = s.value(amount) if amount else None
+    # More than any other is more than all of them.
+    if s.after_than and s.draft.mode == "claim" and p["count"].text.lower() == "any":
+        how = "all"
     if how == "plain" and value == ir.ONE and s.draft.mode != "claim":
         how, value = "a", None
     return NounPhrase(p, how, description, value)
@@ -204,7 +208,10 @@ def partitive(p: Parse, s: Scope) -> NounPhrase:
     if whole.amount:
         s.mentions[-1] = replace(s.mentions[-1], possessor=True)
     label = "" if whole.type == PART else None
-    return _counted(p, s, Description(whole.type, p["things"].text, s.fresh(), True, base=items, label=label))
+    description = Description(whole.type, p["things"].text, s.fresh(), True, base=items, label=label)
+    if p.get("qualifier"):
+        s.build(p["qualifier"], description)
+    return _counted(p, s, description)
 
 
 @builder
@@ -255,6 +262,9 @@ def end_of(p: Parse, s: Scope) -> NounPhrase:
 
 
 def zones_named(place: Parse, s: Scope) -> list[Zone]:
+    if place.get("name"):
+        s.value(place)
+        return [zone for zones in s.program.zones.values() for zone in zones]
     return s.program.zones[place["zone"].arg]
 
 
@@ -347,7 +357,8 @@ def text_of(p: Parse, s: Scope) -> NounPhrase:
 @builder
 def contents(p: Parse, s: Scope) -> NounPhrase:
     place = p["place"]
-    if s.words.keys(place["zone"].arg) in s.words.nouns or len(place.tokens) == len(place["zone"].tokens):
+    word = place.get("zone")
+    if word and (s.words.keys(word.arg) in s.words.nouns or len(place.tokens) == len(word.tokens)):
         raise NotMeantError
     description = Description(held_in(place, s), place.text, s.fresh(), plural=True, base=ir.Contents(s.value(place)))
     return NounPhrase(p, "all", description)
@@ -437,3 +448,11 @@ def other_kinds(p: Parse, s: Scope) -> Description:
     description = Description(wider.type, p.text, s.fresh(), s.words.lexicon.is_plural(p.tokens[-1]), wider.id)
     description.tests.append(ir.Not(ir.Among(description.member.value, ir.All(word.type, True, p["noun"].text))))
     return description
+
+
+@builder
+def named_place(p: Parse, s: Scope) -> ir.Expr:
+    mention = name_in_reach(p["name"], s)
+    if mention is None or mention.type != PLACE:
+        raise NotMeantError
+    return mention.value
