@@ -32,6 +32,8 @@ def _summary(trial: Trial, found: results.Answer) -> str:
     if verdict in ("always", "never") and found.claim and not any(stops):
         together = " all at once" if verdict == "never" and "; " in found.claim else ""
         return sentence(f"{verdict} true{together}: {found.claim}")
+    if verdict == "always" and not found.claim and not found.outcomes[0].trace:
+        return "Nothing happens in this situation. Say what does with --when, or make a claim with --then."
     return summary
 
 

@@ -160,6 +160,8 @@ def run(arguments: Sequence[str]) -> int:
 
 
 def main() -> None:
+    # Either is None if it was closed before the program began.
+    sys.stdout, sys.stderr = sys.stdout or io.StringIO(), sys.stderr or io.StringIO()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
