@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from ..dsl.words import drop_s, with_article
+from ..dsl.words import drop_s, ends_in_s, with_article
 from . import ir
 from .program import GAME_ITEM, LOST, NUMBER, OVER, WON
 from .readback_space import position
@@ -33,12 +33,16 @@ def conjuncts(test: ir.Expr) -> tuple[ir.Expr, ...]:
 
 
 def bounded(op: str, amount: ir.Expr, unit: str, r: Reader) -> str:
-    """ "At least 2 points", or "points of at least X" where the amount is long."""
+    """ "At least 2 points", or "at least as many points as X" where the amount is long."""
     text = r.tight(amount)
     if op == "=" and amount == ir.ZERO:
         return f"no {r.unit(unit)}" if unit else "0"
     if " " in text and unit:
-        return f"{r.unit(unit)} of {RELATIONS[op]} {text}"
+        noun = r.unit(unit)
+        many, fewer = ("many", "fewer") if ends_in_s(noun) else ("much", "less")
+        if op in ("<", ">"):
+            return f"{'more' if op == '>' else fewer} {noun} than {text}"
+        return f"{RELATIONS[op]} as {many} {noun} as {text}"
     return f"{RELATIONS[op]} {text} {r.unit(unit, amount == ir.ONE)}"
 
 

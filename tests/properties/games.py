@@ -1,5 +1,6 @@
 """Compile and run games that are given as text."""
 
+import os
 from functools import cache
 from pathlib import Path
 
@@ -47,9 +48,9 @@ RULING_LINES = {
 
 
 def seeded(examples):
-    """The same examples on every run and every machine."""
+    """The same examples on every run. Set PROPERTY_SCALE=20 for a search that is 20 times as long."""
     return settings(
-        max_examples=examples,
+        max_examples=examples * int(os.environ.get("PROPERTY_SCALE", "1")),
         derandomize=True,
         deadline=None,
         database=None,

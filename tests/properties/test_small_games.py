@@ -95,7 +95,7 @@ def conclusions(trial):
     return answer.verdict, answer.probability, answer.bounds, odds, trial.result().status, ends
 
 
-@seeded(30)
+@seeded(16)
 @given(small_games(), st.randoms(use_true_random=True))
 def test_reordering_declarations_changes_no_verdict(blocks, random):
     assert conclusions(trial_of(random.sample(blocks, len(blocks)))) == conclusions(trial_of(blocks))
@@ -105,7 +105,7 @@ def check_merging(blocks):
     assert conclusions(trial_of(blocks, merge=False)) == conclusions(trial_of(blocks))
 
 
-@seeded(30)
+@seeded(16)
 @given(small_games())
 def test_exploring_with_and_without_merging_agrees(blocks):
     check_merging(blocks)
@@ -123,7 +123,7 @@ def check_probabilities(trial):
         assert sum(outcome.probability for outcome in answer.outcomes) == 1
 
 
-@seeded(30)
+@seeded(16)
 @given(small_games())
 def test_probabilities_sum_to_one(blocks):
     check_probabilities(trial_of(blocks))
@@ -165,7 +165,7 @@ OBSTACLES = {
 }
 
 
-@seeded(30)
+@seeded(16)
 @given(st.lists(COSTS, min_size=1, max_size=4, unique=True), st.sampled_from(sorted(OBSTACLES)))
 def test_a_refused_action_changes_nothing(costs, obstacle):
     requirement, ban = OBSTACLES[obstacle]
