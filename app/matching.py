@@ -22,7 +22,7 @@ from .terms import Reader, Term, words_of
 
 MOST_CANDIDATES = 5
 # Shares of the weight of words, from 0 to 1.
-_NEAR, _GOOD, _LEAD = 0.15, 0.62, 0.08
+_NEAR, _GOOD, _WITHIN, _LEAD = 0.15, 0.62, 0.75, 0.08
 # What a word is worth if it is in a ruling's answer or situation, and not in its question.
 _IN_LINES = 0.45
 _LONGEST_QUESTION = 2000
@@ -85,6 +85,10 @@ class Finder:
         asked_for = sum(weight for key, weight in theirs.items() if key in mine) / sum(theirs.values())
         return 2 * covered * asked_for / (covered + asked_for)
 
+    def _is_within(self, terms: Sequence[Term], others: Sequence[Term]) -> bool:
+        weights = {term.key: self._weight(term) for term in terms}
+        return sum(weights.get(key, 0) for key in {term.key for term in others}) >= _WITHIN * sum(weights.values())
+
     def find(self, question: str) -> tuple[Entry | None, tuple[Candidate, ...]]:
         """The ruling that is asked for; or else None, and the nearest ones."""
         question = question.strip()[:_LONGEST_QUESTION]
@@ -116,7 +120,10 @@ class Finder:
         fits = [entry for entry in near if not differences[entry]]
         best, second, *_ = [*(scores[entry] for entry in fits), 0.0, 0.0]
         if best >= _GOOD and best - second >= _LEAD and scores[near[0]] - best < _LEAD:
-            return fits[0], ()
+            # One wording may have more detail. If both have much of their own, they are two questions.
+            written = wordings[fits[0]].question
+            if self._is_within(asked, written) or self._is_within(written, asked):
+                return fits[0], ()
         return None, tuple(_candidate(entry, differences[entry]) for entry in near) or self._by_id(question)
 
     def _by_id(self, question: str) -> tuple[Candidate, ...]:
