@@ -73,6 +73,13 @@ class Attributes:
             self._grid(entry, kind, tokens)
             return
         head, *options = _options(tokens[1:])
+        joint = next((at for at, token in enumerate(head) if at and token.text.lower() in ("of", "to")), None)
+        if (
+            sort in ("zone", "link")
+            and joint
+            and not any(each[0].text.lower() in ("of", "to") for each in options if each)
+        ):
+            head, options = head[:joint], [head[joint:], *options]
         named, *value = split_on(head, "=")
         name_tokens, *family = split_on(named, "is")
         name = plain_name(entry, name_tokens, _FORMS[sort])

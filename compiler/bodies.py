@@ -191,7 +191,7 @@ def check_template(entry: Entry, template: Template, words: Vocabulary) -> None:
         raise problem("syntax", message, entry.block.span, "Add '...' to a label, or declare it with the other word.")
     bearer = template.limit or words.program.things
     faults: list[TextError] = []
-    for filler in ("Nothing happens", "1 is 1", "1")[: 3 if has_hole else 1]:
+    for filler in ("Nothing happens", "1 is 1", "1", "You can't win")[: 4 if has_hole else 1]:
         s = scope_with(words, entry.block, (), Mention(ir.YOU, words.owners(bearer), "you"))
         s.this, s.running = Mention(ir.THIS, bearer, "this"), False
         slots = {

@@ -13,6 +13,18 @@ from .phrases import Phrase
 from .program import EFFECT, GAME, GAME_ID, Block, Kind, Type, card_id
 from .vocabulary import Keys, Noun, Vocabulary
 
+# Each way to say how many there are, with whether it gives a least and a most.
+_COUNTS = {
+    f"{shape} of them": ends
+    for ends, shapes in {
+        (True, True): ("#", "exactly #", "# to #", "# - #"),
+        (False, True): ("up to #", "at most #"),
+        (True, False): ("# or more", "at least #"),
+    }.items()
+    for shape in shapes
+}
+_MANY = 10**9
+
 
 def duplicate(name: str, span: Span, first: Span, hint: str = "Rename one of them.") -> TextError:
     message = f"'{name}' is already declared, at {first}."
@@ -43,11 +55,12 @@ class Kinds:
         self._add(kind, kind.name, entry.block.span)
         for option in options:
             numbers = [value for token in option if isinstance(value := number_value(token), int)]
-            shape = ["#" if number_value(token) is not None else token.text.lower() for token in option]
-            if shape not in (["#", "of", "them"], ["#", "to", "#", "of", "them"]) or numbers != sorted(numbers):
+            shape = " ".join("#" if number_value(token) is not None else token.text.lower() for token in option)
+            if shape not in _COUNTS or len(numbers) != shape.count("#") or numbers != sorted(numbers):
                 hint = "After the name come 'is a KIND and a KIND' and then ', 2 to 4 of them'."
                 raise problem("syntax", "This is not something that a kind can say.", span_of(option or head), hint)
-            kind.count = numbers[0], numbers[-1]
+            least, most = _COUNTS[shape]
+            kind.count = numbers[0] * least, numbers[-1] if most else _MANY
         return kind
 
     def set_parents(self, entry: Entry, kind: Kind) -> None:

@@ -88,7 +88,7 @@ class Chart:
         if token.sort in _TOKEN_CATEGORIES:
             yield Phrase(token.sort, (), "leaf", token), start + 1
         for end in range(start, min(start + _LONGEST_NAME, len(self.tokens))):
-            if self.tokens[end].sort != "word":
+            if self.tokens[end].sort != "word" and not (end > start and self.tokens[end].sort == "number"):
                 break
             yield Phrase("words", (), "leaf"), end + 1
 

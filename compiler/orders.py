@@ -23,6 +23,7 @@ from .vocabulary import Keys, Vocabulary
 _Edges = dict[tuple[str, str], tuple[Block, Span]]
 _HOW: dict[str, Literal["choice", "seat", "position"]] = {
     "as the players choose": "choice",
+    "in any order": "choice",
     "by seat": "seat",
     "in seat order": "seat",
     "in turn order": "seat",
@@ -92,7 +93,7 @@ class OrderReader:
                 at = self._tiebreak(entry, tokens, 1 + (words[1:2] == [","]), ())
                 at = at if at > 2 else 0
             else:
-                at = self._chain(entry, tokens, words)
+                at = self._tiebreak(entry, tokens, 0, ()) or self._chain(entry, tokens, words)
             if at < len(tokens):
                 raise problem(
                     "no-phrase", f"'{spell(tokens[at:])}' does not state an order.", span_of(tokens[at:]), _ORDER_HINT

@@ -245,6 +245,8 @@ def _select(phrase: NounPhrase, s: Scope, pool: ir.Expr | None) -> Mention:
     most = None if bound in ("least", "any") else count
     how: Literal["choice", "random", "the", "top", "bottom", "first", "last"] = described.how or "choice"
     if bound in ("top", "bottom", "first", "last"):
+        if described.how:
+            raise mismatch(p, f"'{p.text}' is settled by its place, so nothing is picked.", "Say one or the other.")
         how = cast(Literal["top", "bottom", "first", "last"], bound)
     elif bound in ("the", "bare") and not described.how:
         how = "the"

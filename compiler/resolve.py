@@ -44,7 +44,7 @@ def resolve(tokens: Tokens, category: str, s: Scope, meaning: Meaning = lambda p
         raise problem("limit", message, span_of(tokens), "Split it, or name a part of it with 'Let' or 'define'.")
     readings: list[_Reading] = []
     failures: list[tuple[int, int, TextError]] = []
-    for parse in chart.parses(category):
+    for parse in filter(_names_are_meant, chart.parses(category)):
         twin = s.fork()
         try:
             readings.append(_Reading(parse, twin, meaning(parse, twin)))
@@ -96,3 +96,9 @@ def _own_words(parse: Parse) -> frozenset[int]:
 def _capitals(parse: Parse) -> int:
     named = [part for part in parse.walk() if isinstance(part.arg, Noun) and part.arg.proper]
     return sum(-1 if part.tokens[0].text[0].islower() else bool(part.start) for part in named)
+
+
+def _names_are_meant(parse: Parse) -> bool:
+    """A card called "A" or "One" is named only by that very spelling."""
+    short = (part for part in parse.walk() if isinstance(part.arg, Noun) and part.phrase.elements in (("a",), ("the",)))
+    return all(part.text == part.phrase.shown for part in short)

@@ -105,6 +105,10 @@ class Scope:
     sentence: int = 0
     # The sentences after this one on its line, which a trigger takes for its own.
     rest: tuple[Tokens, ...] = ()
+    # In "a rope and a sail in the hold", the zone that may be meant for both.
+    shared_place: Parse | None = None
+    # In "draw cards until ...", a bare plural is one at a time.
+    singly: bool = False
     after_than: bool = False
     goes_on: bool = False
     # Whether this is text that runs, where standing text cannot stand.

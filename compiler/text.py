@@ -118,10 +118,18 @@ def rest_of_line(first: ir.Effect, s: Scope) -> ir.Effect:
 
 def _sentence(tokens: Tokens, s: Scope, previous: ir.Effect | None = None) -> ir.Effect:
     s.sentence += 1
+    if tokens[-1].sort == "body" and tokens[2:] and chart_for(s.words.lexicon.expand(tokens[:-2]), s).count("label"):
+        with s.setting(previous=previous):
+            return _labelled(tokens[:-2], tokens[-1].lines, s)
     # After a sentence that runs, "at the end of the turn" is this turn's end.
     with s.setting(previous=previous, subject=None, running=s.running or previous is not None):
         effect: ir.Effect = resolve(tokens, "sentence", s)
     return effect
+
+
+def _labelled(label: Tokens, lines: Group, s: Scope) -> ir.Effect:
+    part: ir.Effect = resolve(label, "label", s, lambda p, twin: twin.build(p, lines))
+    return part
 
 
 def group_effect(group: Group, s: Scope, previous: ir.Effect | None = None) -> ir.Effect:
@@ -130,8 +138,8 @@ def group_effect(group: Group, s: Scope, previous: ir.Effect | None = None) -> i
         raise TextError(line.error)
     if (split := line.split()) and split[0] and chart_for(s.words.lexicon.expand(split[0]), s).count("label"):
         labelled = (*split[1].body(), *group[1:])
-        part: ir.Effect = resolve(split[0], "label", s, lambda p, twin: twin.build(p, labelled))
-        return part
+        with s.setting(previous=previous):
+            return _labelled(split[0], labelled, s)
     sentences = [sentence for each in group for sentence in line_sentences(each)]
     if s.words.separators:
         sentences = [piece for each in sentences for piece in split_on(each, *s.words.separators) if piece]
@@ -195,7 +203,7 @@ def name_broken_lets(group: Group, s: Scope) -> None:
             s.words.grammar.spellings.update({s.words.lexicon.key(token): token.text for token in name})
 
 
-def expand(p: Parse, s: Scope, template: Template, slots: dict[tuple[str, ...], Mention], labelled: Group) -> ir.Part:
+def expand(p: Parse, s: Scope, template: Template, slots: dict[tuple[str, ...], Mention], labelled: Group) -> ir.Effect:
     """The part that a keyword stands for, or that a label makes of the text after it."""
     if template.name in s.expanding:
         cycle = " uses ".join((*s.expanding[s.expanding.index(template.name) :], template.name))
@@ -217,8 +225,12 @@ def expand(p: Parse, s: Scope, template: Template, slots: dict[tuple[str, ...], 
         if template.cost is not None:
             with s.setting(mentions=[], running=True):
                 cost = ir.Payment(body_effect(template.cost, s), p.text, span=p.span)
-        effect = body_effect([filled for line in template.lines for filled in _fill(line, labelled)], s)
+        lines = tuple(filled for line in template.lines for filled in _fill(line, labelled))
+        upgrades = s.previous is not None and _says_instead(labelled) and len(lines) == 1 and not cost
+        effect = group_effect(lines, s, s.previous) if upgrades else body_effect(lines, s)
         s.names = {key: value for key, value in s.names.items() if key not in slots} | outer
+    if isinstance(effect, Amended):
+        return effect
     parts = as_parts(effect, p.text)
     if any(part.cost for part in parts):
         raise mismatch(p, "An option cannot stand inside another label or keyword.", "Give it a line of its own.")
@@ -229,6 +241,14 @@ def expand(p: Parse, s: Scope, template: Template, slots: dict[tuple[str, ...], 
     return ir.Part((template.name,), effect, text, cost, about, span=p.span)
 
 
+def _is_one_sentence(lines: Group) -> bool:
+    return len(lines) == 1 and len(lines[0].sentences) == 1 and not lines[0].children and not lines[0].split()
+
+
+def _says_instead(lines: Group) -> bool:
+    return bool(lines) and _amends(lines)
+
+
 def _fill(line: Line, labelled: Group) -> Iterator[Line]:
     if [token.sort for token in line.tokens] == ["ellipsis"]:
         yield from labelled
@@ -237,7 +257,12 @@ def _fill(line: Line, labelled: Group) -> Iterator[Line]:
     for sentence in line.sentences:
         current: list[Token] = []
         for index, token in enumerate(sentence):
-            current.append(Token("body", "", token.span, labelled) if token.sort == "ellipsis" else token)
+            if token.sort != "ellipsis":
+                current.append(token)
+            elif _is_one_sentence(labelled) and (_says_instead(labelled) or (not index and sentence[1:])):
+                current += labelled[0].tokens
+            else:
+                current.append(Token("body", "", token.span, labelled))
             # An ellipsis serves as its own full stop before a capital.
             if token.sort == "ellipsis" and sentence[index + 1 :] and sentence[index + 1].text[0].isupper():
                 sentences.append(tuple(current))

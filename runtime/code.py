@@ -7,7 +7,7 @@ from collections.abc import Callable
 from ..compiler import ir
 from ..compiler.abilities import Ability
 from ..compiler.program import Routine
-from ..compiler.trees import leading_lets, sequence
+from ..compiler.trees import contains, leading_lets, sequence
 from . import actions, events, lasting, periods
 from .assembler import Assembler, assembled
 from .attempts import assemble_attempt, strictly
@@ -133,7 +133,9 @@ def _require(node: ir.Require, a: Assembler) -> None:
     def step(run: Run, frame: Frame) -> None:
         if not test(run, frame.env):
             if frame.context.given:
-                raise StoppedError("situation", f"the situation cannot be set up: '{node.about}' is not so", node.span)
+                advice = "; say which square each piece is on" if contains(node.test, ir.Distance) else ""
+                reason = f"the situation cannot be set up: '{node.about}' is not so{advice}"
+                raise StoppedError("situation", reason, node.span)
             raise actions.unmet(node)
 
     a.emit(step, node.test)

@@ -8,6 +8,7 @@ from typing import Any
 
 from ..compiler import ir
 from ..compiler.builtins import CHOOSE
+from ..compiler.trees import contains
 from ..dsl.diagnostics import Span
 from ..dsl.words import add_s
 from .attributes import whole
@@ -48,6 +49,7 @@ def _pick(node: ir.Pick, machine: Machine) -> Value:
     candidates, choosers = machine.value(node.items), machine.value(node.chooser)
     fewest, limit = counting(node.least, machine, node.span), node.most and counting(node.most, machine, node.span)
     how, about = node.how, node.about
+    legal = " legal" if contains(node.items, ir.Possible) else ""
 
     def pick(run: Run, env: Env) -> Items:
         items: Items = candidates(run, env)
@@ -60,7 +62,9 @@ def _pick(node: ir.Pick, machine: Machine) -> Value:
         most = least if node.most == node.least else limit(run, env) if limit else len(items)
         if len(items) < least:
             if run.context.strict:
-                raise refuse(run, f"there is {'nothing' if not items else 'too little'} to be '{about}'", node.span)
+                raise refuse(
+                    run, f"there is {'nothing' if not items else 'too little'}{legal} to be '{about}'", node.span
+                )
             if how == "the":
                 if run.context.insist:
                     raise StoppedError("situation", f"nothing is '{about}'; bring it in under 'given:'", node.span)
@@ -74,7 +78,15 @@ def _pick(node: ir.Pick, machine: Machine) -> Value:
             return tuple(item for place in places for item in from_end(run, place, set(items), most, how == "bottom"))
         classes = alike(run, items)
         if how == "the":
-            decision = among(run, "tie", f"which of {names(run, items)} is '{about}'", classes, most, most, node.span)
+            decision = among(
+                run,
+                "tie",
+                f"which of {names(run, items) if len(items) < 5 else len(items)} is '{about}'",
+                classes,
+                most,
+                most,
+                node.span,
+            )
         else:
             decision = among(run, "chance" if how == "random" else "choice", about, classes, least, most, node.span)
         decision.chooser = chooser

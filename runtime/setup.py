@@ -67,6 +67,8 @@ def _create(run: Run, frame: Frame, node: ir.Setup) -> None:
 
 def _put(run: Run, thing: str, where: Items, node: ir.Setup) -> None:
     world = run.world
+    if not where:
+        raise impossible("this speaks of something that is not there", node.span)
     if node.name == "owner":
         if thing in world.where and (owner_of(world, thing),) == where:
             return

@@ -193,7 +193,7 @@ def that_much(p: Parse, s: Scope) -> ir.Expr:
     if has_word(p, "the") and s.names.get(s.words.lexicon.keys(p.tokens[1:])):
         raise NotMeantError
     unit: Unit | None = s.build(p["unit"]) if p.get("unit") else None
-    want = _counted_events(s, unit) | (frozenset() if unit or p.arg else NUMBER)
+    want = _counted_events(s, unit) | (frozenset() if unit or p.arg else NUMBER | _numbered_rolls(s))
     if unit is None and not p.arg:
         # After "Discard any number of cards", it is how many there were.
         want = want.union(
@@ -352,7 +352,7 @@ def amount_in(q: Quantity, s: Scope, available: ir.Expr | None = None) -> ir.Exp
             f"In a replacement write 'increase (or reduce) that {q.unit.name} by N'; otherwise give the whole amount."
         )
         raise mismatch(p, f"'{p.text}' changes another amount, and cannot stand as one.", hint)
-    if q.bound in ("a", "plain", "exactly", "extra"):
+    if q.bound in ("a", "plain", "exactly", "extra") or (q.bound == "bare" and s.singly):
         return amount
     if q.bound == "none":
         return ir.ZERO
@@ -397,3 +397,8 @@ def elided(p: Parse, s: Scope) -> Quantity:
     if len(counted) != 1 or (p.arg == "plain" and has_word(p["amount"].inner(), "it")):
         raise NotMeantError
     return Quantity(p, s.words.units[s.words.keys(counted.pop())], p.arg, p.get("amount"))
+
+
+def _numbered_rolls(s: Scope) -> Type:
+    rolled = [s.program.dice[m.pool.die] for m in s.mentions if isinstance(m.pool, ir.Roll)]
+    return FACES if rolled and all(face[0].lstrip("-").isdigit() for face in rolled[-1].faces) else frozenset()

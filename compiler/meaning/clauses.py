@@ -67,7 +67,10 @@ def clause(p: Parse, s: Scope) -> Outcome:
 @builder
 def step(p: Parse, s: Scope) -> ir.Effect:
     inner = p["clause"]
-    if p.get("order") and inner.get("order"):
+    both = p.get("order") and inner.get("order")
+    if both and not (
+        p["order"].get("things") and p["order"].arg == inner["order"].arg == "turn" and not inner["order"].get("things")
+    ):
         raise NotMeantError
     # In "2 coins, plus 1 for each X", only the 1 is for each.
     if p.get("each") and any(part.get("extra") or part.phrase.category == "portions" for part in inner.walk()):

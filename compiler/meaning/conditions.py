@@ -27,7 +27,7 @@ from ..trees import combine, names_read, negate
 from ..vocabulary import Unit
 from .amounts import Quantity, unit_holders, unit_value
 from .qualifiers import adjective_type, belonging
-from .selectors import held_in, locate, zones_named
+from .selectors import held_in, locate, trailing_place, zones_named
 
 _ENDS: tuple[tuple[Comparison, str], ...] = ((">=", "low"), ("<=", "high"))
 
@@ -65,7 +65,9 @@ def predicates(p: Parse, s: Scope) -> ir.Expr:
     first = (right["left"] if is_list else right).inner()
     if p["left"].phrase.shown == "not {quality}" and first.phrase.builder != "denied":
         raise NotMeantError
-    return _joined(p.arg, claim(s, lambda: s.value(p["left"])), claim(s, lambda: s.value(p["right"])))
+    with s.setting(shared_place=trailing_place(p["right"]) if p.phrase.category == "holdings" else None):
+        left = claim(s, lambda: s.value(p["left"]))
+    return _joined(p.arg, left, claim(s, lambda: s.value(p["right"])))
 
 
 @builder
@@ -301,7 +303,7 @@ def has_things(p: Parse, s: Scope) -> ir.Expr:
 
 @builder
 def shows(p: Parse, s: Scope) -> ir.Expr:
-    bound, amount = s.build(p["count"])
+    bound, amount = s.build(p["count"]) if p.get("count") else ("a", None)
     shown = ir.Symbols(actor(p, s, FACES).value, p["symbol"].arg)
     test = bound_test(p, s, bound, shown, s.value(amount) if amount else None)
     return negate(test) if p.arg else test
@@ -340,7 +342,7 @@ def face(p: Parse, s: Scope) -> ir.Expr:
         roll = antecedent(p, s, FACES if p.get("symbol") else FACES | NUMBER)
     s.mention(roll, p)
     if p.get("symbol"):
-        bound, amount = s.build(p["count"])
+        bound, amount = s.build(p["count"]) if p.get("count") else ("a", None)
         return bound_test(p, s, bound, ir.Symbols(roll.value, p["symbol"].arg), s.value(amount) if amount else None)
     if s.is_plural(roll):
         raise mismatch(p, "There were several rolls.", "Say it within 'For each ...:'.")

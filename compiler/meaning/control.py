@@ -341,3 +341,19 @@ def in_exchange(p: Parse, s: Scope) -> ir.Effect:
         return ir.If(ir.Possible(payment), bought, span=p.span)
 
     return exchange(price) if subject is s.subject else per_member(price, s, exchange)
+
+
+@builder
+def repeat_until(p: Parse, s: Scope) -> ir.Effect:
+    """ "Draw cards until ...": one at a time, and none if it is so already."""
+    with s.setting(singly=True):
+        body = step(p, s)
+    if not any(
+        part.arg == "bare" and part.phrase.builder in ("quantity", "take_actions") for part in p["clause"].walk()
+    ):
+        raise NotMeantError
+
+    def repeat_it(once: ir.Effect) -> ir.Effect:
+        return ir.Repeat(once, None, s.test(p["condition"]), keeps=results(once), span=p.span)
+
+    return per_member(body, s, repeat_it)

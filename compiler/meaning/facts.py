@@ -40,7 +40,12 @@ def _named_cards(p: Parse, s: Scope) -> list[ir.Effect]:
     created = []
     for part in p.walk():
         head = part.get("described") or part.get("nominal")
-        if part.phrase.builder != "determined" or part.arg != "bare" or part.get("possessive") or head is None:
+        if (
+            part.phrase.builder != "determined"
+            or part.arg not in ("bare", "the")
+            or part.get("possessive")
+            or head is None
+        ):
             continue
         noun = head.inner()["noun"].arg if head.inner().phrase.builder == "noun" else None
         if noun and noun.proper and noun.sort == "kind" and not name_in_reach(head, s):

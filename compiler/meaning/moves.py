@@ -260,7 +260,8 @@ def take_actions(p: Parse, s: Scope) -> ir.Effect:
     if not subjects:
         raise mismatch(p, "This game has no actions.", "Declare one with 'action'.")
     subject = actor(p, s, frozenset().union(*subjects)).value
-    bound, amount = s.build(p["count"])
+    bound, amount = s.build(p["count"]) if p.get("count") else (p.arg, p.get("amount"))
+    bound = "a" if bound == "bare" and s.singly else bound
     take, count = ir.TakeAction(subject, span=p.span), s.value(amount) if amount else ir.ONE
     if bound in ("a", "plain", "exactly"):
         return take if count == ir.ONE else ir.Repeat(take, count)

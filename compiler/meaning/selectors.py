@@ -13,7 +13,7 @@ from ..matcher import Parse
 from ..program import EFFECT, GAME, GAME_ITEM, NUMBER, PART, SQUARE, Attribute, Type, Zone
 from ..references import Description, NounPhrase, actor, antecedent, candidates, group, noun_phrase, thing
 from ..references import you as who_you_are
-from ..scope import Mention, NotMeantError, Scope, builder, has_word, mismatch
+from ..scope import Mention, NotMeantError, Scope, ambiguous, builder, has_word, mismatch
 from ..trees import names_read
 from ..vocabulary import Noun
 
@@ -131,6 +131,11 @@ def determined(p: Parse, s: Scope) -> NounPhrase:
         if earlier := _the_same(p, head.inner(), s):
             return earlier
     description: Description = s.build(head)
+    if (zone := s.shared_place) and p.get("count") and description.base is None and description.type & held_in(zone, s):
+        if not s.in_ruling:
+            message = f"It is not clear whether '{p.text}' is also in '{zone.text}'."
+            raise ambiguous(p, message, "Say where each is, or write 'in play'.")
+        locate(zone, s, description)
     if p.get("count"):
         return _counted(p, s, description)
     if owner := p.get("possessive"):
@@ -285,6 +290,8 @@ def locate(place: Parse, s: Scope, description: Description) -> None:
 @builder
 def neighbour(p: Parse, s: Scope) -> NounPhrase:
     description: Description = s.build(p["nominal"])
+    if description.how:
+        raise NotMeantError
     origin = p.get("things") or p.get("possessive")
     start = thing(origin, s, description.type) if origin else who_you_are(p, s).value
     # The ring runs all the way round, so "the next non-X player" skips those that do not fit.
@@ -373,7 +380,9 @@ def unlisted(p: Parse, s: Scope) -> NounPhrase:
 
 
 def _listed(p: Parse, s: Scope, joiner: str) -> NounPhrase:
-    first, others = s.build(p["first"]), s.build(p["things"])
+    with s.setting(shared_place=trailing_place(p["things"])):
+        first = s.build(p["first"])
+    others = s.build(p["things"])
     last = others.description
     # In "a knight or squire", the "a" is for both.
     if (
@@ -443,9 +452,10 @@ def other_kinds(p: Parse, s: Scope) -> Description:
     word: Noun = p["noun"].arg
     tails = (s.words.lexicon.keys(p["noun"].tokens[at:]) for at in range(1, len(p["noun"].tokens)))
     wider = next((s.words.nouns[tail] for tail in tails if tail in s.words.nouns), None)
-    if wider is None or word.sort != "kind" or not word.type < wider.type:
+    wider = wider or s.words.nouns[("thing",)]
+    if word.sort != "kind" or not word.type < wider.type:
         raise NotMeantError
-    description = Description(wider.type, p.text, s.fresh(), s.words.lexicon.is_plural(p.tokens[-1]), wider.id)
+    description = Description(wider.type, p.text, s.fresh(), s.words.lexicon.is_plural(p.tokens[-1]), wider.id or None)
     description.tests.append(ir.Not(ir.Among(description.member.value, ir.All(word.type, True, p["noun"].text))))
     return description
 
@@ -456,3 +466,9 @@ def named_place(p: Parse, s: Scope) -> ir.Expr:
     if mention is None or mention.type != PLACE:
         raise NotMeantError
     return mention.value
+
+
+def trailing_place(p: Parse) -> Parse | None:
+    end = p.start + len(p.tokens)
+    places = (each for each in p.walk() if each.phrase.builder == "located" and each.start + len(each.tokens) == end)
+    return next((each["place"] for each in places), None)

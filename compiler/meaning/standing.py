@@ -216,3 +216,10 @@ def duration_event(p: Parse, s: Scope) -> ir.Duration:
     if sketch.mood == "would":
         raise NotMeantError
     return ir.Duration(ending=ir.Trigger(sketch.pattern(), ir.Dispel(ir.Var("#effect")), span=p.span))
+
+
+@builder
+def nth_edge(p: Parse, s: Scope) -> ir.Effect:
+    pattern = ir.Pattern(frozenset({builtin(p.arg, p["period"].arg)}), s.fresh(), ir.TRUE, span=p.span)
+    with s.setting(names=dict(s.names), mentions=list(s.mentions)):
+        return ir.Trigger(pattern, _consequence(p, s), ir.Limit("nth", int(p["ordinal"].arg), "game"))

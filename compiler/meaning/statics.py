@@ -57,7 +57,11 @@ def _bearers(phrase: NounPhrase, s: Scope, text: Parse) -> Bearers:
         with s.setting(anywhere=everywhere):
             fixed = fix(phrase, s)
         return _fixed(fixed, s, var, phrase.parse)
-    if phrase.bound == "a" and not any(part.phrase.builder in ("permission", "adjusted") for part in text.walk()):
+    if (
+        phrase.bound == "a"
+        and s.this is not None
+        and not any(part.phrase.builder in ("permission", "adjusted") for part in text.walk())
+    ):
         hint = "Add how long it lasts, as in 'this turn'; or write 'each ...' if it is always so."
         raise mismatch(phrase.parse, f"Standing text cannot pick '{phrase.parse.text}'.", hint)
     with s.drafting("plain"):
@@ -96,8 +100,18 @@ def stated(p: Parse, s: Scope) -> ir.Effect:
 
 @builder
 def static(p: Parse, s: Scope) -> tuple[list[ir.Standing], Bearers | None]:
-    bearers = _bearers(noun_phrase(p["things"], s, _wanted(p["statics"], s)), s, p["statics"])
-    return _about(bearers, s, p["statics"]), bearers
+    phrase = noun_phrase(p["things"], s, _wanted(p["statics"], s))
+    bearers = _bearers(replace(phrase, bound="all") if phrase.bound == "none" else phrase, s, p["statics"])
+    text = _about(bearers, s, p["statics"])
+    return _forbidden(text) if phrase.bound == "none" else text, bearers
+
+
+def _forbidden(text: list[ir.Standing]) -> list[ir.Standing]:
+    """ "No X can ..." and "can ... only if" are ways to say "can't"."""
+    allowing = [each for each in text if isinstance(each, ir.Permission) and each.allowed]
+    if len(allowing) < len(text):
+        raise NotMeantError
+    return [replace(each, allowed=False) for each in allowing]
 
 
 @builder
@@ -118,10 +132,7 @@ def restricted(p: Parse, s: Scope) -> tuple[list[ir.Standing], Bearers | None]:
             draft.members[bearers.in_play] = bearers.member
         test = early or (s.test(p["condition"]) if p.get("condition") else is_running(p["moment"], s))
     if p.arg == "only":
-        # "Can ... only if" is "can't ... unless".
-        if not all(isinstance(each, ir.Permission) and each.allowed for each in text):
-            raise NotMeantError
-        text = [replace(each, allowed=False) for each in text]
+        text = _forbidden(text)
     return [_restrict(each, negate(test) if p.arg in ("not", "only") else test, bearers) for each in text], bearers
 
 
@@ -292,6 +303,14 @@ def permission(p: Parse, s: Scope, bearers: Bearers) -> list[ir.Standing]:
             ruled,
             pattern=replace(ruled.pattern, test=_for_bearer(ir.TRUE, ruled.pattern.test, bearers, ruled.pattern.test)),
         )
+    if p.get("period"):
+        earlier = Sketch(s.fresh(), Mention(ir.Field(ir.Var(ruled.pattern.var), "#subject"), bearers.type))
+        if any(s.program.routines[name].sort != "action" for name in ruled.pattern.routines):
+            raise NotMeantError
+        with s.setting(subject=None, mentions=list(s.mentions)):
+            s.build(p["verb"], earlier)
+        spent = ir.Compare(">=", ir.Count(ir.History(earlier.pattern(), p["period"].arg)), s.value(p["times"]))
+        ruled = replace(ruled, pattern=replace(ruled.pattern, test=combine("and", (ruled.pattern.test, spent))))
     return [ruled]
 
 
