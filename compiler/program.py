@@ -224,7 +224,7 @@ class Orders:
 class Step:
     """One line of a ruling. `choices` and `rolls` are the script of a `when`; `expected` is a chance or average."""
 
-    sort: Literal["given", "when", "then", "possibly", "chance", "average", "refused"]
+    sort: Literal["given", "when", "then", "possibly", "chance", "average", "refused", "stops"]
     text: str
     span: Span
     effect: ir.Effect = ir.NOTHING

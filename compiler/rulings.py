@@ -30,9 +30,11 @@ _FIELDS = (
     "chance",
     "average",
     "refused",
+    "stops",
     "prefer",
     "answer",
 )
+_STOPS = {"in a loop": "loop", "with no target": "empty", "at a gap": "gap", "at a tie": "tie"}
 
 
 def compile_ruling(entry: Entry, words: Vocabulary) -> Ruling:
@@ -112,6 +114,13 @@ def _read_line(line: Line, ruling: Ruling, steps: list[Step], s: Scope) -> None:
             steps.append(
                 Step("refused", spell(sentence), span_of(sentence), value=ir.Possible(effect, span=span_of(sentence)))
             )
+    elif sort == "stops":
+        status = _STOPS.get(spell(inline_tokens(rest)).lower())
+        if status is None:
+            raise problem(
+                "syntax", "This is not a way for a run to stop.", rest.span, f"Write one of: {', '.join(_STOPS)}."
+            )
+        steps.append(Step("stops", text.rstrip("."), line.span, expected=ir.Const(status)))
     elif sort == "average":
         amount = resolve(inline_tokens(rest), "amount", s)
         steps.append(Step("average", text.rstrip("."), line.span, value=amount, expected=_number(head[1:])))

@@ -21,7 +21,7 @@ EVERYTHING = "*"
 
 
 class Access(NamedTuple):
-    """`mode` is read, write or add; two adds commute. `key` is an attribute's name, or starts with #."""
+    """`mode` is read, write, add or take; two adds commute, as do two takes. `key` is an attribute's name, or starts with #."""
 
     mode: str
     key: str
@@ -75,6 +75,10 @@ class Summaries:
     def of_ability(self, ability: Ability, consequences: bool) -> Summary:
         return self._of_unit(ability, consequences)
 
+    def of_test(self, watch: Ability) -> Summary:
+        """What the condition of an "as soon as" rule reads."""
+        return self._of_unit(("test", str(id(watch))), False)
+
     def of_routine(self, name: str, consequences: bool) -> Summary:
         return self._of_unit(("body", name), consequences)
 
@@ -106,7 +110,7 @@ class Summaries:
         """The "as soon as" rules that could notice what is written."""
         written = [access for access in found if access.mode != "read"]
         for watch in self.index.get(WATCH, ()):
-            reads = self._of_unit(("test", str(id(watch))), False)
+            reads = self.of_test(watch)
             yield from ((watch, write.own and read.own) for write in written for read in reads if read.key == write.key)
 
     def _directly(self, unit: _Unit) -> _Direct:
@@ -266,7 +270,10 @@ class _Reader:
             # With a cap, what each gain comes to depends on the order, though their sum does not.
             capped = any(slot.high for slot in self.program.attributes[routine.topic].slots.values())
             heard = ("trigger", routine.name) in self.summaries.index
-            self._note("add" if routine.op == "gain" and not (capped and heard) else "write", routine.topic, own)
+            mode = {"gain": "write" if capped and heard else "add", "lose": "write" if heard else "take"}.get(
+                routine.op, "write"
+            )
+            self._note(mode, routine.topic, own)
             self._call("attribute", routine.topic, own)
         self._call("event", routine.name, own)
 

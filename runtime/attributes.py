@@ -134,7 +134,9 @@ def _modified(run: Run, thing: str, name: str, slot: Slot, changes: list[tuple[L
             what = f"the order in which {listed(titles)} change {thing}'s {name}"
             options = [f"{title} first" for title in titles]
             fact = ("modifiers", name, tuple(live.identity for live, _, _ in ready))
-            first = ready[run.assume(Decision("order", what, options, first[0].ability.text.span, fact=fact))]
+            decision = Decision("order", what, options, first[0].ability.text.span, fact=fact)
+            decision.parties = [(live.ability, live.identity) for live, _, _ in ready]
+            first = ready[run.assume(decision)]
         changes = [change for change in changes if change is not first]
         _, op, amount = first
         value = value + amount if op == "+" else value * amount if op == "*" else amount

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from math import comb, factorial, prod
-from typing import Literal
+from typing import Any, Literal
 
 from ..dsl.diagnostics import NOWHERE, Span
 from .state import Items, World
@@ -40,8 +40,8 @@ class Decision:
     applies: Callable[[World], bool] | None = None
     # Other words that a script may use for each option.
     aliases: Sequence[tuple[str, ...]] | None = None
-    # Where each option is written, if not all in one place.
-    spans: Sequence[Span] | None = None
+    # For an order among abilities: each option's ability, with what tells this use of it from others.
+    parties: Sequence[tuple[Any, ...]] | None = None
     # The count and sides of numbered dice.
     dice: tuple[int, int] | None = None
     # A choice of order, which a script need not answer.
@@ -100,11 +100,13 @@ class UndecidedError(Exception):
 
 
 class StoppedError(Exception):
-    """A "gap", "loop", "budget" or "depth" leaves a run open; "illegal", "script" and "situation" fail it."""
+    """A "gap", "empty", "loop", "budget" or "depth" leaves a run open. Any other status fails its ruling."""
 
-    def __init__(self, status: str, reason: str, span: Span = NOWHERE) -> None:
+    def __init__(self, status: str, reason: str, span: Span = NOWHERE, culprits: Iterable[Any] = ()) -> None:
         super().__init__(reason)
         self.status, self.reason, self.span = status, reason, span
+        # The abilities in a loop.
+        self.culprits = frozenset(culprits)
 
 
 class RefusedError(Exception):

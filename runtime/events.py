@@ -57,6 +57,8 @@ def _screen(run: Run, frame: Frame) -> None:
     bans = {at: ban for at in range(env["screened"], len(events)) if (ban := forbidding(run, events[at]))}
     for at, ban in bans.items():
         run.fire(ban.ability.block)
+        if run.session.blocked is not None:
+            run.session.blocked.add((events[at].span, ban.ability))
         if frame.context.strict:
             raise refuse(run, f"{ban.title} says that {event_text(run, events[at], 'cannot')}", ban.ability.text.span)
         text = sentence(f"{event_text(run, events[at], 'would')}, but {ban.title} says that it can't happen")

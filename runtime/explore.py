@@ -52,7 +52,7 @@ def _allowed(run: Run, decision: Decision) -> Sequence[Answer]:
 
 
 def give(run: Run, decision: Decision, answer: Answer) -> None:
-    span = decision.spans[answer[0]] if decision.spans else decision.span
+    span = decision.parties[answer[0]][0].text.span if decision.parties else decision.span
     run.say(lambda: decision_text(run, decision, answer), span, decision.kind)
     run.answer(decision, answer)
 
@@ -70,6 +70,8 @@ def advance(run: Run) -> tuple[Decision, Sequence[Answer]] | None:
             raise StoppedError("budget", "a value depends on too long a chain of others") from None
         if decision is None:
             return None
+        if run.context.given and decision.kind in ("order", "tie", "choice", "chance"):
+            run.session.unsettled_start = True
         try:
             answers = _allowed(run, decision)
         except UndecidedError as undecided:
@@ -85,10 +87,10 @@ def advance(run: Run) -> tuple[Decision, Sequence[Answer]] | None:
 
 
 class Graph:
-    def __init__(self, start: Run, merge: bool = True) -> None:
+    def __init__(self, start: Run, merge: bool = True, states: int = STATES) -> None:
         self.start = start
         self.vertices: list[Vertex] = []
-        self._merge = merge
+        self._merge, self._states = merge, states
         self._seen: dict[Hashable, Vertex] = {}
         self._open: deque[tuple[Vertex, Run, Sequence[Answer], dict[Any, int]]] = deque()
         self.root = self._arrive(start.copy(), None, {})
@@ -131,7 +133,7 @@ class Graph:
                 deep.append(item)
                 continue
             spare -= is_deep
-            if len(self.vertices) > STATES or run.session.steps_left < 0:
+            if len(self.vertices) > self._states or run.session.steps_left < 0:
                 self._cut(vertex, run, StoppedError("budget", "there are too many ways for this to go to try them all"))
             elif is_deep and (spare < 0 or max(laps.values()) > MOST_LAPS):
                 self._cut(

@@ -18,7 +18,7 @@ _MOST_ASSUMPTIONS = 256
 class Odds:
     def __init__(self, graph: Graph) -> None:
         self.graph = graph
-        self.groups = _acyclic_order(graph) or _components(graph)
+        self.groups = acyclic_order(graph) or _components(graph)
 
     def values(
         self, score: Score, best: Callable[..., Fraction | int], facts: Mapping[Hashable, int] | None = None
@@ -72,7 +72,7 @@ class Odds:
         ]
 
 
-def _acyclic_order(graph: Graph) -> list[list[Vertex]] | None:
+def acyclic_order(graph: Graph) -> list[list[Vertex]] | None:
     """Each vertex after all that it leads to, if there is no cycle."""
     waiting = {vertex: len(vertex.edges) for vertex in graph.vertices}
     parents: dict[Vertex, list[Vertex]] = {vertex: [] for vertex in graph.vertices}

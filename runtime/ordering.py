@@ -51,7 +51,7 @@ def pick_first(
     subject: str,
     span: Span,
     chooser: Items | None,
-    span_of: Callable[[int], Span] | None = None,
+    party: Callable[[int], tuple[Any, ...]] | None = None,
 ) -> int:
     """With a `chooser` the order is theirs to choose; with None it is unstated."""
     if len(rivals) == 1:
@@ -60,7 +60,7 @@ def pick_first(
     what = f"the order of {subject or listed(sorted(set(labels)))}"
     decision = Decision("order" if chooser is None else "choice", what, [f"{each} first" for each in labels], span)
     decision.chooser, decision.incidental, decision.aliases = chooser or (), True, [(each,) for each in labels]
-    decision.spans = [span_of(at) for at in rivals] if span_of else None
+    decision.parties = [party(at) for at in rivals] if party else None
     return rivals[run.decide(decision)[0]]
 
 
@@ -143,5 +143,5 @@ def next_ability(run: Run, lives: Sequence[Live], consequences: bool, ages: Sequ
         subject if several else "",
         lives[rivals[0]].ability.text.span,
         chooser,
-        lambda at: lives[at].ability.text.span,
+        lambda at: (lives[at].ability, lives[at].identity, owns[at]),
     )

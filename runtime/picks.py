@@ -68,7 +68,7 @@ def _pick(node: ir.Pick, machine: Machine) -> Value:
             if how == "the":
                 if run.context.insist:
                     raise StoppedError("situation", f"nothing is '{about}'; bring it in under 'given:'", node.span)
-                raise StoppedError("gap", f"nothing is '{about}', and the rules do not say what then", node.span)
+                raise StoppedError("empty", f"nothing is '{about}', and the rules do not say what then", node.span)
         if len(items) <= least or (len(items) <= most and how != "choice"):
             return items
         if how in ("first", "last"):

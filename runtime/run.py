@@ -104,6 +104,9 @@ class Session:
     steps_left: int
     fired: dict[Block, None] = field(default_factory=dict)
     consulted: dict[Block, None] = field(default_factory=dict)
+    # For a witness: whether the situation was open or already over, and which text a "can't" has stopped.
+    unsettled_start: bool = False
+    blocked: set[tuple[Span, Any]] | None = None
 
 
 class Run:

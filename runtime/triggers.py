@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -260,6 +260,7 @@ def _scan(run: Run, frame: Frame) -> None:
     new = tuple(live for live in true if live not in world.latched)
     if frame.context.given:
         world.memory[("endings",)] = frozenset(live for live in true if is_ending(run, live.ability))
+        run.session.unsettled_start |= bool(world.memory[("endings",)])
         new = tuple(live for live in new if not is_ending(run, live.ability))
     world.latched, run.dirty = frozenset(true), False
     frame.env["watches"] = tuple(dict.fromkeys(live for live in frame.env["watches"] + new if live in world.latched))
@@ -303,6 +304,7 @@ class _Suspect:
     world: World
     patience: int = 8
     waited: int = 0
+    fired: set[Ability] = field(default_factory=set)
 
 
 def _check_loop(run: Run, live: Live, chain: frozenset[Any]) -> None:
@@ -311,16 +313,17 @@ def _check_loop(run: Run, live: Live, chain: frozenset[Any]) -> None:
         return
     suspect: _Suspect | None = run.suspect
     if suspect and run.reads is not None and suspect.live == live and _same_reads(suspect.world, run.world, run.reads):
-        titles = listed(sorted({identity[0].title for identity in chain}))
-        raise StoppedError(
-            "loop",
-            f"{titles} set{'s itself' if len(chain) == 1 else ' each other'} off in a loop without end",
-            live.ability.text.span,
+        culprits = {live.ability, *suspect.fired}
+        titles, verb = (
+            listed(sorted({each.title for each in culprits})),
+            "set each other" if culprits - {live.ability} else "sets itself",
         )
+        raise StoppedError("loop", f"{titles} {verb} off in a loop without end", live.ability.text.span, culprits)
     if suspect is None or suspect.waited == suspect.patience:
         run.suspect, run.reads = _Suspect(live, run.world.copy(), suspect.patience * 2 if suspect else 8), set()
     else:
         suspect.waited += 1
+        suspect.fired.add(live.ability)
 
 
 def _same_reads(before: World, now: World, reads: set[Any]) -> bool:

@@ -116,6 +116,13 @@ class Trial:
 
     def _judge(self, at: int, step: Step) -> tuple[Status, str, Vertex | None]:
         unfinished = next((end for end in self.ends if len(end.marks) <= at), None)
+        if step.sort == "stops" and step.expected:
+            stopped = {end.stopped.status for end in self.ends if end.stopped}
+            stopped |= {vertex.decision.kind for vertex in self.graph.vertices if vertex.decision}
+            if step.expected.value in stopped:
+                return "passed", "", None
+            if not stopped & {"budget", "depth"}:
+                return "failed", f"no run stops {step.text}", self.ends[0]
         undecided: tuple[Status, str, Vertex | None] = ("passed", "", None)
         if unfinished and unfinished.stopped:
             undecided = ("inconclusive", unfinished.stopped.reason, unfinished)
@@ -128,6 +135,8 @@ class Trial:
                 if wrong
                 else undecided
             )
+        if step.sort == "stops":
+            return undecided
         if step.sort == "possibly":
             if any(end.marks[at] for end in reached):
                 return "passed", "", None
