@@ -22,9 +22,11 @@ from ..program import GAME, NUMBER, OVER, Block, Kind, Program, Routine, Type
 from ..trees import children, steps
 
 Verb = Literal["produces", "reads", "consumes"]
-# What text wants of a thing that it reads: that there is some, that there is none, or only to know how much.
-Want = Literal["some", "none", "amount"]
-_OPPOSITE: dict[Want, Want] = {"some": "none", "none": "some", "amount": "amount"}
+# What text wants of a thing that it reads: some of it, a lack of it, to know the amount, or none of these.
+Want = Literal["some", "lack", "amount", "none"]
+_OPPOSITE: dict[Want, Want] = {"some": "lack", "lack": "some", "amount": "amount", "none": "none"}
+# What is wanted of the lesser parts of an expression, such as whose counter it reads.
+_ASIDE: dict[Want, Want] = {"some": "amount", "lack": "none", "amount": "amount", "none": "none"}
 # In place of a zone's name: wherever other text found the thing, and any zone at all.
 HANDED, ANYWHERE = "?", "*"
 
@@ -97,6 +99,8 @@ class Usage:
     moved: list[tuple[Things, Site]] = field(default_factory=list)
     # The zones that text picks things out of, and does not merely count.
     searched: set[str] = field(default_factory=set)
+    resolved: set[Type] = field(default_factory=set)
+    offers_actions: bool = False
     tags: set[str] = field(default_factory=set)
     redirected: bool = False
     reactions: list[tuple[ir.Trigger | ir.Replacement, Site]] = field(default_factory=list)
@@ -276,7 +280,7 @@ class _Reader:
                     self._attribute("reads", topic, ir.NOBODY)
             case ir.Attribute(items, name):
                 self._attribute("reads", name, items, want)
-                self._visit(items, "none" if want == "none" else "amount")
+                self._visit(items, _ASIDE[want])
             case ir.All(types, anywhere):
                 self._name(types, "reads", "none" if anywhere and want != "some" else want)
             case ir.Count(ir.Contents(ir.Place(holders, zone))):
@@ -317,12 +321,12 @@ class _Reader:
                 self._visit(inner, want)
             case ir.Pick(items) | ir.Share(items):
                 for child in children(node):
-                    self._visit(child, want if child is items or want == "none" else "amount")
+                    self._visit(child, want if child is items else _ASIDE[want])
             case ir.Call(name, args):
                 self.wanted[name, want] = None
                 self.usage.calls[self.site.block][self.program.definitions[name].block] = None
                 for _, value in args:
-                    self._visit(value, "none" if want == "none" else "amount")
+                    self._visit(value, _ASIDE[want])
             case ir.Possible(effect):
                 self._possible(effect)
             case _:
@@ -368,16 +372,16 @@ class _Reader:
             case ir.Attempt(effect, chooser, _, then, otherwise):
                 with self._within(paying=bool(then or otherwise)):
                     self._visit(effect, "some")
-                for each in (chooser, then, otherwise):
-                    self._visit(each or ir.NOTHING, "some")
+                for part in (chooser, then, otherwise):
+                    self._visit(part or ir.NOTHING, "some")
             case ir.Trigger(pattern) | ir.Replacement(pattern):
                 self.usage.reactions.append((node, self.site))
                 self._visit(pattern, "some")
                 with self._within(Guard(pattern), paying=False):
                     self._visit(node.effect, "some")
             case ir.Watch(binds, test, effect):
-                for each in (*binds, test):
-                    self._visit(each, "some")
+                for child in (*binds, test):
+                    self._visit(child, "some")
                 found = (Guard(ir.Quantified("some", each.value, each.var, ir.TRUE)) for each in binds if each.each)
                 with self._within(*found, Guard(test)):
                     self._visit(effect, "some")
@@ -397,8 +401,8 @@ class _Reader:
                 outer = self.types.names
                 self._value(items)
                 self.types.names = outer | {"this": self.types.of(items)}
-                for part in node.parts:
-                    self._visit(part, "some")
+                for granted in node.parts:
+                    self._visit(granted, "some")
                 self.types.names = outer
             case ir.Batch(_, acts, result):
                 self._children(node)
@@ -425,6 +429,10 @@ class _Reader:
                 self.usage.deeds.append(Deed(f"#{edge} {period}", self.site))
             case ir.Adjust(tags=tags):
                 self.usage.tags |= tags
+            case ir.Resolve(items):
+                self.usage.resolved.add(self.types.of(items).types)
+            case ir.TakeAction():
+                self.usage.offers_actions = True
             case ir.Redirect():
                 self.usage.redirected = True
             case ir.Repeat(_, None, ir.Expr() as until):
@@ -492,7 +500,7 @@ def _compared(op: str, other: ir.Expr, rising: bool, want: Want) -> Want:
     """What a comparison wants of one side. `rising` is whether more of that side helps it to hold."""
     if op == "=":
         if not isinstance(other, ir.Const):
-            return "none" if want == "none" else "amount"
+            return _ASIDE[want]
         rising = other != ir.ZERO
     elif rising and op[1:] and other == ir.ZERO:
         return "none"
