@@ -1,5 +1,6 @@
 """Compile and run small games that a test gives as text."""
 
+from functools import lru_cache
 from pathlib import Path
 from textwrap import dedent
 
@@ -24,8 +25,12 @@ def faults(text, world=WORLD):
     return compile_text(text, world).diagnostics()
 
 
+# Neighbouring cases often ask several questions of one game.
+_compiled = lru_cache(maxsize=1)(compile_text)
+
+
 def _prepare(text, steps, world, broken):
-    game = compile_text(text, world)
+    game = _compiled(text, world)
     found = game.diagnostics()
     assert bool(found) == broken, found
     ruling = game.question(dedent(steps), "question")

@@ -1,7 +1,7 @@
 """Every ruling in the games beside this file, and in the examples, is one test."""
 
 import re
-from functools import cache
+from functools import lru_cache
 from pathlib import Path
 
 import pytest
@@ -23,27 +23,24 @@ def questions(name):
     return re.findall(r'^ruling "(.*)":\r?$', "\n".join(GAMES[name].files.values()), re.MULTILINE)
 
 
-@cache
+@lru_cache(maxsize=1)
 def load(name):
     game = compile_game(GAMES[name])
-    return game, Machine(game.program), {ruling.question: ruling for ruling in game.rulings()}
-
-
-@pytest.mark.parametrize("name", GAMES)
-def test_the_game_compiles_and_each_of_its_rulings_is_run(name):
-    game, _, rulings = load(name)
+    rulings = {ruling.question: ruling for ruling in game.rulings()}
     assert game.diagnostics() == []
-    assert list(rulings) == questions(name) != []
+    assert list(rulings) == questions(name), "each ruling needs a question of its own, on one line"
+    return Machine(game.program), rulings
 
 
 @pytest.mark.parametrize(("name", "question"), [(name, question) for name in GAMES for question in questions(name)])
 def test_ruling(name, question):
-    _, machine, rulings = load(name)
+    machine, rulings = load(name)
     result = run_ruling(rulings[question], machine)
     assert result.status == "passed", f"{result.file}:{result.line}: {result.reason}"
 
 
-def test_every_file_of_the_harbour_belongs_to_a_topic():
+def test_every_file_of_the_harbour_belongs_to_a_topic_with_rulings():
+    assert all(questions(name) for name in GAMES)
     assert {Path(file).name for topic in TOPICS for file in GAMES[topic].files} == {
         path.name for path in HARBOUR.glob("*.rules")
     }
