@@ -4,17 +4,16 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from ...dsl.diagnostics import Diagnostic
 from ...dsl.words import listed, with_article
 from .. import ir
 from ..abilities import abilities_in
 from ..program import Routine, Type
-from .resources import Resource, Site, conjuncts, widest_kinds
-
-if TYPE_CHECKING:
-    from .flow import Survey
+from .resources import widest_kinds
+from .survey import Survey
+from .usage import Resource, Site, conjuncts
 
 CODE = "never-fires"
 _CHANGES = {

@@ -4,16 +4,14 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from ...dsl.diagnostics import Diagnostic
 from ...dsl.words import add_s, listed, with_article
 from .. import ir
 from ..program import GAME, Type
-from .resources import Resource, Site, Use, widest_kinds
-
-if TYPE_CHECKING:
-    from .flow import Survey
+from .resources import widest_kinds
+from .survey import Survey
+from .usage import Resource, Site, Use
 
 CODE = "never-produced"
 

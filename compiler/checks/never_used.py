@@ -4,15 +4,12 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from ...dsl.diagnostics import Diagnostic
 from .. import ir
 from ..program import FOOTPRINT, SQUARE, Attribute, Kind
-from .resources import Resource, Site
-
-if TYPE_CHECKING:
-    from .flow import Survey
+from .survey import Survey
+from .usage import Resource, Site
 
 CODE = "never-used"
 _SUPPLIES = {

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from math import inf
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from ...dsl.diagnostics import Diagnostic
 from ...dsl.words import with_article
@@ -16,10 +16,9 @@ from ..program import Block, Type
 from ..trees import steps
 from .never_fires import Causes, Lack
 from .never_produced import is_supplied
-from .resources import Guard, Resource, Site, Types, is_endless, widest_kinds
-
-if TYPE_CHECKING:
-    from .flow import Survey
+from .resources import is_endless, widest_kinds
+from .survey import Survey
+from .usage import Guard, Resource, Site, Types
 
 CODE = "no-ending"
 _ENDINGS = (WIN, LOSE, builtin("end", "game"))

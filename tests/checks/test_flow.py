@@ -186,7 +186,8 @@ CASES = {
         [
             each_round("each sailor suffers 1 harm"),
             "to hurt {sailor}:\n    The sailor suffers 1 harm.\n",
-            'ruling "Does it hurt?":\n    given: Ana is a sailor.\n    when: Ana suffers 1 harm.\n    then: Ana has 4 vigour.\n',
+            'ruling "Does it hurt?":\n    given: Ana is a sailor.\n'
+            "    when: Ana suffers 1 harm.\n    then: Ana has 4 vigour.\n",
         ],
     ),
     "replacement": (
