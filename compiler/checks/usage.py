@@ -49,10 +49,7 @@ class Site:
 
 
 class Use(NamedTuple):
-    """`types` are the things concerned: those that bear an attribute, or those that are in a zone.
-
-    A use that `clears` takes away whatever there is, without depending on it.
-    """
+    """`types` bear the attribute, or are in the zone. A use that `clears` takes all there is, and needs none."""
 
     verb: Verb
     resource: Resource
@@ -116,8 +113,7 @@ class Types:
     """Works out what expressions stand for. A set of types may hold every card, so each sum is done only once."""
 
     def __init__(self, program: Program) -> None:
-        self.program = program
-        self.anything = program.things | GAME
+        self.program, self.anything = program, program.things | GAME
         self.names: dict[str, Things] = {}
         self._sums: dict[tuple[bool, Type, Type], Type] = {}
 
