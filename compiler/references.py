@@ -147,6 +147,9 @@ def chooser(s: Scope) -> ir.Expr:
 def one(phrase: NounPhrase, s: Scope, pool: ir.Expr | None = None) -> Mention:
     """The things one at a time: an effect has a member for each, and a claim is about some or all of them."""
     known = phrase.known
+    if s.draft.mode == "claim" and known and known.picked and not s.is_plural(known) and known.value not in s.members:
+        # Nothing is true of a thing that there was none of to pick.
+        s.draft.quantifiers.append(lambda test: combine("and", (ir.Compare(">=", ir.Count(known.value), ir.ONE), test)))
     if s.draft.mode == "claim" and not (known and (_is_settled(known) or known.plural)):
         return _quantify(replace(phrase, bound="the") if known else phrase, s)
     return spread(fix(phrase, s, pool), s)
@@ -258,7 +261,7 @@ def _select(phrase: NounPhrase, s: Scope, pool: ir.Expr | None) -> Mention:
     if s.draft.mode == "claim" and how == "the":
         least = ir.ZERO
     picked = ir.Pick(items, how, least, most, who, p.text, span=p.span)
-    return replace(whole, value=picked, plural=most != ir.ONE, pool=described.base)
+    return replace(whole, value=picked, plural=most != ir.ONE, pool=described.base, picked=how != "the")
 
 
 def candidates(phrase: NounPhrase, s: Scope, pool: ir.Expr | None = None, anywhere: bool = False) -> ir.Expr:

@@ -55,6 +55,7 @@ class Mention:
     pool: ir.Expr | None = None
     # Whether the value cannot change, and if it was given a name so that it would not, what it was.
     settled: bool = False
+    picked: bool = False
     origin: ir.Expr | None = None
 
 
@@ -109,6 +110,8 @@ class Scope:
     shared_place: Parse | None = None
     # In "draw cards until ...", a bare plural is one at a time.
     singly: bool = False
+    # In "the other piece nearest to X", X.
+    measured_from: Parse | None = None
     after_than: bool = False
     goes_on: bool = False
     # Whether this is text that runs, where standing text cannot stand.

@@ -26,7 +26,7 @@ from .staging import stage
 from .state import Cluster
 
 # Situations for each suspect in each round, and steps for the whole search.
-ROUNDS, STEPS = (6, 24, 70, 200), 500_000
+ROUNDS, STEPS = (6, 24, 70, 200), 200_000
 MOST_EXHAUSTIVE, _SHRINKS = 1500, 120
 
 

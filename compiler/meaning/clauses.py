@@ -13,7 +13,7 @@ from ..members import kept, repeated
 from ..program import GAME, Routine, event_id
 from ..references import actor, thing
 from ..scope import Draft, Mention, NotMeantError, Scope, Subject, builder, has_word, mismatch
-from ..trees import contains, leading_lets, names_needed, names_read, names_set, negate, sequence, substitute
+from ..trees import contains, is_random, leading_lets, names_needed, names_read, names_set, negate, sequence, substitute
 from .amounts import arithmetic_of
 
 Outcome = list[ir.Act] | ir.Effect
@@ -136,11 +136,16 @@ def finish(
     )
     if draft.made:
         var = s.fresh()
-        creations = ir.Filter(ir.Var(result), var, ir.Among(ir.Const(("#create",)), ir.Field(ir.Var(var), "#tags")))
+        tag = ir.Const(("#elsewhere" if draft.made.possessor else "#create",))
+        creations = ir.Filter(ir.Var(result), var, ir.Among(tag, ir.Field(ir.Var(var), "#tags")))
         plural = draft.made.plural or times is not None or any(bind.each for bind in draft.binds)
         s.mention(replace(draft.made, value=ir.Field(creations, "#subject"), plural=plural, settled=True), p)
     if repeats:
-        body = ir.Repeat(body, times, keeps=(result,), span=p.span)
+        # A card that has been moved is not moved again: the next one is.
+        afresh = [let for let in draft.lets if contains(let, ir.Contents) and contains(let, ir.Pick) or is_random(let)]
+        afresh = afresh if any(routine.op == "move" or routine.block for routine in routines) else []
+        draft.lets[:] = [let for let in draft.lets if let not in afresh]
+        body = ir.Repeat(sequence([*afresh, body]), times, keeps=(result,), span=p.span)
     if one_by_one:
         body = _loops(p, s, draft, body, start, ordering, any(routine.sort == "action" for routine in routines))
     if any(routine.sort == "action" for routine in routines):

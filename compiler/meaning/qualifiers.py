@@ -120,8 +120,10 @@ def _said_of(adjective: Parse, s: Scope, description: Description) -> ir.Expr:
 
 @builder
 def qualified(p: Parse, s: Scope) -> Description:
-    description: Description = s.build(p["described"])
     qualifier = p.get("qualifier") or p["ranking"]
+    spatial = qualifier.get("nearness") or (qualifier if qualifier.phrase.builder == "nearest" else None)
+    with s.setting(measured_from=spatial.get("things") if spatial else s.measured_from):
+        description: Description = s.build(p["described"])
     count = s.program.kinds[description.concrete].count if description.concrete else None
     if p.get("ranking") and (description.ranks or count == (1, 1)):
         raise NotMeantError

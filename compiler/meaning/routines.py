@@ -84,6 +84,10 @@ def perform(p: Parse, s: Scope, gap: Parse | None = None) -> list[ir.Act]:
             if q.without_tags:
                 raise NotMeantError
             args[role.name], tags = amount_in(q, s), tags | q.tags
+            # After "Draw a card", "it" may be the card that was moved.
+            noun = s.words.nouns.get(s.words.keys(role.unit))
+            if noun and noun.sort == "kind" and noun.type & s.words.zoned:
+                s.draft.made = Mention(ir.NOBODY, noun.type, slot.text, args[role.name] != ir.ONE, possessor=True)
         elif "divided" in p.phrase.elements and routine.amount is not None and index > routine.amount:
             amount = routine.roles[routine.amount].name
             args[role.name], args[amount] = divided(p, s, args[amount], slot, role.type)

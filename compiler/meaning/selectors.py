@@ -186,6 +186,9 @@ def others(p: Parse, s: Scope, member: Mention) -> ir.Expr:
     """Not the last thing of that kind mentioned, or else neither this nor you."""
     earlier = [m for m in s.mentions if m.type & member.type and m.value != member.value]
     earlier = [m for m in earlier if m.sentence < s.sentence or m.position < p.start]
+    earlier = [m for m in earlier if m.sentence == s.sentence or not s.in_ruling]
+    if s.measured_from and (reference := noun_phrase(s.measured_from, s.fork()).known) and reference.type & member.type:
+        earlier = [reference]
     excluded = earlier[-1:] or [m for m in (s.this, s.you) if m and m.type & member.type]
     if not excluded:
         raise mismatch(p, f"'{p.text}' is other than nothing: none has been mentioned.", "Leave 'other' out.")
@@ -293,7 +296,11 @@ def neighbour(p: Parse, s: Scope) -> NounPhrase:
     if description.how:
         raise NotMeantError
     origin = p.get("things") or p.get("possessive")
-    start = thing(origin, s, description.type) if origin else who_you_are(p, s).value
+    subject = s.subject.mention if s.subject else None
+    if origin:
+        start = thing(origin, s, description.type)
+    else:
+        start = (actor(p, s) if subject and subject.type & description.type else who_you_are(p, s)).value
     # The ring runs all the way round, so "the next non-X player" skips those that do not fit.
     description.base = ir.Field(start, p.arg)
     first = ir.Pick(description.items(), "first", ir.ONE, ir.ONE, ir.NOBODY, p.text)

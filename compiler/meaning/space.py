@@ -135,7 +135,8 @@ def nearest(p: Parse, s: Scope, description: Description) -> None:
 
 @builder
 def the_nearest(p: Parse, s: Scope) -> NounPhrase:
-    description: Description = s.build(p["described"])
+    with s.setting(measured_from=p["things"]):
+        description: Description = s.build(p["described"])
     nearest(p, s, description)
     return NounPhrase(p, "the", description)
 

@@ -9,7 +9,7 @@ from ...dsl.parser import parse_inside
 from .. import ir
 from ..matcher import Parse
 from ..program import GAME, GAME_ITEM, NUMBER, Attribute, Type
-from ..references import NounPhrase, candidates, doer, fix, hoist, noun_phrase
+from ..references import NounPhrase, candidates, doer, fix, hoist, noun_phrase, spread
 from ..references import you as who_you_are
 from ..scope import Mention, NotMeantError, Scope, builder, has_word, mismatch
 from ..text import as_parts, body_effect
@@ -174,6 +174,9 @@ def lasting_verb(p: Parse, s: Scope) -> ir.Effect:
                 bearers = _bearers(phrase, s, text)
             s.draft.targets += subject.draft.targets
             subject.mention = s.mentions[-1] if phrase.antecedent else phrase.known
+        # "Until its next turn" is a time of each one's own.
+        if subject and subject.mention and any(part.phrase.builder == "pronoun" for part in p["duration"].walk()):
+            bearers = _fixed(spread(subject.mention, s), s, s.fresh(), p)
         standing = sequence(_about(bearers, s, text))
     return make_lasting(p, s, standing, s.build(p["duration"]))
 
