@@ -37,8 +37,10 @@ def bounded(op: str, amount: ir.Expr, unit: str, r: Reader) -> str:
     text = r.tight(amount)
     if op == "=" and amount == ir.ZERO:
         return f"no {r.unit(unit)}" if unit else "0"
-    if " " in text and unit:
+    if unit and (" " in text or isinstance(amount, ir.Call)):
         noun = r.unit(unit)
+        if op == "=":
+            return f"{noun} equal to {text}"
         many, fewer = ("many", "fewer") if ends_in_s(noun) else ("much", "less")
         if op in ("<", ">"):
             return f"{'more' if op == '>' else fewer} {noun} than {text}"

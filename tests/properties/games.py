@@ -55,7 +55,9 @@ def seeded(examples):
         deadline=None,
         database=None,
         suppress_health_check=list(HealthCheck),
-        phases=(Phase.explicit, Phase.generate, Phase.shrink),
+        # Most examples grow from a seed, which shrinking would spend minutes on and not make simpler.
+        phases=(Phase.explicit, Phase.generate),
+        report_multiple_bugs=False,
     )
 
 

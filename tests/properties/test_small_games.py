@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from fractions import Fraction
-from itertools import product
+from itertools import combinations, product
 
 import pytest
 from hypothesis import given, reject
@@ -22,17 +22,27 @@ def filled(*templates):
     return st.builds(lambda template, chosen: template.format(*chosen), st.sampled_from(templates), numbers)
 
 
+# The rules of one group meet at the same moment, so that their order matters.
+RIVALS = [
+    (
+        "At the start of each round, each player gains {} coins.",
+        "At the start of each round, each player loses half their coins, rounded down.",
+        "At the start of each round, the player with the most coins gains 1d2 coins.",
+    ),
+    (
+        "If a piece would take harm, reduce that harm by {}.",
+        "If a piece would take harm, double that harm.",
+        "If a player would take harm, they may lose 1 coin. If they do, reduce that harm to 1.",
+    ),
+    (
+        "Whenever a player takes harm, that player loses {} coins.",
+        "Whenever a player takes harm, double that player's coins.",
+        "Whenever a piece takes harm, each player gains 1d2 coins.",
+    ),
+]
+RIVAL_PAIRS = st.sampled_from([pair for group in RIVALS for pair in combinations(group, 2)])
 RULES = filled(
-    "At the start of each round, each player gains {} coins.",
-    "At the start of each round, each player loses half their coins, rounded down.",
-    "At the start of each round, the player with the most scars gains 1d2 coins.",
-    "If a piece would take harm, reduce that harm by {}.",
-    "If a piece would take harm, double that harm.",
-    "If a player would take harm, they may lose 1 coin. If they do, prevent that harm.",
     "If a tired player would gain coins, they gain 1 scar instead.",
-    "Whenever a beast takes harm, each player gains 1d2 coins.",
-    "Whenever a player takes harm, that player loses {} coins.",
-    "Whenever a player takes harm, double that player's coins.",
     "The first time a player gains coins each round, the game gains {} omens.",
     "Once per round, whenever a player loses coins, that player takes 1 harm.",
     "As soon as a piece has {} or more scars, it becomes tired.",
@@ -42,14 +52,12 @@ RULES = filled(
     "Tired players can't lose coins.",
 )
 DEEDS = filled(
-    "Ana takes {} harm.",
     "Ana takes 1d3 harm.",
-    "Rex takes 1d2 harm from Ana.",
+    "Ana takes {} harm. Rex takes 1d2 harm from Ana.",
     "A random player takes {} harm.",
-    "Ben gains {} coins.",
-    "Ana gains unknown(1..2) coins.",
-    "Ana may lose 1 coin.",
-    "Shuffle Ana's deck. Ana draws 1 card.",
+    "Ana gains unknown(1..2) coins. Ana takes 2 harm.",
+    "Ana may lose 1 coin. Ana takes {} harm.",
+    "Shuffle Ana's deck. Ana draws 1 card. Ana takes {} harm.",
 )
 CLAIMS = filled(
     "Ana has {} or more scars",
@@ -65,12 +73,12 @@ CARD_TEXT = st.sampled_from([each for each in SENTENCES if not re.search(r"(?i)t
 @st.composite
 def small_games(draw):
     """The blocks of a game with one ruling."""
-    rules = draw(st.lists(RULES, min_size=1, max_size=3))
+    rules = [*(draw(filled(each)) for each in draw(RIVAL_PAIRS)), draw(RULES)]
     blocks = re.split(r"\n+(?=\S)", WORKSHOP.replace("order: otherwise as the players choose", "").strip())
-    blocks += [f"rule Law {name}:\n    {text}" for name, text in zip("XYZ", rules, strict=False)]
+    blocks += [f"rule Law {name}:\n    {text}" for name, text in zip("XYZ", rules, strict=True)]
     blocks += draw(st.sampled_from([[], ["order: Probe, then Law X"], ["order: otherwise as the players choose"]]))
     blocks.append(f"card Probe:\n    {draw(CARD_TEXT)}")
-    deeds, claim = " ".join(draw(st.lists(DEEDS, min_size=1, max_size=2))), draw(CLAIMS)
+    deeds, claim = draw(DEEDS), draw(CLAIMS)
     blocks.append(
         f"ruling \"So?\":\n    given: {SITUATION} Key is a Probe in Ana's hand. Key's price is 0.\n"
         f"    when: A round starts. Ana plays Key. {deeds} The round ends.\n    then: {claim}."
@@ -95,10 +103,12 @@ def conclusions(trial):
     return answer.verdict, answer.probability, answer.bounds, odds, trial.result().status, ends
 
 
-@seeded(16)
+@seeded(14)
 @given(small_games(), st.randoms(use_true_random=True))
 def test_reordering_declarations_changes_no_verdict(blocks, random):
-    assert conclusions(trial_of(random.sample(blocks, len(blocks)))) == conclusions(trial_of(blocks))
+    # One order and its reverse have every pair of declarations both ways round.
+    shuffled = random.sample(blocks, len(blocks))
+    assert conclusions(trial_of(shuffled)) == conclusions(trial_of(shuffled[::-1]))
 
 
 def check_merging(blocks):
