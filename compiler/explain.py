@@ -103,7 +103,7 @@ def look_up(compiled: Compiled, name: str) -> list[tuple[Block, Declared]]:
     def keys(words: str) -> tuple[str, ...]:
         return tuple(key for key in compiled.words.keys(words) if key not in ("a", "the"))
 
-    if found := [(block, each) for block, each, names in known if text.casefold() in map(str.casefold, names)]:
+    if found := [(block, each) for block, each, names in known if text.casefold() in map(_bare, names)]:
         return found
     wanted = keys(text)
     for names_of in (_names, _short_names) if wanted else ():
@@ -118,6 +118,10 @@ def look_up(compiled: Compiled, name: str) -> list[tuple[Block, Declared]]:
         some = listed(repr(block.title) for block, _, _ in known[:3])
         advice = f"Give the name of a card, rule or other declaration{f', such as {some}' if known else ''}."
     raise RulewrightError(f"{compiled.program.title} has nothing called '{text}' to read back. {advice}")
+
+
+def _bare(name: str) -> str:
+    return " ".join(name.split()).strip('"“”').casefold()
 
 
 def _names(block: Block, declared: Declared) -> list[str]:
