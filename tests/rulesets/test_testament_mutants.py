@@ -1,6 +1,6 @@
 """Testament's rulings have teeth: break the rules in one small way, and some ruling stops passing.
 
-A seeded sample runs by default. Set ALL_MUTANTS=1 and pass -s to run every mutant and list the survivors.
+A seeded sample runs by default. Set MUTANTS to a larger number, or to all, and pass -s to list the survivors.
 """
 
 import os
@@ -98,7 +98,8 @@ def test_four_in_five_mutants_fail_a_ruling():
     rulings = baseline(compiled)
     mutants = list(mutants_of(sources, compiled.program))
     random.Random(SEED).shuffle(mutants)
-    wanted = len(mutants) if os.environ.get("ALL_MUTANTS") else SAMPLE
+    asked = os.environ.get("MUTANTS", SAMPLE)
+    wanted = len(mutants) if asked == "all" else max(int(asked), SAMPLE)
     caught, survivors = 0, []
     for mutant in mutants:
         verdict = is_caught(mutant, sources, rulings)
