@@ -21,7 +21,7 @@ from .situations import Situation, title, value_fact
 from .staging import stage
 from .state import GONE
 
-STATES, STEPS = 400, 12_000
+STATES, STEPS = 150, 4000
 # How a situation ends: for each thing that could be said of it, a sentence, or None for "as declared".
 Ending = frozenset[tuple[tuple[str, ...], str]]
 
@@ -114,7 +114,8 @@ class Observer:
     def __init__(self, machine: Machine, situation: Situation) -> None:
         self.machine, self.situation = machine, situation
         run = stage(situation.ruling(), machine)
-        run.session.steps_left, run.step_limit, run.session.blocked = STEPS, STEPS // 3, set()
+        run.session.steps_left, run.step_limit, run.session.blocked = STEPS, STEPS // 2, set()
+        run.session.one_value = True
         run.stack[0].code.steps.append(self._mark)
         assert run.stack[0].code.flow is not None
         run.stack[0].code.flow.append((frozenset(), frozenset(), []))
@@ -127,7 +128,7 @@ class Observer:
     def observe(self) -> Observation:
         graph, stops = self.graph, [end.stopped for end in self.graph.ends if end.stopped]
         seen = Observation(
-            [], set(), set(self.session.fired), STEPS - self.session.steps_left + 20 * len(graph.vertices)
+            [], set(), set(self.session.fired), STEPS - self.session.steps_left + 40 + 5 * len(graph.vertices)
         )
         seen.is_complete = all(stop.status in ("situation", "illegal") for stop in stops)
         if self.session.unsettled_start or any(stop.status in ("situation", "illegal") for stop in stops):

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import replace
 
+import networkx
+
 from ..compiler import ir
 from ..compiler.abilities import Ability
 from ..compiler.build import Compiled
@@ -180,7 +182,7 @@ def _witness(
 
 
 def _merged(findings: list[Diagnostic]) -> list[Diagnostic]:
-    """Several lines of the same rules make one finding; so do many that each conflict with one crowded window."""
+    """Several lines of the same rules make one finding."""
     kept: dict[Hashable, Diagnostic] = {}
     for finding in findings:
         is_pair = finding.code in ("order-conflict", "permission-conflict", "trigger-loop")
@@ -191,7 +193,23 @@ def _merged(findings: list[Diagnostic]) -> list[Diagnostic]:
                 span for span in dict.fromkeys((*first.related, finding.span, *finding.related)) if span != first.span
             )
             kept[key] = replace(first, related=places, rules=tuple(dict.fromkeys(first.rules + finding.rules)))
-    return [*kept.values()]
+    return _by_window([*kept.values()])
+
+
+def _by_window(findings: list[Diagnostic]) -> list[Diagnostic]:
+    """Where many rules all get in one another's way, the want of one order is one finding."""
+    pairs = [each for each in findings if each.code == "order-conflict" and each.witness]
+    graph: networkx.Graph[str] = networkx.Graph((each.rules[0], name) for each in pairs for name in each.rules)
+    for names in networkx.connected_components(graph):
+        first, *others = (each for each in pairs if each.rules[0] in names)
+        if len(others) >= _MOST_NAMED:
+            rules = tuple(dict.fromkeys(name for each in (first, *others) for name in each.rules))
+            places = dict.fromkeys(span for each in (first, *others) for span in (each.span, *each.related))
+            message = f"{first.message} So do {len(others)} more pairs of {_some(rules)}."
+            hint = f"{first.hint}\nOr settle them all with: order: otherwise as the players choose"
+            whole = replace(first, message=message, hint=hint, rules=rules, related=tuple(places)[1:])
+            findings = [whole if each is first else each for each in findings if each not in others]
+    return findings
 
 
 def _notes(doubts: Sequence[Suspect]) -> list[Diagnostic]:

@@ -105,6 +105,8 @@ class Session:
     fired: dict[Block, None] = field(default_factory=dict)
     consulted: dict[Block, None] = field(default_factory=dict)
     # For a witness: whether the situation was open or already over, and which text a "can't" has stopped.
+    # The search tries each unknown at one value only; the witness that it finds is then run at them all.
+    one_value: bool = False
     unsettled_start: bool = False
     blocked: set[tuple[Span, Any]] | None = None
 
@@ -215,6 +217,8 @@ class Run:
         if len(decision.options) == 1:
             return 0
         if decision.fact not in self.world.facts:
+            if decision.kind == "unknown" and self.session.one_value:
+                return len(decision.options) // 2
             raise UndecidedError(decision)
         return self.world.facts[decision.fact]
 

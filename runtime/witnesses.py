@@ -26,8 +26,8 @@ from .staging import stage
 from .state import Cluster
 
 # Situations for each suspect in each round, and steps for the whole search.
-ROUNDS, STEPS = (6, 24, 70, 200), 200_000
-MOST_EXHAUSTIVE, _SHRINKS = 1500, 120
+ROUNDS, STEPS = (6, 24, 70, 200), 400_000
+MOST_EXHAUSTIVE, _SHRINKS, _MOST_HUNTS = 700, 60, 400
 
 
 def key_of(suspect: Suspect) -> Hashable:
@@ -49,6 +49,7 @@ class Hunt:
     best: list[Situation] = field(default_factory=list)
     score: int = -1
     tried: int = 0
+    credit: float = 0
     is_cleared: bool = False
     all_complete: bool = True
 
@@ -71,12 +72,16 @@ class Search:
         self._words = {word.lower() for word in compiled.words.grammar.spellings.values()}
 
     def run(self) -> None:
+        for key in [*self.suspects][:_MOST_HUNTS]:
+            self.hunt(key)
+        self._try_rulings()
         for at, quota in enumerate(ROUNDS):
-            for key in self.suspects:
-                if self.steps_left > 0 and not self.is_confirmed(key):
-                    self._pursue(key, quota)
-            if at == 0:
-                self._try_rulings()
+            waiting = [key for key in self.hunts if not self.is_confirmed(key)]
+            # Pairs to order are many and often confirm one another, so the other suspects get larger shares.
+            weights = {key: 1 if self.suspects[key].code == "order-conflict" else 4 for key in waiting}
+            share = self.steps_left / max(1, sum(weights.values())) / (len(ROUNDS) - at)
+            for key in waiting:
+                self._pursue(key, quota, share * weights[key])
         for key, hunt in self.hunts.items():
             if not self.is_confirmed(key) and hunt.all_complete and hunt.tried >= sum(ROUNDS):
                 hunt.is_cleared = self._exhaust(key, hunt)
@@ -106,7 +111,8 @@ class Search:
         key = situation.key()
         if key not in self._seen:
             self._seen[key] = observe(self.machine, situation)
-            self.steps_left -= self._seen[key].steps
+            # A step costs more in a game with more standing text.
+            self.steps_left -= self._seen[key].steps * (1 + len(self.machine.abilities) // 40)
         return self._seen[key]
 
     def _involved(self, key: Hashable, evidence: Evidence) -> tuple[Unit, ...]:
@@ -138,12 +144,14 @@ class Search:
         if score == hunt.score >= 0:
             hunt.best = [*hunt.best[-11:], situation]
 
-    def _pursue(self, key: Hashable, quota: int) -> None:
+    def _pursue(self, key: Hashable, quota: int, allowance: float) -> None:
         hunt = self.hunt(key)
+        hunt.credit += allowance
         sampler, dice = hunt.sampler, hunt.sampler.dice
         for _ in range(quota):
-            if self.is_confirmed(key) or self.steps_left < 0:
+            if self.is_confirmed(key) or self.steps_left < 0 or hunt.credit < 0:
                 return
+            before = self.steps_left
             if hunt.best and hunt.tried > 2 and dice.random() < 0.6:
                 situation = dice.choice(hunt.best)
                 for _ in range(dice.choice((1, 1, 2, 3))):
@@ -152,6 +160,7 @@ class Search:
                 situation = sampler.fresh(min(hunt.tried, dice.randint(1, 8)))
             hunt.tried += 1
             seen = self._try(hunt, situation)
+            hunt.credit -= before - self.steps_left
             hunt.all_complete &= seen.is_complete
             self._note(key, hunt, situation, seen)
 
@@ -165,12 +174,13 @@ class Search:
     def _try_rulings(self) -> None:
         for situation in self._from_rulings() if self.hunts else ():
             waiting = [key for key in self.hunts if not self.is_confirmed(key)]
-            if not waiting or self.steps_left < STEPS // 3:
+            if not waiting or self.steps_left < STEPS // 2:
                 return
             seen = self._observe(situation)
             for key in waiting:
                 hunt = self.hunts[key]
-                if key in seen.met or {block_of(unit) for unit in hunt.suspect.units} <= seen.fired:
+                is_near = hunt.score < 0 and {block_of(unit) for unit in hunt.suspect.units} <= seen.fired
+                if (key in seen.met or is_near) and not self.is_confirmed(key):
                     legal = hunt.sampler.made_legal(situation)
                     self._note(key, hunt, legal, self._try(hunt, legal))
 
