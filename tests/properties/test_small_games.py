@@ -96,10 +96,17 @@ def trial_of(blocks, merge=True):
     return trial
 
 
+def table(end):
+    """Things, values and zones. Cards in an unsettled order also record a line number, which is left out."""
+    things, values, zones = end.state[:3]
+    held = {(place, tuple(each if isinstance(each, str) else each[:2] for each in items)) for place, items in zones}
+    return things, values, frozenset(held)
+
+
 def conclusions(trial):
     answer = trial.answer()
     odds = trial.odds.bounds(*[lambda end: int(end.marks == (True,))] * 2)
-    ends = {(end.marks, end.state[:3], bool(end.stopped)) for end in trial.ends}
+    ends = {(end.marks, table(end), bool(end.stopped)) for end in trial.ends}
     return answer.verdict, answer.probability, answer.bounds, odds, trial.result().status, ends
 
 
