@@ -83,7 +83,7 @@ def derived_text(random, grid):
     return deriver(grid).vary(sample, "sentence", random, partial(card_parts, compiled=workshop(grid)))
 
 
-@seeded(40)
+@seeded(30)
 @given(st.sampled_from([False, False, False, True]), RANDOMS)
 def test_derived_card_text_reads_back_and_runs(grid, random):
     compiled = compile_text(probe_game(derived_text(random, grid), grid))

@@ -18,6 +18,7 @@ SAME_MEANING = [
     ("you yourself", r"(^|[.,:] |and )_", "a command is addressed to you"),
     ("it he she they him her them this", r"(^|[.,:] |and )_", "it repeats the subject, or the verb needs none"),
     ("exactly", r"_ ", "a number of things to pick, gain or compare with is already exact"),
+    ("only", r"_ (\d|an? )", "'only 1' is exactly 1"),
     ("more extra additional", r"(\d|\ban?|many) _ ", "what is gained or dealt is always on top of what there was"),
     ("token counter", r"\w _", "tokens are what a counter counts"),
     ("piece thing card Trinket", r"\w _|_ \w", "the thing is of that kind anyway"),
