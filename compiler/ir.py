@@ -103,6 +103,8 @@ class Pick(Expr):
     most: Expr | None
     chooser: Expr
     about: str = _wording()
+    # It says "the", even if a tie-break then makes it a choice, so there must be one.
+    promised: bool = False
 
 
 @_node

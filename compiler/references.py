@@ -258,9 +258,10 @@ def _select(phrase: NounPhrase, s: Scope, pool: ir.Expr | None) -> Mention:
     if how == "choice" and s.draft.mode in ("plain", "claim") and not described.how:
         raise mismatch(p, f"'{p.text}' needs a choice, and nobody is choosing here.", "Write 'each ...' or 'the ...'.")
     who = (described.chooser or chooser(s)) if how == "choice" else ir.NOBODY
-    if s.draft.mode == "claim" and how == "the":
+    promised = bound in ("the", "bare")
+    if s.draft.mode == "claim" and promised:
         least = ir.ZERO
-    picked = ir.Pick(items, how, least, most, who, p.text, span=p.span)
+    picked = ir.Pick(items, how, least, most, who, p.text, promised, span=p.span)
     return replace(whole, value=picked, plural=most != ir.ONE, pool=described.base, picked=how != "the")
 
 

@@ -119,8 +119,11 @@ class Observer:
         run.stack[0].code.steps.append(self._mark)
         assert run.stack[0].code.flow is not None
         run.stack[0].code.flow.append((frozenset(), frozenset(), []))
+        grids = [zone.grid for zones in machine.program.zones.values() for zone in zones if zone.grid]
+        self.size = len(situation.things) + sum(grid.rows * grid.columns for grid in grids)
         self.graph, self.session = Graph(run, states=STATES), run.session
-        self._compared: set[tuple[Any, Any]] = set()
+        self._confirmed: set[Hashable] = set()
+        self._forced: dict[Any, dict[Vertex, frozenset[Ending | None]]] = {}
 
     def _mark(self, run: Run, frame: Frame) -> None:
         run.marks = (frozenset(_facts(run, self.situation).items()),)
@@ -130,6 +133,8 @@ class Observer:
         seen = Observation(
             [], set(), set(self.session.fired), STEPS - self.session.steps_left + 40 + 5 * len(graph.vertices)
         )
+        # A step costs more where there is more standing text, and where there are more things.
+        seen.steps *= 1 + len(self.machine.abilities) // 60 + self.size // 100
         seen.is_complete = all(stop.status in ("situation", "illegal") for stop in stops)
         if self.session.unsettled_start or any(stop.status in ("situation", "illegal") for stop in stops):
             seen.is_legal = False
@@ -198,35 +203,32 @@ class Observer:
         return is_cut and len({end.state for end in ends}) > 1
 
     def _orders(self, vertex: Vertex, decision: Decision) -> Iterator[Evidence]:
+        """Two conflict if running them back to back one way round can end as the other way round cannot."""
         assert decision.parties
         for (one, first), (other, second) in combinations(enumerate(decision.parties), 2):
             pair = first[0], second[0]
-            if (first, second) in self._compared:
-                continue
-            self._compared.add((first, second))
-            branches = []
-            for at, early, late in ((one, first, second), (other, second, first)):
-                endings = (
-                    self._all[vertex.edges[at][2]]
-                    if len(decision.parties) == 2
-                    else self._with_order(early, late)[vertex]
-                )
-                branches.append((decision.options[at], endings))
-            yield Evidence("order-conflict", ("order-conflict", frozenset(pair)), pair, sides=self._sides(*branches))
-            if len(decision.parties) == 2:
-                self._compared.discard((first, second))
+            key = "order-conflict", frozenset(pair)
+            branches = ((one, second), (other, first)) if key not in self._confirmed else ()
+            ends = [(decision.options[at], self._with_next(then)[vertex.edges[at][2]]) for at, then in branches]
+            if sides := self._sides(*ends) if ends else ():
+                self._confirmed.add(key)
+            yield Evidence("order-conflict", key, pair, sides=sides)
 
-    def _with_order(self, early: Any, late: Any) -> dict[Vertex, frozenset[Ending | None]]:
+    def _with_next(self, party: Any) -> dict[Vertex, frozenset[Ending | None]]:
+        """The endings if this goes as soon as it can."""
+
         def allowed(vertex: Vertex, answer: Answer) -> bool:
             parties = vertex.decision.parties if vertex.decision else None
-            return not (parties and early in parties and parties[answer[0]] == late)
+            return not parties or party not in parties or parties[answer[0]] == party
 
-        return self._endings(allowed)
+        if party not in self._forced:
+            self._forced[party] = self._endings(allowed)
+        return self._forced[party]
 
     def _sides(self, *branches: tuple[str, frozenset[Ending | None]]) -> tuple[tuple[str, tuple[str, ...]], ...]:
         """Facts that one way of settling it can bring about and the other cannot, and what the other gives instead."""
         for (name, endings), (other_name, others) in (branches, branches[::-1]):
-            if None in others:
+            if None in others or endings <= others:
                 continue
             rivals = sorted((dict(each) for each in others if each is not None), key=lambda each: sorted(each.items()))
             for ending in sorted(

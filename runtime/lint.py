@@ -34,6 +34,8 @@ _POSSIBLE = {
     "unstated-rounding": "may need a fraction rounded, and does not say how",
 }
 _MOST_NAMED = 6
+# A witness only needs its outcomes to be found, and a part of the graph is enough for that.
+_STATES_TO_VERIFY = 600
 
 
 def lint(compiled: Compiled, machine: Machine) -> list[Diagnostic]:
@@ -92,7 +94,7 @@ def _some(names: Iterable[str]) -> str:
 
 def _results(evidence: Evidence) -> str:
     def clause(facts: Sequence[str]) -> str:
-        text = listed(fact.rstrip(".") for fact in facts)
+        text = listed(fact.rstrip(".") for fact in facts if not all(fact in each for _, each in evidence.sides))
         return "t" + text[1:] if text.startswith(("The ", "There ")) else text
 
     if not any(facts for _, facts in evidence.sides):
@@ -173,7 +175,7 @@ def _witness(
         checks = ["stops: at a tie"]
     lines = [*situation.lines(compiled.program), *stops.get(evidence.code, checks)]
     ruling = compiled.question("\n".join(lines), "witness")
-    if ruling.errors or Trial(ruling, machine).result().status != "passed":
+    if ruling.errors or Trial(ruling, machine, states=_STATES_TO_VERIFY).result().status != "passed":
         return None
     question = f"Is there a {evidence.code} in {_some(finding.rules)}?".replace("a order", "an order").replace(
         "a unst", "an unst"

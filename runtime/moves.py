@@ -13,9 +13,9 @@ from ..compiler.abilities import Ability
 from ..compiler.builtins import CHOOSE, MOVE, PLACE
 from ..compiler.checks.causes import Causes, Unit
 from ..compiler.checks.suspects import Suspect
-from ..compiler.program import GAME, GAME_ID, NUMBER, SQUARE, THE_GAME, Kind, Routine
+from ..compiler.program import GAME, GAME_ID, NUMBER, SQUARE, THE_GAME, Kind, Program, Routine
 from ..dsl.words import add_s, drop_s, listed
-from .situations import Move, Situation
+from .situations import Move, Situation, unit_for
 from .state import Place
 
 if TYPE_CHECKING:
@@ -182,7 +182,7 @@ class Mover:
         if offered:
             effect = ir.Attempt(effect, act.args[0], True)
         text = (
-            _builtin_words(routine, args)
+            _builtin_words(self.program, routine, args)
             if routine.sort == "builtin"
             else _own_words(routine, args, tags, source, offered)
         )
@@ -196,11 +196,11 @@ def _can_be_said(way: Way) -> bool:
     return not is_flow and (way.name == MOVE or not any(role.type == PLACE for role in way.roles))
 
 
-def _builtin_words(routine: Routine, args: Sequence[Any]) -> str:
+def _builtin_words(program: Program, routine: Routine, args: Sequence[Any]) -> str:
     subject, topic = args[0][0], routine.topic
     owner = "the" if subject == THE_GAME else f"{subject}'s"
     if routine.op in ("gain", "lose"):
-        return f"{subject} {routine.op}s {args[1]} {topic}"
+        return f"{subject} {routine.op}s {args[1]} {unit_for(program, topic, args[1])}"
     if routine.op == "move":
         return f"put {subject} into {args[1][0]}" if args[1] else f"remove {subject} from the game"
     if routine.op in ("set", "link"):

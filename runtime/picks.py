@@ -65,7 +65,7 @@ def _pick(node: ir.Pick, machine: Machine) -> Value:
                 raise refuse(
                     run, f"there is {'nothing' if not items else 'too little'}{legal} to be '{about}'", node.span
                 )
-            if how == "the":
+            if node.promised:
                 if run.context.insist:
                     raise StoppedError("situation", f"nothing is '{about}'; bring it in under 'given:'", node.span)
                 raise StoppedError("empty", f"nothing is '{about}', and the rules do not say what then", node.span)

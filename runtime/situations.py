@@ -117,5 +117,9 @@ def value_fact(program: Program, thing: str, name: str, value: Any) -> str:
         )
     if attribute.sort == "number" or value < 0:
         return f"{owner} {name} is {value}."
-    plural = add_s(name.rpartition(" ")[2]).lower() in program.spellings and not ends_in_s(name)
-    return f"{subject} has {value or 'no'} {add_s(name) if plural and value != 1 else name}."
+    return f"{subject} has {value or 'no'} {unit_for(program, name, value)}."
+
+
+def unit_for(program: Program, name: str, amount: int) -> str:
+    is_counted = add_s(name.rpartition(" ")[2]).lower() in program.spellings and not ends_in_s(name)
+    return add_s(name) if is_counted and amount != 1 else name

@@ -148,6 +148,7 @@ def _each(items: Value, var: str, value: Value) -> Callable[[Run, Env], list[tup
         for item in items(run, env):
             env[var] = (item,)
             found.append((item, value(run, env)))
+        run.session.steps_left -= len(found) // 16
         return found
 
     return pairs

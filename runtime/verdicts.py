@@ -8,7 +8,7 @@ from fractions import Fraction
 from ..compiler.program import Ruling, Step
 from ..dsl.words import listed
 from .changes import changes
-from .explore import Graph, Vertex
+from .explore import STATES, Graph, Vertex
 from .machine import Machine
 from .narration import sentence
 from .odds import Odds, Score
@@ -55,9 +55,9 @@ def _between(low: Fraction, high: Fraction) -> str:
 class Trial:
     """One ruling, explored."""
 
-    def __init__(self, ruling: Ruling, machine: Machine, merge: bool = True) -> None:
+    def __init__(self, ruling: Ruling, machine: Machine, merge: bool = True, states: int = STATES) -> None:
         self.ruling, self.program, self.checks = ruling, machine.program, checks(ruling)
-        self.graph = Graph(stage(ruling, machine), merge)
+        self.graph = Graph(stage(ruling, machine), merge, states)
         self.odds = Odds(self.graph)
         self.ends = self.graph.ends
         session = self.graph.start.session
@@ -118,7 +118,7 @@ class Trial:
         unfinished = next((end for end in self.ends if len(end.marks) <= at), None)
         if step.sort == "stops" and step.expected:
             stopped = {end.stopped.status for end in self.ends if end.stopped}
-            stopped |= {vertex.decision.kind for vertex in self.graph.vertices if vertex.decision}
+            stopped.update(vertex.decision.kind for vertex in self.graph.vertices if vertex.decision)
             if step.expected.value in stopped:
                 return "passed", "", None
             if not stopped & {"budget", "depth"}:

@@ -26,8 +26,9 @@ from .staging import stage
 from .state import Cluster
 
 # Situations for each suspect in each round, and steps for the whole search.
-ROUNDS, STEPS = (6, 24, 70, 200), 400_000
-MOST_EXHAUSTIVE, _SHRINKS, _MOST_HUNTS = 700, 60, 400
+ROUNDS, STEPS = (6, 24, 50, 100), 240_000
+_STEPS_PER_SUSPECT = 30_000
+MOST_EXHAUSTIVE, _SHRINKS, _MOST_HUNTS = 300, 40, 400
 
 
 def key_of(suspect: Suspect) -> Hashable:
@@ -67,7 +68,7 @@ class Search:
         self.suspects = {key_of(suspect): suspect for suspect in suspects}
         self.hunts: dict[Hashable, Hunt] = {}
         self.found: dict[Hashable, tuple[Evidence, Situation]] = {}
-        self.steps_left = STEPS
+        self.steps = self.steps_left = min(STEPS, _STEPS_PER_SUSPECT * len(self.suspects))
         self._seen: dict[object, Observation] = {}
         self._words = {word.lower() for word in compiled.words.grammar.spellings.values()}
 
@@ -111,8 +112,7 @@ class Search:
         key = situation.key()
         if key not in self._seen:
             self._seen[key] = observe(self.machine, situation)
-            # A step costs more in a game with more standing text.
-            self.steps_left -= self._seen[key].steps * (1 + len(self.machine.abilities) // 40)
+            self.steps_left -= self._seen[key].steps
         return self._seen[key]
 
     def _involved(self, key: Hashable, evidence: Evidence) -> tuple[Unit, ...]:
@@ -174,7 +174,7 @@ class Search:
     def _try_rulings(self) -> None:
         for situation in self._from_rulings() if self.hunts else ():
             waiting = [key for key in self.hunts if not self.is_confirmed(key)]
-            if not waiting or self.steps_left < STEPS // 2:
+            if not waiting or self.steps_left < self.steps // 3:
                 return
             seen = self._observe(situation)
             for key in waiting:
@@ -192,8 +192,8 @@ class Search:
     def _shrink(self, key: Hashable) -> None:
         evidence, situation = self.found[key]
         sampler = self.hunt(key, Suspect(evidence.code, self._involved(key, evidence))).sampler
-        tries, at = 0, 0
-        while tries < _SHRINKS and at < len(options := [*situation.simpler()]):
+        tries, at, floor = 0, 0, self.steps_left - _STEPS_PER_SUSPECT // 3
+        while tries < _SHRINKS and self.steps_left > floor and at < len(options := [*situation.simpler()]):
             tries += 1
             if sampler.keeps_links(options[at]) and (still := self._shows(sampler, options[at]).get(key)):
                 evidence, situation = still, options[at]

@@ -22,9 +22,14 @@ def _is_the_only_one(items: ir.Expr, program: Program) -> bool:
 def target_suspects(causes: Causes) -> Iterator[Suspect]:
     for unit in causes.units:
         for node in causes.nodes(unit):
-            if not isinstance(node, ir.Pick) or node.how != "the" or _is_the_only_one(node.items, causes.program):
+            if (
+                not isinstance(node, ir.Pick)
+                or not (node.promised or node.how == "the")
+                or _is_the_only_one(node.items, causes.program)
+            ):
                 continue
-            yield Suspect("target-tie", (unit,), span=node.span)
+            if node.how == "the":
+                yield Suspect("target-tie", (unit,), span=node.span)
             pool = node.items
             while isinstance(pool, ir.Extreme):
                 pool = pool.items
