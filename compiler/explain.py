@@ -396,9 +396,10 @@ def template_part(template: Template, compiled: Compiled) -> ir.Part | None:
         s.this, s.running = Mention(ir.THIS, bearer, "this"), False
         use = Parse(words.grammar.phrases[0], parse_line(template.name or "it", block.span).tokens, 0, {})
         try:
-            return expand(use, s, template, slots, (parse_line(filler, block.span),))
+            part = expand(use, s, template, slots, (parse_line(filler, block.span),))
         except TextError:
             continue
+        return part if isinstance(part, ir.Part) else None
     return None
 
 

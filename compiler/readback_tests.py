@@ -203,6 +203,10 @@ def _not(node: ir.Not, r: Reader) -> str:
 def _logic(node: ir.Logic, r: Reader) -> str:
     if sources(node):
         return claim(node, r)
+    match node:
+        # To be among some things is already to exist.
+        case ir.Logic("and", (ir.Compare(">=", ir.Count(items), ir.ONE), ir.Among(same, _) as among)) if same == items:
+            return r.say(among)
     return f" {node.op} ".join(tight(r.say(test)) for test in node.tests) or r.say(ir.Const(node.op == "and"))
 
 
