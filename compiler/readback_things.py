@@ -143,9 +143,11 @@ def how_many(least: ir.Expr, most: ir.Expr | None, r: Reader) -> str:
 
 def picked(node: ir.Pick, r: Reader) -> str:
     """How many of what, with no word of how they are picked."""
+    count = how_many(node.least, node.most, r)
+    promise = "(there must be one)" if node.promised and node.least != ir.ZERO else ""
     if not is_description(node.items, r):
-        return f"{how_many(node.least, node.most, r).removesuffix(' of')} of {r.tight(node.items)}"
-    return f"{how_many(node.least, node.most, r)} {describe(node.items, r).words(r, node.most != ir.ONE)}"
+        return joined(count.removesuffix(" of"), "of", r.tight(node.items), promise)
+    return joined(count, describe(node.items, r).words(r, node.most != ir.ONE), promise)
 
 
 def operand(node: ir.Expr, r: Reader) -> str:
