@@ -29,7 +29,26 @@ class Format(StrEnum):
     JSON = "json"
 
 
-def _many(flag: str, metavar: str, purpose: str) -> Any:
+class CheckFormat(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+    SARIF = "sarif"
+    GITHUB = "github"
+
+
+class GraphKind(StrEnum):
+    TRIGGERS = "triggers"
+    ORDERS = "orders"
+    RESOURCES = "resources"
+
+
+class GraphFormat(StrEnum):
+    SVG = "svg"
+    DOT = "dot"
+    MERMAID = "mermaid"
+
+
+def _flag(flag: str, metavar: str, purpose: str) -> Any:
     return typer.Option(flag, metavar=metavar, help=purpose, show_default=False)
 
 
@@ -37,7 +56,7 @@ Texts = list[str] | None
 GameName = Annotated[
     str, typer.Argument(metavar="GAME", help="A .rules file, a folder with a game.yaml, or a bundled game's name.")
 ]
-Options = Annotated[Texts, _many("--with", "OPTION", "Switch on one of the game's options. May be repeated.")]
+Options = Annotated[Texts, _flag("--with", "OPTION", "Switch on one of the game's options. May be repeated.")]
 Output = Annotated[Format, typer.Option("--format", help="How to write the report.")]
 
 
@@ -59,9 +78,36 @@ def _program(
 
 
 @app.command()
-def check(game: GameName, options: Options = None, output: Output = Format.TEXT) -> Work:
-    """Compile a game and report every fault in its text."""
-    return lambda: commands.check(game, options or (), output is Format.JSON)
+def check(
+    game: GameName,
+    select: Annotated[Texts, _flag("--select", "CODES", "Look only for these, besides errors.")] = None,
+    ignore: Annotated[Texts, _flag("--ignore", "CODES", "Do not look for these.")] = None,
+    save: Annotated[
+        str | None, _flag("--save-witnesses", "FILE", "Write the witnesses to a new file, as rulings.")
+    ] = None,
+    options: Options = None,
+    output: Annotated[CheckFormat, typer.Option("--format", help="How to write the report.")] = CheckFormat.TEXT,
+) -> Work:
+    """Report a game's errors, conflicts and dead ends.
+
+    CODES are codes such as order-conflict, or the groups errors, conflicts and flow, with commas between.
+    """
+    return lambda: commands.check(game, options or (), output.value, select or None, ignore or (), save)
+
+
+@app.command()
+def graph(
+    game: GameName,
+    kind: Annotated[GraphKind, typer.Option("--kind", help="Which graph to draw.")] = GraphKind.TRIGGERS,
+    around: Annotated[str | None, _flag("--around", "NAME", "Draw only what touches this card or rule.")] = None,
+    form: Annotated[
+        GraphFormat | None, typer.Option("--format", help="By default svg, or what the file's name ends in.")
+    ] = None,
+    file: Annotated[str | None, _flag("--output", "FILE", "Write to a new file instead of standard output.")] = None,
+    options: Options = None,
+) -> Work:
+    """Draw a game's triggers, orders or resources, with conflicts marked."""
+    return lambda: commands.graph(game, options or (), kind.value, around, form and form.value, file)
 
 
 @app.command()
@@ -77,13 +123,13 @@ def ask(
     question: Annotated[
         Texts, typer.Argument(metavar="QUESTION", help="A question in your own words, or a ruling's id.")
     ] = None,
-    given: Annotated[Texts, _many("--given", "TEXT", 'What there is: "Ana is a hero with 2 coins."')] = None,
-    when: Annotated[Texts, _many("--when", "TEXT", 'What happens: "Ana takes 3 damage."')] = None,
-    choosing: Annotated[Texts, _many("--choosing", "TEXT", 'Answers to its choices, in order: "yes, Ben"')] = None,
-    rolling: Annotated[Texts, _many("--rolling", "TEXT", 'What its dice show, in order: "6, 2"')] = None,
-    then: Annotated[Texts, _many("--then", "TEXT", "The claim to judge. Without one, outcomes are listed.")] = None,
-    refused: Annotated[Texts, _many("--refused", "TEXT", "The claim that this action is now illegal.")] = None,
-    prefer: Annotated[Texts, _many("--prefer", "TEXT", 'Settle a rule that has two readings: "Rest [card]"')] = None,
+    given: Annotated[Texts, _flag("--given", "TEXT", 'What there is: "Ana is a hero with 2 coins."')] = None,
+    when: Annotated[Texts, _flag("--when", "TEXT", 'What happens: "Ana takes 3 damage."')] = None,
+    choosing: Annotated[Texts, _flag("--choosing", "TEXT", 'Answers to its choices, in order: "yes, Ben"')] = None,
+    rolling: Annotated[Texts, _flag("--rolling", "TEXT", 'What its dice show, in order: "6, 2"')] = None,
+    then: Annotated[Texts, _flag("--then", "TEXT", "The claim to judge. Without one, outcomes are listed.")] = None,
+    refused: Annotated[Texts, _flag("--refused", "TEXT", "The claim that this action is now illegal.")] = None,
+    prefer: Annotated[Texts, _flag("--prefer", "TEXT", 'Settle a rule that has two readings: "Rest [card]"')] = None,
     every: Annotated[bool, typer.Option("--all", help="Trace every listed outcome, not just the first few.")] = False,
     options: Options = None,
     output: Output = Format.TEXT,

@@ -2,20 +2,27 @@
 
 from __future__ import annotations
 
+import io
 import sys
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ..dsl.diagnostics import RulewrightError
 from .encoding import as_data, to_json
 from .findings import working_on
 from .page import Page
 from .readings import show_explanation
 from .replies import show_answer, show_no_match
-from .reports import show_check, show_findings, show_test
+from .reports import check_summary, show_check, show_findings, show_test
+from .saving import need_new, save_new
+from .wording import count
 
 if TYPE_CHECKING:
     from .loaded import LoadedGame
     from .posing import Part
+
+_FORM_OF_SUFFIX = {"": "svg", ".svg": "svg", ".dot": "dot", ".gv": "dot", ".mmd": "mermaid", ".mermaid": "mermaid"}
 
 
 def _load(name: str, options: Sequence[str]) -> LoadedGame:
@@ -37,16 +44,57 @@ def _report(as_json: bool, data: object, show: Callable[[Page], None], warnings:
     page.write()
 
 
-def check(name: str, options: Sequence[str], as_json: bool) -> int:
+def check(
+    name: str, options: Sequence[str], form: str, select: Sequence[str] | None, ignore: Sequence[str], save: str | None
+) -> int:
+    if save is not None:
+        need_new(save)
     game = _load(name, options)
-    report = game.check()
-    _report(
-        as_json,
-        {"ok": report.ok, **as_data(report)},
-        lambda page: show_check(page, game.sources.title, report),
-        game.emptiness(),
-    )
+    report, title = game.check(select, ignore), game.sources.title
+    witnesses = [finding.witness for finding in report.findings if finding.witness]
+    if save is not None and witnesses:
+        save_new(save, "\n".join(witnesses))
+
+    def show(page: Page) -> None:
+        show_check(page, title, report)
+        if save is not None:
+            saved = f"Saved {count(len(witnesses), 'ruling')} in {save}."
+            page.say(saved if witnesses else f"There are no witnesses, so {save} was not written.")
+
+    if form in ("sarif", "github"):
+        from .annotations import github, sarif
+
+        summary = " ".join([*game.emptiness(), check_summary(title, report)])
+        print(to_json(sarif(report, summary)) if form == "sarif" else "\n".join(github(report, summary)), flush=True)
+    else:
+        _report(form == "json", {"ok": report.ok, **as_data(report)}, show, game.emptiness())
     return 0 if report.ok else 1
+
+
+def graph(name: str, options: Sequence[str], kind: str, around: str | None, form: str | None, file: str | None) -> int:
+    from .drawing import FORMS
+    from .graphs import picture_of
+
+    if file is not None:
+        need_new(file)
+    form = form or _FORM_OF_SUFFIX.get(Path(file or "").suffix.lower())
+    if form is None:
+        raise RulewrightError(f"{file} does not end in .svg, .dot or .mmd. Rename it, or give --format.")
+    game = _load(name, options)
+    with working_on(name):
+        text = FORMS[form](picture_of(game, kind, around))
+    if file is not None:
+        save_new(file, text)
+    else:
+        # All three forms are UTF-8, whatever the terminal's encoding is.
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(encoding="utf-8")
+        print(text, end="", flush=True)
+    page = Page(sys.stderr)
+    for warning in game.warnings():
+        page.say(warning, lead=("warning: ", "bold yellow"))
+    page.write()
+    return 0
 
 
 def test(name: str, options: Sequence[str], as_json: bool) -> int:

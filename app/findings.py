@@ -4,9 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 from ..dsl.diagnostics import Diagnostic, RulewrightError, Span
 from .results import Finding, Location
+
+if TYPE_CHECKING:
+    from ..compiler.program import Program
 
 
 class UncompiledError(RulewrightError):
@@ -32,7 +36,7 @@ def working_on(what: str) -> Iterator[None]:
         raise
 
 
-def to_findings(diagnostics: Iterable[Diagnostic], texts: Mapping[str, str]) -> tuple[Finding, ...]:
+def to_findings(diagnostics: Iterable[Diagnostic], texts: Mapping[str, str], program: Program) -> tuple[Finding, ...]:
     from ..dsl.parser import split_lines
 
     lines: dict[str, list[str]] = {}
@@ -41,7 +45,9 @@ def to_findings(diagnostics: Iterable[Diagnostic], texts: Mapping[str, str]) -> 
         if span.file not in lines:
             lines[span.file] = split_lines(texts.get(span.file, ""))
         text = "".join(lines[span.file][span.line - 1 : span.line])
-        return Location(span.file, span.line, span.column, span.end, text)
+        block = program.block_at(span)
+        named = (block.title, block.source) if block else ()
+        return Location(span.file, span.line, span.column, span.end, text, *named)
 
     return tuple(
         Finding(
@@ -51,6 +57,8 @@ def to_findings(diagnostics: Iterable[Diagnostic], texts: Mapping[str, str]) -> 
             each.hint,
             each.rules,
             tuple(locate(span) for span in dict.fromkeys((each.span, *each.related)) if span.file in texts),
+            each.status,
+            each.witness,
         )
         for each in diagnostics
     )

@@ -31,9 +31,13 @@ class Game:
     def title(self) -> str:
         return self._loaded.sources.title
 
-    def check(self) -> CheckReport:
-        """Report every fault in the game's text."""
-        return self._loaded.check()
+    def check(self, select: Text = None, ignore: Text = None) -> CheckReport:
+        """Report compile errors, conflicts and faults of flow.
+
+        `select` and `ignore` take codes, or the groups "errors", "conflicts" and "flow". Errors are always reported,
+        and `select="errors"` looks for nothing else, which is quick. Raises RulewrightError for an unknown code.
+        """
+        return self._loaded.check(None if select is None else _each(select), _each(ignore))
 
     def test(self) -> RulingsReport:
         """Run every ruling."""

@@ -12,10 +12,11 @@ from ..compiler.build import compile_game
 from ..dsl.diagnostics import Diagnostic, RulewrightError
 from ..dsl.parser import parse
 from ..dsl.sources import read_game
+from .checking import check, chosen_codes
 from .findings import UncompiledError, to_findings, working_on
 from .matching import Finder
 from .posing import FILE, Part, Posed
-from .results import Answer, CardCount, CheckReport, Finding, RulingsReport
+from .results import Answer, CheckReport, Finding, RulingsReport
 from .wording import count
 
 if TYPE_CHECKING:
@@ -37,7 +38,7 @@ class LoadedGame:
         self.texts = self.sources.files | dict(filter(None, [self.sources.manifest]))
 
     @cached_property
-    def _machine(self) -> Machine:
+    def machine(self) -> Machine:
         from ..runtime.machine import Machine
 
         with working_on(self.name):
@@ -47,14 +48,13 @@ class LoadedGame:
     def _finder(self) -> Finder:
         return Finder(self.compiled)
 
-    def check(self) -> CheckReport:
+    def check(self, select: Sequence[str] | None = None, ignore: Sequence[str] = ()) -> CheckReport:
+        codes = chosen_codes(select, ignore)
         with working_on(self.name):
-            findings = to_findings(self.compiled.diagnostics(), self.texts)
-        cards = [block for block in self.compiled.program.blocks if block.sort == "card"]
-        return CheckReport(CardCount(len(cards), sum(block.understood for block in cards)), findings)
+            return check(self, codes)
 
     def errors(self) -> tuple[Finding, ...]:
-        return tuple(finding for finding in self.check().findings if finding.severity == "error")
+        return tuple(finding for finding in self.check(select=()).findings if finding.severity == "error")
 
     def test(self) -> RulingsReport:
         from ..runtime.verdicts import run_ruling
@@ -63,7 +63,7 @@ class LoadedGame:
         results = []
         for entry in self.compiled.ruling_entries:
             with working_on(_named(entry)):
-                results.append(run_ruling(self.compiled.ruling(entry), self._machine))
+                results.append(run_ruling(self.compiled.ruling(entry), self.machine))
         return RulingsReport(tuple(results), errors)
 
     def emptiness(self) -> tuple[str, ...]:
@@ -101,7 +101,7 @@ class LoadedGame:
             ruling = self.compiled.ruling(entry)
             if ruling.errors:
                 raise self._uncompiled(f'The ruling "{ruling.question}" does not compile.', ruling.errors, {})
-            return answer(ruling, tuple(entry.lines), self.compiled, self._machine)
+            return answer(ruling, tuple(entry.lines), self.compiled, self.machine)
 
     def _pose(self, parts: Sequence[Part]) -> Answer:
         from .answers import answer
@@ -112,10 +112,10 @@ class LoadedGame:
             if ruling.errors:
                 errors = tuple(map(posed.diagnostic, ruling.errors))
                 raise self._uncompiled("The question does not compile.", errors, posed.typed)
-            found = answer(ruling, parse(posed.text, FILE), self.compiled, self._machine)
+            found = answer(ruling, parse(posed.text, FILE), self.compiled, self.machine)
         return replace(found, outcomes=tuple(map(posed.outcome, found.outcomes)))
 
     def _uncompiled(self, lead: str, errors: tuple[Diagnostic, ...], typed: dict[str, str]) -> UncompiledError:
         details = [f"{each.span}: {each.message} {each.hint}".rstrip() for each in errors]
         message = "\n".join([" ".join([lead, *self.warnings()]), *details])
-        return UncompiledError(message, errors, to_findings(errors, self.texts | typed))
+        return UncompiledError(message, errors, to_findings(errors, self.texts | typed, self.compiled.program))

@@ -18,14 +18,15 @@ _STATUSES = {"passed": "green", "failed": "bold red", "inconclusive": "bold yell
 _BEFORE, _MARKED, _AFTER = 70, 120, 40
 
 
-def _excerpt(page: Page, place: Location, width: int, style: str) -> None:
+def _excerpt(page: Page, place: Location, width: int, style: str, cited: str) -> None:
     start = min(max(place.column - 1, 0), len(place.text))
     end = min(max(place.end_column - 1, start + 1), start + _MARKED)
     before, marked, after = place.text[:start].lstrip(), place.text[start:end], place.text[end:]
     before = "..." + before[-_BEFORE:] if len(before) > _BEFORE + 3 else before
     after = after[:_AFTER] + "..." if len(after) > _AFTER + 3 else after
     is_typed = place.file.startswith("--")
-    page.say(f"in {place.file}" if is_typed else f"{place.file}:{place.line}:{place.column}", lead="  ", wrap=False)
+    where = f"in {place.file}" if is_typed else f"{place.file}:{place.line}:{place.column}"
+    page.say(where, (f"  [{cited}]" if cited else "", "dim"), lead="  ", wrap=False)
     number = "" if is_typed else place.line
     page.say(before, (marked, style), after, lead=(f"  {number:>{width}} | ", "dim"), wrap=False)
     marks = " " * cell_len(page.shown(before)) + "^" * max(cell_len(page.shown(marked)), 1)
@@ -42,19 +43,39 @@ def show_findings(page: Page, findings: Sequence[Finding]) -> None:
             page.say(line, lead="  ")
         width = max((len(str(place.line)) for place in finding.locations), default=0)
         for place in finding.locations:
-            _excerpt(page, place, width, style)
+            is_cited = finding.severity != "error" and finding.code != "unused-waiver"
+            _excerpt(page, place, width, style, "; ".join(filter(None, (place.rule, place.source))) * is_cited)
         for at, line in enumerate(finding.hint.splitlines()):
             page.say(line, lead=("        " if at else "  hint: ", "cyan"))
+        if finding.witness:
+            page.say(("witness:", "cyan"), lead="  ")
+            for line in finding.witness.rstrip("\n").split("\n"):
+                page.say(line, lead="    ", wrap=False)
         page.gap()
+
+
+def _tally(report: CheckReport) -> str:
+    found = Counter(finding.severity for finding in report.findings)
+    faults = [count(found[severity], severity) for severity in _SEVERITIES if found[severity]]
+    return ", ".join([*(faults or ["no findings"]), *[f"{report.waived:,} waived"] * bool(report.waived)])
+
+
+def _coverage(report: CheckReport) -> str:
+    cards = f"{report.cards.understood:,} of {count(report.cards.total, 'card')} understood"
+    unread = f"{count(len(report.unchecked), 'block')} not understood, and so not checked"
+    parts = [cards] * bool(report.cards.total) + [unread if report.unchecked else "no rules text left unread"]
+    if report.skipped:
+        parts.append(f"{count(len(report.skipped), 'check')} switched off")
+    return "; ".join(parts)
+
+
+def check_summary(title: str, report: CheckReport) -> str:
+    return f"{title}: {_tally(report)}; {_coverage(report)}."
 
 
 def show_check(page: Page, title: str, report: CheckReport) -> None:
     show_findings(page, report.findings)
-    found = Counter(finding.severity for finding in report.findings)
-    faults = ", ".join(count(found[severity], severity) for severity in _SEVERITIES if found[severity])
-    cards = f"{report.cards.understood:,} of {count(report.cards.total, 'card')} understood"
-    verdict = (faults or "no errors", "green" if report.ok else "bold red")
-    page.say(f"{title}: ", verdict, f"; {cards if report.cards.total else 'no cards'}.")
+    page.say(f"{title}: ", (_tally(report), "green" if report.ok else "bold red"), f"; {_coverage(report)}.")
 
 
 def show_trace(page: Page, outcome: Outcome, indent: str) -> None:

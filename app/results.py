@@ -10,13 +10,18 @@ from ..runtime.results import Dependency, Outcome, RulingResult, Status, Verdict
 
 @dataclass(frozen=True)
 class Location:
-    """Some words on one line. Lines and columns count from 1; `text` is the whole line."""
+    """Some words on one line. Lines and columns count from 1; `text` is the whole line.
+
+    `rule` names the block that they are in, and `source` is that block's `source:`.
+    """
 
     file: str
     line: int
     column: int
     end_column: int
     text: str
+    rule: str = ""
+    source: str = ""
 
 
 @dataclass(frozen=True)
@@ -43,8 +48,13 @@ class CardCount:
 
 @dataclass(frozen=True)
 class CheckReport:
+    """`unchecked` names the blocks that did not compile, and `skipped` the codes that were not looked for."""
+
     cards: CardCount
     findings: tuple[Finding, ...]
+    waived: int = 0
+    unchecked: tuple[str, ...] = ()
+    skipped: tuple[str, ...] = ()
 
     @property
     def ok(self) -> bool:

@@ -108,6 +108,6 @@ def test_a_small_word_decides(write, written, same, other):
         "kind hero:\n  counter coin\n  status stunned\nkind spell\nspell Mend\nspell Salve\nwords:\n  gold means coin\n"
     )
     game = rulewright.load(write(f'{rules}ruling "{written}":\n  answer: Yes.\n'))
-    assert game.check().ok
+    assert game.check(select="errors").ok
     assert game.ask(same).ruling.question == written
     assert [each.question for each in game.ask(other).candidates] == [written]

@@ -1,0 +1,74 @@
+"""Run the checks that were asked for, and only those, and set aside what the game waives."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from ..compiler.checks.codes import CODES, CONFLICTS, ERRORS, FLOW, UNUSED_WAIVER, WARNINGS
+from ..compiler.checks.waivers import is_waived, read_waivers, unused_waivers
+from ..compiler.hints import did_you_mean
+from ..dsl.diagnostics import Diagnostic, RulewrightError
+from .findings import to_findings
+from .results import CardCount, CheckReport
+
+if TYPE_CHECKING:
+    from .loaded import LoadedGame
+
+_GROUPS = {"errors": ERRORS, "conflicts": CONFLICTS, "flow": FLOW}
+_NEVER_CHECKED = ("ruling", "situation", "policy", "waive")
+
+
+def _codes(values: Iterable[str]) -> set[str]:
+    codes: set[str] = set()
+    for name in (each.strip().lower() for value in values for each in value.split(",")):
+        if name not in CODES and name not in _GROUPS:
+            known = [*_GROUPS, *WARNINGS]
+            hint = did_you_mean(name, [*known, *ERRORS], f"Give one of: {', '.join(known)}.")
+            raise RulewrightError(f"No check has the code '{name}'. {hint}")
+        codes.update(_GROUPS.get(name, [name]))
+    return codes
+
+
+def chosen_codes(select: Sequence[str] | None, ignore: Sequence[str]) -> set[str]:
+    """The warnings to look for. Errors are reported whatever is chosen."""
+    ignored = _codes(ignore)
+    if errors := sorted(ignored & ERRORS.keys()):
+        raise RulewrightError(f"Errors such as '{errors[0]}' cannot be ignored, since faulty text is not checked.")
+    return (set(WARNINGS) if select is None else _codes(select) & WARNINGS.keys()) - ignored
+
+
+def _lint(game: LoadedGame, codes: set[str]) -> list[Diagnostic]:
+    if codes & CONFLICTS.keys():
+        from ..runtime.lint import lint
+
+        return lint(game.compiled, game.machine)
+    if codes & FLOW.keys():
+        from ..compiler.checks.flow import flow_findings
+
+        return flow_findings(game.compiled.program)
+    return []
+
+
+def check(game: LoadedGame, codes: set[str]) -> CheckReport:
+    program = game.compiled.program
+    waivers, faulty = read_waivers(program)
+    errors = sorted([*game.compiled.diagnostics(), *faulty], key=lambda each: each.span)
+    unread = [block for block in program.blocks if not block.understood and block.sort not in _NEVER_CHECKED]
+    # A waiver is judged only if its check runs, so asking about waivers alone runs the checks that they name.
+    sought = {waiver.code for waiver in waivers} if codes == {UNUSED_WAIVER} else codes
+    found = _lint(game, sought)
+    if UNUSED_WAIVER in codes:
+        judged = [waiver for waiver in waivers if waiver.code in sought]
+        found += [*unused_waivers(judged, found, {block.name for block in unread})]
+    skipped = tuple(code for code in WARNINGS if code not in codes)
+    found = sorted((each for each in found if each.code not in skipped), key=lambda e: (e.severity == "note", e.span))
+    kept = [each for each in found if not is_waived(each, waivers)]
+    cards = [block for block in program.blocks if block.sort == "card"]
+    return CheckReport(
+        CardCount(len(cards), sum(block.understood for block in cards)),
+        to_findings([*errors, *kept], game.texts, program),
+        waived=len(found) - len(kept),
+        unchecked=tuple(block.title for block in (*unread, *(b for b in program.broken if b.sort == "manifest"))),
+        skipped=skipped,
+    )
