@@ -22,7 +22,7 @@ import rulewright
 from rulewright.app.cli import run
 
 ROOT = Path(__file__).parent.parent.parent
-PAGES = ["README.md", "docs/tutorial.md", "docs/language.md", "docs/semantics.md", "docs/architecture.md"]
+PAGES = ["README.md", *(f"docs/{name}.md" for name in ("tutorial", "language", "semantics", "checks", "architecture"))]
 FENCE = re.compile(r"^```(\w*)(.*)\n((?:.*\n)*?)```$", re.MULTILINE)
 COMMAND = re.compile(r"^\$ ((?:.*\\\n)*.*)$", re.MULTILINE)
 TABLE = re.compile(r"^(?:<!-- as: (.*) -->\n\n?)?(\|.*)\n\|[-| ]+\n((?:\|.*\n)+)", re.MULTILINE)
@@ -134,7 +134,7 @@ def test_the_games_that_a_page_writes_pass_their_rulings(page):
         write(block)
     wrong = {block.file for block in written if block.wrong}
     for game in wrong:
-        assert not rulewright.load(game).check().ok
+        assert not rulewright.load(game).check(select="errors").ok
     games = {Path(block.file).parts[0] for block in written} - wrong
     assert games
     for game in games:
@@ -164,5 +164,5 @@ def test_table_examples_compile_in_the_references_game():
     assert examples
     text = "\n".join(FRAMES[sort].format(n=n, text=text) for n, (sort, text) in enumerate(examples))
     write(Block("rules", "keep.rules", False, text, (0, 0)))
-    report = rulewright.load("keep.rules").check()
+    report = rulewright.load("keep.rules").check(select="errors")
     assert report.ok, "\n".join(errors(report))
