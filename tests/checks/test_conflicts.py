@@ -1,0 +1,403 @@
+"""Planted conflicts are found and proved, and their settled twins stay quiet."""
+
+import os
+import re
+import subprocess
+import sys
+from functools import cache
+
+import pytest
+from support import EXAMPLES, compile_text
+
+from rulewright.runtime.lint import lint
+from rulewright.runtime.machine import Machine
+from rulewright.runtime.verdicts import run_ruling
+
+ORDER, LOOP, TIE, EMPTY = "order-conflict", "trigger-loop", "target-tie", "target-empty"
+FORBIDDEN, PERMISSION = "target-forbidden", "permission-conflict"
+CONTRADICTION, ROUNDING = "contradiction", "unstated-rounding"
+CODES = {ORDER, LOOP, TIE, EMPTY, FORBIDDEN, PERMISSION, CONTRADICTION, ROUNDING}
+FAULTS = (EXAMPLES / "faults.rules").read_text(encoding="utf-8")
+WORLD = """\
+kind hero, 1 to 4 of them:
+    number power = 1
+    counter coin
+    counter gem
+    counter wound
+    counter shield, at most 3
+    status cursed
+    zone table, of relics, active
+kind relic:
+    counter charge
+counter doom
+period round
+event {hero} takes {N: number} damage:
+    The hero gains N wounds.
+action {hero} stumbles:
+    The hero takes 3 damage.
+action {hero} works:
+    The hero gains 1 coin.
+action {hero} blasphemes:
+    The hero becomes cursed.
+"""
+START = "At the start of each round, "
+WOULD = "If a hero would take damage, "
+
+
+def rules(*texts):
+    names = ("Amber", "Birch", "Cedar")
+    return "".join(f"rule {name}:\n    {text}\n" for name, text in zip(names, texts, strict=False))
+
+
+def at_start(*texts):
+    return rules(*(START + text for text in texts))
+
+
+def relic(text, name="Amber"):
+    return f"relic {name}:\n    {text}\n"
+
+
+def readings(first, second):
+    return f"rule Amber [sheet]:\n    {START}{first}\nrule Amber [card]:\n    {START}{second}\n"
+
+
+def planted(code, names, template, fault, *settlements):
+    """A game with `fault` in its blank, and its twins with each settlement there instead."""
+    return code, set(names.split()), template.replace("___", fault), [template.replace("___", s) for s in settlements]
+
+
+PLANTED = {
+    "gain and halve": planted(
+        ORDER,
+        "Amber Birch",
+        at_start("each hero gains 2 coins.", "each hero loses half their coins, rounded down.") + "___\n",
+        "",
+        "order: Birch, then Amber",
+        "order: Amber and Birch as the players choose",
+        "order: otherwise as the players choose",
+    ),
+    "gain and loss at the floor": planted(
+        ORDER, "Amber Birch", at_start("each hero gains 2 coins.", "each hero ___ 1 coin."), "loses", "gains"
+    ),
+    "gain and loss at a cap": planted(
+        ORDER,
+        "Amber Birch",
+        "kind clerk:\n    counter debt, no minimum___\n"
+        + at_start("each clerk gains 2 debts.", "each clerk loses 1 debt."),
+        ", at most 7",
+        "",
+    ),
+    "two gains under a cap": planted(
+        ORDER, "Amber Birch", at_start("each hero gains 2 shields.", "each hero ___ 1 shield."), "loses", "gains"
+    ),
+    "a far threshold": planted(
+        ORDER,
+        "Amber Birch",
+        at_start("each hero gains 1 coin.", "each hero with at least 37 ___ gains 1 gem."),
+        "coins",
+        "wounds",
+    ),
+    "a threshold beyond the cap": planted(
+        ORDER,
+        "Amber Birch",
+        at_start("each hero gains 1 shield.", "each hero with at least ___ shields gains 1 gem."),
+        "3",
+        "4",
+    ),
+    "exclusive statuses": planted(
+        ORDER,
+        "Amber Birch",
+        at_start("each cursed hero gains 2 coins.", "each ___ hero loses half their coins, rounded down."),
+        "cursed",
+        "non-cursed",
+    ),
+    "exclusive ranges": planted(
+        ORDER,
+        "Amber Birch",
+        at_start("each hero with at least 5 gems gains 2 coins.", "each hero with at most ___ gems loses 1 coin."),
+        "5",
+        "4",
+    ),
+    "only through a trigger": planted(
+        ORDER,
+        "Amber Birch",
+        rules(
+            START + "each hero gains 1 gem.",
+            START + "each hero loses half their coins, rounded down.",
+            "Whenever a hero gains gems, they gain 2 ___.",
+        ),
+        "coins",
+        "wounds",
+    ),
+    "triggers of one event": planted(
+        ORDER,
+        "Amber Birch",
+        rules("Whenever a hero takes damage, they gain 1 coin.", "Whenever a hero takes damage, they lose 1 ___."),
+        "coin",
+        "gem",
+    ),
+    "replacements": planted(
+        ORDER,
+        "Amber Birch",
+        rules(WOULD + "increase that damage by 1.", WOULD + "___."),
+        "double that damage",
+        "increase that damage by 2",
+    ),
+    "exclusive replacements": planted(
+        ORDER,
+        "Amber Birch",
+        rules(
+            "If a cursed hero would take damage, double that damage.",
+            "If a ___ hero would take damage, reduce that damage by 1.",
+        ),
+        "cursed",
+        "non-cursed",
+    ),
+    "endings": planted(
+        ORDER,
+        "Amber Birch",
+        rules(
+            "As soon as the game has at least 5 doom, the players lose.",
+            "As soon as a hero has at least 8 gems, the players ___.",
+        )
+        + "event {hero} digs:\n    The hero gains 1 gem. The game gains 1 doom.\n"
+        + "action {hero} mines:\n    The hero digs.\n",
+        "win",
+        "lose",
+    ),
+    "modifiers": planted(
+        ORDER, "Amber Birch", rules("Heroes have +2 power.", "___."), "Each hero's power is 5", "Heroes have +1 power"
+    ),
+    "two copies of one card": planted(
+        ORDER,
+        "Amber",
+        relic(START + "if you have at least 1 coin, ___."),
+        "lose 1 coin and this gains 1 charge",
+        "lose 1 coin and gain 1 gem",
+    ),
+    "a loop of two": planted(
+        LOOP,
+        "Amber Birch",
+        rules("Whenever a hero gains coins, they gain 1 gem.", "___ a hero gains gems, they gain 1 coin."),
+        "Whenever",
+        "Once per round, whenever",
+    ),
+    "a loop that meets a cap": planted(
+        LOOP, "Amber", rules("Whenever a hero gains ___s, they gain 1 ___."), "coin", "shield"
+    ),
+    "a loop that pays its way out": planted(
+        LOOP,
+        "Amber",
+        rules("Whenever a hero with at least 1 gem gains coins, they ___gain 1 coin."),
+        "",
+        "lose 1 gem and ",
+    ),
+    "a loop that a choice can leave": planted(
+        LOOP, "Amber", rules("Whenever a hero takes damage, they ___take 1 damage."), "", "may "
+    ),
+    "a tie": planted(
+        TIE,
+        "Amber",
+        at_start("the hero with the most coins___ gains 1 gem."),
+        "",
+        ", then as the players choose,",
+        ", then at random,",
+    ),
+    "a tie after a tie-break": planted(
+        TIE,
+        "Amber",
+        at_start("the hero with the most coins, then the fewest wounds___, gains 1 gem."),
+        "",
+        ", then at random",
+    ),
+    "nothing to aim at": planted(
+        EMPTY,
+        "Amber",
+        at_start("___the cursed hero with the most coins, then at random, gains 1 gem."),
+        "",
+        "if there is a cursed hero, ",
+    ),
+    "every target protected": planted(
+        FORBIDDEN,
+        "Amber Birch",
+        rules(START + "each ___ hero takes 1 damage.", "Cursed heroes can't take damage."),
+        "cursed",
+        "non-cursed",
+    ),
+    "can against can't": planted(
+        PERMISSION,
+        "Amber Birch",
+        rules("Cursed heroes can't work.", "Heroes with at least 2 gems can work.") + "___\n",
+        "",
+        "override: Birch beats Amber",
+    ),
+    "can and can't for different things": planted(
+        PERMISSION,
+        "Amber Birch",
+        rules("Heroes with at most 2 gems can't work.", "Heroes with at least ___ gems can work."),
+        "2",
+        "3",
+    ),
+    "readings": planted(
+        CONTRADICTION,
+        "Amber",
+        readings("each hero gains 2 coins.", "each hero gains 3 coins.") + "___\n",
+        "",
+        "prefer: Amber [card]",
+    ),
+    "readings that differ past a threshold": planted(
+        CONTRADICTION,
+        "Amber",
+        readings("each hero with at least 9 coins gains 1 gem.", "each hero with more than ___ coins gains 1 gem."),
+        "9",
+        "8",
+    ),
+    "a half": planted(
+        ROUNDING,
+        "Amber",
+        at_start("each hero gains gems equal to half their coins___."),
+        "",
+        ", rounded down",
+        ", rounded up",
+    ),
+    "a fraction that always comes out whole": planted(
+        ROUNDING, "Amber", at_start("each hero gains gems equal to (their coins times ___) divided by 2."), "3", "4"
+    ),
+}
+TWINS = {f"{name} {n}": twin for name, (*_, twins) in PLANTED.items() for n, twin in enumerate(twins, 1)}
+SETTLED_BY_A_LINE = [name for name, (code, *_) in PLANTED.items() if code in (ORDER, PERMISSION, CONTRADICTION)]
+
+
+@cache
+def warnings_of(text, world=""):
+    compiled = compile_text(text, world)
+    assert not compiled.diagnostics()
+    return [each for each in lint(compiled, Machine(compiled.program)) if each.severity != "note"]
+
+
+def conflicts_of(text, world=WORLD):
+    """The small games leave counters unused, so their flow findings are beside the point."""
+    return [each for each in warnings_of(text, world) if each.code in CODES]
+
+
+def assert_witnesses_pass(text, world):
+    found = conflicts_of(text, world)
+    assert found
+    assert all(each.status == "confirmed" and each.witness for each in found)
+    compiled = compile_text("\n".join([text, *(each.witness for each in found)]), world)
+    assert not compiled.diagnostics()
+    machine = Machine(compiled.program)
+    assert [run_ruling(each, machine).status for each in compiled.rulings()] == ["passed"] * len(found)
+
+
+def marked(mark):
+    """The comment and the name of each block of faults.rules that has the mark."""
+    blocks = re.findall(rf"^# {mark}(.*)\n\w+ (.*):$", FAULTS, re.MULTILINE)
+    assert len(blocks) == FAULTS.count(f"\n# {mark}") > 0
+    return [(comment, re.sub("[{}]", "", name)) for comment, name in blocks]
+
+
+@pytest.mark.parametrize(("comment", "name"), marked("expect:"))
+def test_the_faults_example_gets_each_expected_finding(comment, name):
+    assert comment.split()[0] in [each.code for each in warnings_of(FAULTS) if name in each.rules]
+
+
+@pytest.mark.parametrize("name", [name for _, name in marked("quiet")])
+def test_the_quiet_blocks_of_the_faults_example_get_none(name):
+    assert not [each for each in warnings_of(FAULTS) if name in each.rules or name in each.message]
+
+
+def test_the_witnesses_of_the_faults_example_pass():
+    assert_witnesses_pass(FAULTS, "")
+
+
+def test_skirmish_gets_no_error_or_warning():
+    assert not warnings_of((EXAMPLES / "skirmish.rules").read_text(encoding="utf-8"))
+
+
+@pytest.mark.parametrize("name", PLANTED)
+def test_a_planted_conflict_is_one_finding_with_a_passing_witness(name):
+    code, names, text, _ = PLANTED[name]
+    found = conflicts_of(text)
+    assert [each.code for each in found] == [code]
+    assert names <= set(found[0].rules)
+    assert_witnesses_pass(text, WORLD)
+
+
+@pytest.mark.parametrize("name", TWINS)
+def test_a_settled_twin_is_quiet(name):
+    assert not [each.message for each in conflicts_of(TWINS[name])]
+
+
+@pytest.mark.parametrize("name", SETTLED_BY_A_LINE)
+def test_the_line_in_the_hint_settles_it(name):
+    text = PLANTED[name][2]
+    (finding,) = conflicts_of(text)
+    line = finding.hint.partition("such as: ")[2]
+    assert not [each.message for each in conflicts_of(f"{text}{line}\n")]
+
+
+CARDS = ("Birch", "Cedar", "Delta", "Ember", "Flint", "Grove", "Heath", "Ivory")
+TAX = at_start("each hero loses half their coins, rounded down.")
+ONE_CAUSE = {
+    "one text": (ORDER, TAX + "".join(relic(START + "gain 1 coin.", name) for name in CARDS)),
+    "one keyword": (
+        ORDER,
+        f"{TAX}keyword Income {{N: number}}:\n    {START}gain N coins.\n"
+        + "".join(relic(f"Income {n}.", name) for n, name in enumerate(CARDS, 1)),
+    ),
+    "one text but for its number": (
+        ORDER,
+        TAX + "".join(relic(f"{START}gain {n} coins.", name) for n, name in enumerate(CARDS, 1)),
+    ),
+    "one define": (
+        TIE,
+        "define the favourite:\n    The hero with the most coins.\n"
+        + "".join(relic(f"{START}the favourite gains {n} gems.", name) for n, name in enumerate(CARDS, 1)),
+    ),
+}
+
+
+@pytest.mark.parametrize("name", ONE_CAUSE)
+def test_many_cards_with_one_cause_make_one_finding(name):
+    code, text = ONE_CAUSE[name]
+    found = conflicts_of(text)
+    assert [each.code for each in found] == [code]
+    assert set(CARDS) <= set(found[0].rules)
+    assert_witnesses_pass(text, WORLD)
+
+
+@pytest.mark.parametrize("name", [name for name, (code, _) in ONE_CAUSE.items() if code == ORDER])
+def test_the_hint_settles_all_the_cards_at_once(name):
+    text = ONE_CAUSE[name][1]
+    line = conflicts_of(text)[0].hint.partition("such as: ")[2]
+    assert not [each.message for each in conflicts_of(f"{text}{line}\n")]
+
+
+LINT_STDIN = """
+import sys
+from rulewright.compiler.build import compile_game
+from rulewright.dsl.sources import Sources
+from rulewright.runtime.lint import lint
+from rulewright.runtime.machine import Machine
+for text in sys.stdin.read().split("====="):
+    compiled = compile_game(Sources("Test", {"game.rules": text}))
+    print(ascii(lint(compiled, Machine(compiled.program))))
+"""
+
+
+def test_findings_do_not_depend_on_the_hash_seed():
+    games = [FAULTS, *(WORLD + text for _, text in ONE_CAUSE.values()), *(WORLD + each[2] for each in PLANTED.values())]
+    first, second = (
+        subprocess.run(
+            [sys.executable, "-c", LINT_STDIN],
+            input="=====".join(games),
+            env={**os.environ, "PYTHONHASHSEED": seed},
+            capture_output=True,
+            text=True,
+            check=True,
+        ).stdout
+        for seed in ("1", "2")
+    )
+    assert all(code in first for code in CODES)
+    assert first == second
