@@ -114,8 +114,8 @@ def _triggers(scene: _Scene) -> None:
     if scene.focus:
         # An "as soon as" rule may wait for what only actions and cards do.
         for ability in (each for each in reacting if each.block.name in scene.focus):
-            heard = (name for unit in causes.units for other, name in causes.set_off(unit) if other is ability)
-            links |= {(event(name), rule(ability)): None for name in heard}
+            awaited = (name for unit in causes.units for other, name in causes.set_off(unit) if other is ability)
+            links |= {(event(name), rule(ability)): None for name in awaited}
     graph: networkx.DiGraph[Hashable] = networkx.DiGraph([*links])
     looping: set[tuple[Hashable, Hashable]] = set()
     for finding in (each for each in scene.findings if each.code == "trigger-loop"):
@@ -185,8 +185,8 @@ def _resources(scene: _Scene) -> None:
                     key = resource, verb, is_focus
                     picture.boxes[key] = Box("; ".join(titles), "list", is_focus=is_focus)
                     label = {"produces": "", "consumes": "consumed by", "reads": "read by"}[verb]
-                    ends = (key, resource) if verb == "produces" else (resource, key)
-                    picture.arrows.append(Arrow(*ends, label))
+                    arrow = Arrow(key, resource, label) if verb == "produces" else Arrow(resource, key, label)
+                    picture.arrows.append(arrow)
     drawn = {key.name for key in picture.boxes if isinstance(key, Resource)}
     for finding in scene.findings:
         # It is about an event, an ending or a card's text, which have no row.

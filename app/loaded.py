@@ -11,7 +11,7 @@ from ..compiler.blocks import Entry
 from ..compiler.build import compile_game
 from ..dsl.diagnostics import Diagnostic, RulewrightError
 from ..dsl.parser import parse
-from ..dsl.sources import read_game
+from ..dsl.sources import Sources, read_game
 from .checking import check, chosen_codes
 from .findings import UncompiledError, to_findings, working_on
 from .matching import Finder
@@ -28,12 +28,13 @@ def _named(entry: Entry) -> str:
 
 
 class LoadedGame:
-    def __init__(self, game: str, options: Sequence[str]) -> None:
+    def __init__(self, game: str, options: Sequence[str], sources: Sources | None = None) -> None:
+        """`sources` stands in for the files, for text that is not saved."""
         if not game.strip():
             raise RulewrightError("The game's name is empty. Give a .rules file, a game's folder or a bundled game.")
         self.name = game
         with working_on(game):
-            self.sources = read_game(game, options)
+            self.sources = sources or read_game(game, options)
             self.compiled = compile_game(self.sources)
         self.texts = self.sources.files | dict(filter(None, [self.sources.manifest]))
 

@@ -21,7 +21,10 @@ EVERYTHING = "*"
 
 
 class Access(NamedTuple):
-    """`mode` is read, write, add or take; two adds commute, as do two takes. `key` is an attribute's name, or starts with #."""
+    """`mode` is read, write, add or take; two adds commute, as do two takes.
+
+    `key` is an attribute's name, or starts with #.
+    """
 
     mode: str
     key: str

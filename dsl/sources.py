@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import codecs
 import difflib
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from . import limits
@@ -25,6 +25,8 @@ class Sources:
     manifest: tuple[str, str] | None = None
     options: tuple[str, ...] = ()
     problems: tuple[Diagnostic, ...] = ()
+    # Where each file that was read is, by the name that messages give it.
+    paths: dict[str, Path] = field(default_factory=dict)
 
 
 def bundled_games() -> list[str]:
@@ -57,20 +59,29 @@ def read_text(path: Path) -> str:
     raise RulewrightError(f"{path} is not a text file. Save it as plain text in UTF-8.")
 
 
-def read_game(game: str | Path, options: Sequence[str] = ()) -> Sources:
-    """`game` is a rules file, a folder with a manifest, or the name of a bundled game."""
+def read_game(game: str | Path, options: Sequence[str] = (), unsaved: Mapping[Path, str] | None = None) -> Sources:
+    """`game` is a rules file, a folder with a manifest, or the name of a bundled game.
+
+    `unsaved` is text to use in place of what is on disk, by resolved path.
+    """
+    paths: dict[str, Path] = {}
+
+    def read(file: Path, name: str) -> str:
+        paths[name] = file.resolve()
+        return unsaved[paths[name]] if unsaved and paths[name] in unsaved else read_text(file)
+
     path, shown = _locate(game)
     if path.name == MANIFEST:
         path, shown = path.parent, shown.parent
     if not path.is_dir():
         _check_options(options, [], str(game))
-        return Sources(path.stem, {shown.as_posix(): read_text(path)})
+        return Sources(path.stem, {shown.as_posix(): read(path, shown.as_posix())}, paths=paths)
     name = (shown / MANIFEST).as_posix()
-    text = read_text(path / MANIFEST)
+    text = read(path / MANIFEST, name)
     try:
         manifest = read_manifest(text, name)
     except TextError as error:
-        return Sources(path.resolve().name, {}, (name, text), problems=error.diagnostics)
+        return Sources(path.resolve().name, {}, (name, text), problems=error.diagnostics, paths=paths)
     _check_options(options, list(manifest.options), str(game))
     files: dict[str, str] = {}
     problems: list[Diagnostic] = []
@@ -80,8 +91,10 @@ def read_game(game: str | Path, options: Sequence[str] = ()) -> Sources:
         for file in _find(path, entry, problems):
             # A wildcard in the main list must not switch an option on.
             if entry in chosen or "*" not in entry.pattern or file not in optional:
-                files[(shown / file.relative_to(path.resolve())).as_posix()] = read_text(file)
-    return Sources(manifest.title or path.resolve().name, files, (name, text), tuple(manifest.options), tuple(problems))
+                shown_as = (shown / file.relative_to(path.resolve())).as_posix()
+                files[shown_as] = read(file, shown_as)
+    title = manifest.title or path.resolve().name
+    return Sources(title, files, (name, text), tuple(manifest.options), tuple(problems), paths)
 
 
 def _locate(game: str | Path) -> tuple[Path, Path]:

@@ -28,7 +28,7 @@ Ending = frozenset[tuple[tuple[str, ...], str]]
 
 @dataclass(frozen=True)
 class Evidence:
-    """`key` tells one fault from another. Each of `sides` is one way to settle it, with the facts that then can hold."""
+    """`key` tells one fault from another. Each of `sides` is one way to settle it, with the facts that can hold."""
 
     code: str
     key: Hashable

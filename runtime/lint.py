@@ -1,4 +1,4 @@
-"""Every conflict and flow finding of a game. A conflict is a warning only if a witness, run as written, bears it out."""
+"""Every conflict and flow finding of a game. A conflict is a warning only if its witness passes as written."""
 
 from __future__ import annotations
 
@@ -132,7 +132,8 @@ def _confirmed(
         )
         hint = f"Settle it with a line such as: {hint}"
     elif code == "trigger-loop":
-        message = f"{_some(each.title for each in abilities)} {'set each other' if abilities[1:] else 'sets itself'} off without end."
+        sets = "set each other" if abilities[1:] else "sets itself"
+        message = f"{_some(each.title for each in abilities)} {sets} off without end."
         hint = "Give one of them a limit, such as 'Once per turn, whenever ...', or a cost or condition that runs out."
     elif code == "target-tie":
         message = f"In {here}, nothing settles {evidence.what}: {results}."

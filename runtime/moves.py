@@ -59,7 +59,7 @@ class Mover:
 
     def _users(self, unit: Unit) -> list[Unit]:
         """A procedure or define is only ever reached as its users reach it, with whatever they test first."""
-        reached, found = [unit], []
+        reached, found = [unit], list[Unit]()
         for each in reached:
             callers = self.causes.callers.get(each, [])
             if isinstance(each, Ability | Kind) or (

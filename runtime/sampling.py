@@ -30,7 +30,9 @@ def mentioned_kinds(causes: Causes, units: Sequence[Unit]) -> list[Type]:
         found.update({node.types: None for node in causes.nodes(unit) if isinstance(node, ir.All)})
     squares = causes.program.attributes[SQUARE].target if SQUARE in causes.program.attributes else frozenset()
     return [
-        types for types in found if types and types < things and not types <= squares or types == things and not squares
+        types
+        for types in found
+        if (types and types < things and not types <= squares) or (types == things and not squares)
     ]
 
 
@@ -272,8 +274,8 @@ class Sampler:
             situation, subject = (
                 self.some(situation, self.program.periods[name]) if self.program.periods[name] else (situation, None)
             )
-            others = tuple(each for each in situation.periods if each[0] != name)
-            return self.complete(replace(situation, periods=(*others, (name, (subject,) if subject else ()))))
+            kept = tuple(each for each in situation.periods if each[0] != name)
+            return self.complete(replace(situation, periods=(*kept, (name, (subject,) if subject else ()))))
         return self.complete(self.mover.with_moves(situation, self))
 
     def every(self, limit: int) -> Iterator[Situation] | None:

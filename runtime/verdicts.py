@@ -196,10 +196,9 @@ class Trial:
         by_chance = verdict == "depends" and low == high
         bounds = (low, high) if not by_chance and (low, high) != _ANY_CHANCE else None
         summary = self._summary(verdict, claim, deciding, (low, high), [stop.reason for stop in stops], len(groups))
-        if cut := {end for end in self.ends if end.stopped and end.stopped.status == "depth"}:
-            summary += (
-                f" The runs that were cut off have a chance of at most {show_odds(self.bounds(cut.__contains__)[1])}."
-            )
+        if cut_off := {end for end in self.ends if end.stopped and end.stopped.status == "depth"}:
+            most = show_odds(self.bounds(cut_off.__contains__)[1])
+            summary += f" The runs that were cut off have a chance of at most {most}."
         return Answer(
             verdict, summary, claim, low if by_chance else None, bounds, deciding, self.rests_on, outcomes, len(groups)
         )

@@ -142,7 +142,9 @@ def finish(
         s.mention(replace(draft.made, value=ir.Field(creations, "#subject"), plural=plural, settled=True), p)
     if repeats:
         # A card that has been moved is not moved again: the next one is.
-        afresh = [let for let in draft.lets if contains(let, ir.Contents) and contains(let, ir.Pick) or is_random(let)]
+        afresh = [
+            let for let in draft.lets if (contains(let, ir.Contents) and contains(let, ir.Pick)) or is_random(let)
+        ]
         afresh = afresh if any(routine.op == "move" or routine.block for routine in routines) else []
         draft.lets[:] = [let for let in draft.lets if let not in afresh]
         body = ir.Repeat(sequence([*afresh, body]), times, keeps=(result,), span=p.span)

@@ -22,7 +22,8 @@ import rulewright
 from rulewright.app.cli import run
 
 ROOT = Path(__file__).parent.parent.parent
-PAGES = ["README.md", *(f"docs/{name}.md" for name in ("tutorial", "language", "semantics", "checks", "architecture"))]
+# The page of commands has tests of its own.
+PAGES = ["README.md", *sorted(f"docs/{page.name}" for page in ROOT.glob("docs/*.md") if page.stem != "commands")]
 FENCE = re.compile(r"^```(\w*)(.*)\n((?:.*\n)*?)```$", re.MULTILINE)
 COMMAND = re.compile(r"^\$ ((?:.*\\\n)*.*)$", re.MULTILINE)
 TABLE = re.compile(r"^(?:<!-- as: (.*) -->\n\n?)?(\|.*)\n\|[-| ]+\n((?:\|.*\n)+)", re.MULTILINE)

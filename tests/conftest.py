@@ -7,7 +7,7 @@ import pytest
 
 from rulewright.app.cli import run
 
-ROOT = Path(__file__).parent.parent.parent
+ROOT = Path(__file__).parent.parent
 
 
 class Ran(NamedTuple):

@@ -1,0 +1,61 @@
+"""The arguments of the commands that look for faults."""
+
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+from .. import commands
+from .program import GameName, Options, Texts, Work, app, flag
+
+
+class CheckFormat(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+    SARIF = "sarif"
+    GITHUB = "github"
+
+
+class GraphKind(StrEnum):
+    TRIGGERS = "triggers"
+    ORDERS = "orders"
+    RESOURCES = "resources"
+
+
+class GraphFormat(StrEnum):
+    SVG = "svg"
+    DOT = "dot"
+    MERMAID = "mermaid"
+
+
+@app.command()
+def check(
+    game: GameName,
+    select: Annotated[Texts, flag("--select", "CODES", "Look only for these, besides errors.")] = None,
+    ignore: Annotated[Texts, flag("--ignore", "CODES", "Do not look for these.")] = None,
+    save: Annotated[
+        str | None, flag("--save-witnesses", "FILE", "Write the witnesses to a new file, as rulings.")
+    ] = None,
+    options: Options = None,
+    output: Annotated[CheckFormat, typer.Option("--format", help="How to write the report.")] = CheckFormat.TEXT,
+) -> Work:
+    """Report a game's errors, conflicts and dead ends.
+
+    CODES are codes such as order-conflict, or the groups errors, conflicts and flow, with commas between.
+    """
+    return lambda: commands.check(game, options or (), output.value, select or None, ignore or (), save)
+
+
+@app.command()
+def graph(
+    game: GameName,
+    kind: Annotated[GraphKind, typer.Option("--kind", help="Which graph to draw.")] = GraphKind.TRIGGERS,
+    around: Annotated[str | None, flag("--around", "NAME", "Draw only what touches this card or rule.")] = None,
+    form: Annotated[
+        GraphFormat | None, typer.Option("--format", help="By default svg, or what the file's name ends in.")
+    ] = None,
+    file: Annotated[str | None, flag("--output", "FILE", "Write to a new file instead of standard output.")] = None,
+    options: Options = None,
+) -> Work:
+    """Draw a game's triggers, orders or resources, with conflicts marked."""
+    return lambda: commands.graph(game, options or (), kind.value, around, form and form.value, file)
