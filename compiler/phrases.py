@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -63,6 +63,10 @@ class Phrase:
     own: bool = False
     gap: str = ""
 
+    @cached_property
+    def roles(self) -> tuple[str, ...]:
+        return tuple(element.role for element in self.elements if isinstance(element, Hole))
+
 
 @dataclass
 class Trie:
@@ -82,7 +86,9 @@ class Grammar:
         node = self.root
         for element in phrase.elements:
             edges, key = (node.holes, element.category) if isinstance(element, Hole) else (node.words, element)
-            node = edges.get(key) or edges.setdefault(key, Trie())
+            if key not in edges:
+                edges[key] = Trie()
+            node = edges[key]
         node.phrases.append(phrase)
         self.phrases.append(phrase)
         for word in phrase.shown.split():

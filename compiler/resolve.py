@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from ..dsl import limits
@@ -17,6 +18,7 @@ from .trees import meaning_of
 from .vocabulary import Noun
 
 Meaning = Callable[[Parse, Scope], Any]
+_SHORT = {("a",), ("the",)}
 
 
 class _Reading(NamedTuple):
@@ -29,9 +31,8 @@ def chart_for(tokens: Tokens, s: Scope) -> Chart:
     if len(tokens) > limits.SENTENCE_TOKENS:
         message = f"This sentence has more than {limits.SENTENCE_TOKENS} words."
         raise problem("limit", message, span_of(tokens), "Split it into several sentences.")
-    keys = s.words.lexicon.keys(tokens)
     # "..., where X is ..." names X before it says what it is.
-    later = [keys[index + 1 : index + 2] for index, key in enumerate(keys[:-1]) if key == "where"]
+    later = [s.words.lexicon.keys([name]) for word, name in pairwise(tokens) if word.text.lower() == "where"]
     return Chart(s.words.grammar, s.words.lexicon, tokens, [*s.names, *later])
 
 
@@ -43,17 +44,20 @@ def resolve(tokens: Tokens, category: str, s: Scope, meaning: Meaning = lambda p
         message = "This sentence can be read in too many ways to check them all."
         raise problem("limit", message, span_of(tokens), "Split it, or name a part of it with 'Let' or 'define'.")
     readings: list[_Reading] = []
-    failures: list[tuple[int, int, TextError]] = []
-    for parse in filter(_names_are_meant, chart.parses(category)):
+    failures: list[tuple[Parse, int, TextError]] = []
+    parses = chart.parses(category)
+    for parse in filter(_names_are_meant, parses) if _SHORT & s.words.nouns.keys() else parses:
         twin = s.fork()
         try:
             readings.append(_Reading(parse, twin, meaning(parse, twin)))
         except NotMeantError:
             continue
         except TextError as error:
-            failures.append((len(_own_words(parse)), twin.progress, error))
+            failures.append((parse, twin.progress, error))
     if not readings:
-        raise max(failures, key=lambda failure: failure[:2])[2] if failures else no_phrase(tokens, category, s, chart)
+        if not failures:
+            raise no_phrase(tokens, category, s, chart)
+        raise max(failures, key=lambda failure: (len(_own_words(failure[0])), failure[1]))[2]
     chosen = _single(readings, tokens, s) if len(readings) > 1 else readings[0]
     s.adopt(chosen.scope)
     return chosen.meaning
@@ -86,11 +90,11 @@ def _single(readings: list[_Reading], tokens: Tokens, s: Scope) -> _Reading:
 
 
 def _own_words(parse: Parse) -> frozenset[int]:
-    def indices(part: Parse) -> set[int]:
-        return set(range(part.start, part.start + len(part.tokens)))
+    def indices(part: Parse) -> range:
+        return range(part.start, part.start + len(part.tokens))
 
     own = [part for part in parse.walk() if part.phrase.own]
-    return frozenset().union(*(indices(part).difference(*map(indices, part.parts.values())) for part in own))
+    return frozenset().union(*[set(indices(part)).difference(*map(indices, part.parts.values())) for part in own])
 
 
 def _capitals(parse: Parse) -> int:
@@ -100,5 +104,5 @@ def _capitals(parse: Parse) -> int:
 
 def _names_are_meant(parse: Parse) -> bool:
     """A card called "A" or "One" is named only by that very spelling."""
-    short = (part for part in parse.walk() if isinstance(part.arg, Noun) and part.phrase.elements in (("a",), ("the",)))
+    short = (part for part in parse.walk() if isinstance(part.arg, Noun) and part.phrase.elements in _SHORT)
     return all(part.text == part.phrase.shown for part in short)

@@ -4,39 +4,55 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import fields, replace
+from dataclasses import fields
+from functools import cache
 from typing import Any, Literal, TypeVar
 
 from . import ir
 
 _N = TypeVar("_N", bound=ir.Node)
+_T = TypeVar("_T")
+_LEAF_TYPE = re.compile(r"(str|int|bool|Any|frozenset|Literal)\b")
 
 
-_FIELDS: dict[type, tuple[str, ...]] = {}
+def changed(value: _T, **changes: Any) -> _T:
+    """A copy of a plain dataclass, several times as quick as `dataclasses.replace`."""
+    twin = object.__new__(type(value))
+    twin.__dict__.update(value.__dict__, **changes)
+    return twin
 
 
+@cache
 def field_names(cls: type[ir.Node]) -> tuple[str, ...]:
-    if cls not in _FIELDS:
-        _FIELDS[cls] = tuple(field.name for field in fields(cls) if field.compare)
-    return _FIELDS[cls]
+    return tuple(field.name for field in fields(cls) if field.compare)
+
+
+@cache
+def _branches(cls: type[ir.Node]) -> tuple[str, ...]:
+    """The fields that may hold nodes, last first."""
+    return tuple(each.name for each in reversed(fields(cls)) if each.compare and not _LEAF_TYPE.match(str(each.type)))
 
 
 def children(node: ir.Node) -> Iterator[ir.Node]:
-    pending = [getattr(node, name) for name in reversed(field_names(type(node)))]
+    pending = [getattr(node, name) for name in _branches(type(node))]
+    while pending:
+        value = pending.pop()
+        if isinstance(value, tuple):
+            pending += reversed(value)
+        elif isinstance(value, ir.Node):
+            yield value
+
+
+def walk(*nodes: ir.Node | None) -> Iterator[ir.Node]:
+    pending: list[Any] = [*reversed(nodes)]
     while pending:
         value = pending.pop()
         if isinstance(value, ir.Node):
             yield value
+            for name in _branches(type(value)):
+                pending.append(getattr(value, name))
         elif isinstance(value, tuple):
             pending += reversed(value)
-
-
-def walk(*nodes: ir.Node | None) -> Iterator[ir.Node]:
-    pending = [node for node in reversed(nodes) if node is not None]
-    while pending:
-        node = pending.pop()
-        yield node
-        pending += reversed([*children(node)])
 
 
 def find(cls: type[_N], *nodes: ir.Node | None) -> list[_N]:
@@ -48,14 +64,13 @@ def contains(node: ir.Node | None, *classes: type[ir.Node]) -> bool:
 
 
 def names_read(*nodes: ir.Node | None) -> set[str]:
-    return {node.name for node in find(ir.Var, *nodes)} | {
-        node.event for node in walk(*nodes) if isinstance(node, ir.Adjust | ir.Redirect)
-    }
+    readers = (node for node in walk(*nodes) if isinstance(node, (ir.Var, ir.Adjust, ir.Redirect)))
+    return {node.name if isinstance(node, ir.Var) else node.event for node in readers}
 
 
 def names_set(*nodes: ir.Node | None) -> set[str]:
-    bound = {name for node in walk(*nodes) if isinstance(name := getattr(node, "var", None), str)}
-    return bound | {batch.result for batch in find(ir.Batch, *nodes)}
+    names = (node.result if isinstance(node, ir.Batch) else getattr(node, "var", None) for node in walk(*nodes))
+    return {name for name in names if isinstance(name, str)}
 
 
 def names_needed(*nodes: ir.Node | None) -> set[str]:
@@ -71,10 +86,10 @@ def rewrite(node: _N, change: Callable[[ir.Node], ir.Node | None]) -> _N:
             return tuple(map(visit, value))
         if not isinstance(value, ir.Node):
             return value
-        changed = change(value)
-        if changed is not None:
-            return changed
-        return replace(value, **{name: visit(getattr(value, name)) for name in field_names(type(value))})
+        answer = change(value)
+        if answer is not None:
+            return answer
+        return changed(value, **{name: visit(getattr(value, name)) for name in field_names(type(value))})
 
     result: _N = visit(node)
     return result
@@ -136,7 +151,7 @@ def renamed(node: _N, prefix: str) -> _N:
 
     def change(part: ir.Node) -> ir.Node:
         changes = {name: _renamed(getattr(part, name), prefix) for name in field_names(type(part))}
-        return replace(part, **changes)
+        return changed(part, **changes)
 
     return rewrite(node, change)
 

@@ -13,6 +13,7 @@ from ..dsl.syntax import Line, Token, Tokens
 from ..dsl.words import Lexicon, add_s, listed, with_article
 from .phrases import PREPOSITIONS, Grammar, Phrase, add_phrases
 from .program import EFFECT, FACES, GAME, NUMBER, PART, Attribute, Block, Definition, Program, Role, Routine, Type
+from .typesets import any_of
 
 Keys = tuple[str, ...]
 
@@ -63,12 +64,17 @@ class Vocabulary:
         self.has_means: Literal["=", ">="] | None = None
         self.separators: set[str] = set()
         self._added: set[tuple[str, Keys]] = set()
+        self._keys: dict[str, Keys] = {}
         # Bodies are compiled when first needed, since one may need another's meaning.
         self.pending: dict[Block, Callable[[], None]] = {}
         self.compiling: list[Block] = []
 
     def keys(self, name: str | Sequence[Token]) -> Keys:
-        return self.lexicon.keys(self.tokens(name) if isinstance(name, str) else self.lexicon.expand(name))
+        if not isinstance(name, str):
+            return self.lexicon.keys(self.lexicon.expand(name))
+        if name not in self._keys:
+            self._keys[name] = self.lexicon.keys(self.tokens(name))
+        return self._keys[name]
 
     def tokens(self, name: str) -> Tokens:
         return self.lexicon.expand(parse_line(name, NOWHERE).tokens)
@@ -112,7 +118,7 @@ class Vocabulary:
     @cached_property
     def zoned(self) -> Type:
         """The types that some zone holds. Other things are always in play."""
-        return frozenset().union(*(zone.holds for zones in self.program.zones.values() for zone in zones))
+        return any_of(zone.holds for zones in self.program.zones.values() for zone in zones)
 
     def owners(self, bearer: Type) -> Type:
         """Who "you" can be in the text of such things."""
@@ -122,9 +128,9 @@ class Vocabulary:
             for routine in self.program.routines.values()
             if routine.block and routine.subject is not None
         ]
-        held = frozenset().union(*(zone.holders for zone in zones)) - GAME
+        held = any_of(zone.holders for zone in zones) - GAME
         unowned = not zones or any(zone.holders & GAME for zone in zones)
-        return held.union(*subjects, bearer if unowned else ())
+        return any_of([held, *subjects, *[bearer] * unowned])
 
     def kind_names(self, types: Type) -> list[str]:
         """The fewest kinds that cover a type."""

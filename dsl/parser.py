@@ -6,12 +6,15 @@ import re
 from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache
 from pathlib import Path
-
-import lark
+from sys import intern
+from typing import TYPE_CHECKING, NamedTuple
 
 from . import limits
 from .diagnostics import Diagnostic, Span
 from .syntax import Line, Token, Tokens
+
+if TYPE_CHECKING:
+    import lark
 
 # One character for one, so that columns stay true.
 _PLAIN = str.maketrans(dict(zip("‘’“”„−‑\u00a0\u202f\u200b\ufeff", '\'\'"""--    ', strict=True)))
@@ -22,6 +25,8 @@ _BRACKET_ADVICE = "Check that every quotation mark and bracket on the line has i
 
 @cache
 def _grammar() -> lark.Lark:
+    import lark  # Slow to import, and a game that is in the cache never needs it.
+
     text = Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8")
     return lark.Lark(text, parser="lalr", lexer="basic", start="line")
 
@@ -93,14 +98,18 @@ def parse_line(text: str, span: Span) -> Line:
         head = (token("word", *question.span(1)), token("string", *question.span(2)))
         first, *others = rest.sentences or ((),)
         return replace(rest, text=text, span=span, sentences=(head + first, *others))
-    if _depth(text) > limits.NESTING:
+    if text.count("(") > limits.NESTING and _depth(text) > limits.NESTING:
         message = f"Brackets are nested more than {limits.NESTING} deep."
         return Line(text, span, error=Diagnostic("limit", message, span, "Name a part with 'Let'."))
-    try:
-        tree = _grammar().parse(text)
-    except lark.UnexpectedInput as error:
-        return _unreadable(text, span, error)
-    return _build(tree, text, span)
+    shape = _shape(text)
+    if isinstance(shape, int):
+        return _unreadable(text, span, shape)
+    file, number, margin, _ = span
+    sentences = [
+        tuple([Token(sort, word, Span(file, number, margin + at, margin + at + len(word))) for sort, word, at in words])
+        for words in shape.sentences
+    ]
+    return Line(text, span, tuple(sentences), (), shape.reminders, shape.bullet, shape.closed, _too_big(sentences))
 
 
 def _depth(text: str) -> int:
@@ -111,9 +120,7 @@ def _depth(text: str) -> int:
     return deepest
 
 
-def _unreadable(text: str, span: Span, error: lark.UnexpectedInput) -> Line:
-    at_end = isinstance(error, lark.UnexpectedToken) and error.token.type == "$END"
-    offset = max(text.rfind("("), 0) if at_end else min(max(error.column - 1, 0), len(text) - 1)
+def _unreadable(text: str, span: Span, offset: int) -> Line:
     mark = text[offset]
     place = Span(span.file, span.line, span.column + offset, span.column + offset + 1)
     if mark in '"({[':
@@ -127,36 +134,52 @@ def _unreadable(text: str, span: Span, error: lark.UnexpectedInput) -> Line:
     return Line(text, span, readable, error=Diagnostic("syntax", message, place, hint))
 
 
-def _build(tree: lark.Tree[lark.Token], text: str, span: Span) -> Line:
-    def convert(leaf: lark.Token) -> Token:
-        start = span.column + (leaf.start_pos or 0)
-        return Token(leaf.type.lower(), str(leaf), Span(span.file, span.line, start, start + len(leaf)))
+# A token's sort, its text, and how far along the line it is.
+_Word = tuple[str, str, int]
 
-    def flatten(node: lark.Tree[lark.Token]) -> list[Token]:
-        return [convert(leaf) for leaf in node.scan_values(lambda _: True)]
 
-    sentences: list[Tokens] = []
+class _Shape(NamedTuple):
+    """What a line's text parses to, wherever it is written."""
+
+    sentences: list[list[_Word]]
+    reminders: tuple[str, ...]
+    bullet: bool
+    closed: bool
+
+
+@lru_cache(maxsize=4096)
+def _shape(text: str) -> _Shape | int:
+    """Or else how far along the line the fault is."""
+    import lark
+
+    try:
+        tree = _grammar().parse(text)
+    except lark.UnexpectedInput as error:
+        at_end = isinstance(error, lark.UnexpectedToken) and error.token.type == "$END"
+        return max(text.rfind("("), 0) if at_end else min(max(error.column - 1, 0), len(text) - 1)
+    sentences: list[list[_Word]] = []
     reminders: list[str] = []
     closed = True
     for node in tree.children:
         if not isinstance(node, lark.Tree):
             closed = True
             continue
-        current: list[Token] = []
+        current: list[_Word] = []
         for item in node.children:
-            inner = flatten(item) if isinstance(item, lark.Tree) else [convert(item)]
-            if len(inner) > 1 and (inner[-2].sort == "stop" or len(node.children) == 1):
-                reminders.append(text[inner[0].span.column - span.column : inner[-1].span.end - span.column])
-                if current and current[-1].text != ":":
-                    sentences.append(tuple(current))
+            leaves = item.scan_values(lambda _: True) if isinstance(item, lark.Tree) else (item,)
+            inner = [(intern(leaf.type.lower()), intern(str(leaf)), leaf.start_pos or 0) for leaf in leaves]
+            if len(inner) > 1 and (inner[-2][0] == "stop" or len(node.children) == 1):
+                reminders.append(text[inner[0][2] : inner[-1][2] + 1])
+                if current and current[-1][1] != ":":
+                    sentences.append(current)
                     current = []
             else:
                 current += inner
         if current:
-            sentences.append(tuple(current))
+            sentences.append(current)
         closed = not current
     bullet = any(isinstance(node, lark.Token) and node.type == "BULLET" for node in tree.children)
-    return Line(text, span, tuple(sentences), (), tuple(reminders), bullet, closed, _too_big(sentences))
+    return _Shape(sentences, tuple(reminders), bullet, closed)
 
 
 def _too_big(sentences: list[Tokens]) -> Diagnostic | None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 from .diagnostics import Diagnostic, Span
@@ -39,14 +40,20 @@ class Line:
 
     def split(self) -> tuple[Tokens, Line] | None:
         """The words before a colon in the first sentence, and the line that is left after it."""
+        return self._halves
+
+    @cached_property
+    def _halves(self) -> tuple[Tokens, Line] | None:
         first = self.sentences[0] if self.sentences else ()
         for index, token in enumerate(first):
             if token.text == ":":
                 offset = token.span.end - self.span.column
                 text = self.text[offset:].lstrip()
-                span = self.span._replace(column=self.span.end - len(text))
+                span = Span(self.span.file, self.span.line, self.span.end - len(text), self.span.end)
                 sentences = tuple(filter(None, (first[index + 1 :], *self.sentences[1:])))
-                return first[:index], replace(self, text=text, span=span, sentences=sentences, bullet=False)
+                return first[:index], Line(
+                    text, span, sentences, self.children, self.reminders, False, self.closed, self.error
+                )
         return None
 
     def body(self) -> tuple[Line, ...]:
@@ -66,9 +73,11 @@ class Line:
 
 def span_of(tokens: Sequence[Token]) -> Span:
     span = tokens[0].span
-    for token in tokens[1:]:
-        span = span.through(token.span)
-    return span
+    file, line, column, end = span
+    for _, _, other, _ in tokens:
+        if other[3] > end and other[1] == line and other[0] == file:
+            end = other[3]
+    return span if end == span[3] else Span(file, line, column, end)
 
 
 def spell(tokens: Sequence[Token]) -> str:
