@@ -15,7 +15,7 @@ _T = TypeVar("_T")
 _LEAF_TYPE = re.compile(r"(str|int|bool|Any|frozenset|Literal)\b")
 
 
-def changed(value: _T, **changes: Any) -> _T:
+def changed(value: _T, /, **changes: Any) -> _T:
     """A copy of a plain dataclass, several times as quick as `dataclasses.replace`."""
     twin = object.__new__(type(value))
     twin.__dict__.update(value.__dict__, **changes)
