@@ -18,6 +18,7 @@ from .resolve import resolve
 from .scope import Mention, Scope
 from .text import Group, body_effect, check_running, expand, group_effect, line_groups
 from .trees import sequence
+from .typesets import any_of
 from .vocabulary import Template, Vocabulary
 
 
@@ -144,7 +145,7 @@ def compile_definition(entry: Entry, header: Header, definition: Definition, wor
             "type-mismatch", "The cases of this define give different sorts of thing.", entry.block.span, "Split it."
         )
     definition.sort = meanings[0][0]
-    definition.type = frozenset().union(*(meaning[2].type for meaning in meanings))
+    definition.type = any_of(meaning[2].type for meaning in meanings)
     definition.plural = any(meaning[2].plural for meaning in meanings)
     values = tuple((test, meaning[1]) for test, meaning in cases)
     definition.value = values[0][1] if values[0][0] == ir.TRUE else ir.Cases(values, span=entry.block.span)
@@ -214,7 +215,7 @@ def check_template(entry: Entry, template: Template, words: Vocabulary) -> None:
 
 def compile_policy(entry: Entry, words: Vocabulary) -> tuple[ir.Effect, ...]:
     actors = [routine.roles[0].type for routine in words.program.routines.values() if routine.sort == "action"]
-    you = replace(_anyone(words), type=frozenset().union(*actors)) if actors else _anyone(words)
+    you = replace(_anyone(words), type=any_of(actors)) if actors else _anyone(words)
     lines = []
     for group in line_groups(entry.lines):
         try:

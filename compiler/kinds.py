@@ -11,6 +11,7 @@ from .blocks import SORTS, Entry, inline_tokens, name_of, need_name, plain_name
 from .hints import did_you_mean
 from .phrases import Phrase
 from .program import EFFECT, GAME, GAME_ID, Block, Kind, Type, card_id
+from .typesets import any_of, shared
 from .vocabulary import Keys, Noun, Vocabulary
 
 # Each way to say how many there are, with whether it gives a least and a most.
@@ -88,7 +89,7 @@ class Kinds:
     def type_of(self, tokens: Tokens) -> Type:
         if self.words.keys(tokens) in (("thing",), ("a", "thing")) and ("thing",) not in self.by_keys:
             return self.program.things
-        return frozenset().union(*(kind.type for kind in self.listed(tokens)))
+        return any_of(kind.type for kind in self.listed(tokens))
 
     def kind_of_card(self, head: Tokens) -> tuple[Kind, Tokens] | None:
         for size in range(len(head) - 1, 0, -1):
@@ -146,7 +147,7 @@ class Kinds:
             for ancestor in kind.ancestors:
                 below[ancestor].add(kind.id)
         for kind in kinds.values():
-            kind.type = frozenset(below[kind.id])
+            kind.type = shared(below[kind.id])
             noun = Noun("kind", kind.id, kind.type, proper=kind.is_card)
             for name in (kind.name, *kind.aliases) if kind.id != GAME_ID else ():
                 self.words.add_noun(name, noun)

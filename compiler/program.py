@@ -9,6 +9,7 @@ from typing import Literal
 from ..dsl.diagnostics import NOWHERE, Diagnostic, Span
 from ..dsl.syntax import Line
 from . import ir
+from .typesets import shared
 
 # A type is the set of ids that an item may have: kinds, cards (in quotation marks), and the engine's own (with #).
 Type = frozenset[str]
@@ -80,10 +81,13 @@ class Attribute:
     members: tuple[str, ...] = ()
     target: Type = frozenset()
     plural: bool = False
+    _holders: Type = frozenset()
 
     @property
     def holders(self) -> Type:
-        return frozenset(self.slots)
+        if len(self._holders) != len(self.slots):
+            self._holders = shared(self.slots)
+        return self._holders
 
 
 @dataclass(frozen=True)
@@ -268,13 +272,19 @@ class Program:
     # Text that did not compile and that could bear on any run.
     broken: list[Block] = field(default_factory=list)
     _starts: dict[str, tuple[list[int], list[Block]]] = field(default_factory=dict)
+    _things: Type = frozenset()
 
     @property
     def things(self) -> Type:
-        return frozenset(self.kinds) - GAME
+        if len(self._things) != len(self.kinds) - 1:
+            self._things = shared(self.kinds.keys() - GAME)
+        return self._things
 
     def zone(self, holder: str, name: str) -> Zone | None:
-        return next((zone for zone in self.zones.get(name, ()) if holder in zone.holders), None)
+        for zone in self.zones.get(name, ()):
+            if holder in zone.holders:
+                return zone
+        return None
 
     def block_at(self, span: Span) -> Block | None:
         if span.file not in self._starts:

@@ -12,6 +12,7 @@ from .matcher import Parse
 from .program import GAME, GAME_ITEM, Type
 from .scope import Draft, Mention, NotMeantError, Scope, Subject, ambiguous, mismatch
 from .trees import combine, names_read, negate
+from .typesets import any_of
 
 Comparison = Literal["=", "<", "<=", ">", ">="]
 _BOUNDS: dict[str, Comparison] = {"exactly": "=", "most": "<=", "least": ">=", "more": ">", "fewer": "<"}
@@ -67,7 +68,7 @@ class NounPhrase:
     @property
     def type(self) -> Type:
         inner = self.known or self.description
-        return inner.type if inner else frozenset().union(*(part.type for part in self.parts))
+        return inner.type if inner else any_of(part.type for part in self.parts)
 
 
 def noun_phrase(p: Parse, s: Scope, want: Type | None = None, needed_by: str = "this place") -> NounPhrase:

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import copy
 from collections import ChainMap
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 from ..dsl.diagnostics import TextError, problem
@@ -14,6 +13,7 @@ from ..dsl.syntax import Tokens
 from . import ir
 from .matcher import Parse
 from .program import Block, Program, Type
+from .trees import changed
 
 if TYPE_CHECKING:
     from .vocabulary import Vocabulary
@@ -91,6 +91,21 @@ class Subject:
     inflected: bool = False
 
 
+class _Setting:
+    """Some of a scope's fields, changed for a `with` block. A class is much quicker than a generator."""
+
+    def __init__(self, fields: dict[str, Any], values: dict[str, Any]) -> None:
+        self.fields, self.values = fields, values
+
+    def __enter__(self) -> None:
+        fields = self.fields
+        for name, value in self.values.items():
+            self.values[name], fields[name] = fields[name], value
+
+    def __exit__(self, *_: object) -> None:
+        self.fields.update(self.values)
+
+
 @dataclass
 class Scope:
     words: Vocabulary
@@ -148,13 +163,13 @@ class Scope:
         return ChainMap(*(draft.members for draft in drafts))
 
     def fork(self) -> Scope:
-        twin = copy.copy(self)
+        twin = changed(self)
         twin.names, twin.mentions = dict(self.names), list(self.mentions)
         old = self.draft
         twin.draft = Draft(old.mode, old.outer, dict(old.members), [*old.lets], [*old.binds], [*old.quantifiers])
         twin.draft.targets = old.targets
         if self.subject:
-            twin.subject = replace(self.subject, draft=twin.draft if self.subject.draft is old else self.subject.draft)
+            twin.subject = changed(self.subject, draft=twin.draft if self.subject.draft is old else self.subject.draft)
         return twin
 
     def adopt(self, twin: Scope) -> None:
@@ -170,14 +185,8 @@ class Scope:
         self.fresh_names += 1
         return f"%{self.fresh_names}"
 
-    @contextmanager
-    def setting(self, **values: Any) -> Iterator[None]:
-        saved = {name: getattr(self, name) for name in values}
-        self.__dict__.update(values)
-        try:
-            yield
-        finally:
-            self.__dict__.update(saved)
+    def setting(self, **values: Any) -> _Setting:
+        return _Setting(self.__dict__, values)
 
     @contextmanager
     def drafting(self, mode: Literal["effect", "claim", "plain", "choice"]) -> Iterator[Draft]:
@@ -190,13 +199,16 @@ class Scope:
         """Text that may not run. What it only renamed must still be in reach afterwards."""
         start = len(self.mentions)
         yield
-        self.mentions[start:] = [replace(m, value=m.origin) if m.origin else m for m in self.mentions[start:]]
+        self.mentions[start:] = [changed(m, value=m.origin) if m.origin else m for m in self.mentions[start:]]
 
     def build(self, parse: Parse, *extra: Any) -> Any:
+        depth = 1
+        while parse.phrase.builder == "same":
+            parse, depth = next(iter(parse.parts.values())), depth + 1
         meaning = BUILDERS[parse.phrase.builder](parse, self, *extra)
-        self.progress += 1
+        self.progress += depth
         if isinstance(meaning, ir.Node) and not meaning.span.file:
-            return replace(meaning, span=parse.span)
+            return changed(meaning, span=parse.span)
         return meaning
 
     def value(self, parse: Parse, *extra: Any) -> ir.Expr:
@@ -212,17 +224,12 @@ class Scope:
             return self.value(parse)
 
     def mention(self, mention: Mention, parse: Parse) -> None:
-        self.mentions.append(replace(mention, sentence=self.sentence, position=parse.start))
+        self.mentions.append(changed(mention, sentence=self.sentence, position=parse.start))
 
     def is_plural(self, mention: Mention) -> bool:
         if mention.value in self.members:
             return False
         return mention.plural or not mention.within <= {member.value for member in self.members.values()}
-
-
-@builder
-def same(p: Parse, s: Scope, *extra: Any) -> Any:
-    return s.build(next(iter(p.parts.values())), *extra)
 
 
 @builder

@@ -7,6 +7,7 @@ from ..matcher import Parse
 from ..program import Routine
 from ..references import doer, thing
 from ..scope import NotMeantError, Scope, builder, has_word, mismatch
+from ..typesets import any_of
 from ..vocabulary import Unit
 from .amounts import Quantity, amount_in
 
@@ -87,5 +88,5 @@ def redirect(p: Parse, s: Scope) -> ir.Effect:
     event, routines = _replaced(p, s, needs_amount=bool(p.get("count") or p.get("fraction")))
     if any(routine.subject is None or routine.sort == "action" for routine in routines):
         raise mismatch(p, "What would happen here cannot be sent to another thing.", "Do something 'instead'.")
-    want = frozenset().union(*(routine.roles[routine.subject or 0].type for routine in routines))
+    want = any_of(routine.roles[routine.subject or 0].type for routine in routines)
     return ir.Redirect(event, thing(p["things"], s, want), _part(p, s, event))

@@ -24,6 +24,7 @@ from ..references import (
 )
 from ..scope import Draft, Mention, NotMeantError, Scope, Subject, builder, has_word, mismatch
 from ..trees import combine, names_read, negate
+from ..typesets import any_of
 from ..vocabulary import Unit
 from .amounts import Quantity, unit_holders, unit_value
 from .qualifiers import adjective_type, belonging
@@ -286,7 +287,7 @@ def has_things(p: Parse, s: Scope) -> ir.Expr:
     if s.subject and s.subject.parse and s.subject.parse.inner().phrase.builder == "contents":
         raise NotMeantError
     is_pronoun = s.subject and s.subject.parse and s.subject.parse.inner().phrase.builder == "pronoun"
-    holders = frozenset().union(*(zone.holders for zones in s.program.zones.values() for zone in zones))
+    holders = any_of(zone.holders for zones in s.program.zones.values() for zone in zones)
     about_parts = any(getattr(part.arg, "sort", None) in ("label", "effect") for part in what.walk())
     subject = actor(p, s, holders if is_pronoun and not about_parts else None)
     with s.setting(holder=subject, anywhere=False):

@@ -25,6 +25,7 @@ from ..references import (
 )
 from ..scope import Mention, NotMeantError, Scope, builder, has_word, mismatch
 from ..trees import is_random, sequence
+from ..typesets import any_of
 from .patterns import Moment, period_subject
 from .selectors import held_in, locate, parts_except, zones_named
 
@@ -259,7 +260,7 @@ def take_actions(p: Parse, s: Scope) -> ir.Effect:
     subjects = [each.roles[0].type for each in s.program.routines.values() if each.sort == "action"]
     if not subjects:
         raise mismatch(p, "This game has no actions.", "Declare one with 'action'.")
-    subject = actor(p, s, frozenset().union(*subjects)).value
+    subject = actor(p, s, any_of(subjects)).value
     bound, amount = s.build(p["count"]) if p.get("count") else (p.arg, p.get("amount"))
     bound = "a" if bound == "bare" and s.singly else bound
     take, count = ir.TakeAction(subject, span=p.span), s.value(amount) if amount else ir.ONE

@@ -12,6 +12,7 @@ from ..program import GAME, Routine, Type, event_id
 from ..references import Description, actor, antecedent, bound_test, candidates, noun_phrase, thing
 from ..scope import Mention, NotMeantError, Scope, builder, mismatch
 from ..trees import combine, negate
+from ..typesets import any_of
 from ..vocabulary import Unit
 from .amounts import Quantity, amount_of, done_by_member
 from .qualifiers import comes_from
@@ -184,7 +185,7 @@ def _match_place(sketch: Sketch, role: str, place: Parse, s: Scope) -> None:
     zones = zones_named(place, s)
     holder = ir.Field(sketch.field(role), "#holder")
     sketch.tests.append(ir.Among(sketch.field(role), ir.Place(holder, zones[0].name)))
-    match(sketch, holder, owner, frozenset().union(*(zone.holders for zone in zones)), s)
+    match(sketch, holder, owner, any_of(zone.holders for zone in zones), s)
 
 
 def _moved(p: Parse, sketch: Sketch, s: Scope) -> Type:
@@ -481,6 +482,4 @@ def deed_any(p: Parse, s: Scope, sketch: Sketch) -> None:
     if not all(each and each.sort != "status" for each in attributes):
         raise NotMeantError
     sketch.routines |= {builtin(p.arg, name) for each in attributes for name in family(each.name, s)}
-    match(
-        sketch, sketch.field("#subject"), sketch.subject, frozenset().union(*(each.holders for each in attributes)), s
-    )
+    match(sketch, sketch.field("#subject"), sketch.subject, any_of(each.holders for each in attributes), s)

@@ -15,6 +15,7 @@ from ..references import Description, NounPhrase, actor, antecedent, candidates,
 from ..references import you as who_you_are
 from ..scope import Mention, NotMeantError, Scope, ambiguous, builder, has_word, mismatch
 from ..trees import names_read
+from ..typesets import any_of
 from ..vocabulary import Noun
 
 
@@ -178,7 +179,7 @@ def _possess(owner: Parse, s: Scope, description: Description) -> None:
         message = f"No zone holds {s.words.describe(description.type, plural=True)}, so nobody owns one."
         raise mismatch(owner, message, "Declare a zone for them, or a link.")
     holders = [zone.holders for zones in s.program.zones.values() for zone in zones if zone.holds & description.type]
-    want = frozenset().union(*holders) if holders else None
+    want = any_of(holders) if holders else None
     description.tests.append(ir.Among(ir.Field(description.member.value, "#owner"), thing(owner, s, want)))
 
 
@@ -254,7 +255,7 @@ def related(p: Parse, s: Scope) -> NounPhrase:
     types = s.program.things
     if p.arg == "#owner" and phrase.type <= s.words.zoned:
         zones = [zone for zones in s.program.zones.values() for zone in zones if zone.holds & phrase.type]
-        types = frozenset().union(*(zone.holders for zone in zones)) - GAME or phrase.type
+        types = any_of(zone.holders for zone in zones) - GAME or phrase.type
     return known(p, Mention(ir.Field(value, p.arg), types, p.text))
 
 
@@ -277,7 +278,7 @@ def zones_named(place: Parse, s: Scope) -> list[Zone]:
 
 
 def held_in(place: Parse, s: Scope) -> Type:
-    return frozenset().union(*(zone.holds for zone in zones_named(place, s)))
+    return any_of(zone.holds for zone in zones_named(place, s))
 
 
 def locate(place: Parse, s: Scope, description: Description) -> None:
@@ -444,7 +445,7 @@ def either_noun(p: Parse, s: Scope) -> Description:
 @builder
 def place(p: Parse, s: Scope) -> ir.Expr:
     zones = s.program.zones[p["zone"].arg]
-    holders = frozenset().union(*(zone.holders for zone in zones))
+    holders = any_of(zone.holders for zone in zones)
     with s.setting(anywhere=False):
         found = ir.Place(holder_of(p, s, holders, zones[0].name), zones[0].name)
     if any(zone.ordered for zone in zones):
