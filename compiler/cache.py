@@ -1,0 +1,93 @@
+"""Keep compiled games on disk, so that a second question about the same text is answered at once.
+
+An entry is named by a hash of the game's text and of the compiler. One that is missing, damaged or cannot be written
+only costs time. Reading an entry can make nothing but the compiler's own records.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import io
+import os
+import pickle
+import sys
+import zlib
+from contextlib import suppress
+from dataclasses import is_dataclass, replace
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+from ..dsl.sources import Sources
+from .build import Compiled, compile_game
+from .phrases import Grammar
+from .vocabulary import Vocabulary
+
+SETTING = "RULEWRIGHT_CACHE"
+_MOST_ENTRIES = 24
+# Storing a larger game would slow each run after an edit by more than it saves.
+_MOST_BYTES = 600_000
+_STAGES = tuple(f"{__name__.partition('.')[0]}.{stage}." for stage in ("dsl", "compiler"))
+_PLAIN_CLASSES = (Grammar, Vocabulary, Fraction)
+
+
+def compile_or_recall(sources: Sources) -> Compiled:
+    folder, text = _folder(), ascii(replace(sources, paths={})).encode()
+    if folder is None or len(text) > _MOST_BYTES:
+        return compile_game(sources)
+    entry = folder / f"{_hash(text)}.game"
+    # Whatever is wrong with an entry, compiling afresh puts it right.
+    with suppress(Exception):
+        return _read(entry)
+    compiled = compile_game(sources)
+    with suppress(OSError, RecursionError):
+        _write(entry, compiled)
+    return compiled
+
+
+def _folder() -> Path | None:
+    chosen = os.environ.get(SETTING)
+    if chosen:
+        return None if chosen == "off" else Path(chosen)
+    from platformdirs import user_cache_path
+
+    return user_cache_path("rulewright", appauthor=False)
+
+
+def _hash(text: bytes) -> str:
+    digest, package = hashlib.sha256(sys.version.encode() + text), Path(__file__).parent.parent
+    for stage in ("dsl", "compiler"):
+        for folder, inner, names in os.walk(package / stage):
+            inner[:] = sorted(name for name in inner if name != "__pycache__")
+            for name in sorted(names):
+                digest.update(Path(folder, name).read_bytes())
+    return digest.hexdigest()
+
+
+class _Records(pickle.Unpickler):
+    def find_class(self, module: str, name: str) -> Any:
+        if (module.startswith(_STAGES) or module == "fractions") and name.isidentifier():
+            found = super().find_class(module, name)
+            is_record = isinstance(found, type) and (is_dataclass(found) or issubclass(found, tuple | frozenset))
+            if found in _PLAIN_CLASSES or (is_record and found.__module__ == module):
+                return found
+        raise pickle.UnpicklingError(f"{module}.{name} is no part of a compiled game")
+
+
+def _read(entry: Path) -> Compiled:
+    # The checksum that zlib adds is what tells a damaged entry from a sound one.
+    compiled = _Records(io.BytesIO(zlib.decompress(entry.read_bytes()))).load()
+    if not isinstance(compiled, Compiled):
+        raise pickle.UnpicklingError("this is not a compiled game")
+    return compiled
+
+
+def _write(entry: Path, compiled: Compiled) -> None:
+    entry.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    unfinished = entry.with_suffix(f".{os.getpid()}.game")
+    unfinished.write_bytes(zlib.compress(pickle.dumps(compiled, pickle.HIGHEST_PROTOCOL), 1))
+    unfinished.replace(entry)
+    # The folder may be one that the user also keeps other things in.
+    entries = sorted(entry.parent.glob("[0-9a-f]" * 64 + "*.game"), key=lambda each: each.stat().st_mtime)
+    for old in entries[:-_MOST_ENTRIES]:
+        old.unlink()
