@@ -38,12 +38,13 @@ _MOST_NAMED = 6
 _STATES_TO_VERIFY = 600
 
 
-def lint(compiled: Compiled, machine: Machine) -> list[Diagnostic]:
-    program = compiled.program
-    return [*_conflicts(compiled, machine), *flow_findings(program)]
+def lint(compiled: Compiled, machine: Machine, about: str | None = None) -> list[Diagnostic]:
+    """With `about`, only what involves the card or rule of that name is looked for."""
+    found = [*_conflicts(compiled, machine, about), *flow_findings(compiled.program)]
+    return [each for each in found if about is None or about in each.rules]
 
 
-def _conflicts(compiled: Compiled, machine: Machine) -> list[Diagnostic]:
+def _conflicts(compiled: Compiled, machine: Machine, about: str | None) -> list[Diagnostic]:
     program = compiled.program
     if program.broken:
         # Every run would be inconclusive, so what did compile is checked as if it were all there is.
@@ -51,6 +52,10 @@ def _conflicts(compiled: Compiled, machine: Machine) -> list[Diagnostic]:
         machine = Machine(program)
     causes = Causes(program, machine.abilities)
     suspects, twins = nominate(causes)
+    if about is not None:
+        own = [unit for unit in causes.units if block_of(unit).name == about]
+        near = {each for unit in own for each in causes.within(unit)} | {twins[a][0] for a in twins if a in own}
+        suspects = [each for each in suspects if near.intersection(each.units)]
     search = Search(compiled, machine, causes, suspects, twins)
     search.run()
     findings: list[Diagnostic] = []
