@@ -338,7 +338,7 @@ class Completer:
         if phrase.own and not run.opens:
             score += 1.5
         if isinstance(phrase.arg, Unit) and (units := {self._words.keys(role.unit) for role in roles if role.unit}):
-            return score + (5 if phrase.elements in units else -4)
+            return score + (6 if phrase.elements in units else -4)
         types: Type | None = phrase.arg.type if isinstance(phrase.arg, Noun) else None
         types = phrase.arg if isinstance(phrase.arg, frozenset) else types
         if types and (wanted := [role.type for role in roles if role.type != NUMBER]):
