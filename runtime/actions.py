@@ -69,6 +69,8 @@ def attempt(run: Run, frame: Frame, event: Event, result: str | None) -> None:
 
 def open_action(run: Run, frame: Frame) -> None:
     event: Event = frame.env["#event"]
+    if run.pilot:
+        run.pilot.acted(run, event)
     context = frame.context
     hold = max(context.hold, TRIGGERS_WAIT) if run.machine.program.triggers_wait else context.hold
     frame.context = Context(
@@ -129,16 +131,19 @@ def _arguments(run: Run, routine: Routine, chosen: Items, span: Span) -> Iterato
         yield from _arguments(run, routine, (*chosen, option), span)
 
 
+def action_event(run: Run, routine: Routine, args: Items, span: Span) -> Event:
+    """An action as its subject takes it when told to take any action."""
+    attempted = 0 if routine.amount is None else args[routine.amount]
+    return Event(routine.name, args, frozenset(), args[0], (owner_of(run.world, args[0][0]),), attempted, span=span)
+
+
 def legal_actions(run: Run, subject: str, span: Span) -> list[Event]:
     legal = []
     for routine in run.machine.program.routines.values():
         if routine.sort != "action" or run.world.types[subject] not in routine.roles[0].type:
             continue
         for args in _arguments(run, routine, ((subject,),), span):
-            attempted = 0 if routine.amount is None else args[routine.amount]
-            event = Event(
-                routine.name, args, frozenset(), (subject,), (owner_of(run.world, subject),), attempted, span=span
-            )
+            event = action_event(run, routine, args, span)
             if refusal(run, event) is None:
                 if any(
                     value == _HIGHEST_NUMBER and not role.bounds
@@ -150,11 +155,17 @@ def legal_actions(run: Run, subject: str, span: Span) -> list[Event]:
 
 
 def take_action(run: Run, frame: Frame, subject: Items, span: Span) -> None:
+    if run.pilot and subject and (move := run.pilot.move(run, subject, span)):
+        propose(run, frame, [move], None)
+        return
     legal = legal_actions(run, subject[0], span) if subject else []
     if not legal:
+        why = f"{names(run, subject)} has no legal action"
         if frame.context.strict:
-            raise refuse(run, f"{names(run, subject)} has no legal action", span)
-        run.say(lambda: sentence(f"{names(run, subject)} has no legal action"), span, "stuck")
+            raise refuse(run, why, span)
+        run.say(lambda: sentence(why), span, "stuck")
+        if run.pilot and subject:
+            run.pilot.stuck(run, why, span)
         return
     options = [event_text(run, event) for event in legal]
     decision = Decision("choice", "an action", options, span, chooser=subject)

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 from ..compiler.program import Block
 from ..dsl.diagnostics import Span
 from .decisions import Answer, Decision, PaidError, RefusedError, StoppedError, UndecidedError
-from .state import Env, Items, World
+from .state import Env, Event, Items, Period, World
 
 if TYPE_CHECKING:
     from .machine import Machine
@@ -111,6 +111,34 @@ class Session:
     blocked: set[tuple[Span, Any]] | None = None
 
 
+class Pilot:
+    """Steers one run as it goes, and is told what happens in it. This one leaves every decision to be asked."""
+
+    def answer(self, run: Run, decision: Decision) -> Answer | None:
+        """An answer on the spot saves running the step again."""
+        return None
+
+    def wants_to_act(self, run: Run, subject: Items, span: Span) -> bool | None:
+        """Whether someone takes an action that they may decline. After a yes, `move` gives a legal one."""
+        return None
+
+    def move(self, run: Run, subject: Items, span: Span) -> Event | None:
+        """A legal action, which saves listing them all."""
+        return None
+
+    def acted(self, run: Run, action: Event) -> None:
+        pass
+
+    def used(self, run: Run, thing: Items, user: Items, way: str) -> None:
+        """A thing's text is "resolved", or one of its abilities is "triggered"."""
+
+    def started(self, run: Run, period: Period) -> None:
+        pass
+
+    def stuck(self, run: Run, why: str, span: Span) -> None:
+        """Someone had to act and could not."""
+
+
 class Run:
     def __init__(self, machine: Machine, session: Session) -> None:
         self.machine, self.session = machine, session
@@ -123,6 +151,7 @@ class Run:
         # A ruling's script, and what its checks have found so far.
         self.script: Any = None
         self.marks: tuple[Any, ...] = ()
+        self.pilot: Pilot | None = None
         # Kept only when a run is played back: its steps, and the state before anything was done.
         self.trace: list[TraceStep] | None = None
         self.before: World | None = None
@@ -150,7 +179,7 @@ class Run:
         twin.__dict__.update(self.__dict__)
         twin.world = self.world.copy()
         twin.stack = [Frame(each.code, each.env.copy(), each.context, each.pc, each.outer) for each in self.stack]
-        twin.trace = None
+        twin.trace = twin.pilot = None
         twin.reset_scratch()
         return twin
 
@@ -210,7 +239,16 @@ class Run:
         if self.used < len(self.answers):
             self.used += 1
             return self.answers[self.used - 1]
-        raise UndecidedError(decision)
+        answer = self.answer_now(decision)
+        self.answers += (answer,)
+        self.used += 1
+        return answer
+
+    def answer_now(self, decision: Decision) -> Answer:
+        """The pilot's answer. Without one, the step is given up, and is run again once there is an answer."""
+        if self.pilot is None or (answer := self.pilot.answer(self, decision)) is None:
+            raise UndecidedError(decision)
+        return answer
 
     def assume(self, decision: Decision) -> int:
         """The index of the option that this run takes to be so, from the first time that it matters."""
@@ -240,6 +278,7 @@ class Run:
             if decision.kind != "unknown" or decision.fact is None or self.used != used:
                 raise
             results: list[_T] = []
+            pilot, self.pilot = self.pilot, None
             try:
                 for index in range(len(decision.options)):
                     self.world.facts[decision.fact] = index
@@ -251,6 +290,7 @@ class Run:
                 raise undecided from None
             finally:
                 del self.world.facts[decision.fact]
+                self.pilot = pilot
             return results[0]
 
     def trial(self, code: Code, env: Env, context: Context, hopeful: bool = True) -> RefusedError | None:
