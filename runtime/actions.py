@@ -137,21 +137,23 @@ def action_event(run: Run, routine: Routine, args: Items, span: Span) -> Event:
     return Event(routine.name, args, frozenset(), args[0], (owner_of(run.world, args[0][0]),), attempted, span=span)
 
 
-def legal_actions(run: Run, subject: str, span: Span) -> list[Event]:
-    legal = []
+def conceivable_actions(run: Run, subject: str, span: Span) -> list[Event]:
+    """Every action with everything that could fill its slots, legal or not."""
+    found = []
     for routine in run.machine.program.routines.values():
         if routine.sort != "action" or run.world.types[subject] not in routine.roles[0].type:
             continue
-        for args in _arguments(run, routine, ((subject,),), span):
-            event = action_event(run, routine, args, span)
-            if refusal(run, event) is None:
-                if any(
-                    value == _HIGHEST_NUMBER and not role.bounds
-                    for role, value in zip(routine.roles, args, strict=True)
-                ):
-                    raise StoppedError("gap", f"nothing limits the number in '{routine.name}'", span)
-                legal.append(event)
-    return legal
+        events = [action_event(run, routine, args, span) for args in _arguments(run, routine, ((subject,),), span)]
+        for at, role in enumerate(routine.roles):
+            highest = (event for event in events if event.args[at] == _HIGHEST_NUMBER)
+            if role.type == NUMBER and not role.bounds and any(refusal(run, event) is None for event in highest):
+                raise StoppedError("gap", f"nothing limits the number in '{routine.name}'", span)
+        found += events
+    return found
+
+
+def legal_actions(run: Run, subject: str, span: Span) -> list[Event]:
+    return [event for event in conceivable_actions(run, subject, span) if refusal(run, event) is None]
 
 
 def take_action(run: Run, frame: Frame, subject: Items, span: Span) -> None:

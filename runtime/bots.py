@@ -3,21 +3,21 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import accumulate, islice
 from random import Random
 
-from ..compiler.program import Program
 from ..dsl.diagnostics import Span
 from .actions import legal_actions, refusal
 from .decisions import Answer, Decision, RefusedError, StoppedError, UndecidedError
 from .machine import Machine
 from .picks import MOST_OPTIONS
-from .policies import Policy, Search, policy_named
+from .policies import Policy, Search, any_action, policy_named
 from .run import Pilot, Run, Session
 from .state import Event, Items, World
 
 RANDOM = "random"
+_ANYTHING = Policy(RANDOM, (any_action,), frozenset())
 _NO = (1,)
 # How far a bot looks to see which actions a choice leads to.
 _CHOICES_AHEAD, _STEPS_AHEAD = 4, 20_000
@@ -38,7 +38,7 @@ def at_random(decision: Decision, luck: Random) -> Answer:
 
 def seat_types(machine: Machine, bots: Sequence[str]) -> frozenset[str]:
     """The kinds of thing that the policies' actions are for, or without policies, that any action is for."""
-    program: Program = machine.program
+    program = machine.program
     named = {action for name in bots if name != RANDOM for action in policy_named(machine, name).actions}
     actions = [
         each for each in program.routines.values() if each.sort == "action" and each.name in (named or {each.name})
@@ -104,19 +104,22 @@ class Bots(Pilot):
         return at_random(decision, self._chance if decision.kind == "chance" else self._luck)
 
     def wants_to_act(self, run: Run, subject: Items, span: Span) -> bool | None:
-        if self.policy_of(run, subject) is None:
-            return None
-        self._planned = self.move(run, subject, span)
+        """A policy stops when it has no legal line. A random bot stops half the time."""
+        policy = self.policy_of(run, subject)
+        if subject and (policy or self._luck.random() < 0.5):
+            self._planned = self._legal_move(run, subject, span, policy or _ANYTHING)
         return self._planned is not None
 
     def move(self, run: Run, subject: Items, span: Span) -> Event | None:
-        if self._planned:
-            move, self._planned = self._planned, None
-            return move
-        # A step that is being run again has been here already, and found no line to follow.
-        if run.answers or (policy := self.policy_of(run, subject)) is None:
-            return None
-        return self._think(policy, Search(run, subject[:1], span, self._luck, lambda m: not refusal(run, m), True))
+        move, self._planned = self._planned, None
+        if move is None and (policy := self.policy_of(run, subject)):
+            move = self._legal_move(run, subject, span, policy)
+        return move or self._legal_move(run, subject, span, _ANYTHING)
+
+    def _legal_move(self, run: Run, subject: Items, span: Span, policy: Policy) -> Event | None:
+        return self._think(
+            policy, Search(run, subject[:1], span, self._luck, lambda move: not refusal(run, move), True)
+        )
 
     def _think(self, policy: Policy, search: Search) -> Event | None:
         run = search.run
@@ -129,7 +132,7 @@ class Bots(Pilot):
             run.answers, run.used, run.singled = before
 
     def _steering(self, run: Run, decision: Decision) -> Policy | None:
-        is_plain = decision.most == 1 and not decision.incidental and decision.what != "an action"
+        is_plain = decision.most == 1 and not decision.incidental
         return self.policy_of(run, decision.chooser) if is_plain else None
 
     def _steer(self, run: Run, decision: Decision, policy: Policy) -> Answer | None:
@@ -141,8 +144,8 @@ class Bots(Pilot):
         def leading_to(move: Event) -> list[Answer]:
             return [answer for answer, offered in offers.items() if (move.routine, move.args) in offered]
 
-        accept: Callable[[Event], bool] = lambda move: bool(leading_to(move))  # noqa: E731
-        if move := self._think(policy, Search(run, decision.chooser[:1], decision.span, self._luck, accept, False)):
+        search = Search(run, decision.chooser[:1], decision.span, self._luck, leading_to, False)
+        if move := self._think(policy, search):
             return self._luck.choice(leading_to(move))
         others = [answer for answer in offers if not any(name in policy.actions for name, _ in offers[answer])]
         return self._luck.choice(others) if others else None

@@ -12,7 +12,7 @@ from ..compiler import ir
 from ..compiler.program import NUMBER, Routine
 from ..compiler.trees import steps
 from ..dsl.diagnostics import Span
-from .actions import action_event, legal_actions
+from .actions import action_event, conceivable_actions
 from .attributes import whole
 from .decisions import StoppedError
 from .likeness import alike
@@ -29,7 +29,7 @@ class Search(NamedTuple):
     subject: Items
     span: Span
     luck: Random
-    accept: Callable[[Event], bool]
+    accept: Callable[[Event], object]
     skip_alike: bool
 
 
@@ -78,9 +78,9 @@ def _first(lines: Sequence[Line], search: Search, env: Env) -> Event | None:
     return next(filter(None, (line(search, env) for line in _shuffled(lines, search.luck))), None)
 
 
-def _any_action(search: Search, env: Env) -> Event | None:
-    legal = legal_actions(search.run, search.subject[0], search.span)
-    return next(filter(search.accept, _shuffled(legal, search.luck)), None)
+def any_action(search: Search, env: Env) -> Event | None:
+    moves = conceivable_actions(search.run, search.subject[0], search.span)
+    return next(filter(search.accept, _shuffled(moves, search.luck)), None)
 
 
 class _Reader:
@@ -103,7 +103,7 @@ class _Reader:
             case (ir.TakeAction(subject=ir.YOU),):
                 routines = self.machine.program.routines.values()
                 self.actions.update(each.name for each in routines if each.sort == "action")
-                return _any_action
+                return any_action
             case (ir.Batch(acts=(act,)) as batch,) if not any(bind.each for bind in batch.binds):
                 line = self._act(act)
                 for bind in reversed(batch.binds):
