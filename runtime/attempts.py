@@ -79,9 +79,13 @@ def assemble_attempt(node: ir.Attempt, a: Assembler, accepted: Instruction | Non
     declined, short, done = Label(), Label(), Label()
     chooser = a.machine.value(node.chooser) if node.chooser else None
     refusal = why_not(node.effect, a.machine, hopeful=True) if node.whole else None
+    actor = a.machine.value(node.effect.subject) if isinstance(node.effect, ir.TakeAction) and chooser else None
 
     def offer(run: Run, frame: Frame) -> None:
-        if refusal and (error := refusal(run, frame.env)):
+        wish = run.pilot.wants_to_act(run, actor(run, frame.env), node.effect.span) if actor and run.pilot else None
+        if wish is not None:
+            frame.pc = frame.pc if wish else declined.at
+        elif refusal and (error := refusal(run, frame.env)):
             frame.pc = declined.at if chooser else short.at
             if chooser:
                 decider = who(run, chooser(run, frame.env))

@@ -184,6 +184,8 @@ def _start_resolving(
     run.say(lambda: sentence(f"{title if whole_card else f'part of {title}'} resolves{note}"), kind.block.span)
     effect = machine.once(("resolve", *map(id, parts)), lambda: ir.Sequence(tuple(parts)))
     you = you or (owner_of(world, bearer),)
+    if run.pilot:
+        run.pilot.used(run, (bearer,), you, "resolved")
     old = frame.context
     path = (*old.path, frame.pc) if old.path else ()
     context = Context(

@@ -109,12 +109,12 @@ def _status(run: Run, event: Event, routine: Routine, thing: str) -> Event:
     assert slot
     if already:
         event = _falls_short(run, event, f"{thing} is {'already' if wanted else 'not'} {name}")
-    else:
-        run.say(lambda: sentence(event_text(run, event) + (" for a time" if event.held else "")), event.span)
     if event.held:
         lasting.begin(run, event.held)
     else:
         store(run, thing, name, int(wanted), slot)
+    if not already:
+        run.say(lambda: sentence(event_text(run, event) + (" for a time" if event.held else "")), event.span)
     if not wanted:
         lasting.shed(run, thing, name)
     return event

@@ -74,6 +74,8 @@ def _forget(run: Run, name: str, depth: int, recall: bool) -> None:
 
 def _open(run: Run, frame: Frame) -> None:
     period: Period = frame.env["period"]
+    if run.pilot:
+        run.pilot.started(run, period)
     _forget(run, period.name, 0, recall=False)
     run.world.periods += (period,)
     run.dirty = True

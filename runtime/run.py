@@ -155,6 +155,8 @@ class Run:
         # Kept only when a run is played back: its steps, and the state before anything was done.
         self.trace: list[TraceStep] | None = None
         self.before: World | None = None
+        # Shown the run at each step of its trace.
+        self.onlooker: Callable[[Run], None] | None = None
         # In a trial run: the payment that it is to make, and how many trials it is within.
         self.goal: tuple[int, int] | None = None
         self.trials = 0
@@ -202,6 +204,8 @@ class Run:
     def say(self, text: Callable[[], str], span: Span, sort: str = "") -> None:
         if self.trace is not None:
             self.trace.append(TraceStep(text(), span, sort))
+            if self.onlooker:
+                self.onlooker(self)
 
     def fire(self, block: Block | None) -> None:
         if block is not None:

@@ -151,6 +151,8 @@ def _counted(run: Run, live: Live, events: list[Event]) -> list[Event]:
 
 
 def start_ability(run: Run, live: Live, context: Context) -> None:
+    if run.pilot:
+        run.pilot.used(run, live.bearer, dict(live.env).get("you", ()), "triggered")
     run.fire(live.ability.block)
     run.fire(run.machine.program.block_at(live.ability.text.span))
     if live.effect and live.ability.lasting and live.ability.lasting.once:

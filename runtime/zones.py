@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Sequence
 
 from ..compiler.program import THE_GAME, Zone
 from ..dsl.diagnostics import Span
-from .decisions import Answer, UndecidedError
+from .decisions import Answer
 from .likeness import alike, among, taken
 from .run import Run
 from .state import GONE, Cluster, Items, Place, World
@@ -102,9 +102,8 @@ def _split(run: Run, place: Place, entry: Cluster, count: int, from_bottom: bool
     what = f"what is {'at the bottom' if from_bottom else 'on top'} of {place}"
     decision = among(run, entry.kind, what, classes, count, count, entry.span)
     decision.keep, decision.applies = keep, lambda world: entry in world.zones.get(place, ())
-    if (only := decision.only_answer()) is None:
-        raise UndecidedError(decision)
-    keep(run.world, only)
+    only = decision.only_answer()
+    keep(run.world, run.answer_now(decision) if only is None else only)
 
 
 def from_end(run: Run, place: Place, wanted: Collection[str], count: int, from_bottom: bool) -> tuple[str, ...]:
