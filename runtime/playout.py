@@ -6,20 +6,18 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from ..compiler import ir
 from ..compiler.program import LOST, WON, Block
 from ..dsl.diagnostics import Span
 from .bots import RANDOM, Bots
 from .decisions import Answer, Decision, RefusedError, StoppedError, UndecidedError
 from .machine import Machine
 from .narration import decision_text
-from .run import Context, Run, Session
+from .records import STEPS_PER_GAME, begin_game
+from .run import Run, Session
 from .staging import open_game
 from .state import Event, Items, Period
 
-STEPS_PER_GAME = 2_000_000
 MOST_TURNS = 1000
-_TAKE_THE_GAME = ir.Batch((), (ir.Act("game", ()),), "%game")
 
 
 @dataclass(frozen=True)
@@ -95,12 +93,9 @@ class _Table(Bots):
 
 def new_game(machine: Machine) -> Run:
     """A run that is about to take `period game`. Raises StoppedError if it cannot."""
-    if "game" not in machine.program.routines:
-        raise StoppedError("gap", "the game has no 'period game'")
     run = Run(machine, Session(dict(machine.program.prefer), STEPS_PER_GAME))
-    run.step_limit = STEPS_PER_GAME
     open_game(run)
-    run.push(machine.code(_TAKE_THE_GAME), {}, Context())
+    begin_game(run)
     return run
 
 
