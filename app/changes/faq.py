@@ -1,0 +1,164 @@
+"""A game's rulings, run and set out as questions and answers. The JSON of `faq` has the same names."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import PurePosixPath
+from typing import Literal
+
+from ...compiler.blocks import Entry
+from ...runtime.results import Outcome, Status, TraceStep
+from ...runtime.verdicts import Trial, run_ruling
+from ..findings import working_on
+from ..loaded import LoadedGame
+from ..replies import FEW_OUTCOMES
+from ..situations import spelt_out
+from ..wording import count, odds
+
+Mark = Literal["executed", "inferred", "prose", "failed", "inconclusive"]
+# Each mark's label, and what it tells a reader.
+MARKS: dict[Mark, tuple[str, str]] = {
+    "executed": ("Executed", "The example was run under the rules, and came out as shown."),
+    "inferred": (
+        "Rests on inferred text",
+        "The example was run and came out as shown, but it uses text that the game's source does not state.",
+    ),
+    "prose": ("Prose, not executed", "A written answer. Nothing was run to check it."),
+    "failed": ("Fails", "The rules do not bear this ruling out, so its answer is withheld."),
+    "inconclusive": ("Inconclusive", "The rules do not settle this ruling, so its answer is withheld."),
+}
+_LABELS = {"then": "Then", "possibly": "Possibly", "refused": "Not allowed", "stops": "A run stops"}
+_CLAIMS = ("chance", "average", *_LABELS)
+
+
+@dataclass(frozen=True)
+class Question:
+    """`example` is the lines that were run, each as a label and its text. Claims that were not borne out are left out.
+
+    `outcomes` are the first of `outcome_count`; if the ruling did not pass, they are a run that shows why.
+    """
+
+    id: str | None
+    question: str
+    section: str
+    status: Status
+    mark: Mark
+    answer: str | None
+    reason: str
+    source: str
+    rests_on: tuple[str, ...]
+    example: tuple[tuple[str, str], ...]
+    outcomes: tuple[Outcome, ...]
+    outcome_count: int
+
+    def heading(self, outcome: Outcome) -> str:
+        if self.status != "passed":
+            return "What happens instead" if self.status == "failed" else "How far it can be followed"
+        if self.outcome_count == 1:
+            return "What happens"
+        number = next(at for at, each in enumerate(self.outcomes, 1) if each is outcome)
+        chance = f", chance {odds(outcome.probability)}" if outcome.probability is not None else ""
+        return f"Outcome {number} of {self.outcome_count:,}{chance}"
+
+
+@dataclass(frozen=True)
+class Faq:
+    title: str
+    options: tuple[str, ...]
+    warnings: tuple[str, ...]
+    rulings: tuple[Question, ...]
+
+    @property
+    def ok(self) -> bool:
+        return not self.warnings and all(each.status in ("passed", "not-executed") for each in self.rulings)
+
+    @property
+    def lead(self) -> str:
+        options = f", with {', '.join(self.options)} switched on" if self.options else ""
+        return f"{count(len(self.rulings), 'question')}{options}."
+
+    @property
+    def legend(self) -> list[tuple[Mark, int]]:
+        found = Counter(each.mark for each in self.rulings)
+        return [(mark, found[mark]) for mark in MARKS if found[mark]]
+
+    @property
+    def sections(self) -> dict[str, list[Question]]:
+        sections: dict[str, list[Question]] = {}
+        for question in self.rulings:
+            sections.setdefault(question.section, []).append(question)
+        return sections
+
+
+def citation(step: TraceStep) -> str:
+    return "; ".join(filter(None, (step.rule, step.source))) if step.rule != "the situation" else ""
+
+
+def ending(outcome: Outcome) -> str:
+    if outcome.stopped and not outcome.changes:
+        return ""
+    return " ".join(outcome.changes) or "Nothing has changed."
+
+
+def _example(entry: Entry, game: LoadedGame, passed: bool) -> Iterator[tuple[str, str]]:
+    for line in spelt_out(tuple(entry.lines), game.compiled):
+        label, _, text = (line[1:-1] if line.startswith("(") else line).partition(":")
+        field = label.lower().partition(" ")[0]
+        if line.startswith("("):
+            yield "Where", f"{label} means: {text.strip()}"
+        elif passed or field not in _CLAIMS:
+            yield _LABELS.get(field, label.strip().capitalize()), text.strip()
+
+
+def _question(entry: Entry, game: LoadedGame, folder: str) -> Question:
+    ruling = game.compiled.ruling(entry)
+    trial = Trial(ruling, game.machine) if ruling.steps and not ruling.errors else None
+    result = trial.result() if trial else run_ruling(ruling, game.machine)
+    outcomes, total = tuple(filter(None, [result.counterexample])), int(bool(result.counterexample))
+    mark: Mark
+    if result.status == "passed":
+        assert trial
+        answer = trial.answer()
+        outcomes, total = answer.outcomes[:FEW_OUTCOMES], answer.outcome_count
+        mark = "inferred" if result.rests_on else "executed"
+    else:
+        mark = "prose" if result.status == "not-executed" else result.status
+
+    # A page that is published must not tell where its author keeps the files.
+    def local(text: str) -> str:
+        return text.replace(folder, "")
+
+    def cited(outcome: Outcome) -> Outcome:
+        trace = tuple(replace(step, text=local(step.text), file=local(step.file)) for step in outcome.trace)
+        return replace(outcome, trace=trace, stopped=outcome.stopped and local(outcome.stopped))
+
+    parts = PurePosixPath(local(result.file)).with_suffix("").parts
+    section = ": ".join(re.sub(r"[-_]+", " ", part) for part in parts if part != "rulings") or "rulings"
+    return Question(
+        result.id,
+        result.question,
+        section[0].upper() + section[1:],
+        result.status,
+        mark,
+        ruling.answer or None if result.status in ("passed", "not-executed") else None,
+        local(result.reason),
+        ruling.block.source,
+        result.rests_on,
+        tuple(_example(entry, game, result.status == "passed")) if trial else (),
+        tuple(cited(each) for each in outcomes if each.trace or each.changes),
+        total,
+    )
+
+
+def build_faq(game: LoadedGame, options: tuple[str, ...]) -> Faq:
+    sources = game.sources
+    home = os.path.dirname(sources.manifest[0] if sources.manifest else game.name).replace(os.sep, "/")
+    questions = []
+    for entry in game.compiled.ruling_entries:
+        with working_on(f'the ruling "{entry.block.name}"'):
+            questions.append(_question(entry, game, f"{home}/" if home else ""))
+    return Faq(sources.title, options, game.warnings(), tuple(questions))

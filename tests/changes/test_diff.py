@@ -1,0 +1,237 @@
+import os
+import subprocess
+
+import pytest
+
+from rulewright.app.changes import causes
+
+GAME = """\
+kind player:
+    number power = 1
+    counter coin
+    counter wound
+    zone table, of cards, active
+kind card
+
+event {player} takes {N: number} damage:
+    The player gains N wounds.
+
+keyword Tough:
+    If you would take damage, reduce that damage by 1.
+
+card Purse:
+    Gain 2 coins. Gain 1 wound.
+
+card Mail:
+    Tough.
+
+card Spike:
+    Take 3 damage.
+
+action {player} uses {card}:
+    Resolve the card.
+
+situation Start: Ana is a player. Purse is on Ana's table.
+
+ruling "What does Purse pay?":
+    id: R1
+    given: Start.
+    when: Ana uses Purse.
+    then: Ana has 2 coins.
+
+ruling "Does Mail soften Spike?":
+    given: Start. Mail is on Ana's table. Spike is on Ana's table.
+    when: Ana uses Spike.
+    then: Ana has 2 wounds.
+"""
+PURSE, MAIL = "What does Purse pay?", "Does Mail soften Spike?"
+
+
+def edited(*swaps, text=GAME):
+    for old, new in swaps:
+        assert text.count(old) == 1
+        text = text.replace(old, new)
+    return text
+
+
+@pytest.fixture
+def diff(cli, write):
+    def compare(new, old=GAME):
+        ran = cli("diff", write(old, "old.rules"), write(new, "new.rules"), "--format", "json")
+        assert ran.status == (0 if ran.json["ok"] else 1)
+        return ran.json
+
+    return compare
+
+
+def blamed(report):
+    return {each["question"]: (sorted(each["rules"]), each["confirmed"]) for each in report["rulings"]}
+
+
+def test_moving_and_reformatting_change_nothing(diff):
+    text = edited(
+        ("Gain 2 coins. Gain 1 wound.", "Gain  2 coins.\n    # A comment.\n    Gain 1 wound"),
+        ("card Spike:\n    Take", 'card "Spike": Take'),
+        ("    counter coin\n    counter wound\n", "    counter wound\n    counter coin\n"),
+        ("take damage, reduce", "take damage,\n        reduce"),
+        ("given: Start. Mail is on Ana's table.", "given:\n        Start.\n        Mail is on Ana’s table."),
+        ("Start: Ana is a player. Purse", "Start:\n    Ana is a player.\n    Purse"),
+    )
+    report = diff("\n\n".join(reversed(text.split("\n\n"))).replace("    ", "\t").replace("\n", "\r\n"))
+    assert not report["changed"], report
+
+
+def test_a_line_break_that_changes_the_meaning_is_a_change(diff):
+    card = "card Idol:\n    Whenever you take damage, gain 1 coin.{}Gain 1 wound.\n"
+    report = diff(GAME + card.format("\n    "), GAME + card.format(" "))
+    assert [(each["name"], each["change"]) for each in report["cards"]] == [("Idol", "changed")]
+
+
+def test_cards_that_come_go_and_change(diff):
+    report = diff(
+        edited(("2 coins. Gain", "3 coins. Gain")) + "card New: Gain 1 coin.", GAME + "card Old: Take 1 damage."
+    )
+    assert [(each["name"], each["change"]) for each in report["cards"]] == [
+        ("Purse", "changed"),
+        ("New", "added"),
+        ("Old", "removed"),
+    ]
+    assert report["cards"][0]["new"] == "card Purse:\n    Gain 3 coins. Gain 1 wound."
+    (ruling,) = report["rulings"]
+    assert (ruling["id"], ruling["old"]["status"], ruling["new"]["status"]) == ("R1", "passed", "failed")
+    assert ruling["rules"] == ["Purse"] and not report["ok"]
+
+
+def test_an_edit_that_is_run_but_changes_no_answer_is_not_blamed(diff):
+    report = diff(
+        edited(("by 1", "by 2"), ("Take 3 damage.", "Take 3 damage. Gain 1 coin."), ("1 wound.", "2 wounds."))
+    )
+    assert blamed(report) == {MAIL: (["Tough"], True)}
+
+
+def test_two_edits_that_are_each_enough_are_both_blamed(diff):
+    report = diff(edited(("by 1", "by 3"), ("Take 3", "Take 1"), ("1 wound.", "2 wounds.")))
+    assert blamed(report) == {MAIL: (["Spike", "Tough"], True)}
+
+
+def test_a_new_rule_and_its_order_are_blamed_only_where_they_bear(diff):
+    rule = "rule Frail: If a player would take damage, double it.\norder: Frail, then Tough\n"
+    report = diff(edited(("2 coins. Gain", "3 coins. Gain")) + rule)
+    assert blamed(report)[PURSE] == (["Purse"], True)
+    assert "Frail" in blamed(report)[MAIL][0] and "Purse" not in blamed(report)[MAIL][0]
+
+
+def test_a_ruling_that_is_updated_with_its_card_has_changed_but_is_fine(diff):
+    report = diff(edited(("Gain 2 coins", "Gain 3 coins"), ("has 2 coins", "has 3 coins"), (PURSE, "How much?")))
+    assert blamed(report) == {"How much?": (["Purse"], True)}
+    assert report["ok"] and "has 3 coins" in report["rulings"][0]["text"]["new"]
+
+
+def test_past_the_budget_a_cause_is_only_suspected(diff, monkeypatch):
+    monkeypatch.setattr(causes, "EXPERIMENTS", 1)
+    report = diff(edited(("by 1", "by 2"), ("Take 3 damage.", "Take 3 damage. Gain 1 coin.")))
+    assert not report["rulings"][0]["confirmed"] and "Spike" in report["rulings"][0]["rules"]
+
+
+def test_findings_that_come_and_go_but_not_those_that_move(diff):
+    stays = "card Odd: Gain 1 blorp.\ncard Odd: Gain 1 coin.\n"
+    report = diff(stays + GAME + "card Typo: Gain 1 cion.\n", GAME + stays + "card Typo: Gian 1 coin.\n")
+    said = {
+        side: [each["message"] for each in found if each["severity"] == "error"]
+        for side, found in report["findings"].items()
+    }
+    assert said == {
+        "added": ["This game does not know the word 'cion'."],
+        "removed": ["This game does not know the word 'Gian'."],
+    }
+
+
+def test_a_new_conflict_is_found(diff):
+    report = diff(GAME + "rule Frail: If a player would take damage, double it.\n")
+    assert "order-conflict" in [each["code"] for each in report["findings"]["added"]]
+
+
+def test_the_text_report_shows_text_as_text(cli, write):
+    ran = cli("diff", write(GAME, "old.rules"), write(GAME + 'card "[red]\x1b[2J": Gain 1 coin.\n', "new.rules"))
+    assert "added    [red]\\x1b[2J" in ran.out and "\x1b" not in ran.out
+
+
+def git(folder, *arguments):
+    who = ["-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"]
+    return subprocess.run(["git", *who, *arguments], cwd=folder, check=True, capture_output=True, text=True).stdout
+
+
+@pytest.fixture
+def repository(tmp_path, monkeypatch):
+    for name in [name for name in os.environ if name.startswith("GIT_")]:
+        monkeypatch.delenv(name)
+    game = tmp_path / "my game"
+    game.mkdir()
+    (game / "game.yaml").write_text("rules: ['*.rules']\n")
+    (game / "main.rules").write_text(GAME)
+    (game / "née.rules").write_text("card Typo: Gain 1 cion.\n")
+    (tmp_path / ".gitattributes").write_text("*.rules export-ignore\n")
+    git(tmp_path, "init", "-q")
+    git(tmp_path, "add", ".")
+    git(tmp_path, "commit", "-qm", "First")
+    (game / "née.rules").unlink()
+    (game / "main.rules").write_text(edited(("2 coins. Gain", "3 coins. Gain")))
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+def test_a_revision_is_read_without_touching_anything(cli, repository):
+    def everything():
+        return {path: (path.stat().st_mtime_ns, path.is_file() and path.read_bytes()) for path in repository.rglob("*")}
+
+    before = everything()
+    ran = cli("diff", "HEAD", "my game", "--format", "json")
+    assert everything() == before
+    assert [(each["name"], each["file"]) for each in ran.json["cards"]] == [
+        ("Purse", "my game/main.rules"),
+        ("Typo", "HEAD:my game/née.rules"),
+    ]
+    assert blamed(ran.json) == {PURSE: (["Purse"], True)}
+    assert "rulewright-" not in ran.out
+
+
+def test_the_ways_to_name_a_revision(cli, repository, monkeypatch):
+    def cards(*arguments):
+        return [each["name"] for each in cli("diff", *arguments, "--format", "json").json["cards"]]
+
+    assert cards("HEAD", "my game/main.rules") == ["Purse"]
+    git(repository, "commit", "-qam", "Second")
+    assert cards("HEAD~1:my game", "HEAD") == ["Purse", "Typo"]
+    monkeypatch.chdir(repository / "my game")
+    assert cards("HEAD") == []
+    assert cards("HEAD~1:my game/main.rules", "main.rules") == ["Purse"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["nonesuch", "my game"], "no file, folder, bundled game or git revision called 'nonesuch'"),
+        (["--", "--output=x", "my game"], "git revision called '--output=x'"),
+        (["HEAD:elsewhere", "my game"], "HEAD has no game at 'elsewhere'"),
+        (["my game", "my gmae"], "called 'my gmae'"),
+        (["my game", "my game", "--with", "storm"], "has an option 'storm'"),
+        (["", "my game"], "name is empty"),
+    ],
+)
+def test_what_cannot_be_compared(cli, repository, arguments, message):
+    ran = cli("diff", *arguments)
+    assert ran.status == 2 and message in ran.err
+
+
+def test_a_revision_outside_a_repository(cli, write, tmp_path, monkeypatch):
+    monkeypatch.setenv("GIT_CEILING_DIRECTORIES", str(tmp_path.parent))
+    ran = cli("diff", "HEAD", write(GAME))
+    assert ran.status == 2 and "kept in git" in ran.err
+
+
+def test_an_option_that_only_the_new_version_has(cli, repository):
+    game = repository / "my game"
+    (game / "game.yaml").write_text("rules: [main.rules]\noptions: {hard: {rules: [hard.rules]}}\n")
+    (game / "hard.rules").write_text("replace card Spike: Take 5 damage.\n")
+    report = cli("diff", "HEAD", "my game", "--with", "hard", "--format", "json").json
+    assert blamed(report) == {PURSE: (["Purse"], True), MAIL: (["Spike"], True)}
