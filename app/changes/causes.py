@@ -35,10 +35,11 @@ class Reply:
     result: tuple[str, ...] = ()
     reason: str = ""
 
-    def is_like(self, other: Reply | None) -> bool:
-        return other is not None and replace(self, reason=placeless(self.reason)) == replace(
-            other, reason=placeless(other.reason)
-        )
+    def is_like(self, other: Reply | None, with_result: bool = True) -> bool:
+        def gist(reply: Reply) -> Reply:
+            return replace(reply, reason=placeless(reply.reason), result=reply.result if with_result else ())
+
+        return other is not None and gist(self) == gist(other)
 
 
 def reply_of(game: LoadedGame, entry: Entry) -> tuple[Reply, set[Block]]:
@@ -100,9 +101,11 @@ class Experiments:
         possible = [edit for edit in self._edits if edit not in likely and edit.latest.block.sort not in _NOTED]
         unlikely = [edit for edit in self._edits if edit not in likely and edit not in possible]
         untried: list[Edit] = []
+        # Much may differ in how things end that the ruling does not ask about.
+        by_result = replies[0].is_like(replies[1], with_result=False)
         for suspects in ([*likely, *possible], unlikely):
             for is_new in (True, False):
-                tried = self._try(suspects, is_new, rulings[is_new], replies[is_new])
+                tried = self._try(suspects, is_new, rulings[is_new], replies[is_new], by_result)
                 untried += [edit for edit in suspects if edit in likely and edit not in tried and is_new]
                 if found := [edit for edit, matters in tried.items() if matters]:
                     open_ = [edit for edit in untried if edit not in tried] if is_new else []
@@ -111,12 +114,14 @@ class Experiments:
                 return untried, not untried
         return likely or possible, False
 
-    def _try(self, edits: Iterable[Edit], is_new: bool, ruling: Printed, reply: Reply) -> dict[Edit, bool]:
+    def _try(
+        self, edits: Iterable[Edit], is_new: bool, ruling: Printed, reply: Reply, by_result: bool
+    ) -> dict[Edit, bool]:
         """Whether each edit that can be tried alone changes this version's answer."""
         if not reply.is_like(self._reply(is_new, None, ruling)):
             return {}
         replies = {edit: self._reply(is_new, edit, ruling) for edit in edits}
-        return {edit: not reply.is_like(other) for edit, other in replies.items() if other is not None}
+        return {edit: not reply.is_like(other, by_result) for edit, other in replies.items() if other is not None}
 
 
 def _faults(game: LoadedGame) -> set[tuple[str, str, tuple[str, ...]]]:

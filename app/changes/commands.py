@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ...dsl.diagnostics import RulewrightError
+from ..checking import chosen_codes
 from ..encoding import as_data, to_json
 from ..loaded import LoadedGame
 from ..page import Page
@@ -24,9 +25,13 @@ _FORM_OF_SUFFIX = {".html": "html", ".htm": "html", ".json": "json"}
 _FORM_OF_SUFFIX |= dict.fromkeys(("", ".md", ".markdown", ".txt"), "markdown")
 
 
-def diff(old: str, new: str, options: Sequence[str], as_json: bool) -> int:
+def diff(
+    old: str, new: str, options: Sequence[str], as_json: bool, select: Sequence[str] | None, ignore: Sequence[str]
+) -> int:
+    # A wrong code is refused before the slow work rather than after it.
+    chosen_codes(select, ignore)
     with read_versions(old, new, options) as versions:
-        comparison = compare(*versions)
+        comparison = compare(*versions, select, ignore)
     if as_json:
         print(to_json({"ok": comparison.ok, "changed": comparison.changed, **as_data(comparison)}), flush=True)
     else:

@@ -135,11 +135,11 @@ class _Comparer:
             names = tuple(dict.fromkeys(each.latest.name for each in causes))
             yield RulingChange(block.id or None, block.name, _change(old, new), old, new, names, confirmed, text)
 
-    def findings(self) -> FindingChanges:
+    def findings(self, select: Sequence[str] | None, ignore: Sequence[str]) -> FindingChanges:
         # The search for conflicts is slow, and the same rules have the same conflicts.
         same = all(edit.latest.block.sort in ("ruling", "policy") for edit in self.edits)
         old, new = (
-            [_placed(each, version) for each in version.game.check(ignore=["conflicts"] if same else ()).findings]
+            [_placed(each, version) for each in version.game.check(select, [*ignore, *["conflicts"] * same]).findings]
             for version in (self.old, self.new)
         )
         return FindingChanges(_only_in(new, old), _only_in(old, new))
@@ -164,7 +164,7 @@ def _only_in(these: Sequence[Finding], those: Sequence[Finding]) -> tuple[Findin
     return tuple(found)
 
 
-def compare(old: Version, new: Version) -> Comparison:
+def compare(old: Version, new: Version, select: Sequence[str] | None, ignore: Sequence[str]) -> Comparison:
     comparer = _Comparer(old, new)
     blocks = [comparer.block(edit) for edit in comparer.edits]
     return Comparison(
@@ -173,5 +173,5 @@ def compare(old: Version, new: Version) -> Comparison:
         tuple(each for each in blocks if each.sort == "card"),
         tuple(each for each in blocks if each.sort not in ("card", "ruling")),
         tuple(comparer.rulings()),
-        comparer.findings(),
+        comparer.findings(select, ignore),
     )

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from .program import Format, GameName, Options, Output, Work, app, flag
+from .program import Format, GameName, Options, Output, Texts, Work, app, flag
 
 
 class FaqFormat(StrEnum):
@@ -19,6 +19,8 @@ class FaqFormat(StrEnum):
 def diff(
     old: Annotated[str, typer.Argument(metavar="OLD", help="A game, a git revision, or REVISION:PATH.")],
     new: Annotated[str, typer.Argument(metavar="NEW", help="The same. By default, the game in this folder.")] = ".",
+    select: Annotated[Texts, flag("--select", "CODES", "Compare only these findings, besides errors.")] = None,
+    ignore: Annotated[Texts, flag("--ignore", "CODES", "Do not compare these findings.")] = None,
     options: Options = None,
     output: Output = Format.TEXT,
 ) -> Work:
@@ -30,7 +32,7 @@ def diff(
     def work() -> int:
         from ..changes import commands
 
-        return commands.diff(old, new, options or (), output is Format.JSON)
+        return commands.diff(old, new, options or (), output is Format.JSON, select or None, ignore or ())
 
     return work
 

@@ -44,6 +44,7 @@ ruling "Does Mail soften Spike?":
     when: Ana uses Spike.
     then: Ana has 2 wounds.
 """
+QUICK = ("--select", "errors")
 PURSE, MAIL = "What does Purse pay?", "Does Mail soften Spike?"
 
 
@@ -56,8 +57,8 @@ def edited(*swaps, text=GAME):
 
 @pytest.fixture
 def diff(cli, write):
-    def compare(new, old=GAME):
-        ran = cli("diff", write(old, "old.rules"), write(new, "new.rules"), "--format", "json")
+    def compare(new, old=GAME, select="errors"):
+        ran = cli("diff", write(old, "old.rules"), write(new, "new.rules"), "--select", select, "--format", "json")
         assert ran.status == (0 if ran.json["ok"] else 1)
         return ran.json
 
@@ -147,12 +148,14 @@ def test_findings_that_come_and_go_but_not_those_that_move(diff):
 
 
 def test_a_new_conflict_is_found(diff):
-    report = diff(GAME + "rule Frail: If a player would take damage, double it.\n")
+    report = diff(GAME + "rule Frail: If a player would take damage, double it.\n", select="conflicts")
     assert "order-conflict" in [each["code"] for each in report["findings"]["added"]]
 
 
 def test_the_text_report_shows_text_as_text(cli, write):
-    ran = cli("diff", write(GAME, "old.rules"), write(GAME + 'card "[red]\x1b[2J": Gain 1 coin.\n', "new.rules"))
+    ran = cli(
+        "diff", write(GAME, "old.rules"), write(GAME + 'card "[red]\x1b[2J": Gain 1 coin.\n', "new.rules"), *QUICK
+    )
     assert "added    [red]\\x1b[2J" in ran.out and "\x1b" not in ran.out
 
 
@@ -185,7 +188,7 @@ def test_a_revision_is_read_without_touching_anything(cli, repository):
         return {path: (path.stat().st_mtime_ns, path.is_file() and path.read_bytes()) for path in repository.rglob("*")}
 
     before = everything()
-    ran = cli("diff", "HEAD", "my game", "--format", "json")
+    ran = cli("diff", "HEAD", "my game", *QUICK, "--format", "json")
     assert everything() == before
     assert [(each["name"], each["file"]) for each in ran.json["cards"]] == [
         ("Purse", "my game/main.rules"),
@@ -197,7 +200,7 @@ def test_a_revision_is_read_without_touching_anything(cli, repository):
 
 def test_the_ways_to_name_a_revision(cli, repository, monkeypatch):
     def cards(*arguments):
-        return [each["name"] for each in cli("diff", *arguments, "--format", "json").json["cards"]]
+        return [each["name"] for each in cli("diff", *arguments, *QUICK, "--format", "json").json["cards"]]
 
     assert cards("HEAD", "my game/main.rules") == ["Purse"]
     git(repository, "commit", "-qam", "Second")
@@ -233,5 +236,5 @@ def test_an_option_that_only_the_new_version_has(cli, repository):
     game = repository / "my game"
     (game / "game.yaml").write_text("rules: [main.rules]\noptions: {hard: {rules: [hard.rules]}}\n")
     (game / "hard.rules").write_text("replace card Spike: Take 5 damage.\n")
-    report = cli("diff", "HEAD", "my game", "--with", "hard", "--format", "json").json
+    report = cli("diff", "HEAD", "my game", "--with", "hard", *QUICK, "--format", "json").json
     assert blamed(report) == {PURSE: (["Purse"], True), MAIL: (["Spike"], True)}
