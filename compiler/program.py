@@ -236,6 +236,9 @@ class Step:
     expected: ir.Const | None = None
     choices: tuple[str, ...] = ()
     rolls: tuple[str, ...] = ()
+    # For `playing:`, a `when` that plays the game from its start: its lines, and the things that the ruling names.
+    moves: tuple[Line, ...] | None = None
+    named: tuple[str, ...] = ()
 
 
 @dataclass(eq=False)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 from fractions import Fraction
 
@@ -14,14 +15,15 @@ from .hints import did_you_mean
 from .orders import read_preferences
 from .program import Ruling, Step
 from .resolve import resolve
-from .scope import Scope
+from .scope import Mention, Scope
 from .text import body_effect, check_running, line_sentences
-from .trees import combine, sequence
+from .trees import combine, find, sequence
 from .trees import steps as steps_of
 from .vocabulary import Vocabulary
 
 _FIELDS = (
     "given",
+    "playing",
     "when",
     "choosing",
     "rolling",
@@ -59,6 +61,9 @@ def compile_ruling(entry: Entry, words: Vocabulary) -> Ruling:
         errors.append(
             Diagnostic("syntax", "This ruling expects nothing, so it could never fail.", entry.block.span, hint)
         )
+    if steps and steps[0].moves is not None:
+        used = [each.value for step in steps for each in find(ir.Const, step.effect, step.value)]
+        steps[0] = replace(steps[0], named=tuple(name for name in steps[0].named if (name,) in used))
     ruling.steps = tuple(steps)
     ruling.errors = tuple(replace(error, rules=(ruling.question,)) for error in errors)
     return ruling
@@ -88,6 +93,12 @@ def _read_line(line: Line, ruling: Ruling, steps: list[Step], s: Scope) -> None:
         ruling.prefer |= read_preferences(Entry(ruling.block, (), [rest]), s.words)
     elif sort == "given":
         steps.append(Step("given", text, line.span, given(rest.body(), s)))
+    elif sort == "playing":
+        if steps or rest.text:
+            hint = "Put it first, with each move on a line of its own below it."
+            raise problem("syntax", "'playing:' plays the game from its start.", line.span, hint)
+        named = _name_pieces(" ".join(each.raw() for each in ruling.block.lines if each is not line), s)
+        steps.append(Step("when", "the game is played", line.span, moves=line.children, named=named))
     elif sort == "when":
         inline_tokens(rest)
         effect = body_effect(rest.body(), s)
@@ -130,6 +141,20 @@ def _read_line(line: Line, ruling: Ruling, steps: list[Step], s: Scope) -> None:
         steps.append(
             Step("chance" if expected else "possibly", text.rstrip("."), line.span, value=test, expected=expected)
         )
+
+
+def _name_pieces(text: str, s: Scope) -> tuple[str, ...]:
+    """A game calls what it creates "player 1", "player 2", or "Spark", "Spark 2". Bind those that the text uses."""
+    found = {
+        kind.name + number: kind.id
+        for kind in s.program.kinds.values()
+        if kind.name.lower() in text.lower()
+        for number in re.findall(rf"(?<!\w){re.escape(kind.name)}( \d+|)(?!\w)", text, re.IGNORECASE)
+        if number or kind.is_card
+    }
+    for name, kind in found.items():
+        s.names[s.words.keys(name)] = Mention(ir.Const((name,)), frozenset({kind}), name)
+    return tuple(found)
 
 
 def _answers(tokens: Tokens) -> list[Tokens]:

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 # One character for one, so that columns stay true.
 _PLAIN = str.maketrans(dict(zip("‘’“”„−‑\u00a0\u202f\u200b\ufeff", '\'\'"""--    ', strict=True)))
-_RAW_FIELD = re.compile(r"(source|id|answer|reason)\s*(:)", re.IGNORECASE)
+_RAW_FIELD = re.compile(r"(source|id|answer|reason|playing)\s*(:)", re.IGNORECASE)
 _QUESTION = re.compile(r'(ruling)\s+(".*?")\s*(?=:\s*(?:$|\w[\w /]*:)|$)', re.IGNORECASE)
 _BRACKET_ADVICE = "Check that every quotation mark and bracket on the line has its partner."
 
