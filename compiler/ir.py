@@ -168,6 +168,15 @@ class Parts(Expr):
 
 
 @_node
+class Catalogue(Expr):
+    """The names of the printed cards of these types for which a new copy, as `var`, would pass the test."""
+
+    types: frozenset[str]
+    var: str
+    test: Expr
+
+
+@_node
 class Current(Expr):
     """Whose period it is: its subject, the game if it has none, and nothing if it is not running."""
 
@@ -190,6 +199,14 @@ class Cases(Expr):
 
 
 # Amounts
+
+
+@_node
+class Printed(Expr):
+    """A number or counter as it was declared, or with STANDING, how much of the text works only in play. Summed."""
+
+    items: Expr
+    name: str
 
 
 @_node
@@ -559,6 +576,17 @@ class Dispel(Effect):
 
 
 @_node
+class Strip(Effect):
+    """Take the things out of the lasting effects on them: all, or those that only give text with these labels.
+
+    No labels at all stands for any text.
+    """
+
+    items: Expr
+    labels: frozenset[str] | None
+
+
+@_node
 class Setup(Effect):
     """Write a fact of a ruling's situation straight into the state."""
 
@@ -636,6 +664,8 @@ class Modifier(Standing):
     amount: Expr
     # "This costs less" works wherever this is.
     anywhere: bool = False
+    # A reduction stops here, and leaves a number that is already lower as it is.
+    floor: int | None = None
 
 
 @_node
@@ -651,6 +681,8 @@ class Blank(Standing):
     items: Expr
     labels: frozenset[str]
     keep: bool
+    # Text that a lasting effect gives is spared, so that what was lost can be given again.
+    spares_gifts: bool = False
 
 
 @_node
@@ -666,6 +698,7 @@ class While(Standing):
 
 
 FAR = 10**9
+STANDING = "#standing"
 TRUE, FALSE = Const(True), Const(False)
 ZERO, ONE = Const(0), Const(1)
 NOBODY = Const(())

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 
 from ..dsl.diagnostics import Diagnostic, Span, TextError, problem
-from ..dsl.syntax import Tokens, span_of, spell, split_on
+from ..dsl.syntax import Token, Tokens, span_of, spell, split_on
 from ..dsl.words import number_value
 from .blocks import SORTS, Entry, inline_tokens, name_of, need_name, plain_name
 from .hints import did_you_mean
@@ -30,6 +30,10 @@ _MANY = 10**9
 def duplicate(name: str, span: Span, first: Span, hint: str = "Rename one of them.") -> TextError:
     message = f"'{name}' is already declared, at {first}."
     return TextError(Diagnostic("duplicate-name", message, span, hint, related=(first,)))
+
+
+def _is_word(token: Token) -> bool:
+    return token.sort in ("word", "non") and number_value(token) is None
 
 
 class Kinds:
@@ -150,7 +154,9 @@ class Kinds:
             kind.type = shared(below[kind.id])
             noun = Noun("kind", kind.id, kind.type, proper=kind.is_card)
             for name in (kind.name, *kind.aliases) if kind.id != GAME_ID else ():
-                self.words.add_noun(name, noun)
+                # A card called "7" or "!!!" is named only in quotation marks.
+                if not kind.is_card or any(map(_is_word, self.words.tokens(name))):
+                    self.words.add_noun(name, noun)
                 if kind.is_card:
                     self.words.grammar.add(Phrase("noun", (f'"{name}"'.casefold(),), "leaf", noun, own=True))
         for name, noun in (("thing", Noun("kind", "", self.program.things)), ("effect", Noun("effect", "", EFFECT))):

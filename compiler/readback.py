@@ -339,6 +339,12 @@ def _dispel(node: ir.Dispel, r: Reader) -> list[Step]:
     return [Step(f"end {r.say(node.effects)}")]
 
 
+@wording(ir.Strip)
+def _strip(node: ir.Strip, r: Reader) -> list[Step]:
+    given = "" if node.labels is None else f"that gives {listed(sorted(node.labels), 'or') or 'text'}"
+    return [Step(joined("take each lasting effect", given, "off", r.tight(node.items)))]
+
+
 @wording(ir.Setup)
 def _setup(node: ir.Setup, r: Reader) -> list[Step]:
     items, value = r.tight(node.items), r.tight(node.value) if node.value else ""
@@ -427,6 +433,7 @@ def _modifier(node: ir.Modifier, r: Reader) -> list[Step]:
             verb, rest = "have", f"{sign}{operand(amount, r)} {node.name}"
         else:
             verb, rest = "have", f"{node.name} {'multiplied by' if node.op == '*' else 'set to'} {r.tight(amount)}"
+    rest += "" if node.floor is None else f", which takes it no lower than {node.floor}"
     where = ", wherever it is" if node.anywhere else ""
     return [Step(f"{bearers.text} {r.verb(verb, bearers.plural)} {rest}{where}")]
 
@@ -441,7 +448,8 @@ def _permission(node: ir.Permission, r: Reader) -> list[Step]:
 def _blank(node: ir.Blank, r: Reader) -> list[Step]:
     bearers, labels = _bearers(node.items, r), listed(sorted(node.labels))
     lost = joined("text", labels and f"except the {labels} parts") if node.keep else f"{labels} parts"
-    return [Step(f"{bearers.text} {r.verb('have', bearers.plural)} no {lost}")]
+    spared = ", but for any that an effect gives" if node.spares_gifts else ""
+    return [Step(f"{bearers.text} {r.verb('have', bearers.plural)} no {lost}{spared}")]
 
 
 @wording(ir.Grant)

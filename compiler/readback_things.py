@@ -62,6 +62,10 @@ def describe(node: ir.Expr, r: Reader, matching: bool = False) -> Described:
             return Described(types).add("in play") if matching or r.is_zoned(types) else Described(types)
         case ir.Contents(places):
             return Described(r.type_of(node)).add(f"in {r.tight(places)}")
+        case ir.Catalogue(types, var, test):
+            described = Described(types, adjectives=["printed"])
+            qualify(described, var, test, r)
+            return described
         case ir.Parts(items, label):
             return Described(PART, joined(label or "", "part")).add(f"of {r.tight(items)}")
         case ir.Field(items, "#next" | "#previous" as way):
@@ -87,7 +91,7 @@ def describe(node: ir.Expr, r: Reader, matching: bool = False) -> Described:
 def is_description(node: ir.Expr, r: Reader) -> bool:
     node = r.plain(node)
     return node not in r.names and isinstance(
-        node, ir.All | ir.Contents | ir.Parts | ir.Filter | ir.Extreme | ir.History
+        node, ir.All | ir.Contents | ir.Parts | ir.Filter | ir.Extreme | ir.History | ir.Catalogue
     )
 
 
@@ -179,7 +183,7 @@ def _var(node: ir.Var, r: Reader) -> str:
     return node.name if node.name in ("you", "this") or len(node.name) == 1 else f"the {node.name}"
 
 
-@wording(ir.All, ir.Contents, ir.Parts, ir.Filter, ir.Extreme, ir.History)
+@wording(ir.All, ir.Contents, ir.Parts, ir.Filter, ir.Extreme, ir.History, ir.Catalogue)
 def _all_of(node: ir.Expr, r: Reader) -> str:
     return f"the {describe(node, r).words(r, plural=True)}"
 
@@ -281,6 +285,11 @@ def _cases(node: ir.Cases, r: Reader) -> str:
             for test, value in node.cases
         )
     )
+
+
+@wording(ir.Printed)
+def _printed(node: ir.Printed, r: Reader) -> str:
+    return r.of(node.items, "number of standing abilities" if node.name == ir.STANDING else f"printed {node.name}")
 
 
 @wording(ir.Dice)

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
-from ..dsl.words import Lexicon, add_s, drop_s, ends_in_s, listed
+from ..dsl.words import Lexicon, add_s, drop_s, ends_in_s, listed, third_person
 from . import ir
 from .builtins import PLACE
 from .program import EFFECT, FACES, GAME, GAME_ITEM, NUMBER, PART, SQUARE, Program, Role, Routine, Type, event_id
@@ -186,7 +186,7 @@ class Reader:
             return name.type
         program, nothing = self.program, frozenset[str]()
         match node:
-            case ir.All(types):
+            case ir.All(types) | ir.Catalogue(types):
                 return types
             case ir.Filter(items, var, test):
                 types = self.type_of(items)
@@ -219,7 +219,7 @@ class Reader:
                 return GAME if node == GAME_ITEM else nothing if isinstance(value, tuple) else NUMBER
             case ir.Dice() | ir.Arithmetic() | ir.Rounded() | ir.Count() | ir.Total() | ir.Symbols():
                 return NUMBER
-            case ir.Unknown() | ir.ChosenNumber() | ir.Distance():
+            case ir.Unknown() | ir.ChosenNumber() | ir.Distance() | ir.Printed():
                 return NUMBER
         classes: dict[type, Type] = {ir.Parts: PART, ir.Roll: FACES, ir.Place: PLACE}
         return classes.get(type(node), nothing)
@@ -293,7 +293,7 @@ class Reader:
         if mood:
             return f"{self.verb('try', plural)} to {base}" if mood == "tries" else f"{mood} {base}"
         irregular = {"be": ("is", "are"), "have": ("has", "have"), "do": ("does", "do"), "go": ("goes", "go")}
-        return irregular.get(base, (add_s(base), base))[plural]
+        return irregular.get(base, (third_person(base), base))[plural]
 
     def clause(self, subject: ir.Expr, verb: str, rest: str = "", mood: str = "") -> str:
         return joined(self.tight(subject), self.verb(verb, self.is_plural(subject), mood), rest)

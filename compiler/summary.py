@@ -204,6 +204,8 @@ class _Reader:
                     self._note("read", each, items in self.own)
                     if attribute:
                         self._call("attribute", each, items in self.own)
+            case ir.Printed(items, name) if name != ir.STANDING:
+                self._call("attribute", name, items in self.own)
             case ir.Contents(places):
                 self._zone("read", places)
             case ir.All(types, anywhere):
@@ -231,7 +233,7 @@ class _Reader:
                 self._call("cards", "")
             case ir.Adjust():
                 self._note("write", "#event", True)
-            case ir.Redirect() | ir.Lasting() | ir.Dispel() | ir.Edge() | ir.TakeAction() | ir.Buy():
+            case ir.Redirect() | ir.Lasting() | ir.Dispel() | ir.Strip() | ir.Edge() | ir.TakeAction() | ir.Buy():
                 self._note("write", EVERYTHING)
             case ir.Act():
                 self._act(node, self.program.routines[node.routine])

@@ -82,8 +82,11 @@ def ends_in_s(word: str) -> bool:
 
 
 def add_s(word: str) -> str:
-    if word.lower() in _PLURALS:
-        return _PLURALS[word.lower()]
+    return _PLURALS.get(word.lower()) or third_person(word)
+
+
+def third_person(word: str) -> str:
+    """A verb with its -s, which is also a regular plural."""
     if ends_in_s(word):
         return word
     if re.search(r"[^aeiou]y$", word):
