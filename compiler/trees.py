@@ -5,13 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import fields
-from functools import cache
 from typing import Any, Literal, TypeVar
 
 from . import ir
 
 _N = TypeVar("_N", bound=ir.Node)
 _T = TypeVar("_T")
+_FIELDS: dict[type, tuple[str, ...]] = {}
 _LEAF_TYPE = re.compile(r"(str|int|bool|Any|frozenset|Literal)\b")
 
 
@@ -22,19 +22,25 @@ def changed(value: _T, /, **changes: Any) -> _T:
     return twin
 
 
-@cache
 def field_names(cls: type[ir.Node]) -> tuple[str, ...]:
-    return tuple(field.name for field in fields(cls) if field.compare)
+    if cls not in _FIELDS:
+        _FIELDS[cls] = tuple(field.name for field in fields(cls) if field.compare)
+    return _FIELDS[cls]
 
 
-@cache
-def _branches(cls: type[ir.Node]) -> tuple[str, ...]:
-    """The fields that may hold nodes, last first."""
-    return tuple(each.name for each in reversed(fields(cls)) if each.compare and not _LEAF_TYPE.match(str(each.type)))
+class _Branches(dict[type[ir.Node], tuple[str, ...]]):
+    """For each class of node, the fields that may hold nodes, last first."""
+
+    def __missing__(self, cls: type[ir.Node]) -> tuple[str, ...]:
+        names = (each.name for each in reversed(fields(cls)) if each.compare and not _LEAF_TYPE.match(str(each.type)))
+        return self.setdefault(cls, tuple(names))
+
+
+_BRANCHES = _Branches()
 
 
 def children(node: ir.Node) -> Iterator[ir.Node]:
-    pending = [getattr(node, name) for name in _branches(type(node))]
+    pending = [getattr(node, name) for name in _BRANCHES[type(node)]]
     while pending:
         value = pending.pop()
         if isinstance(value, tuple):
@@ -49,7 +55,7 @@ def walk(*nodes: ir.Node | None) -> Iterator[ir.Node]:
         value = pending.pop()
         if isinstance(value, ir.Node):
             yield value
-            for name in _branches(type(value)):
+            for name in _BRANCHES[type(value)]:
                 pending.append(getattr(value, name))
         elif isinstance(value, tuple):
             pending += reversed(value)

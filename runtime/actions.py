@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from itertools import takewhile
 from math import inf
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..compiler import ir
+from ..compiler.builtins import FREE_OF_COST
 from ..compiler.program import NUMBER, Routine
 from ..compiler.trees import steps
 from ..dsl.diagnostics import Span
@@ -14,9 +16,11 @@ from . import periods
 from .attributes import whole
 from .decisions import Decision, RefusedError, StoppedError
 from .events import propose
-from .live import forbidding
+from .live import forbidding, is_unheard
+from .machine import Machine, Value
 from .narration import aliases, event_text, names, sentence, show
 from .run import ALL_WAIT, TRIGGERS_WAIT, Context, Frame, Run, open_payment, refuse
+from .shortcuts import is_affordable
 from .state import GONE, Env, Event, Items, Period
 from .triggers import announce, listeners, newest
 from .zones import owner_of
@@ -28,29 +32,54 @@ def unmet(node: ir.Require) -> RefusedError:
     return RefusedError(f"the requirement '{node.about}' is not met", node.span)
 
 
-def refusal(run: Run, event: Event, hopeful: bool = True) -> RefusedError | None:
-    """Why an action is illegal. Requirements that come first are simply read; anything more is tried on a copy."""
+def refusal(run: Run, event: Event, hopeful: bool = True, why: bool = True) -> RefusedError | None:
+    """Why an action is illegal. Requirements that come first are simply read; anything more is tried on a copy.
+
+    A caller that does not ask `why` may be given no reason.
+    """
     machine = run.machine
     routine = machine.program.routines[event.routine]
     if routine.block:
         run.session.consulted[routine.block] = None
     if ban := forbidding(run, event):
         return RefusedError(f"{ban.title} says that {event_text(run, event, 'cannot')}", ban.ability.text.span)
-    env: Env = {role.name: value for role, value in zip(routine.roles, event.args, strict=True)}
-    for step in steps(routine.opening):
-        if not isinstance(step, ir.Require):
-            context = Context(event.source, event.owner, chain=run.context.chain)
-            return run.trial(
-                machine.code(routine), env | {"#event": event.record(), "#span": event.span}, context, hopeful
-            )
-        if not machine.value(step.test)(run, env):
-            return unmet(step)
-    return None
+    roles, requirements, rest, affordable = machine.once(routine, lambda: _opening(routine, machine))
+    env: Env = dict(zip(roles, event.args, strict=True))
+    for requirement, test in requirements:
+        if not test(run, env):
+            return unmet(requirement)
+    can_pay = not rest or (affordable(run, env) if affordable and FREE_OF_COST not in event.tags else None)
+    if can_pay:
+        return None
+    if can_pay is False and not why:
+        return RefusedError("", rest[0].span)
+    context = Context(event.source, event.owner, chain=run.context.chain)
+    return run.trial(machine.code(routine), env | {"#event": event.record(), "#span": event.span}, context, hopeful)
+
+
+class _Opening(NamedTuple):
+    """The requirements that an action starts with, and the rest of what comes before its body."""
+
+    roles: list[str]
+    requirements: list[tuple[ir.Require, Value]]
+    rest: tuple[ir.Effect, ...]
+    affordable: Callable[[Run, Env], bool | None] | None
+
+
+def _opening(routine: Routine, machine: Machine) -> _Opening:
+    lines = steps(routine.opening)
+    first = [
+        each for each in takewhile(lambda each: isinstance(each, ir.Require), lines) if isinstance(each, ir.Require)
+    ]
+    rest = lines[len(first) :]
+    cost = rest[0].effect if len(rest) == 1 and isinstance(rest[0], ir.Payment) and not routine.lasts else ir.NOTHING
+    requirements = [(each, machine.value(each.test)) for each in first]
+    return _Opening([role.name for role in routine.roles], requirements, rest, is_affordable(cost, machine))
 
 
 def tell_refusal(run: Run, what: str, error: RefusedError) -> str:
     text = sentence(f"'{what}' is refused: {error.reason}")
-    run.fire(run.machine.program.block_at(error.span))
+    run.fire(run.machine.block_at(error.span))
     run.say(lambda: text, error.span, "refusal")
     return text
 
@@ -91,6 +120,8 @@ def open_action(run: Run, frame: Frame) -> None:
 
 def announce_action(run: Run, frame: Frame) -> None:
     event: Event = frame.env["#event"]
+    if is_unheard(run, event.routine):
+        return
     age = (*frame.context.path, frame.pc) if frame.context.path else newest(run)
     announce(run, [event], listeners(run, [("trigger", event.routine)]), (*age, inf), frame.context)
 
@@ -153,7 +184,7 @@ def conceivable_actions(run: Run, subject: str, span: Span) -> list[Event]:
 
 
 def legal_actions(run: Run, subject: str, span: Span) -> list[Event]:
-    return [event for event in conceivable_actions(run, subject, span) if refusal(run, event) is None]
+    return [event for event in conceivable_actions(run, subject, span) if not refusal(run, event, why=False)]
 
 
 def take_action(run: Run, frame: Frame, subject: Items, span: Span) -> None:

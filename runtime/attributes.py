@@ -2,25 +2,95 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from contextlib import suppress
 from fractions import Fraction
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..compiler import ir
-from ..compiler.program import LOST, THE_GAME, WON, Slot
+from ..compiler.program import LOST, THE_GAME, WON, Block, Slot
 from ..dsl.diagnostics import Span
 from ..dsl.words import listed
 from .decisions import Decision, StoppedError, UndecidedError
 from .live import Live, applies, bearing, copies, covers, unless_busy
+from .machine import Machine
 from .ordering import not_preceded
 from .run import Run
 from .state import Number
+from .waking import woken_by
 
 LARGEST = 10**100
 
 
+class Plain(NamedTuple):
+    """A value whose start and bounds are fixed numbers, and that nothing else bears on.
+
+    `blocks` declare those numbers, and `wakes` is what a change of it may wake.
+    """
+
+    start: Any
+    low: int | None
+    high: int | None
+    is_counter: bool
+    blocks: tuple[Block, ...]
+    wakes: int
+
+
+class _PlainSlots(dict[str | None, Plain | None]):
+    """By type of thing."""
+
+    def __init__(self, machine: Machine, name: str) -> None:
+        self._machine, self._name = machine, name
+
+    def __missing__(self, kind: str | None) -> Plain | None:
+        return self.setdefault(kind, self._plain(kind or ""))
+
+    def _plain(self, kind: str) -> Plain | None:
+        machine, name, attributes = self._machine, self._name, self._machine.program.attributes
+        attribute = attributes.get(name)
+        if not attribute or attribute.members or ("modifier", name) in machine.index or kind not in attribute.slots:
+            return None
+        families = [each.slots[kind] for each in attributes.values() if name in each.members and kind in each.slots]
+        slot, is_counter = attribute.slots[kind], attribute.sort == "counter"
+        if any(each.high for each in families) or not slot.base or ((slot.low or slot.high) and not is_counter):
+            return None
+        given = [each for each in (slot.base, slot.low, slot.high) if each]
+        start, low, high = (
+            each.value if isinstance(each, ir.Const) else None for each in (slot.base, slot.low, slot.high)
+        )
+        blocks = {block: None for each in given if (block := machine.block_at(each.span))}
+        # Only the long way notes exactly which of several doubtful numbers an answer rests on.
+        is_doubtful = given[1:] and any(block.basis != "stated" for block in blocks)
+        if is_doubtful or not all(isinstance(each, ir.Const) for each in given):
+            return None
+        return Plain(start, low, high, is_counter, tuple(blocks), woken_by(machine, name))
+
+
+def plain_slots(machine: Machine, name: str) -> dict[str | None, Plain | None]:
+    return machine.once(("plain", name), lambda: _PlainSlots(machine, name))
+
+
+def reader(machine: Machine, name: str) -> Callable[[Run, str], Any]:
+    """The same as `read`, and quicker where the value is plain."""
+    slots = plain_slots(machine, name)
+
+    def read_one(run: Run, thing: str) -> Any:
+        slot = slots[run.world.types.get(thing)]
+        if slot is None or run.then or run.reads is not None:
+            return read(run, thing, name)
+        if (value := run.world.values.get((thing, name))) is not None:
+            return value
+        for block in slot.blocks:
+            run.session.consulted[block] = None
+        return slot.start
+
+    return read_one
+
+
 def tidy(value: Number) -> Number:
+    if type(value) is int and -LARGEST <= value <= LARGEST:
+        return value
     if max(abs(value.numerator), value.denominator) > LARGEST:
         raise StoppedError("budget", "a number grew past 100 digits")
     return int(value) if value.denominator == 1 else value
@@ -28,9 +98,9 @@ def tidy(value: Number) -> Number:
 
 def whole(run: Run, value: Number, span: Span) -> int:
     """A fraction where a whole number is needed. Text that does not say how to round it is read both ways."""
-    if not isinstance(value, Fraction):
+    if type(value) is int or not isinstance(value, Fraction):
         return value
-    block = run.machine.program.block_at(span)
+    block = run.machine.block_at(span)
     what = f"how a fraction is rounded in {block.title if block else 'the question'}"
     down = value.numerator // value.denominator
     return down + run.assume(Decision("reading", what, ("rounded down", "rounded up"), span, fact=("rounding", span)))
@@ -42,7 +112,7 @@ def slot_of(run: Run, thing: str, name: str) -> Slot | None:
 
 def declared(run: Run, thing: str, name: str, expr: ir.Expr) -> Any:
     """A base value, floor or cap."""
-    if (block := run.machine.program.block_at(expr.span)) is not None:
+    if (block := run.machine.block_at(expr.span)) is not None:
         run.session.consulted[block] = None
     if isinstance(expr, ir.Const):
         return expr.value
@@ -77,7 +147,7 @@ def store(run: Run, thing: str, name: str, value: Any, slot: Slot) -> None:
         run.world.values.pop((thing, name), None)
     else:
         run.world.values[thing, name] = value
-    run.dirty = True
+    run.dirty |= woken_by(run.machine, name)
 
 
 def clamp(run: Run, thing: str, name: str, value: Number, slot: Slot) -> Number:

@@ -101,7 +101,7 @@ def _act(act: ir.Act, machine: Machine) -> Gather:
         for role, arg in zip(routine.roles, act.args, strict=True)
     ]
     sources = machine.value(act.source) if act.source else None
-    block = machine.program.block_at(act.span)
+    block = machine.block_at(act.span)
 
     def events(run: Run, env: Env) -> list[Event]:
         context = run.context

@@ -20,6 +20,7 @@ from .machine import Machine, code_for
 from .narration import event_text, names, sentence
 from .picks import counting
 from .run import Code, Context, Frame, Run, close_payment, refuse
+from .shortcuts import shortcut
 from .state import PartRef, Period
 from .triggers import settle, spend_use
 from .zones import owner_of
@@ -84,7 +85,15 @@ def _batches(batches: tuple[ir.Batch, ...], a: Assembler) -> None:
     result = batches[-1].result if batches[-1].result in a.needed else None
     sorts = {machine.program.routines[act.routine].sort for batch in batches for act in batch.acts}
 
+    quickly = None if result else shortcut(batches, machine)
+
     def step(run: Run, frame: Frame) -> None:
+        is_seen = run.trace is not None or frame.context.collector or run.reads is not None
+        if quickly and not is_seen and quickly(run, frame.env, frame.context.strict):
+            # The next step is the settling, which is seldom worth a step of its own.
+            frame.pc += 1
+            settle(run, frame)
+            return
         found = gather(run, frame.env)
         if not found and "action" in sorts and (frame.context.strict or frame.context.insist):
             raise refuse(run, "there is no legal way to do it", batches[0].span)
@@ -233,8 +242,8 @@ def _adjust(node: ir.Adjust, a: Assembler) -> None:
             event = event.with_arg(index, max(0, whole(run, amounts(run, frame.env), node.span)))
         event = event._replace(tags=event.tags | node.tags, cancelled=event.cancelled or node.cancel)
         events.adjust(run, frame, node.event, event)
-        outcome = f"{event_text(run, event, 'does not')}" if node.cancel else f"now {event_text(run, event, 'would')}"
-        run.say(lambda: sentence(outcome), node.span)
+        lead, mood = ("", "does not") if node.cancel else ("now ", "would")
+        run.say(lambda: sentence(lead + event_text(run, event, mood)), node.span)
 
     a.emit(step, node)
 
@@ -252,7 +261,7 @@ def _redirect(node: ir.Redirect, a: Assembler) -> None:
 
 @assemble.register
 def _lasting(node: ir.Lasting, a: Assembler) -> None:
-    block = a.machine.program.block_at(node.span)
+    block = a.machine.block_at(node.span)
 
     def step(run: Run, frame: Frame) -> None:
         targets = tuple(dict.fromkeys(thing for name in node.targets for thing in frame.env.get(name, ())))

@@ -30,7 +30,7 @@ def commit(run: Run, event: Event, routine: Routine) -> Event:
         assert slot
         store(run, thing, routine.topic, event.args[1], slot)
     elif routine.op == "shuffle":
-        shuffle(world, thing, event.span)
+        shuffle(run, thing, event.span)
     elif routine.op in ("win", "defeat"):
         if routine.op == "win" or not _goes_on_without(run, event, thing):
             world.values[THE_GAME, OVER] = 1

@@ -75,7 +75,8 @@ def _loop_body(
         a.assign(store, lambda run, env: ())
     top, done = a.here(), Label()
     head(done)
-    a.emit(clear, sets=stale)
+    if stale:
+        a.emit(clear, sets=stale)
     assemble(body, a)
     if gathered:
         a.emit(gather, *gathered, *gathered.values())

@@ -15,7 +15,7 @@ from ..compiler.summary import interfere, moves_things
 from ..compiler.trees import find
 from .commits import as_move, commit
 from .fields import capacity, field_of
-from .live import Live, applies, copies, fits, forbidding
+from .live import Live, applies, copies, fits, forbidding, is_unheard
 from .narration import event_text, names, sentence
 from .ordering import entangled, next_ability, pick_first, players_choose
 from .run import ALL_WAIT, Code, Context, Frame, Run, refuse
@@ -27,15 +27,19 @@ from .zones import contents, in_play, regroup, zone_at
 def propose(run: Run, frame: Frame, events: list[Event], result: str | None) -> None:
     """Begin a batch. Its events, and those of their bodies, are added to `result` in the frame that asked."""
     world, context = run.world, frame.context
+    stamp = (*context.path, frame.pc) if context.path else newest(run)
+    is_alone = len(events) == 1 and not result and not context.collector
+    if is_alone and _routine(run, events[0]).sort != "builtin" and is_unheard(run, events[0].routine):
+        _run_body(run, events[0], context, stamp)
+        return
     for at, event in enumerate(events):
         if "#create" in event.tags:
             kind = run.machine.program.kinds[event.args[0][0]]
-            name = world.add(kind.id, kind.name, named=False)
+            (name,) = world.add_unnamed(kind.id, kind.name)
             world.where[name] = GONE
             events[at] = as_move(run, event.with_arg(0, (name,)))
     if result:
         context = context._replace(collector=(len(run.stack) - 1, result))
-    stamp = (*context.path, frame.pc) if context.path else newest(run)
     run.push(PIPELINE, {"events": tuple(events), "stamp": stamp, "screened": 0}, context)
 
 
@@ -53,6 +57,9 @@ def _listen(run: Run, frame: Frame) -> None:
 
 def _screen(run: Run, frame: Frame) -> None:
     env = frame.env
+    if not any(("permission", event.routine) in run.machine.index for event in env["events"]):
+        env["screened"] = len(env["events"])
+        return
     events = [*env["events"]]
     bans = {at: ban for at in range(env["screened"], len(events)) if (ban := forbidding(run, events[at]))}
     for at, ban in bans.items():
@@ -235,10 +242,14 @@ def _commit(run: Run, frame: Frame) -> None:
     if routine.sort == "builtin":
         env["events"] = _with(env["events"], at, commit(run, event, routine))
     else:
-        context = frame.context._replace(applied=event.applied, replacing=None, insist=False)
-        call(run, event, context if routine.sort == "action" else context._replace(hold=ALL_WAIT, path=env["stamp"]))
+        _run_body(run, event, frame.context, env["stamp"])
     env["due"] = tuple(each for each in env["due"] if each != at)
     frame.pc -= 1
+
+
+def _run_body(run: Run, event: Event, context: Context, stamp: tuple[float, ...]) -> None:
+    hold, path = (context.hold, context.path) if _routine(run, event).sort == "action" else (ALL_WAIT, stamp)
+    call(run, event, context._replace(hold=hold, path=path, applied=event.applied, replacing=None, insist=False))
 
 
 def call(run: Run, event: Event, context: Context) -> None:
@@ -246,7 +257,7 @@ def call(run: Run, event: Event, context: Context) -> None:
     routine = _routine(run, event)
     run.fire(routine.block)
     # What a ruling itself sets going is credited to the block that says how it goes.
-    written = run.machine.program.block_at(event.span)
+    written = run.machine.block_at(event.span)
     if routine.block and (written is None or written.sort == "ruling"):
         event = event._replace(span=routine.block.span)
     env = {role.name: value for role, value in zip(routine.roles, event.args, strict=True)} | {
@@ -254,7 +265,7 @@ def call(run: Run, event: Event, context: Context) -> None:
         "#event": event.record(),
         "#span": event.span,
     }
-    if routine.sort in ("event", "procedure"):
+    if run.trace is not None and routine.sort in ("event", "procedure"):
         actual = None if routine.amount is None else event.args[routine.amount]
         tried = f" ({event.attempted} attempted)" if actual not in (None, event.attempted) else ""
         origin = (

@@ -92,6 +92,7 @@ class Graph:
         self.vertices: list[Vertex] = []
         self._merge, self._states = merge, states
         self._seen: dict[Hashable, Vertex] = {}
+        self._known_chances: dict[Hashable, list[Fraction]] = {}
         self._open: deque[tuple[Vertex, Run, Sequence[Answer], dict[Any, int]]] = deque()
         self.root = self._arrive(start.copy(), None, {})
         self._expand()
@@ -140,14 +141,19 @@ class Graph:
                     vertex, run, StoppedError("depth", f"{decision.what} can come round without end", decision.span)
                 )
             else:
-                weights = [decision.probability(answer) for answer in answers] if decision.kind == "chance" else None
-                total = sum(weights or ())
+                weights = self._chances(decision, answers) if decision.kind == "chance" else [None] * len(answers)
                 for at, answer in enumerate(answers):
                     twin = run if at == len(answers) - 1 else run.copy()
                     twin.answer(decision, answer)
-                    vertex.edges.append(
-                        (answer, weights[at] / total if weights else None, self._arrive(twin, (vertex, answer), laps))
-                    )
+                    vertex.edges.append((answer, weights[at], self._arrive(twin, (vertex, answer), laps)))
+
+    def _chances(self, decision: Decision, answers: Sequence[Answer]) -> Sequence[Fraction | None]:
+        key = tuple(decision.weights or ()), tuple(decision.limits or ()), len(decision.options), tuple(answers)
+        if key not in self._known_chances:
+            chances = [decision.probability(answer) for answer in answers]
+            total = sum(chances)
+            self._known_chances[key] = [each / total for each in chances]
+        return self._known_chances[key]
 
     @staticmethod
     def _cut(vertex: Vertex, run: Run, why: StoppedError) -> None:

@@ -41,7 +41,7 @@ def lay_out(run: Run, holder: str) -> None:
         title = grid.kind if alone and holder == THE_GAME else str(place).removeprefix("the ")
         squares = (Square(place, column + 1, row + 1) for row in range(grid.rows) for column in range(grid.columns))
         named = {f"{title} ({square.column}, {square.row})": square for square in squares}
-        world.types = world.types | dict.fromkeys(named, grid.kind)
+        world.add(dict.fromkeys(named, grid.kind))
         world.squares = world.squares | named
         world.square_names = world.square_names | {square: name for name, square in named.items()}
         world.where.update(dict.fromkeys(named, place))

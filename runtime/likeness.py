@@ -2,24 +2,54 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from typing import Any
 
 from ..dsl.diagnostics import Span
 from .decisions import Answer, Decision
 from .narration import aliases, show
 from .run import Run
-from .state import Cluster, Items
+from .state import Cluster, Items, World
 
 Classes = list[list[Any]]
 
 
-def _strings(value: Any) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, tuple | frozenset):
-        for each in value:
-            yield from _strings(each)
+def _strings(values: list[Any]) -> set[str]:
+    found = set()
+    for value in values:
+        if type(value) is str:
+            found.add(value)
+        elif isinstance(value, (tuple, frozenset)):
+            values += value
+    return found
+
+
+def _traces(world: World) -> list[Any]:
+    """All of a state that can single a thing out, but for its own values and its place."""
+    holders = [place[0] for place in world.zones]
+    held = [value for value in world.values.values() if type(value) is tuple]
+    return [
+        *holders,
+        *held,
+        *world.lasting.values(),
+        *world.memory.items(),
+        world.latched,
+        world.waiting,
+        world.periods,
+    ]
+
+
+def twins(run: Run, thing: str) -> frozenset[str]:
+    """The thing, and others that plainly nothing in the state tells apart from it. Text under way still may."""
+    world = run.world
+    place = world.where.get(thing)
+    zone = place and run.machine.zones.get((world.types.get(place.holder, ""), place.zone))
+    if not place or not zone or zone.ordered or thing not in world.unnamed:
+        return frozenset([thing])
+    marked = _strings(_traces(world)).union([each for each, _ in world.values])
+    if thing in marked:
+        return frozenset([thing])
+    same = world.set_of_types(frozenset([world.types[thing]]))
+    return (same.intersection(world.zones[place]) & world.unnamed) - marked
 
 
 def alike(run: Run, items: Items) -> Classes:
@@ -33,21 +63,21 @@ def alike(run: Run, items: Items) -> Classes:
             marks[thing].add((name, value))
     # Things in the same named group are still alike. Any other trace of a thing sets it apart.
     groups = [value for frame in run.stack for _, value in frame.live_values(frame.pc - (frame is run.stack[-1]))]
-    traces = [tuple(run.singled), *world.values.values(), *world.lasting.values(), *world.memory.items(), world.latched]
-    traces += [world.waiting, world.periods, tuple(world.zones), *(frame.context[:2] for frame in run.stack)]
+    traces = [*run.singled, *_traces(world), *(frame.context[:2] for frame in run.stack)]
     for group in groups:
         if type(group) is tuple and all(isinstance(each, str) for each in group):
             for thing in marks.keys() & group:
                 marks[thing].add((group, group.count(thing)))
         else:
             traces.append(group)
-    for thing in marks.keys() & _strings(tuple(traces)):
+    for thing in marks.keys() & _strings(traces):
         marks[thing].add(thing)
     for place in {world.where[thing] for thing in unnamed if thing in world.where}:
         zone = run.machine.program.zone(world.types.get(place.holder, ""), place.zone)
         for at, entry in enumerate(world.zones.get(place, ())):
-            for thing in marks.keys() & (entry.members if isinstance(entry, Cluster) else (entry,)):
-                marks[thing].add((place, at if zone and zone.ordered else None))
+            for thing in entry.members if isinstance(entry, Cluster) else (entry,):
+                if thing in marks:
+                    marks[thing].add((place, at if zone and zone.ordered else None))
     classes: dict[Any, list[Any]] = {}
     for item in items:
         classes.setdefault((world.types[item], frozenset(marks[item])) if item in marks else item, []).append(item)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Container, Hashable, Iterable, Iterator
 from functools import partial
 from typing import NamedTuple, TypeVar
 
@@ -30,7 +30,11 @@ class Live(NamedTuple):
 
     @property
     def bearer(self) -> Items:
-        return next((value for name, value in self.env if name == "this"), ())
+        for name, value in self.env:
+            if name == "this":
+                bearer: Items = value
+                return bearer
+        return ()
 
     @property
     def title(self) -> str:
@@ -46,17 +50,38 @@ def bearing(run: Run, thing: str) -> Frozen:
     return ("this", (thing,)), ("you", (owner_of(run.world, thing),))
 
 
-def copies(run: Run, topic: Topic) -> Iterator[Live]:
+def _bearers(run: Run, topic: Topic) -> list[tuple[str, list[Ability]]]:
+    """The things that have abilities on a topic printed on them, wherever they are."""
+    census = run.world.census
+    if topic not in census:
+        printed = run.machine.printed.get(topic, {})
+        census[topic] = [(thing, printed[kind]) for thing, kind in run.world.types.items() if kind in printed]
+    bearers: list[tuple[str, list[Ability]]] = census[topic]
+    return bearers
+
+
+def copies(run: Run, topic: Topic, only: Container[Ability] | None = None) -> Iterator[Live]:
     """The live copies of the abilities on a topic. Which reading holds is left until one would do something."""
+    for thing, abilities in _bearers(run, topic):
+        active = is_live(run, thing)
+        for each in abilities:
+            is_wanted = (active or each.anywhere) and (only is None or each in only)
+            if is_wanted and _holds(run, live := Live(each, bearing(run, thing))):
+                yield live
+    for each in run.machine.unprinted.get(topic, ()):
+        if (only is None or each in only) and (run.world.lasting or not each.lasting):
+            yield from _copies_of(run, each)
+
+
+def is_unheard(run: Run, routine: str) -> bool:
+    """Whether it is plain that no text could stop, change, answer or look back on an event, wherever things go."""
     machine = run.machine
-    if printed := machine.printed.get(topic):
-        for thing, kind in run.world.types.items():
-            if kind in printed:
-                active = is_live(run, thing)
-                working = (Live(each, bearing(run, thing)) for each in printed[kind] if active or each.anywhere)
-                yield from (live for live in working if _holds(run, live))
-    for ability in machine.unprinted.get(topic, ()):
-        yield from _copies_of(run, ability)
+    for topic in machine.audiences.get(routine, ()):
+        if _bearers(run, topic) or any(
+            run.world.lasting or not each.lasting for each in machine.unprinted.get(topic, ())
+        ):
+            return False
+    return routine not in machine.logged
 
 
 def _copies_of(run: Run, ability: Ability) -> list[Live]:
@@ -76,7 +101,7 @@ def _copies_of(run: Run, ability: Ability) -> list[Live]:
                 Live(ability, kept + bearing(run, thing), None, grant.identity) for thing in _granted_to(run, grant)
             ]
     elif ability.kind:
-        things = [thing for thing, kind in world.types.items() if kind in ability.kind.type and is_live(run, thing)]
+        things = [thing for thing in world.of_types(ability.kind.type) if is_live(run, thing)]
         found = [Live(ability, bearing(run, thing)) for thing in things]
     else:
         found = [Live(ability, ())]

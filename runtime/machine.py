@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable
-from functools import singledispatch
+from functools import cache, singledispatch
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from ..compiler import ir
@@ -44,7 +44,7 @@ class Machine:
     """`extra` is a ruling's own text, if that can stand or look back."""
 
     def __init__(self, program: Program, extra: Iterable[tuple[Block, ir.Node]] = ()) -> None:
-        self.program = program
+        self.program, self.block_at = program, cache(program.block_at)
         written = [*texts(program), *((block, None, node) for block, node in extra)]
         nodes = [node for _, _, node in written]
         # The lasting effect behind each "becomes ... until".
@@ -97,11 +97,23 @@ class Machine:
                 if not isinstance(slot.base, ir.Const | ir.Unknown | ir.Gap):
                     self.reckoned.setdefault(holder, []).append(name)
         conditional = any(each.duration.until for each in self.lasting.values())
-        self.scans = bool(
-            WATCH in self.index or self.broken or self.floating or self.reckoned or self.held or conditional
-        )
+        self.has_upkeep = bool(self.floating or self.reckoned or conditional)
+        self.scans = bool(WATCH in self.index or self.broken or self.held or self.has_upkeep)
+        # By routine: the topics of all the text that could stop, change or answer it.
+        self.audiences: dict[str, list[Topic]] = {}
+        for topic in self.index:
+            if topic[0] in ("permission", "replacement", "trigger", "after"):
+                self.audiences.setdefault(topic[1], []).append(topic)
+        self.zones = {
+            (holder, zone.name): zone
+            for zones in program.zones.values()
+            for zone in reversed(zones)
+            for holder in zone.holders
+        }
         self._made: dict[Hashable, Any] = {}
         self._values: dict[int, tuple[ir.Expr, Value]] = {}
+        self._members: dict[int, tuple[ir.Expr, Member]] = {}
+        self._codes: dict[int, tuple[object, Code]] = {}
 
     def _add(self, ability: Ability) -> None:
         self.abilities.append(ability)
@@ -126,20 +138,26 @@ class Machine:
 
     def amount(self, node: ir.Expr) -> Value:
         """For a place that needs a number. A name that was never given one is a gap."""
-        value = self.value(node)
+        if not isinstance(node, ir.Var):
+            return self.value(node)
+        name = node.name
 
         def named(run: Run, env: Env) -> Any:
-            if isinstance(number := value(run, env), tuple):
+            if isinstance(number := env.get(name, ()), tuple):
                 raise StoppedError("gap", "this speaks of an amount that was never settled", node.span)
             return number
 
-        return named if isinstance(node, ir.Var) else value
+        return named
 
     def member(self, node: ir.Expr) -> Member:
-        return self.once(("member", id(node)), lambda: (node, membership(node, self)))[1]
+        if id(node) not in self._members:
+            self._members[id(node)] = node, membership(node, self)
+        return self._members[id(node)][1]
 
     def code(self, unit: Routine | Ability | ir.Effect) -> Code:
-        return self.once(("code", id(unit)), lambda: (unit, code_for(unit, self)))[1]
+        if id(unit) not in self._codes:
+            self._codes[id(unit)] = unit, code_for(unit, self)
+        return self._codes[id(unit)][1]
 
     def captured(self, text: ir.Lasting) -> tuple[str, ...]:
         """The names that a lasting effect keeps from where it was made."""

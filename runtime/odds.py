@@ -2,30 +2,77 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from fractions import Fraction
+from functools import cached_property
 from itertools import product
-from math import prod
+from math import lcm, prod
+from operator import mul
+from typing import Any, NamedTuple
 
 from .decisions import StoppedError
 from .explore import Graph, Vertex
 
 Score = Callable[[Vertex], Fraction | int]
 Values = dict[Vertex, Fraction | int]
+Best = Callable[..., Any]
 _MOST_ASSUMPTIONS = 256
+
+
+class _Row(NamedTuple):
+    """A decision. If chance makes it, each target has its share of the total."""
+
+    targets: list[int]
+    shares: list[int]
+    total: int
+    fact: Hashable
 
 
 class Odds:
     def __init__(self, graph: Graph) -> None:
         self.graph = graph
-        self.groups = acyclic_order(graph) or _components(graph)
+        self._order = [vertex for (vertex,) in acyclic_order(graph) or ()]
+        self._cycles = [] if self._order else _components(graph)
+        self._ends = graph.ends
 
-    def values(
-        self, score: Score, best: Callable[..., Fraction | int], facts: Mapping[Hashable, int] | None = None
-    ) -> Values:
-        """The expected score from each vertex, if every decision but chance takes the `best`: min or max."""
+    @cached_property
+    def _rows(self) -> tuple[list[_Row], int]:
+        """The graph without cycles in whole numbers, which are many times quicker than fractions.
+
+        With it comes a denominator that every vertex's prospects can be written over.
+        """
+        order = self._order
+        seats = {vertex: at for at, vertex in enumerate(order)}
+        rows, denominators = [], [1] * len(self._ends)
+        for vertex in order[len(self._ends) :]:
+            assert vertex.decision
+            targets = [seats[target] for _, _, target in vertex.edges]
+            chances = [chance.as_integer_ratio() for _, chance, _ in vertex.edges if chance is not None]
+            total = lcm(*[below for _, below in chances])
+            shares = [above * total // below for above, below in chances]
+            rows.append(_Row(targets, shares, total, vertex.decision.fact))
+            denominators.append(total * lcm(*[denominators[at] for at in targets]))
+        return rows, denominators[-1]
+
+    def _prospects(self, score: Score, best: Best, facts: Mapping[Hashable, int] | None = None) -> tuple[Values, int]:
+        """The expected score from each vertex, if every decision but chance takes the `best`, and what it is over."""
+        if not self._order:
+            return self._with_cycles(score, best, facts), 1
+        rows, scale = self._rows
+        scores = [score(end) for end in self._ends]
+        scale *= lcm(*{each.denominator for each in scores})
+        found = [int(each * scale) for each in scores]
+        known = found.__getitem__
+        for targets, shares, total, fact in rows:
+            if shares:
+                found.append(sum(map(mul, shares, map(known, targets))) // total)
+            else:
+                found.append(found[targets[facts[fact]]] if facts and fact in facts else best(map(known, targets)))
+        return dict(zip(self._order, found, strict=True)), scale
+
+    def _with_cycles(self, score: Score, best: Best, facts: Mapping[Hashable, int] | None) -> Values:
         values: Values = {}
-        for group in self.groups:
+        for group in self._cycles:
             vertex = group[0]
             if vertex.decision is None:
                 values[vertex] = score(vertex)
@@ -39,15 +86,19 @@ class Odds:
                 values[vertex] = best(values[target] for _, _, target in vertex.edges)
         return values
 
-    def bounds(self, low: Score, high: Score) -> tuple[Fraction, Fraction]:
-        root = self.graph.root
-        least, most = self.values(low, min)[root], self.values(high, max)[root]
-        if least != most and (assumptions := [*self._assumptions()]):
-            least = min(self.values(low, min, facts)[root] for facts in assumptions)
-            most = max(self.values(high, max, facts)[root] for facts in assumptions)
-        return Fraction(least), Fraction(most)
+    def _at_root(self, score: Score, best: Best, facts: Mapping[Hashable, int] | None = None) -> Fraction:
+        values, scale = self._prospects(score, best, facts)
+        return Fraction(values[self.graph.root], scale)
 
-    def _assumptions(self) -> Iterator[dict[Hashable, int]]:
+    def bounds(self, low: Score, high: Score) -> tuple[Fraction, Fraction]:
+        least, most = self._at_root(low, min), self._at_root(high, max)
+        if least != most and self._assumptions:
+            least = min(self._at_root(low, min, facts) for facts in self._assumptions)
+            most = max(self._at_root(high, max, facts) for facts in self._assumptions)
+        return least, most
+
+    @cached_property
+    def _assumptions(self) -> list[dict[Hashable, int]]:
         """An unknown has one value however the dice fall, so the bounds are tighter if each is tried in turn."""
         decided = [vertex for vertex in self.graph.vertices if vertex.decision]
         facts = {
@@ -60,11 +111,12 @@ class Odds:
             and ways * len(decided) < 10**6
             and any(each.edges[0][1] for each in decided)
         ):
-            yield from (dict(zip(facts, chosen, strict=True)) for chosen in product(*map(range, facts.values())))
+            return [dict(zip(facts, chosen, strict=True)) for chosen in product(*map(range, facts.values()))]
+        return []
 
     def deciding(self, low: Score, high: Score) -> list[Vertex]:
         """The decisions whose answers do not all lead to the same prospects."""
-        least, most = self.values(low, min), self.values(high, max)
+        (least, _), (most, _) = self._prospects(low, min), self._prospects(high, max)
         return [
             each
             for each in self.graph.vertices
@@ -73,7 +125,7 @@ class Odds:
 
 
 def acyclic_order(graph: Graph) -> list[list[Vertex]] | None:
-    """Each vertex after all that it leads to, if there is no cycle."""
+    """The ends, and then each vertex after all that it leads to, if there is no cycle."""
     waiting = {vertex: len(vertex.edges) for vertex in graph.vertices}
     parents: dict[Vertex, list[Vertex]] = {vertex: [] for vertex in graph.vertices}
     for vertex in graph.vertices:
@@ -112,7 +164,7 @@ def _components(graph: Graph) -> list[list[Vertex]]:
     return groups
 
 
-def _solve(group: list[Vertex], values: Values, best: Callable[..., Fraction | int]) -> None:
+def _solve(group: list[Vertex], values: Values, best: Best) -> None:
     """Policy iteration, from choices that lead out of the cycle. Nobody is taken to go round it for ever."""
     policy: dict[Vertex, Vertex] = {}
     while len(policy) < len(group):

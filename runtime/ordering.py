@@ -104,7 +104,7 @@ def next_ability(run: Run, lives: Sequence[Live], consequences: bool, ages: Sequ
     chosen_groups: list[set[int]] = []
     for tiebreak in sorted(machine.program.orders.tiebreaks, key=lambda each: not each.names):
         group = [at for at in ready if not tiebreak.names or tiebreak.names & lives[at].ability.names]
-        if group[1:] and (block := machine.program.block_at(tiebreak.span)):
+        if group[1:] and (block := machine.block_at(tiebreak.span)):
             run.session.consulted[block] = None
         if tiebreak.how == "choice":
             chosen_groups.append(set(group))

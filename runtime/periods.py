@@ -10,6 +10,7 @@ from ..compiler.program import OVER, THE_GAME
 from ..dsl.diagnostics import Span
 from . import lasting
 from .decisions import StoppedError
+from .live import is_unheard
 from .narration import event_text, names, sentence
 from .run import Code, Context, Frame, Instruction, Run
 from .state import Event, Items, Period
@@ -62,7 +63,8 @@ def _cut_short(run: Run, name: str) -> None:
 
 
 def _forget(run: Run, name: str, depth: int, recall: bool) -> None:
-    memory = run.world.memory
+    if not (memory := run.world.memory):
+        return
     if recall:
         for key in [key for key in memory if key[1:3] == (name, "last")]:
             del memory[key]
@@ -86,7 +88,8 @@ def _announce_edge(edge: str) -> Instruction:
     def step(run: Run, frame: Frame) -> None:
         period: Period = frame.env["period"]
         event = Event(builtin(edge, period.name), (period.subject,))
-        announce(run, [event], listeners(run, [("trigger", event.routine)]), (*newest(run), inf), frame.context)
+        if not is_unheard(run, event.routine):
+            announce(run, [event], listeners(run, [("trigger", event.routine)]), (*newest(run), inf), frame.context)
         routine = run.machine.program.routines.get(period.name)
         # An action that is also a period has said what it is doing already.
         if not period.taken or routine:

@@ -28,10 +28,15 @@ _MOST_DICE = 1000
 def counting(node: ir.Expr, machine: Machine, span: Span) -> Value:
     """A whole number, and no less than 0."""
     value = machine.amount(node)
-    return lambda run, env: max(0, whole(run, value(run, env), span))
+
+    def count(run: Run, env: Env) -> Any:
+        number = value(run, env)
+        return number if type(number) is int and number >= 0 else max(0, whole(run, number, span))
+
+    return count
 
 
-def _choosable(run: Run, chooser: Items, items: Items) -> Items:
+def _choosable(run: Run, chooser: Items, items: Items, span: Span) -> Items:
     if ("permission", CHOOSE) not in run.machine.index:
         return items
     context, allowed = run.context, []
@@ -39,6 +44,8 @@ def _choosable(run: Run, chooser: Items, items: Items) -> Items:
         event = Event(CHOOSE, (chooser, (item,)), source=context.source, owner=chooser or context.owner)
         if ban := forbidding(run, event):
             run.fire(ban.ability.block)
+            if run.session.blocked is not None:
+                run.session.blocked.add((span, ban.ability))
         else:
             allowed.append(item)
     return tuple(allowed)
@@ -48,7 +55,7 @@ def _choosable(run: Run, chooser: Items, items: Items) -> Items:
 def _pick(node: ir.Pick, machine: Machine) -> Value:
     candidates, choosers = machine.value(node.items), machine.value(node.chooser)
     fewest, limit = counting(node.least, machine, node.span), node.most and counting(node.most, machine, node.span)
-    how, about = node.how, node.about
+    how, about, is_exact = node.how, node.about, node.most == node.least
     legal = " legal" if contains(node.items, ir.Possible) else ""
 
     def pick(run: Run, env: Env) -> Items:
@@ -57,9 +64,9 @@ def _pick(node: ir.Pick, machine: Machine) -> Value:
             items = tuple(item for item in items if item not in run.claimed)
         chooser = choosers(run, env)
         if how == "choice":
-            items = _choosable(run, chooser, items)
+            items = _choosable(run, chooser, items, node.span)
         least = fewest(run, env)
-        most = least if node.most == node.least else limit(run, env) if limit else len(items)
+        most = least if is_exact else limit(run, env) if limit else len(items)
         if len(items) < least:
             if run.context.strict:
                 raise refuse(
@@ -73,6 +80,8 @@ def _pick(node: ir.Pick, machine: Machine) -> Value:
             return items
         if how in ("first", "last"):
             return items[:most] if how == "first" else items[len(items) - most :]
+        if how == "top" and items == run.world.zones.get(run.world.where[items[0]]):
+            return items[:most]
         if how in ("top", "bottom"):
             places = dict.fromkeys(run.world.where[item] for item in items)
             return tuple(item for place in places for item in from_end(run, place, set(items), most, how == "bottom"))

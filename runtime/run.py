@@ -126,6 +126,10 @@ class Pilot:
         """A legal action, which saves listing them all."""
         return None
 
+    def shuffled(self, things: Items) -> Items | None:
+        """An order at once saves settling it card by card."""
+        return None
+
     def acted(self, run: Run, action: Event) -> None:
         pass
 
@@ -160,8 +164,8 @@ class Run:
         # In a trial run: the payment that it is to make, and how many trials it is within.
         self.goal: tuple[int, int] | None = None
         self.trials = 0
-        # Whether anything has changed since the "as soon as" rules were last read.
-        self.dirty = True
+        # What may have changed since the "as soon as" rules were last read: see waking.py.
+        self.dirty: int = True
         self.reset_scratch()
 
     def reset_scratch(self) -> None:
@@ -252,6 +256,8 @@ class Run:
         """The pilot's answer. Without one, the step is given up, and is run again once there is an answer."""
         if self.pilot is None or (answer := self.pilot.answer(self, decision)) is None:
             raise UndecidedError(decision)
+        # A chain that has met a decision may have a way out, so it is no loop.
+        self.suspect = self.reads = None
         return answer
 
     def assume(self, decision: Decision) -> int:
@@ -278,24 +284,28 @@ class Run:
         try:
             return compute()
         except UndecidedError as undecided:
-            decision = undecided.decision
-            if decision.kind != "unknown" or decision.fact is None or self.used != used:
-                raise
-            results: list[_T] = []
-            pilot, self.pilot = self.pilot, None
-            try:
-                for index in range(len(decision.options)):
-                    self.world.facts[decision.fact] = index
-                    self.session.steps_left -= 1
-                    results.append(self.whichever(compute))
-                    if results[-1] != results[0] or self.used != used or self.session.steps_left < 0:
-                        raise undecided
-            except (UndecidedError, StoppedError):
-                raise undecided from None
-            finally:
-                del self.world.facts[decision.fact]
-                self.pilot = pilot
-            return results[0]
+            return self.despite(undecided, used, compute)
+
+    def despite(self, undecided: UndecidedError, used: int, compute: Callable[[], _T]) -> _T:
+        """The rest of `whichever`, for a caller that has made the first try itself, with so many answers `used`."""
+        decision = undecided.decision
+        if decision.kind != "unknown" or decision.fact is None or self.used != used:
+            raise undecided
+        results: list[_T] = []
+        pilot, self.pilot = self.pilot, None
+        try:
+            for index in range(len(decision.options)):
+                self.world.facts[decision.fact] = index
+                self.session.steps_left -= 1
+                results.append(self.whichever(compute))
+                if results[-1] != results[0] or self.used != used or self.session.steps_left < 0:
+                    raise undecided
+        except (UndecidedError, StoppedError):
+            raise undecided from None
+        finally:
+            del self.world.facts[decision.fact]
+            self.pilot = pilot
+        return results[0]
 
     def trial(self, code: Code, env: Env, context: Context, hopeful: bool = True) -> RefusedError | None:
         """Why the payment that this code opens cannot be made, or None if there is a way to make it."""

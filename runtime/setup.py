@@ -37,7 +37,7 @@ def _setup(node: ir.Setup, a: Assembler) -> None:
             raise impossible("this speaks of something that is not there", node.span)
         for thing in things if node.op in ("set", "put", "shuffle") else ():
             if node.op == "shuffle":
-                shuffle(run.world, thing, node.span)
+                shuffle(run, thing, node.span)
             elif node.op == "put":
                 _put(run, thing, value, node)
             elif node.name == SQUARE and (len(value) != 1 or not fits_on(run, thing, value[0])):
@@ -56,13 +56,14 @@ def _create(run: Run, frame: Frame, node: ir.Setup) -> None:
     if len(run.world.types) > MOST_THINGS:
         raise StoppedError("budget", f"there would be more than {MOST_THINGS} things", node.span)
     if isinstance(node.items, ir.Var):
-        frame.env[node.items.name] = (run.world.add(kind.id, kind.name, named=False),)
+        frame.env[node.items.name] = tuple(run.world.add_unnamed(kind.id, kind.name))
         lay_out(run, frame.env[node.items.name][0])
         return
     assert isinstance(node.items, ir.Const)
     if node.items.value[0] in run.world.types:
         raise impossible(f"something is already called {node.items.value[0]}", node.span)
-    lay_out(run, run.world.add(kind.id, node.items.value[0], named=True))
+    run.world.add({node.items.value[0]: kind.id})
+    lay_out(run, node.items.value[0])
 
 
 def _put(run: Run, thing: str, where: Items, node: ir.Setup) -> None:

@@ -106,10 +106,12 @@ class World:
     """Things are known by their names, and `types` lists them in seat order.
 
     `values` holds only what differs from the declared start. `memory` holds logs, uses and purchases.
-    `facts` holds the unknowns, readings and roundings that this run has assumed.
+    `facts` holds the unknowns, readings and roundings that this run has assumed. `census` keeps what has been worked
+    out from `types` alone.
     """
 
     __slots__ = (
+        "census",
         "facts",
         "lasting",
         "latched",
@@ -127,6 +129,7 @@ class World:
 
     def __init__(self) -> None:
         self.types: dict[str, str] = {THE_GAME: GAME_ID}
+        self.census: dict[Hashable, Any] = {}
         self.unnamed: frozenset[str] = frozenset()
         self.squares: dict[str, Square] = {}
         self.square_names: dict[Square, str] = {}
@@ -146,37 +149,61 @@ class World:
         # These are replaced, never changed, so they can be shared.
         twin.squares, twin.square_names = self.squares, self.square_names
         twin.types, twin.unnamed, twin.periods = self.types, self.unnamed, self.periods
-        twin.latched, twin.waiting = self.latched, self.waiting
+        twin.latched, twin.waiting, twin.census = self.latched, self.waiting, self.census
         twin.values, twin.where, twin.zones = self.values.copy(), self.where.copy(), self.zones.copy()
         twin.lasting, twin.memory, twin.facts = self.lasting.copy(), self.memory.copy(), self.facts.copy()
         return twin
 
     def visible(self) -> Hashable:
         """All that someone looking at the table could tell."""
-        things = frozenset((name, kind, self.where.get(name)) for name, kind in self.types.items())
+        if "things" not in self.census:
+            self.census["things"] = frozenset(self.types.items())
+        things = self.census["things"], frozenset(self.where.items())
         return things, frozenset(self.values.items()), frozenset(self.zones.items()), frozenset(self.lasting.items())
 
     def key(self) -> Hashable:
-        hidden = frozenset(self.memory.items()), frozenset(self.facts.items()), self.latched
-        return self.visible(), tuple(self.types), self.periods, hidden, _unordered(self.waiting)
+        if "seats" not in self.census:
+            self.census["seats"] = frozenset(enumerate(self.types))
+        return (
+            self.visible(),
+            self.census["seats"],
+            self.periods,
+            frozenset(self.memory.items()) if self.memory else None,
+            frozenset(self.facts.items()) if self.facts else None,
+            self.latched,
+            self.waiting and frozenset((each, self.waiting.count(each)) for each in self.waiting),
+        )
+
+    def of_types(self, types: frozenset[str]) -> tuple[str, ...]:
+        """In seat order, with those that have left the game."""
+        found: tuple[str, ...] | None = self.census.get(types)
+        if found is None:
+            found = self.census[types] = tuple([name for name, kind in self.types.items() if kind in types])
+        return found
+
+    def set_of_types(self, types: frozenset[str]) -> frozenset[str]:
+        found: frozenset[str] | None = self.census.get((types,))
+        if found is None:
+            found = self.census[types,] = frozenset(self.of_types(types))
+        return found
 
     def depth(self, period: str) -> int:
-        return sum(each.name == period for each in self.periods)
+        return [each[0] for each in self.periods].count(period)
 
-    def add(self, kind: str, title: str, named: bool) -> str:
-        name = title
-        if not named:
-            number = 1 + sum(each == kind for each in self.types.values())
+    def add(self, things: dict[str, str]) -> None:
+        self.types, self.census = self.types | things, {}
+
+    def add_unnamed(self, kind: str, title: str, count: int = 1) -> list[str]:
+        made: list[str] = []
+        number = [*self.types.values()].count(kind)
+        while len(made) < count:
+            number += 1
             # The first of a card goes by the card's own name.
-            while (name := title if number == 1 and kind != title else f"{title} {number}") in self.types:
-                number += 1
-            self.unnamed |= {name}
-        self.types = {**self.types, name: kind}
-        return name
-
-
-def _unordered(items: Items) -> Hashable:
-    return frozenset((item, items.count(item)) for item in items)
+            if (name := title if number == 1 and kind != title else f"{title} {number}") not in self.types:
+                made.append(name)
+        self.unnamed = self.unnamed.union(made)
+        self.add(dict.fromkeys(made, kind))
+        return made
 
 
 def freeze(env: Env, names: tuple[str, ...]) -> Frozen:

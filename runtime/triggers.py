@@ -23,6 +23,7 @@ from .ordering import next_ability
 from .picks import MOST_OPTIONS
 from .run import ALL_WAIT, FREE, TRIGGERS_WAIT, Code, Context, Frame, Run
 from .state import Env, Event, Items, World
+from .waking import EVERYTHING, bits
 from .zones import is_live
 
 
@@ -35,11 +36,11 @@ class Pending(NamedTuple):
 
 
 def newest(run: Run) -> tuple[float, ...]:
-    return (1 + max((each.age[0] for each in run.world.waiting), default=0),)
+    return (1 + max(each.age[0] for each in run.world.waiting),) if run.world.waiting else (1,)
 
 
 def listeners(run: Run, topics: Iterable[Topic]) -> Items:
-    found = (live for topic in sorted(topics) if topic in run.machine.index for live in copies(run, topic))
+    found = [live for topic in sorted(topics) if topic in run.machine.index for live in copies(run, topic)]
     return tuple(dict.fromkeys(found))
 
 
@@ -96,7 +97,7 @@ def announce(
 ) -> None:
     """`known` are matches made beforehand. Listeners from `own_only` on hear only about their own bearers."""
     heard: dict[Live, list[Event]] = {}
-    for at, event in enumerate(events):
+    for at, event in enumerate(events) if hearing else ():
         able = [
             live
             for index, live in enumerate(hearing)
@@ -154,7 +155,7 @@ def start_ability(run: Run, live: Live, context: Context) -> None:
     if run.pilot:
         run.pilot.used(run, live.bearer, dict(live.env).get("you", ()), "triggered")
     run.fire(live.ability.block)
-    run.fire(run.machine.program.block_at(live.ability.text.span))
+    run.fire(run.machine.block_at(live.ability.text.span))
     if live.effect and live.ability.lasting and live.ability.lasting.once:
         del run.world.lasting[live.effect]
     identity = live._replace(env=tuple(item for item in live.env if item[0] == "this"))
@@ -197,14 +198,18 @@ def _bindings(run: Run, binds: Sequence[ir.Bind], env: Env) -> Iterator[tuple[tu
 
 def _true_watches(run: Run) -> list[Live]:
     found = []
-    for live in copies(run, WATCH):
+    woken = None if run.dirty & EVERYTHING else {each for each, bit in bits(run.machine).items() if run.dirty & bit}
+    for live in copies(run, WATCH, woken):
         text = live.ability.text
         assert isinstance(text, ir.Watch)
         env, test = {**dict(live.env), "#watching": True}, run.machine.value(text.test)
         found += [
             live._replace(env=live.env + binding) for binding in _bindings(run, text.binds, env) if test(run, env)
         ]
-    return [live for live in found if applies(run, live)]
+    asleep = [] if woken is None else [live for live in run.world.latched if isinstance(live, Live)]
+    return [live for live in found if applies(run, live)] + [
+        each for each in asleep if each.ability not in (woken or ())
+    ]
 
 
 def is_ending(run: Run, ability: Ability) -> bool:

@@ -10,8 +10,9 @@ from typing import Any
 
 from ..compiler import ir
 from ..compiler.program import EFFECT, PART_ID, THE_GAME, event_id
-from .attributes import read, tidy
-from .decisions import Decision, StoppedError
+from ..compiler.typesets import any_of
+from .attributes import reader, tidy
+from .decisions import Decision, StoppedError, UndecidedError
 from .fields import NUMERIC_FIELDS, field_of
 from .history import recall
 from .live import parts_of
@@ -39,9 +40,29 @@ def type_of(run: Run, item: Any) -> str:
     return PART_ID if isinstance(item, PartRef) else "#effect" if isinstance(item, EffectRef) else ""
 
 
+def _types_kept(node: ir.Filter, machine: Machine) -> frozenset[str] | None:
+    """The types of thing that a filter lets through, if it asks nothing else."""
+    match node.test:
+        case ir.Among(ir.Var(node.var), ir.All(types, True)) if types <= machine.program.things:
+            return types
+    return None
+
+
+def _is_idle(node: ir.Filter, machine: Machine) -> bool:
+    """As in "cards in your hand", where a hand holds only cards."""
+    match node.items, _types_kept(node, machine):
+        case ir.Contents(ir.Place(_, name)), frozenset() as types:
+            return all(zone.holds <= types for zone in machine.program.zones[name])
+    return False
+
+
 @membership.register
 def _in_all(node: ir.All, machine: Machine) -> Member:
     types = node.types
+    if types <= machine.program.things:
+        if node.anywhere:
+            return lambda run, env, item: run.world.types.get(item) in types
+        return lambda run, env, item: run.world.types.get(item) in types and in_play(run, item)
     if node.anywhere or not types & machine.program.things:
         return lambda run, env, item: type_of(run, item) in types
     return lambda run, env, item: type_of(run, item) in types and in_play(run, item)
@@ -56,6 +77,8 @@ def _in_contents(node: ir.Contents, machine: Machine) -> Member:
 @membership.register
 def _in_filter(node: ir.Filter, machine: Machine) -> Member:
     inside, test, var = machine.member(node.items), machine.value(node.test), node.var
+    if _is_idle(node, machine):
+        return inside
 
     def passes(run: Run, env: Env, item: Any) -> bool:
         if not inside(run, env, item):
@@ -94,7 +117,7 @@ def _var(node: ir.Var, machine: Machine) -> Value:
 
 @closure.register
 def _gap(node: ir.Gap, machine: Machine) -> Value:
-    block = machine.program.block_at(node.span)
+    block = machine.block_at(node.span)
     is_declared = block and block.understood and block.sort != "ruling"
     reason = (
         f"the rules have a gap in {block.title}: {node.reason.rstrip('.')}" if block and is_declared else node.reason
@@ -118,28 +141,43 @@ def _all(node: ir.All, machine: Machine) -> Value:
             raise StoppedError("gap", f"'{node.noun}' does not say whose, or of which period", node.span)
 
         return stop
-    if node.anywhere:
-        return lambda run, env: tuple(
-            name for name, kind in run.world.types.items() if kind in types and run.world.where.get(name) != GONE
-        )
-    return lambda run, env: tuple(
-        name for name, kind in run.world.types.items() if kind in types and in_play(run, name)
-    )
+    is_here = in_play if not node.anywhere else lambda run, thing: run.world.where.get(thing) != GONE
+
+    def present(run: Run, env: Env) -> Items:
+        things = run.world.of_types(types)
+        return things if run.world.where.keys().isdisjoint(things) else tuple([x for x in things if is_here(run, x)])
+
+    return present
 
 
 @closure.register
 def _place(node: ir.Place, machine: Machine) -> Value:
     holders, zone = machine.value(node.holders), node.zone
-    having = frozenset[str]().union(*(each.holders for each in machine.program.zones[zone]))
-    return lambda run, env: tuple(
-        Place(each, zone) for each in holders(run, env) if run.world.types.get(each) in having
-    )
+    having = any_of(each.holders for each in machine.program.zones[zone])
+    known: dict[str, Items] = {}
+
+    def places(run: Run, env: Env) -> Items:
+        found: Items = ()
+        for holder in holders(run, env):
+            if run.world.types.get(holder) in having:
+                found += known.get(holder) or known.setdefault(holder, (Place(holder, zone),))
+        return found
+
+    return places
 
 
 @closure.register
 def _contents(node: ir.Contents, machine: Machine) -> Value:
-    places = machine.value(node.places)
-    return lambda run, env: tuple(thing for place in places(run, env) for thing in contents(run.world, place))
+    places, zones = machine.value(node.places), machine.program.zones
+    is_set = isinstance(node.places, ir.Place) and not any(zone.ordered for zone in zones[node.places.zone])
+
+    def held(run: Run, env: Env) -> Items:
+        found: Items = ()
+        for place in places(run, env):
+            found += run.world.zones.get(place, ()) if is_set else contents(run.world, place)
+        return found
+
+    return held
 
 
 def _each(items: Value, var: str, value: Value) -> Callable[[Run, Env], list[tuple[Any, Any]]]:
@@ -156,8 +194,27 @@ def _each(items: Value, var: str, value: Value) -> Callable[[Run, Env], list[tup
 
 @closure.register
 def _filter(node: ir.Filter, machine: Machine) -> Value:
-    pairs = _each(machine.value(node.items), node.var, machine.value(node.test))
-    return lambda run, env: tuple(item for item, passes in pairs(run, env) if passes)
+    items, test, var = machine.value(node.items), machine.value(node.test), node.var
+    if _is_idle(node, machine):
+        return items
+    if (types := _types_kept(node, machine)) is not None:
+
+        def of_types(run: Run, env: Env) -> Items:
+            things, wanted = items(run, env), run.world.set_of_types(types)
+            return tuple(filter(wanted.__contains__, things))
+
+        return of_types
+
+    def passing(run: Run, env: Env) -> Items:
+        things, found = items(run, env), []
+        for item in things:
+            env[var] = (item,)
+            if test(run, env):
+                found.append(item)
+        run.session.steps_left -= len(things) // 16
+        return tuple(found)
+
+    return passing
 
 
 @closure.register
@@ -195,14 +252,25 @@ def _combine(node: ir.Combine, machine: Machine) -> Value:
 @closure.register
 def _attribute(node: ir.Attribute, machine: Machine) -> Value:
     items, name = machine.value(node.items), node.name
-    attribute = machine.program.attributes.get(name)
-    if attribute is None or attribute.sort == "status":
-        return lambda run, env: bool(things := items(run, env)) and all(read(run, thing, name) for thing in things)
-    if attribute.sort == "link":
-        return lambda run, env: tuple(
-            dict.fromkeys(each for thing in items(run, env) for each in read(run, thing, name))
-        )
-    return lambda run, env: sum([read(run, thing, name) for thing in items(run, env)])
+    attribute, read = machine.program.attributes.get(name), reader(machine, name)
+
+    def holds(run: Run, env: Env) -> bool:
+        things = items(run, env)
+        for thing in things:
+            if not read(run, thing):
+                return False
+        return bool(things)
+
+    def linked(run: Run, env: Env) -> Items:
+        return tuple(dict.fromkeys([each for thing in items(run, env) for each in read(run, thing)]))
+
+    def total(run: Run, env: Env) -> Any:
+        amount = 0
+        for thing in items(run, env):
+            amount += read(run, thing)
+        return amount
+
+    return holds if attribute is None or attribute.sort == "status" else linked if attribute.sort == "link" else total
 
 
 @closure.register
@@ -210,9 +278,10 @@ def _field(node: ir.Field, machine: Machine) -> Value:
     items, name = machine.value(node.items), node.name
 
     def field(run: Run, env: Env) -> Any:
-        values = [field_of(run, item, name) for item in items(run, env)]
-        if len(values) == 1:
-            return values[0]
+        found = items(run, env)
+        if len(found) == 1:
+            return field_of(run, found[0], name)
+        values = [field_of(run, item, name) for item in found]
         if name in NUMERIC_FIELDS or (values and not isinstance(values[0], tuple)):
             return sum(values)
         return tuple(dict.fromkeys(each for value in values for each in value))
@@ -264,7 +333,7 @@ def _cases(node: ir.Cases, machine: Machine) -> Value:
         for test, value in cases:
             if test(run, env):
                 return value(run, env)
-        block = machine.program.block_at(node.span)
+        block = machine.block_at(node.span)
         raise StoppedError("gap", f"no case of '{block.name if block else 'this'}' covers the situation", node.span)
 
     return choose
@@ -284,7 +353,7 @@ def _symbols(node: ir.Symbols, machine: Machine) -> Value:
 def _unknown(node: ir.Unknown, machine: Machine) -> Value:
     options = [str(value) for value in range(node.low, node.high + 1)]
     decision = Decision("unknown", node.about, options, node.span, fact=("unknown", node.span))
-    block = machine.program.block_at(node.span)
+    block = machine.block_at(node.span)
 
     def value(run: Run, env: Env) -> int:
         if block:
@@ -321,6 +390,10 @@ def _count(node: ir.Count, machine: Machine) -> Value:
 
 @closure.register
 def _total(node: ir.Total, machine: Machine) -> Value:
+    if node.op == "sum" and isinstance(node.amount, ir.Attribute) and node.amount.items == ir.Var(node.var):
+        attribute = machine.program.attributes.get(node.amount.name)
+        if attribute and attribute.sort in ("counter", "number"):
+            return machine.value(ir.Attribute(node.items, attribute.name))
     pairs = _each(machine.value(node.items), node.var, machine.amount(node.amount))
 
     def total(run: Run, env: Env) -> Any:
@@ -337,7 +410,15 @@ def _total(node: ir.Total, machine: Machine) -> Value:
 @closure.register
 def _compare(node: ir.Compare, machine: Machine) -> Value:
     left, right, op = machine.amount(node.left), machine.amount(node.right), _COMPARISONS[node.op]
-    return lambda run, env: run.whichever(lambda: op(left(run, env), right(run, env)))
+
+    def compare(run: Run, env: Env) -> Any:
+        used = run.used
+        try:
+            return op(left(run, env), right(run, env))
+        except UndecidedError as undecided:
+            return run.despite(undecided, used, lambda: op(left(run, env), right(run, env)))
+
+    return compare
 
 
 @closure.register
@@ -348,8 +429,15 @@ def _not(node: ir.Not, machine: Machine) -> Value:
 
 @closure.register
 def _logic(node: ir.Logic, machine: Machine) -> Value:
-    tests, combine = [machine.value(test) for test in node.tests], all if node.op == "and" else any
-    return lambda run, env: combine(test(run, env) for test in tests)
+    tests, needs_all = [machine.value(test) for test in node.tests], node.op == "and"
+
+    def logic(run: Run, env: Env) -> bool:
+        for test in tests:
+            if (not test(run, env)) is needs_all:
+                return not needs_all
+        return needs_all
+
+    return logic
 
 
 @closure.register
@@ -371,10 +459,22 @@ def _quantified(node: ir.Quantified, machine: Machine) -> Value:
         env[var] = tuple(item for item, passes in tested if passes or node.op == "the")
         return any(passes for _, passes in tested)
 
-    return every if node.op == "every" else some
+    def any_at_all(run: Run, env: Env) -> bool:
+        env[var] = items(run, env)
+        return bool(env[var])
+
+    return every if node.op == "every" else any_at_all if node.test == ir.TRUE else some
 
 
 @closure.register
 def _among(node: ir.Among, machine: Machine) -> Value:
     items, inside = machine.value(node.items), machine.member(node.group)
-    return lambda run, env: bool(things := items(run, env)) and all(inside(run, env, item) for item in things)
+
+    def among(run: Run, env: Env) -> bool:
+        things = items(run, env)
+        for item in things:
+            if not inside(run, env, item):
+                return False
+        return bool(things)
+
+    return among

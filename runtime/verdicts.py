@@ -8,6 +8,7 @@ from fractions import Fraction
 from ..compiler.program import Ruling, Step
 from ..dsl.words import listed
 from .changes import changes
+from .decisions import Decision
 from .explore import STATES, Graph, Vertex
 from .machine import Machine
 from .narration import sentence
@@ -219,14 +220,12 @@ class Trial:
         truths: list[Truth] = [truth] if asked else [set(ends).__contains__ for ends in shown]
         found: dict[Dependency, None] = {}
         for test in truths:
-            for vertex in self.odds.deciding(*_scores(test)):
-                assert vertex.decision
-                found[Dependency(vertex.decision.kind, self._what(vertex))] = None
+            deciding = (each.decision for each in self.odds.deciding(*_scores(test)) if each.decision)
+            for decision in {(each.kind, each.what, each.span): each for each in deciding}.values():
+                found[Dependency(decision.kind, self._what(decision))] = None
         return tuple(found)
 
-    def _what(self, vertex: Vertex) -> str:
-        decision = vertex.decision
-        assert decision
+    def _what(self, decision: Decision) -> str:
         if decision.kind == "reading" and decision.options[0].endswith("]"):
             return f"{decision.what}: {listed(decision.options, 'or')}"
         block = self.program.block_at(decision.span)

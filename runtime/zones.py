@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Sequence
+from itertools import filterfalse
 
 from ..compiler.program import THE_GAME, Zone
 from ..dsl.diagnostics import Span
@@ -13,7 +14,7 @@ from .state import GONE, Cluster, Items, Place, World
 
 
 def zone_at(run: Run, place: Place) -> Zone | None:
-    return run.machine.program.zone(run.world.types.get(place.holder, ""), place.zone)
+    return run.machine.zones.get((run.world.types.get(place[0], ""), place[1]))
 
 
 def in_play(run: Run, thing: str) -> bool:
@@ -37,7 +38,12 @@ def _members(entry: str | Cluster) -> tuple[str, ...]:
 
 
 def contents(world: World, place: Place) -> tuple[str, ...]:
-    return tuple(thing for entry in world.zones.get(place, ()) for thing in _members(entry))
+    entries: Items = world.zones.get(place, ())
+    return tuple([thing for entry in entries for thing in _members(entry)]) if _is_open(entries) else entries
+
+
+def _is_open(entries: Items) -> bool:
+    return Cluster in map(type, entries)
 
 
 def cluster(kind: str, members: Iterable[str], span: Span) -> tuple[str | Cluster, ...]:
@@ -53,8 +59,11 @@ def _store(world: World, place: Place, entries: Sequence[str | Cluster]) -> None
 
 
 def _without(world: World, place: Place, things: Collection[str]) -> list[str | Cluster]:
+    entries = world.zones.get(place, ())
+    if not _is_open(entries):
+        return [*filterfalse(things.__contains__, entries)]
     kept: list[str | Cluster] = []
-    for entry in world.zones.get(place, ()):
+    for entry in entries:
         if isinstance(entry, Cluster) and any(thing in things for thing in entry.members):
             kept += cluster(entry.kind, (each for each in entry.members if each not in things), entry.span)
         elif entry not in things:
@@ -76,6 +85,22 @@ def relocate(run: Run, thing: str, place: Place, end: str | int) -> None:
     _store(world, place, entries if zone.ordered else sorted(entries))
 
 
+def relocate_all(run: Run, things: Sequence[str], place: Place, end: str, span: Span) -> None:
+    """The same as to relocate each of the things, and then to regroup them."""
+    world, moved = run.world, set(things)
+    for origin in set(map(world.where.get, things)):
+        if origin:
+            _store(world, origin, _without(world, origin, moved))
+    world.where.update(dict.fromkeys(things, place))
+    entries, zone = world.zones.get(place, ()), zone_at(run, place)
+    if not (zone and zone.ordered):
+        world.zones[place] = tuple(sorted([*entries, *things]))
+        return
+    world.zones[place] = (*entries, *things) if end.startswith("bottom") else (*reversed(things), *entries)
+    if things[1:] and end != "shuffled":
+        regroup(run, place, moved, end, span)
+
+
 def regroup(run: Run, place: Place, things: Collection[str], end: str, span: Span) -> None:
     """Things put in an ordered zone together are in no stated order among themselves."""
     kind = "choice" if end.endswith("choice") else "chance" if end.endswith("shuffled") else "order"
@@ -83,8 +108,10 @@ def regroup(run: Run, place: Place, things: Collection[str], end: str, span: Spa
     _store(run.world, place, [*others, *together] if end.startswith("bottom") else [*together, *others])
 
 
-def shuffle(world: World, place: Place, span: Span) -> None:
-    _store(world, place, cluster("chance", contents(world, place), span))
+def shuffle(run: Run, place: Place, span: Span) -> None:
+    if (zone := zone_at(run, place)) and zone.ordered:
+        things = tuple(sorted(contents(run.world, place)))
+        _store(run.world, place, (run.pilot and run.pilot.shuffled(things)) or cluster("chance", things, span))
 
 
 def _split(run: Run, place: Place, entry: Cluster, count: int, from_bottom: bool) -> None:

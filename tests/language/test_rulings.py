@@ -10,7 +10,7 @@ from support import EXAMPLES, HARBOUR
 from rulewright.compiler.build import compile_game
 from rulewright.dsl.sources import read_game
 from rulewright.runtime.machine import Machine
-from rulewright.runtime.verdicts import run_ruling
+from rulewright.runtime.verdicts import Trial
 
 TOPICS = read_game(HARBOUR).options
 WHOLE_GAMES = sorted(Path(__file__).with_name("games").glob("*.rules"))
@@ -35,8 +35,14 @@ def load(name):
 @pytest.mark.parametrize(("name", "question"), [(name, question) for name in GAMES for question in questions(name)])
 def test_ruling(name, question):
     machine, rulings = load(name)
-    result = run_ruling(rulings[question], machine)
+    trial = Trial(rulings[question], machine)
+    result = trial.result()
     assert result.status == "passed", f"{result.file}:{result.line}: {result.reason}"
+    # Exploring takes shortcuts, and a replay with a trace takes none.
+    fired = set(trial.graph.start.session.fired)
+    for end in trial.ends[:4]:
+        assert end.stopped or trial.graph.replay(end).world.visible() == end.state
+    assert set(trial.graph.start.session.fired) == fired
 
 
 def test_every_file_of_the_harbour_belongs_to_a_topic_with_rulings():
