@@ -193,12 +193,17 @@ def _modifiers(run: Run, thing: str, name: str) -> list[tuple[Live, str, Number]
     return changes
 
 
+def _floor(live: Live) -> int | None:
+    assert isinstance(live.ability.text, ir.Modifier)
+    return live.ability.text.floor
+
+
 def _modified(run: Run, thing: str, name: str, slot: Slot, changes: list[tuple[Live, str, Number]]) -> Number:
     value: Number = 0 if any(op == "=" for _, op, _ in changes) else stored(run, thing, name, slot)
     while changes:
         first = changes[0]
         # Sums commute, and so do products. Any other mix needs an order.
-        if len({(op, amount if op == "=" else None) for _, op, amount in changes}) > 1:
+        if len({(op, amount if op == "=" else _floor(live)) for live, op, amount in changes}) > 1:
             ready = [changes[at] for at in not_preceded(run, [live for live, _, _ in changes])]
             titles = [live.title for live, _, _ in ready]
             what = f"the order in which {listed(titles)} change {thing}'s {name}"
@@ -208,7 +213,9 @@ def _modified(run: Run, thing: str, name: str, slot: Slot, changes: list[tuple[L
             decision.parties = [(live.ability, live.identity) for live, _, _ in ready]
             first = ready[run.assume(decision)]
         changes = [change for change in changes if change is not first]
-        _, op, amount = first
+        live, op, amount = first
+        if (floor := _floor(live)) is not None:
+            amount = max(amount, min(0, floor - value))
         value = value + amount if op == "+" else value * amount if op == "*" else amount
     return tidy(value)
 

@@ -138,7 +138,8 @@ def _holds(run: Run, live: Live) -> bool:
         env = dict(live.env)
         if not all(run.machine.value(test)(run, env) for test in ability.conditions):
             return False
-        return not (blankable and ability.part and is_blank(run, live.bearer[0], ability.part))
+        is_gift = bool(ability.granted and ability.granted.lasting)
+        return not (blankable and ability.part and is_blank(run, live.bearer[0], ability.part, is_gift))
 
     return bool(unless_busy(run, live, compute))
 
@@ -168,12 +169,13 @@ def rely_on(run: Run, sort: str, names: Iterable[str]) -> None:
     )
 
 
-def is_blank(run: Run, thing: str, part: ir.Part) -> bool:
+def is_blank(run: Run, thing: str, part: ir.Part, is_gift: bool) -> bool:
     for live in copies(run, BLANK):
         text = live.ability.text
         assert isinstance(text, ir.Blank)
         if (
             bool(text.labels & set(part.labels)) != text.keep
+            and not (is_gift and text.spares_gifts)
             and covers(run, live, text.items, thing)
             and applies(run, live)
         ):
@@ -194,13 +196,13 @@ def check_understood(run: Run, thing: str) -> None:
 
 def parts_of(run: Run, thing: str, label: str | None) -> Items:
     check_understood(run, thing)
-    parts = [*run.machine.printed_parts(run.world.types[thing])]
+    parts = [(part, False) for part in run.machine.printed_parts(run.world.types[thing])]
     for grant in copies(run, GRANT) if label else ():
         assert isinstance(grant.ability.text, ir.Grant)
-        granted = [part for part in grant.ability.text.parts if label in part.labels]
+        granted = [(part, bool(grant.effect)) for part in grant.ability.text.parts if label in part.labels]
         parts += granted if granted and thing in _granted_to(run, grant) else []
-    fitting = (part for part in parts if not label or label in part.labels)
-    return tuple(PartRef(thing, id(part)) for part in fitting if not is_blank(run, thing, part))
+    fitting = ((part, is_gift) for part, is_gift in parts if not label or label in part.labels)
+    return tuple(PartRef(thing, id(part)) for part, is_gift in fitting if not is_blank(run, thing, part, is_gift))
 
 
 def amount_of(run: Run, event: Event, attempted: bool = False) -> Number | None:

@@ -6,7 +6,7 @@ from collections import Counter
 from typing import Any
 
 from ..compiler.program import SQUARE, THE_GAME, Routine
-from ..dsl.words import add_s, drop_s, ends_in_s, listed
+from ..dsl.words import add_s, drop_s, ends_in_s, listed, third_person
 from .decisions import Answer, Decision
 from .run import Run
 from .state import EffectRef, Event, Items, Number, PartRef
@@ -76,7 +76,7 @@ def _worded(run: Run, routine: Routine, event: Event, mood: str) -> str:
     if routine.sort == "procedure" and routine.subject is None:
         verb, _, rest = text.partition(" ")
         doer = who(run, event.you)
-        return f"{doer} {verb if doer == 'the players' else add_s(verb)} {rest}".strip()
+        return f"{doer} {verb if doer == 'the players' else third_person(verb)} {rest}".strip()
     return f"{text} ({mood} happen)" if mood and routine.subject is None else text
 
 
@@ -92,7 +92,15 @@ def event_text(run: Run, event: Event, mood: str = "") -> str:
         subject = who(run, event.args[0])
 
     def does(verb: str, rest: str = "") -> str:
-        form = f"{mood} {verb}" if mood else verb if subject == "the players" else "is" if verb == "be" else add_s(verb)
+        form = (
+            f"{mood} {verb}"
+            if mood
+            else verb
+            if subject == "the players"
+            else "is"
+            if verb == "be"
+            else third_person(verb)
+        )
         return f"{subject} {form} {rest}".strip()
 
     if op in ("gain", "lose"):

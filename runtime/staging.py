@@ -8,6 +8,7 @@ from ..compiler.trees import names_read, sequence, steps, walk
 from ..dsl.words import listed
 from . import code as code  # Registers the effects.
 from . import setup
+from . import printed as printed  # Registers what concerns cards as printed.
 from . import values as values  # Registers the expressions.
 from .actions import tell_refusal
 from .assembler import Assembler, Label
@@ -17,6 +18,7 @@ from .decisions import RefusedError, StoppedError
 from .grids import lay_out
 from .machine import Machine
 from .narration import sentence
+from .records import play_back
 from .run import Context, Frame, Run, Session
 from .scripts import Script
 from .triggers import settle
@@ -98,9 +100,11 @@ def _when(step: Step, a: Assembler, is_first: bool, is_last: bool) -> None:
             raise StoppedError("script", reason, step.span)
 
     a.emit(begin)
+    if (moves := step.moves) is not None:
+        a.emit(lambda run, frame: play_back(run, moves, step.named, step.span))
     _enter(a, Context(insist=True), done)
     assemble(step.effect, a)
-    if is_last:
+    if is_last and moves is None:
         a.emit(release_endings)
         a.emit(settle)
     a.here(done)
