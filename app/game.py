@@ -1,17 +1,19 @@
-"""The Python API: load a game, then check it, test it or ask it something."""
+"""The Python API: load a game, then check it, test it, ask it something or simulate it."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
+from .playing.results import SimulationReport
 from .results import Answer, CheckReport, RulingsReport
 
 if TYPE_CHECKING:
     from .loaded import LoadedGame
 
 Text = str | Iterable[str] | None
+GAMES, MAX_TURNS = 200, 1000
 
 
 def _each(text: Text) -> list[str]:
@@ -21,8 +23,8 @@ def _each(text: Text) -> list[str]:
 class Game:
     """A compiled game, made by `load`."""
 
-    def __init__(self, loaded: LoadedGame) -> None:
-        self._loaded = loaded
+    def __init__(self, loaded: LoadedGame, options: Sequence[str] = ()) -> None:
+        self._loaded, self._options = loaded, options
 
     def __repr__(self) -> str:
         return f"<Game {self.title!r}>"
@@ -63,6 +65,29 @@ class Game:
         fields |= {"then": then, "refused": refused, "prefer": prefer}
         return self._loaded.ask(question, [(name, each) for name, text in fields.items() for each in _each(text)])
 
+    def simulate(
+        self,
+        games: int = GAMES,
+        seed: int = 0,
+        jobs: int = 1,
+        *,
+        bots: Text = None,
+        versus: str | None = None,
+        max_turns: int = MAX_TURNS,
+        scheduler: str | None = None,
+        save: str | os.PathLike[str] | None = None,
+    ) -> SimulationReport:
+        """Have bots play whole games. `bots` are names of policies, or "random"; by default, the game's policies.
+
+        `versus` is an option to compare with. Stuck and unfinished games are saved only if `save` names a folder.
+        After Ctrl-C the report is of the games that had finished. Raises RulewrightError if the game cannot be played.
+        """
+        from .playing.simulation import Settings, simulate
+
+        folder = None if save is None else os.fspath(save)
+        settings = Settings(games, seed, _each(bots), versus, max_turns, jobs, scheduler, folder)
+        return simulate(self._loaded, self._options, settings)
+
 
 def load(game: str | os.PathLike[str], options: Iterable[str] = ()) -> Game:
     """Compile a rules file, a folder with a game.yaml, or a bundled game, with the named options switched on.
@@ -72,4 +97,5 @@ def load(game: str | os.PathLike[str], options: Iterable[str] = ()) -> Game:
     # Imported here so that `import rulewright` and `rulewright --help` do not wait for the compiler.
     from .loaded import LoadedGame
 
-    return Game(LoadedGame(os.fspath(game), _each(options)))
+    chosen = _each(options)
+    return Game(LoadedGame(os.fspath(game), chosen), chosen)

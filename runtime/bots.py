@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate, islice
 from random import Random
 
+from ..compiler.program import GAME
 from ..dsl.diagnostics import Span
 from .actions import legal_actions, refusal
 from .decisions import Answer, Decision, RefusedError, StoppedError, UndecidedError
@@ -19,6 +20,8 @@ from .state import Event, Items, World
 RANDOM = "random"
 _ANYTHING = Policy(RANDOM, (any_action,), frozenset())
 _NO = (1,)
+# Among the actions that a choice leads to, this says that the text did not name them.
+_ANY_ACTION = "#any"
 # How far a bot looks to see which actions a choice leads to.
 _CHOICES_AHEAD, _STEPS_AHEAD = 4, 20_000
 
@@ -36,14 +39,14 @@ def at_random(decision: Decision, luck: Random) -> Answer:
     return tuple(sorted(luck.sample(units, min(size, len(units)))))
 
 
-def seat_types(machine: Machine, bots: Sequence[str]) -> frozenset[str]:
-    """The kinds of thing that the policies' actions are for, or without policies, that any action is for."""
+def _seat_types(machine: Machine, bots: Sequence[str]) -> frozenset[str]:
+    """Those that the policies' actions are for. With no policies: those that act and take turns, or else do either."""
     program = machine.program
+    actors = {name: each.roles[0].type for name, each in program.routines.items() if each.sort == "action"}
     named = {action for name in bots if name != RANDOM for action in policy_named(machine, name).actions}
-    actions = [
-        each for each in program.routines.values() if each.sort == "action" and each.name in (named or {each.name})
-    ]
-    return frozenset[str]().union(*(each.roles[0].type for each in actions))
+    acting = frozenset[str]().union(*(actors[name] for name in named or actors))
+    taking_turns = program.periods.get("turn", frozenset()) - GAME
+    return (acting & taking_turns) or acting or taking_turns
 
 
 class Bots(Pilot):
@@ -52,7 +55,7 @@ class Bots(Pilot):
     def __init__(self, machine: Machine, seed: str, bots: Sequence[str]) -> None:
         self._seed, self._chance, self._luck = seed, Random(f"{seed}/chance"), Random(f"{seed}/choice")
         self._machine, self._order = machine, self._luck.sample(bots, len(bots))
-        self._types = machine.once(("seats", tuple(bots)), lambda: seat_types(machine, bots))
+        self._types = machine.once(("seats", tuple(bots)), lambda: _seat_types(machine, bots))
         self._seats: dict[str, str] = {}
         self._planned: Event | None = None
         self._thinking = False
@@ -62,8 +65,11 @@ class Bots(Pilot):
         seats = [thing for thing, kind in world.types.items() if kind in self._types]
         return {seat: self._order[at % len(self._order)] for at, seat in enumerate(seats)}
 
+    def is_seat(self, run: Run, thing: str) -> bool:
+        return run.world.types.get(thing) in self._types
+
     def policy_of(self, run: Run, subject: Items) -> Policy | None:
-        if not subject or run.world.types.get(subject[0]) not in self._types:
+        if not subject or not self.is_seat(run, subject[0]):
             return None
         if subject[0] not in self._seats:
             self._seats = self.seats(run.world)
@@ -138,7 +144,9 @@ class Bots(Pilot):
     def _steer(self, run: Run, decision: Decision, policy: Policy) -> Answer | None:
         """Where the text names the action, as in "you may buy a card", a policy that speaks of it still decides."""
         offers = {answer: _actions_after(run, decision, answer) for answer in decision.answers()}
-        if not any(name in policy.actions for offered in offers.values() for name, _ in offered):
+        spoken_of = policy.actions | {_ANY_ACTION}
+        others = [answer for answer, offered in offers.items() if spoken_of.isdisjoint(name for name, _ in offered)]
+        if len(others) == len(offers):
             return None
 
         def leading_to(move: Event) -> list[Answer]:
@@ -147,7 +155,6 @@ class Bots(Pilot):
         search = Search(run, decision.chooser[:1], decision.span, self._luck, leading_to, False)
         if move := self._think(policy, search):
             return self._luck.choice(leading_to(move))
-        others = [answer for answer in offers if not any(name in policy.actions for name, _ in offers[answer])]
         return self._luck.choice(others) if others else None
 
 
@@ -160,7 +167,9 @@ class _Scout(Pilot):
     """Stops a copy of the run at the first action."""
 
     def move(self, run: Run, subject: Items, span: Span) -> Event | None:
-        raise _ReachedError(legal_actions(run, subject[0], span))
+        if run.answers:
+            return None
+        raise _ReachedError([Event(_ANY_ACTION, (subject,)), *legal_actions(run, subject[0], span)])
 
     def acted(self, run: Run, action: Event) -> None:
         raise _ReachedError([action])

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from ..compiler.program import LOST, WON, Block
+from ..compiler.program import LOST, WON
 from ..dsl.diagnostics import Span
 from .bots import RANDOM, Bots
 from .decisions import Answer, Decision, RefusedError, StoppedError, UndecidedError
@@ -16,8 +16,7 @@ from .records import STEPS_PER_GAME, begin_game
 from .run import Run, Session
 from .staging import open_game
 from .state import Event, Items, Period
-
-MOST_TURNS = 1000
+from .zones import owner_of
 
 
 @dataclass(frozen=True)
@@ -46,16 +45,17 @@ class Playout:
     def unsettled(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(what for _, what, _ in self.open_points))
 
-    @property
-    def fired(self) -> tuple[Block, ...]:
-        return tuple(self.run.session.fired)
-
 
 class _Table(Bots):
     """The bots, with a tally of what happens."""
 
     def __init__(
-        self, machine: Machine, seed: str, bots: Sequence[str], most_turns: int, watch: Callable[[Run], None] | None
+        self,
+        machine: Machine,
+        seed: str,
+        bots: Sequence[str],
+        most_turns: int | None,
+        watch: Callable[[Run], None] | None,
     ) -> None:
         super().__init__(machine, seed, bots)
         self._most_turns, self._watch = most_turns, watch
@@ -73,11 +73,13 @@ class _Table(Bots):
             run.say(lambda: decision_text(run, decision, answer), span, decision.kind)
 
     def acted(self, run: Run, action: Event) -> None:
-        for things in action.args[1:]:
+        for things in action.args[self.is_seat(run, action.args[0][0]) :]:
             if type(things) is tuple:
                 self.used(run, things, action.args[0], action.routine)
 
     def used(self, run: Run, thing: Items, user: Items, way: str) -> None:
+        # What a seat's piece does, the seat does.
+        user = tuple(each if self.is_seat(run, each) else owner_of(run.world, each) for each in user)
         for each in thing:
             if kind := run.world.types.get(each):
                 self.uses[kind, user, way] += 1
@@ -111,7 +113,7 @@ def play(
     seed: int | str,
     watch: Callable[[Run], None] | None = None,
     bots: Sequence[str] = (RANDOM,),
-    most_turns: int = MOST_TURNS,
+    most_turns: int | None = None,
 ) -> Playout:
     """`bots` are names of policies, or RANDOM. They are seated in random order.
 

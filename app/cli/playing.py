@@ -1,1 +1,77 @@
 """The arguments of the commands that play whole games."""
+
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+from ..game import GAMES, MAX_TURNS
+from .program import GameName, Options, Texts, Work, app, flag
+
+
+class ReportFormat(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+    HTML = "html"
+
+
+@app.command()
+def simulate(
+    game: GameName,
+    games: Annotated[int, typer.Option("--games", metavar="N", help="How many games to play.")] = GAMES,
+    seed: Annotated[int, typer.Option("--seed", metavar="S", help="The same seed gives the same games.")] = 0,
+    bots: Annotated[
+        Texts, flag("--bot", "NAME", "Seat this policy, or 'random'. May be repeated. By default, the game's policies.")
+    ] = None,
+    versus: Annotated[str | None, flag("--versus", "OPTION", "Play each game without and with this option.")] = None,
+    max_turns: Annotated[
+        int, typer.Option("--max-turns", metavar="N", help="Give a game up as unfinished after this many turns.")
+    ] = MAX_TURNS,
+    jobs: Annotated[int, typer.Option("--jobs", metavar="J", help="How many processes to play in.")] = 1,
+    scheduler: Annotated[
+        str | None, flag("--scheduler", "ADDRESS", "Play on the Dask cluster at this address.")
+    ] = None,
+    save: Annotated[
+        str, typer.Option("--save", metavar="FOLDER", help="Where to save stuck and unfinished games.")
+    ] = "replays",
+    replay: Annotated[
+        str | None, flag("--replay", "FILE|N", "Show one game step by step: a saved one, or the one with this number.")
+    ] = None,
+    options: Options = None,
+    form: Annotated[
+        ReportFormat | None, typer.Option("--format", help="By default text, or what the file's name ends in.")
+    ] = None,
+    file: Annotated[str | None, flag("--output", "FILE", "Write to a new file instead of standard output.")] = None,
+) -> Work:
+    """Have bots play many games, and report how they went."""
+
+    def work() -> int:
+        from ..playing import commands
+        from ..playing.simulation import Settings
+
+        settings = Settings(games, seed, bots or (), versus, max_turns, jobs, scheduler, save)
+        chosen = commands.form_of(form and form.value, file)
+        if replay is not None:
+            return commands.replay(game, options or (), settings, replay, chosen, file)
+        return commands.simulate(game, options or (), settings, chosen, file)
+
+    return work
+
+
+@app.command()
+def play(
+    game: GameName,
+    against: Annotated[
+        str | None, flag("--against", "BOT", "Take the first seat, and give the others to this policy or to 'random'.")
+    ] = None,
+    seed: Annotated[int | None, flag("--seed", "S", "The same seed and moves give the same game.")] = None,
+    options: Options = None,
+) -> Work:
+    """Play a game in the terminal, with undo, and save the moves as a ruling."""
+
+    def work() -> int:
+        from ..playing import commands
+
+        return commands.play(game, options or (), seed, against)
+
+    return work

@@ -1,0 +1,1 @@
+"""Whole games: simulated by bots, or played in the terminal."""

@@ -1,0 +1,101 @@
+"""What `simulate` and `play` do once their arguments are read. Each returns the exit status."""
+
+from __future__ import annotations
+
+import io
+import secrets
+import shlex
+import sys
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from ...dsl.diagnostics import RulewrightError
+from ..encoding import as_data, to_json
+from ..failures import INTERRUPTED
+from ..findings import working_on
+from ..loaded import LoadedGame
+from ..page import Page
+from ..saving import need_new, save_new
+from . import simulation
+from .readiness import need_playable, seated
+from .replays import SavedGame, read_saved
+from .replays import replay as play_again
+from .sections import all_warnings
+from .terminal import progress_bar, show_replay, show_report
+
+_FORM_OF_SUFFIX = {".html": "html", ".htm": "html", ".json": "json"}
+
+
+def form_of(form: str | None, file: str | None) -> str:
+    if file is not None:
+        need_new(file)
+    return form or _FORM_OF_SUFFIX.get(Path(file or "").suffix.lower(), "text")
+
+
+def _write(content: str | Callable[[Page], None], warnings: Sequence[str], file: str | None) -> None:
+    stream = sys.stdout if file is None else io.StringIO()
+    if isinstance(content, str):
+        stream.write(content)
+        stream.flush()
+    else:
+        page = Page(stream)
+        for warning in warnings:
+            page.say(warning, lead=("warning: ", "bold yellow"))
+            page.gap()
+        content(page)
+        page.write()
+    if file is not None and isinstance(stream, io.StringIO):
+        try:
+            save_new(file, stream.getvalue())
+        except RulewrightError:
+            # The games may have taken an hour.
+            _write(content, warnings, None)
+            raise
+
+
+def simulate(name: str, options: Sequence[str], settings: simulation.Settings, form: str, file: str | None) -> int:
+    game = LoadedGame(name, options)
+    with progress_bar(settings.games) as advance:
+        report = simulation.simulate(game, options, settings, advance)
+    title, command = game.sources.title, shlex.join(["rulewright", "simulate", name])
+    if form == "html":
+        from .webpage import webpage
+
+        _write(webpage(title, report, command), (), file)
+    elif form == "json":
+        _write(to_json({"ok": report.ok, **as_data(report)}) + "\n", (), file)
+    else:
+        _write(lambda page: show_report(page, title, report, command), all_warnings(report), file)
+    return INTERRUPTED if report.interrupted else 0 if report.ok else 1
+
+
+def replay(
+    name: str, options: Sequence[str], settings: simulation.Settings, which: str, form: str, file: str | None
+) -> int:
+    if form == "html" or settings.versus is not None:
+        raise RulewrightError("A replay is of one game, as text or JSON. Leave out --versus and HTML.")
+    if which.isascii() and which.isdigit() and len(which) < 20 and int(which):
+        saved = SavedGame(int(which), settings.seed, settings.bots, settings.max_turns, options)
+    else:
+        saved = read_saved(which)
+    game = LoadedGame(name, [*dict.fromkeys([*saved.options, *options])])
+    with working_on(f"a simulated game of {name}"):
+        told = play_again(game, saved)
+    if form == "json":
+        _write(to_json(told) + "\n", (), file)
+    else:
+        _write(lambda page: show_replay(page, game.sources.title, told), told.warnings, file)
+    return 1 if told.stopped or told.stuck else 0
+
+
+def play(name: str, options: Sequence[str], seed: int | None, against: str | None) -> int:
+    from .dialogue import converse
+    from .sitting import Sitting
+
+    game = LoadedGame(name, options)
+    need_playable(game)
+    bot = None if against is None else seated(game, [against])[0]
+    with working_on(f"a game of {name}"):
+        sitting = Sitting(game.machine, secrets.randbelow(10**6) if seed is None else seed, bot)
+        converse(game, sitting)
+    return 1 if sitting.now.stopped else 0

@@ -1,0 +1,72 @@
+"""Estimates with 95% confidence intervals, from counts."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from math import pi, sqrt, tan
+from statistics import NormalDist
+
+from .results import Interval
+
+_Z = NormalDist().inv_cdf(0.975)
+
+
+def wilson(hits: int, trials: int) -> Interval:
+    """Wilson's score interval for a share, which stays within 0 and 1, and is never of no width."""
+    middle, reach = hits + _Z**2 / 2, _Z * sqrt(hits * (trials - hits) / trials + _Z**2 / 4)
+    scale = trials + _Z**2
+    return (middle - reach) / scale if hits else 0.0, (middle + reach) / scale if hits < trials else 1.0
+
+
+def paired_shares(both: int, only_first: int, only_second: int, neither: int) -> Interval:
+    """For the first share less the second, on paired trials: Newcombe's square-and-add of the Wilson intervals."""
+    trials, first, second = both + only_first + only_second + neither, both + only_first, both + only_second
+    margins = first * (trials - first) * second * (trials - second)
+    agreement: float = both * neither - only_first * only_second
+    if agreement > 0:
+        agreement = max(0, agreement - trials / 2)
+    phi = agreement / sqrt(margins) if margins else 0
+
+    def reach(one: float, other: float) -> float:
+        return sqrt(max(0, one**2 - 2 * phi * one * other + other**2))
+
+    (low, high), (other_low, other_high) = wilson(first, trials), wilson(second, trials)
+    share, other_share = first / trials, second / trials
+    return (
+        share - other_share - reach(share - low, other_high - other_share),
+        share - other_share + reach(high - share, other_share - other_low),
+    )
+
+
+def _student(freedom: int) -> float:
+    """The 97.5% point of Student's t: exact for 1 and 2 degrees of freedom, and then by its series in z."""
+    if freedom < 3:
+        return tan(pi * 0.475) if freedom == 1 else 0.95 / sqrt(2 * 0.975 * 0.025)
+    terms = (
+        (_Z**3 + _Z) / 4,
+        (5 * _Z**5 + 16 * _Z**3 + 3 * _Z) / 96,
+        (3 * _Z**7 + 19 * _Z**5 + 17 * _Z**3 - 15 * _Z) / 384,
+        (79 * _Z**9 + 776 * _Z**7 + 1482 * _Z**5 - 1920 * _Z**3 - 945 * _Z) / 92160,
+    )
+    return _Z + sum(term / freedom**power for power, term in enumerate(terms, 1))
+
+
+def mean_of(counts: Mapping[int, int]) -> tuple[float, Interval | None]:
+    """`counts` says how often each value came up. One value alone has no interval."""
+    size = sum(counts.values())
+    total, squares = (sum(value**power * times for value, times in counts.items()) for power in (1, 2))
+    if size == 1:
+        return float(total), None
+    reach = _student(size - 1) * sqrt((size * squares - total**2) / (size - 1)) / size
+    return total / size, (total / size - reach, total / size + reach)
+
+
+def median_of(counts: Mapping[int, int]) -> float:
+    def nth(index: int) -> int:
+        for value in sorted(counts):
+            if (index := index - counts[value]) < 0:
+                break
+        return value
+
+    size = sum(counts.values())
+    return (nth((size - 1) // 2) + nth(size // 2)) / 2

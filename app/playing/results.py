@@ -1,0 +1,111 @@
+"""What a simulation returns. The command line's JSON has the same names. Every interval is for 95% confidence."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+UNFINISHED, TIE = "unfinished", "tie"
+Interval = tuple[float, float]
+
+
+@dataclass(frozen=True)
+class Length:
+    """How many of a `period` the finished games took. `games` gives how many games took each number."""
+
+    period: str
+    mean: float
+    interval: Interval | None
+    median: float
+    games: dict[int, int]
+
+
+@dataclass(frozen=True)
+class WinRate:
+    wins: int
+    of: int
+    interval: Interval
+
+
+@dataclass(frozen=True)
+class CardUse:
+    """`uses` counts by way: an action's words, "resolved" or "triggered". A rate is None if it has no cases."""
+
+    name: str
+    games: int
+    uses: dict[str, int]
+    used: WinRate | None
+    unused: WinRate | None
+
+
+@dataclass(frozen=True)
+class OpenPoint:
+    """A place where the rules were silent, and the bots drew lots. `what` is its commonest wording."""
+
+    kind: str
+    what: str
+    games: int
+    times: int
+    file: str
+    line: int
+
+
+@dataclass(frozen=True)
+class Trouble:
+    """Games that were "unfinished", or in which a seat was "stuck", for one reason. `first` is a game's number."""
+
+    kind: str
+    reason: str
+    games: int
+    first: int
+    saved: str | None = None
+
+
+@dataclass(frozen=True)
+class Difference:
+    """With the option, less without it, over pairs of games with one seed."""
+
+    mean: float
+    interval: Interval | None
+    pairs: int
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """`report` is for the games with the option. `results` are differences in shares of all the games."""
+
+    option: str
+    results: dict[str, Difference]
+    length: Difference | None
+    report: SimulationReport
+
+
+@dataclass(frozen=True)
+class SimulationReport:
+    """`results` count every game once, and `intervals` are for their shares. `bots` counts the games that each sat in.
+
+    `win_rates_of` is "seats" if seats won and lost apart, and "games" if they always did so together.
+    """
+
+    games: int
+    seed: int
+    results: dict[str, int]
+    intervals: dict[str, Interval]
+    results_by_seat: dict[str, int]
+    bots: dict[str, int]
+    mean_turns: float | None
+    length: Length | None
+    cards: tuple[CardUse, ...]
+    win_rates_of: str
+    never_fired: tuple[str, ...]
+    never_taken: tuple[str, ...]
+    unsettled: tuple[OpenPoint, ...]
+    unknowns: tuple[OpenPoint, ...]
+    rests_on: tuple[str, ...]
+    troubles: tuple[Trouble, ...]
+    interrupted: bool = False
+    versus: Comparison | None = None
+    warnings: tuple[str, ...] = ()
+
+    @property
+    def ok(self) -> bool:
+        return not self.troubles and not self.interrupted and (self.versus is None or self.versus.report.ok)

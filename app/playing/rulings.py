@@ -1,0 +1,66 @@
+"""Write the game so far as a ruling, and make sure that it passes."""
+
+from __future__ import annotations
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterator
+from fractions import Fraction
+
+from ...compiler.program import LOST, THE_GAME, WON
+from ...dsl.diagnostics import RulewrightError
+from ...dsl.words import add_s, ends_in_s
+from ...runtime.run import Run
+from ...runtime.situations import title, value_fact
+from ...runtime.verdicts import run_ruling
+from ...runtime.zones import contents, zone_at
+from ..loaded import LoadedGame
+from .sitting import Position
+from .state import readings
+
+_STOPS = {"gap": "at a gap", "loop": "in a loop", "empty": "with no target"}
+_FILE = "the saved game"
+
+
+def _plural(name: str, copies: int) -> str:
+    return name if copies == 1 or not name[-1].isalpha() or " of " in name or ends_in_s(name) else add_s(name)
+
+
+def _facts(run: Run) -> Iterator[str]:
+    """Who has won, what has changed or belongs to a thing at the table, and how full each zone is."""
+    world, program = run.world, run.machine.program
+    endings = [(thing, name) for thing, name in world.values if name in (WON, LOST)]
+    for thing, name in endings:
+        yield f"{'The players have' if thing == THE_GAME else f'{thing} has'} {'won' if name == WON else 'lost'}."
+    if not endings:
+        yield "The players have not won."
+    for thing, attribute, value in readings(run):
+        is_plain = attribute.sort == "counter" and thing not in world.where
+        if (is_plain or (thing, attribute.name) in world.values) and not isinstance(value, Fraction):
+            yield value_fact(program, thing, attribute.name, value)
+    for place in world.zones:
+        zone = zone_at(run, place)
+        for kind, copies in Counter(world.types[each] for each in contents(world, place)).items():
+            if zone and not zone.grid and program.kinds[kind].type == {kind}:
+                yield f"There {'is' if copies == 1 else 'are'} exactly {copies} {_plural(title(program, kind), copies)} in {place}."
+
+
+def as_ruling(game: LoadedGame, position: Position, seed: int) -> str:
+    """A fact that cannot be said, as of a thing with a very odd name, is left out."""
+    if position.stopped and position.stopped.status not in _STOPS:
+        raise RulewrightError(
+            f"A ruling cannot follow a game that stops because {position.stopped.reason}. Undo first."
+        )
+    if position.stopped:
+        checks = [f"stops: {_STOPS[position.stopped.status]}"]
+    else:
+        facts = (f"then: {fact[0].upper()}{fact[1:]}" for fact in _facts(position.run))
+        checks = [each for each in facts if not game.compiled.question(f"playing:\n{each}\n", _FILE).errors]
+    lines = ["playing:", *(f"    {each}" for each in position.moves), *checks]
+    result = run_ruling(game.compiled.question("\n".join(lines) + "\n", _FILE), game.machine)
+    if result.status != "passed":
+        raise RulewrightError(f"This game cannot be written as a ruling that passes. {result.reason}")
+    name = hashlib.sha256("\n".join(lines).encode(errors="backslashreplace")).hexdigest()[:6]
+    return f'\nruling "How does game {name}, played with seed {seed}, stand?":\n' + "".join(
+        f"    {each}\n" for each in lines
+    )

@@ -1,0 +1,123 @@
+"""Turn a tally into a report."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from ...compiler.program import Program
+from .figures import mean_of, median_of, paired_shares, wilson
+from .results import CardUse, Comparison, Difference, Length, OpenPoint, SimulationReport, Trouble, WinRate
+from .tally import PAIRS, Key, Table, Tally, period_of_length
+
+
+class _Counts:
+    """One game's part of a tally, by what is counted. Everything is sorted, so the order of arrival leaves no mark."""
+
+    def __init__(self, tally: Tally, part: int | str) -> None:
+        self._by_topic: dict[str, Counter[Key]] = {}
+        for key in sorted(key for key in tally if key[0] == part):
+            self._by_topic.setdefault(key[1], Counter())[key[2:]] = tally[key]
+
+    def __getitem__(self, topic: str) -> Counter[Key]:
+        return self._by_topic.get(topic, Counter())
+
+    def plain(self, topic: str) -> dict[Any, int]:
+        return {value: count for (value,), count in self[topic].items()}
+
+
+def _commonest_first(counts: Mapping[str, int]) -> dict[str, int]:
+    return dict(Counter(counts).most_common())
+
+
+def _rate(wins: int, losses: int) -> WinRate | None:
+    return WinRate(wins, wins + losses, wilson(wins, wins + losses)) if wins + losses else None
+
+
+def _way(program: Program, way: str) -> str:
+    """An action's own words, without its slots."""
+    routine = program.routines.get(way)
+    return " ".join(word for word in routine.wording if isinstance(word, str)) if routine else way
+
+
+def _cards(counts: _Counts, program: Program, sides: str) -> Iterator[CardUse]:
+    uses: dict[str, Counter[str]] = {}
+    for (card, way), times in counts["uses"].items():
+        uses.setdefault(card, Counter())[_way(program, way)] += times
+    wins, losses = (counts["sides"][sides, won] for won in (True, False))
+    for kind in program.kinds.values():
+        if kind.is_card:
+            won, lost = (counts["users"][kind.id, sides, won] for won in (True, False))
+            games, ways = counts["card"][kind.id,], dict(uses.get(kind.id, {}))
+            yield CardUse(kind.name, games, ways, _rate(won, lost), _rate(wins - won, losses - lost))
+
+
+def _open_points(counts: _Counts) -> list[OpenPoint]:
+    wordings: dict[Key, Counter[str]] = {}
+    for (kind, span, what), times in counts["open"].items():
+        wordings.setdefault((kind, span), Counter())[what] = times
+    points = [
+        OpenPoint(kind, its.most_common(1)[0][0], counts["open games"][kind, span], its.total(), span.file, span.line)
+        for (kind, span), its in wordings.items()
+    ]
+    return sorted(points, key=lambda each: -each.games)
+
+
+def _troubles(counts: _Counts) -> list[Trouble]:
+    numbers: dict[Key, list[int]] = {}
+    for kind, reason, number in counts["trouble"]:
+        numbers.setdefault((kind, reason), []).append(number)
+    troubles = [Trouble(kind, reason, len(its), its[0]) for (kind, reason), its in numbers.items()]
+    return sorted(troubles, key=lambda each: -each.games)
+
+
+def summed(tally: Tally, part: int, program: Program, table: Table) -> SimulationReport:
+    counts = _Counts(tally, part)
+    results, lengths, period = (
+        _commonest_first(counts.plain("result")),
+        counts.plain("length"),
+        period_of_length(program),
+    )
+    games, sides, points = sum(results.values()), "seats" if counts["apart"] else "games", _open_points(counts)
+    length = Length(period, *mean_of(lengths), median_of(lengths), lengths) if period and lengths else None
+    rules = (each.block for each in program.rules if each.parts)
+    in_force = (
+        each for each in rules if not each.reading or program.prefer.get(each.name, each.reading) == each.reading
+    )
+    actions = (each.block for each in program.routines.values() if each.sort == "action" and each.block)
+    never_fired, never_taken = (
+        tuple(each.title for each in blocks if not counts["fired"][each.sort, each.title])
+        for blocks in (in_force, actions)
+    )
+    return SimulationReport(
+        games=games,
+        seed=table.seed,
+        results=results,
+        intervals={name: wilson(count, games) for name, count in results.items()},
+        results_by_seat=_commonest_first(counts.plain("by seat")),
+        bots={name: counts["sat"][name,] for name in table.bots},
+        mean_turns=length.mean if length and period == "turn" else None,
+        length=length,
+        cards=tuple(_cards(counts, program, sides)),
+        win_rates_of=sides,
+        never_fired=never_fired,
+        never_taken=never_taken,
+        unsettled=tuple(each for each in points if each.kind != "unknown"),
+        unknowns=tuple(each for each in points if each.kind == "unknown"),
+        rests_on=tuple(counts.plain("rests on")),
+        troubles=tuple(_troubles(counts)),
+    )
+
+
+def compared(tally: Tally, option: str, without: SimulationReport, with_it: SimulationReport) -> Comparison:
+    counts, games, shares = _Counts(tally, PAIRS), without.games, {}
+    for name in without.results | with_it.results:
+        both = counts["result"][name, name]
+        gained, lost = (each.results.get(name, 0) - both for each in (with_it, without))
+        interval = paired_shares(both, gained, lost, games - both - gained - lost)
+        shares[name] = Difference((gained - lost) / games, interval, games)
+    lengths = counts.plain("length")
+    return Comparison(
+        option, shares, Difference(*mean_of(lengths), sum(lengths.values())) if lengths else None, with_it
+    )
