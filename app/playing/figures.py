@@ -11,11 +11,22 @@ from .results import Interval
 _Z = NormalDist().inv_cdf(0.975)
 
 
-def wilson(hits: int, trials: int) -> Interval:
+def wilson(hits: float, trials: float) -> Interval:
     """Wilson's score interval for a share, which stays within 0 and 1, and is never of no width."""
     middle, reach = hits + _Z**2 / 2, _Z * sqrt(hits * (trials - hits) / trials + _Z**2 / 4)
     scale = trials + _Z**2
     return (middle - reach) / scale if hits else 0.0, (middle + reach) / scale if hits < trials else 1.0
+
+
+def clustered_wilson(groups: Mapping[tuple[int, int], int]) -> Interval:
+    """`groups` counts the games with each (hits, trials). Trials that go together within a game count for less."""
+    hits, trials = (sum(group[at] * times for group, times in groups.items()) for at in (0, 1))
+    if hits in (0, trials):
+        games = sum(times for (_, size), times in groups.items() if size)
+        return wilson(games * bool(hits), games)
+    spread = sum((its * trials - hits * size) ** 2 * times for (its, size), times in groups.items())
+    design_effect = max(1, spread / (trials * hits * (trials - hits)))
+    return wilson(hits / design_effect, trials / design_effect)
 
 
 def paired_shares(both: int, only_first: int, only_second: int, neither: int) -> Interval:

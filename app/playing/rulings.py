@@ -42,7 +42,8 @@ def _facts(run: Run) -> Iterator[str]:
         zone = zone_at(run, place)
         for kind, copies in Counter(world.types[each] for each in contents(world, place)).items():
             if zone and not zone.grid and program.kinds[kind].type == {kind}:
-                yield f"There {'is' if copies == 1 else 'are'} exactly {copies} {_plural(title(program, kind), copies)} in {place}."
+                name = _plural(title(program, kind), copies)
+                yield f"There {'is' if copies == 1 else 'are'} exactly {copies} {name} in {place}."
 
 
 def as_ruling(game: LoadedGame, position: Position, seed: int) -> str:

@@ -108,11 +108,13 @@ def _cards(report: SimulationReport) -> Iterator[Section]:
 
 
 def _never(report: SimulationReport) -> Iterator[Section]:
-    unused = [card.name for card in report.cards if not card.games]
-    groups = {"Rules that never fired": report.never_fired, "Actions never taken": report.never_taken}
-    for title, names in (groups | {"Cards never used": unused}).items():
-        if names:
-            yield Section(title, items=names)
+    if report.never_fired:
+        yield Section("Rules that never fired", items=report.never_fired)
+    if report.never_taken:
+        yield Section("Actions never taken", items=report.never_taken)
+    if unused := [card.name for card in report.cards if not card.games]:
+        text = "No action named these, and none of their text ran. Their numbers may still have counted."
+        yield Section("Cards never used", [text], items=unused)
 
 
 def _open(title: str, text: str, points: Sequence[OpenPoint], games: int) -> Iterator[Section]:
@@ -138,7 +140,7 @@ def _troubles(report: SimulationReport, command: str) -> Iterator[Section]:
 
 
 def _silences(report: SimulationReport) -> Iterator[Section]:
-    text = "The rules leave these orders, ties and readings open. Each was settled at random, so the figures average over them."
+    text = "The rules leave these open. Each was settled at random, so the figures average over the ways."
     yield from _open("Unsettled points", text, report.unsettled, report.games)
     text = "The source does not give these values. Each was sampled at random, so the figures rest on guesses."
     yield from _open("Unknown values", text, report.unknowns, report.games)

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from ...compiler.program import Program
-from .figures import mean_of, median_of, paired_shares, wilson
+from .figures import clustered_wilson, mean_of, median_of, paired_shares, wilson
 from .results import CardUse, Comparison, Difference, Length, OpenPoint, SimulationReport, Trouble, WinRate
 from .tally import PAIRS, Key, Table, Tally, period_of_length
 
@@ -31,8 +31,9 @@ def _commonest_first(counts: Mapping[str, int]) -> dict[str, int]:
     return dict(Counter(counts).most_common())
 
 
-def _rate(wins: int, losses: int) -> WinRate | None:
-    return WinRate(wins, wins + losses, wilson(wins, wins + losses)) if wins + losses else None
+def _rate(games: Counter[tuple[int, int]]) -> WinRate | None:
+    wins, sides = (sum(pair[at] * times for pair, times in games.items()) for at in (0, 1))
+    return WinRate(wins, sides, clustered_wilson(games)) if sides else None
 
 
 def _way(program: Program, way: str) -> str:
@@ -45,12 +46,18 @@ def _cards(counts: _Counts, program: Program, sides: str) -> Iterator[CardUse]:
     uses: dict[str, Counter[str]] = {}
     for (card, way), times in counts["uses"].items():
         uses.setdefault(card, Counter())[_way(program, way)] += times
-    wins, losses = (counts["sides"][sides, won] for won in (True, False))
+    every_game = Counter({pair: times for (unit, pair), times in counts["sides"].items() if unit == sides})
+    used: dict[str, Counter[tuple[int, int]]] = {}
+    unused: dict[str, Counter[tuple[int, int]]] = {}
+    for (card, unit, everyone, users), times in counts["users"].items():
+        if unit == sides:
+            used.setdefault(card, Counter())[users] += times
+            unused.setdefault(card, every_game.copy())[everyone] -= times
+            unused[card][everyone[0] - users[0], everyone[1] - users[1]] += times
     for kind in program.kinds.values():
         if kind.is_card:
-            won, lost = (counts["users"][kind.id, sides, won] for won in (True, False))
-            games, ways = counts["card"][kind.id,], dict(uses.get(kind.id, {}))
-            yield CardUse(kind.name, games, ways, _rate(won, lost), _rate(wins - won, losses - lost))
+            rates = _rate(used.get(kind.id, Counter())), _rate(unused.get(kind.id, every_game))
+            yield CardUse(kind.name, counts["card"][kind.id,], dict(uses.get(kind.id, {})), *rates)
 
 
 def _open_points(counts: _Counts) -> list[OpenPoint]:

@@ -94,16 +94,16 @@ def _users(game: Playout) -> dict[str, set[str]]:
 
 
 def _winning(game: Playout, users: dict[str, set[str]]) -> Iterator[Key]:
-    """Each way of counting is kept, since which one fits is known only when all the games are in."""
-    won = {seat: _has_won(game, seat) for seat in game.seats}
-    all_won = any(won.values()) if won else THE_GAME in game.winners
-    if len(set(won.values())) > 1:
+    """Wins and sides, in all and among a card's users. Whether seats or games are the sides is known only later."""
+    won = {seat for seat in game.seats if _has_won(game, seat)}
+    seats, together = (len(won), len(game.seats)), (int(bool(won) or THE_GAME in game.winners), 1)
+    if 0 < len(won) < len(game.seats):
         yield ("apart",)
-    yield "sides", "games", all_won
-    yield from (("sides", "seats", each) for each in won.values())
+    yield "sides", "games", together
+    yield "sides", "seats", seats
     for card, its_users in users.items():
-        yield "users", card, "games", all_won
-        yield from (("users", card, "seats", won[seat]) for seat in its_users if seat in won)
+        yield "users", card, "games", together, together
+        yield "users", card, "seats", seats, (len(its_users & won), len(its_users & game.seats.keys()))
 
 
 def _facts(game: Playout, table: Table, number: int) -> Iterator[Key]:
