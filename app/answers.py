@@ -12,6 +12,8 @@ from ..runtime.verdicts import Trial, run_ruling
 from .results import Answer, Match
 from .situations import spelt_out
 
+NOTHING_HAPPENS = "Nothing happens in this situation. Say what does with --when, or make a claim with --then."
+
 
 def _match(ruling: Ruling, result: results.RulingResult) -> Match:
     written = ruling.answer if ruling.answer and result.status in ("passed", "not-executed") else None
@@ -33,17 +35,19 @@ def _summary(trial: Trial, found: results.Answer) -> str:
         together = " all at once" if verdict == "never" and "; " in found.claim else ""
         return sentence(f"{verdict} true{together}: {found.claim}")
     if verdict == "always" and not found.claim and not found.outcomes[0].trace:
-        return "Nothing happens in this situation. Say what does with --when, or make a claim with --then."
+        return NOTHING_HAPPENS
     return summary
 
 
 def answer(ruling: Ruling, lines: tuple[Line, ...], compiled: Compiled, machine: Machine) -> Answer:
-    is_ruling = ruling.block.sort == "ruling"
     if not ruling.steps:
         summary = "Inconclusive: this ruling is prose, so nothing was executed."
         return Answer("inconclusive", summary, ruling=_match(ruling, run_ruling(ruling, machine)))
-    trial = Trial(ruling, machine)
-    found = trial.answer()
+    return answer_from(Trial(ruling, machine), tuple(spelt_out(lines, compiled)))
+
+
+def answer_from(trial: Trial, situation: tuple[str, ...]) -> Answer:
+    ruling, found = trial.ruling, trial.answer()
     return Answer(
         found.verdict,
         _summary(trial, found),
@@ -52,8 +56,8 @@ def answer(ruling: Ruling, lines: tuple[Line, ...], compiled: Compiled, machine:
         found.bounds,
         found.depends_on,
         found.rests_on,
-        tuple(spelt_out(lines, compiled)),
+        situation,
         found.outcomes,
         found.outcome_count,
-        _match(ruling, trial.result()) if is_ruling else None,
+        _match(ruling, trial.result()) if ruling.block.sort == "ruling" else None,
     )

@@ -1,0 +1,95 @@
+"""The game as its files now stand, the workers that serve it, and the slow reports that are made in the background."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+from uuid import uuid4
+
+from ...dsl.diagnostics import RulewrightError
+from ...dsl.sources import Sources, read_game
+from .jobs import Edition, JobError
+from .workers import Worker
+
+# The most seconds for looking something up, for running something, and for each report.
+READING, RUNNING, REPORTING = 120, 60, 300
+_REPORTS = ("check", "test")
+
+
+def _stamp(path: Path) -> object:
+    try:
+        found = path.stat()
+    except OSError:
+        return None
+    return found.st_mtime_ns, found.st_ctime_ns, found.st_size, found.st_ino
+
+
+class Bench:
+    """Each worker has its own copy of the game, so that typing never waits for a question, nor a question for a check."""
+
+    def __init__(self, game: str, options: Sequence[str]) -> None:
+        self.edition = Edition(uuid4().hex, game, tuple(options), read_game(game, options))
+        self.reader = Worker(READING, patience=READING)
+        self.runner = Worker(RUNNING, patience=2)
+        self._reporter = Worker(REPORTING, patience=0)
+        # Each report of this edition that is finished, or the JobError that it ended in. None until one is begun.
+        self._reports: dict[str, Any] | None = None
+        self._stamps: dict[Path, object] = {}
+        self._problem = ""
+        self._lock = threading.Lock()
+
+    def close(self) -> None:
+        for worker in (self.reader, self.runner, self._reporter):
+            worker.close()
+
+    def status(self) -> dict[str, object]:
+        """Pages ask for this every second, so nothing is read or checked while nobody is looking."""
+        with self._lock:
+            self._follow_files()
+            if self._reports is None:
+                self._reports = {}
+                self._reporter.overtake("report")
+                threading.Thread(target=self._make_reports, args=(self.edition, self._reports), daemon=True).start()
+            return {
+                "version": self.edition.version,
+                "title": self.edition.sources.title,
+                "options": self.edition.options,
+                "problem": self._problem,
+                "reports": [*self._reports],
+            }
+
+    def report(self, name: str) -> Any:
+        """None if it is not finished."""
+        found = (self._reports or {}).get(name)
+        if isinstance(found, JobError):
+            raise JobError(found.message, found.status)
+        return found
+
+    def _follow_files(self) -> None:
+        """Text that cannot be read leaves the last edition in place."""
+        old = self.edition
+        # A folder's stamp changes when a file is added, which a wildcard may take in.
+        paths = {each for path in old.sources.paths.values() for each in (path, path.parent)}
+        stamps = {path: _stamp(path) for path in paths}
+        if stamps == self._stamps and not self._problem and not old.sources.problems:
+            return
+        self._stamps = stamps
+        try:
+            sources: Sources = read_game(old.name, old.options)
+        except RulewrightError as error:
+            self._problem = str(error)
+            return
+        self._problem = ""
+        if sources != old.sources:
+            self.edition, self._reports = Edition(uuid4().hex, old.name, old.options, sources), None
+
+    def _make_reports(self, edition: Edition, reports: dict[str, Any]) -> None:
+        for name in _REPORTS:
+            if edition is not self.edition:
+                return
+            try:
+                reports[name] = self._reporter.do(edition, name, topic="report")
+            except JobError as error:
+                reports[name] = error

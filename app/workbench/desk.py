@@ -1,0 +1,127 @@
+"""The jobs that a worker does for one edition of a game. Each returns what `to_json` can write."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import cached_property
+
+from ...dsl.parser import parse
+from ..completion import SORTS, Completer
+from ..findings import to_findings, working_on
+from ..loaded import LoadedGame
+from ..results import CheckReport, RulingsReport
+from .catalogue import Catalogue
+from .drafts import rows_of
+from .jobs import Card, Edition, Row
+from .questions import Question
+from .tryouts import Tryout, proof
+
+_MOST_COMPLETIONS = 30
+# A larger graph is slow to lay out and no use to look at, so it is only listed.
+_MOST_BOXES = 80
+
+
+class Desk:
+    """It keeps the last card and question, since the next job is often about the same."""
+
+    def __init__(self, edition: Edition) -> None:
+        self._edition = edition
+        self._tryout: Tryout | None = None
+        self._question: Question | None = None
+        self._completer: tuple[LoadedGame, Completer] | None = None
+
+    @cached_property
+    def _game(self) -> LoadedGame:
+        return LoadedGame(self._edition.name, self._edition.options, self._edition.sources)
+
+    @cached_property
+    def _catalogue(self) -> Catalogue:
+        return Catalogue(self._game)
+
+    def _trying(self, card: Card) -> Tryout:
+        if self._tryout is None or self._tryout.card != card:
+            self._tryout = Tryout(self._game, card)
+        return self._tryout
+
+    def _with(self, card: Card | None) -> LoadedGame:
+        return self._trying(card).game if card else self._game
+
+    def _asking(self, rows: tuple[Row, ...], card: Card | None) -> Question:
+        game = self._with(card)
+        if self._question is None or self._question.rows != rows or self._question.game is not game:
+            self._question = Question(game, rows)
+        return self._question
+
+    def check(self) -> CheckReport:
+        return self._game.check()
+
+    def test(self) -> RulingsReport:
+        return self._game.test()
+
+    def overview(self) -> object:
+        game, program = self._game, self._game.compiled.program
+        errors = sorted(dict.fromkeys(program.diagnostics), key=lambda each: each.span)
+        return {
+            **self._catalogue.contents(),
+            "errors": to_findings(errors, game.texts, program),
+            "rulings": [
+                {"id": entry.block.id, "question": entry.block.name, "rows": rows_of(entry.lines)}
+                for entry in game.compiled.ruling_entries
+            ],
+        }
+
+    def cards(self, group: str, words: str, kind: str, only: str, start: int, warned: set[str]) -> object:
+        return self._catalogue.search(group, words, kind, only, start, warned)
+
+    def card(self, key: str) -> object:
+        return self._catalogue.detail(key)
+
+    def rows(self, witness: str) -> object:
+        return rows_of([line for top in parse(witness, "witness") for line in top.children])
+
+    def complete(self, text: str, sort: str, earlier: str, card: Card | None) -> object:
+        """`text` ends at the cursor. Each completion replaces the `typed` words before that."""
+        game = self._with(card)
+        if self._completer is None or self._completer[0] is not game:
+            self._completer = game, Completer(game.compiled)
+        found = self._completer[1].complete(text, len(text), sort, earlier, _MOST_COMPLETIONS) if sort in SORTS else ()
+        return [{"text": it.text, "typed": text[it.start :], "kind": it.kind, "detail": it.detail} for it in found]
+
+    def proof_card(self, card: Card) -> object:
+        with working_on("the card"):
+            return proof(self._game, card)
+
+    def try_card(self, card: Card) -> object:
+        return self._trying(card).reading()
+
+    def conflicts(self, card: Card) -> object:
+        return self._trying(card).conflicts()
+
+    def proof_question(self, rows: tuple[Row, ...], card: Card | None) -> object:
+        return self._asking(rows, card).faults
+
+    def ask(self, rows: tuple[Row, ...], card: Card | None) -> object:
+        return self._asking(rows, card).reply()
+
+    def film(self, rows: tuple[Row, ...], card: Card | None, outcome: int) -> object:
+        return self._asking(rows, card).film(outcome)
+
+    def ruling(self, rows: tuple[Row, ...], card: Card | None) -> object:
+        from .rulings import as_ruling
+
+        return as_ruling(self._asking(rows, card))
+
+    def graph(self, report: CheckReport, at: int) -> object:
+        from ..drawing import to_svg
+        from ..graphs import picture_around
+
+        picture = picture_around(self._game, report.findings[at], report)
+        boxes = picture.boxes
+        return {
+            "svg": to_svg(replace(picture, title="", legend="")) if len(boxes) <= _MOST_BOXES else None,
+            "legend": picture.legend,
+            "boxes": [box.text for box in boxes.values()],
+            "arrows": [
+                [boxes[each.start].text, each.label, each.has_head, boxes[each.end].text] for each in picture.arrows
+            ],
+        }

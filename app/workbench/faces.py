@@ -1,0 +1,71 @@
+"""A card or rule as it is printed, with the words that were not understood marked."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ...compiler.build import Compiled
+from ...compiler.program import Block, card_id
+from ...dsl.diagnostics import Diagnostic, Span
+from ...dsl.syntax import Line, spell
+from .drafts import outline
+
+CARD_FIELDS = ("also", "alias", "copies")
+
+
+@dataclass(frozen=True)
+class Printed:
+    """A line of text. `marks` are the start, end and message of each error in it."""
+
+    text: str
+    depth: int
+    marks: tuple[tuple[int, int, str], ...]
+
+
+@dataclass(frozen=True)
+class Face:
+    """`kind` is what a card is one of, and for any other block the word that declares it."""
+
+    name: str
+    kind: str
+    basis: str
+    understood: bool
+    numbers: tuple[tuple[str, str], ...]
+    lines: tuple[Printed, ...]
+
+
+def kind_of(block: Block, compiled: Compiled) -> str:
+    kinds = compiled.program.kinds
+    card = kinds.get(card_id(block.name)) if block.sort == "card" else None
+    return kinds[card.parents[0]].name if card and card.parents else block.sort
+
+
+def number_in(line: Line, compiled: Compiled) -> tuple[str, str] | None:
+    """The name and value, if this is a line such as "price: 2"."""
+    if not (split := line.split()):
+        return None
+    name, unit = spell(split[0]), compiled.words.units.get(compiled.words.keys(split[0]))
+    is_number = unit is not None and unit.attribute is not None and unit.attribute.sort in ("number", "counter")
+    return (name, split[1].raw()) if is_number or name.lower() in CARD_FIELDS else None
+
+
+def _marks(span: Span, errors: Sequence[Diagnostic]) -> tuple[tuple[int, int, str], ...]:
+    return tuple(
+        (max(each.span.column - span.column, 0), each.span.end - span.column, each.message)
+        for each in errors
+        if each.span[:2] == span[:2] and each.span.column < span.end and each.span.end > span.column
+    )
+
+
+def face_of(block: Block, kind: str, errors: Sequence[Diagnostic], compiled: Compiled) -> Face:
+    numbers, text = [], []
+    for line in block.lines:
+        number = number_in(line, compiled) if block.sort == "card" and not _marks(line.span, errors) else None
+        # A label may share its name with a number. What follows a label is a sentence.
+        if number and not line.children and not number[1].endswith("."):
+            numbers.append(number)
+        else:
+            text.append(line)
+    lines = tuple(Printed(line.text, depth, _marks(line.span, errors)) for depth, line in outline(text))
+    return Face(block.title, kind, block.basis, block.understood and not errors, tuple(numbers), lines)

@@ -1,0 +1,106 @@
+"""Run a situation that was built row by row, and keep it so that its outcomes can be stepped through."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property
+
+from ...dsl.diagnostics import RulewrightError
+from ...runtime.filming import FilmedTrial
+from ...runtime.scenes import Thing
+from ..answers import NOTHING_HAPPENS, answer_from
+from ..encoding import as_data
+from ..findings import working_on
+from ..loaded import LoadedGame
+from ..posing import FILE
+from ..results import Answer
+from ..wording import odds
+from .drafts import Draft
+from .jobs import Row
+
+
+@dataclass(frozen=True)
+class Share:
+    """A stretch of the bar of odds. `sort` is "holds", "fails", "open", or "outcome" where nothing is claimed."""
+
+    sort: str
+    width: float
+    label: str
+
+
+def _shares(answer: Answer) -> list[Share]:
+    if not answer.claim:
+        chances = [each.probability for each in answer.outcomes if each.probability is not None]
+        if answer.verdict != "depends" or len(chances) < len(answer.outcomes):
+            return []
+        parts = [("outcome", chance, f"Outcome {at}") for at, chance in enumerate(chances, 1)]
+        parts.append(("open", 1 - sum(chances, Fraction(0)), "Other outcomes"))
+    elif answer.verdict == "inconclusive" and not answer.bounds:
+        return []
+    else:
+        exact = {"always": Fraction(1), "never": Fraction(0)}.get(answer.verdict or "", answer.probability)
+        low, high = (exact, exact) if exact is not None else answer.bounds or (Fraction(0), Fraction(1))
+        parts = [
+            ("holds", low, "Holds"),
+            ("open", high - low, "Not settled by chance"),
+            ("fails", 1 - high, "Does not hold"),
+        ]
+    return [Share(sort, float(chance), f"{label}: {odds(chance)}") for sort, chance, label in parts if chance]
+
+
+class Question:
+    def __init__(self, game: LoadedGame, rows: tuple[Row, ...]) -> None:
+        self.game, self.rows = game, rows
+        self.draft = Draft(((at, row) for at, row in enumerate(rows) if row.text.strip()), FILE)
+        with working_on("the question"):
+            self.ruling = game.compiled.question(self.draft.text, FILE)
+        self.faults = self.draft.faults(self.ruling.errors)
+
+    @cached_property
+    def trial(self) -> FilmedTrial:
+        if self.faults:
+            raise RulewrightError(f"The question does not compile: {self.faults[0].message}")
+        if not self.ruling.steps:
+            prose = "This has only a written answer, so there is nothing to run."
+            raise RulewrightError(prose if self.ruling.answer else "Say what there is, and what happens.")
+        with working_on("the question"):
+            return FilmedTrial(self.ruling, self.game.machine)
+
+    @cached_property
+    def answer(self) -> Answer:
+        with working_on("the question"):
+            found = answer_from(self.trial, ())
+        if found.summary == NOTHING_HAPPENS:
+            return replace(found, summary="Nothing happens in this situation. Fill in When, or make a claim in Then.")
+        return found
+
+    def reply(self) -> object:
+        if self.faults:
+            return {"faults": self.faults}
+        answer = self.answer
+        result = self.trial.result() if self.trial.checks else None
+        return {
+            **as_data(answer),
+            "faults": [],
+            "outcomes": [
+                {**as_data(each), "trace": len(each.trace), "odds": each.probability and odds(each.probability)}
+                for each in answer.outcomes
+            ],
+            "shares": _shares(answer),
+            "result": result and {"status": result.status, "reason": result.reason},
+        }
+
+    def film(self, at: int) -> object:
+        """Most things are the same from step to step, so each scene gives its things by their place in one list."""
+        if not 0 <= at < len(self.answer.outcomes):
+            raise RulewrightError("That outcome is no longer there. Run the question again.")
+        outcome = self.answer.outcomes[at]
+        with working_on("the question"):
+            film = self.trial.film(outcome)
+        things: dict[Thing, int] = {}
+        scenes = [
+            {**as_data(scene), "things": [things.setdefault(each, len(things)) for each in scene.things]}
+            for scene in film
+        ]
+        return {"trace": outcome.trace, "scenes": scenes, "things": [*things]}

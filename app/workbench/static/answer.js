@@ -1,0 +1,148 @@
+// A verdict, its odds, and its outcomes side by side.
+
+import { Latest } from "./api.js";
+import { button, capital, copyButton, count, dialog, el, failure, fill, working } from "./dom.js";
+import { badge } from "./face.js";
+import { showCard } from "./game.js";
+import { stepper } from "./stepper.js";
+
+const DECIDERS = {
+  choice: "a player’s choice",
+  chance: "chance",
+  order: "an unstated order",
+  tie: "an unbroken tie",
+  unknown: "a number that is not given",
+  reading: "how a rule is read",
+};
+const MOST_CHANGES = 7;
+const [filming, writing] = [new Latest(), new Latest()];
+let copyDialog;
+
+function bar(shares) {
+  const parts = shares.map(({ sort, width, label }) => el(`span.${sort}`, { "--share": width, title: label }));
+  const named = shares.filter((each) => each.sort !== "outcome");
+  return el(
+    "div.odds",
+    el("div.bar", { role: "img", "aria-label": `Odds. ${shares.map((each) => each.label).join(". ")}` }, parts),
+    el("ul.key", { "aria-hidden": "true" }, named.map(({ sort, label }) => el(`li.${sort}`, label))),
+  );
+}
+
+/** Whether the lines pass as a ruling. The verdict does not say that of a chance, an average or a stop. */
+function standing({ result }, { rows }, origin) {
+  const expects = rows.some((row) => /^(chance|average|possibly|stops)/.test(row.field) && row.text.trim());
+  if (!result || !(origin || expects)) return null;
+  const what = origin ? `This ${origin.sort}` : "As a ruling, this";
+  if (result.status === "passed") {
+    return el("p.passes", origin?.sort === "witness" ? "The witness passes, so the finding is real." : `${what} passes.`);
+  }
+  return el("p.notice.bad", `${what} ${result.status === "failed" ? "fails" : "could not be confirmed"}. ${result.reason}`);
+}
+
+function copyAsRuling(asked, origin) {
+  const { element, body } = (copyDialog ??= dialog("copying", "Copy as a ruling"));
+  const heading = el("h2", "Copy as a ruling");
+  fill(body, heading, working("Writing it out, and running it once more…"));
+  element.showModal();
+  const work = async (call) => {
+    const ruling = await call("ruling", asked);
+    const oninput = () => (shown.textContent = text());
+    const title = el("input", { id: "ruling-question", type: "text", value: origin?.question ?? "What happens?", oninput });
+    const text = () => `ruling "${title.value.replace(/["“”]/g, "'").trim() || "What happens?"}":\n${ruling.body}`;
+    const shown = el("pre", text());
+    const needs = asked.card ? ` It needs ${asked.card.name}, which is not saved.` : "";
+    fill(
+      body,
+      heading,
+      el("div.field", el("label", { for: title.id }, "The question that it answers"), title),
+      shown,
+      ruling.status === "passed"
+        ? el("p.passes", `It passes. Paste it into a rules file, and it is tested from then on.${needs}`)
+        : el("p.notice.bad", `It does not pass as it stands. ${ruling.reason}`),
+      el("div.actions", copyButton("primary", "Copy", text)),
+    );
+    title.focus();
+    title.select();
+  };
+  writing.start(work, (error) => fill(body, heading, failure(error)));
+}
+
+function verdict(answer, asked, origin) {
+  const written = answer.result?.status === "passed" && origin && asked.rows.find((row) => row.field === "answer");
+  const reason = ({ kind, what }) => el("li", el("b", capital(DECIDERS[kind] ?? kind)), `: ${what}`);
+  const rule = (name, at) => [at > 0 && ", ", button("link", name, () => showCard(name))];
+  return el(
+    `div.panel.verdict.${answer.verdict}`,
+    origin && el("p.question", origin.question),
+    written && el("p", el("b", "Written answer: "), written.text),
+    el(
+      "div.headline",
+      { role: "status" },
+      el("span.stamp", capital(answer.verdict)),
+      el("h2", answer.summary),
+    ),
+    answer.shares.length > 0 && bar(answer.shares),
+    answer.depends_on.length > 0 && el("ul.reasons", { "aria-label": "What decides it" }, answer.depends_on.map(reason)),
+    answer.rests_on.length > 0 && el("p.quiet", "It rests on text that is inferred or invented: ", answer.rests_on.map(rule)),
+    el(
+      "div.closing",
+      el(
+        "div",
+        standing(answer, asked, origin),
+        origin && answer.claim && el("p.quiet", "The verdict is about the claim. It is not a yes or no to the question."),
+      ),
+      button("plain", "Copy as a ruling", () => copyAsRuling(asked, origin)),
+    ),
+  );
+}
+
+function outcomeCard(outcome, at, all, choose) {
+  const isShared = (change) => all.length > 1 && all.every((each) => each.changes.includes(change));
+  const changes = [...outcome.changes].sort((a, b) => isShared(a) - isShared(b));
+  const rest = changes.splice(MOST_CHANGES).length;
+  const [sort, says] = outcome.stopped
+    ? ["doubtful", "Stops short"]
+    : outcome.holds
+      ? ["new", "Holds"]
+      : ["error", "Does not hold"];
+  return el(
+    "article.outcome",
+    el(
+      "header",
+      button("whole", all.length > 1 ? `Outcome ${at + 1}` : "The outcome", () => choose(at)),
+      (outcome.stopped || outcome.holds !== null) && badge(sort, says),
+    ),
+    outcome.odds && el("p.chance", outcome.odds),
+    outcome.stopped && el("p", `${capital(outcome.stopped)}.`),
+    el(
+      "ul",
+      changes.map((change) => el(isShared(change) ? "li.quiet" : "li", change)),
+      rest > 0 && el("li.quiet", `And ${count(rest, "more change")}.`),
+      !outcome.changes.length && !outcome.stopped && el("li.quiet", "Nothing changes."),
+    ),
+  );
+}
+
+export function answerView(answer, asked, origin) {
+  const { outcomes, outcome_count: total } = answer;
+  const steps = el("div");
+  const cards = outcomes.map((each, at) => outcomeCard(each, at, outcomes, choose));
+
+  function choose(at) {
+    cards.forEach((card, index) => card.querySelector("button").setAttribute("aria-pressed", index === at));
+    if (steps.firstChild) steps.classList.add("stale");
+    else fill(steps, working("Playing it back…"));
+    const show = (content) => fill(steps, content).classList.remove("stale");
+    const title = outcomes.length > 1 ? `Outcome ${at + 1}, step by step` : "Step by step";
+    const work = async (call) => show(stepper(await call("film", { ...asked, outcome: at }), title));
+    filming.start(work, (error) => show(failure(error, () => choose(at))));
+  }
+
+  choose(0);
+  const listed = total > outcomes.length ? `${outcomes.length} of ${count(total, "outcome")}` : count(total, "outcome");
+  return [
+    verdict(answer, asked, origin),
+    el("section", el("h2", listed), el("div.outcomes", cards)),
+    steps,
+  ];
+}

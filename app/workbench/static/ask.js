@@ -1,0 +1,121 @@
+// The Ask page: build a situation, and run it.
+
+import { answerView } from "./answer.js";
+import { call, Latest } from "./api.js";
+import { button, el, empty, failure, fill, working } from "./dom.js";
+import { recall, remember } from "./game.js";
+import { rulingList } from "./rulings.js";
+import { BLANK, Situation } from "./situation.js";
+
+const PROOF_DELAY = 450;
+
+export function askPage() {
+  const [proofing, asking] = [new Latest(), new Latest()];
+  const situation = new Situation({ onInput: edited, card: () => card });
+  const library = rulingList();
+  const result = el("section.result", { "aria-label": "Answer", tabindex: -1 });
+  const extra = el("div");
+  const stopButton = button("plain", "Stop", stop, { hidden: true });
+  // The ruling or witness that the lines are, until they are edited; and the unsaved card that they are run with.
+  let origin, card;
+  let isAnswered = false;
+  const question = () => ({ rows: situation.rows, card });
+
+  function rest(...content) {
+    asking.cancel();
+    [isAnswered, stopButton.hidden] = [false, true];
+    const advice = "Say what there is and what happens, in the game’s own words. Every way it can go is tried.";
+    fill(result, content.length ? content : empty("What happens if…?", advice)).classList.remove("stale");
+  }
+
+  function proof() {
+    const work = async (call) => situation.showFaults(await call("proof-question", question()));
+    // Running it says what is wrong, if this could not.
+    proofing.start(work, () => situation.showFaults([]), PROOF_DELAY);
+  }
+
+  function edited() {
+    [origin, isAnswered] = [null, false];
+    remember("question", question());
+    result.classList.toggle("stale", !result.querySelector(".empty"));
+    proof();
+  }
+
+  function run(shouldReveal = false) {
+    const [asked, from] = [question(), origin];
+    const isCurrent = () => JSON.stringify(asked) === JSON.stringify(question());
+    const written = asked.rows.filter((row) => row.text.trim());
+    if (written.length && written.every((row) => row.field === "answer")) {
+      const caution = "This ruling is prose. The rules were not run to check it.";
+      return rest(el("div.panel.stack", el("h2", from?.question), el("p", written[0].text), el("p.quiet", caution)));
+    }
+    rest(working("Trying every way that this can go…"));
+    stopButton.hidden = false;
+    const work = async (call) => {
+      const answer = await call("ask", asked);
+      if (isCurrent()) situation.showFaults(answer.faults);
+      if (answer.faults.length) {
+        rest(el("div.notice.bad", { role: "alert" }, "Some of the words were not understood. They are marked."));
+        if (shouldReveal) situation.focus(answer.faults[0].row);
+      } else {
+        rest(answerView(answer, asked, from));
+        result.classList.toggle("stale", !isCurrent());
+        if (shouldReveal && result.offsetTop > situation.element.offsetTop) result.scrollIntoView();
+      }
+      isAnswered = isCurrent();
+    };
+    asking.start(work, (error) => rest(failure(error, () => run())));
+  }
+
+  function stop() {
+    rest(el("p.notice", { role: "status" }, "Stopped. Script some decisions with Choosing or Rolling to make it quicker."));
+    runButton.focus();
+    call("stop").catch((error) => rest(failure(error)));
+  }
+
+  function useCard(chosen) {
+    card = chosen;
+    const drop = () => {
+      useCard(null);
+      edited();
+    };
+    fill(extra, card && el("p.notice", el("span", "With your unsaved ", el("b", card.name)), button("link", "Leave it out", drop)));
+  }
+
+  function open(what) {
+    useCard(what.card);
+    origin = what.origin;
+    if (what.rows) situation.rows = what.rows;
+    remember("question", question());
+    proofing.cancel();
+    if (origin) return run(true);
+    rest();
+    proof();
+    situation.focus();
+  }
+
+  const runButton = button("primary", "Run", () => run(true), { "aria-keyshortcuts": "Control+Enter" });
+  const clear = button("plain", "Clear", () => open({ rows: BLANK, card }));
+  function onkeydown(event) {
+    if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
+    event.preventDefault();
+    run(true);
+  }
+  const actions = el("div.actions", runButton, stopButton, clear, el("kbd", "Ctrl+Enter"));
+  const form = el("section.panel.stack.situation", { onkeydown }, el("h1", { tabindex: -1 }, "Ask"), extra, situation.element, actions);
+
+  const kept = recall("question");
+  situation.rows = kept?.rows ?? BLANK;
+  useCard(kept?.card);
+  rest();
+  return {
+    element: el("section.page.ask", form, result, library.element),
+    open,
+    edition() {
+      library.draw();
+      if (isAnswered || !stopButton.hidden) run();
+      else proof();
+    },
+    report: library.draw,
+  };
+}

@@ -1,0 +1,107 @@
+// What is known of the game, kept up to date as its files change.
+
+import { call, Latest } from "./api.js";
+
+const POLL = 1000;
+const EAGER_POLL = 250;
+
+/** It sends "status" after each poll, "edition" when the files have been read anew, and "report" as each is done. */
+export const game = Object.assign(new EventTarget(), {
+  status: null,
+  // Why what is shown may be out of date.
+  trouble: "",
+  overview: null,
+  isReading: true,
+  // "check" and "test", once they are done: each has a `result` or an `error`.
+  reports: {},
+});
+
+const reading = new Latest();
+const announce = (news) => game.dispatchEvent(new Event(news));
+let unreadable = "";
+
+function readEdition() {
+  Object.assign(game, { isReading: true, reports: {} });
+  const finish = (problem) => {
+    [game.isReading, unreadable] = [false, problem];
+    announce("status");
+  };
+  reading.start(
+    async (call) => {
+      game.overview = await call("overview");
+      finish("");
+      announce("edition");
+    },
+    (error) => finish(error.message),
+  );
+}
+
+async function poll() {
+  try {
+    const [before, status] = [game.status, await call("status")];
+    game.status = status;
+    if (status.version !== before?.version) readEdition();
+    for (const name of game.isReading ? [] : status.reports.filter((each) => !game.reports[each])) {
+      const report = await call("report", { name }).then(
+        (result) => result && { result },
+        (error) => ({ error }),
+      );
+      if (report) game.reports[name] = report;
+      announce("report");
+    }
+    game.trouble = status.problem ? `${status.problem} This is the game as it was last read.` : unreadable;
+  } catch (error) {
+    game.trouble = error.message;
+  }
+  announce("status");
+  setTimeout(poll, game.reports.test || game.trouble ? POLL : EAGER_POLL);
+}
+
+export const follow = poll;
+
+/** Until the check is done, these are only the compile errors. */
+export const findings = () => game.reports.check?.result?.findings ?? game.overview.errors;
+
+const indexes = new WeakMap();
+
+export function findingsOf(face) {
+  const all = findings();
+  if (!indexes.has(all)) {
+    const index = new Map();
+    for (const finding of all) {
+      for (const name of finding.rules) index.set(name, [...(index.get(name) ?? []), finding]);
+    }
+    indexes.set(all, index);
+  }
+  return [...new Set([face.name, face.rule].flatMap((name) => indexes.get(all).get(name) ?? []))];
+}
+
+/** Each ruling has a `result` once they have all been run. */
+export function rulings() {
+  const results = game.reports.test?.result?.rulings;
+  return game.overview.rulings.map((ruling, at) => ({ ...ruling, result: results?.[at] }));
+}
+
+/** What was typed outlasts a reload of the tab. A browser may refuse to keep it, which does no harm. */
+export function remember(key, value) {
+  try {
+    sessionStorage.setItem(`${game.status.title}/${key}`, JSON.stringify(value));
+  } catch {}
+}
+
+export function recall(key) {
+  try {
+    return JSON.parse(sessionStorage.getItem(`${game.status.title}/${key}`));
+  } catch {
+    return null;
+  }
+}
+
+/** Go to a page, and hand it something to open. */
+export function go(page, what) {
+  game.dispatchEvent(new CustomEvent("go", { detail: { page, what } }));
+}
+
+export function showCard(id) {
+  game.dispatchEvent(new CustomEvent("card", { detail: id }));
+}

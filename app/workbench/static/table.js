@@ -1,0 +1,78 @@
+// The state at one step: each thing with its numbers and zones, and what has just changed.
+
+import { boardView } from "./board.js";
+import { capital, el, hue } from "./dom.js";
+
+// A thing with more numbers than this shows only those that change.
+const FEW_NUMBERS = 4;
+const MOST_IN_PILE = 24;
+const textsOf = (thing) => new Map(thing?.values.map(([name, , text]) => [name, text]));
+
+/** By thing: the values that change at some step, and the zones that ever hold something. */
+function notable(film) {
+  const found = new Map();
+  for (const thing of new Set(film.flatMap((scene) => scene.things))) {
+    if (!found.has(thing.name)) found.set(thing.name, { first: textsOf(thing), values: new Set(), piles: new Set() });
+    const [{ first, values, piles }, texts] = [found.get(thing.name), textsOf(thing)];
+    for (const name of [...first.keys(), ...texts.keys()]) if (first.get(name) !== texts.get(name)) values.add(name);
+    for (const [name, , groups] of thing.piles) if (groups.length) piles.add(name);
+  }
+  return found;
+}
+
+function valueView([name, sort, text], was) {
+  const isNew = was && was.get(name) !== text;
+  const before = isNew && was.has(name) && sort !== "status" && [el("s", was.get(name)), " → "];
+  return el(`li.${sort}.${isNew ? "changed" : ""}`, el("span", name), text && [" ", before, el("b", text)]);
+}
+
+function pileView([name, isOrdered, groups], hasMoved) {
+  const token = (thing) => el(`span.token.${hasMoved(thing) ? "changed" : ""}`, thing);
+  const some = (items, draw) => [
+    items.slice(0, MOST_IN_PILE).map(draw),
+    items.length > MOST_IN_PILE && el("span.quiet", `and ${items.length - MOST_IN_PILE} more`),
+  ];
+  const group = (members) =>
+    members.length > 1 ? el("span.cluster", some(members, token), el("span.quiet", "in some order")) : token(members[0]);
+  const label = isOrdered && groups.length > 1 ? `${name}, top first` : name;
+  return el("div.pile", el("span.quiet", label), " ", groups.length ? some(groups, group) : el("span.quiet", "—"));
+}
+
+export function tableView(film) {
+  const notes = notable(film);
+
+  return (at, showsAll) => {
+    const scene = film[at];
+    const [now, earlier] = [scene, film[Math.max(at - 1, 0)]].map((it) => new Map(it.things.map((each) => [each.name, each])));
+    const hasMoved = (name) => now.get(name)?.place !== earlier.get(name)?.place;
+
+    function thingView(thing) {
+      const note = notes.get(thing.name);
+      const hasFew = thing.values.filter(([, sort, text]) => sort === "number" && text !== "?").length <= FEW_NUMBERS;
+      const isStanding = ([, sort, text]) => (sort === "number" ? hasFew && text !== "?" : text !== "0" && text !== "?");
+      const values = thing.values.filter((value) => showsAll || note.values.has(value[0]) || isStanding(value));
+      const piles = thing.piles.filter(([name]) => showsAll || note.piles.has(name));
+      const was = earlier.has(thing.name) && textsOf(earlier.get(thing.name));
+      const lost = was ? [...was.keys()].filter((name) => !textsOf(thing).has(name)) : [];
+      const isTelling = piles.length || note.values.size || values.some(([, sort]) => sort !== "number");
+      // A card in a zone is listed there, and needs no more unless it has something of its own.
+      if (!isTelling && !(showsAll && values.length) && (thing.place || !thing.kind)) return null;
+      const where = thing.spot ? `(${thing.spot[1]}, ${thing.spot[2]})` : thing.place && `in ${thing.place}`;
+      const about = [thing.kind !== thing.name && thing.kind, where].filter(Boolean).join(" · ");
+      return el(
+        `article.thing.${was ? "" : "changed"}`,
+        { "--hue": hue(thing.kind), "aria-label": capital(thing.name) },
+        el("h3", capital(thing.name), " ", el("span.quiet", about)),
+        el("ul.values", values.map((value) => valueView(value, was)), lost.map((name) => el("li.changed", el("s", name)))),
+        piles.map((pile) => pileView(pile, hasMoved)),
+      );
+    }
+
+    return [
+      scene.periods.length > 0 && el("p.periods", el("span.quiet", "During: "), scene.periods.join(" › ")),
+      scene.boards.map((board) => boardView(board, scene.things, earlier)),
+      el("div.things", scene.things.map(thingView)),
+      scene.effects.map((effect) => el("p.effect", el("span.quiet", "In force: "), effect)),
+    ];
+  };
+}
