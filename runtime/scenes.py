@@ -54,7 +54,7 @@ class Thing:
 
 @dataclass(frozen=True)
 class Scene:
-    """`boards` are the name, columns and rows of each grid. A square is among `things` only if something is on record."""
+    """`boards` are the name, columns and rows of each grid. `things` leaves out the plain squares."""
 
     things: tuple[Thing, ...]
     periods: tuple[str, ...]

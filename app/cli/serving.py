@@ -12,7 +12,9 @@ def serve(
     game: GameName,
     port: Annotated[
         int | None,
-        typer.Option("--port", metavar="N", min=0, max=65535, help="By default 8765, or any free port if that is taken."),
+        typer.Option(
+            "--port", metavar="N", min=0, max=65535, help="By default 8765, or any free port if that is taken."
+        ),
     ] = None,
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the address.")] = False,
     options: Options = None,

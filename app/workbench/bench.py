@@ -27,7 +27,7 @@ def _stamp(path: Path) -> object:
 
 
 class Bench:
-    """Each worker has its own copy of the game, so that typing never waits for a question, nor a question for a check."""
+    """There are three workers, so that typing never waits for a question, nor a question for a check."""
 
     def __init__(self, game: str, options: Sequence[str]) -> None:
         self.edition = Edition(uuid4().hex, game, tuple(options), read_game(game, options))

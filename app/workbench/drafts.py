@@ -15,7 +15,7 @@ INDENT = "    "
 
 @dataclass(frozen=True)
 class Fault:
-    """An error in the box `row`, from `start` to `end` of its text in characters. With none marked, it is in no word."""
+    """An error in the box `row`. `start` and `end` count the characters of its text, or are both 0."""
 
     code: str
     message: str

@@ -34,7 +34,9 @@ def _fact(run: Run, thing: str, name: str) -> str | None:
     if name == OVER:
         return f"The game is {'' if (THE_GAME, OVER) in run.world.values else 'not '}over."
     value = value_of(run, thing, name) if name in run.machine.program.attributes else None
-    return None if value is None or (name == SQUARE and not value) else value_fact(run.machine.program, thing, name, value)
+    return (
+        None if value is None or (name == SQUARE and not value) else value_fact(run.machine.program, thing, name, value)
+    )
 
 
 def _claims(question: Question) -> list[Row]:

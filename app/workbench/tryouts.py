@@ -21,7 +21,7 @@ from .drafts import Draft
 from .faces import face_of, kind_of, number_in
 from .jobs import Card, Row
 
-FILE = "(not saved)"
+FILE = "unsaved"
 
 
 def _name(card: Card) -> str:

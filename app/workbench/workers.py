@@ -150,5 +150,7 @@ def _attempt(job: Callable[..., object], arguments: tuple[object, ...]) -> objec
     except Exception as error:
         if os.environ.get(DEBUG):
             raise
-        fault = f"Rulewright itself went wrong ({type(error).__name__}: {error}). Please report it with the game's text."
+        fault = (
+            f"Rulewright itself went wrong ({type(error).__name__}: {error}). Please report it with the game's text."
+        )
         return JobError(fault, HTTPStatus.INTERNAL_SERVER_ERROR)

@@ -33,9 +33,7 @@ function standing({ result }, { rows }, origin) {
   const expects = rows.some((row) => /^(chance|average|possibly|stops)/.test(row.field) && row.text.trim());
   if (!result || !(origin || expects)) return null;
   const what = origin ? `This ${origin.sort}` : "As a ruling, this";
-  if (result.status === "passed") {
-    return el("p.passes", origin?.sort === "witness" ? "The witness passes, so the finding is real." : `${what} passes.`);
-  }
+  if (result.status === "passed") return el("p.passes", `${what} passes.`);
   return el("p.notice.bad", `${what} ${result.status === "failed" ? "fails" : "could not be confirmed"}. ${result.reason}`);
 }
 
@@ -71,18 +69,16 @@ function verdict(answer, asked, origin) {
   const written = answer.result?.status === "passed" && origin && asked.rows.find((row) => row.field === "answer");
   const reason = ({ kind, what }) => el("li", el("b", capital(DECIDERS[kind] ?? kind)), `: ${what}`);
   const rule = (name, at) => [at > 0 && ", ", button("link", name, () => showCard(name))];
+  const opening = /^(Always true|Never true|Inconclusive): (.*)/s.exec(answer.summary);
+  const [, stamp, summary] = opening ?? ["", capital(answer.verdict), answer.summary];
+  const hasMoreReasons = answer.depends_on.some((each) => !summary.includes(each.what));
   return el(
     `div.panel.verdict.${answer.verdict}`,
     origin && el("p.question", origin.question),
     written && el("p", el("b", "Written answer: "), written.text),
-    el(
-      "div.headline",
-      { role: "status" },
-      el("span.stamp", capital(answer.verdict)),
-      el("h2", answer.summary),
-    ),
+    el("div.headline", { role: "status" }, el("span.stamp", stamp), " ", el("h2", capital(summary))),
     answer.shares.length > 0 && bar(answer.shares),
-    answer.depends_on.length > 0 && el("ul.reasons", { "aria-label": "What decides it" }, answer.depends_on.map(reason)),
+    hasMoreReasons && el("ul.reasons", { "aria-label": "What decides it" }, answer.depends_on.map(reason)),
     answer.rests_on.length > 0 && el("p.quiet", "It rests on text that is inferred or invented: ", answer.rests_on.map(rule)),
     el(
       "div.closing",
@@ -103,7 +99,7 @@ function outcomeCard(outcome, at, all, choose) {
   const [sort, says] = outcome.stopped
     ? ["doubtful", "Stops short"]
     : outcome.holds
-      ? ["new", "Holds"]
+      ? ["good", "Holds"]
       : ["error", "Does not hold"];
   return el(
     "article.outcome",
@@ -142,7 +138,7 @@ export function answerView(answer, asked, origin) {
   const listed = total > outcomes.length ? `${outcomes.length} of ${count(total, "outcome")}` : count(total, "outcome");
   return [
     verdict(answer, asked, origin),
-    el("section", el("h2", listed), el("div.outcomes", cards)),
+    el("section", total > 1 && el("h2", listed), el("div.outcomes", cards)),
     steps,
   ];
 }

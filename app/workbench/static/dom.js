@@ -79,10 +79,13 @@ export function failure(error, retry) {
   return el("div.notice.bad", { role: "alert" }, el("p", error.message), retry && button("plain", "Try again", retry));
 }
 
-/** The same name always gets the same colour. */
-export function hue(name) {
-  const hues = [222, 12, 158, 275, 36, 192, 335, 95, 250, 175];
-  return hues[[...name].reduce((sum, each) => (sum * 33 + each.codePointAt(0)) % 9973, 7) % hues.length];
+const HUES = [222, 28, 165, 278, 195, 335, 85, 250, 45, 140, 305, 8];
+const coloured = new Map();
+
+/** Each kind keeps the colour that it is first given, so the first few are all unlike. */
+export function hue(kind) {
+  if (!coloured.has(kind)) coloured.set(kind, HUES[coloured.size % HUES.length]);
+  return coloured.get(kind);
 }
 
 /** A long list, a few at a time. */

@@ -88,7 +88,7 @@ export class Editor {
         this.#accept(at);
       };
       const settings = { id: `${this.#menu.id}-${at}`, role: "option", onmousedown };
-      return el("li", settings, el("span", offer.text), " ", el("span.quiet", offer.detail || offer.kind));
+      return el("li", settings, el("span", offer.text), " ", el("span.quiet", offer.detail || offer.kind.replace(/^word$/, "")));
     };
     fill(this.#menu, offers.map(option));
     this.#offers = offers;

@@ -4,11 +4,8 @@ import { button, el, fill } from "./dom.js";
 import { showCard } from "./game.js";
 import { tableView } from "./table.js";
 
-const UNCITED = ["", "the situation"];
-
-function cited({ rule, source }) {
-  return !UNCITED.includes(rule) && el("span.quiet", [rule, source].filter(Boolean).join(" · "));
-}
+/** The name of the card or rule that made a step happen, or "". */
+const ruleOf = ({ rule }) => rule.replace(/^(event|action|to|period) |^the situation$/, "");
 
 export function stepper({ trace, scenes, things }, title) {
   const film = scenes.map((scene) => ({ ...scene, things: scene.things.map((at) => things[at]) }));
@@ -19,7 +16,7 @@ export function stepper({ trace, scenes, things }, title) {
       "li",
       { id: `step-${at}`, role: "option", onclick: () => show(at) },
       el("span.number", at || "•"),
-      el("span", step.text, " ", cited(step)),
+      el("span", step.text, " ", el("span.quiet", ruleOf(step))),
     ),
   );
   const list = el("ol.trace", { role: "listbox", tabindex: 0, "aria-label": "Steps", onkeydown }, options);
@@ -40,8 +37,8 @@ export function stepper({ trace, scenes, things }, title) {
     list.scrollTop = Math.max(Math.min(list.scrollTop, top), top + height - list.clientHeight);
     slider.value = now;
     position.textContent = now ? `Step ${now} of ${trace.length}` : "At the start";
-    const name = steps[now].rule.replace(/^(event|action|to|period) /, "");
-    fill(rule, !UNCITED.includes(name) && button("link", "Read this step’s rule", () => showCard(name)));
+    const [name, { source, file, line }] = [ruleOf(steps[now]), steps[now]];
+    fill(rule, name && [button("link", name, () => showCard(name)), " ", el("span.quiet", source || `${file}:${line}`)]);
     fill(table, drawTable(now, everything.checked));
   }
 

@@ -35,7 +35,7 @@ export function tryPage() {
     const view = (each) => {
       const isOld = known.has(identity(each));
       const isSure = game.reports.check?.result || !tried.replaces;
-      const label = isSure && badge(isOld ? "note" : "new", isOld ? "Already in the game" : "New");
+      const label = isSure && badge(isOld ? "note" : "warning", isOld ? "Already in the game" : "New");
       return findingView(each, { card: card(), label });
     };
     const all = [...tried.elsewhere, ...found];
