@@ -67,7 +67,7 @@ def check(game: LoadedGame, codes: set[str]) -> CheckReport:
     cards = [block for block in program.blocks if block.sort == "card"]
     return CheckReport(
         CardCount(len(cards), sum(block.understood for block in cards)),
-        to_findings([*errors, *kept], game.texts, program),
+        to_findings([*errors, *kept], game.texts, program, game.sources.tables),
         waived=len(found) - len(kept),
         unchecked=tuple(block.title for block in (*unread, *(b for b in program.broken if b.sort == "manifest"))),
         skipped=skipped,

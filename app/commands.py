@@ -29,7 +29,7 @@ def _load(name: str, options: Sequence[str]) -> LoadedGame:
     # Imported here, as all that is slow to import is, so that help and usage errors come at once.
     from .loaded import LoadedGame
 
-    return LoadedGame(name, options)
+    return LoadedGame(name, options, cached=True)
 
 
 def _report(as_json: bool, data: object, show: Callable[[Page], None], warnings: Sequence[str] = ()) -> None:

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from pathlib import PurePath
 from typing import TYPE_CHECKING
 
 from ..dsl.diagnostics import Diagnostic, RulewrightError, Span
+from ..dsl.tables.model import SUFFIXES, Row, Table
 from .results import Finding, Location
 
 if TYPE_CHECKING:
@@ -36,19 +39,52 @@ def working_on(what: str) -> Iterator[None]:
         raise
 
 
-def to_findings(diagnostics: Iterable[Diagnostic], texts: Mapping[str, str], program: Program) -> tuple[Finding, ...]:
-    from ..dsl.parser import split_lines
+class Places:
+    """Turns spans into what a person sees: a line of a file, or a cell of a table."""
 
-    lines: dict[str, list[str]] = {}
+    def __init__(self, texts: Mapping[str, str], program: Program, tables: Sequence[Table] = ()) -> None:
+        self.texts, self.program = texts, program
+        self.lines: dict[str, list[str]] = {}
+        self.tables = {table.label: table for table in tables}
+        self.rows: dict[tuple[str, int], list[Row]] = {}
+        for table in tables:
+            for row in table.rows:
+                self.rows.setdefault(row.name.span[:2], []).append(row)
 
-    def locate(span: Span) -> Location:
-        if span.file not in lines:
-            lines[span.file] = split_lines(texts.get(span.file, ""))
-        text = "".join(lines[span.file][span.line - 1 : span.line])
-        block = program.block_at(span)
-        named = (block.title, block.source) if block else ()
-        return Location(span.file, span.line, span.column, span.end, text, *named)
+    def has(self, span: Span) -> bool:
+        return span.file in self.texts or span.file in self.tables or PurePath(span.file).suffix.lower() in SUFFIXES
 
+    def locate(self, span: Span) -> Location:
+        from ..dsl.parser import split_lines
+
+        if span.file not in self.texts:
+            return self._in_table(span)
+        if span.file not in self.lines:
+            self.lines[span.file] = split_lines(self.texts[span.file])
+        text = "".join(self.lines[span.file][span.line - 1 : span.line])
+        block = self.program.block_at(span)
+        return Location(
+            span.file, span.line, span.column, span.end, text, *((block.title, block.source) if block else ())
+        )
+
+    def _in_table(self, span: Span) -> Location:
+        table, rows = self.tables.get(span.file), self.rows.get(span[:2], [])
+        file, tab = (table.file, table.tab or None) if table else (span.file, None)
+        at = bisect_right(rows, span.column, key=lambda row: row.name.span.column)
+        if not at:
+            return Location(file, span.line, max(span.column, 1), max(span.end, 2), "", tab=tab)
+        row = rows[at - 1]
+        cell = next(each for each in reversed(row.cells) if each.span.column <= span.column)
+        start, end = (min(each, cell.span.end) - cell.span.column + 1 for each in (span.column, span.end))
+        return Location(
+            file, cell.line, start, end, cell.text, row.name.text, "", tab, cell.address or None, cell.heading
+        )
+
+
+def to_findings(
+    diagnostics: Iterable[Diagnostic], texts: Mapping[str, str], program: Program, tables: Sequence[Table] = ()
+) -> tuple[Finding, ...]:
+    places = Places(texts, program, tables)
     return tuple(
         Finding(
             each.code,
@@ -56,7 +92,7 @@ def to_findings(diagnostics: Iterable[Diagnostic], texts: Mapping[str, str], pro
             each.message,
             each.hint,
             each.rules,
-            tuple(locate(span) for span in dict.fromkeys((each.span, *each.related)) if span.file in texts),
+            tuple(places.locate(span) for span in dict.fromkeys((each.span, *each.related)) if places.has(span)),
             each.status,
             each.witness,
         )

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from ..compiler.blocks import Entry
 from ..compiler.build import compile_game
+from ..compiler.cache import compile_or_recall
 from ..dsl.diagnostics import Diagnostic, RulewrightError
 from ..dsl.parser import parse
 from ..dsl.sources import Sources, read_game
@@ -28,14 +29,16 @@ def _named(entry: Entry) -> str:
 
 
 class LoadedGame:
-    def __init__(self, game: str, options: Sequence[str], sources: Sources | None = None) -> None:
-        """`sources` stands in for the files, for text that is not saved."""
+    def __init__(
+        self, game: str, options: Sequence[str], sources: Sources | None = None, *, cached: bool = False
+    ) -> None:
+        """`sources` stands in for the files, for text that is not saved. A `cached` game is kept on disk."""
         if not game.strip():
             raise RulewrightError("The game's name is empty. Give a .rules file, a game's folder or a bundled game.")
         self.name = game
         with working_on(game):
             self.sources = sources or read_game(game, options)
-            self.compiled = compile_game(self.sources)
+            self.compiled = compile_or_recall(self.sources) if cached else compile_game(self.sources)
         self.texts = self.sources.files | dict(filter(None, [self.sources.manifest]))
 
     @cached_property
@@ -119,4 +122,6 @@ class LoadedGame:
     def _uncompiled(self, lead: str, errors: tuple[Diagnostic, ...], typed: dict[str, str]) -> UncompiledError:
         details = [f"{each.span}: {each.message} {each.hint}".rstrip() for each in errors]
         message = "\n".join([" ".join([lead, *self.warnings()]), *details])
-        return UncompiledError(message, errors, to_findings(errors, self.texts | typed, self.compiled.program))
+        return UncompiledError(
+            message, errors, to_findings(errors, self.texts | typed, self.compiled.program, self.sources.tables)
+        )

@@ -18,6 +18,14 @@ _STATUSES = {"passed": "green", "failed": "bold red", "inconclusive": "bold yell
 _BEFORE, _MARKED, _AFTER = 70, 120, 40
 
 
+def where(place: Location) -> str:
+    if place.heading is None and place.tab is None:
+        return f"{place.file}:{place.line}" + f":{place.column}" * bool(place.text)
+    column = f"column {place.cell.rstrip('0123456789')} ({place.heading})" if place.cell else place.heading
+    parts = (place.tab and f"tab {place.tab}", f"{'row' if place.cell else 'line'} {place.line}", column)
+    return ", ".join(filter(None, (place.file, *parts, place.rule and f"card {place.rule}")))
+
+
 def _excerpt(page: Page, place: Location, width: int, style: str, cited: str) -> None:
     start = min(max(place.column - 1, 0), len(place.text))
     end = min(max(place.end_column - 1, start + 1), start + _MARKED)
@@ -25,8 +33,14 @@ def _excerpt(page: Page, place: Location, width: int, style: str, cited: str) ->
     before = "..." + before[-_BEFORE:] if len(before) > _BEFORE + 3 else before
     after = after[:_AFTER] + "..." if len(after) > _AFTER + 3 else after
     is_typed = place.file.startswith("--")
-    where = f"in {place.file}" if is_typed else f"{place.file}:{place.line}:{place.column}"
-    page.say(where, (f"  [{cited}]" if cited else "", "dim"), lead="  ", wrap=False)
+    page.say(
+        f"in {place.file}" if is_typed else where(place),
+        (f"  [{cited}]" if cited else "", "dim"),
+        lead="  ",
+        wrap=False,
+    )
+    if not place.text and place.heading is None:
+        return
     number = "" if is_typed else place.line
     page.say(before, (marked, style), after, lead=(f"  {number:>{width}} | ", "dim"), wrap=False)
     marks = " " * cell_len(page.shown(before)) + "^" * max(cell_len(page.shown(marked)), 1)
@@ -43,7 +57,7 @@ def show_findings(page: Page, findings: Sequence[Finding]) -> None:
             page.say(line, lead="  ")
         width = max((len(str(place.line)) for place in finding.locations), default=0)
         for place in finding.locations:
-            is_cited = finding.severity != "error" and finding.code != "unused-waiver"
+            is_cited = finding.severity != "error" and place.heading is None and finding.code != "unused-waiver"
             _excerpt(page, place, width, style, "; ".join(filter(None, (place.rule, place.source))) * is_cited)
         for at, line in enumerate(finding.hint.splitlines()):
             page.say(line, lead=("        " if at else "  hint: ", "cyan"))

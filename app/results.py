@@ -12,7 +12,8 @@ from ..runtime.results import Dependency, Outcome, RulingResult, Status, Verdict
 class Location:
     """Some words on one line. Lines and columns count from 1; `text` is the whole line.
 
-    `rule` names the block that they are in, and `source` is that block's `source:`.
+    `rule` names the block that they are in, and `source` is that block's `source:`. In a card table, `line` is the
+    row, `text` is the cell's text, `heading` is its column's, and `cell` is such as "D12".
     """
 
     file: str
@@ -22,6 +23,9 @@ class Location:
     text: str
     rule: str = ""
     source: str = ""
+    tab: str | None = None
+    cell: str | None = None
+    heading: str | None = None
 
 
 @dataclass(frozen=True)

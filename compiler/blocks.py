@@ -10,7 +10,7 @@ from ..dsl.syntax import Line, Token, Tokens, span_of, spell
 from .program import Block
 
 ATTRIBUTES = ("number", "counter", "status", "zone", "link", "grid")
-SETTINGS = ("order", "override", "prefer", "words", "convention", "waive")
+SETTINGS = ("order", "override", "prefer", "words", "convention", "waive", "use")
 SORTS = (
     *("kind", "period", "event", "to", "action", "define", "keyword", "label", "die"),
     *("situation", "policy", "rule", "ruling", *ATTRIBUTES, *SETTINGS),
@@ -29,6 +29,8 @@ class Entry:
     errors: list[Diagnostic] = field(default_factory=list)
     # The whole header, for a card whose kind starts with a word such as "event".
     header: Tokens = ()
+    # A row of a card table, whose head is only its name.
+    in_table: bool = False
 
     def take(self, *names: str) -> list[Line]:
         """Remove the lines that start "name:", and give what follows each colon."""

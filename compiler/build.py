@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
+from pathlib import PurePath
 
 from ..dsl.diagnostics import Diagnostic, TextError, problem
 from ..dsl.parser import parse
@@ -22,14 +23,19 @@ from .kinds import Kinds, duplicate
 from .lexicon import read_conventions, read_words
 from .options import apply_changes
 from .orders import OrderReader, read_preferences
+from .overrides import Override, Overrides, is_override
 from .phrases import Hole, Phrase
 from .program import GAME_ID, Block, Definition, Die, Kind, Program, Role, Routine, RoutineSort, Rule, Ruling, event_id
 from .rulings import compile_ruling, given, situation_lines
 from .scope import Mention, Scope
+from .tables import TableCards, printed_lines, table_entries
 from .text import bearer_parts
 from .vocabulary import Noun, Template, Vocabulary
 
-_COUNTED = r"\b(?:\w*\d|no|n|gains?|loses?|many|two|three|most|fewer|more|all|their|your) (\w+)(?: (\w+s)\b)?"
+_COUNTERS = (
+    "no|n|gains?|loses?|pays?|spends?|many|two|three|most|least|fewer|fewest|more|all|any|their|your|with|without|of"
+)
+_COUNTED = rf"\b(?:\w*\d|{_COUNTERS}) (?=(\w+)(?: (\w+s)\b)?)"
 _ROUTINES: dict[str, RoutineSort] = {"event": "event", "to": "procedure", "action": "action"}
 # A fault in one of these bears only on the runs that reach it. Any other could bear on every run.
 _CONTAINED = (
@@ -57,6 +63,7 @@ class Compiled:
     words: Vocabulary
     ruling_entries: list[Entry]
     situations: list[Entry]
+    overrides: list[Override] = field(default_factory=list)
     _rulings: dict[Entry, Ruling] = field(default_factory=dict)
 
     def ruling(self, entry: Entry) -> Ruling:
@@ -93,12 +100,19 @@ def compile_game(sources: Sources) -> Compiled:
 class _Builder:
     def __init__(self, sources: Sources) -> None:
         self.program = Program(sources.title, diagnostics=list(sources.problems))
-        text = "\n".join(sources.files.values()).lower()
+        text = "\n".join(
+            [*sources.files.values(), *(row.printed for each in sources.tables for row in each.rows)]
+        ).lower()
         self.program.spellings = frozenset(word for words in re.findall(_COUNTED, text) for word in words)
         self.entries = [entry for file, text in sources.files.items() for entry in read_entries(parse(text, file))]
+        self.printings = table_entries(sources.tables)
+        self.entries += self.printings
+        self.libraries = sources.libraries
+        self.overrides: list[Override] = []
         self.program.blocks = [entry.block for entry in self.entries]
         self.program.broken = [
-            Block("manifest", "game.yaml", each.span, understood=False) for each in sources.problems[:1]
+            Block("manifest", PurePath(each.span.file).name, each.span, understood=False)
+            for each in sources.problems[:1]
         ]
         lexicon, separators, faults = Lexicon(), set[str](), []
         for entry in self.of("words"):
@@ -112,6 +126,7 @@ class _Builder:
             self.words.report(*fault)
         self.kinds = Kinds(self.words)
         self.attributes = Attributes(self.words, self.kinds)
+        self.rows = TableCards(self.words, self.kinds, self.attributes)
         self.bearers: list[tuple[Entry, Kind]] = []
         self.wordings: dict[tuple[object, ...], list[tuple[Block, tuple[Role, ...]]]] = {}
 
@@ -140,12 +155,15 @@ class _Builder:
     def build(self) -> Compiled:
         for entry in self.of("rule"):
             split_reading(entry)
-        self.entries = apply_changes(self.entries, self.words)
+        added = [line for entry in self.entries if entry.change == "extend" for line in entry.lines]
+        self.entries = apply_changes(self.entries, self.words, self.libraries)
         for entry in self.entries:
             if entry.errors and entry.block.sort != "ruling":
                 self.words.report(entry.block, TextError(*entry.errors))
         self.each(partial(read_conventions, words=self.words), "convention")
         self.declare_things()
+        self.read_rows()
+        self.apply_overrides(added)
         self.declare_phrases()
         self.attributes.compile()
         self.attributes.check_circles()
@@ -163,7 +181,7 @@ class _Builder:
         self.name_rulings()
         faulty = [block for block in self.program.blocks if not block.understood]
         self.program.broken += [block for block in faulty if block.sort not in _CONTAINED]
-        return Compiled(self.program, self.words, self.of("ruling"), self.of("situation"))
+        return Compiled(self.program, self.words, self.of("ruling"), self.of("situation"), self.overrides)
 
     def declare_things(self) -> None:
         self.each(lambda entry: self.bearers.append((entry, self.kinds.declare(entry))), "kind")
@@ -179,7 +197,7 @@ class _Builder:
                 and not any(each.sort == "braces" for each in entry.head)
             ):
                 entry.block.sort, entry.head = "card", entry.header
-        self.each(lambda entry: self.bearers.append((entry, self.kinds.declare_card(entry))), "card")
+        self.each(self.declare_card, "card")
         for entry, kind in self.bearers:
             with self.reporting(entry):
                 self.kinds.read_card_fields(entry, kind)
@@ -201,6 +219,29 @@ class _Builder:
         for entry, kind in self.bearers:
             entry.lines = [line for line in entry.lines if not self.is_field(entry, kind, line)]
         self.attributes.publish()
+
+    def declare_card(self, entry: Entry) -> None:
+        card = self.rows.declare(entry, self.printings[entry]) if entry.in_table else self.kinds.declare_card(entry)
+        self.bearers.append((entry, card))
+
+    def read_rows(self) -> None:
+        """A row's text joins its entry only now that all fields have been taken, so that none is read as one."""
+        for entry, card in self.bearers:
+            if entry.in_table:
+                printed = printed_lines(self.printings[entry][0][1])
+                entry.lines[:0] = printed
+                entry.block.lines += tuple(printed)
+                entry.block.reminders = tuple(text for line in printed for text in line.reminders)
+                with self.reporting(entry):
+                    self.rows.check_repeats(entry, self.printings[entry])
+                    self.rows.give_numbers(entry, card, self.printings[entry])
+
+    def apply_overrides(self, added: list[Line]) -> None:
+        overrides = Overrides(self.bearers)
+        for entry in filter(is_override, self.entries):
+            with self.reporting(entry):
+                overrides.apply(entry, added)
+        self.overrides = list(overrides.made.values())
 
     def is_field(self, entry: Entry, kind: Kind, line: Line) -> bool:
         with self.reporting(entry):
@@ -310,7 +351,9 @@ class _Builder:
 
     def declare_definition(self, entry: Entry) -> None:
         header = self.header(entry, "define")
-        if forms.is_noun(header) and (kind := self.kinds.by_keys.get(self.words.keys(header.name))):
+        kind = self.kinds.by_keys.get(self.words.keys(header.name)) if forms.is_noun(header) else None
+        # A card that has the name of a library's word, or that comes from a table, is told from it by its capital.
+        if kind and not (kind.is_card and (entry.block.span.file in self.libraries or kind.block in self.rows.blocks)):
             raise duplicate(header.name, entry.block.span, kind.block.span)
         definition = Definition(self.unique(header.name, self.program.definitions), entry.block, header.roles)
         self.program.definitions[definition.name] = definition

@@ -12,3 +12,9 @@ SQUARES = 2500
 PARSES = 2000
 # Things named or picked in one block, once its keywords are written out.
 NAMES = 20_000
+# Card tables, and the YAML of a manifest.
+ROWS = 100_000
+COLUMNS = 1000
+CELLS = 2_000_000
+WORKBOOK_BYTES = 100_000_000
+ALIAS_VALUES = 100_000

@@ -9,96 +9,97 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import yaml
+from .diagnostics import Diagnostic, Span, TextError
+from .documents import Node, read_yaml
+from .schemas import violations
+from .tables.model import Settings
 
-from . import limits
-from .diagnostics import Diagnostic, Span, TextError, problem
-
-_TYPE_NAMES = {"object": "a set of 'key: value' lines", "array": "a list, such as [a.rules]", "string": "text"}
+_TYPE_NAMES = {"object": "a set of 'key: value' lines", "array": "a list, such as [a, b]", "string": "text"}
 
 
 @dataclass(frozen=True)
 class Listed:
-    """A path as the manifest gives it."""
+    """A path or a library's name, as the game gives it."""
 
     pattern: str
     span: Span
 
 
 @dataclass(frozen=True)
+class Contents:
+    """What a game is made of, or what one of its options adds."""
+
+    use: tuple[Listed, ...]
+    rules: tuple[Listed, ...]
+    cards: tuple[tuple[Listed, Settings], ...]
+
+
+@dataclass(frozen=True)
 class Manifest:
     title: str
-    rules: tuple[Listed, ...]
-    options: dict[str, tuple[Listed, ...]]
+    main: Contents
+    options: dict[str, Contents]
 
 
 def read_manifest(text: str, file: str) -> Manifest:
-    spans: dict[tuple[str | int, ...], Span] = {(): Span(file, 1, 1, 2)}
-    data = _load(text, file, spans)
-    if errors := sorted(_schema_errors(data, spans), key=lambda error: error.span):
+    root = read_yaml(text, file)
+    data = root.plain()
+    if errors := sorted(dict.fromkeys(_schema_errors(data, root)), key=lambda error: error.span):
         raise TextError(*errors)
-
-    def files(*path: str) -> tuple[Listed, ...]:
-        owner = data["options"][path[1]] if path else data
-        return tuple(Listed(name, spans[(*path, "rules", index)]) for index, name in enumerate(owner["rules"]))
-
-    return Manifest(data.get("title", ""), files(), {name: files("options", name) for name in data.get("options", {})})
+    options = {name: _contents(root.at("options", name)) for name in data.get("options", {})}
+    return Manifest(data.get("title", ""), _contents(root), options)
 
 
-def _load(text: str, file: str, spans: dict[tuple[str | int, ...], Span]) -> Any:
-    """Build the data from YAML's nodes, so that every scalar stays text and every value has a position."""
+def _contents(owner: Node) -> Contents:
+    data = owner.plain()
 
-    def span_at(mark: Any, width: int = 1) -> Span:
-        return Span(file, mark.line + 1, mark.column + 1, mark.column + 1 + width)
+    def nodes(key: str) -> list[Node]:
+        return [owner.at(key, index) for index in range(len(data.get(key, ())))]
 
-    def convert(node: yaml.Node, path: tuple[str | int, ...]) -> Any:
-        if len(path) > limits.NESTING or len(spans) > 100_000:
-            raise problem(
-                "limit", "The manifest is too deeply nested.", span_at(node.start_mark), "Remove its aliases."
-            )
-        spans.setdefault(path, span_at(node.start_mark, len(node.value) if isinstance(node.value, str) else 1))
-        if isinstance(node, yaml.SequenceNode):
-            return [convert(item, (*path, index)) for index, item in enumerate(node.value)]
-        if not isinstance(node, yaml.MappingNode):
-            return node.value
-        mapping: dict[str, Any] = {}
-        for key, value in node.value:
-            name = key.value if isinstance(key.value, str) else "?"
-            span = span_at(key.start_mark, len(name))
-            if name in mapping:
-                raise problem("schema", f"The key '{name}' is given twice.", span, "Keep one of them.")
-            spans[(*path, name)] = span
-            mapping[name] = convert(value, (*path, name))
-        return mapping
-
-    try:
-        root = yaml.compose(text, Loader=yaml.SafeLoader)
-    except (yaml.YAMLError, RecursionError) as error:
-        mark = getattr(error, "problem_mark", None)
-        message = f"The manifest is not valid YAML: {getattr(error, 'problem', None) or 'it cannot be read'}."
-        hint = "Indent with spaces, and put quotation marks around text that has a colon or starts with *."
-        raise problem("syntax", message, span_at(mark) if mark else spans[()], hint) from None
-    return {} if root is None else convert(root, ())
+    use, rules = (tuple(Listed(node.plain(), node.span) for node in nodes(key)) for key in ("use", "rules"))
+    return Contents(use, rules, tuple(map(_table, nodes("cards"))))
 
 
-def _schema_errors(data: Any, spans: dict[tuple[str | int, ...], Span]) -> Iterable[Diagnostic]:
-    import jsonschema  # Slow to import, and a game in one file never needs it.
+def _table(node: Node) -> tuple[Listed, Settings]:
+    if not isinstance(node.value, dict):
+        return Listed(node.plain(), node.span), Settings()
+    given = node.plain()
+    for key in given.keys() & {"tab", "kind", "text", "skip", "keep"}:
+        given[key] = (given[key],) if isinstance(given[key], str) else tuple(given[key])
+    if isinstance(given.get("numbers"), list):
+        given["numbers"] = {name: name for name in given["numbers"]}
+    spans = {key: each.span for key, each in node.value.items()}
+    return Listed(given.pop("file"), spans["file"]), Settings(**given, spans=spans)
 
+
+def _schema_errors(data: Any, root: Node) -> Iterable[Diagnostic]:
     schema = json.loads(Path(__file__).with_name("manifest.schema.json").read_text(encoding="utf-8"))
-    for error in jsonschema.Draft202012Validator(schema).iter_errors(data):
+    for error in violations(data, schema):
         path = tuple(error.absolute_path)
-        where = f"'{'.'.join(map(str, path))}'" if path else "The manifest"
-        rule: Any = error.schema
+        keys = [key for key in path if isinstance(key, str)]
+        where = f"'{'.'.join(keys)}'" if keys else "The manifest"
+        where = f"An item of {where}" if path and isinstance(path[-1], int) else where
+        span = root.at(*path).span
+        rule: Any = error.validator_value
         if error.validator == "additionalProperties":
-            known = list(rule["properties"])
-            instance: Any = error.instance
-            for key in (key for key in instance if key not in known):
-                close = difflib.get_close_matches(key, known, 1)
-                hint = f"Did you mean '{close[0]}'?" if close else f"The keys here are: {', '.join(known)}."
-                yield Diagnostic("schema", f"{where} has an unknown key, '{key}'.", spans[(*path, key)], hint)
+            yield from _unknown_keys(error.instance, error.schema, where, root.at(*path))
         elif error.validator == "type":
-            yield Diagnostic("schema", f"{where} must be {_TYPE_NAMES[rule['type']]}.", spans[path], "Rewrite it so.")
+            wanted = " or ".join(_TYPE_NAMES[name] for name in ([rule] if isinstance(rule, str) else rule))
+            hint = "Put quotation marks around text that starts with { or [." if "string" in rule else "Rewrite it so."
+            yield Diagnostic("schema", f"{where} must be {wanted}.", span, hint)
+        elif error.validator == "enum":
+            yield Diagnostic("schema", f"{where} cannot be this.", span, f"Write {' or '.join(map(repr, rule))}.")
+        elif error.validator == "anyOf":
+            yield Diagnostic("schema", f"{where} lists no rule files.", span, "Add 'rules: [main.rules]'.")
         elif error.validator == "required":
-            yield Diagnostic("schema", f"{where} lists no rule files.", spans[path], "Add 'rules: [main.rules]'.")
+            yield Diagnostic("schema", f"{where} names no file.", span, "Add 'file: cards.csv'.")
         else:
-            yield Diagnostic("schema", f"{where} is empty.", spans[path], "Name a rule file.")
+            yield Diagnostic("schema", f"{where} is empty.", span, "Give it a value, or remove it.")
+
+
+def _unknown_keys(mapping: Any, schema: Any, where: str, node: Node) -> Iterable[Diagnostic]:
+    known = list(schema["properties"])
+    for key in (key for key in mapping if key not in known):
+        close = difflib.get_close_matches(key.lower(), known, 1)
+        hint = f"Did you mean '{close[0]}'?" if close else f"The keys here are: {', '.join(known)}."
+        yield Diagnostic("schema", f"{where} has an unknown key, '{key}'.", node.at(key).span, hint)

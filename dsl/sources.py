@@ -4,21 +4,28 @@ from __future__ import annotations
 
 import codecs
 import difflib
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from . import limits
-from .diagnostics import Diagnostic, RulewrightError, TextError
-from .manifest import Listed, read_manifest
+from .diagnostics import NOWHERE, Diagnostic, RulewrightError, TextError
+from .libraries import find_libraries, library_names, used_in
+from .manifest import Contents, Listed, read_manifest
+from .tables.model import SUFFIXES, WORKBOOKS, Settings, Table
 
 MANIFEST = "game.yaml"
 BUNDLED = Path(__file__).parent.parent / "rulesets"
+# The declarations that are made up for a sheet that is read with no game around it. They are in no file.
+GUESSED = "(guessed words)"
+_OTHER_SHEETS = (".xls", ".xlsb", ".numbers", ".fods", ".gsheet")
+_RULES = re.compile(r"^(kind [\w ]+(, [\w ]+ of them)?:?|use:.*)\r?$", re.MULTILINE)
 
 
 @dataclass(frozen=True)
 class Sources:
-    """A game's text, by file name. `problems` are the manifest's; with any, the game's text may be incomplete."""
+    """A game's text, by file name. With any `problems`, in the manifest or a table, it may be incomplete."""
 
     title: str
     files: dict[str, str]
@@ -27,14 +34,16 @@ class Sources:
     problems: tuple[Diagnostic, ...] = ()
     # Where each file that was read is, by the name that messages give it.
     paths: dict[str, Path] = field(default_factory=dict)
+    tables: tuple[Table, ...] = ()
+    # Which of `files` come with Rulewright.
+    libraries: tuple[str, ...] = ()
 
 
 def bundled_games() -> list[str]:
     return sorted(path.parent.name for path in BUNDLED.glob(f"*/{MANIFEST}"))
 
 
-def read_text(path: Path) -> str:
-    """UTF-8, UTF-16 or Windows-1252, whichever the bytes are."""
+def _read_bytes(path: Path) -> bytes:
     try:
         if not path.is_file():
             raise RulewrightError(f"{path} is not an ordinary file. Give a .rules file or a game's folder.")
@@ -44,57 +53,142 @@ def read_text(path: Path) -> str:
         raise RulewrightError(f"{path} cannot be read: {error.strerror}. Check its permissions.") from None
     if len(data) > limits.FILE_BYTES:
         raise RulewrightError(f"{path} is over the limit of {limits.FILE_BYTES:,} bytes. Split it into several files.")
+    return data
+
+
+def read_text(path: Path, encoding: str | None = None) -> str:
+    """UTF-8, UTF-16 or Windows-1252, whichever the bytes are, unless an encoding is given."""
+    data = _read_bytes(path)
     encodings = ["utf-8-sig", "cp1252"]
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         encodings = ["utf-16"]
     elif b"\0" in data[:2]:
         encodings = ["utf-16-be" if data[0] == 0 else "utf-16-le"]
-    for encoding in encodings:
+    for each in [encoding] if encoding else encodings:
         try:
-            text = data.decode(encoding)
-        except UnicodeDecodeError:
+            text = data.decode(each)
+        except (ValueError, LookupError):
             continue
         if "\0" not in text:
             return text
-    raise RulewrightError(f"{path} is not a text file. Save it as plain text in UTF-8.")
+    what = f"text in the encoding '{encoding}'" if encoding else "a text file"
+    raise RulewrightError(f"{path} is not {what}. Save it as plain text in UTF-8.")
 
 
 def read_game(game: str | Path, options: Sequence[str] = (), unsaved: Mapping[Path, str] | None = None) -> Sources:
-    """`game` is a rules file, a folder with a manifest, or the name of a bundled game.
+    """`game` is a rules file, a card table, a folder with a manifest, or the name of a bundled game.
 
     `unsaved` is text to use in place of what is on disk, by resolved path.
     """
-    paths: dict[str, Path] = {}
-
-    def read(file: Path, name: str) -> str:
-        paths[name] = file.resolve()
-        return unsaved[paths[name]] if unsaved and paths[name] in unsaved else read_text(file)
-
+    reader = _Reader(unsaved or {})
     path, shown = _locate(game)
     if path.name == MANIFEST:
         path, shown = path.parent, shown.parent
-    if not path.is_dir():
-        _check_options(options, [], str(game))
-        return Sources(path.stem, {shown.as_posix(): read(path, shown.as_posix())}, paths=paths)
-    name = (shown / MANIFEST).as_posix()
-    text = read(path / MANIFEST, name)
-    try:
-        manifest = read_manifest(text, name)
-    except TextError as error:
-        return Sources(path.resolve().name, {}, (name, text), problems=error.diagnostics, paths=paths)
-    _check_options(options, list(manifest.options), str(game))
-    files: dict[str, str] = {}
-    problems: list[Diagnostic] = []
-    chosen = [entry for option, entries in manifest.options.items() if option in options for entry in entries]
-    optional = {file for entries in manifest.options.values() for entry in entries for file in _find(path, entry, [])}
-    for entry in (*manifest.rules, *chosen):
-        for file in _find(path, entry, problems):
-            # A wildcard in the main list must not switch an option on.
-            if entry in chosen or "*" not in entry.pattern or file not in optional:
-                shown_as = (shown / file.relative_to(path.resolve())).as_posix()
-                files[shown_as] = read(file, shown_as)
-    title = manifest.title or path.resolve().name
-    return Sources(title, files, (name, text), tuple(manifest.options), tuple(problems), paths)
+    if path.is_dir():
+        return reader.folder(path, shown, options, str(game))
+    _check_options(options, [], str(game))
+    name, suffix = shown.as_posix(), path.suffix.lower()
+    if suffix in _OTHER_SHEETS or (suffix in SUFFIXES and not (suffix == ".txt" and _RULES.search(reader.text(path)))):
+        return reader.sheet(path, name)
+    reader.files[name] = reader.text(path, name)
+    return reader.sources(path.stem, ())
+
+
+class _Reader:
+    def __init__(self, unsaved: Mapping[Path, str]) -> None:
+        self.unsaved = unsaved
+        self.files: dict[str, str] = {}
+        self.paths: dict[str, Path] = {}
+        self.tables: list[Table] = []
+        self.problems: list[Diagnostic] = []
+        self.unnamed: dict[tuple[str, ...], str] = {}
+
+    def text(self, file: Path, name: str = "", encoding: str | None = None) -> str:
+        path = file.resolve()
+        self.paths |= {name: path} if name else {}
+        return self.unsaved[path] if path in self.unsaved else read_text(file, encoding)
+
+    def sources(self, title: str, use: Sequence[Listed]) -> Sources:
+        wanted = [*use, *(each for name, text in self.files.items() for each in used_in(text, name))]
+        libraries = {}
+        for path in find_libraries(wanted, self.problems):
+            name = f"libraries/{path.name}"
+            name = f"rulewright/{name}" if name in self.paths else name
+            libraries[name] = self.text(path, name)
+        return Sources(
+            title,
+            libraries | self.files,
+            problems=tuple(self.problems),
+            paths=self.paths,
+            tables=tuple(self.tables),
+            libraries=tuple(libraries),
+        )
+
+    def table(self, file: Path, name: str, settings: Settings) -> None:
+        from .tables.reading import read_tables
+
+        if file.suffix.lower() not in SUFFIXES:
+            raise RulewrightError(f"{name} is in a format that cannot be read. Save it as XLSX, ODS or CSV.")
+        self.paths[name] = file.resolve()
+        content = _read_bytes(file) if file.suffix.lower() in WORKBOOKS else self.text(file, name, settings.encoding)
+        try:
+            self.tables += read_tables(content, name, settings, self.unnamed, self.problems)
+        except TextError as error:
+            self.problems += error.diagnostics
+
+    def sheet(self, path: Path, name: str) -> Sources:
+        from .tables.starter import with_vocabulary
+
+        self.table(path, name, Settings())
+        found = self.sources(path.stem, [Listed(each, NOWHERE) for each in library_names()])
+        tables, words = with_vocabulary(found.tables, found.files.values())
+        return replace(found, files=found.files | {GUESSED: words}, tables=tuple(tables))
+
+    def folder(self, path: Path, shown: Path, options: Sequence[str], game: str) -> Sources:
+        name, root = (shown / MANIFEST).as_posix(), path.resolve()
+        text = self.text(path / MANIFEST, name)
+        try:
+            manifest = read_manifest(text, name)
+        except TextError as error:
+            return Sources(root.name, {}, (name, text), problems=error.diagnostics, paths=self.paths)
+        _check_options(options, list(manifest.options), game)
+        chosen = [contents for option, contents in manifest.options.items() if option in options]
+        extras = (entry for each in manifest.options.values() for entry in (*each.rules, *(c[0] for c in each.cards)))
+        optional = {file for entry in extras for file in _find(path, entry, [])} | {root / MANIFEST}
+
+        def found(entry: Listed, contents: Contents) -> Iterator[tuple[Path, str]]:
+            for file in _find(path, entry, self.problems):
+                # A wildcard in the main list must not switch an option on.
+                if contents is not manifest.main or "*" not in entry.pattern or file not in optional:
+                    yield file, (shown / file.relative_to(root)).as_posix()
+
+        for contents in (manifest.main, *chosen):
+            for entry in contents.rules:
+                for file, shown_as in found(entry, contents):
+                    if file.suffix.lower() in SUFFIXES and file.suffix.lower() != ".txt":
+                        message = f"'{entry.pattern}' is a table, not a file of rules."
+                        self.problems.append(Diagnostic("schema", message, entry.span, "List it under 'cards:'."))
+                    else:
+                        self.files[shown_as] = self.text(file, shown_as)
+            for entry, settings in contents.cards:
+                for file, shown_as in found(entry, contents):
+                    self.listed_table(file, shown_as, entry, settings)
+        use = [entry for contents in (manifest.main, *chosen) for entry in contents.use]
+        return replace(
+            self.sources(manifest.title or root.name, use), manifest=(name, text), options=(*manifest.options,)
+        )
+
+    def listed_table(self, file: Path, name: str, entry: Listed, settings: Settings) -> None:
+        """A file may be listed once for each of its tabs, but no row may be read twice."""
+        earlier = [table for table in self.tables if table.file == name and table.rows]
+        if earlier and "*" in entry.pattern:
+            return
+        start = len(self.tables)
+        self.table(file, name, settings)
+        if {table.tab for table in earlier} & {table.tab for table in self.tables[start:] if table.rows}:
+            del self.tables[start:]
+            hint = "List it once, or give each item its own 'tab:'."
+            self.problems.append(Diagnostic("schema", f"'{entry.pattern}' is listed twice.", entry.span, hint))
 
 
 def _locate(game: str | Path) -> tuple[Path, Path]:
@@ -129,14 +223,14 @@ def _find(folder: Path, entry: Listed, problems: list[Diagnostic]) -> list[Path]
     try:
         found = [] if outside else sorted(root.glob(pattern)) if "*" in pattern else [root / pattern]
         files = [file.resolve() for file in found if file.is_file()]
-    except (OSError, ValueError):
+    except (OSError, ValueError, RuntimeError):
         files = []
     if outside or not all(file.is_relative_to(root) for file in files):
         message = f"'{entry.pattern}' leads outside the game's folder."
         problems.append(Diagnostic("schema", message, entry.span, "Move the file into the folder."))
         return []
     if not files:
-        close = difflib.get_close_matches(pattern, [file.name for file in root.glob("*.rules")], 1)
+        close = difflib.get_close_matches(pattern, [file.name for file in root.glob("*.*")], 1)
         hint = f"Did you mean '{close[0]}'?" if close else "Paths start from the manifest's folder."
         problems.append(Diagnostic("schema", f"There is no file '{entry.pattern}'.", entry.span, hint))
     return files

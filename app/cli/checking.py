@@ -36,6 +36,7 @@ def check(
     save: Annotated[
         str | None, flag("--save-witnesses", "FILE", "Write the witnesses to a new file, as rulings.")
     ] = None,
+    watch: Annotated[bool, typer.Option("--watch", help="Check again whenever the game changes.")] = False,
     options: Options = None,
     output: Annotated[CheckFormat, typer.Option("--format", help="How to write the report.")] = CheckFormat.TEXT,
 ) -> Work:
@@ -43,7 +44,18 @@ def check(
 
     CODES are codes such as order-conflict, or the groups errors, conflicts and flow, with commas between.
     """
-    return lambda: commands.check(game, options or (), output.value, select or None, ignore or (), save)
+
+    def once() -> int:
+        return commands.check(game, options or (), output.value, select or None, ignore or (), save)
+
+    def again() -> int:
+        from ..changes.watching import watch as on_change
+
+        return on_change(game, options or (), once, output is CheckFormat.JSON)
+
+    if watch and save is not None:
+        raise typer.BadParameter("--save-witnesses writes its file once, so it cannot go with --watch.")
+    return again if watch else once
 
 
 @app.command()

@@ -28,11 +28,11 @@ def test_the_schema_is_itself_valid():
 def test_files_and_options_are_read_with_their_places():
     found = read("title: Harbour\nrules:\n  - a.rules\n  - b.rules\noptions:\n  hard: {rules: [c.rules]}")
     assert found.title == "Harbour"
-    assert [(each.pattern, each.span.line, each.span.column) for each in found.rules] == [
+    assert [(each.pattern, each.span.line, each.span.column) for each in found.main.rules] == [
         ("a.rules", 3, 5),
         ("b.rules", 4, 5),
     ]
-    assert [each.pattern for each in found.options["hard"]] == ["c.rules"]
+    assert [each.pattern for each in found.options["hard"].rules] == ["c.rules"]
 
 
 @pytest.mark.parametrize("word", ["1830", "no", "null", "1.10", "2020-01-01"])
@@ -59,12 +59,12 @@ WRONG = {
     "option with no rules": ("rules: [a.rules]\noptions:\n  hard: {description: x}", "schema", 3, "options.hard"),
     "option as a list": ("rules: [a.rules]\noptions:\n  hard: [b.rules]", "schema", 3, "options.hard"),
     "unclosed list": ("rules: [a.rules", "syntax", 1, "YAML"),
-    "tab": ("rules:\n\t- a.rules", "syntax", 2, "spaces"),
+    "tabs and spaces": ("rules:\n\t- a.rules\n  - b.rules", "syntax", 2, "spaces"),
     "bare wildcard": ("title: x\nrules: [*.rules]", "syntax", 2, "*"),
     "colon in a title": ("title: Harbour: Dawn\nrules: [a.rules]", "syntax", 1, "colon"),
     "two documents": ("rules: [a.rules]\n---\nrules: [b.rules]", "syntax", 2, "YAML"),
     "control character": ("rules: [a\x07.rules]", "syntax", 1, "YAML"),
-    "alias within itself": ("rules: &x [*x]", "limit", 1, "aliases"),
+    "alias within itself": ("rules: &x [*x]", "syntax", 1, "alias"),
 }
 
 

@@ -1,0 +1,1 @@
+"""Card tables: from the bytes of a spreadsheet to rows that the compiler can declare as cards."""

@@ -1,0 +1,160 @@
+"""What a manifest says about a card table, and what is read from one."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from .. import limits
+from ..diagnostics import Diagnostic, Span, problem
+from .values import readings, without_unit
+
+DELIMITED, WORKBOOKS, RECORDS = (".csv", ".tsv", ".tab", ".txt"), (".xlsx", ".xlsm", ".ods"), (".yaml", ".yml", ".json")
+SUFFIXES = (*DELIMITED, *WORKBOOKS, *RECORDS)
+NONE = "none"
+# The kind of a row that gives none.
+CARD = "card"
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The keys of an item of `cards:`. Whatever is None is guessed."""
+
+    tab: tuple[str, ...] | None = None
+    header: str | None = None
+    name: str | None = None
+    kind: tuple[str, ...] | None = None
+    copies: str | None = None
+    numbers: dict[str, str] | None = None
+    text: tuple[str, ...] | None = None
+    values: dict[str, str] = field(default_factory=dict)
+    skip: tuple[str, ...] = ()
+    keep: tuple[str, ...] = ()
+    newlines: str | None = None
+    extra: str | None = None
+    decimal: str | None = None
+    delimiter: str | None = None
+    encoding: str | None = None
+    # Where each key is written.
+    spans: dict[str, Span] = field(default_factory=dict)
+
+
+class Record(NamedTuple):
+    """A row as the file has it. For YAML and JSON, `number` is the line where it starts and `lines` each field's."""
+
+    number: int
+    fields: list[str]
+    lines: tuple[int, ...] = ()
+
+
+@dataclass
+class Grid:
+    """A file or a tab, before anything is known of its meaning. YAML and JSON have `keys` in place of a header."""
+
+    tab: str
+    records: list[Record]
+    keys: list[str] | None = None
+    delimiter: str = ""
+    hidden: bool = False
+
+
+class Cell(NamedTuple):
+    """A cell without its markup, or one line of a cell of rules text.
+
+    Spans in a table count columns as if a row's cells were written out on one line, so that each word has its own.
+    `line` is the row that the designer sees (in YAML and JSON, the line), and `address` is such as "D12".
+    """
+
+    text: str
+    heading: str
+    span: Span
+    line: int
+    address: str = ""
+
+
+@dataclass(frozen=True)
+class Row:
+    """A card. `fields` are its cells that are not its name, kinds, copies or text, by heading.
+
+    `faults` are in how the row is laid out, and `doubts` in how its text is broken into lines.
+    """
+
+    name: Cell
+    kinds: tuple[Cell, ...]
+    copies: Cell | None
+    fields: dict[str, Cell]
+    text: tuple[Cell, ...]
+    faults: tuple[Diagnostic, ...] = ()
+    doubts: tuple[Diagnostic, ...] = ()
+
+    @property
+    def printed(self) -> str:
+        return "\n".join(cell.text for cell in self.text)
+
+    @property
+    def cells(self) -> tuple[Cell, ...]:
+        """In the order of their spans."""
+        return (self.name, *self.kinds, *filter(None, [self.copies]), *self.fields.values(), *self.text)
+
+
+class Skipped(NamedTuple):
+    row: int
+    why: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Table:
+    """The cards under one row of headings. `label` is the file of their spans: it names the tab if there are several.
+
+    `settings` has the columns filled in, but for `numbers`, which wait for the game's kinds: `spare` are the
+    headings that are left for them, and `numeric` those that seem to hold numbers. `remarks` say what was guessed,
+    where the guess might be wrong.
+    """
+
+    file: str
+    tab: str
+    label: str
+    settings: Settings
+    headings: tuple[str, ...] = ()
+    spare: tuple[str, ...] = ()
+    numeric: tuple[str, ...] = ()
+    rows: tuple[Row, ...] = ()
+    skipped: tuple[Skipped, ...] = ()
+    remarks: tuple[str, ...] = ()
+    delimiter: str = ""
+
+    @property
+    def stated_kinds(self) -> tuple[str, ...]:
+        """The kinds that the settings give every row."""
+        return tuple(each for each in self.settings.kind or () if each not in self.headings)
+
+    def readings(self, cell: Cell) -> list[str]:
+        """Each number that a cell could be."""
+        text = without_unit(cell.text) if cell.heading in self.numeric else cell.text
+        # Semicolons are written between fields where the comma marks fractions.
+        is_grouped = "," in text and "." not in text and self.delimiter != ";"
+        return readings(text, self.settings.decimal or ("point" if is_grouped else None)) or readings(
+            text, self.settings.decimal
+        )
+
+
+def letter(index: int) -> str:
+    """A column's name in a spreadsheet, counting from 0."""
+    return (letter(index // 26 - 1) if index >= 26 else "") + chr(ord("A") + index % 26)
+
+
+def at_row(file: str, row: int = 1) -> Span:
+    """A place in a table that is in no card's cell."""
+    return Span(file, row, 0, 0)
+
+
+def check_size(rows: int, columns: int, span: Span) -> None:
+    for size, most, what in (
+        (rows, limits.ROWS, "rows"),
+        (columns, limits.COLUMNS, "columns"),
+        (rows * columns, limits.CELLS, "cells"),
+    ):
+        if size > most:
+            hint = "Remove what lies far below or beside the cards, or split the table."
+            raise problem("limit", f"This table has over {most:,} {what}.", span, hint)

@@ -1,0 +1,88 @@
+"""The kinds and numbers that a sheet implies, written as rules: what a sheet is checked with before it has a game."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from ..words import NUMBER_WORDS, drop_s, stem, with_article
+from .model import CARD, Row, Table
+from .values import bare_heading, kinds_in
+
+_DECLARED = re.compile(r"^ *(kind|number|counter|status|zone|link|define|period) ([\w -]+?)(?: is |[,:=]| =|$)", re.M)
+_SYNONYMS = re.compile(r"^ +([\w ,]+) means (\w+)$", re.MULTILINE)
+# Words that would be read as part of the declaration, or that would take the place of core English.
+_RESERVED = {"a", "an", "the", "be", "is", "and", "or", "of", "to", "you", "it", "this", "that", "each", "all", "any"}
+_RESERVED |= {"no", "not", "other", "another", "random", "thing", "game", "if", "when", "top", "bottom", *NUMBER_WORDS}
+_DEFAULT_TAB = re.compile(r"(sheet|tab|table|tabelle|feuil|hoja|page|data|cards?|main|master|all)\W*\d*", re.IGNORECASE)
+
+
+def _key(name: str) -> tuple[str, ...]:
+    return tuple(map(stem, name.split()))
+
+
+def _is_name(name: str) -> bool:
+    words = name.split()
+    is_plain = all(re.fullmatch(r"[^\W\d_]\w*(-[^\W\d_]\w*)*", each) for each in words) and 0 < len(words) < 6
+    return is_plain and _RESERVED.isdisjoint(words) and not re.search(r"\b(non-|d\d)", name)
+
+
+def _singular(name: str) -> str:
+    *most, last = name.split() or [""]
+    return " ".join([*most, drop_s(last) if stem(drop_s(last)) == stem(last) else last])
+
+
+def with_vocabulary(tables: Sequence[Table], libraries: Iterable[str]) -> tuple[list[Table], str]:
+    """The tables with their kinds and numbers settled, and the declarations that they then need."""
+    text = "\n".join(libraries)
+    declared = {_key(name): sort for sort, name in _DECLARED.findall(text)}
+    synonyms = {_key(word): meant for words, meant in _SYNONYMS.findall(text) for word in words.split(",")}
+    has_tabs = len({table.tab for table in tables if table.rows}) > 1
+    tables = [_with_tab(table) if has_tabs else table for table in tables]
+    kinds: dict[tuple[str, ...], str] = {}
+    for table in tables:
+        for name in dict.fromkeys(name.lower() for row in table.rows for name in _kinds_of(row, table)):
+            name = _singular(name.removesuffix(" cards").removesuffix(" card"))
+            if _is_name(name) and declared.get(_key(name), "define") == "define":
+                kinds.setdefault(_key(name), name)
+    blanks: dict[str, bool] = {}
+    spelt: dict[tuple[str, ...], str] = {}
+    for at, table in enumerate(tables):
+        numbers: dict[str, str] = {}
+        for heading in table.numeric:
+            name = bare_heading(heading)
+            name = synonyms.get(_key(name), name)
+            if declared.get(_key(name), "number") != "number" or _key(name) in kinds or name in ("draw", "gain"):
+                name = f"printed {name}"
+            name = spelt.setdefault(_key(name), name)
+            if _is_name(re.sub(r" \d+$", "", name)) and name not in numbers:
+                numbers[name] = heading
+                if _key(name) not in declared:
+                    blanks[name] = blanks.get(name, False) or any(not row.fields[heading].text for row in table.rows)
+        tables[at] = replace(table, settings=replace(table.settings, numbers=numbers))
+    return tables, "".join(f"{line}\n" for line in _lines(kinds, blanks))
+
+
+def _with_tab(table: Table) -> Table:
+    """Where cards are sorted into tabs and have no column of kinds, the tabs are their kinds."""
+    name = _singular(table.tab.strip().lower().removesuffix(" cards"))
+    if table.settings.kind or _DEFAULT_TAB.fullmatch(table.tab) or not _is_name(name) or not table.rows:
+        return table
+    return replace(table, settings=replace(table.settings, kind=(name,)))
+
+
+def _kinds_of(row: Row, table: Table) -> list[str]:
+    return [*table.stated_kinds, *(name for cell in row.kinds for name in kinds_in(cell.text))]
+
+
+def _lines(kinds: dict[tuple[str, ...], str], blanks: dict[str, bool]) -> Iterator[str]:
+    for key, name in kinds.items():
+        # A "rare relic" is one of the relics, if there are any.
+        parents = [kinds[(word,)] for word in dict.fromkeys(key) if key[1:] and (word,) in kinds] or [CARD]
+        yield f"kind {name} is {' and '.join(map(with_article, parents))}"
+    if blanks:
+        yield from [""] * bool(kinds)
+        yield f"extend kind {CARD}:"
+    for name, is_blank in blanks.items():
+        yield f"    number {name}" + ' = gap: "blank in the sheet"' * is_blank

@@ -1,0 +1,62 @@
+"""XLSX and ODS files, read by calamine once a survey has shown that it is safe to."""
+
+from __future__ import annotations
+
+import datetime
+import io
+from decimal import Decimal
+from xml.parsers.expat import ExpatError
+
+from ..diagnostics import RulewrightError, TextError
+from .model import Grid, Record
+from .survey import survey
+
+
+def read_workbook(data: bytes, file: str) -> list[Grid]:
+    from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+    try:
+        unread = survey(data, file)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        tabs = [tab for tab in book.sheets_metadata if tab.typ == SheetTypeEnum.WorkSheet and tab.name in unread]
+        sheets = [book.get_sheet_by_name(tab.name) for tab in tabs]
+        values = [sheet.to_python(skip_empty_area=False) for sheet in sheets]
+        merges = [sheet.merged_cell_ranges or [] for sheet in sheets]
+    except (TextError, KeyboardInterrupt, SystemExit):
+        raise
+    # A panic in calamine is no Exception, and a damaged archive can fail in a dozen ways.
+    except BaseException as error:
+        why = "its XML is damaged" if isinstance(error, ExpatError) else "it is damaged, locked or of another format"
+        advice = "Open it in a spreadsheet program, and save it as XLSX, ODS or CSV with no password."
+        raise RulewrightError(f"{file} cannot be read as a workbook: {why}. {advice}") from None
+    grids = []
+    for tab, cells, merged in zip(tabs, values, merges, strict=True):
+        rows = [[_text(value) for value in row] for row in cells]
+        for (row, column), text in unread[tab.name].cells.items():
+            rows += [[] for _ in range(row + 1 - len(rows))]
+            rows[row] += [""] * (column + 1 - len(rows[row]))
+            rows[row][column] = text
+        _fill_down(rows, [*((top, bottom, left) for (top, left), (bottom, _) in merged), *unread[tab.name].merged])
+        records = [Record(number, row) for number, row in enumerate(rows, 1)]
+        grids.append(Grid(tab.name, records, hidden=tab.visible != SheetVisibleEnum.Visible))
+    return grids
+
+
+def _fill_down(rows: list[list[str]], merged: list[tuple[int, int, int]]) -> None:
+    """A cell that is merged over several rows belongs to each of them."""
+    reached: dict[int, int] = {}
+    for top, bottom, column in sorted(merged):
+        if top > reached.get(column, -1) and rows[top:] and rows[top][column:]:
+            reached[column] = bottom
+            for row in rows[top + 1 : bottom + 1]:
+                if row[column:] and any(row):
+                    row[column] = rows[top][column]
+
+
+def _text(value: object) -> str:
+    if isinstance(value, float):
+        # Spreadsheets show 15 digits, which hides the error of binary fractions.
+        return format(Decimal(f"{value:.15g}"), "f")
+    if isinstance(value, bool):
+        return str(value).upper()
+    return value.isoformat() if isinstance(value, datetime.date | datetime.time) else str(value)
