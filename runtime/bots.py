@@ -109,6 +109,11 @@ class Bots(Pilot):
             )
         return at_random(decision, self._chance if decision.kind == "chance" else self._luck)
 
+    def shuffled(self, things: Items) -> Items:
+        order = [*things]
+        self._chance.shuffle(order)
+        return tuple(order)
+
     def wants_to_act(self, run: Run, subject: Items, span: Span) -> bool | None:
         """A policy stops when it has no legal line. A random bot stops half the time."""
         policy = self.policy_of(run, subject)
@@ -124,7 +129,7 @@ class Bots(Pilot):
 
     def _legal_move(self, run: Run, subject: Items, span: Span, policy: Policy) -> Event | None:
         return self._think(
-            policy, Search(run, subject[:1], span, self._luck, lambda move: not refusal(run, move), True)
+            policy, Search(run, subject[:1], span, self._luck, lambda move: not refusal(run, move, why=False), True)
         )
 
     def _think(self, policy: Policy, search: Search) -> Event | None:

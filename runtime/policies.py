@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import filterfalse
 from random import Random
 from typing import Any, NamedTuple
 
@@ -15,7 +16,7 @@ from ..dsl.diagnostics import Span
 from .actions import action_event, conceivable_actions
 from .attributes import whole
 from .decisions import StoppedError
-from .likeness import alike
+from .likeness import twins
 from .machine import Machine
 from .picks import MOST_OPTIONS
 from .run import Run
@@ -133,19 +134,13 @@ class _Reader:
 
         def line(search: Search, env: Env) -> Event | None:
             things = candidates(search.run, env)
-            untried = {thing: [thing] for thing in things} if not search.skip_alike else None
-            for thing in _shuffled(things, search.luck):
-                if untried is not None and thing not in untried:
-                    continue
+            while things:
+                thing = things[search.luck.randrange(len(things)) if len(things) > 1 else 0]
                 if move := rest(search, {**env, var: (thing,)}):
                     return move
-                if untried is None:
-                    search.run.singled.update(name for value in env.values() if type(value) is tuple for name in value)
-                    untried = {each: group for group in alike(search.run, things) for each in group}
-                for each in untried[thing]:
-                    del untried[each]
-                if not untried:
-                    break
+                chosen = {each for value in env.values() if type(value) is tuple for each in value}
+                tried = twins(search.run, thing) - chosen if search.skip_alike and thing not in chosen else {thing}
+                things = [*filterfalse(tried.__contains__, things)]
             return None
 
         return line
