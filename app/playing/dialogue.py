@@ -31,12 +31,11 @@ def _tell(page: Page, news: Sequence[TraceStep]) -> None:
 
 
 def _offered(position: Position) -> dict[int, str]:
-    """The options that are part of some legal answer, by index."""
+    """The distinct options that are part of some legal answer, by index."""
     assert position.decision
-    limits = position.decision.limits
-    usable = None if position.allowed is None else {at for answer in position.allowed for at in answer}
-    options = enumerate(labels(position.decision))
-    return {at: label for at, label in options if (usable is None or at in usable) and (not limits or limits[at])}
+    limits, options = position.decision.limits, labels(position.decision)
+    usable = range(len(options)) if position.allowed is None else {at for answer in position.allowed for at in answer}
+    return {at: options[at] for at in sorted(usable) if at not in position.repeats and (not limits or limits[at])}
 
 
 def _numbered(position: Position) -> dict[str, int]:
@@ -84,9 +83,11 @@ def _ending(position: Position) -> str:
     return f"The game is over: {'; '.join(results) or 'nobody wins'}."
 
 
-def _show(page: Page, position: Position) -> None:
+def _show(page: Page, position: Position, before: Position | None = None) -> None:
+    """The state is not said again if it is as it was `before`."""
+    lines = state_lines(position.run)
     page.gap()
-    for line in state_lines(position.run):
+    for line in () if before and state_lines(before.run) == lines else lines:
         page.say(line)
     page.gap()
     if position.decision:
@@ -95,11 +96,11 @@ def _show(page: Page, position: Position) -> None:
         page.say((_ending(position), "bold"), " You can undo, save FILE or quit.")
 
 
-def _option(text: str, position: Position) -> int:
+def _option(text: str, position: Position, decision: Decision) -> int:
     offered, numbered, words = _offered(position), _numbered(position), text.casefold().split()
     if text in numbered:
         return numbered[text]
-    exact = [at for at, label in offered.items() if label.casefold().split() == words]
+    exact = [at for at, label in enumerate(labels(decision)) if label.casefold().split() == words]
     is_worded = any(not word.lstrip("-").isdecimal() for word in words)
     near = [at for at, label in offered.items() if is_worded and all(word in label.casefold() for word in words)]
     if len(exact or near) == 1:
@@ -116,11 +117,11 @@ def _answer(text: str, position: Position) -> Answer:
     if text.casefold() == "none" and not decision.least:
         answer: Answer = ()
     elif decision.most == 1:
-        answer = (_option(text, position),)
+        answer = (_option(text, position, decision),)
     else:
         are_numbers = all(each in _numbered(position) for each in text.replace(",", " ").split())
         pieces = text.replace(",", " ").split() if are_numbers else text.split(",")
-        answer = tuple(sorted(_option(each.strip(), position) for each in pieces))
+        answer = tuple(sorted(_option(each.strip(), position, decision) for each in pieces))
     if not is_answer(decision, answer, None):
         raise RulewrightError(f"That is too many or too few.{_how_many(decision)}")
     if not is_answer(decision, answer, position.allowed):
@@ -128,11 +129,11 @@ def _answer(text: str, position: Position) -> Answer:
     return answer
 
 
-def _show_news(page: Page, position: Position) -> None:
+def _show_news(page: Page, position: Position, before: Position | None = None) -> None:
     if len(position.news) > _MOST_NEWS:
         page.say((f"({len(position.news) - _MOST_NEWS:,} earlier steps: type 'log' to see them)", "dim"), lead="  ")
     _tell(page, position.news[-_MOST_NEWS:])
-    _show(page, position)
+    _show(page, position, before)
 
 
 def _obey(text: str, page: Page, game: LoadedGame, sitting: Sitting) -> None:
@@ -151,8 +152,9 @@ def _obey(text: str, page: Page, game: LoadedGame, sitting: Sitting) -> None:
     elif text.lower() in ("help", "?"):
         page.say(_HELP)
     elif text:
-        sitting.answer(_answer(text, sitting.now))
-        _show_news(page, sitting.now)
+        before = sitting.now
+        sitting.answer(_answer(text, before))
+        _show_news(page, sitting.now, before)
 
 
 def _read_line() -> str | None:

@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import hashlib
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
-from ...compiler.program import LOST, THE_GAME, WON
+from ...compiler.blocks import Entry
+from ...compiler.program import LOST, THE_GAME, WON, Block, Ruling
+from ...compiler.rulings import compile_ruling
 from ...dsl.diagnostics import RulewrightError
+from ...dsl.parser import parse
 from ...dsl.words import add_s, ends_in_s
 from ...runtime.run import Run
 from ...runtime.situations import title, value_fact
@@ -46,6 +49,12 @@ def _facts(run: Run) -> Iterator[str]:
                 yield f"There {'is' if copies == 1 else 'are'} exactly {copies} {name} in {place}."
 
 
+def _compiled(game: LoadedGame, lines: Sequence[str]) -> Ruling:
+    parsed = parse("\n".join(lines) + "\n", _FILE)
+    block = Block("ruling", _FILE, parsed[0].span, lines=tuple(parsed))
+    return compile_ruling(Entry(block, (), list(parsed)), game.compiled.words)
+
+
 def as_ruling(game: LoadedGame, position: Position, seed: int) -> str:
     """A fact that cannot be said, as of a thing with a very odd name, is left out."""
     if position.stopped and position.stopped.status not in _STOPS:
@@ -56,9 +65,9 @@ def as_ruling(game: LoadedGame, position: Position, seed: int) -> str:
         checks = [f"stops: {_STOPS[position.stopped.status]}"]
     else:
         facts = (f"then: {fact[0].upper()}{fact[1:]}" for fact in _facts(position.run))
-        checks = [each for each in facts if not game.compiled.question(f"playing:\n{each}\n", _FILE).errors]
+        checks = [each for each in facts if not _compiled(game, ["playing:", each]).errors]
     lines = ["playing:", *(f"    {each}" for each in position.moves), *checks]
-    result = run_ruling(game.compiled.question("\n".join(lines) + "\n", _FILE), game.machine)
+    result = run_ruling(_compiled(game, lines), game.machine)
     if result.status != "passed":
         raise RulewrightError(f"This game cannot be written as a ruling that passes. {result.reason}")
     name = hashlib.sha256("\n".join(lines).encode(errors="backslashreplace")).hexdigest()[:6]

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from random import Random
 from typing import NamedTuple
 
+from ...runtime.actions import legal_actions
 from ...runtime.bots import Bots, at_random
 from ...runtime.decisions import Answer, Decision, StoppedError, UndecidedError
 from ...runtime.explore import give
+from ...runtime.likeness import twins
 from ...runtime.machine import Machine
+from ...runtime.narration import event_text
 from ...runtime.playout import new_game
 from ...runtime.records import STEPS_PER_GAME, next_decision, written
 from ...runtime.run import Run, TraceStep
@@ -27,6 +30,8 @@ class Position(NamedTuple):
     stopped: StoppedError | None
     moves: tuple[str, ...]
     news: Sequence[TraceStep]
+    # Options that only repeat an earlier one with another copy of a card.
+    repeats: frozenset[int] = frozenset()
 
 
 class Sitting:
@@ -66,9 +71,23 @@ class Sitting:
                 elif decision and bots and _is_for_a_bot(run, decision, bots):
                     given = decision, _bots_answer(run, decision, allowed, bots, luck)
                 else:
-                    return Position(run, decision, allowed, None, tuple(moves), run.trace)
+                    return Position(run, decision, allowed, None, tuple(moves), run.trace, _repeats(run, decision))
         except StoppedError as error:
             return Position(run, None, None, error, tuple(moves), run.trace)
+
+
+def _repeats(run: Run, decision: Decision | None) -> frozenset[int]:
+    if decision is None or decision.what != "an action":
+        return frozenset()
+    twin, firsts = run.copy(), dict[Hashable, str]()
+    repeated = set[str]()
+    for action in legal_actions(twin, decision.chooser[0], decision.span):
+        things = [each for value in action.args if type(value) is tuple for each in value]
+        sorts = tuple((twins(twin, each), things.index(each)) for each in things)
+        numbers, text = tuple(each for each in action.args if type(each) is not tuple), event_text(twin, action)
+        if firsts.setdefault((action.routine, sorts, numbers), text) != text:
+            repeated.add(text)
+    return frozenset(at for at, option in enumerate(decision.options) if option in repeated)
 
 
 def _is_for_a_bot(run: Run, decision: Decision, bots: Bots) -> bool:
