@@ -39,8 +39,10 @@ def next_decision(run: Run) -> tuple[Decision, list[Answer] | None] | None:
             raise StoppedError("gap", f"{error.reason}, and the rules do not say what then", error.span) from None
         except RecursionError:
             raise StoppedError("budget", "a value depends on too long a chain of others") from None
-        if decision is None or decision.kind != "choice" or not run.context.guard:
-            return decision and (decision, None)
+        if decision is None:
+            return None
+        if decision.kind != "choice" or not run.context.guard:
+            return decision, None
         try:
             viable = [each for each in islice(decision.answers(), MOST_OPTIONS) if run.viable(decision, each)]
         except UndecidedError as undecided:

@@ -6,9 +6,11 @@ import contextlib
 import io
 import sys
 from collections.abc import Sequence
+from itertools import groupby
 
 from ...compiler.program import LOST, THE_GAME, WON
 from ...dsl.diagnostics import RulewrightError
+from ...dsl.words import listed
 from ...runtime.decisions import Answer, Decision
 from ...runtime.narration import sentence, who
 from ...runtime.playout import why_stopped
@@ -22,12 +24,18 @@ from .sitting import Position, Sitting
 from .state import state_lines
 
 _HELP = "Type an option's number or some of its words; or undo, state, log, save FILE, help or quit."
-_MOST_NEWS, _MOST_OPTIONS = 40, 200
+_MOST_NEWS, _MOST_OPTIONS = 60, 200
+_MOVES = " moves from "
 
 
-def _tell(page: Page, news: Sequence[TraceStep]) -> None:
-    for step in news:
-        page.say(step.text, lead="  ")
+def _told(steps: Sequence[TraceStep]) -> list[str]:
+    """Things that move together are told in one sentence."""
+    lines = []
+    for (_, way), group in groupby(steps, lambda step: (step.span, step.text.partition(_MOVES)[2])):
+        texts = [step.text for step in group]
+        together = f"{listed(text.partition(_MOVES)[0] for text in texts)} move from {way}"
+        lines += [together] if way and texts[1:] else texts
+    return lines
 
 
 def _offered(position: Position) -> dict[int, str]:
@@ -130,9 +138,11 @@ def _answer(text: str, position: Position) -> Answer:
 
 
 def _show_news(page: Page, position: Position, before: Position | None = None) -> None:
-    if len(position.news) > _MOST_NEWS:
-        page.say((f"({len(position.news) - _MOST_NEWS:,} earlier steps: type 'log' to see them)", "dim"), lead="  ")
-    _tell(page, position.news[-_MOST_NEWS:])
+    news = _told(position.news)
+    if len(news) > _MOST_NEWS:
+        page.say((f"({len(news) - _MOST_NEWS:,} earlier steps: type 'log' to see them)", "dim"), lead="  ")
+    for line in news[-_MOST_NEWS:]:
+        page.say(line, lead="  ")
     _show(page, position, before)
 
 
@@ -148,7 +158,8 @@ def _obey(text: str, page: Page, game: LoadedGame, sitting: Sitting) -> None:
     elif text.lower() == "state":
         _show(page, sitting.now)
     elif text.lower() == "log":
-        _tell(page, sitting.history())
+        for line in _told(sitting.history()):
+            page.say(line, lead="  ")
     elif text.lower() in ("help", "?"):
         page.say(_HELP)
     elif text:
