@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import logging
 import multiprocessing
 import os
 import signal
@@ -99,8 +98,6 @@ def _connect(address: str) -> Any:
 
 
 def on_cluster(job: Job, games: int, address: str) -> Batches:
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)
-
     def need_workers() -> None:
         try:
             client.wait_for_workers(1, timeout=SECONDS_TO_CONNECT)

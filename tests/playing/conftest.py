@@ -18,7 +18,8 @@ def race(tmp_path):
     folder = tmp_path / "race"
     folder.mkdir()
     (folder / "game.yaml").write_text(
-        "title: Race\nrules: [race.rules]\noptions:\n  head-start: [head-start.rules]\n  idle: [idle.rules]\n"
+        "title: Race\nrules: [race.rules]\n"
+        "options:\n  head-start: {rules: [head-start.rules]}\n  idle: {rules: [idle.rules]}\n"
     )
     (folder / "race.rules").write_text(
         "kind player, 2 of them:\n    counter point\n"

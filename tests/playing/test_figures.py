@@ -1,5 +1,5 @@
-import random
-from collections import Counter
+from itertools import product
+from math import factorial, prod
 
 import pytest
 
@@ -25,12 +25,12 @@ def test_seats_that_win_together_count_as_one():
 
 @pytest.mark.parametrize("chances", [(0.3, 0.1, 0.05, 0.55), (0.45, 0.02, 0.02, 0.51), (0.05, 0.4, 0.2, 0.35)])
 def test_a_paired_interval_covers_the_true_difference_about_95_times_in_100(chances):
-    luck, covered = random.Random(1), 0
-    for _ in range(1000):
-        cells = Counter(luck.choices(range(4), chances, k=100))
-        low, high = paired_shares(*(cells[at] for at in range(4)))
-        covered += low <= chances[1] - chances[2] <= high
-    assert 930 <= covered <= 990
+    pairs, covered = 30, 0
+    for cells in ((*some, pairs - sum(some)) for some in product(range(pairs + 1), repeat=3) if sum(some) <= pairs):
+        low, high = paired_shares(*cells)
+        if low <= chances[1] - chances[2] <= high:
+            covered += factorial(pairs) * prod(p**n / factorial(n) for p, n in zip(chances, cells, strict=True))
+    assert 0.94 < covered < 0.995
 
 
 def test_pairing_narrows_an_interval_but_never_to_nothing():

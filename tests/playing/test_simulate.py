@@ -20,12 +20,17 @@ def game(write):
     return make
 
 
+def add_rules(race, text):
+    rules = Path(race, "race.rules")
+    rules.write_text(rules.read_text() + text)
+
+
 def simulated(path, games=20, **settings):
     return rulewright.load(path).simulate(games, **settings)
 
 
 def test_the_json_counts_every_game_and_every_players_turns(cli, race):
-    Path(race, "race.rules").open("a").write("policy Sure:\n    Sprint.\n")
+    add_rules(race, "policy Sure:\n    Sprint.\n")
     ran = cli("simulate", race, "--games", 10, "--seed", 3, "--format", "json")
     assert ran.status == 0
     wanted = {"games": 10, "results": {"Sure": 10}, "mean_turns": 5, "unsettled": [], "ok": True}
@@ -69,9 +74,8 @@ def test_a_card_is_credited_to_the_seat_that_used_it(game):
 
 
 def test_a_cant_that_only_takes_moves_away_has_fired(race):
-    Path(race, "race.rules").open("a").write(
-        "rule Sober:\n    Players can't gamble.\nrule Far:\n    As soon as a player has 9 or more points, that player loses.\n"
-    )
+    add_rules(race, "rule Sober:\n    Players can't gamble.\n")
+    add_rules(race, "rule Far:\n    As soon as a player has 9 or more points, that player loses.\n")
     assert simulated(race).never_fired == ("Far",)
 
 
