@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from ..compiler.checks.codes import CODES, CONFLICTS, ERRORS, FLOW, UNUSED_WAIVER, WARNINGS
 from ..compiler.checks.waivers import is_waived, read_waivers, unused_waivers
 from ..compiler.hints import did_you_mean
 from ..dsl.diagnostics import Diagnostic, RulewrightError
+from ..dsl.sources import GUESSED
 from .findings import to_findings
 from .results import CardCount, CheckReport
+from .tables import table_reports
+from .unknown_words import unknown_words
 
 if TYPE_CHECKING:
     from .loaded import LoadedGame
@@ -50,6 +53,30 @@ def _lint(game: LoadedGame, codes: set[str]) -> list[Diagnostic]:
     return []
 
 
+def _is_noise(finding: Diagnostic, game: LoadedGame) -> bool:
+    """A game need not use all that a library offers, and a sheet on its own has no flow to judge."""
+    if finding.code in FLOW and GUESSED in game.sources.files:
+        return True
+    is_shipped = [span.file in game.sources.libraries for span in (finding.span, *finding.related)]
+    if finding.code in ("never-used", "never-fires"):
+        return is_shipped[0]
+    if finding.code == "never-produced":
+        return all(is_shipped) and game.compiled.program.zones.keys().isdisjoint(finding.rules)
+    return finding.severity == "note" and all(is_shipped)
+
+
+def _proofread(game: LoadedGame, codes: set[str]) -> Iterator[Diagnostic]:
+    if "near-duplicate" in codes:
+        from ..compiler.checks.near_duplicate import near_duplicates
+
+        yield from near_duplicates(game.compiled.words, game.sources.tables)
+    if "text-mismatch" in codes:
+        from ..compiler.checks.text_mismatch import text_mismatches
+
+        yield from text_mismatches(game.sources.tables)
+    yield from filter(None, (each.warning() for each in game.compiled.overrides))
+
+
 def check(game: LoadedGame, codes: set[str]) -> CheckReport:
     program = game.compiled.program
     waivers, faulty = read_waivers(program)
@@ -57,7 +84,7 @@ def check(game: LoadedGame, codes: set[str]) -> CheckReport:
     unread = [block for block in program.blocks if not block.understood and block.sort not in _NEVER_CHECKED]
     # A waiver is judged only if its check runs, so asking about waivers alone runs the checks that they name.
     sought = {waiver.code for waiver in waivers} if codes == {UNUSED_WAIVER} else codes
-    found = _lint(game, sought)
+    found = [each for each in _lint(game, sought) if not _is_noise(each, game)] + [*_proofread(game, sought)]
     if UNUSED_WAIVER in codes:
         judged = [waiver for waiver in waivers if waiver.code in sought]
         found += [*unused_waivers(judged, found, {block.name for block in unread})]
@@ -65,10 +92,13 @@ def check(game: LoadedGame, codes: set[str]) -> CheckReport:
     found = sorted((each for each in found if each.code not in skipped), key=lambda e: (e.severity == "note", e.span))
     kept = [each for each in found if not is_waived(each, waivers)]
     cards = [block for block in program.blocks if block.sort == "card"]
+    rows = sum(len(table.rows) for table in game.sources.tables)
     return CheckReport(
-        CardCount(len(cards), sum(block.understood for block in cards)),
+        CardCount(len(cards), sum(block.understood for block in cards), rows, len(game.compiled.overrides)),
         to_findings([*errors, *kept], game.texts, program, game.sources.tables),
         waived=len(found) - len(kept),
         unchecked=tuple(block.title for block in (*unread, *(b for b in program.broken if b.sort == "manifest"))),
         skipped=skipped,
+        tables=table_reports(game.sources.tables, game.compiled.words),
+        unknown_words=unknown_words(game.compiled.words),
     )

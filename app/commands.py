@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import shlex
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -45,8 +46,16 @@ def _report(as_json: bool, data: object, show: Callable[[Page], None], warnings:
 
 
 def check(
-    name: str, options: Sequence[str], form: str, select: Sequence[str] | None, ignore: Sequence[str], save: str | None
+    name: str,
+    options: Sequence[str],
+    form: str,
+    select: Sequence[str] | None,
+    ignore: Sequence[str],
+    save: str | None,
+    every: bool,
 ) -> int:
+    from ..dsl.sources import GUESSED
+
     if save is not None:
         need_new(save)
     game = _load(name, options)
@@ -56,7 +65,8 @@ def check(
         save_new(save, "\n".join(witnesses))
 
     def show(page: Page) -> None:
-        show_check(page, title, report)
+        start = f"Next, 'rulewright init {shlex.quote(name)}' writes a game in which to set columns and declare words."
+        show_check(page, title, report, every, start if GUESSED in game.sources.files and report.cards.rows else "")
         if save is not None:
             saved = f"Saved {count(len(witnesses), 'ruling')} in {save}."
             page.say(saved if witnesses else f"There are no witnesses, so {save} was not written.")

@@ -13,6 +13,7 @@ from ..compiler.cache import compile_or_recall
 from ..dsl.diagnostics import Diagnostic, RulewrightError
 from ..dsl.parser import parse
 from ..dsl.sources import Sources, read_game
+from ..dsl.words import listed
 from .checking import check, chosen_codes
 from .findings import UncompiledError, to_findings, working_on
 from .matching import Finder
@@ -78,9 +79,11 @@ class LoadedGame:
     def warnings(self) -> tuple[str, ...]:
         """Other rulings are not compiled for this: their faults cannot bear on an answer."""
         errors = {(each.span, each.message) for each in self.compiled.program.diagnostics if each.severity == "error"}
+        stale = [each.name for each in self.compiled.overrides if each.is_stale]
+        told = (f"The printed text has changed under the override of {listed(stale)}.",) if stale else ()
         if not errors:
-            return self.emptiness()
-        return (f"The game's rules have {count(len(errors), 'compile error')}, which 'rulewright check' shows.",)
+            return (*self.emptiness(), *told)
+        return (f"The game's rules have {count(len(errors), 'compile error')}, which 'rulewright check' shows.", *told)
 
     def ask(self, question: str | None, parts: Sequence[Part]) -> Answer:
         if question is not None and parts:

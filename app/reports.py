@@ -4,18 +4,21 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 from rich.cells import cell_len
 
 from ..runtime.results import Outcome, RulingResult
 from .page import Page, Piece
-from .results import CheckReport, Finding, Location, RulingsReport
+from .results import CheckReport, Finding, Location, RulingsReport, UnknownWord
 from .wording import count
 
 _SEVERITIES = {"error": "bold red", "warning": "bold yellow", "note": "bold blue"}
 _STATUSES = {"passed": "green", "failed": "bold red", "inconclusive": "bold yellow", "not-executed": "dim"}
 # How many characters of a long line are shown before the marked words, of them, and after them.
 _BEFORE, _MARKED, _AFTER = 70, 120, 40
+# How many findings a game with tables shows in full, and then in a line each; and how many unknown words.
+_IN_FULL, _IN_A_LINE, _RANKED = 4, 8, 12
 
 
 def where(place: Location) -> str:
@@ -76,6 +79,7 @@ def _tally(report: CheckReport) -> str:
 
 def _coverage(report: CheckReport) -> str:
     cards = f"{report.cards.understood:,} of {count(report.cards.total, 'card')} understood"
+    cards += f" ({report.cards.overridden:,} by override)" * bool(report.cards.overridden)
     unread = f"{count(len(report.unchecked), 'block')} not understood, and so not checked"
     parts = [cards] * bool(report.cards.total) + [unread if report.unchecked else "no rules text left unread"]
     if report.skipped:
@@ -87,8 +91,64 @@ def check_summary(title: str, report: CheckReport) -> str:
     return f"{title}: {_tally(report)}; {_coverage(report)}."
 
 
-def show_check(page: Page, title: str, report: CheckReport) -> None:
-    show_findings(page, report.findings)
+def _first_of_each(findings: Sequence[Finding]) -> list[Finding]:
+    """In turns by code, so that none is crowded out. Errors outside the tables lead, as they may cause the rest."""
+    seen = Counter[str]()
+
+    def turn(finding: Finding) -> tuple[int, bool]:
+        seen[finding.code] += 1
+        is_outside = finding.severity == "error" and all(place.heading is None for place in finding.locations)
+        return -1 if is_outside else seen[finding.code], finding.severity == "note"
+
+    return sorted(findings, key=turn)
+
+
+def _show_briefly(page: Page, report: CheckReport) -> None:
+    """A sheet starts out with hundreds of faults, most of which the ranking of unknown words says better."""
+    ranked = {name for each in report.unknown_words for name in each.names}
+    is_ranked = [
+        each.code in ("unknown-word", "no-phrase") and ranked.issuperset(each.rules) for each in report.findings
+    ]
+    others = _first_of_each([each for each, told in zip(report.findings, is_ranked, strict=True) if not told])
+    show_findings(page, [replace(each, witness=None, locations=each.locations[:2]) for each in others[:_IN_FULL]])
+    for finding in sorted(others[_IN_FULL : _IN_FULL + _IN_A_LINE], key=lambda each: each.code):
+        at = "".join(f"  [{where(place)}]" for place in finding.locations[:1])
+        lead = f"{finding.severity}[{finding.code}]: ", _SEVERITIES[finding.severity]
+        page.say(_clipped(finding.message.partition("\n")[0], _MARKED), (at, "dim"), lead=lead)
+    page.gap()
+    page.say(f"To see all {len(report.findings):,} findings in full, add --all.")
+
+
+def _clipped(text: str, most: int) -> str:
+    return text if len(text) <= most else f"{text[: most - 3]}..."
+
+
+def _show_unknown_words(page: Page, words: Sequence[UnknownWord], every: bool) -> None:
+    shown = words if every else words[:_RANKED]
+    width = max(cell_len(page.shown(_clipped(each.word, 20))) for each in shown)
+    page.gap()
+    page.say(("Unknown words, by how many cards each blocks:", "bold"))
+    for each in shown:
+        word = page.shown(_clipped(each.word, 20))
+        lead = f"  {each.blocks:>{len(str(words[0].blocks))}}  {word}{' ' * (width - cell_len(word))}  "
+        page.say((_clipped(", ".join(each.names[:20]), 60), "dim"), lead=lead, wrap=False)
+    if rest := words[len(shown) :]:
+        page.say(_clipped(f"and {len(rest):,} more: {', '.join(each.word for each in rest[:30])}", 100), lead="  ")
+    page.gap()
+
+
+def show_check(page: Page, title: str, report: CheckReport, every: bool = False, advice: str = "") -> None:
+    from .tables import show_tables
+
+    show_tables(page, report.tables, every)
+    if report.tables and len(report.findings) > _IN_FULL and not every:
+        _show_briefly(page, report)
+    else:
+        show_findings(page, report.findings)
+    if report.tables and report.unknown_words:
+        _show_unknown_words(page, report.unknown_words, every)
+    if advice:
+        page.say(advice)
     page.say(f"{title}: ", (_tally(report), "green" if report.ok else "bold red"), f"; {_coverage(report)}.")
 
 
@@ -115,7 +175,11 @@ def show_test(page: Page, title: str, report: RulingsReport) -> None:
     for result in report.rulings:
         if result.status in ("passed", "not-executed"):
             _show_ruling(page, result)
-    show_findings(page, report.findings)
+    in_cells = [each for each in report.findings if any(place.heading is not None for place in each.locations[:1])]
+    left_out = set(in_cells[_IN_FULL:])
+    show_findings(page, [each for each in report.findings if each not in left_out])
+    if left_out:
+        page.say(f"'rulewright check --all' shows the other {count(len(left_out), 'error')} in card tables.")
     for result in faulty:
         page.gap()
         _show_ruling(page, result)

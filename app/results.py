@@ -44,10 +44,48 @@ class Finding:
 
 @dataclass(frozen=True)
 class CardCount:
-    """How many named things the game prints, and how many of them compiled in every word."""
+    """How many named things the game prints, and how many of them compiled in every word.
+
+    `rows` is how many rows of tables were read as cards, and `overridden` how many cards run an override's text.
+    """
 
     total: int
     understood: int
+    rows: int = 0
+    overridden: int = 0
+
+
+@dataclass(frozen=True)
+class SkippedRow:
+    row: int
+    why: str
+    text: str
+
+
+@dataclass(frozen=True)
+class TableReport:
+    """How a card table was read. From `name` to `text`, these are the settings that were used, stated or guessed."""
+
+    file: str
+    tab: str | None
+    rows: int
+    name: str | None
+    kind: tuple[str, ...]
+    copies: str | None
+    numbers: dict[str, str]
+    text: tuple[str, ...]
+    unread: tuple[str, ...]
+    skipped_rows: tuple[SkippedRow, ...]
+    remarks: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class UnknownWord:
+    """`blocks` is how many cards have the word, and `names` are theirs."""
+
+    word: str
+    blocks: int
+    names: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -59,6 +97,8 @@ class CheckReport:
     waived: int = 0
     unchecked: tuple[str, ...] = ()
     skipped: tuple[str, ...] = ()
+    tables: tuple[TableReport, ...] = ()
+    unknown_words: tuple[UnknownWord, ...] = ()
 
     @property
     def ok(self) -> bool:

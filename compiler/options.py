@@ -51,7 +51,8 @@ def _not_shadowed(shipped: list[Entry], own: list[Entry], words: Vocabulary) -> 
         words.program.blocks.remove(entry.block)
         if entry.block.sort == "kind":
             said = {_attribute(line, words) for line in claim.lines} - {()}
-            claim.lines[:0] = (line for line in entry.lines if _attribute(line, words) not in said)
+            kept = [line for line in entry.lines if _attribute(line, words) not in said]
+            claim.lines[:0], claim.block.lines = kept, (*kept, *claim.block.lines)
 
 
 def _attribute(line: Line, words: Vocabulary) -> tuple[str, ...]:

@@ -27,8 +27,12 @@ class Override:
     printed: str
     printed_at: Span
 
+    @property
+    def is_stale(self) -> bool:
+        return self.quoted is not None and _gist(self.quoted) != _gist(self.printed)
+
     def warning(self) -> Diagnostic | None:
-        if self.quoted is not None and _gist(self.quoted) == _gist(self.printed):
+        if self.quoted is not None and not self.is_stale:
             return None
         message = f"The printed text of '{self.name}' has changed since its override was written."
         if self.quoted is None:

@@ -89,9 +89,20 @@ def read_game(game: str | Path, options: Sequence[str] = (), unsaved: Mapping[Pa
     _check_options(options, [], str(game))
     name, suffix = shown.as_posix(), path.suffix.lower()
     if suffix in _OTHER_SHEETS or (suffix in SUFFIXES and not (suffix == ".txt" and _RULES.search(reader.text(path)))):
-        return reader.sheet(path, name)
+        return read_sheet(path, reader.unsaved)
     reader.files[name] = reader.text(path, name)
     return reader.sources(path.stem, ())
+
+
+def read_sheet(path: Path, unsaved: Mapping[Path, str]) -> Sources:
+    """A card table with no game around it: it gets every library, and the kinds and numbers that it implies."""
+    from .tables.starter import with_vocabulary
+
+    reader = _Reader(unsaved)
+    reader.table(path, path.as_posix(), Settings())
+    found = reader.sources(path.stem, [Listed(each, NOWHERE) for each in library_names()])
+    tables, words = with_vocabulary(found.tables, found.files.values())
+    return replace(found, files=found.files | {GUESSED: words}, tables=tuple(tables))
 
 
 class _Reader:
@@ -135,14 +146,6 @@ class _Reader:
             self.tables += read_tables(content, name, settings, self.unnamed, self.problems)
         except TextError as error:
             self.problems += error.diagnostics
-
-    def sheet(self, path: Path, name: str) -> Sources:
-        from .tables.starter import with_vocabulary
-
-        self.table(path, name, Settings())
-        found = self.sources(path.stem, [Listed(each, NOWHERE) for each in library_names()])
-        tables, words = with_vocabulary(found.tables, found.files.values())
-        return replace(found, files=found.files | {GUESSED: words}, tables=tuple(tables))
 
     def folder(self, path: Path, shown: Path, options: Sequence[str], game: str) -> Sources:
         name, root = (shown / MANIFEST).as_posix(), path.resolve()

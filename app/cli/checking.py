@@ -36,6 +36,7 @@ def check(
     save: Annotated[
         str | None, flag("--save-witnesses", "FILE", "Write the witnesses to a new file, as rulings.")
     ] = None,
+    every: Annotated[bool, typer.Option("--all", help="Show every finding of a game with card tables.")] = False,
     watch: Annotated[bool, typer.Option("--watch", help="Check again whenever the game changes.")] = False,
     options: Options = None,
     output: Annotated[CheckFormat, typer.Option("--format", help="How to write the report.")] = CheckFormat.TEXT,
@@ -46,7 +47,7 @@ def check(
     """
 
     def once() -> int:
-        return commands.check(game, options or (), output.value, select or None, ignore or (), save)
+        return commands.check(game, options or (), output.value, select or None, ignore or (), save, every)
 
     def again() -> int:
         from ..changes.watching import watch as on_change

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 ERRORS = {
     "syntax": "A line or header has the wrong shape.",
-    "schema": "game.yaml has a wrong key or value, or names a missing file.",
+    "schema": "game.yaml or a card table has a wrong key or value, or names a missing file.",
     "unknown-word": "A word is neither core English nor declared.",
     "no-phrase": "The words are known, but make no sentence.",
     "type-mismatch": "The sentence does not suit the thing, or the place where it stands.",
@@ -31,7 +31,13 @@ FLOW = {
     "never-fires": "Nothing can cause what a trigger waits for.",
     "no-ending": "The game has no ending, or an ending cannot be reached.",
 }
+# These read what is printed, whether or not it compiles.
+PRINTED = {
+    "near-duplicate": "One term is spelt two ways.",
+    "text-mismatch": "A number in a card's text disagrees with its column.",
+    "stale-override": "A card's printed text is not what its override was written for.",
+}
 UNUSED_WAIVER = "unused-waiver"
-WAIVABLE = CONFLICTS | FLOW
+WAIVABLE = CONFLICTS | FLOW | PRINTED
 WARNINGS = WAIVABLE | {UNUSED_WAIVER: "A waiver matches no finding."}
 CODES = ERRORS | WARNINGS

@@ -15,6 +15,9 @@ _SYNONYMS = re.compile(r"^ +([\w ,]+) means (\w+)$", re.MULTILINE)
 # Words that would be read as part of the declaration, or that would take the place of core English.
 _RESERVED = {"a", "an", "the", "be", "is", "and", "or", "of", "to", "you", "it", "this", "that", "each", "all", "any"}
 _RESERVED |= {"no", "not", "other", "another", "random", "thing", "game", "if", "when", "top", "bottom", *NUMBER_WORDS}
+_VERBS = ("draw", "gain", "discard", "play", "deal")
+_GAINED = re.compile(r"(?:\b(?:gains?|loses?|pays?|spends?|add) \+?|(?:^|[.,:] )\+)\d+ (\w+)", re.I | re.M)
+_HAD = re.compile(r"\b(?:gets?|gives? [\w ]{1,40}|have|has) [-+]\d+ (\w+)", re.IGNORECASE)
 _DEFAULT_TAB = re.compile(r"(sheet|tab|table|tabelle|feuil|hoja|page|data|cards?|main|master|all)\W*\d*", re.IGNORECASE)
 
 
@@ -46,6 +49,9 @@ def with_vocabulary(tables: Sequence[Table], libraries: Iterable[str]) -> tuple[
             name = _singular(name.removesuffix(" cards").removesuffix(" card"))
             if _is_name(name) and declared.get(_key(name), "define") == "define":
                 kinds.setdefault(_key(name), name)
+    # A column of what cards give their player must not take the word from the counter that it will need.
+    texts = "\n".join({row.printed for table in tables for row in table.rows})
+    gained = {_key(each) for each in _GAINED.findall(texts)} - {_key(each) for each in _HAD.findall(texts)}
     blanks: dict[str, bool] = {}
     spelt: dict[tuple[str, ...], str] = {}
     for at, table in enumerate(tables):
@@ -53,8 +59,9 @@ def with_vocabulary(tables: Sequence[Table], libraries: Iterable[str]) -> tuple[
         for heading in table.numeric:
             name = bare_heading(heading)
             name = synonyms.get(_key(name), name)
-            if declared.get(_key(name), "number") != "number" or _key(name) in kinds or name in ("draw", "gain"):
-                name = f"printed {name}"
+            is_own = declared.get(_key(name)) == "number" or not (_key(name) in gained or name in _VERBS)
+            if declared.get(_key(name), "number") != "number" or _key(name) in kinds or not is_own:
+                name = f"printed-{name}"
             name = spelt.setdefault(_key(name), name)
             if _is_name(re.sub(r" \d+$", "", name)) and name not in numbers:
                 numbers[name] = heading

@@ -1,0 +1,1 @@
+"""`rulewright init`: the first files of a game."""

@@ -1,0 +1,101 @@
+"""Write a game that runs, beside a sheet or in a folder. Nothing that is there is changed."""
+
+from __future__ import annotations
+
+import re
+import shlex
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+from ...dsl.diagnostics import RulewrightError
+from ...dsl.libraries import library_names
+from ...dsl.sources import GUESSED, MANIFEST, read_game, read_sheet
+from ..encoding import as_data, to_json
+from ..findings import UncompiledError
+from ..loaded import LoadedGame
+from ..page import Page
+from ..saving import save_new
+from ..tables import show_tables
+from ..wording import count
+from .first_ruling import first_ruling
+from .manifest import RULINGS, VOCABULARY, comment, manifest
+from .sample import SAMPLE
+from .suggestions import suggestions
+
+_SHEET = "cards.csv"
+
+
+def init(where: str, as_json: bool) -> int:
+    path = Path(where)
+    is_sheet = not path.is_dir() and (bool(path.suffix) or path.exists())
+    folder, sheet = (path.parent, path) if is_sheet else (path, path / _SHEET)
+    names = [MANIFEST, VOCABULARY, RULINGS, *[_SHEET] * (not is_sheet)]
+    if taken := next(
+        (folder / name for name in names if (folder / name).is_symlink() or (folder / name).exists()), None
+    ):
+        advice = f"To start from it, run 'rulewright init {shlex.quote(str(sheet))}'."
+        advice = advice if taken == sheet else "Move it away, or start the game in another folder."
+        raise RulewrightError(f"{taken} already exists, so nothing was written. {advice}")
+    if is_sheet and not sheet.resolve().is_relative_to(folder.resolve()):
+        raise RulewrightError(f"{sheet} is a link to a file outside its folder. Give the file itself, or a copy.")
+    sources = read_game(sheet) if is_sheet else read_sheet(sheet, {sheet.resolve(): SAMPLE})
+    if GUESSED not in sources.files:
+        raise RulewrightError(f"{sheet} is not a card table. Give a CSV, TSV, XLSX, ODS, YAML or JSON file.")
+    if not any(table.rows for table in sources.tables):
+        told = " ".join(f"{each.message} {each.hint}" for each in sources.problems)
+        errors = LoadedGame(str(sheet), (), sources).errors()
+        raise UncompiledError(f"No cards could be read, so nothing was written.\n{told}", sources.problems, errors)
+    # The manifest states each guess, which settles the doubts about them.
+    doubts = [each.message for each in sources.problems]
+    game = LoadedGame(str(sheet), (), replace(sources, problems=()))
+    report = game.check(select=["near-duplicate"])
+    slips = (
+        re.findall(r"'(.+) means (.+)' under", each.hint) for each in report.findings if each.severity == "warning"
+    )
+    question, ruling = first_ruling(game) or ("", "")
+    head = comment("The game's own words. The kinds and numbers here were guessed from the sheet.")
+    advice = "\n".join(suggestions(game.compiled.words, dict(pair for each in slips for pair in each)))
+    title = sheet.stem if is_sheet and sheet.stem.lower() != "cards" else folder.resolve().name
+    texts = {
+        MANIFEST: manifest(title or "Untitled", sheet.name, sources.tables, library_names(), doubts),
+        VOCABULARY: "\n\n".join(filter(None, (head, sources.files[GUESSED].strip(), advice))) + "\n",
+        RULINGS: comment("Questions with their answers. 'rulewright test' runs them all.") + f"\n\n{ruling}",
+        _SHEET: SAMPLE,
+    }
+    files = _save(folder, {name: texts[name] for name in names})
+    if as_json:
+        kept = {key: value for key, value in as_data(report).items() if key in ("cards", "tables", "unknown_words")}
+        print(to_json({"files": files, **kept, "doubts": doubts, "question": question or None}), flush=True)
+        return 0
+    page, shown = Page(sys.stdout), shlex.quote(str(folder))
+    show_tables(page, report.tables, every=False)
+    for doubt in doubts:
+        page.say(f"{doubt} Check the guess in {MANIFEST}.", lead=("warning: ", "bold yellow"))
+    page.say(f"Wrote {', '.join(files)}.")
+    understood = f"{report.cards.understood:,} of {count(report.cards.total, 'card')} understood"
+    blocked = f"; {VOCABULARY} has suggestions for the unknown words" * bool(report.unknown_words)
+    page.say(f"{understood}{blocked}. Next:")
+    page.say(f"rulewright check {shown}", lead="  ", wrap=False)
+    if question:
+        page.say(f'rulewright ask {shown} "{question}"', lead="  ", wrap=False)
+    page.write()
+    return 0
+
+
+def _save(folder: Path, texts: dict[str, str]) -> list[str]:
+    """All of the files, or none."""
+    saved: list[Path] = []
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise RulewrightError(f"The folder {folder} cannot be made: {error.strerror}. Give another.") from None
+    try:
+        for name, text in texts.items():
+            save_new(str(folder / name), text)
+            saved.append(folder / name)
+    except BaseException:
+        for path in saved:
+            path.unlink()
+        raise
+    return [path.as_posix() for path in saved]
