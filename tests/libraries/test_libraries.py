@@ -1,30 +1,45 @@
-"""Each library's rulings pass with that library alone, and with all of them."""
+"""Each library's rulings pass with that library alone and with all of them, and their page is true."""
 
+import re
 from pathlib import Path
 
 import pytest
-from support import ROOT
 
-from rulewright.compiler.build import compile_game
-from rulewright.dsl.sources import Sources
-from rulewright.runtime.machine import Machine
-from rulewright.runtime.verdicts import run_ruling
+import rulewright
 
 HERE = Path(__file__).parent
 ALL = ("decks", "turns", "health")
 
 
 @pytest.mark.parametrize(
-    ("used", "rulings"),
+    ("used", "topics"),
     [*(((name,), ("base", name)) for name in ALL), (ALL, ("base", *ALL, "together"))],
     ids=[*ALL, "all"],
 )
-def test_rulings(used, rulings):
-    paths = [ROOT / "libraries" / f"{name}.rules" for name in ("base", *used)]
-    paths += [HERE / f"{name}.rules" for name in rulings]
-    game = compile_game(Sources("Test", {str(path): path.read_text(encoding="utf-8") for path in paths}))
-    assert game.diagnostics() == []
-    machine = Machine(game.program)
-    results = {ruling.block.name: run_ruling(ruling, machine) for ruling in game.rulings()}
-    assert results
-    assert {question: result.reason for question, result in results.items() if result.status != "passed"} == {}
+def test_rulings(write, used, topics):
+    texts = [(HERE / f"{name}.rules").read_text(encoding="utf-8") for name in topics]
+    report = rulewright.load(write("\n".join([f"use: {', '.join(used)}\n", *texts]))).test()
+    assert report.findings == ()
+    assert report.rulings
+    assert {each.question: each.reason for each in report.rulings if each.status != "passed"} == {}
+
+
+@pytest.fixture
+def page(root):
+    return (root / "docs" / "libraries.md").read_text(encoding="utf-8")
+
+
+def test_the_pages_sentences_compile(write, page):
+    sentences = re.findall(r"`([A-Z][^`]*\.)`", page)
+    cards = [f"card Sample{n}: {text}" for n, text in enumerate(sentences)]
+    report = rulewright.load(write("\n".join([f"use: {', '.join(ALL)}", *cards]))).check(select="errors")
+    assert report.findings == ()
+    assert report.cards.understood == len(sentences) > 10
+
+
+def test_the_pages_game_passes_its_ruling_and_then_plays_to_an_ending(write, page):
+    first, *changes = re.findall(r"^```rules file=duel.rules\n(.*?)^```", page, re.MULTILINE | re.DOTALL)
+    assert [each.status for each in rulewright.load(write(first)).test().rulings] == ["passed"]
+    results = rulewright.load(write("\n".join([first, *changes]))).simulate(games=2, seed=1).results
+    assert sum(results.values()) == 2
+    assert not results.get("unfinished")
