@@ -82,7 +82,7 @@ class Catalogue:
             item
             for item in self._items.values()
             if all(word in item.searched for word in wanted)
-            and kind in ("", item.kind)
+            and (kind in ("", item.kind) or _GROUPS[item.block.sort] != group)
             and (only not in tests or tests[only](item.block))
         ]
         counts = Counter(_GROUPS[item.block.sort] for item in found)

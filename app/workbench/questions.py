@@ -43,7 +43,7 @@ def _shares(answer: Answer) -> list[Share]:
         low, high = (exact, exact) if exact is not None else answer.bounds or (Fraction(0), Fraction(1))
         parts = [
             ("holds", low, "Holds"),
-            ("open", high - low, "Not settled by chance"),
+            ("open", high - low, "Not known" if answer.verdict == "inconclusive" else "Not up to chance alone"),
             ("fails", 1 - high, "Does not hold"),
         ]
     return [Share(sort, float(chance), f"{label}: {odds(chance)}") for sort, chance, label in parts if chance]

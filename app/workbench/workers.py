@@ -34,7 +34,7 @@ class Worker:
     """
 
     def __init__(self, seconds: float, patience: float) -> None:
-        self._seconds, self._patience = seconds, patience
+        self.seconds, self._patience = seconds, patience
         self._turn, self._life = threading.Lock(), threading.Lock()
         self._newest: dict[str, object] = {}
         self._running: tuple[BaseProcess, Connection] | None = None
@@ -47,7 +47,7 @@ class Worker:
 
     def do(self, edition: Edition, job: str, *arguments: object, topic: str = "") -> Any:
         """What the method of `Desk` called `job` returns. A job with no topic is never overtaken."""
-        ticket, deadline = self.overtake(topic), monotonic() + self._seconds
+        ticket, deadline = self.overtake(topic), monotonic() + self.seconds
 
         def is_stale() -> bool:
             return bool(topic) and self._newest[topic] is not ticket
@@ -92,7 +92,7 @@ class Worker:
         return True
 
     def _why(self, is_stale: bool) -> JobError:
-        message = f"This was stopped after {self._seconds:g} seconds. The command line has no such limit."
+        message = f"This was stopped after {self.seconds:g} seconds. The command line has no such limit."
         return _overtaken() if is_stale else JobError(message, HTTPStatus.SERVICE_UNAVAILABLE)
 
     def _pipe(self) -> Connection:

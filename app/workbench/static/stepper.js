@@ -16,7 +16,7 @@ export function stepper({ trace, scenes, things }, title) {
       "li",
       { id: `step-${at}`, role: "option", onclick: () => show(at) },
       el("span.number", at || "•"),
-      el("span", step.text, " ", el("span.quiet", ruleOf(step))),
+      el("span", step.text, " ", ruleOf(step) === step.rule && el("span.quiet", step.rule)),
     ),
   );
   const list = el("ol.trace", { role: "listbox", tabindex: 0, "aria-label": "Steps", onkeydown }, options);

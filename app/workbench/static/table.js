@@ -23,7 +23,7 @@ function notable(film) {
 function valueView([name, sort, text], was) {
   const isNew = was && was.get(name) !== text;
   const before = isNew && was.has(name) && sort !== "status" && [el("s", was.get(name)), " → "];
-  return el(`li.${sort}.${isNew ? "changed" : ""}`, el("span", name), text && [" ", before, el("b", text)]);
+  return el(`li.${sort === "status" ? sort : ""}.${isNew ? "changed" : ""}`, el("span", name), text && [" ", before, el("b", text)]);
 }
 
 function pileView([name, isOrdered, groups], hasMoved) {
@@ -54,9 +54,10 @@ export function tableView(film) {
       const piles = thing.piles.filter(([name]) => showsAll || note.piles.has(name));
       const was = earlier.has(thing.name) && textsOf(earlier.get(thing.name));
       const lost = was ? [...was.keys()].filter((name) => !textsOf(thing).has(name)) : [];
-      const isTelling = piles.length || note.values.size || values.some(([, sort]) => sort !== "number");
-      // A card in a zone is listed there, and needs no more unless it has something of its own.
-      if (!isTelling && !(showsAll && values.length) && (thing.place || !thing.kind)) return null;
+      const isTelling = piles.length || note.values.size || values.some(([, sort]) => sort === "status");
+      // A card in a zone is listed there, and needs no more unless it is in play or something is done to it.
+      const hasPanel = isTelling || (values.length ? showsAll || thing.is_live : thing.kind && !thing.place);
+      if (!hasPanel) return null;
       const where = thing.spot ? `(${thing.spot[1]}, ${thing.spot[2]})` : thing.place && `in ${thing.place}`;
       const about = [thing.kind !== thing.name && thing.kind, where].filter(Boolean).join(" · ");
       return el(
@@ -68,10 +69,12 @@ export function tableView(film) {
       );
     }
 
+    // What changes comes first, so that it is in view.
+    const isStill = (thing) => !notes.get(thing.name).values.size;
     return [
       scene.periods.length > 0 && el("p.periods", el("span.quiet", "During: "), scene.periods.join(" › ")),
       scene.boards.map((board) => boardView(board, scene.things, earlier)),
-      el("div.things", scene.things.map(thingView)),
+      el("div.things", [...scene.things].sort((a, b) => isStill(a) - isStill(b)).map(thingView)),
       scene.effects.map((effect) => el("p.effect", el("span.quiet", "In force: "), effect)),
     ];
   };

@@ -1,0 +1,171 @@
+"""The jobs behind the pages, done in this process."""
+
+import pytest
+
+from rulewright import RulewrightError
+from rulewright.app.workbench.desk import Desk
+from rulewright.app.workbench.jobs import Card, Edition, Row
+from rulewright.dsl.sources import read_game
+
+GAMBLER = "Ana is a hero with 1 coin. Bet is a Gamble in Ana's hand."
+
+
+def desk_for(game):
+    return Desk(Edition("1", str(game), (), read_game(game)))
+
+
+@pytest.fixture(scope="module")
+def desk(yard):
+    return desk_for(yard)
+
+
+def rows(**texts):
+    return tuple(Row(field, text) for field, text in texts.items())
+
+
+def marked(text, faults):
+    return [text[fault.start : fault.end] for fault in faults]
+
+
+def states(film, name):
+    scenes = ([film["things"][at] for at in scene["things"]] for scene in film["scenes"])
+    return [{it.name: it.text for thing in things if thing.name == name for it in thing.values} for things in scenes]
+
+
+@pytest.mark.parametrize(
+    ("card", "words"),
+    [
+        (Card("spell", "Gift", "price: 2\ncopies: 3\nGain coins equal to this card's price."), []),
+        (Card("spell", "Gift", "(🎲 Luck.) Gain 1 coin.\n\nChoose one:\n  - Gain 2 cions.\n  - Gain 1 wound."), ["cions"]),
+        (Card("spell", "Gift", "Gain (2 coins."), ["("]),
+        (Card("spell", "Gift", "Put Gift into your hand."), []),
+        (Card("spell", "Gamble", "Put this into your hand. Gain 1 zork."), ["zork"]),
+        (Card("spell", "Typo", "Gain 2 coins."), []),
+        (Card("relic", "Odd, Name!", "You have +1 power."), []),
+        (Card("rule", "Wages", "At the start of each round, each hero gains 3 cions."), ["cions"]),
+    ],
+    ids=range(8),
+)
+def test_the_quick_errors_are_those_of_a_whole_compile_and_leave_no_trace(desk, card, words):
+    before = desk.overview()
+    quick, whole = desk.proof_card(card), desk.try_card(card)
+    assert marked(card.text, quick["faults"]) == marked(card.text, whole["faults"]) == words
+    assert quick["face"] == whole["face"] and whole["face"].understood == (not words)
+    assert whole["replaces"] == (card.name in ("Gamble", "Typo", "Wages"))
+    assert desk.overview() == before
+
+
+def test_a_changed_card_is_what_a_question_runs(desk):
+    asked = rows(given=GAMBLER, when="Ana plays Bet.", then="Ana has 10 coins.")
+    assert desk.ask(asked, Card("spell", "Gamble", "Gain 9 coins."))["verdict"] == "always"
+    assert desk.ask(asked, None)["verdict"] == "never"
+
+
+def test_a_name_that_is_taken_by_another_kind_is_an_error(desk):
+    tried = desk.try_card(Card("relic", "Gamble", "You have +1 power."))
+    assert [fault.code for fault in tried["faults"]] == ["duplicate-name"]
+
+
+@pytest.mark.parametrize(
+    ("card", "message"), [(Card("ruling", "X", ""), "no kind called"), (Card("spell", 'A "B"', ""), "quotation marks")]
+)
+def test_a_card_that_cannot_be_declared_is_refused(desk, card, message):
+    with pytest.raises(RulewrightError, match=message):
+        desk.try_card(card)
+
+
+def test_only_the_tried_cards_own_conflicts_are_reported(desk):
+    assert desk.conflicts(Card("spell", "Gift", "Gain 1 coin.")) == ()
+    found = desk.conflicts(Card("rule", "Boom", "At the start of each round, double each hero's coins."))
+    assert any(each.code == "order-conflict" and {"Boom", "Wages"} <= {*each.rules} for each in found)
+    assert all("Boom" in each.rules for each in found)
+
+
+def test_a_fault_is_traced_to_its_row_past_empty_ones(desk):
+    asked = rows(given="Ana is a hero.", choosing=" ", when="Ana gains 1 coin.\nAna gains 1 zork.")
+    (fault,) = desk.proof_question(asked, None)
+    assert (fault.row, marked(asked[2].text, [fault])) == (2, ["zork"])
+
+
+def test_the_state_is_that_just_after_each_step_with_its_modifiers(desk):
+    given = "Ana is a hero. Puff is a Vanish in Ana's hand. It is the round."
+    film = desk.film(rows(given=given, when="Ana plays Puff. The round ends."), None, 0)
+    steps = ["", *(step.text for step in film["trace"])]
+    ana = dict(zip(steps, states(film, "Ana"), strict=True))
+    hiding = steps.index("Ana becomes hidden.")
+    assert ["hidden" in ana[step] for step in steps[hiding - 1 : hiding + 1]] == [False, True]
+    assert [ana[step]["power"] for step in steps[hiding : hiding + 2]] == ["1", "3"]
+    assert ana[steps[-1]]["power"] == "1"
+    assert [film["scenes"][at]["periods"] for at in (0, -1)] == [("round",), ()]
+
+
+def test_the_states_keep_in_step_with_a_trace_that_is_cut_in_the_middle(desk):
+    film = desk.film(rows(given="Ana is a hero.", when="Ana gains 1 coin 450 times."), None, 0)
+    pairs = [*zip(film["trace"], states(film, "Ana")[1:], strict=True)]
+    counted = [(step.text, state["coins"]) for step, state in pairs if step.rule]
+    assert len(counted) == len(pairs) - 1 and counted[-1][1] == "450"
+    assert all(text.endswith(f"now has {coins}.") for text, coins in counted)
+
+
+def test_a_number_that_the_run_has_not_settled_is_not_made_up(skirmish):
+    film = desk_for(skirmish).film(rows(given="Shade is a Stalker."), None, 0)
+    assert states(film, "Shade") == [{"health": "?", "power": "1", "wounds": "0", "shields": "0"}]
+
+
+@pytest.mark.parametrize(
+    ("when", "then", "shares"),
+    [
+        ("Ana plays Bet.", "Ana has 1 or more coins.", [("holds", 1)]),
+        ("Ana plays Bet.", "Ana has 9 coins.", [("fails", 1)]),
+        ("Ana plays Bet.", "", [("outcome", 0.25)] * 4),
+        ("Ana may play Bet.", "Ana has 4 coins.", [("open", 0.25), ("fails", 0.75)]),
+        ("Ana may gain 1 coin.", "", []),
+        ('gap: "unwritten"', "Ana has 1 coin.", []),
+    ],
+)
+def test_the_bar_shows_only_odds_that_there_are(desk, when, then, shares):
+    found = desk.ask(rows(given=GAMBLER, when=when, then=then), None)["shares"]
+    assert [(each.sort, each.width) for each in found] == shares
+
+
+@pytest.mark.parametrize(
+    ("when", "then", "claims"),
+    [
+        ("Ana plays Bet.", "Ana has 1 or more coins.", ["then: Ana has 1 or more coins."]),
+        ("Ana plays Bet.", "Ana has 9 coins.", ["chance 0: Ana has 9 coins."]),
+        ("Ana may gain 1 coin.", "Ana has 2 coins.", ["possibly: Ana has 2 coins."]),
+        ("Ana becomes hidden.", "", ["then: Ana is hidden."]),
+        ("Ana may gain 1 coin.", "", ["possibly: Ana has 1 coin.", "possibly: Ana has 2 coins."]),
+        (
+            "Ana gains 1d2 coins. Put Bet onto Ana's table.",
+            "",
+            ["chance 1/2: Ana has 2 coins.", "chance 1/2: Ana has 3 coins.", "then: Bet is in Ana's table."],
+        ),
+        ('gap: "unwritten"', "", ["stops: at a gap"]),
+    ],
+)
+def test_a_copied_ruling_claims_what_was_found_and_passes(desk, when, then, claims):
+    ruling = desk.ruling(rows(given=GAMBLER, when=when, then=then), None)
+    given, happens, *rest = (line.strip() for line in ruling["body"].splitlines())
+    assert (given, happens, sorted(rest)) == (f"given: {GAMBLER}", f"when: {when}", claims)
+    assert ruling["status"] == "passed"
+
+
+def test_a_ruling_that_would_not_pass_is_not_said_to(desk):
+    asked = rows(given="Ana is a hero. Bet is a Gamble in Ana's hand.", when="Ana plays Bet.", then="Ana has 1 coin.")
+    assert desk.ruling(asked, None)["status"] == "failed"
+    with pytest.raises(RulewrightError, match="must expect something"):
+        desk.ruling(rows(given="Ana is a hero."), None)
+
+
+def test_each_ruling_gives_the_same_result_from_its_rows(skirmish):
+    desk = desk_for(skirmish)
+    results = [desk.ask(tuple(each["rows"]), None)["result"]["status"] for each in desk.overview()["rulings"]]
+    assert results == [each.status for each in desk.test().rulings] != []
+
+
+def test_cards_that_were_not_declared_are_listed_with_their_text(write):
+    desk = desk_for(write("kind card\ncard Ace:\n    Nothing happens.\ncard Ace:\n    Odd.\ncrad Two:\n    Even.\n"))
+    found = desk.cards("cards", "", "", "unread", 0, set())["cards"]
+    assert [(each["id"], each["lines"][0].text) for each in found] == [("Ace #2", "Odd."), ("crad Two", "Even.")]
+    assert desk.card("Ace #2")["reading"] is None and desk.card("Ace")["reading"].line == 2
