@@ -5,11 +5,12 @@ from __future__ import annotations
 import threading
 from collections.abc import Sequence
 from pathlib import Path
+from time import monotonic
 from typing import Any
 from uuid import uuid4
 
 from ...dsl.diagnostics import RulewrightError
-from ...dsl.sources import Sources, read_game
+from ...dsl.sources import read_game
 from .jobs import Edition, JobError
 from .workers import Worker
 
@@ -37,7 +38,7 @@ class Bench:
         # Each report of this edition that is finished, or the JobError that it ended in. None until one is begun.
         self._reports: dict[str, Any] | None = None
         self._stamps: dict[Path, object] = {}
-        self._problem = ""
+        self._problem, self._next_retry = "", 0.0
         self._lock = threading.Lock()
 
     def close(self) -> None:
@@ -73,14 +74,18 @@ class Bench:
         # A folder's stamp changes when a file is added, which a wildcard may take in.
         paths = {each for path in old.sources.paths.values() for each in (path, path.parent)}
         stamps = {path: _stamp(path) for path in paths}
-        if stamps == self._stamps and not self._problem and not old.sources.problems:
+        # What is missing has no stamp, so a game that is not whole is read again, for up to a tenth of the time.
+        began = monotonic()
+        if stamps == self._stamps and not ((self._problem or old.sources.problems) and began >= self._next_retry):
             return
         self._stamps = stamps
         try:
-            sources: Sources = read_game(old.name, old.options)
+            sources = read_game(old.name, old.options)
         except RulewrightError as error:
             self._problem = str(error)
             return
+        finally:
+            self._next_retry = began + 10 * (monotonic() - began)
         self._problem = ""
         if sources != old.sources:
             self.edition, self._reports = Edition(uuid4().hex, old.name, old.options, sources), None

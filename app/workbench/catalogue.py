@@ -7,12 +7,13 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
+from ...compiler.blocks import field_name
 from ...compiler.build import Compiled
 from ...compiler.explain import Explanation, explain
-from ...compiler.program import GAME_ID, Block
+from ...compiler.program import GAME_ID, Block, card_id
 from ...dsl.diagnostics import Diagnostic, RulewrightError
 from ..encoding import as_data
-from ..findings import working_on
+from ..findings import Places, working_on
 from ..loaded import LoadedGame
 from .drafts import text_of
 from .faces import face_of, kind_of
@@ -44,6 +45,7 @@ def reading_of(block: Block, compiled: Compiled) -> Explanation | None:
 class Catalogue:
     def __init__(self, game: LoadedGame) -> None:
         self._compiled, program = game.compiled, game.compiled.program
+        self._places = Places(game.texts, program, game.sources.tables)
         self._items: dict[str, _Item] = {}
         repeats = Counter[str]()
         for block in program.blocks:
@@ -98,14 +100,23 @@ class Catalogue:
         named = re.compile(rf"(?<!\w){re.escape(block.name)}(?!\w)")
         rulings = enumerate(self._compiled.ruling_entries)
         is_editable = block.sort in ("card", "rule") and not block.reading
+        override = next((each for each in self._compiled.overrides if each.name == block.name), None)
         return {
             "face": self._face(item),
             "reading": reading_of(block, self._compiled),
             "source": block.source,
-            "place": f"{block.span.file}:{block.span.line}",
-            "text": text_of(block.lines) if is_editable else None,
+            "place": self._places.locate(block.span),
+            "printed": override.printed if override and block.sort == "card" else None,
+            "text": self._text(block) if is_editable else None,
             "named_in": [at for at, entry in rulings if any(named.search(line.raw()) for line in entry.lines)],
         }
+
+    def _text(self, block: Block) -> str:
+        """As it would be typed. A table gives a card's further kinds in a cell, and not in a line."""
+        kinds = self._compiled.program.kinds
+        card = kinds.get(card_id(block.name)) if block.sort == "card" else None
+        further = card.parents[1:] if card and "also" not in map(field_name, block.lines) else ()
+        return "".join(f"also: {kinds[each].name}\n" for each in further) + text_of(block.lines)
 
     def _face(self, item: _Item) -> dict[str, object]:
         errors = self._errors.get(item.block.title, []) if not item.block.understood else []

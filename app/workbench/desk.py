@@ -63,7 +63,7 @@ class Desk:
         errors = sorted(dict.fromkeys(program.diagnostics), key=lambda each: each.span)
         return {
             **self._catalogue.contents(),
-            "errors": to_findings(errors, game.texts, program),
+            "errors": to_findings(errors, game.texts, program, game.sources.tables),
             "rulings": [
                 {"id": entry.block.id, "question": entry.block.name, "rows": rows_of(entry.lines)}
                 for entry in game.compiled.ruling_entries
@@ -118,7 +118,7 @@ class Desk:
         picture = picture_around(self._game, report.findings[at], report)
         boxes = picture.boxes
         return {
-            "svg": to_svg(replace(picture, title="", legend="")) if len(boxes) <= _MOST_BOXES else None,
+            "svg": to_svg(replace(picture, legend="")) if len(boxes) <= _MOST_BOXES else None,
             "legend": picture.legend,
             "boxes": [box.text for box in boxes.values()],
             "arrows": [

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from ...compiler.build import Compiled
 from ...compiler.program import Block, card_id
-from ...dsl.diagnostics import Diagnostic, Span
+from ...dsl.diagnostics import Diagnostic
 from ...dsl.syntax import Line, spell
 from .drafts import outline
 
@@ -50,22 +50,27 @@ def number_in(line: Line, compiled: Compiled) -> tuple[str, str] | None:
     return (name, split[1].raw()) if is_number or name.lower() in CARD_FIELDS else None
 
 
-def _marks(span: Span, errors: Sequence[Diagnostic]) -> tuple[tuple[int, int, str], ...]:
+def _marks(line: Line, errors: Sequence[Diagnostic]) -> tuple[tuple[int, int, str], ...]:
+    """A line that stands for a table's cell of numbers has the cell's span, so it can only be marked whole."""
+    span = line.span
     return tuple(
-        (max(each.span.column - span.column, 0), each.span.end - span.column, each.message)
+        (0, len(line.text), each.message)
+        if each.span == span
+        else (max(each.span.column - span.column, 0), each.span.end - span.column, each.message)
         for each in errors
-        if each.span[:2] == span[:2] and each.span.column < span.end and each.span.end > span.column
+        if each.span[:2] == span[:2]
+        and (each.span == span or (each.span.column < span.end and each.span.end > span.column))
     )
 
 
 def face_of(block: Block, kind: str, errors: Sequence[Diagnostic], compiled: Compiled) -> Face:
     numbers, text = [], []
     for line in block.lines:
-        number = number_in(line, compiled) if block.sort == "card" and not _marks(line.span, errors) else None
+        number = number_in(line, compiled) if block.sort == "card" and not _marks(line, errors) else None
         # A label may share its name with a number. What follows a label is a sentence.
         if number and not line.children and not number[1].endswith("."):
             numbers.append(number)
         else:
             text.append(line)
-    lines = tuple(Printed(line.text, depth, _marks(line.span, errors)) for depth, line in outline(text))
+    lines = tuple(Printed(line.text, depth, _marks(line, errors)) for depth, line in outline(text))
     return Face(block.title, kind, block.basis, block.understood and not errors, tuple(numbers), lines)

@@ -13,7 +13,7 @@ from ...compiler.program import Block, Kind, card_id
 from ...compiler.scope import Mention, Scope
 from ...compiler.text import bearer_parts
 from ...dsl.diagnostics import Diagnostic, RulewrightError
-from ...dsl.parser import parse
+from ...dsl.parser import parse, split_lines
 from ..findings import to_findings, working_on
 from ..loaded import LoadedGame
 from .catalogue import reading_of
@@ -76,13 +76,24 @@ def proof(game: LoadedGame, card: Card) -> object:
     return {"face": face_of(block, card.kind, errors, compiled), "faults": draft.faults(errors)}
 
 
+def _without_override(game: LoadedGame, card: Card) -> dict[str, str]:
+    """The game's files. An override of the card would be run in place of the text that is being tried."""
+    files, old = dict(game.sources.files), _replaced(card, game.compiled)
+    for span in (each.span for each in game.compiled.overrides if old and each.name == old.name):
+        block = next(line for line in parse(files[span.file], span.file) if line.span.line == span.line)
+        gone = {line.span.line for line in block.walk()}
+        lines = enumerate(split_lines(files[span.file]), 1)
+        files[span.file] = "\n".join("" if number in gone else line for number, line in lines)
+    return files
+
+
 class Tryout:
     """The whole game, compiled again with the card."""
 
     def __init__(self, base: LoadedGame, card: Card) -> None:
         self.card, self._base = card, base
         self._draft = _draft(card, base.compiled)
-        sources = replace(base.sources, files=base.sources.files | {FILE: self._draft.text})
+        sources = replace(base.sources, files=_without_override(base, card) | {FILE: self._draft.text})
         self.game = LoadedGame(base.name, (), sources)
         self._block = next(block for block in self.game.compiled.program.blocks if block.span.file == FILE)
 
@@ -99,7 +110,7 @@ class Tryout:
         return {
             "face": face_of(self._block, self.card.kind, own, compiled),
             "faults": self._draft.faults(own),
-            "elsewhere": to_findings(elsewhere, self.game.texts, compiled.program),
+            "elsewhere": self._findings(elsewhere),
             "reading": reading_of(self._block, compiled),
             "replaces": _replaced(self.card, base) is not None,
             "text": _draft(self.card, base, may_replace=False).text + "\n",
@@ -108,9 +119,11 @@ class Tryout:
     def conflicts(self) -> object:
         from ...runtime.lint import lint
 
-        program = self.game.compiled.program
-        waivers, _ = read_waivers(program)
+        waivers, _ = read_waivers(self.game.compiled.program)
         with working_on("the card"):
             found = lint(self.game.compiled, self.game.machine, about=self._block.name)
         kept = sorted((each for each in found if not is_waived(each, waivers)), key=lambda e: e.severity == "note")
-        return to_findings(kept, self.game.texts, program)
+        return self._findings(kept)
+
+    def _findings(self, found: list[Diagnostic]) -> object:
+        return to_findings(found, self.game.texts, self.game.compiled.program, self.game.sources.tables)

@@ -10,7 +10,7 @@ import rulewright
 playwright = pytest.importorskip("playwright.sync_api", reason="the browser tests need the playwright package")
 expect = playwright.expect
 
-PATIENCE = 120_000
+PATIENCE = 30_000
 FLAGS = ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"]
 FLAGS += ["--disable-component-update", "--disable-sync"]
 SCRIPT = "<script>alert(1)</script>"
@@ -78,7 +78,7 @@ def test_cards_are_searched_and_filtered(page, address):
     expect(names(page)).to_have_text(["Vanish"])
     page.get_by_label("Search names and text").fill("")
     page.get_by_label("Show", exact=True).select_option("With errors or warnings")
-    expect(names(page)).to_have_text(["Typo", SCRIPT])
+    expect(names(page)).to_have_text(["Vanish", "Typo", SCRIPT])
     page.get_by_role("button", name="Rules").click()
     expect(names(page)).to_have_text(["Wages"])
 
@@ -105,13 +105,13 @@ def test_a_card_named_script_is_text_everywhere(page, address):
     button(page, SCRIPT).click()
     detail = page.get_by_role("dialog", name=SCRIPT)
     expect(detail.locator(".about")).to_contain_text("<img src=x onerror=alert(2)>")
-    expect(detail.locator(".finding h3")).to_contain_text(SCRIPT)
+    expect(detail.locator(".finding h3").first).to_contain_text(SCRIPT)
     button(detail, "Try a change").click()
     expect(page.locator(".preview h3")).to_have_text(SCRIPT)
     expect(page.locator(".conflicts .finding header").first).to_contain_text("Already in the game")
     with page.expect_response(lambda got: got.url.endswith("/graph") and "script" in got.text()) as drawn:
         page.get_by_role("link", name="Findings").click()
-        conflict = page.locator(".findings .finding", has_text="order-conflict")
+        conflict = page.locator(".findings .finding", has_text="Wages")
         conflict.locator(".graph").scroll_into_view_if_needed()
     assert "&lt;script&gt;alert(1)&lt;/script&gt;" in drawn.value.json()["svg"]
     expect(conflict.locator(".picture img")).not_to_have_js_property("naturalWidth", 0)
@@ -257,7 +257,7 @@ def test_findings_are_filtered_and_a_witness_runs_in_one_click(page, address):
     page.get_by_role("button", name="Errors").click()
     expect(page.locator(".finding mark")).to_have_text(["cions"])
     page.get_by_role("button", name="Warnings").click()
-    page.get_by_label("Search the findings").fill("order-conflict")
+    page.get_by_label("Search the findings").fill("order-conflict wages")
     expect(page.locator(".finding")).to_have_count(1)
     expect(page.locator(".finding")).to_contain_text("Money, page 3")
     button(page, "Run the witness").click()
@@ -280,7 +280,7 @@ def test_no_page_is_wider_than_a_phone(page, address):
     fits(".preview .card")
     page.get_by_role("link", name="Findings").click()
     fits(".witness")
-    button(page, "Run the witness").click()
+    button(page, "Run the witness").first.click()
     fits(".board")
 
 

@@ -36,7 +36,10 @@ def states(film, name):
     ("card", "words"),
     [
         (Card("spell", "Gift", "price: 2\ncopies: 3\nGain coins equal to this card's price."), []),
-        (Card("spell", "Gift", "(🎲 Luck.) Gain 1 coin.\n\nChoose one:\n  - Gain 2 cions.\n  - Gain 1 wound."), ["cions"]),
+        (
+            Card("spell", "Gift", "(🎲 Luck.) Gain 1 coin.\n\nChoose one:\n  - Gain 2 cions.\n  - Gain 1 wound."),
+            ["cions"],
+        ),
         (Card("spell", "Gift", "Gain (2 coins."), ["("]),
         (Card("spell", "Gift", "Put Gift into your hand."), []),
         (Card("spell", "Gamble", "Put this into your hand. Gain 1 zork."), ["zork"]),
@@ -169,3 +172,35 @@ def test_cards_that_were_not_declared_are_listed_with_their_text(write):
     found = desk.cards("cards", "", "", "unread", 0, set())["cards"]
     assert [(each["id"], each["lines"][0].text) for each in found] == [("Ace #2", "Odd."), ("crad Two", "Even.")]
     assert desk.card("Ace #2")["reading"] is None and desk.card("Ace")["reading"].line == 2
+
+
+@pytest.fixture
+def sheet(write):
+    rules = (
+        "kind hero:\n    counter coin\nkind card:\n    number price = 0\nkind spell is a card\nkind trap is a card\n"
+    )
+    write(rules + "override Odd:\n    printed: Do a dance.\n    Each hero gains 5 coins.\n", "main.rules")
+    cards = "Odd,Spell,1,Do a dance.\nSnare,Spell - Trap,2,Each hero gains 1 coin.\nSlip,Spell,lots,Each hero gains 1 zork.\n"
+    write("Name,Type,Price,Text\n" + cards, "cards.csv")
+    return desk_for(write("rules: [main.rules]\ncards: [cards.csv]\n", "game.yaml").parent)
+
+
+def test_a_table_card_has_its_faults_marked_and_its_cell_named(sheet):
+    slip = sheet.card("Slip")
+    assert [line.text[start:end] for line in slip["face"]["lines"] for start, end, _ in line.marks][-1] == "zork"
+    assert [line.text[:6] for line in slip["face"]["lines"] if line.marks] == ["price:", "Each h"]
+    assert slip["place"].cell == "A4"
+    assert [each.locations[0].cell for each in sheet.overview()["errors"]] == ["C4", "D4"]
+
+
+def test_a_change_to_a_table_card_keeps_its_kinds_and_numbers(sheet):
+    tried = sheet.try_card(Card("spell", "Snare", sheet.card("Snare")["text"]))
+    assert (tried["replaces"], tried["faults"]) == (True, [])
+    assert (tried["reading"].kind, tried["reading"].numbers) == ("spell and trap", (("price", "2"),))
+
+
+def test_tried_text_is_run_in_place_of_an_override(sheet):
+    assert sheet.card("Odd")["printed"] == "Do a dance."
+    tried = sheet.try_card(Card("spell", "Odd", "Each hero gains 7 coins."))
+    assert [each.text for each in tried["reading"].abilities] == ["Each hero gains 7 coins."]
+    assert tried["elsewhere"] == ()

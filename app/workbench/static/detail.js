@@ -3,7 +3,7 @@
 import { Latest } from "./api.js";
 import { button, dialog, el, failure, fill, gradually, working } from "./dom.js";
 import { cardFace, readBack } from "./face.js";
-import { findingView } from "./finding.js";
+import { findingView, where } from "./finding.js";
 import { findingsOf, game, go, rulings } from "./game.js";
 import { rulingButton } from "./rulings.js";
 
@@ -52,7 +52,7 @@ export function detailDialog() {
         "div.side",
         cardFace(face),
         text !== null && button("plain", "Try a change", edit),
-        el("dl.about", fact("Basis", BASES[face.basis]), fact("Source", card.source), fact("Written in", card.place)),
+        el("dl.about", fact("Basis", BASES[face.basis]), fact("Source", card.source), fact("Written in", where(card.place)), fact("Its text is an override. The card prints", card.printed)),
       ),
       el(
         "div.sections",

@@ -7,12 +7,18 @@ import { go, showCard } from "./game.js";
 
 const MOST_PLACES = 4;
 
-function place({ file, line, column, end_column: end, text, rule, source }, named) {
+export function where({ file, line, tab, cell, heading }) {
+  if (!cell && !tab) return `${file}, line ${line}`;
+  return [file, tab && `tab ${tab}`, cell ? `cell ${cell} (${heading})` : `row ${line}`].filter(Boolean).join(", ");
+}
+
+function place(location, named) {
+  const { column, end_column: end, text, rule, source } = location;
   const margin = text.length - text.trimStart().length;
   const name = named.includes(rule) ? button("link", rule, () => showCard(rule)) : el("b", rule);
   return el(
     "figure.place",
-    el("figcaption", rule && name, el("span.quiet", [source, `${file}:${line}`].filter(Boolean).join(" · "))),
+    el("figcaption", rule && name, el("span.quiet", [source, where(location)].filter(Boolean).join(" · "))),
     el("p", marked(text.trimStart(), [[column - 1 - margin, end - 1 - margin]])),
   );
 }
