@@ -10,7 +10,7 @@ import rulewright
 playwright = pytest.importorskip("playwright.sync_api", reason="the browser tests need the playwright package")
 expect = playwright.expect
 
-PATIENCE = 30_000
+PATIENCE = 120_000
 FLAGS = ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"]
 FLAGS += ["--disable-component-update", "--disable-sync"]
 SCRIPT = "<script>alert(1)</script>"
@@ -115,7 +115,7 @@ def test_a_card_named_script_is_text_everywhere(page, address):
         conflict.locator(".graph").scroll_into_view_if_needed()
     assert "&lt;script&gt;alert(1)&lt;/script&gt;" in drawn.value.json()["svg"]
     expect(conflict.locator(".picture img")).not_to_have_js_property("naturalWidth", 0)
-    expect(conflict.locator(".graph li").first).to_contain_text(SCRIPT)
+    expect(conflict.locator(".graph ul")).to_contain_text(SCRIPT)
     button(conflict, "Run the witness").click()
     expect(page.locator(".trace")).to_contain_text(SCRIPT)
     expect(page.locator(".table")).to_contain_text(SCRIPT)

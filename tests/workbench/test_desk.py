@@ -180,7 +180,8 @@ def sheet(write):
         "kind hero:\n    counter coin\nkind card:\n    number price = 0\nkind spell is a card\nkind trap is a card\n"
     )
     write(rules + "override Odd:\n    printed: Do a dance.\n    Each hero gains 5 coins.\n", "main.rules")
-    cards = "Odd,Spell,1,Do a dance.\nSnare,Spell - Trap,2,Each hero gains 1 coin.\nSlip,Spell,lots,Each hero gains 1 zork.\n"
+    cards = "Odd,Spell,1,Do a dance.\nSnare,Spell - Trap,2,Each hero gains 1 coin.\n"
+    cards += "Slip,Spell,lots,Each hero gains 1 zork.\n"
     write("Name,Type,Price,Text\n" + cards, "cards.csv")
     return desk_for(write("rules: [main.rules]\ncards: [cards.csv]\n", "game.yaml").parent)
 
