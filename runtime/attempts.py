@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import cache, partial
 from typing import Any
 
 from ..compiler import ir
@@ -139,6 +140,10 @@ def _gate(option: ir.Effect, machine: Machine) -> Callable[[Run, Env], RefusedEr
     return None
 
 
+def _was_chosen(name: str, index: int, run: Run, env: Env) -> bool:
+    return index in env[name]
+
+
 @assemble.register
 def _modes(node: ir.Modes, a: Assembler) -> None:
     machine, chosen = a.machine, a.name()
@@ -146,19 +151,23 @@ def _modes(node: ir.Modes, a: Assembler) -> None:
     chooser = machine.value(node.chooser) if node.chooser else None
     gates = [_gate(option, machine) for option in node.options]
 
-    def choose(run: Run, env: Env) -> Items:
-        open_ = [at for at, gate in enumerate(gates) if gate is None or gate(run, env) is None]
-        if len(open_) < least(run, env) and run.context.strict:
-            raise refuse(run, "none of its options is legal", node.span)
+    @cache
+    def among(open_: tuple[int, ...], fewest: int, limit: int, choosers: Items) -> Decision:
         kind: Kind = "choice" if chooser else "chance"
-        labels, fewest = [node.labels[at] for at in open_], min(least(run, env), len(open_))
-        decision = Decision(kind, "what to do", labels, node.span, fewest, most(run, env))
-        decision.chooser, decision.aliases = chooser(run, env) if chooser else (), [(str(at + 1),) for at in open_]
-        return tuple(open_[at] for at in run.decide(decision))
+        labels, aliases = [node.labels[at] for at in open_], [(str(at + 1),) for at in open_]
+        return Decision(kind, "what to do", labels, node.span, fewest, limit, chooser=choosers, aliases=aliases)
+
+    def choose(run: Run, env: Env) -> Items:
+        open_ = tuple([at for at, gate in enumerate(gates) if gate is None or gate(run, env) is None])
+        fewest = least(run, env)
+        if len(open_) < fewest and run.context.strict:
+            raise refuse(run, "none of its options is legal", node.span)
+        decision = among(open_, min(fewest, len(open_)), most(run, env), chooser(run, env) if chooser else ())
+        return tuple([open_[at] for at in run.decide(decision)])
 
     a.assign(chosen, choose, node)
     for index, option in enumerate(node.options):
         skip = Label()
-        a.jump_unless(machine.value(ir.Among(ir.Const((index,)), ir.Var(chosen))), skip, chosen)
+        a.jump_unless(partial(_was_chosen, chosen, index), skip, chosen)
         assemble(option, a)
         a.here(skip)

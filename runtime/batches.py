@@ -31,11 +31,14 @@ def gatherer(batches: Sequence[ir.Batch], machine: Machine) -> Gather:
     parts = [_members(batch, machine) for batch in batches]
 
     def gather(run: Run, env: Env) -> list[Event]:
-        run.rolled = {}
+        run.rolled, events = {}, []
         try:
-            events = [event for part in parts for event in part(run, env)]
+            for part in parts:
+                events += part(run, env)
         finally:
             run.rolled = run.claimed = None
+        if len(events) == 1:
+            return events
         # A zone that several things are shuffled into is shuffled once, after them all.
         shuffles = {event.args: event for event in events if event.routine == SHUFFLE}
         return [*(event for event in events if event.routine != SHUFFLE), *shuffles.values()] if shuffles else events
@@ -53,7 +56,7 @@ def _pool(pick: ir.Pick) -> ir.Expr:
 def _members(batch: ir.Batch, machine: Machine) -> Gather:
     acts = [_act(act, machine) for act in batch.acts]
     if not batch.binds:
-        return lambda run, env: [event for act in acts for event in act(run, env)]
+        return acts[0] if len(acts) == 1 else lambda run, env: [event for act in acts for event in act(run, env)]
     binds = [(bind, machine.value(bind.value)) for bind in batch.binds]
     loops = {bind.var for bind in batch.binds if bind.each}
     picks = [bind.value for bind in batch.binds if isinstance(bind.value, ir.Pick) and not bind.each]
@@ -102,6 +105,10 @@ def _act(act: ir.Act, machine: Machine) -> Gather:
     ]
     sources = machine.value(act.source) if act.source else None
     block = machine.block_at(act.span)
+    amounts = [at for at, role in enumerate(routine.roles) if role.type == NUMBER]
+    things = [at for at in range(len(args)) if at not in amounts]
+    needed = [at for at in things if not routine.roles[at].group and routine.roles[at].type != WORD]
+    needed = [] if routine.op == "create" else needed + [1] * (act.routine == MOVE and act.args[1] != ir.NOBODY)
 
     def events(run: Run, env: Env) -> list[Event]:
         context = run.context
@@ -119,17 +126,15 @@ def _act(act: ir.Act, machine: Machine) -> Gather:
             if not (source := sources(run, env)):
                 return []
             event = event._replace(source=source, owner=(owner_of(run.world, source[0]),), you=source)
+        values: list[Any] = [None] * len(args)
+        for at in things:
+            values[at] = args[at](run, env)
         # Nothing is rolled or chosen for an amount that has nothing to go to.
-        values = [None if role.type == NUMBER else arg(run, env) for role, arg in zip(routine.roles, args, strict=True)]
-        if any(
-            value == () and not role.group
-            for role, value in zip(routine.roles, values, strict=True)
-            if routine.op != "create" and role.type != WORD
-        ):
-            return []
-        if act.routine == MOVE and act.args[1] != ir.NOBODY and not values[1]:
-            return []
-        values = [arg(run, env) if value is None else value for value, arg in zip(values, args, strict=True)]
+        for at in needed:
+            if values[at] == ():
+                return []
+        for at in amounts:
+            values[at] = args[at](run, env)
         run.fire(block)
         found = expand(run, routine, values, event)
         if act.duration:
@@ -153,13 +158,10 @@ def expand(run: Run, routine: Routine, values: list[Any], event: Event) -> list[
         elif role.group or role.type == WORD:
             choices.append([value])
         else:
-            choices.append(
-                [
-                    (item,)
-                    for item in value
-                    if role.type == PLACE or _is_for(run, item, role.type, routine, event, at == routine.subject)
-                ]
-            )
+            choices.append([])
+            for item in value:
+                if role.type == PLACE or _is_for(run, item, role.type, routine, event, at == routine.subject):
+                    choices[-1].append((item,))
     events: list[Event] = []
     for args in product(*choices):
         if routine.alias:
@@ -171,7 +173,8 @@ def expand(run: Run, routine: Routine, values: list[Any], event: Event) -> list[
                     each = each._replace(source=event.source, owner=event.owner)
                 events.append(each._replace(tags=each.tags | event.tags, span=event.span))
         else:
-            events += _events(run, routine, event._replace(routine=routine.name, args=args))
+            attempted = 0 if routine.amount is None or routine.op == "create" else args[routine.amount]
+            events += _events(run, routine, Event(routine.name, args, *event[2:5], attempted, *event[6:]))
     return events
 
 
@@ -211,8 +214,4 @@ def _events(run: Run, routine: Routine, event: Event) -> list[Event]:
         return [event._replace(routine=name, args=(args[0], abs(change)), attempted=abs(change))] if change else []
     if routine.sort == "action":
         event = event._replace(source=args[0], owner=(owner_of(run.world, args[0][0]),))
-    if routine.amount is None:
-        return [event]
-    return (
-        [] if "#share" in event.tags and not args[routine.amount] else [event._replace(attempted=args[routine.amount])]
-    )
+    return [] if "#share" in event.tags and routine.amount is not None and not args[routine.amount] else [event]

@@ -111,6 +111,8 @@ def _batches(batches: tuple[ir.Batch, ...], a: Assembler) -> None:
                 path=(*frame.context.path, frame.pc) if frame.context.path else (), replacing=None
             )
             events.call(run, found[0], context._replace(collector=(len(run.stack) - 1, result)) if result else context)
+        elif found and run.recall and not result and not is_seen and run.recall(run, frame, found):
+            frame.pc += 1
         elif found:
             events.propose(run, frame, found, result)
         if result:

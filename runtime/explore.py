@@ -15,10 +15,11 @@ from typing import Any
 from .decisions import Answer, Decision, RefusedError, StoppedError, UndecidedError
 from .narration import decision_text, sentence
 from .picks import MOST_OPTIONS
+from .recall import Memory
 from .run import Run
 from .scripts import narrow
 
-STATES = 250_000
+STATES, STATES_BEFORE_RECALL = 250_000, 200
 # A decision that keeps coming round is followed this often, and then further only while that is cheap.
 LAPS, MOST_LAPS, STATES_PAST_LAPS = 32, 200, 4000
 
@@ -89,6 +90,8 @@ def advance(run: Run) -> tuple[Decision, Sequence[Answer]] | None:
 class Graph:
     def __init__(self, start: Run, merge: bool = True, states: int = STATES) -> None:
         self.start = start
+        # What is bought is kept by the action under way, so such a clause cannot be run apart from the stack.
+        self._memory = Memory() if merge and not any(part.cost for part in start.machine.parts.values()) else None
         self.vertices: list[Vertex] = []
         self._merge, self._states = merge, states
         self._seen: dict[Hashable, Vertex] = {}
@@ -96,7 +99,7 @@ class Graph:
         self._open: deque[tuple[Vertex, Run, Sequence[Answer], dict[Any, int]]] = deque()
         self.root = self._arrive(start.copy(), None, {})
         self._expand()
-        self._seen.clear()
+        self._seen, self._memory = {}, None
 
     @property
     def ends(self) -> list[Vertex]:
@@ -104,6 +107,7 @@ class Graph:
 
     def _arrive(self, run: Run, parent: tuple[Vertex, Answer] | None, laps: dict[Any, int]) -> Vertex:
         vertex, following = Vertex(parent), None
+        run.recall = self._memory if len(self.vertices) >= STATES_BEFORE_RECALL else None
         try:
             following = advance(run)
         except StoppedError as stopped:

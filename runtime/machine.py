@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from functools import cache, singledispatch
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -10,7 +11,7 @@ from ..compiler import ir
 from ..compiler.abilities import WATCH, Ability, Topic, abilities_in, held_status, texts
 from ..compiler.program import Block, Program, Routine
 from ..compiler.summary import Summaries, histories
-from ..compiler.trees import find, names_needed
+from ..compiler.trees import names_needed, walk
 from .decisions import StoppedError
 from .state import Env
 
@@ -46,14 +47,15 @@ class Machine:
     def __init__(self, program: Program, extra: Iterable[tuple[Block, ir.Node]] = ()) -> None:
         self.program, self.block_at = program, cache(program.block_at)
         written = [*texts(program), *((block, None, node) for block, node in extra)]
-        nodes = [node for _, _, node in written]
         # The lasting effect behind each "becomes ... until".
         self.held: dict[int, ir.Lasting] = {}
-        for block, _, node in list(written):
-            for act in find(ir.Act, node):
-                if act.duration:
-                    self.held[id(act)] = held_status(program.routines[act.routine].topic, act.duration, act.span)
-                    written.append((block, None, self.held[id(act)]))
+        found: defaultdict[type, list[Any]] = defaultdict(list)
+        for block, _, tree in list(written):
+            for node in walk(tree):
+                found[type(node)].append(node)
+                if isinstance(node, ir.Act) and node.duration:
+                    self.held[id(node)] = held_status(program.routines[node.routine].topic, node.duration, node.span)
+                    written.append((block, None, self.held[id(node)]))
         self.abilities: list[Ability] = []
         self.index: dict[Topic, list[Ability]] = {}
         # By topic: the abilities printed on each type of thing, and all the others.
@@ -61,26 +63,25 @@ class Machine:
         self.unprinted: dict[Topic, list[Ability]] = {}
         for ability in abilities_in(program, written):
             self._add(ability)
-        self.lasting = {id(each): each for each in (*find(ir.Lasting, *nodes), *self.held.values())}
-        self.parts = {id(part): part for part in find(ir.Part, *nodes)}
-        limits = [
-            each
-            for attribute in program.attributes.values()
-            for slot in attribute.slots.values()
-            for each in (slot.base, slot.low, slot.high)
-            if each
-        ]
+        self.lasting = {id(each): each for each in (*found[ir.Lasting], *self.held.values())}
+        self.parts = {id(part): part for part in found[ir.Part]}
+        slots = [slot for attribute in program.attributes.values() for slot in attribute.slots.values()]
+        limits = {id(each): each for slot in slots for each in (slot.base, slot.low, slot.high) if each}
+        capacities = [zone.capacity for zones in program.zones.values() for zone in zones]
+        for node in walk(*limits.values(), *capacities):
+            found[type(node)].append(node)
         self.summaries = Summaries(program, self.index)
         # By routine: the periods that log it, and what the log must remember of the things in it.
         self.logged: dict[str, dict[str, None]] = {}
         self.remembered: dict[str, set[str]] = {}
-        for pattern, period in histories([*nodes, *dict.fromkeys(limits)]):
+        counting = [each for each in (*found[ir.Trigger], *found[ir.Replacement]) if each.limit]
+        for pattern, period in histories([*found[ir.History], *counting]):
             keys = {access.key for access in self.summaries.of_node(pattern.test, consequences=False)}
             placed = {"#where" for key in keys if key.startswith(("#where", "#zone", "#in play"))}
             for routine in pattern.routines:
                 self.logged.setdefault(routine, {})[period] = None
                 self.remembered.setdefault(routine, set()).update(keys & program.attributes.keys(), placed)
-        self.recalled = {each.period for each in find(ir.History, *nodes) if each.previous}
+        self.recalled = {each.period for each in found[ir.History] if each.previous}
         self.zoned = frozenset[str]().union(*(zone.holds for zones in program.zones.values() for zone in zones))
         self.broken = frozenset(kind.id for kind in program.kinds.values() if not kind.block.understood)
         # Counters whose cap can fall below what they hold.
@@ -97,6 +98,8 @@ class Machine:
                 if not isinstance(slot.base, ir.Const | ir.Unknown | ir.Gap):
                     self.reckoned.setdefault(holder, []).append(name)
         conditional = any(each.duration.until for each in self.lasting.values())
+        # Whether the start or end of a period can change what any condition finds.
+        self.is_timed = bool(self.logged or self.lasting or found[ir.Current])
         self.has_upkeep = bool(self.floating or self.reckoned or conditional)
         self.scans = bool(WATCH in self.index or self.broken or self.held or self.has_upkeep)
         # By routine: the topics of all the text that could stop, change or answer it.

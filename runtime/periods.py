@@ -21,12 +21,26 @@ def _edge_context(frame: Frame) -> Context:
     return Context(hold=frame.context.hold, chain=frame.context.chain, given=frame.context.given)
 
 
+def _is_quiet(run: Run, period: Period, edge: str) -> bool:
+    """Whether the edge of a period that is being taken leaves nothing to tell or to settle."""
+    machine, world = run.machine, run.world
+    is_due = world.waiting or (THE_GAME, OVER) in world.values or (machine.scans and (run.dirty or machine.is_timed))
+    is_plain = period.taken and period.name != "game" and run.trace is None
+    return is_plain and not is_due and is_unheard(run, builtin(edge, period.name))
+
+
 def start(run: Run, frame: Frame, period: Period, span: Span) -> None:
-    run.push(_START, {"period": period, "span": span}, _edge_context(frame))
+    if _is_quiet(run, period, "start"):
+        _open(run, period)
+    else:
+        run.push(_START, {"period": period, "span": span}, _edge_context(frame))
 
 
 def end(run: Run, frame: Frame, period: Period, span: Span) -> None:
-    run.push(_END, {"period": period, "span": span}, _edge_context(frame))
+    if _is_quiet(run, period, "end") and run.world.periods[-1:] == (period,):
+        _close(run, period)
+    else:
+        run.push(_END, {"period": period, "span": span}, _edge_context(frame))
 
 
 def running(run: Run, name: str) -> Period | None:
@@ -74,13 +88,12 @@ def _forget(run: Run, name: str, depth: int, recall: bool) -> None:
             memory["log", name, "last", key[3]] = value
 
 
-def _open(run: Run, frame: Frame) -> None:
-    period: Period = frame.env["period"]
+def _open(run: Run, period: Period) -> None:
     if run.pilot:
         run.pilot.started(run, period)
     _forget(run, period.name, 0, recall=False)
     run.world.periods += (period,)
-    run.dirty = True
+    run.dirty |= run.machine.is_timed
     lasting.at_edge(run, period, "start", run.world.depth(period.name))
 
 
@@ -88,8 +101,7 @@ def _announce_edge(edge: str) -> Instruction:
     def step(run: Run, frame: Frame) -> None:
         period: Period = frame.env["period"]
         event = Event(builtin(edge, period.name), (period.subject,))
-        if not is_unheard(run, event.routine):
-            announce(run, [event], listeners(run, [("trigger", event.routine)]), (*newest(run), inf), frame.context)
+        announce(run, [event], listeners(run, [("trigger", event.routine)]), (*newest(run), inf), frame.context)
         routine = run.machine.program.routines.get(period.name)
         # An action that is also a period has said what it is doing already.
         if not period.taken or routine:
@@ -108,8 +120,8 @@ def _end_inner(run: Run, frame: Frame) -> None:
         end(run, frame, periods[-1], frame.env["span"])
 
 
-def _close(run: Run, frame: Frame) -> None:
-    world, period = run.world, frame.env["period"]
+def _close(run: Run, period: Period) -> None:
+    world = run.world
     depth = world.depth(period.name)
     lasting.at_edge(run, period, "end", depth)
     _forget(run, period.name, depth, recall=period.name in run.machine.recalled)
@@ -118,8 +130,8 @@ def _close(run: Run, frame: Frame) -> None:
         world.periods = world.periods[:at] + world.periods[at + 1 :]
     if period.name == "game":
         world.values[THE_GAME, OVER] = 1
-    run.dirty = True
+    run.dirty |= run.machine.is_timed
 
 
-_START = Code([_open, _announce_edge("start"), settle])
-_END = Code([_end_inner, _announce_edge("end"), settle, _close, settle])
+_START = Code([lambda run, frame: _open(run, frame.env["period"]), _announce_edge("start"), settle])
+_END = Code([_end_inner, _announce_edge("end"), settle, lambda run, frame: _close(run, frame.env["period"]), settle])

@@ -168,11 +168,6 @@ def _once_per_batch(node: ir.Expr, roll: Value) -> Value:
 
 
 @cache
-def _totals(count: int, sides: int) -> list[str]:
-    return [str(total) for total in range(count, count * sides + 1)]
-
-
-@cache
 def _ways(count: int, sides: int) -> list[int]:
     """In how many ways each total comes up, from the lowest."""
     ways = [1]
@@ -200,18 +195,14 @@ def _dice_count(node: ir.Dice | ir.Roll, machine: Machine) -> Value:
 def _dice(node: ir.Dice, machine: Machine) -> Value:
     counts, sides = _dice_count(node, machine), node.sides
 
+    @cache
+    def decision(count: int) -> Decision:
+        what, totals = f"the roll of {count}d{sides}", [str(total) for total in range(count, count * sides + 1)]
+        return Decision("chance", what, totals, node.span, weights=_ways(count, sides), dice=(count, sides))
+
     def roll(run: Run, env: Env) -> Any:
         count = counts(run, env)
-        totals = _totals(count, sides)
-        decision = Decision(
-            "chance",
-            f"the roll of {count}d{sides}",
-            totals,
-            node.span,
-            weights=_ways(count, sides),
-            dice=(count, sides),
-        )
-        return count + run.decide(decision)[0]
+        return count + run.decide(decision(count))[0]
 
     return _once_per_batch(node, roll)
 

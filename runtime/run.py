@@ -156,6 +156,8 @@ class Run:
         self.script: Any = None
         self.marks: tuple[Any, ...] = ()
         self.pilot: Pilot | None = None
+        # Does a batch from memory, if it can: see recall.py.
+        self.recall: Callable[[Run, Frame, list[Event]], bool] | None = None
         # Kept only when a run is played back: its steps, and the state before anything was done.
         self.trace: list[TraceStep] | None = None
         self.before: World | None = None
@@ -190,10 +192,10 @@ class Run:
         return twin
 
     def key(self) -> Hashable:
-        frames = tuple(
+        frames = [
             (each.code, each.pc, each.context, each.outer, frozenset(each.live_values(each.pc))) for each in self.stack
-        )
-        return self.world.key(), frames, self.answers, self.script, self.marks
+        ]
+        return self.world.key(), tuple(frames), self.answers, self.script, self.marks
 
     @property
     def context(self) -> Context:

@@ -7,8 +7,8 @@ from ..compiler.program import OVER, THE_GAME, Ruling, Step
 from ..compiler.trees import names_read, sequence, steps, walk
 from ..dsl.words import listed
 from . import code as code  # Registers the effects.
-from . import setup
 from . import printed as printed  # Registers what concerns cards as printed.
+from . import setup
 from . import values as values  # Registers the expressions.
 from .actions import tell_refusal
 from .assembler import Assembler, Label

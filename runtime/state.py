@@ -162,14 +162,19 @@ class World:
         return things, frozenset(self.values.items()), frozenset(self.zones.items()), frozenset(self.lasting.items())
 
     def key(self) -> Hashable:
+        return self.key_without_values(), frozenset(self.values.items())
+
+    def key_without_values(self) -> Hashable:
         if "seats" not in self.census:
-            self.census["seats"] = frozenset(enumerate(self.types))
+            self.census["seats"] = frozenset(enumerate(self.types.items()))
         return (
-            self.visible(),
             self.census["seats"],
-            self.periods,
+            frozenset(self.where.items()) if self.where else None,
+            frozenset(self.zones.items()) if self.zones else None,
+            frozenset(self.lasting.items()) if self.lasting else None,
             frozenset(self.memory.items()) if self.memory else None,
             frozenset(self.facts.items()) if self.facts else None,
+            self.periods,
             self.latched,
             self.waiting and frozenset((each, self.waiting.count(each)) for each in self.waiting),
         )

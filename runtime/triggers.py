@@ -252,7 +252,7 @@ def _scan(run: Run, frame: Frame) -> None:
         return
     if run.machine.reckoned:
         fix_starts(run)
-    ended, excess = lasting.expired(run), _over_cap(run)
+    ended, excess = lasting.expired(run) if world.lasting else [], _over_cap(run) if run.machine.floating else []
     if ended or excess:
         for ref in ended:
             lasting.finish(run, ref)
