@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextvars import ContextVar
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -18,6 +19,8 @@ from .trees import meaning_of
 from .vocabulary import Noun
 
 Meaning = Callable[[Parse, Scope], Any]
+# Set by a caller that wants to know which phrase each word was taken for.
+chosen_parses: ContextVar[list[Parse] | None] = ContextVar("chosen_parses", default=None)
 _SHORT = {("a",), ("the",)}
 
 
@@ -60,6 +63,8 @@ def resolve(tokens: Tokens, category: str, s: Scope, meaning: Meaning = lambda p
         raise max(failures, key=lambda failure: (len(_own_words(failure[0])), failure[1]))[2]
     chosen = _single(readings, tokens, s) if len(readings) > 1 else readings[0]
     s.adopt(chosen.scope)
+    if (kept := chosen_parses.get()) is not None:
+        kept.append(chosen.parse)
     return chosen.meaning
 
 

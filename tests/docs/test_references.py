@@ -59,7 +59,8 @@ def test_the_readmes_card_is_a_real_one():
 
 
 def test_the_input_limits_are_all_given():
-    assert figures("docs/language.md") == {name: value for name, value in vars(limits).items() if name.isupper()}
+    given = figures("docs/language.md") | figures("docs/spreadsheets.md")
+    assert given == {name: value for name, value in vars(limits).items() if name.isupper()}
 
 
 def test_the_budgets_are_the_runtimes():
