@@ -14,7 +14,7 @@ from ..wording import count
 from .figures import wilson
 from .results import UNFINISHED, CardUse, Comparison, Difference, Interval, Length, OpenPoint, SimulationReport, WinRate
 
-_MOST_REASONS = 10
+_MOST_REASONS, _MOST_WAYS = 10, 3
 
 
 class Mark(NamedTuple):
@@ -88,7 +88,8 @@ def _win_rate(rate: WinRate | None) -> str:
 
 
 def _card(card: CardUse, games: int) -> Row:
-    uses = ", ".join(f"{way} {times / games:.3g}" for way, times in card.uses.items()) or "standing text"
+    ways = [f"{way} {times / games:.3g}" for way, times in card.uses.items()]
+    uses = ", ".join([*ways[:_MOST_WAYS], *["..."] * (len(ways) > _MOST_WAYS)]) or "standing text"
     rates = (card.used, card.unused)
     marks = tuple(Mark(rate.wins / rate.of, rate.interval, at) for at, rate in enumerate(rates) if rate)
     return Row((card.name, _percent(card.games / games), uses, *map(_win_rate, rates)), marks)

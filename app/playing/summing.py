@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from itertools import takewhile
 from typing import Any
 
 from ...compiler.program import Program
@@ -37,9 +38,10 @@ def _rate(games: Counter[tuple[int, int]]) -> WinRate | None:
 
 
 def _way(program: Program, way: str) -> str:
-    """An action's own words, without its slots."""
-    routine = program.routines.get(way)
-    return " ".join(word for word in routine.wording if isinstance(word, str)) if routine else way
+    """An action's verb, with the words that follow it as far as the next slot."""
+    if (routine := program.routines.get(way)) is None:
+        return way
+    return " ".join(map(str, takewhile(lambda word: isinstance(word, str), routine.wording[1:]))) or way
 
 
 def _cards(counts: _Counts, program: Program, sides: str) -> Iterator[CardUse]:
@@ -57,7 +59,7 @@ def _cards(counts: _Counts, program: Program, sides: str) -> Iterator[CardUse]:
     for kind in program.kinds.values():
         if kind.is_card:
             rates = _rate(used.get(kind.id, Counter())), _rate(unused.get(kind.id, every_game))
-            yield CardUse(kind.name, counts["card"][kind.id,], dict(uses.get(kind.id, {})), *rates)
+            yield CardUse(kind.name, counts["card"][kind.id,], _commonest_first(uses.get(kind.id, {})), *rates)
 
 
 def _open_points(counts: _Counts) -> list[OpenPoint]:
