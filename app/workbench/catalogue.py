@@ -32,7 +32,7 @@ class _Item:
 
 
 def reading_of(block: Block, compiled: Compiled) -> Explanation | None:
-    """None if the block was not even declared."""
+    """None if the block was not declared, or another has taken its name."""
     try:
         with working_on(f"the reading of '{block.title}'"):
             told = explain(compiled, block.title)

@@ -111,11 +111,12 @@ class Desk:
 
         return as_ruling(self._asking(rows, card))
 
-    def graph(self, report: CheckReport, at: int) -> object:
+    def graph(self, report: CheckReport) -> object:
+        """Around the report's one finding."""
         from ..drawing import to_svg
         from ..graphs import picture_around
 
-        picture = picture_around(self._game, report.findings[at], report)
+        picture = picture_around(self._game, report.findings[0], report)
         boxes = picture.boxes
         return {
             "svg": to_svg(replace(picture, legend="")) if len(boxes) <= _MOST_BOXES else None,

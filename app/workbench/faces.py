@@ -47,7 +47,7 @@ def number_in(line: Line, compiled: Compiled) -> tuple[str, str] | None:
         return None
     name, unit = spell(split[0]), compiled.words.units.get(compiled.words.keys(split[0]))
     is_number = unit is not None and unit.attribute is not None and unit.attribute.sort in ("number", "counter")
-    return (name, split[1].raw()) if is_number or name.lower() in CARD_FIELDS else None
+    return (name, line.raw().partition(":")[2].strip()) if is_number or name.lower() in CARD_FIELDS else None
 
 
 def _marks(line: Line, errors: Sequence[Diagnostic]) -> tuple[tuple[int, int, str], ...]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import mimetypes
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any, TypeVar
 
 from flask import Flask, Response, request
@@ -63,7 +64,8 @@ def _jobs(bench: Bench) -> dict[str, Callable[[Body], object]]:
         report, at = bench.report("check"), _get(body, "finding", int)
         if report is None or not 0 <= at < len(report.findings):
             raise NotFound("The game has changed, and is being checked again.")
-        return read("graph", report, at)
+        # Red is then for this finding alone.
+        return read("graph", replace(report, findings=(report.findings[at],)))
 
     def stop(body: Body) -> None:
         bench.runner.overtake("run")

@@ -3,7 +3,7 @@
 import { answerView } from "./answer.js";
 import { call, Latest } from "./api.js";
 import { button, el, empty, failure, fill, working } from "./dom.js";
-import { recall, remember } from "./game.js";
+import { recall, remember, rulings } from "./game.js";
 import { rulingList } from "./rulings.js";
 import { BLANK, Situation } from "./situation.js";
 
@@ -113,6 +113,12 @@ export function askPage() {
     open,
     edition() {
       library.draw();
+      if (origin?.sort === "ruling") {
+        // The ruling itself may be what was changed.
+        const now = rulings().find((each) => each.question === origin.question);
+        if (now) situation.rows = now.rows;
+        else origin = null;
+      }
       if (isAnswered || !stopButton.hidden) run();
       else proof();
     },

@@ -74,7 +74,10 @@ export class Editor {
   #complete() {
     const work = async (call) => {
       const offers = await call("complete", { text: this.#beforeCursor(), earlier: "", ...this.#context() });
-      this.#open(offers.filter((each) => each.text !== each.typed));
+      const longer = offers.filter((each) => each.text !== each.typed);
+      this.#open(longer);
+      // After a whole word, Tab is for leaving the box.
+      this.#menu.classList.toggle("partial", longer.length === offers.length && Boolean(longer[0]?.typed));
     };
     // What is on offer was for the text as it stood.
     this.#offers = [];
@@ -140,7 +143,7 @@ export class Editor {
     else if (size && isPlain && key === "ArrowDown") this.#activate((this.#active + 1) % size);
     else if (size && isPlain && key === "ArrowUp") this.#activate((Math.max(this.#active, 0) + size - 1) % size);
     else if (size && isPlain && (key === "Enter" || key === "Tab") && this.#active >= 0) this.#accept(this.#active);
-    else if (size && isPlain && key === "Tab" && this.#offers[0].typed) this.#accept(0);
+    else if (size && isPlain && key === "Tab" && this.#menu.classList.contains("partial")) this.#accept(0);
     else {
       if (/^(Arrow|Home|End|Page|Enter|Escape)/.test(key)) this.#close();
       return;

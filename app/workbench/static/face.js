@@ -47,7 +47,7 @@ function ability({ text, status, when, lines, inherited_from: from }) {
 }
 
 export function readBack(reading) {
-  if (!reading) return el("p.quiet", "It could not be declared, so there is nothing to read back.");
+  if (!reading) return el("p.quiet", "There is no read-back for this.");
   const numbers = reading.numbers.map(([name, value]) => el("div", el("dt", name), el("dd", value)));
   return [
     reading.abilities.map(ability),

@@ -39,7 +39,13 @@ export function tryPage() {
       return findingView(each, { card: card(), label });
     };
     const all = [...tried.elsewhere, ...found];
-    fill(conflicts, all.map(view), !all.length && el("p.notice.good", "No conflict with the rest of the game was found."));
+    const unread = game.overview.errors.some((each) => !each.rules.includes(tried.face.name));
+    fill(
+      conflicts,
+      all.map(view),
+      !all.length && el("p.notice.good", "No conflict with the rest of the game was found."),
+      unread && el("p.quiet", "It was not tried against the game’s text that is not understood."),
+    );
   }
 
   async function tryFully(call) {
