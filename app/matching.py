@@ -50,12 +50,8 @@ class Finder:
         return cache(self._reader.terms)
 
     @cached_property
-    def _wordings(self) -> dict[Entry, Wording]:
-        return {entry: self._wording(entry) for entry in self._entries}
-
-    @cached_property
     def _spread(self) -> Counter[str]:
-        return Counter(key for wording in self._wordings.values() for key in {term.key for term in wording.question})
+        return Counter(key for entry in self._entries for key in {term.key for term in self._read(entry.block.name)})
 
     def _wording(self, entry: Entry) -> Wording:
         read, kinds = self._read, self._compiled.program.kinds
@@ -108,12 +104,23 @@ class Finder:
         span = entry.block.span
         return f"Several rulings go by this. This one is at {span.file}:{span.line}; each needs an id of its own."
 
+    def _contenders(self, asked: list[Term]) -> tuple[dict[Entry, Wording], dict[Entry, float]]:
+        """The rulings that could be among the nearest, with their likeness. The lines of the others are never read."""
+        every = frozenset(term.key for term in asked)
+        questions = {entry: narrowed(self._read(entry.block.name), asked) for entry in self._entries}
+        hopes = {entry: self._likeness(asked, Wording(question, [], every)) for entry, question in questions.items()}
+        wordings, scores = dict[Entry, Wording](), dict[Entry, float]()
+        for entry in sorted(hopes, key=lambda entry: -hopes[entry]):
+            best = sorted(scores.values(), reverse=True)[:MOST_CANDIDATES]
+            if hopes[entry] < max(_NEAR, *[each / 2 for each in best[:1]], *best[MOST_CANDIDATES - 1 :], 0):
+                break
+            wordings[entry] = replace(self._wording(entry), question=questions[entry])
+            scores[entry] = self._likeness(asked, wordings[entry])
+        return wordings, {entry: scores[entry] for entry in self._entries if entry in scores}
+
     def _nearest(self, question: str) -> tuple[Entry | None, tuple[Candidate, ...]]:
         asked = self._reader.terms(question)
-        wordings = {
-            entry: replace(each, question=narrowed(each.question, asked)) for entry, each in self._wordings.items()
-        }
-        scores = {entry: self._likeness(asked, wording) for entry, wording in wordings.items()}
+        wordings, scores = self._contenders(asked)
         near = sorted((entry for entry in scores if scores[entry] >= _NEAR), key=lambda entry: -scores[entry])
         near = [entry for entry in near[:MOST_CANDIDATES] if scores[entry] >= scores[near[0]] / 2]
         differences = {entry: difference(asked, wordings[entry], self._reader) for entry in near}

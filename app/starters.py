@@ -52,7 +52,7 @@ def _from_declarations(compiled: Compiled) -> Iterator[list[Part]]:
                 ]
 
 
-def _starter(compiled: Compiled, near: Sequence[Candidate]) -> list[Part]:
+def starter(compiled: Compiled, near: Sequence[Candidate]) -> list[Part]:
     """The nearest ruling's own lines are the best start; failing those, the shortest ruling's, or any counter."""
     questions = [candidate.question for candidate in near]
     ranked = sorted(
@@ -73,5 +73,5 @@ def _compiles(compiled: Compiled, parts: list[Part]) -> bool:
 
 def sample_command(compiled: Compiled, game: str, options: Sequence[str], near: Sequence[Candidate]) -> list[str]:
     words = ["rulewright ask", _quoted(game), *(f"--with {_quoted(option)}" for option in options)]
-    *most, last = [" ".join(words), *(f"  --{name} {_quoted(text)}" for name, text in _starter(compiled, near))]
+    *most, last = [" ".join(words), *(f"  --{name} {_quoted(text)}" for name, text in starter(compiled, near))]
     return [*(f"{line} \\" for line in most), last]
