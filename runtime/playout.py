@@ -18,6 +18,8 @@ from .staging import open_game
 from .state import Event, Items, Period
 from .zones import owner_of
 
+STEPS_PER_TURN = 500_000
+
 
 @dataclass(frozen=True)
 class Playout:
@@ -54,7 +56,7 @@ class _Table(Bots):
         machine: Machine,
         seed: str,
         bots: Sequence[str],
-        most_turns: int | None,
+        most_turns: int,
         watch: Callable[[Run], None] | None,
     ) -> None:
         super().__init__(machine, seed, bots)
@@ -85,8 +87,10 @@ class _Table(Bots):
                 self.uses[kind, user, way] += 1
 
     def started(self, run: Run, period: Period) -> None:
-        if period.name in ("turn", "round") and self.periods[period.name] == self._most_turns:
-            raise StoppedError("budget", f"it had not ended after {self._most_turns:,} {period.name}s")
+        if period.name in ("turn", "round"):
+            if self.periods[period.name] == self._most_turns:
+                raise StoppedError("budget", f"it had not ended after {self._most_turns:,} {period.name}s")
+            run.steps, run.session.steps_left = 0, STEPS_PER_TURN
         self.periods[period.name] += 1
 
     def stuck(self, run: Run, why: str, span: Span) -> None:
@@ -113,7 +117,7 @@ def play(
     seed: int | str,
     watch: Callable[[Run], None] | None = None,
     bots: Sequence[str] = (RANDOM,),
-    most_turns: int | None = None,
+    most_turns: int = 1000,
 ) -> Playout:
     """`bots` are names of policies, or RANDOM. They are seated in random order.
 
@@ -121,6 +125,7 @@ def play(
     watching changes nothing else.
     """
     table, run, stopped = _Table(machine, str(seed), bots, most_turns, watch), new_game(machine), None
+    run.session.steps_left = STEPS_PER_TURN
     run.pilot, run.trace = table, [] if watch else None
     try:
         while decision := run.drive():

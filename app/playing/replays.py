@@ -52,17 +52,16 @@ class Replay:
     warnings: tuple[str, ...]
 
 
-def _digest(text: str) -> str:
-    return hashlib.sha256(text.encode(errors="backslashreplace")).hexdigest()
+def digest(*texts: str) -> str:
+    return hashlib.sha256(ascii(texts).encode()).hexdigest()
 
 
 def save(folder: str, game: LoadedGame, options: Sequence[str], table: Table, number: int, reason: str) -> str:
     """The name depends on the contents, so a run that is repeated finds its files there already."""
-    rules = _digest(repr([*game.texts.values()]))
-    saved = SavedGame(number, table.seed, table.bots, table.max_turns, options, rules, reason)
+    saved = SavedGame(number, table.seed, table.bots, table.max_turns, options, digest(*game.texts.values()), reason)
     text = json.dumps(asdict(saved), indent=2) + "\n"
     title = re.sub(r"[^a-z0-9]+", "-", game.sources.title.lower())[:40].strip("-") or "game"
-    path = Path(folder, f"{title}-{number}-{_digest(text)[:8]}.json")
+    path = Path(folder, f"{title}-{number}-{digest(text)[:8]}.json")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
     except OSError as error:
@@ -97,7 +96,7 @@ def replay(game: LoadedGame, saved: SavedGame) -> Replay:
     played = table.play(game.machine, saved.number, lambda run: None)
     kinds = [game.compiled.program.kinds[each] for each in dict.fromkeys(played.run.world.types.values())]
     refuse_uncompiled(game, [each.block for each in kinds if not each.block.understood])
-    is_changed = saved.rules not in ("", _digest(repr([*game.texts.values()])))
+    is_changed = saved.rules not in ("", digest(*game.texts.values()))
     return Replay(
         saved.number,
         saved.seed,

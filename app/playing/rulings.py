@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
@@ -18,6 +17,7 @@ from ...runtime.situations import title, value_fact
 from ...runtime.verdicts import run_ruling
 from ...runtime.zones import contents, zone_at
 from ..loaded import LoadedGame
+from .replays import digest
 from .sitting import Position
 from .state import readings
 
@@ -70,7 +70,7 @@ def as_ruling(game: LoadedGame, position: Position, seed: int) -> str:
     result = run_ruling(_compiled(game, lines), game.machine)
     if result.status != "passed":
         raise RulewrightError(f"This game cannot be written as a ruling that passes. {result.reason}")
-    name = hashlib.sha256("\n".join(lines).encode(errors="backslashreplace")).hexdigest()[:6]
+    name = digest(*lines)[:6]
     return f'\nruling "How does game {name}, played with seed {seed}, stand?":\n' + "".join(
         f"    {each}\n" for each in lines
     )

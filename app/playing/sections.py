@@ -141,7 +141,7 @@ def _troubles(report: SimulationReport, command: str) -> Iterator[Section]:
 
 
 def _silences(report: SimulationReport) -> Iterator[Section]:
-    text = "The rules leave these open. Each was settled at random, so the figures average over the ways."
+    text = "The rules leave these open, so each was settled at random. 'rulewright check' shows which can matter."
     yield from _open("Unsettled points", text, report.unsettled, report.games)
     text = "The source does not give these values. Each was sampled at random, so the figures rest on guesses."
     yield from _open("Unknown values", text, report.unknowns, report.games)

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from ...compiler.program import SQUARE, THE_GAME, Attribute
+from ...compiler.program import FOOTPRINT, SQUARE, THE_GAME, Attribute
 from ...runtime.attributes import read
 from ...runtime.decisions import RefusedError, StoppedError, UndecidedError
 from ...runtime.fields import field_of
@@ -37,6 +37,8 @@ def readings(run: Run) -> Iterator[tuple[str, Attribute, Any]]:
 
 def _is_worth_saying(run: Run, thing: str, attribute: Attribute, value: Any) -> bool:
     """A card's printed numbers are on the card."""
+    if attribute.name == FOOTPRINT:
+        return bool(value > 1)
     if attribute.sort != "number":
         return bool(value)
     base = attribute.slots[run.world.types[thing]].base
@@ -80,6 +82,7 @@ def state_lines(run: Run) -> list[str]:
     for thing, attribute, value in readings(run):
         if _is_worth_saying(run, thing, attribute, value):
             notes.setdefault(thing, []).append(_having(run, attribute, value))
+    notes |= {thing: ["out of the game"] for thing, place in world.where.items() if place == GONE}
     places: dict[str, list[Place]] = {}
     for place in sorted(world.zones):
         if not ((zone := zone_at(run, place)) and zone.grid):

@@ -87,10 +87,13 @@ def in_processes(job: Job, machines: Sequence[Machine], games: int, jobs: int) -
 def _connect(address: str) -> Any:
     try:
         from distributed import Client
+        from distributed.comm import get_address_host_port, resolve_address
     except ImportError:
         raise RulewrightError("A scheduler needs Dask. Install it with: pip install 'rulewright[cluster]'") from None
     connect: Any = Client
     try:
+        # A client that is given a malformed address takes long to close, and complains as it does.
+        get_address_host_port(resolve_address(address))
         return connect(address, timeout=SECONDS_TO_CONNECT, set_as_default=False)
     except (OSError, ValueError, RuntimeError, TypeError) as error:
         advice = "Give the address that 'dask scheduler' prints, such as tcp://127.0.0.1:8786."

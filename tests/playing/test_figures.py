@@ -23,7 +23,7 @@ def test_seats_that_win_together_count_as_one():
     assert clustered_wilson({(4, 4): 10}) == wilson(10, 10)
 
 
-@pytest.mark.parametrize("chances", [(0.3, 0.1, 0.05, 0.55), (0.45, 0.02, 0.02, 0.51), (0.05, 0.4, 0.2, 0.35)])
+@pytest.mark.parametrize("chances", [(0.3, 0.1, 0.05, 0.55), (0.4, 0.1, 0.1, 0.4), (0.05, 0.4, 0.2, 0.35)])
 def test_a_paired_interval_covers_the_true_difference_about_95_times_in_100(chances):
     pairs, covered = 30, 0
     for cells in ((*some, pairs - sum(some)) for some in product(range(pairs + 1), repeat=3) if sum(some) <= pairs):

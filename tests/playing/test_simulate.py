@@ -118,6 +118,13 @@ def test_an_endless_game_is_given_up_and_gives_no_length(game):
     assert not Path("replays").exists()
 
 
+def test_a_turn_that_never_ends_is_given_up_but_many_turns_are_not(game, monkeypatch):
+    monkeypatch.setattr("rulewright.runtime.playout.STEPS_PER_TURN", 500)
+    endless = simulated(game("Repeat until the game ends: Each player gains 1 coin."), 1)
+    assert "step budget" in endless.troubles[0].reason
+    assert simulated(game("Repeat 200 times: Each player in turn takes a turn."), 1).mean_turns == 400
+
+
 def test_a_seat_with_no_legal_action_is_reported_though_the_game_goes_on(game):
     more = "period turn, of a player:\n    Take one action.\naction {player} pays:\n    cost: Lose 1 coin.\n"
     report = simulated(game("The first player takes a turn. Each player wins.", more), 4, save="kept")
