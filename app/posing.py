@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from ..dsl.diagnostics import Diagnostic, RulewrightError, Span
@@ -11,7 +11,8 @@ from ..dsl.parser import split_lines
 from ..runtime.results import Outcome, TraceStep
 
 FILE = "<question>"
-_INDENT = 4
+INDENT = "    "
+SCRIPTS = ("choosing", "rolling")
 _SETTING = ("prefer", "given")
 _STAGE = ("when", "choosing", "rolling", "refused", "then")
 # A field's name and the asker's text for it.
@@ -30,19 +31,34 @@ def _stages(parts: Sequence[Part]) -> list[list[Part]]:
     return stages
 
 
+def _is_blank(line: str) -> bool:
+    return line.strip()[:1] in ("", "#")
+
+
+def laid_out(field: str, lines: Sequence[str]) -> Iterator[tuple[str, int | None]]:
+    """What to write for a field's lines: each lead, and which line follows it, if one does."""
+    if field in SCRIPTS:
+        # On a line of its own, an answer such as "(2, 1)" would be reminder text.
+        yield from ((f"{field}: ", at) for at, line in enumerate(lines) if not _is_blank(line))
+    else:
+        yield f"{field}:", None
+        yield from ((INDENT, at) for at in range(len(lines)))
+
+
 class Posed:
     """`text` is for the compiler. `typed` has the asker's lines, under names such as "--given"."""
 
     def __init__(self, parts: Sequence[Part]) -> None:
         self._lines: list[str] = []
-        self._origins: list[tuple[str, int]] = []
+        # For each line: the flag and its line, and the width of what was put before that.
+        self._origins: list[tuple[str, int, int]] = []
         self._typed: dict[str, list[str]] = {}
         for field in _SETTING:
             for part in parts:
                 self._add(field, [part])
         for stage in _stages(parts):
             fields = {field for field, _ in stage}
-            if "when" not in fields and (script := sorted(fields & {"choosing", "rolling"})):
+            if "when" not in fields and (script := sorted(fields & {*SCRIPTS})):
                 raise RulewrightError(f"--{script[0]} answers the decisions of a --when, and there is none. Add one.")
             for field in _STAGE:
                 self._add(field, stage)
@@ -55,27 +71,26 @@ class Posed:
             return
         name = f"--{field}"
         typed = self._typed.setdefault(name, [])
-        self._lines.append(f"{field}:")
-        self._origins.append((name, len(typed) + 1))
+        start = len(typed)
         for text in texts:
             lines = split_lines(textwrap.dedent(text).strip())
-            if all(line.strip()[:1] in ("", "#") for line in lines):
+            if all(map(_is_blank, lines)):
                 raise RulewrightError(f"{name} is empty. Put its words in quotation marks after it, or leave it out.")
-            for line in lines:
-                typed.append(line)
-                self._lines.append(" " * _INDENT + line)
-                self._origins.append((name, len(typed)))
+            typed += lines
+        for lead, at in laid_out(field, typed[start:]):
+            self._lines.append(lead if at is None else lead + typed[start + at])
+            self._origins.append((name, start + (at or 0) + 1, len(lead)))
 
-    def _origin(self, line: int) -> tuple[str, int]:
+    def _origin(self, line: int) -> tuple[str, int, int]:
         return self._origins[min(max(line, 1), len(self._origins)) - 1]
 
     def _span(self, span: Span) -> Span:
         if span.file != FILE:
             return span
-        name, line = self._origin(span.line)
-        if not self._lines[span.line - 1].startswith(" "):
+        name, line, margin = self._origin(span.line)
+        if span.column <= margin:
             return Span(name, line, 1, len(self._typed[name][line - 1]) + 1)
-        return Span(name, line, max(span.column - _INDENT, 1), max(span.end - _INDENT, 2))
+        return Span(name, line, span.column - margin, max(span.end - margin, 2))
 
     def diagnostic(self, found: Diagnostic) -> Diagnostic:
         hint = found.hint.replace("'given:'", "--given").replace("given:", "--given")
@@ -86,7 +101,7 @@ class Posed:
         def placed(step: TraceStep) -> TraceStep:
             if step.file != FILE:
                 return step
-            name, line = self._origin(step.line)
+            name, line, _ = self._origin(step.line)
             return replace(step, file=name, line=line)
 
         return replace(outcome, trace=tuple(map(placed, outcome.trace)))

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from ..compiler.build import Compiled
 from ..compiler.rulings import situation_lines
 from ..dsl.syntax import Line
+from .posing import SCRIPTS
 
 
 def said(line: Line) -> str:
@@ -31,7 +32,7 @@ def situations_in(lines: tuple[Line, ...], compiled: Compiled) -> dict[str, tupl
 
 def spelt_out(lines: tuple[Line, ...], compiled: Compiled) -> Iterator[str]:
     for line in lines:
-        if line.text.lower().startswith(("choosing", "rolling")) and line.children:
+        if line.text.lower().startswith(SCRIPTS) and line.children:
             yield f"{line.text} {', '.join(each.raw() for each in line.children)}"
         elif not line.text.lower().startswith("answer"):
             yield said(line)

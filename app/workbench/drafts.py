@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 
 from ...dsl.diagnostics import Diagnostic, Span
 from ...dsl.parser import split_lines
 from ...dsl.syntax import Line, spell
+from ..posing import INDENT, laid_out
 from .jobs import Row
-
-INDENT = "    "
 
 
 @dataclass(frozen=True)
@@ -26,21 +26,19 @@ class Fault:
 
 
 class Draft:
-    """Each row is its field, with its text indented under that."""
+    """`rows` have their numbers, since empty ones may have been left out."""
 
     def __init__(self, rows: Iterable[tuple[int, Row]], file: str) -> None:
         self.file = file
         written: list[str] = []
-        # For each line written: its row, and where it starts in the row's text. A field is not in the text.
-        self._origins: list[tuple[int, int | None]] = []
-        for at, row in rows:
-            written.append(f"{' '.join(row.field.split())}:")
-            self._origins.append((at, None))
-            offset = 0
-            for line in split_lines(row.text):
-                written.append(INDENT + line)
-                self._origins.append((at, offset))
-                offset += len(line) + 1
+        # For each line written: its row, where its text starts in the row's, and the width of what was put before that.
+        self._origins: list[tuple[int, int, int]] = []
+        for number, row in rows:
+            lines = split_lines(row.text)
+            starts = [0, *accumulate(len(line) + 1 for line in lines)]
+            for lead, at in laid_out(" ".join(row.field.split()), lines):
+                written.append(lead if at is None else lead + lines[at])
+                self._origins.append((number, starts[at or 0], len(lead)))
         self.text = "\n".join(written)
 
     def faults(self, errors: Iterable[Diagnostic]) -> list[Fault]:
@@ -51,10 +49,10 @@ class Draft:
 
     def _fault(self, error: Diagnostic) -> Fault:
         span = next((each for each in (error.span, *error.related) if each.file == self.file), None)
-        row, offset = self._origins[span.line - 1] if span else (self._origins[0][0], None)
-        if span is None or offset is None:
+        row, offset, margin = self._origins[span.line - 1 if span else 0]
+        if span is None or span.column <= margin:
             return Fault(error.code, error.message, error.hint, row)
-        start, end = (offset + max(column - 1 - len(INDENT), 0) for column in (span.column, span.end))
+        start, end = (offset + column - 1 - margin for column in (span.column, span.end))
         return Fault(error.code, error.message, error.hint, row, start, end)
 
 

@@ -11,7 +11,7 @@ from ...runtime.run import Run
 from ...runtime.scenes import value_of
 from ...runtime.situations import value_fact
 from ...runtime.state import GONE
-from .drafts import INDENT
+from ..posing import INDENT, laid_out
 from .jobs import Row
 from .questions import Question
 
@@ -78,8 +78,10 @@ def _weakened(question: Question) -> Iterator[Row]:
 
 
 def _written(row: Row) -> str:
-    text = dedent(row.text).strip("\n").rstrip()
-    return f"{row.field}:\n{indent(text, INDENT)}" if "\n" in text else f"{row.field}: {text}"
+    lines = dedent(row.text).strip("\n").rstrip().split("\n")
+    if not lines[1:]:
+        return f"{row.field}: {lines[0]}"
+    return "\n".join(lead if at is None else lead + lines[at] for lead, at in laid_out(row.field, lines))
 
 
 def as_ruling(question: Question) -> object:

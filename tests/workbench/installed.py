@@ -1,4 +1,4 @@
-"""Fail unless the Rulewright that this Python has installed serves the workbench, from a folder outside the checkout."""
+"""Fail unless the Rulewright installed for this Python serves the workbench from outside the checkout."""
 
 import json
 import re

@@ -2,7 +2,7 @@
 
 import pytest
 
-from rulewright import RulewrightError
+from rulewright import RulewrightError, load
 from rulewright.app.workbench.desk import Desk
 from rulewright.app.workbench.jobs import Card, Edition, Row
 from rulewright.dsl.sources import read_game
@@ -206,3 +206,10 @@ def test_tried_text_is_run_in_place_of_an_override(sheet):
     tried = sheet.try_card(Card("spell", "Odd", "Each hero gains 7 coins."))
     assert [each.text for each in tried["reading"].abilities] == ["Each hero gains 7 coins."]
     assert tried["elsewhere"] == ()
+
+
+def test_a_square_is_an_answer_and_not_reminder_text(desk, yard):
+    given, when = "Ana is a hero on square (1, 1).", "Ana moves to a square. Ana moves to a square."
+    then = "Ana is on square (3, 2)."
+    assert desk.ask(rows(given=given, when=when, choosing="(2, 1)\n(3, 2)", then=then), None)["verdict"] == "always"
+    assert load(yard).ask(given=given, when=when, choosing=["(2, 1)", "(3, 2)"], then=then).verdict == "always"
