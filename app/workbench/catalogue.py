@@ -100,6 +100,7 @@ class Catalogue:
         named = re.compile(rf"(?<!\w){re.escape(block.name)}(?!\w)")
         rulings = enumerate(self._compiled.ruling_entries)
         is_editable = block.sort in ("card", "rule") and not block.reading
+        text = "".join(f"also: {kind}\n" for kind in self._further_kinds(block)) + text_of(block.lines)
         override = next((each for each in self._compiled.overrides if each.name == block.name), None)
         return {
             "face": self._face(item),
@@ -107,19 +108,20 @@ class Catalogue:
             "source": block.source,
             "place": self._places.locate(block.span),
             "printed": override.printed if override and block.sort == "card" else None,
-            "text": self._text(block) if is_editable else None,
+            "text": text if is_editable else None,
             "named_in": [at for at, entry in rulings if any(named.search(line.raw()) for line in entry.lines)],
         }
 
-    def _text(self, block: Block) -> str:
-        """As it would be typed. A table gives a card's further kinds in a cell, and not in a line."""
+    def _further_kinds(self, block: Block) -> list[str]:
+        """A table gives a card's further kinds in a cell, and not in a line."""
         kinds = self._compiled.program.kinds
         card = kinds.get(card_id(block.name)) if block.sort == "card" else None
         further = card.parents[1:] if card and "also" not in map(field_name, block.lines) else ()
-        return "".join(f"also: {kinds[each].name}\n" for each in further) + text_of(block.lines)
+        return [kinds[each].name for each in further]
 
     def _face(self, item: _Item) -> dict[str, object]:
         errors = self._errors.get(item.block.title, []) if not item.block.understood else []
         face = face_of(item.block, item.kind, errors, self._compiled)
+        numbers = (*(("also", kind) for kind in self._further_kinds(item.block)), *face.numbers)
         # Findings and rulings name a rule without its reading.
-        return {**as_data(face), "id": item.key, "rule": item.block.name}
+        return {**as_data(face), "numbers": numbers, "id": item.key, "rule": item.block.name}

@@ -5,11 +5,13 @@ from __future__ import annotations
 from dataclasses import replace
 from functools import cached_property
 
+from ...dsl.diagnostics import RulewrightError
 from ...dsl.parser import parse
 from ..completion import SORTS, Completer
 from ..findings import to_findings, working_on
 from ..loaded import LoadedGame
 from ..results import CheckReport, RulingsReport
+from ..starters import starter
 from .catalogue import Catalogue
 from .drafts import rows_of
 from .jobs import Card, Edition, Row
@@ -18,7 +20,7 @@ from .tryouts import Tryout, proof
 
 _MOST_COMPLETIONS = 30
 # A larger graph is slow to lay out and no use to look at, so it is only listed.
-_MOST_BOXES = 80
+MOST_BOXES = 80
 
 
 class Desk:
@@ -76,6 +78,12 @@ class Desk:
     def card(self, key: str) -> object:
         return self._catalogue.detail(key)
 
+    def example(self) -> object:
+        rows = tuple(Row(*part) for part in starter(self._game.compiled, ()))
+        if Question(self._game, rows).faults:
+            raise RulewrightError("The game has no ruling or counter yet to make an example from.")
+        return rows
+
     def rows(self, witness: str) -> object:
         return rows_of([line for top in parse(witness, "witness") for line in top.children])
 
@@ -119,7 +127,7 @@ class Desk:
         picture = picture_around(self._game, report.findings[0], report)
         boxes = picture.boxes
         return {
-            "svg": to_svg(replace(picture, legend="")) if len(boxes) <= _MOST_BOXES else None,
+            "svg": to_svg(replace(picture, legend="")) if len(boxes) <= MOST_BOXES else None,
             "legend": picture.legend,
             "boxes": [box.text for box in boxes.values()],
             "arrows": [

@@ -76,6 +76,7 @@ def _jobs(bench: Bench) -> dict[str, Callable[[Body], object]]:
         "overview": lambda body: read("overview"),
         "cards": cards,
         "card": lambda body: read("card", _get(body, "id", str)),
+        "example": lambda body: read("example"),
         "rows": lambda body: read("rows", _get(body, "text", str)),
         "complete": complete,
         "proof-card": lambda body: read("proof_card", _card(body), is_typing=True),

@@ -223,6 +223,21 @@ def test_rulings_run_and_only_one_that_passes_vouches_for_its_answer(page, addre
     expect(page.locator(".result")).to_contain_text("The rules were not run")
 
 
+def test_a_bare_sheet_shows_how_it_was_read_and_has_an_example_to_ask(page, serving, write):
+    cards = "Spark,1,Deal 2 damage to an enemy.\nZap,2,Zorch an enemy.\nFizz,2,Zorch a card. Blip a card.\n"
+    with serving(write(f"Name,Cost,Text,Artist\n{cards}", "cards.csv")) as address:
+        page.goto(address)
+        expect(page.get_by_role("article", name="Spark").locator(".numbers")).to_have_text(re.compile("^cost 1$", re.I))
+        page.get_by_role("link", name="Findings").click()
+        page.get_by_text("3 rows read as cards").click()
+        expect(page.locator(".reading")).to_contain_text("Artist")
+        page.locator(".chip", has_text="blip").click()
+        expect(page.locator(".finding figcaption").first).to_contain_text("cell C4 (Text)")
+        page.get_by_role("link", name="Ask").click()
+        button(page, "Show me an example").click()
+        expect(page.locator(".stamp")).to_have_text("Always true")
+
+
 def test_lines_are_added_and_faults_marked_and_the_question_outlasts_a_reload(page, address):
     page.goto(f"{address}/#ask")
     ask(page, given=GAMBLER, when="Ana plays Bte.")

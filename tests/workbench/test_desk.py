@@ -195,7 +195,7 @@ def test_a_table_card_has_its_faults_marked_and_its_cell_named(sheet):
 
 
 def test_a_change_to_a_table_card_keeps_its_kinds_and_numbers(sheet):
-    assert sheet.card("Snare")["face"]["numbers"] == (("price", "2"),)
+    assert sheet.card("Snare")["face"]["numbers"] == (("also", "trap"), ("price", "2"))
     tried = sheet.try_card(Card("spell", "Snare", sheet.card("Snare")["text"]))
     assert (tried["replaces"], tried["faults"]) == (True, [])
     assert (tried["reading"].kind, tried["reading"].numbers) == ("spell and trap", (("price", "2"),))

@@ -11,6 +11,7 @@ import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import closing
+from importlib import import_module
 from urllib.parse import urlsplit
 
 import pytest
@@ -195,3 +196,10 @@ def test_a_worker_recovers_from_a_time_limit_a_newer_job_and_its_own_death(yard,
             answering()
         assert answering() is not second
     assert set(multiprocessing.active_children()) <= others
+
+
+def test_the_limits_in_the_manual_are_those_in_the_code(root):
+    rows = re.findall(r"\| ([\d,]+) \| `(\w+)\.(\w+)` \|", (root / "docs" / "workbench.md").read_text(encoding="utf-8"))
+    assert len(rows) == 5
+    for figure, module, name in rows:
+        assert f"{getattr(import_module(f'rulewright.app.workbench.{module}'), name):,}" == figure

@@ -24,7 +24,11 @@ function bar(shares) {
   return el(
     "div.odds",
     el("div.bar", { role: "img", "aria-label": `Odds. ${shares.map((each) => each.label).join(". ")}` }, parts),
-    el("ul.key", { "aria-hidden": "true" }, named.map(({ sort, label }) => el(`li.${sort}`, label))),
+    el(
+      "ul.key",
+      { "aria-hidden": "true" },
+      named.map(({ sort, label }) => el(`li.${sort}`, label)),
+    ),
   );
 }
 
@@ -34,7 +38,10 @@ function standing({ result }, { rows }, origin) {
   if (!result || !(origin || expects)) return null;
   const what = origin ? `This ${origin.sort}` : "As a ruling, this";
   if (result.status === "passed") return el("p.passes", `${what} passes.`);
-  return el("p.notice.bad", `${what} ${result.status === "failed" ? "fails" : "could not be confirmed"}. ${result.reason}`);
+  return el(
+    "p.notice.bad",
+    `${what} ${result.status === "failed" ? "fails" : "could not be confirmed"}. ${result.reason}`,
+  );
 }
 
 function copyAsRuling(asked, origin) {
@@ -45,7 +52,12 @@ function copyAsRuling(asked, origin) {
   const work = async (call) => {
     const ruling = await call("ruling", asked);
     const oninput = () => (shown.textContent = text());
-    const title = el("input", { id: "ruling-question", type: "text", value: origin?.question ?? "What happens?", oninput });
+    const title = el("input", {
+      id: "ruling-question",
+      type: "text",
+      value: origin?.question ?? "What happens?",
+      oninput,
+    });
     const text = () => `ruling "${title.value.replace(/["“”]/g, "'").trim() || "What happens?"}":\n${ruling.body}`;
     const shown = el("pre", text());
     const needs = asked.card ? ` It needs ${asked.card.name}, which is not saved.` : "";
@@ -79,13 +91,16 @@ function verdict(answer, asked, origin) {
     el("div.headline", { role: "status" }, el("span.stamp", stamp), " ", el("h2", capital(summary))),
     answer.shares.length > 0 && bar(answer.shares),
     hasMoreReasons && el("ul.reasons", { "aria-label": "What decides it" }, answer.depends_on.map(reason)),
-    answer.rests_on.length > 0 && el("p.quiet", "It rests on text that is inferred or invented: ", answer.rests_on.map(rule)),
+    answer.rests_on.length > 0 &&
+      el("p.quiet", "It rests on text that is inferred or invented: ", answer.rests_on.map(rule)),
     el(
       "div.closing",
       el(
         "div",
         standing(answer, asked, origin),
-        origin && answer.claim && el("p.quiet", "The verdict is about the claim. It is not a yes or no to the question."),
+        origin &&
+          answer.claim &&
+          el("p.quiet", "The verdict is about the claim. It is not a yes or no to the question."),
       ),
       button("plain", "Copy as a ruling", () => copyAsRuling(asked, origin)),
     ),

@@ -27,8 +27,7 @@ export class Latest {
   start(work, onError, delay = 0) {
     this.cancel();
     const { signal } = (this.#controller = new AbortController());
-    const ownCall = (name, body) =>
-      call(name, body, signal).finally(() => signal.throwIfAborted());
+    const ownCall = (name, body) => call(name, body, signal).finally(() => signal.throwIfAborted());
     this.#timer = setTimeout(() => work(ownCall).catch((error) => signal.aborted || onError(error)), delay);
   }
 }

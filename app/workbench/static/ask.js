@@ -16,6 +16,7 @@ export function askPage() {
   const result = el("section.result", { "aria-label": "Answer", tabindex: -1 });
   const extra = el("div");
   const stopButton = button("plain", "Stop", stop, { hidden: true });
+  const example = button("plain", "Show me an example", showExample);
   // The ruling or witness that the lines are, until they are edited; and the unsaved card that they are run with.
   let origin, card;
   let isAnswered = false;
@@ -25,7 +26,15 @@ export function askPage() {
     asking.cancel();
     [isAnswered, stopButton.hidden] = [false, true];
     const advice = "Say what there is and what happens, in the game’s own words. Every way it can go is tried.";
-    fill(result, content.length ? content : empty("What happens if…?", advice)).classList.remove("stale");
+    fill(result, content.length ? content : empty("What happens if…?", advice, example)).classList.remove("stale");
+  }
+
+  function showExample() {
+    const work = async (call) => {
+      open({ rows: await call("example"), card });
+      run();
+    };
+    asking.start(work, (error) => rest(failure(error)));
   }
 
   function proof() {
@@ -68,7 +77,9 @@ export function askPage() {
   }
 
   function stop() {
-    rest(el("p.notice", { role: "status" }, "Stopped. Script some decisions with Choosing or Rolling to make it quicker."));
+    rest(
+      el("p.notice", { role: "status" }, "Stopped. Script some decisions with Choosing or Rolling to make it quicker."),
+    );
     runButton.focus();
     call("stop").catch((error) => rest(failure(error)));
   }
@@ -79,7 +90,11 @@ export function askPage() {
       useCard(null);
       edited();
     };
-    fill(extra, card && el("p.notice", el("span", "With your unsaved ", el("b", card.name)), button("link", "Leave it out", drop)));
+    fill(
+      extra,
+      card &&
+        el("p.notice", el("span", "With your unsaved ", el("b", card.name)), button("link", "Leave it out", drop)),
+    );
   }
 
   function open(what) {
@@ -102,7 +117,14 @@ export function askPage() {
     run(true);
   }
   const actions = el("div.actions", runButton, stopButton, clear, el("kbd", "Ctrl+Enter"));
-  const form = el("section.panel.stack.situation", { onkeydown }, el("h1", { tabindex: -1 }, "Ask"), extra, situation.element, actions);
+  const form = el(
+    "section.panel.stack.situation",
+    { onkeydown },
+    el("h1", { tabindex: -1 }, "Ask"),
+    extra,
+    situation.element,
+    actions,
+  );
 
   const kept = recall("question");
   situation.rows = kept?.rows ?? BLANK;

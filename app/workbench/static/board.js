@@ -18,7 +18,13 @@ function piece(thing, earlier, shift) {
     svg("title", `${thing.name} on (${column}, ${row})`),
     hasMoved && svg("line", { x1: from[0], y1: from[1], x2: x, y2: y }),
     hasMoved && svg("circle", { cx: from[0], cy: from[1], r: 0.18 }),
-    svg("rect", { x: column - 0.96, y: row - 0.96, width: side - 0.08, height: side - 0.08, rx: side > 1 ? 0.4 : 0.46 }),
+    svg("rect", {
+      x: column - 0.96,
+      y: row - 0.96,
+      width: side - 0.08,
+      height: side - 0.08,
+      rx: side > 1 ? 0.4 : 0.46,
+    }),
     svg("text", { x, y, "font-size": size }, label),
   );
 }
@@ -30,7 +36,10 @@ export function boardView([name, columns, rows], things, earlier) {
   const under = (thing, at) => standing.slice(0, at).filter((each) => String(each.spot) === String(thing.spot)).length;
   const every = Math.ceil(Math.max(columns, rows) / 20);
   const size = Math.max(columns, rows, 8) / 38;
-  const scale = (last, place) => upTo(last).filter((n) => n % every === 0).map((n) => svg("text.scale", { ...place(n), "font-size": size }, n));
+  const scale = (last, place) =>
+    upTo(last)
+      .filter((n) => n % every === 0)
+      .map((n) => svg("text.scale", { ...place(n), "font-size": size }, n));
   const lines = [
     ...upTo(columns - 1).map((x) => `M${x} 0V${rows}`),
     ...upTo(rows - 1).map((y) => `M0 ${y}H${columns}`),
@@ -41,7 +50,11 @@ export function boardView([name, columns, rows], things, earlier) {
     "figure.board",
     svg(
       "svg",
-      { viewBox: [-margin, -margin, columns + margin + 0.1, rows + margin + 0.1].join(" "), role: "img", "aria-label": `${name}: ${said}` },
+      {
+        viewBox: [-margin, -margin, columns + margin + 0.1, rows + margin + 0.1].join(" "),
+        role: "img",
+        "aria-label": `${name}: ${said}`,
+      },
       svg("rect.ground", { width: columns, height: rows }),
       svg("path.lines", { d: lines }),
       scale(columns, (n) => ({ x: n - 0.5, y: -size })),

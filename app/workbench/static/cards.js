@@ -40,7 +40,15 @@ export function cardsPage() {
   function drawn(face) {
     const badges = el("span");
     drawBadges({ face, badges });
-    return { face, badges, element: cardFace(face, button("whole", face.name, () => showCard(face.id)), badges) };
+    return {
+      face,
+      badges,
+      element: cardFace(
+        face,
+        button("whole", face.name, () => showCard(face.id)),
+        badges,
+      ),
+    };
   }
 
   /** `keep` are the cards that stay, and `least` is how many to show if there are as many. */
@@ -54,11 +62,22 @@ export function cardsPage() {
         cards.push(...found.cards.map(drawn));
       } while (found.cards.length && cards.length < Math.min(least, found.counts[group]));
       shown = cards;
-      fill(grid, cards.map((each) => each.element));
+      fill(
+        grid,
+        cards.map((each) => each.element),
+      );
       if (keep.length) cards[keep.length]?.element.querySelector("button").focus();
       drawCounts(found.counts);
     };
-    searching.start(work, (error) => fill(foot, failure(error, () => load())), delay);
+    searching.start(
+      work,
+      (error) =>
+        fill(
+          foot,
+          failure(error, () => load()),
+        ),
+      delay,
+    );
   }
 
   function drawCounts(counts) {

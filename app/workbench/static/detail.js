@@ -52,7 +52,13 @@ export function detailDialog() {
         "div.side",
         cardFace(face),
         text !== null && button("plain", "Try a change", edit),
-        el("dl.about", fact("Basis", BASES[face.basis]), fact("Source", card.source), fact("Written in", where(card.place)), fact("Its text is an override. The card prints", card.printed)),
+        el(
+          "dl.about",
+          fact("Basis", BASES[face.basis]),
+          fact("Source", card.source),
+          fact("Written in", where(card.place)),
+          fact("Its text is an override. The card prints", card.printed),
+        ),
       ),
       el(
         "div.sections",

@@ -73,7 +73,7 @@ export function marked(text, ranges) {
 export const count = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 export const working = (text) => el("p.working", text);
-export const empty = (title, text) => el("div.empty", el("h2", title), el("p", text));
+export const empty = (title, text, action) => el("div.empty", el("h2", title), el("p", text), action);
 
 export function failure(error, retry) {
   return el("div.notice.bad", { role: "alert" }, el("p", error.message), retry && button("plain", "Try again", retry));

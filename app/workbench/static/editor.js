@@ -59,7 +59,10 @@ export class Editor {
     this.#reflect(faults.map(({ start, end }) => [start, end]));
     this.box.setAttribute("aria-invalid", faults.length > 0);
     this.#messages.classList.remove("stale");
-    fill(this.#messages, faults.map(({ message, hint }) => el("li", el("b", message), " ", hint)));
+    fill(
+      this.#messages,
+      faults.map(({ message, hint }) => el("li", el("b", message), " ", hint)),
+    );
   }
 
   #reflect(ranges) {
@@ -91,7 +94,13 @@ export class Editor {
         this.#accept(at);
       };
       const settings = { id: `${this.#menu.id}-${at}`, role: "option", onmousedown };
-      return el("li", settings, el("span", offer.text), " ", el("span.quiet", offer.detail || offer.kind.replace(/^word$/, "")));
+      return el(
+        "li",
+        settings,
+        el("span", offer.text),
+        " ",
+        el("span.quiet", offer.detail || offer.kind.replace(/^word$/, "")),
+      );
     };
     fill(this.#menu, offers.map(option));
     this.#offers = offers;

@@ -36,8 +36,19 @@ function witness(text, card) {
   return el(
     "div.witness",
     el("h4", "Witness"),
-    el("pre", text.trimEnd().split("\n").slice(1).map((line) => `${line.replace(/^ {4}/, "")}\n`)),
-    el("div.actions", button("primary", "Run the witness", run), copyButton("plain", "Copy", () => text)),
+    el(
+      "pre",
+      text
+        .trimEnd()
+        .split("\n")
+        .slice(1)
+        .map((line) => `${line.replace(/^ {4}/, "")}\n`),
+    ),
+    el(
+      "div.actions",
+      button("primary", "Run the witness", run),
+      copyButton("plain", "Copy", () => text),
+    ),
     trouble,
   );
 }

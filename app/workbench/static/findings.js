@@ -5,6 +5,7 @@ import { findingView } from "./finding.js";
 import { findings, game, rulings } from "./game.js";
 import { graphAround } from "./graph.js";
 import { rulingButton } from "./rulings.js";
+import { tableReading, unknownWords } from "./sheets.js";
 
 const SEVERITIES = ["", "error", "warning", "note"];
 
@@ -15,6 +16,7 @@ export function findingsPage() {
   const search = el("input.search", { type: "search", placeholder: label, "aria-label": label, oninput: drawList });
   const toolbar = el("div.toolbar", el("div.tabs", { role: "group", "aria-label": "Severity" }, tabs), search);
   const [progress, failing, list] = [el("div", { role: "status" }), el("div"), el("div.stack.wide")];
+  const sheets = el("div");
   let severity = "";
   let listed;
 
@@ -23,10 +25,15 @@ export function findingsPage() {
     drawList();
   }
 
+  function lookFor(word) {
+    search.value = word;
+    choose("error");
+  }
+
   function drawList() {
     listed = findings();
     const words = search.value.toLowerCase().split(/\s+/);
-    const text = (each) => [each.code, each.message, ...each.rules].join(" ").toLowerCase();
+    const text = (each) => [each.code, each.message, ...each.rules, each.locations[0]?.text].join(" ").toLowerCase();
     const matching = [...listed.entries()].filter(([, each]) => words.every((word) => text(each).includes(word)));
     const having = (wanted) => matching.filter(([, each]) => !wanted || each.severity === wanted);
     SEVERITIES.forEach((each, at) => {
@@ -42,7 +49,7 @@ export function findingsPage() {
 
   function draw() {
     const check = game.reports.check;
-    const { waived = 0, unchecked = [] } = check?.result ?? {};
+    const { waived = 0, unchecked = [], tables = [], unknown_words: words = [] } = check?.result ?? {};
     summary.textContent = [
       unchecked.length && `${count(unchecked.length, "block")} not understood, and so not checked`,
       waived && `${count(waived, "finding")} waived`,
@@ -58,10 +65,19 @@ export function findingsPage() {
     );
     const unmet = rulings().filter((each) => ["failed", "inconclusive"].includes(each.result?.status));
     const title = `${count(unmet.length, "ruling")} ${unmet.length === 1 ? "does" : "do"} not pass`;
-    fill(failing, unmet.length > 0 && el("section.panel", el("h2", title), gradually(el("div.rulings"), unmet, rulingButton, 5)));
-    if (listed !== findings()) drawList();
+    fill(
+      failing,
+      unmet.length > 0 && el("section.panel", el("h2", title), gradually(el("div.rulings"), unmet, rulingButton, 5)),
+    );
+    if (listed === findings()) return;
+    fill(sheets, tables.map(tableReading), words.length > 1 && unknownWords(words, lookFor));
+    drawList();
   }
 
   const heading = el("div.heading", el("h1", { tabindex: -1 }, "Findings"), summary);
-  return { element: el("section.page.findings", heading, toolbar, progress, failing, list), edition: draw, report: draw };
+  return {
+    element: el("section.page.findings", heading, sheets, failing, toolbar, progress, list),
+    edition: draw,
+    report: draw,
+  };
 }

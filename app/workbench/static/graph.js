@@ -26,7 +26,14 @@ function drawn({ svg, legend, boxes, arrows }) {
   return [
     svg ? picture(svg) : el("p", "This graph is too large to draw here. “rulewright graph” draws any size."),
     el("p.quiet", legend),
-    el("details", el("summary", "As a list"), el("ul", lines.map((line) => el("li", line)))),
+    el(
+      "details",
+      el("summary", "As a list"),
+      el(
+        "ul",
+        lines.map((line) => el("li", line)),
+      ),
+    ),
   ];
 }
 

@@ -46,7 +46,10 @@ export class Situation {
 
   set rows(rows) {
     this.#rows = rows.map((row) => this.#make(row));
-    fill(this.#list, this.#rows.map((row) => row.element));
+    fill(
+      this.#list,
+      this.#rows.map((row) => row.element),
+    );
   }
 
   showFaults(faults) {
@@ -61,11 +64,18 @@ export class Situation {
     const [name, ...rest] = field.split(" ");
     const [label, placeholder, sort] = Object.hasOwn(FIELDS, name) ? FIELDS[name] : [name || "Line", "", ""];
     const earlier = () => this.#rows.slice(0, this.#rows.indexOf(row)).filter((each) => each.name === "given");
-    const context = () => ({ sort, card: this.#card(), earlier: earlier().map((each) => each.editor.text).join("\n") });
+    const context = () => ({
+      sort,
+      card: this.#card(),
+      earlier: earlier()
+        .map((each) => each.editor.text)
+        .join("\n"),
+    });
     const editor = new Editor({ label, context, onInput: this.#onInput });
     [editor.text, editor.box.placeholder] = [text, placeholder];
     const settings = { type: "text", "aria-label": `The ${name} expected`, oninput: this.#onInput };
-    const figure = Object.hasOwn(FIGURES, name) && el("input.figure", { ...settings, value: rest.join(" ") || FIGURES[name] });
+    const figure =
+      Object.hasOwn(FIGURES, name) && el("input.figure", { ...settings, value: rest.join(" ") || FIGURES[name] });
     const remove = button("close", "×", () => this.#remove(row), { "aria-label": `Remove this ${label} line` });
     const element = el("div.row", el("label", { for: editor.box.id }, label), figure, editor.element, remove);
     const row = { name, figure, editor, element };
@@ -76,7 +86,8 @@ export class Situation {
   #add(name) {
     const after = (...names) => this.#rows.findLastIndex((row) => names.includes(row.name)) + 1;
     const script = after("when", "choosing", "rolling") || this.#rows.length;
-    const at = { prefer: 0, given: after("prefer", "given"), choosing: script, rolling: script }[name] ?? this.#rows.length;
+    const at =
+      { prefer: 0, given: after("prefer", "given"), choosing: script, rolling: script }[name] ?? this.#rows.length;
     const row = this.#make({ field: name, text: "" });
     this.#list.insertBefore(row.element, this.#rows[at]?.element ?? null);
     this.#rows.splice(at, 0, row);

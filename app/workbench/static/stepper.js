@@ -10,7 +10,7 @@ const ruleOf = ({ rule }) => rule.replace(/^(event|action|to|period) |^the situa
 export function stepper({ trace, scenes, things }, title) {
   const film = scenes.map((scene) => ({ ...scene, things: scene.things.map((at) => things[at]) }));
   const drawTable = tableView(film);
-  const steps = [{ text: "The situation is set up.", rule: "" }, ...trace];
+  const steps = [{ text: "Before anything happens.", rule: "" }, ...trace];
   const options = steps.map((step, at) =>
     el(
       "li",
@@ -20,9 +20,19 @@ export function stepper({ trace, scenes, things }, title) {
     ),
   );
   const list = el("ol.trace", { role: "listbox", tabindex: 0, "aria-label": "Steps", onkeydown }, options);
-  const slider = el("input", { type: "range", min: 0, max: trace.length, "aria-label": "Step", oninput: () => show(+slider.value) });
+  const slider = el("input", {
+    type: "range",
+    min: 0,
+    max: trace.length,
+    "aria-label": "Step",
+    oninput: () => show(+slider.value),
+  });
   const everything = el("input", { type: "checkbox", onchange: () => show(now) });
-  const [position, table, rule] = [el("span.position"), el("div.table", { role: "region", "aria-label": "State" }), el("span")];
+  const [position, table, rule] = [
+    el("span.position"),
+    el("div.table", { role: "region", "aria-label": "State" }),
+    el("span"),
+  ];
   let now;
 
   function show(at) {
@@ -38,7 +48,10 @@ export function stepper({ trace, scenes, things }, title) {
     slider.value = now;
     position.textContent = now ? `Step ${now} of ${trace.length}` : "At the start";
     const [name, { source, file, line }] = [ruleOf(steps[now]), steps[now]];
-    fill(rule, name && [button("link", name, () => showCard(name)), " ", el("span.quiet", source || `${file}:${line}`)]);
+    fill(
+      rule,
+      name && [button("link", name, () => showCard(name)), " ", el("span.quiet", source || `${file}:${line}`)],
+    );
     fill(table, drawTable(now, everything.checked));
   }
 
@@ -55,7 +68,13 @@ export function stepper({ trace, scenes, things }, title) {
     el(
       "header",
       el("h2", title),
-      el("div.controls", button("plain", "Back", () => show(now - 1)), slider, button("primary", "Next", () => show(now + 1)), position),
+      el(
+        "div.controls",
+        button("plain", "Back", () => show(now - 1)),
+        slider,
+        button("primary", "Next", () => show(now + 1)),
+        position,
+      ),
     ),
     el("div.film", list, table),
     el("footer", rule, el("label.quiet", everything, " Show every number and zone")),

@@ -23,7 +23,11 @@ function notable(film) {
 function valueView([name, sort, text], was) {
   const isNew = was && was.get(name) !== text;
   const before = isNew && was.has(name) && sort !== "status" && [el("s", was.get(name)), " → "];
-  return el(`li.${sort === "status" ? sort : ""}.${isNew ? "changed" : ""}`, el("span", name), text && [" ", before, el("b", text)]);
+  return el(
+    `li.${sort === "status" ? sort : ""}.${isNew ? "changed" : ""}`,
+    el("span", name),
+    text && [" ", before, el("b", text)],
+  );
 }
 
 function pileView([name, isOrdered, groups], hasMoved) {
@@ -33,7 +37,9 @@ function pileView([name, isOrdered, groups], hasMoved) {
     items.length > MOST_IN_PILE && el("span.quiet", `and ${items.length - MOST_IN_PILE} more`),
   ];
   const group = (members) =>
-    members.length > 1 ? el("span.cluster", some(members, token), el("span.quiet", "in some order")) : token(members[0]);
+    members.length > 1
+      ? el("span.cluster", some(members, token), el("span.quiet", "in some order"))
+      : token(members[0]);
   const label = isOrdered && groups.length > 1 ? `${name}, top first` : name;
   return el("div.pile", el("span.quiet", label), " ", groups.length ? some(groups, group) : el("span.quiet", "—"));
 }
@@ -43,13 +49,16 @@ export function tableView(film) {
 
   return (at, showsAll) => {
     const scene = film[at];
-    const [now, earlier] = [scene, film[Math.max(at - 1, 0)]].map((it) => new Map(it.things.map((each) => [each.name, each])));
+    const [now, earlier] = [scene, film[Math.max(at - 1, 0)]].map(
+      (it) => new Map(it.things.map((each) => [each.name, each])),
+    );
     const hasMoved = (name) => now.get(name)?.place !== earlier.get(name)?.place;
 
     function thingView(thing) {
       const note = notes.get(thing.name);
       const hasFew = thing.values.filter(([, sort, text]) => sort === "number" && text !== "?").length <= FEW_NUMBERS;
-      const isStanding = ([, sort, text]) => (sort === "number" ? hasFew && text !== "?" : text !== "0" && text !== "?");
+      const isStanding = ([, sort, text]) =>
+        sort === "number" ? hasFew && text !== "?" : text !== "0" && text !== "?";
       const values = thing.values.filter((value) => showsAll || note.values.has(value[0]) || isStanding(value));
       const piles = thing.piles.filter(([name]) => showsAll || note.piles.has(name));
       const was = earlier.has(thing.name) && textsOf(earlier.get(thing.name));
@@ -64,7 +73,11 @@ export function tableView(film) {
         `article.thing.${was ? "" : "changed"}`,
         { "--hue": hue(thing.kind), "aria-label": capital(thing.name) },
         el("h3", capital(thing.name), " ", el("span.quiet", about)),
-        el("ul.values", values.map((value) => valueView(value, was)), lost.map((name) => el("li.changed", el("s", name)))),
+        el(
+          "ul.values",
+          values.map((value) => valueView(value, was)),
+          lost.map((name) => el("li.changed", el("s", name))),
+        ),
         piles.map((pile) => pileView(pile, hasMoved)),
       );
     }

@@ -84,9 +84,14 @@ export function tryPage() {
   }
 
   function open(opened) {
-    const printed = game.overview.groups.cards.map(([each]) => each).filter((each) => game.overview.kinds.includes(each));
+    const printed = game.overview.groups.cards
+      .map(([each]) => each)
+      .filter((each) => game.overview.kinds.includes(each));
     const kinds = [...new Set([...printed, "rule", ...game.overview.kinds])];
-    fill(kind, kinds.map((value) => el("option", { value }, value)));
+    fill(
+      kind,
+      kinds.map((value) => el("option", { value }, value)),
+    );
     kind.value = kinds.includes(opened.kind) ? opened.kind : kinds[0];
     if (name.value !== opened.name) name.value = opened.name;
     if (editor.text !== opened.text) editor.text = opened.text;
@@ -103,7 +108,12 @@ export function tryPage() {
         "div.panel.stack",
         el("div.pair", field("Kind", kind), field("Name", name)),
         field("Text", editor.element, editor.box.id),
-        el("p.quiet", "Put each number on a line of its own, as “name: 2”. ", el("kbd", "Ctrl+Space"), " shows what may come next."),
+        el(
+          "p.quiet",
+          "Put each number on a line of its own, as “name: 2”. ",
+          el("kbd", "Ctrl+Space"),
+          " shows what may come next.",
+        ),
         el("div.actions", copy, ask, note),
       ),
       preview,
