@@ -11,7 +11,7 @@ import networkx
 
 from ..compiler import ir
 from ..compiler.abilities import Ability
-from ..compiler.checks.causes import Causes, Unit
+from ..compiler.checks.causes import Causes, Unit, block_of
 from ..compiler.checks.codes import FLOW
 from ..compiler.checks.resources import Resource, resource_graph
 from ..compiler.explain import declarations, look_up
@@ -20,7 +20,7 @@ from ..dsl.diagnostics import RulewrightError
 from .checking import check
 from .drawing import Arrow, Box, Picture
 from .loaded import LoadedGame
-from .results import Finding
+from .results import CheckReport, Finding
 from .wording import count as counted
 
 _BUILT_IN = {
@@ -74,22 +74,17 @@ def _event_name(routine: Routine) -> str:
     return _BUILT_IN.get(routine.op, f"{routine.op} {{}}").format(routine.topic.lstrip("#")).strip()
 
 
-def _block(unit: Unit) -> Block:
-    assert unit.block
-    return unit.block
-
-
 def _triggers(scene: _Scene) -> None:
     """Arrows pass through events, so that m causes and n listeners take m + n arrows rather than m times n."""
     causes, picture, routines = Causes(scene.program), scene.picture, scene.program.routines
     reacting = [each for each in causes.abilities if isinstance(each.text, ir.Trigger | ir.Replacement | ir.Watch)]
-    plain = [each for each in causes.units if not isinstance(each, Ability) and _block(each).name in scene.focus]
+    plain = [each for each in causes.units if not isinstance(each, Ability) and block_of(each).name in scene.focus]
     links: dict[tuple[Hashable, Hashable], None] = {}
     names: dict[Hashable, str] = {}
 
     def rule(unit: Unit) -> Hashable:
-        key = scene.rule(_block(unit).name, _block(unit).title)
-        names[key] = _block(unit).name
+        key = scene.rule(block_of(unit).name, block_of(unit).title)
+        names[key] = block_of(unit).name
         return key
 
     def event(name: str) -> Hashable:
@@ -239,4 +234,17 @@ def picture_of(game: LoadedGame, kind: str, around: str | None) -> Picture:
     )
     if not picture.boxes:
         picture.boxes[None] = Box("There is nothing to draw.", "list")
+    return picture
+
+
+def picture_around(game: LoadedGame, finding: Finding, report: CheckReport) -> Picture:
+    """The picture that best shows one of a report's findings. It has no title, and no check is run."""
+    is_about_order = finding.code in ("order-conflict", "permission-conflict")
+    kind = "resources" if finding.code in FLOW and finding.code != "never-fires" else "triggers"
+    for draw, codes, legend in (_KINDS[each] for each in (kind, "orders" if is_about_order else "resources")):
+        picture = Picture("", f"{legend} Red marks a warning.")
+        marked = [each for each in report.findings if each.severity == "warning" and each.code in codes]
+        draw(_Scene(game.compiled.program, marked, finding.rules[:6] or ("",), picture))
+        if picture.arrows:
+            break
     return picture

@@ -2,57 +2,81 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import combinations
+from random import Random
 from typing import Any
 
+from ..compiler import ir
 from ..compiler.abilities import Ability
 from ..compiler.program import LOST, OVER, THE_GAME, WON, Block, Program
 from ..dsl.diagnostics import NOWHERE, Span
 from ..dsl.words import add_s
 from .attributes import read, slot_of
 from .decisions import Answer, Decision, StoppedError, UndecidedError
-from .explore import Graph, Vertex
+from .explore import Graph, Vertex, advance
 from .machine import Machine
 from .odds import acyclic_order
 from .run import Frame, Run
 from .situations import Situation, title, value_fact
 from .staging import stage
-from .state import GONE
+from .state import GONE, Cluster
 
-STATES, STEPS = 150, 4000
+STATES, STEPS, _DECISIONS = 150, 4000, 30
+_COST_OF_A_STATE = 8
 # How a situation ends: for each thing that could be said of it, a sentence, or None for "as declared".
 Ending = frozenset[tuple[tuple[str, ...], str]]
+# Ways to settle a point, each with facts that can then hold.
+Sides = tuple[tuple[str, tuple[str, ...]], ...]
 
 
 @dataclass(frozen=True)
 class Evidence:
-    """`key` tells one fault from another. Each of `sides` is one way to settle it, with the facts that can hold."""
+    """`key` tells one fault from another."""
 
     code: str
     key: Hashable
     abilities: tuple[Ability, ...] = ()
     span: Span = NOWHERE
     what: str = ""
-    sides: tuple[tuple[str, tuple[str, ...]], ...] = ()
+    sides: Sides = ()
 
 
 @dataclass
 class Observation:
-    """`met` are the keys of the open points that were reached, whether or not they mattered."""
+    """`met` are the keys of the open points that were reached, whether or not they mattered.
+
+    It `is_explored` if the situation was run in every way, and `is_clear` if the evidence then leaves nothing out.
+    """
 
     evidence: list[Evidence]
     met: set[Hashable]
-    fired: set[Block]
-    steps: int
+    fired: frozenset[Block]
+    cost: int
     is_legal: bool = True
-    is_complete: bool = True
+    is_explored: bool = False
+    is_clear: bool = True
+
+
+def _modified(run: Run, things: Iterable[str]) -> dict[tuple[str, str], Any]:
+    """The values that standing text changes. Reading them may call for a decision."""
+    values = {}
+    for name in (topic[1] for topic in run.machine.index if topic[0] == "modifier"):
+        for thing in (each for each in things if slot_of(run, each, name)):
+            try:
+                values[thing, name] = read(run, thing, name)
+            except UndecidedError as undecided:
+                if undecided.decision.kind != "unknown":
+                    raise
+            except StoppedError:
+                continue
+    return values
 
 
 def _facts(run: Run, situation: Situation) -> dict[tuple[str, ...], str]:
     """What a ruling could say about the state, by topic."""
-    world, program, named = run.world, run.machine.program, {THE_GAME, *situation.things}
+    world, program, named = run.world, run.machine.program, dict.fromkeys((THE_GAME, *situation.things))
     facts: dict[tuple[str, ...], str] = {}
     for (thing, name), value in world.values.items():
         if thing not in named:
@@ -62,17 +86,15 @@ def _facts(run: Run, situation: Situation) -> dict[tuple[str, ...], str]:
             facts[thing, name] = f"The players {verb}." if thing == THE_GAME else f"{thing} {verb}s."
         elif name == OVER:
             facts[thing, name] = "The game is over."
-        elif not isinstance(value, tuple) or named.issuperset(value) or value[0] in world.squares:
+        elif not isinstance(value, tuple) or named.keys() >= {*value} or value[0] in world.squares:
             facts[thing, name] = value_fact(program, thing, name, value)
-    for name in (topic[1] for topic in run.machine.index if topic[0] == "modifier"):
-        for thing in (each for each in named if slot_of(run, each, name)):
-            try:
-                facts[thing, name] = value_fact(program, thing, name, read(run, thing, name))
-            except UndecidedError as undecided:
-                if undecided.decision.kind != "unknown":
-                    raise
-            except StoppedError:
-                continue
+    facts |= {key: value_fact(program, *key, value) for key, value in _modified(run, named).items()}
+    for place, entries in world.zones.items():
+        zone = program.zone(world.types[place.holder], place.zone) if entries[1:] else None
+        if zone and zone.ordered and not any(isinstance(each, Cluster) for each in entries):
+            for at, thing in enumerate(entries, 1):
+                if isinstance(thing, str) and thing in named:
+                    facts[thing, "#position"] = f"{thing}'s position is {at}."
     made: dict[tuple[str, str], int] = {}
     for thing, kind in world.types.items():
         place = world.where.get(thing)
@@ -110,57 +132,119 @@ def _absent(program: Program, situation: Situation, topic: tuple[str, ...]) -> s
     return None if start is None or name == "#square" else value_fact(program, thing, name, start)
 
 
+def _open_points(decision: Decision) -> list[Evidence]:
+    """What the rules leave unsettled in a decision."""
+    fact: Any = decision.fact or ("",)
+    if decision.kind == "order" and decision.parties:
+        pairs = combinations((party[0] for party in decision.parties), 2)
+        return [Evidence("order-conflict", ("order-conflict", frozenset(pair)), pair) for pair in pairs]
+    if fact[0] == "override":
+        return [Evidence("permission-conflict", ("permission-conflict", frozenset(fact[1:])), fact[1:])]
+    if fact[0] == "reading":
+        return [Evidence("contradiction", ("contradiction", fact[1]), span=decision.span)]
+    code = "target-tie" if decision.kind == "tie" else "unstated-rounding" if fact[0] == "rounding" else None
+    return [Evidence(code, (code, decision.span), span=decision.span, what=decision.what)] if code else []
+
+
+def _stop_points(stop: StoppedError | None) -> list[Evidence]:
+    if stop and stop.status == "loop" and stop.culprits:
+        abilities = tuple(sorted(stop.culprits, key=lambda each: each.text.span))
+        return [Evidence("trigger-loop", ("trigger-loop", frozenset(abilities)), abilities)]
+    if stop and stop.status == "empty":
+        return [Evidence("target-empty", ("target-empty", stop.span), span=stop.span, what=stop.reason)]
+    return []
+
+
 class Observer:
-    def __init__(self, machine: Machine, situation: Situation) -> None:
-        self.machine, self.situation = machine, situation
-        run = stage(situation.ruling(), machine)
-        run.session.steps_left, run.step_limit, run.session.blocked = STEPS, STEPS // 2, set()
-        run.session.one_value = True
-        run.stack[0].code.steps.append(self._mark)
-        assert run.stack[0].code.flow is not None
-        run.stack[0].code.flow.append((frozenset(), frozenset(), []))
-        grids = [zone.grid for zones in machine.program.zones.values() for zone in zones if zone.grid]
-        self.size = len(situation.things) + sum(grid.rows * grid.columns for grid in grids)
-        self.graph, self.session = Graph(run, states=STATES), run.session
+    """One way through a situation is cheap. Every way is tried only if that one meets a point that is wanted."""
+
+    def __init__(self, machine: Machine, situation: Situation, steps: int = STEPS, reads_all: bool = False) -> None:
+        """With `reads_all`, even the first way through ends by reading each value that standing text changes."""
+        self.machine, self.situation, self._steps, self._reads_all = machine, situation, steps, reads_all
+        self.start = stage(situation.ruling(), machine)
+        self.session = session = self.start.session
+        session.steps_left, self.start.step_limit, session.blocked, session.one_value = steps, STEPS // 2, set(), True
+        self.start.stack[0].code.steps.append(self._mark)
+        assert self.start.stack[0].code.flow is not None
+        self.start.stack[0].code.flow.append((frozenset(), frozenset(), []))
+        self._is_exploring = False
         self._confirmed: set[Hashable] = set()
         self._forced: dict[Any, dict[Vertex, frozenset[Ending | None]]] = {}
 
     def _mark(self, run: Run, frame: Frame) -> None:
-        run.marks = (frozenset(_facts(run, self.situation).items()),)
+        if self._is_exploring:
+            run.marks = (frozenset(_facts(run, self.situation).items()),)
+        elif self._reads_all:
+            _modified(run, (THE_GAME, *self.situation.things))
 
-    def observe(self) -> Observation:
-        graph, stops = self.graph, [end.stopped for end in self.graph.ends if end.stopped]
-        seen = Observation(
-            [], set(), set(self.session.fired), STEPS - self.session.steps_left + 40 + 5 * len(graph.vertices)
-        )
-        # A step costs more where there is more standing text, and where there are more things.
-        seen.steps *= 1 + len(self.machine.abilities) // 60 + self.size // 100
-        seen.is_complete = all(stop.status in ("situation", "illegal") for stop in stops)
-        if self.session.unsettled_start or any(stop.status in ("situation", "illegal") for stop in stops):
-            seen.is_legal = False
+    def _blocked(self) -> list[Evidence]:
+        stopped = sorted(self.session.blocked or (), key=lambda each: (each[0], each[1].text.span))
+        return [Evidence("target-forbidden", ("target-forbidden", span), (ban,), span) for span, ban in stopped]
+
+    def _seen(self, stops: Sequence[StoppedError], states: int) -> Observation:
+        cost = self._steps - self.session.steps_left + _COST_OF_A_STATE * states
+        is_legal = not self.session.unsettled_start and not any(s.status in ("situation", "illegal") for s in stops)
+        return Observation([], set(), frozenset(self.session.fired), cost, is_legal, is_clear=not (stops and is_legal))
+
+    def observe(self, is_wanted: Callable[[Evidence], bool], dice: Random) -> Observation:
+        run, paused, stop, met, decisions = self.start.copy(), self.start, None, list[Evidence](), 0
+        try:
+            while decisions < _DECISIONS and not any(map(is_wanted, met)) and (following := advance(run)):
+                paused, decisions = paused if decisions else run.copy(), decisions + 1
+                met += _open_points(following[0])
+                run.answer(following[0], dice.choice(following[1]))
+        except StoppedError as stopped:
+            stop = stopped
+        met += [*_stop_points(stop), *self._blocked()]
+        glance = self._seen([stop] if stop else [], 1 + decisions)
+        glance.met, glance.is_explored = {each.key for each in met}, not (decisions or met)
+        if not glance.is_legal or not any(map(is_wanted, met)):
+            return glance
+        seen = self.explore(paused)
+        seen.cost += glance.cost
+        return seen
+
+    def explore(self, start: Run | None = None) -> Observation:
+        self._is_exploring, self.session.steps_left = True, self._steps
+        self.graph = graph = Graph(start or self.start, states=STATES)
+        ends = graph.ends
+        seen = self._seen([end.stopped for end in ends if end.stopped], len(graph.vertices) + 2 * len(ends))
+        seen.is_explored = True
+        if not seen.is_legal:
             return seen
-        for stop in stops:
-            if stop.status == "loop" and stop.culprits:
-                abilities = tuple(sorted(stop.culprits, key=lambda each: each.text.span))
-                seen.evidence.append(Evidence("trigger-loop", ("trigger-loop", frozenset(abilities)), abilities))
-            elif stop.status == "empty":
-                seen.evidence.append(
-                    Evidence("target-empty", ("target-empty", stop.span), span=stop.span, what=stop.reason)
-                )
-        finished = [end for end in graph.ends if end.marks]
-        for span, ban in self.session.blocked or () if finished else ():
-            facts = tuple(text for _, text in sorted(finished[0].marks[0]))
-            seen.evidence.append(
-                Evidence("target-forbidden", ("target-forbidden", span), (ban,), span, sides=(("", facts),))
-            )
+        # States may differ in ways that no ruling can speak of.
+        seen.is_clear &= len({end.marks for end in ends}) == len({end.state for end in ends})
+        seen.evidence += [each for end in ends for each in _stop_points(end.stopped)]
+        for end in [end for end in ends if end.marks][:1]:
+            seen.evidence += [self._spared(each, end.marks[0]) for each in self._blocked()]
+        seen.met.update(each.key for each in seen.evidence)
         self._order = acyclic_order(graph)
         self._all = self._endings(lambda vertex, answer: True)
         for vertex in graph.vertices:
             for evidence in self._points(vertex) if vertex.decision else ():
                 seen.met.add(evidence.key)
-                if evidence.sides and all(each.key != evidence.key for each in seen.evidence):
+                if evidence.sides and evidence.key not in self._confirmed:
+                    self._confirmed.add(evidence.key)
                     seen.evidence.append(evidence)
         return seen
+
+    def _spared(self, blocked: Evidence, ending: Ending) -> Evidence:
+        """With the facts that the forbidden event would have changed."""
+        routines = (self.machine.program.routines[name] for _, name in blocked.abilities[0].topics())
+        keys = {
+            key
+            for each in routines
+            for key in (each.topic, *(one.key for one in self.machine.summaries.of_routine(each.name, False)))
+        }
+        attributes, things = self.machine.program.attributes, self.situation.things
+        topics = (
+            (thing, key)
+            for key in sorted(keys & attributes.keys())
+            for thing in things
+            if things[thing] in attributes[key].slots
+        )
+        facts = tuple(filter(None, (self._say(dict(ending), topic) for topic in topics)))
+        return replace(blocked, sides=(("", facts[:3] or ("The game is not over.",)),))
 
     def _endings(self, allowed: Callable[[Vertex, Answer], bool]) -> dict[Vertex, frozenset[Ending | None]]:
         """For each vertex, how the runs through it can end. None is a run that stopped short."""
@@ -176,25 +260,16 @@ class Observer:
     def _points(self, vertex: Vertex) -> Iterator[Evidence]:
         decision = vertex.decision
         assert decision
-        fact: Any = decision.fact or ("",)
+        points = _open_points(decision)
         if decision.kind == "order" and decision.parties:
-            yield from self._orders(vertex, decision)
-            return
-        if decision.kind == "tie":
-            evidence = Evidence("target-tie", ("target-tie", decision.span), span=decision.span)
-        elif fact[0] == "reading":
-            evidence = Evidence("contradiction", ("contradiction", fact[1]), span=decision.span)
-        elif fact[0] == "rounding":
-            evidence = Evidence("unstated-rounding", ("unstated-rounding", decision.span), span=decision.span)
-        elif fact[0] == "override":
-            evidence = Evidence("permission-conflict", ("permission-conflict", frozenset(fact[1:])), fact[1:])
-        else:
-            return
-        branches = [(decision.options[answer[0]], self._all[target]) for answer, _, target in vertex.edges[:8]]
-        sides = next(filter(None, (self._sides(*pair) for pair in combinations(branches, 2))), ())
-        if decision.kind == "tie" and not sides and self._cuts_short(vertex):
-            sides = tuple((name, ()) for name, _ in branches[:2])
-        yield Evidence(evidence.code, evidence.key, evidence.abilities, evidence.span, decision.what, sides)
+            for point, seats in zip(points, combinations(range(len(decision.parties)), 2), strict=True):
+                yield point if point.key in self._confirmed else replace(point, sides=self._orders(vertex, *seats))
+        elif points and points[0].key not in self._confirmed:
+            branches = [(decision.options[answer[0]], self._all[target]) for answer, _, target in vertex.edges[:8]]
+            sides = next(filter(None, (self._sides(*pair) for pair in combinations(branches, 2))), ())
+            if decision.kind == "tie" and not sides and self._cuts_short(vertex):
+                sides = tuple((name, ()) for name, _ in branches[:2])
+            yield replace(points[0], sides=sides)
 
     def _cuts_short(self, vertex: Vertex) -> bool:
         """Whether a tie leads to different states, though some other fault then stops every run."""
@@ -202,30 +277,36 @@ class Observer:
         is_cut = all(end.stopped and end.stopped.status in ("loop", "gap") for end in ends)
         return is_cut and len({end.state for end in ends}) > 1
 
-    def _orders(self, vertex: Vertex, decision: Decision) -> Iterator[Evidence]:
+    def _orders(self, vertex: Vertex, one: int, other: int) -> Sides:
         """Two conflict if running them back to back one way round can end as the other way round cannot."""
-        assert decision.parties
-        for (one, first), (other, second) in combinations(enumerate(decision.parties), 2):
-            pair = first[0], second[0]
-            key = "order-conflict", frozenset(pair)
-            branches = ((one, second), (other, first)) if key not in self._confirmed else ()
-            ends = [(decision.options[at], self._with_next(then)[vertex.edges[at][2]]) for at, then in branches]
-            if sides := self._sides(*ends) if ends else ():
-                self._confirmed.add(key)
-            yield Evidence("order-conflict", key, pair, sides=sides)
+        decision = vertex.decision
+        assert decision and decision.parties
+        parties = tuple(decision.parties)
 
-    def _with_next(self, party: Any) -> dict[Vertex, frozenset[Ending | None]]:
-        """The endings if this goes as soon as it can."""
+        def sides(waiting: tuple[Any, ...] | None) -> Sides:
+            ends = (
+                (decision.options[at], self._with_next(parties[then], waiting)[vertex.edges[at][2]])
+                for at, then in ((one, other), (other, one))
+            )
+            return self._sides(*ends)
+
+        # One of them may bring in a further replacement, which can then come between them.
+        return sides(None) or (sides(parties) if isinstance(parties[one][0].text, ir.Replacement) else ())
+
+    def _with_next(self, party: Any, waiting: tuple[Any, ...] | None) -> dict[Vertex, frozenset[Ending | None]]:
+        """The endings if this goes ahead of those that were `waiting` with it, or with None ahead of all."""
 
         def allowed(vertex: Vertex, answer: Answer) -> bool:
             parties = vertex.decision.parties if vertex.decision else None
-            return not parties or party not in parties or parties[answer[0]] == party
+            if not parties or party not in parties or parties[answer[0]] == party:
+                return True
+            return waiting is not None and parties[answer[0]] not in waiting
 
-        if party not in self._forced:
-            self._forced[party] = self._endings(allowed)
-        return self._forced[party]
+        if (party, waiting) not in self._forced:
+            self._forced[party, waiting] = self._endings(allowed)
+        return self._forced[party, waiting]
 
-    def _sides(self, *branches: tuple[str, frozenset[Ending | None]]) -> tuple[tuple[str, tuple[str, ...]], ...]:
+    def _sides(self, *branches: tuple[str, frozenset[Ending | None]]) -> Sides:
         """Facts that one way of settling it can bring about and the other cannot, and what the other gives instead."""
         for (name, endings), (other_name, others) in (branches, branches[::-1]):
             if None in others or endings <= others:
@@ -260,7 +341,3 @@ class Observer:
             chosen.append(best)
             rivals = [each for each in rivals if each not in differing[best]]
         return chosen
-
-
-def observe(machine: Machine, situation: Situation) -> Observation:
-    return Observer(machine, situation).observe()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import product
 from typing import TYPE_CHECKING, Any
@@ -11,68 +11,59 @@ from typing import TYPE_CHECKING, Any
 from ..compiler import ir
 from ..compiler.abilities import Ability
 from ..compiler.builtins import CHOOSE, MOVE, PLACE
-from ..compiler.checks.causes import Causes, Unit
+from ..compiler.checks.causes import Unit
 from ..compiler.checks.suspects import Suspect
-from ..compiler.program import GAME, GAME_ID, NUMBER, SQUARE, THE_GAME, Kind, Program, Routine
+from ..compiler.program import GAME_ID, GAME_ITEM, NUMBER, SQUARE, THE_GAME, Kind, Program, Role, Routine
+from ..compiler.trees import find
 from ..dsl.words import add_s, drop_s, listed
 from .situations import Move, Situation, unit_for
 from .state import Place
+from .stock import MOST_WAYS, Stock
 
 if TYPE_CHECKING:
     from .sampling import Sampler
 
 # A routine to bring about, or a kind of card to resolve.
 Way = Routine | Kind
-_MOST_WAYS = 30
 
 
 class Mover:
-    def __init__(self, causes: Causes, suspect: Suspect, dice: random.Random) -> None:
-        self.causes, self.program, self.dice = causes, causes.program, dice
+    def __init__(self, stock: Stock, suspect: Suspect, dice: random.Random) -> None:
+        self.stock, self.causes, self.program, self.dice = stock, stock.causes, stock.program, dice
         self.numbers: list[int] = []
         # An action that a "can't" may stop is only offered, so that the ruling goes on either way.
         self.offers = any(isinstance(unit, Ability) and isinstance(unit.text, ir.Permission) for unit in suspect.units)
-        starts = suspect.ways or (() if suspect.events else suspect.units)
-        ways = [
-            *(self.program.routines[name] for name in suspect.events),
-            *(way for unit in starts for way in self._ways_to(unit)),
-        ]
-        self.ways: list[Way] = [way for way in dict.fromkeys(ways) if _can_be_said(way)][:_MOST_WAYS]
+        # Whether "the X" is there often rests on what an action requires, long before.
+        self.in_play = suspect.code == "target-empty"
+        starts = suspect.ways[:MOST_WAYS] or (() if suspect.events else suspect.units)
+        self.ways = self._sayable((*(self.program.routines[name] for name in suspect.events), *self._ways_to(*starts)))
         # Text that lasts must be made before it can work, and text that a trigger runs must be on the table.
         makers = [unit for each in suspect.units for unit in self._makers(each)]
-        self.preludes = [[way for way in self._ways_to(unit) if _can_be_said(way)] for unit in makers]
+        self.preludes = [self._sayable(self._ways_to(unit)) for unit in makers]
         self.entries: list[Unit] = [way for way in self.ways if isinstance(way, Kind) or way.block]
-        self.bearers = [
-            unit.kind
-            for start in (*starts, *makers)
-            for unit in self._users(start)
-            if isinstance(unit, Ability) and unit.kind
-        ]
-        self.tags = sorted({tag for way in self.ways if isinstance(way, Routine) for tag in way.tags})
+        reaching = [stock.users(start, self.in_play) for start in (*starts, *makers)]
+        self.users = [unit for each in reaching for unit in each.texts]
+        self.bearers = [kind for each in reaching for kind in each.bearers]
+        # Text that looks back needs something to have happened.
+        nodes = (
+            node for unit in suspect.units for each in self.causes.within(unit) for node in self.causes.nodes(each)
+        )
+        past = (node.pattern.routines for node in nodes if isinstance(node, ir.History))
+        self.past = self._sayable(self.program.routines[name] for names in past for name in sorted(names))
+
+    @staticmethod
+    def _sayable(ways: Iterable[Way]) -> list[Way]:
+        return [way for way in dict.fromkeys(ways) if _can_be_said(way)][:MOST_WAYS]
 
     def _makers(self, unit: Unit) -> list[Unit]:
         while isinstance(unit, Ability) and unit.granted:
             unit = unit.granted
-        if not isinstance(unit, Ability) or unit.lasting is None:
-            return []
-        return [each for each in self.causes.units if any(node is unit.lasting for node in self.causes.nodes(each))][:1]
+        maker = self.causes.makers.get(id(unit.lasting)) if isinstance(unit, Ability) and unit.lasting else None
+        return [maker] if maker else []
 
-    def _users(self, unit: Unit) -> list[Unit]:
-        """A procedure or define is only ever reached as its users reach it, with whatever they test first."""
-        reached, found = [unit], list[Unit]()
-        for each in reached:
-            callers = self.causes.callers.get(each, [])
-            if isinstance(each, Ability | Kind) or (
-                isinstance(each, Routine) and (each.sort != "procedure" or not callers)
-            ):
-                found.append(each)
-            else:
-                reached += [caller for caller in callers if caller not in reached]
-        return found
-
-    def _ways_to(self, unit: Unit) -> Iterator[Way]:
+    def _ways_to(self, *units: Unit) -> Iterator[Way]:
         routines = self.program.routines
-        for user in self._users(unit):
+        for user in (user for unit in units for user in self.stock.users(unit, self.in_play).texts):
             if isinstance(user, Routine | Kind):
                 yield user
             elif isinstance(user, Ability) and isinstance(user.text, ir.Trigger | ir.Replacement | ir.Permission):
@@ -87,8 +78,9 @@ class Mover:
         if self.bearers and not any(kind in each.type for each in self.bearers for kind in situation.things.values()):
             situation, _ = sampler.add(situation, self.dice.choice(self.bearers).id, active=True)
         moves: list[Move] = []
-        again = [self.ways] * (self.dice.random() < 0.15)
-        for ways in filter(None, (*self.preludes, self.ways, *again)):
+        earlier = [self.past] * self.dice.choice((0, 1, 1, 2, 3))
+        again = [self.ways] * self.dice.choice((0,) * 10 + (1, 1, 2))
+        for ways in filter(None, (*self.preludes, *earlier, self.ways, *again)):
             situation, move = self._move(situation, self.dice.choice(ways), sampler)
             moves += [move] if move else []
         return replace(situation, moves=tuple(moves))
@@ -96,12 +88,8 @@ class Mover:
     def _move(self, situation: Situation, way: Way, sampler: Sampler) -> tuple[Situation, Move | None]:
         if isinstance(way, Kind):
             situation, card = sampler.some(situation, way.type)
-            actors = [each.roles[0].type for each in self.program.routines.values() if each.sort == "action"]
-            holders = [
-                zone.holders - GAME for zones in self.program.zones.values() for zone in zones if zone.holds & way.type
-            ]
-            doers = [each for each in (*holders, *actors) if each] or [self.program.things - way.type]
-            situation, you = sampler.some(situation, doers[0]) if doers[0] else (situation, None)
+            doers = self.stock.doers(way)
+            situation, you = sampler.some(situation, doers) if doers else (situation, None)
             effect = ir.Resolve(ir.Const((card,)), ir.Const((you,) if you else ()))
             text = f"{you} resolves {card}." if you else f"Resolve {card}."
             return situation, Move(text, effect, frozenset(filter(None, (card, you)))) if card else None
@@ -109,21 +97,19 @@ class Mover:
         for at, role in enumerate(way.roles):
             types = self.program.periods[way.topic] if way.op in ("start", "end") else role.type
             if role.type == NUMBER:
-                args.append(
-                    self.dice.choice(
-                        self.numbers if self.dice.random() < 0.15 else [each for each in self.numbers if each]
-                    )
-                )
+                args.append(self.dice.choice(self._amounts(role, self.dice.random() < 0.15)))
             elif way.op == "move" and at:
                 situation, place = self._destination(situation, args[0][0], sampler) if at == 1 else (situation, ())
                 args.append("top" if role.name == "end" else place)
             elif types:
-                situation, thing = sampler.some(situation, types)
+                used = [each for arg in args if type(arg) is tuple for each in arg if self.dice.random() < 0.8]
+                situation, thing = sampler.some(situation, types, used)
                 if thing is None:
                     return situation, None
                 args.append((thing,))
             else:
                 args.append(())
+        situation = self._in_their_pools(situation, way, args)
         source = None
         if way.sort == "event" and "from" not in way.wording and situation.things and self.dice.random() < 0.5:
             source = self.dice.choice([*situation.things])
@@ -135,6 +121,22 @@ class Mover:
             if self.dice.random() < 0.25 and way.amount is not None and way.roles[way.amount].unit
         )
         return situation, self.worded(way, args, tags, source)
+
+    def _amounts(self, role: Role, with_zero: bool) -> list[int]:
+        low, high = (each.value if isinstance(each, ir.Const) else None for each in role.bounds or (None, None))
+        fitting = [each for each in self.numbers if (low or 0) <= each <= (each if high is None else high)]
+        return [each for each in fitting if each or with_zero] or [int(low or 0)]
+
+    def _in_their_pools(self, situation: Situation, routine: Routine, args: list[Any]) -> Situation:
+        """With the card in the hand that it is to be played from, and so on."""
+        given: dict[ir.Expr, Any] = {ir.Var(role.name): arg for role, arg in zip(routine.roles, args, strict=True)}
+        given.setdefault(ir.YOU, args[0] if args else ())
+        for role, arg in zip(routine.roles, args, strict=True):
+            for pool in find(ir.Place, role.pool)[:1]:
+                holder = (THE_GAME,) if pool.holders == GAME_ITEM else given.get(pool.holders)
+                if type(holder) is tuple and holder and arg and arg[0] in situation.things and arg != holder:
+                    situation = replace(situation, places=situation.places | {arg[0]: Place(holder[0], pool.zone)})
+        return situation
 
     def _destination(self, situation: Situation, thing: str, sampler: Sampler) -> tuple[Situation, tuple[Place, ...]]:
         kind = situation.things.get(thing, "")
@@ -152,9 +154,11 @@ class Mover:
         moves: list[Move] = []
         things = {THE_GAME: GAME_ID, **situation.things}
         for way in self.ways:
-            if isinstance(way, Kind) or way.op == "move" or way.tags or self.preludes:
+            if isinstance(way, Kind) or way.op == "move" or way.tags or self.preludes or self.past:
                 return None
             types = [self.program.periods[way.topic] if way.op in ("start", "end") else role.type for role in way.roles]
+            if sum(each != NUMBER for each in types) > 1:
+                return None
             options = [
                 self.numbers
                 if each == NUMBER
@@ -186,7 +190,17 @@ class Mover:
             if routine.sort == "builtin"
             else _own_words(routine, args, tags, source, offered)
         )
-        return Move(f"{text[0].upper()}{text[1:]}.", effect, things)
+
+        def plainer() -> Iterator[Move]:
+            if tags:
+                yield self.worded(routine, args, frozenset(), source)
+            if source and routine.sort == "event":
+                yield self.worded(routine, args, tags, None)
+            for at, amount in enumerate(args):
+                for less in sorted({1, amount // 2, amount - 1}) if type(amount) is int and amount > 1 else ():
+                    yield self.worded(routine, [*args[:at], less, *args[at + 1 :]], tags, source)
+
+        return Move(f"{text[0].upper()}{text[1:]}.", effect, things, plainer)
 
 
 def _can_be_said(way: Way) -> bool:

@@ -3,114 +3,112 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import count, product
+from itertools import combinations, count, islice, product
 from math import prod
 from typing import Any
 
 from ..compiler import ir
 from ..compiler.abilities import Ability
-from ..compiler.checks.causes import Causes, Unit
+from ..compiler.checks.causes import Unit
 from ..compiler.checks.suspects import Suspect
-from ..compiler.program import GAME_ID, SQUARE, THE_GAME, Kind, Type, Zone
-from ..compiler.trees import find, walk
+from ..compiler.program import GAME, GAME_ID, SQUARE, THE_GAME, Kind, Type, Zone
+from ..compiler.trees import walk
 from .moves import Mover
 from .situations import Situation
 from .state import Place
+from .stock import MOST_OF_A_KIND, Stock
 
-_NAMES = "Ada Bram Cleo Dov Edda Finn Gita Hugo Ines Joss Kira Lars Mina Nils Oona Piet Rhea Sven Tova Ugo Vera Wim"
-_MOST_THINGS = 12
-
-
-def mentioned_kinds(causes: Causes, units: Sequence[Unit]) -> list[Type]:
-    """A witness has at least one thing of each of these."""
-    things, found = causes.program.things, dict[Type, None]()
-    for unit in units:
-        found.update({node.types: None for node in causes.nodes(unit) if isinstance(node, ir.All)})
-    squares = causes.program.attributes[SQUARE].target if SQUARE in causes.program.attributes else frozenset()
-    return [
-        types
-        for types in found
-        if (types and types < things and not types <= squares) or (types == things and not squares)
-    ]
+_MOST_THINGS, _MOST_NUMBERS, _NEIGHBOURS = 14, 40, 12
+# Every number up to this is tried, whatever the text says.
+_SMALL = 12
+# With any of these, more than the values of one thing of each kind can matter.
+_RELATIONS = ir.Place | ir.History | ir.Resolve | ir.Distance | ir.Current | ir.Limit | ir.Lasting | ir.Parts
+_CROWDS = ir.Pick | ir.Extreme | ir.Count | ir.Total | ir.Combine | ir.Share | ir.Quantified | ir.ForEach
 
 
 class Sampler:
-    def __init__(self, causes: Causes, suspect: Suspect, seed: int, taken: set[str]) -> None:
-        self.causes, self.program, self.suspect = causes, causes.program, suspect
-        self.dice = random.Random(seed)
-        self.names = [name for name in _NAMES.split() if name.lower() not in taken]
-        self.mover = Mover(causes, suspect, self.dice)
-        near = [each for unit in (*suspect.units, *self.mover.entries[:4]) for each in causes.within(unit)]
-        own = [node for unit in dict.fromkeys(near) for node in causes.nodes(unit)]
-        self.attributes = self._attributes(own)
+    def __init__(self, stock: Stock, suspect: Suspect, dice: random.Random) -> None:
+        self.stock, self.program, self.suspect, self.dice = stock, stock.program, suspect, dice
+        causes, self.mover = stock.causes, Mover(stock, suspect, dice)
+        near = [*suspect.units, *self.mover.users[:2], *self.mover.entries[:4]]
         # What it writes may set off an "as soon as" rule, or be replaced, on terms that matter too.
-        heard = [each for unit in suspect.units for each, _ in causes.set_off(unit)][:12]
-        around = [node for each in dict.fromkeys(heard) for unit in causes.within(each) for node in causes.nodes(unit)]
-        self.remote = [name for name in self._attributes(around) if name not in self.attributes]
-        self.numbers = self._numbers([*own, *around])
-        self.mover.numbers = self.numbers
-        self.kinds = mentioned_kinds(causes, suspect.units)
-        self.extras = [each for each in mentioned_kinds(causes, [*near, *heard]) if each not in self.kinds]
+        # So may the other texts that wait for the same event.
+        heard = [*islice((each for unit in suspect.units for each, _ in causes.set_off(unit)), _NEIGHBOURS)]
+        heard += islice(
+            (each for name in suspect.events for each in causes.hearing(name) if not each.kind), _NEIGHBOURS
+        )
+        core = [node for unit in suspect.units for node in stock.nodes_read(unit)]
+        own, around = stock.nodes(near), stock.nodes(heard)
+        self.core = stock.attributes(core)
+        self.attributes = stock.attributes(own)
+        self.remote = [name for name in stock.attributes(around) if name not in self.attributes]
+        self.numbers = self.mover.numbers = self._numbers(core, [*own, *around])
+        self.kinds = stock.needed(suspect.units)
+        self.cards = [each for each in stock.mentioned(suspect.units) if each not in self.kinds]
+        inner = (each for unit in near for each in causes.within(unit))
+        self.extras = [each for each in stock.mentioned([*inner, *heard]) if each not in self.kinds]
         self.zones = sorted({node.zone for node in own if isinstance(node, ir.Place)})
-        self.periods = sorted({node.period for node in own if isinstance(node, ir.Current)})
-        self.is_plain = (
-            not self.zones
-            and not self.periods
-            and not any(isinstance(node, ir.History | ir.Resolve | ir.Distance) for node in own)
-        )
+        periods = (node.period for node in own if isinstance(node, ir.Current | ir.History | ir.Limit | ir.Duration))
+        self.periods = sorted({each for each in periods if each and each != "game"})
+        self._wishes = self._wished(core)
+        self._counted_zones = sorted({node.zone for node in core if isinstance(node, ir.Place)})
+        self.is_plain = self._is_plain([*own, *around])
 
-    def _attributes(self, nodes: Sequence[ir.Node]) -> list[str]:
-        program = self.program
-        names = [node.name for node in nodes if isinstance(node, ir.Attribute | ir.Modifier)]
-        names += [program.routines[node.routine].topic for node in nodes if isinstance(node, ir.Act)]
-        names += [SQUARE for node in nodes if isinstance(node, ir.Distance | ir.Steps)]
-        found = [
-            each for name in names if name in program.attributes for each in program.attributes[name].members or (name,)
-        ]
-        for name in found:
-            limits = [part for slot in program.attributes[name].slots.values() for part in (slot.base, slot.high)]
-            found += sorted({each.name for each in find(ir.Attribute, *dict.fromkeys(limits))} - set(found))
-        return [*dict.fromkeys(found)]
-
-    def _numbers(self, nodes: Sequence[ir.Node]) -> list[int]:
-        """0, 1, the caps, and each constant in the text, plus and minus 1."""
-        slots = [
-            slot for name in self.attributes + self.remote for slot in self.program.attributes[name].slots.values()
-        ]
-        declared = walk(*dict.fromkeys(part for slot in slots for part in (slot.base, slot.high, slot.low)))
-        constants = {
-            node.value for node in (*nodes, *declared) if isinstance(node, ir.Const) and type(node.value) is int
-        }
-        return sorted(
-            {0, 1, 2, 3} | {abs(each) + step for each in constants for step in (-1, 0, 1) if 0 < abs(each) < ir.FAR}
-        )
-
-    def _name(self, situation: Situation) -> str:
-        spare = (f"{name} {number}" for number in count(2) for name in self.names)
-        return next(name for names in (self.names, spare) for name in names if name not in situation.things)
-
-    def _type_among(self, types: Type) -> str:
-        """Mostly the plainest kind, since a card's own text is another matter; but any card that is involved."""
-        kinds = self.program.kinds
-        widest = [each for each in sorted(types) if not any(parent in types for parent in kinds[each].parents)]
-        below = [each for each in sorted(types) if not kinds[each].is_card]
-        return self.dice.choice(widest if self.dice.random() < 0.5 else below or sorted(types))
-
-    def is_legal(self, situation: Situation, kinds: Sequence[Type] = ()) -> bool:
-        present = [*situation.things.values()]
-        counted = (kind for kind in self.program.kinds.values() if kind.count)
-        if not all(
-            kind.count and kind.count[0] <= sum(each in kind.type for each in present) <= kind.count[1]
-            for kind in counted
+    def _is_plain(self, nodes: Sequence[ir.Node]) -> bool:
+        """Whether one thing of each kind can show all that any number of them could."""
+        bearers = [kind.type for kind in map(_bearer, self.suspect.units) if kind]
+        holds = (zone.holds for zones in self.program.zones.values() for zone in zones)
+        if any(isinstance(each, _RELATIONS) for each in nodes) or any(a & b for a, b in product(holds, bearers)):
+            return False
+        if all(map(self.stock.is_single, (*self.kinds, *self.extras, *bearers))):
+            return True
+        if any(
+            isinstance(each.test, ir.Among) if isinstance(each, ir.Not) else isinstance(each, _CROWDS) for each in nodes
         ):
             return False
-        return all(any(each in types for each in present) for types in kinds)
+        # Otherwise one thing could pass the test of one rule, another that of the other, and both change a third.
+        acts = [each for each in nodes if isinstance(each, ir.Act)]
+        written, read = (
+            {frozenset(self.program.attributes[name].slots) for name in names}
+            for names in (self.stock.attributes(acts), self.attributes + self.remote)
+        )
+        return not bearers and (read == {GAME} or (len(read - {GAME}) == 1 and GAME not in written))
+
+    def _wished(self, nodes: Sequence[ir.Node]) -> dict[str, list[int]]:
+        """For each attribute that a test compares with something, the values at which that test may turn."""
+        wishes: dict[str, list[int]] = {}
+        for test in (node for node in nodes if isinstance(node, ir.Compare)):
+            sides = [*walk(test)]
+            constants = _constants(sides)
+            constants += [large // small for small, large in combinations(sorted(constants), 2)]
+            for name in self.stock.attributes(sides):
+                wishes.setdefault(name, []).extend(each + step for each in constants for step in (-1, 0, 0, 1))
+        return wishes
+
+    def _numbers(self, core: Sequence[ir.Node], nodes: Sequence[ir.Node]) -> list[int]:
+        """0, 1, the caps, and each constant in the text, plus and minus 1; then what one constant makes of another."""
+        declared = walk(*(each for name in self.attributes + self.remote for each in self.stock.causes.limits(name)))
+        found = dict.fromkeys(range(4))
+        found.update({each + step: None for each in _constants((*core, *nodes, *declared)) for step in (-1, 0, 1)})
+        for small, large in combinations(sorted(_constants(core)), 2):
+            made = (large - small, large - small - 1, large // small, large // small - 1, large * small)
+            found.update(dict.fromkeys(made if large > _SMALL else ()))
+        return sorted([*found][:_MOST_NUMBERS])
+
+    def _name(self, situation: Situation) -> str:
+        spare = (f"{name} {number}" for number in count(2) for name in self.stock.names)
+        return next(name for names in (self.stock.names, spare) for name in names if name not in situation.things)
+
+    def _type_among(self, types: Type) -> str:
+        """Mostly the plainest kind, since a card's own text is another matter; but sometimes a card."""
+        widest, narrower, cards = self.stock.kinds_among(types)
+        return self.dice.choice(self.dice.choice((widest, widest, widest, narrower, narrower, cards)))
 
     def add(self, situation: Situation, kind: str, active: bool | None = None) -> tuple[Situation, str | None]:
         """With a new thing of this type, in a zone if any can hold it; or with none, if there are too many already."""
-        counted = [each for each in self.program.kinds.values() if each.count and kind in each.type]
+        counted = [each for each in self.stock.counted if kind in each.type]
         present = [*situation.things.values()]
         if any(each.count and sum(one in each.type for one in present) >= each.count[1] for each in counted):
             return situation, None
@@ -130,17 +128,21 @@ class Sampler:
             return situation, Place(THE_GAME, zone.name)
         if zone.holders & zone.holds and not any(kind in zone.holders for kind in situation.things.values()):
             return situation, None
-        situation, holder = self.some(situation, zone.holders)
+        taken = [place.holder for place in situation.places.values()] if self.dice.random() < 0.25 else []
+        situation, holder = self.some(situation, zone.holders, taken)
         return situation, Place(holder, zone.name) if holder else None
 
-    def some(self, situation: Situation, types: Type) -> tuple[Situation, str | None]:
+    def some(self, situation: Situation, types: Type, other_than: Sequence[str] = ()) -> tuple[Situation, str | None]:
         """A thing of these types, brought in if there is none."""
-        if present := [name for name, kind in situation.things.items() if kind in types]:
-            return situation, self.dice.choice(present)
+        if present := [name for name, kind in situation.things.items() if kind in types and name not in other_than]:
+            # Most faults need several things to be true of one thing.
+            return situation, present[0] if self.dice.random() < 0.5 else self.dice.choice(present)
         if GAME_ID in types:
             return situation, THE_GAME
-        squares = self._squares(situation, types)
-        return (situation, self.dice.choice(squares)) if squares else self.add(situation, self._type_among(types))
+        if squares := self._squares(situation, types):
+            return situation, self.dice.choice(squares)
+        situation, name = self.add(situation, self._type_among(types))
+        return self.some(situation, types) if name is None and other_than else (situation, name)
 
     def _squares(self, situation: Situation, types: Type) -> list[str]:
         zones = [
@@ -149,20 +151,17 @@ class Sampler:
         if len(zones) != 1 or GAME_ID not in zones[0].holders or zones[0].grid is None:
             return []
         grid = zones[0].grid
-        return [
-            f"{grid.kind} ({x}, {y})"
-            for x in range(1, min(grid.columns, 14) + 1)
-            for y in range(1, min(grid.rows, 14) + 1)
-        ]
+        # Pieces that are far apart seldom have to do with each other.
+        side = self.dice.choice((4, 8, 14))
+        columns, rows = (range(1, min(size, side) + 1) for size in (grid.columns, grid.rows))
+        return [f"{grid.kind} ({x}, {y})" for x in columns for y in rows]
 
     def complete(self, situation: Situation) -> Situation:
         """With as many things as the game says there are, and a value for all that is read and has none."""
-        for kind in self.program.kinds.values():
-            while kind.count and sum(each in kind.type for each in situation.things.values()) < min(kind.count[0], 30):
-                cards = sorted(each for each in kind.type if self.program.kinds[each].is_card)
-                situation, name = self.add(situation, cards[0] if len(cards) == 1 else kind.id, active=True)
-                if name is None:
-                    break
+        for kind in self.stock.counted:
+            fewest = min(kind.count[0], MOST_OF_A_KIND) if kind.count else 0
+            for _ in range(fewest - sum(each in kind.type for each in situation.things.values())):
+                situation, _ = self.add(situation, self.stock.kinds_among(kind.type)[0][0], active=True)
         values = dict(situation.values)
         for thing, kind_id in {THE_GAME: GAME_ID, **situation.things}.items():
             for name, attribute in self.program.attributes.items():
@@ -186,10 +185,11 @@ class Sampler:
         return self.complete(situation)
 
     def keeps_links(self, situation: Situation) -> bool:
-        """Whether each link of the game that could point at something still does."""
+        """Whether each link of the game that could point at something still does, and each piece is on a square."""
         links = (each for each in self.program.attributes.values() if each.sort == "link" and GAME_ID in each.slots)
         present = set(situation.things.values())
-        return all(
+        pieces = self._slots(situation, [SQUARE]) if SQUARE in self.attributes else ()
+        return all(each in situation.values for each in pieces) and all(
             (THE_GAME, each.name) in situation.values or each.plural or not each.target & present for each in links
         )
 
@@ -199,29 +199,32 @@ class Sampler:
             targets = [each for each, kind in situation.things.items() if kind in attribute.target]
             targets = targets or self._squares(situation, attribute.target)
             return (self.dice.choice(targets),) if targets else None
-        return self.dice.choice(self._range(situation.things.get(thing, GAME_ID), name))
+        kind = situation.things.get(thing, GAME_ID)
+        if name in self._wishes and attribute.sort != "status" and self.dice.random() < 0.6:
+            return self.dice.choice(self._within_limits(kind, name, self._wishes[name]))
+        return self.dice.choice(self._range(kind, name))
 
     def _range(self, kind: str, name: str, fine: bool = False) -> list[int]:
         attribute = self.program.attributes[name]
         if attribute.sort == "status":
             return [0, 1] if fine else [0, 1, 1]
-        slot = attribute.slots[kind]
-        low, high = (each.value if isinstance(each, ir.Const) else None for each in (slot.low, slot.high))
-        numbers = (
-            sorted({*self.numbers, *range(min(max(self.numbers) + 2, 13))})
-            if fine or self.dice.random() < 0.3
-            else self.numbers
-        )
-        return [each for each in numbers if (low is None or each >= low) and (high is None or each <= high)] or [
-            int(low or 0)
-        ]
+        is_fine = fine or self.dice.random() < 0.3
+        small = range(min(max(self.numbers) + 2, _SMALL + 1)) if is_fine else ()
+        return self._within_limits(kind, name, sorted({*self.numbers, *small}))
 
-    def _cast(self) -> Situation:
-        situation = Situation()
+    def _within_limits(self, kind: str, name: str, numbers: list[int]) -> list[int]:
+        slot = self.program.attributes[name].slots[kind]
+        low, high = (each.value if isinstance(each, ir.Const) else None for each in (slot.low, slot.high))
+        fitting = [each for each in numbers if (low is None or each >= low) and (high is None or each <= high)]
+        return fitting or [int(low or 0)]
+
+    def _cast(self, situation: Situation) -> Situation:
         units = self.suspect.units
-        for unit in units:
+        for unit in units * (2 if self.suspect.code == "trigger-loop" and not units[1:] else 1):
             bearer = _bearer(unit)
-            is_twin = len(units) == 2 and units[0] is units[1]
+            is_twin = units[0] is units[-1] and (
+                units[1:] or (self.suspect.code == "trigger-loop" and self.dice.random() < 0.5)
+            )
             if bearer and (is_twin or not any(kind in bearer.type for kind in situation.things.values())):
                 kind = bearer.id if bearer.is_card else self._type_among(bearer.type)
                 situation, _ = self.add(situation, kind, active=isinstance(unit, Ability) or None)
@@ -229,62 +232,84 @@ class Sampler:
             situation, _ = self.some(situation, types)
         return situation
 
-    def fresh(self, richness: int) -> Situation:
-        situation = self._cast()
+    def fresh(self, richness: int, backdrop: Situation) -> Situation:
+        situation, dice = self._cast(backdrop), self.dice
+        for types in self.cards:
+            situation, _ = self.some(situation, types) if dice.random() < 0.8 else (situation, None)
         for types in self.extras:
-            if self.dice.random() < (0.8 if len(self.extras) < 4 else 0.4):
+            if dice.random() < (0.8 if len(self.extras) < 4 else 0.4):
                 situation, _ = self.some(situation, types)
+        for types in self.kinds if self.suspect.code == "target-tie" else ():
+            situation, _ = self.add(situation, self._type_among(types))
+        for name in self.periods if richness else ():
+            situation = self._during(situation, name) if dice.random() < 0.4 else situation
+        for name in self._counted_zones if richness else ():
+            situation = self._filled(situation, dice.choice(self.program.zones[name]))
         situation = self.complete(self.mover.with_moves(situation, self))
+        if richness and dice.random() < 0.7:
+            density = dice.choice((0.4, 0.7, 1))
+            for thing, name in self._slots(situation, self.core):
+                situation = self._changed(situation, thing, name) if dice.random() < density else situation
+            richness //= 3
         for _ in range(richness):
             situation = self.varied(situation)
         return situation
 
+    def _filled(self, situation: Situation, zone: Zone) -> Situation:
+        """Text may count the things in a zone, as well as tokens."""
+        several = [each for each in self.numbers if each <= _MOST_THINGS - len(situation.things)]
+        if zone.grid or not several or self.dice.random() < 0.3:
+            return situation
+        situation, place = self._place(situation, zone)
+        kind = self._type_among(zone.holds)
+        for _ in range(self.dice.choice(several) if self.dice.random() < 0.5 else 1):
+            situation, name = self.add(situation, kind)
+            situation = replace(situation, places=situation.places | {name: place}) if name and place else situation
+        return situation
+
+    def _slots(self, situation: Situation, names: Sequence[str]) -> list[tuple[str, str]]:
+        things, attributes = {THE_GAME: GAME_ID, **situation.things}, self.program.attributes
+        return [(thing, name) for thing, kind in things.items() for name in names if kind in attributes[name].slots]
+
+    def _changed(self, situation: Situation, thing: str, name: str) -> Situation:
+        if (value := self._value(situation, thing, name)) is None:
+            return situation
+        if type(value) is int and self.dice.random() < 0.2:
+            # Ties need equal values, and thresholds neighbouring ones.
+            fitting = self._range(situation.things.get(thing, GAME_ID), name, fine=True)
+            value = self.dice.choice([each for each in situation.values.values() if each in fitting] or [value])
+        slots = self._slots(situation, [name]) if self.dice.random() < 0.15 and name != SQUARE else [(thing, name)]
+        return replace(situation, values=situation.values | dict.fromkeys(slots, value))
+
+    def _during(self, situation: Situation, period: str) -> Situation:
+        subjects = self.program.periods[period]
+        situation, subject = self.some(situation, subjects) if subjects else (situation, None)
+        kept = tuple(each for each in situation.periods if each[0] != period)
+        return replace(situation, periods=(*kept, (period, (subject,) if subject else ())))
+
     def varied(self, situation: Situation) -> Situation:
         """One small change."""
         roll, dice = self.dice.random(), self.dice
-        things = {THE_GAME: GAME_ID, **situation.things}
-        names = self.remote if self.remote and dice.random() < 0.2 else self.attributes
-        slots = [
-            (thing, name)
-            for thing, kind in things.items()
-            for name in names
-            if kind in self.program.attributes[name].slots
-        ]
-        if slots and roll < 0.65:
-            thing, name = dice.choice(slots)
-            if (value := self._value(situation, thing, name)) is not None:
-                # Ties need equal values, and thresholds neighbouring ones.
-                others = [
-                    each
-                    for each in situation.values.values()
-                    if type(each) is int and each in self._range(things[thing], name, True)
-                ]
-                value = dice.choice(others) if others and dice.random() < 0.2 and type(value) is int else value
-                holders = (
-                    [each for each, same in slots if same == name]
-                    if dice.random() < 0.15 and name != SQUARE
-                    else [thing]
-                )
-                return replace(situation, values=situation.values | {(each, name): value for each in holders})
-        if roll < 0.85 and len(situation.things) < _MOST_THINGS and (self.kinds or self.extras or situation.things):
-            pool = [*self.kinds, *self.kinds, *self.extras, *(frozenset({kind}) for kind in situation.things.values())]
-            return self.complete(self.add(situation, self._type_among(dice.choice(pool)))[0])
-        if roll < 0.88 and self.periods:
-            name = dice.choice(self.periods)
-            situation, subject = (
-                self.some(situation, self.program.periods[name]) if self.program.periods[name] else (situation, None)
-            )
-            kept = tuple(each for each in situation.periods if each[0] != name)
-            return self.complete(replace(situation, periods=(*kept, (name, (subject,) if subject else ()))))
+        names = dice.choice((self.core, self.core, self.attributes, self.attributes, self.remote)) or self.attributes
+        if roll < 0.6 and (slots := self._slots(situation, names)):
+            return self._changed(situation, *dice.choice(slots))
+        pool = [*self.kinds, *self.kinds, *self.extras, *(frozenset({kind}) for kind in situation.things.values())]
+        if roll < 0.8 and pool and (room := _MOST_THINGS - len(situation.things)) > 0:
+            kind, several = self._type_among(dice.choice(pool)), [each for each in self.numbers if 0 < each <= room]
+            for _ in range(dice.choice(several) if dice.random() < 0.2 else 1):
+                situation = self.add(situation, kind)[0]
+            return self.complete(situation)
+        if roll < 0.85 and self.periods:
+            return self.complete(self._during(situation, dice.choice(self.periods)))
         return self.complete(self.mover.with_moves(situation, self))
 
     def every(self, limit: int) -> Iterator[Situation] | None:
         """Every situation with one thing of each kind, if that is few enough and nothing but values can matter."""
-        base = self.complete(self.mover.with_moves(self._cast(), self))
+        base = self.complete(self.mover.with_moves(self._cast(Situation()), self))
         moves = self.mover.every_move(base) if self.is_plain else None
         things = {THE_GAME: GAME_ID, **base.things}
         attributes = [self.program.attributes[name] for name in self.attributes + self.remote]
-        slots = [(thing, each.name) for thing, kind in things.items() for each in attributes if kind in each.slots]
+        slots = self._slots(base, self.attributes + self.remote)
         if not moves or any(each.sort == "link" for each in attributes):
             return None
         ranges = [self._range(things[thing], name, fine=True) for thing, name in slots]
@@ -302,3 +327,8 @@ def _bearer(unit: Unit) -> Kind | None:
     while isinstance(unit, Ability) and unit.granted:
         unit = unit.granted
     return unit if isinstance(unit, Kind) else unit.kind if isinstance(unit, Ability) else None
+
+
+def _constants(nodes: Iterable[ir.Node]) -> list[int]:
+    values = (node.value if isinstance(node, ir.Const) else getattr(node, "minimum", None) for node in nodes)
+    return [*dict.fromkeys(abs(each) for each in values if type(each) is int and 0 < abs(each) < ir.FAR)]

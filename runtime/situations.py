@@ -3,26 +3,29 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple
+from functools import lru_cache
+from typing import Any, Literal, NamedTuple, TypeVar
 
 from ..compiler import ir
 from ..compiler.program import SQUARE, THE_GAME, Block, Program, Ruling, Step
 from ..compiler.trees import sequence
 from ..dsl.diagnostics import NOWHERE
 from ..dsl.words import add_s, ends_in_s, listed, with_article
-from .state import Place
+from .state import Items, Place
 
+_T = TypeVar("_T")
 _BLOCK = Block("question", "a witness", NOWHERE)
 
 
 class Move(NamedTuple):
-    """One sentence of a `when:`, with the things that it names."""
+    """One sentence of a `when:`, with the things that it names. `plainer` makes the same move with less to it."""
 
     text: str
     effect: ir.Effect
     things: frozenset[str]
+    plainer: Callable[[], Iterable[Move]] = tuple
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,8 @@ class Situation:
     values: dict[tuple[str, str], Any] = field(default_factory=dict)
     periods: tuple[tuple[str, tuple[str, ...]], ...] = ()
     moves: tuple[Move, ...] = ()
+    # Readings that are taken to hold, so that they do not multiply the ways in which it can go.
+    prefer: tuple[tuple[str, str], ...] = ()
 
     def key(self) -> object:
         moves = tuple(move.text for move in self.moves)
@@ -43,10 +48,11 @@ class Situation:
             frozenset(self.values.items()),
             self.periods,
             moves,
+            self.prefer,
         )
 
-    def without(self, thing: str) -> Situation:
-        held = {name for name, place in self.places.items() if place.holder == thing} | {thing}
+    def without(self, *things: str) -> Situation:
+        held = {name for name, place in self.places.items() if place.holder in things} | {*things}
         values = {key: value for key, value in self.values.items() if key[0] not in held}
         values = {key: value for key, value in values.items() if not (isinstance(value, tuple) and held & set(value))}
         return Situation(
@@ -55,34 +61,49 @@ class Situation:
             values,
             tuple(each for each in self.periods if not held & set(each[1])),
             self.moves,
+            self.prefer,
         )
 
-    def simpler(self) -> Iterator[Situation]:
-        """Each way to leave something out or make a number smaller, boldest first."""
-        for at in range(len(self.moves)) if len(self.moves) > 1 else ():
-            yield replace(self, moves=self.moves[:at] + self.moves[at + 1 :])
+    def simpler(self) -> Iterator[tuple[Hashable, Situation]]:
+        """Each way to leave something out or make a number smaller, boldest first, with a name for that change."""
+        for at, move in enumerate(self.moves):
+            for others in ((), *((each,) for each in move.plainer())):
+                moves = (*self.moves[:at], *others, *self.moves[at + 1 :])
+                yield (move.text, *(each.text for each in others)), replace(self, moves=moves)
         named = {thing for move in self.moves for thing in move.things if thing in self.things}
-        yield from (fewer for thing in reversed(self.things) if named <= (fewer := self.without(thing)).things.keys())
-        for key in self.values:
-            yield replace(self, values={other: value for other, value in self.values.items() if other != key})
-        yield from (
-            replace(self, periods=self.periods[:at] + self.periods[at + 1 :]) for at in range(len(self.periods))
-        )
+        spare = [thing for thing in reversed(self.things) if thing not in named]
+        for things in _parts(spare, self.places.get):
+            if named <= (fewer := self.without(*things)).things.keys():
+                yield things, fewer
+        for keys in _parts([*self.values], lambda key: key[1]):
+            yield keys, replace(self, values={key: value for key, value in self.values.items() if key not in keys})
+        for period in self.periods:
+            yield period, replace(self, periods=tuple(each for each in self.periods if each != period))
         for key, value in self.values.items():
             for smaller in sorted({1, value // 2, value - 1}) if type(value) is int and value > 1 else ():
-                yield replace(self, values=self.values | {key: smaller})
+                yield (key, smaller), replace(self, values=self.values | {key: smaller})
 
     def ruling(self) -> Ruling:
-        facts: list[ir.Effect] = [ir.Setup("create", _named(name), kind) for name, kind in self.things.items()]
-        facts += [ir.Setup("put", _named(name), "bottom", ir.Const((place,))) for name, place in self.places.items()]
-        facts += [ir.Setup("set", _named(thing), name, ir.Const(value)) for (thing, name), value in self.values.items()]
-        facts += [ir.Setup("start", ir.Const(subject), name) for name, subject in self.periods]
+        facts = [_fact("create", (name,), kind) for name, kind in self.things.items()]
+        facts += [_fact("put", (name,), "bottom", (place,)) for name, place in self.places.items()]
+        facts += [_fact("set", (thing,), name, value) for (thing, name), value in self.values.items()]
+        facts += [_fact("start", subject, name) for name, subject in self.periods]
         done = sequence(move.effect for move in self.moves)
-        return Ruling(_BLOCK, "", steps=(Step("given", "", NOWHERE, sequence(facts)), Step("when", "", NOWHERE, done)))
+        steps = Step("given", "", NOWHERE, sequence(facts)), Step("when", "", NOWHERE, done)
+        return Ruling(_BLOCK, "", steps=steps, prefer=dict(self.prefer))
 
     def lines(self, program: Program) -> list[str]:
-        facts = [f"{name} is {with_article(title(program, kind))}." for name, kind in self.things.items()]
-        facts += [f"{name} is in {place}." for name, place in self.places.items()]
+        seats, facts, later = {THE_GAME: -1} | {name: at for at, name in enumerate(self.things)}, [], dict(self.places)
+        for name, kind in self.things.items():
+            place = later.get(name)
+            # A zone fills in the order in which things are put there, and its holder must be there first.
+            is_next = (
+                place and seats[place.holder] < seats[name] and next(k for k in later if later[k] == place) == name
+            )
+            facts.append(
+                f"{name} is {with_article(title(program, kind))}{f' in {later.pop(name)}' if is_next else ''}."
+            )
+        facts += [f"{name} is in {place}." for name, place in later.items()]
         facts += [value_fact(program, *key, value) for key, value in self.values.items()]
         facts += [
             f"It is {subject[0]}'s {name}." if subject else f"It is the {name}." for name, subject in self.periods
@@ -92,8 +113,16 @@ class Situation:
         return [*given, *([f"when: {done[0]}"] if len(done) == 1 else ["when:", *(f"    {line}" for line in done)])]
 
 
-def _named(thing: str) -> ir.Expr:
-    return ir.Const((thing,))
+def _parts(items: list[_T], sort: Callable[[_T], Hashable]) -> Iterator[tuple[_T, ...]]:
+    """All of them, then those of each sort, then each alone."""
+    sorts = (tuple(each for each in items if sort(each) == its) for its in dict.fromkeys(map(sort, items)))
+    return iter(dict.fromkeys(filter(None, (tuple(items), *sorts, *((each,) for each in items)))))
+
+
+# The machine keeps what it makes of each node, so equal facts had better be one node.
+@lru_cache(maxsize=4096)
+def _fact(op: Literal["create", "set", "put", "start"], things: Items, name: str, value: Any = None) -> ir.Effect:
+    return ir.Setup(op, ir.Const(things), name, None if value is None else ir.Const(value))
 
 
 def title(program: Program, kind: str) -> str:

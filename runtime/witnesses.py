@@ -6,29 +6,41 @@ further. The game's own rulings are tried too, since they reach states that chan
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator
+from collections import Counter
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
+from heapq import heapify, heappop, heappush
+from random import Random
 
 from ..compiler import ir
-from ..compiler.abilities import Ability
-from ..compiler.build import Compiled
-from ..compiler.checks.causes import Causes, Unit
+from ..compiler.checks.causes import Unit, block_of
+from ..compiler.checks.likeness import Likeness
 from ..compiler.checks.suspects import Suspect
-from ..compiler.program import THE_GAME, Block, Ruling
+from ..compiler.checks.targets import is_the_only_one
+from ..compiler.checks.windows import is_settled
+from ..compiler.program import THE_GAME, Ruling
 from ..compiler.trees import find, names_needed
 from .decisions import StoppedError
-from .evidence import Evidence, Observation, observe
+from .evidence import STEPS, Evidence, Observation, Observer
 from .explore import advance
 from .machine import Machine
-from .sampling import Sampler, mentioned_kinds
+from .sampling import Sampler
 from .situations import Move, Situation
 from .staging import stage
 from .state import Cluster
+from .stock import Stock
 
-# Situations for each suspect in each round, and steps for the whole search.
-ROUNDS, STEPS = (6, 24, 50, 100), 240_000
-_STEPS_PER_SUSPECT = 30_000
-MOST_EXHAUSTIVE, _SHRINKS, _MOST_HUNTS = 300, 40, 400
+# Budgets are in steps, weighed by how long a step takes in this game.
+BUDGET, _BUDGET_PER_SUSPECT, _BUDGET_TO_SHRINK = 180_000, 30_000, 15_000
+# How many situations a suspect gets before the rulings are tried, before all its situations are, and in all.
+_FIRST_TRIES, _SECOND_TRIES, _MOST_TRIES = 4, 20, 200
+# A situation with very many ways to go seldom makes a good witness, so it is given up early, at first.
+_STEPS_AT_FIRST, _MORE_STEPS = 400, 60
+_MOST_EXHAUSTIVE, _MOST_KEPT, _MOST_IN_A_BACKDROP = 300, 12, 8
+# How often a point that a situation meets by the way is followed up.
+_BY_THE_WAY = 3
+AMONG_ABILITIES = ("order-conflict", "permission-conflict", "trigger-loop")
 
 
 def key_of(suspect: Suspect) -> Hashable:
@@ -37,169 +49,258 @@ def key_of(suspect: Suspect) -> Hashable:
     return (suspect.code, suspect.span) if suspect.span.file else (suspect.code, frozenset(suspect.units))
 
 
-def block_of(unit: Unit) -> Block:
-    assert unit.block
-    return unit.block
-
-
 @dataclass
 class Hunt:
     suspect: Suspect
-    sampler: Sampler
-    # The situations that came nearest, and how near.
-    best: list[Situation] = field(default_factory=list)
+    stock: Stock
+    seed: str
+    # The situations that came nearest, one for each course that they took, and how near.
+    best: dict[Hashable, Situation] = field(default_factory=dict)
     score: int = -1
     tried: int = 0
-    credit: float = 0
+    illegal: int = 0
+    spent: float = 0
     is_cleared: bool = False
-    all_complete: bool = True
+    can_be_cleared: bool = True
+
+    @cached_property
+    def sampler(self) -> Sampler:
+        return Sampler(self.stock, self.suspect, Random(self.seed))
+
+    def next_situation(self, backdrops: Sequence[Situation]) -> Situation:
+        sampler, dice = self.sampler, self.sampler.dice
+        self.tried += 1
+        if not self.best or self.tried <= _FIRST_TRIES or dice.random() < 0.4:
+            # Where a bare table has already won or lost, it helps to start from one that has not.
+            backdrop = (
+                dice.choice(backdrops) if backdrops and dice.random() < self.illegal / self.tried else Situation()
+            )
+            return self.with_readings(sampler.fresh(min(self.tried - 1, dice.randint(1, 8)), backdrop))
+        situation = dice.choice([*self.best.values()])
+        for _ in range(dice.choice((1, 1, 2, 3))):
+            situation = sampler.varied(situation)
+        return situation
+
+    def with_readings(self, situation: Situation) -> Situation:
+        """With one reading of each rule that has several, but for a rule whose readings are in question."""
+        program, dice = self.stock.program, self.sampler.dice
+        prefer = {name: dice.choice(labels) for name, labels in program.readings.items() if name not in program.prefer}
+        for block in (block for block in map(block_of, self.suspect.units) if block.name in prefer):
+            prefer[block.name] = "" if self.suspect.code == "contradiction" else block.reading
+        return replace(situation, prefer=tuple(each for each in prefer.items() if each[1]))
+
+    def note(self, situation: Situation, seen: Observation) -> None:
+        blocks = {block_of(unit) for unit in (*self.suspect.units, *self.suspect.ways)}
+        score = len(blocks & seen.fired) + 5 * (key_of(self.suspect) in seen.met) if seen.is_legal else -1
+        if score > self.score:
+            self.best, self.score = {}, score
+        if score == self.score >= 0:
+            self.best[seen.fired, seen.cost] = situation
+            if len(self.best) > _MOST_KEPT:
+                del self.best[next(iter(self.best))]
 
 
 class Search:
-    def __init__(
-        self,
-        compiled: Compiled,
-        machine: Machine,
-        causes: Causes,
-        suspects: list[Suspect],
-        twins: dict[Ability, list[Ability]],
-    ) -> None:
-        self.compiled, self.machine, self.causes, self.twins = compiled, machine, causes, twins
-        self.suspects = {key_of(suspect): suspect for suspect in suspects}
-        self.hunts: dict[Hashable, Hunt] = {}
+    def __init__(self, machine: Machine, stock: Stock, likeness: Likeness, suspects: Iterable[Suspect]) -> None:
+        self.machine, self.stock, self.likeness, self.causes = machine, stock, likeness, stock.causes
+        self.hunts = {key_of(each): self._hunt(each) for each in suspects}
         self.found: dict[Hashable, tuple[Evidence, Situation]] = {}
-        self.steps = self.steps_left = min(STEPS, _STEPS_PER_SUSPECT * len(self.suspects))
+        self.budget = self.left = min(BUDGET, _BUDGET_PER_SUSPECT * len(self.hunts))
         self._seen: dict[object, Observation] = {}
-        self._words = {word.lower() for word in compiled.words.grammar.spellings.values()}
+        self._followed = Counter[Hashable]()
+        self._borrowed: set[Hashable] = set()
+        self._backdrops: list[Situation] = []
+        self._loops: list[frozenset[Unit]] = []
+        self._dice = Random(0)
+        # A step takes longer where more rules stand ready, and where there are more things.
+        standing = sum(not (each.kind or each.lasting) for each in machine.abilities)
+        grids = [zone.grid for zones in machine.program.zones.values() for zone in zones if zone.grid]
+        self._weight = 1 + standing / 40 + sum(grid.rows * grid.columns for grid in grids) / 200
 
-    def run(self) -> None:
-        for key in [*self.suspects][:_MOST_HUNTS]:
-            self.hunt(key)
-        self._try_rulings()
-        for at, quota in enumerate(ROUNDS):
-            waiting = [key for key in self.hunts if not self.is_confirmed(key)]
-            # Pairs to order are many and often confirm one another, so the other suspects get larger shares.
-            weights = {key: 1 if self.suspects[key].code == "order-conflict" else 4 for key in waiting}
-            share = self.steps_left / max(1, sum(weights.values())) / (len(ROUNDS) - at)
-            for key in waiting:
-                self._pursue(key, quota, share * weights[key])
-        for key, hunt in self.hunts.items():
-            if not self.is_confirmed(key) and hunt.all_complete and hunt.tried >= sum(ROUNDS):
-                hunt.is_cleared = self._exhaust(key, hunt)
-        for key in [*self.found]:
-            self._shrink(key)
+    def _hunt(self, suspect: Suspect) -> Hunt:
+        """Its seed is its own, so that its situations stay the same when other rules are added."""
+        return Hunt(suspect, self.stock, " ".join((suspect.code, *(block_of(each).title for each in suspect.units))))
 
-    def is_confirmed(self, key: Hashable) -> bool:
-        suspect = self.suspects[key]
-        if suspect.code == "trigger-loop":
-            loops = (set(evidence.abilities) for evidence, _ in self.found.values() if evidence.code == suspect.code)
-            return any(loop <= set(suspect.units) or loop >= set(suspect.units) for loop in loops)
-        return key in self.found
+    def run(self, rulings: Iterable[Ruling]) -> None:
+        self._take_turns(_FIRST_TRIES, self.budget * 3 // 4)
+        self._try_rulings(rulings)
+        self._take_turns(_SECOND_TRIES, 0)
+        for key in filter(self.is_open, self.hunts):
+            self._exhaust(key)
+        self._take_turns(_MOST_TRIES, 0)
 
-    def hunt(self, key: Hashable, suspect: Suspect | None = None) -> Hunt:
-        if key not in self.hunts:
-            suspect = suspect or self.suspects[key]
-            self.hunts[key] = Hunt(suspect, Sampler(self.causes, suspect, len(self.hunts), self._words))
-        return self.hunts[key]
+    def _take_turns(self, tries: int, floor: int) -> None:
+        """The suspect that has cost least so far goes next."""
+        queue = [(hunt.spent, at, key) for at, (key, hunt) in enumerate(self.hunts.items())]
+        heapify(queue)
+        while queue and self.left > floor:
+            _, at, key = heappop(queue)
+            hunt, before = self.hunts[key], self.left
+            # What was found on the way to another fault makes a roundabout witness, so a direct one is tried for.
+            is_poor = (key in self._borrowed or self._is_bare(key)) and hunt.tried < _SECOND_TRIES
+            if hunt.tried < tries and (self.is_open(key) or is_poor):
+                situation = hunt.next_situation(self._backdrops)
+                steps = min(STEPS, _STEPS_AT_FIRST + _MORE_STEPS * hunt.tried)
+                seen = self._record(situation, self._observe(situation, key, steps), key)
+                hunt.can_be_cleared &= seen.is_clear
+                hunt.illegal += not seen.is_legal
+                hunt.note(situation, seen)
+                # Pairs to order are many and often confirm one another, so the other suspects get larger shares.
+                hunt.spent += (before - self.left) * (8 if hunt.suspect.code == "order-conflict" else 1)
+                heappush(queue, (hunt.spent, at, key))
+
+    def is_open(self, key: Hashable) -> bool:
+        """Whether it is neither confirmed nor cleared."""
+        hunt = self.hunts.get(key)
+        if hunt and hunt.suspect.code == "trigger-loop":
+            units = set(hunt.suspect.units)
+            if any(loop <= units or loop >= units for loop in self._loops):
+                return False
+        return key not in self.found and not (hunt and hunt.is_cleared)
+
+    def _is_bare(self, key: Hashable) -> bool:
+        """Whether its witness so far is a tie with no results to show, since some other fault stops the run."""
+        evidence = self.found[key][0] if key in self.found else None
+        return bool(evidence and evidence.sides and not any(facts for _, facts in evidence.sides))
 
     def _key(self, evidence: Evidence) -> Hashable:
         """Cards that say the same have one fault between them."""
-        if evidence.code in ("order-conflict", "permission-conflict", "trigger-loop"):
-            return evidence.code, frozenset(self.twins.get(each, [each])[0] for each in evidence.abilities)
+        if evidence.code in AMONG_ABILITIES:
+            return evidence.code, frozenset(self.likeness.twins(each)[0] for each in evidence.abilities)
         return evidence.key
 
-    def _observe(self, situation: Situation) -> Observation:
-        key = situation.key()
-        if key not in self._seen:
-            self._seen[key] = observe(self.machine, situation)
-            self.steps_left -= self._seen[key].steps
-        return self._seen[key]
+    @cached_property
+    def _sure_picks(self) -> set[Hashable]:
+        picks = (node for unit in self.causes.units for node in self.causes.nodes(unit) if isinstance(node, ir.Pick))
+        return {pick.span for pick in picks if is_the_only_one(pick.items, self.causes.program)}
 
-    def _involved(self, key: Hashable, evidence: Evidence) -> tuple[Unit, ...]:
-        if key in self.suspects:
-            return self.suspects[key].units
-        block = self.compiled.program.block_at(evidence.span)
+    def _is_a_fault(self, evidence: Evidence) -> bool:
+        if evidence.code == "order-conflict":
+            return not is_settled(self.causes.program.orders, *evidence.abilities)
+        if evidence.code in ("target-tie", "target-empty"):
+            return evidence.key in self.hunts or (
+                evidence.code == "target-tie" and evidence.span not in self._sure_picks
+            )
+        return evidence.code != "target-forbidden" or evidence.key in self.hunts
+
+    def _observe(
+        self, situation: Situation, sought: Hashable, steps: int = STEPS, by_the_way: bool = True
+    ) -> Observation:
+        followed: set[Hashable] = set()
+
+        def is_wanted(point: Evidence) -> bool:
+            key = self._key(point)
+            if key == sought:
+                return True
+            is_due = by_the_way and point.code != "target-empty" and self._followed[key] < _BY_THE_WAY
+            if is_due and self.is_open(key) and self._is_a_fault(point):
+                followed.add(key)
+            return key in followed
+
+        seen = self._seen.get(key := situation.key())
+        if seen is None or (not seen.is_explored and seen.is_legal and sought in seen.met):
+            units = self.hunts[sought].suspect.units if sought in self.hunts else ()
+            reads_all = not units or any(isinstance(getattr(each, "text", None), ir.Modifier) for each in units)
+            observer = Observer(self.machine, situation, steps, reads_all and sought is not None)
+            seen = self._spend(situation, observer.observe(is_wanted, self._dice))
+            self._followed.update(followed)
+        self._seen[key] = seen
+        return seen
+
+    def _spend(self, situation: Situation, seen: Observation) -> Observation:
+        setting_up = 20 + 2 * (len(situation.things) + len(situation.values))
+        self.left -= round(setting_up + seen.cost * (self._weight + len(situation.things) / 8))
+        if seen.is_legal and len(situation.things) <= _MOST_IN_A_BACKDROP:
+            self._backdrops = [*self._backdrops[1 - _MOST_KEPT :], replace(situation, moves=(), periods=())]
+        return seen
+
+    def involved(self, key: Hashable, evidence: Evidence) -> tuple[Unit, ...]:
+        if key in self.hunts:
+            return self.hunts[key].suspect.units
+        block = self.causes.program.block_at(evidence.span)
         return evidence.abilities or tuple(unit for unit in self.causes.units if unit.block is block)
 
-    def _shows(self, sampler: Sampler, situation: Situation) -> dict[Hashable, Evidence]:
-        seen = self._observe(situation)
-        found = {self._key(evidence): evidence for evidence in seen.evidence} if seen.is_legal else {}
-        wanted = {key: each for key, each in found.items() if each.code != "target-forbidden" or key in self.suspects}
+    def _shown(self, situation: Situation, seen: Observation) -> dict[Hashable, Evidence]:
+        faults = {self._key(each): each for each in seen.evidence if self._is_a_fault(each)}
         return {
             key: each
-            for key, each in wanted.items()
-            if sampler.is_legal(situation, mentioned_kinds(self.causes, self._involved(key, each)))
+            for key, each in faults.items()
+            if self.stock.is_legal(situation, self.stock.needed(self.involved(key, each)))
         }
 
-    def _try(self, hunt: Hunt, situation: Situation) -> Observation:
-        for key, evidence in self._shows(hunt.sampler, situation).items():
-            self.found.setdefault(key, (evidence, situation))
-        return self._observe(situation)
+    def _record(self, situation: Situation, seen: Observation, sought: Hashable) -> Observation:
+        for key, evidence in self._shown(situation, seen).items():
+            # Another suspect's moves may skip what an action requires, and so leave a target out of reach.
+            is_new = key not in self.found and evidence.code != "target-empty"
+            if is_new or key == sought:
+                self.found[key] = evidence, situation
+                self._borrowed = self._borrowed - {key} if key == sought else self._borrowed | {key}
+                if evidence.code == "trigger-loop":
+                    self._loops.append(frozenset(self.likeness.twins(each)[0] for each in evidence.abilities))
+        return seen
 
-    def _note(self, key: Hashable, hunt: Hunt, situation: Situation, seen: Observation) -> None:
-        blocks = {block_of(unit) for unit in (*hunt.suspect.units, *hunt.suspect.ways)}
-        score = len(blocks & seen.fired) + 5 * (key in seen.met) if seen.is_legal else -1
-        if score > hunt.score:
-            hunt.best, hunt.score = [], score
-        if score == hunt.score >= 0:
-            hunt.best = [*hunt.best[-11:], situation]
-
-    def _pursue(self, key: Hashable, quota: int, allowance: float) -> None:
-        hunt = self.hunt(key)
-        hunt.credit += allowance
-        sampler, dice = hunt.sampler, hunt.sampler.dice
-        for _ in range(quota):
-            if self.is_confirmed(key) or self.steps_left < 0 or hunt.credit < 0:
-                return
-            before = self.steps_left
-            if hunt.best and hunt.tried > 2 and dice.random() < 0.6:
-                situation = dice.choice(hunt.best)
-                for _ in range(dice.choice((1, 1, 2, 3))):
-                    situation = sampler.varied(situation)
-            else:
-                situation = sampler.fresh(min(hunt.tried, dice.randint(1, 8)))
-            hunt.tried += 1
-            seen = self._try(hunt, situation)
-            hunt.credit -= before - self.steps_left
-            hunt.all_complete &= seen.is_complete
-            self._note(key, hunt, situation, seen)
-
-    def _exhaust(self, key: Hashable, hunt: Hunt) -> bool:
-        situations = hunt.sampler.every(MOST_EXHAUSTIVE)
+    def _exhaust(self, key: Hashable) -> None:
+        """A suspect is cleared only by running every situation in which it could matter, in every way."""
+        hunt, floor = self.hunts[key], self.left - _BUDGET_PER_SUSPECT
+        is_due = hunt.can_be_cleared and hunt.tried >= _SECOND_TRIES and self.left > self.budget // 3
+        situations = hunt.sampler.every(_MOST_EXHAUSTIVE) if is_due else None
         for situation in situations or ():
-            if self.steps_left < 0 or not self._try(hunt, situation).is_complete or self.is_confirmed(key):
-                return False
-        return situations is not None
-
-    def _try_rulings(self) -> None:
-        for situation in self._from_rulings() if self.hunts else ():
-            waiting = [key for key in self.hunts if not self.is_confirmed(key)]
-            if not waiting or self.steps_left < self.steps // 3:
+            seen = self._seen.get(situation.key())
+            if seen is None or not seen.is_explored:
+                seen = self._spend(situation, Observer(self.machine, situation).explore())
+                self._seen[situation.key()] = self._record(situation, seen, key)
+            if self.left < floor or not seen.is_clear or any(self._key(each) == key for each in seen.evidence):
                 return
-            seen = self._observe(situation)
-            for key in waiting:
-                hunt = self.hunts[key]
-                is_near = hunt.score < 0 and {block_of(unit) for unit in hunt.suspect.units} <= seen.fired
-                if (key in seen.met or is_near) and not self.is_confirmed(key):
-                    legal = hunt.sampler.made_legal(situation)
-                    self._note(key, hunt, legal, self._try(hunt, legal))
+        hunt.is_cleared = situations is not None
 
-    def _from_rulings(self) -> Iterator[Situation]:
-        for ruling in self.compiled.rulings():
-            if not ruling.errors and (situation := _snapshot(ruling, self.machine)):
-                yield situation
-
-    def _shrink(self, key: Hashable) -> None:
-        evidence, situation = self.found[key]
-        sampler = self.hunt(key, Suspect(evidence.code, self._involved(key, evidence))).sampler
-        tries, at, floor = 0, 0, self.steps_left - _STEPS_PER_SUSPECT // 3
-        while tries < _SHRINKS and self.steps_left > floor and at < len(options := [*situation.simpler()]):
-            tries += 1
-            if sampler.keeps_links(options[at]) and (still := self._shows(sampler, options[at]).get(key)):
-                evidence, situation = still, options[at]
+    def _try_rulings(self, rulings: Iterable[Ruling]) -> None:
+        """Those that allow for several results, or settle a reading, are the likeliest to lie on a fault."""
+        floor = self.left - self.budget // 3
+        waiting = {key: {block_of(unit) for unit in hunt.suspect.units} for key, hunt in self.hunts.items()}
+        sound = (each for each in rulings if not each.errors) if any(map(self.is_open, waiting)) else ()
+        for ruling in sorted(sound, key=_is_certain):
+            waiting = {key: blocks for key, blocks in waiting.items() if self.is_open(key) or self._is_bare(key)}
+            if not waiting or self.left < floor + self.budget // 6 * _is_certain(ruling):
+                return
+            if not (situation := _snapshot(ruling, self.machine)):
+                continue
+            if _is_certain(ruling):
+                seen = self._observe(situation, None, by_the_way=False)
             else:
-                at += 1
-        self.found[key] = evidence, situation
+                seen = self._spend(situation, Observer(self.machine, situation).explore())
+            shown = [key for each in seen.evidence if (key := self._key(each)) in waiting]
+            met = [key for key in waiting if key in seen.met and not seen.is_explored and not self._followed[key]]
+            for key in dict.fromkeys((*shown, *met[:1])):
+                if self.is_open(key) or self._is_bare(key):
+                    self._followed[key] += 1
+                    legal = self.hunts[key].sampler.made_legal(situation)
+                    self._record(legal, self._spend(legal, Observer(self.machine, legal).explore()), key)
+            for key, blocks in waiting.items():
+                if key in seen.met or (self.hunts[key].score < len(blocks) and blocks <= seen.fired):
+                    hunt = self.hunts[key]
+                    hunt.note(hunt.with_readings(hunt.sampler.made_legal(situation)), seen)
+
+    def shrunk(self, key: Hashable) -> list[tuple[Evidence, Situation]]:
+        """The smallest situation that was found to show a fault, and then the first."""
+        evidence, situation = first = self.found[key]
+        hunt = self.hunts.get(key) or self._hunt(Suspect(evidence.code, self.involved(key, evidence)))
+        kinds = self.stock.needed(hunt.suspect.units)
+        floor, failed = self.left - _BUDGET_TO_SHRINK, set[Hashable]()
+        while self.left > floor and (option := next((e for e in situation.simpler() if e[0] not in failed), None)):
+            change, smaller = option
+            # Emptiness must come from the rules, and not from a link that was never set.
+            is_fair = evidence.code != "target-empty" or hunt.sampler.keeps_links(smaller)
+            is_fair = is_fair and self.stock.is_legal(smaller, kinds)
+            still = self._shown(smaller, self._observe(smaller, key, by_the_way=False)).get(key) if is_fair else None
+            if still and (self._is_bare(key) or not still.sides or any(facts for _, facts in still.sides)):
+                evidence, situation = still, smaller
+            else:
+                failed.add(change)
+        return [(evidence, situation), *[first] * (situation is not first[1])]
+
+
+def _is_certain(ruling: Ruling) -> bool:
+    return not ruling.prefer and not any(step.sort in ("possibly", "stops") for step in ruling.steps)
 
 
 def _snapshot(ruling: Ruling, machine: Machine) -> Situation | None:

@@ -1,24 +1,16 @@
-"""What can set off what.
-
-In `trigger_graph` a vertex is a trigger, replacement or "as soon as" rule. An edge from A to B says that what A does
-can set B off, through the routine or attribute in the edge's `routine`.
-"""
+"""What can set off what."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from .. import ir
-from ..abilities import Ability, Topic, abilities_in, texts
+from ..abilities import WATCH, Ability, Topic, abilities_in, texts
 from ..builtins import MOVE, builtin
-from ..program import Definition, Kind, Program, Routine
+from ..program import Block, Definition, Kind, Program, Routine
 from ..summary import Summaries
 from ..trees import children, walk
-
-if TYPE_CHECKING:
-    import networkx
 
 # A stretch of text that runs or is read as a whole. A kind stands for its cards' plain text.
 Unit = Ability | Routine | Definition | Kind
@@ -43,6 +35,9 @@ class Causes:
         self.summaries = Summaries(program, self.index)
         self._nodes: dict[Unit, list[ir.Node]] = {}
         self._events: dict[Unit, frozenset[str]] = {}
+        self._hearing: dict[str, dict[Ability, None]] = {}
+        self._limits: dict[str, list[ir.Expr]] = {}
+        self._watched: dict[Ability, frozenset[str]] = {}
 
     @cached_property
     def units(self) -> list[Unit]:
@@ -87,6 +82,27 @@ class Causes:
                 found.setdefault(callee, []).append(unit)
         return found
 
+    @cached_property
+    def makers(self) -> dict[int, Unit]:
+        """The text that makes each lasting effect, by that effect's id."""
+        return {id(node): unit for unit in self.units for node in self.nodes(unit) if isinstance(node, ir.Lasting)}
+
+    @cached_property
+    def modifiers(self) -> dict[str, list[ir.Expr]]:
+        """The different amounts by which standing text changes each number."""
+        found: dict[str, dict[ir.Expr, None]] = {}
+        for text in (each.text for each in self.abilities if isinstance(each.text, ir.Modifier)):
+            found.setdefault(text.name, {})[text.amount] = None
+        return {name: [*amounts] for name, amounts in found.items()}
+
+    def limits(self, attribute: str) -> list[ir.Expr]:
+        """The different amounts that an attribute is declared to start at or stay within."""
+        if attribute not in self._limits:
+            slots = self.program.attributes[attribute].slots.values()
+            parts = (part for slot in slots for part in (slot.base, slot.high, slot.low) if part)
+            self._limits[attribute] = [*dict.fromkeys({id(part): part for part in parts}.values())]
+        return self._limits[attribute]
+
     def direct_events(self, nodes: Iterable[ir.Node]) -> Iterator[str]:
         for node in nodes:
             if isinstance(node, ir.Edge):
@@ -120,34 +136,30 @@ class Causes:
         return frozenset({found.topic} if found.topic in self.program.attributes else ())
 
     def watched(self, watch: Ability) -> frozenset[str]:
-        return frozenset(access.key for access in self.summaries.of_test(watch))
+        if watch not in self._watched:
+            self._watched[watch] = frozenset(access.key for access in self.summaries.of_test(watch))
+        return self._watched[watch]
+
+    def hearing(self, routine: str) -> dict[Ability, None]:
+        """The triggers, replacements and "as soon as" rules that a routine can set off."""
+        if routine not in self._hearing:
+            written = self.changes(routine)
+            found = [
+                each for sort in ("trigger", "after", "replacement") for each in self.index.get((sort, routine), ())
+            ]
+            found += [watch for watch in self.index.get(WATCH, ()) if written and written & self.watched(watch)]
+            self._hearing[routine] = dict.fromkeys(found)
+        return self._hearing[routine]
 
     def set_off(self, unit: Unit) -> Iterator[tuple[Ability, str]]:
-        for routine in sorted(self.events(unit)):
-            for topic in ("trigger", "after", "replacement"):
-                yield from ((ability, routine) for ability in self.index.get((topic, routine), ()))
-            written = self.changes(routine)
-            yield from (
-                (watch, routine) for watch in self.index.get(("watch", ""), ()) if written & self.watched(watch)
-            )
+        return ((ability, routine) for routine in sorted(self.events(unit)) for ability in self.hearing(routine))
 
-    def trigger_graph(self, abilities: Iterable[Ability] | None = None) -> networkx.DiGraph[Ability]:
-        import networkx  # Slow to import, and only checks need it.
 
-        graph: networkx.DiGraph[Ability] = networkx.DiGraph()
-        reacting = self.abilities if abilities is None else abilities
-        graph.add_nodes_from(each for each in reacting if isinstance(each.text, ir.Trigger | ir.Replacement | ir.Watch))
-        for ability in [*graph]:
-            graph.add_edges_from(
-                (ability, other, {"routine": why}) for other, why in self.set_off(ability) if other in graph
-            )
-        return graph
+def block_of(unit: Unit) -> Block:
+    assert unit.block
+    return unit.block
 
 
 def _plain(effect: ir.Effect) -> list[ir.Effect]:
     """Keywords that run are parts within a part."""
     return [effect, *(node.effect for node in walk(effect) if isinstance(node, ir.Part))]
-
-
-def trigger_graph(program: Program) -> networkx.DiGraph[Ability]:
-    return Causes(program).trigger_graph()

@@ -1,17 +1,25 @@
-"""Suspects for `trigger-loop`: the cycles of the trigger graph."""
+"""Suspects for `trigger-loop`: the cycles of the trigger graph.
+
+A vertex is a trigger, replacement or "as soon as" rule, or else the name of a routine. Edges run from a text to each
+routine that it can bring about, and from there to each text that this can set off.
+"""
 
 from __future__ import annotations
 
+from collections.abc import Collection, Iterator, Sequence
 from itertools import islice
 
 import networkx
 
 from .. import ir
 from ..abilities import Ability
-from .causes import Causes
-from .suspects import Suspect
+from .causes import Causes, Unit
+from .likeness import Likeness
+from .suspects import Lead, Suspect, in_turns
 
-_MOST_CYCLES, _LONGEST_CYCLE = 40, 6
+CODE = "trigger-loop"
+# In each knot of texts that set one another off, every cycle is looked at only up to these limits.
+_MOST_TEXTS, _MOST_CYCLES, _LONGEST_CYCLE = 60, 40, 6
 
 
 def _can_fire_for_ever(ability: Ability) -> bool:
@@ -20,24 +28,56 @@ def _can_fire_for_ever(ability: Ability) -> bool:
     return isinstance(ability.text, ir.Trigger | ir.Watch) and ability.text.limit is None and not is_spent
 
 
-def loop_suspects(causes: Causes, representatives: set[Ability]) -> list[Suspect]:
-    graph = causes.trigger_graph(each for each in causes.abilities if each in representatives)
-    graph.remove_nodes_from(
-        [each for each in graph if not _can_fire_for_ever(each) and not isinstance(each.text, ir.Replacement)]
+def loop_leads(causes: Causes, likeness: Likeness, own: Collection[Unit] | None) -> Iterator[Lead]:
+    reacting = (each for each in causes.abilities if _can_fire_for_ever(each) or isinstance(each.text, ir.Replacement))
+    families = {family[0]: family for family in likeness.families(reacting)}
+    graph: networkx.DiGraph[Ability | str] = networkx.DiGraph()
+    graph.add_edges_from((head, routine) for head in families for routine in causes.events(head))
+    for routine in [each for each in graph if isinstance(each, str)]:
+        graph.add_edges_from((routine, each) for each in causes.hearing(routine) if each in families)
+    seats = {head: at for at, head in enumerate(families)}
+    knots = (
+        sorted((each for each in knot if isinstance(each, Ability)), key=seats.__getitem__)
+        for knot in networkx.strongly_connected_components(graph)
+        if len(knot) > 1
     )
-    seats = {ability: at for at, ability in enumerate(graph)}
+    for heads in sorted(knots, key=lambda each: seats[each[0]]):
+        if any(map(_can_fire_for_ever, heads)):
+            knot = [*in_turns(iter(families[head]) for head in heads)]
+            starts = [each for each in knot if own is None or each in own]
+            yield Lead(CODE, starts, _suspects(causes, knot, starts))
+
+
+def _suspects(causes: Causes, knot: Sequence[Ability], starts: Sequence[Ability]) -> Iterator[Suspect]:
+    """The short cycles among the first few texts, and then the shortest through each text that those leave out."""
+    found: dict[frozenset[Ability], Sequence[Ability]] = {}
+    few = [*dict.fromkeys((*starts, *knot))][:_MOST_TEXTS] if starts else []
+    seats = {ability: at for at, ability in enumerate(few)}
     # Vertices are numbered, so that cycles come in the same order in every run.
-    numbered = networkx.relabel_nodes(graph, seats)
-    abilities, found = [*graph], dict[tuple[int, ...], None]()
+    graph: networkx.DiGraph[int] = networkx.DiGraph(
+        (at, seats[other]) for at, one in enumerate(few) for other, _ in causes.set_off(one) if other in seats
+    )
     for length in range(1, _LONGEST_CYCLE + 1):
-        cycles = (
-            cycle
-            for cycle in islice(networkx.simple_cycles(numbered, length), 50 * _MOST_CYCLES)
-            if len(cycle) == length
-        )
-        found.update(dict.fromkeys(tuple(sorted(cycle)) for cycle in islice(cycles, max(0, _MOST_CYCLES - len(found)))))
-    for component in networkx.strongly_connected_components(numbered):
-        if len(component) > 1 and not any(component.issuperset(cycle) for cycle in found):
-            found[tuple(sorted(component))] = None
-    units = (tuple(abilities[at] for at in cycle) for cycle in found)
-    return [Suspect("trigger-loop", cycle) for cycle in units if any(map(_can_fire_for_ever, cycle))]
+        for cycle in islice(networkx.simple_cycles(graph, length), 50 * _MOST_CYCLES):
+            if len(found) < _MOST_CYCLES and min(cycle) < len(starts):
+                found.setdefault(frozenset(few[at] for at in cycle), [few[at] for at in sorted(cycle)])
+        if len(found) == _MOST_CYCLES:
+            break
+    yield from (Suspect(CODE, tuple(cycle)) for cycle in found.values() if any(map(_can_fire_for_ever, cycle)))
+    covered, inside = {each for cycle in found for each in cycle}, set(knot)
+    for start in starts:
+        if start not in covered and (trip := _round_trip(causes, start, inside)):
+            covered.update(trip)
+            yield Suspect(CODE, trip)
+
+
+def _round_trip(causes: Causes, start: Ability, inside: Collection[Ability]) -> tuple[Ability, ...]:
+    awaited, heard = {routine for routine in causes.program.routines if start in causes.hearing(routine)}, set[str]()
+    paths: list[tuple[Ability, ...]] = [(start,)]
+    for path in paths:
+        events = causes.events(path[-1]) - heard
+        if events & awaited:
+            return path
+        heard |= events
+        paths += [(*path, each) for routine in sorted(events) for each in causes.hearing(routine) if each in inside]
+    return ()

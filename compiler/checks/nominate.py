@@ -1,29 +1,68 @@
-"""Gather the suspects of every conflict check."""
+"""Gather the suspects of every conflict check, as many as a search can take on."""
 
 from __future__ import annotations
 
-from ..abilities import Ability
-from .causes import Causes
-from .loops import loop_suspects
-from .permissions import permission_suspects
-from .readings import reading_suspects
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import replace
+from itertools import islice
+from typing import NamedTuple
+
+from .causes import Causes, Unit, block_of
+from .likeness import Likeness
+from .loops import loop_leads
+from .permissions import permission_leads
+from .readings import reading_leads
 from .rounding import rounding_suspects
-from .suspects import Suspect, alike
+from .suspects import Lead, Suspect, in_turns
 from .targets import target_suspects
-from .windows import order_suspects
+from .windows import order_leads
+
+MOST_SUSPECTS = 400
 
 
-def nominate(causes: Causes) -> tuple[list[Suspect], dict[Ability, list[Ability]]]:
-    """The suspects, and for each ability all that say the same. Only the first of those is ever a suspect."""
-    groups = alike(causes.abilities, frozenset(causes.program.orders.stated))
-    representatives = {group[0] for group in groups}
-    # A keyword's text is in one place, however many cards bear it.
-    placed = {(each.code, each.span): each for each in reversed([*target_suspects(causes), *rounding_suspects(causes)])}
-    suspects = [
-        *reading_suspects(causes),
-        *reversed(placed.values()),
-        *permission_suspects(causes, representatives),
-        *loop_suspects(causes, representatives),
-        *order_suspects(causes, representatives),
+class Nominations(NamedTuple):
+    """`left` are the leads that had more suspects than were taken."""
+
+    suspects: list[Suspect]
+    left: list[Lead]
+    likeness: Likeness
+
+
+def nominate(causes: Causes, about: str | None = None) -> Nominations:
+    """With `about`, only the suspects that involve the block of that name."""
+    likeness = Likeness(causes, about)
+    own = None if about is None else {unit: None for unit in causes.units if block_of(unit).name == about}
+    placed: Iterable[Suspect] = (
+        each
+        for unit in (causes.units if own is None else dict.fromkeys(u for mine in own for u in causes.within(mine)))
+        for check in (target_suspects, rounding_suspects)
+        for each in check(causes, unit)
+    )
+    checks = [
+        [*reading_leads(causes, own)],
+        _placed_leads(placed if own is None else _as_used(placed, causes, own), likeness),
+        *([*check(causes, likeness, own)] for check in (permission_leads, loop_leads, order_leads)),
     ]
-    return suspects, {ability: group for group in groups for ability in group}
+    suspects = [*islice(in_turns(in_turns(lead.suspects for lead in leads) for leads in checks), MOST_SUSPECTS)]
+    return Nominations(suspects, [lead for leads in checks for lead in leads if next(lead.suspects, None)], likeness)
+
+
+def _as_used(suspects: Iterable[Suspect], causes: Causes, own: Collection[Unit]) -> Iterator[Suspect]:
+    """A define or phrase is to be reached only through the block that is asked about."""
+    for suspect in suspects:
+        yield replace(suspect, ways=tuple(unit for unit in own if suspect.units[0] in causes.within(unit)))
+
+
+def _placed_leads(suspects: Iterable[Suspect], likeness: Likeness) -> list[Lead]:
+    # A keyword's text is in one place, however many cards bear it.
+    places: dict[object, list[Suspect]] = {}
+    for suspect in suspects:
+        places.setdefault((suspect.code, suspect.span), []).append(suspect)
+    families: dict[object, list[Suspect]] = {}
+    for first, *others in places.values():
+        unit = first.units[0]
+        bearers = dict.fromkeys((*(first.ways or (unit,)), *(each.units[0] for each in others)))
+        if others or likeness.twins(unit)[0] is unit:
+            suspect = replace(first, ways=tuple(bearers)) if others else first
+            families.setdefault((first.code, likeness.family(unit), first.gist), []).append(suspect)
+    return [Lead(each[0].code, [one.units[0] for one in each], iter(each)) for each in families.values()]

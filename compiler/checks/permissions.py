@@ -2,23 +2,35 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 from itertools import product
 
 from .. import ir
 from ..abilities import Ability
-from .causes import Causes
-from .suspects import Suspect
+from .causes import Causes, Unit
+from .likeness import Likeness
+from .suspects import Lead, Suspect, across, in_turns
+from .windows import are_rival_readings
+
+CODE = "permission-conflict"
 
 
-def permission_suspects(causes: Causes, representatives: set[Ability]) -> Iterator[Suspect]:
+def allows(ability: Ability) -> bool:
+    return isinstance(ability.text, ir.Permission) and ability.text.allowed
+
+
+def permission_leads(causes: Causes, likeness: Likeness, own: Collection[Unit] | None) -> Iterator[Lead]:
     beats = causes.program.orders.beats
+
+    def is_open(can: Ability, cannot: Ability) -> bool:
+        is_stated = any(pair in beats or pair[::-1] in beats for pair in product(can.names, cannot.names))
+        return not is_stated and not are_rival_readings(can, cannot) and (own is None or can in own or cannot in own)
+
+    def suspects(cans: Sequence[Ability], bans: Sequence[Sequence[Ability]], routine: str) -> Iterator[Suspect]:
+        pairs = in_turns(across(cans, each) for each in bans if is_open(cans[0], each[0]))
+        return (Suspect(CODE, pair, (routine,)) for pair in pairs)
+
     for (sort, routine), abilities in causes.index.items():
-        texts = [each for each in abilities if each in representatives] if sort == "permission" else []
-        allowing = [each for each in texts if isinstance(each.text, ir.Permission) and each.text.allowed]
-        for can, cannot in product(allowing, (each for each in texts if each not in allowing)):
-            are_rivals = can.block.name == cannot.block.name and can.block.reading != cannot.block.reading
-            if not are_rivals and not any(
-                pair in beats or pair[::-1] in beats for pair in product(can.names, cannot.names)
-            ):
-                yield Suspect("permission-conflict", (can, cannot), (routine,))
+        families = likeness.families(abilities) if sort == "permission" else []
+        bans = [family for family in families if not allows(family[0])]
+        yield from (Lead(CODE, cans, suspects(cans, bans, routine)) for cans in families if allows(cans[0]))

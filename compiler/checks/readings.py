@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
-from .causes import Causes
-from .suspects import Suspect
+from ..abilities import Ability
+from .causes import Causes, Unit
+from .suspects import Lead, Suspect
 
 
-def reading_suspects(causes: Causes) -> Iterator[Suspect]:
-    program = causes.program
-    for name, labels in program.readings.items():
-        abilities = tuple(each for each in causes.abilities if each.block.name == name and each.block.reading)
-        if len(labels) > 1 and name not in program.prefer and abilities:
-            yield Suspect("contradiction", abilities)
+def reading_leads(causes: Causes, own: Collection[Unit] | None) -> Iterator[Lead]:
+    program, texts = causes.program, dict[str, list[Ability]]()
+    for ability in causes.abilities:
+        if ability.block.reading and (own is None or ability in own):
+            texts.setdefault(ability.block.name, []).append(ability)
+    for name, abilities in texts.items():
+        if len(program.readings[name]) > 1 and name not in program.prefer:
+            yield Lead("contradiction", abilities, iter([Suspect("contradiction", tuple(abilities))]))

@@ -6,18 +6,20 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from .. import ir
-from ..program import NUMBER, Program
+from ..program import NUMBER
 from ..trees import children
-from .causes import Causes
+from .causes import Causes, Unit
+from .likeness import shape_of
 from .suspects import Suspect
 
 
 def _may_be_fraction(
-    amount: ir.Node, program: Program, named: dict[str, list[ir.Expr]], seen: frozenset[str] = frozenset()
+    amount: ir.Node, causes: Causes, named: dict[str, list[ir.Expr]], seen: frozenset[str] = frozenset()
 ) -> bool:
     def within(*parts: ir.Node, name: str = "") -> bool:
-        return name not in seen and any(_may_be_fraction(part, program, named, seen | {name} - {""}) for part in parts)
+        return name not in seen and any(_may_be_fraction(part, causes, named, seen | {name} - {""}) for part in parts)
 
+    program = causes.program
     match amount:
         case ir.Const(Fraction()) | ir.Arithmetic("/"):
             return True
@@ -26,8 +28,7 @@ def _may_be_fraction(
         case ir.Call(name, args):
             return within(program.definitions[name].value, *(value for _, value in args), name=f"#define {name}")
         case ir.Attribute(_, name) if name in program.attributes:
-            bases = {slot.base for slot in program.attributes[name].slots.values() if slot.base}
-            return within(*bases, *named.get(f"#modifier {name}", ()), name=f"#attribute {name}")
+            return within(*causes.limits(name), *causes.modifiers.get(name, ()), name=f"#attribute {name}")
         case ir.Cases(cases):
             return within(*(value for _, value in cases))
         case ir.Arithmetic() | ir.Total():
@@ -35,21 +36,17 @@ def _may_be_fraction(
     return False
 
 
-def rounding_suspects(causes: Causes) -> Iterator[Suspect]:
-    program = causes.program
-    modifiers: dict[str, list[ir.Expr]] = {}
-    for text in (each.text for each in causes.abilities if isinstance(each.text, ir.Modifier)):
-        modifiers.setdefault(f"#modifier {text.name}", []).append(text.amount)
-    for unit in causes.units:
-        named = dict(modifiers)
-        for let in (node for node in causes.nodes(unit) if isinstance(node, ir.Let | ir.Bind)):
-            named.setdefault(let.var, []).append(let.value)
-        for node in causes.nodes(unit):
-            places: list[ir.Expr | None] = []
-            if isinstance(node, ir.Act):
-                roles = program.routines[node.routine].roles
-                places = [arg for role, arg in zip(roles, node.args, strict=True) if role.type == NUMBER]
-            elif isinstance(node, ir.Adjust | ir.Redirect | ir.Repeat | ir.Pick | ir.Share):
-                places = [getattr(node, name, None) for name in ("amount", "times", "most", "total")]
-            if any(place and _may_be_fraction(place, program, named) for place in places):
-                yield Suspect("unstated-rounding", (unit,), span=node.span)
+def rounding_suspects(causes: Causes, unit: Unit) -> Iterator[Suspect]:
+    named: dict[str, list[ir.Expr]] = {}
+    for let in (node for node in causes.nodes(unit) if isinstance(node, ir.Let | ir.Bind)):
+        named.setdefault(let.var, []).append(let.value)
+    for node in causes.nodes(unit):
+        if isinstance(node, ir.Act):
+            roles = causes.program.routines[node.routine].roles
+            places = [arg for role, arg in zip(roles, node.args, strict=True) if role.type == NUMBER]
+        elif isinstance(node, ir.Adjust | ir.Redirect | ir.Repeat | ir.Pick | ir.Share):
+            places = [place for name in ("amount", "times", "most", "total") if (place := getattr(node, name, None))]
+        else:
+            continue
+        if fractions := [place for place in places if _may_be_fraction(place, causes, named)]:
+            yield Suspect("unstated-rounding", (unit,), span=node.span, gist=shape_of(*fractions)[0])

@@ -2,33 +2,63 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections import deque
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple, TypeVar
 
 from ...dsl.diagnostics import NOWHERE, Span
-from ..abilities import Ability
-from ..trees import meaning_of
 from .causes import Unit
+
+_T = TypeVar("_T")
+_U = TypeVar("_U")
 
 
 @dataclass(frozen=True)
 class Suspect:
-    """`units` are the texts involved. `ways` are texts to set going, and `events` routines to bring about."""
+    """`units` are the texts involved. `ways` are texts to set going, and `events` routines to bring about.
+
+    A fault at one `span` has a `gist`, which is equal wherever cards make the same mistake.
+    """
 
     code: str
     units: tuple[Unit, ...]
     events: tuple[str, ...] = ()
     ways: tuple[Unit, ...] = ()
     span: Span = NOWHERE
+    gist: Hashable = None
 
 
-def alike(abilities: Iterable[Ability], ordered: frozenset[str]) -> list[list[Ability]]:
-    """Group the abilities that say the same on the same kind of card, and that no stated order tells apart."""
-    groups: dict[object, list[Ability]] = {}
-    for ability in abilities:
-        card = ability.kind if ability.kind and ability.kind.is_card else None
-        key = (
-            (meaning_of((ability.text, ability.conditions)), card.parents, ability.names & ordered) if card else ability
-        )
-        groups.setdefault(key, []).append(ability)
-    return [*groups.values()]
+class Lead(NamedTuple):
+    """Suspects about these texts, the most varied first. There may be very many, so they are made as they are taken."""
+
+    code: str
+    units: Sequence[Unit]
+    suspects: Iterator[Suspect]
+
+
+def in_turns(sources: Iterable[Iterator[_T]]) -> Iterator[_T]:
+    """One from each, then a second from each, and so on. A source is not opened before its turn."""
+    waiting: deque[Iterator[_T]] = deque()
+    for source in sources:
+        for first in source:
+            yield first
+            waiting.append(source)
+            break
+    while waiting:
+        for item in (source := waiting.popleft()):
+            yield item
+            waiting.append(source)
+            break
+
+
+def across(ones: Sequence[_T], others: Sequence[_U]) -> Iterator[tuple[_T, _U]]:
+    """Every pair of one from each, in an order that soon brings in them all."""
+    if len(ones) < len(others):
+        return ((one, other) for other, one in across(others, ones))
+    return ((one, others[(at + shift) % len(others)]) for shift in range(len(others)) for at, one in enumerate(ones))
+
+
+def among(items: Sequence[_T]) -> Iterator[tuple[_T, _T]]:
+    """Every pair of two different items, neighbours first."""
+    return (pair for gap in range(1, len(items)) for pair in zip(items, items[gap:], strict=False))

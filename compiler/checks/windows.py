@@ -1,25 +1,31 @@
-"""Suspects for `order-conflict`.
+"""Suspects for `order-conflict`: texts that can be due together, get in each other's way, and have no stated order.
 
-In the graph here a vertex is a piece of standing text. An edge joins two that can be due in one timing window or on
-one event, that read or write the same things, and whose order nothing states. A loop joins two copies of one.
+The texts of a timing window are grouped by their *signature*: what they read and write, and what stated orders call
+them. Groups are matched through the keys that they share, so the work does not grow with the number of pairs.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from itertools import combinations, combinations_with_replacement, product
-
-import networkx
+from collections.abc import Collection, Hashable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import chain, combinations, product
 
 from .. import ir
-from ..abilities import WATCH, Ability
+from ..abilities import WATCH, Ability, Topic
 from ..program import Orders
-from ..summary import interfere
+from ..summary import EVERYTHING, Access, Summary, interfere
 from .causes import Causes, Unit
-from .suspects import Suspect
+from .likeness import Likeness
+from .suspects import Lead, Suspect, across, among, in_turns
 
-# Past this many different texts in one window, each is tried against only its nearest few.
-_CROWD, _NEIGHBOURS = 24, 2
+CODE = "order-conflict"
+_MODES = ("read", "write", "add", "take")
+# How two modifiers of one number combine: only two sums, or two products, give the same either way round.
+_AS_MODIFIER = {"+": "add", "*": "take", "=": "write"}
+_MOST_WAYS = 30
+# The events, and the texts, that can make two things due at once.
+_Occasion = tuple[tuple[str, ...], tuple[Unit, ...]]
 
 
 def is_settled(orders: Orders, one: Ability, other: Ability) -> bool:
@@ -31,107 +37,192 @@ def is_settled(orders: Orders, one: Ability, other: Ability) -> bool:
     return any(not names or (names & one.names and names & other.names) for names in chosen)
 
 
-def _are_rival_readings(one: Ability, other: Ability) -> bool:
+def are_rival_readings(one: Ability, other: Ability) -> bool:
     return one.block.name == other.block.name and one.block.reading != other.block.reading
 
 
-def _pairs(abilities: Sequence[Ability]) -> Iterator[tuple[Ability, Ability]]:
-    if len(abilities) <= _CROWD:
-        return combinations_with_replacement(abilities, 2)
-    return ((one, other) for at, one in enumerate(abilities) for other in abilities[at : at + _NEIGHBOURS + 1])
+def _set_the_same(one: Ability, other: Ability) -> bool:
+    if not (isinstance(one.text, ir.Modifier) and isinstance(other.text, ir.Modifier)):
+        return False
+    return (
+        one.text.op == other.text.op and isinstance(one.text.amount, ir.Const) and one.text.amount == other.text.amount
+    )
 
 
-def _meetings(
-    causes: Causes, chosen: set[Ability]
-) -> Iterator[tuple[Ability, Ability, tuple[str, ...], tuple[Unit, ...]]]:
-    """Two abilities, with the events or the clauses at which they can meet."""
-
-    def on(*topic: str) -> list[Ability]:
-        return [each for each in causes.index.get((topic[0], topic[1]), ()) if each in chosen]
-
-    for sort, name in causes.index:
-        if sort in ("trigger", "after", "replacement"):
-            yield from ((*pair, (name,), ()) for pair in _pairs(on(sort, name)))
-        elif sort == "modifier":
-            yield from ((*pair, (), ()) for pair in _pairs(on(sort, name)))
-    clauses: dict[frozenset[str], list[Unit]] = {}
-    for unit in causes.units:
-        for node in causes.nodes(unit):
-            if isinstance(node, ir.Batch | ir.Together):
-                acts = [
-                    act for batch in (node.batches if isinstance(node, ir.Together) else (node,)) for act in batch.acts
-                ]
-                bodies = (causes.events(causes.program.routines[act.routine]) for act in acts)
-                clauses.setdefault(frozenset(causes.direct_events(acts)).union(*bodies), []).append(unit)
-                for first, second in combinations(sorted({act.routine for act in acts}), 2):
-                    yield from (
-                        (*pair, (), (unit,))
-                        for pair in product(on("trigger", first)[:_CROWD], on("trigger", second)[:_CROWD])
-                    )
-    written = {events: frozenset[str]().union(*map(causes.changes, events)) for events in clauses}
-    for one, other in _pairs(on(*WATCH)):
-        first_reads, second_reads = causes.watched(one), causes.watched(other)
-        shared = tuple(name for name in causes.program.routines if causes.changes(name) & first_reads & second_reads)
-        ways = [
-            unit
-            for events, keys in written.items()
-            if keys & first_reads and keys & second_reads
-            for unit in clauses[events]
-        ]
-        if ways or (shared and one is not other):
-            yield one, other, shared if one is not other else (), tuple(dict.fromkeys(ways))
+def _has_copies(ability: Ability) -> bool:
+    return bool(ability.kind or ability.lasting or ability.granted)
 
 
-def _get_in_the_way(causes: Causes, one: Ability, other: Ability) -> bool:
-    if isinstance(one.text, ir.Modifier) and isinstance(other.text, ir.Modifier):
-        return one.text.op != other.text.op or (one.text.op == "=" and one.text.amount != other.text.amount)
-    later = not isinstance(one.text, ir.Replacement)
-    # One rule's firings differ only in what they are about; two copies of a card may be about the same thing.
-    same_thing = one is not other or bool(one.kind or one.lasting or one.granted)
-    return interfere(causes.summaries.of_ability(one, later), causes.summaries.of_ability(other, later), same_thing)
+@dataclass(eq=False)
+class _Group:
+    """The families of texts that have one signature."""
+
+    seat: int
+    summary: Summary
+    families: list[list[Ability]] = field(default_factory=list)
+
+    @property
+    def head(self) -> Ability:
+        return self.families[0][0]
 
 
-def _can_be_twice_due(causes: Causes, ability: Ability) -> bool:
-    text = ability.text
-    if ability.kind or ability.lasting or ability.granted:
-        return True
-    if isinstance(text, ir.Trigger | ir.Replacement):
-        return any(
-            causes.program.routines[name].sort in ("event", "builtin")
-            and causes.program.routines[name].op not in ("start", "end")
-            for name in text.pattern.routines
+class _Window:
+    def __init__(self, groups: list[_Group]) -> None:
+        self.groups = groups
+        self._by_access: dict[tuple[str, str], list[_Group]] = {}
+        for group in groups:
+            for key, mode in {(access.key, access.mode) for access in group.summary}:
+                self._by_access.setdefault((key, mode), []).append(group)
+
+    def in_the_way(self, summary: Summary) -> Iterator[_Group]:
+        wanted = sorted(
+            {(each.key, mode) for each in summary for mode in _MODES if mode != each.mode or mode == "write"}
         )
-    return isinstance(text, ir.Watch) and bool(text.binds)
+        found = [self._by_access.get(each, []) for each in (*wanted, (EVERYTHING, "write"))]
+        seen: set[_Group] = set()
+        for group in self.groups if any(each.key == EVERYTHING for each in summary) else chain(*found):
+            if group not in seen:
+                seen.add(group)
+                yield group
 
 
-def order_suspects(causes: Causes, representatives: set[Ability]) -> list[Suspect]:
-    graph: networkx.Graph[Ability] = networkx.Graph()
-    for one, other, events, ways in _meetings(causes, representatives):
-        if is_settled(causes.program.orders, one, other) or _are_rival_readings(one, other):
-            continue
-        if one is other and not _can_be_twice_due(causes, one):
-            continue
-        if one is other and not (one.kind or one.lasting or one.granted or ways):
-            # A rule is due twice only when one clause is on several things.
-            ways, events = _on_several(causes, events), ()
-            if not ways:
-                continue
-        if graph.has_edge(one, other):
-            graph[one][other]["events"] += events
-            graph[one][other]["ways"] += ways
-        elif _get_in_the_way(causes, one, other):
-            graph.add_edge(one, other, events=events, ways=ways)
-    return [
-        Suspect("order-conflict", (one, other), data["events"], data["ways"])
-        for one, other, data in graph.edges(data=True)
-    ]
+class _Meetings:
+    def __init__(self, causes: Causes, likeness: Likeness, own: Collection[Unit] | None) -> None:
+        self.causes, self.likeness, self.own = causes, likeness, own
+        self._windows: dict[Topic, _Window] = {}
+
+    def leads(self) -> Iterator[Lead]:
+        for topic in self.causes.index:
+            if topic[0] in ("trigger", "after", "replacement", "modifier", "watch"):
+                for group in self._window(topic).groups:
+                    texts = [each for family in group.families for each in family]
+                    yield Lead(CODE, texts, in_turns(self._pairings(topic, group)))
+
+    def _summary(self, ability: Ability) -> Summary:
+        if isinstance(ability.text, ir.Modifier):
+            return frozenset({Access(_AS_MODIFIER[ability.text.op], ability.text.name)})
+        return self.causes.summaries.of_ability(ability, not isinstance(ability.text, ir.Replacement))
+
+    def _is_wanted(self, ability: Ability) -> bool:
+        return self.own is None or ability in self.own
+
+    def _window(self, topic: Topic) -> _Window:
+        if topic not in self._windows:
+            groups: dict[Hashable, _Group] = {}
+            for family in self.likeness.families(self.causes.index[topic]):
+                head = family[0]
+                # Its own limit is no other text's concern.
+                summary = self._summary(head) - {Access("write", f"#limit {id(head)}")}
+                watched = self.causes.watched(head) if topic == WATCH else None
+                reading = head.block if head.block.reading else None
+                signature = summary, watched, reading, self.likeness.stated_names(head), self._is_wanted(head)
+                groups.setdefault(signature, _Group(len(groups), summary)).families.append(family)
+            self._windows[topic] = _Window([*groups.values()])
+        return self._windows[topic]
+
+    def _is_open(self, one: Ability, other: Ability) -> bool:
+        is_wanted = self._is_wanted(one) or self._is_wanted(other)
+        return (
+            is_wanted and not is_settled(self.causes.program.orders, one, other) and not are_rival_readings(one, other)
+        )
+
+    def _pairings(self, topic: Topic, group: _Group) -> Iterator[Iterator[Suspect]]:
+        """For each two families that can meet, their suspects."""
+
+        def suspects(pairs: Iterator[tuple[Ability, Ability]], occasion: _Occasion) -> Iterator[Suspect]:
+            return (Suspect(CODE, pair, *occasion) for pair in pairs if not _set_the_same(*pair))
+
+        rivals = (
+            (other, self._occasion(topic, group.head, other.head))
+            for other in self._window(topic).in_the_way(group.summary)
+            if other.seat >= group.seat and self._is_open(group.head, other.head)
+        )
+        further = (
+            (other, ((), tuple(ways)))
+            for event, ways in self._shared_clauses.get(topic, {}).items()
+            for other in self._window((topic[0], event)).in_the_way(group.summary)
+            if self._is_open(group.head, other.head)
+        )
+        for other, occasion in chain(rivals, further):
+            if occasion and other is group:
+                yield from (suspects(across(*pair), occasion) for pair in among(group.families))
+                yield from (suspects(among(family), occasion) for family in group.families)
+            elif occasion:
+                yield from (suspects(across(*pair), occasion) for pair in across(group.families, other.families))
+        for family in group.families if self._is_open(group.head, group.head) else ():
+            if twice := self._twice_due(topic, family[0]):
+                yield suspects(zip(family, family, strict=True), twice)
+
+    def _occasion(self, topic: Topic, one: Ability, other: Ability) -> _Occasion | None:
+        if topic != WATCH:
+            return () if topic[0] == "modifier" else (topic[1],), ()
+        causes, reads = self.causes, (self.causes.watched(one), self.causes.watched(other))
+        events = tuple(name for name in causes.program.routines if causes.changes(name) & reads[0] & reads[1])
+        ways = (unit for keys, units in self._writers.items() if keys & reads[0] and keys & reads[1] for unit in units)
+        found = events, tuple(dict.fromkeys(ways))[:_MOST_WAYS]
+        return found if any(found) else None
+
+    def _twice_due(self, topic: Topic, ability: Ability) -> _Occasion | None:
+        """Two copies of a card may be about the same thing. One rule's firings differ only in what they are about."""
+        text, summary = ability.text, self._summary(ability)
+        if not interfere(summary, summary, _has_copies(ability)):
+            return None
+        if _has_copies(ability):
+            return self._occasion(topic, ability, ability)
+        if isinstance(text, ir.Watch):
+            occasion = self._occasion(topic, ability, ability) if text.binds else None
+            ways = occasion[1] if occasion else ()
+        else:
+            routine = self.causes.program.routines.get(topic[1]) if topic[0] != "modifier" else None
+            is_batched = routine and routine.sort in ("event", "builtin") and routine.op not in ("start", "end")
+            ways = tuple(self._on_several.get(topic[1], ()))[:_MOST_WAYS] if is_batched else ()
+        return ((), ways) if ways else None
+
+    @cached_property
+    def _clauses(self) -> dict[tuple[tuple[str, ...], bool], dict[Unit, None]]:
+        """By a clause's routines, and whether it is on several things: a few of the texts that have such a clause."""
+        found: dict[tuple[tuple[str, ...], bool], dict[Unit, None]] = {}
+        for unit in self.causes.units:
+            for node in self.causes.nodes(unit):
+                if isinstance(node, ir.Batch | ir.Together):
+                    batches = node.batches if isinstance(node, ir.Together) else (node,)
+                    acts = tuple(act.routine for batch in batches for act in batch.acts)
+                    units = found.setdefault((acts, any(bind.each for each in batches for bind in each.binds)), {})
+                    if len(units) < _MOST_WAYS:
+                        units[unit] = None
+        return found
+
+    def _events(self, acts: Sequence[str]) -> frozenset[str]:
+        bodies = (self.causes.events(self.causes.program.routines[name]) for name in acts)
+        return frozenset(self.causes.direct_events(ir.Act(name, ()) for name in acts)).union(*bodies)
+
+    @cached_property
+    def _writers(self) -> dict[frozenset[str], dict[Unit, None]]:
+        found: dict[frozenset[str], dict[Unit, None]] = {}
+        for (acts, _), units in self._clauses.items():
+            found.setdefault(frozenset[str]().union(*map(self.causes.changes, self._events(acts))), {}).update(units)
+        return found
+
+    @cached_property
+    def _on_several(self) -> dict[str, dict[Unit, None]]:
+        found: dict[str, dict[Unit, None]] = {}
+        for (acts, is_on_several), units in self._clauses.items():
+            for event in self._events(acts) if is_on_several or acts[1:] else ():
+                found.setdefault(event, {}).update(units)
+        return found
+
+    @cached_property
+    def _shared_clauses(self) -> dict[Topic, dict[str, dict[Unit, None]]]:
+        """For the texts that wait for one event: the other events that one clause brings about along with it."""
+        found: dict[Topic, dict[str, dict[Unit, None]]] = {}
+        for (acts, _), units in self._clauses.items():
+            pairs = (product(self._events([one]), self._events([other])) for one, other in combinations(acts, 2))
+            for (first, second), sort in product(sorted(map(sorted, chain(*pairs))), ("trigger", "replacement")):
+                if first != second and (sort, second) in self.causes.index:
+                    found.setdefault((sort, first), {}).setdefault(second, {}).update(units)
+        return found
 
 
-def _on_several(causes: Causes, events: Sequence[str]) -> tuple[Unit, ...]:
-    def is_on_several(node: ir.Node) -> bool:
-        if not isinstance(node, ir.Batch) or not any(bind.each for bind in node.binds):
-            return False
-        routines = [causes.program.routines[act.routine] for act in node.acts]
-        return any(name in (routine.name, *causes.events(routine)) for routine in routines for name in events)
-
-    return tuple(unit for unit in causes.units if any(map(is_on_several, causes.nodes(unit))))
+def order_leads(causes: Causes, likeness: Likeness, own: Collection[Unit] | None) -> Iterator[Lead]:
+    if not any(each.how == "choice" and not each.names for each in causes.program.orders.tiebreaks):
+        yield from _Meetings(causes, likeness, own).leads()

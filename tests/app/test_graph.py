@@ -93,6 +93,6 @@ def test_text_that_was_not_understood_is_owned_up_to(cli, write, kind):
 
 
 def test_a_fault_of_flow_with_no_resource_is_still_shown(cli, write):
-    game = write("period round: Nothing happens.\nperiod game: Take 3 rounds.\n")
+    game = write("period round: Nothing happens.\nperiod game: Repeat until the game ends: Take a round.\n")
     labels, _ = drawn(cli("graph", game, "--kind", "resources", "--format", "dot"))
     assert any(label.endswith("! no-ending") for label in labels)

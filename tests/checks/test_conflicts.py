@@ -7,15 +7,26 @@ import sys
 from functools import cache
 
 import pytest
+from planted import (
+    AT_SEA,
+    CONTRADICTION,
+    EMPTY,
+    FORBIDDEN,
+    HARBOUR,
+    LOOP,
+    ORDER,
+    PERMISSION,
+    ROUNDING,
+    TIE,
+    planted,
+    rules,
+)
 from support import EXAMPLES, compile_text
 
 from rulewright.runtime.lint import lint
 from rulewright.runtime.machine import Machine
 from rulewright.runtime.verdicts import run_ruling
 
-ORDER, LOOP, TIE, EMPTY = "order-conflict", "trigger-loop", "target-tie", "target-empty"
-FORBIDDEN, PERMISSION = "target-forbidden", "permission-conflict"
-CONTRADICTION, ROUNDING = "contradiction", "unstated-rounding"
 CODES = {ORDER, LOOP, TIE, EMPTY, FORBIDDEN, PERMISSION, CONTRADICTION, ROUNDING}
 FAULTS = (EXAMPLES / "faults.rules").read_text(encoding="utf-8")
 WORLD = """\
@@ -44,11 +55,6 @@ START = "At the start of each round, "
 WOULD = "If a hero would take damage, "
 
 
-def rules(*texts):
-    names = ("Amber", "Birch", "Cedar")
-    return "".join(f"rule {name}:\n    {text}\n" for name, text in zip(names, texts, strict=False))
-
-
 def at_start(*texts):
     return rules(*(START + text for text in texts))
 
@@ -59,11 +65,6 @@ def relic(text, name="Amber"):
 
 def readings(first, second):
     return f"rule Amber [sheet]:\n    {START}{first}\nrule Amber [card]:\n    {START}{second}\n"
-
-
-def planted(code, names, template, fault, *settlements):
-    """A game with `fault` in its blank, and its twins with each settlement there instead."""
-    return code, set(names.split()), template.replace("___", fault), [template.replace("___", s) for s in settlements]
 
 
 PLANTED = {
@@ -264,7 +265,11 @@ PLANTED = {
         ROUNDING, "Amber", at_start("each hero gains gems equal to (their coins times ___) divided by 2."), "3", "4"
     ),
 }
-TWINS = {f"{name} {n}": twin for name, (*_, twins) in PLANTED.items() for n, twin in enumerate(twins, 1)}
+WORLDS = dict.fromkeys(PLANTED, WORLD) | dict.fromkeys(AT_SEA, HARBOUR)
+PLANTED |= AT_SEA
+TWINS = {
+    f"{name} {n}": (twin, WORLDS[name]) for name, (*_, twins) in PLANTED.items() for n, twin in enumerate(twins, 1)
+}
 SETTLED_BY_A_LINE = [name for name, (code, *_) in PLANTED.items() if code in (ORDER, PERMISSION, CONTRADICTION)]
 
 
@@ -318,23 +323,23 @@ def test_skirmish_gets_no_error_or_warning():
 @pytest.mark.parametrize("name", PLANTED)
 def test_a_planted_conflict_is_one_finding_with_a_passing_witness(name):
     code, names, text, _ = PLANTED[name]
-    found = conflicts_of(text)
+    found = conflicts_of(text, WORLDS[name])
     assert [each.code for each in found] == [code]
     assert names <= set(found[0].rules)
-    assert_witnesses_pass(text, WORLD)
+    assert_witnesses_pass(text, WORLDS[name])
 
 
 @pytest.mark.parametrize("name", TWINS)
 def test_a_settled_twin_is_quiet(name):
-    assert not [each.message for each in conflicts_of(TWINS[name])]
+    assert not [each.message for each in conflicts_of(*TWINS[name])]
 
 
 @pytest.mark.parametrize("name", SETTLED_BY_A_LINE)
 def test_the_line_in_the_hint_settles_it(name):
     text = PLANTED[name][2]
-    (finding,) = conflicts_of(text)
+    (finding,) = conflicts_of(text, WORLDS[name])
     line = finding.hint.partition("such as: ")[2]
-    assert not [each.message for each in conflicts_of(f"{text}{line}\n")]
+    assert not [each.message for each in conflicts_of(f"{text}{line}\n", WORLDS[name])]
 
 
 CARDS = ("Birch", "Cedar", "Delta", "Ember", "Flint", "Grove", "Heath", "Ivory")
@@ -387,7 +392,8 @@ for text in sys.stdin.read().split("====="):
 
 
 def test_findings_do_not_depend_on_the_hash_seed():
-    games = [FAULTS, *(WORLD + text for _, text in ONE_CAUSE.values()), *(WORLD + each[2] for each in PLANTED.values())]
+    games = [FAULTS, *(WORLD + text for _, text in ONE_CAUSE.values())]
+    games += [WORLDS[name] + each[2] for name, each in PLANTED.items()]
     first, second = (
         subprocess.run(
             [sys.executable, "-c", LINT_STDIN],

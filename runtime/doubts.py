@@ -1,0 +1,87 @@
+"""Notes on the suspects that were neither confirmed nor cleared, and on those that the budget did not reach."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from ..compiler import ir
+from ..compiler.abilities import Ability
+from ..compiler.checks.causes import Unit, block_of
+from ..compiler.checks.codes import CONFLICTS
+from ..compiler.checks.suspects import Lead, Suspect
+from ..dsl.diagnostics import Diagnostic, Span
+from .reporting import called, some
+from .witnesses import Search
+
+_MOST_PLACES = 3
+_POSSIBLE = {
+    "order-conflict": "{} may be due together {}, in no stated order. No situation that was tried made that matter.",
+    "trigger-loop": "{} might be set off again and again without end. No situation that was tried did that.",
+    "target-tie": "In {}, 'the' might fit several things. No situation that was tried made that matter.",
+    "target-empty": "In {}, 'the' might fit nothing. No situation that was tried came to that.",
+    "target-forbidden": 'In {}, a "can\'t" might cover all that is aimed at. No situation that was tried showed it.',
+    "permission-conflict": "{} might allow and forbid the same thing. No situation that was tried showed it.",
+    "contradiction": "The readings of {} might end differently. No situation that was tried made them.",
+    "unstated-rounding": "In {}, a fraction might need rounding. No situation that was tried made that matter.",
+}
+_TWICE = "{} may be due twice at once, in no stated order. No situation that was tried made that matter."
+_BUILT_IN = {
+    "start": "at the start of the {}",
+    "end": "at the end of the {}",
+    "gain": "on a gain of {}",
+    "lose": "on a loss of {}",
+    "become": "when something becomes {}",
+    "stop": "when something stops being {}",
+    "move": "when something is moved",
+}
+
+
+def doubt_notes(search: Search, left: Sequence[Lead]) -> Iterator[Diagnostic]:
+    hunts = [hunt for key, hunt in search.hunts.items() if search.is_open(key)]
+    for code in CONFLICTS:
+        windows: dict[str, list[Suspect]] = {}
+        for suspect in (hunt.suspect for hunt in hunts if hunt.tried and hunt.suspect.code == code):
+            windows.setdefault(_window(search, suspect) if code == "order-conflict" else "", []).append(suspect)
+        if code == "order-conflict":
+            alone = [name for name, each in windows.items() if len({block_of(u) for s in each for u in s.units}) == 1]
+            windows[""] = [suspect for name in alone for suspect in windows.pop(name)]
+        for window, suspects in (each for each in windows.items() if each[1]):
+            units = _with_twins(search, (unit for each in suspects for unit in each.units))
+            who = some(block_of(unit).name if code == "contradiction" else called(block_of(unit)) for unit in units)
+            message = (_TWICE if code == "order-conflict" and not window else _POSSIBLE[code]).format(who, window)
+            hint = "Nothing need change. To try a situation of your own, use 'rulewright ask' with --given and --when."
+            yield _note(code, message, hint, units, [each.span for each in suspects if each.span.file])
+        missed = [unit for hunt in hunts if not hunt.tried and hunt.suspect.code == code for unit in hunt.suspect.units]
+        if units := _with_twins(
+            search, (*missed, *(unit for lead in left if lead.code == code for unit in lead.units))
+        ):
+            who = some(called(block_of(unit)) for unit in units)
+            message = (
+                f"The search ran out of budget, so some suspects among {who} were not examined. They are not cleared."
+            )
+            hint = "Settle the warnings and check again: what is settled takes up none of the budget."
+            yield _note(code, message, hint, units, [])
+
+
+def _with_twins(search: Search, units: Iterable[Unit]) -> list[Unit]:
+    firsts = dict.fromkeys(units)
+    return [*dict.fromkeys((*firsts, *(twin for unit in firsts for twin in search.likeness.twins(unit))))]
+
+
+def _window(search: Search, suspect: Suspect) -> str:
+    text = suspect.units[0].text if isinstance(suspect.units[0], Ability) else None
+    if isinstance(text, ir.Modifier):
+        return f"in working out {text.name}"
+    if not isinstance(text, ir.Trigger | ir.Replacement):
+        return "after one change"
+    routine = search.causes.program.routines[(suspect.events or sorted(text.pattern.routines))[0]]
+    if routine.sort == "builtin":
+        return _BUILT_IN.get(routine.op, "on one event").format(routine.topic)
+    return f"{'before' if isinstance(text, ir.Replacement) else 'after'} '{routine.name}'"
+
+
+def _note(code: str, message: str, hint: str, units: Sequence[Unit], spans: Sequence[Span]) -> Diagnostic:
+    spans = spans or [each.text.span if isinstance(each, Ability) else block_of(each).span for each in units]
+    first, *related = dict.fromkeys(spans)
+    names = tuple(dict.fromkeys(block_of(unit).name for unit in units))
+    return Diagnostic(code, message, first, hint, names, tuple(related[: _MOST_PLACES - 1]), "note", "possible")
