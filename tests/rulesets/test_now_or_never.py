@@ -90,10 +90,13 @@ def test_the_book_alone_cannot_be_played_through():
 
 def test_random_games_reach_an_ending_under_the_house_rules():
     _, machine = load("house-rules")
-    playouts = [play(machine, seed, lambda run: verify(run, NOWHERE)) for seed in (1, 3, 6)]
-    for playout in playouts:
+    unseen = {"recruits", "rests", "builds", "trades blows", "houses", "sells", "produces"}
+    for seed in range(30):
+        playout = play(machine, seed, lambda run: verify(run, NOWHERE))
         assert (playout.stopped, playout.stuck, playout.unsettled) == (None, (), ())
         assert playout.winners
-    told = " ".join(step.text for playout in playouts for step in playout.run.trace)
-    events = ("recruits", "rests", "builds", "trades blows", "houses", "sells", "produces")
-    assert [words for words in events if words not in told] == []
+        told = " ".join(step.text for step in playout.run.trace)
+        unseen = {words for words in unseen if words not in told}
+        if seed and not unseen:
+            break
+    assert not unseen

@@ -1,6 +1,7 @@
 """With the house rules, Testament plays from set-up to an ending on random legal choices."""
 
 from dataclasses import replace
+from functools import cache
 
 import pytest
 
@@ -20,6 +21,7 @@ rule Blessing:
 """
 
 
+@cache
 def machine_for(*options, extra=""):
     sources = read_game("testament", ["house-rules", *options])
     compiled = compile_game(replace(sources, files=sources.files | {"extra.rules": extra}))
