@@ -30,6 +30,16 @@ def begin_game(run: Run) -> None:
     run.push(run.machine.code(_TAKE_THE_GAME), {}, Context())
 
 
+def _may_pay(run: Run, decision: Decision, answer: Answer) -> bool:
+    """Shuffled cards are not looked at to find out, since the one who is choosing could not look."""
+    try:
+        return run.viable(decision, answer)
+    except UndecidedError as undecided:
+        if undecided.decision.kind == "chance":
+            return True
+        raise
+
+
 def next_decision(run: Run) -> tuple[Decision, list[Answer] | None] | None:
     """Run on to the next decision that is really open. Within a payment, it comes with the answers that can pay."""
     while True:
@@ -44,7 +54,7 @@ def next_decision(run: Run) -> tuple[Decision, list[Answer] | None] | None:
         if decision.kind != "choice" or not run.context.guard:
             return decision, None
         try:
-            viable = [each for each in islice(decision.answers(), MOST_OPTIONS) if run.viable(decision, each)]
+            viable = [each for each in islice(decision.answers(), MOST_OPTIONS) if _may_pay(run, decision, each)]
         except UndecidedError as undecided:
             return undecided.decision, None
         if len(viable) != 1:

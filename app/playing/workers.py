@@ -87,7 +87,7 @@ def in_processes(job: Job, machines: Sequence[Machine], games: int, jobs: int) -
 def _connect(address: str) -> Any:
     try:
         from distributed import Client
-        from distributed.comm import get_address_host_port, resolve_address
+        from distributed.comm.addressing import get_address_host_port, resolve_address
     except ImportError:
         raise RulewrightError("A scheduler needs Dask. Install it with: pip install 'rulewright[cluster]'") from None
     connect: Any = Client

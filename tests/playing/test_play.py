@@ -105,6 +105,19 @@ def test_shuffles_unknowns_orders_and_gaps_are_saved(play, appended, write, move
     assert appended(game).status == "passed"
 
 
+def test_weighing_the_options_does_not_turn_up_a_shuffled_card(play, write):
+    game = write(
+        "kind player:\n    zone hand, of cards\nkind card\nzone deck, of cards, ordered\n"
+        "card Ace\ncard Dig:\n    Put the top card of the deck into your hand.\n"
+        "action {player} plays {card: card in the player's hand}:\n    Resolve the card.\n"
+        "period turn, of a player:\n    You may play a card.\n"
+        "period game:\n    Create a player. Create an Ace and a Dig in that player's hand.\n"
+        "    Create 2 Aces and 2 Digs in the deck. Shuffle the deck. Each player takes a turn.\n"
+    )
+    assert "on top" not in play(game, ["yes"]).out
+    assert "on top" in play(game, ["yes", "dig"]).out
+
+
 def test_saving_overwrites_nothing(play, delve, write):
     write("mine", "saved.rules")
     ran = play(delve, ["save saved.rules", "save no/such/folder.rules", "save", "quit", "1"])
