@@ -141,7 +141,7 @@ def _question(entry: Entry, game: LoadedGame, folder: str) -> Question:
     return Question(
         result.id,
         result.question,
-        section[0].upper() + section[1:],
+        re.sub(r"\bfaq\b", "FAQ", section[0].upper() + section[1:], flags=re.IGNORECASE),
         result.status,
         mark,
         ruling.answer or None if result.status in ("passed", "not-executed") else None,

@@ -1,0 +1,41 @@
+"""Which game a file belongs to."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from ...dsl.diagnostics import RulewrightError
+from ...dsl.sources import MANIFEST, read_game
+
+
+class Home(NamedTuple):
+    """A game's folder or its one file, and the options to switch on."""
+
+    path: Path
+    options: tuple[str, ...] = ()
+
+
+def listed_home(file: Path, unsaved: Mapping[Path, str]) -> Home | None:
+    """The nearest game that lists the file.
+
+    A manifest that cannot be read is taken to list it, since one file of a game, read alone, would be all errors.
+    """
+    for folder in file.parents:
+        if not os.path.isfile(folder / MANIFEST):
+            continue
+        try:
+            sources = read_game(folder, (), unsaved)
+        except RulewrightError:
+            return Home(folder)
+        if file in sources.paths.values() or (sources.problems and len(sources.paths) == 1):
+            return Home(folder)
+        for option in sources.options:
+            try:
+                if file in read_game(folder, (option,), unsaved).paths.values():
+                    return Home(folder, (option,))
+            except RulewrightError:
+                continue
+    return None
