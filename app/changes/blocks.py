@@ -12,11 +12,11 @@ from itertools import product
 from ...compiler import ir
 from ...compiler.blocks import ATTRIBUTES, SETTINGS, field_name
 from ...compiler.explain import Declared, declarations
-from ...compiler.program import Block, Definition, Kind, Routine, Rule
+from ...compiler.program import Block, Definition, Kind, Program, Routine, Rule
 from ...compiler.text import line_groups, line_sentences
 from ...compiler.trees import meaning_of, steps
 from ...dsl.diagnostics import TextError
-from ...dsl.parser import parse
+from ...dsl.parser import parse, parse_line
 from ...dsl.syntax import Line, Tokens, spell
 from ..loaded import LoadedGame
 
@@ -34,6 +34,8 @@ class Printed:
     fields: tuple[Line, ...]
     body: tuple[Line, ...]
     declared: Declared | None
+    # What is printed on a card that has an override.
+    overridden: str = ""
 
     @cached_property
     def name(self) -> str:
@@ -45,14 +47,15 @@ class Printed:
     def lines(self) -> tuple[str, ...]:
         block = self.block
         notes = {"id": block.id, "source": block.source, "basis": block.basis * (block.basis != "stated")}
-        inside = [*(f"    {name}: {text}" for name, text in notes.items() if text), *_written(block.lines, 1)]
+        inside = [*(f"    {name}: {text}" for name, text in notes.items() if text), *_written(self.fields, 1)]
+        inside += [*_written(self.body, 1), *[f"    # printed: {self.overridden}"] * bool(self.overridden)]
         return self.header + ":" * bool(inside), *inside
 
     @cached_property
     def words(self) -> tuple[object, ...]:
         block = self.block
         fields = sorted(map(_words, ([line] for line in self.fields)))
-        notes = " ".join((block.id, block.source, block.basis, *block.reminders)).split()
+        notes = " ".join((block.id, block.source, block.basis, self.overridden, *block.reminders)).split()
         return re.findall(r"\w+|\S", self.header), notes, fields, _words(self.body)
 
     def is_like(self, other: Printed) -> bool:
@@ -124,6 +127,7 @@ def printed_blocks(game: LoadedGame) -> list[Printed]:
     declared = dict(declarations(game.compiled))
     tops = {line.span: line for file, text in game.sources.files.items() for line in parse(text, file)}
     numbers = {*_FIELDS, *(name.lower() for name in program.attributes)}
+    overridden = {each.name: each.printed for each in game.compiled.overrides}
     found = []
     for block in program.blocks:
         if block.sort in _FOLDED_IN:
@@ -140,8 +144,19 @@ def printed_blocks(game: LoadedGame) -> list[Printed]:
             header = re.sub(r"^replace\s+", "", header, flags=re.IGNORECASE)
         fields = [line for line in block.lines if field_name(line) in numbers or _is_attribute(block, line)]
         body = [line for line in block.lines if not any(line is each for each in fields)]
-        found.append(Printed(block, header, tuple(fields), tuple(body), meant))
+        if isinstance(meant, Kind) and meant.is_card:
+            fields = _card_fields(meant, fields, program)
+        printed = overridden.get(block.name, "") if block.sort == "card" else ""
+        found.append(Printed(block, header, tuple(fields), tuple(body), meant, printed))
     return found
+
+
+def _card_fields(card: Kind, written: Sequence[Line], program: Program) -> list[Line]:
+    """A row of a table has no line for its further kinds, and a number that an option gives again is given once."""
+    fields = {at if field_name(line) == "alias" else field_name(line): line for at, line in enumerate(written)}
+    if others := sorted(program.kinds[parent].name for parent in card.parents[1:]):
+        fields["also"] = parse_line(f"also: {', '.join(others)}", card.block.span)
+    return [*fields.values()]
 
 
 def _is_attribute(block: Block, line: Line) -> bool:

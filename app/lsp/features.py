@@ -16,11 +16,11 @@ from pygls.capabilities import get_capability
 from ...dsl.diagnostics import Span
 from ...dsl.parser import split_lines
 from . import highlighting
-from .analysis import Analysis
+from .analysis import Analysis, span_of_place
 from .fixes import fixes
 from .hovering import hover
 from .proposals import propose
-from .server import Server, fenced, marks, span_of_place
+from .server import Server, fenced, marks
 from .symbols import Use
 
 _Handler = TypeVar("_Handler", bound=Callable[..., Any])
@@ -163,7 +163,7 @@ async def _definition(ls: Server, params: lsp.DefinitionParams) -> lsp.Location 
     found = await _pointed_at(ls, params.text_document.uri, params.position)
     if found is None or found[2] is None:
         return None
-    return ls.location(found[0], found[0].symbols.declaration(found[2].symbol))
+    return ls.location(found[0], found[0].in_file(found[0].symbols.declaration(found[2].symbol)))
 
 
 @_handles(lsp.TEXT_DOCUMENT_REFERENCES)
@@ -175,7 +175,7 @@ async def _references(ls: Server, params: lsp.ReferenceParams) -> list[lsp.Locat
     spans = {use.span for use in analysis.symbols.uses if use.symbol == symbol and use.role == "use"}
     declared = {analysis.symbols.declaration(symbol)}
     spans = spans | declared if params.context.include_declaration else spans - declared
-    return [location for span in sorted(spans) if (location := ls.location(analysis, span))]
+    return [location for span in sorted(spans) if (location := ls.location(analysis, analysis.in_file(span)))]
 
 
 @_handles(lsp.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL, lsp.SemanticTokensLegend([*highlighting.STYLES], ["declaration"]))
@@ -200,7 +200,11 @@ async def _fix(ls: Server, params: lsp.CodeActionParams) -> list[lsp.CodeAction]
         return []
     analysis, file = found
     text = analysis.game.sources.files.get(file)
-    newline = None if text is None else next(iter(re.findall(r"\r\n|\r|\n", text)), "\n")
+    newline = (
+        None
+        if text is None or file in analysis.game.sources.libraries
+        else next(iter(re.findall(r"\r\n|\r|\n", text)), "\n")
+    )
     actions: dict[tuple[str, Span], lsp.CodeAction] = {}
     for finding, place in marks(analysis, file):
         if not params.range.start.line <= ls.range(analysis, span_of_place(place)).start.line <= params.range.end.line:

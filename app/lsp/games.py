@@ -139,7 +139,7 @@ class Games:
             game.analysis = None
             game.trouble = f"Rulewright itself went wrong ({type(error).__name__}: {error})." if is_ours else str(error)
             return
-        if earlier and earlier.game.sources == analysis.game.sources:
+        if earlier and (earlier.game.sources, earlier.lines) == (analysis.game.sources, analysis.lines):
             return
         if earlier:
             analysis.findings = [*analysis.findings, *analysis.carried_over(earlier)]
@@ -151,7 +151,7 @@ class Games:
         game.completer = await self.work(analysis.completer)
         await asyncio.sleep(LINT_PAUSE)
         try:
-            analysis.findings = await all_findings(analysis.game.sources)
+            analysis.findings = analysis.in_files(await all_findings(analysis.game.sources))
         except (RulewrightError, OSError) as error:
             analysis.findings = [finding for finding in analysis.findings if finding.severity == "error"]
             self._complain(f"The search for conflicts in {os.path.basename(analysis.game.name)} failed. {error}")

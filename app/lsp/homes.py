@@ -7,8 +7,9 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from ...dsl.diagnostics import RulewrightError
-from ...dsl.sources import MANIFEST, read_game
+from ...dsl.diagnostics import RulewrightError, TextError
+from ...dsl.manifest import read_manifest
+from ...dsl.sources import MANIFEST, read_game, read_text
 
 
 class Home(NamedTuple):
@@ -24,13 +25,14 @@ def listed_home(file: Path, unsaved: Mapping[Path, str]) -> Home | None:
     A manifest that cannot be read is taken to list it, since one file of a game, read alone, would be all errors.
     """
     for folder in file.parents:
-        if not os.path.isfile(folder / MANIFEST):
+        if not os.path.isfile(manifest := folder / MANIFEST):
             continue
         try:
+            read_manifest(unsaved.get(manifest) or read_text(manifest), MANIFEST)
             sources = read_game(folder, (), unsaved)
-        except RulewrightError:
+        except (RulewrightError, TextError):
             return Home(folder)
-        if file in sources.paths.values() or (sources.problems and len(sources.paths) == 1):
+        if file in sources.paths.values():
             return Home(folder)
         for option in sources.options:
             try:

@@ -14,15 +14,11 @@ from pygls.uris import to_fs_path
 from ...dsl.diagnostics import Span
 from ...dsl.sources import MANIFEST
 from ..results import Finding, Location
-from .analysis import Analysis
+from .analysis import Analysis, span_of_place
 from .games import Games
 
 _SEVERITIES = {"error": lsp.DiagnosticSeverity.Error, "warning": lsp.DiagnosticSeverity.Warning}
 _START = lsp.Range(lsp.Position(0, 0), lsp.Position(0, 1))
-
-
-def span_of_place(place: Location) -> Span:
-    return Span(place.file, place.line, place.column, place.end_column)
 
 
 class Server(LanguageServer):
@@ -90,9 +86,12 @@ class Server(LanguageServer):
     def diagnostic(self, analysis: Analysis, finding: Finding, place: Location) -> lsp.Diagnostic:
         others = ((each, self.location(analysis, span_of_place(each))) for each in finding.locations if each != place)
         witness = f"\nWitness:\n{finding.witness.rstrip()}" if finding.witness else ""
+        cell = (
+            f"In {place.tab or 'the sheet'}, cell {place.cell} ({place.rule}):" if place.cell and not place.text else ""
+        )
         return lsp.Diagnostic(
             self.range(analysis, span_of_place(place)),
-            "\n".join(filter(None, (finding.message, finding.hint, witness))),
+            "\n".join(filter(None, (cell, finding.message, finding.hint, witness))),
             _SEVERITIES.get(finding.severity, lsp.DiagnosticSeverity.Information),
             finding.code,
             source="rulewright",
@@ -132,7 +131,8 @@ class Server(LanguageServer):
 def marks(analysis: Analysis, file: str) -> Iterator[tuple[Finding, Location]]:
     """Where a file's findings are shown. A conflict is shown at each of its rules, since none is the one at fault."""
     for finding in analysis.findings:
-        places = finding.locations if finding.status == "confirmed" else finding.locations[:1]
+        places = [place for place in finding.locations if place.file not in analysis.game.sources.libraries]
+        places = (places or [*finding.locations])[: None if finding.status == "confirmed" else 1]
         yield from ((finding, place) for place in places if place.file == file)
 
 

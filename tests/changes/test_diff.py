@@ -1,6 +1,7 @@
 import os
 import subprocess
 
+import openpyxl
 import pytest
 
 from rulewright.app.changes import causes
@@ -238,3 +239,57 @@ def test_an_option_that_only_the_new_version_has(cli, repository):
     (game / "hard.rules").write_text("replace card Spike: Take 5 damage.\n")
     report = cli("diff", "HEAD", "my game", "--with", "hard", *QUICK, "--format", "json").json
     assert blamed(report) == {PURSE: (["Purse"], True), MAIL: (["Spike"], True)}
+
+
+SHEET = [
+    ["Name", "Type", "Qty", "Health", "Text"],
+    ["Bolt", "Spell", 2, "", "Deal 3 damage to an opponent."],
+    ["Study", "Spell", 1, "", "Draw 2 cards."],
+    ["Wall", "Spell", 1, 4, "Odd words."],
+]
+TABLE_RULES = """\
+kind spell is a card
+kind relic is a card
+kind player:
+    counter coin
+override Wall:
+    printed: Odd words.
+    Nothing happens.
+ruling "How hard is Bolt?":
+    given: Ana is a player. Ben is a player. Bolt is in Ana's hand. Study is in Ana's hand.
+    when: Ana plays Study. Ana plays Bolt.
+    then: Ben has 17 health.
+"""
+
+
+@pytest.fixture
+def diff_sheets(cli, tmp_path):
+    """The old version is a CSV file, and the new a workbook."""
+
+    def compare(rows):
+        for name, file in (("old", "cards.csv"), ("new", "cards.xlsx")):
+            (tmp_path / name).mkdir()
+            (tmp_path / name / "game.yaml").write_text(f"use: [decks, health]\nrules: [a.rules]\ncards: [{file}]\n")
+            (tmp_path / name / "a.rules").write_text(TABLE_RULES)
+        (tmp_path / "old" / "cards.csv").write_text("\n".join(",".join(map(str, row)) for row in SHEET))
+        book = openpyxl.Workbook()
+        for row in rows:
+            book.active.append(row)
+        book.save(tmp_path / "new" / "cards.xlsx")
+        return cli("diff", tmp_path / "old", tmp_path / "new", *QUICK, "--format", "json").json
+
+    return compare
+
+
+def test_sorting_a_sheet_changes_nothing(diff_sheets):
+    report = diff_sheets([row[::-1] for row in (SHEET[0], *SHEET[:0:-1])])
+    assert not report["changed"], report
+
+
+def test_changes_in_a_sheet(diff_sheets):
+    bolt = ["Bolt", "Spell", 2, "", "Deal 4 damage to an opponent."]
+    study = ["Study", "Spell - Relic", 3, "", "Draw 2 cards."]
+    report = diff_sheets([SHEET[0], bolt, study, ["Wall", "Spell", 1, 4, "Other words."]])
+    assert [(each["name"], each["line"]) for each in report["cards"]] == [("Bolt", 2), ("Study", 3), ("Wall", 4)]
+    assert report["cards"][1]["new"] == "spell Study:\n    copies: 3\n    also: relic\n    Draw 2 cards."
+    assert blamed(report) == {"How hard is Bolt?": (["Bolt"], True)}
