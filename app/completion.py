@@ -43,7 +43,7 @@ SORTS = {
     "when": ("effects",),
     "refused": ("clause",),
     "then": ("condition",),
-    "choosing": ("#answer",),
+    "choosing": ("#answer", "name", "noun"),
     "rolling": ("symbol",),
     "prefer": ("#reading",),
     "order": ("#order",),
@@ -216,8 +216,7 @@ class Completer:
         else:
             declared = dict.fromkeys(slot or let for slot, let in _DECLARED.findall(f"{earlier}\n{before}"))
             names = [self._phrase("name", name) for name in declared]
-        categories = (*SORTS[sort], "name") if sort == "choosing" else SORTS[sort]
-        prefix = _Prefix(self._roots | _tries(names), categories)
+        prefix = _Prefix(self._roots | _tries(names), SORTS[sort])
         for token in tokens:
             prefix.read(self._keys(token))
         if not prefix.items and typed:

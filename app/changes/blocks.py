@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
 
@@ -45,9 +45,20 @@ class Printed:
 
     @cached_property
     def lines(self) -> tuple[str, ...]:
+        return self._lines(self.fields)
+
+    def written(self) -> Iterator[tuple[str, Sequence[str]]]:
+        """As lines to compile, by file: a kind may declare an attribute again only in a file that extends it."""
+        files = {line.span.file for line in self.fields if self.block.sort == "kind"} - {self.block.span.file}
+        yield "", self._lines([line for line in self.fields if line.span.file not in files])
+        for file in dict.fromkeys(line.span.file for line in self.fields if line.span.file in files):
+            added = (line for line in self.fields if line.span.file == file)
+            yield file, (f"extend {self.header}:", *_written(added, 1))
+
+    def _lines(self, fields: Iterable[Line]) -> tuple[str, ...]:
         block = self.block
         notes = {"id": block.id, "source": block.source, "basis": block.basis * (block.basis != "stated")}
-        inside = [*(f"    {name}: {text}" for name, text in notes.items() if text), *_written(self.fields, 1)]
+        inside = [*(f"    {name}: {text}" for name, text in notes.items() if text), *_written(fields, 1)]
         inside += [*_written(self.body, 1), *[f"    # printed: {self.overridden}"] * bool(self.overridden)]
         return self.header + ":" * bool(inside), *inside
 
@@ -140,7 +151,7 @@ def printed_blocks(game: LoadedGame) -> list[Printed]:
             header = f"{block.sort} {block.title}"
         else:
             split = top.split() if block.sort not in ATTRIBUTES else None
-            header = spell(split[0]) if split else replace(top, children=()).raw()
+            header = spell(split[0]) if split else top.text.rstrip(":")
             header = re.sub(r"^replace\s+", "", header, flags=re.IGNORECASE)
         fields = [line for line in block.lines if field_name(line) in numbers or _is_attribute(block, line)]
         body = [line for line in block.lines if not any(line is each for each in fields)]

@@ -60,7 +60,7 @@ def reply_of(game: LoadedGame, entry: Entry) -> tuple[Reply, set[Block]]:
 
 
 class Experiments:
-    """Versions of the game that lie between the old and the new. Each is written out as one file, and compiled once."""
+    """Versions of the game that lie between the old and the new. Each is written out as rules, and compiled once."""
 
     def __init__(self, old: Sequence[Printed], new: Sequence[Printed], edits: Sequence[Edit]) -> None:
         self._blocks = {False: old, True: new}
@@ -74,8 +74,11 @@ class Experiments:
                 return None
             out, swapped = ((edit.new, edit.old) if is_new else (edit.old, edit.new)) if edit else (None, None)
             blocks = [swapped if each is out else each for each in self._blocks[is_new]] + [swapped] * (out is None)
-            text = "\n".join(line for each in blocks if each for line in each.lines)
-            self._games[is_new, edit] = LoadedGame("an experiment", (), Sources("", {"experiment": text}))
+            files: dict[str, list[str]] = {}
+            for file, lines in (part for each in blocks if each for part in each.written()):
+                files.setdefault(f"experiment {file}", []).extend(lines)
+            sources = Sources("", {file: "\n".join(lines) for file, lines in files.items()})
+            self._games[is_new, edit] = LoadedGame("an experiment", (), sources)
         return self._games[is_new, edit]
 
     def _reply(self, is_new: bool, edit: Edit | None, ruling: Printed) -> Reply | None:

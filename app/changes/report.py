@@ -42,7 +42,7 @@ def _show_blocks(page: Page, title: str, blocks: Sequence[BlockChange]) -> None:
         _show_text(page, block)
 
 
-def _said(reply: Reply) -> str:
+def _said(reply: Reply, other: Reply | None) -> str:
     parts = [reply.status.replace("-", " ")]
     if reply.verdict and reply.verdict != reply.status:
         parts.append(f"verdict {reply.verdict}")
@@ -50,7 +50,7 @@ def _said(reply: Reply) -> str:
         parts.append(f"chance {odds(reply.probability)}")
     elif reply.bounds:
         parts.append(f"chance from {odds(reply.bounds[0])} to {odds(reply.bounds[1])}")
-    if reply.rests_on:
+    if reply.rests_on and not (other and other.rests_on == reply.rests_on):
         parts.append(f"resting on {listed(reply.rests_on)}")
     return " ".join(filter(None, (f"{', '.join(parts)}.", reply.reason, *reply.result)))
 
@@ -61,9 +61,9 @@ def _show_ruling(page: Page, ruling: RulingChange) -> None:
     if ruling.text and ruling.change == "changed":
         _show_text(page, ruling.text)
     if ruling.old and ruling.new and not ruling.old.is_like(ruling.new):
-        page.say(_said(ruling.old), lead=f"{_MARGIN}was: ")
+        page.say(_said(ruling.old, ruling.new), lead=f"{_MARGIN}was: ")
     if ruling.new:
-        page.say((_said(ruling.new), "bold red" if ruling.is_worse else ""), lead=f"{_MARGIN}now: ")
+        page.say((_said(ruling.new, ruling.old), "bold red" if ruling.is_worse else ""), lead=f"{_MARGIN}now: ")
     if ruling.rules:
         how = "changed by" if ruling.confirmed else "perhaps changed by"
         page.say((listed(ruling.rules), "bold"), lead=f"{_MARGIN}{how}: ")

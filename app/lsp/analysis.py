@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
+from ...compiler.blocks import Entry
 from ...compiler.matcher import Parse
 from ...compiler.resolve import chosen_parses
 from ...dsl.diagnostics import RulewrightError, Span
@@ -15,7 +16,7 @@ from ...dsl.parser import split_lines
 from ...dsl.sources import read_game, read_text
 from ...dsl.tables.model import WORKBOOKS
 from ..completion import Completer
-from ..findings import Places
+from ..findings import Places, to_findings
 from ..loaded import LoadedGame
 from ..results import Finding, Location
 from .homes import Home
@@ -23,23 +24,27 @@ from .symbols import Symbols
 
 # How many lines of a file one row of a table is looked for in.
 _ROW_LINES = 10
+_RULINGS_AT_ONCE = 20
 
 
 def span_of_place(place: Location) -> Span:
     return Span(place.file, place.line, place.column, place.end_column)
 
 
-class Analysis:
-    """`findings` are the compile errors at first, and all the findings once `is_linted`."""
+def _text(entry: Entry) -> tuple[str, ...]:
+    return entry.block.span.file, entry.block.name, *(line.raw() for line in entry.block.lines)
 
-    def __init__(self, home: Home, unsaved: Mapping[Path, str]) -> None:
+
+class Analysis:
+    """Rulings take most of a large game's compile, so at first only those that were just edited are compiled.
+
+    `findings` are then the errors so far, with those of an `earlier` analysis that have yet to be looked for again.
+    """
+
+    def __init__(self, home: Home, unsaved: Mapping[Path, str], earlier: Analysis | None = None) -> None:
         self._parses: list[Parse] = []
-        listening = chosen_parses.set(self._parses)
-        try:
+        with self._listening():
             self.game = LoadedGame(str(home.path), home.options, read_game(home.path, home.options, unsaved))
-            errors = self.game.errors()
-        finally:
-            chosen_parses.reset(listening)
         sources = self.game.sources
         self.names = {path: name for name, path in sources.paths.items()}
         self.lines = {name: split_lines(text) for name, text in self.game.texts.items()}
@@ -48,8 +53,37 @@ class Analysis:
                 with suppress(RulewrightError):
                     self.lines[name] = split_lines(unsaved[path] if path in unsaved else read_text(path))
         self._places = Places(self.game.texts, self.game.compiled.program, sources.tables)
-        self.findings = self.in_files(errors)
         self.is_linted = False
+        self._rulings = {_text(entry): entry for entry in self.game.compiled.ruling_entries}
+        seen = earlier._rulings if earlier else {}
+        edited = [each for text, each in self._rulings.items() if text not in seen][:_RULINGS_AT_ONCE]
+        with self._listening():
+            errors = replace(self.game.compiled, ruling_entries=edited).diagnostics()
+        self.findings = self.in_files(to_findings(errors, self.game.texts, self.game.compiled.program, sources.tables))
+        self.findings += self._carried_over(earlier, edited) if earlier else ()
+
+    @contextmanager
+    def _listening(self) -> Iterator[None]:
+        listening = chosen_parses.set(self._parses)
+        try:
+            yield
+        finally:
+            chosen_parses.reset(listening)
+
+    def compile_rulings(self, entries: Iterable[Entry]) -> None:
+        with self._listening():
+            for entry in entries:
+                self.game.compiled.ruling(entry)
+
+    def find_every_error(self) -> None:
+        with self._listening():
+            errors = self.in_files(self.game.errors())
+        self.findings = [*errors, *(each for each in self.findings if each.severity != "error")]
+
+    def symbols(self, file: str | None = None) -> Symbols:
+        """Complete for one file, or for all."""
+        self.compile_rulings(each for each in self.game.compiled.ruling_entries if file in (None, each.block.span.file))
+        return self._symbols
 
     def in_files(self, findings: Iterable[Finding]) -> list[Finding]:
         return [replace(each, locations=tuple(map(self._in_file, each.locations))) for each in findings]
@@ -73,7 +107,7 @@ class Analysis:
         return replace(place, line=start + 1 if lines else 1, column=1, end_column=2, text="")
 
     @cached_property
-    def symbols(self) -> Symbols:
+    def _symbols(self) -> Symbols:
         return Symbols(self.game, self._parses)
 
     def completer(self) -> Completer:
@@ -83,12 +117,15 @@ class Analysis:
             completer.complete("", 0, sort)
         return completer
 
-    def carried_over(self, earlier: Analysis) -> Iterator[Finding]:
-        """Earlier warnings whose lines are still there, to show until the search has run again."""
+    def _carried_over(self, earlier: Analysis, compiled: Sequence[Entry]) -> Iterator[Finding]:
+        program, done = self.game.compiled.program, {entry.block for entry in compiled}
         for finding in earlier.findings:
-            places = [self._moved(place, earlier) for place in finding.locations]
-            if finding.severity != "error" and all(places):
-                yield replace(finding, locations=tuple(filter(None, places)))
+            places = [place for each in finding.locations if (place := self._moved(each, earlier))]
+            if not places or len(places) < len(finding.locations):
+                continue
+            block = program.block_at(span_of_place(places[0]))
+            if finding.severity != "error" or (block and block.sort in ("ruling", "waive") and block not in done):
+                yield replace(finding, locations=tuple(places))
 
     def _moved(self, place: Location, earlier: Analysis) -> Location | None:
         old, new = (

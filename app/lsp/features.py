@@ -11,7 +11,6 @@ from tempfile import TemporaryDirectory
 from typing import Any, TypeVar
 
 from lsprotocol import types as lsp
-from pygls.capabilities import get_capability
 
 from ...dsl.diagnostics import Span
 from ...dsl.parser import split_lines
@@ -60,7 +59,8 @@ def serve() -> int:
 
 @_handles(lsp.INITIALIZED)
 def _initialized(ls: Server, params: lsp.InitializedParams) -> None:
-    if get_capability(ls.client_capabilities, "workspace.did_change_watched_files.dynamic_registration"):
+    can = ls.client_capabilities.workspace
+    if can and can.did_change_watched_files and can.did_change_watched_files.dynamic_registration:
         options = lsp.DidChangeWatchedFilesRegistrationOptions([lsp.FileSystemWatcher(_WATCHED)])
         watching = lsp.Registration("rulewright-files", lsp.WORKSPACE_DID_CHANGE_WATCHED_FILES, options)
         ls.client_register_capability(lsp.RegistrationParams([watching]))
@@ -140,8 +140,8 @@ async def _pointed_at(ls: Server, uri: str, position: lsp.Position) -> tuple[Ana
         return None
     analysis, file = found
     column = ls.index(analysis.lines.get(file, ()), position) + 1
-    use = await ls.games.work(lambda: analysis.symbols.at(file, position.line + 1, column))
-    return analysis, Span(file, position.line + 1, column, column), use
+    place = Span(file, position.line + 1, column, column)
+    return analysis, place, await ls.games.work(lambda: analysis.symbols(file).at(place))
 
 
 @_handles(lsp.TEXT_DOCUMENT_HOVER)
@@ -151,7 +151,8 @@ async def _hover(ls: Server, params: lsp.HoverParams) -> lsp.Hover | None:
     analysis, place, use = found
     sections = await ls.games.work(lambda: hover(analysis.game, place, use))
     texts = ["\n  ".join([f"{title}{':' * bool(lines)}", *lines]) for title, lines in sections]
-    if lsp.MarkupKind.Markdown in (get_capability(ls.client_capabilities, "text_document.hover.content_format") or ()):
+    can = ls.client_capabilities.text_document
+    if can and can.hover and lsp.MarkupKind.Markdown in (can.hover.content_format or ()):
         content = lsp.MarkupContent(lsp.MarkupKind.Markdown, "\n\n".join(map(fenced, texts)))
     else:
         content = lsp.MarkupContent(lsp.MarkupKind.PlainText, "\n\n".join(texts))
@@ -163,7 +164,9 @@ async def _definition(ls: Server, params: lsp.DefinitionParams) -> lsp.Location 
     found = await _pointed_at(ls, params.text_document.uri, params.position)
     if found is None or found[2] is None:
         return None
-    return ls.location(found[0], found[0].in_file(found[0].symbols.declaration(found[2].symbol)))
+    analysis, file, symbol = found[0], found[1].file, found[2].symbol
+    declared = await ls.games.work(lambda: analysis.symbols(file).declaration(symbol))
+    return ls.location(analysis, analysis.in_file(declared))
 
 
 @_handles(lsp.TEXT_DOCUMENT_REFERENCES)
@@ -172,8 +175,8 @@ async def _references(ls: Server, params: lsp.ReferenceParams) -> list[lsp.Locat
     if found is None or found[2] is None:
         return []
     analysis, symbol = found[0], found[2].symbol
-    spans = {use.span for use in analysis.symbols.uses if use.symbol == symbol and use.role == "use"}
-    declared = {analysis.symbols.declaration(symbol)}
+    spans = await ls.games.work(lambda: analysis.symbols().references(symbol))
+    declared = {await ls.games.work(lambda: analysis.symbols().declaration(symbol))}
     spans = spans | declared if params.context.include_declaration else spans - declared
     return [location for span in sorted(spans) if (location := ls.location(analysis, analysis.in_file(span)))]
 
@@ -184,7 +187,7 @@ async def _highlight(ls: Server, params: lsp.SemanticTokensParams) -> lsp.Semant
     found = await ls.analysis(params.text_document.uri)
     if found and (text := found[0].game.sources.files.get(found[1])) is not None:
         (analysis, file), last = found, lsp.Position(0, 0)
-        for each in await ls.games.work(lambda: highlighting.stretches(file, text, analysis.symbols)):
+        for each in await ls.games.work(lambda: highlighting.stretches(file, text, analysis.symbols(file))):
             marked = ls.range(analysis, each.span)
             start, down = marked.start, marked.start.line - last.line
             data += [down, start.character - (0 if down else last.character), marked.end.character - start.character]

@@ -11,6 +11,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -38,7 +39,7 @@ class OpenGame:
 
 
 class Games:
-    """`publish` is called when findings change, and `complain` if the search for conflicts fails."""
+    """`publish` is called when findings change, and `complain` if a check fails."""
 
     def __init__(self, publish: Callable[[], None], complain: Callable[[str], None]) -> None:
         self._publish, self._complain = publish, complain
@@ -133,7 +134,7 @@ class Games:
     async def _compile(self, home: Home, game: OpenGame, texts: dict[Path, str]) -> None:
         game.is_stale, earlier = False, game.analysis
         try:
-            analysis = await self.work(lambda: Analysis(home, texts))
+            analysis = await self.work(lambda: Analysis(home, texts, earlier))
         except Exception as error:
             is_ours = not isinstance(error, RulewrightError)
             game.analysis = None
@@ -141,19 +142,24 @@ class Games:
             return
         if earlier and (earlier.game.sources, earlier.lines) == (analysis.game.sources, analysis.lines):
             return
-        if earlier:
-            analysis.findings = [*analysis.findings, *analysis.carried_over(earlier)]
         game.analysis, game.trouble = analysis, ""
 
     async def _lint(self, game: OpenGame, analysis: Analysis) -> None:
         if analysis.is_linted:
             return
         game.completer = await self.work(analysis.completer)
-        await asyncio.sleep(LINT_PAUSE)
         try:
+            # One at a time, so that an edit or a request waits for no more than one.
+            for entry in analysis.game.compiled.ruling_entries:
+                await self.work(partial(analysis.compile_rulings, [entry]))
+            shown = analysis.findings
+            await self.work(analysis.find_every_error)
+            if analysis.findings != shown:
+                self._publish()
+            await asyncio.sleep(LINT_PAUSE)
             analysis.findings = analysis.in_files(await all_findings(analysis.game.sources))
-        except (RulewrightError, OSError) as error:
+        except Exception as error:
             analysis.findings = [finding for finding in analysis.findings if finding.severity == "error"]
-            self._complain(f"The search for conflicts in {os.path.basename(analysis.game.name)} failed. {error}")
+            self._complain(f"{os.path.basename(analysis.game.name)} could not be checked to the end. {error}")
         analysis.is_linted = True
         self._publish()

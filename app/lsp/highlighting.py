@@ -47,13 +47,13 @@ def stretches(file: str, text: str, symbols: Symbols) -> list[Stretch]:
     """In order, with no overlaps. A keyword comes before a name, and a name before what it is spelt with."""
     lines = [(line, top) for top in parse(text, file) for line in top.walk()]
     found = [each for line, top in lines for each in _keywords(line, top)]
-    found += [Stretch(use.span, use.symbol.style, use.role == "declaration") for use in symbols.uses]
+    found += [Stretch(use.span, use.symbol.style, use.role == "declaration") for use in symbols.uses(file)]
     found += [each for line, _ in lines for each in _literals(line)]
     for number, written in enumerate(split_lines(text), 1):
         if written.lstrip().startswith("#"):
             found.append(Stretch(Span(file, number, written.index("#") + 1, len(written) + 1), "comment"))
     kept: list[Stretch] = []
-    for each in sorted((each for each in found if each.span.file == file), key=lambda each: each.span[1:3]):
+    for each in sorted(found, key=lambda each: each.span[1:3]):
         if not kept or (each.span.line, each.span.column) >= (kept[-1].span.line, kept[-1].span.end):
             kept.append(each)
     return kept

@@ -78,7 +78,8 @@ def _reading(game: LoadedGame, block: Block, line: int) -> list[str]:
 def hover(game: LoadedGame, place: Span, use: Use | None) -> list[Section]:
     block = game.compiled.program.block_at(place)
     sections = []
-    if block and (lines := _reading(game, block, place.line)):
+    is_own_name = use is not None and use.role == "declaration" and use.symbol.block is block
+    if block and not is_own_name and (lines := _reading(game, block, place.line)):
         sections.append(Section("Read as", lines))
     if use:
         sections.append(_whole(game, use.symbol))

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from ...compiler.blocks import ATTRIBUTES, BASES, SORTS
 from ...compiler.program import Program
+from ...dsl.libraries import library_names
 from .. import completion
 from ..completion import Completer, Completion
 
@@ -45,10 +46,21 @@ def _words(texts: Iterable[str], line: str, kind: completion.Kind) -> list[Compl
     return [Completion(text, start, kind) for text in texts if text.casefold().startswith(typed.casefold())]
 
 
+def _kinds(program: Program) -> list[str]:
+    return [kind.name for kind in program.kinds.values() if not kind.is_card and kind.block.span.file]
+
+
 def _in_header(line: str, program: Program) -> list[Completion]:
-    kinds = [kind.name for kind in program.kinds.values() if not kind.is_card and kind.block.span.file]
+    kinds = _kinds(program)
     if re.fullmatch(r"((replace|extend) +)?\w*", line, re.IGNORECASE):
         return [*_words((*SORTS, "replace", "extend"), line, "word"), *_words(kinds, line, "kind")]
+    if changed := re.fullmatch(r"((?:replace|extend) +(\w+) +|(override) +)(.*)", line, re.IGNORECASE):
+        sort = changed[2].lower() if changed[2] and changed[2].lower() in SORTS else "card"
+        names = dict.fromkeys(block.title for block in program.blocks if block.sort == sort)
+        typed = changed[4].casefold()
+        found = [Completion(name, changed.end(1), "card") for name in names if name.casefold().startswith(typed)]
+        if found and sort not in ("event", "to", "action", "define"):
+            return found
     if re.search(r"\{[^}]*$", line):
         return _words((*kinds, "number"), line, "kind")
     return _words(kinds, line, "kind") if re.search(r"\b(an?|of|to|for) +\w*$", line, re.IGNORECASE) else []
@@ -81,7 +93,9 @@ def propose(lines: Sequence[str], program: Program, completer: Completer) -> lis
     word = re.sub(r"^(replace|extend) +", "", header.lower()).replace(":", " ").partition(" ")[0]
     if word == "basis":
         return _words(BASES, line, "word")
-    sort = word if word in SORTS else "card"
+    if word == "use":
+        return _words(library_names(), line, "keyword")
+    sort = word if word in SORTS and not re.match(r"override +[^\s:]", header.lower()) else "card"
     inline = header[colon.end() :] if colon else ""
     body = [inline, *body] if inline.strip() or not body else body
     found = _in_body(header, sort, body, program, completer)
@@ -94,8 +108,12 @@ def _in_body(header: str, sort: str, body: list[str], program: Program, complete
     line = body[-1]
     numbers = [name for name, each in program.attributes.items() if each.sort == "number"]
     numbers = numbers if sort in ("card", "kind") else []
+    if field == "printed":
+        return []
     if field == "basis":
         return _words(BASES, line, "word")
+    if field == "also":
+        return _words(_kinds(program), line, "kind")
     if sort == "kind" and line.split()[1:] and line.split()[0].lower() in ATTRIBUTES:
         return _in_header(line, program)
     own = (*FIELDS.get(sort, ()), *_ANYWHERE)

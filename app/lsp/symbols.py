@@ -6,13 +6,13 @@ text, it is the longest declared name that starts there.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from ...compiler.blocks import ATTRIBUTES, SETTINGS, name_of
+from ...compiler.blocks import ATTRIBUTES, SETTINGS, field_name, name_of
 from ...compiler.matcher import Parse
-from ...compiler.program import Attribute, Block, Definition, Routine
+from ...compiler.program import Attribute, Block, Definition, Kind, Routine
 from ...compiler.vocabulary import Keys, Noun, Template, Unit
 from ...dsl.diagnostics import Span
 from ...dsl.parser import parse, parse_inside
@@ -75,6 +75,8 @@ def _opened(tokens: Tokens) -> Iterator[Token]:
 
 
 class Symbols:
+    """`parses` may grow, as more of the game's rulings are compiled."""
+
     def __init__(self, game: LoadedGame, parses: Sequence[Parse]) -> None:
         self._compiled = game.compiled
         self._program, self._words = game.compiled.program, game.compiled.words
@@ -85,21 +87,32 @@ class Symbols:
                 self._names.setdefault(self._words.keys(name), []).append(symbol)
         self._longest = max(map(len, self._names), default=0)
         self._locals: dict[tuple[Block, Keys], Symbol | None] = {}
-        found: dict[Span, Use] = {}
-        for each in parses:
-            found |= {use.span: use for use in self._parsed(each, None)}
-        read = {token.span for each in parses for token in each.tokens}
-        for block in self._program.blocks:
-            found |= {use.span: use for use in self._unparsed(block, read) if use.span not in found}
-        self.uses = sorted((use for use in found.values() if use.span.file), key=lambda use: use.span)
+        self._parses = parses
+        self._uses: dict[str, tuple[int, list[Use]]] = {}
 
-    def at(self, file: str, line: int, column: int) -> Use | None:
+    def uses(self, file: str) -> list[Use]:
+        parses = {(each.span, each.phrase): each for each in self._parses if each.tokens[0].span.file == file}
+        if file not in self._uses or self._uses[file][0] != len(parses):
+            found = {use.span: use for each in parses.values() for use in self._parsed(each, None)}
+            read = {token.span for each in parses.values() for token in each.tokens}
+            for block in (each for each in self._program.blocks if each.span.file == file):
+                found |= {use.span: use for use in self._unparsed(block, read) if use.span not in found}
+            self._uses[file] = len(parses), [found[span] for span in sorted(found) if span.file == file]
+        return self._uses[file][1]
+
+    def at(self, place: Span) -> Use | None:
         """A cursor just after a word counts as on it, if it is on no other."""
-        near = [use for use in self.uses if use.span[:2] == (file, line) and use.span.column <= column <= use.span.end]
-        return min(near, key=lambda use: (column == use.span.end, use.span.end - use.span.column), default=None)
+        on_line = (use for use in self.uses(place.file) if use.span.line == place.line)
+        near = [use for use in on_line if use.span.column <= place.column <= use.span.end]
+        return min(near, key=lambda use: (place.column == use.span.end, use.span.end - use.span.column), default=None)
 
     def declaration(self, symbol: Symbol) -> Span:
-        return next((use.span for use in self.uses if use.symbol == symbol and use.role == "declaration"), symbol.span)
+        declared = (use for use in self.uses(symbol.span.file) if use.role == "declaration")
+        return next((use.span for use in declared if use.symbol == symbol), symbol.span)
+
+    def references(self, symbol: Symbol) -> set[Span]:
+        files = {block.span.file for block in self._program.blocks}
+        return {use.span for file in files for use in self.uses(file) if (use.symbol, use.role) == (symbol, "use")}
 
     def _declared(self) -> Iterator[tuple[str, Symbol | None]]:
         program = self._program
@@ -141,6 +154,7 @@ class Symbols:
         if isinstance(meant, Routine | Definition | Template):
             block = meant.block
         elif isinstance(meant, Noun):
+            tables: dict[str, Mapping[str, Kind | Template | Definition | Routine]]
             tables = {"kind": program.kinds, "label": self._words.templates, "define": program.definitions}
             declared = tables.get(meant.sort, program.routines).get(meant.id)
             block = declared.block if declared else None
@@ -173,7 +187,7 @@ class Symbols:
     def _unparsed(self, block: Block, read: set[Span]) -> Iterator[Use]:
         top = self._headers.get(block.span)
         for line in top.walk() if top else ():
-            tokens = line.tokens
+            tokens = () if field_name(line) in ("tags", "called", "lasts") and line is not top else line.tokens
             if line is top:
                 tokens = tokens[bool(tokens) and tokens[0].text.lower() in ("replace", "extend") :]
                 tokens = tokens[bool(tokens) and tokens[0].text.lower() == block.sort != "card" :]

@@ -293,3 +293,13 @@ def test_changes_in_a_sheet(diff_sheets):
     assert [(each["name"], each["line"]) for each in report["cards"]] == [("Bolt", 2), ("Study", 3), ("Wall", 4)]
     assert report["cards"][1]["new"] == "spell Study:\n    copies: 3\n    also: relic\n    Draw 2 cards."
     assert blamed(report) == {"How hard is Bolt?": (["Bolt"], True)}
+
+
+def test_a_cause_is_found_in_a_game_whose_option_declares_things_again(cli, tmp_path):
+    for name, text in (("old", GAME), ("new", edited(("by 1", "by 2"), ("Take 3", "Gain 1 coin. Take 3")))):
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "game.yaml").write_text("rules: [a.rules]\noptions: {x: {rules: [x.rules]}}")
+        (tmp_path / name / "a.rules").write_text(text + "counter doom:\n    source: Page 3\n")
+        (tmp_path / name / "x.rules").write_text("extend kind player:\n    counter wound, at most 9\n")
+    report = cli("diff", tmp_path / "old", tmp_path / "new", "--with", "x", *QUICK, "--format", "json").json
+    assert blamed(report) == {MAIL: (["Tough"], True)}

@@ -163,7 +163,7 @@ async def test_errors_come_and_go_as_you_type_at_the_right_columns(edit):
 
 
 async def test_no_half_typed_text_upsets_any_feature(edit, client):
-    rest = 'event {a: player} hits {b\n'
+    rest = "event {a: player} hits {b\n"
     rest += 'ruling "A?":\n    given: Start. Ana\'s "x (\n    when: Ana attacks.\norder: Mail, then'
     document = edit(GAME)
     for end in range(0, len(rest) + 1, 9):
@@ -191,6 +191,9 @@ async def test_no_half_typed_text_upsets_any_feature(edit, client):
         ('ruling "A?":\n    given:\n        Start.\n        Zoë is a player.\n    when: Z¦', "Zoë"),
         ('ruling "A?":\n    given: Start.\n    chance 1/2: Ana has 2 w¦', "wounds"),
         ("order: Tough, then É¦", "Épée"),
+        ("extend card M¦", "Mail"),
+        ("override Mail:\n    Gain 2 co¦", "coins"),
+        ("use: de¦", "decks"),
     ],
 )
 async def test_completion(edit, typed, completed):
@@ -325,6 +328,18 @@ async def test_a_broken_manifest_is_reported_until_it_is_mended(edit, client, tm
     client.workspace_did_change_watched_files(lsp.DidChangeWatchedFilesParams([change]))
     await published(client, manifest.as_uri(), lambda found: not found)
     assert "You gain 2 coin" in await document.point("Gain 2¦ 🔥").hover()
+
+
+async def test_a_ruling_that_an_edit_elsewhere_breaks_is_reported(edit, client):
+    ruling = 'ruling "A?":\n    given: Start.\n    then: Ana has no scars.\n'
+    sound = GAME + "extend kind player: counter scar\n" + ruling
+    document = edit(sound)
+    assert await document.errors() == []
+    document.type(GAME + ruling)
+    await published(client, document.uri, lambda found: any("'scars'" in each.message for each in found))
+    assert await document.type("# Moved.\n" + GAME + ruling).errors() == [("unknown-word", "scars")]
+    document.type(sound)
+    await published(client, document.uri, lambda found: all("'scars'" not in each.message for each in found))
 
 
 async def test_a_card_table(edit, tmp_path):
