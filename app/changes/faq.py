@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import os
 import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from pathlib import PurePosixPath
+from pathlib import PurePath, PurePosixPath
 from typing import Literal
 
 from ...compiler.blocks import Entry
@@ -156,9 +155,9 @@ def _question(entry: Entry, game: LoadedGame, folder: str) -> Question:
 
 def build_faq(game: LoadedGame, options: tuple[str, ...]) -> Faq:
     sources = game.sources
-    home = os.path.dirname(sources.manifest[0] if sources.manifest else game.name).replace(os.sep, "/")
+    home = PurePath(sources.manifest[0] if sources.manifest else game.name).parent
     questions = []
     for entry in game.compiled.ruling_entries:
         with working_on(f'the ruling "{entry.block.name}"'):
-            questions.append(_question(entry, game, f"{home}/" if home else ""))
+            questions.append(_question(entry, game, f"{home.as_posix()}/" if home.name else ""))
     return Faq(sources.title, options, game.warnings(), tuple(questions))

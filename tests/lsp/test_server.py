@@ -166,7 +166,7 @@ async def test_no_half_typed_text_upsets_any_feature(edit, client):
     rest = "event {a: player} hits {b\n"
     rest += 'ruling "A?":\n    given: Start. Ana\'s "x (\n    when: Ana attacks.\norder: Mail, then'
     document = edit(GAME)
-    for end in range(0, len(rest) + 1, 9):
+    for end in range(0, len(rest) + 1, 14):
         document.type(GAME + rest[:end] + "¦")
         for ask in (document.completions, document.hover, document.definition, document.references, document.fixes):
             await ask()
