@@ -9,6 +9,7 @@ from urllib.parse import quote
 
 from ..compiler.checks.codes import CODES
 from .page import printable
+from .reports import where
 from .results import CheckReport, Finding, Location
 
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
@@ -16,7 +17,8 @@ _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sa
 
 def _told(finding: Finding) -> str:
     witness = f"Witness:\n{finding.witness.rstrip()}" if finding.witness else ""
-    return "\n".join(filter(None, (finding.message, finding.hint, witness)))
+    cells = (f"In {where(place)}." for place in finding.locations if place.heading is not None)
+    return "\n".join(filter(None, (finding.message, *cells, finding.hint, witness)))
 
 
 def _end(place: Location) -> int:
@@ -32,6 +34,8 @@ def _location(place: Location) -> dict[str, object]:
     path = Path(place.file)
     uri = path.as_uri() if path.is_absolute() else quote(path.as_posix(), errors="surrogateescape")
     region = {"startLine": max(place.line, 1), "startColumn": max(place.column, 1), "endColumn": _end(place)}
+    # A cell's columns are not the file's.
+    region = region if place.heading is None else {"startLine": place.line}
     named = {"message": _message(place.rule)} if place.rule else {}
     return {"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}, **named}
 
@@ -71,10 +75,11 @@ def _command(level: str, text: str, **properties: object) -> str:
 
 def github(report: CheckReport, summary: str) -> Iterator[str]:
     for finding in report.findings:
-        where: dict[str, object] = {}
+        at: dict[str, object] = {}
         for place in finding.locations[:1]:
-            where = {"file": place.file, "line": place.line, "col": place.column, "endColumn": _end(place)}
+            columns = {"col": place.column, "endColumn": _end(place)} if place.heading is None else {}
+            at = {"file": place.file, "line": place.line, **columns}
         others = (f"Also at {place.file}:{place.line}" for place in finding.locations[1:])
         level = "notice" if finding.severity == "note" else finding.severity
-        yield _command(level, "\n".join([_told(finding), *others]), **where, title=finding.code)
+        yield _command(level, "\n".join([_told(finding), *others]), **at, title=finding.code)
     yield _command("notice", summary, title="Rulewright")

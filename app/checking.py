@@ -55,9 +55,9 @@ def _lint(game: LoadedGame, codes: set[str]) -> list[Diagnostic]:
 
 def _is_noise(finding: Diagnostic, game: LoadedGame) -> bool:
     """A game need not use all that a library offers, and a sheet on its own has no flow to judge."""
-    if finding.code in FLOW and GUESSED in game.sources.files:
-        return True
     is_shipped = [span.file in game.sources.libraries for span in (finding.span, *finding.related)]
+    if GUESSED in game.sources.files and (finding.code in FLOW or (finding.severity == "note" and is_shipped[0])):
+        return True
     if finding.code in ("never-used", "never-fires"):
         return is_shipped[0]
     if finding.code == "never-produced":

@@ -58,6 +58,8 @@ def read_yaml(text: str, file: str) -> Node:
         line = min(mark.line, text.rstrip("\n").count("\n")) if mark else 0
         span = Span(file, line + 1, mark.column + 1, mark.column + 2) if mark else Span(file, 1, 1, 2)
         why = getattr(error, "problem", None) or "it has a character that YAML does not allow"
+        if "nesting depth" in why:
+            raise _too_deep(span) from None
         raise problem("syntax", f"This is not valid YAML: {why}.", span, _YAML_HINT) from None
 
 

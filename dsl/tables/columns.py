@@ -30,8 +30,9 @@ def columns_in(entry: str, headings: Iterable[str]) -> list[str]:
 class Columns:
     """`cells` are each column's cells that are not blank, by heading. `bare` are the columns with no heading."""
 
-    def __init__(self, cells: dict[str, list[str]], bare: set[str], span: Span) -> None:
-        self.cells, self.bare, self.span = cells, bare, span
+    def __init__(self, headings: list[str], rows: list[list[str]], bare: set[str], span: Span) -> None:
+        cells = {each: [row[at] for row in rows if at < len(row) and row[at]] for at, each in enumerate(headings)}
+        self.rows, self.cells, self.bare, self.span = rows, cells, bare, span
         self.roles = {heading: "" if heading in bare else role_of(heading) for heading in cells}
         self.height = max(map(len, cells.values()), default=0)
         self.free = list(cells)
@@ -104,28 +105,41 @@ class Columns:
     def numeric(self) -> tuple[str, ...]:
         return tuple(each for each in self.having("", "tally") if each not in self.bare and self.is_numeric(each))
 
+    def numbers_rows(self, heading: str) -> bool:
+        counts = [count for cell in self.cells[heading] if (count := count_of(cell)) is not None]
+        rises = sum(after == before + 1 for before, after in pairwise(counts))
+        is_distinct = len(set(counts)) == len(counts) > 2 and (counts == sorted(counts) or len(counts) > 7)
+        return is_distinct or (rises > 2 and rises >= 0.7 * (len(counts) - 1))
+
+    def is_echoed(self, heading: str) -> bool:
+        """Whether a column mostly repeats a number from its row's text."""
+        at = list(self.cells).index(heading)
+        rows = [row for row in self.rows if "".join(row[at : at + 1])]
+        echoes = sum(any(" " in cell and row[at] in re.findall(r"\d+", cell) for cell in row) for row in rows)
+        return echoes > 0.6 * len(rows)
+
     def guess_copies(self) -> str:
+        tallies = [each for each in self.having("tally") if self.is_count(each)]
+        amounts = [each for each in tallies if plain_heading(each) in ("amount", "amt")]
+        self.roles |= {each: "id" for each in tallies if each not in amounts and self.numbers_rows(each)}
         if heading := self.best("copies"):
             for other in self.having("copies"):
                 if other != heading and self.cells[other] != self.cells[heading] and self.cells[other]:
                     self.doubt(f"Both '{heading}' and '{other}' could be the number of copies.", f"copies: {heading}")
             return self.take(heading)
-        for heading in self.having("tally"):
-            counts = [count for cell in self.cells[heading] if (count := count_of(cell)) is not None]
-            if 2 * len(counts) <= len(self.cells[heading]) or plain_heading(heading) in ("amount", "amt"):
-                continue
-            rises = sum(after == before + 1 for before, after in pairwise(counts))
-            is_distinct = len(set(counts)) == len(counts)
-            is_sorted = len(counts) > 2 and counts == sorted(counts)
-            if (is_distinct and (is_sorted or len(counts) > 7)) or (rises > 2 and rises >= 0.7 * (len(counts) - 1)):
-                self.roles[heading] = "id"
+        for heading in (each for each in tallies if each not in amounts or not self.is_echoed(each)):
+            is_small = all((count_of(cell) or 0) <= 4 for cell in self.cells[heading])
+            if self.roles[heading] == "id":
                 self.remarks.append(f"'{heading}' seems to number the rows. If it counts them, set copies: {heading}")
-            elif plain_heading(heading) in ("num", "n", "nb") or max(counts) <= 4:
+            elif is_small or plain_heading(heading) not in ("number", "#"):
                 self.remarks.append(f"'{heading}' is taken for the number of copies. If it is not, set copies: none")
                 return self.take(heading)
             else:
                 self.doubt(f"'{heading}' may or may not be the number of copies.", f"copies: {heading}", "copies: none")
         return ""
+
+    def is_count(self, heading: str) -> bool:
+        return 2 * sum(count_of(cell) is not None for cell in self.cells[heading]) > len(self.cells[heading])
 
     def guess_kinds(self) -> tuple[str, ...]:
         found = [self.best("kind", wordy=True), *self.having("subkind")]

@@ -108,8 +108,8 @@ def _fields(card: Node, within: str = "") -> Iterator[tuple[str, Node]]:
 
 
 def _is_icon(node: Node) -> bool:
-    """YAML takes `{fire}` for a mapping."""
-    return bool(re.fullmatch(r"\{[^:]+\}", node.written))
+    """YAML takes `{fire}` for a mapping, and `[G]` for a list."""
+    return bool(re.fullmatch(r"\{[^:]+\}|\[[^\W\d]{1,2}\]", node.written))
 
 
 def _text(node: Node) -> str:

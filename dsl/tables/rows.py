@@ -43,8 +43,8 @@ class Section:
     def read(self, file: str, given: Settings, unnamed: Unnamed, problems: list[Diagnostic]) -> Table:
         full = [record for record in self.records if sum(map(bool, record.fields)) > 1] or self.records
         full = [record for record in full if str(record.number) not in given.skip]
-        cells = {each: [cell for record in full if (cell := self.cell(record, each))] for each in self.headings}
-        columns = Columns(cells, self.bare, self.span)
+        columns = Columns(self.headings, [record.fields for record in full], self.bare, self.span)
+        cells = columns.cells
         self.settings = settings = columns.settle(given)
         self.numeric = tuple(dict.fromkeys((*columns.numeric(), *(settings.numbers or {}).values())))
         self.named = columns_in(settings.name or "", cells)

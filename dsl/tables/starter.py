@@ -47,7 +47,7 @@ def with_vocabulary(tables: Sequence[Table], libraries: Iterable[str]) -> tuple[
     for table in tables:
         for name in dict.fromkeys(name.lower() for row in table.rows for name in _kinds_of(row, table)):
             name = _singular(name.removesuffix(" cards").removesuffix(" card"))
-            if _is_name(name) and declared.get(_key(name), "define") == "define":
+            if _is_name(name) and declared.get(_key(name)) != "kind":
                 kinds.setdefault(_key(name), name)
     # A column of what cards give their player must not take the word from the counter that it will need.
     texts = "\n".join({row.printed for table in tables for row in table.rows})
