@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..compiler.program import Block
+from ..compiler.tables import is_from_number
 from ..compiler.vocabulary import Noun, Vocabulary
 from ..dsl.parser import parse_inside
 from ..dsl.syntax import Line, Tokens
@@ -22,9 +23,10 @@ class Sighting(NamedTuple):
 
 
 def _sentences(line: Line) -> Iterator[Tokens]:
-    for sentence in line.sentences:
+    for sentence in () if is_from_number(line) else line.sentences:
         yield sentence
-        quoted = (token for token in sentence if token.sort == "string" and " " in token.text)
+        is_gap = any(token.text.lower() == "gap" for token in sentence)
+        quoted = (token for token in sentence if token.sort == "string" and " " in token.text and not is_gap)
         yield from (inner for token in quoted for inner in parse_inside(token).sentences)
 
 

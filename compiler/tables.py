@@ -62,6 +62,11 @@ def _field(name: str, value: str, span: Span) -> Line:
     return replace(line, span=span, sentences=sentences, error=line.error and replace(line.error, span=span))
 
 
+def is_from_number(line: Line) -> bool:
+    """Whether a line of a card's block stands for a cell of numbers, and so is not printed text."""
+    return bool(line.tokens[1:]) and line.tokens[0].span == line.tokens[1].span
+
+
 def _setting(text: str) -> str:
     return f"in game.yaml, give this table {text}"
 

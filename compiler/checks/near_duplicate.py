@@ -17,6 +17,7 @@ from ...dsl.diagnostics import Diagnostic, Span
 from ...dsl.tables.model import Table
 from ...dsl.words import ends_in_s, stem
 from ..phrases import prelude
+from ..tables import is_from_number
 from ..vocabulary import Vocabulary
 
 if TYPE_CHECKING:
@@ -112,8 +113,7 @@ def _terms(words: Vocabulary, tables: Sequence[Table]) -> tuple[dict[str, _Term]
         at = block.span
         if block.sort == "card":
             for line in (line for top in block.lines for line in top.walk()):
-                # The lines that stand for a row's numbers are not printed text.
-                if not line.tokens[1:] or line.tokens[0].span != line.tokens[1].span:
+                if not is_from_number(line):
                     note(line.text, line.span, block.name)
             if at.end - at.column == len(block.name):
                 note(block.name, at, block.name, is_name=True)

@@ -35,7 +35,7 @@ def test_check_needs_no_set_up(cli, sheet):
     assert table["skipped_rows"] == [{"row": 1, "why": "above the headings", "text": "Duel"}]
     ranked = ran.json["unknown_words"]
     assert ranked[0] == {"word": "mana", "blocks": 3, "names": ["Well", "Seer", "Grave"]}
-    assert {"Arrival", "Swift", "Scry", "crypt", "frozen", "🔥"} <= {each["word"] for each in ranked}
+    assert {each["word"] for each in ranked[1:]} - {"Exile"} == {"Arrival", "Swift", "Scry", "crypt", "frozen", "🔥"}
 
 
 def test_a_sheet_answers_questions_with_no_set_up(sheet):
