@@ -9,8 +9,8 @@ from typing import NamedTuple
 from ...dsl.diagnostics import Span
 from ..results import Finding, Location
 
-_SPELLING = re.compile(r"Did you mean '(.+)'\?")
-_SETTLING = re.compile(r"(?:such as|them all with): ((?:order|override|prefer): .+)")
+_SPELLING = re.compile(r"(?:Did you mean '|Use one spelling, or declare '.+ means )(.+)'(?:\?| under)")
+_SETTLING = re.compile(r"such as: (order|override|prefer): (.+)")
 
 
 class Fix(NamedTuple):
@@ -35,24 +35,20 @@ def _respelt(finding: Finding, place: Location) -> Iterator[Fix]:
         yield Fix(f"Change '{wrong}' to '{word}'", Span(place.file, place.line, start, start + len(wrong)), word, True)
 
 
-def _quoted(name: str) -> str:
-    return name if re.fullmatch(r"\w[\w '-]*", name) else f'"{name}"'
-
-
-def _settlements(hint: str) -> Iterator[str]:
+def _settlements(finding: Finding) -> Iterator[str]:
     """The hint gives one way round, and the designer may want the other."""
-    for line in _SETTLING.findall(hint):
-        if pair := re.fullmatch(r"order: (.+), then (.+)", line):
-            first, second = map(_quoted, pair.groups())
-            yield f"order: {first}, then {second}"
-            yield f"order: {second}, then {first}"
-            yield f"order: {first} and {second} as the players choose"
-        elif pair := re.fullmatch(r"override: (.+) beats (.+)", line):
-            first, second = map(_quoted, pair.groups())
-            yield f"override: {first} beats {second}"
-            yield f"override: {second} beats {first}"
-        else:
-            yield line
+    for sort, said in _SETTLING.findall(finding.hint):
+        for name in finding.rules:
+            if re.search(r"[.!:(]", name) and f'"{name}"' not in said:
+                said = said.replace(name, f'"{name}"')
+        yield f"{sort}: {said}"
+        joint = ", then " if sort == "order" else " beats "
+        sides = said.split(joint)
+        # A longer chain follows orders that are stated already.
+        if len(sides) == 2:
+            yield f"{sort}: {joint.join(reversed(sides))}"
+        if len(sides) == 2 and sort == "order":
+            yield f"order: {' and '.join(sides)} as the players choose"
 
 
 def _end_of_block(lines: Sequence[str], number: int) -> int:
@@ -68,6 +64,6 @@ def fixes(finding: Finding, place: Location, lines: Sequence[str], newline: str 
     """`lines` are those of the file that `place` is in. `newline` is None if a block cannot be added to it."""
     yield from _respelt(finding, place)
     last = _end_of_block(lines, place.line)
-    for line in _settlements(finding.hint) if newline and last <= len(lines) else ():
+    for line in _settlements(finding) if newline and last <= len(lines) else ():
         end = len(lines[last - 1]) + 1
         yield Fix(f"Add '{line}'", Span(place.file, last, end, end), f"{newline}{newline}{line}")

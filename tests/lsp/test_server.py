@@ -284,7 +284,7 @@ async def test_a_conflict_is_shown_while_typing_goes_on_and_a_fix_settles_it(edi
     text = (
         "kind player:\n counter coin\nperiod round\nrule Wages:\n At the start of each round, each player gains 1 coin."
     )
-    text = (text + "\nrule Tax:\n At the start of each round, each player loses 1 coin.").replace("\n", "\r\n")
+    text = (text + '\nrule "Tax!":\n At the start of each round, each player loses 1 coin.').replace("\n", "\r\n")
     document = edit(text)
     assert conflicts(await published(client, document.uri, conflicts)) == [4, 6]
     # The warning moves with its lines at once, before the search has run again.
@@ -292,8 +292,8 @@ async def test_a_conflict_is_shown_while_typing_goes_on_and_a_fix_settles_it(edi
     fixes = await document.fixes()
     assert conflicts(await published(client, document.uri)) == [5, 7]
     assert len(fixes) == 3
-    fixed = fixes["Add 'order: Tax, then Wages'"]
-    assert fixed == document.text + "\r\n\r\norder: Tax, then Wages"
+    fixed = fixes["Add 'order: \"Tax!\", then Wages'"]
+    assert fixed == document.text + '\r\n\r\norder: "Tax!", then Wages'
     document.type(fixed)
     await published(client, document.uri, lambda found: not conflicts(found))
     assert await document.errors() == []
@@ -351,6 +351,13 @@ async def test_a_card_table(edit, tmp_path):
     found = await rules.definition()
     assert (found.uri, sheet.at(found.range)) == (sheet.uri, "Study")
     assert (await rules.point("dra¦ws").definition()).uri.endswith("decks.rules")
+
+
+async def test_a_term_that_is_spelt_two_ways_is_fixed(edit, client):
+    text = "Name,Text\nA,Gain 1 Moonstone.\nB,Gain 2 Moonstone.\nC,Lose 1 Moonstone.\nD,Gain 3 Monostone.¦\n"
+    sheet = edit(text, "cards.csv")
+    await published(client, sheet.uri, lambda found: any(each.code == "near-duplicate" for each in found))
+    assert (await sheet.fixes())["Change 'Monostone' to 'Moonstone'"] == sheet.text.replace("Monostone", "Moonstone")
 
 
 async def test_a_document_that_is_not_on_disk(edit):
