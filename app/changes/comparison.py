@@ -130,7 +130,10 @@ class _Comparer:
             causes, confirmed = list[Edit](), True
             if edit.old and edit.new and old and new:
                 reworded = text is not None and _claims(edit.old) != _claims(edit.new)
-                if not same or reworded:
+                # A file that is missing or cannot be read leaves every answer open, whatever else was edited.
+                if self.old.game.sources.problems or self.new.game.sources.problems:
+                    confirmed = False
+                elif not same or reworded:
                     causes, confirmed = self.experiments.causes((edit.old, edit.new), (old, new), read, reworded)
             names = tuple(dict.fromkeys(each.latest.name for each in causes))
             yield RulingChange(block.id or None, block.name, _change(old, new), old, new, names, confirmed, text)

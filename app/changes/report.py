@@ -68,7 +68,9 @@ def _show_ruling(page: Page, ruling: RulingChange) -> None:
         how = "changed by" if ruling.confirmed else "perhaps changed by"
         page.say((listed(ruling.rules), "bold"), lead=f"{_MARGIN}{how}: ")
     elif ruling.old and ruling.new and not ruling.text:
-        page.say("No edit to a block accounts for this. Look at the manifest, and at the blocks' order.", lead=_MARGIN)
+        page.say(
+            "No edit was shown to cause this. Look at the manifest, the tables and the blocks' order.", lead=_MARGIN
+        )
 
 
 def _summary(comparison: Comparison) -> str:

@@ -303,3 +303,9 @@ def test_a_cause_is_found_in_a_game_whose_option_declares_things_again(cli, tmp_
         (tmp_path / name / "x.rules").write_text("extend kind player:\n    counter wound, at most 9\n")
     report = cli("diff", tmp_path / "old", tmp_path / "new", "--with", "x", *QUICK, "--format", "json").json
     assert blamed(report) == {MAIL: (["Tough"], True)}
+
+
+def test_no_edit_is_blamed_for_what_a_missing_file_does(cli, repository):
+    (repository / "my game" / "game.yaml").write_text("rules: [main.rules, gone.rules]")
+    report = cli("diff", "HEAD", "my game", *QUICK, "--format", "json").json
+    assert blamed(report) == {PURSE: ([], False), MAIL: ([], False)}
