@@ -69,6 +69,9 @@ def resolve(tokens: Tokens, category: str, s: Scope, meaning: Meaning = lambda p
 
 
 def _single(readings: list[_Reading], tokens: Tokens, s: Scope) -> _Reading:
+    # A card called "It" or "Random Card" must not take over those words wherever else they stand.
+    fewest = min(_unmarked_names(reading.parse) for reading in readings)
+    readings = [each for each in readings if _unmarked_names(each.parse) == fewest]
     # A game's own phrase beats core English in the same words, and a capital marks a card's name.
     covered = [_own_words(reading.parse) for reading in readings]
     readings = [each for each, own in zip(readings, covered, strict=True) if not any(own < other for other in covered)]
@@ -100,6 +103,16 @@ def _own_words(parse: Parse) -> frozenset[int]:
 
     own = [part for part in parse.walk() if part.phrase.own]
     return frozenset().union(*[set(indices(part)).difference(*map(indices, part.parts.values())) for part in own])
+
+
+def _unmarked_names(parse: Parse) -> int:
+    """How many cards it names in words that no capital marks as a name."""
+    named = (part for part in parse.walk() if isinstance(part.arg, Noun) and part.arg.proper)
+    openers = ("it", "you", "they", "this", "that", "each", "all", "another")
+    return sum(
+        part.tokens[0].text[0].islower() or (not part.start and part.tokens[0].text.lower() in openers)
+        for part in named
+    )
 
 
 def _capitals(parse: Parse) -> int:

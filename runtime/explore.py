@@ -91,7 +91,8 @@ class Graph:
     def __init__(self, start: Run, merge: bool = True, states: int = STATES) -> None:
         self.start = start
         # What is bought is kept by the action under way, so such a clause cannot be run apart from the stack.
-        self._memory = Memory() if merge and not any(part.cost for part in start.machine.parts.values()) else None
+        buys = start.machine.once("buys", lambda: any(part.cost for part in start.machine.parts.values()))
+        self._memory = Memory() if merge and not buys else None
         self.vertices: list[Vertex] = []
         self._merge, self._states = merge, states
         self._seen: dict[Hashable, Vertex] = {}

@@ -277,7 +277,7 @@ def _run_next(run: Run, frame: Frame) -> None:
     env, world, context = frame.env, run.world, frame.context
     if watches := [live for live in env["watches"] if live in world.latched and within_limit(run, live)]:
         live = watches.pop(next_ability(run, watches, consequences=True))
-        _check_loop(run, live, context.chain)
+        chain = _check_loop(run, live, context.chain)
         env["watches"], frame.pc = tuple(watches), 0
         about = [value for name, value in live.env if name.startswith("%") and isinstance(value, tuple)]
         run.say(
@@ -285,9 +285,7 @@ def _run_next(run: Run, frame: Frame) -> None:
             live.ability.text.span,
         )
         hold = TRIGGERS_WAIT if watches else context.hold
-        start_ability(
-            run, live, live.context(run)._replace(hold=hold, chain=context.chain | {live.identity}, given=context.given)
-        )
+        start_ability(run, live, live.context(run)._replace(hold=hold, chain=chain, given=context.given))
         return
     env["watches"] = ()
     if context.hold != FREE:
@@ -299,10 +297,10 @@ def _run_next(run: Run, frame: Frame) -> None:
     env["triggers"], world.waiting = tuple(due), ()
     if chosen:
         live, frame.pc = chosen.live, 0
-        _check_loop(run, live, chosen.context.chain)
+        chain = _check_loop(run, live, chosen.context.chain)
         cause = live.env[-1][1][0]
         run.say(lambda: sentence(f"{live.title} triggers, because {event_text(run, cause)}"), live.ability.text.span)
-        start_ability(run, live, chosen.context._replace(chain=chosen.context.chain | {live.identity}))
+        start_ability(run, live, chosen.context._replace(chain=chain))
 
 
 @dataclass
@@ -314,12 +312,22 @@ class _Suspect:
     fired: set[Ability] = field(default_factory=set)
 
 
-def _check_loop(run: Run, live: Live, chain: frozenset[Any]) -> None:
-    """A loop: it fires within its own consequences, with nothing that the chain reads changed and no decision made."""
+def _check_loop(run: Run, live: Live, chain: frozenset[Any]) -> frozenset[Any]:
+    """A loop: it fires within its own consequences, with nothing that the chain reads changed and no decision made.
+
+    Gives the chain for its consequences. A suspect marks its own, since a like firing in another chain is no loop.
+    """
     if live.identity not in chain:
-        return
+        return chain | {live.identity}
     suspect: _Suspect | None = run.suspect
-    if suspect and run.reads is not None and suspect.live == live and _same_reads(suspect.world, run.world, run.reads):
+    is_within = suspect is not None and suspect.live in chain
+    if (
+        suspect
+        and is_within
+        and suspect.live == live
+        and run.reads is not None
+        and _same_reads(suspect.world, run.world, run.reads)
+    ):
         culprits = {live.ability, *suspect.fired}
         titles, verb = (
             listed(sorted({each.title for each in culprits})),
@@ -328,9 +336,10 @@ def _check_loop(run: Run, live: Live, chain: frozenset[Any]) -> None:
         raise StoppedError("loop", f"{titles} {verb} off in a loop without end", live.ability.text.span, culprits)
     if suspect is None or suspect.waited == suspect.patience:
         run.suspect, run.reads = _Suspect(live, run.world.copy(), suspect.patience * 2 if suspect else 8), set()
-    else:
-        suspect.waited += 1
-        suspect.fired.add(live.ability)
+        return chain | {live}
+    suspect.waited += 1
+    suspect.fired.add(live.ability)
+    return chain
 
 
 def _same_reads(before: World, now: World, reads: set[Any]) -> bool:
