@@ -2,6 +2,7 @@
 
 import re
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -18,35 +19,50 @@ GAMBLER = "Ana is a hero with 1 coin. Bet is a Gamble in Ana's hand."
 
 
 @pytest.fixture(scope="module")
-def context():
+def tab():
     path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
     if path is None:
         pytest.skip("the browser tests need Chromium on the PATH, as from 'apt-get install chromium'")
     expect.set_options(timeout=PATIENCE)
     with playwright.sync_playwright() as driver:
         browser = driver.chromium.launch(executable_path=path, args=FLAGS)
-        made = browser.new_context(reduced_motion="reduce", permissions=["clipboard-read", "clipboard-write"])
+        made = browser.new_page(reduced_motion="reduce", permissions=["clipboard-read", "clipboard-write"])
         made.set_default_timeout(PATIENCE)
         yield made
         browser.close()
 
 
 @pytest.fixture(scope="module")
-def address(context, serving, yard):
-    with serving(yard) as served:
+def file(yard, tmp_path_factory):
+    return Path(shutil.copy(yard, tmp_path_factory.mktemp("served")))
+
+
+@pytest.fixture(scope="module")
+def address(tab, serving, file):
+    with serving(file) as served:
         yield served
 
 
+@pytest.fixture(scope="module")
+def faults(tab):
+    """Script errors, alerts, breaches of the policy, and requests to elsewhere."""
+    found = []
+    tab.on("pageerror", found.append)
+    tab.on("dialog", lambda alert: (found.append(alert.message), alert.dismiss()))
+    tab.on("console", lambda said: re.search("Content Security Policy|Trusted", said.text) and found.append(said.text))
+    tab.on("request", lambda sent: re.match(r"(blob:)?http://127\.0\.0\.1:", sent.url) or found.append(sent.url))
+    return found
+
+
 @pytest.fixture
-def page(context):
-    """A tab that fails its test on a script error, an alert, a breach of the policy, or a request to elsewhere."""
-    tab, faults = context.new_page(), []
-    tab.on("pageerror", faults.append)
-    tab.on("dialog", lambda alert: (faults.append(alert.message), alert.dismiss()))
-    tab.on("console", lambda said: re.search("Content Security Policy|Trusted", said.text) and faults.append(said.text))
-    tab.on("request", lambda sent: re.match(r"(blob:)?http://127\.0\.0\.1:", sent.url) or faults.append(sent.url))
+def page(tab, faults, address):
+    """The tests share a tab, since opening one is most of the cost of a test."""
+    faults.clear()
+    tab.set_viewport_size({"width": 1000, "height": 600})
     yield tab
-    tab.close()
+    tab.unroute_all(behavior="ignoreErrors")
+    tab.goto(f"{address}/static/icon.svg")
+    tab.evaluate("sessionStorage.clear()")
     assert faults == []
 
 
@@ -123,8 +139,7 @@ def test_a_card_named_script_is_text_everywhere(page, address):
     assert page.locator("img[onerror]").count() == 0
 
 
-def test_a_card_is_tried_with_errors_completions_and_new_conflicts(page, address, yard):
-    before = yard.read_bytes()
+def test_a_card_is_tried_with_errors_completions_and_new_conflicts(page, address, file, yard):
     page.goto(f"{address}/#try")
     page.get_by_label("Kind").select_option("relic")
     box(page, "Name").fill("Thorn")
@@ -148,7 +163,7 @@ def test_a_card_is_tried_with_errors_completions_and_new_conflicts(page, address
     button(finding, "Run the witness").click()
     expect(page.locator(".verdict")).to_contain_text("Thorn sets itself off in a loop")
     expect(page.locator(".situation")).to_contain_text("With your unsaved Thorn")
-    assert yard.read_bytes() == before
+    assert ([*file.parent.iterdir()], file.read_bytes()) == ([file], yard.read_bytes())
 
 
 def test_a_late_reply_does_not_overwrite_a_newer_one(page, address):
@@ -213,6 +228,9 @@ def test_the_board_follows_the_steps(page, address):
 
 def test_rulings_run_and_only_one_that_passes_vouches_for_its_answer(page, address):
     page.goto(f"{address}/#ask")
+    button(page, "Show me an example").click()
+    expect(page.locator(".stamp")).to_be_visible()
+    expect(box(page, "Given")).to_have_value(re.compile("^Ana is a hero"))
     page.get_by_role("button", name="Does a Gamble pay?").click()
     expect(page.locator(".verdict")).to_contain_text("Written answer: Three times in four.")
     expect(box(page, "The chance expected")).to_have_value("3/4")
@@ -223,7 +241,7 @@ def test_rulings_run_and_only_one_that_passes_vouches_for_its_answer(page, addre
     expect(page.locator(".result")).to_contain_text("The rules were not run")
 
 
-def test_a_bare_sheet_shows_how_it_was_read_and_has_an_example_to_ask(page, serving, write):
+def test_a_bare_sheet_shows_how_it_was_read_and_the_page_says_when_the_server_has_gone(page, serving, write):
     cards = "Spark,1,Deal 2 damage to an enemy.\nZap,2,Zorch an enemy.\nFizz,2,Zorch a card. Blip a card.\n"
     with serving(write(f"Name,Cost,Text,Artist\n{cards}", "cards.csv")) as address:
         page.goto(address)
@@ -233,9 +251,7 @@ def test_a_bare_sheet_shows_how_it_was_read_and_has_an_example_to_ask(page, serv
         expect(page.locator(".reading")).to_contain_text("Artist")
         page.locator(".chip", has_text="blip").click()
         expect(page.locator(".finding figcaption").first).to_contain_text("cell C4 (Text)")
-        page.get_by_role("link", name="Ask").click()
-        button(page, "Show me an example").click()
-        expect(page.locator(".stamp")).to_have_text("Always true")
+    expect(page.get_by_role("alert")).to_contain_text("The workbench is not running.")
 
 
 def test_lines_are_added_and_faults_marked_and_the_question_outlasts_a_reload(page, address):
@@ -299,24 +315,23 @@ def test_no_page_is_wider_than_a_phone(page, address):
     fits(".board")
 
 
-def test_it_follows_a_file_that_is_changed_broken_deleted_and_put_back(page, serving, copy):
-    text = copy.read_text(encoding="utf-8")
-    with serving(copy) as address:
-        page.goto(f"{address}/#ask")
-        ask(page, given=GAMBLER, when="Ana plays Bet.", then="Ana has 7 coins.")
-        expect(page.locator(".stamp")).to_have_text("Never true")
-        copy.write_text(text.replace("Gain 1d4 coins.", "Gain 7 coins."), encoding="utf-8")
-        expect(page.locator(".stamp")).to_have_text("Always true")
-        page.get_by_role("link", name="Cards").click()
-        gamble = page.get_by_role("article", name="Gamble")
-        expect(gamble).to_contain_text("Gain 7 coins.")
-        copy.write_text(text.replace("Gain 1d4 coins.", "Gain 7 zorks."), encoding="utf-8")
-        expect(gamble.locator("mark")).to_have_text("zorks")
-        copy.unlink()
-        expect(page.get_by_role("alert")).to_contain_text("This is the game as it was last read.")
-        expect(gamble).to_be_visible()
-        copy.write_text(text + "".join(f"spell Extra {n}\n" for n in range(60)), encoding="utf-8")
-        expect(page.get_by_role("alert")).to_have_count(0)
-        button(page, "Show more (16 left)").click()
-        expect(names(page)).to_have_count(64)
-    expect(page.get_by_role("alert")).to_contain_text("The workbench is not running.")
+def test_it_follows_a_file_that_is_changed_broken_deleted_and_put_back(page, address, file, yard, request):
+    request.addfinalizer(lambda: shutil.copy(yard, file))
+    text = file.read_text(encoding="utf-8")
+    page.goto(f"{address}/#ask")
+    ask(page, given=GAMBLER, when="Ana plays Bet.", then="Ana has 7 coins.")
+    expect(page.locator(".stamp")).to_have_text("Never true")
+    file.write_text(text.replace("Gain 1d4 coins.", "Gain 7 coins."), encoding="utf-8")
+    expect(page.locator(".stamp")).to_have_text("Always true")
+    page.get_by_role("link", name="Cards").click()
+    gamble = page.get_by_role("article", name="Gamble")
+    expect(gamble).to_contain_text("Gain 7 coins.")
+    file.write_text(text.replace("Gain 1d4 coins.", "Gain 7 zorks."), encoding="utf-8")
+    expect(gamble.locator("mark")).to_have_text("zorks")
+    file.unlink()
+    expect(page.get_by_role("alert")).to_contain_text("This is the game as it was last read.")
+    expect(gamble).to_be_visible()
+    file.write_text(text + "".join(f"spell Extra {n}\n" for n in range(60)), encoding="utf-8")
+    expect(page.get_by_role("alert")).to_have_count(0)
+    button(page, "Show more (16 left)").click()
+    expect(names(page)).to_have_count(64)
