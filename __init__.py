@@ -5,6 +5,7 @@ The names in `__all__` are the whole public API.
 
 # These imports are absolute because pytest imports this file by its path.
 from rulewright.app.game import Game, load
+from rulewright.app.playing.results import SimulationReport
 from rulewright.app.results import (
     Answer,
     Candidate,
@@ -32,6 +33,7 @@ __all__ = [
     "RulewrightError",
     "RulingResult",
     "RulingsReport",
+    "SimulationReport",
     "TraceStep",
     "load",
 ]

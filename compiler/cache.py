@@ -1,6 +1,6 @@
 """Keep compiled games on disk, so that a second question about the same text is answered at once.
 
-An entry is named by a hash of the game's text and of the compiler. One that is missing, damaged or cannot be written
+An entry is named by a hash of the game's text and of the compiler. One that is missing, corrupt or cannot be written
 only costs time. Reading an entry can make nothing but the compiler's own records.
 """
 
@@ -75,7 +75,7 @@ class _Records(pickle.Unpickler):
 
 
 def _read(entry: Path) -> Compiled:
-    # The checksum that zlib adds is what tells a damaged entry from a sound one.
+    # The checksum that zlib adds is what tells a corrupt entry from a sound one.
     compiled = _Records(io.BytesIO(zlib.decompress(entry.read_bytes()))).load()
     if not isinstance(compiled, Compiled):
         raise pickle.UnpicklingError("this is not a compiled game")

@@ -11,6 +11,11 @@ from ..failures import guarded
 from . import asking, checking, editing, playing, publishing, serving, starting  # noqa: F401
 from .program import app
 
+_HELP_ORDER = "init check test ask explain graph diff faq simulate play serve lsp schema compile"
+app.registered_commands.sort(
+    key=lambda each: _HELP_ORDER.split().index(each.name or getattr(each.callback, "__name__", ""))
+)
+
 
 def _dispatch(arguments: list[str]) -> int:
     try:

@@ -48,7 +48,7 @@ def test_changed_text_is_compiled_again(folder):
 @pytest.mark.parametrize(
     "spoil", [lambda data: b"", lambda data: data[:-9], lambda data: data[:900] + b"x" + data[901:]]
 )
-def test_a_damaged_entry_is_replaced(spoil, folder):
+def test_a_corrupt_entry_is_replaced(spoil, folder):
     cache.compile_or_recall(game())
     (entry,) = folder.iterdir()
     entry.write_bytes(damaged := spoil(entry.read_bytes()))

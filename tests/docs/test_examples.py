@@ -13,6 +13,7 @@ After changing a message or a bundled game on purpose, run with UPDATE_SNAPSHOTS
 import os
 import re
 import shlex
+import shutil
 from pathlib import Path
 from typing import NamedTuple
 
@@ -112,6 +113,8 @@ def empty_folder(tmp_path, monkeypatch):
 @pytest.mark.parametrize("page", PAGES)
 def test_commands_print_what_the_page_shows(page, capsys):
     shown = read(page)
+    if page == "README.md":
+        shutil.copytree(ROOT / "examples", "examples")
     actual, copied = "", 0
     for block in blocks(shown):
         if block.file:
