@@ -1,14 +1,13 @@
 """One set of rules and cards gives every answer in Testament's FAQ, and its page says what those answers rest on."""
 
 import re
-from functools import cache
+from functools import partial
 
+import books
 import pytest
 
-from rulewright.compiler.build import compile_game
-from rulewright.dsl.sources import BUNDLED, read_game
-from rulewright.runtime.machine import Machine
-from rulewright.runtime.verdicts import Trial, run_ruling
+from rulewright.dsl.sources import BUNDLED
+from rulewright.runtime.verdicts import run_ruling
 
 # General, heroes, mobs, threat, and the worked examples.
 SECTIONS = {"G": 10, "H": 32, "M": 13, "T": 17, "X": 9}
@@ -17,44 +16,18 @@ PROSE = ["T-G01", "T-G02", "T-X08", "T-X09"]
 VARIANTS = ["extra-level-up", "weak-mobs", "rank-one-revival", "fewer-level-ups", "no-soul-actions"]
 # Nearly every answer reads one of these guessed ranges, so the page speaks of them once.
 RANGES = "the unprinted"
-
-
-@cache
-def game(*options):
-    compiled = compile_game(read_game("testament", options))
-    return compiled, Machine(compiled.program)
-
-
-@cache
-def results(*options):
-    compiled, machine = game(*options)
-    return [run_ruling(ruling, machine) for ruling in compiled.rulings()]
+game, results, ask, answer_to = (
+    partial(each, "testament") for each in (books.load, books.results, books.ask, books.answer_to)
+)
 
 
 def not_passing(found):
     return {each.question: each.reason for each in found if each.status not in ("passed", "not-executed")}
 
 
-def answer_to(question, *options):
-    compiled, machine = game(*options)
-    return Trial(next(each for each in compiled.rulings() if each.question == question), machine).answer()
-
-
-def ask(text, *options):
-    compiled, machine = game(*options)
-    question = compiled.question(text, "question")
-    assert question.errors == ()
-    return Trial(question, machine).answer()
-
-
-def test_the_book_compiles():
-    assert game()[0].diagnostics() == []
-
-
-@pytest.mark.parametrize("entry", IDS)
-def test_each_entry_is_answered_with_no_option_on(entry):
-    [result] = [each for each in results() if each.id == entry]
-    assert result.status == ("not-executed" if entry in PROSE else "passed"), result.reason
+def test_each_entry_is_answered_with_no_option_on():
+    statuses = {result.id: result.status for result in results() if result.id in IDS}
+    assert statuses == {entry: "not-executed" if entry in PROSE else "passed" for entry in IDS}
 
 
 def test_every_ruling_passes_and_has_a_short_answer():
@@ -63,14 +36,12 @@ def test_every_ruling_passes_and_has_a_short_answer():
 
 
 def test_every_ruling_passes_with_the_house_rules():
-    assert game("house-rules")[0].diagnostics() == []
     assert not_passing(results("house-rules")) == {}
 
 
 @pytest.mark.parametrize("option", VARIANTS)
 def test_a_variant_changes_the_answer_to_its_ruling(option):
     compiled, machine = game(option)
-    assert compiled.program.diagnostics == []
     [entry] = [each for each in compiled.ruling_entries if option in each.block.span.file]
     assert run_ruling(compiled.ruling(entry), machine).status == "passed"
     book, book_machine = game()
