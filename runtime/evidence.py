@@ -261,7 +261,9 @@ class Observer:
         decision = vertex.decision
         assert decision
         points = _open_points(decision)
-        if decision.kind == "order" and decision.parties:
+        if len(self._all[vertex] - {None}) < 2 and decision.kind != "tie":
+            yield from points
+        elif decision.kind == "order" and decision.parties:
             for point, seats in zip(points, combinations(range(len(decision.parties)), 2), strict=True):
                 yield point if point.key in self._confirmed else replace(point, sides=self._orders(vertex, *seats))
         elif points and points[0].key not in self._confirmed:

@@ -20,7 +20,7 @@ from .situations import Situation
 from .state import Place
 from .stock import MOST_OF_A_KIND, Stock
 
-_MOST_THINGS, _MOST_NUMBERS, _NEIGHBOURS = 14, 40, 12
+_MOST_THINGS, _MOST_COPIES, _MOST_NUMBERS, _NEIGHBOURS = 14, 3, 40, 12
 # Every number up to this is tried, whatever the text says.
 _SMALL = 12
 # With any of these, more than the values of one thing of each kind can matter.
@@ -111,6 +111,9 @@ class Sampler:
         counted = [each for each in self.stock.counted if kind in each.type]
         present = [*situation.things.values()]
         if any(each.count and sum(one in each.type for one in present) >= each.count[1] for each in counted):
+            return situation, None
+        # Each further copy of some standing text multiplies the orders to try.
+        if kind in self.stock.bearers and not counted and present.count(kind) >= _MOST_COPIES:
             return situation, None
         zones = [
             zone for named in self.program.zones.values() for zone in named if kind in zone.holds and not zone.grid

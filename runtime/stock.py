@@ -34,6 +34,7 @@ class Stock:
         words = {word.lower() for word in taken}
         self.names = [name for name in NAMES.split() if name.lower() not in words] or ["Someone"]
         self.counted = [kind for kind in self.program.kinds.values() if kind.count]
+        self.bearers = {each.kind.id for each in causes.abilities if each.kind}
         self.users, self.doers = cache(self._users), cache(self._doers)
         self.kinds_among, self._is_a_kind = cache(self._kinds_among), cache(self._names_a_kind)
 

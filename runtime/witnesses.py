@@ -32,7 +32,7 @@ from .state import Cluster
 from .stock import Stock
 
 # Budgets are in steps, weighed by how long a step takes in this game.
-BUDGET, _BUDGET_PER_SUSPECT, _BUDGET_TO_SHRINK = 180_000, 30_000, 15_000
+BUDGET, _BUDGET_PER_SUSPECT, _BUDGET_TO_SHRINK = 180_000, 24_000, 15_000
 # How many situations a suspect gets before the rulings are tried, before all its situations are, and in all.
 _FIRST_TRIES, _SECOND_TRIES, _MOST_TRIES = 4, 20, 200
 # A situation with very many ways to go seldom makes a good witness, so it is given up early, at first.

@@ -14,6 +14,7 @@ from ..trees import children, walk
 
 # A stretch of text that runs or is read as a whole. A kind stands for its cards' plain text.
 Unit = Ability | Routine | Definition | Kind
+_APART = ir.Standing, ir.Part
 
 
 def running_nodes(*roots: ir.Node | None) -> Iterator[ir.Node]:
@@ -21,7 +22,7 @@ def running_nodes(*roots: ir.Node | None) -> Iterator[ir.Node]:
     pending = [root for root in roots if root is not None]
     while pending:
         yield (node := pending.pop())
-        pending += [child for child in children(node) if not isinstance(child, ir.Standing | ir.Part)]
+        pending += [child for child in children(node) if not isinstance(child, _APART)]
 
 
 class Causes:

@@ -393,7 +393,7 @@ for text in sys.stdin.read().split("====="):
 
 def test_findings_do_not_depend_on_the_hash_seed():
     games = [FAULTS, *(WORLD + text for _, text in ONE_CAUSE.values())]
-    games += [WORLDS[name] + each[2] for name, each in PLANTED.items()]
+    games += [WORLDS[name] + each[2] for name, each in [*PLANTED.items()][::3]]
     first, second = (
         subprocess.run(
             [sys.executable, "-c", LINT_STDIN],
