@@ -13,7 +13,7 @@ from ..compiler.abilities import Ability
 from ..compiler.builtins import CHOOSE, MOVE, PLACE
 from ..compiler.checks.causes import Unit
 from ..compiler.checks.suspects import Suspect
-from ..compiler.program import GAME_ID, GAME_ITEM, NUMBER, SQUARE, THE_GAME, Kind, Program, Role, Routine
+from ..compiler.program import GAME_ID, GAME_ITEM, NUMBER, SQUARE, THE_GAME, Kind, Program, Role, Routine, Type
 from ..compiler.trees import find
 from ..dsl.words import add_s, drop_s, listed
 from .situations import Move, Situation, unit_for
@@ -44,6 +44,7 @@ class Mover:
         reaching = [stock.users(start, self.in_play) for start in (*starts, *makers)]
         self.users = [unit for each in reaching for unit in each.texts]
         self.bearers = [kind for each in reaching for kind in each.bearers]
+        self.aims = _aims([*suspect.units, *self.users])
         # Text that looks back needs something to have happened.
         nodes = (
             node for unit in suspect.units for each in self.causes.within(unit) for node in self.causes.nodes(each)
@@ -102,6 +103,9 @@ class Mover:
                 situation, place = self._destination(situation, args[0][0], sampler) if at == 1 else (situation, ())
                 args.append("top" if role.name == "end" else place)
             elif types:
+                aims = self.aims.get((way.name, "#subject" if at == way.subject else role.name))
+                aim = self.dice.choice(aims) if aims and self.dice.random() < 0.8 else types
+                types = aim if aim is types or aim <= types else types
                 used = [each for arg in args if type(arg) is tuple for each in arg if self.dice.random() < 0.8]
                 situation, thing = sampler.some(situation, types, used)
                 if thing is None:
@@ -170,6 +174,14 @@ class Mover:
             moves += [self.worded(way, args, frozenset(), None) for args in product(*options)]
         return moves
 
+    def offered(self, move: Move) -> Move:
+        """A ruling's move, as an offer if it is one action that a "can't" may stop."""
+        acts = find(ir.Act, move.effect)
+        routine = self.program.routines[acts[0].routine] if self.offers and len(acts) == 1 else None
+        args = [arg.value for arg in acts[0].args if isinstance(arg, ir.Const)] if routine else []
+        is_plain = routine and routine.sort == "action" and len(args) == len(routine.roles)
+        return self.worded(routine, args, acts[0].tags, None) if routine and is_plain else move
+
     def worded(self, routine: Routine, args: Sequence[Any], tags: frozenset[str], source: str | None) -> Move:
         named = [each for value in args if type(value) is tuple for each in value]
         things = frozenset(
@@ -201,6 +213,18 @@ class Mover:
                     yield self.worded(routine, [*args[:at], less, *args[at + 1 :]], tags, source)
 
         return Move(f"{text[0].upper()}{text[1:]}.", effect, things, plainer)
+
+
+def _aims(units: Iterable[Unit]) -> dict[tuple[str, str], list[Type]]:
+    """By routine and slot: the types of thing that these texts wait for there."""
+    aims: dict[tuple[str, str], list[Type]] = {}
+    for text in (unit.text for unit in units if isinstance(unit, Ability)):
+        if isinstance(text, ir.Trigger | ir.Replacement | ir.Permission):
+            for test, routine in product(find(ir.Among, text.pattern.test), text.pattern.routines):
+                if isinstance(test.items, ir.Field):
+                    types = (each.types for each in find(ir.All, test.group)[:1])
+                    aims.setdefault((routine, test.items.name), []).extend(types)
+    return aims
 
 
 def _can_be_said(way: Way) -> bool:

@@ -182,10 +182,14 @@ class Sampler:
                     values[thing, name] = value if is_read or is_link else 9
         return replace(situation, values=values)
 
-    def made_legal(self, situation: Situation) -> Situation:
+    def _with_all_kinds(self, situation: Situation) -> Situation:
         for types in self.kinds:
             situation, _ = self.some(situation, types)
         return self.complete(situation)
+
+    def made_legal(self, situation: Situation) -> Situation:
+        """A ruling may leave out things that a witness must have."""
+        return self._with_all_kinds(replace(situation, moves=tuple(map(self.mover.offered, situation.moves))))
 
     def keeps_links(self, situation: Situation) -> bool:
         """Whether each link of the game that could point at something still does, and each piece is on a square."""
@@ -244,8 +248,8 @@ class Sampler:
                 situation, _ = self.some(situation, types)
         for types in self.kinds if self.suspect.code == "target-tie" else ():
             situation, _ = self.add(situation, self._type_among(types))
-        for name in self.periods if richness else ():
-            situation = self._during(situation, name) if dice.random() < 0.4 else situation
+        for name in self.periods if richness and dice.random() < 0.6 else ():
+            situation = self._during(situation, name) if dice.random() < 0.6 else situation
         for name in self._counted_zones if richness else ():
             situation = self._filled(situation, dice.choice(self.program.zones[name]))
         situation = self.complete(self.mover.with_moves(situation, self))
@@ -294,6 +298,8 @@ class Sampler:
         """One small change."""
         roll, dice = self.dice.random(), self.dice
         names = dice.choice((self.core, self.core, self.attributes, self.attributes, self.remote)) or self.attributes
+        if roll < 0.1 and (fewer := [each for _, each in islice(situation.simpler(), 40) if each.moves]):
+            return self._with_all_kinds(dice.choice(fewer))
         if roll < 0.6 and (slots := self._slots(situation, names)):
             return self._changed(situation, *dice.choice(slots))
         pool = [*self.kinds, *self.kinds, *self.extras, *(frozenset({kind}) for kind in situation.things.values())]

@@ -90,7 +90,7 @@ class Hunt:
         return replace(situation, prefer=tuple(each for each in prefer.items() if each[1]))
 
     def note(self, situation: Situation, seen: Observation) -> None:
-        blocks = {block_of(unit) for unit in (*self.suspect.units, *self.suspect.ways)}
+        blocks = {block_of(unit) for unit in (*self.suspect.units, *self.suspect.ways, *self.sampler.mover.entries)}
         score = len(blocks & seen.fired) + 5 * (key_of(self.suspect) in seen.met) if seen.is_legal else -1
         if score > self.score:
             self.best, self.score = {}, score
@@ -124,7 +124,7 @@ class Search:
     def run(self, rulings: Iterable[Ruling]) -> None:
         self._take_turns(_FIRST_TRIES, self.budget * 3 // 4)
         self._try_rulings(rulings)
-        self._take_turns(_SECOND_TRIES, 0)
+        self._take_turns(_SECOND_TRIES, self.left // 2)
         for key in filter(self.is_open, self.hunts):
             self._exhaust(key)
         self._take_turns(_MOST_TRIES, 0)
@@ -270,13 +270,14 @@ class Search:
                 seen = self._spend(situation, Observer(self.machine, situation).explore())
             shown = [key for each in seen.evidence if (key := self._key(each)) in waiting]
             met = [key for key in waiting if key in seen.met and not seen.is_explored and not self._followed[key]]
-            for key in dict.fromkeys((*shown, *met[:1])):
+            preferred = [key for name in ruling.prefer if (key := ("contradiction", name)) in waiting]
+            for key in dict.fromkeys((*shown, *met[:1], *preferred)):
                 if self.is_open(key) or self._is_bare(key):
                     self._followed[key] += 1
                     legal = self.hunts[key].sampler.made_legal(situation)
                     self._record(legal, self._spend(legal, Observer(self.machine, legal).explore()), key)
             for key, blocks in waiting.items():
-                if key in seen.met or (self.hunts[key].score < len(blocks) and blocks <= seen.fired):
+                if key in seen.met or (not self.hunts[key].best and blocks <= seen.fired):
                     hunt = self.hunts[key]
                     hunt.note(hunt.with_readings(hunt.sampler.made_legal(situation)), seen)
 

@@ -12,7 +12,7 @@ from random import Random
 import pytest
 from support import compile_text, judge
 
-from rulewright.runtime.lint import lint
+from rulewright.runtime.lint import lint, run_search
 from rulewright.runtime.machine import Machine
 from rulewright.runtime.verdicts import run_ruling
 
@@ -202,10 +202,21 @@ class Comparison:
     text: str
     findings: list
     expected: set
+    shown: set
 
     def pairs(self, severity):
         found = [each for each in self.findings if (each.code, each.severity) == ("order-conflict", severity)]
         return {pair for each in found for pair in combinations(sorted(each.rules), 2)}
+
+
+def shown_pairs(compiled, findings):
+    """A finding that names more than two rules stands for only some of their pairs, so the search is asked which."""
+    named = [each.rules for each in findings if (each.code, each.status) == ("order-conflict", "confirmed")]
+    if all(len(rules) <= 2 for rules in named):
+        return {tuple(sorted(rules)) for rules in named}
+    found = run_search(compiled, Machine(compiled.program))[0].found.values()
+    pairs = {tuple(sorted(each.block.name for each in evidence.abilities)) for evidence, _ in found}
+    return {pair for pair in pairs if any(set(pair) <= set(rules) for rules in named)}
 
 
 @pytest.fixture(scope="module")
@@ -217,7 +228,8 @@ def comparisons():
         compiled = compile_text(text)
         assert not compiled.diagnostics(), text
         findings = lint(compiled, Machine(compiled.program))
-        made.append(Comparison(seed, game, text, findings, set(conflicts(game, SMALL, stimuli(game, SMALL)))))
+        expected = set(conflicts(game, SMALL, stimuli(game, SMALL)))
+        made.append(Comparison(seed, game, text, findings, expected, shown_pairs(compiled, findings)))
     return made
 
 
@@ -277,7 +289,7 @@ def test_a_game_without_a_conflict_gets_no_warning(comparisons):
 
 def test_nearly_every_conflict_is_confirmed(comparisons):
     total = sum(len(each.expected) for each in comparisons)
-    confirmed = sum(len(each.expected & each.pairs("warning")) for each in comparisons)
+    confirmed = sum(len(each.expected & each.shown) for each in comparisons)
     quiet = sum(not each.expected for each in comparisons)
     print(f"\nconfirmed {confirmed} of {total} pairs; seeds {SEEDS[0]} to {SEEDS[-1]}; {quiet} games had no conflict")
     assert confirmed / total >= 0.95

@@ -316,8 +316,17 @@ def test_the_witnesses_of_the_faults_example_pass():
     assert_witnesses_pass(FAULTS, "")
 
 
-def test_skirmish_gets_no_error_or_warning():
-    assert not warnings_of((EXAMPLES / "skirmish.rules").read_text(encoding="utf-8"))
+def test_the_faults_of_flow_in_the_faults_example():
+    assert [(each.code, *each.rules) for each in warnings_of(FAULTS) if each.code not in CODES] == [
+        ("never-produced", "hero bribes", "gem"),
+        ("never-used", "hero bribes", "hidden"),
+        ("never-used", "hero boasts", "fame"),
+    ]
+
+
+@pytest.mark.parametrize("sample", ["skirmish", "delve"])
+def test_a_sound_example_gets_no_error_or_warning(sample):
+    assert not warnings_of((EXAMPLES / f"{sample}.rules").read_text(encoding="utf-8"))
 
 
 @pytest.mark.parametrize("name", PLANTED)
