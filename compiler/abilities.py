@@ -42,16 +42,11 @@ class Ability:
     def anywhere(self) -> bool:
         """Text about playing, buying or moving its own bearer would be idle if it worked only in an active zone."""
         text = self.text
+        if any(map(_says_where, self.conditions)):
+            return True
         if not isinstance(text, ir.Trigger | ir.Replacement | ir.Permission):
             return isinstance(text, ir.Modifier) and text.anywhere
-        tests = text.pattern.test.tests if isinstance(text.pattern.test, ir.Logic) else (text.pattern.test,)
-        if isinstance(text.pattern.test, ir.Logic) and text.pattern.test.op == "or":
-            return False
-        own = [each.items for each in tests if isinstance(each, ir.Among) and each.group == ir.THIS]
-        roles = [each.name for each in own if isinstance(each, ir.Field)]
-        return any(
-            not role.startswith("#") or (role == "#subject" and text.pattern.routines == {MOVE}) for role in roles
-        )
+        return _says_where(text.pattern.test) or is_done_to_this(text.pattern.test, text.pattern.routines == {MOVE})
 
     def topics(self) -> list[Topic]:
         text = self.text
@@ -61,6 +56,23 @@ class Ability:
         if isinstance(text, ir.Modifier):
             return [("modifier", text.name)]
         return [WATCH if isinstance(text, ir.Watch) else BLANK if isinstance(text, ir.Blank) else GRANT]
+
+
+def is_done_to_this(test: ir.Expr, is_move: bool) -> bool:
+    match test:
+        case ir.Among(ir.Field(_, role), ir.THIS):
+            return not role.startswith("#") or (role == "#subject" and is_move)
+        case ir.Logic(op, tests):
+            return (any if op == "and" else all)(is_done_to_this(each, is_move) for each in tests)
+    return False
+
+
+def _says_where(test: ir.Expr) -> bool:
+    """Whether the test needs the bearer to be in a named zone, as "while this is in your hand" does."""
+    match test:
+        case ir.Among(ir.THIS, ir.Contents()) | ir.Quantified("the", ir.Filter(ir.THIS, _, ir.Among(_, ir.Contents()))):
+            return True
+    return isinstance(test, ir.Logic) and test.op == "and" and any(map(_says_where, test.tests))
 
 
 def held_status(status: str, duration: ir.Duration, span: Span) -> ir.Lasting:

@@ -12,12 +12,13 @@ from ..dsl.words import number_value
 from . import ir
 from .blocks import ATTRIBUTES, Entry, inline_tokens, plain_name
 from .kinds import Kinds, duplicate
+from .pairs import name_numbers
 from .phrases import add_phrases
 from .program import GAME_ID, SQUARE, Attribute, AttributeSort, Block, Grid, Kind, Slot, Zone
 from .resolve import resolve
 from .scope import Mention, Scope
 from .trees import find, is_random
-from .vocabulary import Keys, Vocabulary
+from .vocabulary import Keys, Pair, Vocabulary
 
 _OPTION_WORDS = ("at", "no", "of", "to", "ordered", "active")
 _FORMS = {
@@ -201,6 +202,19 @@ class Attributes:
             self.words.unit(name).attribute = attribute
             if attribute.sort == "status":
                 self.words.add_adjective(name, "status_word", attribute)
+        for pair in self.words.conventions.pairs:
+            try:
+                self._give_numbers(pair)
+            except TextError as error:
+                self.words.report(pair.block, error)
+
+    def _give_numbers(self, pair: Pair) -> None:
+        if pair.kind:
+            name_numbers(pair, self.words)
+        for name, values in pair.minted.items():
+            kind = self.program.kinds[name]
+            for number, value in zip(pair.names, values, strict=True):
+                self.declared[number][name] = _Declared(kind, kind.block, value.span, {"base": (value,)})
 
     def _leaves(self, name: str, path: tuple[str, ...]) -> list[str]:
         members = [member for member in sorted(self.families.get(name, ())) if member not in path]

@@ -69,6 +69,8 @@ def compile_routine(entry: Entry, header: Header, routine: Routine, words: Vocab
         inner = words.program.routines[body.acts[0].routine]
         if (inner.sort in ("event", "builtin") and inner.op != "create") or inner.alias:
             routine.alias = body.acts[0]
+        if routine.alias or inner.sort == "action" or inner.amounts_to:
+            routine.amounts_to = body.acts[0]
 
 
 def _gate(group: Group, s: Scope) -> ir.Effect:
@@ -94,6 +96,9 @@ def _describe_slots(header: Header, routine: Routine, s: Scope) -> list[ir.Effec
     """A slot's description says where to look for its things. An action also requires it."""
     requirements: list[ir.Effect] = []
     for role in routine.roles:
+        if role.new and routine.sort == "action":
+            message = f"An action is tried before it is taken, so its {role.name} cannot be new."
+            raise problem("syntax", message, s.block.span, "Declare it with 'event' or 'to'.")
         if (tokens := header.details.get(role.name)) is None:
             continue
         slot, about = ir.Var(role.name), f"The {role.name} is a {spell(tokens)}"
@@ -106,7 +111,7 @@ def _describe_slots(header: Header, routine: Routine, s: Scope) -> list[ir.Effec
                 )
             else:
                 description: Description = resolve(tokens, "described", s)
-                role.pool = description.items()
+                role.pool, role.random = description.items(), description.how == "random"
                 test = ir.Among(slot, role.pool)
         if routine.sort == "action":
             requirements.append(ir.Require(test, about, span=span_of(tokens)))
@@ -203,7 +208,8 @@ def check_template(entry: Entry, template: Template, words: Vocabulary) -> None:
         }
         line = parse_line(filler, entry.block.span)
         try:
-            expand(Parse(words.grammar.phrases[0], entry.head, 0, {}), s, template, slots, (line,))
+            part = expand(Parse(words.grammar.phrases[0], entry.head, 0, {}), s, template, slots, (line,))
+            template.runs = not isinstance(part, ir.Part) or part.effect != ir.NOTHING
             return
         except TextError as error:
             # Its text may speak of what the card's earlier lines mention.

@@ -35,7 +35,7 @@ def call(p: Parse, s: Scope, definition: Definition, args: dict[str, ir.Expr], s
 
 
 def defined_noun(p: Parse, s: Scope, definition: Definition, description: Description) -> None:
-    value = call(p, s, definition, {}, "things")
+    value, description.is_defined = call(p, s, definition, {}, "things"), True
     description.type = definition.type if definition.block.understood else s.program.things
     if contains(definition.value, ir.Contents, ir.Pick):
         description.base = value

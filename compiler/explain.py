@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Literal
 
-from ..dsl.diagnostics import Diagnostic, RulewrightError, TextError
+from ..dsl.diagnostics import Diagnostic, RulewrightError, Span, TextError
 from ..dsl.parser import parse_line
 from ..dsl.syntax import Line
 from ..dsl.words import listed, with_article
@@ -176,7 +176,7 @@ def _explain(compiled: Compiled, found: tuple[Block, Declared]) -> Explanation:
 def _printed(lines: Sequence[Line], depth: int = 0) -> Iterator[str]:
     for line in lines:
         if text := replace(line, children=()).raw():
-            yield "  " * depth + ("- " if line.bullet else "") + text
+            yield "  " * depth + ("- " if line.bullet and text[0] not in "-*•" else "") + text
         yield from _printed(line.children, depth + 1)
 
 
@@ -192,13 +192,18 @@ def _faults(block: Block, program: Program) -> Iterator[ExplainedAbility]:
     by_line: dict[tuple[int, str], list[Diagnostic]] = {}
     for fault in program.diagnostics:
         if program.block_at(fault.span) is block or (block.title in fault.rules and not _has_namesake(block, program)):
-            holding = (g for g in groups if any(ln.span[:2] == fault.span[:2] for top in g for ln in top.walk()))
+            holding = (g for g in groups if any(_is_on(fault.span, ln) for top in g for ln in top.walk()))
             group = next(holding, None)
             place = (group[0].span.line, "\n".join(_printed(group))) if group else (block.span.line, block.title)
             by_line.setdefault(place, []).append(fault)
     for (line, text), faults in by_line.items():
         reasons = dict.fromkeys(joined(fault.message, fault.hint) for fault in faults)
         yield ExplainedAbility(text, "not understood", "A run that could use it is inconclusive.", (*reasons,), line)
+
+
+def _is_on(span: Span, line: Line) -> bool:
+    """In a table, all the lines of a card are on one row."""
+    return line.span[:2] == span[:2] and line.span.column <= span.column <= line.span.end
 
 
 def _has_namesake(block: Block, program: Program) -> bool:

@@ -18,6 +18,8 @@ from .program import NUMBER, PART, Definition, Role, Routine
 from .vocabulary import Noun, Template, Vocabulary
 
 _ZONE_WORDS = ("in", "into", "on", "onto", "to")
+_PARTICLES = ("aside", "away", "back", "out", "up", "down")
+_AT_RANDOM = [form for verb in ("split", "divided") for form in (("randomly", verb), (verb, "randomly"))]
 _QUALIFYING = PREPOSITIONS | {"that", "who", "which", "whose", "without", "you", "other", ","}
 
 
@@ -68,6 +70,8 @@ def _role(token: Token, kinds: Kinds, header: Header) -> Role:
         raise problem("duplicate-name", f"Two slots are called '{role.name}'.", token.span, "Write '{name: KIND}'.")
     if [key(each) for each in described[:2]] == ["group", "of"] and described[2:]:
         role.group, described = True, described[2:]
+    if key(described[0]) == "new" and described[1:] and kinds.words.keys(described) not in kinds.by_keys:
+        role.new, described = True, described[1:]
     if key(described[0]) == "number" or (not rest and len(role.name) == 1):
         if described[1:]:
             header.details[role.name] = described
@@ -116,15 +120,28 @@ def _with_zone_words(elements: Sequence[Element]) -> Iterator[tuple[Element, ...
     ))  # fmt: skip
 
 
+def _with_particle(elements: tuple[Element, ...]) -> Iterator[tuple[Element, ...]]:
+    """ "Set aside a card" is also "set it aside"."""
+    yield elements
+    match elements:
+        case (verb, str(particle), Hole(_, "things") as slot, *rest) | (
+            verb,
+            Hole(_, "things") as slot,
+            str(particle),
+            *rest,
+        ) if particle in _PARTICLES:
+            yield (verb, slot, particle, *rest) if elements[1] == particle else (verb, particle, slot, *rest)
+
+
 def _shortened(elements: Sequence[Element]) -> set[tuple[Element, ...]]:
     """The phrase with any of its slots left out that English can leave out: "visits", "pays coins"."""
     forms: set[tuple[Element, ...]] = {()}
     for index, element in enumerate(elements):
         longer = {(*form, element) for form in forms}
-        if isinstance(element, Hole) and element.category != "quantity" and index:
+        if isinstance(element, Hole) and index:
             if elements[index - 1] in PREPOSITIONS and index > 1:
                 longer |= {form[:-1] for form in forms}
-            elif index == len(elements) - 1:
+            elif index == len(elements) - 1 and element.category != "quantity":
                 longer |= forms
         forms = longer
     return forms
@@ -140,6 +157,16 @@ def _effect_forms(elements: tuple[Element, ...], routine: Routine) -> Iterator[t
         if elements[at + 1] in PREPOSITIONS:
             yield (*elements[: at + 1], "divided", "among", *elements[at + 2 :])
             yield (*elements[: at + 1], "divided", "as", "you", "choos", "among", *elements[at + 2 :])
+            for how, word in product(_AT_RANDOM, ("among", "between")):
+                yield (*elements[: at + 1], *how, word, *elements[at + 2 :])
+    if isinstance(picked := elements[-1], Hole) and picked.category == "things" and len(elements) == 2:
+        # "Discard one", of those just mentioned.
+        yield elements[0], Hole(picked.role, "some")
+    if amounts == [1] == [len(elements) - 1]:
+        # "Draw until ..."
+        yield elements[:1]
+    if [each.category for each in elements if isinstance(each, Hole)] == ["things", "place"]:
+        yield (*elements, "costing", Hole("#pricing", "pricing"))
     if routine.sort == "event" and "from" not in elements:
         yield (*elements, "from", Hole("#source", "things"))
 
@@ -165,7 +192,7 @@ def add_routine(entry: Entry, header: Header, routine: Routine, words: Vocabular
         _add_whole(items, routine, shown, words)
         return
     assert isinstance(items[0], Token)
-    for elements in _with_zone_words(_elements(items, words)):
+    for elements in (form for each in _with_zone_words(_elements(items, words)) for form in _with_particle(each)):
         for form in _effect_forms(elements, routine):
             grammar.add(Phrase("vp", form, "perform", routine, shown, own=True))
         if sum(isinstance(each, Hole) for each in elements) > 1 and routine.sort != "action":
@@ -177,7 +204,9 @@ def add_routine(entry: Entry, header: Header, routine: Routine, words: Vocabular
                     Phrase(again.category, (*elements[1:], *joiner, again), "perform", routine, shown, own=True)
                 )
             grammar.add(Phrase(again.category, elements[1:], "perform", routine, shown, own=True))
-    for elements in _with_zone_words(_elements(items, words, "count")):
+    for elements in (
+        form for each in _with_zone_words(_elements(items, words, "count")) for form in _with_particle(each)
+    ):
         for form in sorted(_shortened(elements), key=repr):
             grammar.add_deed(Phrase("deed", form, "describe", routine, shown, own=True), items[0].text, words.lexicon)
 
@@ -194,7 +223,7 @@ def _add_whole(items: list[Token | Role], routine: Routine, shown: str, words: V
 
 def is_noun(header: Header) -> bool:
     first = header.items[0]
-    return not header.roles and isinstance(first, Token) and first.text.lower() != "the"
+    return not header.roles and isinstance(first, Token) and first.text.lower() not in ("the", "your")
 
 
 def add_definition(header: Header, definition: Definition, words: Vocabulary) -> None:
@@ -211,6 +240,7 @@ def add_definition(header: Header, definition: Definition, words: Vocabulary) ->
         if rest[0] == "'s":
             if alone:
                 words.unit(plain_rest).definition = definition
+                words.possessed.add(("'s", *words.keys(plain_rest)))
             for category, builder in (("term", "defined_amount"), ("defined", "defined_things"))[bool(alone) :]:
                 add(category, (Hole(first.name, "possessive"), *rest[1:]), builder)
         elif rest[0] == "be" and alone:
@@ -248,6 +278,7 @@ def add_template(entry: Entry, header: Header, template: Template, words: Vocabu
     words.grammar.add(Phrase(entry.block.sort, elements, "use_template", template, header.name, own=True))
     words.add_noun(template.name, Noun("label", template.name, PART, proper=True))
     words.templates[template.name] = template
+    words.template_starts.add(elements[0] if isinstance(elements[0], str) else "")
 
 
 def read_faces(entry: Entry) -> tuple[tuple[str, ...], ...]:

@@ -139,7 +139,7 @@ class Field(Expr):
     """What the engine itself records.
 
     Of a thing: #owner, #type, #place, #slot, #position, #removed;
-    and #next and #previous (all the others, nearest first).
+    #neighbours in an ordered zone; and #next and #previous (all the others, nearest first).
     Of a square or piece: #column, #row, #edge, #occupants.
     Of a place: #holder, #capacity. Of a part: #bought.
     Of an event: a role, #subject, #source, #owner, #amount, #attempted, #prevented, #tags.

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 
 from ..dsl.diagnostics import Diagnostic, Span, TextError, problem
-from ..dsl.syntax import Token, Tokens, span_of, spell, split_on
+from ..dsl.syntax import Line, Token, Tokens, span_of, spell, split_on
 from ..dsl.words import number_value
 from .blocks import SORTS, Entry, inline_tokens, name_of, need_name, plain_name
 from .hints import did_you_mean
+from .pairs import Minter
 from .phrases import Phrase
 from .program import EFFECT, GAME, GAME_ID, Block, Kind, Type, card_id
 from .typesets import any_of, shared
@@ -33,7 +34,7 @@ def duplicate(name: str, span: Span, first: Span, hint: str = "Rename one of the
 
 
 def _is_word(token: Token) -> bool:
-    return token.sort in ("word", "non") and number_value(token) is None
+    return token.sort in ("word", "non")
 
 
 class Kinds:
@@ -135,11 +136,14 @@ class Kinds:
                 )
             card.copies = copies
 
-    def close(self) -> Iterable[tuple[Block, TextError]]:
-        """Work out each kind's type and add it to the grammar. Gives any that are kinds of themselves."""
-        kinds, faults = self.program.kinds, []
+    def close(self, printed: Iterable[Line] = ()) -> Iterable[tuple[Block, TextError]]:
+        """Work out each kind's type and add it to the grammar. Gives any that are kinds of themselves.
+
+        `printed` is the text of cards that is not yet in their blocks. It is read only if text can declare kinds.
+        """
+        kinds, faults = self.program.kinds, [*Minter(self).declare(printed)]
         for kind in kinds.values():
-            kind.ancestors = self._ancestors(kind.parents)
+            kind.ancestors = self.ancestors(kind.parents)
             if kind.id in kind.ancestors or any(kinds[parent].is_card for parent in kind.parents):
                 message = f"'{kind.name}' is a kind of {'itself' if kind.id in kind.ancestors else 'a card'}."
                 faults.append(
@@ -150,10 +154,11 @@ class Kinds:
         for kind in kinds.values():
             for ancestor in kind.ancestors:
                 below[ancestor].add(kind.id)
+        minted = set(self.words.minted.values())
         for kind in kinds.values():
             kind.type = shared(below[kind.id])
-            noun = Noun("kind", kind.id, kind.type, proper=kind.is_card)
-            for name in (kind.name, *kind.aliases) if kind.id != GAME_ID else ():
+            noun = Noun("kind", kind.id, kind.type, proper=kind.is_card or kind.is_name)
+            for name in (kind.name, *kind.aliases) if kind.id != GAME_ID and kind.id not in minted else ():
                 # A card called "7" or "!!!" is named only in quotation marks.
                 if not kind.is_card or any(map(_is_word, self.words.tokens(name))):
                     self.words.add_noun(name, noun)
@@ -164,7 +169,7 @@ class Kinds:
                 self.words.add_noun(name, noun)
         return faults
 
-    def _ancestors(self, parents: Sequence[str]) -> tuple[str, ...]:
+    def ancestors(self, parents: Sequence[str]) -> tuple[str, ...]:
         found = list(dict.fromkeys(parents))
         for name in found:
             found += [parent for parent in self.program.kinds[name].parents if parent not in found]

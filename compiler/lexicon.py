@@ -5,16 +5,24 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ..dsl.diagnostics import TextError, problem
-from ..dsl.syntax import Line, Tokens, split_on
+from ..dsl.syntax import Line, Tokens, spell, split_on
 from ..dsl.words import Lexicon, drop_s, stem
 from .blocks import Entry, name_of
-from .vocabulary import Vocabulary
+from .pairs import is_pair
+from .vocabulary import Pair, Vocabulary
 
-_WORDS_HINT = "Write 'X means Y', 'the plural of X is Y', 'the past of X is Y', or 'the separator is |'."
+_WORDS_HINT = (
+    "Write 'X means Y', 'X adds nothing', 'the plural of X is Y', 'the past of X is Y', or 'the separator is |'."
+)
 _CONVENTIONS = {
     "has n means at least n": ("has", ">="),
     "has n means n or more": ("has", ">="),
     "has n means exactly n": ("has", "="),
+    "gain means this gains": ("gain", "this"),
+    "gain means you gain": ("gain", "you"),
+    "have means in play": ("have", "play"),
+    "have means in any zone": ("have", "anywhere"),
+    "1-3 means at random": ("range", "random"),
     "triggers wait for the action to end": ("wait", ""),
 }
 
@@ -36,6 +44,9 @@ def read_words(entry: Entry, lexicon: Lexicon, separators: set[str]) -> None:
                 lexicon.pasts[stem(drop_s(verb))] = tuple(form for form in forms if form not in (",", "and"))
             case ["separator", "is", _]:
                 separators.add(name_of(tokens[-1:]).lower())
+            case [_, *_, "add" | "adds", "nothing"] if "means" not in words:
+                for spelling in filter(None, split_on(tokens[:-2], ",")):
+                    lexicon.synonyms[lexicon.keys(spelling)] = ()
             case _ if "means" in words[1:-1]:
                 at = words.index("means", 1)
                 for spelling in filter(None, split_on(tokens[:at], ",", "or")):
@@ -46,14 +57,34 @@ def read_words(entry: Entry, lexicon: Lexicon, separators: set[str]) -> None:
 
 def read_conventions(entry: Entry, words: Vocabulary) -> None:
     for tokens, line in statements(entry):
-        text = " ".join(token.text.lower().strip('"') for token in tokens)
+        text = " ".join(token.text.lower().strip('"') for token in tokens).replace(" - ", "-")
+        if pair := _pair(entry, tokens):
+            words.conventions.pairs.append(pair)
+            continue
         if text not in _CONVENTIONS:
-            hint = "They are: 'has N means at least N', 'has N means exactly N', 'triggers wait for the action to end'."
+            known = (
+                f"'{each.replace(' n ', ' N ').removesuffix(' n')}{' N' * each.endswith(' n')}'"
+                for each in _CONVENTIONS
+            )
+            hint = f"They are: {', '.join(known)}, and 'a 1/1 KIND has 1 NUMBER and 1 NUMBER'."
             raise problem("syntax", "This is not a convention that a game can declare.", line.span, hint)
-        sort, value = _CONVENTIONS[text]
-        if sort == "wait":
+        topic, value = _CONVENTIONS[text]
+        if topic == "wait":
             words.program.triggers_wait = True
-        elif words.has_means not in (None, value):
-            raise problem("duplicate-name", "'Has N' already has the other meaning.", line.span, "Keep one of them.")
-        else:
-            words.has_means = ">=" if value == ">=" else "="
+        elif words.conventions.settled.setdefault(topic, value) != value:
+            message = f"'{spell(split_on(tokens, 'means')[0])}' already has the other meaning."
+            raise problem("duplicate-name", message, line.span, "Keep one of them.")
+
+
+def _pair(entry: Entry, tokens: Tokens) -> Pair | None:
+    """ "A 2/3 unit has 2 power and 3 armour". The numbers themselves only show which is which."""
+    subject, *rest = split_on(tokens, "has")
+    halves = split_on(rest[0], "and") if len(rest) == 1 else []
+    if not is_pair(subject[1:]) or not subject[4:] or [len(half) > 1 for half in halves] != [True, True]:
+        return None
+    said = [subject[1].text, subject[3].text]
+    if [half[0].text for half in halves] != said:
+        halves.reverse()
+    if [half[0].text for half in halves] != said:
+        return None
+    return Pair(entry.block, subject[4:], (halves[0][1:], halves[1][1:]))

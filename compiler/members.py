@@ -29,9 +29,12 @@ def guarded_test(bind: ir.Bind) -> ir.Expr | None:
 
 def unbatched(batch: ir.Batch) -> ir.Effect:
     """The same clause, done for one member at a time."""
-    body: ir.Effect = replace(batch, binds=())
+    # What one member has picked is still dealt with all at once.
+    picked = {ir.Var(bind.var) for bind in batch.binds if not bind.each}
+    end = len(batch.binds) - (batch.binds[-1].each and batch.binds[-1].value in picked)
+    body: ir.Effect = replace(batch, binds=batch.binds[end:])
     keeps = (batch.result, *(bind.var for bind in batch.binds if not bind.each))
-    for bind in reversed(batch.binds):
+    for bind in reversed(batch.binds[:end]):
         if test := guarded_test(bind):
             body = ir.If(test, body, span=batch.span)
         elif bind.each:
@@ -47,6 +50,13 @@ def enter_loop(var: str, items: ir.Expr, s: Scope) -> None:
     s.draft.members[items] = Mention(ir.Var(var), group.type, group.word)
 
 
+def _goes_through_its_own(effect: ir.Effect) -> bool:
+    """Whether its only members are things that it has just picked, as with one player's "discards 2 cards"."""
+    lets, core = leading_lets(effect)
+    groups = [bind.value for bind in core.binds if bind.each] if isinstance(core, ir.Batch) else []
+    return len(groups) == 1 and groups[0] in [ir.Var(let.var) for let in lets]
+
+
 def per_member(effect: ir.Effect, s: Scope, change: Callable[[ir.Effect], ir.Effect]) -> ir.Effect:
     """Apply a change to what the effect does for each member, or to all of it if it has no members."""
     lets, core = leading_lets(effect)
@@ -57,7 +67,7 @@ def per_member(effect: ir.Effect, s: Scope, change: Callable[[ir.Effect], ir.Eff
     start = len(s.mentions)
     with s.drafting("plain"):
         enter_loop(core.var, core.items, s)
-        body = per_member(core.body, s, change)
+        body = change(core.body) if _goes_through_its_own(core.body) else per_member(core.body, s, change)
     keeps = dict.fromkeys((*core.keeps, *(name for name in kept(s.mentions[start:]) if name in names_set(body))))
     return sequence([*lets, replace(core, body=body, keeps=tuple(keeps))])
 

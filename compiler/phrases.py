@@ -103,7 +103,7 @@ class Grammar:
         rest = phrase.elements[1:]
         forms = [("deed", (phrase.elements[0],)), ("did", pasts), ("done", participles)]
         for category, verbs in forms:
-            variants = [(category, rest, ""), *((f"{category}-gap", *gap) for gap in _gaps(rest) if category != "deed")]
+            variants = [(category, rest, ""), *((f"{category}-gap", *gap) for gap in _gaps(rest))]
             for (name, elements, gap), spelling in product(variants, verbs):
                 key = spelling if category == "deed" else stem(str(spelling))
                 self.add(Phrase(name, (key, *elements), phrase.builder, phrase.arg, phrase.shown, phrase.own, gap))

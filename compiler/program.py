@@ -31,6 +31,8 @@ GAME_ITEM = ir.Const((THE_GAME,))
 WON, LOST, OVER = "#won", "#lost", "#over"
 # The link from a piece to its square, and the number that gives the side of a piece that covers several.
 SQUARE, FOOTPRINT = "#square", "footprint"
+# The game's zone for things that have been made and are not yet anywhere else.
+BOX = "game box"
 
 
 def card_id(name: str) -> str:
@@ -126,6 +128,8 @@ class Kind:
     copies: int = 1
     aliases: tuple[str, ...] = ()
     parts: tuple[ir.Part, ...] = ()
+    # Text declares it by name, as in "a 1/1 Boar".
+    is_name: bool = False
 
     @property
     def is_card(self) -> bool:
@@ -142,6 +146,9 @@ class Role:
     unit: str = ""
     pool: ir.Expr | None = None
     bounds: tuple[ir.Expr, ir.Expr] | None = None
+    # Whether what fills it is made for the purpose, and whether it is picked at random.
+    new: bool = False
+    random: bool = False
 
 
 @dataclass(eq=False)
@@ -165,6 +172,8 @@ class Routine:
     lasts: str | None = None
     # The one event that a procedure's body is, if that is all it is.
     alias: ir.Act | None = None
+    # The one event or action that it is, for text that watches for it.
+    amounts_to: ir.Act | None = None
     # Whether a procedure speaks of "you". One that only has choices to make can leave them to the players.
     needs_you: bool = False
     # For a built-in event: which one, and the attribute or period that it concerns.
@@ -274,7 +283,7 @@ class Program:
     diagnostics: list[Diagnostic] = field(default_factory=list)
     # Text that did not compile and that could bear on any run.
     broken: list[Block] = field(default_factory=list)
-    _starts: dict[str, tuple[list[int], list[Block]]] = field(default_factory=dict)
+    _starts: dict[str, tuple[list[tuple[int, int]], list[Block]]] = field(default_factory=dict)
     _things: Type = frozenset()
 
     @property
@@ -292,7 +301,7 @@ class Program:
     def block_at(self, span: Span) -> Block | None:
         if span.file not in self._starts:
             blocks = sorted((each for each in self.blocks if each.span.file == span.file), key=lambda each: each.span)
-            self._starts[span.file] = [each.span.line for each in blocks], blocks
-        lines, blocks = self._starts[span.file]
-        index = bisect_right(lines, span.line)
+            self._starts[span.file] = [(each.span.line, each.span.column) for each in blocks], blocks
+        starts, blocks = self._starts[span.file]
+        index = bisect_right(starts, (span.line, span.column))
         return blocks[index - 1] if index else None

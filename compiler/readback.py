@@ -13,7 +13,7 @@ from ..dsl.words import listed, with_article
 from . import ir
 from .program import GAME_ITEM, NUMBER, Program
 from .readback_events import happening, name_result
-from .readback_idioms import mixed, shares_of, transferred
+from .readback_idioms import mixed, shares_of, transferred, turned_up, while_moving
 from .readback_things import (
     dice_rolled,
     each_of,
@@ -77,7 +77,11 @@ def _unworded(node: ir.Node, r: Reader) -> list[Step]:
 def _sequence(node: ir.Sequence, r: Reader) -> list[Step]:
     said: list[Step] = []
     for at, effect in enumerate(node.effects):
-        if isinstance(effect, ir.Let) and _reads_in_place(effect, node.effects[at + 1 :], r):
+        following = node.effects[at + 1] if node.effects[at + 1 :] else ir.NOTHING
+        if isinstance(effect, ir.Let) and (pile := turned_up(following)) and pile[0] == ir.Var(effect.var):
+            types = r.type_of(pile[1])
+            r.call(pile[0], "the", f"{r.noun(types, plural=True)} turned up", types, plural=True)
+        elif isinstance(effect, ir.Let) and _reads_in_place(effect, node.effects[at + 1 :], r):
             r.names[ir.Var(effect.var)] = Name("", r.type_of(effect.value), value=effect.value)
         elif not _is_stop_flag(effect, node.effects[at + 1 :]):
             said += r.steps(effect)
@@ -128,6 +132,8 @@ def _let(node: ir.Let | ir.Bind, r: Reader) -> list[Step]:
     value, var = r.plain(node.value), ir.Var(node.var)
     types, plural = r.type_of(value), r.is_plural(value)
     noun = r.noun(types, plural)
+    if var == ir.YOU:
+        return [Step('whoever does that is "you"')]
     if not is_generated(node.var):
         text = r.say(value)
         r.names[var] = Name(node.var if len(node.var) == 1 else f"the {node.var}", types, plural)
@@ -238,6 +244,13 @@ def _repeat(node: ir.Repeat, r: Reader) -> list[Step]:
     if _stop_flag(node) and isinstance(node.body, ir.Attempt):
         often = f"up to {times}" if times else "any number of times"
         return [under(f"{often}, until {r.player(node.body.chooser or ir.NOBODY, 'stop')}", r.steps(node.body.effect))]
+    if pile := turned_up(node):
+        assert isinstance(node.until, ir.Logic)
+        until = f"until {r.tight(node.until.tests[0])} or none is left"
+        return [Step(f"reveal {r.tight(pile[1])} one at a time from the top, {until}")]
+    if going := while_moving(node):
+        head = f"repeat until {r.tight(going[1])} (tested before each time) or nothing more moves"
+        return [under(head, r.steps(going[0]))]
     # A test that comes last may speak of what the body names.
     inner = r.steps(node.body)
     if node.times == ir.ONE and not node.until:

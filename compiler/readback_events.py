@@ -95,6 +95,8 @@ def _builtin_act(act: ir.Act, routine: Routine, r: Reader) -> str:
             one = args[0] == ir.ONE
             if isinstance(subject, ir.Field) and subject.name == "#type":
                 made = f"{'copy' if one else 'copies'} of {r.tight(subject.items)}"
+            elif isinstance(subject, ir.Pick):
+                made = f"new copy of {enclosed(r.say(subject))}"
             else:
                 made = r.say(subject) if one else add_s(r.say(subject))
             where = "" if args[1] == ir.NOBODY else _destination(args[1], args[2], r).replace("into", "in", 1)
@@ -109,9 +111,12 @@ def _builtin_act(act: ir.Act, routine: Routine, r: Reader) -> str:
 def _destination(to: ir.Expr, end: ir.Expr, r: Reader) -> str:
     if isinstance(end, ir.Field) and end.name == "#slot":
         return f"where {r.tight(end.items)} was"
+    if not isinstance(end, ir.Const):
+        return f"into {r.tight(to)}, with {r.tight(end)} as its place there"
     side, _, order = r.say(end).partition(" ")
     zones = r.program.zones.get(to.zone, []) if isinstance(to, ir.Place) else []
-    top = "on top of" if any(zone.ordered for zone in zones) else "into"
+    is_back = isinstance(to, ir.Field) and to.name == "#place"
+    top = "on top of" if is_back or any(zone.ordered for zone in zones) else "into"
     arranged = {"choice": "in a chosen order", "shuffled": "in a random order"}.get(order, order)
     return joined({"top": top, "bottom": "at the bottom of"}.get(side, "into"), r.tight(to), arranged)
 

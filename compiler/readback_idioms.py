@@ -1,4 +1,4 @@
-"""Read back as one phrase the clauses that compile to several events: "in any mix", and moving tokens."""
+"""Read back as one phrase what compiles to several steps: "in any mix", moving tokens, "reveal cards until"."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from ..dsl.words import listed
 from . import ir
 from .readback_things import counted, operand
 from .readback_words import Reader, enclosed
+from .trees import combine, sequence
 
 
 def _shares(amount: ir.Expr) -> ir.Expr | None:
@@ -56,3 +57,25 @@ def transferred(acts: Sequence[ir.Act], r: Reader) -> str:
     what = mix[0] if mix else counted(asked[0], r.program.routines[acts[0].routine].topic, r)
     text = f"move {what} from {r.tight(acts[0].args[0])} to {r.tight(acts[1].args[0])}, as far as there are any"
     return f"{text}, {mix[1]}" if mix else text
+
+
+def turned_up(effect: ir.Effect) -> tuple[ir.Expr, ir.Expr] | None:
+    """For "reveal cards until ...": the name of those revealed, and the pile."""
+    match effect:
+        case ir.Repeat(
+            ir.Sequence((ir.Let(_, ir.Pick(ir.Combine("without", pile, seen), "top")), ir.Batch(), ir.Let(var))),
+            None,
+            ir.Logic("or", (_, _)),
+        ) if seen == ir.Var(var):
+            return seen, pile
+    return None
+
+
+def while_moving(node: ir.Repeat) -> tuple[ir.Effect, ir.Expr] | None:
+    """For "draw cards until ...", which also stops once a pass moves nothing: the pass, and the test."""
+    match node:
+        case ir.Repeat(
+            ir.Sequence((*once, ir.Let(var, ir.Count()))), None, ir.Logic("or", (*tests, ir.Compare("=", moved, _)))
+        ) if moved == ir.Var(var) and var.startswith("%"):
+            return sequence(once), combine("or", tests)
+    return None

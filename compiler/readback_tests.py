@@ -86,6 +86,8 @@ def predicate(test: ir.Expr, r: Reader) -> Predicate | None:
             return Predicate(items, "be", f"put on {r.tight(targets)}")
         case ir.Among(ir.Field(items, "#owner") as owner, group) if owner not in r.names:
             return Predicate(items, "be", f"owned by {tight(any_of(group, r))}")
+        case ir.Among(items, ir.Field(others, "#neighbours")):
+            return Predicate(items, "be", f"adjacent to {tight(any_of(others, r))}")
         case ir.Among(items, ir.Contents(places)):
             return Predicate(items, "be", f"in {r.tight(places)}")
         case ir.Among(items, ir.All(types, False)) if types >= r.program.things:
@@ -204,6 +206,8 @@ def _logic(node: ir.Logic, r: Reader) -> str:
     if sources(node):
         return claim(node, r)
     match node:
+        case ir.Logic("or", (ir.Among(_, ir.YOU), ir.Among(ir.YOU, ir.THIS))):
+            return "it is you who does so, or nobody holds this"
         # To be among some things is already to exist.
         case ir.Logic("and", (ir.Compare(">=", ir.Count(items), ir.ONE), ir.Among(same, _) as among)) if same == items:
             return r.say(among)

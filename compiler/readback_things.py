@@ -235,7 +235,9 @@ def _field(node: ir.Field, r: Reader) -> str:
     match node:
         case ir.Field(_, "#next" | "#previous"):
             return _all_of(node, r)
-        case ir.Field(ir.Filter(events, _, ir.Among(ir.Const(("#create",)), _)), "#subject") if events in r.names:
+        case ir.Field(ir.Filter(events, _, ir.Among(ir.Const(("#create" | "#elsewhere",)), _)), "#subject") if (
+            events in r.names
+        ):
             return r.say(events)
         case ir.Field(items) if r.type_of(node) != NUMBER and (involved := describe_events(node, r)):
             return f"the {involved.words(r, plural=True)}"

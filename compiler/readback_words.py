@@ -172,7 +172,8 @@ class Reader:
             nouns = ["event"]
         elif not nouns or (nouns[1:] and types >= self.program.things):
             nouns = ["thing"]
-        return listed(map(add_s, nouns) if plural else nouns, "or")
+        nouns = [*map(add_s, nouns)] if plural else nouns
+        return listed([*nouns[:3], f"{len(nouns) - 3} others"] if len(nouns) > 8 else nouns, "or")
 
     def routines(self, types: Type) -> list[Routine]:
         names = (each.removeprefix(_EVENT) for each in sorted(types) if each.startswith(_EVENT))
@@ -227,7 +228,12 @@ class Reader:
     def _field_type(self, items: ir.Expr, field: str) -> Type:
         if field in ("#amount", "#attempted", "#prevented", "#position", "#capacity", "#bought", "#column", "#row"):
             return NUMBER
-        if field in ("#next", "#previous"):
+        if field in ("#slot", "#place"):
+            return NUMBER if field == "#slot" else PLACE
+        match items:
+            case ir.Filter(_, _, ir.Among(ir.Const(("#elsewhere",)), _)) if field == "#subject":
+                return frozenset[str]().union(*(zone.holds for zones in self.program.zones.values() for zone in zones))
+        if field in ("#next", "#previous", "#neighbours"):
             return self.type_of(items)
         return frozenset[str]().union(
             *(
@@ -256,7 +262,9 @@ class Reader:
             case ir.Field(ir.YOU, "#owner" | "#place" | "#type"):
                 return False
             case ir.Field(items, field):
-                return field in ("#targets", "#occupants") or (self.type_of(node) != NUMBER and self.is_plural(items))
+                return field in ("#targets", "#occupants", "#neighbours") or (
+                    self.type_of(node) != NUMBER and self.is_plural(items)
+                )
         groups = ir.All | ir.Filter | ir.Extreme | ir.Contents | ir.Combine | ir.History | ir.Parts | ir.Roll
         return node == ir.YOU or isinstance(node, groups | ir.Steps)
 

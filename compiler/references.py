@@ -15,6 +15,7 @@ from .trees import combine, names_read, negate
 from .typesets import any_of
 
 Comparison = Literal["=", "<", "<=", ">", ">="]
+_PICKING = ("a", "plain", "exactly", "bare")
 _BOUNDS: dict[str, Comparison] = {"exactly": "=", "most": "<=", "least": ">=", "more": ">", "fewer": "<"}
 
 
@@ -34,6 +35,19 @@ class Description:
     ranks: list[tuple[ir.Expr, bool]] = field(default_factory=list)
     how: Literal["choice", "random"] | None = None
     chooser: ir.Expr | None = None
+    # The words that leave open which zones are meant, and whether all of them are.
+    vague: Parse | None = None
+    everywhere: bool = False
+    # Its noun is a define, which may cover more kinds than the writer has in mind.
+    is_defined: bool = False
+    # "In your hand and deck": a pick of one could mean one from each.
+    is_in_each: bool = False
+    # They are what an earlier clause dealt with, so "the" promises nothing.
+    earlier: bool = False
+    # For things to be made: the original, the numbers that they have, and what they come with.
+    copy_of: ir.Expr | None = None
+    numbers: tuple[tuple[str, int], ...] = ()
+    gifts: Parse | None = None
 
     @property
     def member(self) -> Mention:
@@ -41,7 +55,7 @@ class Description:
 
     def items(self, anywhere: bool = False, pool: ir.Expr | None = None) -> ir.Expr:
         base, tests = self.base or pool, list(self.tests)
-        everything = ir.All(self.type, anywhere or base is not None, self.word)
+        everything = ir.All(self.type, anywhere or self.everywhere or base is not None, self.word)
         if base is not None and self.label is None:
             tests.insert(0, ir.Among(ir.Var(self.var), everything))
         items = base or everything
@@ -80,6 +94,9 @@ def noun_phrase(p: Parse, s: Scope, want: Type | None = None, needed_by: str = "
                 f"'{part.parse.text}' is {s.words.describe(part.type)}, but {needed_by} needs {s.words.describe(want)}."
             )
             raise mismatch(part.parse, message, "Name something of that kind, or declare the word for this kind too.")
+        if want is not None and part.description and part.description.is_defined and s.draft.mode == "effect":
+            # Only what fits is offered.
+            part.description.type &= want
     phrase.possessor = p.phrase.category == "possessive"
     return phrase
 
@@ -232,8 +249,16 @@ def _select(phrase: NounPhrase, s: Scope, pool: ir.Expr | None) -> Mention:
             raise mismatch(p, f"'{p.text}' offers a choice between groups.", "Write it as 'Choose one:' with a list.")
         described = Description(phrase.type, p.text, s.fresh(), base=candidates(phrase, s, pool))
         bound = "a"
+    if described.base is None and pool is None and (described.copy_of or described.numbers) and bound in _PICKING:
+        hint = "If they are to be made, declare the slot as '{name: new KIND}'. If not, say where they are."
+        raise mismatch(p, f"It is not clear whether '{p.text}' is already in play, or is new.", hint)
     items = described.items(s.anywhere, pool)
-    whole = Mention(items, described.type, p.text, plural=True)
+    whole = Mention(items, described.type, p.text, plural=True, pool=described.base if described.earlier else None)
+    if bound == "bare" and described.plural and s.singly:
+        bound = "a"
+    if bound == "down" and phrase.amount:
+        surplus = ir.Arithmetic("max", ir.ZERO, ir.Arithmetic("-", ir.Count(items), phrase.amount))
+        phrase, bound = replace(phrase, amount=surplus), "plain"
     if bound == "all" or (bound in ("bare", "the") and described.plural):
         if described.how:
             raise mismatch(p, f"'{p.text}' takes them all, so nothing is picked.", "Say how many: 'a', or a number.")
@@ -244,6 +269,10 @@ def _select(phrase: NounPhrase, s: Scope, pool: ir.Expr | None) -> Mention:
         )
     if bound in ("none", "fewer", "more"):
         raise mismatch(p, f"'{p.text}' is a test, and picks nothing.", "Use it after 'if', or write 'up to N'.")
+    if described.is_in_each:
+        raise ambiguous(
+            p, f"'{p.text}' could be from each zone, or from any of them.", "Write 'or', or say each apart."
+        )
     count = phrase.amount or ir.ONE
     least = ir.ZERO if bound in ("most", "any") else count
     most = None if bound in ("least", "any") else count
@@ -294,12 +323,12 @@ def bound_test(p: Parse, s: Scope, bound: str, have: ir.Expr, amount: ir.Expr | 
         raise NotMeantError
     if bound != "plain":
         return ir.Compare(_BOUNDS[bound], have, amount)
-    means = "=" if s.in_ruling or amount == ir.ZERO else s.words.has_means
+    means = "=" if s.in_ruling or amount == ir.ZERO else s.reaching or s.words.conventions.settled.get("has")
     if means is None:
         message = f"'{p.text}' could mean exactly that many, or that many or more."
         hint = "Write 'exactly N' or 'N or more', or declare 'convention: has N means at least N' (or 'exactly N')."
         raise ambiguous(p, message, hint)
-    return ir.Compare(means, have, amount)
+    return ir.Compare(cast(Comparison, means), have, amount)
 
 
 def _quantify(phrase: NounPhrase, s: Scope) -> Mention:
@@ -326,7 +355,9 @@ def _quantify(phrase: NounPhrase, s: Scope) -> Mention:
     if definite or bound in ("a", "or"):
         s.draft.quantifiers.append(lambda test: ir.Quantified("the" if definite else "some", items, var, test))
         origin = items if phrase.known else None
-        s.mention(replace(member, loose=not definite, possessor=phrase.possessor, origin=origin), p)
+        if phrase.antecedent:
+            is_aside = phrase.possessor or bool(described and described.copy_of)
+            s.mention(replace(member, loose=not definite, possessor=is_aside, origin=origin), p)
     elif bound == "none":
         s.draft.quantifiers.append(lambda test: negate(ir.Quantified("some", items, var, test)))
     else:
@@ -357,3 +388,22 @@ def about(mention: Mention, s: Scope, build: Callable[[], ir.Expr]) -> ir.Expr:
     """Build a claim whose subject is already known."""
     with s.setting(subject=Subject(None, Draft("plain"), mention)):
         return claim(s, build)
+
+
+def name_in_reach(p: Parse, s: Scope) -> Mention | None:
+    """The slot, `Let` or situation name that these words spell. "The players" is not the slot called "player"."""
+    mention = s.names.get(s.words.lexicon.keys(p.tokens))
+    is_plural = s.words.lexicon.is_plural
+    if mention and is_plural(p.tokens[-1]) and not is_plural(s.words.tokens(mention.word)[-1]):
+        return None
+    # A thing called Guard does not hide the word "guard", nor one called A the word "a".
+    is_word = p.tokens[0].text.islower() and s.words.lexicon.key(p.tokens[0]) in s.words.grammar.spellings
+    return None if mention and mention.word[0].isupper() and is_word else mention
+
+
+def check_placed(description: Description | None) -> None:
+    """Counting what someone has, or owns, must not quietly pass over their other zones."""
+    if description and description.vague and description.base is None:
+        message = f"'{description.vague.text}' could mean only those in play, or those in any zone."
+        hint = "Add 'in play' or 'anywhere', or declare 'convention: have means in any zone' (or 'in play')."
+        raise ambiguous(description.vague, message, hint)

@@ -13,7 +13,7 @@ from .blocks import Entry, inline_tokens, name_of
 from .bodies import condition
 from .hints import did_you_mean
 from .orders import read_preferences
-from .program import Ruling, Step
+from .program import Block, Ruling, Step
 from .resolve import resolve
 from .scope import Mention, Scope
 from .text import body_effect, check_running, line_sentences
@@ -185,7 +185,7 @@ def given(lines: tuple[Line, ...], s: Scope) -> ir.Effect:
     for sentence in (sentence for line in lines for sentence in _sentences(line)):
         try:
             effects.append(_fact(sentence, s))
-            if s.words.keys(name_of(sentence)) not in s.words.situations:
+            if _situation(sentence, s) is None:
                 _check_consistent(effects[-1], stated, sentence)
         except TextError as error:
             errors += [each for each in error.diagnostics if not (errors and "given:" in each.hint)]
@@ -206,8 +206,13 @@ def _check_consistent(effect: ir.Effect, stated: dict[tuple[ir.Expr, str], ir.Ex
                 raise problem("type-mismatch", message, span_of(sentence), "Keep one of them.")
 
 
+def _situation(sentence: Tokens, s: Scope) -> Block | None:
+    is_quoted = len(sentence) == 1 and sentence[0].sort == "string"
+    return s.words.situations.get(s.words.keys(name_of(sentence) if is_quoted else sentence))
+
+
 def _fact(sentence: Tokens, s: Scope) -> ir.Effect:
-    situation = s.words.situations.get(s.words.keys(name_of(sentence)))
+    situation = _situation(sentence, s)
     if situation is None:
         s.sentence += 1
         effect: ir.Effect = resolve(sentence, "fact", s)

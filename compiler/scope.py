@@ -79,6 +79,10 @@ class Draft:
     one_by_one: bool = False
     # The names of what lasting text is put on.
     targets: list[str] = field(default_factory=list)
+    # What makes the new things that the clause is about.
+    making: list[ir.Effect] = field(default_factory=list)
+    # How often it is done, where its amount is dealt out one at a time.
+    times: ir.Expr | None = None
 
 
 @dataclass
@@ -125,6 +129,25 @@ class Scope:
     shared_place: Parse | None = None
     # In "draw cards until ...", a bare plural is one at a time.
     singly: bool = False
+    # What "until you have 3" means, given which way the count is going.
+    reaching: Literal["<=", ">="] | None = None
+    # The cards last looked at or revealed, and the last zone, noun and unit named, for "it", "one" and "another".
+    seen: Mention | None = None
+    last_zone: tuple[Parse, Mention] | None = None
+    last_noun: Parse | None = None
+    last_unit: Parse | None = None
+    said_this: bool = False
+    # The kind that a bare number counts, in a slot that says where to look.
+    slot: Type | None = None
+    # The name chosen by "name a card", and whether several modes were chosen at once.
+    named: ir.Expr | None = None
+    chose_several: bool = False
+    # The counts of past events that "if it dies" needs taken beforehand, where that can be done.
+    marks: list[ir.Let] | None = None
+    # When the text that was last put off will run, for "until then".
+    delay: ir.Duration | None = None
+    # Whether the things being described are to be made.
+    making: bool = False
     # In "the other piece nearest to X", X.
     measured_from: Parse | None = None
     after_than: bool = False

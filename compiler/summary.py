@@ -214,6 +214,8 @@ class _Reader:
                     self._note("read", "#in play")
             case ir.Field(items, "#owner" | "#place" | "#slot" | "#position" | "#removed" | "#next" | "#previous"):
                 self._note("read", "#where", items in self.own)
+            case ir.Field(_, "#neighbours"):
+                self._note("read", "#where")
             case ir.Distance() | ir.Steps() | ir.Field(_, "#column" | "#row" | "#edge" | "#occupants"):
                 self._note("read", SQUARE)
             case ir.History(pattern):

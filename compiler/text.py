@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import pairwise
 
 from ..dsl import limits
 from ..dsl.diagnostics import Diagnostic, TextError, problem
 from ..dsl.syntax import Line, Token, Tokens, span_of, split_on
 from . import ir
 from .hints import no_phrase
+from .layout import laid_out
 from .matcher import Parse
 from .members import continued, for_each_again
 from .resolve import chart_for, resolve
@@ -71,7 +73,7 @@ def line_sentences(line: Line) -> Iterator[Tokens]:
         colon = next((at for at, token in enumerate(sentence) if token.text == ":"), None)
         if colon is None or (colon and sentence[colon - 1].text.lower() == "gap"):
             if index + 1 < len(line.sentences) or not line.children:
-                yield sentence
+                yield from _cases(sentence)
                 continue
             first, *others = line.children
             for each in (_joined(replace(line, sentences=(sentence,), error=None), first), *others):
@@ -94,6 +96,17 @@ def line_sentences(line: Line) -> Iterator[Tokens]:
     if not line.sentences:
         for child in line.children:
             yield from line_sentences(child)
+
+
+def _cases(sentence: Tokens) -> Iterator[Tokens]:
+    """In "If A, do this; if B, do that", the second test is not made only when the first holds."""
+    if sentence[0].text.lower() == "if":
+        for at, (mark, word) in enumerate(pairwise(sentence)):
+            if mark.text == ";" and word.text.lower() == "if":
+                yield sentence[:at]
+                yield from _cases(sentence[at + 1 :])
+                return
+    yield sentence
 
 
 def rest_of_line(first: ir.Effect, s: Scope) -> ir.Effect:
@@ -245,6 +258,15 @@ def _is_one_sentence(lines: Group) -> bool:
     return len(lines) == 1 and len(lines[0].sentences) == 1 and not lines[0].children and not lines[0].split()
 
 
+def _is_one_line(lines: Group) -> bool:
+    return (
+        len(lines) == 1
+        and not lines[0].children
+        and {":"}.isdisjoint(token.text for token in lines[0].tokens)
+        and bool(lines[0].sentences)
+    )
+
+
 def _says_instead(lines: Group) -> bool:
     return bool(lines) and _amends(lines)
 
@@ -261,6 +283,10 @@ def _fill(line: Line, labelled: Group) -> Iterator[Line]:
                 current.append(token)
             elif _is_one_sentence(labelled) and (_says_instead(labelled) or (not index and sentence[1:])):
                 current += labelled[0].tokens
+            elif _is_one_line(labelled) and not index and sentence[1:] and sentence[1].text[0].isupper():
+                # What comes after is then part of the same trigger, if it is one.
+                sentences += labelled[0].sentences[:-1]
+                current += labelled[0].sentences[-1]
             else:
                 current.append(Token("body", "", token.span, labelled))
             # An ellipsis serves as its own full stop before a capital.
@@ -345,7 +371,7 @@ def _check_standing(text: ir.Standing) -> None:
 def bearer_parts(lines: Sequence[Line], s: Scope) -> tuple[ir.Part, ...]:
     """The text of a card, kind or rule. A line that does not compile is reported, and the rest go on."""
     parts: list[ir.Part] = []
-    for group in line_groups(lines):
+    for group in line_groups(laid_out(lines, s)):
         try:
             parts = _add_line(parts, group, s)
         except TextError as error:

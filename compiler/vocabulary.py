@@ -12,7 +12,7 @@ from ..dsl.parser import parse_line
 from ..dsl.syntax import Line, Token, Tokens
 from ..dsl.words import Lexicon, add_s, listed, with_article
 from .phrases import PREPOSITIONS, Grammar, Phrase, add_phrases
-from .program import EFFECT, FACES, GAME, NUMBER, PART, Attribute, Block, Definition, Program, Role, Routine, Type
+from .program import BOX, EFFECT, FACES, GAME, NUMBER, PART, Attribute, Block, Definition, Program, Role, Routine, Type
 from .typesets import any_of
 
 Keys = tuple[str, ...]
@@ -48,6 +48,29 @@ class Template:
     lines: tuple[Line, ...]
     cost: tuple[Line, ...] | None = None
     limit: Type | None = None
+    # Whether any of its text runs, rather than stands.
+    runs: bool = True
+
+
+@dataclass(eq=False)
+class Pair:
+    """ "A 1/1 NOUN has 1 NUMBER and 1 NUMBER". `minted` are the kinds that text declares so, with their values."""
+
+    block: Block
+    noun: Tokens
+    numbers: tuple[Tokens, Tokens]
+    kind: str = ""
+    type: Type = frozenset()
+    names: tuple[str, ...] = ()
+    minted: dict[str, tuple[Token, Token]] = field(default_factory=dict)
+
+
+@dataclass
+class Conventions:
+    """What the game says that its idioms mean. `settled` gives each open question its answer."""
+
+    settled: dict[str, str] = field(default_factory=dict)
+    pairs: list[Pair] = field(default_factory=list)
 
 
 class Vocabulary:
@@ -55,13 +78,19 @@ class Vocabulary:
         self.program = program
         self.lexicon = lexicon
         self.grammar = Grammar()
-        add_phrases(self.grammar, "prelude.rules", lexicon)
+        for file in ("prelude.rules", "cards.rules"):
+            add_phrases(self.grammar, file, lexicon)
         self.nouns: dict[Keys, Noun] = {}
         self.units: dict[Keys, Unit] = {}
         self.templates: dict[str, Template] = {}
         self.situations: dict[Keys, Block] = {}
-        # What "has 2 coins" means in rules, if the game says.
-        self.has_means: Literal["=", ">="] | None = None
+        self.conventions = Conventions()
+        # The kinds such as "1/1 Boar", by their words.
+        self.minted: dict[Keys, str] = {}
+        # The words after the slot in each define such as "{player}'s rival".
+        self.possessed: set[Keys] = set()
+        # The first word of each keyword and label, with "" for a slot.
+        self.template_starts: set[str] = set()
         self.separators: set[str] = set()
         self._added: set[tuple[str, Keys]] = set()
         self._keys: dict[str, Keys] = {}
@@ -90,6 +119,9 @@ class Vocabulary:
         self.add("adjective", name, builder, arg)
         if self.keys(name)[0] in PREPOSITIONS:
             self.add("postposed", name, builder, arg)
+
+    def is_adjective(self, tokens: Tokens) -> bool:
+        return ("adjective", self.lexicon.keys(tokens)) in self._added
 
     def add_noun(self, name: str, noun: Noun) -> None:
         self.nouns.setdefault(self.keys(name), noun)
@@ -123,6 +155,7 @@ class Vocabulary:
     def owners(self, bearer: Type) -> Type:
         """Who "you" can be in the text of such things."""
         zones = [zone for zones in self.program.zones.values() for zone in zones if zone.holds & bearer]
+        zones = [zone for zone in zones if zone.name != BOX]
         subjects = [
             routine.roles[routine.subject].type
             for routine in self.program.routines.values()

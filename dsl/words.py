@@ -31,6 +31,7 @@ _PLURALS = _pairs(
     "loaf:loaves wife:wives gas:gases lens:lenses menu:menus ski:skis "
     "man:men woman:women child:children person:people foot:feet tooth:teeth mouse:mice goose:geese ox:oxen"
 )
+_CURRENCIES = ("$", "€", "£", "¥")
 _SINGULARS = {plural: singular for singular, plural in _PLURALS.items()}
 _CONTRACTIONS = _pairs(
     "can't:can+not cannot:can+not don't:do+not doesn't:does+not didn't:did+not isn't:is+not aren't:are+not "
@@ -82,7 +83,9 @@ def ends_in_s(word: str) -> bool:
 
 
 def add_s(word: str) -> str:
-    return _PLURALS.get(word.lower()) or third_person(word)
+    head, space, last = word.rpartition(" ")
+    irregular = _PLURALS.get(last.lower())
+    return f"{head}{space}{last[0]}{irregular[1:]}" if irregular else third_person(word)
 
 
 def third_person(word: str) -> str:
@@ -170,6 +173,8 @@ class Lexicon:
         for token in tokens:
             if token.text.lower() in _CONTRACTIONS:
                 plain += [token._replace(text=word) for word in _CONTRACTIONS[token.text.lower()].split("+")]
+            elif token.text.lower().startswith(("highest-", "lowest-")):
+                plain += [token._replace(text=word) for word in token.text.split("-", 1)]
             elif token.sort == "possessive" and plain and plain[-1].text.lower() in ("it", "that", "there"):
                 plain.append(Token("word", "is", token.span._replace(column=token.span.column + 1)))
             elif token.text != "\ufe0f":
@@ -191,8 +196,15 @@ class Lexicon:
             last = tokens[index + size - 1]
             span = tokens[index].span.through(last.span)
             words = [word._replace(span=span) for word in self.synonyms[keys[index : index + size]]]
-            if last.sort == "word" and last.text.endswith("s") and self.is_plural(last):
+            if words and last.sort == "word" and last.text.endswith("s") and self.is_plural(last):
                 words[-1] = words[-1]._replace(text=add_s(words[-1].text))
+            after = tokens[index + size : index + size + 1]
+            if last.text in _CURRENCIES and after and after[0].sort == "number":
+                # "$2" is said "2 dollars".
+                words, size = [*after, *words], size + 1
+            if not words and result and result[-1].text == "," and [each.text for each in after] in ([], [","], [";"]):
+                result.pop()
             result += words
             index += size
-        return tuple(result)
+        # A sentence of nothing but such words is left as it is, to be reported.
+        return tuple(result or tokens)

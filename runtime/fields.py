@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from .attributes import declared
+from .decisions import StoppedError
 from .grids import field_of_space
 from .ordering import from_seat
 from .run import Run
@@ -92,6 +93,8 @@ def _of_thing(run: Run, thing: str, name: str) -> Any:
             return int(place == GONE)
         case "#place":
             return (place,) if place and place != GONE else ()
+        case "#neighbours":
+            return _neighbours(run, thing)
         case "#next" | "#previous":
             others = from_seat(_ring(run, thing), (thing,))[1:]
             return (*(others if name == "#next" else reversed(others)), thing)
@@ -101,6 +104,17 @@ def _of_thing(run: Run, thing: str, name: str) -> Any:
         return world.zones[place].index(thing) if name == "#slot" else order.index(thing) + 1
     peers = run.machine.program.kinds[_family(run, thing)].type
     return 0 if name == "#slot" else 1 + [each for each, kind in world.types.items() if kind in peers].index(thing)
+
+
+def _neighbours(run: Run, thing: str) -> Items:
+    place = run.world.where.get(thing)
+    if not in_play(run, thing):
+        raise StoppedError("gap", f"{thing} is not in play, and the rules do not say what is next to it then")
+    if not (place and (zone := zone_at(run, place)) and zone.ordered):
+        return ()
+    row = settle_order(run, place, contents(run.world, place), 2)
+    at = row.index(thing)
+    return (*row[max(0, at - 1) : at], *row[at + 1 : at + 2])
 
 
 def _family(run: Run, thing: str) -> str:

@@ -46,7 +46,8 @@ def _catalogue(node: ir.Catalogue, machine: Machine) -> Value:
         """A copy is made and tested in a world that is then thrown away."""
         world, run.world = run.world, run.world.copy()
         try:
-            return bool(test(run, {**env, node.var: (run.world.add(card, card, named=True),)}))
+            run.world.add({card: card})
+            return bool(test(run, {**env, node.var: (card,)}))
         finally:
             run.world = world
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Literal
@@ -12,11 +13,24 @@ from .. import ir
 from ..calls import call
 from ..matcher import Parse
 from ..program import FACES, GAME, GAME_ITEM, NUMBER, Routine, Type, event_id
-from ..references import Description, actor, antecedent, candidates, chooser, group, noun_phrase, one, thing, you
-from ..scope import Mention, NotMeantError, Scope, builder, has_word, mismatch
+from ..references import (
+    Description,
+    actor,
+    antecedent,
+    candidates,
+    check_placed,
+    chooser,
+    group,
+    name_in_reach,
+    noun_phrase,
+    one,
+    thing,
+    you,
+)
+from ..scope import Mention, NotMeantError, Scope, ambiguous, builder, has_word, mismatch
 from ..trees import find
 from ..vocabulary import Unit
-from .selectors import holder_of, name_in_reach
+from .places import holder_of, locate
 
 
 @dataclass(frozen=True)
@@ -96,7 +110,20 @@ def unknown(p: Parse, s: Scope) -> ir.Expr:
 
 @builder
 def arithmetic(p: Parse, s: Scope) -> ir.Expr:
+    if p.arg == "-" and re.fullmatch(r"\d+-\d+", p.text):
+        raise NotMeantError
     return ir.Arithmetic(p.arg, s.value(p["left"]), s.value(p["right"]))
+
+
+@builder
+def span_of_numbers(p: Parse, s: Scope) -> ir.Expr:
+    low, high = p["low"].arg, p["high"].arg
+    if not re.fullmatch(r"\d+[-–]\d+", p.text) or not 0 < high - low < limits.DIE_SIDES:
+        raise NotMeantError
+    if "range" not in s.words.conventions.settled:
+        hint = "Write 'a number from 1 to 3' for a choice, or declare 'convention: 1-3 means at random'."
+        raise ambiguous(p, f"'{p.text}' does not say how the number is picked.", hint)
+    return ir.Arithmetic("+", ir.Dice(ir.ONE, high - low + 1, span=p.span), ir.Const(low - 1))
 
 
 @builder
@@ -259,8 +286,10 @@ def count_of(p: Parse, s: Scope) -> ir.Expr:
             description: Description = s.build(head)
             if description.how:
                 raise NotMeantError
+            check_placed(description)
             return _count(head, description.items())
         phrase = noun_phrase(p["things"], s)
+        check_placed(phrase.description)
         return _count(p["things"], group(p["things"], s).value if phrase.amount else candidates(phrase, s))
 
 
@@ -280,7 +309,16 @@ def symbols(p: Parse, s: Scope) -> ir.Expr:
 
 @builder
 def unit(p: Parse, s: Scope) -> Quantity:
+    s.last_unit = p
     return Quantity(p, s.build(p["unit"]))
+
+
+@builder
+def another_one(p: Parse, s: Scope, unit: Unit | None = None) -> Quantity:
+    """ "Draw another", of whatever the verb counts."""
+    if unit is None:
+        raise NotMeantError
+    return Quantity(p, unit, "a")
 
 
 @builder
@@ -337,6 +375,11 @@ def amount_in(q: Quantity, s: Scope, available: ir.Expr | None = None) -> ir.Exp
     amount = s.value(q.amount) if q.amount else ir.ONE
     if more := p.get("extra"):
         amount = arithmetic_of("-" if has_word(p, "minus") else "+", amount, s.value(more, q.unit))
+    if q.bound in ("up", "down"):
+        cards = Description(s.words.nouns[s.words.keys(q.unit.name)].type, q.unit.name, s.fresh())
+        locate(p["place"], s, cards)
+        ends = amount, ir.Count(cards.items())
+        return ir.Arithmetic("max", ir.ZERO, ir.Arithmetic("-", *(ends if q.bound == "up" else reversed(ends))))
     if q.bound == "same":
         events = _counted_events(s, q.unit) | _counted_events(s, None) & (s.replacing.type if s.replacing else set())
         return amount_of(p, s, antecedent(p, s, events), events, "#amount")

@@ -4,17 +4,20 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from ...dsl.words import stem
 from .. import ir
 from ..builtins import ARRIVING, LEAVING, builtin
 from ..matcher import Parse
 from ..program import GAME, GAME_ITEM, NUMBER, Attribute
 from ..references import actor, chooser, doer, group, hoist, noun_phrase, one, spread, thing
 from ..scope import Mention, NotMeantError, Scope, ambiguous, builder, has_word, mismatch
+from ..trees import find
+from ..typesets import any_of
 from ..vocabulary import Unit
 from .amounts import Quantity, amount_in
 from .clauses import check_apart, finish
 from .patterns import family
-from .selectors import holder_of
+from .places import holder_of
 
 
 def attribute_of(p: Parse, unit: Unit, *sorts: str) -> Attribute:
@@ -51,6 +54,7 @@ def _acts(p: Parse, s: Scope, op: str, holder: ir.Expr, names: tuple[str, ...], 
     return [ir.Act(builtin(op, name), (holder, share_of(share, ir.Const((name,)), s)), _SHARED) for name in names]
 
 
+_SORTS = ("counter", "number", "status")
 # A counter that got no share of a mix is left out of the batch.
 _SHARED = frozenset({"#share"})
 
@@ -68,8 +72,41 @@ def change_acts(p: Parse, s: Scope, op: str, holder: ir.Expr, q: Quantity) -> li
     return _acts(p, s, op, holder, family(name, s), amount)
 
 
+def _has_its_own(this: Mention, attribute: Attribute, s: Scope) -> bool:
+    """A number that every card has by default, such as a health of 0, is not yet this card's own."""
+    if not this.type <= attribute.holders:
+        return False
+    held = [kind for kind in s.program.kinds[min(this.type)].ancestors if s.program.kinds[kind].type >= s.words.zoned]
+    default = [slot.base for kind in held if (slot := attribute.slots.get(kind))]
+    return not any(attribute.slots[min(this.type)].base is base for base in default if base == ir.ZERO)
+
+
+def gainer(p: Parse, s: Scope, attribute: Attribute | None, is_doubtful: bool) -> Mention:
+    """Who gains a number, or a keyword, when a card does not say: you, or the card itself."""
+    holders, this = attribute.holders if attribute else None, s.this
+    if s.subject is None and s.upgrading and attribute:
+        earlier = {act.args[0] for act in find(ir.Act, s.previous) if act.routine == builtin("gain", attribute.name)}
+        if len(earlier) == 1:
+            return Mention(earlier.pop(), attribute.holders, "it")
+    if (
+        s.subject
+        or this is None
+        or not this.type <= s.words.zoned
+        or (attribute and not _has_its_own(this, attribute, s))
+    ):
+        return actor(p, s, holders)
+    owners = any_of(zone.holders for zones in s.program.zones.values() for zone in zones if zone.holds & this.type)
+    if holders and owners - GAME and not owners & holders:
+        return this
+    means = s.words.conventions.settled.get("gain") if attribute is None or attribute.sort == "number" else "you"
+    if means is None and is_doubtful:
+        hint = "Write 'This gains' or 'You gain', or declare 'convention: gain means this gains' (or 'you gain')."
+        raise ambiguous(p, f"'{p.text}' could be for this card, or for you.", hint)
+    return this if means == "this" else actor(p, s, holders)
+
+
 def _holders(q: Quantity) -> frozenset[str]:
-    return attribute_of(q.parse, q.unit, "counter", "number", "status").holders
+    return attribute_of(q.parse, q.unit, *_SORTS).holders
 
 
 @builder
@@ -87,7 +124,8 @@ def change(p: Parse, s: Scope) -> list[ir.Act]:
     for q in wanted:
         if target and not target.type & _holders(q):
             raise mismatch(q.parse, f"'{target.word}' has no {q.unit.name}.", "Declare it for that kind too.")
-        acts += change_acts(p, s, p.arg, (target or actor(q.parse, s, _holders(q))).value, q)
+        holder = target or gainer(q.parse, s, attribute_of(q.parse, q.unit, *_SORTS), has_word(q.parse, "+"))
+        acts += change_acts(p, s, p.arg, holder.value, q)
     return acts
 
 
@@ -124,8 +162,9 @@ def plus(p: Parse, s: Scope) -> list[ir.Act]:
     """ "+2 Coins" gains them. "+2 Cards" is the one event that you can do to that many cards."""
     q = replace(s.build(p["tagged"]), parse=p, bound="plain", amount=p["amount"])
     if q.unit.attribute:
-        return change_acts(p, s, "lose" if p.arg else "gain", actor(p, s, _holders(q)).value, q)
+        return change_acts(p, s, "lose" if p.arg else "gain", gainer(p, s, q.unit.attribute, True).value, q)
     fitting = [each for each in q.unit.routines if len(each.roles) == (1 if each.subject is None else 2)]
+    fitting = [each for each in fitting if any(stem(str(word)) == "draw" for word in each.wording)] or fitting
     if p.arg or len(fitting) != 1:
         names = " or ".join(f"'{routine.name}'" for routine in fitting)
         raise mismatch(p, f"'{p.text}' does not say what happens to them.", f"Write it out, as in {names or 'a verb'}.")
@@ -197,6 +236,7 @@ def _own_number(p: Parse, s: Scope) -> tuple[str, ir.Expr]:
 def set_to(p: Parse, s: Scope) -> list[ir.Act]:
     name, holder = _own_number(p, s)
     value = ir.Arithmetic("/", ir.Attribute(holder, name), ir.Const(2)) if p.arg else s.value(p["amount"])
+    value = ir.Arithmetic("min", ir.Attribute(holder, name), value) if has_word(p, "reduce") else value
     return [
         ir.Act(
             builtin("set", name), (holder, ir.Rounded(value, s.build(p["rounding"])) if p.get("rounding") else value)

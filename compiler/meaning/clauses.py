@@ -43,7 +43,7 @@ def underlying(routine: Routine, s: Scope) -> Routine:
     """The event that a procedure is another way to say, or else the routine itself."""
     if routine.block and routine.sort == "procedure":
         s.words.need(routine.block)
-    return underlying(s.program.routines[routine.alias.routine], s) if routine.alias else routine
+    return underlying(s.program.routines[routine.amounts_to.routine], s) if routine.amounts_to else routine
 
 
 def take_subject(explicit: Parse | None, verb: Parse, s: Scope) -> None:
@@ -64,9 +64,16 @@ def clause(p: Parse, s: Scope) -> Outcome:
     return outcome
 
 
+def check_rounding(p: Parse) -> None:
+    """ "Per 3 cards" counts whole threes, so "rounded down" only says it again."""
+    if p.get("rounding") and (p["rounding"].arg != "down" or p["each"].phrase.builder != "groups_of"):
+        raise NotMeantError
+
+
 @builder
 def step(p: Parse, s: Scope) -> ir.Effect:
     inner = p["clause"]
+    check_rounding(p)
     both = p.get("order") and inner.get("order")
     if both and not (
         p["order"].get("things") and p["order"].arg == inner["order"].arg == "turn" and not inner["order"].get("things")
@@ -109,20 +116,30 @@ def finish(
     if ordering and not any(bind.each for bind in draft.binds):
         raise mismatch(ordering, f"'{ordering.text}' needs several things to put in order.", "Write 'each ...'.")
     if isinstance(outcome, ir.Effect):
-        body = replace(outcome, span=p.span) if not outcome.span.file else outcome
+        body = sequence([*draft.making, replace(outcome, span=p.span) if not outcome.span.file else outcome])
         body = repeated(body, times, s, p.span) if times else body
         return sequence([*draft.lets, _loops(p, s, draft, body, start, ordering)])
     routines = [s.program.routines[act.routine] for act in outcome]
-    scaled = (
-        [_scaled(act, routine, times) for act, routine in zip(outcome, routines, strict=True)] if times else outcome
-    )
+    scaled: Sequence[ir.Act | None] = outcome
+    if times:
+        scaled = [
+            None if draft.making or draft.times else _scaled(*each, times)
+            for each in zip(outcome, routines, strict=True)
+        ]
     acts = tuple(replace(act or plain, span=p.span) for act, plain in zip(scaled, outcome, strict=True))
     repeats = times is not None and not all(scaled)
     if repeats and any(scaled):
         raise NotMeantError
-    one_by_one = ordering or repeats or any(routine.sort in ("action", "period") for routine in routines)
+    one_by_one = (
+        ordering
+        or repeats
+        or draft.making
+        or draft.times
+        or any(routine.sort in ("action", "period") for routine in routines)
+    )
     result = s.fresh()
     body = ir.Batch((), acts, result, span=p.span) if one_by_one else _batches(p, s, draft, acts, result)
+    body = sequence([*draft.making, body])
     # An amount that was itself "that much" is not what the next "that much" means.
     echo = any(part.phrase.builder == "that_much" for part in p.walk())
     events = frozenset(event_id(underlying(routine, s).name) for routine in routines)
@@ -147,7 +164,13 @@ def finish(
         ]
         afresh = afresh if any(routine.op == "move" or routine.block for routine in routines) else []
         draft.lets[:] = [let for let in draft.lets if let not in afresh]
-        body = ir.Repeat(sequence([*afresh, body]), times, keeps=(result,), span=p.span)
+        made = [let.var for let in draft.making if isinstance(let, ir.Let)]
+        s.mentions[start:] = [
+            replace(m, plural=True) if names_read(m.value) & {*made} else m for m in s.mentions[start:]
+        ]
+        body = ir.Repeat(sequence([*afresh, body]), times, keeps=(result, *made), span=p.span)
+    if draft.times:
+        body = ir.Repeat(body, draft.times, keeps=(result,), span=p.span)
     if one_by_one:
         body = _loops(p, s, draft, body, start, ordering, any(routine.sort == "action" for routine in routines))
     if any(routine.sort == "action" for routine in routines):

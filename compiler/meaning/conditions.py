@@ -27,8 +27,8 @@ from ..trees import combine, names_read, negate
 from ..typesets import any_of
 from ..vocabulary import Unit
 from .amounts import Quantity, unit_holders, unit_value
+from .places import held_in, locate, trailing_place, zones_named
 from .qualifiers import adjective_type, belonging
-from .selectors import held_in, locate, trailing_place, zones_named
 
 _ENDS: tuple[tuple[Comparison, str], ...] = ((">=", "low"), ("<=", "high"))
 
@@ -253,6 +253,14 @@ def has_quantity(p: Parse, s: Scope) -> ir.Expr:
 
 def _holder(p: Parse, s: Scope, unit: Unit) -> Mention:
     holders = unit_holders(unit)
+    # "They" are never the events of an earlier clause.
+    if (
+        s.subject
+        and s.subject.parse
+        and s.subject.parse.text.lower() == "they"
+        and not holders & (s.program.things | GAME)
+    ):
+        raise NotMeantError
     return actor(p, s, GAME if holders & GAME and not holders & s.program.things else holders)
 
 
@@ -298,6 +306,9 @@ def has_things(p: Parse, s: Scope) -> ir.Expr:
     if description is None:
         raise NotMeantError
     if subject.type != GAME:
+        description.everywhere |= s.words.conventions.settled.get("have") == "anywhere" and not has_word(
+            p, "control", "hold"
+        )
         belonging(what, s, description, subject)
     return _exists(phrase, s)
 

@@ -3,26 +3,60 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from typing import Literal
 
-from ...dsl.syntax import Line, split_on
+from ...dsl.syntax import Line
 from .. import ir
+from ..builtins import CREATE, MOVE
 from ..matcher import Parse
 from ..members import as_batch, continued, enter_loop, guard, per_member, repeated
-from ..program import GAME, NUMBER
+from ..program import NUMBER, Routine, event_id
 from ..references import Description, NounPhrase, actor, chooser, doer, fix, noun_phrase, spread
 from ..resolve import resolve
+from ..routes import destinations, origins
 from ..scope import Mention, NotMeantError, Scope, Subject, builder, has_word, mismatch
-from ..text import Amended, body_effect, line_groups
-from ..trees import contains, find, is_random, leading_lets, names_read, names_set, negate, sequence, steps, substitute
+from ..text import Amended, body_effect
+from ..trees import (
+    combine,
+    contains,
+    find,
+    is_random,
+    leading_lets,
+    names_read,
+    names_set,
+    negate,
+    sequence,
+    steps,
+    substitute,
+)
 from .clauses import check_apart, finish, step
-from .followups import amount_for, results, upgrade
+from .followups import amount_for, marked, results, upgrade
 
 # Phrases that take the rest of their sentence.
 _OPEN = ("conditional", "for_each", "repeat", "together", "lasting", "lasting_trigger", "delayed", "delayed_by")
 
 
+def _check_not_a_gift(p: Parse) -> None:
+    """In "give it +1 speed and Guard", the second half is given too, and is no effect of its own."""
+    first, second = p["step"], p["effects"]
+    is_keyword = any(part.phrase.category == "keyword" and part.start == second.start for part in second.walk())
+    # In "gets +1 speed and gains Guard this turn", the duration is for both.
+    is_timed = any(part.phrase.builder == "lasting_verb" and part.start == second.start for part in second.walk())
+    if is_timed and has_word(p, "and") and any(part.phrase.builder == "for_good" for part in first.walk()):
+        raise NotMeantError
+    if has_word(p, "then", ";") or not (is_keyword or second.tokens[0].text in ("+", "-")):
+        return
+    end = first.start + len(first.tokens)
+    last = [part for part in first.walk() if part.start + len(part.tokens) == end]
+    is_given = any(part.phrase.category == "changes" and part.start > first.start for part in last)
+    stands = is_keyword and not next(part for part in second.walk() if part.phrase.category == "keyword").arg.runs
+    if is_given or (stands and first.inner().phrase.category != "keyword"):
+        raise NotMeantError
+
+
 @builder
 def chain(p: Parse, s: Scope) -> ir.Effect:
+    _check_not_a_gift(p)
     with s.setting(goes_on=True):
         first = s.effect(p["step"])
     with s.setting(running=True):
@@ -31,6 +65,7 @@ def chain(p: Parse, s: Scope) -> ir.Effect:
 
 @builder
 def alternatives(p: Parse, s: Scope) -> ir.Effect:
+    _check_not_a_gift(p)
     if p["effects"].inner().phrase.builder in ("chain", "provided"):
         raise NotMeantError
     with s.branch():
@@ -51,13 +86,17 @@ def _is_instead(p: Parse) -> bool:
 def conditional(p: Parse, s: Scope) -> ir.Effect:
     if _is_instead(p["effects"]) and not p.get("otherwise") and s.previous is not None and (upgraded := upgrade(p, s)):
         return upgraded
-    test = s.test(p.get("condition") or p["face"])
+    previous, marks = s.previous, list[ir.Let]()
+    with s.setting(marks=marks if previous is not None and not p.start else None):
+        test = s.test(p.get("condition") or p["face"])
     with s.branch():
         then = s.effect(p["effects"])
     if p.get("otherwise"):
         with s.branch(), s.setting(subject=None):
-            return ir.If(test, then, s.effect(p["otherwise"]))
-    return _if(p, negate(test) if p.arg else test, then)
+            effect: ir.Effect = ir.If(test, then, s.effect(p["otherwise"]), span=p.span)
+    else:
+        effect = _if(p, negate(test) if p.arg else test, then)
+    return Amended(sequence([marked(p, previous, marks), effect])) if previous is not None and marks else effect
 
 
 def _if(p: Parse, test: ir.Expr, then: ir.Effect) -> ir.Effect:
@@ -172,6 +211,10 @@ def for_each(p: Parse, s: Scope) -> ir.Effect:
         s.names = {key: s.names[key] for key in names}
         if not p.get("order") and (batch := as_batch(draft.binds, body, s)):
             return sequence([*draft.lets, batch])
+        # Making something for each of several things has no order to it, if it never speaks of them.
+        makes = any(act.routine == CREATE for act in find(ir.Act, body))
+        if makes and len(draft.binds) == 1 and draft.binds[0].var not in names_read(body) and not p.get("order"):
+            return sequence([*draft.lets, repeated(body, ir.Count(draft.binds[0].value), s, p.span)])
         return finish(p, s, draft, body, start, ordering=p.get("order"))
 
 
@@ -295,39 +338,6 @@ def inner(p: Parse, s: Scope) -> ir.Node:
 
 
 @builder
-def modes(p: Parse, s: Scope) -> ir.Effect:
-    who = doer(p, s)
-    bound, amount = s.build(p["count"])
-    groups = line_groups(p["body"].arg.lines)
-    if len(groups) == 1 and len(groups[0][0].sentences) == 1:
-        line = groups[0][0]
-        pieces = [piece[piece[0].text.lower() == "or" :] for piece in split_on(line.tokens, ";") if piece]
-        groups = [
-            (replace(line, sentences=(piece,), text=" ".join(t.text for t in piece)),) for piece in pieces if piece
-        ]
-    if len(groups) == 1 and (amount is None or s.value(amount) == ir.ONE) and bound in ("a", "plain"):
-        with s.setting(subject=None, implied=who if s.subject and who and who.type != GAME else s.implied):
-            either = body_effect(groups[0], s)
-        if isinstance(either, ir.Modes) and not has_word(p, "random"):
-            return either
-    if len(groups) < 2:
-        raise mismatch(p, "There is only one thing to choose from.", "List the options on lines that start with '-'.")
-    count = s.value(amount) if amount else ir.ONE
-    everything = ir.Const(len(groups))
-    ranges = {"most": (ir.ZERO, count), "least": (count, everything), "any": (ir.ZERO, everything)}
-    least, most = ranges.get(bound, (count, count))
-    if bound not in (*ranges, "a", "plain", "exactly") or (has_word(p, "random") and least != most):
-        raise NotMeantError
-    options = []
-    implied = who if s.subject and who and who.type != GAME else s.implied
-    for lines in groups:
-        with s.setting(subject=None, implied=implied, running=True, mentions=list(s.mentions)):
-            options.append(body_effect(lines, s))
-    labels = tuple(lines[0].text.lstrip("-*• ").rstrip(".") for lines in groups)
-    return ir.Modes(tuple(options), least, most, None if has_word(p, "random") else chooser(s), labels)
-
-
-@builder
 def in_exchange(p: Parse, s: Scope) -> ir.Effect:
     """ "Spend 1 coin to draw a card": the first is done in full, or neither is."""
     subject = s.subject
@@ -344,16 +354,61 @@ def in_exchange(p: Parse, s: Scope) -> ir.Effect:
 
 
 @builder
+def bonus(p: Parse, s: Scope) -> ir.Effect:
+    if p.tokens[0].text != "+":
+        raise NotMeantError
+    return s.effect(p["effects"])
+
+
+def _direction(p: Parse, s: Scope, body: ir.Effect) -> Literal["<=", ">="] | None:
+    """Which way the count in "until you have 3 ..." is going."""
+    words = list(p.walk())
+    zones = {part.arg for part in words if part.phrase.category == "zone"}
+    units = {part.arg.name for part in words if part.phrase.category == "unit" and part.arg.attribute}
+    ops = {routine.op for act in find(ir.Act, body) if (routine := s.program.routines[act.routine]).topic in units}
+    filled = destinations(body, s)
+    is_about_things = any(part.phrase.builder == "has_things" for part in words)
+    is_placed = zones or any(part.phrase.builder == "in_play" for part in words)
+    if is_about_things and not is_placed and any(not zone.active for name in filled for zone in s.program.zones[name]):
+        raise mismatch(p, f"'{p.text}' does not say in which zone.", "Add it, as in '... in your hand'.")
+    if zones & filled or ops == {"gain"}:
+        return ">="
+    return "<=" if zones & origins(body, s) or ops == {"lose"} else None
+
+
+@builder
 def repeat_until(p: Parse, s: Scope) -> ir.Effect:
-    """ "Draw cards until ...": one at a time, and none if it is so already."""
+    """ "Draw cards until ...": one at a time, none if it is so already, and no more once nothing moves."""
     with s.setting(singly=True):
         body = step(p, s)
-    if not any(
-        part.arg == "bare" and part.phrase.builder in ("quantity", "take_actions") for part in p["clause"].walk()
+    words = list(p["clause"].walk())
+    is_bare = any(
+        part.arg == "bare"
+        and part.phrase.builder in ("quantity", "take_actions", "determined")
+        and (part.phrase.builder != "determined" or (part.start > p.start and part.get("possessive") is None))
+        for part in words
+    )
+    if not is_bare and not any(
+        part.phrase.builder == "perform" and part.arg.amount is not None and not part.parts for part in words
+    ):
+        raise NotMeantError
+    if any(isinstance(part.arg, Routine) and part.arg.sort == "period" for part in words) or (
+        contains(body, ir.Lasting) and not destinations(body, s)
     ):
         raise NotMeantError
 
     def repeat_it(once: ir.Effect) -> ir.Effect:
-        return ir.Repeat(once, None, s.test(p["condition"]), keeps=results(once), span=p.span)
+        with s.setting(reaching=_direction(p["condition"], s, once)):
+            test = s.test(p["condition"])
+        if not destinations(once, s) or contains(once, ir.TakeAction):
+            return ir.Repeat(once, None, test, keeps=results(once), span=p.span)
+        moved, event = ir.Var(s.fresh()), ir.Var(s.fresh())
+        moves = ir.Filter(
+            ir.Var(results(once)[-1]), event.name, ir.Among(event, ir.All(frozenset({event_id(MOVE)}), True))
+        )
+        tally = ir.Let(moved.name, ir.Count(moves), span=p.span)
+        until = combine("or", (test, ir.Compare("=", moved, ir.ZERO)))
+        loop = ir.Repeat(sequence([once, tally]), None, until, keeps=results(once), span=p.span)
+        return sequence([ir.Let(moved.name, ir.ONE, span=p.span), loop])
 
     return per_member(body, s, repeat_it)

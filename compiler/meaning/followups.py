@@ -10,12 +10,21 @@ from ..members import per_member, repeated
 from ..references import candidates, noun_phrase
 from ..scope import NotMeantError, Scope, Subject, builder, has_word, mismatch
 from ..text import Amended
-from ..trees import contains, find, leading_lets, names_read, names_set, negate, sequence, steps
+from ..trees import contains, find, leading_lets, names_needed, names_read, names_set, negate, sequence, steps
 from .clauses import as_adjustment, finish
 
 
 def results(effect: ir.Effect) -> tuple[str, ...]:
     return tuple(batch.result for batch in find(ir.Batch, effect))
+
+
+def marked(p: Parse, effect: ir.Effect, marks: list[ir.Let]) -> ir.Effect:
+    """The effect, with counts taken once its targets are known and before it does anything."""
+    lets, core = leading_lets(effect)
+    if names_needed(*marks) & names_set(core):
+        hint = "Choose the thing in a sentence of its own first."
+        raise mismatch(p, "This asks what has just happened to something that was not yet picked.", hint)
+    return sequence([*lets, *marks, core])
 
 
 def amount_for(p: Parse, s: Scope) -> ir.Expr:
@@ -93,7 +102,10 @@ def follow(p: Parse, s: Scope) -> ir.Effect:
     if previous is None:
         raise mismatch(p, "This follows up on a sentence, and none comes before it.", "Put it after that sentence.")
     if p.arg == "until":
-        return Amended(ir.Repeat(previous, None, s.test(p["condition"]), True, results(previous), span=p.span))
+        marks: list[ir.Let] = []
+        with s.setting(marks=marks):
+            test = s.test(p["condition"])
+        return Amended(marked(p, ir.Repeat(previous, None, test, True, results(previous), span=p.span), marks))
     if p.arg in ("again", "times"):
         times = amount_for(p.get("times") or p["each"], s)
         if p.arg == "again" or has_word(p.get("times") or p, "more") or has_word(p, "repeat"):
@@ -150,6 +162,7 @@ def _otherwise(p: Parse, s: Scope, effect: ir.Effect) -> ir.Effect:
 
 def _check_decider(p: Parse, s: Scope, last: ir.Attempt) -> None:
     deciders = [m.type for m in (*s.mentions, *s.members.values(), s.you) if m and m.value == last.chooser]
+    deciders += [member.type for member in s.members.values()]
     who = noun_phrase(p["things"], s, deciders[0] if deciders else None)
     if who.known is None or (last.chooser not in (None, ir.NOBODY) and candidates(who, s) != last.chooser):
         raise mismatch(

@@ -21,22 +21,25 @@ from ..references import (
     group,
     noun_phrase,
     one,
+    spread,
     thing,
 )
-from ..scope import Mention, NotMeantError, Scope, builder, has_word, mismatch
+from ..scope import Mention, NotMeantError, Scope, ambiguous, builder, has_word, mismatch
 from ..trees import is_random, sequence
 from ..typesets import any_of
+from .making import TOP, design, is_particular, is_plain, make, wanted_new
 from .patterns import Moment, period_subject
-from .selectors import held_in, locate, parts_except, zones_named
+from .places import held_in, locate, zones_named
+from .selectors import parts_except
 
-_TOP = ir.Const("top")
+_WORKED_OUT = ("copy_of", "with_numbers", "coming_with", "random")
 
 
-def _move(items: ir.Expr, to: ir.Expr, end: ir.Expr = _TOP) -> ir.Act:
+def _move(items: ir.Expr, to: ir.Expr, end: ir.Expr = TOP) -> ir.Act:
     return ir.Act(MOVE, (items, to, ir.NOBODY, end))
 
 
-def _source(p: Parse, s: Scope) -> ir.Expr | None:
+def source_of(p: Parse, s: Scope) -> ir.Expr | None:
     """Who does it, if the clause says so and that is not simply whatever is resolving."""
     subject = doer(p, s)
     return subject.value if subject and s.subject and subject.value != ir.YOU and subject.type != GAME else None
@@ -49,28 +52,80 @@ def destination(p: Parse, s: Scope) -> tuple[ir.Expr, ir.Expr]:
     return s.value(p["place"]), ir.Const(p.arg or "top")
 
 
-@builder
-def put(p: Parse, s: Scope) -> list[ir.Act]:
-    source = _source(p, s)
-    place = p["destination"]["place"] if p.get("destination") else p["place"]
-    phrase = noun_phrase(p["things"], s, held_in(place, s))
-    owner = place.get("possessive") or place.get("things")
-    to_each = owner is not None and any(part.phrase.builder == "bound" and part.arg == "all" for part in owner.walk())
-    if to_each:
-        # "A card into each player's hand" is a card for each of them.
-        to, end = s.build(p["destination"]) if p.get("destination") else (s.value(place), ir.Const(p.arg))
-        if phrase.description is None or phrase.bound in ("all", "bare", "the"):
-            raise mismatch(
-                p["things"], f"'{p['things'].text}' cannot go to several places.", "Write 'a ...' or 'N ...'."
-            )
-        phrase.description.tests.append(ir.Compare(">=", ir.Count(to), ir.ONE))
-    moved = one(phrase, s).value
-    if not to_each:
-        to, end = s.build(p["destination"]) if p.get("destination") else (s.value(place), ir.Const(p.arg))
-    if p.get("arranged"):
-        end = ir.Const(f"{end.value} {s.build(p['arranged'])}")
+def _place_of(p: Parse) -> Parse | None:
+    return p["destination"].inner().get("place") if p.get("destination") else p["place"]
+
+
+def _where_to(p: Parse, s: Scope, moved: ir.Expr = ir.NOBODY) -> tuple[ir.Expr, ir.Expr]:
+    if p.get("destination") is None:
+        return s.value(p["place"]), ir.Const(p.arg)
+    to, end = s.build(p["destination"], *([] if _place_of(p) else [moved]))
+    return to, ir.Const(f"{end.value} {s.build(p['arranged'])}") if p.get("arranged") else end
+
+
+def _moves(p: Parse, s: Scope, moved: ir.Expr, where: tuple[ir.Expr, ir.Expr] | None = None) -> list[ir.Act]:
+    source, (to, end) = source_of(p, s), where or _where_to(p, s, moved)
     acts = [replace(_move(moved, to, end), source=source)]
     return [*acts, ir.Act(SHUFFLE, (to,), source=source)] if p.arg == "shuffled" else acts
+
+
+def _is_to_each(place: Parse | None) -> bool:
+    owner = place and (place.get("possessive") or place.get("things"))
+    return any(part.phrase.builder == "bound" and part.arg == "all" for part in (owner.walk() if owner else ()))
+
+
+@builder
+def put(p: Parse, s: Scope) -> list[ir.Act]:
+    source_of(p, s)
+    place = _place_of(p)
+    want = held_in(place, s) if place else s.words.zoned
+    if (
+        place
+        and any(part.phrase.builder in ("copy_of", "with_numbers") for part in p["things"].walk())
+        and (new := wanted_new(p["things"], s, want))
+    ):
+        return _create(p, s, new)
+    phrase = noun_phrase(p["things"], s, want)
+    described = phrase.description
+    is_loose = described and described.proper and described.base is None and not described.tests
+    if p.arg == "shuffled" and is_loose and phrase.bound in ("a", "plain"):
+        hint = "Say where it is from, or write 'create'; or declare 'to shuffle {card: new KIND} into {pile: zone}'."
+        raise ambiguous(p["things"], f"'{p['things'].text}' could be one that is in play, or a new one.", hint)
+    if not _is_to_each(place):
+        return _moves(p, s, one(phrase, s).value)
+    # "A card into each player's hand" is a card for each of them.
+    where = _where_to(p, s)
+    if described is None or phrase.bound in ("all", "bare", "the"):
+        raise mismatch(p["things"], f"'{p['things'].text}' cannot go to several places.", "Write 'a ...' or 'N ...'.")
+    described.tests.append(ir.Compare(">=", ir.Count(where[0]), ir.ONE))
+    return _moves(p, s, one(phrase, s).value, where)
+
+
+@builder
+def add_things(p: Parse, s: Scope) -> list[ir.Act]:
+    """What is added to a zone is new, unless the words say where it is or it has been mentioned."""
+    if (place := _place_of(p)) is None:
+        raise NotMeantError
+    source_of(p, s)
+    if (new := wanted_new(p["things"], s, held_in(place, s))) is None:
+        return put(p, s)
+    if not all(
+        part.description and (part.description.how or is_particular(part.description)) for part in new.parts or (new,)
+    ):
+        message = f"'{p['things'].text}' does not say where it comes from."
+        raise mismatch(p["things"], message, "Add 'from ZONE', or write 'a random ...' for a new one.")
+    return _create(p, s, new)
+
+
+def _create(p: Parse, s: Scope, phrase: NounPhrase) -> list[ir.Act]:
+    """New things in a zone, in one event if there is no more to say of them."""
+    if not is_plain(phrase, s) or p.arg == "shuffled":
+        where = _where_to(p, s) if _is_to_each(_place_of(p)) else None
+        return _moves(p, s, make(phrase, s).value, where)
+    kind = design(phrase, s)
+    to, end = _where_to(p, s)
+    s.draft.made = Mention(ir.NOBODY, phrase.type, phrase.parse.text, plural=phrase.amount is not None)
+    return [ir.Act(CREATE, (kind, phrase.amount or ir.ONE, to, end), source=source_of(p, s))]
 
 
 @builder
@@ -80,7 +135,7 @@ def enter(p: Parse, s: Scope) -> list[ir.Act]:
 
 @builder
 def shuffle(p: Parse, s: Scope) -> list[ir.Act]:
-    source = _source(p, s)
+    source = source_of(p, s)
     if p.get("place") is None:
         if s.last_place is None or s.is_plural(s.last_place):
             raise mismatch(p, "No one ordered zone has been mentioned that 'it' could mean.", "Name the zone.")
@@ -92,7 +147,7 @@ def shuffle(p: Parse, s: Scope) -> list[ir.Act]:
 
 @builder
 def swap(p: Parse, s: Scope) -> list[ir.Act]:
-    source = _source(p, s)
+    source = source_of(p, s)
     pieces = s.program.attributes[SQUARE].holders if SQUARE in s.program.attributes else frozenset()
     first, second = (one(noun_phrase(p[role], s, s.words.zoned | pieces), s) for role in ("first", "things"))
     pairs = ((first.value, second.value), (second.value, first.value))
@@ -107,16 +162,18 @@ def swap(p: Parse, s: Scope) -> list[ir.Act]:
 
 @builder
 def reveal(p: Parse, s: Scope) -> list[ir.Act] | ir.Effect:
-    source = _source(p, s)
-    if p.phrase.shown.startswith("look"):
-        group(p["things"], s, s.program.things)
-        return ir.NOTHING
-    return [ir.Act(REVEAL, (thing(p["things"], s, s.program.things),), source=source)]
+    source = source_of(p, s)
+    phrase = noun_phrase(p["things"], s, s.program.things)
+    whole = fix(phrase, s)
+    # Later words such as "the Gems" and "back" are about these.
+    if phrase.description and phrase.description.base is not None:
+        s.seen = whole
+    return ir.NOTHING if has_word(p, "look") else [ir.Act(REVEAL, (spread(whole, s).value,), source=source)]
 
 
 @builder
 def remove(p: Parse, s: Scope) -> list[ir.Act] | ir.Effect:
-    source = _source(p, s)
+    source = source_of(p, s)
     if noun_phrase(p["things"], s.fork()).type == EFFECT:
         return dispel(p, s)
     return [replace(_move(thing(p["things"], s, s.program.things), ir.NOBODY), source=source)]
@@ -155,21 +212,25 @@ def _made(phrase: NounPhrase, s: Scope) -> list[tuple[str, ir.Expr]]:
 
 @builder
 def create(p: Parse, s: Scope) -> list[ir.Act]:
-    source = _source(p, s)
-    place = p["destination"]["place"] if p.get("destination") else None
-    with s.setting(this=None if not p.arg else s.this):
-        phrase = noun_phrase(p["things"], s, held_in(place, s) if place else s.program.things)
-    made: list[tuple[ir.Expr, ir.Expr]]
-    if p.arg:
-        bound, amount = s.build(p["count"])
-        if bound not in ("a", "plain"):
-            raise NotMeantError
-        made = [(ir.Field(one(phrase, s).value, "#type"), s.value(amount) if amount else ir.ONE)]
-    else:
-        made = [(ir.Const((kind,)), count) for kind, count in _made(phrase, s)]
+    source = source_of(p, s)
+    place = _place_of(p) if p.get("destination") else None
+    if p.get("destination") and place is None:
+        raise NotMeantError
+    want = held_in(place, s) if place else s.program.things
+    is_worked_out = any(part.phrase.builder in _WORKED_OUT for part in p["things"].walk())
+    new = wanted_new(p["things"], s, want) if is_worked_out else None
+    if new and place:
+        return _create(p, s, new)
+    with s.setting(this=None):
+        phrase = new or noun_phrase(p["things"], s, want)
+    if new and not is_plain(new, s):
+        raise mismatch(
+            p, f"'{p.text}' does not say where.", "Add the zone, or declare a verb with a '{new KIND}' slot."
+        )
+    made = [(design(new, s), new.amount or ir.ONE)] if new else [(ir.Const((k,)), n) for k, n in _made(phrase, s)]
     if place is None and phrase.type <= s.words.zoned and not (s.goes_on or s.rest):
         raise mismatch(p, f"'{p.text}' does not say where.", "Add the zone, as in '... in your hand'.")
-    to, end = s.build(p["destination"]) if place else (ir.NOBODY, _TOP)
+    to, end = s.build(p["destination"]) if place else (ir.NOBODY, TOP)
     s.draft.made = Mention(ir.NOBODY, phrase.type, p["things"].text, plural=[count for _, count in made] != [ir.ONE])
     return [ir.Act(CREATE, (kind, count, to, end), source=source) for kind, count in made]
 
@@ -297,6 +358,15 @@ def nothing(p: Parse, s: Scope) -> ir.Effect:
 
 @builder
 def placements(p: Parse, s: Scope) -> list[ir.Act]:
+    # "Each card in your hand and each ..." starts a list of things, and puts nothing into your hand.
+    first = p["placement"]
+    if (
+        p.get("placements")
+        and has_word(first["destination"], "in", "on")
+        and not first["destination"].arg
+        and first["things"].tokens[0].text.lower() in ("each", "all")
+    ):
+        raise NotMeantError
     return [act for part in p.parts.values() for act in s.build(part)]
 
 

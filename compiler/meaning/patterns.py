@@ -8,15 +8,15 @@ from dataclasses import dataclass, field, replace
 from .. import ir
 from ..builtins import CHOOSE, MOVE, REVEAL, SHUFFLE, builtin, caused_by
 from ..matcher import Parse
-from ..program import GAME, Routine, Type, event_id
-from ..references import Description, actor, antecedent, bound_test, candidates, noun_phrase, thing
-from ..scope import Mention, NotMeantError, Scope, builder, mismatch
+from ..program import GAME, NUMBER, Routine, Type, event_id
+from ..references import bound_test, candidates, fix, noun_phrase, thing
+from ..scope import Draft, Mention, NotMeantError, Scope, builder, has_word, mismatch
 from ..trees import combine, negate
 from ..typesets import any_of
 from ..vocabulary import Unit
-from .amounts import Quantity, amount_of, done_by_member
+from .amounts import Quantity
+from .places import held_in, zones_named
 from .qualifiers import comes_from
-from .selectors import held_in, zones_named
 
 Filler = Parse | Mention | None
 
@@ -41,6 +41,13 @@ class Sketch:
     # In "has gained 3 or more coins this turn", the number is about all such events together.
     is_tally: bool = False
     tally: Callable[[ir.Expr], ir.Expr] | None = None
+    # The clause that makes this text last, if "a card" in it is one card, picked now.
+    fixing: Draft | None = None
+
+    @property
+    def is_past(self) -> bool:
+        """Whether it is matched once the event has happened."""
+        return self.mood not in ("would", "can")
 
     def field(self, name: str) -> ir.Expr:
         return ir.Field(ir.Var(self.var), name)
@@ -56,6 +63,9 @@ class Sketch:
 
 def _matching(p: Parse, s: Scope, want: Type, sketch: Sketch) -> tuple[ir.Expr, Mention | None]:
     """The things that a noun phrase in a pattern allows, and how later words may speak of the one that matched."""
+    if sketch.fixing and noun_phrase(p, s.fork(), want).bound == "a":
+        with s.setting(draft=sketch.fixing):
+            return fix(noun_phrase(p, s, want), s).value, None
     with s.drafting("claim") as draft:
         phrase = noun_phrase(p, s, want)
         if sketch.is_tally and not sketch.tally and (phrase.amount or phrase.bound == "none"):
@@ -263,14 +273,27 @@ def sourced(p: Parse, s: Scope, sketch: Sketch) -> None:
     match_source(sketch, p["things"], s)
 
 
+def _with_object(first: Parse, others: Parse) -> Parse:
+    """In "gain or discard this", the object is that of both verbs."""
+    while others.get("other"):
+        others = others["other"]
+    objects = [
+        part for part in others.parts.values() if part.phrase.category == "things" and part.start == others.start + 1
+    ]
+    if first.phrase.builder != "describe" or len(first.tokens) > 1 or not objects:
+        return first
+    open_ = [role.name for at, role in enumerate(first.arg.roles) if at != first.arg.subject and role.type != NUMBER]
+    return replace(first, parts={open_[0]: objects[0]}) if open_ else first
+
+
 @builder
 def either_deed(p: Parse, s: Scope, sketch: Sketch) -> None:
-    if p["verb"].phrase.builder == "either_deed":
+    if p["verb"].phrase.builder == "either_deed" or (not has_word(p, "or") and not p["other"].get("other")):
         raise NotMeantError
     start, options, spoken = len(s.mentions), [], []
     for role in ("verb", "other"):
         option = Sketch(sketch.var, sketch.subject, mood=sketch.mood)
-        s.build(p[role], option)
+        s.build(_with_object(p["verb"], p["other"]) if role == "verb" else p[role], option)
         if option.minimum == 0:
             raise mismatch(p[role], "'0 or more' cannot be one side of an 'or'.", "Write the two on separate lines.")
         is_it = ir.Among(ir.Var(sketch.var), ir.All(option.event.type, True))
@@ -288,7 +311,20 @@ def happening(p: Parse, s: Scope) -> Sketch:
     sketch = Sketch(s.fresh(), p.get("things"), p.get("object"), mood=p.arg)
     with s.setting(subject=None):
         s.build(p["verb"], sketch)
-    _check_announced(p, sketch)
+    check_announced(p, sketch)
+    s.mention(sketch.event, p)
+    return sketch
+
+
+@builder
+def happening_to_this(p: Parse, s: Scope) -> Sketch:
+    """ "When played"."""
+    if s.this is None or p["verb"].parts:
+        raise NotMeantError
+    sketch = Sketch(s.fresh(), None, s.this)
+    with s.setting(subject=None):
+        s.build(p["verb"], sketch)
+    check_announced(p, sketch)
     s.mention(sketch.event, p)
     return sketch
 
@@ -360,105 +396,13 @@ def happening_during(p: Parse, s: Scope) -> Sketch:
     return sketch
 
 
-def _events(when: Parse, s: Scope, sketch: Sketch) -> ir.Expr:
-    """The events that fit a sketch "this turn", "last round" or "this way"."""
-    if when.arg != "way":
-        return ir.History(sketch.pattern(), when["period"].arg, when.arg == "last")
-    clauses = [m for m in s.mentions if not m.settled and any(each.startswith("#event") for each in m.type)]
-    fitting = [m for m in clauses if m.type & sketch.event.type] or clauses
-    if not fitting:
-        raise mismatch(when, "Nothing has been done yet that 'this way' could mean.", "Write 'this turn', or the like.")
-    tests = [ir.Among(ir.Var(sketch.var), ir.All(sketch.event.type, True)), *sketch.tests]
-    if sketch.minimum and any(s.program.routines[name].amount is not None for name in sketch.routines):
-        tests.append(ir.Compare(">=", sketch.field("#amount"), ir.ONE))
-    return ir.Filter(done_by_member(fitting[-1], s), sketch.var, combine("and", tests))
-
-
-def _looked_back(verb: Parse, s: Scope, subject: Filler, gap: Filler = None, is_tally: bool = False) -> Sketch:
-    sketch = Sketch(s.fresh(), subject, gap, is_tally=is_tally)
-    with s.setting(mentions=list(s.mentions), subject=None):
-        s.build(verb, sketch)
-    _check_announced(verb, sketch)
-    return sketch
-
-
-def _check_announced(p: Parse, sketch: Sketch) -> None:
+def check_announced(p: Parse, sketch: Sketch) -> None:
     if CHOOSE in sketch.routines:
         raise mismatch(p, "Choosing can be forbidden, but it is not an event.", "Declare an event for it.")
 
 
-@builder
-def with_past(p: Parse, s: Scope, description: Description) -> None:
-    past = p["past"]
-    if description.base is not None:
-        raise NotMeantError
-    sketch = _looked_back(past["verb"], s, past.get("things"))
-    events = _events(p["when"], s, sketch)
-    if description.type & sketch.event.type:
-        description.base = events
-    elif sketch.gap_things and sketch.gap_things.type & description.type:
-        value = sketch.gap_things.value
-        assert isinstance(value, ir.Field)
-        description.base = ir.Field(events, value.name)
-    elif sketch.gap_unit and p["when"].arg == "way" and s.words.nouns.get(s.words.keys(sketch.gap_unit.name)):
-        # "The cards drawn this way", where drawing counts cards: those that the drawing moved.
-        assert isinstance(events, ir.Filter)
-        moves = ir.Filter(
-            events.items, sketch.var, ir.Among(ir.Var(sketch.var), ir.All(frozenset({event_id(MOVE)}), True))
-        )
-        description.base = ir.Field(moves, "#subject")
-    else:
-        raise NotMeantError
-
-
-@builder
-def past_total(p: Parse, s: Scope) -> ir.Expr:
-    past = p["past"]
-    sketch = _looked_back(past["verb"], s, past.get("things"), p["unit"])
-    counts_things = p["when"].arg == "way" and s.words.lexicon.keys(p["unit"].tokens) in s.words.nouns
-    if sketch.gap_unit is None or (counts_things and p.phrase.category == "countable"):
-        raise NotMeantError
-    return ir.Field(_events(p["when"], s, sketch), "#amount")
-
-
-@builder
-def past_times(p: Parse, s: Scope) -> ir.Expr:
-    return ir.Count(_events(p["when"], s, _looked_back(p.get("did") or p["done"], s, p["things"])))
-
-
-def _happened(p: Parse, s: Scope, sketch: Sketch) -> ir.Expr:
-    events = _events(p["when"], s, sketch)
-    test = sketch.tally(events) if sketch.tally else ir.Compare(">=", ir.Count(events), ir.ONE)
-    if p.get("times"):
-        bound, amount = s.build(p["times"])
-        if sketch.tally:
-            raise NotMeantError
-        test = bound_test(p, s, bound, ir.Count(events), s.value(amount) if amount else None)
-    return ir.Not(test) if p.arg else test
-
-
-@builder
-def has_done(p: Parse, s: Scope) -> ir.Expr:
-    subject = actor(p, s)
-    return _happened(p, s, _looked_back(p["verb"], s, subject, is_tally=True))
-
-
-@builder
-def was_done(p: Parse, s: Scope) -> ir.Expr:
-    return _happened(p, s, _looked_back(p["verb"], s, p.get("things"), actor(p, s), is_tally=True))
-
-
 def period_subject(when: Moment, s: Scope) -> ir.Expr | None:
     return thing(when.whose, s, when.subject) if when.whose else None
-
-
-@builder
-def just_counted(p: Parse, s: Scope) -> ir.Expr:
-    """ "The X taken", with no "this turn", is that of the event just spoken of."""
-    sketch = _looked_back(p["verb"], s, None, p["unit"])
-    if sketch.gap_unit is None or sketch.tests or s.words.lexicon.keys(p["unit"].tokens) in s.words.nouns:
-        raise NotMeantError
-    return amount_of(p, s, antecedent(p, s, sketch.event.type), sketch.event.type, "#amount")
 
 
 @builder

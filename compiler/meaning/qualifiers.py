@@ -10,12 +10,13 @@ from .. import ir
 from ..calls import call
 from ..matcher import Parse
 from ..program import EFFECT, GAME, PART, Attribute, Type, event_id
-from ..references import Description, about, actor, candidates, claim, group, noun_phrase, one, thing
+from ..references import Description, about, actor, candidates, check_placed, claim, fix, group, noun_phrase, one, thing
+from ..routes import takes_out_of_play
 from ..scope import Mention, NotMeantError, Scope, builder, has_word, mismatch
-from ..trees import negate
+from ..trees import find, negate
 from ..vocabulary import Noun, Unit
 from .amounts import unit_holders, unit_value
-from .selectors import locate, others
+from .selectors import others
 
 
 def adjective_type(p: Parse, s: Scope) -> Type:
@@ -62,6 +63,11 @@ def random(p: Parse, s: Scope, subject: Mention) -> ir.Expr:
 
 
 @builder
+def extreme(p: Parse, s: Scope, subject: Mention) -> ir.Expr:
+    raise NotMeantError
+
+
+@builder
 def flagged(p: Parse, s: Scope, subject: Mention) -> ir.Expr:
     return ir.Compare(">=", ir.Field(subject.value, p.arg), ir.ONE)
 
@@ -80,6 +86,8 @@ def tagged_event(p: Parse, s: Scope, subject: Mention) -> ir.Expr:
 def of_kind(p: Parse, s: Scope, subject: Mention) -> ir.Expr:
     word: Noun = p["noun"].arg
     if word.sort == "label":
+        if s.words.nouns[s.words.lexicon.keys(p["noun"].tokens)].sort == "kind":
+            raise NotMeantError
         return ir.Compare(">=", ir.Count(ir.Parts(subject.value, word.id)), ir.ONE)
     if word.sort == "define":
         return ir.Among(subject.value, call(p, s, s.program.definitions[word.id], {}, "things"))
@@ -90,9 +98,22 @@ def of_kind(p: Parse, s: Scope, subject: Mention) -> ir.Expr:
 
 @builder
 def modified(p: Parse, s: Scope) -> Description:
-    description: Description = s.build(p["nominal"])
+    return modify(p, s, s.build(p["nominal"]))
+
+
+def modify(p: Parse, s: Scope, description: Description) -> Description:
     adjective = p["adjective"]
     sort = adjective.phrase.builder
+    if sort == "of_kind" and s.words.is_adjective(adjective.tokens):
+        raise NotMeantError
+    # Those picked together differ anyway.
+    if sort == "different" and description.plural:
+        return description
+    if sort == "extreme":
+        if description.ranks:
+            raise NotMeantError
+        description.ranks.append((unit_value(adjective["unit"], s, description.member), adjective.arg == "most"))
+        return description
     if has_word(p, ",") and (sort == "of_kind" or p["nominal"].phrase.builder != "modified"):
         raise NotMeantError
     if sort == "random":
@@ -125,6 +146,18 @@ def qualified(p: Parse, s: Scope) -> Description:
     with s.setting(measured_from=spatial.get("things") if spatial else s.measured_from):
         description: Description = s.build(p["described"])
     count = s.program.kinds[description.concrete].count if description.concrete else None
+    head = p["described"].inner()
+    # In "cards you have played", nobody has them.
+    if head.get("qualifier") and has_word(head["qualifier"], "have") and qualifier.phrase.builder == "with_past":
+        raise NotMeantError
+    # In "a copy of a card in your hand", it is the card that is in your hand.
+    if (
+        head.phrase.builder == "copy_of"
+        and head.get("things")
+        and head["things"].inner().get("described")
+        and head["things"].inner().arg != "bare"
+    ):
+        raise NotMeantError
     if p.get("ranking") and (description.ranks or count == (1, 1)):
         raise NotMeantError
     s.build(qualifier, description)
@@ -147,11 +180,6 @@ def _narrow(p: Parse, s: Scope, description: Description, build: Callable[[], ir
 
 
 @builder
-def located(p: Parse, s: Scope, description: Description) -> None:
-    locate(p["place"], s, description)
-
-
-@builder
 def in_play(p: Parse, s: Scope, description: Description) -> None:
     if description.base is not None:
         raise NotMeantError
@@ -167,7 +195,10 @@ def anywhere(p: Parse, s: Scope, description: Description) -> None:
 
 @builder
 def among(p: Parse, s: Scope, description: Description) -> None:
-    if description.base is not None:
+    is_from = not has_word(p, "among")
+    if description.base is not None or (
+        is_from and (p["things"].text.lower() != "them" or not description.type <= s.program.things)
+    ):
         raise NotMeantError
     with s.setting(mentions=list(s.mentions)):
         description.base = group(p["things"], s, description.type).value
@@ -194,7 +225,9 @@ def from_source(p: Parse, s: Scope, description: Description) -> None:
 
 @builder
 def holding(p: Parse, s: Scope, description: Description) -> None:
-    if p["holdings"].inner().phrase.builder == "has_most":
+    # What a new thing is "with" is given to it.
+    is_gift = s.making and bool(description.numbers or description.proper or description.copy_of)
+    if is_gift or p["holdings"].inner().phrase.builder == "has_most":
         raise NotMeantError
     _narrow(p, s, description, lambda: s.value(p["holdings"]))
 
@@ -202,6 +235,16 @@ def holding(p: Parse, s: Scope, description: Description) -> None:
 @builder
 def relative_clause(p: Parse, s: Scope, description: Description) -> None:
     _narrow(p, s, description, lambda: s.value(p["predicate"]))
+    past, member = p["predicate"].inner(), description.member.value
+    if past.phrase.builder not in ("has_done", "was_done") or past.arg or description.base is not None:
+        return
+    # What an event took out of play is found among those events, even if it has left the game.
+    for log in find(ir.History, description.tests[-1]) if description.type & s.words.zoned else ():
+        tests = (each for each in find(ir.Among, log.pattern.test) if each.group == member)
+        roles = [each.items for each in tests if isinstance(each.items, ir.Field) and each.items.name != "#source"]
+        if roles and roles[0].name != "#owner" and any(takes_out_of_play(name, s) for name in log.pattern.routines):
+            events = replace(log, pattern=replace(log.pattern, var=s.fresh(), test=ir.TRUE))
+            description.base = replace(roles[0], items=events)
 
 
 @builder
@@ -222,6 +265,11 @@ def whose_link(p: Parse, s: Scope, description: Description) -> None:
 
 @builder
 def owned(p: Parse, s: Scope, description: Description) -> None:
+    if has_word(p, "have") and not description.type & s.words.zoned:
+        raise NotMeantError
+    if has_word(p, "have", "own", "owned") and description.type & s.words.zoned and not s.in_ruling:
+        means = s.words.conventions.settled.get("have")
+        description.vague, description.everywhere = None if means else p, means == "anywhere"
     if not description.type & (s.words.zoned | EFFECT):
         raise mismatch(p, f"No zone holds '{description.word}', so nobody owns one.", "Declare a zone for them.")
     owners = candidates(noun_phrase(p["things"], s), s)
@@ -330,7 +378,10 @@ def measure_things(p: Parse, s: Scope, member: Mention) -> ir.Expr:
 def total(p: Parse, s: Scope) -> ir.Expr:
     measure = p.get("measure") or p["kind"]
     with s.setting(mentions=list(s.mentions)):
-        things = group(p["things"], s, measure_type(measure, s))
+        phrase = noun_phrase(p["things"], s, measure_type(measure, s))
+        check_placed(phrase.description)
+        whole = fix(phrase, s)
+        things = s.members.get(whole.value, whole)
     member = Mention(ir.Var(var := s.fresh()), things.type, things.word)
     if has_word(p, "different") and measure.phrase.builder == "measure_things":
         raise NotMeantError

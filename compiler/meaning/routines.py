@@ -10,15 +10,18 @@ from .. import ir
 from ..builtins import PLACE
 from ..calls import call, ready
 from ..matcher import Parse
+from ..phrases import PREPOSITIONS, Hole
 from ..program import GAME, NUMBER, Definition, Role, Routine, event_id
-from ..references import Description, NounPhrase, about, actor, candidates, claim, doer, group, noun_phrase, thing
-from ..scope import Mention, NotMeantError, Scope, builder, mismatch
+from ..references import Description, NounPhrase, about, actor, candidates, claim, doer, fix, noun_phrase, one, thing
+from ..routes import destinations, moves_things, origins
+from ..scope import Mention, NotMeantError, Scope, builder, has_word, mismatch
 from ..text import expand
 from ..trees import find, names_read, substitute, walk
 from ..vocabulary import Template
-from .amounts import Quantity, amount_in
+from .amounts import Quantity, amount_in, arithmetic_of
 from .changes import divided
-from .clauses import underlying
+from .clauses import check_rounding, underlying
+from .making import make, wanted_new
 from .patterns import Sketch, check_tags, match, match_amount, match_quantity, match_slot, match_source, quantity_slot
 from .qualifiers import describing
 from .selectors import known
@@ -30,13 +33,27 @@ def _counts(q: Quantity, role: Role, s: Scope) -> Quantity:
     return q
 
 
-def argument(p: Parse, s: Scope, role: Role, earlier: dict[str, ir.Expr]) -> ir.Expr:
+def argument(p: Parse, s: Scope, role: Role, earlier: dict[str, ir.Expr], pricing: Parse | None = None) -> ir.Expr:
     if role.type in (NUMBER, PLACE):
         return s.value(p)
     pool = substitute(role.pool, earlier) if role.pool else None
     if pool is not None and names_read(role.pool) & {"you"} and s.subject and s.subject.mention:
         pool = substitute(pool, {"you": actor(p, s).value})
-    return group(p, s, role.type, pool).value if role.group else thing(p, s, role.type, pool)
+    if role.new and (new := wanted_new(p, s, role.type)):
+        return make(new, s).value
+    with s.setting(slot=role.type if pool is not None and p.phrase.category == "some" else None):
+        phrase = noun_phrase(p, s, role.type)
+    if phrase.description and pricing:
+        phrase.description.tests.append(s.value(pricing, phrase.description.member))
+    elif pricing:
+        raise NotMeantError
+    is_picked = phrase.bound in ("a", "plain") or (phrase.bound == "bare" and s.singly)
+    if phrase.description and role.random and not phrase.description.how and is_picked:
+        phrase.description.how = "random"
+    if not role.group:
+        return one(phrase, s, pool).value
+    whole = fix(phrase, s, pool)
+    return s.members.get(whole.value, whole).value
 
 
 def _repeated(p: Parse, s: Scope, routine: Routine, index: int) -> ir.Expr:
@@ -54,11 +71,71 @@ def _repeated(p: Parse, s: Scope, routine: Routine, index: int) -> ir.Expr:
     return earlier[0].args[index]
 
 
+def _words(routine: Routine, s: Scope) -> tuple[str, ...]:
+    """Its words and slots after the subject, with "" for a slot."""
+    wording = routine.wording[routine.subject is not None :]
+    return tuple(s.words.keys(item)[0] if isinstance(item, str) else "" for item in wording)
+
+
+def _is_cut_short(p: Parse, s: Scope, routine: Routine) -> bool:
+    """Whether it leaves out a slot, and so comes to the whole of another phrase."""
+    said = {*p.parts, p.phrase.gap}
+    missing = [at for at, role in enumerate(routine.roles) if at != routine.subject and role.name not in said]
+    if not missing:
+        return False
+    own = _words(routine, s)[: routine.wording.index(missing[0]) - (routine.subject is not None)]
+    own = own[:-1] if own[1:] and own[-1] in PREPOSITIONS else own
+    rivals = [each for each in s.program.routines.values() if each.block and _words(each, s) == own]
+    is_watched = p.phrase.builder == "describe"
+    return any(not is_watched or underlying(each, s).sort != "procedure" for each in rivals)
+
+
+def _gives_way(p: Parse, s: Scope, routine: Routine) -> bool:
+    """Whether another of the game's phrases is the likelier meaning of the same words."""
+    if s.upgrading:
+        # "Deal 3 instead" keeps the phrase of the sentence before, and so its target.
+        own, before = _words(routine, s), [s.program.routines[act.routine] for act in find(ir.Act, s.previous)]
+        if routine not in before and any(_words(each, s)[: len(own)] == own for each in before if each.block):
+            return True
+    elif _is_cut_short(p, s, routine):
+        return True
+    slot = next(iter(p.parts.values())).inner() if len(p.parts) == 1 else None
+    if (
+        slot is None
+        or slot.phrase.builder not in ("determined", "as_many")
+        or not slot.get("described")
+        or slot.get("possessive")
+    ):
+        return False
+    # "Draw 2 cards" is the phrase that counts cards, though "draw a Gem" may be one that picks them.
+    noun = s.words.lexicon.keys(slot["described"].tokens)
+    if noun not in s.words.units or slot.arg == "the":
+        return False
+    counting = (*_words(routine, s), *noun)
+    return any(_words(each, s) == counting for each in s.program.routines.values() if each.block)
+
+
+def _check_direction(q: Quantity, s: Scope, routine: Routine) -> None:
+    """ "Up to 5 cards in hand" is a goal only for a verb that fills the hand."""
+    zones = (destinations if q.bound == "up" else origins)(routine.body, s)
+    if q.parse["place"].get("zone") is None or q.parse["place"]["zone"].arg not in zones:
+        raise NotMeantError
+
+
+def _any_one(p: Parse, s: Scope, role: Role) -> ir.Expr:
+    phrase = noun_phrase(p, s, role.type)
+    if phrase.bound not in ("all", "bare", "the") or s.draft.times:
+        raise NotMeantError
+    return ir.Pick(candidates(phrase, s), "random", ir.ONE, ir.ONE, ir.NOBODY, p.text, span=p.span)
+
+
 @builder
 def perform(p: Parse, s: Scope, gap: Parse | None = None) -> list[ir.Act]:
     routine: Routine = p.arg
     assert routine.block
     s.words.need(routine.block)
+    if _gives_way(p, s, routine):
+        raise NotMeantError
     s.draft.one_by_one |= routine.sort == "action"
     args: dict[str, ir.Expr] = {}
     tags: frozenset[str] = frozenset()
@@ -74,26 +151,36 @@ def perform(p: Parse, s: Scope, gap: Parse | None = None) -> list[ir.Act]:
         if index == routine.subject:
             assert subject
             args[role.name] = subject.value
+        elif slot is None and role.unit:
+            if not s.singly:
+                raise NotMeantError
+            args[role.name] = ir.ONE
         elif slot is None:
             args[role.name] = _repeated(p, s, routine, index)
         elif role.unit:
-            q = _counts(s.build(slot), role, s)
+            is_another = slot.phrase.builder == "another_one"
+            q = _counts(s.build(slot, *([s.words.unit(role.unit)] if is_another else [])), role, s)
             if p.get("#amount"):
                 q = replace(q, bound="plain", amount=p["#amount"])
             check_tags(q, underlying(routine, s))
             if q.without_tags:
                 raise NotMeantError
+            if q.bound in ("up", "down"):
+                _check_direction(q, s, routine)
             args[role.name], tags = amount_in(q, s), tags | q.tags
             # After "Draw a card", "it" may be the card that was moved.
             noun = s.words.nouns.get(s.words.keys(role.unit))
             if noun and noun.sort == "kind" and noun.type & s.words.zoned:
                 s.draft.made = Mention(ir.NOBODY, noun.type, slot.text, args[role.name] != ir.ONE, possessor=True)
+        elif "randomly" in p.phrase.elements and routine.amount is not None and index > routine.amount:
+            amount = routine.roles[routine.amount].name
+            args[role.name], s.draft.times, args[amount] = _any_one(slot, s, role), args[amount], ir.ONE
         elif "divided" in p.phrase.elements and routine.amount is not None and index > routine.amount:
             amount = routine.roles[routine.amount].name
             args[role.name], args[amount] = divided(p, s, args[amount], slot, role.type)
         else:
             with s.setting(anywhere=routine.sort == "action", object=slot.inner()):
-                args[role.name] = argument(slot, s, role, args)
+                args[role.name] = argument(slot, s, role, args, p.get("#pricing"))
     source = None
     if p.get("#source"):
         if p["#source"].inner().phrase.builder == "contents":
@@ -125,11 +212,11 @@ def _slots(p: Parse, s: Scope, routine: Routine, sketch: Sketch) -> dict[str, ir
             role.name: sketch.field("#subject" if i == routine.subject else role.name)
             for i, role in enumerate(routine.roles)
         }
-    if underlying(routine, s) is routine or routine.alias is None:
+    if underlying(routine, s) is routine or routine.amounts_to is None:
         message = f"'{routine.name}' is not a single event, so text cannot watch for it."
         raise mismatch(p, message, "Declare it with 'event' instead of 'to'.")
-    inner = s.program.routines[routine.alias.routine]
-    pairs = list(zip(inner.roles, routine.alias.args, _slots(p, s, inner, sketch).values(), strict=True))
+    inner = s.program.routines[routine.amounts_to.routine]
+    pairs = list(zip(inner.roles, routine.amounts_to.args, _slots(p, s, inner, sketch).values(), strict=True))
     own = {role.name for role in routine.roles}
     found = {arg.name: value for _, arg, value in pairs if isinstance(arg, ir.Var) and arg.name in own}
     for role, arg, value in pairs:
@@ -143,13 +230,15 @@ def _slots(p: Parse, s: Scope, routine: Routine, sketch: Sketch) -> dict[str, ir
             raise mismatch(p, message, "Declare it with 'event' instead of 'to'.")
         same = ir.Compare("=", ir.Count(value), ir.ZERO) if fixed == ir.NOBODY else ir.Among(value, fixed)
         sketch.tests.append(ir.Compare("=", value, fixed) if role.type == NUMBER else same)
-    sketch.tests += [ir.Among(ir.Const((tag,)), sketch.field("#tags")) for tag in sorted(routine.alias.tags)]
+    sketch.tests += [ir.Among(ir.Const((tag,)), sketch.field("#tags")) for tag in sorted(routine.amounts_to.tags)]
     return found
 
 
 @builder
 def describe(p: Parse, s: Scope, sketch: Sketch) -> None:
     routine: Routine = p.arg
+    if _gives_way(p, s, routine):
+        raise NotMeantError
     values, event = _slots(p, s, routine, sketch), underlying(routine, s)
     sketch.routines.add(event.name)
     if routine.subject is not None and routine.roles[0].name in values:
@@ -178,7 +267,18 @@ def describe(p: Parse, s: Scope, sketch: Sketch) -> None:
             with s.drafting("plain"):
                 sketch.tests.append(ir.Among(values[role.name], s.value(p[role.name])))
         else:
+            _check_origin(p.get(role.name), s, sketch, event)
             match_slot(p, sketch, role.name, values[role.name], role.type, s)
+
+
+def _check_origin(p: Parse | None, s: Scope, sketch: Sketch, event: Routine) -> None:
+    """Once an event has moved a thing, nothing records which zone it came from."""
+    last = p and (p.inner().get("described") or p.inner())
+    said = last and (last.get("qualifier") or last)
+    is_from = said is not None and has_word(said, "from") and said.get("place") is not None
+    if said and is_from and event.sort == "event" and sketch.is_past and moves_things(event, s):
+        message = f"'{event.name}' does not record where its things came from."
+        raise mismatch(said, message, "Leave the zone out, or watch for 'is put into ZONE from ZONE'.")
 
 
 @builder
@@ -190,10 +290,17 @@ def describe_whole(p: Parse, s: Scope) -> Sketch:
     return sketch
 
 
+def _is_located(definition: Definition, role: Role) -> bool:
+    tests = find(ir.Among, definition.value)
+    return any(test.items == ir.Var(role.name) and isinstance(test.group, ir.Contents) for test in tests)
+
+
 def _arguments(p: Parse, s: Scope, roles: Sequence[Role], args: dict[str, ir.Expr]) -> dict[str, ir.Expr]:
     for role in roles:
         if role.name not in args:
-            args[role.name] = argument(p[role.name], s, role, args)
+            # A define that asks where a thing is must be offered those out of play too.
+            with s.setting(anywhere=s.anywhere or _is_located(p.arg, role)):
+                args[role.name] = argument(p[role.name], s, role, args)
     return args
 
 
@@ -257,6 +364,20 @@ def template_arguments(p: Parse, s: Scope, template: Template) -> dict[tuple[str
 @builder
 def use_template(p: Parse, s: Scope, labelled: tuple[Line, ...] = ()) -> ir.Effect:
     return expand(p, s, p.arg, template_arguments(p, s, p.arg), labelled)
+
+
+@builder
+def keyword_for_each(p: Parse, s: Scope) -> ir.Effect:
+    """ "Worth 1 point per Gem": its number is multiplied."""
+    keyword, template = p["keyword"], p["keyword"].arg
+    numbers = [role for role in template.roles if role.type == NUMBER]
+    check_rounding(p)
+    if len(numbers) != 1 or isinstance(keyword.phrase.elements[-1], Hole):
+        raise NotMeantError
+    slots, key = template_arguments(keyword, s, template), s.words.keys(numbers[0].name)
+    with s.drafting("plain"):
+        slots[key] = replace(slots[key], value=arithmetic_of("*", slots[key].value, s.value(p["each"])))
+    return expand(p, s, template, slots, ())
 
 
 @builder

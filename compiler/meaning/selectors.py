@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from dataclasses import replace
 
@@ -9,29 +10,35 @@ from ...dsl.words import listed
 from .. import ir
 from ..builtins import PLACE
 from ..calls import defined_noun
+from ..leftovers import among_seen, left_of, picked, rest_of
 from ..matcher import Parse
-from ..program import EFFECT, GAME, GAME_ITEM, NUMBER, PART, SQUARE, Attribute, Type, Zone
-from ..references import Description, NounPhrase, actor, antecedent, candidates, group, noun_phrase, thing
+from ..pairs import is_pair
+from ..program import EFFECT, GAME, GAME_ITEM, NUMBER, PART, SQUARE, Attribute, Type
+from ..references import (
+    Comparison,
+    Description,
+    NounPhrase,
+    actor,
+    antecedent,
+    candidates,
+    fix,
+    group,
+    name_in_reach,
+    noun_phrase,
+    thing,
+)
 from ..references import you as who_you_are
 from ..scope import Mention, NotMeantError, Scope, ambiguous, builder, has_word, mismatch
-from ..trees import names_read
+from ..trees import substitute, walk
 from ..typesets import any_of
 from ..vocabulary import Noun
+from .places import held_in, holder_of, locate, trailing_place, zones_named
+
+_PERSONAL = ("he", "she", "him", "her", "his")
 
 
 def known(p: Parse, mention: Mention, antecedent: bool = True) -> NounPhrase:
     return NounPhrase(p, "known", known=mention, antecedent=antecedent)
-
-
-def name_in_reach(p: Parse, s: Scope) -> Mention | None:
-    """The slot, `Let` or situation name that these words spell. "The players" is not the slot called "player"."""
-    mention = s.names.get(s.words.lexicon.keys(p.tokens))
-    is_plural = s.words.lexicon.is_plural
-    if mention and is_plural(p.tokens[-1]) and not is_plural(s.words.tokens(mention.word)[-1]):
-        return None
-    # A thing called Guard does not hide the word "guard", nor one called A the word "a".
-    is_word = p.tokens[0].text.islower() and s.words.lexicon.key(p.tokens[0]) in s.words.grammar.spellings
-    return None if mention and mention.word[0].isupper() and is_word else mention
 
 
 @builder
@@ -43,9 +50,11 @@ def you(p: Parse, s: Scope) -> NounPhrase:
 def this(p: Parse, s: Scope) -> NounPhrase:
     if s.this is None:
         raise mismatch(p, f"Nothing bears this text, so '{p.text}' means nothing here.", "Name the thing instead.")
+    s.said_this = True
     if word := p.get("noun"):
         if not word.arg.type & s.this.type:
             raise mismatch(p, f"This is not {s.words.describe(word.arg.type)}.", "Write just 'this'.")
+        s.last_noun = p
         return known(p, replace(s.this, type=s.this.type & word.arg.type), antecedent=False)
     return known(p, s.this, antecedent=False)
 
@@ -63,11 +72,28 @@ def _earlier(p: Parse, s: Scope, want: Type, singular: bool = False) -> Mention:
 
 @builder
 def pronoun(p: Parse, s: Scope) -> NounPhrase:
-    return known(p, _earlier(p, s, s.want or s.program.things, p.arg == "singular"))
+    want, word = s.want or s.program.things, p.text.lower()
+    fitting = [m for m in s.mentions if m.type & want]
+    if p.arg == "singular" and not fitting and s.this and s.said_this and s.this.type & want:
+        return known(p, s.this, antecedent=False)
+    # A player is "he" or "she" and never "it", where that tells two things apart.
+    people = [m for m in fitting if _is_person(m)]
+    unlikely = people if p.arg == "singular" else [m for m in fitting if m not in people] if word in _PERSONAL else []
+    likely = [m for m in fitting if m not in unlikely]
+    is_tie = likely and unlikely and max(m.sentence for m in likely) >= max(m.sentence for m in unlikely)
+    is_tie = is_tie or (word in _PERSONAL and likely)
+    with s.setting(mentions=[m for m in s.mentions if m not in unlikely] if is_tie else s.mentions):
+        return known(p, _earlier(p, s, want, p.arg == "singular"))
+
+
+def _is_person(mention: Mention) -> bool:
+    return bool(re.search(r"(?i)\b(player|opponent)s?\b(?!')", mention.word)) and "'" not in mention.word
 
 
 @builder
 def reflexive(p: Parse, s: Scope) -> NounPhrase:
+    if s.subject is None and s.this and p.text.lower() in ("itself", "himself", "herself"):
+        return known(p, s.this, antecedent=False)
     if s.subject is None:
         raise mismatch(p, f"'{p.text}' has no subject to refer back to.", "Write 'this' or 'yourself'.")
     return known(p, actor(p, s), antecedent=False)
@@ -76,8 +102,20 @@ def reflexive(p: Parse, s: Scope) -> NounPhrase:
 @builder
 def that(p: Parse, s: Scope) -> NounPhrase:
     noun: Noun = p["noun"].arg
-    mention = _earlier(p, s, noun.type)
-    return known(p, replace(mention, type=mention.type & noun.type))
+    types = noun.type
+    if adjective := p.get("adjective"):
+        if adjective.phrase.builder != "of_kind" or adjective["noun"].arg.sort != "kind":
+            raise NotMeantError
+        types &= adjective["noun"].arg.type
+    # "That Gem" is not "the other cards", though there may be Gems among those.
+    is_exact = has_word(p, "that") and any(m.type <= types and not s.is_plural(m) for m in s.mentions)
+    with s.setting(
+        mentions=[m for m in s.mentions if m.type <= types or not s.is_plural(m)] if is_exact else s.mentions
+    ):
+        mention = _earlier(p, s, types)
+    if adjective and not mention.type <= types:
+        raise NotMeantError
+    return known(p, replace(mention, type=mention.type & types))
 
 
 @builder
@@ -111,6 +149,9 @@ def bound(p: Parse, s: Scope) -> tuple[str, Parse | None]:
 
 def _counted(p: Parse, s: Scope, description: Description) -> NounPhrase:
     how, amount = s.build(p["count"])
+    # "Two 1/1 Boars" are not two times 1.
+    if amount and any(is_pair(amount.tokens[at:]) for at in range(len(amount.tokens) - 2)):
+        raise NotMeantError
     value = s.value(amount) if amount else None
     # More than any other is more than all of them.
     if s.after_than and s.draft.mode == "claim" and p["count"].text.lower() == "any":
@@ -131,7 +172,13 @@ def determined(p: Parse, s: Scope) -> NounPhrase:
             return known(p, name)
         if earlier := _the_same(p, head.inner(), s):
             return earlier
+    if p.arg == "the" and (others_left := _the_others(p, head, s)):
+        return others_left
     description: Description = s.build(head)
+    if p.arg == "the" and description.plural and not description.ranks:
+        among_seen(p, s, description)
+    if p.arg == "the" and description.earlier and not description.plural and not description.ranks:
+        return known(p, Mention(description.items(), description.type, p.text, picked=True, pool=description.base))
     if (zone := s.shared_place) and p.get("count") and description.base is None and description.type & held_in(zone, s):
         if not s.in_ruling:
             message = f"It is not clear whether '{p.text}' is also in '{zone.text}'."
@@ -141,6 +188,8 @@ def determined(p: Parse, s: Scope) -> NounPhrase:
         return _counted(p, s, description)
     if owner := p.get("possessive"):
         _possess(owner, s, description)
+        if description.tests == [ir.Among(description.member.value, ir.YOU)] and not description.plural:
+            return known(p, Mention(ir.YOU, description.type, p.text))
         return NounPhrase(p, "the", description)
     if p.arg == "another":
         description.tests.insert(0, others(p, s, description.member))
@@ -149,12 +198,29 @@ def determined(p: Parse, s: Scope) -> NounPhrase:
     return NounPhrase(p, "a" if p.arg == "another" else p.arg, description)
 
 
+def _the_others(p: Parse, head: Parse, s: Scope) -> NounPhrase | None:
+    """ "The other cards", once some have been picked out of a group, are the rest of that."""
+    first = head.inner()
+    if not first.get("adjective") or first["adjective"].phrase.builder != "other" or not (left := rest_of(p, s)):
+        return None
+    with s.setting(mentions=[]):
+        description: Description = (
+            s.build(first["nominal"]) if first.get("nominal") else Description(left.type, p.text, s.fresh())
+        )
+    if not description.type & left.type or not (description.base is None or description.earlier):
+        return None
+    description.base, description.earlier = left.value, True
+    several = s.words.lexicon.is_plural(p.tokens[-1])
+    return known(p, Mention(description.items(), description.type & left.type, p.text, several, pool=left.value))
+
+
 def _the_same(p: Parse, head: Parse, s: Scope) -> NounPhrase | None:
     """A card's own name is "this", and "the KIND" is the one just spoken of, if there is one."""
     noun: Noun = head["noun"].arg
     if s.words.lexicon.is_plural(head.tokens[-1]) and not (noun.proper and _spelt_as_declared(head, noun, s)):
         return None
     if noun.proper and s.this and s.this.type == noun.type and noun.sort == "kind":
+        s.said_this = True
         return known(p, s.this, antecedent=False)
     earlier = [m for m in s.mentions if m.type <= noun.type and not s.is_plural(m)]
     if p.arg == "the" and earlier and not s.in_ruling:
@@ -176,11 +242,29 @@ def _possess(owner: Parse, s: Scope, description: Description) -> None:
         description.base = ir.Attribute(thing(owner, s, standing.holders), SQUARE)
         return
     if not description.type & (s.words.zoned | EFFECT):
+        if _possess_unzoned(owner, s, description):
+            return
         message = f"No zone holds {s.words.describe(description.type, plural=True)}, so nobody owns one."
         raise mismatch(owner, message, "Declare a zone for them, or a link.")
     holders = [zone.holders for zones in s.program.zones.values() for zone in zones if zone.holds & description.type]
     want = any_of(holders) if holders else None
     description.tests.append(ir.Among(ir.Field(description.member.value, "#owner"), thing(owner, s, want)))
+
+
+def _possess_unzoned(owner: Parse, s: Scope, description: Description) -> bool:
+    """ "Their rival", where a define says who is yours. And one's own thing of one's own kind is oneself."""
+    # The game's own "{player}'s rival" comes first.
+    if ("'s", *s.words.keys(description.word)) in s.words.possessed:
+        raise NotMeantError
+    whose = noun_phrase(owner, s.fork(), description.type if owner.inner().phrase.builder == "pronoun" else None)
+    if not whose.type & description.type:
+        return False
+    holder = thing(owner, s, description.type)
+    if ir.YOU in walk(*description.tests):
+        description.tests[:] = [substitute(test, {"you": holder}) for test in description.tests]
+    else:
+        description.tests.append(ir.Among(description.member.value, holder))
+    return True
 
 
 def others(p: Parse, s: Scope, member: Mention) -> ir.Expr:
@@ -200,13 +284,28 @@ def others(p: Parse, s: Scope, member: Mention) -> ir.Expr:
 @builder
 def partitive(p: Parse, s: Scope) -> NounPhrase:
     if p.get("things") is None:
-        with s.setting(mentions=[m for m in s.mentions if s.is_plural(m) and m.value not in _picked(s)]):
-            if p["count"].arg in ("a", "none") or not s.mentions:
+        groups = [m for m in s.mentions if s.is_plural(m) and m.value not in picked(s)]
+        if p["count"].arg in ("a", "none"):
+            raise NotMeantError
+        if s.slot and not any(m.type & s.slot and not m.possessor for m in groups):
+            # "Draw 2 cards, then discard 1".
+            if s.last_unit is None or s.words.lexicon.keys(s.last_unit.tokens) not in s.words.nouns:
+                raise NotMeantError
+            return _counted(p, s, Description(s.slot, s.last_unit.text, s.fresh(), True))
+        with s.setting(mentions=groups):
+            if not s.mentions:
                 raise NotMeantError
             them = antecedent(p, s, s.want or s.program.things)
-        return _counted(p, s, Description(them.type, them.word, s.fresh(), True, base=_left_of(them.value, s)))
-    whole = noun_phrase(p["things"], s, s.want)
+        return _counted(p, s, Description(them.type, them.word, s.fresh(), True, base=left_of(them.value, s)))
+    is_them = p["things"].text.lower() == "them"
+    # After "one of them", "them" is still the group, less that one.
+    with s.setting(mentions=[m for m in s.mentions if m.value not in picked(s) or m.plural] if is_them else s.mentions):
+        whole = noun_phrase(p["things"], s, s.want)
     inner = whole.description
+    if whole.known and is_them and p["count"].text.lower() == "all" and not p.get("qualifier") and not picked(s):
+        return whole
+    if inner and p["things"].tokens[0].text.lower() in ("each", "every"):
+        raise NotMeantError
     if inner and inner.plural and whole.bound in ("the", "bare") and not inner.ranks:
         return _counted(p, s, inner)
     if inner and whole.bound in ("the", "bare") and not inner.plural:
@@ -214,6 +313,7 @@ def partitive(p: Parse, s: Scope) -> NounPhrase:
     if whole.known and not s.is_plural(whole.known):
         raise NotMeantError
     items = group(p["things"], s, s.want).value if whole.amount else candidates(whole, s)
+    items = left_of(items, s) if is_them else items
     if whole.amount:
         s.mentions[-1] = replace(s.mentions[-1], possessor=True)
     label = "" if whole.type == PART else None
@@ -230,20 +330,6 @@ def linked(p: Parse, s: Scope) -> NounPhrase:
         raise NotMeantError
     holder = holder_of(p, s, link.holders, link.name)
     return known(p, Mention(ir.Attribute(holder, link.name), link.target, p.text, plural=link.plural))
-
-
-def holder_of(p: Parse, s: Scope, holders: Type, name: str) -> ir.Expr:
-    """Whose attribute or zone is meant: the possessor's, else the game's, else that of the thing being described."""
-    if owner := p.get("possessive") or p.get("things"):
-        if holders == GAME and owner.inner().phrase.builder == "you":
-            return GAME_ITEM
-        return thing(owner, s, holders)
-    if s.holder and s.holder.type & holders and not (holders & GAME and has_word(p, "the")):
-        return s.holder.value
-    if holders & GAME:
-        return GAME_ITEM
-    message = f"Each {s.words.kind_names(holders)[0]} has its own {name}, and '{p.text}' does not say whose."
-    raise mismatch(p, message, f"Write 'your {name}', 'its {name}' or 'that ...'s {name}'.")
 
 
 @builder
@@ -270,27 +356,6 @@ def end_of(p: Parse, s: Scope) -> NounPhrase:
     return NounPhrase(p, p.arg, description, amount)
 
 
-def zones_named(place: Parse, s: Scope) -> list[Zone]:
-    if place.get("name"):
-        s.value(place)
-        return [zone for zones in s.program.zones.values() for zone in zones]
-    return s.program.zones[place["zone"].arg]
-
-
-def held_in(place: Parse, s: Scope) -> Type:
-    return any_of(zone.holds for zone in zones_named(place, s))
-
-
-def locate(place: Parse, s: Scope, description: Description) -> None:
-    holds = held_in(place, s)
-    if not holds & description.type:
-        message = f"'{place.text}' holds {s.words.describe(holds, plural=True)}, and never '{description.word}'."
-        raise mismatch(place, message, "Name another zone, or declare this one to hold them.")
-    if description.base is not None:
-        raise NotMeantError
-    description.base = ir.Contents(s.value(place))
-
-
 @builder
 def neighbour(p: Parse, s: Scope) -> NounPhrase:
     description: Description = s.build(p["nominal"])
@@ -308,33 +373,12 @@ def neighbour(p: Parse, s: Scope) -> NounPhrase:
     return known(p, Mention(first, description.type, p.text))
 
 
-def _picked(s: Scope) -> dict[ir.Expr, ir.Expr]:
-    """What has been picked out of a group, each with that group."""
-    return {
-        m.value: _whole(m.pool)
-        for m in s.mentions
-        if m.pool is not None and m.type <= s.program.things and not isinstance(m.pool, ir.Contents)
-    }
-
-
-def _whole(group: ir.Expr) -> ir.Expr:
-    return _whole(group.left) if isinstance(group, ir.Combine) and group.op == "without" else group
-
-
-def _left_of(group: ir.Expr, s: Scope) -> ir.Expr:
-    left = group
-    for taken, pool in _picked(s).items():
-        left = ir.Combine("without", left, taken) if pool == group else left
-    return left
-
-
 @builder
 def rest(p: Parse, s: Scope) -> NounPhrase:
-    if not (picked := _picked(s)):
+    if (left := rest_of(p, s)) is None:
         message = f"Nothing has been picked out of a group, so '{p.text}' means nothing."
         raise mismatch(p, message, "Pick first, as in 'Reveal the top 3 cards of ... Put one of them ...'.")
-    last = next(m for m in reversed(s.mentions) if m.value in picked)
-    return known(p, Mention(_left_of(picked[last.value], s), last.type, p.text, plural=True))
+    return known(p, left)
 
 
 @builder
@@ -390,8 +434,18 @@ def unlisted(p: Parse, s: Scope) -> NounPhrase:
 def _listed(p: Parse, s: Scope, joiner: str) -> NounPhrase:
     with s.setting(shared_place=trailing_place(p["things"])):
         first = s.build(p["first"])
-    others = s.build(p["things"])
+    # In "a card and those next to it", the first is picked before the second can be described.
+    leans = any(part.phrase.builder in ("adjacent", "beside", "neighbours") for part in p["things"].walk())
+    if leans and joiner == "and" and s.draft.mode == "effect" and not first.known:
+        first, at = known(first.parse, fix(first, s)), len(s.mentions) - 1
+        others = s.build(p["things"])
+        s.mentions[at] = replace(s.mentions[at], possessor=True)
+    else:
+        others = s.build(p["things"])
     last = others.description
+    if joiner == "and" and first.description:
+        for part in others.parts or (others,):
+            _share_determiner(first, part, s)
     # In "a knight or squire", the "a" is for both.
     if (
         joiner == "or"
@@ -404,6 +458,18 @@ def _listed(p: Parse, s: Scope, joiner: str) -> NounPhrase:
     if (others.parts and others.bound != joiner) or (has_word(p, ",") and not has_word(p, "and") and not others.parts):
         raise NotMeantError
     return NounPhrase(p, joiner, parts=(first, *(others.parts or (others,))))
+
+
+def _share_determiner(first: NounPhrase, later: NounPhrase, s: Scope) -> None:
+    """In "your Bugs and spells" and "the revealed Gems and spells", the first words are for both."""
+    assert first.description
+    described = later.description
+    if later.bound != "bare" or described is None or not described.plural or described.base is not None:
+        return
+    if first.description.earlier:
+        described.base, described.earlier = first.description.base, True
+    elif (owner := first.parse.get("possessive")) and described.type & s.words.zoned:
+        _possess(owner, s, described)
 
 
 @builder
@@ -421,10 +487,14 @@ def noun(p: Parse, s: Scope) -> Description:
     word: Noun = p["noun"].arg
     plural = s.words.lexicon.is_plural(p.tokens[-1]) and not (word.proper and _spelt_as_declared(p, word, s))
     description = Description(word.type, p.text, s.fresh(), plural, proper=word.proper)
+    s.last_noun = p
     if word.sort == "kind" and word.id in s.program.kinds:
         description.concrete = word.id
         description.word = s.program.kinds[word.id].name
     elif word.sort == "label":
+        # A kind of the same name is what a card is, and the label only what it says.
+        if s.words.nouns[s.words.lexicon.keys(p["noun"].tokens)].sort == "kind" and s.want != PART:
+            raise NotMeantError
         description.label = word.id
         description.plural = s.words.lexicon.is_plural(p.tokens[-1])
         description.base = ir.Parts(ir.THIS, word.id) if s.this else None
@@ -443,18 +513,6 @@ def either_noun(p: Parse, s: Scope) -> Description:
 
 
 @builder
-def place(p: Parse, s: Scope) -> ir.Expr:
-    zones = s.program.zones[p["zone"].arg]
-    holders = any_of(zone.holders for zone in zones)
-    with s.setting(anywhere=False):
-        found = ir.Place(holder_of(p, s, holders, zones[0].name), zones[0].name)
-    if any(zone.ordered for zone in zones):
-        loops = (m.value for m in s.members.values() if names_read(m.value) & names_read(found))
-        s.last_place = Mention(found, frozenset(), p.text, within=frozenset(loops))
-    return found
-
-
-@builder
 def other_kinds(p: Parse, s: Scope) -> Description:
     """ "Non-fire spells", where the kind is "fire spell"."""
     word: Noun = p["noun"].arg
@@ -469,14 +527,41 @@ def other_kinds(p: Parse, s: Scope) -> Description:
 
 
 @builder
-def named_place(p: Parse, s: Scope) -> ir.Expr:
-    mention = name_in_reach(p["name"], s)
-    if mention is None or mention.type != PLACE:
+def including_you(p: Parse, s: Scope) -> NounPhrase:
+    phrase: NounPhrase = s.build(p["things"])
+    described = phrase.description
+    if phrase.bound != "all" or described is None or described.tests or not who_you_are(p, s).type & described.type:
         raise NotMeantError
-    return mention.value
+    return phrase
 
 
-def trailing_place(p: Parse) -> Parse | None:
-    end = p.start + len(p.tokens)
-    places = (each for each in p.walk() if each.phrase.builder == "located" and each.start + len(each.tokens) == end)
-    return next((each["place"] for each in places), None)
+@builder
+def as_many(p: Parse, s: Scope) -> NounPhrase:
+    description: Description = s.build(p["described"])
+    if not description.plural or s.draft.mode != "effect":
+        raise NotMeantError
+    return NounPhrase(p, "plain", description, s.value(p["amount"]))
+
+
+@builder
+def leading(p: Parse, s: Scope) -> NounPhrase:
+    """ "The 2 with the most": those who are surely among them, and a tie for the last places."""
+    description: Description = s.build(p["described"])
+    if len(description.ranks) != 1 or description.how or not description.plural:
+        raise NotMeantError
+    count, (amount, most) = s.value(p["amount"]), description.ranks[0]
+    field, rival = replace(description, ranks=[]).items(s.anywhere), ir.Var(s.fresh())
+
+    # A second copy, whose own names do not disturb those of the first.
+    rivals_field = replace(s.build(p["described"]), ranks=[]).items(s.anywhere)
+
+    def placed(op: Comparison, limit: Comparison) -> ir.Expr:
+        theirs = substitute(amount, {description.var: rival})
+        ahead = ir.Compare(op, *((theirs, amount) if most else (amount, theirs)))
+        rivals = ir.Filter(rivals_field, rival.name, ahead)
+        return ir.Filter(field, description.var, ir.Compare(limit, ir.Count(rivals), count))
+
+    sure = placed(">=", "<=")
+    room = ir.Arithmetic("-", count, ir.Count(sure))
+    tied = ir.Pick(ir.Combine("without", placed(">", "<"), sure), "the", room, room, ir.NOBODY, p.text, span=p.span)
+    return known(p, Mention(ir.Combine("union", sure, tied), description.type, p.text, plural=True))

@@ -5,11 +5,13 @@ from __future__ import annotations
 from dataclasses import replace
 
 from .. import ir
+from ..abilities import is_done_to_this
 from ..builtins import builtin
 from ..matcher import Parse
+from ..program import BOX, GAME
 from ..scope import Mention, NotMeantError, Scope, ambiguous, builder, has_word, mismatch
 from ..text import rest_of_line, standing_text
-from ..trees import find, names_read, sequence
+from ..trees import combine, find, names_read, rewrite, sequence
 from .clauses import finish
 from .patterns import Moment, Sketch, is_running, period_subject
 
@@ -17,8 +19,14 @@ from .patterns import Moment, Sketch, is_running, period_subject
 def _consequence(p: Parse, s: Scope, replacing: Mention | None = None) -> ir.Effect:
     """What a trigger does: the rest of its sentence, and of its line."""
     settings = {"running": True, "lasting": False, "previous": None, "subject": None, "implied": None}
+    # What is put off until later does not take in a sentence about the time between.
+    kept = s.rest if s.rest and [token.text.lower() for token in s.rest[0][:2]] == ["until", "then"] else ()
+    s.rest = () if kept else s.rest
     with s.setting(replacing=replacing, **settings), s.drafting("plain"):
-        return rest_of_line(s.effect(p.get("effects") or p["step"]), s)
+        test = s.test(p["condition"]) if p.get("edge") and p.get("condition") else None
+        effect = rest_of_line(s.effect(p.get("effects") or p["step"]), s)
+    s.rest = kept
+    return ir.If(test, effect, span=p.span) if test else effect
 
 
 def _replaced(sketch: Sketch) -> Mention:
@@ -27,21 +35,53 @@ def _replaced(sketch: Sketch) -> Mention:
     return replace(sketch.event, origin=next((each.group for each in subjects if each in sketch.tests), None))
 
 
+def _used_from(effects: Parse, s: Scope) -> list[ir.Expr]:
+    """A trigger that says "discard this from your hand" works there, and only there."""
+    parts = (part for part in effects.walk() if part.phrase.builder == "known_there" and part.get("place"))
+    places = [part["place"] for part in parts if part["reference"].phrase.builder == "this" and not s.running]
+    with s.drafting("plain"):
+        return [ir.Among(ir.THIS, ir.Contents(s.value(place))) for place in places[:1]]
+
+
+def _for_whoever(sketch: Sketch, s: Scope) -> list[ir.Effect]:
+    """In "when you buy this", of a card that nobody holds, "you" is whoever does it."""
+    zones = (zone for zones in s.program.zones.values() for zone in zones if zone.name != BOX)
+    if s.this is None or not any(zone.holders & GAME and zone.holds & s.this.type for zone in zones):
+        return []
+    by_you, test = ir.Among(sketch.field("#subject"), ir.YOU), combine("and", sketch.tests)
+    if s.running or not is_done_to_this(test, is_move=False) or by_you not in find(ir.Among, test):
+        return []
+    # A thing that nobody holds is its own "you".
+    anyone = ir.Logic("or", (by_you, ir.Among(ir.YOU, ir.THIS)))
+    sketch.tests[:] = [rewrite(each, lambda node: anyone if node == by_you else None) for each in sketch.tests]
+    return [ir.Let("you", sketch.field("#subject"))]
+
+
 def _reaction(p: Parse, s: Scope, limit: ir.Limit | None = None) -> ir.Standing:
     with s.setting(names=dict(s.names), mentions=list(s.mentions)):
-        sketch: Sketch = s.build(p.get("happening") or p["edge"])
+        happening = p.get("happening") or p["edge"]
+        if has_word(p, "before"):
+            if happening.phrase.builder != "happening" or happening.arg:
+                raise NotMeantError
+            happening = replace(happening, phrase=replace(happening.phrase, arg="would"))
+        sketch: Sketch = s.build(happening)
+        sketch.tests += _used_from(p.get("effects") or p["step"], s)
         if p.get("step"):
             # The event is named last, but the words before it may speak of it.
             s.mentions[:] = [replace(m, position=-1) for m in s.mentions]
+        replaced = _replaced(sketch)
+        whoever = _for_whoever(sketch, s)
         pattern = replace(sketch.pattern(), span=p.span)
         if sketch.mood == "would":
             if has_word(p, "after"):
                 raise NotMeantError
-            return ir.Replacement(pattern, _consequence(p, s, _replaced(sketch)), limit, span=p.span)
-        if has_word(p, "if"):
+            return ir.Replacement(pattern, sequence([*whoever, _consequence(p, s, replaced)]), limit, span=p.span)
+        if has_word(p, "if") and not p.get("edge"):
             raise NotMeantError
         is_action = any(s.program.routines[name].sort == "action" for name in sketch.routines)
-        return ir.Trigger(pattern, _consequence(p, s), limit, is_action and has_word(p, "after"), span=p.span)
+        return ir.Trigger(
+            pattern, sequence([*whoever, _consequence(p, s)]), limit, is_action and has_word(p, "after"), span=p.span
+        )
 
 
 def _limit(p: Parse, s: Scope) -> ir.Limit | None:
@@ -146,7 +186,28 @@ def delayed(p: Parse, s: Scope) -> ir.Effect:
         if when.which == "next":
             with s.setting(mentions=list(s.mentions)):
                 duration = ir.Duration(when.period, "end", ir.ONE, period_subject(when, s), dormant=True)
+            s.delay = replace(duration, edge=edge.arg, dormant=False)
         return finish(p, s, draft, make_lasting(p, s, _reaction(p, s), duration, once=True), start)
+
+
+@builder
+def now_and_later(p: Parse, s: Scope) -> ir.Effect:
+    if s.rest:
+        message = "It is not clear whether the sentences after this one are done both times."
+        raise ambiguous(p, message, "Put a colon after the time, or give them a line of their own.")
+    with s.setting(running=True):
+        with s.setting(mentions=list(s.mentions)):
+            now = s.effect(p["effects"])
+        return sequence([now, delayed(p, s)])
+
+
+@builder
+def until_then(p: Parse, s: Scope) -> ir.Duration:
+    if s.delay is None:
+        raise mismatch(
+            p, "No later time has been mentioned for 'then' to mean.", "Name it, as in 'until your next turn'."
+        )
+    return s.delay
 
 
 @builder

@@ -6,18 +6,22 @@ from dataclasses import dataclass, replace
 from typing import Literal, cast
 
 from ...dsl.parser import parse_inside
+from ...dsl.words import ends_in_s, stem
 from .. import ir
+from ..layout import laid_out
 from ..matcher import Parse
+from ..pairs import pair_for
 from ..program import GAME, GAME_ITEM, NUMBER, Attribute, Type
 from ..references import NounPhrase, candidates, doer, fix, hoist, noun_phrase, spread
 from ..references import you as who_you_are
-from ..scope import Mention, NotMeantError, Scope, builder, has_word, mismatch
+from ..scope import Draft, Mention, NotMeantError, Scope, ambiguous, builder, has_word, mismatch
 from ..text import as_parts, body_effect
 from ..trees import combine, find, names_read, negate, sequence, substitute
+from ..typesets import any_of
 from ..vocabulary import Noun, Unit
 from .amounts import Quantity, amount_in, arithmetic_of
-from .changes import attribute_of
-from .patterns import Sketch, is_running, watch_status
+from .changes import attribute_of, gainer
+from .patterns import is_running
 from .standing import make_lasting
 
 
@@ -36,18 +40,30 @@ class Bearers:
         return Mention(ir.Var(self.var), self.type, self.word)
 
 
-def _wanted(p: Parse, s: Scope) -> Type | None:
+def wanted_by(p: Parse, s: Scope) -> Type | None:
     """The kind of thing that the first attribute in static text belongs to."""
     for part in p.walk():
         if part.phrase.builder in ("modifier", "static_number") and (unit := s.build(part["unit"])).attribute:
             return frozenset(unit.attribute.holders)
+        if part.phrase.builder == "pair_modifier" and (
+            pairs := [each for each in s.words.conventions.pairs if each.names]
+        ):
+            holders = [[s.program.attributes[name].holders for name in pair.names] for pair in pairs]
+            return any_of(first & second for first, second in holders)
         if part.phrase.builder == "holds":
             return frozenset(s.build(part["adjectives"])[0][0].holders)
     return None
 
 
 def _is_anywhere(p: Parse) -> bool:
-    return any(part.phrase.builder in ("costs", "permission", "blank", "adjusted") for part in p.walk())
+    parts = (part for part in p.walk() if not has_word(part, "lose"))
+    return any(part.phrase.builder in ("costs", "permission", "blank", "adjusted") for part in parts)
+
+
+def _is_generic(phrase: NounPhrase, text: Parse) -> bool:
+    """ "A stunned unit has -1 speed" is about any that is."""
+    is_narrowed = phrase.description is not None and bool(phrase.description.tests) and not phrase.description.how
+    return is_narrowed and phrase.parse.tokens[0].text.lower() in ("a", "an") and text.tokens[0].text in ("has", "is")
 
 
 def _bearers(phrase: NounPhrase, s: Scope, text: Parse) -> Bearers:
@@ -56,10 +72,11 @@ def _bearers(phrase: NounPhrase, s: Scope, text: Parse) -> Bearers:
         everywhere = _is_anywhere(text) and phrase.bound in ("bare", "all", "the")
         with s.setting(anywhere=everywhere):
             fixed = fix(phrase, s)
-        return _fixed(fixed, s, var, phrase.parse)
+        return fixed_bearers(fixed, s, phrase.parse)
     if (
         phrase.bound == "a"
         and s.this is not None
+        and not _is_generic(phrase, text)
         and not any(part.phrase.builder in ("permission", "adjusted") for part in text.walk())
     ):
         hint = "Add how long it lasts, as in 'this turn'; or write 'each ...' if it is always so."
@@ -73,16 +90,16 @@ def _bearers(phrase: NounPhrase, s: Scope, text: Parse) -> Bearers:
     return bearers
 
 
-def _fixed(fixed: Mention, s: Scope, var: str, p: Parse) -> Bearers:
+def fixed_bearers(fixed: Mention, s: Scope, p: Parse) -> Bearers:
     value = s.members.get(fixed.value, fixed).value
     if not isinstance(value, ir.Var):
         value = hoist(replace(fixed, value=value), s).value
     assert isinstance(value, ir.Var)
     s.draft.targets.append(value.name)
-    return Bearers(value, value, var, fixed.type, fixed.word)
+    return Bearers(value, value, s.fresh(), fixed.type, fixed.word)
 
 
-def _about(bearers: Bearers, s: Scope, p: Parse) -> list[ir.Standing]:
+def text_about(bearers: Bearers, s: Scope, p: Parse) -> list[ir.Standing]:
     """Within the text, "it" and "their" are one bearer at a time."""
     s.draft.members[bearers.in_play] = bearers.member
     try:
@@ -100,9 +117,11 @@ def stated(p: Parse, s: Scope) -> ir.Effect:
 
 @builder
 def static(p: Parse, s: Scope) -> tuple[list[ir.Standing], Bearers | None]:
-    phrase = noun_phrase(p["things"], s, _wanted(p["statics"], s))
+    if is_for_good(p["things"], p["statics"], s) and p["statics"].inner().phrase.builder not in ("holds", "adjusted"):
+        raise NotMeantError
+    phrase = noun_phrase(p["things"], s, wanted_by(p["statics"], s))
     bearers = _bearers(replace(phrase, bound="all") if phrase.bound == "none" else phrase, s, p["statics"])
-    text = _about(bearers, s, p["statics"])
+    text = text_about(bearers, s, p["statics"])
     return _forbidden(text) if phrase.bound == "none" else text, bearers
 
 
@@ -116,9 +135,9 @@ def _forbidden(text: list[ir.Standing]) -> list[ir.Standing]:
 
 @builder
 def static_number(p: Parse, s: Scope) -> tuple[list[ir.Standing], Bearers | None]:
-    phrase = noun_phrase(p["possessive"], s, _wanted(p, s))
+    phrase = noun_phrase(p["possessive"], s, wanted_by(p, s))
     bearers = _bearers(replace(phrase, bound="all") if phrase.bound == "a" and not s.lasting else phrase, s, p)
-    return _about(bearers, s, replace(p, phrase=replace(p.phrase, builder="modifier"))), bearers
+    return text_about(bearers, s, replace(p, phrase=replace(p.phrase, builder="modifier"))), bearers
 
 
 @builder
@@ -130,6 +149,10 @@ def restricted(p: Parse, s: Scope) -> tuple[list[ir.Standing], Bearers | None]:
     with s.drafting("plain") as draft:
         if bearers:
             draft.members[bearers.in_play] = bearers.member
+        if p.get("adjective"):
+            if bearers is None or p["adjective"].phrase.builder not in ("status_word", "defined_adjective"):
+                raise NotMeantError
+            early = s.value(p["adjective"], s.this if s.this and bearers.in_play == ir.THIS else bearers.member)
         test = early or (s.test(p["condition"]) if p.get("condition") else is_running(p["moment"], s))
     if p.arg == "only":
         text = _forbidden(text)
@@ -141,13 +164,13 @@ def _restrict(text: ir.Standing, test: ir.Expr, bearers: Bearers | None) -> ir.S
     if isinstance(text, ir.While):
         return replace(text, text=tuple(_restrict(each, test, bearers) for each in text.text))
     if isinstance(text, ir.Permission | ir.Replacement) and needs & {text.pattern.var, bearers.var if bearers else ""}:
-        return replace(text, pattern=replace(text.pattern, test=_for_bearer(text.pattern.test, test, bearers)))
+        return replace(text, pattern=replace(text.pattern, test=for_bearer(text.pattern.test, test, bearers)))
     if bearers and bearers.var in needs and isinstance(text, ir.Modifier | ir.Blank | ir.Grant):
         return replace(text, items=ir.Filter(text.items, bearers.var, test))
     return ir.While(test, (text,), span=text.span)
 
 
-def _for_bearer(matching: ir.Expr, test: ir.Expr, bearers: Bearers | None, within: ir.Expr | None = None) -> ir.Expr:
+def for_bearer(matching: ir.Expr, test: ir.Expr, bearers: Bearers | None, within: ir.Expr | None = None) -> ir.Expr:
     """Add a test on the bearer to a pattern, which has already said where in the event the bearer is."""
     if bearers:
         places = [each.items for each in find(ir.Among, within or matching) if each.group == bearers.anywhere]
@@ -159,26 +182,97 @@ def _for_bearer(matching: ir.Expr, test: ir.Expr, bearers: Bearers | None, withi
     return combine("and", (matching, test))
 
 
+def subject_bearers(p: Parse, s: Scope, text: Parse) -> Bearers:
+    """A clause's subject, all together, as what lasting text is put on."""
+    subject = s.subject
+    with s.setting(lasting=True):
+        if subject is None:
+            return fixed_bearers(_unsaid_subject(p, s, text), s, p)
+        if subject.mention is not None:
+            return fixed_bearers(subject.mention, s, p)
+        assert subject.parse
+        with s.setting(subject=None, draft=subject.draft):
+            phrase = noun_phrase(subject.parse, s, wanted_by(text, s))
+            bearers = _bearers(phrase, s, text)
+    s.draft.targets += subject.draft.targets
+    subject.mention = s.mentions[-1] if phrase.antecedent else phrase.known
+    return bearers
+
+
+def _unsaid_subject(p: Parse, s: Scope, text: Parse) -> Mention:
+    if s.this and _is_said_of_this(p):
+        return s.this
+    changes = (part for part in text.walk() if part.phrase.category in ("change", "gains") and not part.get("changes"))
+    first = next(changes, None)
+    if first is None or has_word(p, "get", "have"):
+        return who_you_are(p, s)
+    word = next((part for part in first.walk() if part.phrase.category == "unit"), None)
+    is_number = first.phrase.builder in ("modifier", "gains_number") and word is not None
+    attribute = s.build(word).attribute if word and is_number else None
+    if is_number and (attribute is None or attribute.holders == GAME):
+        return who_you_are(p, s)
+    return gainer(p, s, attribute, is_doubtful=first.phrase.builder != "gains_number")
+
+
+def _is_said_of_this(p: Parse) -> bool:
+    """ "Has +1 speed" and "Can't move" are not commands, and cards leave out "this"."""
+    return not p.start and (p.tokens[0].text.lower() == "can" or ends_in_s(p.tokens[0].text))
+
+
 @builder
 def lasting_verb(p: Parse, s: Scope) -> ir.Effect:
     text, subject = p.get("statics") or p.get("changes") or p["gains"], s.subject
+    if text.inner().phrase.builder == "gained" or (
+        p.get("changes") and text.inner().phrase.builder == "status_modifier"
+    ):
+        raise NotMeantError
+    bearers = subject_bearers(p, s, text)
     with s.setting(lasting=True):
-        if subject is None:
-            bearers = _fixed(who_you_are(p, s), s, s.fresh(), p)
-        elif subject.mention is not None:
-            bearers = _fixed(subject.mention, s, s.fresh(), p)
-        else:
-            assert subject.parse
-            with s.setting(subject=None, draft=subject.draft):
-                phrase = noun_phrase(subject.parse, s, _wanted(text, s))
-                bearers = _bearers(phrase, s, text)
-            s.draft.targets += subject.draft.targets
-            subject.mention = s.mentions[-1] if phrase.antecedent else phrase.known
         # "Until its next turn" is a time of each one's own.
         if subject and subject.mention and any(part.phrase.builder == "pronoun" for part in p["duration"].walk()):
-            bearers = _fixed(spread(subject.mention, s), s, s.fresh(), p)
-        standing = sequence(_about(bearers, s, text))
+            bearers = fixed_bearers(spread(subject.mention, s), s, p)
+        standing = sequence(text_about(bearers, s, text))
     return make_lasting(p, s, standing, s.build(p["duration"]))
+
+
+@builder
+def about_this(p: Parse, s: Scope) -> tuple[list[ir.Standing], Bearers | None]:
+    if s.this is None or s.lasting or not _is_said_of_this(p):
+        raise NotMeantError
+    bearers = Bearers(ir.THIS, ir.THIS, s.fresh(), s.this.type, "this")
+    return text_about(bearers, s, p["statics"]), bearers
+
+
+def is_for_good(subject: Parse | None, text: Parse, s: Scope) -> bool:
+    """Whether words with no duration are done once and last for good, and are not simply so while they are live."""
+    verb = s.words.lexicon.key(text.tokens[0])
+    if s.lasting or (subject is None and verb != stem("lose")):
+        return False
+    head = subject.inner() if subject else text
+    if head.phrase.builder in ("pronoun", "that"):
+        return s.running or not any(m.sentence == s.sentence for m in s.mentions if m.position < head.start)
+    if verb not in ("get", stem("lose")):
+        return False
+    is_pick = head.arg == "a" or (head.get("count") is not None and head["count"].arg in ("a", "plain", "most"))
+    if s.running or (is_pick and s.this is not None) or (verb != "get" and s.rest):
+        return True
+    if verb != "get" and s.expanding and s.words.templates[s.expanding[-1]].block.sort == "label":
+        message = f"'{text.text}' could happen once, or be so for as long as this is in play."
+        raise ambiguous(text, message, "Write 'have no ...' for the second; for the first, make the label a trigger.")
+    return False
+
+
+@builder
+def gained(p: Parse, s: Scope, bearers: Bearers) -> list[ir.Standing]:
+    """The second half of "gets +1/+1 and gains Guard this turn"."""
+    text: list[ir.Standing] = s.build(p["changes"], bearers)
+    if not s.lasting or not all(isinstance(each, ir.Grant) or each in _held(text, s) for each in text):
+        raise NotMeantError
+    return text
+
+
+def _held(text: list[ir.Standing], s: Scope) -> list[ir.Standing]:
+    return [each for each in text if isinstance(each, ir.Modifier) and s.program.attributes[each.name].sort == "status"]
 
 
 @builder
@@ -186,7 +280,7 @@ def statics(p: Parse, s: Scope, bearers: Bearers) -> list[ir.Standing]:
     return [text for part in p.parts.values() for text in s.build(part, bearers)]
 
 
-def _modifier(p: Parse, s: Scope, bearers: Bearers, attribute: Attribute, op: str, amount: ir.Expr) -> ir.Modifier:
+def modifier_of(p: Parse, s: Scope, bearers: Bearers, attribute: Attribute, op: str, amount: ir.Expr) -> ir.Modifier:
     items = bearers.in_play
     if attribute.holders == GAME and items == ir.YOU:
         items = GAME_ITEM
@@ -218,7 +312,36 @@ def modifier(p: Parse, s: Scope, bearers: Bearers) -> list[ir.Standing]:
             amount = arithmetic_of("*", amount, s.value(p["each"]))
     if isinstance(amount, ir.Dice) and not s.lasting:
         raise mismatch(p, "Standing text cannot roll dice.", "Add how long it lasts.")
-    return [_modifier(p, s, bearers, attribute, p.arg[0], amount)]
+    return [modifier_of(p, s, bearers, attribute, p.arg[0], amount)]
+
+
+def pair_names(p: Parse, s: Scope, types: Type) -> tuple[str, str]:
+    if (names := pair_for(types, s.words)) is None:
+        hint = "Declare 'convention: a 1/1 KIND has 1 NUMBER and 1 NUMBER' for that kind."
+        raise mismatch(p, f"Nothing says which two numbers of {s.words.describe(types)} '{p.text}' changes.", hint)
+    return names
+
+
+@builder
+def pair_modifier(p: Parse, s: Scope, bearers: Bearers) -> list[ir.Standing]:
+    changes: list[ir.Standing] = []
+    with s.drafting("plain"), s.setting(holder=bearers.member):
+        times = s.value(p["each"]) if p.get("each") else ir.ONE
+    for name, side in zip(pair_names(p, s, bearers.type), (p["left"], p["right"]), strict=True):
+        amount = arithmetic_of("*", ir.Const(side["numeral"].arg), times)
+        attribute = _number(p, s.words.units[s.words.keys(name)])
+        changes += (
+            [modifier_of(p, s, bearers, attribute, "-" if side.arg else "+", amount)] if side["numeral"].arg else []
+        )
+    return changes
+
+
+@builder
+def status_modifier(p: Parse, s: Scope, bearers: Bearers) -> list[ir.Standing]:
+    status = s.build(p["unit"]).attribute
+    if status is None or status.sort != "status":
+        raise NotMeantError
+    return [modifier_of(p, s, bearers, status, "=", ir.ONE)]
 
 
 @builder
@@ -227,99 +350,17 @@ def gains_number(p: Parse, s: Scope, bearers: Bearers) -> list[ir.Standing]:
     if q.tags or has_word(q.parse, "+", "more", "extra"):
         raise NotMeantError
     if q.unit.attribute and q.unit.attribute.sort == "status" and q.bound == "bare":
-        return [_modifier(p, s, bearers, q.unit.attribute, "=", ir.Const(int(p.arg == "+")))]
+        if p.arg == "+":
+            raise NotMeantError
+        return [modifier_of(p, s, bearers, q.unit.attribute, "=", ir.ZERO)]
     with s.drafting("plain"):
         amount = amount_in(q, s)
-    return [_modifier(p, s, bearers, _number(q.parse, q.unit), p.arg, amount)]
-
-
-def _prices(s: Scope, bearers: Bearers, unit: Unit | None) -> list[Attribute]:
-    """The numbers of such things that an action's cost reads, or else the one called "cost" or "price"."""
-    names: set[str] = set()
-    for routine in s.program.routines.values():
-        if routine.block and routine.sort == "action":
-            s.words.need(routine.block)
-            slots = [ir.Var(role.name) for role in routine.roles[1:] if role.type & bearers.type]
-            for act in find(ir.Act, *find(ir.Payment, routine.opening)):
-                if unit is None or s.program.routines[act.routine] in unit.routines:
-                    names |= {each.name for each in find(ir.Attribute, act) if each.items in slots}
-    found = (s.program.attributes.get(name) for name in sorted(names) or (() if unit else ("cost", "price")))
-    return [each for each in found if each and each.sort == "number" and each.holders & bearers.type]
-
-
-@builder
-def costs(p: Parse, s: Scope, bearers: Bearers) -> list[ir.Standing]:
-    prices = _prices(s, bearers, s.build(p["unit"]) if p.get("unit") else None)
-    if len(prices) != 1:
-        message = f"It is not clear which number of '{bearers.word}' is its cost."
-        raise mismatch(p, message, "Write 'have -1 NUMBER', or give an action a 'cost:' that reads one number.")
-    with s.drafting("plain"):
-        amount = s.value(p["amount"])
-        amount = arithmetic_of("*", amount, s.value(p["each"])) if p.get("each") else amount
-    change = _modifier(p, s, replace(bearers, in_play=bearers.anywhere), prices[0], p.arg, amount)
-    return [replace(change, anywhere=bearers.anywhere == ir.THIS)]
-
-
-@builder
-def adjusted(p: Parse, s: Scope, bearers: Bearers) -> list[ir.Standing]:
-    """ "You take 2 less X" is "If you would take X, reduce it by 2"."""
-    quantities = [part for part in p["verb"].walk() if part.phrase.category == "quantity"]
-    changes = [part for part in quantities if part.arg in ("extra", "less") or has_word(part, "+")]
-    if len(changes) != 1 or changes[0].get("tagged") is None or (s.running and not s.lasting):
-        raise NotMeantError
-    counted: Quantity = s.build(changes[0])
-    # "Gain +2 X this turn" changes X itself.
-    if p["verb"].phrase.builder == "deed_change" and counted.unit.attribute and counted.unit.attribute.sort == "number":
-        raise NotMeantError
-    sketch = Sketch(s.fresh(), Mention(bearers.anywhere, bearers.type, bearers.word), mood="would", change=changes[0])
-    with s.setting(subject=None, mentions=list(s.mentions)), s.drafting("plain"):
-        s.build(p["verb"], sketch)
-        by = s.value(changes[0]["amount"]) if changes[0].get("amount") else ir.ONE
-    amount = arithmetic_of("-" if changes[0].arg == "less" else "+", sketch.field("#amount"), by)
-    return [ir.Replacement(sketch.pattern(), ir.Adjust(sketch.var, amount=amount, span=p.span), span=p.span)]
+    return [modifier_of(p, s, bearers, _number(q.parse, q.unit), p.arg, amount)]
 
 
 @builder
 def holds(p: Parse, s: Scope, bearers: Bearers) -> list[ir.Standing]:
-    return [_modifier(p, s, bearers, status, "=", ir.Const(int(so))) for status, so in s.build(p["adjectives"])]
-
-
-def _permission(p: Parse, s: Scope, sketch: Sketch) -> ir.Permission:
-    with s.setting(subject=None):
-        s.build(p["verb"], sketch)
-    s.mention(sketch.event, p)
-    # "Can't take X" covers 0 of it too.
-    return ir.Permission(replace(sketch.pattern(), minimum=0), p.arg == "yes", span=p.span)
-
-
-@builder
-def permission(p: Parse, s: Scope, bearers: Bearers) -> list[ir.Standing]:
-    them = Mention(bearers.anywhere, bearers.type, bearers.word)
-    if p.get("adjective"):
-        sketch = Sketch(s.fresh(), them)
-        watch_status(p["adjective"], s, sketch, "become")
-        return [ir.Permission(sketch.pattern(), allowed=False, span=p.span)]
-    passive = bool(p["verb"].phrase.gap)
-    ruled = _permission(p, s, Sketch(s.fresh(), p.get("things") if passive else them, them if passive else None))
-    if bearers.var in names_read(ruled):
-        ruled = replace(
-            ruled,
-            pattern=replace(ruled.pattern, test=_for_bearer(ir.TRUE, ruled.pattern.test, bearers, ruled.pattern.test)),
-        )
-    if p.get("period"):
-        earlier = Sketch(s.fresh(), Mention(ir.Field(ir.Var(ruled.pattern.var), "#subject"), bearers.type))
-        if any(s.program.routines[name].sort != "action" for name in ruled.pattern.routines):
-            raise NotMeantError
-        with s.setting(subject=None, mentions=list(s.mentions)):
-            s.build(p["verb"], earlier)
-        spent = ir.Compare(">=", ir.Count(ir.History(earlier.pattern(), p["period"].arg)), s.value(p["times"]))
-        ruled = replace(ruled, pattern=replace(ruled.pattern, test=combine("and", (ruled.pattern.test, spent))))
-    return [ruled]
-
-
-@builder
-def forbid_quantity(p: Parse, s: Scope) -> tuple[list[ir.Standing], Bearers | None]:
-    return [_permission(p, s, Sketch(s.fresh(), p.get("things"), p["object"]))], None
+    return [modifier_of(p, s, bearers, status, "=", ir.Const(int(so))) for status, so in s.build(p["adjectives"])]
 
 
 @builder
@@ -339,8 +380,10 @@ def blank(p: Parse, s: Scope, bearers: Bearers) -> list[ir.Standing]:
 def grant(p: Parse, s: Scope, bearers: Bearers) -> list[ir.Standing]:
     this, you = Mention(ir.THIS, bearers.type, "this"), Mention(ir.YOU, s.words.owners(bearers.type), "you")
     settings = {"mentions": [], "lasting": False, "running": False, "subject": None, "previous": None, "rest": ()}
-    with s.setting(this=this, you=you, **settings), s.drafting("plain"):
-        effect = s.effect(p["keyword"]) if p.get("keyword") else body_effect((parse_inside(p["string"].arg),), s)
+    with s.setting(this=this, you=you, draft=Draft("plain"), **settings):
+        effect = (
+            s.effect(p["keyword"]) if p.get("keyword") else body_effect(laid_out([parse_inside(p["string"].arg)], s), s)
+        )
     parts = as_parts(effect, p.text)
     if any(part.effect != ir.NOTHING or part.cost for part in parts):
         raise mismatch(p, "Only standing text can be granted, and this has text that runs.", "Grant a trigger instead.")
@@ -351,5 +394,5 @@ def grant(p: Parse, s: Scope, bearers: Bearers) -> list[ir.Standing]:
 def blank_now(p: Parse, s: Scope) -> ir.Effect:
     doer(p, s)
     phrase = noun_phrase(p.get("possessive") or p["things"], s, s.program.things)
-    bearers = _fixed(fix(phrase, s), s, s.fresh(), p)
+    bearers = fixed_bearers(fix(phrase, s), s, p)
     return make_lasting(p, s, ir.Blank(bearers.anywhere, frozenset(), True, span=p.span), s.build(p["duration"]))

@@ -1,0 +1,100 @@
+"""Things that stand in a row, on one side or the other: "adjacent", "next to it", "take control of"."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from .. import ir
+from ..builtins import MOVE, builtin
+from ..matcher import Parse
+from ..program import SQUARE, Type
+from ..references import Description, NounPhrase, actor, candidates, fix, noun_phrase, spread
+from ..scope import Mention, NotMeantError, Scope, ambiguous, builder, mismatch
+from ..trees import sequence
+from ..typesets import any_of
+from .clauses import Outcome, finish
+from .making import TOP
+from .standing import make_lasting
+
+
+def _in_rows(s: Scope) -> Type:
+    return any_of(zone.holds for zones in s.program.zones.values() for zone in zones if zone.ordered and zone.active)
+
+
+def _on_grid(types: Type, s: Scope) -> bool:
+    standing = s.program.attributes.get(SQUARE)
+    return bool(standing and types & (standing.holders | standing.target))
+
+
+def _check_row(p: Parse, s: Scope, member: Mention) -> None:
+    if not member.type & _in_rows(s):
+        hint = "Declare the zone that holds them in play as 'ordered' and 'active'."
+        raise mismatch(p, f"'{member.word}' is never in a row, so nothing is next to it.", hint)
+
+
+@builder
+def adjacent(p: Parse, s: Scope, member: Mention) -> ir.Expr:
+    """Next to the thing of that kind just picked, or else to this."""
+    earlier = [m for m in s.mentions if m.type & member.type and m.value != member.value and not m.possessor]
+    this = s.this if s.this and s.this.type & member.type else None
+    if earlier and this and not (earlier[-1].picked and earlier[-1].sentence == s.sentence):
+        message = f"'{p.text}' could mean next to this, or next to '{earlier[-1].word}'."
+        raise ambiguous(p, message, "Write 'next to this' or 'next to it'.")
+    if (origin := earlier[-1] if earlier else this) is None:
+        raise mismatch(p, f"Nothing has been mentioned for '{member.word}' to be next to.", "Write 'next to ...'.")
+    value = s.members.get(origin.value, origin).value
+    if _on_grid(member.type, s):
+        return ir.Compare("=", ir.Distance(member.value, value, None, lenient=True), ir.ONE)
+    _check_row(p, s, member)
+    return ir.Among(member.value, ir.Field(value, "#neighbours"))
+
+
+@builder
+def beside(p: Parse, s: Scope, description: Description) -> None:
+    if _on_grid(description.type, s):
+        raise NotMeantError
+    _check_row(p, s, description.member)
+    with s.setting(anywhere=False, subject=None):
+        others = candidates(noun_phrase(p["things"], s, _in_rows(s)), s)
+    description.tests.append(ir.Among(description.member.value, ir.Field(others, "#neighbours")))
+
+
+@builder
+def neighbours(p: Parse, s: Scope) -> NounPhrase:
+    phrase = noun_phrase(p["possessive"], s, _in_rows(s) or None)
+    if not s.words.lexicon.is_plural(p.tokens[-1]) or not _in_rows(s):
+        raise NotMeantError
+    rows = [zone for zones in s.program.zones.values() for zone in zones if zone.ordered and zone.active]
+    types = any_of(zone.holds for zone in rows if zone.holds & phrase.type)
+    base = ir.Field(candidates(phrase, s), "#neighbours")
+    return NounPhrase(p, "all", Description(types, p.text, s.fresh(), plural=True, base=base))
+
+
+@builder
+def take_control(p: Parse, s: Scope) -> Outcome:
+    taker = actor(p, s)
+    whole = fix(noun_phrase(p["things"], s, s.words.zoned), s)
+    zones = [zone for zones in s.program.zones.values() for zone in zones if zone.active and zone.holders & taker.type]
+    names = {zone.name for zone in zones if zone.holds & whole.type}
+    if len(names) != 1:
+        message = f"It is not clear into which of its active zones '{taker.word}' takes '{whole.word}'."
+        raise mismatch(p, message, "Declare the phrase with 'to', as in 'to take control of {KIND}'.")
+    taken = spread(whole, s).value
+    acts = [ir.Act(MOVE, (taken, ir.Place(taker.value, names.pop()), ir.NOBODY, TOP))]
+    if p.get("duration") is None:
+        return acts
+    duration: ir.Duration = s.build(p["duration"])
+    if duration != ir.Duration(duration.period) or duration.period is None or not isinstance(taken, ir.Var):
+        raise mismatch(
+            p["duration"], "Control can be taken only for good, or until this period ends.", "Say one of those."
+        )
+    home = ir.Var(s.fresh())
+    with s.drafting("effect") as draft:
+        taking = finish(p, s, draft, acts, len(s.mentions))
+    s.draft.targets.append(taken.name)
+    returning = ir.Batch(
+        (), (replace(acts[0], args=(taken, home, ir.NOBODY, TOP), span=p.span),), s.fresh(), span=p.span
+    )
+    ending = ir.Pattern(frozenset({builtin("end", duration.period)}), s.fresh(), ir.TRUE)
+    later = make_lasting(p, s, ir.Trigger(ending, returning, span=p.span), duration, once=True)
+    return sequence([ir.Let(home.name, ir.Field(taken, "#place"), span=p.span), taking, later])
