@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Sequence
+from http import HTTPStatus
 from pathlib import Path
 from time import monotonic
 from typing import Any
@@ -92,9 +93,10 @@ class Bench:
 
     def _make_reports(self, edition: Edition, reports: dict[str, Any]) -> None:
         for name in _REPORTS:
-            if edition is not self.edition:
-                return
-            try:
-                reports[name] = self._reporter.do(edition, name, topic="report")
-            except JobError as error:
-                reports[name] = error
+            while edition is self.edition and name not in reports:
+                try:
+                    reports[name] = self._reporter.do(edition, name, topic="report")
+                except JobError as error:
+                    # The last edition's thread may, in passing, have overtaken this one.
+                    if error.status != HTTPStatus.CONFLICT:
+                        reports[name] = error

@@ -11,6 +11,7 @@ import { tryPage } from "./try.js";
 // Each makes {element, edition(), report(), open(what)}. A page hears of a change only once it is in view.
 const MAKERS = { cards: cardsPage, try: tryPage, ask: askPage, findings: findingsPage };
 const pages = new Map();
+let current;
 const byId = (id) => document.getElementById(id);
 
 function route() {
@@ -24,7 +25,11 @@ function route() {
     document.querySelector("main").append(pages.get(name).element);
   }
   const page = pages.get(name);
-  for (const each of pages.values()) each.element.hidden = each !== page;
+  if (page !== current) {
+    if (current) [current.scrolled, current.element.hidden] = [scrollY, true];
+    [current, page.element.hidden] = [page, false];
+    scrollTo(0, page.scrolled ?? 0);
+  }
   if (page.due) page[page.due]();
   page.due = null;
   const heading = page.element.querySelector("h1");
@@ -69,11 +74,12 @@ for (const news of ["edition", "report"]) {
 game.addEventListener("go", ({ detail }) => {
   for (const open of document.querySelectorAll("dialog[open]")) open.close();
   if (location.hash !== `#${detail.page}`) history.pushState(null, "", `#${detail.page}`);
-  scrollTo(0, 0);
   route().focus({ preventScroll: true });
+  scrollTo(0, 0);
   pages.get(detail.page).open(detail.what);
 });
 addEventListener("hashchange", () => route()?.focus({ preventScroll: true }));
+history.scrollRestoration = "manual";
 detailDialog();
 route();
 follow();

@@ -87,12 +87,13 @@ export function tryPage() {
     const printed = game.overview.groups.cards
       .map(([each]) => each)
       .filter((each) => game.overview.kinds.includes(each));
-    const kinds = [...new Set([...printed, "rule", ...game.overview.kinds])];
+    // A kind stays chosen even while a broken file leaves it undeclared.
+    const kinds = [...new Set([...printed, "rule", ...game.overview.kinds, opened.kind ?? "rule"])];
     fill(
       kind,
       kinds.map((value) => el("option", { value }, value)),
     );
-    kind.value = kinds.includes(opened.kind) ? opened.kind : kinds[0];
+    kind.value = opened.kind ?? kinds[0];
     if (name.value !== opened.name) name.value = opened.name;
     if (editor.text !== opened.text) editor.text = opened.text;
     changed();
