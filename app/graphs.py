@@ -12,7 +12,7 @@ import networkx
 from ..compiler import ir
 from ..compiler.abilities import Ability
 from ..compiler.checks.causes import Causes, Unit, block_of
-from ..compiler.checks.codes import FLOW
+from ..compiler.checks.codes import CONFLICTS, FLOW
 from ..compiler.checks.resources import Resource, resource_graph
 from ..compiler.explain import declarations, look_up
 from ..compiler.program import Block, Program, Routine
@@ -198,7 +198,7 @@ class _Kind(NamedTuple):
 _KINDS = {
     "triggers": _Kind(
         _triggers,
-        ("trigger-loop", "order-conflict", "never-fires"),
+        (*CONFLICTS, "never-fires"),
         "A rule (square) can cause an event (round), which can set off rules and other events.",
     ),
     "orders": _Kind(

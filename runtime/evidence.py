@@ -74,6 +74,14 @@ def _modified(run: Run, things: Iterable[str]) -> dict[tuple[str, str], Any]:
     return values
 
 
+def _positions(run: Run) -> Iterator[tuple[str, int]]:
+    """Of the things in each ordered zone whose order is settled."""
+    for place, entries in run.world.zones.items():
+        zone = run.machine.program.zone(run.world.types[place.holder], place.zone) if entries[1:] else None
+        if zone and zone.ordered and not any(isinstance(each, Cluster) for each in entries):
+            yield from ((str(thing), at) for at, thing in enumerate(entries, 1))
+
+
 def _facts(run: Run, situation: Situation) -> dict[tuple[str, ...], str]:
     """What a ruling could say about the state, by topic."""
     world, program, named = run.world, run.machine.program, dict.fromkeys((THE_GAME, *situation.things))
@@ -89,12 +97,7 @@ def _facts(run: Run, situation: Situation) -> dict[tuple[str, ...], str]:
         elif not isinstance(value, tuple) or named.keys() >= {*value} or value[0] in world.squares:
             facts[thing, name] = value_fact(program, thing, name, value)
     facts |= {key: value_fact(program, *key, value) for key, value in _modified(run, named).items()}
-    for place, entries in world.zones.items():
-        zone = program.zone(world.types[place.holder], place.zone) if entries[1:] else None
-        if zone and zone.ordered and not any(isinstance(each, Cluster) for each in entries):
-            for at, thing in enumerate(entries, 1):
-                if isinstance(thing, str) and thing in named:
-                    facts[thing, "#position"] = f"{thing}'s position is {at}."
+    facts |= {(thing, "#position"): f"{thing}'s position is {at}." for thing, at in _positions(run) if thing in named}
     made: dict[tuple[str, str], int] = {}
     for thing, kind in world.types.items():
         place = world.where.get(thing)

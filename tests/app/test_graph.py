@@ -23,7 +23,7 @@ def drawn(ran):
 
 def test_a_loop_is_red_and_quiet_rules_are_not(cli, faults):
     labels, arrows = drawn(cli("graph", faults, "--format", "dot"))
-    assert {"Feud ! trigger-loop", "Wages ! order-conflict", "Good omen"} <= labels
+    assert {"Feud ! trigger-loop", "Wages ! order-conflict", "Ambush ! target-tie", "Good omen"} <= labels
     assert {arrow[:2] for arrow in arrows if arrow[2]} == {
         ("Feud", "spite gained"),
         ("spite gained", "Vendetta"),

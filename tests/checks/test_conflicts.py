@@ -416,3 +416,16 @@ def test_findings_do_not_depend_on_the_hash_seed():
     )
     assert all(code in first for code in CODES)
     assert first == second
+
+
+def test_a_witness_calls_cards_by_their_names_and_says_no_more_than_it_must():
+    text = relic("If you would take damage, double that damage.") + relic(f"{WOULD}increase that damage by 1.", "Birch")
+    witness = next(each.witness for each in conflicts_of(text) if each.rules == ("Amber", "Birch"))
+    assert [line.strip() for line in witness.splitlines()][:6] == [
+        'ruling "Does the order of Amber and Birch matter?":',
+        "given:",
+        "Ada is a hero.",
+        "Amber is in Ada's table.",
+        "Birch is in Ada's table.",
+        "when: Ada takes 1 damage.",
+    ]
