@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from ..compiler.checks.codes import CODES, CONFLICTS, ERRORS, FLOW, UNUSED_WAIVER, WARNINGS
@@ -77,6 +78,14 @@ def _proofread(game: LoadedGame, codes: set[str]) -> Iterator[Diagnostic]:
     yield from filter(None, (each.warning() for each in game.compiled.overrides))
 
 
+def _with_break_hints(errors: list[Diagnostic], game: LoadedGame) -> Iterator[Diagnostic]:
+    guessed = {row.name.span[:2] for table in game.sources.tables for row in table.rows if row.has_guessed_breaks}
+    advice = "If a line break in this cell was misread, give the table 'newlines: wraps' or 'newlines: stops'."
+    for error in errors:
+        is_suspect = error.code == "no-phrase" and error.span[:2] in guessed
+        yield replace(error, hint=f"{error.hint}\n{advice}") if is_suspect else error
+
+
 def check(game: LoadedGame, codes: set[str]) -> CheckReport:
     program = game.compiled.program
     waivers, faulty = read_waivers(program)
@@ -95,7 +104,7 @@ def check(game: LoadedGame, codes: set[str]) -> CheckReport:
     rows = sum(len(table.rows) for table in game.sources.tables)
     return CheckReport(
         CardCount(len(cards), sum(block.understood for block in cards), rows, len(game.compiled.overrides)),
-        to_findings([*errors, *kept], game.texts, program, game.sources.tables),
+        to_findings([*_with_break_hints(errors, game), *kept], game.texts, program, game.sources.tables),
         waived=len(found) - len(kept),
         unchecked=tuple(block.title for block in (*unread, *(b for b in program.broken if b.sort == "manifest"))),
         skipped=skipped,

@@ -53,6 +53,8 @@ def _remarks(table: Table, numbers: list[str]) -> Iterator[str]:
     if blank and "" not in table.settings.values:
         rows = count(blank, "row")
         yield f"A blank '{table.settings.copies}' is 1 copy, in {rows}. To make blanks 0, set values: {{'': 0}}"
+    if plain := [str(row.name.line) for row in table.rows if row.kinds and not any(cell.text for cell in row.kinds)]:
+        yield f"No kind is given in {'rows' if plain[1:] else 'row'} {_some(plain, _MOST_ROWS)}. If one is no card, set skip"
     names = Counter(row.name.text.casefold() for row in table.rows if row.name.text)
     if repeated := sum(times > 1 for times in names.values()):
         yield f"Rows that are the same are copies of one card ({count(repeated, 'name')} on several rows)"

@@ -77,8 +77,10 @@ class Breaks:
     def joins(self, before: str, after: str, capitalised: bool) -> bool:
         if self.stated == "wraps" or before.endswith((":", ",")):
             return True
-        if self.stated or not self.wraps:
+        if self.stated:
             return False
+        if not self.wraps:
+            return after.startswith("Then ") and before.endswith(".")
         if _ENDED.search(before[-8:]):
             return bool(_TIED.match(after))
         if _is_wrap(before, after, capitalised) or after[0].islower():

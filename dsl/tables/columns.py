@@ -16,7 +16,7 @@ from .values import ABSENT, count_of, has_one_unit, is_broken, is_number, is_pla
 
 SLOT = re.compile(r"\{([^{}]+)\}")
 _RULES = re.compile(
-    r"\d|\b(draws?|discards?|gains?|loses?|each|whenever|cards?|turns?|players?|opponents?|target|deals?|choose|may)\b",
+    r"[-+]\d|\d \w|^\w+ \d+\.?$|\b(draws?|discards?|gains?|loses?|each|whenever|cards?|turns?|players?|opponents?|target|deals?|choose|may|destroy|until)\b",
     re.IGNORECASE,
 )
 _ASIDES = ("comments", "comment", "notes", "note")
@@ -103,7 +103,9 @@ class Columns:
         return bool(cells) and numbers >= 0.6 * len(cells)
 
     def numeric(self) -> tuple[str, ...]:
-        return tuple(each for each in self.having("", "tally") if each not in self.bare and self.is_numeric(each))
+        return tuple(
+            each for each in self.having("", "tally", "text") if each not in self.bare and self.is_numeric(each)
+        )
 
     def numbers_rows(self, heading: str) -> bool:
         counts = [count for cell in self.cells[heading] if (count := count_of(cell)) is not None]

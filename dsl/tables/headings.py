@@ -59,6 +59,21 @@ _NOT_RULES = {
 _NOT_RULES |= {"file", "filename", "url", "link", "path", "font", "colour", "color", "size", "reminder", "alt", "old"}
 _NOT_RULES |= {"illustration", "illustrator", "prompt", "credit", "credits", "copyright", "status", "todo", "feedback"}
 _NOT_RULES |= {"designer", "design", "dev", "playtest", "author", "version", "date", "page", "template", "layout"}
+_NOT_RULES |= {
+    "notes",
+    "note",
+    "comment",
+    "comments",
+    "remarks",
+    "rulings",
+    "faq",
+    "tip",
+    "tips",
+    "strategy",
+    "balance",
+}
+_NOT_RULES |= {"change", "changes", "changelog", "errata", "source", "history", "idea", "ideas", "set", "expansion"}
+_NOT_RULES |= {"de", "fr", "es", "it", "pt", "ru", "ja", "zh", "german", "french", "spanish", "sound", "visual"}
 _COMMON = {"cost", "price", "value", "level", "power", "rarity", "points"}
 
 
@@ -83,14 +98,17 @@ def role_of(heading: str) -> str:
         return "id"
     if role := next((role for role, names in ROLES.items() if plain in names), ""):
         return role
+    if {"copies", "qty", "quantity"}.intersection(words) and "total" not in words:
+        return "copies"
+    # A "status effect" is rules, though a "status" is not.
+    if words[-1] in ("effect", "effects", "ability", "abilities") and words[0] in ("status", "set", "story", "icon"):
+        return "text"
     if _NOT_RULES.intersection(words):
         return "other"
-    if {"copies", "qty", "quantity"}.intersection(words):
-        return "copies"
     if words[-1] in ("id", "no", "#", "number", "index", "code"):
         return "id"
     if words[-1] in ("name", "title", "type"):
-        return "other" if TEXT_WORDS.intersection(words) or words[0] in ("set", "deck") else ""
+        return "other" if TEXT_WORDS.intersection(words) or words[0] == "deck" else ""
     return "text" if TEXT_WORDS.intersection(words) and not heading.rstrip().endswith(".") else ""
 
 

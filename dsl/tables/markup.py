@@ -10,6 +10,8 @@ from functools import lru_cache
 _PLAIN = str.maketrans(
     dict(zip("‘’‚“”„−‑\t\v\u2028\u2029\x85", "'''\"\"\"-- \n\n\n\n", strict=True))
     | dict.fromkeys("\u00ad\u200b\u200e\u200f\u2060\ufeff")
+    # Full-width forms, as East Asian keyboards type them.
+    | {chr(0xFEE0 + code): chr(code) for code in range(0x21, 0x7F)}
 )
 _STYLES = "b|i|u|em|strong|span|font|small|big|center|nobr|sub|color|size|ul|ol"
 _ATTRIBUTES = r"""(?:=[^<>]{0,200}|(?:\s+[\w-]+=(?:"[^"<>]*"|'[^'<>]*'|[^\s<>"']+)){0,20})\s*/?"""

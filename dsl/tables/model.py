@@ -12,6 +12,7 @@ from .values import readings, without_unit
 DELIMITED, WORKBOOKS, RECORDS = (".csv", ".tsv", ".tab", ".txt"), (".xlsx", ".xlsm", ".ods"), (".yaml", ".yml", ".json")
 SUFFIXES = (*DELIMITED, *WORKBOOKS, *RECORDS)
 NONE = "none"
+NO_CARDS = "does not seem to hold cards"
 # The kind of a row that gives none.
 CARD = "card"
 
@@ -55,7 +56,8 @@ class Grid:
     records: list[Record]
     keys: list[str] | None = None
     delimiter: str = ""
-    hidden: bool = False
+    # Why it is read only if the manifest asks for it.
+    aside: str = ""
 
 
 class Cell(NamedTuple):
@@ -86,6 +88,7 @@ class Row:
     text: tuple[Cell, ...]
     faults: tuple[Diagnostic, ...] = ()
     doubts: tuple[Diagnostic, ...] = ()
+    has_guessed_breaks: bool = False
 
     @property
     def printed(self) -> str:
@@ -93,8 +96,8 @@ class Row:
 
     @property
     def cells(self) -> tuple[Cell, ...]:
-        """In the order of their spans."""
-        return (self.name, *self.kinds, *filter(None, [self.copies]), *self.fields.values(), *self.text)
+        cells = (self.name, *self.kinds, *filter(None, [self.copies]), *self.fields.values(), *self.text)
+        return tuple(sorted(cells, key=lambda cell: cell.span))
 
 
 class Skipped(NamedTuple):

@@ -11,7 +11,7 @@ from ..documents import read_json, read_yaml
 from .delimited import read_delimited
 from .headings import find_header, is_heading_row, role_of, words_of
 from .markup import one_line
-from .model import NONE, RECORDS, Grid, Record, Settings, Skipped, Table, at_row
+from .model import NO_CARDS, NONE, RECORDS, Grid, Record, Settings, Skipped, Table, at_row
 from .records import read_records
 from .rows import Section, Unnamed
 from .workbooks import read_workbook
@@ -34,7 +34,7 @@ def read_tables(
                 table = section.read(file, settings, unnamed, problems)
                 tables.append(replace(table, skipped=tuple(sorted((*above, *table.skipped)))))
         elif settings.tab is None and any(any(record.fields) for record in grid.records):
-            remark = f"This tab {'is hidden' if grid.hidden else 'does not seem to hold cards'}. To read it, set tab"
+            remark = f"This tab {grid.aside or NO_CARDS}. To read it, set tab"
             tables.append(Table(file, grid.tab, f"{file}[{grid.tab}]", settings, remarks=(remark,)))
     if not any(table.rows for table in tables):
         hint = "A table has a row of headings, such as Name and Text, and then a row for each card."
@@ -58,7 +58,7 @@ def _chosen(grids: list[Grid], file: str, settings: Settings) -> list[Grid]:
             hint = f"Its tabs are: {', '.join(grid.tab for grid in tabs.values())}." if tabs else "It has no tabs."
             raise problem("schema", f"{file} has no tab '{wanted}'.", settings.spans["tab"], hint)
         return [tabs[each.strip().casefold()] for each in settings.tab]
-    shown = [grid for grid in grids if not grid.hidden and any(any(record.fields) for record in grid.records)]
+    shown = [grid for grid in grids if not grid.aside and any(any(record.fields) for record in grid.records)]
     return [grid for grid in shown if _holds_cards(grid, settings)] or shown[:1]
 
 

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from ..diagnostics import problem
 from ..documents import Node
 from .headings import heading_score, role_of
-from .model import Grid, Record, check_size
+from .model import NO_CARDS, Grid, Record, check_size
 
 _SHAPE = "Write a list of cards, each with keys such as name and text."
 
@@ -49,16 +50,25 @@ def _groups(node: Node, tab: str) -> Iterator[Grid]:
     if all(isinstance(each.value, str) for each in entries.values()):
         if not tab and heading_score(list(entries)) > 1:
             yield _grid([("", node)], tab)
-        elif not tab or role_of(tab) == "name" or tab.casefold() == "cards":
-            yield _grid([(name, each._replace(value={"text": each})) for name, each in entries.items()], tab)
-    elif any(_holds_cards(each) or isinstance(each.value, list) for each in entries.values()) or not any(
-        map(_is_card, entries.values())
-    ):
+        else:
+            grid = _grid([(name, _with_keys(each)) for name, each in entries.items()], tab)
+            yield grid if tab.casefold() in ("", "cards") else replace(grid, aside=NO_CARDS)
+    elif _is_by_name(entries):
+        yield _grid([(name, _with_keys(each)) for name, each in entries.items()], tab)
+    else:
         for name, each in entries.items():
             yield from _groups(each, name)
-    else:
-        named = entries.items()
-        yield _grid([(name, _with_keys(each)) for name, each in named], tab)
+
+
+def _is_by_name(entries: dict[str, Node]) -> bool:
+    """Whether a mapping's keys are the names of cards, and not of groups of them."""
+    if "cards" in map(str.casefold, entries):
+        return False
+    keyed = [each.value for each in entries.values() if isinstance(each.value, dict)]
+    if any(role_of(key) == "text" and isinstance(node.value, str) for each in keyed for key, node in each.items()):
+        return True
+    has_groups = any(_holds_cards(each) or isinstance(each.value, list) for each in entries.values())
+    return not has_groups and any(map(_is_card, entries.values()))
 
 
 def _with_keys(node: Node) -> Node:

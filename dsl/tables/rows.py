@@ -205,7 +205,8 @@ class Section:
             )
             hint = "Put that cell in quotation marks, or give this table 'extra: join' or 'extra: ignore' in game.yaml."
             faults.append(Diagnostic("schema", message, (text[-1] if text else name).span, hint))
-        return Row(name, kinds, copies, fields, text, tuple(faults), doubts)
+        is_guessed = not self.settings.newlines and any("\n" in self.cell(record, each) for each in self.texts)
+        return Row(name, kinds, copies, fields, text, tuple(faults), doubts, is_guessed)
 
     def text(self, record: Record) -> tuple[tuple[Cell, ...], tuple[Diagnostic, ...]]:
         cells, doubts = [], []

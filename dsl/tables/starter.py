@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from ..words import NUMBER_WORDS, drop_s, stem, with_article
+from .headings import role_of
 from .model import CARD, Row, Table
 from .values import bare_heading, kinds_in
 
@@ -42,7 +43,9 @@ def with_vocabulary(tables: Sequence[Table], libraries: Iterable[str]) -> tuple[
     declared = {_key(name): sort for sort, name in _DECLARED.findall(text)}
     synonyms = {_key(word): meant for words, meant in _SYNONYMS.findall(text) for word in words.split(",")}
     has_tabs = len({table.tab for table in tables if table.rows}) > 1
-    tables = [_with_tab(table) if has_tabs else table for table in tables]
+    texts = "\n".join({row.printed for table in tables for row in table.rows})
+    spoken = set(map(stem, set(re.findall(r"\w+", texts)))) - {word for key in declared for word in key}
+    tables = [_with_traits(_with_tab(table) if has_tabs else table, spoken) for table in tables]
     kinds: dict[tuple[str, ...], str] = {}
     for table in tables:
         for name in dict.fromkeys(name.lower() for row in table.rows for name in _kinds_of(row, table)):
@@ -50,7 +53,6 @@ def with_vocabulary(tables: Sequence[Table], libraries: Iterable[str]) -> tuple[
             if _is_name(name) and declared.get(_key(name)) != "kind":
                 kinds.setdefault(_key(name), name)
     # A column of what cards give their player must not take the word from the counter that it will need.
-    texts = "\n".join({row.printed for table in tables for row in table.rows})
     gained = {_key(each) for each in _GAINED.findall(texts)} - {_key(each) for each in _HAD.findall(texts)}
     blanks: dict[str, bool] = {}
     spelt: dict[tuple[str, ...], str] = {}
@@ -77,6 +79,20 @@ def _with_tab(table: Table) -> Table:
     if table.settings.kind or _DEFAULT_TAB.fullmatch(table.tab) or not _is_name(name) or not table.rows:
         return table
     return replace(table, settings=replace(table.settings, kind=(name,)))
+
+
+def _with_traits(table: Table, spoken: set[str]) -> Table:
+    """A column such as Faction gives kinds too, if the cards' text speaks of its values."""
+    traits = []
+    for heading in (each for each in table.spare if each not in table.numeric and not role_of(each)):
+        cells = [name.lower() for row in table.rows for name in kinds_in(row.fields[heading].text)]
+        names = set(cells)
+        is_sorting = len(names) < len(cells) and all(_is_name(each) and each.count(" ") < 2 for each in names)
+        if is_sorting and any(stem(each) in spoken and len(each) > 2 and each not in _VERBS for each in names):
+            traits.append(heading)
+    rows = (replace(row, kinds=(*row.kinds, *(row.fields[each] for each in traits))) for row in table.rows)
+    settings = replace(table.settings, kind=(*(table.settings.kind or ()), *traits))
+    return replace(table, settings=settings, rows=tuple(rows)) if traits else table
 
 
 def _kinds_of(row: Row, table: Table) -> list[str]:

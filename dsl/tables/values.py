@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from decimal import Decimal
 from typing import TYPE_CHECKING
 
 from .. import limits
@@ -18,6 +19,7 @@ ABSENT = ("-", "--", "---", "–", "—", "n/a", "na", "none", "/")
 UNFIXED = ("x", "?", "??", "???", "*", "tbd", "tba")
 _ERROR = re.compile(r"#(NAME\?|REF!|VALUE!|DIV/0!|N/A|NUM!|NULL!|ERROR!|SPILL!|CALC!)|Err:\d{3}")
 _NUMBER = re.compile(r"([-+–]?) ?[$€£¥]? ?(\d[\d.,' ]*|[.,]\d+?)(?: ?[$€£¥])?")
+_SCIENTIFIC = re.compile(r"-?[0-9]([.,][0-9]{1,15})?[eE][-+]?[0-9]{1,2}")
 _UNIT = re.compile(r"(?<=\d) ((?!hundred|thousand|million|dozen|dice|die)[^\W\d]{3,}|[\[{]\w+[\]}])$")
 _JOINT = re.compile(r"[,/;&+|()•·—–:]|\s-\s|\band\b")
 _COUNT = re.compile(r"[x×]? ?(\d{1,15})(?:[.,]0{1,2})? ?(?:[x×]|cop(?:y|ies))?", re.IGNORECASE)
@@ -62,7 +64,7 @@ def bare_heading(heading: str) -> str:
 def kinds_in(text: str) -> list[str]:
     """The names in a cell such as "Action - Reaction"."""
     pieces = () if text.casefold() in ABSENT or is_broken(text) else _JOINT.split(text)
-    return [each.strip() for each in pieces if each.strip()]
+    return [each.strip(" .") for each in pieces if each.strip(" .")]
 
 
 def is_placeholder(text: str) -> bool:
@@ -71,6 +73,8 @@ def is_placeholder(text: str) -> bool:
 
 def readings(text: str, decimal: str | None) -> list[str]:
     """Each number that the cell could be, in the language's spelling. `decimal` is "point", "comma" or unknown."""
+    if _SCIENTIFIC.fullmatch(text):
+        text, decimal = format(Decimal(text.replace(",", ".")), "f"), "point"
     found = _NUMBER.fullmatch(text) if len(text) <= 2 * limits.NUMBER_DIGITS else None
     if not found:
         return []

@@ -38,7 +38,7 @@ def read_workbook(data: bytes, file: str) -> list[Grid]:
             rows[row][column] = text
         _fill_down(rows, [*((top, bottom, left) for (top, left), (bottom, _) in merged), *unread[tab.name].merged])
         records = [Record(number, row) for number, row in enumerate(rows, 1)]
-        grids.append(Grid(tab.name, records, hidden=tab.visible != SheetVisibleEnum.Visible))
+        grids.append(Grid(tab.name, records, aside="is hidden" * (tab.visible != SheetVisibleEnum.Visible)))
     return grids
 
 

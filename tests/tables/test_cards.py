@@ -42,7 +42,7 @@ def faults(game):
 
 
 def test_kinds_numbers_and_text_run(game):
-    made = game("Bolt,Quick - Spell,1,2,0,Gain coins equal to this's cost.\nOgre,Units,1,-1,4,\nImp,Unit card,1,1,,")
+    made = game("Bolt,Quick - Spell,1,2,0,Gain coins equal to this's cost.\nOgre,Units.,1,-1,4,\nImp,Unit card,1,1,,")
     assert faults(made) == []
     claim = "Ana has 2 coins. Bolt is a quick. Bolt is a spell. Ogre's might is 4. Ogre's cost is -1. Imp's might is 1."
     assert (

@@ -78,6 +78,8 @@ SHAPES = {
     "by name": "No:\n  cost: 1\n  text: Draw a card.",
     "by name under a key": "cards:\n  No:\n    cost: 1\n    text: Draw a card.",
     "by name, with a list": "No:\n  cost: 1\n  text: [Draw a card.]",
+    "by name, with nested numbers": "No:\n  stats: {cost: 1}\n  text: Draw a card.",
+    "beside other things": "game: {title: Duel}\ntags: [a]\ncards:\n  No: {cost: 1, text: Draw a card.}",
     "by id": "c1: {name: No, cost: 1, text: Draw a card.}",
     "a list of names": "- No:\n    cost: 1\n    text: Draw a card.",
     "nested numbers": "- name: No\n  stats: {cost: 1}\n  text: |\n    Draw a card.\n",

@@ -34,6 +34,10 @@ LAYOUTS = {
     "an ID": [["ID", *HEADINGS], *([at, *row] for at, row in enumerate(ROWS, 1))],
     "a # that numbers rows": [["#", *HEADINGS], *([at, *row] for at, row in enumerate(ROWS, 1))],
     "flavour": [[*HEADINGS, "Flavor Text"], *([*row, "Draw 2 breaths."] for row in ROWS)],
+    "a translation and advice": [
+        [*HEADINGS, "Text FR", "Tips"],
+        *([*row, "Piochez 2 cartes.", "Draw it early."] for row in ROWS),
+    ],
     "notes": [[*HEADINGS, "comments"], *([*row, "Make it draw 2?"] for row in ROWS)],
     "a description beside the rules": [["Description", *HEADINGS], *(["It glows at night.", *row] for row in ROWS)],
 }
@@ -171,6 +175,7 @@ def test_extra_fields_as_stated(tmp_path, setting, text):
             "Gain 1 [fire], [B], {T}, <fire>, <B> or 🔥",
         ),
         ("'+2 Cards", "+2 Cards"),
+        ("Ｄraw ２ cards", "Draw 2 cards"),
         ("If x < 3 or y > 2, gain 2 * 3 * 4", "If x < 3 or y > 2, gain 2 * 3 * 4"),
         ("<script>alert(1)</script> <s>3</s>", "<script>alert(1)</script> <s>3</s>"),
     ],
@@ -197,6 +202,7 @@ BREAKS = {
         ["Deal 3 damage to an enemy.", "Draw 2 cards.", "Gain 2 Gold.", "Destroy each enemy Relic.", "Buy a Relic."],
     ),
     "both": (["Guard\nArrival: Draw 2\ncards."], ["Guard\nArrival: Draw 2 cards."]),
+    "then": (["Arrival: Draw a card.\nThen win."], ["Arrival: Draw a card. Then win."]),
     "a label alone": (["Arrival:\nDraw a card."], ["Arrival: Draw a card."]),
     "modes": (["Choose one:\nDraw a card\nWin"], ["Choose one:\n- Draw a card\n- Win"]),
 }
@@ -217,7 +223,7 @@ def test_line_breaks_as_stated(tmp_path, setting, joint):
 @pytest.mark.parametrize(
     ("text", "numbers"),
     [
-        *((text, ["3"]) for text in ["3", "3.0", "3,00", "+3", "$3", "3 €", "03"]),
+        *((text, ["3"]) for text in ["3", "3.0", "3,00", "+3", "$3", "3 €", "03", "3.00E+00"]),
         ("–2", ["-2"]),
         ("1,5", ["1.5"]),
         ("1 000", ["1000"]),

@@ -107,3 +107,13 @@ def test_init_replaces_nothing(cli, sheet, tmp_path, taken):
 def test_init_writes_nothing_for_what_holds_no_cards(cli, write, tmp_path, name, text):
     assert cli("init", write(text, name)).status == 2
     assert [each.name for each in tmp_path.iterdir()] == [name]
+
+
+def test_a_column_that_text_speaks_of_gives_kinds(write):
+    rows = [["Name", "Clan", "Rarity", "Text"], ["A1", "Elf", "Rare", "Draw a card for each Elf in your hand."]]
+    game = rulewright.load(write(delimited([*rows, ["B1", "Elf", "Rare", ""], ["C1", "Imp", "Rare", ""]]), "cards.csv"))
+    assert (game.check(select="errors").tables[0].kind, game.check(select="errors").tables[0].unread) == (
+        ("Clan",),
+        ("Rarity",),
+    )
+    assert game.ask(given="Ana is a player. B1 is in Ana's hand.", then="B1 is an elf.").verdict == "always"
