@@ -15,7 +15,7 @@ from .page import Page
 from .results import SkippedRow, TableReport
 from .wording import count
 
-_MOST_IN_FULL, _MOST_ROWS, _MOST_COLUMNS = 4, 6, 12
+_MOST_IN_FULL, _MOST_TABLES, _MOST_ROWS, _MOST_COLUMNS = 4, 12, 6, 12
 
 
 def table_reports(tables: Sequence[Table], words: Vocabulary) -> tuple[TableReport, ...]:
@@ -54,7 +54,7 @@ def _remarks(table: Table, numbers: list[str]) -> Iterator[str]:
         rows = count(blank, "row")
         yield f"A blank '{table.settings.copies}' is 1 copy, in {rows}. To make blanks 0, set values: {{'': 0}}"
     if plain := [str(row.name.line) for row in table.rows if row.kinds and not any(cell.text for cell in row.kinds)]:
-        yield f"No kind is given in {'rows' if plain[1:] else 'row'} {_some(plain, _MOST_ROWS)}. If one is no card, set skip"
+        yield f"No kind is given in {count(len(plain), 'row')}: {_some(plain, _MOST_ROWS)}. If one is no card, set skip"
     names = Counter(row.name.text.casefold() for row in table.rows if row.name.text)
     if repeated := sum(times > 1 for times in names.values()):
         yield f"Rows that are the same are copies of one card ({count(repeated, 'name')} on several rows)"
@@ -72,7 +72,7 @@ def _some(items: Sequence[str], most: int) -> str:
 
 
 def show_tables(page: Page, tables: Sequence[TableReport], every: bool) -> None:
-    for at, table in enumerate(tables):
+    for at, table in enumerate(tables if every else tables[:_MOST_TABLES]):
         name = table.file + (f", tab {table.tab}" if table.tab else "")
         if not table.rows and table.remarks:
             page.say(f"{table.remarks[0]}.", lead=(f"{name}: ", "bold"))
@@ -80,6 +80,8 @@ def show_tables(page: Page, tables: Sequence[TableReport], every: bool) -> None:
             page.say(f"{count(table.rows, 'row')} read as cards.", lead=(f"{name}: ", "bold"))
             if every or at < _MOST_IN_FULL:
                 _show_table(page, table, every)
+    if not every and (rest := tables[_MOST_TABLES:]):
+        page.say(f"{count(sum(each.rows for each in rest), 'row')} in {count(len(rest), 'more table')}; see --all.")
     page.gap()
 
 

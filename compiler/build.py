@@ -201,7 +201,7 @@ class _Builder:
         for entry, kind in self.bearers:
             with self.reporting(entry):
                 self.kinds.read_card_fields(entry, kind)
-        for fault in self.kinds.close():
+        for fault in self.kinds.close(line for rows in self.printings.values() for line in printed_lines(rows[0][1])):
             self.words.report(*fault)
         for entry in self.of(*ATTRIBUTES):
             with self.reporting(entry):

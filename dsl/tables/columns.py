@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import difflib
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from itertools import pairwise
 
@@ -15,10 +15,11 @@ from .model import NONE, Settings, letter
 from .values import ABSENT, count_of, has_one_unit, is_broken, is_number, is_placeholder, without_unit
 
 SLOT = re.compile(r"\{([^{}]+)\}")
+_VERBS = "draws?|discards?|gains?|loses?|deals?|choose|destroy|each|whenever"
 _RULES = re.compile(
-    r"[-+]\d|\d \w|^\w+ \d+\.?$|\b(draws?|discards?|gains?|loses?|each|whenever|cards?|turns?|players?|opponents?|target|deals?|choose|may|destroy|until)\b",
-    re.IGNORECASE,
+    rf"[-+]\d|\d \w|^\w+ \d+\.?$|\b({_VERBS}|cards?|turns?|players?|opponents?|target|may|until)\b", re.I
 )
+_OPENING = re.compile(rf"[-+]\d|\w+ \+?\d+\b|({_VERBS}|when|if|at the|you|your|put|give|add|return|target|all)\b", re.I)
 _ASIDES = ("comments", "comment", "notes", "note")
 
 
@@ -147,10 +148,10 @@ class Columns:
         found = [self.best("kind", wordy=True), *self.having("subkind")]
         return tuple(self.take(each) for each in found if each and self.cells[each] and not self.is_numeric(each))
 
-    def likeness(self, heading: str) -> float:
+    def likeness(self, heading: str, test: Callable[[str], object] = _RULES.search) -> float:
         """The share of a column that reads like rules."""
         cells = [cell for cell in self.cells[heading] if cell.casefold() not in ABSENT]
-        return sum(" " in cell and bool(_RULES.search(cell)) for cell in cells) / max(len(cells), 1)
+        return sum(" " in cell and bool(test(cell)) for cell in cells) / max(len(cells), 1)
 
     def length(self, heading: str) -> float:
         cells = [cell for cell in self.cells[heading] if cell.casefold() not in ABSENT]
@@ -168,6 +169,8 @@ class Columns:
                 headed.remove(heading)
         unheaded = [each for each in self.having("") if not self.is_numeric(each) and self.length(each) >= 2.5]
         others = [each for each in unheaded if self.likeness(each) >= 0.6 and each not in self.bare]
+        # Beside a column that is surely rules, one with a strange heading must also start as rules do.
+        others = [each for each in others if not sure or self.likeness(each, _OPENING.match) >= 0.6]
         others += (each for each in self.having("") if self.is_timed(each) and each not in others)
         if not sure and prose:
             best = max(prose, key=lambda each: (self.likeness(each) >= 0.4, plain_heading(each) not in _ASIDES))

@@ -24,9 +24,9 @@ def read_workbook(data: bytes, file: str) -> list[Grid]:
         merges = [sheet.merged_cell_ranges or [] for sheet in sheets]
     except (TextError, KeyboardInterrupt, SystemExit):
         raise
-    # A panic in calamine is no Exception, and a damaged archive can fail in a dozen ways.
+    # A panic in calamine is no Exception, and a corrupt archive can fail in a dozen ways.
     except BaseException as error:
-        why = "its XML is damaged" if isinstance(error, ExpatError) else "it is damaged, locked or of another format"
+        why = "its XML is corrupt" if isinstance(error, ExpatError) else "it is corrupt, locked or of another format"
         advice = "Open it in a spreadsheet program, and save it as XLSX, ODS or CSV with no password."
         raise RulewrightError(f"{file} cannot be read as a workbook: {why}. {advice}") from None
     grids = []
