@@ -73,7 +73,7 @@ _NOT_RULES |= {
     "balance",
 }
 _NOT_RULES |= {"change", "changes", "changelog", "errata", "source", "history", "idea", "ideas", "set", "expansion"}
-_NOT_RULES |= {"de", "fr", "es", "it", "pt", "ru", "ja", "zh", "german", "french", "spanish", "sound", "visual"}
+_NOT_RULES |= {"de", "fr", "es", "pt", "ru", "ja", "zh", "german", "french", "spanish", "sound", "visual"}
 _COMMON = {"cost", "price", "value", "level", "power", "rarity", "points"}
 
 
