@@ -209,6 +209,12 @@ def add_routine(entry: Entry, header: Header, routine: Routine, words: Vocabular
     ):
         for form in sorted(_shortened(elements), key=repr):
             grammar.add_deed(Phrase("deed", form, "describe", routine, shown, own=True), items[0].text, words.lexicon)
+    if routine.sort == "event" and len(items) == 2 and isinstance(items[1], Role) and items[1].unit:
+        noun = words.nouns.get(words.keys(items[1].unit))
+        if noun and noun.sort == "kind":
+            # "Whenever you draw a spell", of an event that only counts cards.
+            form = (words.lexicon.key(items[0]), Hole("things", "things"))
+            grammar.add_deed(Phrase("deed", form, "each_moved", routine, shown, own=True), items[0].text, words.lexicon)
 
 
 def _add_whole(items: list[Token | Role], routine: Routine, shown: str, words: Vocabulary) -> None:
@@ -277,6 +283,8 @@ def add_template(entry: Entry, header: Header, template: Template, words: Vocabu
     elements = tuple(_elements(header.items, words))
     words.grammar.add(Phrase(entry.block.sort, elements, "use_template", template, header.name, own=True))
     words.add_noun(template.name, Noun("label", template.name, PART, proper=True))
+    if (bare := template.name.rstrip(" +-")) and bare != template.name:
+        words.add_noun(bare, Noun("label", template.name, PART, proper=True))
     words.templates[template.name] = template
     words.template_starts.add(elements[0] if isinstance(elements[0], str) else "")
 

@@ -98,16 +98,24 @@ def _unknown_words(tokens: Tokens, category: str, s: Scope) -> Iterator[Diagnost
         if index < start or key in spellings or key in names or key in seen or not _is_word(token):
             continue
         seen.add(key)
-        known = [word for word in (*spellings.values(), *names.values(), *situations) if word[:1].isalpha()]
-        close = _closest(token.text, known)
-        fitting = (word for word in close if _works(_with(tokens, index, word), category, s))
-        if close:
-            hint = f"Did you mean '{next(fitting, close[0])}'?"
-        elif s.in_ruling and token.text[0].isupper():
+        close = _closest(token.text, [*_near_spellings(token.text, s), *names.values(), *situations])
+        fitting = next((word for word in close if _works(_with(tokens, index, word), category, s)), None)
+        hint = "Declare it (as a kind, counter, status, zone, event, keyword or synonym), or reword the text."
+        if s.in_ruling and token.text[0].isupper():
             hint = f"Introduce it first under 'given:', as in '{token.text} is a ...'."
-        else:
-            hint = "Declare it (as a kind, counter, status, zone, event, keyword or synonym), or reword the text."
+        if close:
+            hint = f"Did you mean '{fitting}'?" if fitting else f"Did you mean '{close[0]}'? If not: {hint}"
         yield Diagnostic("unknown-word", f"This game does not know the word '{token.text}'.", token.span, hint)
+
+
+def _near_spellings(word: str, s: Scope) -> list[str]:
+    """The game's words that are close to this one. A sheet may have the same unknown word on a thousand cards."""
+    grammar, key = s.words.grammar, word.casefold()
+    if key not in grammar.near:
+        # A slip leaves the first or second letter as it was.
+        known = (each for each in grammar.spellings.values() if each[:1].isalpha() and abs(len(each) - len(key)) < 5)
+        grammar.near[key] = _closest(word, (each for each in known if {*each[:2].casefold()} & {*key[:2]}))
+    return grammar.near[key]
 
 
 def _is_word(token: Token) -> bool:
@@ -125,7 +133,7 @@ def _nearest_phrases(tokens: Tokens, s: Scope) -> str:
         words = [element for element in phrase.elements if isinstance(element, str)]
         return sum(2 if word in keys else -1 for word in words), phrase.own
 
-    verbs = [phrase for phrase in s.words.grammar.phrases if phrase.category == "vp" and phrase.elements[0] in keys]
+    verbs = [phrase for key in sorted(keys) for phrase in s.words.grammar.verbs.get(key, ())]
     shown = [*dict.fromkeys(f"'{_show(phrase)}'" for phrase in sorted(verbs, key=closeness, reverse=True))][:2]
     advice = "Reword it, or declare the phrase with 'to', 'event' or 'define'."
     return f"The nearest {'phrases are' if shown[1:] else 'phrase is'} {listed(shown)}. {advice}" if shown else advice

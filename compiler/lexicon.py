@@ -23,6 +23,7 @@ _CONVENTIONS = {
     "have means in play": ("have", "play"),
     "have means in any zone": ("have", "anywhere"),
     "1-3 means at random": ("range", "random"),
+    "remarks in brackets are reminders": ("asides", "reminders"),
     "triggers wait for the action to end": ("wait", ""),
 }
 

@@ -81,6 +81,9 @@ class Grammar:
         self.phrases: list[Phrase] = []
         # Each key that some phrase uses, with a spelling of it.
         self.spellings: dict[str, str] = {}
+        # For hints: the verb phrases by their first word, and the spellings near each unknown word.
+        self.verbs: dict[Element, list[Phrase]] = {}
+        self.near: dict[str, list[str]] = {}
 
     def add(self, phrase: Phrase) -> None:
         node = self.root
@@ -91,6 +94,8 @@ class Grammar:
             node = edges[key]
         node.phrases.append(phrase)
         self.phrases.append(phrase)
+        if phrase.category == "vp":
+            self.verbs.setdefault(phrase.elements[0], []).append(phrase)
         for word in phrase.shown.split():
             self.spellings.setdefault(stem(word), word)
         for element in phrase.elements:

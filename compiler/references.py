@@ -242,11 +242,24 @@ def union(values: list[ir.Expr]) -> ir.Expr:
     return ir.Combine("union", values[0], union(values[1:])) if values[1:] else values[0]
 
 
+def _one_group(phrase: NounPhrase, s: Scope, pool: ir.Expr | None) -> Mention:
+    """ "2 Gems or a Crown": first which of them, and then which ones."""
+    p = phrase.parse
+    if s.draft.mode != "effect" or any(part.bound not in ("a", "plain") for part in phrase.parts):
+        raise mismatch(p, f"'{p.text}' offers a choice between groups.", "Write it as 'Choose one:' with a list.")
+    options = tuple(part.parse.text for part in phrase.parts)
+    choice = ir.Pick(ir.Const(options), "choice", ir.ONE, ir.ONE, chooser(s), p.text, span=p.span)
+    which = hoist(Mention(choice, frozenset()), s).value
+    cases = zip(options, phrase.parts, strict=True)
+    value = ir.Cases(tuple((ir.Among(which, ir.Const((text,))), _select(part, s, pool).value) for text, part in cases))
+    return Mention(value, phrase.type, p.text, plural=True, picked=True)
+
+
 def _select(phrase: NounPhrase, s: Scope, pool: ir.Expr | None) -> Mention:
     p, bound, described = phrase.parse, phrase.bound, phrase.description
     if described is None:
         if any(part.bound not in ("a", "known", "the") for part in phrase.parts):
-            raise mismatch(p, f"'{p.text}' offers a choice between groups.", "Write it as 'Choose one:' with a list.")
+            return _one_group(phrase, s, pool)
         described = Description(phrase.type, p.text, s.fresh(), base=candidates(phrase, s, pool))
         bound = "a"
     if described.base is None and pool is None and (described.copy_of or described.numbers) and bound in _PICKING:

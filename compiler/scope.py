@@ -137,6 +137,8 @@ class Scope:
     last_noun: Parse | None = None
     last_unit: Parse | None = None
     said_this: bool = False
+    # Whether what a trigger does says "it", and so needs a thing where its event may only count them.
+    wants_thing: bool = False
     # The kind that a bare number counts, in a slot that says where to look.
     slot: Type | None = None
     # The name chosen by "name a card", and whether several modes were chosen at once.

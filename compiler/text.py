@@ -9,7 +9,7 @@ from itertools import pairwise
 
 from ..dsl import limits
 from ..dsl.diagnostics import Diagnostic, TextError, problem
-from ..dsl.syntax import Line, Token, Tokens, span_of, split_on
+from ..dsl.syntax import Line, Token, Tokens, span_of, spell, split_on
 from . import ir
 from .hints import no_phrase
 from .layout import laid_out
@@ -136,8 +136,27 @@ def _sentence(tokens: Tokens, s: Scope, previous: ir.Effect | None = None) -> ir
             return _labelled(tokens[:-2], tokens[-1].lines, s)
     # After a sentence that runs, "at the end of the turn" is this turn's end.
     with s.setting(previous=previous, subject=None, running=s.running or previous is not None):
-        effect: ir.Effect = resolve(tokens, "sentence", s)
+        try:
+            effect: ir.Effect = resolve(tokens, "sentence", s)
+        except TextError:
+            if not (shorter := _without_asides(tokens, s)):
+                raise
+            effect = resolve(shorter[0], "sentence", s)
+            s.block.reminders += tuple(aside for aside in shorter[1] if aside not in s.block.reminders)
     return effect
+
+
+def _without_asides(tokens: Tokens, s: Scope) -> tuple[Tokens, list[str]] | None:
+    """If the game says that they are reminders: the sentence without its remarks in brackets, and those."""
+    kept: list[Token] = []
+    asides: list[str] = []
+    for token in tokens if "asides" in s.words.conventions.settled else ():
+        kept.append(token)
+        start = next((at for at in reversed(range(len(kept))) if kept[at].text == "("), None)
+        if token.text == ")" and start and sum(each.sort == "word" for each in kept[start:]) > 1:
+            asides.append(spell(kept[start:]))
+            del kept[start:]
+    return (tuple(kept), asides) if asides else None
 
 
 def _labelled(label: Tokens, lines: Group, s: Scope) -> ir.Effect:
@@ -218,7 +237,9 @@ def name_broken_lets(group: Group, s: Scope) -> None:
 
 def expand(p: Parse, s: Scope, template: Template, slots: dict[tuple[str, ...], Mention], labelled: Group) -> ir.Effect:
     """The part that a keyword stands for, or that a label makes of the text after it."""
-    if template.name in s.expanding:
+    # Text in quotation marks on a card may use the label that it stands under.
+    written_in = s.program.block_at(p.span) if s.expanding else None
+    if template.name in s.expanding and not (written_in and written_in.sort == "card"):
         cycle = " uses ".join((*s.expanding[s.expanding.index(template.name) :], template.name))
         raise problem("circular-definition", f"'{template.name}' uses itself: {cycle}.", p.span, "Break the circle.")
     if len(s.expanding) >= limits.NESTING or s.fresh_names > limits.NAMES:

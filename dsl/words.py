@@ -175,6 +175,8 @@ class Lexicon:
                 plain += [token._replace(text=word) for word in _CONTRACTIONS[token.text.lower()].split("+")]
             elif token.text.lower().startswith(("highest-", "lowest-")):
                 plain += [token._replace(text=word) for word in token.text.split("-", 1)]
+            elif token.text == "–" and not plain:
+                plain.append(token._replace(text="-"))
             elif token.sort == "possessive" and plain and plain[-1].text.lower() in ("it", "that", "there"):
                 plain.append(Token("word", "is", token.span._replace(column=token.span.column + 1)))
             elif token.text != "\ufe0f":

@@ -435,6 +435,15 @@ def elided(p: Parse, s: Scope) -> Quantity:
     names = {act.routine for act in find(ir.Act, s.previous)} if s.upgrading else set()
     if not names and s.replacing:
         names = {each.removeprefix("#event ") for each in s.replacing.type}
+    if (
+        not names
+        and p.arg == "plain"
+        and p["amount"].inner().phrase.builder == "that_much"
+        and p.tokens[-1].text == "amount"
+    ):
+        # "Deal that amount to ...", in a trigger.
+        events = [m.type for m in s.mentions if m.settled and m.type <= _counted_events(s, None)]
+        names = {each.removeprefix("#event ") for each in events[-1]} if events else set()
     routines = [s.program.routines[name] for name in names]
     counted = {routine.roles[routine.amount].unit for routine in routines if routine.amount is not None} - {""}
     if len(counted) != 1 or (p.arg == "plain" and has_word(p["amount"].inner(), "it")):

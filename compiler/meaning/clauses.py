@@ -10,10 +10,21 @@ from .. import ir
 from ..builtins import CREATE
 from ..matcher import Parse
 from ..members import kept, repeated
-from ..program import GAME, Routine, event_id
+from ..program import GAME, Routine, Type, event_id
 from ..references import actor, thing
-from ..scope import Draft, Mention, NotMeantError, Scope, Subject, builder, has_word, mismatch
-from ..trees import contains, is_random, leading_lets, names_needed, names_read, names_set, negate, sequence, substitute
+from ..scope import Draft, Mention, NotMeantError, Scope, Subject, ambiguous, builder, has_word, mismatch
+from ..trees import (
+    contains,
+    find,
+    is_random,
+    leading_lets,
+    names_needed,
+    names_read,
+    names_set,
+    negate,
+    sequence,
+    substitute,
+)
 from .amounts import arithmetic_of
 
 Outcome = list[ir.Act] | ir.Effect
@@ -70,6 +81,20 @@ def check_rounding(p: Parse) -> None:
         raise NotMeantError
 
 
+def _check_counted(p: Parse, s: Scope, draft: Draft, types: Type) -> None:
+    """ "Destroy a unit for each player" may be so many units, or one of each player's."""
+    picks = [let.value.items for let in draft.lets if isinstance(let.value, ir.Pick)]
+    picks += [act.args[0] for act in find(ir.Act, *draft.making) if act.routine == CREATE]
+    holders = [zone.holders for zones in s.program.zones.values() for zone in zones if zone.active]
+    is_owned = any(
+        not contains(each, ir.Contents) and not (isinstance(each, ir.All) and not each.types & s.words.zoned)
+        for each in picks
+    )
+    if is_owned and any(types <= each for each in holders):
+        message = f"'for each {p['each'].text}' could only count them, or give each its own."
+        raise ambiguous(p, message, "Write 'For each ..., ...' and say whose.")
+
+
 @builder
 def step(p: Parse, s: Scope) -> ir.Effect:
     inner = p["clause"]
@@ -89,6 +114,8 @@ def step(p: Parse, s: Scope) -> ir.Effect:
             s.subject = None
         outcome: Outcome = s.build(inner)
         times = s.value(p["each"]) if p.get("each") else None
+        if isinstance(times, ir.Count) and isinstance(times.items, ir.All):
+            _check_counted(p, s, draft, times.items.types)
         ordering = p.get("order") or inner.get("order")
         if p.get("order") and has_word(p["order"], "any") and any(part.get("destination") for part in inner.walk()):
             raise NotMeantError

@@ -209,7 +209,8 @@ def is_things(p: Parse, s: Scope) -> ir.Expr:
 
 @builder
 def is_in(p: Parse, s: Scope) -> ir.Expr:
-    subject = actor(p, s, held_in(p["place"], s))
+    with s.setting(anywhere=True):
+        subject = actor(p, s, held_in(p["place"], s))
     inside: ir.Expr = ir.Contents(s.value(p["place"]))
     if p.arg:
         if not any(zone.ordered for zone in zones_named(p["place"], s)):

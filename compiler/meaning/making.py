@@ -81,17 +81,37 @@ def coming_with(p: Parse, s: Scope) -> NounPhrase:
     return replace(phrase, parse=p)
 
 
-def _is_about_play(test: ir.Expr, s: Scope) -> bool:
+def _is_about_play(test: ir.Expr, member: ir.Expr, s: Scope) -> bool:
     """Whether only a thing that is already in the game could pass."""
     for node in walk(test):
-        if isinstance(node, ir.Call) and _is_about_play(s.program.definitions[node.name].value, s):
-            return True
-        if isinstance(node, ir.Attribute) and node.name in s.program.attributes:
-            if s.program.attributes[node.name].sort != "number":
+        match node:
+            case ir.Call(name, args):
+                body = s.program.definitions[name].value
+                if any(_is_about_play(body, ir.Var(slot), s) for slot, value in args if value == member):
+                    return True
+            case ir.Attribute(items, name) if items == member:
+                if name not in s.program.attributes or s.program.attributes[name].sort != "number":
+                    return True
+            case ir.Field(items, name) if items == member and name != "#type":
                 return True
-        elif isinstance(node, ir.Contents | ir.History) or (isinstance(node, ir.Field) and node.name != "#type"):
-            return True
+            case ir.Among(items, group) if items == member and _are_in_play(group, s):
+                return True
+            case ir.History() if member in walk(node):
+                return True
     return False
+
+
+def _are_in_play(group: ir.Expr, s: Scope) -> bool:
+    match group:
+        case ir.Call(name):
+            return _are_in_play(s.program.definitions[name].value, s)
+        case ir.Filter(items, var, test):
+            return _are_in_play(items, s) or _is_about_play(test, ir.Var(var), s)
+        case ir.Combine(_, left, right):
+            return _are_in_play(left, s) or _are_in_play(right, s)
+        case ir.All(_, anywhere):
+            return not anywhere
+    return isinstance(group, ir.Contents) or (isinstance(group, ir.Field) and group.name == "#neighbours")
 
 
 def is_new(phrase: NounPhrase, s: Scope) -> bool:
@@ -105,7 +125,9 @@ def is_new(phrase: NounPhrase, s: Scope) -> bool:
     is_counted = phrase.bound in ("a", "plain", "exactly")
     is_named = phrase.bound in ("bare", "the") and described.proper and not described.plural
     is_one_of_many = phrase.bound == "bare" and s.singly
-    return (is_counted or is_named or is_one_of_many) and not any(_is_about_play(t, s) for t in described.tests)
+    return (is_counted or is_named or is_one_of_many) and not _is_about_play(
+        combine("and", described.tests), described.member.value, s
+    )
 
 
 def design(phrase: NounPhrase, s: Scope) -> ir.Expr:
@@ -125,9 +147,8 @@ def design(phrase: NounPhrase, s: Scope) -> ir.Expr:
         if described.tests[bool(described.copy_of) :] or not (described.copy_of or described.concrete):
             raise mismatch(p, f"'{p.text}' says more than what to make.", "Make it, then change it in a new sentence.")
         return described.copy_of or ir.Const((_only_form(described, s),))
-    if not any(s.program.kinds[each].is_card for each in described.type):
-        if described.concrete is None or described.tests or described.how:
-            raise mismatch(p, f"The game has no card that '{p.text}' could be.", "Declare one.")
+    has_cards = any(s.program.kinds[each].is_card for each in described.type)
+    if described.concrete and not (has_cards or described.tests or described.how):
         return ir.Const((described.concrete,))
     how: Literal["choice", "random"] = described.how or "choice"
     cards = ir.Catalogue(described.type, described.var, combine("and", described.tests))

@@ -56,7 +56,20 @@ def _options(p: Parse, s: Scope, is_several: bool) -> list[Group]:
         resolve(last.sentences[-1], "sentence", s)
         groups[-1:] = [(replace(last, sentences=last.sentences[:-1]),)] if last.sentences[1:] else []
     is_inline = len(groups) == 1 and len(groups[0][0].sentences) == 1
-    return _inline_options(groups[0][0], s, is_several) if is_inline else groups
+    if is_inline:
+        return _inline_options(groups[0][0], s, is_several)
+    return [(_trimmed(group[0]), *group[1:]) for group in groups]
+
+
+def _trimmed(line: Line) -> Line:
+    """Options on lines of their own may still end in ";" and start with "or"."""
+    sentences = list(line.sentences)
+    if sentences and sentences[0][1:] and sentences[0][0].text.lower() == "or":
+        sentences[0] = sentences[0][1:]
+    for ending in ("or", ";"):
+        if sentences and sentences[-1][1:] and sentences[-1][-1].text.lower() == ending:
+            sentences[-1] = sentences[-1][:-1]
+    return replace(line, sentences=tuple(sentences))
 
 
 def _is_all_different(tokens: Tokens, s: Scope) -> bool:

@@ -10,7 +10,7 @@ from ..builtins import CHOOSE, MOVE, REVEAL, SHUFFLE, builtin, caused_by
 from ..matcher import Parse
 from ..program import GAME, NUMBER, Routine, Type, event_id
 from ..references import bound_test, candidates, fix, noun_phrase, thing
-from ..scope import Draft, Mention, NotMeantError, Scope, builder, has_word, mismatch
+from ..scope import Draft, Mention, NotMeantError, Scope, ambiguous, builder, has_word, mismatch
 from ..trees import combine, negate
 from ..typesets import any_of
 from ..vocabulary import Unit
@@ -321,6 +321,10 @@ def happening_to_this(p: Parse, s: Scope) -> Sketch:
     """ "When played"."""
     if s.this is None or p["verb"].parts:
         raise NotMeantError
+    if s.previous is not None and any(m.type & s.this.type for m in s.mentions):
+        raise ambiguous(
+            p, f"'{p.text}' could be said of this, or of the cards just mentioned.", "Write 'When this is ...'."
+        )
     sketch = Sketch(s.fresh(), None, s.this)
     with s.setting(subject=None):
         s.build(p["verb"], sketch)
@@ -392,7 +396,8 @@ def happening_during(p: Parse, s: Scope) -> Sketch:
         sketch.tests.append(s.value(p["adjective"], subject))
     else:
         with s.setting(mentions=list(s.mentions)):
-            sketch.tests.append(s.test(p["condition"]) if p.get("condition") else is_running(p["moment"], s))
+            test = s.test(p["condition"]) if p.get("condition") else is_running(p["moment"], s)
+        sketch.tests.append(negate(test) if p.arg else test)
     return sketch
 
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from ...dsl.syntax import Line
 from .. import ir
-from ..builtins import PLACE
+from ..builtins import MOVE, PLACE, caused_by
 from ..calls import call, ready
 from ..matcher import Parse
 from ..phrases import PREPOSITIONS, Hole
@@ -165,6 +165,14 @@ def perform(p: Parse, s: Scope, gap: Parse | None = None) -> list[ir.Act]:
             check_tags(q, underlying(routine, s))
             if q.without_tags:
                 raise NotMeantError
+            # "Your spells deal 1 extra" is standing text.
+            if (
+                (q.bound == "extra" or has_word(q.parse, "+"))
+                and is_someone
+                and routine.subject is None
+                and not s.running
+            ):
+                raise NotMeantError
             if q.bound in ("up", "down"):
                 _check_direction(q, s, routine)
             args[role.name], tags = amount_in(q, s), tags | q.tags
@@ -234,10 +242,55 @@ def _slots(p: Parse, s: Scope, routine: Routine, sketch: Sketch) -> dict[str, ir
     return found
 
 
+def _filled_zone(routine: Routine, s: Scope) -> str | None:
+    """For an event that counts cards, the zone of its subject that it puts them in last."""
+    assert routine.block
+    s.words.need(routine.block)
+    places = [act.args[1] for act in find(ir.Act, routine.body) if act.routine == MOVE]
+    last = places[-1] if places and routine.subject is not None else None
+    return last.zone if isinstance(last, ir.Place) and last.holders == ir.Var(routine.roles[0].name) else None
+
+
+def _is_for_each_moved(p: Parse, s: Scope, routine: Routine) -> bool:
+    """Whether these words are better read as about each card that a counting event moves."""
+    own = _words(routine, s)
+    if routine.sort == "procedure":
+        counting = (each for each in s.program.routines.values() if each.sort == "event" and each.amount is not None)
+        return len(own) == 2 and any(_words(each, s)[:2] == own and _filled_zone(each, s) for each in counting)
+    slot = next(iter(p.parts.values()), None)
+    is_one = slot is not None and slot.get("count") is not None and slot["count"].arg == "a"
+    return (
+        s.wants_thing
+        and is_one
+        and routine.sort == "event"
+        and own[2:] in s.words.nouns
+        and bool(_filled_zone(routine, s))
+    )
+
+
+@builder
+def each_moved(p: Parse, s: Scope, sketch: Sketch) -> None:
+    routine: Routine = p.arg
+    noun, slot = s.words.keys(routine.roles[-1].unit), p.get("things") or sketch.gap
+    zone = _filled_zone(routine, s)
+    if zone is None or slot is None or sketch.mood or (isinstance(slot, Parse) and slot.phrase.category != "things"):
+        raise NotMeantError
+    head = slot.inner() if isinstance(slot, Parse) else None
+    is_counted = head and head.get("described") and s.words.lexicon.keys(head["described"].tokens) == noun
+    if head and is_counted and not (s.wants_thing and head.get("count") and head["count"].arg == "a"):
+        raise NotMeantError
+    to, holder = sketch.field("to"), ir.Field(sketch.field("to"), "#holder")
+    sketch.routines.add(MOVE)
+    sketch.tests.append(ir.Among(ir.Const((caused_by(routine.name),)), sketch.field("#tags")))
+    sketch.tests.append(ir.Among(to, ir.Place(holder, zone)))
+    match(sketch, holder, sketch.subject, routine.roles[0].type, s)
+    match_slot(p, sketch, "things", sketch.field("#subject"), s.words.nouns[noun].type, s)
+
+
 @builder
 def describe(p: Parse, s: Scope, sketch: Sketch) -> None:
     routine: Routine = p.arg
-    if _gives_way(p, s, routine):
+    if _gives_way(p, s, routine) or _is_for_each_moved(p, s, routine):
         raise NotMeantError
     values, event = _slots(p, s, routine, sketch), underlying(routine, s)
     sketch.routines.add(event.name)

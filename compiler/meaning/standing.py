@@ -57,15 +57,40 @@ def _for_whoever(sketch: Sketch, s: Scope) -> list[ir.Effect]:
     return [ir.Let("you", sketch.field("#subject"))]
 
 
+def _first_step(p: Parse) -> Parse:
+    inner = p.inner()
+    below = {"chain": "step", "step": "clause", "clause": "vp"}.get(inner.phrase.builder)
+    return _first_step(inner[below]) if below else inner
+
+
+def _is_it(p: Parse) -> bool:
+    return p.phrase.builder == "that" or (p.phrase.builder == "pronoun" and p.arg == "singular")
+
+
+def _check_not_paid(effects: Parse, sketch: Sketch, s: Scope) -> None:
+    first = _first_step(effects)
+    is_action = any(s.program.routines[name].sort == "action" for name in sketch.routines)
+    if is_action and first.phrase.builder == "for_good" and has_word(first["statics"].inner(), "cost"):
+        raise mismatch(
+            first, "By the time this triggers, the cost has been paid.", "Write 'The next ... you play costs'."
+        )
+
+
 def _reaction(p: Parse, s: Scope, limit: ir.Limit | None = None) -> ir.Standing:
     with s.setting(names=dict(s.names), mentions=list(s.mentions)):
         happening = p.get("happening") or p["edge"]
-        if has_word(p, "before"):
-            if happening.phrase.builder != "happening" or happening.arg:
-                raise NotMeantError
+        effects = p.get("effects") or p["step"]
+        is_plain = happening.phrase.builder == "happening" and not happening.arg
+        if has_word(p, "before") and not is_plain:
+            raise NotMeantError
+        # "Whenever X, ... instead" can only mean "would".
+        takes_its_place = has_word(p, "when") and _first_step(effects).phrase.builder in ("instead", "prevent")
+        if is_plain and (has_word(p, "before") or takes_its_place):
             happening = replace(happening, phrase=replace(happening.phrase, arg="would"))
-        sketch: Sketch = s.build(happening)
-        sketch.tests += _used_from(p.get("effects") or p["step"], s)
+        with s.setting(wants_thing=any(map(_is_it, effects.walk()))):
+            sketch: Sketch = s.build(happening)
+        _check_not_paid(effects, sketch, s)
+        sketch.tests += _used_from(effects, s)
         if p.get("step"):
             # The event is named last, but the words before it may speak of it.
             s.mentions[:] = [replace(m, position=-1) for m in s.mentions]
@@ -105,7 +130,13 @@ def _happens_once(edge: Parse, s: Scope) -> bool:
 def trigger(p: Parse, s: Scope) -> ir.Effect:
     if p.get("edge") and _happens_once(p["edge"], s):
         raise NotMeantError
-    return _reaction(p, s, _limit(p, s))
+    picked = {m.value.name for m in s.mentions if m.picked and isinstance(m.value, ir.Var)}
+    follows = s.previous is not None and not s.lasting
+    text = _reaction(p, s, _limit(p, s))
+    # "Choose a unit. Whenever it moves, ..." is put on that unit.
+    if follows and (targets := sorted(names_read(getattr(text, "pattern", None)) & picked)):
+        return ir.Lasting((text,), ir.Duration(), tuple(targets), about=p.text, span=p.span)
+    return text
 
 
 @builder

@@ -159,6 +159,19 @@ def restricted(p: Parse, s: Scope) -> tuple[list[ir.Standing], Bearers | None]:
     return [_restrict(each, negate(test) if p.arg in ("not", "only") else test, bearers) for each in text], bearers
 
 
+@builder
+def wherever(p: Parse, s: Scope) -> tuple[list[ir.Standing], Bearers | None]:
+    """ "This has +2 points, wherever it is"."""
+    text, bearers = s.build(p["stated"])
+    if (
+        s.lasting
+        or not bearers
+        or not all(isinstance(each, ir.Modifier) and each.items == bearers.in_play for each in text)
+    ):
+        raise NotMeantError
+    return [replace(each, items=bearers.anywhere, anywhere=bearers.anywhere == ir.THIS) for each in text], bearers
+
+
 def _restrict(text: ir.Standing, test: ir.Expr, bearers: Bearers | None) -> ir.Standing:
     needs = names_read(test)
     if isinstance(text, ir.While):
