@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
 from random import Random
@@ -10,18 +10,16 @@ from typing import Any
 
 from ..compiler import ir
 from ..compiler.abilities import Ability
-from ..compiler.program import LOST, OVER, THE_GAME, WON, Block, Program
+from ..compiler.program import THE_GAME, Block
 from ..dsl.diagnostics import NOWHERE, Span
-from ..dsl.words import add_s
-from .attributes import read, slot_of
-from .decisions import Answer, Decision, StoppedError, UndecidedError
+from .decisions import Answer, Decision, StoppedError
 from .explore import Graph, Vertex, advance
+from .facts import default_fact, facts_of, modified_values
 from .machine import Machine
 from .odds import acyclic_order
 from .run import Frame, Run
-from .situations import Situation, title, value_fact
+from .situations import Situation
 from .staging import stage
-from .state import GONE, Cluster
 
 STATES, STEPS, _DECISIONS = 150, 4000, 30
 _COST_OF_A_STATE = 8
@@ -57,82 +55,7 @@ class Observation:
     is_legal: bool = True
     is_explored: bool = False
     is_clear: bool = True
-
-
-def _modified(run: Run, things: Iterable[str]) -> dict[tuple[str, str], Any]:
-    """The values that standing text changes. Reading them may call for a decision."""
-    values = {}
-    for name in (topic[1] for topic in run.machine.index if topic[0] == "modifier"):
-        for thing in (each for each in things if slot_of(run, each, name)):
-            try:
-                values[thing, name] = read(run, thing, name)
-            except UndecidedError as undecided:
-                if undecided.decision.kind != "unknown":
-                    raise
-            except StoppedError:
-                continue
-    return values
-
-
-def _positions(run: Run) -> Iterator[tuple[str, int]]:
-    """Of the things in each ordered zone whose order is settled."""
-    for place, entries in run.world.zones.items():
-        zone = run.machine.program.zone(run.world.types[place.holder], place.zone) if entries[1:] else None
-        if zone and zone.ordered and not any(isinstance(each, Cluster) for each in entries):
-            yield from ((str(thing), at) for at, thing in enumerate(entries, 1))
-
-
-def _facts(run: Run, situation: Situation) -> dict[tuple[str, ...], str]:
-    """What a ruling could say about the state, by topic."""
-    world, program, named = run.world, run.machine.program, dict.fromkeys((THE_GAME, *situation.things))
-    facts: dict[tuple[str, ...], str] = {}
-    for (thing, name), value in world.values.items():
-        if thing not in named:
-            continue
-        if name in (WON, LOST):
-            verb = "win" if name == WON else "lose"
-            facts[thing, name] = f"The players {verb}." if thing == THE_GAME else f"{thing} {verb}s."
-        elif name == OVER:
-            facts[thing, name] = "The game is over."
-        elif not isinstance(value, tuple) or named.keys() >= {*value} or value[0] in world.squares:
-            facts[thing, name] = value_fact(program, thing, name, value)
-    facts |= {key: value_fact(program, *key, value) for key, value in _modified(run, named).items()}
-    facts |= {(thing, "#position"): f"{thing}'s position is {at}." for thing, at in _positions(run) if thing in named}
-    made: dict[tuple[str, str], int] = {}
-    for thing, kind in world.types.items():
-        place = world.where.get(thing)
-        if thing in named and place:
-            facts[thing, "#place"] = f"{thing} is removed." if place == GONE else f"{thing} is in {place}."
-        elif thing not in world.squares and place != GONE and (not place or place.holder in named):
-            made[kind, f" in {place}" if place else ""] = made.get((kind, f" in {place}" if place else ""), 0) + 1
-    for (kind, where), number in made.items():
-        if kind in program.things and any(each in world.unnamed for each, its in world.types.items() if its == kind):
-            facts["#count", kind, where] = f"The number of {add_s(title(program, kind))}{where} is {number}."
-    return facts
-
-
-def _absent(program: Program, situation: Situation, topic: tuple[str, ...]) -> str | None:
-    """The sentence for a topic that an ending says nothing of, if there is a sure one."""
-    if topic[0] == "#count":
-        return f"There is no {title(program, topic[1])}{topic[2]}."
-    thing, name = topic
-    if name in (WON, LOST):
-        verb = "win" if name == WON else "lose"
-        return f"The players do not {verb}." if thing == THE_GAME else f"{thing} does not {verb}."
-    if name not in program.attributes:
-        return "The game is not over." if name == OVER else None
-    attribute = program.attributes[name]
-    base = attribute.slots[situation.things.get(thing, "#game")].base
-    start = (
-        getattr(base, "value", None)
-        if base
-        else ()
-        if attribute.sort == "link"
-        else 0
-        if attribute.sort == "status"
-        else None
-    )
-    return None if start is None or name == "#square" else value_fact(program, thing, name, start)
+    is_cut_off: bool = False
 
 
 def _open_points(decision: Decision) -> list[Evidence]:
@@ -176,9 +99,9 @@ class Observer:
 
     def _mark(self, run: Run, frame: Frame) -> None:
         if self._is_exploring:
-            run.marks = (frozenset(_facts(run, self.situation).items()),)
+            run.marks = (frozenset(facts_of(run, self.situation).items()),)
         elif self._reads_all:
-            _modified(run, (THE_GAME, *self.situation.things))
+            modified_values(run, (THE_GAME, *self.situation.things))
 
     def _blocked(self) -> list[Evidence]:
         stopped = sorted(self.session.blocked or (), key=lambda each: (each[0], each[1].text.span))
@@ -212,7 +135,7 @@ class Observer:
         self.graph = graph = Graph(start or self.start, states=STATES)
         ends = graph.ends
         seen = self._seen([end.stopped for end in ends if end.stopped], len(graph.vertices) + 2 * len(ends))
-        seen.is_explored = True
+        seen.is_explored, seen.is_cut_off = True, self.session.steps_left < 0
         if not seen.is_legal:
             return seen
         # States may differ in ways that no ruling can speak of.
@@ -265,7 +188,7 @@ class Observer:
         assert decision
         points = _open_points(decision)
         if len(self._all[vertex] - {None}) < 2 and decision.kind != "tie":
-            yield from points
+            yield from (replace(each, sides=self._leave(decision, each)) for each in points)
         elif decision.kind == "order" and decision.parties:
             for point, seats in zip(points, combinations(range(len(decision.parties)), 2), strict=True):
                 yield point if point.key in self._confirmed else replace(point, sides=self._orders(vertex, *seats))
@@ -275,6 +198,14 @@ class Observer:
             if decision.kind == "tie" and not sides and self._cuts_short(vertex):
                 sides = tuple((name, ()) for name, _ in branches[:2])
             yield replace(points[0], sides=sides)
+
+    def _leave(self, decision: Decision, point: Evidence) -> Sides:
+        """Whether a move is allowed is a result in itself, even if making it changes nothing."""
+        offers = [
+            move.offer for move in self.situation.moves[-1:] if move.offer and point.code == "permission-conflict"
+        ]
+        facts = ((f"{who} {verb} {what}.",) for who, what in offers for verb in ("can", "can't"))
+        return tuple(zip(decision.options, facts, strict=False))
 
     def _cuts_short(self, vertex: Vertex) -> bool:
         """Whether a tie leads to different states, though some other fault then stops every run."""
@@ -327,7 +258,7 @@ class Observer:
         return ()
 
     def _say(self, ending: dict[tuple[str, ...], str], topic: tuple[str, ...]) -> str | None:
-        return ending.get(topic) or _absent(self.machine.program, self.situation, topic)
+        return ending.get(topic) or default_fact(self.machine.program, self.situation, topic)
 
     def _telling(
         self, ending: dict[tuple[str, ...], str], rivals: list[dict[tuple[str, ...], str]]

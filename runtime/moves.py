@@ -212,7 +212,8 @@ class Mover:
                 for less in sorted({1, amount // 2, amount - 1}) if type(amount) is int and amount > 1 else ():
                     yield self.worded(routine, [*args[:at], less, *args[at + 1 :]], tags, source)
 
-        return Move(f"{text[0].upper()}{text[1:]}.", effect, things, plainer)
+        who, _, what = text.partition(" may ")
+        return Move(f"{text[0].upper()}{text[1:]}.", effect, things, plainer, (who, what) if offered else None)
 
 
 def _aims(units: Iterable[Unit]) -> dict[tuple[str, str], list[Type]]:

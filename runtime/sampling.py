@@ -25,6 +25,7 @@ _MOST_THINGS, _MOST_COPIES, _MOST_NUMBERS, _NEIGHBOURS = 14, 3, 40, 12
 _SMALL = 12
 # With any of these, more than the values of one thing of each kind can matter.
 _RELATIONS = ir.Place | ir.History | ir.Resolve | ir.Distance | ir.Current | ir.Limit | ir.Lasting | ir.Parts
+_CHANCE = ir.Dice | ir.Roll
 _CROWDS = ir.Pick | ir.Extreme | ir.Count | ir.Total | ir.Combine | ir.Share | ir.Quantified | ir.ForEach
 
 
@@ -32,14 +33,15 @@ class Sampler:
     def __init__(self, stock: Stock, suspect: Suspect, dice: random.Random) -> None:
         self.stock, self.program, self.suspect, self.dice = stock, stock.program, suspect, dice
         causes, self.mover = stock.causes, Mover(stock, suspect, dice)
-        near = [*suspect.units, *self.mover.users[:2], *self.mover.entries[:4]]
+        texts = [*suspect.units, *stock.bearing_on(suspect.units)]
+        near = [*texts, *self.mover.users[:2], *self.mover.entries[:4]]
         # What it writes may set off an "as soon as" rule, or be replaced, on terms that matter too.
         # So may the other texts that wait for the same event.
         heard = [*islice((each for unit in suspect.units for each, _ in causes.set_off(unit)), _NEIGHBOURS)]
         heard += islice(
             (each for name in suspect.events for each in causes.hearing(name) if not each.kind), _NEIGHBOURS
         )
-        core = [node for unit in suspect.units for node in stock.nodes_read(unit)]
+        core = [node for unit in texts for node in stock.nodes_read(unit)]
         own, around = stock.nodes(near), stock.nodes(heard)
         self.core = stock.attributes(core)
         self.attributes = stock.attributes(own)
@@ -58,9 +60,13 @@ class Sampler:
 
     def _is_plain(self, nodes: Sequence[ir.Node]) -> bool:
         """Whether one thing of each kind can show all that any number of them could."""
+        if any(isinstance(unit, Ability) and unit.granted for unit in self.suspect.units):
+            return False
         bearers = [kind.type for kind in map(_bearer, self.suspect.units) if kind]
         holds = (zone.holds for zones in self.program.zones.values() for zone in zones)
-        if any(isinstance(each, _RELATIONS) for each in nodes) or any(a & b for a, b in product(holds, bearers)):
+        if any(isinstance(each, _RELATIONS | _CHANCE) for each in nodes) or any(
+            a & b for a, b in product(holds, bearers)
+        ):
             return False
         if all(map(self.stock.is_single, (*self.kinds, *self.extras, *bearers))):
             return True

@@ -26,6 +26,8 @@ class Move(NamedTuple):
     effect: ir.Effect
     things: frozenset[str]
     plainer: Callable[[], Iterable[Move]] = tuple
+    # For an action that is only offered: who to, and what it is.
+    offer: tuple[str, str] | None = None
 
 
 @dataclass(frozen=True)

@@ -35,6 +35,7 @@ class Stock:
         self.names = [name for name in NAMES.split() if name.lower() not in words] or ["Someone"]
         self.counted = [kind for kind in self.program.kinds.values() if kind.count]
         self.bearers = {each.kind.id for each in causes.abilities if each.kind}
+        self._modifying = cache(self._rules_modifying)
         self.users, self.doers = cache(self._users), cache(self._doers)
         self.kinds_among, self._is_a_kind = cache(self._kinds_among), cache(self._names_a_kind)
 
@@ -47,6 +48,18 @@ class Stock:
         """Those of a text, and of the defines that it uses."""
         defines = (each for each in self.causes.called(unit) if isinstance(each, Definition))
         return [*self.causes.nodes(unit), *self.nodes(defines)]
+
+    def bearing_on(self, units: Sequence[Unit]) -> list[Unit]:
+        """The texts that grant these, and the rules that change the values that they read."""
+        found: list[Unit] = []
+        for unit in units:
+            while isinstance(unit, Ability) and unit.granted:
+                found.append(unit := unit.granted)
+        read = self.attributes(node for unit in units for node in self.nodes_read(unit))
+        return [*found, *(each for name in read for each in self._modifying(name))]
+
+    def _rules_modifying(self, name: str) -> list[Ability]:
+        return [each for each in self.causes.index.get(("modifier", name), ()) if each.block.sort != "card"][:MOST_WAYS]
 
     def attributes(self, nodes: Iterable[ir.Node]) -> list[str]:
         """Those that the nodes read or change, and those that set their limits."""

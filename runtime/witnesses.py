@@ -36,7 +36,7 @@ BUDGET, _BUDGET_PER_SUSPECT, _BUDGET_TO_SHRINK = 180_000, 24_000, 15_000
 # How many situations a suspect gets before the rulings are tried, before all its situations are, and in all.
 _FIRST_TRIES, _SECOND_TRIES, _MOST_TRIES = 4, 20, 200
 # A situation with very many ways to go seldom makes a good witness, so it is given up early, at first.
-_STEPS_AT_FIRST, _MORE_STEPS = 400, 60
+_STEPS_AT_FIRST = 400
 _MOST_EXHAUSTIVE, _MOST_KEPT, _MOST_IN_A_BACKDROP = 300, 12, 8
 # How often a point that a situation meets by the way is followed up.
 _BY_THE_WAY = 3
@@ -59,6 +59,7 @@ class Hunt:
     score: int = -1
     tried: int = 0
     illegal: int = 0
+    steps: int = _STEPS_AT_FIRST
     spent: float = 0
     is_cleared: bool = False
     can_be_cleared: bool = True
@@ -140,8 +141,8 @@ class Search:
             is_poor = (key in self._borrowed or self._is_bare(key)) and hunt.tried < _SECOND_TRIES
             if hunt.tried < tries and (self.is_open(key) or is_poor):
                 situation = hunt.next_situation(self._backdrops)
-                steps = min(STEPS, _STEPS_AT_FIRST + _MORE_STEPS * hunt.tried)
-                seen = self._record(situation, self._observe(situation, key, steps), key)
+                seen = self._record(situation, self._observe(situation, key, hunt.steps), key)
+                hunt.steps = min(STEPS, hunt.steps * (3 if seen.is_cut_off and key in seen.met else 1) + 20)
                 hunt.can_be_cleared &= seen.is_clear
                 hunt.illegal += not seen.is_legal
                 hunt.note(situation, seen)
