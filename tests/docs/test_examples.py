@@ -35,6 +35,7 @@ FRAMES = {
     "amount": "spell Example {n}:\n    Gain coins equal to {text}.",
     "condition": "spell Example {n}:\n    If {text}, gain 1 coin.",
     "standing": "relic Example {n}:\n    {text}",
+    "unit": "unit Example {n}:\n    {text}",
     "replacement": "relic Example {n}:\n    If you would take damage, {text}.",
     "duration": "spell Example {n}:\n    You have +1 power {text}.",
     "fact": 'ruling "Example {n}?":\n    given: Ana is a player. Ben is a player. {text}\n    then: Ana is a player.',
@@ -131,7 +132,7 @@ def test_commands_print_what_the_page_shows(page, capsys):
         assert actual == shown
 
 
-@pytest.mark.parametrize("page", ["docs/tutorial.md", "docs/language.md"])
+@pytest.mark.parametrize("page", ["docs/tutorial.md", "docs/language.md", "docs/cards.md"])
 def test_the_games_that_a_page_writes_pass_their_rulings(page):
     written = [block for block in blocks(read(page)) if block.file]
     for block in written:
@@ -150,16 +151,17 @@ def test_the_rulings_behind_the_semantics_pass():
     assert {each.status for each in report.rulings} == {"passed"}
 
 
-def example_tables():
-    return [table for table in TABLE.finditer(read("docs/language.md")) if table[2].endswith("| Examples |")]
+def example_tables(page):
+    return [table for table in TABLE.finditer(read(page)) if table[2].endswith("| Examples |")]
 
 
-def test_table_examples_compile_in_the_references_game():
-    for block in blocks(read("docs/language.md")):
-        if block.file == "keep.rules":
+@pytest.mark.parametrize(("page", "game"), [("docs/language.md", "keep.rules"), ("docs/cards.md", "set.rules")])
+def test_table_examples_compile_in_the_pages_game(page, game):
+    for block in blocks(read(page)):
+        if block.file == game:
             write(block)
     examples = []
-    for table in example_tables():
+    for table in example_tables(page):
         assert table[1] in FRAMES, f"no sort is marked above {table[0][:200]}"
         for row in table[3].splitlines():
             found = re.findall(r"`([^`]+)`", re.split(r"(?<!\\)\|", row)[-2])
@@ -167,6 +169,6 @@ def test_table_examples_compile_in_the_references_game():
             examples += [(table[1], text.replace("\\|", "|")) for text in found]
     assert examples
     text = "\n".join(FRAMES[sort].format(n=n, text=text) for n, (sort, text) in enumerate(examples))
-    write(Block("rules", "keep.rules", False, text, (0, 0)))
-    report = rulewright.load("keep.rules").check(select="errors")
+    write(Block("rules", game, False, text, (0, 0)))
+    report = rulewright.load(game).check(select="errors")
     assert report.ok, "\n".join(errors(report))
