@@ -12,11 +12,12 @@ from . import ir
 from .blocks import Entry, field_name, inline_tokens
 from .forms import Header, is_noun
 from .matcher import Parse
+from .parts import check_running
 from .program import GAME, NUMBER, Block, Definition, Role, Routine, ValueSort
 from .references import Description, candidates, fix, noun_phrase
 from .resolve import resolve
 from .scope import Mention, Scope
-from .text import Group, body_effect, check_running, expand, group_effect, line_groups
+from .text import Group, body_effect, expand, group_effect, line_groups
 from .trees import sequence
 from .typesets import any_of
 from .vocabulary import Template, Vocabulary

@@ -9,7 +9,7 @@ from itertools import product
 from ..dsl.diagnostics import TextError, problem
 from ..dsl.parser import parse_inside
 from ..dsl.syntax import Token, Tokens, span_of, spell, split_on
-from ..dsl.words import drop_s, ends_in_s, number_value
+from ..dsl.words import drop_s, ends_in_s, ing_forms, number_value
 from .blocks import Entry
 from .builtins import PLACE
 from .kinds import Kinds
@@ -195,6 +195,10 @@ def add_routine(entry: Entry, header: Header, routine: Routine, words: Vocabular
     for elements in (form for each in _with_zone_words(_elements(items, words)) for form in _with_particle(each)):
         for form in _effect_forms(elements, routine):
             grammar.add(Phrase("vp", form, "perform", routine, shown, own=True))
+        if routine.sort != "action" and any(isinstance(each, Hole) and each.category == "things" for each in elements):
+            # "Gain a card, setting it aside".
+            for spelling in ing_forms(items[0].text):
+                grammar.add(Phrase("gerund", (spelling, *elements[1:]), "perform", routine, shown, own=True))
         if sum(isinstance(each, Hole) for each in elements) > 1 and routine.sort != "action":
             # "Deal 2 to A and 1 to B" says its verb once.
             again = Hole("#again", f"again {routine.name}")

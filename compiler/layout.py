@@ -10,6 +10,7 @@ from dataclasses import replace
 from itertools import takewhile
 
 from ..dsl import limits
+from ..dsl.diagnostics import NOWHERE
 from ..dsl.syntax import Line, Token, Tokens, span_of, split_on
 from ..dsl.words import number_value
 from .matcher import Chart
@@ -18,6 +19,7 @@ from .scope import Scope
 
 _DASHES = ("-", "–", "—")
 _LONGEST_HEAD = 8
+_BODY = Token("body", "", NOWHERE)
 
 
 def laid_out(lines: Sequence[Line], s: Scope) -> list[Line]:
@@ -26,11 +28,23 @@ def laid_out(lines: Sequence[Line], s: Scope) -> list[Line]:
     return _adopted(_each_case(pieces))
 
 
+def as_cost(head: Tokens, s: Scope) -> Tokens | None:
+    """The words before a colon as something to do, if that is all that they can be: "Pay 2 coins", or "2 coins"."""
+    lexicon = s.words.lexicon
+    if len(head) > limits.SENTENCE_TOKENS or {"choose", "do", "may", "if"} & {*lexicon.keys(head)}:
+        return None
+    if chart_for(lexicon.expand((*head, head[-1]._replace(sort="symbol", text=":"), _BODY)), s).count("sentence"):
+        return None
+    pay = head[0]._replace(sort="word", text="Pay")
+    return next((each for each in (head, (pay, *head)) if chart_for(lexicon.expand(each), s).count("effects")), None)
+
+
 def _each_case(lines: list[Line]) -> list[Line]:
     """After "If it is an...", each line such as "Action card, +1 Action" finishes that sentence."""
     for at, line in enumerate(lines):
         opening = line.sentences[-1] if line.sentences and not line.children else ()
         words = [token.text.lower() for token in opening]
+        words = words[3:] if words[:3] == ["either", "way", ","] else words
         if len(words) < 4 or words[0] != "if" or words[-2] not in ("a", "an") or opening[-1].sort != "ellipsis":
             continue
         cases = [*takewhile(_is_case, lines[at + 1 :])]

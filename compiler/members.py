@@ -50,7 +50,7 @@ def enter_loop(var: str, items: ir.Expr, s: Scope) -> None:
     s.draft.members[items] = Mention(ir.Var(var), group.type, group.word)
 
 
-def _goes_through_its_own(effect: ir.Effect) -> bool:
+def goes_through_its_own(effect: ir.Effect) -> bool:
     """Whether its only members are things that it has just picked, as with one player's "discards 2 cards"."""
     lets, core = leading_lets(effect)
     groups = [bind.value for bind in core.binds if bind.each] if isinstance(core, ir.Batch) else []
@@ -67,7 +67,7 @@ def per_member(effect: ir.Effect, s: Scope, change: Callable[[ir.Effect], ir.Eff
     start = len(s.mentions)
     with s.drafting("plain"):
         enter_loop(core.var, core.items, s)
-        body = change(core.body) if _goes_through_its_own(core.body) else per_member(core.body, s, change)
+        body = change(core.body) if goes_through_its_own(core.body) else per_member(core.body, s, change)
     keeps = dict.fromkeys((*core.keeps, *(name for name in kept(s.mentions[start:]) if name in names_set(body))))
     return sequence([*lets, replace(core, body=body, keeps=tuple(keeps))])
 

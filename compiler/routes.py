@@ -11,7 +11,8 @@ from .scope import Scope
 from .trees import find
 
 
-def _bodies(effect: ir.Node, s: Scope) -> Iterator[ir.Node]:
+def bodies(effect: ir.Node, s: Scope) -> Iterator[ir.Node]:
+    """The effect, and the body of each of the game's own verbs that it comes to use."""
     pending, seen = [effect], set[str]()
     while pending:
         yield (node := pending.pop())
@@ -23,7 +24,7 @@ def _bodies(effect: ir.Node, s: Scope) -> Iterator[ir.Node]:
 
 
 def _moves(effect: ir.Node, s: Scope) -> list[ir.Act]:
-    return [act for body in _bodies(effect, s) for act in find(ir.Act, body) if act.routine in (MOVE, CREATE)]
+    return [act for body in bodies(effect, s) for act in find(ir.Act, body) if act.routine in (MOVE, CREATE)]
 
 
 def destinations(effect: ir.Node, s: Scope) -> set[str]:
@@ -33,7 +34,7 @@ def destinations(effect: ir.Node, s: Scope) -> set[str]:
 
 def origins(effect: ir.Node, s: Scope) -> set[str]:
     """The zones that it picks things from."""
-    picks = (pick for body in _bodies(effect, s) for pick in find(ir.Pick, body))
+    picks = (pick for body in bodies(effect, s) for pick in find(ir.Pick, body))
     return {each.places.zone for each in find(ir.Contents, *picks) if isinstance(each.places, ir.Place)}
 
 

@@ -13,10 +13,11 @@ from .blocks import Entry, inline_tokens, name_of
 from .bodies import condition
 from .hints import did_you_mean
 from .orders import read_preferences
+from .parts import check_running
 from .program import Block, Ruling, Step
 from .resolve import resolve
 from .scope import Mention, Scope
-from .text import body_effect, check_running, line_sentences
+from .text import body_effect, line_sentences
 from .trees import combine, find, sequence
 from .trees import steps as steps_of
 from .vocabulary import Vocabulary

@@ -146,6 +146,10 @@ class Scope:
     chose_several: bool = False
     # The counts of past events that "if it dies" needs taken beforehand, where that can be done.
     marks: list[ir.Let] | None = None
+    # Whether a condition is tested before the sentence that it follows, as it is for "instead".
+    tests_first: bool = False
+    # The name of what "take a card" picked up, until the rest of the sentence has put it somewhere.
+    taken: str | None = None
     # When the text that was last put off will run, for "until then".
     delay: ir.Duration | None = None
     # Whether the things being described are to be made.
@@ -174,6 +178,8 @@ class Scope:
     needs_you: bool = False
     in_ruling: bool = False
     expanding: tuple[str, ...] = ()
+    # The sentence at which the innermost of those keywords and labels began.
+    expanded_at: int = 0
     progress: int = 0
 
     @property

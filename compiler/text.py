@@ -3,31 +3,29 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 
 from ..dsl import limits
 from ..dsl.diagnostics import Diagnostic, TextError, problem
-from ..dsl.syntax import Line, Token, Tokens, span_of, spell, split_on
+from ..dsl.syntax import Line, Token, Tokens, span_of, split_on
 from . import ir
+from .asides import rules_in_brackets, without_remarks
+from .departures import as_they_last_were
 from .hints import no_phrase
-from .layout import laid_out
+from .layout import as_cost, laid_out
 from .matcher import Parse
 from .members import continued, for_each_again
+from .paraphrases import paraphrases
+from .parts import Amended, as_parts
 from .resolve import chart_for, resolve
 from .scope import Mention, Scope, mismatch
-from .trees import children, names_read, names_set, sequence, steps, walk
+from .trees import names_read, names_set, sequence
 from .vocabulary import Template
 
 Group = tuple[Line, ...]
-
-
-@dataclass(frozen=True)
-class Amended(ir.Effect):
-    """A sentence such as "Otherwise, ..." has rewritten the one before it to this."""
-
-    effect: ir.Effect
 
 
 def line_groups(lines: Sequence[Line]) -> list[Group]:
@@ -100,12 +98,13 @@ def line_sentences(line: Line) -> Iterator[Tokens]:
 
 def _cases(sentence: Tokens) -> Iterator[Tokens]:
     """In "If A, do this; if B, do that", the second test is not made only when the first holds."""
-    if sentence[0].text.lower() == "if":
-        for at, (mark, word) in enumerate(pairwise(sentence)):
-            if mark.text == ";" and word.text.lower() == "if":
-                yield sentence[:at]
-                yield from _cases(sentence[at + 1 :])
-                return
+    for at, (mark, word) in enumerate(pairwise(sentence)):
+        if mark.text != ";" or word.text.lower() != "if" or not at:
+            continue
+        if sentence[0].text.lower() == "if" or [each.text for each in sentence[at + 3 : at + 4]] == ["do"]:
+            yield sentence[:at]
+            yield from _cases(sentence[at + 1 :])
+            return
     yield sentence
 
 
@@ -138,25 +137,25 @@ def _sentence(tokens: Tokens, s: Scope, previous: ir.Effect | None = None) -> ir
     with s.setting(previous=previous, subject=None, running=s.running or previous is not None):
         try:
             effect: ir.Effect = resolve(tokens, "sentence", s)
-        except TextError:
-            if not (shorter := _without_asides(tokens, s)):
+        except TextError as error:
+            if (reworded := _reworded(tokens, s, error)) is None:
                 raise
-            effect = resolve(shorter[0], "sentence", s)
-            s.block.reminders += tuple(aside for aside in shorter[1] if aside not in s.block.reminders)
+            effect = reworded
     return effect
 
 
-def _without_asides(tokens: Tokens, s: Scope) -> tuple[Tokens, list[str]] | None:
-    """If the game says that they are reminders: the sentence without its remarks in brackets, and those."""
-    kept: list[Token] = []
-    asides: list[str] = []
-    for token in tokens if "asides" in s.words.conventions.settled else ():
-        kept.append(token)
-        start = next((at for at in reversed(range(len(kept))) if kept[at].text == "("), None)
-        if token.text == ")" and start and sum(each.sort == "word" for each in kept[start:]) > 1:
-            asides.append(spell(kept[start:]))
-            del kept[start:]
-    return (tuple(kept), asides) if asides else None
+def _reworded(tokens: Tokens, s: Scope, error: TextError) -> ir.Effect | None:
+    """The meaning of a sentence that has none as it stands: without its remarks, or written out in full."""
+    if "asides" in s.words.conventions.settled and (shorter := without_remarks(tokens)):
+        effect: ir.Effect = resolve(shorter[0], "sentence", s)
+        s.block.reminders += tuple(aside for aside in shorter[1] if aside not in s.block.reminders)
+        return effect
+    is_unread = error.diagnostics[0].code in ("no-phrase", "type-mismatch")
+    for longer in paraphrases(s.words.lexicon.expand(tokens), s.running) if is_unread else ():
+        # The trigger that it unfolds into does not take in the sentences after it.
+        with suppress(TextError), s.setting(rest=()):
+            return sequence([resolve(sentence, "sentence", s) for sentence in longer])
+    return None
 
 
 def _labelled(label: Tokens, lines: Group, s: Scope) -> ir.Effect:
@@ -172,6 +171,8 @@ def group_effect(group: Group, s: Scope, previous: ir.Effect | None = None) -> i
         labelled = (*split[1].body(), *group[1:])
         with s.setting(previous=previous):
             return _labelled(split[0], labelled, s)
+    if split and (priced := _priced(group, s)):
+        return priced
     sentences = [sentence for each in group for sentence in line_sentences(each)]
     if s.words.separators:
         sentences = [piece for each in sentences for piece in split_on(each, *s.words.separators) if piece]
@@ -185,6 +186,17 @@ def group_effect(group: Group, s: Scope, previous: ir.Effect | None = None) -> i
         except TextError as error:
             raise TextError(*dict.fromkeys((*error.diagnostics, *_unknown_words(sentences, s)))) from None
     return Amended(effect) if amends else effect
+
+
+def _priced(group: Group, s: Scope) -> ir.Effect | None:
+    """ "Pay 2 coins: Draw a card", if the game has a label for such lines."""
+    template = next((each for each in s.words.templates.values() if each.takes_its_cost), None)
+    head, rest = group[0].split() or ((), group[0])
+    if template is None or s.running or not head or (cost := as_cost(head, s)) is None:
+        return None
+    price = replace(group[0], sentences=(cost,), children=(), closed=True)
+    use = Parse(s.words.grammar.phrases[0], head, 0, {})
+    return expand(use, s, replace(template, cost=(price,)), {}, (*rest.body(), *group[1:]))
 
 
 def _unknown_words(sentences: Sequence[Tokens], s: Scope) -> Iterator[Diagnostic]:
@@ -253,12 +265,12 @@ def expand(p: Parse, s: Scope, template: Template, slots: dict[tuple[str, ...], 
         raise problem("no-phrase", message, p.span, f"Mend it at {template.block.span}.")
     s.fresh()
     outer, expanding = s.names, s.expanding
-    with s.setting(expanding=(*expanding, template.name), subject=None):
+    with s.setting(expanding=(*expanding, template.name), expanded_at=s.sentence, subject=None):
         s.names = outer | slots
         cost = None
         if template.cost is not None:
-            with s.setting(mentions=[], running=True):
-                cost = ir.Payment(body_effect(template.cost, s), p.text, span=p.span)
+            with s.setting(mentions=[], running=True, said_this=False):
+                cost = ir.Payment(body_effect(() if template.takes_its_cost else template.cost, s), p.text, span=p.span)
         lines = tuple(filled for line in template.lines for filled in _fill(line, labelled))
         upgrades = s.previous is not None and _says_instead(labelled) and len(lines) == 1 and not cost
         effect = group_effect(lines, s, s.previous) if upgrades else body_effect(lines, s)
@@ -319,79 +331,11 @@ def _fill(line: Line, labelled: Group) -> Iterator[Line]:
     yield replace(line, sentences=tuple(sentences), children=children)
 
 
-def standing_text(effect: ir.Effect, p: Parse) -> tuple[ir.Standing, ...]:
-    parts = as_parts(effect, p.text)
-    if any(part.effect != ir.NOTHING or part.cost for part in parts):
-        raise mismatch(p, "This needs standing text, but here is something that runs.", "Write a trigger, or use 'if'.")
-    return tuple(each for part in parts for each in part.text)
-
-
-def as_parts(effect: ir.Effect, about: str) -> tuple[ir.Part, ...]:
-    """Sort a line's meaning into what runs and what stands. Each keyword on it is a part of its own."""
-    parts: list[ir.Part] = []
-    plain: list[ir.Effect] = []
-
-    def close() -> None:
-        if plain:
-            text = tuple(each for each in plain if isinstance(each, ir.Standing))
-            runs = sequence(each for each in plain if not isinstance(each, ir.Standing))
-            span = next((node.span for node in walk(*plain) if node.span.file), plain[0].span)
-            parts.append(ir.Part((), runs, text, about=about, span=span))
-            plain.clear()
-
-    for step in (each for top in steps(effect) for each in _standing_if(top)):
-        if isinstance(step, ir.Part):
-            close()
-            parts.append(step)
-        else:
-            plain.append(step)
-    close()
-    for part in parts:
-        check_running(part.effect)
-        for each in part.text:
-            _check_standing(each)
-    return tuple(parts)
-
-
-def _standing_if(step: ir.Effect) -> list[ir.Effect]:
-    """An "if" around nothing but standing text is a "while"."""
-    if not isinstance(step, ir.If):
-        return [step]
-    found: list[ir.Effect] = []
-    for test, branch in ((step.test, step.then), (ir.Not(step.test), step.otherwise)):
-        inner = [each for top in steps(branch or ir.NOTHING) for each in _standing_if(top)]
-        text = tuple(each for each in inner if isinstance(each, ir.Standing))
-        if len(text) < len(inner):
-            return [step]
-        found += [ir.While(test, text, span=step.span)] if text else []
-    return found or [step]
-
-
-def check_running(effect: ir.Node) -> None:
-    """Refuse standing text in a place where it would be run, and so do nothing."""
-    if isinstance(effect, Amended):
-        raise problem("no-phrase", "This follow-up cannot stand here.", effect.span, "Start a new sentence with it.")
-    if isinstance(effect, ir.Standing) or (isinstance(effect, ir.Part) and (effect.text or effect.cost)):
-        hint = "Say how long it lasts, as in 'this turn', or give it a line of its own."
-        raise problem("type-mismatch", "This is standing text, in a place where text is run once.", effect.span, hint)
-    for child in children(effect):
-        if isinstance(effect, ir.Lasting) and isinstance(child, ir.Standing):
-            _check_standing(child)
-        elif isinstance(child, ir.Effect):
-            check_running(child)
-
-
-def _check_standing(text: ir.Standing) -> None:
-    if isinstance(text, ir.While):
-        for each in text.text:
-            _check_standing(each)
-    elif isinstance(text, ir.Trigger | ir.Replacement | ir.Watch):
-        check_running(text.effect)
-
-
 def bearer_parts(lines: Sequence[Line], s: Scope) -> tuple[ir.Part, ...]:
     """The text of a card, kind or rule. A line that does not compile is reported, and the rest go on."""
     parts: list[ir.Part] = []
+    for error in rules_in_brackets(lines):
+        s.words.report(s.block, error)
     for group in line_groups(laid_out(lines, s)):
         try:
             parts = _add_line(parts, group, s)
@@ -403,7 +347,7 @@ def bearer_parts(lines: Sequence[Line], s: Scope) -> tuple[ir.Part, ...]:
             if found:
                 s.words.report(s.block, TextError(*found))
             name_broken_lets(group, s)
-    return tuple(parts)
+    return tuple(as_they_last_were(part, s) for part in parts)
 
 
 def _add_line(parts: list[ir.Part], group: Group, s: Scope) -> list[ir.Part]:

@@ -51,6 +51,11 @@ class Template:
     # Whether any of its text runs, rather than stands.
     runs: bool = True
 
+    @property
+    def takes_its_cost(self) -> bool:
+        """Whether it says "cost: ...", and so is what a line such as "Pay 2 coins: Draw a card" stands for."""
+        return [token.sort for line in self.cost or () for token in line.tokens] == ["ellipsis"]
+
 
 @dataclass(eq=False)
 class Pair:

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cache
+from itertools import pairwise
 
 from .syntax import Token, Tokens
 
@@ -31,6 +32,9 @@ _PLURALS = _pairs(
     "loaf:loaves wife:wives gas:gases lens:lenses menu:menus ski:skis "
     "man:men woman:women child:children person:people foot:feet tooth:teeth mouse:mice goose:geese ox:oxen"
 )
+# A last consonant that may double before an ending.
+_DOUBLES = re.compile(r"(^|[^aeiou]|qu)[aeiou][^aeiouwxy]$")
+_NON = re.compile(r"non(?!e|ce|sense)[a-z]{3,}")
 _CURRENCIES = ("$", "€", "£", "¥")
 _SINGULARS = {plural: singular for singular, plural in _PLURALS.items()}
 _CONTRACTIONS = _pairs(
@@ -97,6 +101,14 @@ def third_person(word: str) -> str:
     return word + ("es" if word.endswith(("s", "x", "z", "ch", "sh", "hero")) else "s")
 
 
+def ing_forms(verb: str) -> tuple[str, ...]:
+    """The ways in which its -ing form may be spelt."""
+    base = drop_s(verb).lower()
+    if re.search(r"[^eiy]e$", base):
+        return (base[:-1] + "ing",)
+    return (base + "ing", base + base[-1] + "ing") if _DOUBLES.search(base) else (base + "ing",)
+
+
 def drop_s(word: str) -> str:
     irregular = {"is": "be", "has": "have", "does": "do", "goes": "go"} | _SINGULARS
     if word.lower() in irregular or not ends_in_s(word):
@@ -120,6 +132,15 @@ def listed(items: Iterable[str], joiner: str = "and") -> str:
 
 def with_article(noun: str) -> str:
     return ("an " if noun[:1].lower() in "aeiou" else "a ") + noun
+
+
+def _unquoted(tokens: list[Token]) -> list[Token]:
+    """Single quotation marks only set a name off."""
+    marks = [at for at, token in enumerate(tokens) if token.text == "'"]
+    for start, end in pairwise(marks):
+        if tokens[start].sort == "symbol" and tokens[start + 1].text[0].isupper():
+            return _unquoted([token for at, token in enumerate(tokens) if at not in (start, end)])
+    return tokens
 
 
 @dataclass
@@ -161,7 +182,7 @@ class Lexicon:
             forms = (base + "d",)
         elif re.search(r"[^aeiou]y$", base):
             forms = (base[:-1] + "ied",)
-        elif re.search(r"[aeiou][^aeiouwxy]$", base):
+        elif _DOUBLES.search(base):
             forms = (base + "ed", base + base[-1] + "ed")
         else:
             forms = (base + "ed",)
@@ -175,12 +196,15 @@ class Lexicon:
                 plain += [token._replace(text=word) for word in _CONTRACTIONS[token.text.lower()].split("+")]
             elif token.text.lower().startswith(("highest-", "lowest-")):
                 plain += [token._replace(text=word) for word in token.text.split("-", 1)]
+            elif _NON.fullmatch(token.text):
+                plain += [token._replace(sort="non", text="non-"), token._replace(text=token.text[3:])]
             elif token.text == "–" and not plain:
                 plain.append(token._replace(text="-"))
             elif token.sort == "possessive" and plain and plain[-1].text.lower() in ("it", "that", "there"):
                 plain.append(Token("word", "is", token.span._replace(column=token.span.column + 1)))
             elif token.text != "\ufe0f":
                 plain.append(token)
+        plain = _unquoted(plain) if any(token.text == "'" for token in plain) else plain
         return self._translate(plain) if self.synonyms else tuple(plain)
 
     def _translate(self, tokens: list[Token]) -> Tokens:

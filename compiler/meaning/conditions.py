@@ -301,6 +301,8 @@ def has_things(p: Parse, s: Scope) -> ir.Expr:
     subject = actor(p, s, holders if is_pronoun and not about_parts else None)
     with s.setting(holder=subject, anywhere=False):
         phrase = noun_phrase(what, s)
+    if phrase.known and subject.type <= s.words.zoned - holders and phrase.type <= s.words.zoned:
+        raise NotMeantError
     if phrase.known and subject.type != GAME:
         return ir.Among(ir.Field(one(phrase, s).value, "#owner"), subject.value)
     description: Description | None = phrase.description

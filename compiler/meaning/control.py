@@ -10,12 +10,13 @@ from .. import ir
 from ..builtins import CREATE, MOVE
 from ..matcher import Parse
 from ..members import as_batch, continued, enter_loop, guard, per_member, repeated
+from ..parts import Amended
 from ..program import NUMBER, Routine, event_id
 from ..references import Description, NounPhrase, actor, chooser, doer, fix, noun_phrase, spread
 from ..resolve import resolve
 from ..routes import destinations, origins
 from ..scope import Mention, NotMeantError, Scope, Subject, builder, has_word, mismatch
-from ..text import Amended, body_effect
+from ..text import body_effect
 from ..trees import (
     combine,
     contains,
@@ -29,6 +30,7 @@ from ..trees import (
     steps,
     substitute,
 )
+from ..vocabulary import Unit
 from .clauses import check_apart, finish, step
 from .followups import amount_for, marked, results, upgrade
 
@@ -60,7 +62,11 @@ def chain(p: Parse, s: Scope) -> ir.Effect:
     with s.setting(goes_on=True):
         first = s.effect(p["step"])
     with s.setting(running=True):
-        return continued(first, s, lambda t: t.effect(p["effects"])) or sequence([first, s.effect(p["effects"])])
+        taken, s.taken = s.taken, None
+        whole = continued(first, s, lambda t: t.effect(p["effects"])) or sequence([first, s.effect(p["effects"])])
+    if taken and taken not in names_read(whole):
+        raise mismatch(p["step"], f"'{p['step'].text}' does not say where it goes.", "Write 'Put ... into ZONE'.")
+    return whole
 
 
 @builder
@@ -122,6 +128,9 @@ def provided(p: Parse, s: Scope) -> ir.Effect:
             ):
                 enter_loop(var, items, s)
             test = s.test(p["condition"])
+    # "Play this only if ..." says when it may be played, and does not play it.
+    if has_word(p, "only") and not s.running and any(ir.THIS in act.args[1:] for act in find(ir.Act, core)):
+        raise NotMeantError
     test = negate(test) if p.arg else test
     needs = names_read(test)
     if isinstance(core, ir.Batch) and needs & {bind.var for bind in core.binds}:
@@ -342,12 +351,19 @@ def in_exchange(p: Parse, s: Scope) -> ir.Effect:
     """ "Spend 1 coin to draw a card": the first is done in full, or neither is."""
     subject = s.subject
     price = s.effect(p["step"])
+    # In "choose a player to draw a card", nothing is paid, and it is not you who draws.
+    if all(isinstance(each, ir.Let) for each in steps(price)):
+        raise NotMeantError
 
     def exchange(payment: ir.Effect) -> ir.Effect:
         with s.branch(), s.setting(running=True):
             if s.subject:
                 s.subject.inflected = False
             bought = ir.Attempt(payment, None, True, s.effect(p["effects"]), about=p["step"].text, span=p.span)
+        # "Pay 2 coins to play this" is a price, and does not play it.
+        moves = (act for act in find(ir.Act, bought.then) if s.program.routines[act.routine].sort == "action")
+        if not s.running and any(ir.THIS in act.args[1:] for act in moves):
+            raise NotMeantError
         return ir.If(ir.Possible(payment), bought, span=p.span)
 
     return exchange(price) if subject is s.subject else per_member(price, s, exchange)
@@ -364,7 +380,7 @@ def _direction(p: Parse, s: Scope, body: ir.Effect) -> Literal["<=", ">="] | Non
     """Which way the count in "until you have 3 ..." is going."""
     words = list(p.walk())
     zones = {part.arg for part in words if part.phrase.category == "zone"}
-    units = {part.arg.name for part in words if part.phrase.category == "unit" and part.arg.attribute}
+    units = {part.arg.name for part in words if isinstance(part.arg, Unit) and part.arg.attribute}
     ops = {routine.op for act in find(ir.Act, body) if (routine := s.program.routines[act.routine]).topic in units}
     filled = destinations(body, s)
     is_about_things = any(part.phrase.builder == "has_things" for part in words)

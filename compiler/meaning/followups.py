@@ -7,9 +7,9 @@ from dataclasses import replace
 from .. import ir
 from ..matcher import Parse
 from ..members import per_member, repeated
+from ..parts import Amended
 from ..references import candidates, noun_phrase
 from ..scope import NotMeantError, Scope, Subject, builder, has_word, mismatch
-from ..text import Amended
 from ..trees import contains, find, leading_lets, names_needed, names_read, names_set, negate, sequence, steps
 from .clauses import as_adjustment, finish
 
@@ -56,7 +56,8 @@ def upgrade(p: Parse, s: Scope) -> ir.Effect | None:
     def upgraded(old: ir.Effect) -> ir.Effect:
         with twin.drafting("plain"):
             lets, core = leading_lets(old)
-            test = twin.test(p.get("condition") or p["face"])
+            with twin.setting(tests_first=True):
+                test = twin.test(p.get("condition") or p["face"])
             with twin.setting(upgrading=True, previous=old):
                 new = twin.effect(replacement.get("step") or replacement["effects"])
         if names_read(test, new) & set(results(core)):
@@ -76,6 +77,7 @@ def upgrade(p: Parse, s: Scope) -> ir.Effect | None:
             if not isinstance(new, ir.Batch) or names_read(test) & {bind.var for bind in core.binds}:
                 raise NotMeantError
             new = replace(new, binds=core.binds + new.binds)
+            used |= names_read(*core.binds)
         if isinstance(core, ir.Batch) and isinstance(new, ir.Batch):
             twin.mentions[:] = [m for m in twin.mentions if m.value != ir.Var(new.result)]
             new = replace(new, result=core.result)

@@ -3,16 +3,24 @@
 from __future__ import annotations
 
 from .. import ir
-from ..builtins import MOVE
+from ..builtins import CREATE, MOVE
 from ..leftovers import among_seen
 from ..matcher import Parse
 from ..program import Type, event_id
 from ..references import Description, actor, antecedent, bound_test, noun_phrase
-from ..routes import takes_out_of_play
+from ..routes import bodies, takes_out_of_play
 from ..scope import NotMeantError, Scope, builder, mismatch
-from ..trees import combine
+from ..trees import combine, walk
 from .amounts import amount_of, done_by_member
 from .patterns import Filler, Sketch, check_announced
+
+
+def _can_include(clause: Type, sketch: Sketch, s: Scope) -> bool:
+    acts = [ir.Act(each.removeprefix("#event "), ()) for each in clause if each.startswith("#event ")]
+    within = [node for act in acts for body in bodies(act, s) for node in walk(body)]
+    names = {node.routine for node in within if isinstance(node, ir.Act)}
+    is_open = any(isinstance(node, ir.Resolve | ir.TakeAction | ir.Gap) for node in within)
+    return is_open or bool(sketch.routines & (names | {MOVE} if CREATE in names else names))
 
 
 def _events(when: Parse | None, s: Scope, sketch: Sketch) -> ir.Expr:
@@ -25,6 +33,9 @@ def _events(when: Parse | None, s: Scope, sketch: Sketch) -> ir.Expr:
         if when is None:
             raise NotMeantError
         raise mismatch(when, "Nothing has been done yet that 'this way' could mean.", "Write 'this turn', or the like.")
+    if when and not fitting[-1].type & sketch.event.type and not _can_include(fitting[-1].type, sketch, s):
+        message = f"'{fitting[-1].word}' does not itself do that, so 'this way' would always find nothing."
+        raise mismatch(when, message, "What a rule then does is not part of it. Write 'this turn', or 'If it ...,'.")
     tests = [ir.Among(ir.Var(sketch.var), ir.All(sketch.event.type, True)), *sketch.tests]
     if sketch.minimum and any(s.program.routines[name].amount is not None for name in sketch.routines):
         tests.append(ir.Compare(">=", sketch.field("#amount"), ir.ONE))

@@ -70,6 +70,8 @@ def _moves(p: Parse, s: Scope, moved: ir.Expr, where: tuple[ir.Expr, ir.Expr] | 
 
 
 def _is_to_each(place: Parse | None) -> bool:
+    if place and place.phrase.builder == "each_place":
+        return True
     owner = place and (place.get("possessive") or place.get("things"))
     return any(part.phrase.builder == "bound" and part.arg == "all" for part in (owner.walk() if owner else ()))
 

@@ -219,6 +219,7 @@ def deed_enter(p: Parse, s: Scope, sketch: Sketch) -> None:
     match(sketch, sketch.field("#subject"), sketch.subject, _moved(p, sketch, s), s)
     _match_places(p, sketch, s)
     _tag(sketch, "#elsewhere" if p.get("to") else "#into play")
+    match(sketch, ir.Field(sketch.field("to"), "#holder"), p.get("possessive"), s.program.things, s)
 
 
 @builder

@@ -5,11 +5,12 @@ from __future__ import annotations
 from dataclasses import replace
 
 from .. import ir
+from ..abilities import is_done_to_this
 from ..matcher import Parse
 from ..scope import Mention, NotMeantError, Scope, builder, has_word
-from ..trees import combine, names_read
+from ..trees import combine, names_read, negate, substitute
 from .amounts import Quantity, arithmetic_of
-from .patterns import Sketch, watch_status
+from .patterns import Sketch, is_running, watch_status
 from .statics import Bearers, for_bearer
 
 
@@ -69,3 +70,24 @@ def adjusted(p: Parse, s: Scope, bearers: Bearers) -> list[ir.Standing]:
         by = s.value(changes[0]["amount"]) if changes[0].get("amount") else ir.ONE
     amount = arithmetic_of("-" if changes[0].arg == "less" else "+", sketch.field("#amount"), by)
     return [ir.Replacement(sketch.pattern(), ir.Adjust(sketch.var, amount=amount, span=p.span), span=p.span)]
+
+
+@builder
+def only_allowed(p: Parse, s: Scope) -> tuple[list[ir.Standing], Bearers | None]:
+    """ "Play this only if ...", "Can only be played if ..."."""
+    is_passive = bool(p["verb"].phrase.gap)
+    names_this = any(part.phrase.builder == "this" for part in (p.get("things") or p["verb"]).walk())
+    if s.this is None or s.running or not (names_this or (is_passive and not p.get("things"))):
+        raise NotMeantError
+    if p.get("things") and p["things"].inner().phrase.builder != "this":
+        raise NotMeantError
+    ruled = _permission(p, s, Sketch(s.fresh(), None, s.this if is_passive else None))
+    test = s.test(p["condition"]) if p.get("condition") else is_running(p["moment"], s)
+    if not is_done_to_this(ruled.pattern.test, is_move=False):
+        raise NotMeantError
+    # Of a card that nobody holds, "you" is whoever would do it.
+    test = substitute(test, {"you": ir.Field(ir.Var(ruled.pattern.var), "#subject")})
+    if any(s.program.routines[name].roles[0].type & s.words.zoned for name in ruled.pattern.routines):
+        raise NotMeantError
+    pattern = replace(ruled.pattern, test=combine("and", (ruled.pattern.test, negate(test))))
+    return [replace(ruled, pattern=pattern)], None

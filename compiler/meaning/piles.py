@@ -7,7 +7,7 @@ from dataclasses import replace
 from .. import ir
 from ..builtins import REVEAL
 from ..matcher import Parse
-from ..members import per_member
+from ..members import goes_through_its_own, per_member
 from ..references import Description, NounPhrase, actor, candidates, chooser, doer, noun_phrase
 from ..scope import Mention, NotMeantError, Scope, builder, mismatch
 from ..trees import combine, find, sequence
@@ -18,8 +18,9 @@ from .clauses import finish
 from .history import look_back_on
 from .moves import source_of
 from .places import held_in, locate, zones_named
+from .pronouns import known
 from .qualifiers import modify
-from .selectors import known, noun
+from .selectors import noun
 
 
 @builder
@@ -190,12 +191,18 @@ def different_names(p: Parse, s: Scope) -> ir.Expr:
 @builder
 def and_putting(p: Parse, s: Scope) -> ir.Effect:
     """ "Gain a card, putting it into your hand"."""
+    # Unless it is about the same things, it may say how and not what comes next.
+    if p.get("gerund") and not any(part.phrase.builder in ("pronoun", "partitive") for part in p["gerund"].walk()):
+        raise NotMeantError
 
     def then_put(first: ir.Effect) -> ir.Effect:
         with s.drafting("effect") as draft:
-            return sequence([first, finish(p, s, draft, s.build(p["placements"]), len(s.mentions))])
+            acts = s.build(p.get("placements") or p["gerund"])
+            return sequence([first, finish(p, s, draft, acts, len(s.mentions))])
 
-    return per_member(s.effect(p["step"]), s, then_put)
+    effect = s.effect(p["step"])
+    is_one_subject = not (s.subject and s.subject.mention and s.is_plural(s.subject.mention))
+    return then_put(effect) if is_one_subject and goes_through_its_own(effect) else per_member(effect, s, then_put)
 
 
 @builder
@@ -208,6 +215,10 @@ def or_show(p: Parse, s: Scope) -> ir.Effect:
     if p.get("described") and _head(p["described"], s) not in [
         _head(each, s) for each in p["step"].walk() if each.phrase.category == "described"
     ]:
+        raise NotMeantError
+
+    excepted = [part["things"] for part in p["step"].walk() if part.phrase.builder == "excluding"]
+    if p.get("excepted") and [_head(each, s) for each in excepted] != [_head(p["excepted"], s)]:
         raise NotMeantError
 
     def or_else(attempt: ir.Effect) -> ir.Effect:

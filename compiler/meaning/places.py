@@ -7,7 +7,7 @@ from ..builtins import PLACE
 from ..leftovers import in_reach
 from ..matcher import Parse
 from ..program import GAME, GAME_ITEM, Type, Zone
-from ..references import Description, actor, name_in_reach, thing, union
+from ..references import Description, NounPhrase, actor, name_in_reach, one, thing, union
 from ..scope import Mention, NotMeantError, Scope, builder, has_word, mismatch
 from ..trees import names_read
 from ..typesets import any_of
@@ -60,6 +60,18 @@ def place(p: Parse, s: Scope) -> ir.Expr:
 
 
 @builder
+def each_place(p: Parse, s: Scope) -> ir.Expr:
+    """ "Each deck" is each player's deck."""
+    zones = s.program.zones[p["zone"].arg]
+    holders = any_of(zone.holders for zone in zones)
+    if holders & GAME or s.draft.mode != "effect":
+        raise NotMeantError
+    everyone = Description(holders, s.words.kind_names(holders)[0], s.fresh(), plural=True)
+    with s.setting(anywhere=False):
+        return ir.Place(one(NounPhrase(p, "all", everyone, possessor=True), s).value, zones[0].name)
+
+
+@builder
 def named_place(p: Parse, s: Scope) -> ir.Expr:
     mention = name_in_reach(p["name"], s)
     if mention is None or mention.type != PLACE:
@@ -108,7 +120,7 @@ def located_in_several(p: Parse, s: Scope, description: Description) -> None:
         with s.setting(anywhere=False):
             holder = thing(p["possessive"], s, any_of(zone.holders for zone in zones[0]))
         values = [ir.Place(GAME_ITEM if named[0].holders == GAME else holder, named[0].name) for named in zones]
-        description.is_in_each = any(has_word(part, "and") for part in p["zones"].walk())
+        description.is_in_each = any(has_word(part, "and") and not has_word(part, "/") for part in p["zones"].walk())
     for word, holds in places:
         _check_holds(word, s, holds, description)
     description.base = union([ir.Contents(value) for value in values])

@@ -8,16 +8,17 @@ from typing import Literal, cast
 
 from .. import ir
 from ..matcher import Parse
-from ..program import Attribute, Routine, Type
+from ..program import GAME_ITEM, Attribute, Routine, Type
 from ..references import Comparison, Description, actor, antecedent, candidates, noun_phrase, one
 from ..scope import Mention, NotMeantError, Scope, builder, mismatch
-from ..trees import combine, find, sequence
+from ..trees import combine, find, sequence, walk
 from ..typesets import any_of
 from ..vocabulary import Unit
 from .amounts import arithmetic_of, unit_holders, unit_value
+from .clauses import underlying
 from .patterns import Sketch
 from .standing import make_lasting
-from .statics import Bearers, modifier_of, text_about
+from .statics import Bearers, lasting_verb, modifier_of, text_about
 
 
 def _purchases(s: Scope, types: Type) -> Iterator[tuple[Routine, str, ir.Act, str]]:
@@ -51,9 +52,21 @@ def _price(p: Parse, s: Scope, types: Type, word: str) -> str:
     return prices[0].name
 
 
+def _check_is_purchase(verb: Parse, s: Scope, types: Type) -> Routine:
+    """A cost is one number, so it cannot be lower for one action and not for another."""
+    if verb.phrase.builder != "describe" or verb.parts:
+        raise NotMeantError
+    action = underlying(verb.arg, s)
+    if action.sort != "action" or any(routine is not action for routine, *_ in _purchases(s, types)):
+        raise mismatch(verb, f"'{verb.text}' is not the one action that pays this cost.", "Leave the verb out.")
+    return action
+
+
 @builder
 def costs(p: Parse, s: Scope, bearers: Bearers) -> list[ir.Standing]:
     attribute = s.program.attributes[_price(p, s, bearers.type, bearers.word)]
+    if p.get("verb"):
+        _check_is_purchase(p["verb"], s, bearers.type)
     with s.drafting("plain"):
         amount = s.value(p["amount"])
         amount = arithmetic_of("*", amount, s.value(p["each"])) if p.get("each") else amount
@@ -71,11 +84,21 @@ def floored(p: Parse, s: Scope, bearers: Bearers) -> list[ir.Standing]:
     return [replace(each, floor=p["floor"]["numeral"].arg) for each in s.build(inner, bearers)]
 
 
+@builder
+def lasting_floored(p: Parse, s: Scope) -> ir.Effect:
+    """ "Cost 1 less this turn, but not less than 1"."""
+    text = p["statics"]
+    whole = replace(text, phrase=replace(text.phrase, builder="floored"), parts={"static": text, "floor": p["floor"]})
+    return lasting_verb(replace(p, parts={"statics": whole, "duration": p["duration"]}), s)
+
+
 def _other(p: Parse, s: Scope, want: Type, member: Mention) -> ir.Expr:
     """What the member is compared with. If the words leave that out, it is the thing just spoken of."""
     with s.setting(mentions=[m for m in s.mentions if m.value != member.value], subject=None, anywhere=False):
         phrase = noun_phrase(p["things"], s, want) if p.get("things") else None
         if phrase is None:
+            if s.said_this and s.this and s.this.type & want and not any(m.type & want for m in s.mentions):
+                return s.this.value
             earlier = antecedent(p, s, want, singular=True)
             return s.members.get(earlier.value, earlier).value
         if phrase.bound not in ("known", "the") or (phrase.known and s.is_plural(phrase.known)):
@@ -201,3 +224,16 @@ def first_one(p: Parse, s: Scope) -> tuple[list[ir.Standing], Bearers | None]:
     text, pattern = _until_used(p, s)
     unused = ir.Compare("=", ir.Count(ir.History(pattern, p["period"].arg)), ir.ZERO)
     return [ir.While(unused, tuple(text), span=p.span)], None
+
+
+@builder
+def every_one(p: Parse, s: Scope) -> tuple[list[ir.Standing], Bearers | None]:
+    """ "Spells you play cost 1 less"."""
+    description: Description = s.fork().build(p["described"])
+    if not description.plural or not any(part.phrase.builder == "costs" for part in p["statics"].walk()):
+        raise NotMeantError
+    action = _check_is_purchase(p["verb"], s, description.type)
+    # The cost of a card that nobody holds is the same for all, so it can be lowered only for a time.
+    if not s.lasting and GAME_ITEM in walk(*(role.pool for role in action.roles)):
+        raise mismatch(p, "This would change the cost for every player.", "Write 'During your turn, cards cost ...'.")
+    return _until_used(p, s)[0], None

@@ -44,6 +44,10 @@ def status_word(p: Parse, s: Scope, subject: Mention) -> ir.Expr:
 def negated(p: Parse, s: Scope, subject: Mention) -> ir.Expr:
     if p["adjective"].phrase.builder in ("negated", "other"):
         raise NotMeantError
+    # A set may happen to have no card of both kinds.
+    word = p["adjective"].get("noun")
+    if word and word.arg.sort == "kind" and not word.arg.type & subject.type and word.arg.type <= s.words.zoned:
+        return ir.TRUE
     return ir.Not(s.value(p["adjective"], subject))
 
 
@@ -279,7 +283,17 @@ def owned(p: Parse, s: Scope, description: Description) -> None:
 
 @builder
 def excluding(p: Parse, s: Scope, description: Description) -> None:
+    binds = len(s.draft.binds)
     excluded = candidates(noun_phrase(p["things"], s, description.type), s, anywhere=True)
+    # "Except each player's best" spares all of those, and is not done once for each player.
+    if s.draft.binds[binds:]:
+        bind = s.draft.binds.pop()
+        if not bind.each or s.draft.binds[binds:]:
+            raise mismatch(p, f"'{p.text}' picks what is excepted.", "Choose it first, in its own sentence.")
+        spared = ir.Filter(bind.value, bind.var, ir.Among(description.member.value, excluded))
+        description.tests.append(ir.Compare("=", ir.Count(spared), ir.ZERO))
+        del s.draft.members[bind.value]
+        return
     description.tests.append(ir.Not(ir.Among(description.member.value, excluded)))
 
 

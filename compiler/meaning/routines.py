@@ -14,17 +14,18 @@ from ..phrases import PREPOSITIONS, Hole
 from ..program import GAME, NUMBER, Definition, Role, Routine, event_id
 from ..references import Description, NounPhrase, about, actor, candidates, claim, doer, fix, noun_phrase, one, thing
 from ..routes import destinations, moves_things, origins
-from ..scope import Mention, NotMeantError, Scope, builder, has_word, mismatch
+from ..scope import Mention, NotMeantError, Scope, ambiguous, builder, has_word, mismatch
 from ..text import expand
 from ..trees import find, names_read, substitute, walk
+from ..typesets import any_of
 from ..vocabulary import Template
 from .amounts import Quantity, amount_in, arithmetic_of
 from .changes import divided
 from .clauses import check_rounding, underlying
 from .making import make, wanted_new
 from .patterns import Sketch, check_tags, match, match_amount, match_quantity, match_slot, match_source, quantity_slot
+from .pronouns import known
 from .qualifiers import describing
-from .selectors import known
 
 
 def _counts(q: Quantity, role: Role, s: Scope) -> Quantity:
@@ -77,6 +78,11 @@ def _words(routine: Routine, s: Scope) -> tuple[str, ...]:
     return tuple(s.words.keys(item)[0] if isinstance(item, str) else "" for item in wording)
 
 
+def _numbered(routine: Routine) -> list[bool]:
+    """For each slot after the subject, whether it takes a number."""
+    return [role.type == NUMBER for role in routine.roles[routine.subject is not None :]]
+
+
 def _is_cut_short(p: Parse, s: Scope, routine: Routine) -> bool:
     """Whether it leaves out a slot, and so comes to the whole of another phrase."""
     said = {*p.parts, p.phrase.gap}
@@ -86,6 +92,8 @@ def _is_cut_short(p: Parse, s: Scope, routine: Routine) -> bool:
     own = _words(routine, s)[: routine.wording.index(missing[0]) - (routine.subject is not None)]
     own = own[:-1] if own[1:] and own[-1] in PREPOSITIONS else own
     rivals = [each for each in s.program.routines.values() if each.block and _words(each, s) == own]
+    # "Mend a unit" is not the whole of "mend 3".
+    rivals = [each for each in rivals if _numbered(each) == _numbered(routine)[: own.count("")]]
     is_watched = p.phrase.builder == "describe"
     return any(not is_watched or underlying(each, s).sort != "procedure" for each in rivals)
 
@@ -120,6 +128,20 @@ def _check_direction(q: Quantity, s: Scope, routine: Routine) -> None:
     zones = (destinations if q.bound == "up" else origins)(routine.body, s)
     if q.parse["place"].get("zone") is None or q.parse["place"]["zone"].arg not in zones:
         raise NotMeantError
+
+
+def _check_target(p: Parse, s: Scope, routine: Routine, q: Quantity) -> None:
+    """A phrase that picks its own target must not stand where the reader has one in mind already."""
+    if len(_numbered(routine)) != 1 or s.replacing or not (q.bound == "extra" or s.mentions):
+        return
+    picks = [pick for pick in find(ir.Pick, routine.body) if pick.how in ("choice", "random")]
+    fits = any_of(each.types for each in find(ir.All, *picks))
+    if picks and q.bound == "extra":
+        message = f"'{p.text}' could add to the amount before it, or be done apart, to something else."
+        raise ambiguous(p, message, "Give the whole amount with 'instead', or name what it is done to.")
+    is_unused = s.upgrading or not any(each.startswith("#event") for m in s.mentions for each in m.type)
+    if is_unused and (earlier := next((m for m in s.mentions if m.picked and m.type & fits), None)):
+        raise ambiguous(p, f"'{p.text}' could be done to '{earlier.word}', or to something else.", "Say which.")
 
 
 def _any_one(p: Parse, s: Scope, role: Role) -> ir.Expr:
@@ -173,6 +195,7 @@ def perform(p: Parse, s: Scope, gap: Parse | None = None) -> list[ir.Act]:
                 and not s.running
             ):
                 raise NotMeantError
+            _check_target(p, s, routine, q)
             if q.bound in ("up", "down"):
                 _check_direction(q, s, routine)
             args[role.name], tags = amount_in(q, s), tags | q.tags

@@ -8,12 +8,12 @@ from .. import ir
 from ..builtins import MOVE, builtin
 from ..matcher import Parse
 from ..program import SQUARE, Type
-from ..references import Description, NounPhrase, actor, candidates, fix, noun_phrase, spread
+from ..references import Description, NounPhrase, actor, candidates, fix, noun_phrase, one, spread
 from ..scope import Mention, NotMeantError, Scope, ambiguous, builder, mismatch
 from ..trees import sequence
 from ..typesets import any_of
 from .clauses import Outcome, finish
-from .making import TOP
+from .making import TOP, make, wanted_new
 from .standing import make_lasting
 
 
@@ -70,17 +70,40 @@ def neighbours(p: Parse, s: Scope) -> NounPhrase:
     return NounPhrase(p, "all", Description(types, p.text, s.fresh(), plural=True, base=base))
 
 
+def _place_in_play(p: Parse, s: Scope, holder: Mention, whole: Mention) -> ir.Expr:
+    """The holder's active zone for such things. One that is just for them comes before one for any card."""
+    zones = [zone for zones in s.program.zones.values() for zone in zones if zone.active and zone.holders & holder.type]
+    zones = [zone for zone in zones if zone.holds & whole.type]
+    names = {zone.name for zone in zones if not any(whole.type <= other.holds < zone.holds for other in zones)}
+    if len(names) != 1:
+        message = f"It is not clear into which of its active zones '{holder.word}' takes '{whole.word}'."
+        raise mismatch(p, message, "Name the zone, or declare the phrase with 'to'.")
+    return ir.Place(holder.value, names.pop())
+
+
+@builder
+def put_in_play(p: Parse, s: Scope) -> list[ir.Act]:
+    """It comes in on the side of whoever puts it there."""
+    holder = actor(p, s)
+    is_made = any(part.phrase.builder in ("copy_of", "with_numbers") for part in p["things"].walk())
+    new = wanted_new(p["things"], s, s.words.zoned) if is_made else None
+    phrase = new or noun_phrase(p["things"], s, s.words.zoned)
+    if not new and any(part.description and part.description.base is None for part in phrase.parts or (phrase,)):
+        raise mismatch(p["things"], f"'{p['things'].text}' does not say where it comes from.", "Add 'from ZONE'.")
+    if any(part.phrase.builder == "each_place" for part in p["things"].walk()) and not p.get("possessive"):
+        raise ambiguous(p, f"'{p.text}' does not say on whose side.", "Write 'Each player puts ...'.")
+    whole = make(new, s) if new else one(phrase, s)
+    if p.get("possessive"):
+        holder = one(noun_phrase(p["possessive"], s, s.program.things), s)
+    return [ir.Act(MOVE, (whole.value, _place_in_play(p, s, holder, whole), ir.NOBODY, TOP))]
+
+
 @builder
 def take_control(p: Parse, s: Scope) -> Outcome:
     taker = actor(p, s)
     whole = fix(noun_phrase(p["things"], s, s.words.zoned), s)
-    zones = [zone for zones in s.program.zones.values() for zone in zones if zone.active and zone.holders & taker.type]
-    names = {zone.name for zone in zones if zone.holds & whole.type}
-    if len(names) != 1:
-        message = f"It is not clear into which of its active zones '{taker.word}' takes '{whole.word}'."
-        raise mismatch(p, message, "Declare the phrase with 'to', as in 'to take control of {KIND}'.")
     taken = spread(whole, s).value
-    acts = [ir.Act(MOVE, (taken, ir.Place(taker.value, names.pop()), ir.NOBODY, TOP))]
+    acts = [ir.Act(MOVE, (taken, _place_in_play(p, s, taker, whole), ir.NOBODY, TOP))]
     if p.get("duration") is None:
         return acts
     duration: ir.Duration = s.build(p["duration"])

@@ -1,19 +1,17 @@
-"""Noun phrases and places."""
+"""Noun phrases that describe things, and pick among them."""
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable
 from dataclasses import replace
 
 from ...dsl.words import listed
 from .. import ir
-from ..builtins import PLACE
 from ..calls import defined_noun
 from ..leftovers import among_seen, left_of, picked, rest_of
 from ..matcher import Parse
 from ..pairs import is_pair
-from ..program import EFFECT, GAME, GAME_ITEM, NUMBER, PART, SQUARE, Attribute, Type
+from ..program import EFFECT, GAME, NUMBER, PART, SQUARE, Attribute
 from ..references import (
     Comparison,
     Description,
@@ -33,113 +31,7 @@ from ..trees import substitute, walk
 from ..typesets import any_of
 from ..vocabulary import Noun
 from .places import held_in, holder_of, locate, trailing_place, zones_named
-
-_PERSONAL = ("he", "she", "him", "her", "his")
-
-
-def known(p: Parse, mention: Mention, antecedent: bool = True) -> NounPhrase:
-    return NounPhrase(p, "known", known=mention, antecedent=antecedent)
-
-
-@builder
-def you(p: Parse, s: Scope) -> NounPhrase:
-    return known(p, who_you_are(p, s), antecedent=False)
-
-
-@builder
-def this(p: Parse, s: Scope) -> NounPhrase:
-    if s.this is None:
-        raise mismatch(p, f"Nothing bears this text, so '{p.text}' means nothing here.", "Name the thing instead.")
-    s.said_this = True
-    if word := p.get("noun"):
-        if not word.arg.type & s.this.type:
-            raise mismatch(p, f"This is not {s.words.describe(word.arg.type)}.", "Write just 'this'.")
-        s.last_noun = p
-        return known(p, replace(s.this, type=s.this.type & word.arg.type), antecedent=False)
-    return known(p, s.this, antecedent=False)
-
-
-def _earlier(p: Parse, s: Scope, want: Type, singular: bool = False) -> Mention:
-    """An object is not its clause's own subject if there is anything else for it to be: that would be "itself"."""
-    subject = s.subject.mention if s.subject and p.phrase.category == "reference" else None
-    others = [m for m in s.mentions if not (subject and (m.origin or m.value) == (subject.origin or subject.value))]
-    rivals = [
-        m for m in others if m.type & want and (m.position < p.start if m.sentence == s.sentence else p is s.object)
-    ]
-    with s.setting(mentions=others if rivals else s.mentions):
-        return antecedent(p, s, want, singular)
-
-
-@builder
-def pronoun(p: Parse, s: Scope) -> NounPhrase:
-    want, word = s.want or s.program.things, p.text.lower()
-    fitting = [m for m in s.mentions if m.type & want]
-    if p.arg == "singular" and not fitting and s.this and s.said_this and s.this.type & want:
-        return known(p, s.this, antecedent=False)
-    # A player is "he" or "she" and never "it", where that tells two things apart.
-    people = [m for m in fitting if _is_person(m)]
-    unlikely = people if p.arg == "singular" else [m for m in fitting if m not in people] if word in _PERSONAL else []
-    likely = [m for m in fitting if m not in unlikely]
-    is_tie = likely and unlikely and max(m.sentence for m in likely) >= max(m.sentence for m in unlikely)
-    is_tie = is_tie or (word in _PERSONAL and likely)
-    with s.setting(mentions=[m for m in s.mentions if m not in unlikely] if is_tie else s.mentions):
-        return known(p, _earlier(p, s, want, p.arg == "singular"))
-
-
-def _is_person(mention: Mention) -> bool:
-    return bool(re.search(r"(?i)\b(player|opponent)s?\b(?!')", mention.word)) and "'" not in mention.word
-
-
-@builder
-def reflexive(p: Parse, s: Scope) -> NounPhrase:
-    if s.subject is None and s.this and p.text.lower() in ("itself", "himself", "herself"):
-        return known(p, s.this, antecedent=False)
-    if s.subject is None:
-        raise mismatch(p, f"'{p.text}' has no subject to refer back to.", "Write 'this' or 'yourself'.")
-    return known(p, actor(p, s), antecedent=False)
-
-
-@builder
-def that(p: Parse, s: Scope) -> NounPhrase:
-    noun: Noun = p["noun"].arg
-    types = noun.type
-    if adjective := p.get("adjective"):
-        if adjective.phrase.builder != "of_kind" or adjective["noun"].arg.sort != "kind":
-            raise NotMeantError
-        types &= adjective["noun"].arg.type
-    # "That Gem" is not "the other cards", though there may be Gems among those.
-    is_exact = has_word(p, "that") and any(m.type <= types and not s.is_plural(m) for m in s.mentions)
-    with s.setting(
-        mentions=[m for m in s.mentions if m.type <= types or not s.is_plural(m)] if is_exact else s.mentions
-    ):
-        mention = _earlier(p, s, types)
-    if adjective and not mention.type <= types:
-        raise NotMeantError
-    return known(p, replace(mention, type=mention.type & types))
-
-
-@builder
-def named(p: Parse, s: Scope) -> NounPhrase:
-    mention = name_in_reach(p["name"], s)
-    if (
-        mention is None
-        or mention.type in (NUMBER, PLACE)
-        or not (has_word(p, "the") or mention.word[0].isupper() or s.in_ruling)
-    ):
-        raise NotMeantError
-    return known(p, mention)
-
-
-@builder
-def game(p: Parse, s: Scope) -> NounPhrase:
-    return known(p, Mention(GAME_ITEM, GAME, "the game"), antecedent=False)
-
-
-@builder
-def players(p: Parse, s: Scope) -> NounPhrase:
-    if ("player",) in s.words.nouns or not s.words.lexicon.is_plural(p.tokens[-1]):
-        raise NotMeantError
-    return known(p, Mention(GAME_ITEM, GAME, "the players"), antecedent=False)
+from .pronouns import known
 
 
 @builder
@@ -175,6 +67,10 @@ def determined(p: Parse, s: Scope) -> NounPhrase:
     if p.arg == "the" and (others_left := _the_others(p, head, s)):
         return others_left
     description: Description = s.build(head)
+    if p.arg == "the" and not plain_noun and (earlier := _the_same_sort(p, description, s)):
+        return earlier
+    if has_word(p, "target") and s.you:
+        description.chooser = s.you.value
     if p.arg == "the" and description.plural and not description.ranks:
         among_seen(p, s, description)
     if p.arg == "the" and description.earlier and not description.plural and not description.ranks:
@@ -191,7 +87,8 @@ def determined(p: Parse, s: Scope) -> NounPhrase:
         if description.tests == [ir.Among(description.member.value, ir.YOU)] and not description.plural:
             return known(p, Mention(ir.YOU, description.type, p.text))
         return NounPhrase(p, "the", description)
-    if p.arg == "another":
+    # A new one is another anyway.
+    if p.arg == "another" and not (s.making and (description.proper or description.copy_of or description.numbers)):
         description.tests.insert(0, others(p, s, description.member))
     if p.arg == "bare" and description.proper and not description.plural and s.in_ruling and not description.base:
         description.base = ir.All(description.type, anywhere=True, noun=description.word)
@@ -227,6 +124,17 @@ def _the_same(p: Parse, head: Parse, s: Scope) -> NounPhrase | None:
         with s.setting(mentions=earlier):
             return known(p, antecedent(p, s, noun.type))
     return None
+
+
+def _the_same_sort(p: Parse, description: Description, s: Scope) -> NounPhrase | None:
+    """ "The Gem card" is the one just spoken of, as "the Gem" is."""
+    if description.plural or description.tests or description.base or description.ranks or description.how:
+        return None
+    earlier = [m for m in s.mentions if m.type <= description.type and not s.is_plural(m)]
+    if not earlier or s.in_ruling:
+        return None
+    with s.setting(mentions=earlier):
+        return known(p, antecedent(p, s, description.type))
 
 
 def _spelt_as_declared(head: Parse, noun: Noun, s: Scope) -> bool:
@@ -274,7 +182,15 @@ def others(p: Parse, s: Scope, member: Mention) -> ir.Expr:
     earlier = [m for m in earlier if m.sentence == s.sentence or not s.in_ruling]
     if s.measured_from and (reference := noun_phrase(s.measured_from, s.fork()).known) and reference.type & member.type:
         earlier = [reference]
-    excluded = earlier[-1:] or [m for m in (s.this, s.you) if m and m.type & member.type]
+    # A label's own words know nothing of the card's text before it.
+    if s.expanding and s.program.block_at(p.span) is s.words.templates[s.expanding[-1]].block:
+        earlier = [m for m in earlier if m.sentence > s.expanded_at]
+    # Whoever holds a piece is one of those other than it.
+    is_piece = s.this is not None and s.this.type <= member.type & s.words.zoned
+    if is_piece and s.draft.mode == "claim" and earlier and earlier[-1].sentence < s.sentence and not s.in_ruling:
+        message = f"'{p.text}' could be other than this, or other than '{earlier[-1].word}'."
+        raise ambiguous(p, message, "Write 'other than this', or 'other than it'.")
+    excluded = earlier[-1:] or [m for m in (s.this, None if is_piece else s.you) if m and m.type & member.type]
     if not excluded:
         raise mismatch(p, f"'{p.text}' is other than nothing: none has been mentioned.", "Leave 'other' out.")
     values = [s.members.get(m.value, m).value for m in excluded]
@@ -299,7 +215,9 @@ def partitive(p: Parse, s: Scope) -> NounPhrase:
         return _counted(p, s, Description(them.type, them.word, s.fresh(), True, base=left_of(them.value, s)))
     is_them = p["things"].text.lower() == "them"
     # After "one of them", "them" is still the group, less that one.
-    with s.setting(mentions=[m for m in s.mentions if m.value not in picked(s) or m.plural] if is_them else s.mentions):
+    groups = [m for m in s.mentions if m.value not in picked(s) or m.plural]
+    groups = [m for m in groups if s.is_plural(m) or m.loose] or groups
+    with s.setting(mentions=groups if is_them else s.mentions):
         whole = noun_phrase(p["things"], s, s.want)
     inner = whole.description
     if whole.known and is_them and p["count"].text.lower() == "all" and not p.get("qualifier") and not picked(s):
@@ -310,7 +228,7 @@ def partitive(p: Parse, s: Scope) -> NounPhrase:
         return _counted(p, s, inner)
     if inner and whole.bound in ("the", "bare") and not inner.plural:
         raise NotMeantError
-    if whole.known and not s.is_plural(whole.known):
+    if whole.known and not (s.is_plural(whole.known) or (is_them and whole.known.loose)):
         raise NotMeantError
     items = group(p["things"], s, s.want).value if whole.amount else candidates(whole, s)
     items = left_of(items, s) if is_them else items

@@ -8,9 +8,10 @@ from .. import ir
 from ..abilities import is_done_to_this
 from ..builtins import builtin
 from ..matcher import Parse
+from ..parts import standing_text
 from ..program import BOX, GAME
 from ..scope import Mention, NotMeantError, Scope, ambiguous, builder, has_word, mismatch
-from ..text import rest_of_line, standing_text
+from ..text import rest_of_line
 from ..trees import combine, find, names_read, rewrite, sequence
 from .clauses import finish
 from .patterns import Moment, Sketch, is_running, period_subject
@@ -64,6 +65,8 @@ def _first_step(p: Parse) -> Parse:
 
 
 def _is_it(p: Parse) -> bool:
+    if p.phrase.builder == "copy_of":
+        return not p.parts
     return p.phrase.builder == "that" or (p.phrase.builder == "pronoun" and p.arg == "singular")
 
 
@@ -114,7 +117,8 @@ def _limit(p: Parse, s: Scope) -> ir.Limit | None:
         if not isinstance(count := s.value(p["often"]), ir.Const):
             raise mismatch(p["often"], "A limit on uses is a plain number.", "Write 'once' or '2 times'.")
         return ir.Limit("uses", count.value, p["period"].arg)
-    return ir.Limit("nth", int(p["ordinal"].arg), p["period"].arg) if p.get("ordinal") else None
+    ordinal = p.get("ordinal") or (p["happening"].get("ordinal") if p.get("happening") else None)
+    return ir.Limit("nth", int(ordinal.arg), p["period"].arg) if ordinal else None
 
 
 def _happens_once(edge: Parse, s: Scope) -> bool:

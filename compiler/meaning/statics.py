@@ -11,11 +11,12 @@ from .. import ir
 from ..layout import laid_out
 from ..matcher import Parse
 from ..pairs import pair_for
+from ..parts import as_parts
 from ..program import GAME, GAME_ITEM, NUMBER, Attribute, Type
 from ..references import NounPhrase, candidates, doer, fix, hoist, noun_phrase, spread
 from ..references import you as who_you_are
 from ..scope import Draft, Mention, NotMeantError, Scope, ambiguous, builder, has_word, mismatch
-from ..text import as_parts, body_effect
+from ..text import body_effect
 from ..trees import combine, find, names_read, negate, sequence, substitute
 from ..typesets import any_of
 from ..vocabulary import Noun, Unit
@@ -252,6 +253,7 @@ def lasting_verb(p: Parse, s: Scope) -> ir.Effect:
 def about_this(p: Parse, s: Scope) -> tuple[list[ir.Standing], Bearers | None]:
     if s.this is None or s.lasting or not _is_said_of_this(p):
         raise NotMeantError
+    s.said_this = True
     bearers = Bearers(ir.THIS, ir.THIS, s.fresh(), s.this.type, "this")
     return text_about(bearers, s, p["statics"]), bearers
 

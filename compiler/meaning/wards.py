@@ -68,6 +68,8 @@ def always_adjusted(p: Parse, s: Scope) -> tuple[list[ir.Standing], Bearers | No
     if s.replacing or (p["harm"].get("verb") is None and not s.lasting):
         raise NotMeantError
     sketch: Sketch = s.build(p["harm"])
+    if has_word(p, "double"):
+        return [_changed_by(sketch, "+", sketch.field("#amount"), p)], None
     if p.get("amount") is None:
         return [_cancelled(sketch, p)], None
     with s.drafting("plain"):

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable
 from itertools import pairwise
 
-_ENDED = re.compile(r"""[.!?]["')\]]*$|\)$""")
+_ENDED = re.compile(r"""[.!?…]["')\]]*$|\)$""")
 _BULLET = re.compile(r"[-*•] ")
 _UNFINISHED = re.compile(
     r"(?:,|\b(?:a|an|the|to|of|and|or|your|their|its|each|for|from|with|into|onto|than|then|if|another|any|may|by|at"
@@ -62,13 +62,15 @@ class Breaks:
         found: list[tuple[str, bool]] = []
         for first, *others in _paragraphs(cell):
             found.append((first, False))
-            is_list = False
+            is_list = is_under_colon = False
             for line in others:
                 before, is_doubtful = found[-1]
                 is_list = is_list or bool(re.search(r"(?i)\bchoose\b[^.:]{0,30}:$", before[-50:]))
+                # Bonuses on the lines under a colon all belong to it.
+                is_under_colon = line[0] == "+" and (is_under_colon or before.endswith(":")) and not is_list
                 if is_list and not _BULLET.match(line) and self.stated != "wraps" and not self.wraps:
                     found.append((f"- {line}", False))
-                elif not _BULLET.match(line) and self.joins(before, line, not first[0].islower()):
+                elif not _BULLET.match(line) and (is_under_colon or self.joins(before, line, not first[0].islower())):
                     found[-1] = f"{before}{'' if re.search(r'[a-z]-$', before[-2:]) else ' '}{line}", is_doubtful
                 else:
                     found.append((line, self.is_doubtful(before, line)))

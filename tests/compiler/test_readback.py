@@ -14,10 +14,10 @@ from properties.games import (
 )
 
 from rulewright.compiler import ir
+from rulewright.compiler.parts import Amended
 from rulewright.compiler.readback import read_back
 from rulewright.compiler.readback_words import WORDINGS
 from rulewright.compiler.references import Description
-from rulewright.compiler.text import Amended
 from rulewright.compiler.trees import walk
 
 INTERNAL = re.compile(r"[%#]\w|frozenset|what was mentioned earlier")

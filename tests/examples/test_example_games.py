@@ -25,7 +25,7 @@ def rulings(name):
 
 
 def with_text(name):
-    return {row.name for table in loaded(name).sources.tables for row in table.rows if row.printed}
+    return {row.name.text for table in loaded(name).sources.tables for row in table.rows if row.printed}
 
 
 @each_game

@@ -109,7 +109,7 @@ WRONG = {
         "if you do with nothing before": (card("«If you do, gain 1 pearl."), "before"),
         "otherwise with no if": (card("Gain 1 ration. «Otherwise, gain 1 pearl."), "no 'if'"),
         "instead with nothing before": (card("«Gain 2 pearls instead."), "instead"),
-        "prevent outside a replacement": (card("Whenever you suffer harm, «prevent that harm.", "fitting"), "would"),
+        "prevent outside a replacement": (card("After you suffer harm, «prevent that harm.", "fitting"), "would"),
         "result with no roll": (card("Gain pearls equal to «the result."), ""),
         "modifier on a counter": (card("You have +1 «pearl.", "fitting"), "counter"),
         "top of a zone with no order": (card("Put «the top card of your locker into your bilge."), "order"),

@@ -1,0 +1,47 @@
+"""Which words in brackets only remind the reader, and which are rules that must not be passed over."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from ..dsl.diagnostics import TextError, problem
+from ..dsl.syntax import Line, Token, Tokens, spell
+
+# A remark that starts so changes what its sentence means.
+_NARROWING = re.compile(
+    r"from|of|in|on|with|without|except|excluding|other|only|but|unless|if|or|not|up|at|to|for|per|until"
+)
+_RULE = re.compile(
+    r"(?i)(limit:? |only |max\.? )?(once|twice|\w+ times) (per|each|a) \w+( only)?"
+    r"|(chosen |picked )?(at random|randomly)|(max|maximum|min|minimum|limit|up to|at most)\b[\w.: ]* \d+( \w+){0,3}"
+)
+
+
+def _sets_a_rule(aside: str) -> bool:
+    return bool(_RULE.fullmatch(aside.strip("(.) ")))
+
+
+def _is_remark(tokens: Sequence[Token]) -> bool:
+    words = [token.text.lower() for token in tokens if token.sort == "word"]
+    return len(words) > 1 and not _NARROWING.fullmatch(words[0]) and not _sets_a_rule(spell(tokens))
+
+
+def without_remarks(tokens: Tokens) -> tuple[Tokens, list[str]] | None:
+    """The sentence without its remarks in brackets, and those, if it has any."""
+    kept: list[Token] = []
+    remarks: list[str] = []
+    for token in tokens:
+        kept.append(token)
+        start = next((at for at in reversed(range(len(kept))) if kept[at].text == "("), None)
+        if token.text == ")" and start and _is_remark(kept[start:]):
+            remarks.append(spell(kept[start:]))
+            del kept[start:]
+    return (tuple(kept), remarks) if remarks else None
+
+
+def rules_in_brackets(lines: Iterable[Line]) -> Iterator[TextError]:
+    for line in (each for top in lines for each in top.walk()):
+        for reminder in filter(_sets_a_rule, line.reminders):
+            message = f"'{reminder}' is a rule, but a whole sentence in brackets is not run."
+            yield problem("no-phrase", message, line.span, "Make it part of the sentence before.")

@@ -1,0 +1,46 @@
+"""Card text that could be run with a meaning other than its own is reported."""
+
+from pathlib import Path
+
+import pytest
+
+import rulewright
+
+WORLD = Path(__file__).with_name("duel").joinpath("world.rules").read_text(encoding="utf-8")
+DOUBTFUL = {
+    "Deal 2 harm. If you have a gem, deal 2 more harm.": "could add to the amount before it",
+    "Choose a chief. If it is hurt, deal 2 harm.": "could be done to 'a chief'",
+    "Deal 2 harm to each unit. Gain 1 gem for each unit destroyed this way.": "would always find nothing",
+    "Destroy a unit. If you have played another card this turn, gain 1 gem.": "could be other than this",
+    "Destroy a unit. Gain 1 gem. If it was hurt, gain 1 gem.": "does not say when that was",
+    "Destroy a unit. (Chosen at random.)": "is a rule",
+    "Gain 1 gem. (Once per turn.)": "is a rule",
+    "Add a random unit to your hand (from your grave).": "not an effect or a rule",
+    "Choose a unit to charge a chief.": "",
+    "Spend 2 gems to play this.": "",
+    "Enemy units must charge this.": "",
+    "Take a card from your grave and gain 1 gem.": "does not say where it goes",
+    "Put a unit into play.": "does not say where it comes from",
+    "Put a unit from each grave into play.": "does not say on whose side",
+    "Wolves you muster cost 1 less.": "not the one action that pays this cost",
+}
+
+
+@pytest.mark.parametrize(("text", "words"), DOUBTFUL.items())
+def test_it_is_reported(text, words, tmp_path):
+    game = tmp_path / "game.rules"
+    game.write_text(f"{WORLD}\nconvention: remarks in brackets are reminders\nunit Doubt:\n    {text}\n", "utf-8")
+    (finding,) = rulewright.load(game).check(select="errors").findings
+    assert finding.rules == ("Doubt",)
+    assert words in finding.message
+
+
+def test_bonuses_on_the_lines_under_a_colon_all_belong_to_it(tmp_path):
+    cell = "At the start of your next turn:\n+1 gem\n+2 gems"
+    (tmp_path / "cards.csv").write_text(f'Name,Type,Text\nSavings,trick,"{cell}"\n', "utf-8")
+    (tmp_path / "world.rules").write_text(WORLD, "utf-8")
+    (tmp_path / "game.yaml").write_text("rules: [world.rules]\ncards: [cards.csv]\n", "utf-8")
+    game, given = rulewright.load(tmp_path), "Duel. Act is a Savings in Ana's hand."
+    assert game.ask(given=given, when="Ana plays Act.", then="Ana has no gems.").verdict == "always"
+    later = "Ana plays Act. Ana's turn ends. Ana's turn starts."
+    assert game.ask(given=given, when=later, then="Ana has 3 gems.").verdict == "always"
