@@ -73,7 +73,7 @@ def change_acts(p: Parse, s: Scope, op: str, holder: ir.Expr, q: Quantity) -> li
 
 
 def _has_its_own(this: Mention, attribute: Attribute, s: Scope) -> bool:
-    """A number that every card has by default, such as a health of 0, is not yet this card's own."""
+    """A number that every card has by default, such as a speed of 0, is not yet this card's own."""
     if not this.type <= attribute.holders:
         return False
     held = [kind for kind in s.program.kinds[min(this.type)].ancestors if s.program.kinds[kind].type >= s.words.zoned]

@@ -5,10 +5,10 @@ from __future__ import annotations
 from .. import ir
 from ..matcher import Parse
 from ..program import SQUARE
-from ..references import Description, noun_phrase
+from ..references import Description, name_in_reach, noun_phrase
 from ..scope import Mention, NotMeantError, Scope, builder, mismatch
 from ..trees import renamed, sequence, steps, substitute
-from .selectors import name_in_reach, zones_named
+from .places import zones_named
 
 _NOT_NAMES = (
     "the",

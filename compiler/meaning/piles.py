@@ -85,7 +85,8 @@ def up_or_down(p: Parse, s: Scope) -> Quantity:
     word = s.words.nouns.get(s.words.lexicon.keys(p["tagged"].tokens))
     if word is None or not word.type & held_in(p["place"], s):
         raise NotMeantError
-    return replace(s.build(p["tagged"]), parse=p, bound=p.arg, amount=p["amount"])
+    counted: Quantity = s.build(p["tagged"])
+    return replace(counted, parse=p, bound=p.arg, amount=p["amount"])
 
 
 @builder
