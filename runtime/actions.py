@@ -42,6 +42,8 @@ def refusal(run: Run, event: Event, hopeful: bool = True, why: bool = True) -> R
     if routine.block:
         run.session.consulted[routine.block] = None
     if ban := forbidding(run, event):
+        if run.session.blocked is not None and event.span.file:
+            run.session.blocked.add((event.span, ban.ability))
         return RefusedError(f"{ban.title} says that {event_text(run, event, 'cannot')}", ban.ability.text.span)
     roles, requirements, rest, affordable = machine.once(routine, lambda: _opening(routine, machine))
     env: Env = dict(zip(roles, event.args, strict=True))

@@ -12,7 +12,7 @@ from ..compiler import ir
 from ..compiler.abilities import Ability
 from ..compiler.program import THE_GAME, Block
 from ..dsl.diagnostics import NOWHERE, Span
-from .decisions import Answer, Decision, StoppedError
+from .decisions import Decision, StoppedError
 from .explore import Graph, Vertex, advance
 from .facts import default_fact, facts_of, modified_values
 from .machine import Machine
@@ -25,6 +25,8 @@ STATES, STEPS, _DECISIONS = 150, 4000, 30
 _COST_OF_A_STATE = 8
 # How a situation ends: for each thing that could be said of it, a sentence, or None for "as declared".
 Ending = frozenset[tuple[tuple[str, ...], str]]
+# How the runs through a vertex can end. None is a run that stopped short.
+Endings = frozenset[Ending | None]
 # Ways to settle a point, each with facts that can then hold.
 Sides = tuple[tuple[str, tuple[str, ...]], ...]
 
@@ -95,7 +97,6 @@ class Observer:
         self.start.stack[0].code.flow.append((frozenset(), frozenset(), []))
         self._is_exploring = False
         self._confirmed: set[Hashable] = set()
-        self._forced: dict[Any, dict[Vertex, frozenset[Ending | None]]] = {}
 
     def _mark(self, run: Run, frame: Frame) -> None:
         if self._is_exploring:
@@ -144,8 +145,7 @@ class Observer:
         for end in [end for end in ends if end.marks][:1]:
             seen.evidence += [self._spared(each, end.marks[0]) for each in self._blocked()]
         seen.met.update(each.key for each in seen.evidence)
-        self._order = acyclic_order(graph)
-        self._all = self._endings(lambda vertex, answer: True)
+        self._all = self._endings()
         for vertex in graph.vertices:
             for evidence in self._points(vertex) if vertex.decision else ():
                 seen.met.add(evidence.key)
@@ -172,12 +172,11 @@ class Observer:
         facts = tuple(filter(None, (self._say(dict(ending), topic) for topic in topics)))
         return replace(blocked, sides=(("", facts[:3] or ("The game is not over.",)),))
 
-    def _endings(self, allowed: Callable[[Vertex, Answer], bool]) -> dict[Vertex, frozenset[Ending | None]]:
-        """For each vertex, how the runs through it can end. None is a run that stopped short."""
-        endings: dict[Vertex, frozenset[Ending | None]] = {}
-        order = [group[0] for group in self._order] if self._order else self.graph.vertices[::-1] * 3
-        for vertex in order:
-            below = (endings.get(target, frozenset()) for answer, _, target in vertex.edges if allowed(vertex, answer))
+    def _endings(self) -> dict[Vertex, Endings]:
+        endings: dict[Vertex, Endings] = {}
+        order = acyclic_order(self.graph)
+        for vertex in [group[0] for group in order] if order else self.graph.vertices[::-1] * 3:
+            below = (endings.get(target, frozenset()) for _, _, target in vertex.edges)
             endings[vertex] = (
                 frozenset[Ending | None]().union(*below) if vertex.decision else frozenset(vertex.marks or (None,))
             )
@@ -188,7 +187,7 @@ class Observer:
         assert decision
         points = _open_points(decision)
         if len(self._all[vertex] - {None}) < 2 and decision.kind != "tie":
-            yield from (replace(each, sides=self._leave(decision, each)) for each in points)
+            yield from points
         elif decision.kind == "order" and decision.parties:
             for point, seats in zip(points, combinations(range(len(decision.parties)), 2), strict=True):
                 yield point if point.key in self._confirmed else replace(point, sides=self._orders(vertex, *seats))
@@ -198,14 +197,6 @@ class Observer:
             if decision.kind == "tie" and not sides and self._cuts_short(vertex):
                 sides = tuple((name, ()) for name, _ in branches[:2])
             yield replace(points[0], sides=sides)
-
-    def _leave(self, decision: Decision, point: Evidence) -> Sides:
-        """Whether a move is allowed is a result in itself, even if making it changes nothing."""
-        offers = [
-            move.offer for move in self.situation.moves[-1:] if move.offer and point.code == "permission-conflict"
-        ]
-        facts = ((f"{who} {verb} {what}.",) for who, what in offers for verb in ("can", "can't"))
-        return tuple(zip(decision.options, facts, strict=False))
 
     def _cuts_short(self, vertex: Vertex) -> bool:
         """Whether a tie leads to different states, though some other fault then stops every run."""
@@ -221,7 +212,7 @@ class Observer:
 
         def sides(waiting: tuple[Any, ...] | None) -> Sides:
             ends = (
-                (decision.options[at], self._with_next(parties[then], waiting)[vertex.edges[at][2]])
+                (decision.options[at], self._with_next(vertex.edges[at][2], parties[then], parties[at], waiting))
                 for at, then in ((one, other), (other, one))
             )
             return self._sides(*ends)
@@ -229,20 +220,26 @@ class Observer:
         # One of them may bring in a further replacement, which can then come between them.
         return sides(None) or (sides(parties) if isinstance(parties[one][0].text, ir.Replacement) else ())
 
-    def _with_next(self, party: Any, waiting: tuple[Any, ...] | None) -> dict[Vertex, frozenset[Ending | None]]:
-        """The endings if this goes ahead of those that were `waiting` with it, or with None ahead of all."""
+    def _with_next(self, start: Vertex, party: Any, gone: Any, waiting: tuple[Any, ...] | None) -> Endings:
+        """The endings if `party` goes ahead of those that were `waiting` with it, or with None ahead of all."""
+        found, reached = set[Ending | None](), {start}
+        pending = [start]
+        for vertex in pending:
+            parties = (vertex.decision.parties or ()) if vertex.decision else None
+            # If what has just gone is due again, this is a later occasion, whose order is another matter.
+            if parties is None or gone in parties:
+                found |= self._all[vertex]
+                continue
+            for answer, _, target in vertex.edges:
+                first = parties[answer[0]] if party in parties else None
+                if first == party:
+                    found |= self._all[target]
+                elif (first is None or (waiting is not None and first not in waiting)) and target not in reached:
+                    reached.add(target)
+                    pending.append(target)
+        return frozenset(found)
 
-        def allowed(vertex: Vertex, answer: Answer) -> bool:
-            parties = vertex.decision.parties if vertex.decision else None
-            if not parties or party not in parties or parties[answer[0]] == party:
-                return True
-            return waiting is not None and parties[answer[0]] not in waiting
-
-        if (party, waiting) not in self._forced:
-            self._forced[party, waiting] = self._endings(allowed)
-        return self._forced[party, waiting]
-
-    def _sides(self, *branches: tuple[str, frozenset[Ending | None]]) -> Sides:
+    def _sides(self, *branches: tuple[str, Endings]) -> Sides:
         """Facts that one way of settling it can bring about and the other cannot, and what the other gives instead."""
         for (name, endings), (other_name, others) in (branches, branches[::-1]):
             if None in others or endings <= others:

@@ -8,6 +8,7 @@ from typing import Any
 from ..compiler import ir
 from ..compiler.program import LOST, OVER, THE_GAME, WON, Program
 from ..dsl.words import add_s
+from .attempts import why_not
 from .attributes import read, slot_of
 from .decisions import StoppedError, UndecidedError
 from .run import Run
@@ -65,7 +66,20 @@ def facts_of(run: Run, situation: Situation) -> dict[tuple[str, ...], str]:
     for (kind, where), number in made.items():
         if kind in program.things and any(each in world.unnamed for each, its in world.types.items() if its == kind):
             facts["#count", kind, where] = f"The number of {add_s(title(program, kind))}{where} is {number}."
-    return facts | dict(_totals(run))
+    return facts | dict(_totals(run)) | dict(_leave(run, situation))
+
+
+def _leave(run: Run, situation: Situation) -> Iterator[tuple[tuple[str, ...], str]]:
+    """Whether a move is allowed is a result in itself, even if making it changes nothing."""
+    for move in situation.moves[-1:]:
+        if move.offer and isinstance(move.effect, ir.Attempt):
+            try:
+                refusal = why_not(move.effect.effect, run.machine, hopeful=False)(run, {})
+            except StoppedError:
+                return
+            who, what = move.offer
+            verb = "can't" if refusal else "can"
+            yield ("#leave",), f"{who} {verb} {what}."
 
 
 def _totals(run: Run) -> Iterator[tuple[tuple[str, ...], str]]:
@@ -89,7 +103,7 @@ def default_fact(program: Program, situation: Situation, topic: tuple[str, ...])
     """The sentence for a topic that an ending says nothing of, if there is a sure one."""
     if topic[0] == "#count":
         return f"There is no {title(program, topic[1])}{topic[2]}."
-    if topic[0] == "#total":
+    if topic[0] in ("#total", "#leave"):
         return None
     thing, name = topic
     if name in (WON, LOST):

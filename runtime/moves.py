@@ -18,7 +18,7 @@ from ..compiler.trees import find
 from ..dsl.words import add_s, drop_s, listed
 from .situations import Move, Situation, unit_for
 from .state import Place
-from .stock import MOST_WAYS, Stock
+from .stock import MOST_WAYS, SMALL, Stock
 
 if TYPE_CHECKING:
     from .sampling import Sampler
@@ -51,6 +51,10 @@ class Mover:
         )
         past = (node.pattern.routines for node in nodes if isinstance(node, ir.History))
         self.past = self._sayable(self.program.routines[name] for names in past for name in sorted(names))
+
+    @property
+    def fine_numbers(self) -> list[int]:
+        return sorted({*self.numbers, *range(SMALL + 1)})
 
     @staticmethod
     def _sayable(ways: Iterable[Way]) -> list[Way]:
@@ -128,7 +132,9 @@ class Mover:
 
     def _amounts(self, role: Role, with_zero: bool) -> list[int]:
         low, high = (each.value if isinstance(each, ir.Const) else None for each in role.bounds or (None, None))
-        fitting = [each for each in self.numbers if (low or 0) <= each <= (each if high is None else high)]
+        # Rounding and the floor at 0 can hide a difference at every amount that the text names.
+        numbers = self.numbers if self.dice.random() < 0.6 else self.fine_numbers
+        fitting = [each for each in numbers if (low or 0) <= each <= (each if high is None else high)]
         return [each for each in fitting if each or with_zero] or [int(low or 0)]
 
     def _in_their_pools(self, situation: Situation, routine: Routine, args: list[Any]) -> Situation:
@@ -164,7 +170,7 @@ class Mover:
             if sum(each != NUMBER for each in types) > 1:
                 return None
             options = [
-                self.numbers
+                self.fine_numbers
                 if each == NUMBER
                 else [(name,) for name, kind in things.items() if kind in each]
                 if each

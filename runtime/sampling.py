@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import combinations, count, islice, product
+from itertools import count, islice, product
 from math import prod
 from typing import Any
 
@@ -14,15 +14,13 @@ from ..compiler.abilities import Ability
 from ..compiler.checks.causes import Unit
 from ..compiler.checks.suspects import Suspect
 from ..compiler.program import GAME, GAME_ID, SQUARE, THE_GAME, Kind, Type, Zone
-from ..compiler.trees import walk
 from .moves import Mover
 from .situations import Situation
 from .state import Place
-from .stock import MOST_OF_A_KIND, Stock
+from .stock import MOST_OF_A_KIND, SMALL, Stock
+from .thresholds import brinks, numbers_to_try, turning_points, zone_sizes
 
-_MOST_THINGS, _MOST_COPIES, _MOST_NUMBERS, _NEIGHBOURS = 14, 3, 40, 12
-# Every number up to this is tried, whatever the text says.
-_SMALL = 12
+_MOST_THINGS, _MOST_COPIES, _NEIGHBOURS = 14, 3, 12
 # With any of these, more than the values of one thing of each kind can matter.
 _RELATIONS = ir.Place | ir.History | ir.Resolve | ir.Distance | ir.Current | ir.Limit | ir.Lasting | ir.Parts
 _CHANCE = ir.Dice | ir.Roll
@@ -33,7 +31,8 @@ class Sampler:
     def __init__(self, stock: Stock, suspect: Suspect, dice: random.Random) -> None:
         self.stock, self.program, self.suspect, self.dice = stock, stock.program, suspect, dice
         causes, self.mover = stock.causes, Mover(stock, suspect, dice)
-        texts = [*suspect.units, *stock.bearing_on(suspect.units)]
+        fractional = stock.cards_modifying(suspect.units) if suspect.code == "unstated-rounding" else []
+        texts = [*suspect.units, *stock.bearing_on(suspect.units), *fractional]
         near = [*texts, *self.mover.users[:2], *self.mover.entries[:4]]
         # What it writes may set off an "as soon as" rule, or be replaced, on terms that matter too.
         # So may the other texts that wait for the same event.
@@ -46,15 +45,19 @@ class Sampler:
         self.core = stock.attributes(core)
         self.attributes = stock.attributes(own)
         self.remote = [name for name in stock.attributes(around) if name not in self.attributes]
-        self.numbers = self.mover.numbers = self._numbers(core, [*own, *around])
+        self.numbers = self.mover.numbers = numbers_to_try(stock, core, [*own, *around], self.attributes + self.remote)
         self.kinds = stock.needed(suspect.units)
         self.cards = [each for each in stock.mentioned(suspect.units) if each not in self.kinds]
         inner = (each for unit in near for each in causes.within(unit))
         self.extras = [each for each in stock.mentioned([*inner, *heard]) if each not in self.kinds]
+        self.extras += dict.fromkeys(each.kind.type for each in fractional if each.kind)
         self.zones = sorted({node.zone for node in own if isinstance(node, ir.Place)})
         periods = (node.period for node in own if isinstance(node, ir.Current | ir.History | ir.Limit | ir.Duration))
         self.periods = sorted({each for each in periods if each and each != "game"})
-        self._wishes = self._wished(core)
+        self._scales = any(isinstance(each, ir.Arithmetic) and each.op in "*/" for each in (*own, *around))
+        self._are_all_watches = all(isinstance(getattr(each, "text", None), ir.Watch) for each in suspect.units)
+        self._wishes, self._brinks = turning_points(stock, core), brinks(stock, core)
+        self._sizes = zone_sizes(core)
         self._counted_zones = sorted({node.zone for node in core if isinstance(node, ir.Place)})
         self.is_plain = self._is_plain([*own, *around])
 
@@ -81,27 +84,6 @@ class Sampler:
             for names in (self.stock.attributes(acts), self.attributes + self.remote)
         )
         return not bearers and (read == {GAME} or (len(read - {GAME}) == 1 and GAME not in written))
-
-    def _wished(self, nodes: Sequence[ir.Node]) -> dict[str, list[int]]:
-        """For each attribute that a test compares with something, the values at which that test may turn."""
-        wishes: dict[str, list[int]] = {}
-        for test in (node for node in nodes if isinstance(node, ir.Compare)):
-            sides = [*walk(test)]
-            constants = _constants(sides)
-            constants += [large // small for small, large in combinations(sorted(constants), 2)]
-            for name in self.stock.attributes(sides):
-                wishes.setdefault(name, []).extend(each + step for each in constants for step in (-1, 0, 0, 1))
-        return wishes
-
-    def _numbers(self, core: Sequence[ir.Node], nodes: Sequence[ir.Node]) -> list[int]:
-        """0, 1, the caps, and each constant in the text, plus and minus 1; then what one constant makes of another."""
-        declared = walk(*(each for name in self.attributes + self.remote for each in self.stock.causes.limits(name)))
-        found = dict.fromkeys(range(4))
-        found.update({each + step: None for each in _constants((*core, *nodes, *declared)) for step in (-1, 0, 1)})
-        for small, large in combinations(sorted(_constants(core)), 2):
-            made = (large - small, large - small - 1, large // small, large // small - 1, large * small)
-            found.update(dict.fromkeys(made if large > _SMALL else ()))
-        return sorted([*found][:_MOST_NUMBERS])
 
     def _name(self, situation: Situation) -> str:
         spare = (f"{name} {number}" for number in count(2) for name in self.stock.names)
@@ -197,6 +179,16 @@ class Sampler:
         """A ruling may leave out things that a witness must have."""
         return self._with_all_kinds(replace(situation, moves=tuple(map(self.mover.offered, situation.moves))))
 
+    def unended(self, situation: Situation, share: float = 1) -> Situation:
+        """A bare table has often won or lost already, for want of anything in some zone. This fills a share of them."""
+        for zone in (each for each in self.stock.ending_zones if not each.grid):
+            for holder, kind in {THE_GAME: GAME_ID, **situation.things}.items():
+                place = Place(holder, zone.name)
+                if kind in zone.holders and place not in situation.places.values() and self.dice.random() < share:
+                    situation, name = self.add(situation, self.stock.kinds_among(zone.holds)[0][0])
+                    situation = replace(situation, places=situation.places | {name: place}) if name else situation
+        return self.complete(situation)
+
     def keeps_links(self, situation: Situation) -> bool:
         """Whether each link of the game that could point at something still does, and each piece is on a square."""
         links = (each for each in self.program.attributes.values() if each.sort == "link" and GAME_ID in each.slots)
@@ -222,7 +214,8 @@ class Sampler:
         if attribute.sort == "status":
             return [0, 1] if fine else [0, 1, 1]
         is_fine = fine or self.dice.random() < 0.3
-        small = range(min(max(self.numbers) + 2, _SMALL + 1)) if is_fine else ()
+        # Rounding and the floor at 0 can hide a difference at every value near those that the text names.
+        small = range(SMALL + 1 if self._scales else min(max(self.numbers) + 2, SMALL + 1)) if is_fine else ()
         return self._within_limits(kind, name, sorted({*self.numbers, *small}))
 
     def _within_limits(self, kind: str, name: str, numbers: list[int]) -> list[int]:
@@ -259,7 +252,9 @@ class Sampler:
         for name in self._counted_zones if richness else ():
             situation = self._filled(situation, dice.choice(self.program.zones[name]))
         situation = self.complete(self.mover.with_moves(situation, self))
-        if richness and dice.random() < 0.7:
+        if richness and self._brinks and dice.random() < (0.5 if self._are_all_watches else 0.1):
+            situation, richness = self._on_the_brink(situation), richness // 4
+        elif richness and dice.random() < 0.7:
             density = dice.choice((0.4, 0.7, 1))
             for thing, name in self._slots(situation, self.core):
                 situation = self._changed(situation, thing, name) if dice.random() < density else situation
@@ -268,6 +263,15 @@ class Sampler:
             situation = self.varied(situation)
         return situation
 
+    def _on_the_brink(self, situation: Situation) -> Situation:
+        """Every thing is one step short of every threshold, so that one move can cross several."""
+        values = dict(situation.values)
+        for name, short in self._brinks.items():
+            value = self.dice.choice(short)
+            for thing, _ in self._slots(situation, [name]):
+                values[thing, name] = self._within_limits(situation.things.get(thing, GAME_ID), name, [value])[0]
+        return replace(situation, values=values)
+
     def _filled(self, situation: Situation, zone: Zone) -> Situation:
         """Text may count the things in a zone, as well as tokens."""
         several = [each for each in self.numbers if each <= _MOST_THINGS - len(situation.things)]
@@ -275,7 +279,8 @@ class Sampler:
             return situation
         situation, place = self._place(situation, zone)
         kind = self._type_among(zone.holds)
-        for _ in range(self.dice.choice(several) if self.dice.random() < 0.5 else 1):
+        sizes = [each for each in self._sizes.get(zone.name, ()) if each in several]
+        for _ in range(self.dice.choice(sizes or several) if self.dice.random() < (0.8 if sizes else 0.5) else 1):
             situation, name = self.add(situation, kind)
             situation = replace(situation, places=situation.places | {name: place}) if name and place else situation
         return situation
@@ -342,8 +347,3 @@ def _bearer(unit: Unit) -> Kind | None:
     while isinstance(unit, Ability) and unit.granted:
         unit = unit.granted
     return unit if isinstance(unit, Kind) else unit.kind if isinstance(unit, Ability) else None
-
-
-def _constants(nodes: Iterable[ir.Node]) -> list[int]:
-    values = (node.value if isinstance(node, ir.Const) else getattr(node, "minimum", None) for node in nodes)
-    return [*dict.fromkeys(abs(each) for each in values if type(each) is int and 0 < abs(each) < ir.FAR)]

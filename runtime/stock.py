@@ -4,17 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from functools import cache, cached_property
+from itertools import islice
 from typing import NamedTuple
 
 from ..compiler import ir
-from ..compiler.abilities import Ability
+from ..compiler.abilities import WATCH, Ability
+from ..compiler.builtins import LOSE, WIN, builtin
 from ..compiler.checks.causes import Causes, Unit
-from ..compiler.program import GAME, SQUARE, Definition, Kind, Routine, Type
+from ..compiler.program import GAME, SQUARE, Definition, Kind, Routine, Type, Zone
 from ..compiler.trees import find
 from .situations import Situation
 
 NAMES = "Ada Bram Cleo Dov Edda Finn Gita Hugo Ines Joss Kira Lars Mina Nils Oona Piet Rhea Sven Tova Ugo Vera Wim"
 MOST_WAYS = 30
+# Every number up to this is tried, whatever the text says.
+SMALL = 12
 # A game may declare that it has more of a kind than this, but a witness need not list them all.
 MOST_OF_A_KIND = 20
 
@@ -61,6 +65,12 @@ class Stock:
     def _rules_modifying(self, name: str) -> list[Ability]:
         return [each for each in self.causes.index.get(("modifier", name), ()) if each.block.sort != "card"][:MOST_WAYS]
 
+    def cards_modifying(self, units: Sequence[Unit]) -> list[Ability]:
+        """A few texts on cards that change the values that these read, by an amount that is worked out."""
+        read = self.attributes(node for unit in units for node in self.nodes_read(unit))
+        texts = (each for name in read for each in self.causes.index.get(("modifier", name), ()))
+        return [*islice((each for each in texts if each.block.sort == "card" and find(ir.Arithmetic, each.text)), 3)]
+
     def attributes(self, nodes: Iterable[ir.Node]) -> list[str]:
         """Those that the nodes read or change, and those that set their limits."""
         program, names = self.program, list[str]()
@@ -90,6 +100,14 @@ class Stock:
         things = self.program.things
         squares = self.program.attributes[SQUARE].target if SQUARE in self.program.attributes else frozenset()
         return bool(types and types < things and not types <= squares) or (types == things and not squares)
+
+    @cached_property
+    def ending_zones(self) -> list[Zone]:
+        """Those that an "as soon as" rule looks into before it ends the game."""
+        over = {WIN, LOSE, builtin("end", "game")}
+        endings = (each for each in self.causes.index.get(WATCH, ()) if over & self.causes.events(each))
+        names = {key.removeprefix("#zone ") for each in endings for key in self.causes.watched(each)}
+        return [zone for name in sorted(names & self.program.zones.keys()) for zone in self.program.zones[name]]
 
     def is_single(self, types: Type) -> bool:
         return any(kind.count == (1, 1) and types <= kind.type for kind in self.counted)

@@ -16,6 +16,7 @@ from ..dsl.words import listed
 from . import lasting
 from .attributes import clamp, fix_starts, read, slot_of, store
 from .decisions import Decision, PaidError, StoppedError
+from .growth import has_outgrown
 from .history import log, recall
 from .live import Live, amount_of, applies, check_understood, copies, fits
 from .narration import counted, event_text, names, sentence
@@ -326,7 +327,7 @@ def _check_loop(run: Run, live: Live, chain: frozenset[Any]) -> frozenset[Any]:
         and is_within
         and suspect.live == live
         and run.reads is not None
-        and _same_reads(suspect.world, run.world, run.reads)
+        and _same_reads(run, live.ability, suspect.world, run.reads)
     ):
         culprits = {live.ability, *suspect.fired}
         titles, verb = (
@@ -342,18 +343,19 @@ def _check_loop(run: Run, live: Live, chain: frozenset[Any]) -> frozenset[Any]:
     return chain
 
 
-def _same_reads(before: World, now: World, reads: set[Any]) -> bool:
+def _same_reads(run: Run, ability: Ability, before: World, reads: set[Any]) -> bool:
     def remembered(world: World) -> dict[Any, Any]:
         return {key: value for key, value in world.memory.items() if key[0] != "log" or "#log" in reads}
 
+    def is_same(key: Any) -> bool:
+        old, new = before.values.get(key), now.values.get(key)
+        return old == new or has_outgrown(run.machine, ability, key[1], old, new)
+
+    now = run.world
     fixed = all(
         getattr(before, name) == getattr(now, name) for name in ("types", "where", "zones", "lasting", "periods")
     )
-    return (
-        fixed
-        and remembered(before) == remembered(now)
-        and all(before.values.get(key) == now.values.get(key) for key in reads)
-    )
+    return fixed and remembered(before) == remembered(now) and all(map(is_same, reads))
 
 
 _SETTLE = Code([_scan, _run_next])

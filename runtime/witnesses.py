@@ -76,7 +76,9 @@ class Hunt:
             backdrop = (
                 dice.choice(backdrops) if backdrops and dice.random() < self.illegal / self.tried else Situation()
             )
-            return self.with_readings(sampler.fresh(min(self.tried - 1, dice.randint(1, 8)), backdrop))
+            situation = sampler.fresh(min(self.tried - 1, dice.randint(1, 8)), backdrop)
+            is_at_risk = self.illegal and self.stock.ending_zones
+            return self.with_readings(sampler.unended(situation, 0.7) if is_at_risk else situation)
         situation = dice.choice([*self.best.values()])
         for _ in range(dice.choice((1, 1, 2, 3))):
             situation = sampler.varied(situation)
@@ -275,12 +277,17 @@ class Search:
             for key in dict.fromkeys((*shown, *met[:1], *preferred)):
                 if self.is_open(key) or self._is_bare(key):
                     self._followed[key] += 1
-                    legal = self.hunts[key].sampler.made_legal(situation)
-                    self._record(legal, self._spend(legal, Observer(self.machine, legal).explore()), key)
+                    self._try_in_full(self.hunts[key].sampler.made_legal(situation), key)
             for key, blocks in waiting.items():
                 if key in seen.met or (not self.hunts[key].best and blocks <= seen.fired):
                     hunt = self.hunts[key]
                     hunt.note(hunt.with_readings(hunt.sampler.made_legal(situation)), seen)
+
+    def _try_in_full(self, situation: Situation, key: Hashable) -> None:
+        seen = self._record(situation, self._spend(situation, Observer(self.machine, situation).explore()), key)
+        if not seen.is_legal and self.stock.ending_zones:
+            situation = self.hunts[key].sampler.unended(situation)
+            self._record(situation, self._spend(situation, Observer(self.machine, situation).explore()), key)
 
     def shrunk(self, key: Hashable) -> list[tuple[Evidence, Situation]]:
         """The smallest situation that was found to show a fault, and then the first."""

@@ -8,6 +8,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from .causes import Causes, Unit, block_of
+from .forbidden import forbidden_suspects
 from .likeness import Likeness
 from .loops import loop_leads
 from .permissions import permission_leads
@@ -35,7 +36,7 @@ def nominate(causes: Causes, about: str | None = None) -> Nominations:
     placed: Iterable[Suspect] = (
         each
         for unit in (causes.units if own is None else dict.fromkeys(u for mine in own for u in causes.within(mine)))
-        for check in (target_suspects, rounding_suspects)
+        for check in (target_suspects, forbidden_suspects, rounding_suspects)
         for each in check(causes, unit)
     )
     checks = [

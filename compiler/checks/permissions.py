@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Sequence
-from itertools import product
+from itertools import islice, product
 
 from .. import ir
 from ..abilities import Ability
+from ..builtins import CHOOSE
 from .causes import Causes, Unit
 from .likeness import Likeness
 from .suspects import Lead, Suspect, across, in_turns
 from .windows import are_rival_readings
 
 CODE = "permission-conflict"
+_MOST_WAYS = 30
 
 
 def allows(ability: Ability) -> bool:
@@ -28,7 +30,12 @@ def permission_leads(causes: Causes, likeness: Likeness, own: Collection[Unit] |
 
     def suspects(cans: Sequence[Ability], bans: Sequence[Sequence[Ability]], routine: str) -> Iterator[Suspect]:
         pairs = in_turns(across(cans, each) for each in bans if is_open(cans[0], each[0]))
-        return (Suspect(CODE, pair, (routine,)) for pair in pairs)
+        # A choice is never made by itself, but only within some text.
+        ways = tuple(islice(filter(chooses, causes.units), _MOST_WAYS)) if routine == CHOOSE else ()
+        return (Suspect(CODE, pair, (routine,), ways) for pair in pairs)
+
+    def chooses(unit: Unit) -> bool:
+        return any(isinstance(node, ir.Pick) and node.how == "choice" for node in causes.nodes(unit))
 
     for (sort, routine), abilities in causes.index.items():
         families = likeness.families(abilities) if sort == "permission" else []

@@ -167,7 +167,7 @@ class _Meetings:
         text, summary = ability.text, self._summary(ability)
         if not interfere(summary, summary, _has_copies(ability)):
             return None
-        if _has_copies(ability):
+        if _has_copies(ability) and not isinstance(text, ir.Trigger | ir.Replacement):
             return self._occasion(topic, ability, ability)
         if isinstance(text, ir.Watch):
             occasion = self._occasion(topic, ability, ability) if text.binds else None
@@ -176,7 +176,8 @@ class _Meetings:
             routine = self.causes.program.routines.get(topic[1]) if topic[0] != "modifier" else None
             is_batched = routine and routine.sort in ("event", "builtin") and routine.op not in ("start", "end")
             ways = tuple(self._on_several.get(topic[1], ()))[:_MOST_WAYS] if is_batched else ()
-        return ((), ways) if ways else None
+        # Copies that each wait for their own bearer meet only in a clause on several things.
+        return ((topic[1],), ways) if _has_copies(ability) else ((), ways) if ways else None
 
     @cached_property
     def _clauses(self) -> dict[tuple[tuple[str, ...], bool], dict[Unit, None]]:

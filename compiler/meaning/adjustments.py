@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from .. import ir
 from ..matcher import Parse
 from ..program import Routine
@@ -10,6 +12,8 @@ from ..scope import NotMeantError, Scope, builder, has_word, mismatch
 from ..typesets import any_of
 from ..vocabulary import Unit
 from .amounts import Quantity, amount_in
+
+_TO_A_BOUND = re.compile(r"(?i)\bto a (minimum|maximum) of [^()]*\)?$")
 
 
 def _replaced(p: Parse, s: Scope, needs_amount: bool = True) -> tuple[str, list[Routine]]:
@@ -71,6 +75,11 @@ def adjust(p: Parse, s: Scope) -> ir.Effect:
             event, amount=ir.Arithmetic("min" if has_word(p, "reduce") else "max", _amount(event), operand)
         )
     amount = operand if p.arg == "=" else ir.Arithmetic(p.arg[0], _amount(event), operand, span=p.span)
+    bound = {"-": "max", "+": "min"}.get(p.arg)
+    if isinstance(operand, ir.Arithmetic) and operand.op == bound and _TO_A_BOUND.search(p["amount"].text):
+        # The bound is on what the change leaves, and never pushes the amount the other way.
+        stop = ir.Arithmetic("min" if bound == "max" else "max", _amount(event), operand.right)
+        amount = ir.Arithmetic(operand.op, ir.Arithmetic(p.arg[0], _amount(event), operand.left, span=p.span), stop)
     return ir.Adjust(event, amount=ir.Rounded(amount, s.build(p["rounding"])) if p.get("rounding") else amount)
 
 

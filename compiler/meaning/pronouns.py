@@ -63,6 +63,9 @@ def pronoun(p: Parse, s: Scope) -> NounPhrase:
     # A player is "he" or "she" and never "it", where that tells two things apart.
     people = [m for m in fitting if _is_person(m)]
     unlikely = people if p.arg == "singular" else [m for m in fitting if m not in people] if word in _PERSONAL else []
+    if p.arg != "singular" and not unlikely:
+        # Nor is the event that a text waits for ever "they".
+        unlikely = [m for m in fitting if m.word == "the event"]
     likely = [m for m in fitting if m not in unlikely]
     is_tie = likely and unlikely and max(m.sentence for m in likely) >= max(m.sentence for m in unlikely)
     is_tie = is_tie or (word in _PERSONAL and likely)

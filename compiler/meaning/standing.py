@@ -12,7 +12,7 @@ from ..parts import standing_text
 from ..program import BOX, GAME
 from ..scope import Mention, NotMeantError, Scope, ambiguous, builder, has_word, mismatch
 from ..text import rest_of_line
-from ..trees import combine, find, names_read, rewrite, sequence
+from ..trees import combine, find, names_needed, names_read, names_set, rewrite, sequence, substitute
 from .clauses import finish
 from .patterns import Moment, Sketch, is_running, period_subject
 
@@ -175,7 +175,24 @@ def while_(p: Parse, s: Scope) -> ir.Effect:
     if p.get("moment") and p["moment"].arg in ("this", "next"):
         raise NotMeantError
     test = s.test(p["condition"]) if p.get("condition") else is_running(p["moment"], s)
-    return ir.While(test, standing_text(s.effect(p["text"]), p["text"]))
+    text = standing_text(s.effect(p["text"]), p["text"])
+    if not names_needed(*text) & names_set(test):
+        return ir.While(test, text)
+    # "While a piece is hidden, it ..." is about each piece that is.
+    if isinstance(test, ir.Quantified) and test.op == "some":
+        name, one = s.fresh(), ir.Var(test.var)
+        those = ir.Filter(test.items, name, substitute(test.test, {test.var: ir.Var(name)}))
+        text = tuple(_about(each, one, those) for each in text)
+    if names_needed(*text) & names_set(test):
+        hint = "Describe those things in the text itself, as in 'Each ... that is ... has ...'."
+        raise mismatch(p["text"], "This text cannot refer back to what the condition before it describes.", hint)
+    return sequence(text)
+
+
+def _about(text: ir.Standing, one: ir.Var, those: ir.Expr) -> ir.Standing:
+    if isinstance(text, ir.Modifier) and text.items == one:
+        return replace(text, items=those, amount=substitute(text.amount, {one.name: ir.Var(text.var)}))
+    return rewrite(text, lambda n: replace(n, group=those) if isinstance(n, ir.Among) and n.group == one else None)
 
 
 @builder

@@ -54,7 +54,7 @@ DEFECTS = {
 }
 # The further warnings that are true to each book. Any other is a false alarm, or a defect to add here.
 ALSO = {
-    "testament": ["Healing the downed"],
+    "testament": ["Healing the downed", "Testament's red threat"],
     "darkquest": ["Whose wound", "Repeat Surge"],
     "elder-dragon": [
         "push hero N steps toward lava",

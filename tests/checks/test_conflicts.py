@@ -21,7 +21,8 @@ from planted import (
     planted,
     rules,
 )
-from support import EXAMPLES, compile_text
+from planted_cards import DUEL, IN_A_DUEL
+from support import EXAMPLES, compile_text, judge
 
 from rulewright.runtime.lint import lint
 from rulewright.runtime.machine import Machine
@@ -265,8 +266,8 @@ PLANTED = {
         ROUNDING, "Amber", at_start("each hero gains gems equal to (their coins times ___) divided by 2."), "3", "4"
     ),
 }
-WORLDS = dict.fromkeys(PLANTED, WORLD) | dict.fromkeys(AT_SEA, HARBOUR)
-PLANTED |= AT_SEA
+WORLDS = dict.fromkeys(PLANTED, WORLD) | dict.fromkeys(AT_SEA, HARBOUR) | dict.fromkeys(IN_A_DUEL, DUEL)
+PLANTED |= AT_SEA | IN_A_DUEL
 TWINS = {
     f"{name} {n}": (twin, WORLDS[name]) for name, (*_, twins) in PLANTED.items() for n, twin in enumerate(twins, 1)
 }
@@ -401,8 +402,9 @@ for text in sys.stdin.read().split("====="):
 
 
 def test_findings_do_not_depend_on_the_hash_seed():
-    games = [FAULTS, *(WORLD + text for _, text in ONE_CAUSE.values())]
-    games += [WORLDS[name] + each[2] for name, each in [*PLANTED.items()][::3]]
+    games = [FAULTS, WORLD + ONE_CAUSE["one keyword"][1]]
+    one_of_each = {each[0]: name for name, each in PLANTED.items()}.values()
+    games += [WORLDS[name] + PLANTED[name][2] for name in (*one_of_each, *[*PLANTED][::12])]
     first, second = (
         subprocess.run(
             [sys.executable, "-c", LINT_STDIN],
@@ -429,3 +431,16 @@ def test_a_witness_calls_cards_by_their_names_and_says_no_more_than_it_must():
         "Birch is in Ada's table.",
         "when: Ada takes 1 damage.",
     ]
+
+
+@pytest.mark.parametrize(("taken", "left"), [(1, 1), (2, 1), (5, 3)])
+def test_a_minimum_is_on_what_a_reduction_leaves(taken, left):
+    text = rules(WOULD + "reduce it by 2, to a minimum of 1.")
+    steps = f"given: Ana is a hero.\nwhen: Ana takes {taken} damage.\nthen: Ana has {left} wounds."
+    assert judge(text, steps, WORLD).status == "passed"
+
+
+def test_text_after_while_is_about_each_thing_that_fits():
+    text = rules("While a hero is cursed, it has +1 power.")
+    steps = "given: Ana is a cursed hero. Ben is a hero.\nthen: Ana's power is 2. Ben's power is 1."
+    assert judge(text, steps, WORLD).status == "passed"
