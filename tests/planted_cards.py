@@ -130,12 +130,13 @@ IN_A_DUEL = {
         "5",
         "2",
     ),
-    "a ban on a rank": planted(
+    "a ban on a range, and not on a rank": planted(
         FORBIDDEN,
         "Amber Birch",
-        rules("Each player with the most points can't gain burns.") + "sorcery Birch: Each player___ gains 1 burn.\n",
-        " with the most points",
-        "",
+        rules("Each player with ___ points can't gain burns.")
+        + "sorcery Birch: Each player with 4 or more points gains 1 burn.\n",
+        "more than 3",
+        "the most",
     ),
     "a ban on what a define means": planted(
         FORBIDDEN,
