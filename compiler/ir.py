@@ -619,11 +619,15 @@ class Part(Effect):
 
 @_node
 class Limit(Node):
-    """Only the `count`th matching event of a period, or only `count` uses of this copy in it."""
+    """Only the `count`th matching event of a period, or only `count` uses of this copy in it.
+
+    Events are counted apart for each value that `apart` has for them.
+    """
 
     op: Literal["nth", "uses"]
     count: int
     period: str
+    apart: tuple[Expr, ...] = ()
 
 
 @_node

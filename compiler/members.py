@@ -111,6 +111,8 @@ def for_each_again(first: ir.Effect, s: Scope, build: Callable[[Scope], ir.Effec
     """After a clause on each of several things, a sentence about "it" is about each of them."""
     core = leading_lets(first)[1]
     groups = [bind for bind in core.binds if bind.each] if isinstance(core, ir.Batch) else []
+    if isinstance(core, ir.ForEach) and isinstance(core.items, ir.Var) and not core.rank:
+        groups = [ir.Bind(core.var, core.items, each=True)]
     if len(groups) != 1:
         return None
     twin = s.fork()
@@ -122,6 +124,8 @@ def for_each_again(first: ir.Effect, s: Scope, build: Callable[[Scope], ir.Effec
     except (TextError, NotMeantError):
         return None
     s.adopt(twin)
+    if isinstance(core, ir.ForEach):
+        return replace(core, var=var, body=body, keeps=(), span=body.span)
     return ir.ForEach(var, groups[0].value, body, span=body.span)
 
 

@@ -394,7 +394,8 @@ def _part(node: ir.Part, r: Reader) -> list[Step]:
 @wording(ir.Limit)
 def _limit(node: ir.Limit, r: Reader) -> str:
     if node.op == "nth":
-        return f"only the {ordinal(node.count)} such event of each {node.period}, counted from its start"
+        apart = "".join(f", and apart for {r.say(each)}" for each in node.apart)
+        return f"only the {ordinal(node.count)} such event of each {node.period}, counted from its start{apart}"
     return f"at most {'once' if node.count == 1 else f'{node.count} times'} per {node.period} for each copy"
 
 

@@ -162,9 +162,20 @@ def chooser(s: Scope) -> ir.Expr:
     return s.you.value if s.you else ir.NOBODY
 
 
+def _is_one_by_one(p: Parse, group: Mention, s: Scope) -> bool:
+    """After "each player ...", "if they ..." is asked of each player apart."""
+    word = p.inner()
+    if word.phrase.builder == "that":
+        return not s.words.lexicon.is_plural(word.tokens[-1])
+    return word.phrase.builder == "pronoun" and not s.all_together and group.word.lower().startswith(("each", "every"))
+
+
 def one(phrase: NounPhrase, s: Scope, pool: ir.Expr | None = None) -> Mention:
     """The things one at a time: an effect has a member for each, and a claim is about some or all of them."""
     known = phrase.known
+    if s.draft.mode == "claim" and known and s.is_plural(known) and _is_one_by_one(phrase.parse, known, s):
+        hint = "Start with 'For each ...,', or write 'they all'."
+        raise mismatch(phrase.parse, f"'{phrase.parse.text}' could be each of '{known.word}', or them all.", hint)
     if s.draft.mode == "claim" and known and known.picked and not s.is_plural(known) and known.value not in s.members:
         # Nothing is true of a thing that there was none of to pick.
         s.draft.quantifiers.append(lambda test: combine("and", (ir.Compare(">=", ir.Count(known.value), ir.ONE), test)))

@@ -157,12 +157,16 @@ class Scope:
     # In "the other piece nearest to X", X.
     measured_from: Parse | None = None
     after_than: bool = False
+    # Whether the claim says "all" or "both" of its subject.
+    all_together: bool = False
     goes_on: bool = False
     # Whether this is text that runs, where standing text cannot stand.
     running: bool = False
     fresh_names: int = 0
     # The sentence before, the event being replaced, and whether text is being made to last.
     previous: ir.Effect | None = None
+    # The sentences before that one.
+    earlier: tuple[ir.Effect, ...] = ()
     replacing: Mention | None = None
     upgrading: bool = False
     lasting: bool = False

@@ -117,7 +117,8 @@ def rest_of_line(first: ir.Effect, s: Scope) -> ir.Effect:
             effects.append(_sentence(sentence, s, None))
             continue
         try:
-            effect = _sentence(sentence, s, effects[-1])
+            with s.setting(earlier=(*s.earlier, *effects[:-1])):
+                effect = _sentence(sentence, s, effects[-1])
         except TextError:
             joined = continued(effects[-1], s, partial(_sentence, sentence))
             again = None if joined else for_each_again(effects[-1], s, partial(_sentence, sentence))
@@ -219,7 +220,9 @@ def body_effect(lines: Sequence[Line], s: Scope) -> ir.Effect:
     for group in line_groups(lines):
         runs = bool(effects) and not isinstance(effects[-1], ir.Standing | ir.Part)
         try:
-            effect = group_effect(group, s, effects[-1] if runs and (s.running or _amends(group)) else None)
+            previous = effects[-1] if runs and (s.running or _amends(group)) else None
+            with s.setting(earlier=tuple(effects[:-1] if previous is not None and _amends(group) else effects)):
+                effect = group_effect(group, s, previous)
         except TextError as error:
             # A line after a broken one may only lack what that one would have named.
             errors += [each for each in error.diagnostics if not errors or each.code in ("syntax", "unknown-word")]

@@ -47,10 +47,14 @@ def refusal(run: Run, event: Event, hopeful: bool = True, why: bool = True) -> R
         return RefusedError(f"{ban.title} says that {event_text(run, event, 'cannot')}", ban.ability.text.span)
     roles, requirements, rest, affordable = machine.once(routine, lambda: _opening(routine, machine))
     env: Env = dict(zip(roles, event.args, strict=True))
-    for requirement, test in requirements:
-        if not test(run, env):
-            return unmet(requirement)
-    can_pay = not rest or (affordable(run, env) if affordable and FREE_OF_COST not in event.tags else None)
+    outer, run.asking = run.asking, event.owner
+    try:
+        for requirement, test in requirements:
+            if not test(run, env):
+                return unmet(requirement)
+        can_pay = not rest or (affordable(run, env) if affordable and FREE_OF_COST not in event.tags else None)
+    finally:
+        run.asking = outer
     if can_pay:
         return None
     if can_pay is False and not why:

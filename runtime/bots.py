@@ -7,7 +7,6 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate, islice
 from random import Random
 
-from ..compiler.program import GAME
 from ..dsl.diagnostics import Span
 from .actions import legal_actions, refusal
 from .decisions import Answer, Decision, RefusedError, StoppedError, UndecidedError
@@ -40,13 +39,8 @@ def at_random(decision: Decision, luck: Random) -> Answer:
 
 
 def _seat_types(machine: Machine, bots: Sequence[str]) -> frozenset[str]:
-    """Those that the policies' actions are for. With no policies: those that act and take turns, or else do either."""
-    program = machine.program
-    actors = {name: each.roles[0].type for name, each in program.routines.items() if each.sort == "action"}
     named = {action for name in bots if name != RANDOM for action in policy_named(machine, name).actions}
-    acting = frozenset[str]().union(*(actors[name] for name in named or actors))
-    taking_turns = program.periods.get("turn", frozenset()) - GAME
-    return (acting & taking_turns) or acting or taking_turns
+    return machine.seat_types(named)
 
 
 class Bots(Pilot):

@@ -9,7 +9,7 @@ from ..compiler.abilities import Ability
 from ..compiler.program import Routine
 from ..compiler.trees import contains, leading_lets, sequence
 from . import actions, events, lasting, periods
-from .assembler import Assembler, assembled
+from .assembler import Assembler, Label, assembled
 from .attempts import assemble_attempt, strictly
 from .attributes import whole
 from .batches import gatherer
@@ -37,18 +37,25 @@ def _ability_code(ability: Ability, machine: Machine) -> Code:
     assert isinstance(text, ir.Trigger | ir.Replacement | ir.Watch)
 
     def build(a: Assembler) -> None:
-        lets, core = leading_lets(text.effect)
-        if text.limit is None or text.limit.op != "uses":
-            assemble(text.effect, a)
-        elif isinstance(core, ir.Attempt) and core.chooser:
-            # Turning an option down is not a use of it.
-            assemble(sequence(lets), a)
-            assemble_attempt(core, a, spend_use)
-        else:
-            a.emit(spend_use, "#live")
-            assemble(text.effect, a)
+        (_limited if text.limit and text.limit.op == "uses" else assemble)(text.effect, a)
 
     return assembled(machine, build, text.effect)
+
+
+def _limited(effect: ir.Effect, a: Assembler) -> None:
+    """Turning an option down is not a use, and nor is failing an "if" that covers all of the effect."""
+    lets, core = leading_lets(effect)
+    assemble(sequence(lets), a)
+    if isinstance(core, ir.Attempt) and core.chooser:
+        assemble_attempt(core, a, spend_use)
+    elif isinstance(core, ir.If) and core.otherwise is None:
+        done = Label()
+        a.jump_unless(a.machine.value(core.test), done, core.test)
+        _limited(core.then, a)
+        a.here(done)
+    else:
+        a.emit(spend_use, "#live")
+        assemble(core, a)
 
 
 @code_for.register

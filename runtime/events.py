@@ -14,13 +14,14 @@ from ..compiler.program import Routine
 from ..compiler.summary import interfere, moves_things
 from ..compiler.trees import find
 from .commits import as_move, commit
+from .decisions import StoppedError
 from .fields import capacity, field_of
 from .live import Live, applies, copies, fits, forbidding, is_unheard
 from .narration import event_text, names, sentence
 from .ordering import entangled, next_ability, pick_first, players_choose
 from .run import ALL_WAIT, Code, Context, Frame, Run, refuse
 from .state import GONE, Event, Items, Number
-from .triggers import announce, listeners, matches, newest, start_ability, within_limit
+from .triggers import announce, listeners, matches, newest, occasions, start_ability, within_limit
 from .zones import contents, in_play, regroup, zone_at
 
 
@@ -91,12 +92,15 @@ def _replace(run: Run, frame: Frame) -> None:
                 for each in env["events"]
                 if each is not event and any(mark[0] == live.identity for mark in each.applied)
             )
-            if within_limit(run, live, earlier=sum(1 for _ in others)) and applies(run, live):
+            if within_limit(run, live, event, others) and applies(run, live):
                 found.append((at, live._replace(env=(*live.env, (text.pattern.var, (event,))))))
     if not found:
         return
     at, live = found[next_ability(run, [live for _, live in found], consequences=False)]
     event = env["events"][at]
+    if units := _one_at_a_time(run, live, event):
+        env["events"], frame.pc = (*_with(env["events"], at, units[0]), *units[1:]), 1
+        return
     marked = event._replace(applied=event.applied | {_mark(run, live, event)})
     env["events"] = _with(env["events"], at, marked)
     frame.pc = 1
@@ -113,6 +117,15 @@ def _replace(run: Run, frame: Frame) -> None:
     start_ability(
         run, live, context._replace(source=event.source, owner=event.owner) if _is_instead(run, live) else context
     )
+
+
+def _one_at_a_time(run: Run, live: Live, event: Event) -> list[Event]:
+    """ "If you would gain a coin", when several would come at once. Nothing, if they are taken together."""
+    assert isinstance(live.ability.text, ir.Replacement)
+    units = occasions(run, live, event) if live.ability.text.pattern.by_unit else []
+    if units[1:] and event.tags & {ARRIVING, LEAVING}:
+        raise StoppedError("gap", f"the rules do not say how {live.title} changes a move of several", event.span)
+    return units if units[1:] else []
 
 
 def _is_instead(run: Run, live: Live) -> bool:

@@ -54,7 +54,9 @@ def twins(run: Run, thing: str) -> frozenset[str]:
 
 def alike(run: Run, items: Items) -> Classes:
     world = run.world
-    unnamed = [item for item in items if item in world.unnamed]
+    # Players are told apart by their seats.
+    seats = run.machine.once("seats", lambda: run.machine.seat_types() - run.machine.zoned)
+    unnamed = [item for item in items if item in world.unnamed and world.types[item] not in seats]
     if len({world.types[item] for item in unnamed}) == len(unnamed):
         return [[item] for item in items]
     marks: dict[str, set[Any]] = {item: set() for item in unnamed}

@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeVar
 
 from ..compiler import ir
 from ..compiler.abilities import BLANK, GRANT, Ability, Topic
+from ..compiler.program import THE_GAME
 from .decisions import Decision, StoppedError
 from .run import Context, Run
 from .state import EffectRef, Env, Event, Frozen, Items, Number, PartRef
@@ -50,6 +51,14 @@ def bearing(run: Run, thing: str) -> Frozen:
     return ("this", (thing,)), ("you", (owner_of(run.world, thing),))
 
 
+def _on_offer(run: Run, thing: str) -> Frozen | None:
+    """In "this costs 1 less for each of your ...", on a card that nobody holds, "you" is whoever is asking."""
+    place = run.world.where.get(thing)
+    if not place or place.holder != THE_GAME or not run.stack:
+        return None
+    return ("this", (thing,)), ("you", run.asking or run.context.owner or run.context.source)
+
+
 def _bearers(run: Run, topic: Topic) -> list[tuple[str, list[Ability]]]:
     """The things that have abilities on a topic printed on them, wherever they are."""
     census = run.world.census
@@ -66,7 +75,8 @@ def copies(run: Run, topic: Topic, only: Container[Ability] | None = None) -> It
         active = is_live(run, thing)
         for each in abilities:
             is_wanted = (active or each.anywhere) and (only is None or each in only)
-            if is_wanted and _holds(run, live := Live(each, bearing(run, thing))):
+            env = _on_offer(run, thing) if is_wanted and each.anywhere and topic[0] == "modifier" else None
+            if is_wanted and _holds(run, live := Live(each, env or bearing(run, thing))):
                 yield live
     for each in run.machine.unprinted.get(topic, ()):
         if (only is None or each in only) and (run.world.lasting or not each.lasting):

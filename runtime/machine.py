@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from ..compiler import ir
 from ..compiler.abilities import WATCH, Ability, Topic, abilities_in, held_status, texts
-from ..compiler.program import Block, Program, Routine
+from ..compiler.program import GAME, Block, Program, Routine
 from ..compiler.summary import Summaries, histories
 from ..compiler.trees import names_needed, walk
 from .decisions import StoppedError
@@ -126,6 +126,13 @@ class Machine:
                 self.unprinted.setdefault(topic, []).append(ability)
             for each in ability.kind.type if ability.kind else ():
                 self.printed.setdefault(topic, {}).setdefault(each, []).append(ability)
+
+    def seat_types(self, actions: Iterable[str] = ()) -> frozenset[str]:
+        """Those that take these actions, or any, and also take turns; or else those that do either."""
+        actors = {name: each.roles[0].type for name, each in self.program.routines.items() if each.sort == "action"}
+        acting = frozenset[str]().union(*(actors[name] for name in actions or actors))
+        taking_turns = self.program.periods.get("turn", frozenset()) - GAME
+        return (acting & taking_turns) or acting or taking_turns
 
     def once(self, key: Hashable, make: Callable[[], _T]) -> _T:
         if key not in self._made:

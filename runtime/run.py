@@ -178,6 +178,8 @@ class Run:
         self.singled: set[str] = set()
         self.busy: set[Hashable] = set()
         self.then: dict[tuple[str, str], Any] = {}
+        # Whose action is being weighed, before it has a frame of its own.
+        self.asking: Items = ()
         # Between decisions: the trigger that may be looping, and what has been read since it last fired.
         self.suspect: Any = None
         self.reads: set[Hashable] | None = None

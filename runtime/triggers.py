@@ -62,14 +62,24 @@ def _use_key(run: Run, live: Live, limit: ir.Limit) -> tuple[Any, ...]:
     return "use", limit.period, run.world.depth(limit.period), live.identity
 
 
-def _earlier(run: Run, live: Live, limit: ir.Limit) -> int:
-    """How many events of the period have matched already. For a replacement, attempts count."""
+def _tally_of(run: Run, live: Live, limit: ir.Limit, event: Event) -> Items:
+    """Which count an event goes toward."""
+    env = {**dict(live.env), _pattern(live).var: (event,)}
+    return tuple(run.machine.value(each)(run, env) for each in limit.apart)
+
+
+def _earlier(run: Run, live: Live, limit: ir.Limit, event: Event, also: Iterable[Event] = ()) -> int:
+    """How many events of the period have matched before this one. For a replacement, attempts count."""
     pattern, attempts = _pattern(live), isinstance(live.ability.text, ir.Replacement)
-    return len(recall(run, pattern, limit.period, dict(live.env), attempts=attempts))
+    past, tally = (
+        recall(run, pattern, limit.period, dict(live.env), attempts=attempts),
+        _tally_of(run, live, limit, event),
+    )
+    return sum(_tally_of(run, live, limit, each) == tally for each in (*past, *also))
 
 
-def within_limit(run: Run, live: Live, earlier: int | None = None) -> bool:
-    """`earlier` is how many members of this batch it has applied to, if "the first time" is still to be checked."""
+def within_limit(run: Run, live: Live, event: Event | None = None, earlier: Iterable[Event] = ()) -> bool:
+    """For "the first time" to be checked, give the event, and the members of its batch that came `earlier`."""
     if live.effect and live.ability.lasting and live.ability.lasting.once and live.effect not in run.world.lasting:
         return False
     limit: ir.Limit | None = getattr(live.ability.text, "limit", None)
@@ -77,7 +87,7 @@ def within_limit(run: Run, live: Live, earlier: int | None = None) -> bool:
         return True
     if limit.op == "uses":
         return bool(run.world.memory.get(_use_key(run, live, limit), 0) < limit.count)
-    return earlier is None or _earlier(run, live, limit) + earlier + 1 == limit.count
+    return event is None or _earlier(run, live, limit, event, earlier) + 1 == limit.count
 
 
 def spend_use(run: Run, frame: Frame) -> None:
@@ -123,14 +133,15 @@ def announce(
             log(run, event)
 
 
-def _occasions(run: Run, live: Live, event: Event) -> list[Event]:
+def occasions(run: Run, live: Live, event: Event) -> list[Event]:
     index, amount = run.machine.program.routines[event.routine].amount, int(amount_of(run, event) or 0)
     if index is None or amount < 2:
         return [event]
-    what = f"whether {live.ability.title} fires once or for each, when several come at once"
+    verb = "fires" if isinstance(live.ability.text, ir.Trigger) else "applies"
+    what = f"whether {live.ability.title} {verb} once or for each, when several come at once"
     decision = Decision("reading", what, ("once", "once for each"), live.ability.text.span, fact=("each", live.ability))
     if amount > MOST_OPTIONS:
-        raise StoppedError("budget", f"{live.ability.title} may fire more than {MOST_OPTIONS:,} times", decision.span)
+        raise StoppedError("budget", f"{live.ability.title} may count more than {MOST_OPTIONS:,} times", decision.span)
     return [event.with_arg(index, 1)._replace(attempted=1)] * amount if run.assume(decision) else [event]
 
 
@@ -139,9 +150,17 @@ def _counted(run: Run, live: Live, events: list[Event]) -> list[Event]:
     text = live.ability.text
     assert isinstance(text, ir.Trigger)
     if text.limit is None or text.limit.op != "nth":
-        return [each for event in events for each in _occasions(run, live, event)] if text.pattern.by_unit else events
+        return [each for event in events for each in occasions(run, live, event)] if text.pattern.by_unit else events
+    tallies: dict[Items, list[Event]] = {}
+    for event in events:
+        tallies.setdefault(_tally_of(run, live, text.limit, event), []).append(event)
+    return [event for together in tallies.values() for event in _nth(run, live, text, together)]
+
+
+def _nth(run: Run, live: Live, text: ir.Trigger, events: list[Event]) -> list[Event]:
+    assert text.limit
     # An action is logged when it is paid for, before it is done.
-    before = _earlier(run, live, text.limit) - text.after
+    before = _earlier(run, live, text.limit, events[0]) - text.after
     if not before < text.limit.count <= before + len(events):
         return []
     options = [f"'{event_text(run, event)}'" for event in events]

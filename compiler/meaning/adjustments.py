@@ -2,18 +2,14 @@
 
 from __future__ import annotations
 
-import re
-
 from .. import ir
 from ..matcher import Parse
 from ..program import Routine
 from ..references import doer, thing
-from ..scope import NotMeantError, Scope, builder, has_word, mismatch
+from ..scope import Mention, NotMeantError, Scope, builder, has_word, mismatch
 from ..typesets import any_of
 from ..vocabulary import Unit
-from .amounts import Quantity, amount_in
-
-_TO_A_BOUND = re.compile(r"(?i)\bto a (minimum|maximum) of [^()]*\)?$")
+from .amounts import PREVENTED, Quantity, amount_in, change_by
 
 
 def _replaced(p: Parse, s: Scope, needs_amount: bool = True) -> tuple[str, list[Routine]]:
@@ -56,9 +52,17 @@ def _part(p: Parse, s: Scope, event: str) -> ir.Expr | None:
 def prevent(p: Parse, s: Scope) -> ir.Effect:
     event, _ = _replaced(p, s, needs_amount=any(map(p.get, ("count", "fraction", "amount"))))
     if p.get("amount"):
-        return ir.Adjust(event, amount=ir.Arithmetic("min", _amount(event), s.value(p["amount"])))
-    part = _part(p, s, event)
-    return ir.Adjust(event, amount=ir.Arithmetic("-", _amount(event), part)) if part else ir.Adjust(event, cancel=True)
+        left = ir.Arithmetic("min", _amount(event), s.value(p["amount"]))
+    elif part := _part(p, s, event):
+        left = ir.Arithmetic("-", _amount(event), part)
+    else:
+        return ir.Adjust(event, cancel=True)
+    _mention_prevented(p, s, event)
+    return ir.Adjust(event, amount=left)
+
+
+def _mention_prevented(p: Parse, s: Scope, event: str) -> None:
+    s.mention(Mention(ir.Field(ir.Var(event), "#prevented"), PREVENTED, p.text, settled=True), p)
 
 
 @builder
@@ -69,17 +73,17 @@ def prevented(p: Parse, s: Scope) -> ir.Expr:
 @builder
 def adjust(p: Parse, s: Scope) -> ir.Effect:
     event, _ = _replaced(p, s)
-    operand = s.value(p["amount"]) if p.get("amount") else ir.Const(2)
+    if p.arg in ("+", "-"):
+        operand = change_by(p["amount"], s, p.arg, _amount(event))
+    else:
+        operand = s.value(p["amount"]) if p.get("amount") else ir.Const(2)
+    if p.arg == "-":
+        _mention_prevented(p, s, event)
     if p.arg == "=" and has_word(p, "reduce", "increase"):
         return ir.Adjust(
             event, amount=ir.Arithmetic("min" if has_word(p, "reduce") else "max", _amount(event), operand)
         )
     amount = operand if p.arg == "=" else ir.Arithmetic(p.arg[0], _amount(event), operand, span=p.span)
-    bound = {"-": "max", "+": "min"}.get(p.arg)
-    if isinstance(operand, ir.Arithmetic) and operand.op == bound and _TO_A_BOUND.search(p["amount"].text):
-        # The bound is on what the change leaves, and never pushes the amount the other way.
-        stop = ir.Arithmetic("min" if bound == "max" else "max", _amount(event), operand.right)
-        amount = ir.Arithmetic(operand.op, ir.Arithmetic(p.arg[0], _amount(event), operand.left, span=p.span), stop)
     return ir.Adjust(event, amount=ir.Rounded(amount, s.build(p["rounding"])) if p.get("rounding") else amount)
 
 

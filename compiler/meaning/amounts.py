@@ -32,6 +32,9 @@ from ..trees import find
 from ..vocabulary import Unit
 from .places import holder_of, locate
 
+# The type of what a replacement has just taken off, which only "that much" can mean.
+PREVENTED = frozenset({"#prevented"})
+
 
 @dataclass(frozen=True)
 class Quantity:
@@ -133,7 +136,28 @@ def rounded(p: Parse, s: Scope) -> ir.Expr:
 
 @builder
 def bounded(p: Parse, s: Scope) -> ir.Expr:
-    return ir.Arithmetic(p["limit"].arg, s.value(p["amount"]), s.value(p["limit"]["term"]))
+    amount, limit = s.value(p["amount"]), s.value(p["limit"]["term"])
+    if isinstance(amount, ir.Const) and isinstance(limit, ir.Const):
+        # A plain number needs no bound, so this one is for something else.
+        raise NotMeantError
+    return ir.Arithmetic(p["limit"].arg, amount, limit)
+
+
+def change_by(p: Parse, s: Scope, op: str, have: ir.Expr) -> ir.Expr:
+    """The amount in "reduce X by 2, to a minimum of 1", where the bound is on what X comes to."""
+    inner = p.inner()
+    limit = inner["limit"] if inner.phrase.builder == "bounded" else None
+    if limit is None or limit.arg != ("max" if op == "-" else "min"):
+        return s.value(p)
+    amount, bound = s.value(inner["amount"]), s.value(limit["term"])
+    if not isinstance(amount, ir.Const):
+        if not has_word(limit, "minimum", "min", "maximum", "max"):
+            return ir.Arithmetic(limit.arg, amount, bound)
+        if op == "+":
+            hint = "For the first, write ', at most N'. For the second, write 'set ... to ... plus ..., at most N'."
+            raise ambiguous(p, f"'{limit.text.strip(', ')}' could be for the increase, or for the result.", hint)
+    room = ir.Arithmetic("-", *((have, bound) if op == "-" else (bound, have)))
+    return ir.Arithmetic("min", amount, ir.Arithmetic("max", ir.ZERO, room))
 
 
 @builder
@@ -208,9 +232,14 @@ def amount_of(p: Parse, s: Scope, mention: Mention, want: Type, field: str) -> i
 
 def done_by_member(clause: Mention, s: Scope) -> ir.Expr:
     """A clause's events. While its subjects are being gone through again, only the current one's."""
-    if clause.pool is None or clause.pool not in s.members:
+    if clause.pool is None:
         return clause.value
-    event, member = ir.Var(s.fresh()), s.members[clause.pool].value
+    # "Each player" said twice is the same players.
+    said = {m.word.lower() for m in s.mentions if m.value == clause.pool}
+    again = (member for member in s.members.values() if member.word.lower() in said)
+    if not (current := s.members.get(clause.pool) or next(again, None)):
+        return clause.value
+    event, member = ir.Var(s.fresh()), current.value
     own = tuple(ir.Among(ir.Field(event, field), member) for field in ("#subject", "#source"))
     return ir.Filter(clause.value, event.name, ir.Logic("or", own))
 
@@ -222,6 +251,9 @@ def that_much(p: Parse, s: Scope) -> ir.Expr:
     unit: Unit | None = s.build(p["unit"]) if p.get("unit") else None
     want = _counted_events(s, unit) | (frozenset() if unit or p.arg else NUMBER | _numbered_rolls(s))
     if unit is None and not p.arg:
+        latest = next((m for m in reversed(s.mentions) if m.type & (want | PREVENTED)), None)
+        if latest and latest.type == PREVENTED:
+            return latest.value
         # After "Discard any number of cards", it is how many there were.
         want = want.union(
             *(m.type for m in s.mentions if m.plural and all(each.startswith("#event") for each in m.type))

@@ -14,7 +14,7 @@ from ..scope import Mention, NotMeantError, Scope, ambiguous, builder, has_word,
 from ..trees import find
 from ..typesets import any_of
 from ..vocabulary import Unit
-from .amounts import Quantity, amount_in
+from .amounts import Quantity, amount_in, change_by
 from .clauses import check_apart, finish
 from .patterns import family
 from .places import holder_of
@@ -247,7 +247,8 @@ def set_to(p: Parse, s: Scope) -> list[ir.Act]:
 @builder
 def rescale(p: Parse, s: Scope) -> list[ir.Act]:
     name, holder = _own_number(p, s)
-    amount = s.value(p["amount"]) if p.get("amount") else ir.Attribute(holder, name)
+    have = ir.Attribute(holder, name)
+    amount = change_by(p["amount"], s, p.arg, have) if p.get("amount") else have
     return [ir.Act(builtin("lose" if p.arg == "-" else "gain", name), (holder, amount))]
 
 

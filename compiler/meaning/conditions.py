@@ -84,7 +84,7 @@ def denied(p: Parse, s: Scope, *subject: ir.Expr) -> ir.Expr:
 @builder
 def predicated(p: Parse, s: Scope) -> ir.Expr:
     def build() -> ir.Expr:
-        with s.setting(subject=Subject(p["things"], s.draft)):
+        with s.setting(subject=Subject(p["things"], s.draft), all_together=has_word(p, "each", "both", "all")):
             return s.value(p["predicate"])
 
     return claim(s, build)

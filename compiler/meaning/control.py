@@ -152,6 +152,11 @@ def _targets_first(p: Parse, test: ir.Expr, effect: ir.Effect) -> ir.Effect:
     return _if(p, test, effect)
 
 
+def _is_loss(effect: ir.Effect, s: Scope) -> bool:
+    acts = effect.acts if isinstance(effect, ir.Batch) and not effect.binds else ()
+    return bool(acts) and all(s.program.routines[act.routine].op == "lose" for act in acts)
+
+
 @builder
 def may(p: Parse, s: Scope) -> ir.Effect:
     inner = p["effects"].inner()
@@ -175,8 +180,13 @@ def may(p: Parse, s: Scope) -> ir.Effect:
             raise NotMeantError
         whole = any(s.program.routines[act.routine].sort == "action" for act in find(ir.Act, effect))
         whole = whole or contains(effect, ir.TakeAction, ir.Buy)
+        whole = whole or any(each.instead for each in find(ir.Adjust, effect))
         decider = who.value if who and who.value != ir.THIS else chooser(s)
         attempt = ir.Attempt(effect, decider, whole, about=p["effects"].text, span=p.span)
+        first, *rest = steps(effect) or (effect,)
+        if rest and _is_loss(first, s) and not whole:
+            # "You may pay 5 and do this" is for those who have 5.
+            attempt = replace(attempt, effect=first, whole=True, then=sequence(rest))
         if inner.phrase.builder == "in_exchange" and isinstance(effect, ir.If) and isinstance(effect.then, ir.Attempt):
             attempt = replace(effect.then, chooser=decider, about=attempt.about)
         return finish(p, s, draft, attempt, start, ordering=p.get("order"))

@@ -9,8 +9,8 @@ from ..matcher import Parse
 from ..members import per_member, repeated
 from ..parts import Amended
 from ..references import candidates, noun_phrase
-from ..scope import NotMeantError, Scope, Subject, builder, has_word, mismatch
-from ..trees import contains, find, leading_lets, names_needed, names_read, names_set, negate, sequence, steps
+from ..scope import NotMeantError, Scope, Subject, ambiguous, builder, has_word, mismatch
+from ..trees import combine, contains, find, leading_lets, names_needed, names_read, names_set, negate, sequence, steps
 from .clauses import as_adjustment, finish
 
 
@@ -38,13 +38,24 @@ def instead(p: Parse, s: Scope) -> ir.Effect:
         hint = "Write 'If CONDITION, ... instead' after the sentence that it changes, or start with 'If ... would ...'."
         raise mismatch(p, "There is nothing here for this to happen instead of.", hint)
     effect = s.effect(p.get("step") or p["effects"])
-    assert isinstance(s.replacing.value, ir.Var)
+    return effect if contains(effect, ir.Adjust, ir.Redirect) else _in_its_place(p, s, effect)
+
+
+def _in_its_place(p: Parse, s: Scope, effect: ir.Effect) -> ir.Effect:
+    assert s.replacing and isinstance(s.replacing.value, ir.Var)
     event = s.replacing.value.name
-    if contains(effect, ir.Adjust, ir.Redirect):
-        return effect
     return as_adjustment(effect, event, s) or sequence(
         [effect, ir.Adjust(event, cancel=True, instead=True, span=p.span)]
     )
+
+
+def _check_same_matter(p: Parse, s: Scope, old: ir.Effect, new: ir.Effect) -> None:
+    """An "instead" that is like an earlier sentence, and unlike the last, may be meant for the earlier."""
+    if s.replacing or _verbs(new) & _verbs(old):
+        return
+    if any(_verbs(new) & _verbs(each) for each in s.earlier) or all(isinstance(each, ir.Let) for each in steps(old)):
+        message = "'Instead' changes only the sentence just before it, and seems to be meant for an earlier one."
+        raise ambiguous(p, message, "Put the sentence that it changes just before it.")
 
 
 def upgrade(p: Parse, s: Scope) -> ir.Effect | None:
@@ -63,6 +74,9 @@ def upgrade(p: Parse, s: Scope) -> ir.Effect | None:
         if names_read(test, new) & set(results(core)):
             hint = "Give the amount itself, or name it first with 'Let'."
             raise mismatch(replacement, "This speaks of what the sentence before did, but takes its place.", hint)
+        _check_same_matter(replacement, s, core, new)
+        if any(each.instead for each in find(ir.Adjust, core)) and not contains(new, ir.Adjust, ir.Redirect):
+            new = _in_its_place(p, twin, new)
         test = negate(test) if p.arg else test
         used = names_read(test, new) - names_set(test, new)
         if isinstance(core, ir.If) and core.otherwise is None and used & names_set(core.then):
@@ -88,7 +102,8 @@ def upgrade(p: Parse, s: Scope) -> ir.Effect | None:
     about_members = any(part.phrase.builder in ("pronoun", "that") for part in (p.get("condition") or p).walk())
     effect = per_member(previous, twin, upgraded) if about_members else upgraded(previous)
     changes_event = len(find(ir.Adjust, effect)) > len(find(ir.Adjust, previous))
-    if s.replacing and not changes_event and _verbs(effect) != _verbs(previous):
+    took_its_place = any(each.instead for each in find(ir.Adjust, previous))
+    if s.replacing and not (changes_event or took_its_place) and _verbs(effect) != _verbs(previous):
         return None
     s.adopt(twin)
     return Amended(effect)
@@ -137,12 +152,32 @@ def _if_done(p: Parse, s: Scope, effect: ir.Effect) -> ir.Effect:
         before, last = [], ir.Attempt(effect, None, span=effect.span if effect.span.file else p.span)
     if p.get("things"):
         _check_decider(p, s, last)
+    if p.arg == "done" and last.then is not None and last.chooser:
+        return sequence([*before, replace(last, then=sequence([last.then, _consequence(p, s)]))])
     if (last.then if p.arg == "done" else last.otherwise) is not None:
         raise mismatch(p, "The sentence before already says what happens then.", "Join the two with 'and'.")
     consequence, last = _consequence(p, s), replace(last, whole=True)
     return sequence(
         [*before, replace(last, then=consequence) if p.arg == "done" else replace(last, otherwise=consequence)]
     )
+
+
+def _earlier_cases(p: Parse, s: Scope, test: ir.Expr) -> list[ir.Expr]:
+    """After "On a 1, .... On a 6, ....", "otherwise" is on neither."""
+    cases = []
+    for each in reversed(s.earlier):
+        if not isinstance(each, ir.If) or each.otherwise or _matter(each.test) != _matter(test):
+            break
+        if contains(test, ir.Attribute, ir.Contents, ir.History, ir.Call, ir.Field):
+            hint = "Start each case after the first with 'Otherwise, if', or give the last a test of its own."
+            raise ambiguous(p, "'Otherwise' could mean that the last test failed, or that they all did.", hint)
+        cases.append(each.test)
+    return cases
+
+
+def _matter(test: ir.Expr) -> set[ir.Node | str]:
+    """What a test is about."""
+    return {*names_needed(test), *(each.name for each in find(ir.Attribute, test)), *find(ir.History, test)}
 
 
 def _otherwise(p: Parse, s: Scope, effect: ir.Effect) -> ir.Effect:
@@ -154,7 +189,10 @@ def _otherwise(p: Parse, s: Scope, effect: ir.Effect) -> ir.Effect:
         if inner and isinstance(inner[0], ir.Attempt) and inner[0].then and not inner[0].otherwise:
             hint = "Write 'If you don't', or put the first 'if' on a line of its own with a colon."
             raise mismatch(p, "'Otherwise' could go with either 'if' before it.", hint)
-        return sequence([*before, replace(last, otherwise=_consequence(p, s))])
+        otherwise = _consequence(p, s)
+        if cases := _earlier_cases(p, s, last.test):
+            otherwise = ir.If(negate(combine("or", cases)), otherwise, span=p.span)
+        return sequence([*before, replace(last, otherwise=otherwise)])
     if isinstance(last, ir.Attempt) and last.otherwise is None:
         return sequence([*before, replace(last, whole=True, otherwise=_consequence(p, s))])
     raise mismatch(

@@ -43,6 +43,8 @@ class Sketch:
     tally: Callable[[ir.Expr], ir.Expr] | None = None
     # The clause that makes this text last, if "a card" in it is one card, picked now.
     fixing: Draft | None = None
+    # The parts of the event that it says "each" of.
+    each: list[ir.Expr] = field(default_factory=list)
 
     @property
     def is_past(self) -> bool:
@@ -95,6 +97,11 @@ def match(sketch: Sketch, value: ir.Expr, filler: Filler, want: Type, s: Scope) 
         sketch.tests.append(ir.Among(value, items))
         if mention:
             s.mention(replace(mention, value=value, settled=True), filler)
+        sketch.each += [value] * _says_each(filler)
+
+
+def _says_each(p: Parse) -> bool:
+    return p.tokens[0].text.lower() in ("each", "every")
 
 
 def match_source(sketch: Sketch, filler: Filler, s: Scope) -> None:
@@ -110,6 +117,7 @@ def match_source(sketch: Sketch, filler: Filler, s: Scope) -> None:
             source, owner = sketch.field("#source"), sketch.field("#owner")
             which = ir.Cases(((ir.Among(source, ir.All(mention.type, True)), source), (ir.TRUE, owner)))
             s.mention(replace(mention, value=which, settled=True), filler)
+            sketch.each += [which] * _says_each(filler)
 
 
 def match_slot(p: Parse, sketch: Sketch, slot: str, value: ir.Expr, want: Type, s: Scope) -> None:

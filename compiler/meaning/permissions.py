@@ -7,7 +7,7 @@ from dataclasses import replace
 from .. import ir
 from ..abilities import is_done_to_this
 from ..matcher import Parse
-from ..scope import Mention, NotMeantError, Scope, builder, has_word
+from ..scope import Mention, NotMeantError, Scope, ambiguous, builder, has_word
 from ..trees import combine, names_read, negate, substitute
 from .amounts import Quantity, arithmetic_of
 from .patterns import Sketch, is_running, watch_status
@@ -19,6 +19,11 @@ def _permission(p: Parse, s: Scope, sketch: Sketch) -> ir.Permission:
     with s.setting(subject=None):
         s.build(p["verb"], sketch)
     s.mention(sketch.event, p)
+    counts = (part for part in p["verb"].walk() if part.phrase.category == "quantity" and part.get("count"))
+    is_event = any(s.program.routines[name].sort != "action" for name in sketch.routines)
+    if is_event and p.arg != "yes" and (over := next((each for each in counts if each["count"].arg == "more"), None)):
+        hint = f"For the first, write 'If ... would ... {over.text}, reduce it to N'; for the second, 'N or more'."
+        raise ambiguous(over, f"A ban on '{over.text}' could stop only the excess, or all of it.", hint)
     # "Can't take X" covers 0 of it too.
     return ir.Permission(replace(sketch.pattern(), minimum=0), p.arg == "yes", span=p.span)
 

@@ -56,6 +56,16 @@ def _region(p: Parse, s: Scope, want: Type | None = None) -> ir.Expr:
         return candidates(phrase, s)
 
 
+def _region_around(p: Parse, s: Scope, subject: Mention) -> ir.Expr:
+    """A tower is not "a tower" that it is itself near to."""
+    is_any = _could_be(subject, p, s) and p.tokens[0].text.lower() in ("a", "an", "another", "any")
+    return ir.Combine("without", _region(p, s), subject.value) if is_any else _region(p, s)
+
+
+def _could_be(subject: Mention, p: Parse, s: Scope) -> bool:
+    return bool(noun_phrase(p, s.fork(), _spatial(s)).type & subject.type & _pieces(s))
+
+
 def _check_steps(noun: Parse | None, s: Scope) -> None:
     if noun and not noun.arg.type & _squares(s):
         raise NotMeantError
@@ -83,7 +93,7 @@ def nearness(p: Parse, s: Scope, subject: Mention) -> ir.Expr:
     _check_steps(p.get("noun"), s)
     bound, amount = s.build(p["count"]) if p.get("count") else ("most", p.get("amount"))
     limit = s.value(amount) if amount else ir.Const(int(p.arg or 1))
-    others = _region(p["things"], s)
+    others = _region_around(p["things"], s, subject)
     through = _region(p["through"], s, _squares(s)) if p.get("through") else None
     apart = ir.Distance(subject.value, others, through, lenient=True)
     test = bound_test(p, s, "exactly" if p.arg or bound in ("a", "plain") else bound, apart, limit)
@@ -128,7 +138,11 @@ def nearest(p: Parse, s: Scope, description: Description) -> None:
     if not description.type & _spatial(s):
         raise mismatch(p, f"'{description.word}' is never on a grid.", "Add its kind after 'for' in the grid's line.")
     with s.drafting("plain"), s.setting(mentions=list(s.mentions)):
-        apart = ir.Distance(description.member.value, _region(p["things"], s), None, lenient=True)
+        member, overlaps = description.member, _could_be(description.member, p["things"], s)
+        others = _region_around(p["things"], s, member)
+    apart = ir.Distance(member.value, others, None, lenient=True)
+    if overlaps:
+        description.tests.append(ir.Not(ir.Among(member.value, others)))
     description.tests.append(_is_placed(apart))
     description.ranks.append((apart, bool(p.arg)))
 

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import replace
 
+from ...dsl.diagnostics import TextError
 from .. import ir
 from ..abilities import is_done_to_this
 from ..builtins import builtin
@@ -12,7 +14,7 @@ from ..parts import standing_text
 from ..program import BOX, GAME
 from ..scope import Mention, NotMeantError, Scope, ambiguous, builder, has_word, mismatch
 from ..text import rest_of_line
-from ..trees import combine, find, names_needed, names_read, names_set, rewrite, sequence, substitute
+from ..trees import combine, contains, find, names_needed, names_read, names_set, rewrite, sequence, substitute
 from .clauses import finish
 from .patterns import Moment, Sketch, is_running, period_subject
 
@@ -79,6 +81,20 @@ def _check_not_paid(effects: Parse, sketch: Sketch, s: Scope) -> None:
         )
 
 
+def _adds_to_it(p: Parse, s: Scope) -> bool:
+    """ "Whenever you gain coins, gain 1 more" makes the gain larger, and is no new gain to set itself off."""
+    first = _first_step(p.get("effects") or p["step"])
+    if not has_word(p, "when") or not any(part.arg == "extra" for part in first.walk()):
+        return False
+    twin, happening = s.fork(), p["happening"]
+    with suppress(TextError, NotMeantError):
+        sketch: Sketch = twin.build(replace(happening, phrase=replace(happening.phrase, arg="would")))
+        twin.rest = ()
+        effect = _consequence(p, twin, _replaced(sketch))
+        return contains(effect, ir.Adjust) and not contains(effect, ir.Redirect)
+    return False
+
+
 def _reaction(p: Parse, s: Scope, limit: ir.Limit | None = None) -> ir.Standing:
     with s.setting(names=dict(s.names), mentions=list(s.mentions)):
         happening = p.get("happening") or p["edge"]
@@ -88,7 +104,7 @@ def _reaction(p: Parse, s: Scope, limit: ir.Limit | None = None) -> ir.Standing:
             raise NotMeantError
         # "Whenever X, ... instead" can only mean "would".
         takes_its_place = has_word(p, "when") and _first_step(effects).phrase.builder in ("instead", "prevent")
-        if is_plain and (has_word(p, "before") or takes_its_place):
+        if is_plain and (has_word(p, "before") or takes_its_place or _adds_to_it(p, s)):
             happening = replace(happening, phrase=replace(happening.phrase, arg="would"))
         with s.setting(wants_thing=any(map(_is_it, effects.walk()))):
             sketch: Sketch = s.build(happening)
@@ -100,6 +116,8 @@ def _reaction(p: Parse, s: Scope, limit: ir.Limit | None = None) -> ir.Standing:
         replaced = _replaced(sketch)
         whoever = _for_whoever(sketch, s)
         pattern = replace(sketch.pattern(), span=p.span)
+        if limit and limit.op == "nth":
+            limit = replace(limit, apart=tuple(sketch.each))
         if sketch.mood == "would":
             if has_word(p, "after"):
                 raise NotMeantError
@@ -203,6 +221,9 @@ def keywords(p: Parse, s: Scope) -> ir.Effect:
 def make_lasting(p: Parse, s: Scope, text: ir.Effect, duration: ir.Duration, once: bool = False) -> ir.Lasting:
     standing = standing_text(text, p)
     targets = tuple(sorted(names_read(*standing) & set(s.draft.targets)))
+    apart = {bind.var for bind in s.draft.binds if bind.each} & {*targets}
+    if not all(apart <= names_read(each) for each in standing):
+        raise mismatch(p, "Part of this text is worked out for each thing apart.", "Give each sentence its duration.")
     return ir.Lasting(standing, duration, targets, once, p.text, span=p.span)
 
 

@@ -107,7 +107,27 @@ def text_about(bearers: Bearers, s: Scope, p: Parse) -> list[ir.Standing]:
         text: list[ir.Standing] = s.build(p, bearers)
     finally:
         del s.draft.members[bearers.in_play]
+    if s.lasting and bearers.var in names_read(*(each.amount for each in text if isinstance(each, ir.Modifier))):
+        text = _fixed_for_each(text, bearers, s)
     return [replace(each, span=p.span) if not each.span.file else each for each in text]
+
+
+def _fixed_for_each(text: list[ir.Standing], bearers: Bearers, s: Scope) -> list[ir.Standing]:
+    """Lasting text fixes its amounts when it is run, so each bearer with its own amount has its own effect."""
+    assert isinstance(bearers.in_play, ir.Var)
+    bearer = bearers.in_play
+    if bearer not in (ir.YOU, ir.THIS):
+        bearer = ir.Var(s.fresh())
+        s.draft.binds.append(ir.Bind(bearer.name, bearers.in_play, each=True))
+        s.draft.targets.append(bearer.name)
+    fixed: list[ir.Standing] = []
+    for each in (substitute(each, {bearers.in_play.name: bearer}) for each in text):
+        amount = substitute(each.amount, {bearers.var: bearer}) if isinstance(each, ir.Modifier) else None
+        if isinstance(each, ir.Modifier) and amount and amount != each.amount:
+            fixed.append(replace(each, amount=hoist(Mention(amount, NUMBER), s).value))
+        else:
+            fixed.append(each)
+    return fixed
 
 
 @builder

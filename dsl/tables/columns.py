@@ -17,9 +17,10 @@ from .values import ABSENT, count_of, has_one_unit, is_broken, is_number, is_pla
 SLOT = re.compile(r"\{([^{}]+)\}")
 _VERBS = "draws?|discards?|gains?|loses?|deals?|choose|destroy|each|whenever"
 _RULES = re.compile(
-    rf"[-+]\d|\d \w|^\w+ \d+\.?$|\b({_VERBS}|cards?|turns?|players?|opponents?|target|may|until)\b", re.I
+    rf"[-+]\d|\d \w|^\w+ \d+\.?$|\b({_VERBS}|cards?|turns?|players?|opponents?|target|may|until|would)\b", re.I
 )
 _OPENING = re.compile(rf"[-+]\d|\w+ \+?\d+\b|({_VERBS}|when|if|at the|you|your|put|give|add|return|target|all)\b", re.I)
+_STANDING = re.compile(r"(when|whenever|if|while|after|at the (start|end|beginning) of)\b.*,.*\d", re.I)
 _ASIDES = ("comments", "comment", "notes", "note")
 
 
@@ -169,6 +170,7 @@ class Columns:
                 headed.remove(heading)
         unheaded = [each for each in self.having("") if not self.is_numeric(each) and self.length(each) >= 2.5]
         others = [each for each in unheaded if self.likeness(each) >= 0.6 and each not in self.bare]
+        others += (each for each in unheaded if each not in (*others, *self.bare) and self.is_standing(each))
         # Beside a column that is surely rules, one with a strange heading must also start as rules do.
         others = [each for each in others if not sure or self.likeness(each, _OPENING.match) >= 0.6]
         others += (each for each in self.having("") if self.is_timed(each) and each not in others)
@@ -190,6 +192,9 @@ class Columns:
         for timing in (each for each in self.having("timing") if self.cells[each] and sure):
             entries = [f"{{{self.take(timing)}}}: {{{each}}}" if each == sure[0] else each for each in entries]
         return tuple(entries)
+
+    def is_standing(self, heading: str) -> bool:
+        return self.likeness(heading, _STANDING.match) >= 0.5
 
     def is_unworked(self, heading: str) -> bool:
         return any(map(is_broken, self.cells[heading]))

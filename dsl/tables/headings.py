@@ -39,6 +39,7 @@ ROLES = {
     "timing": ("timing", "trigger", "when", "condition"),
 }
 TEXT_WORDS = {"text", "rule", "rules", "rulestext", "effect", "effects", "ability", "abilities", "keyword", "keywords"}
+TEXT_WORDS |= {"passive", "passives"}
 # Words that a heading of rules text may have without saying when the text applies.
 IDLE_WORDS = {"card", "game", "main", "oracle", "special", "primary", "secondary", "first", "second", "third", "line"}
 IDLE_WORDS |= {"description", "desc", "box", "body", "full", "printed", "en", "english", "a", "b", "c", "and", "s"}

@@ -234,3 +234,12 @@ def test_line_breaks_as_stated(tmp_path, setting, joint):
 )
 def test_what_a_number_could_be(text, numbers):
     assert readings(text, None) == numbers
+
+
+@pytest.mark.parametrize("heading", ["Passive", "Aura"])
+def test_a_column_of_standing_text_is_not_passed_over(sheet, heading):
+    rows = [
+        ["Plating", "If you would be hit, reduce it by 1.", ""],
+        ["Reactor", "At the start of play, add 1.", "Win."],
+    ]
+    assert "reduce it by 1" in cards(sheet([["Name", heading, "On Play"], *rows]))[0][4]
