@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import rulewright
-from rulewright.compiler.checks.codes import CONFLICTS, ERRORS, WARNINGS
+from rulewright.compiler.checks.codes import CONFLICTS, ERRORS, PRINTED, WARNINGS
 
 DOCS = Path(__file__).parent.parent.parent / "docs"
 PAGE = (DOCS / "checks.md").read_text(encoding="utf-8")
@@ -14,7 +14,9 @@ SECTIONS = dict(re.findall(r"^### (\S+)\n(.*?)(?=^##)", PAGE, re.MULTILINE | re.
 
 
 def test_every_code_is_documented():
-    assert list(SECTIONS) == list(WARNINGS)
+    assert list(SECTIONS) == [code for code in WARNINGS if code not in PRINTED]
+    spreadsheets = (DOCS / "spreadsheets.md").read_text(encoding="utf-8")
+    assert all(f"(spreadsheets.md#{code})" in PAGE and f"\n### {code}\n" in spreadsheets for code in PRINTED)
     language = (DOCS / "language.md").read_text(encoding="utf-8")
     assert [code for code in ERRORS if f"| `{code}` |" not in language] == []
 
