@@ -75,7 +75,7 @@ class Overrides:
         own = [line for line in entry.lines if line not in added]
         quoted = " ".join(_PRINTED.sub("", line.raw(), count=1) for line in quotes) if quotes else None
         printed = " ".join(line.raw() for line in own)
-        self.made[card.name] = Override(card.name, block.span, quoted, printed, (own or [card.block])[0].span)
+        self.made[card.name] = Override(card.name, block.span, quoted, printed, own[0].span if own else card.block.span)
         entry.lines = [*text, *(line for line in entry.lines if line in added)]
         card.block.lines = (*(line for line in card.block.lines if line not in own), *text)
         card.block.reminders = block.reminders

@@ -174,7 +174,7 @@ def expand(run: Run, routine: Routine, values: list[Any], event: Event) -> list[
                 events.append(each._replace(tags=each.tags | event.tags, span=event.span))
         else:
             attempted = 0 if routine.amount is None or routine.op == "create" else args[routine.amount]
-            events += _events(run, routine, Event(routine.name, args, *event[2:5], attempted, *event[6:]))
+            events += _events(run, routine, event._replace(routine=routine.name, args=args, attempted=attempted))
     return events
 
 

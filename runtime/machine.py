@@ -64,7 +64,7 @@ class Machine:
         for ability in abilities_in(program, written):
             self._add(ability)
         self.lasting = {id(each): each for each in (*found[ir.Lasting], *self.held.values())}
-        self.parts = {id(part): part for part in found[ir.Part]}
+        self.parts: dict[int, ir.Part] = {id(part): part for part in found[ir.Part]}
         slots = [slot for attribute in program.attributes.values() for slot in attribute.slots.values()]
         limits = {id(each): each for slot in slots for each in (slot.base, slot.low, slot.high) if each}
         capacities = [zone.capacity for zones in program.zones.values() for zone in zones]

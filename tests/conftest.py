@@ -1,3 +1,4 @@
+import gc
 import json
 import shlex
 from pathlib import Path
@@ -8,6 +9,17 @@ import pytest
 from rulewright.app.cli import run
 
 ROOT = Path(__file__).parent.parent
+SLOWEST = ("test_testament_mutants.py", "test_books.py", "test_browser.py", "test_against_brute_force.py")
+
+
+def pytest_configure():
+    # As on the command line.
+    gc.set_threshold(200_000, 20, 20)
+
+
+def pytest_collection_modifyitems(items):
+    """The slowest files start first, so that the workers finish together."""
+    items.sort(key=lambda item: item.path.name not in SLOWEST)
 
 
 class Ran(NamedTuple):

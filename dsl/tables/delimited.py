@@ -33,9 +33,13 @@ def read_delimited(text: str, file: str, settings: Settings) -> Grid:
 
 def _rows(text: str, delimiter: str, *, strict: bool = True, quoted: bool = True) -> Iterator[list[str]]:
     stream, mark = io.StringIO(text, newline=""), '"' if quoted else None
-    quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
     return csv.reader(
-        stream, delimiter=delimiter, skipinitialspace=True, strict=strict, quotechar=mark, quoting=quoting
+        stream,
+        delimiter=delimiter,
+        skipinitialspace=True,
+        strict=strict,
+        quotechar=mark,
+        quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
     )
 
 

@@ -106,7 +106,7 @@ class _Book:
 
     def all(self, part: str, *wanted: str) -> list[Attributes]:
         found: list[Attributes] = []
-        self.walk(part, lambda name, attributes: name in wanted and found.extend([_bare(attributes)]))
+        self.walk(part, lambda name, attributes: found.append(_bare(attributes)) if name in wanted else None)
         return found
 
 
