@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from . import ir
 from .abilities import BLANK, GRANT, WATCH, Ability, Topic
-from .builtins import CHOOSE
+from .builtins import CHOOSE, builtin
 from .program import SQUARE, Program, Routine
 from .trees import children, find
 
@@ -282,6 +282,10 @@ class _Reader:
             )
             self._note(mode, routine.topic, own)
             self._call("attribute", routine.topic, own)
+            # Setting a value is announced as a gain or a loss.
+            for name in (builtin(op, routine.topic) for op in ("gain", "lose") if routine.op == "set"):
+                if name in self.program.routines:
+                    self._call("event", name, own)
         self._call("event", routine.name, own)
 
     def _origin(self, moved: ir.Expr) -> ir.Expr:

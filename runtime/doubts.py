@@ -24,6 +24,7 @@ _POSSIBLE = {
     "contradiction": "The readings of {} might end differently. No situation that was tried made them.",
     "unstated-rounding": "In {}, a fraction might need rounding. No situation that was tried made that matter.",
 }
+_RUNS_ON = "{} might be set off again and again without end. A run that was tried ran out of steps, but never repeated."
 _TWICE = "{} may be due twice at once, in no stated order. No situation that was tried made that matter."
 _BUILT_IN = {
     "start": "at the start of the {}",
@@ -49,6 +50,8 @@ def doubt_notes(search: Search, left: Sequence[Lead]) -> Iterator[Diagnostic]:
             units = _with_twins(search, (unit for each in suspects for unit in each.units))
             who = some(block_of(unit).name if code == "contradiction" else called(block_of(unit)) for unit in units)
             message = (_TWICE if code == "order-conflict" and not window else _POSSIBLE[code]).format(who, window)
+            if code == "trigger-loop" and any(hunt.runs_on for hunt in hunts if hunt.suspect in suspects):
+                message = _RUNS_ON.format(who)
             hint = "Nothing need change. To try a situation of your own, use 'rulewright ask' with --given and --when."
             yield _note(code, message, hint, units, [each.span for each in suspects if each.span.file])
         missed = [unit for hunt in hunts if not hunt.tried and hunt.suspect.code == code for unit in hunt.suspect.units]

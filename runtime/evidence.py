@@ -58,6 +58,8 @@ class Observation:
     is_explored: bool = False
     is_clear: bool = True
     is_cut_off: bool = False
+    # Whether its steps ran out with no decision on the way.
+    runs_on: bool = False
 
 
 def _open_points(decision: Decision) -> list[Evidence]:
@@ -125,6 +127,7 @@ class Observer:
         met += [*_stop_points(stop), *self._blocked()]
         glance = self._seen([stop] if stop else [], 1 + decisions)
         glance.met, glance.is_explored = {each.key for each in met}, not (decisions or met)
+        glance.runs_on = bool(stop and stop.status == "budget" and not decisions)
         if not glance.is_legal or not any(map(is_wanted, met)):
             return glance
         seen = self.explore(paused)

@@ -56,7 +56,8 @@ class Sampler:
         self.periods = sorted({each for each in periods if each and each != "game"})
         self._scales = any(isinstance(each, ir.Arithmetic) and each.op in "*/" for each in (*own, *around))
         self._are_all_watches = all(isinstance(getattr(each, "text", None), ir.Watch) for each in suspect.units)
-        self._wishes, self._brinks = turning_points(stock, core), brinks(stock, core)
+        self._wishes = turning_points(stock, core)
+        self._short, self._just_met = brinks(stock, core, holds=False), brinks(stock, core, holds=True)
         self._sizes = zone_sizes(core)
         self._counted_zones = sorted({node.zone for node in core if isinstance(node, ir.Place)})
         self.is_plain = self._is_plain([*own, *around])
@@ -252,8 +253,10 @@ class Sampler:
         for name in self._counted_zones if richness else ():
             situation = self._filled(situation, dice.choice(self.program.zones[name]))
         situation = self.complete(self.mover.with_moves(situation, self))
-        if richness and self._brinks and dice.random() < (0.5 if self._are_all_watches else 0.1):
-            situation, richness = self._on_the_brink(situation), richness // 4
+        if richness and self._short and dice.random() < (0.5 if self._are_all_watches else 0.1):
+            situation, richness = self._on_the_brink(situation, self._short), richness // 4
+        elif richness and len(self._just_met) > 1 and dice.random() < 0.15:
+            situation, richness = self._on_the_brink(situation, self._just_met), richness // 2
         elif richness and dice.random() < 0.7:
             density = dice.choice((0.4, 0.7, 1))
             for thing, name in self._slots(situation, self.core):
@@ -263,13 +266,15 @@ class Sampler:
             situation = self.varied(situation)
         return situation
 
-    def _on_the_brink(self, situation: Situation) -> Situation:
-        """Every thing is one step short of every threshold, so that one move can cross several."""
+    def _on_the_brink(self, situation: Situation, edges: dict[str, list[int]]) -> Situation:
+        """Every thing is at every threshold at once, which values drawn one at a time would seldom be."""
         values = dict(situation.values)
-        for name, short in self._brinks.items():
-            value = self.dice.choice(short)
+        statuses = {name: [0, 1] for name in self.core if self.program.attributes[name].sort == "status"}
+        for name, choices in (statuses | edges).items():
+            value = self.dice.choice(choices)
             for thing, _ in self._slots(situation, [name]):
-                values[thing, name] = self._within_limits(situation.things.get(thing, GAME_ID), name, [value])[0]
+                kind = situation.things.get(thing, GAME_ID)
+                values[thing, name] = value if name in statuses else self._within_limits(kind, name, [value])[0]
         return replace(situation, values=values)
 
     def _filled(self, situation: Situation, zone: Zone) -> Situation:

@@ -12,8 +12,11 @@ from ..compiler.trees import find, walk
 from .stock import SMALL, Stock
 
 _MOST_NUMBERS = 40
-# How far from its bound a value is while a comparison with that bound is only just false.
-_SHORT_OF = {">=": (-1,), ">": (0,), "<=": (1,), "<": (0,), "=": (-1, 1)}
+# How far from its bound a value is while a comparison with that bound is only just false, and only just true.
+_OFFSETS: dict[bool, dict[str, tuple[int, ...]]] = {
+    False: {">=": (-1,), ">": (0,), "<=": (1,), "<": (0,), "=": (-1, 1)},
+    True: {">=": (0,), ">": (1,), "<=": (0,), "<": (-1,), "=": (0,)},
+}
 
 
 def numbers_to_try(stock: Stock, core: Sequence[ir.Node], nodes: Sequence[ir.Node], names: Iterable[str]) -> list[int]:
@@ -39,8 +42,8 @@ def turning_points(stock: Stock, nodes: Sequence[ir.Node]) -> dict[str, list[int
     return points
 
 
-def brinks(stock: Stock, nodes: Sequence[ir.Node]) -> dict[str, list[int]]:
-    """For each attribute that is compared with a bound, the values at which that test is only just false."""
+def brinks(stock: Stock, nodes: Sequence[ir.Node], holds: bool) -> dict[str, list[int]]:
+    """For each attribute that is compared with a bound, the values at which that test only just holds, or fails."""
     found: dict[str, list[int]] = {}
     attributes = stock.program.attributes
     for test in (node for node in nodes if isinstance(node, ir.Compare)):
@@ -51,8 +54,9 @@ def brinks(stock: Stock, nodes: Sequence[ir.Node]) -> dict[str, list[int]]:
         if isinstance(test.right, ir.Attribute) and test.right.name in attributes:
             bounds = [*dict.fromkeys(slot.base for slot in attributes[test.right.name].slots.values())]
         values = [each.value for each in bounds if isinstance(each, ir.Const) and type(each.value) is int]
-        if short := [value + step for value in values for step in _SHORT_OF[test.op] if value + step >= min(value, 0)]:
-            found.setdefault(attribute.name, []).extend(short)
+        steps = _OFFSETS[holds][test.op]
+        if near := [value + step for value in values for step in steps if value + step >= min(value, 0)]:
+            found.setdefault(attribute.name, []).extend(near)
     return found
 
 

@@ -63,6 +63,7 @@ class Hunt:
     spent: float = 0
     is_cleared: bool = False
     can_be_cleared: bool = True
+    runs_on: bool = False
 
     @cached_property
     def sampler(self) -> Sampler:
@@ -146,6 +147,7 @@ class Search:
                 seen = self._record(situation, self._observe(situation, key, hunt.steps), key)
                 hunt.steps = min(STEPS, hunt.steps * (3 if seen.is_cut_off and key in seen.met else 1) + 20)
                 hunt.can_be_cleared &= seen.is_clear
+                hunt.runs_on |= seen.runs_on and all(block_of(each) in seen.fired for each in hunt.suspect.units)
                 hunt.illegal += not seen.is_legal
                 hunt.note(situation, seen)
                 # Pairs to order are many and often confirm one another, so the other suspects get larger shares.

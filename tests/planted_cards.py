@@ -86,6 +86,27 @@ IN_A_DUEL = {
         "hand",
         "graveyard",
     ),
+    "a value that is set, and so gained": planted(
+        ORDER,
+        "Amber Birch",
+        rules(
+            START + "set the gold of each player to 3.",
+            START + "each player loses half their points, rounded down.",
+            "Whenever a player gains gold, they gain 2 ___.",
+        ),
+        "points",
+        "burns",
+    ),
+    "three exact numbers": planted(
+        ORDER,
+        "Amber Birch",
+        rules(
+            START + "each hasted player with exactly 7 points and exactly 11 burns gains 2 gold.",
+            START + "if the clock is 13, each player with exactly ___ points loses 1 gold.",
+        ),
+        "7",
+        "8",
+    ),
     "granted text": planted(
         ORDER,
         "Amber Birch",

@@ -444,3 +444,10 @@ def test_text_after_while_is_about_each_thing_that_fits():
     text = rules("While a hero is cursed, it has +1 power.")
     steps = "given: Ana is a cursed hero. Ben is a hero.\nthen: Ana's power is 2. Ben's power is 1."
     assert judge(text, steps, WORLD).status == "passed"
+
+
+def test_a_chain_that_grows_without_repeating_is_a_note_that_says_so():
+    compiled = compile_text(rules("Whenever a hero gains coins, they gain twice that many coins."), WORLD)
+    (note,) = (each for each in lint(compiled, Machine(compiled.program)) if each.code == LOOP)
+    assert note.severity == "note"
+    assert "ran out of steps" in note.message
