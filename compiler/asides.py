@@ -11,6 +11,7 @@ from ..dsl.syntax import Line, Token, Tokens, spell
 # A remark that starts so changes what its sentence means.
 _NARROWING = re.compile(
     r"from|of|in|on|with|without|except|excluding|other|only|but|unless|if|or|not|up|at|to|for|per|until"
+    r"|that|which|who|whose|wherever|even|then|and"
 )
 _RULE = re.compile(
     r"(?i)(limit:? |only |max\.? )?(once|twice|\w+ times) (per|each|a) \w+( only)?"
@@ -24,7 +25,10 @@ def _sets_a_rule(aside: str) -> bool:
 
 def _is_remark(tokens: Sequence[Token]) -> bool:
     words = [token.text.lower() for token in tokens if token.sort == "word"]
-    return len(words) > 1 and not _NARROWING.fullmatch(words[0]) and not _sets_a_rule(spell(tokens))
+    words = words[1:] if re.match(r"(?i)\(that( is|'s| means)\b", spell(tokens)) else words
+    if len(words) < 2 or _NARROWING.fullmatch(words[0]) or {"random", "randomly"} & {*words}:
+        return False
+    return not _sets_a_rule(spell(tokens))
 
 
 def without_remarks(tokens: Tokens) -> tuple[Tokens, list[str]] | None:

@@ -180,6 +180,8 @@ def add_routine(entry: Entry, header: Header, routine: Routine, words: Vocabular
         if role.unit:
             counted = words.unit(role.unit).routines
             counted += [routine] if routine.sort != "procedure" and role is routine.roles[routine.amount or 0] else []
+    if routine.sort in ("event", "action"):
+        words.slot_names |= {words.keys(role.name) for role in routine.roles if role.type not in (NUMBER, PLACE)}
     if isinstance(items[0], Role):
         if items[0].type in (NUMBER, PLACE) or not isinstance(items[1], Token) or items[1].sort != "word":
             hint = "Start with who does it and a verb, as in '{player} draws {N: number} cards'."

@@ -123,6 +123,8 @@ def for_each_again(first: ir.Effect, s: Scope, build: Callable[[Scope], ir.Effec
             body = build(twin)
     except (TextError, NotMeantError):
         return None
+    if var not in names_read(body):
+        return None
     s.adopt(twin)
     if isinstance(core, ir.ForEach):
         return replace(core, var=var, body=body, keeps=(), span=body.span)

@@ -305,7 +305,7 @@ class _Matcher:
         ways = {
             "#elsewhere": ("enter", joined(to, origin and f"from {origin}")) if to else ("leave", origin),
             "#into play": ("enter", "play"),
-            "#out of play": ("leave", "play"),
+            "#out of play": ("leave", joined("play", to and f"for {to}")),
             "#create": ("be", joined("created", to and f"in {to}")),
             "#remove": ("be", joined("removed from the game", origin and f"out of {origin}")),
         }

@@ -36,7 +36,8 @@ def chart_for(tokens: Tokens, s: Scope) -> Chart:
         raise problem("limit", message, span_of(tokens), "Split it into several sentences.")
     # "..., where X is ..." names X before it says what it is.
     later = [s.words.lexicon.keys([name]) for word, name in pairwise(tokens) if word.text.lower() == "where"]
-    return Chart(s.words.grammar, s.words.lexicon, tokens, [*s.names, *later])
+    slots = s.words.slot_names - s.words.nouns.keys() - s.names.keys() if s.knows_slots else ()
+    return Chart(s.words.grammar, s.words.lexicon, tokens, [*s.names, *later, *slots])
 
 
 def resolve(tokens: Tokens, category: str, s: Scope, meaning: Meaning = lambda p, s: s.build(p)) -> Any:

@@ -133,10 +133,15 @@ class Scope:
     reaching: Literal["<=", ">="] | None = None
     # The cards last looked at or revealed, and the last zone, noun and unit named, for "it", "one" and "another".
     seen: Mention | None = None
+    seen_as: Parse | None = None
     last_zone: tuple[Parse, Mention] | None = None
     last_noun: Parse | None = None
     last_unit: Parse | None = None
     said_this: bool = False
+    # Whether "the defender" may be a slot of a trigger's event. That is tried last, since it multiplies parses.
+    knows_slots: bool = False
+    # Whether the verb is "return", which takes things from play.
+    returning: bool = False
     # Whether what a trigger does says "it", and so needs a thing where its event may only count them.
     wants_thing: bool = False
     # The kind that a bare number counts, in a slot that says where to look.

@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import pairwise
+from typing import cast
 
 from ..dsl import limits
 from ..dsl.diagnostics import Diagnostic, TextError, problem
@@ -26,6 +27,7 @@ from .trees import names_read, names_set, sequence
 from .vocabulary import Template
 
 Group = tuple[Line, ...]
+_DID = ("do", "does", "did", "don't", "doesn't", "didn't", "can't", "cannot")
 
 
 def line_groups(lines: Sequence[Line]) -> list[Group]:
@@ -49,8 +51,7 @@ def line_groups(lines: Sequence[Line]) -> list[Group]:
 
 
 def _follows_up(words: list[str]) -> bool:
-    verbs = ("do", "does", "did", "don't", "doesn't", "didn't", "can't", "cannot")
-    if words[:3] == ["if", "not", ","] or (words[:1] == ["if"] and len(words) == 4 and words[2] in verbs):
+    if words[:3] == ["if", "not", ","] or (words[:1] == ["if"] and len(words) == 4 and words[2] in _DID):
         return words[-1] in (",", "so", "not") or words[1] == "not"
     return False
 
@@ -101,7 +102,7 @@ def _cases(sentence: Tokens) -> Iterator[Tokens]:
     for at, (mark, word) in enumerate(pairwise(sentence)):
         if mark.text != ";" or word.text.lower() != "if" or not at:
             continue
-        if sentence[0].text.lower() == "if" or [each.text for each in sentence[at + 3 : at + 4]] == ["do"]:
+        if sentence[0].text.lower() == "if" or any(each.text in _DID for each in sentence[at + 3 : at + 4]):
             yield sentence[:at]
             yield from _cases(sentence[at + 1 :])
             return
@@ -146,12 +147,15 @@ def _sentence(tokens: Tokens, s: Scope, previous: ir.Effect | None = None) -> ir
 
 
 def _reworded(tokens: Tokens, s: Scope, error: TextError) -> ir.Effect | None:
-    """The meaning of a sentence that has none as it stands: without its remarks, or written out in full."""
+    """The meaning of a sentence that has none as it stands: less its remarks, with its slots named, or in full."""
     if "asides" in s.words.conventions.settled and (shorter := without_remarks(tokens)):
         effect: ir.Effect = resolve(shorter[0], "sentence", s)
         s.block.reminders += tuple(aside for aside in shorter[1] if aside not in s.block.reminders)
         return effect
-    is_unread = error.diagnostics[0].code in ("no-phrase", "type-mismatch")
+    if s.words.slot_names & {(key,) for key in s.words.lexicon.keys(tokens)} - s.words.nouns.keys():
+        with suppress(TextError), s.setting(knows_slots=True):
+            return cast(ir.Effect, resolve(tokens, "sentence", s))
+    is_unread = error.diagnostics[0].code in ("no-phrase", "type-mismatch", "unknown-word")
     for longer in paraphrases(s.words.lexicon.expand(tokens), s.running) if is_unread else ():
         # The trigger that it unfolds into does not take in the sentences after it.
         with suppress(TextError), s.setting(rest=()):

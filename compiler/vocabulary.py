@@ -94,6 +94,8 @@ class Vocabulary:
         self.minted: dict[Keys, str] = {}
         # The words after the slot in each define such as "{player}'s rival".
         self.possessed: set[Keys] = set()
+        # The names of the slots of events, by which a trigger may speak of what fills them.
+        self.slot_names: set[Keys] = set()
         # The first word of each keyword and label, with "" for a slot.
         self.template_starts: set[str] = set()
         self.separators: set[str] = set()

@@ -24,8 +24,8 @@ for _index, _ten in enumerate(_TENS.split(), 2):
     NUMBER_WORDS |= {f"{_ten}-{unit}": _index * 10 + value for value, unit in enumerate(_UNITS.split()[1:10], 1)}
 
 _SAME = _pairs(
-    "an:a one:a is:be are:be am:be were:was has:have does:do goes:go whenever:when its:its as:as this:this yes:yes "
-    "towards:toward us:us yours:yours"
+    "an:a one:a is:be are:be am:be was:was were:was has:have does:do goes:go whenever:when its:its as:as "
+    "this:this yes:yes towards:toward us:us yours:yours"
 )
 _PLURALS = _pairs(
     "die:dice wolf:wolves elf:elves dwarf:dwarves thief:thieves knife:knives life:lives half:halves shelf:shelves "

@@ -311,14 +311,24 @@ def _count(p: Parse, items: ir.Expr) -> ir.Expr:
     return ir.Field(items, "#bought") if is_bought else ir.Count(items)
 
 
+def _check_not_seen(p: Parse, s: Scope, description: Description) -> None:
+    is_bare = description.base is None and not description.tests
+    if is_bare and s.seen and s.is_plural(s.seen) and s.seen.type & description.type:
+        message = f"'{p.text}' could count those in play, or those among '{s.seen.word}'."
+        raise ambiguous(p, message, "Add 'in play', or 'among them'.")
+
+
 @builder
 def count_of(p: Parse, s: Scope) -> ir.Expr:
+    if any(part.phrase.builder == "different" for part in p.walk()):
+        raise NotMeantError
     with s.setting(mentions=list(s.mentions), anywhere=False):
         if head := p.get("described"):
             description: Description = s.build(head)
             if description.how:
                 raise NotMeantError
             check_placed(description)
+            _check_not_seen(head, s, description)
             return _count(head, description.items())
         phrase = noun_phrase(p["things"], s)
         check_placed(phrase.description)
@@ -430,6 +440,9 @@ def amount_in(q: Quantity, s: Scope, available: ir.Expr | None = None) -> ir.Exp
     if q.bound in ("a", "plain", "exactly", "extra") or (q.bound == "bare" and s.singly):
         return amount
     if q.bound == "none":
+        # "This takes no harm" is standing text.
+        if s.block.sort == "card" and not (s.replacing or s.upgrading):
+            raise NotMeantError
         return ir.ZERO
     if q.bound == "all" and available is not None:
         return available

@@ -204,7 +204,7 @@ def transfer(p: Parse, s: Scope) -> list[ir.Act]:
     attribute = attribute_of(q.parse, _untagged(q).unit)
     doer(p, s)
     owner = p.get("from") or q.parse.get("possessive")
-    if owner is None and not has_word(p, "move", "transfer", "pass"):
+    if owner is None and not has_word(p, "move", "transfer", "pass", "pay"):
         message = f"'{p.text}' does not say whether they come from the giver or from the supply."
         raise ambiguous(p, message, f"Write 'N of your {q.unit.name}' for the first, or 'X gains N' for the second.")
     giver = thing(owner, s, attribute.holders) if owner else actor(p, s, attribute.holders).value

@@ -95,6 +95,17 @@ def _check_counted(p: Parse, s: Scope, draft: Draft, types: Type) -> None:
         raise ambiguous(p, message, "Write 'For each ..., ...' and say whose.")
 
 
+def _limited(p: Parse, s: Scope, outcome: Outcome, times: ir.Expr) -> ir.Expr:
+    """At 1 for each, a limit on the count is also a limit on the total."""
+    acts = [] if isinstance(outcome, ir.Effect) else outcome
+    if not acts or any(
+        _scaled(act, s.program.routines[act.routine], ir.ONE) and ir.ONE not in act.args for act in acts
+    ):
+        message = f"'{p['limit'].text}' could limit how many are counted, or the total."
+        raise ambiguous(p["limit"], message, "Write '... equal to N for each ..., at most M' for the total.")
+    return ir.Arithmetic(p["limit"].arg, times, s.value(p["limit"]["term"]))
+
+
 @builder
 def step(p: Parse, s: Scope) -> ir.Effect:
     inner = p["clause"]
@@ -116,6 +127,8 @@ def step(p: Parse, s: Scope) -> ir.Effect:
         times = s.value(p["each"]) if p.get("each") else None
         if isinstance(times, ir.Count) and isinstance(times.items, ir.All):
             _check_counted(p, s, draft, times.items.types)
+        if times and p.get("limit"):
+            times = _limited(p, s, outcome, times)
         ordering = p.get("order") or inner.get("order")
         if p.get("order") and has_word(p["order"], "any") and any(part.get("destination") for part in inner.walk()):
             raise NotMeantError

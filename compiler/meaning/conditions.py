@@ -273,6 +273,12 @@ def has_compared(p: Parse, s: Scope) -> ir.Expr:
 
 
 @builder
+def has_bounded(p: Parse, s: Scope) -> ir.Expr:
+    have = unit_value(p["unit"], s, _holder(p, s, s.build(p["unit"])))
+    return ir.Compare(p.arg, have, s.value(p["amount"]))
+
+
+@builder
 def has_either(p: Parse, s: Scope) -> ir.Expr:
     """ "Has no X or Y"."""
     bound, _ = s.build(p["count"])
@@ -301,10 +307,17 @@ def has_things(p: Parse, s: Scope) -> ir.Expr:
     subject = actor(p, s, holders if is_pronoun and not about_parts else None)
     with s.setting(holder=subject, anywhere=False):
         phrase = noun_phrase(what, s)
-    if phrase.known and subject.type <= s.words.zoned - holders and phrase.type <= s.words.zoned:
+    if phrase.known and subject.type <= s.words.zoned - holders and phrase.type <= s.program.things:
         raise NotMeantError
     if phrase.known and subject.type != GAME:
         return ir.Among(ir.Field(one(phrase, s).value, "#owner"), subject.value)
+    if phrase.parts:
+        tests = [claim(s, partial(_has, p, s, subject, part)) for part in phrase.parts]
+        return combine("and" if phrase.bound == "and" else "or", tests)
+    return _has(p, s, subject, phrase)
+
+
+def _has(p: Parse, s: Scope, subject: Mention, phrase: NounPhrase) -> ir.Expr:
     description: Description | None = phrase.description
     if description is None:
         raise NotMeantError
@@ -312,7 +325,7 @@ def has_things(p: Parse, s: Scope) -> ir.Expr:
         description.everywhere |= s.words.conventions.settled.get("have") == "anywhere" and not has_word(
             p, "control", "hold"
         )
-        belonging(what, s, description, subject)
+        belonging(phrase.parse, s, description, subject)
     return _exists(phrase, s)
 
 

@@ -7,7 +7,7 @@ from ..matcher import Parse
 from ..program import GAME_ITEM
 from ..references import claim
 from ..scope import NotMeantError, Scope, Subject, builder, mismatch
-from ..trees import contains, find, names_needed, names_read
+from ..trees import contains, find, names_needed, names_read, negate
 
 
 @builder
@@ -16,7 +16,7 @@ def as_it_was(p: Parse, s: Scope) -> ir.Expr:
         with s.setting(subject=Subject(p["things"], s.draft)):
             return s.value(p.get("qualities") or p["holdings"])
 
-    test = claim(s, build)
+    test = negate(claim(s, build)) if p.arg else claim(s, build)
     # What kind of thing it is never changes.
     is_timeless = not contains(test, ir.Attribute, ir.Field, ir.Call, ir.Contents, ir.Parts)
     if s.tests_first or (is_timeless and all(each.anywhere for each in find(ir.All, test))):

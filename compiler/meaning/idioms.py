@@ -5,14 +5,16 @@ from __future__ import annotations
 from .. import ir
 from ..builtins import builtin
 from ..matcher import Parse
-from ..program import NUMBER
-from ..references import Description, actor, candidates, claim, doer, fix, group, noun_phrase
+from ..program import NUMBER, event_id
+from ..references import Description, NounPhrase, actor, antecedent, candidates, claim, doer, fix, group, noun_phrase
 from ..scope import Mention, NotMeantError, Scope, Subject, builder
 from ..trees import combine
 from ..vocabulary import Unit
+from .amounts import amount_of
 from .changes import gainer
 from .clauses import Outcome, finish
-from .patterns import Sketch, check_announced
+from .making import is_particular
+from .patterns import Sketch, check_announced, family
 from .routines import perform
 
 
@@ -126,3 +128,21 @@ def nth_happening(p: Parse, s: Scope) -> Sketch:
             s.mention(Mention(test.items, description.type, p["described"].text, settled=True), p["described"])
     s.mention(sketch.event, p)
     return sketch
+
+
+@builder
+def just_spent(p: Parse, s: Scope) -> ir.Expr:
+    attribute = s.build(p["unit"]).attribute
+    losses = frozenset(event_id(builtin("lose", name)) for name in family(attribute.name, s)) if attribute else None
+    if not losses or not any(mention.type & losses for mention in s.mentions):
+        raise NotMeantError
+    return amount_of(p, s, antecedent(p, s, losses), losses, "#amount")
+
+
+@builder
+def more_new_ones(p: Parse, s: Scope) -> NounPhrase:
+    """ "2 extra copies"."""
+    description: Description = s.build(p["described"])
+    if not s.making or not is_particular(description):
+        raise NotMeantError
+    return NounPhrase(p, "plain", description, s.value(p["amount"]))

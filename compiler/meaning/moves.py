@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from .. import ir
 from ..builtins import CREATE, FREE_OF_COST, MOVE, REVEAL, SHUFFLE, builtin
+from ..leftovers import among_seen
 from ..matcher import Parse
 from ..members import guard
 from ..program import EFFECT, FACES, GAME, NUMBER, PART, SQUARE
@@ -76,6 +77,22 @@ def _is_to_each(place: Parse | None) -> bool:
     return any(part.phrase.builder == "bound" and part.arg == "all" for part in (owner.walk() if owner else ()))
 
 
+def _find_unplaced(p: Parse, s: Scope, described: Description) -> None:
+    """On a card, "put a card ..." is one of those just looked at, and else may as well be from a hand as from play."""
+    if s.seen and s.is_plural(s.seen) and among_seen(p, s, described):
+        return
+    is_any_card = described.type >= s.words.zoned and described.concrete and not described.ranks
+    if is_any_card and s.block.sort == "card" and not described.plural:
+        raise ambiguous(p, f"'{p.text}' does not say where it is now.", "Add 'from ZONE', or 'in play'.")
+
+
+@builder
+def moving(p: Parse, s: Scope) -> list[ir.Act]:
+    with s.setting(returning=has_word(p, "return")):
+        acts: list[ir.Act] = s.build(p["placements"])
+    return acts
+
+
 @builder
 def put(p: Parse, s: Scope) -> list[ir.Act]:
     source_of(p, s)
@@ -93,6 +110,8 @@ def put(p: Parse, s: Scope) -> list[ir.Act]:
     if p.arg == "shuffled" and is_loose and phrase.bound in ("a", "plain"):
         hint = "Say where it is from, or write 'create'; or declare 'to shuffle {card: new KIND} into {pile: zone}'."
         raise ambiguous(p["things"], f"'{p['things'].text}' could be one that is in play, or a new one.", hint)
+    if described and described.base is None and not s.returning and not (described.tests or described.proper):
+        _find_unplaced(p["things"], s, described)
     if not _is_to_each(place):
         return _moves(p, s, one(phrase, s).value)
     # "A card into each player's hand" is a card for each of them.
@@ -169,7 +188,7 @@ def reveal(p: Parse, s: Scope) -> list[ir.Act] | ir.Effect:
     whole = fix(phrase, s)
     # Later words such as "the Gems" and "back" are about these.
     if phrase.description and phrase.description.base is not None:
-        s.seen = whole
+        s.seen, s.seen_as = whole, s.last_noun
     return ir.NOTHING if has_word(p, "look") else [ir.Act(REVEAL, (spread(whole, s).value,), source=source)]
 
 

@@ -58,11 +58,16 @@ def forbid_quantity(p: Parse, s: Scope) -> tuple[list[ir.Standing], Bearers | No
     return [_permission(p, s, Sketch(s.fresh(), p.get("things"), p["object"]))], None
 
 
+def _change_of(quantity: Parse) -> str | None:
+    how = quantity["count"].arg if quantity.get("count") else quantity.arg
+    return str(how) if how in ("extra", "less", "twofold", "none") else None
+
+
 @builder
 def adjusted(p: Parse, s: Scope, bearers: Bearers) -> list[ir.Standing]:
     """ "You take 2 less X" is "If you would take X, reduce it by 2"."""
     quantities = [part for part in p["verb"].walk() if part.phrase.category == "quantity"]
-    changes = [part for part in quantities if part.arg in ("extra", "less") or has_word(part, "+")]
+    changes = [part for part in quantities if _change_of(part) or has_word(part, "+")]
     if len(changes) != 1 or changes[0].get("tagged") is None or (s.running and not s.lasting):
         raise NotMeantError
     counted: Quantity = s.build(changes[0])
@@ -73,6 +78,9 @@ def adjusted(p: Parse, s: Scope, bearers: Bearers) -> list[ir.Standing]:
     with s.setting(subject=None, mentions=list(s.mentions)), s.drafting("plain"):
         s.build(p["verb"], sketch)
         by = s.value(changes[0]["amount"]) if changes[0].get("amount") else ir.ONE
+    by = sketch.field("#amount") if changes[0].arg == "twofold" else by
+    if _change_of(changes[0]) == "none":
+        return [ir.Replacement(sketch.pattern(), ir.Adjust(sketch.var, cancel=True, span=p.span), span=p.span)]
     amount = arithmetic_of("-" if changes[0].arg == "less" else "+", sketch.field("#amount"), by)
     return [ir.Replacement(sketch.pattern(), ir.Adjust(sketch.var, amount=amount, span=p.span), span=p.span)]
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from .. import ir
 from ..builtins import REVEAL
+from ..leftovers import among_seen
 from ..matcher import Parse
 from ..members import goes_through_its_own, per_member
 from ..references import Description, NounPhrase, actor, candidates, chooser, doer, noun_phrase
@@ -35,7 +36,10 @@ def _last_sort(p: Parse, s: Scope) -> Description:
     """What "one" stands for: the noun before."""
     if s.last_noun is None or p.tokens[0 if p.get("qualifier") else -1].sort != "word":
         raise NotMeantError
+    is_seen = s.seen is not None and s.is_plural(s.seen) and s.seen_as is s.last_noun
     description = noun(s.last_noun, s)
+    if is_seen:
+        among_seen(p, s, description)
     return replace(description, plural=p.tokens[-1].text.lower() == "ones")
 
 
@@ -48,9 +52,11 @@ def that_sort(p: Parse, s: Scope) -> Description:
 def one_such(p: Parse, s: Scope) -> NounPhrase:
     if p["qualifier"].phrase.builder in ("located", "with_past", "put_on", "from_source", "owned"):
         raise NotMeantError
-    description = replace(_last_sort(p, s), plural=False)
+    description = replace(_last_sort(p, s), plural=bool(p.arg))
+    if p.arg and p.tokens[1].text.lower() != "ones":
+        raise NotMeantError
     s.build(p["qualifier"], description)
-    return NounPhrase(p, "a", description)
+    return NounPhrase(p, p.arg or "a", description)
 
 
 @builder

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
+from .. import ir
 from ..builtins import PLACE
 from ..matcher import Parse
 from ..program import GAME, GAME_ITEM, NUMBER, Type
@@ -105,9 +106,34 @@ def that(p: Parse, s: Scope) -> NounPhrase:
     return known(p, replace(mention, type=mention.type & types))
 
 
+def _event(s: Scope) -> Mention:
+    """That of the trigger or replacement that these words are in."""
+    event = next((m for m in reversed(s.mentions) if m.settled and m.word == "the event"), None)
+    if event is None:
+        raise NotMeantError
+    return event
+
+
+def _slot_of_event(p: Parse, s: Scope) -> Mention | None:
+    event = _event(s)
+    routine, *others = (s.program.routines[name.removeprefix("#event ")] for name in event.type)
+    for at, role in enumerate(() if others else routine.roles):
+        if s.words.keys(role.name) == p["name"].arg:
+            value = ir.Field(event.value, "#subject" if at == routine.subject else role.name)
+            return Mention(value, role.type, p.text, settled=True)
+    return None
+
+
+@builder
+def the_source(p: Parse, s: Scope) -> NounPhrase:
+    if ("source",) in s.names:
+        raise NotMeantError
+    return known(p, Mention(ir.Field(_event(s).value, "#source"), s.program.things, p.text))
+
+
 @builder
 def named(p: Parse, s: Scope) -> NounPhrase:
-    mention = name_in_reach(p["name"], s)
+    mention = name_in_reach(p["name"], s) or (_slot_of_event(p, s) if s.knows_slots and has_word(p, "the") else None)
     if (
         mention is None
         or mention.type in (NUMBER, PLACE)

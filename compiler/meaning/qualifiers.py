@@ -12,7 +12,7 @@ from ..matcher import Parse
 from ..program import EFFECT, GAME, PART, Attribute, Type, event_id
 from ..references import Description, about, actor, candidates, check_placed, claim, fix, group, noun_phrase, one, thing
 from ..routes import takes_out_of_play
-from ..scope import Mention, NotMeantError, Scope, builder, has_word, mismatch
+from ..scope import Mention, NotMeantError, Scope, ambiguous, builder, has_word, mismatch
 from ..trees import find, negate
 from ..vocabulary import Noun, Unit
 from .amounts import unit_holders, unit_value
@@ -112,6 +112,8 @@ def modify(p: Parse, s: Scope, description: Description) -> Description:
         raise NotMeantError
     # Those picked together differ anyway.
     if sort == "different" and description.plural:
+        if s.draft.mode == "claim":
+            raise ambiguous(p, f"'{p.text}' could be any, or only those of different names.", "Leave 'different' out.")
         return description
     if sort == "extreme":
         if description.ranks:

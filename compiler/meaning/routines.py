@@ -144,6 +144,11 @@ def _check_target(p: Parse, s: Scope, routine: Routine, q: Quantity) -> None:
         raise ambiguous(p, f"'{p.text}' could be done to '{earlier.word}', or to something else.", "Say which.")
 
 
+def _takes_things(routine: Routine, s: Scope) -> bool:
+    is_of_things = any(role.pool or s.words.keys(role.unit) in s.words.nouns for role in routine.roles)
+    return is_of_things and moves_things(routine, s)
+
+
 def _any_one(p: Parse, s: Scope, role: Role) -> ir.Expr:
     phrase = noun_phrase(p, s, role.type)
     if phrase.bound not in ("all", "bare", "the") or s.draft.times:
@@ -214,7 +219,8 @@ def perform(p: Parse, s: Scope, gap: Parse | None = None) -> list[ir.Act]:
                 args[role.name] = argument(slot, s, role, args, p.get("#pricing"))
     source = None
     if p.get("#source"):
-        if p["#source"].inner().phrase.builder == "contents":
+        # On a card, "play a card from it" says where the card is.
+        if p["#source"].inner().phrase.builder == "contents" or (s.block.sort == "card" and _takes_things(routine, s)):
             raise NotMeantError
         source = thing(p["#source"], s, s.program.things)
     elif routine.sort == "procedure" and subject and subject.value != ir.YOU and subject.type != GAME:

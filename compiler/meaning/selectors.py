@@ -19,7 +19,6 @@ from ..references import (
     actor,
     antecedent,
     candidates,
-    fix,
     group,
     name_in_reach,
     noun_phrase,
@@ -30,7 +29,7 @@ from ..scope import Mention, NotMeantError, Scope, ambiguous, builder, has_word,
 from ..trees import substitute, walk
 from ..typesets import any_of
 from ..vocabulary import Noun
-from .places import held_in, holder_of, locate, trailing_place, zones_named
+from .places import held_in, holder_of, locate, zones_named
 from .pronouns import known
 
 
@@ -48,6 +47,8 @@ def _counted(p: Parse, s: Scope, description: Description) -> NounPhrase:
     # More than any other is more than all of them.
     if s.after_than and s.draft.mode == "claim" and p["count"].text.lower() == "any":
         how = "all"
+    if p["count"].text.lower() == "any" and description.plural and s.draft.mode == "effect":
+        raise ambiguous(p, f"'{p.text}' could be all of them, or some.", "Write 'all', or 'any number of'.")
     if how == "plain" and value == ir.ONE and s.draft.mode != "claim":
         how, value = "a", None
     return NounPhrase(p, how, description, value)
@@ -83,7 +84,10 @@ def determined(p: Parse, s: Scope) -> NounPhrase:
     if p.get("count"):
         return _counted(p, s, description)
     if owner := p.get("possessive"):
-        _possess(owner, s, description)
+        # "Your discarded cards" may be all that ever were, and not only those just now.
+        if head.inner().phrase.builder == "dealt_with" and head.inner()["verb"].phrase.builder != "deed_reveal":
+            raise NotMeantError
+        possess(owner, s, description)
         if description.tests == [ir.Among(description.member.value, ir.YOU)] and not description.plural:
             return known(p, Mention(ir.YOU, description.type, p.text))
         return NounPhrase(p, "the", description)
@@ -141,7 +145,7 @@ def _spelt_as_declared(head: Parse, noun: Noun, s: Scope) -> bool:
     return noun.id.strip('"').lower().endswith(head.tokens[-1].text.lower())
 
 
-def _possess(owner: Parse, s: Scope, description: Description) -> None:
+def possess(owner: Parse, s: Scope, description: Description) -> None:
     if description.label is not None:
         description.base = ir.Parts(thing(owner, s, s.program.things), description.label)
         return
@@ -293,6 +297,8 @@ def neighbour(p: Parse, s: Scope) -> NounPhrase:
 
 @builder
 def rest(p: Parse, s: Scope) -> NounPhrase:
+    if p.get("numeral") and p["numeral"].arg == 1:
+        raise NotMeantError
     if (left := rest_of(p, s)) is None:
         message = f"Nothing has been picked out of a group, so '{p.text}' means nothing."
         raise mismatch(p, message, "Pick first, as in 'Reveal the top 3 cards of ... Put one of them ...'.")
@@ -339,65 +345,6 @@ def contents(p: Parse, s: Scope) -> NounPhrase:
         raise NotMeantError
     description = Description(held_in(place, s), place.text, s.fresh(), plural=True, base=ir.Contents(s.value(place)))
     return NounPhrase(p, "all", description)
-
-
-@builder
-def unlisted(p: Parse, s: Scope) -> NounPhrase:
-    if p["things"].phrase.builder in ("both", "either"):
-        raise NotMeantError
-    phrase: NounPhrase = s.build(p["things"])
-    return phrase
-
-
-def _listed(p: Parse, s: Scope, joiner: str) -> NounPhrase:
-    with s.setting(shared_place=trailing_place(p["things"])):
-        first = s.build(p["first"])
-    # In "a card and those next to it", the first is picked before the second can be described.
-    leans = any(part.phrase.builder in ("adjacent", "beside", "neighbours") for part in p["things"].walk())
-    if leans and joiner == "and" and s.draft.mode == "effect" and not first.known:
-        first, at = known(first.parse, fix(first, s)), len(s.mentions) - 1
-        others = s.build(p["things"])
-        s.mentions[at] = replace(s.mentions[at], possessor=True)
-    else:
-        others = s.build(p["things"])
-    last = others.description
-    if joiner == "and" and first.description:
-        for part in others.parts or (others,):
-            _share_determiner(first, part, s)
-    # In "a knight or squire", the "a" is for both.
-    if (
-        joiner == "or"
-        and others.bound == "bare"
-        and last
-        and first.description
-        and (not last.proper or first.bound != "bare")
-    ):
-        raise NotMeantError
-    if (others.parts and others.bound != joiner) or (has_word(p, ",") and not has_word(p, "and") and not others.parts):
-        raise NotMeantError
-    return NounPhrase(p, joiner, parts=(first, *(others.parts or (others,))))
-
-
-def _share_determiner(first: NounPhrase, later: NounPhrase, s: Scope) -> None:
-    """In "your Bugs and spells" and "the revealed Gems and spells", the first words are for both."""
-    assert first.description
-    described = later.description
-    if later.bound != "bare" or described is None or not described.plural or described.base is not None:
-        return
-    if first.description.earlier:
-        described.base, described.earlier = first.description.base, True
-    elif (owner := first.parse.get("possessive")) and described.type & s.words.zoned:
-        _possess(owner, s, described)
-
-
-@builder
-def both(p: Parse, s: Scope) -> NounPhrase:
-    return _listed(p, s, "and")
-
-
-@builder
-def either(p: Parse, s: Scope) -> NounPhrase:
-    return _listed(p, s, "or")
 
 
 @builder

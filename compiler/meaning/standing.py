@@ -12,6 +12,7 @@ from ..builtins import builtin
 from ..matcher import Parse
 from ..parts import standing_text
 from ..program import BOX, GAME
+from ..references import chooser
 from ..scope import Mention, NotMeantError, Scope, ambiguous, builder, has_word, mismatch
 from ..text import rest_of_line
 from ..trees import combine, contains, find, names_needed, names_read, names_set, rewrite, sequence, substitute
@@ -42,6 +43,13 @@ def _used_from(effects: Parse, s: Scope) -> list[ir.Expr]:
     """A trigger that says "discard this from your hand" works there, and only there."""
     parts = (part for part in effects.walk() if part.phrase.builder == "known_there" and part.get("place"))
     places = [part["place"] for part in parts if part["reference"].phrase.builder == "this" and not s.running]
+    # So does one that asks whether this is there.
+    asked = effects.inner()
+    if asked.phrase.builder == "conditional" and asked.get("condition") and not (asked.arg or asked.get("otherwise")):
+        claim = asked["condition"].inner()
+        where = claim["predicate"].inner() if claim.get("predicate") else claim
+        if where.phrase.builder == "is_in" and claim["things"].inner().phrase.builder == "this" and not s.running:
+            places.append(where["place"])
     with s.drafting("plain"):
         return [ir.Among(ir.THIS, ir.Contents(s.value(place))) for place in places[:1]]
 
@@ -271,7 +279,10 @@ def now_and_later(p: Parse, s: Scope) -> ir.Effect:
     with s.setting(running=True):
         with s.setting(mentions=list(s.mentions)):
             now = s.effect(p["effects"])
-        return sequence([now, delayed(p, s)])
+        later = delayed(p, s)
+    if has_word(p, "or"):
+        return ir.Modes((now, later), ir.ONE, ir.ONE, chooser(s), ("now", p["edge"].text))
+    return sequence([now, later])
 
 
 @builder

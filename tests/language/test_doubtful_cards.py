@@ -23,6 +23,11 @@ DOUBTFUL = {
     "Put a unit into play.": "does not say where it comes from",
     "Put a unit from each grave into play.": "does not say on whose side",
     "Wolves you muster cost 1 less.": "not the one action that pays this cost",
+    "Put a card on top of your pile.": "does not say where it is now",
+    "Destroy any Wolves.": "could be all of them, or some",
+    "Reveal the top 3 cards of your pile. Gain 1 gem for each Wolf.": "could count those in play",
+    "If you control 3 or more different Wolves, gain 1 gem.": "different names",
+    "Gain 2 gems for each Wolf (max 3).": "or the total",
 }
 
 
