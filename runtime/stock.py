@@ -21,6 +21,7 @@ MOST_WAYS = 30
 SMALL = 12
 # A game may declare that it has more of a kind than this, but a witness need not list them all.
 MOST_OF_A_KIND = 20
+_ABOUT_VALUES = {ir.Attribute, ir.Modifier, ir.Act, ir.Distance, ir.Steps}
 
 
 class Users(NamedTuple):
@@ -39,13 +40,14 @@ class Stock:
         self.names = [name for name in NAMES.split() if name.lower() not in words] or ["Someone"]
         self.counted = [kind for kind in self.program.kinds.values() if kind.count]
         self.bearers = {each.kind.id for each in causes.abilities if each.kind}
-        self._modifying = cache(self._rules_modifying)
+        self._modifying, self._limiting = cache(self._rules_modifying), cache(self._set_limits_of)
+        self._within = cache(causes.within)
         self.users, self.doers = cache(self._users), cache(self._doers)
         self.kinds_among, self._is_a_kind = cache(self._kinds_among), cache(self._names_a_kind)
 
     def nodes(self, units: Iterable[Unit]) -> list[ir.Node]:
         """Those of some texts, and of all the routines and defines that they use."""
-        within = dict.fromkeys(each for unit in dict.fromkeys(units) for each in self.causes.within(unit))
+        within = dict.fromkeys(each for unit in dict.fromkeys(units) for each in self._within(unit))
         return [node for unit in within for node in self.causes.nodes(unit)]
 
     def nodes_read(self, unit: Unit) -> list[ir.Node]:
@@ -75,18 +77,22 @@ class Stock:
         """Those that the nodes read or change, and those that set their limits."""
         program, names = self.program, list[str]()
         for node in nodes:
+            if type(node) not in _ABOUT_VALUES:
+                continue
             if isinstance(node, ir.Attribute | ir.Modifier):
                 names.append(node.name)
             elif isinstance(node, ir.Act):
                 names.append(program.routines[node.routine].topic)
-            elif isinstance(node, ir.Distance | ir.Steps):
+            else:
                 names.append(SQUARE)
         declared = (program.attributes[name] for name in dict.fromkeys(names) if name in program.attributes)
         found = [*dict.fromkeys(name for each in declared for name in each.members or (each.name,))]
         for name in found:
-            limits = {each.name for each in find(ir.Attribute, *self.causes.limits(name))} & program.attributes.keys()
-            found += sorted(limits - {*found})
+            found += sorted(self._limiting(name) - {*found})
         return found
+
+    def _set_limits_of(self, name: str) -> set[str]:
+        return {each.name for each in find(ir.Attribute, *self.causes.limits(name))} & self.program.attributes.keys()
 
     def mentioned(self, units: Iterable[Unit]) -> list[Type]:
         found = {node.types: None for unit in units for node in self.causes.nodes(unit) if isinstance(node, ir.All)}

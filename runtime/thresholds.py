@@ -72,6 +72,7 @@ def zone_sizes(nodes: Sequence[ir.Node]) -> dict[str, list[int]]:
 
 def _constants(nodes: Iterable[ir.Node]) -> list[int]:
     """A fraction stands for the least amount of which it makes a whole 1."""
-    values = (node.value if isinstance(node, ir.Const) else getattr(node, "minimum", None) for node in nodes)
+    numbered = (node for node in nodes if type(node) is ir.Const or type(node) is ir.Pattern)
+    values = (node.value if isinstance(node, ir.Const) else node.minimum for node in numbered)
     whole = (ceil(1 / each) if type(each) is Fraction and each else each for each in values)
     return [*dict.fromkeys(abs(each) for each in whole if type(each) is int and 0 < abs(each) < ir.FAR)]

@@ -1,6 +1,6 @@
 """More planted faults and settled twins, in a game of creatures and spells."""
 
-from planted import CONTRADICTION, FORBIDDEN, LOOP, ORDER, PERMISSION, ROUNDING, planted, rules
+from planted import CONTRADICTION, FORBIDDEN, LOOP, ORDER, PERMISSION, ROUNDING, TIE, planted, rules
 
 DUEL = """\
 kind player, 2 to 4 of them:
@@ -135,6 +135,13 @@ IN_A_DUEL = {
         rules("Whenever a player with 3 or more gold gains gold, they gain 1 gold.", "___."),
         "At the end of each round, each player loses half their gold, rounded down",
         "Players with 25 or more gold can't gain gold",
+    ),
+    "a tie among a kind of which there is one": planted(
+        TIE,
+        "Amber",
+        "kind boss, ___ of them:\n    counter scar\n" + rules(START + "the boss with the most scars gains 1 scar."),
+        "2",
+        "1",
     ),
     "a ban on a tag": planted(
         FORBIDDEN,

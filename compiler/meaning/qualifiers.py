@@ -164,7 +164,8 @@ def qualified(p: Parse, s: Scope) -> Description:
         and head["things"].inner().arg != "bare"
     ):
         raise NotMeantError
-    if p.get("ranking") and (description.ranks or count == (1, 1)):
+    # Within another description, a rank after the only one of a kind belongs to that other.
+    if p.get("ranking") and (description.ranks or (count == (1, 1) and (s.holder or s.measured_from))):
         raise NotMeantError
     s.build(qualifier, description)
     return description
