@@ -19,6 +19,7 @@ from .scope import Scope
 
 _DASHES = ("-", "–", "—")
 _LONGEST_HEAD = 8
+_TRIGGERS = ("when", "whenever", "if", "after", "before", "at", "as", "each", "the")
 _BODY = Token("body", "", NOWHERE)
 
 
@@ -37,6 +38,23 @@ def as_cost(head: Tokens, s: Scope) -> Tokens | None:
         return None
     pay = head[0]._replace(sort="word", text="Pay")
     return next((each for each in (head, (pay, *head)) if chart_for(lexicon.expand(each), s).count("effects")), None)
+
+
+def once_per(line: Line, s: Scope) -> tuple[str | None, Line]:
+    """For "Once per turn, you may ...", the period and the line without those words. A trigger keeps its own limit."""
+    first = line.sentences[0]
+    words = [token.text.lower() for token in first]
+    mark = next((at for at, word in enumerate(words) if word in (",", ":")), 0)
+    if words[:2] not in (["once", "per"], ["once", "each"]) or not first[mark + 1 :]:
+        return None, line
+    periods = chart_for(s.words.lexicon.expand(first[2:mark]), s).parses("period")
+    rest = first[mark + (3 if words[mark + 1 : mark + 3] == ["you", "may"] else 1) :]
+    # A card that leaves play forgets that it was used, which would be wrong for a whole game.
+    if not periods or periods[0].arg == "game" or not rest or words[mark + 1] in _TRIGGERS:
+        return None, line
+    text = line.text[rest[0].span.column - line.span.column :]
+    span = line.span._replace(column=rest[0].span.column)
+    return periods[0].arg, replace(line, text=text, span=span, sentences=(rest, *line.sentences[1:]))
 
 
 def _each_case(lines: list[Line]) -> list[Line]:

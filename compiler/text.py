@@ -16,7 +16,7 @@ from . import ir
 from .asides import rules_in_brackets, without_remarks
 from .departures import as_they_last_were
 from .hints import no_phrase
-from .layout import as_cost, laid_out
+from .layout import as_cost, laid_out, once_per
 from .matcher import Parse
 from .members import continued, for_each_again
 from .paraphrases import paraphrases
@@ -176,7 +176,7 @@ def group_effect(group: Group, s: Scope, previous: ir.Effect | None = None) -> i
         labelled = (*split[1].body(), *group[1:])
         with s.setting(previous=previous):
             return _labelled(split[0], labelled, s)
-    if split and (priced := _priced(group, s)):
+    if priced := _priced(group, s):
         return priced
     sentences = [sentence for each in group for sentence in line_sentences(each)]
     if s.words.separators:
@@ -194,14 +194,26 @@ def group_effect(group: Group, s: Scope, previous: ir.Effect | None = None) -> i
 
 
 def _priced(group: Group, s: Scope) -> ir.Effect | None:
-    """ "Pay 2 coins: Draw a card", if the game has a label for such lines."""
-    template = next((each for each in s.words.templates.values() if each.takes_its_cost), None)
-    head, rest = group[0].split() or ((), group[0])
-    if template is None or s.running or not head or (cost := as_cost(head, s)) is None:
+    """ "Pay 2 coins: Draw a card" and "Once per turn, you may ...", if the game has a label for such lines."""
+    template = s.words.ability_label
+    if template is None or s.running or not group[0].sentences:
         return None
-    price = replace(group[0], sentences=(cost,), children=(), closed=True)
-    use = Parse(s.words.grammar.phrases[0], head, 0, {})
-    return expand(use, s, replace(template, cost=(price,)), {}, (*rest.body(), *group[1:]))
+    period, line = once_per(group[0], s)
+    head, rest = line.split() or ((), line)
+    cost = as_cost(head, s) if head else None
+    if cost is None and period is None:
+        return None
+    if cost:
+        template = replace(template, cost=(replace(line, sentences=(cost,), children=(), closed=True),))
+    use = Parse(s.words.grammar.phrases[0], head if cost else group[0].tokens[:3], 0, {})
+    part = expand(use, s, template, {}, (*(rest.body() if cost else (line,)), *group[1:]))
+    if period is None or not isinstance(part, ir.Part):
+        return part
+    # It is its own label too, so that it alone can be switched off until the period ends.
+    own = f"'{group[0].raw().rstrip('.')}'"
+    off = ir.Blank(ir.THIS, frozenset({own}), False, span=use.span)
+    spent = ir.Lasting((off,), ir.Duration(period), ("this",), about=f"{own} has been used", span=use.span)
+    return replace(part, labels=(*part.labels, own), effect=sequence([spent, part.effect]), about=group[0].raw())
 
 
 def _unknown_words(sentences: Sequence[Tokens], s: Scope) -> Iterator[Diagnostic]:

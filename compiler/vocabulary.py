@@ -155,6 +155,10 @@ class Vocabulary:
             self.program.diagnostics.append(named)
 
     @cached_property
+    def ability_label(self) -> Template | None:
+        return next((each for each in self.templates.values() if each.takes_its_cost), None)
+
+    @cached_property
     def zoned(self) -> Type:
         """The types that some zone holds. Other things are always in play."""
         return any_of(zone.holds for zones in self.program.zones.values() for zone in zones)

@@ -14,6 +14,7 @@ from .amounts import amount_of
 from .changes import gainer
 from .clauses import Outcome, finish
 from .making import is_particular
+from .modes import by_chance
 from .patterns import Sketch, check_announced, family
 from .routines import perform
 
@@ -146,3 +147,24 @@ def more_new_ones(p: Parse, s: Scope) -> NounPhrase:
     if not s.making or not is_particular(description):
         raise NotMeantError
     return NounPhrase(p, "plain", description, s.value(p["amount"]))
+
+
+@builder
+def counting_this(p: Parse, s: Scope, description: Description) -> None:
+    """It is counted anyway, where the things are those in play."""
+    is_in_play = isinstance(description.base, ir.All) and not description.base.anywhere
+    is_excluded = any(isinstance(test, ir.Not) for test in description.tests)
+    if s.this is None or not is_in_play or is_excluded or not s.this.type <= description.type:
+        raise NotMeantError
+
+
+@builder
+def their_chance(p: Parse, s: Scope) -> ir.Effect:
+    if p["things"].inner().phrase.builder == "you":
+        raise NotMeantError
+    start = len(s.mentions)
+    with s.drafting("effect") as draft:
+        s.subject = Subject(p["things"], draft)
+        effect = by_chance(p, s)
+        actor(p, s)
+        return finish(p, s, draft, effect, start)
