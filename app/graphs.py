@@ -129,7 +129,13 @@ def _orders(scene: _Scene) -> None:
         picture.boxes[key := next(numbers)] = box
         picture.arrows += (Arrow(scene.rule(name), key, "", bool(box.faults), has_head=False) for name in names)
 
-    for pairs, label in ((orders.before, "then"), (orders.beats, "beats")):
+    # What follows from "first" and "last" is drawn once, as a box.
+    chained = {
+        (one, other)
+        for one, other in orders.before
+        if (one in orders.first) == (other in orders.first) and (one in orders.last) == (other in orders.last)
+    }
+    for pairs, label in ((chained, "then"), (orders.beats, "beats")):
         graph: networkx.DiGraph[str] = networkx.DiGraph(sorted(pairs))
         for first, second in sorted(networkx.transitive_reduction(graph).edges):
             picture.arrows.append(Arrow(scene.rule(first), scene.rule(second), label))
