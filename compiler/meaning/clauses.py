@@ -95,6 +95,21 @@ def _check_counted(p: Parse, s: Scope, draft: Draft, types: Type) -> None:
         raise ambiguous(p, message, "Write 'For each ..., ...' and say whose.")
 
 
+def _taken_afresh(draft: Draft, outcome: Outcome, s: Scope) -> list[ir.Let]:
+    """The picks that are made again if the clause is repeated: a card that has been moved is not moved twice."""
+    routines = [] if isinstance(outcome, ir.Effect) else [s.program.routines[act.routine] for act in outcome]
+    if not any(routine.op == "move" or routine.block for routine in routines):
+        return []
+    return [let for let in draft.lets if (contains(let, ir.Contents) and contains(let, ir.Pick)) or is_random(let)]
+
+
+def _afresh_names(draft: Draft, outcome: Outcome, s: Scope) -> set[str]:
+    # A clause with an amount is scaled, and not repeated.
+    if isinstance(outcome, ir.Effect) or any(_scaled(act, s.program.routines[act.routine], ir.ONE) for act in outcome):
+        return set()
+    return {let.var for let in _taken_afresh(draft, outcome, s)}
+
+
 def _limited(p: Parse, s: Scope, outcome: Outcome, times: ir.Expr) -> ir.Expr:
     """At 1 for each, a limit on the count is also a limit on the total."""
     acts = [] if isinstance(outcome, ir.Effect) else outcome
@@ -125,6 +140,10 @@ def step(p: Parse, s: Scope) -> ir.Effect:
             s.subject = None
         outcome: Outcome = s.build(inner)
         times = s.value(p["each"]) if p.get("each") else None
+        if times and names_read(times) & _afresh_names(draft, outcome, s):
+            # In "gain a card per coin it costs", each card gained is another, so "it" is none of them.
+            with s.setting(mentions=s.mentions[:start]):
+                times = s.value(p["each"])
         if isinstance(times, ir.Count) and isinstance(times.items, ir.All):
             _check_counted(p, s, draft, times.items.types)
         if times and p.get("limit"):
@@ -198,11 +217,7 @@ def finish(
         plural = draft.made.plural or times is not None or any(bind.each for bind in draft.binds)
         s.mention(replace(draft.made, value=ir.Field(creations, "#subject"), plural=plural, settled=True), p)
     if repeats:
-        # A card that has been moved is not moved again: the next one is.
-        afresh = [
-            let for let in draft.lets if (contains(let, ir.Contents) and contains(let, ir.Pick)) or is_random(let)
-        ]
-        afresh = afresh if any(routine.op == "move" or routine.block for routine in routines) else []
+        afresh = _taken_afresh(draft, outcome, s)
         draft.lets[:] = [let for let in draft.lets if let not in afresh]
         made = [let.var for let in draft.making if isinstance(let, ir.Let)]
         s.mentions[start:] = [

@@ -10,7 +10,7 @@ from ..program import Type, event_id
 from ..references import Description, actor, antecedent, bound_test, noun_phrase
 from ..routes import bodies, takes_out_of_play
 from ..scope import NotMeantError, Scope, builder, mismatch
-from ..trees import combine, walk
+from ..trees import combine, contains, find, walk
 from .amounts import amount_of, done_by_member
 from .patterns import Filler, Sketch, check_announced
 
@@ -96,6 +96,20 @@ def past_total(p: Parse, s: Scope) -> ir.Expr:
 @builder
 def past_times(p: Parse, s: Scope) -> ir.Expr:
     return ir.Count(_events(p["when"], s, _looked_back(p.get("did") or p["done"], s, p["things"])))
+
+
+@builder
+def is_nth_time(p: Parse, s: Scope) -> ir.Expr:
+    """What is under way is among the events already."""
+    if p["when"].arg != "this":
+        raise NotMeantError
+    times = past_times(p, s)
+    # An event is on record only once its body has run.
+    routines = (s.program.routines[name] for name in find(ir.History, times)[0].pattern.routines)
+    if any(each.sort == "event" and contains(each.body, ir.Resolve) for each in routines):
+        hint = "Declare it as an action, or have a rule resolve the card afterwards."
+        raise mismatch(p, "That event resolves the card, and is not yet counted while it does.", hint)
+    return ir.Compare("=", times, ir.Const(int(p["ordinal"].arg)))
 
 
 def _happened(p: Parse, s: Scope, sketch: Sketch) -> ir.Expr:

@@ -30,7 +30,7 @@ from ..trees import is_random, sequence
 from ..typesets import any_of
 from .making import TOP, design, is_particular, is_plain, make, wanted_new
 from .patterns import Moment, period_subject
-from .places import held_in, locate, zones_named
+from .places import held_in, is_each_place, locate, zones_named
 from .selectors import parts_except
 
 _WORKED_OUT = ("copy_of", "with_numbers", "coming_with", "random")
@@ -70,13 +70,6 @@ def _moves(p: Parse, s: Scope, moved: ir.Expr, where: tuple[ir.Expr, ir.Expr] | 
     return [*acts, ir.Act(SHUFFLE, (to,), source=source)] if p.arg == "shuffled" else acts
 
 
-def _is_to_each(place: Parse | None) -> bool:
-    if place and place.phrase.builder == "each_place":
-        return True
-    owner = place and (place.get("possessive") or place.get("things"))
-    return any(part.phrase.builder == "bound" and part.arg == "all" for part in (owner.walk() if owner else ()))
-
-
 def _find_unplaced(p: Parse, s: Scope, described: Description) -> None:
     """On a card, "put a card ..." is one of those just looked at, and else may as well be from a hand as from play."""
     if s.seen and s.is_plural(s.seen) and among_seen(p, s, described):
@@ -112,7 +105,7 @@ def put(p: Parse, s: Scope) -> list[ir.Act]:
         raise ambiguous(p["things"], f"'{p['things'].text}' could be one that is in play, or a new one.", hint)
     if described and described.base is None and not s.returning and not (described.tests or described.proper):
         _find_unplaced(p["things"], s, described)
-    if not _is_to_each(place):
+    if not is_each_place(place):
         return _moves(p, s, one(phrase, s).value)
     # "A card into each player's hand" is a card for each of them.
     where = _where_to(p, s)
@@ -141,7 +134,7 @@ def add_things(p: Parse, s: Scope) -> list[ir.Act]:
 def _create(p: Parse, s: Scope, phrase: NounPhrase) -> list[ir.Act]:
     """New things in a zone, in one event if there is no more to say of them."""
     if not is_plain(phrase, s) or p.arg == "shuffled":
-        where = _where_to(p, s) if _is_to_each(_place_of(p)) else None
+        where = _where_to(p, s) if is_each_place(_place_of(p)) else None
         return _moves(p, s, make(phrase, s).value, where)
     kind = design(phrase, s)
     to, end = _where_to(p, s)

@@ -134,3 +134,10 @@ def located_in_any(p: Parse, s: Scope, description: Description) -> None:
         raise NotMeantError
     _check_holds(p["zone"], s, any_of(zone.holds for zone in zones), description)
     description.base = ir.Contents(ir.Place(ir.All(holders, False, s.words.kind_names(holders)[0]), zones[0].name))
+
+
+def is_each_place(place: Parse | None) -> bool:
+    if place and place.phrase.builder == "each_place":
+        return True
+    owner = place and (place.get("possessive") or place.get("things"))
+    return any(part.phrase.builder == "bound" and part.arg == "all" for part in (owner.walk() if owner else ()))

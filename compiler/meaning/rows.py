@@ -14,6 +14,7 @@ from ..trees import sequence
 from ..typesets import any_of
 from .clauses import Outcome, finish
 from .making import TOP, make, wanted_new
+from .places import is_each_place
 from .standing import make_lasting
 
 
@@ -90,7 +91,8 @@ def put_in_play(p: Parse, s: Scope) -> list[ir.Act]:
     phrase = new or noun_phrase(p["things"], s, s.words.zoned)
     if not new and any(part.description and part.description.base is None for part in phrase.parts or (phrase,)):
         raise mismatch(p["things"], f"'{p['things'].text}' does not say where it comes from.", "Add 'from ZONE'.")
-    if any(part.phrase.builder == "each_place" for part in p["things"].walk()) and not p.get("possessive"):
+    places = (part for part in p["things"].walk() if part.phrase.category == "place")
+    if any(map(is_each_place, places)) and not p.get("possessive"):
         raise ambiguous(p, f"'{p.text}' does not say on whose side.", "Write 'Each player puts ...'.")
     whole = make(new, s) if new else one(phrase, s)
     if p.get("possessive"):

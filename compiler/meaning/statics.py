@@ -8,11 +8,12 @@ from typing import Literal, cast
 from ...dsl.parser import parse_inside
 from ...dsl.words import ends_in_s, stem
 from .. import ir
+from ..abilities import is_done_to_this
 from ..layout import laid_out
 from ..matcher import Parse
 from ..pairs import pair_for
 from ..parts import as_parts
-from ..program import GAME, GAME_ITEM, NUMBER, Attribute, Type
+from ..program import BOX, GAME, GAME_ITEM, NUMBER, Attribute, Type
 from ..references import NounPhrase, candidates, doer, fix, hoist, noun_phrase, spread
 from ..references import you as who_you_are
 from ..scope import Draft, Mention, NotMeantError, Scope, ambiguous, builder, has_word, mismatch
@@ -133,7 +134,28 @@ def _fixed_for_each(text: list[ir.Standing], bearers: Bearers, s: Scope) -> list
 @builder
 def stated(p: Parse, s: Scope) -> ir.Effect:
     with s.setting(mentions=s.mentions if s.lasting else list(s.mentions)):
-        return sequence(s.build(p["stated"])[0])
+        return sequence(_for_whoever(each, s) for each in s.build(p["stated"])[0])
+
+
+def _for_whoever(text: ir.Standing, s: Scope, tests: tuple[ir.Expr, ...] = ()) -> ir.Standing:
+    """In "you can't buy this if ...", of a card that nobody holds, "you" is whoever would do it."""
+    if isinstance(text, ir.While) and len(text.text) == 1:
+        inner = _for_whoever(text.text[0], s, (*tests, text.test))
+        return text if inner is text.text[0] else inner
+    if s.lasting or not isinstance(text, ir.Permission) or not is_done_to_this(text.pattern.test, is_move=False):
+        return text
+    doer = ir.Field(ir.Var(text.pattern.var), "#subject")
+    if ir.Among(doer, ir.YOU) not in find(ir.Among, text.pattern.test):
+        return text
+    # A thing that nobody holds is its own "you".
+    who = ir.Cases(((ir.Among(ir.YOU, ir.THIS), doer), (ir.TRUE, ir.YOU)))
+    is_unheld = any(
+        zone.holders & GAME and s.this and zone.holds & s.this.type and zone.name != BOX
+        for zones in s.program.zones.values()
+        for zone in zones
+    )
+    test = substitute(combine("and", (text.pattern.test, *tests)), {"you": who})
+    return replace(text, pattern=replace(text.pattern, test=test)) if is_unheld else text
 
 
 @builder

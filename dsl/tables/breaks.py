@@ -90,7 +90,7 @@ class Breaks:
         if word := re.match(r"[A-Z]\w*", after):
             is_term = word[0].removesuffix("s") in self.terms or (before[-1].isdigit() and not after[word.end() :][1:])
             return is_term and not re.match(r"[\w ]{1,20}:", after)
-        return not (after[0] in "+-" and before[0] in "+-")
+        return not (after[0] in "+-–" and before[0] in "+-–")
 
     def is_doubtful(self, before: str, after: str) -> bool:
         """In a sheet that wraps, a break after a full stop may be either, and after a trigger it matters which."""

@@ -23,6 +23,7 @@ DOUBTFUL = {
     "Put a unit into play.": "does not say where it comes from",
     "Put a unit from each grave into play.": "does not say on whose side",
     "Wolves you muster cost 1 less.": "not the one action that pays this cost",
+    "Put a unit from each chief's hand into play.": "does not say on whose side",
     "Put a card on top of your pile.": "does not say where it is now",
     "Destroy any Wolves.": "could be all of them, or some",
     "Reveal the top 3 cards of your pile. Gain 1 gem for each Wolf.": "could count those in play",
