@@ -150,6 +150,9 @@ class _Shape(NamedTuple):
 @lru_cache(maxsize=4096)
 def _shape(text: str) -> _Shape | int:
     """Or else how far along the line the fault is."""
+    if text.isascii() and text.isalpha():
+        # A name alone is not worth loading the grammar for.
+        return _Shape([[("word", intern(text), 0)]], (), bullet=False, closed=False)
     import lark
 
     try:
