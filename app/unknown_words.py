@@ -5,11 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ..compiler.fragments import fragments
+from ..compiler.hints import unknown_label
 from ..compiler.program import Block
 from ..compiler.tables import is_from_number
-from ..compiler.vocabulary import Noun, Vocabulary
+from ..compiler.vocabulary import Vocabulary
 from ..dsl.parser import parse_inside
-from ..dsl.syntax import Line, Tokens
+from ..dsl.syntax import Line, Tokens, spell
 from ..dsl.words import number_value
 from .results import UnknownWord
 
@@ -31,16 +33,11 @@ def _sentences(line: Line) -> Iterator[Tokens]:
 
 
 def sightings(words: Vocabulary) -> list[list[Sighting]]:
-    """For each word, most cards first. A word that is only known as part of some card's name is unknown elsewhere."""
+    """For each word, most cards first. A word that is only known as part of some name is unknown elsewhere."""
     cards = [block for block in words.program.blocks if block.sort == "card" and not block.understood]
     known: set[object] = {"a", "'s", ".", ":", ",", "(", ")", *words.separators}
-    names: set[tuple[object, ...]] = set()
-    for phrase in words.grammar.phrases if cards else ():
-        if isinstance(phrase.arg, Noun) and phrase.arg.proper:
-            names.add(phrase.elements)
-        else:
-            known.update(phrase.elements)
-    sizes = sorted({len(name) for name in names})
+    known.update(element for phrase in words.grammar.phrases for element in phrase.elements if cards)
+    labels = {phrase.elements for phrase in words.grammar.phrases if phrase.category == "label"}
     faulty = {
         rule for each in words.program.diagnostics if each.code in ("unknown-word", "no-phrase") for rule in each.rules
     }
@@ -54,10 +51,15 @@ def sightings(words: Vocabulary) -> list[list[Sighting]]:
                 continue
             coined.update(keys[1 : keys.index("be")] if keys[:1] == ("let",) and "be" in keys else ())
             coined.update(keys[at + 1] for at, key in enumerate(keys[:-1]) if key == "where")
-            named = {at + i for at in range(len(keys)) for n in sizes if keys[at : at + n] in names for i in range(n)}
+            parts, label = fragments(keys, words.grammar), unknown_label(sentence)
+            is_field = keys[: len(label)] in words.units or keys[: len(label)] in labels
+            if label and not is_field and known.issuperset(keys[: len(label)]):
+                # Each of its words is known, so it counts as one word.
+                whole = label[0]._replace(text=spell(label))
+                found.setdefault(whole.text.lower(), []).append(Sighting(card, (whole, *sentence[len(label) :]), 0))
             for at, (token, key) in enumerate(zip(sentence, keys, strict=True)):
                 is_word = token.sort in ("word", "symbol", "braces", "brackets") and number_value(token) is None
-                if is_word and key not in known and key not in coined and at not in named:
+                if is_word and (key not in known or at in parts) and key not in coined:
                     found.setdefault(key, []).append(Sighting(card, sentence, at))
     return sorted(found.values(), key=lambda seen: -len({each.card for each in seen}))
 

@@ -9,6 +9,7 @@ from ..dsl import limits
 from ..dsl.diagnostics import Diagnostic, TextError, problem
 from ..dsl.syntax import Token, Tokens, span_of, spell
 from ..dsl.words import add_s, drop_s, ends_in_s, listed, number_value
+from .fragments import fragments
 from .matcher import Chart
 from .phrases import Hole, Phrase
 from .scope import NotMeantError, Scope
@@ -26,6 +27,9 @@ _WHAT = {
 }
 _SLOT_NAMES = {"quantity": "N NOUN", "quantities": "N COUNTER", "amount": "N", "destination": "into ZONE"}
 _SLOT_NAMES |= {"place": "ZONE", "adjectives": "STATUS", "count": "N", "possessive": "X's", "unit": "COUNTER"}
+_SLOT_NAMES |= {"things": "THINGS", "placements": "THINGS into ZONE", "duration": "until ...", "link": "LINK"}
+_GOVERNING = ("if", "unless", "for", "repeat", "choose", "while", "until", "otherwise", "gap", "you", "each", "do")
+_DECLARE = "Declare it (as a kind, counter, status, zone, event, keyword or synonym), or reword the text."
 _REPAIRABLE_LENGTH = 40
 
 
@@ -55,6 +59,12 @@ def no_phrase(tokens: Tokens, category: str, s: Scope, chart: Chart) -> TextErro
     if unknown := [*_unknown_words(tokens, category, s)]:
         return TextError(*unknown)
     message = f"'{spell(tokens)}' is not {_WHAT.get(category, 'a phrase')} that this game can read."
+    if label := unknown_label(tokens[:-1]) if tokens[-1].sort == "body" else None:
+        hint = f"Declare 'label {spell(label)}:' with what it means, and '...' where the text goes."
+        return problem("no-phrase", f"This game has no label '{spell(label)}'.", span_of(label), hint)
+    if tokens[-1].sort == "body" and _works(tokens[:-2], "effects", s):
+        hint = f"Write 'You may {spell(tokens[:-2]).lower()} to ...' for a choice, or declare an action for a move."
+        return problem("no-phrase", f"'{spell(tokens)}' does not say when it can be used.", span_of(tokens), hint)
     conjoined = tuple(token._replace(text="and") if token.text.lower() == "or" else token for token in tokens)
     if conjoined != tokens and any(token.text.lower() == "and" for token in tokens) and _works(conjoined, category, s):
         message = f"'{spell(tokens)}' mixes 'and' with 'or', and does not say which goes first."
@@ -71,6 +81,13 @@ def no_phrase(tokens: Tokens, category: str, s: Scope, chart: Chart) -> TextErro
             hint = f"It reads as {_WHAT[other]}, but this place needs {_WHAT.get(category, 'something else')}."
             return problem("no-phrase", message, span_of(tokens), hint)
     return problem("no-phrase", message, span_of(tokens), _nearest_phrases(tokens, s))
+
+
+def unknown_label(tokens: Tokens) -> Tokens:
+    """The few words before a colon, if they have the look of a label."""
+    at = next((at for at, token in enumerate(tokens) if token.text == ":"), 0)
+    is_short = 0 < at <= 3 and all(token.sort == "word" and number_value(token) is None for token in tokens[:at])
+    return tokens[:at] if is_short and tokens[0].text.lower() not in _GOVERNING else ()
 
 
 def _works(tokens: Tokens, category: str, s: Scope) -> bool:
@@ -94,13 +111,20 @@ def _unknown_words(tokens: Tokens, category: str, s: Scope) -> Iterator[Diagnost
     start = keys.index("be") if naming and "be" in keys and keys[0] not in names else 0
     seen: set[str] = set()
     situations = [word for block in s.words.situations.values() if category == "fact" for word in block.name.split()]
+    parts = fragments(keys, s.words.grammar)
     for index, (token, key) in enumerate(zip(tokens, keys, strict=True)):
-        if index < start or key in spellings or key in names or key in seen or not _is_word(token):
+        is_known = key in names or (key in spellings and index not in parts)
+        if index < start or is_known or key in seen or not _is_word(token):
             continue
         seen.add(key)
+        if index in parts and not naming:
+            message = f"This game knows the word '{token.text}' only as part of '{parts[index]}'."
+            yield Diagnostic("unknown-word", message, token.span, "Write that in full, or declare this word too.")
+        if index in parts:
+            continue
         close = _closest(token.text, [*_near_spellings(token.text, s), *names.values(), *situations])
         fitting = next((word for word in close if _works(_with(tokens, index, word), category, s)), None)
-        hint = "Declare it (as a kind, counter, status, zone, event, keyword or synonym), or reword the text."
+        hint = _DECLARE
         if s.in_ruling and token.text[0].isupper():
             hint = f"Introduce it first under 'given:', as in '{token.text} is a ...'."
         if close:
@@ -133,7 +157,11 @@ def _nearest_phrases(tokens: Tokens, s: Scope) -> str:
         words = [element for element in phrase.elements if isinstance(element, str)]
         return sum(2 if word in keys else -1 for word in words), phrase.own
 
-    verbs = [phrase for key in sorted(keys) for phrase in s.words.grammar.verbs.get(key, ())]
+    def is_plain(phrase: Phrase) -> bool:
+        return phrase.own or all(part.category in _SLOT_NAMES for part in phrase.elements if isinstance(part, Hole))
+
+    verbs = [phrase for key in sorted(keys) for phrase in s.words.grammar.verbs.get(key, ()) if is_plain(phrase)]
+    verbs = [phrase for phrase in verbs if closeness(phrase)[0] > 1]
     shown = [*dict.fromkeys(f"'{_show(phrase)}'" for phrase in sorted(verbs, key=closeness, reverse=True))][:2]
     advice = "Reword it, or declare the phrase with 'to', 'event' or 'define'."
     return f"The nearest {'phrases are' if shown[1:] else 'phrase is'} {listed(shown)}. {advice}" if shown else advice
@@ -143,7 +171,4 @@ def _show(phrase: Phrase) -> str:
     if phrase.own:
         return phrase.shown
     pairs = zip(phrase.shown.split(), phrase.elements, strict=True)
-    return " ".join(
-        _SLOT_NAMES.get(part.category, part.category.upper()) if isinstance(part, Hole) else word
-        for word, part in pairs
-    )
+    return " ".join(_SLOT_NAMES[part.category] if isinstance(part, Hole) else word for word, part in pairs)

@@ -57,7 +57,7 @@ def _declaration(seen: Sighting) -> tuple[str, ...]:
         return "extend kind player:", f"    zone {word}, of cards"
     if before in ("is", "are", "becomes", "become") or word.endswith(("ed", "en")):
         return "extend kind card:", f"    status {words[at]}"
-    if before in (*_ARTICLES, "your"):
+    if before in (*_ARTICLES, "your") or (not at and word != words[at] and after in ("cost", "have", "get", "can")):
         return (f"kind {word} is a card",)
     return ()
 

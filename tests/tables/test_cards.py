@@ -224,3 +224,17 @@ def test_an_unknown_library_is_reported_where_it_is_named(write):
     (finding,) = load(write("kind player\nuse: ../decks")).errors()
     assert (finding.code, finding.locations[0].line) == ("schema", 2)
     assert "decks" in finding.hint
+
+
+def test_a_label_or_a_counter_made_of_known_words_is_still_ranked_and_suggested(cli, tmp_path):
+    sheet = tmp_path / "cards.csv"
+    sheet.write_text("Name,Gold Cost,Effect,On Play\nMine,2,Gain 2 gold.,Draw a card.\nBank,3,Gain 1 gold.,\n", "utf-8")
+    report = cli("check", sheet, "--format", "json").json
+    assert [(each["word"], len(each["names"])) for each in report["unknown_words"]] == [("gold", 2), ("On play", 1)]
+    messages = {each["message"] for each in report["findings"]}
+    assert "This game knows the word 'gold' only as part of 'gold cost'." in messages
+    assert "This game has no label 'On play'." in messages
+    cli("init", sheet)
+    vocabulary = (tmp_path / "vocabulary.rules").read_text("utf-8")
+    assert "counter gold" in vocabulary
+    assert "label On play:" in vocabulary
