@@ -10,7 +10,9 @@ from ...dsl.diagnostics import Diagnostic
 from ...dsl.words import listed, with_article
 from .. import ir
 from ..abilities import abilities_in
-from ..program import Routine, Type
+from ..builtins import LOSE, WIN
+from ..program import OVER, Routine, Type
+from ..trees import steps
 from .resources import widest_kinds
 from .survey import Survey
 from .usage import Resource, Site, conjuncts
@@ -89,6 +91,8 @@ class Causes:
             return self._event(routine, wanted)
         if not self.survey.whole:
             return None
+        if (routine.op, routine.topic) == ("end", "game"):
+            return self._game_end()
         if routine.op in ("start", "end"):
             return self._period(routine.topic)
         if routine.op == "move":
@@ -136,6 +140,21 @@ class Causes:
         if offered or routine.name in survey.deeds or survey.may_happen(routine):
             return None
         return Lack("game", "no period lets anyone take an action", "Add 'Take one action.' to someone's turn.")
+
+    def _game_end(self) -> Lack | None:
+        """A win or a loss stops everything at once."""
+        survey, last = self.survey, steps(self.program.routines["game"].body)[-1:]
+        if "#end game" in survey.deeds or survey.gaps or survey.in_doubt("ends") or not {WIN, LOSE} & {*survey.deeds}:
+            return None
+        match last:
+            case (ir.Batch(acts=(ir.Act(routine=name),)),) if name == WIN:
+                pass
+            case (ir.Repeat(until=ir.Attribute(name=name)),) if name == OVER:
+                pass
+            case _:
+                return None
+        hint = "Write 'The game ends.' instead, and name the winner in a rule 'At the end of the game', ordered last."
+        return Lack("game", "the game only ends by a win or a loss, and nothing runs after that", hint)
 
     def _period(self, name: str) -> Lack | None:
         survey = self.survey

@@ -393,3 +393,18 @@ chart Reef:
     assert {block.name: edge["verbs"] for block, edge in graph[pearl].items()} == {"sailor trades": {"consumes"}}
     assert [edge["verbs"] for edge in graph[Resource("zone", "deck")].values()] == [{"reads", "consumes"}]
     assert [block.name for block in graph.pred[Resource("zone", "hand")]] == ["sailor draws"]
+
+
+@pytest.mark.parametrize(
+    ("ending", "fires"),
+    [
+        ("The player with the most points wins.", False),
+        ("Repeat until the game ends: A player wins.", False),
+        ("The game ends.", True),
+        ("If a player has 9 or more points, that player wins.", True),
+    ],
+)
+def test_scoring_at_the_end_of_a_game_that_a_win_cuts_short(ending, fires):
+    text = f"kind player:\n    counter point\nperiod game:\n    Create 2 players.\n    {ending}\n"
+    text += "rule Scoring: At the end of the game, each player gains 5 points.\n"
+    assert ("never-fires" not in [each.code for each in flow_findings(compile_text(text).program)]) == fires
