@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from ..compiler.asides import rules_in_brackets
 from ..compiler.checks.codes import CODES, CONFLICTS, ERRORS, FLOW, UNUSED_WAIVER, WARNINGS
 from ..compiler.checks.waivers import is_waived, read_waivers, unused_waivers
 from ..compiler.hints import did_you_mean
@@ -94,6 +95,7 @@ def check(game: LoadedGame, codes: set[str]) -> CheckReport:
     # A waiver is judged only if its check runs, so asking about waivers alone runs the checks that they name.
     sought = {waiver.code for waiver in waivers} if codes == {UNUSED_WAIVER} else codes
     found = [each for each in _lint(game, sought) if not _is_noise(each, game)] + [*_proofread(game, sought)]
+    found += rules_in_brackets(program.blocks)
     if UNUSED_WAIVER in codes:
         judged = [waiver for waiver in waivers if waiver.code in sought]
         found += [*unused_waivers(judged, found, {block.name for block in unread})]

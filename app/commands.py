@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import io
 import shlex
 import sys
 from collections.abc import Callable, Sequence
@@ -16,7 +15,7 @@ from .page import Page
 from .readings import show_explanation
 from .replies import show_answer, show_no_match
 from .reports import check_summary, show_check, show_findings, show_test
-from .saving import need_new, save_new
+from .saving import need_new, save_new, save_or_print
 from .wording import count
 
 if TYPE_CHECKING:
@@ -93,13 +92,7 @@ def graph(name: str, options: Sequence[str], kind: str, around: str | None, form
     game = _load(name, options)
     with working_on(name):
         text = FORMS[form](picture_of(game, kind, around))
-    if file is not None:
-        save_new(file, text)
-    else:
-        # All three forms are UTF-8, whatever the terminal's encoding is.
-        if isinstance(sys.stdout, io.TextIOWrapper):
-            sys.stdout.reconfigure(encoding="utf-8")
-        print(text, end="", flush=True)
+    save_or_print(file, text)
     page = Page(sys.stderr)
     for warning in game.warnings():
         page.say(warning, lead=("warning: ", "bold yellow"))

@@ -1,8 +1,10 @@
-"""Write a new file. One that is already there is never touched."""
+"""Write a new file, or standard output. A file that is already there is never touched."""
 
 from __future__ import annotations
 
+import io
 import os
+import sys
 from pathlib import Path
 
 from ..dsl.diagnostics import RulewrightError
@@ -30,3 +32,13 @@ def save_new(name: str, text: str) -> None:
         raise _taken(name) from None
     except OSError as error:
         raise RulewrightError(f"{name} cannot be written: {error.strerror}. Give another name or folder.") from None
+
+
+def save_or_print(name: str | None, document: str) -> None:
+    if name is not None:
+        save_new(name, document)
+        return
+    # A document is UTF-8, whatever the terminal's encoding is.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
+    print(document, end="", flush=True)

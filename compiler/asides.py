@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from ..dsl.diagnostics import TextError, problem
-from ..dsl.syntax import Line, Token, Tokens, spell
+from ..dsl.diagnostics import Diagnostic
+from ..dsl.syntax import Token, Tokens, spell
+from .program import Block
 
 # A remark that starts so changes what its sentence means.
 _NARROWING = re.compile(
@@ -44,8 +45,11 @@ def without_remarks(tokens: Tokens) -> tuple[Tokens, list[str]] | None:
     return (tuple(kept), remarks) if remarks else None
 
 
-def rules_in_brackets(lines: Iterable[Line]) -> Iterator[TextError]:
-    for line in (each for top in lines for each in top.walk()):
-        for reminder in filter(_sets_a_rule, line.reminders):
-            message = f"'{reminder}' is a rule, but a whole sentence in brackets is not run."
-            yield problem("no-phrase", message, line.span, "Make it part of the sentence before.")
+def rules_in_brackets(blocks: Iterable[Block]) -> Iterator[Diagnostic]:
+    """A note for each reminder that reads as a limit, which its writer may expect to hold."""
+    for block in (each for each in blocks if each.reminders):
+        for line in (each for top in block.lines for each in top.walk()):
+            for reminder in filter(_sets_a_rule, line.reminders):
+                message = f"'{reminder}' reads as a rule, but a whole sentence in brackets is not run."
+                hint = "If it is more than a reminder, make it part of the sentence before."
+                yield Diagnostic("no-phrase", message, line.span, hint, (block.title,), severity="note")

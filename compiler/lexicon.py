@@ -22,6 +22,7 @@ _CONVENTIONS = {
     "gain means you gain": ("gain", "you"),
     "have means in play": ("have", "play"),
     "have means in any zone": ("have", "anywhere"),
+    "other means other than this": ("other", "this"),
     "1-3 means at random": ("range", "random"),
     "remarks in brackets are reminders": ("asides", "reminders"),
     "triggers wait for the action to end": ("wait", ""),

@@ -13,7 +13,7 @@ from ..dsl import limits
 from ..dsl.diagnostics import Diagnostic, TextError, problem
 from ..dsl.syntax import Line, Token, Tokens, span_of, split_on
 from . import ir
-from .asides import rules_in_brackets, without_remarks
+from .asides import without_remarks
 from .departures import as_they_last_were
 from .hints import no_phrase
 from .layout import as_cost, laid_out, once_per
@@ -353,8 +353,6 @@ def _fill(line: Line, labelled: Group) -> Iterator[Line]:
 def bearer_parts(lines: Sequence[Line], s: Scope) -> tuple[ir.Part, ...]:
     """The text of a card, kind or rule. A line that does not compile is reported, and the rest go on."""
     parts: list[ir.Part] = []
-    for error in rules_in_brackets(lines):
-        s.words.report(s.block, error)
     for group in line_groups(laid_out(lines, s)):
         try:
             parts = _add_line(parts, group, s)

@@ -147,7 +147,6 @@ def _unquoted(tokens: list[Token]) -> list[Token]:
 class Lexicon:
     """English, plus the irregular forms, synonyms and icons that one game declares."""
 
-    plurals: dict[str, str] = field(default_factory=dict)
     singulars: dict[str, str] = field(default_factory=dict)
     pasts: dict[str, tuple[str, ...]] = field(default_factory=dict)
     synonyms: dict[tuple[str, ...], Tokens] = field(default_factory=dict)

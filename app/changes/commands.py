@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import io
 import sys
 from collections import Counter
 from collections.abc import Sequence
@@ -13,7 +12,7 @@ from ..checking import chosen_codes
 from ..encoding import as_data, to_json
 from ..loaded import LoadedGame
 from ..page import Page
-from ..saving import need_new, save_new
+from ..saving import need_new, save_or_print
 from ..wording import count
 from .comparison import compare
 from .faq import build_faq
@@ -52,13 +51,7 @@ def faq(name: str, options: Sequence[str], form: str | None, file: str | None) -
         text = to_json({"ok": found.ok, **as_data(found)}) + "\n"
     else:
         text = as_html(found) if form == "html" else as_markdown(found)
-    if file is not None:
-        save_new(file, text)
-    else:
-        # A document is UTF-8, whatever the terminal's encoding is.
-        if isinstance(sys.stdout, io.TextIOWrapper):
-            sys.stdout.reconfigure(encoding="utf-8")
-        print(text, end="", flush=True)
+    save_or_print(file, text)
     statuses, page = Counter(each.status for each in found.rulings), Page(sys.stderr)
     warnings = list(found.warnings)
     if withheld := statuses["failed"] + statuses["inconclusive"]:

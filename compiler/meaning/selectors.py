@@ -189,12 +189,12 @@ def others(p: Parse, s: Scope, member: Mention) -> ir.Expr:
     # A label's own words know nothing of the card's text before it.
     if s.expanding and s.program.block_at(p.span) is s.words.templates[s.expanding[-1]].block:
         earlier = [m for m in earlier if m.sentence > s.expanded_at]
-    # Whoever holds a piece is one of those other than it.
     is_piece = s.this is not None and s.this.type <= member.type & s.words.zoned
     if is_piece and s.draft.mode == "claim" and earlier and earlier[-1].sentence < s.sentence and not s.in_ruling:
         message = f"'{p.text}' could be other than this, or other than '{earlier[-1].word}'."
         raise ambiguous(p, message, "Write 'other than this', or 'other than it'.")
-    excluded = earlier[-1:] or [m for m in (s.this, None if is_piece else s.you) if m and m.type & member.type]
+    holder = None if is_piece and "other" in s.words.conventions.settled else s.you
+    excluded = earlier[-1:] or [m for m in (s.this, holder) if m and m.type & member.type]
     if not excluded:
         raise mismatch(p, f"'{p.text}' is other than nothing: none has been mentioned.", "Leave 'other' out.")
     values = [s.members.get(m.value, m).value for m in excluded]

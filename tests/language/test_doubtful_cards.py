@@ -13,8 +13,6 @@ DOUBTFUL = {
     "Deal 2 harm to each unit. Gain 1 gem for each unit destroyed this way.": "would always find nothing",
     "Destroy a unit. If you have played another card this turn, gain 1 gem.": "could be other than this",
     "Destroy a unit. Gain 1 gem. If it was hurt, gain 1 gem.": "does not say when that was",
-    "Destroy a unit. (Chosen at random.)": "is a rule",
-    "Gain 1 gem. (Once per turn.)": "is a rule",
     "Add a random unit to your hand (from your grave).": "not an effect or a rule",
     "Choose a unit to charge a chief.": "",
     "Spend 2 gems to play this.": "",
@@ -50,3 +48,11 @@ def test_bonuses_on_the_lines_under_a_colon_all_belong_to_it(tmp_path):
     assert game.ask(given=given, when="Ana plays Act.", then="Ana has no gems.").verdict == "always"
     later = "Ana plays Act. Ana's turn ends. Ana's turn starts."
     assert game.ask(given=given, when=later, then="Ana has 3 gems.").verdict == "always"
+
+
+@pytest.mark.parametrize("text", ["Destroy a unit. (Chosen at random.)", "Gain 1 gem. (Once per turn.)"])
+def test_a_reminder_that_reads_as_a_rule_gets_a_note(text, tmp_path):
+    game = tmp_path / "game.rules"
+    game.write_text(f"{WORLD}\nunit Doubt:\n    {text}\n", "utf-8")
+    (finding,) = rulewright.load(game).check(select="errors").findings
+    assert (finding.severity, finding.rules) == ("note", ("Doubt",))
