@@ -70,7 +70,8 @@ def _narrowed(found: _Description, test: ir.Expr, program: Program, depth: int =
     for each in conjuncts(test):
         group = each.group if isinstance(each, ir.Among) and each.items == _ANY else None
         # A pick or a rank is narrower than its description says, which would widen a ban.
-        is_exact = group is not None and not find(ir.Pick | ir.Extreme, *_unfolded(group, program))
+        parts = walk(*_unfolded(group, program)) if group else ()
+        is_exact = not any(isinstance(part, ir.Pick | ir.Extreme) for part in parts)
         if group and is_exact and (named := _description(group, program, depth)):
             found = _Description(found.types & named.types, found.tests + named.tests)
         else:
