@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from ..dsl.diagnostics import problem
+from ..dsl.diagnostics import Span, problem
 from . import ir
 from .matcher import Parse
 from .scope import mismatch
-from .trees import children, sequence, steps, walk
+from .trees import children, names_needed, names_set, rewrite, sequence, steps, substitute, walk
 
 
 @dataclass(frozen=True)
@@ -52,6 +52,28 @@ def as_parts(effect: ir.Effect, about: str) -> tuple[ir.Part, ...]:
     return tuple(parts)
 
 
+def standing_while(test: ir.Expr, text: tuple[ir.Standing, ...], span: Span) -> tuple[ir.Standing, ...]:
+    """ "While a piece is hidden, it ..." is about each piece that is."""
+    if not names_needed(*text) & names_set(test):
+        return (ir.While(test, text, span=span),)
+    if isinstance(test, ir.Quantified) and test.op != "every":
+        # Padded so that it is none of the block's own names.
+        name = f"{test.var}000000"
+        those = ir.Filter(test.items, name, substitute(test.test, {test.var: ir.Var(name)}))
+        text = tuple(_about(each, ir.Var(test.var), those) for each in text)
+    if names_needed(*text) & names_set(test):
+        message = "This text cannot refer back to what the condition before it describes."
+        hint = "Describe those things in the text itself, as in 'Each ... that is ... has ...'."
+        raise problem("type-mismatch", message, span, hint)
+    return text
+
+
+def _about(text: ir.Standing, one: ir.Var, those: ir.Expr) -> ir.Standing:
+    if isinstance(text, ir.Modifier) and text.items == one:
+        return replace(text, items=those, amount=substitute(text.amount, {one.name: ir.Var(text.var)}))
+    return rewrite(text, lambda n: replace(n, group=those) if isinstance(n, ir.Among) and n.group == one else None)
+
+
 def _standing_if(step: ir.Effect) -> list[ir.Effect]:
     """An "if" around nothing but standing text is a "while"."""
     if not isinstance(step, ir.If):
@@ -62,7 +84,7 @@ def _standing_if(step: ir.Effect) -> list[ir.Effect]:
         text = tuple(each for each in inner if isinstance(each, ir.Standing))
         if len(text) < len(inner):
             return [step]
-        found += [ir.While(test, text, span=step.span)] if text else []
+        found += standing_while(test, text, step.span) if text else []
     return found or [step]
 
 

@@ -139,6 +139,13 @@ def actor(p: Parse, s: Scope, want: Type | None = None) -> Mention:
         if subject.mention is None and subject.parse:
             with s.setting(draft=subject.draft, subject=None):
                 phrase = noun_phrase(subject.parse, s, want, f"'{p.text}'")
+                # "Any player with a coin loses it" is each of them.
+                if (
+                    subject.draft.mode == "effect"
+                    and phrase.bound == "a"
+                    and subject.parse.tokens[0].text.lower() == "any"
+                ):
+                    phrase = replace(phrase, bound="all")
                 subject.mention = fix(phrase, s) if subject.draft.mode == "effect" else one(phrase, s)
                 spread(subject.mention, s)
         assert subject.mention
@@ -173,7 +180,10 @@ def _is_one_by_one(p: Parse, group: Mention, s: Scope) -> bool:
 def one(phrase: NounPhrase, s: Scope, pool: ir.Expr | None = None) -> Mention:
     """The things one at a time: an effect has a member for each, and a claim is about some or all of them."""
     known = phrase.known
-    if s.draft.mode == "claim" and known and s.is_plural(known) and _is_one_by_one(phrase.parse, known, s):
+    # Each player's "that card" is their own, and not every player's in turn.
+    is_theirs = known and not known.plural and phrase.parse.inner().phrase.builder == "that" and s.draft.members
+    is_doubtful = s.draft.mode == "claim" or is_theirs
+    if is_doubtful and known and s.is_plural(known) and _is_one_by_one(phrase.parse, known, s):
         hint = "Start with 'For each ...,', or write 'they all'."
         raise mismatch(phrase.parse, f"'{phrase.parse.text}' could be each of '{known.word}', or them all.", hint)
     if s.draft.mode == "claim" and known and known.picked and not s.is_plural(known) and known.value not in s.members:
@@ -369,6 +379,7 @@ def _quantify(phrase: NounPhrase, s: Scope) -> Mention:
             p, f"'{p.text}' picks something in the middle of a test.", "Choose it first, in its own sentence."
         )
     else:
+        check_not_seen(p, s, described)
         items = described.items(s.anywhere)
     if every or (definite and phrase.amount not in (None, ir.ONE)):
         s.draft.quantifiers.append(lambda test: ir.Quantified("every", items, var, test))
@@ -431,3 +442,10 @@ def check_placed(description: Description | None) -> None:
         message = f"'{description.vague.text}' could mean only those in play, or those in any zone."
         hint = "Add 'in play' or 'anywhere', or declare 'convention: have means in any zone' (or 'in play')."
         raise ambiguous(description.vague, message, hint)
+
+
+def check_not_seen(p: Parse, s: Scope, description: Description | None) -> None:
+    is_bare = description is not None and description.base is None and not description.tests
+    if description and is_bare and s.seen and s.is_plural(s.seen) and s.seen.type & description.type:
+        message = f"'{p.text}' could mean those in play, or those among '{s.seen.word}'."
+        raise ambiguous(p, message, "Add 'in play', or 'among them'.")

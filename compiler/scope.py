@@ -170,7 +170,8 @@ class Scope:
     fresh_names: int = 0
     # The sentence before, the event being replaced, and whether text is being made to last.
     previous: ir.Effect | None = None
-    # The sentences before that one.
+    # The sentences before that one, and how many there are before this on its line.
+    sentences_before: int = 0
     earlier: tuple[ir.Effect, ...] = ()
     replacing: Mention | None = None
     upgrading: bool = False

@@ -118,7 +118,7 @@ def rest_of_line(first: ir.Effect, s: Scope) -> ir.Effect:
             effects.append(_sentence(sentence, s, None))
             continue
         try:
-            with s.setting(earlier=(*s.earlier, *effects[:-1])):
+            with s.setting(earlier=(*s.earlier, *effects[:-1]), sentences_before=len(effects)):
                 effect = _sentence(sentence, s, effects[-1])
         except TextError:
             joined = continued(effects[-1], s, partial(_sentence, sentence))

@@ -131,7 +131,9 @@ def _payment(node: ir.Payment, a: Assembler) -> None:
 
 
 def _gate(option: ir.Effect, machine: Machine) -> Callable[[Run, Env], RefusedError | None] | None:
-    """An option that begins with an action is open only if that action is legal."""
+    """An option that is a payment, or begins with an action, is open only if that can be done."""
+    if isinstance(option, ir.Attempt) and option.whole and not (option.chooser or option.then or option.otherwise):
+        return why_not(option.effect, machine, hopeful=True)
     lets, core = leading_lets(option)
     first = steps(core)[0] if steps(core) else core
     acts = first.acts if isinstance(first, ir.Batch) else ()

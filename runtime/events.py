@@ -16,6 +16,7 @@ from ..compiler.trees import find
 from .commits import as_move, commit
 from .decisions import StoppedError
 from .fields import capacity, field_of
+from .history import last_known
 from .live import Live, applies, copies, fits, forbidding, is_unheard
 from .narration import event_text, names, sentence
 from .ordering import entangled, next_ability, pick_first, players_choose
@@ -195,6 +196,7 @@ def _prepare(run: Run, frame: Frame) -> None:
             if present := tuple(thing for thing in things if thing in run.world.types and in_play(run, thing)):
                 early.append((at, present, matches(run, env["listeners"], event)))
     env["early"] = tuple(early)
+    env["were"] = last_known(run, env["listeners"], [thing for _, present, _ in early for thing in present])
     env["due"] = tuple(at for at, event in enumerate(env["events"]) if not event.cancelled)
 
 
@@ -232,7 +234,7 @@ def _next_due(run: Run, events: Sequence[Event], due: Sequence[int]) -> int:
         *{
             (run.world.types[events[at].args[0][0]], events[at].args[1])
             if "#create" in events[at].tags
-            else events[at]: at
+            else (events[at], at if LEAVING in events[at].tags else 0): at
             for at in reversed(rivals)
         }.values()
     ][::-1]
@@ -306,7 +308,7 @@ def _announce(run: Run, frame: Frame) -> None:
         hearing += [live for live in now if live.bearer in arrived and live.identity not in identities]
     if len(events) < len(env["events"]):
         known = {}
-    announce(run, events, hearing, (*env["stamp"], inf), context, known, own_only=len(env["listeners"]))
+    announce(run, events, hearing, (*env["stamp"], inf), context, known, len(env["listeners"]), env["were"])
     _regroup(run, env["events"])
     if context.collector:
         owner, name = context.collector

@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from ..compiler import ir
+from ..compiler.abilities import Ability
+from ..compiler.trees import find
 from .attributes import read, slot_of
 from .decisions import StoppedError, UndecidedError
-from .live import fits
+from .live import Live, fits
 from .run import Run
 from .state import Env, Event, Items
 
@@ -35,6 +39,24 @@ def _as_it_stands(run: Run, event: Event) -> Items:
                 with suppress(UndecidedError, StoppedError):
                     then.append(((thing, name), read(run, thing, name)))
     return tuple(then)
+
+
+def last_known(run: Run, listeners: Iterable[Live], things: Sequence[str]) -> Items:
+    """The things' numbers as they stand, as far as these triggers read them."""
+    attributes, found = run.machine.program.attributes, []
+
+    def numbers(ability: Ability) -> list[str]:
+        names = (each.name for each in find(ir.Attribute, getattr(ability.text, "effect", None)))
+        return [name for name in names if name in attributes and attributes[name].sort == "number"]
+
+    abilities = {live.ability for live in listeners} if things else set()
+    for name in sorted(
+        {name for each in abilities for name in run.machine.once(("numbers", each), partial(numbers, each))}
+    ):
+        for thing in (each for each in things if slot_of(run, each, name)):
+            with suppress(UndecidedError, StoppedError):
+                found.append(((thing, name), read(run, thing, name)))
+    return tuple(found)
 
 
 def recall(

@@ -85,6 +85,8 @@ def _pick(node: ir.Pick, machine: Machine) -> Value:
         if how in ("top", "bottom"):
             places = dict.fromkeys(run.world.where[item] for item in items)
             return tuple(item for place in places for item in from_end(run, place, set(items), most, how == "bottom"))
+        if how == "the" and (id(node), items) in run.ties:
+            return run.ties[id(node), items]
         classes = alike(run, items)
         if how == "the":
             decision = among(
@@ -101,6 +103,8 @@ def _pick(node: ir.Pick, machine: Machine) -> Value:
         decision.chooser = chooser
         picked = taken(classes, run.decide(decision))
         run.singled.update(item for item in picked if isinstance(item, str))
+        if how == "the":
+            run.ties[id(node), items] = picked
         return picked
 
     return pick

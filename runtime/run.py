@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 from ..compiler.program import Block
 from ..dsl.diagnostics import Span
 from .decisions import Answer, Decision, PaidError, RefusedError, StoppedError, UndecidedError
-from .state import Env, Event, Items, Period, World
+from .state import LAST_KNOWN, Env, Event, Items, Period, World
 
 if TYPE_CHECKING:
     from .machine import Machine
@@ -42,12 +42,12 @@ class Code:
         """For each step, the names whose values can still matter."""
         if self.flow is None:
             return None
-        live = [frozenset[str]()] * (len(self.steps) + 1)
+        live = [frozenset([LAST_KNOWN])] * (len(self.steps) + 1)
         changed = True
         while changed:
             changed = False
             for at, (reads, sets, following) in reversed([*enumerate(self.flow)]):
-                needed = reads | (frozenset[str]().union(*(live[each] for each in following)) - sets)
+                needed = reads | (frozenset([LAST_KNOWN]).union(*(live[each] for each in following)) - sets)
                 changed, live[at] = changed or needed != live[at], needed
         return live
 
@@ -176,6 +176,8 @@ class Run:
         self.rolled: dict[Span, Any] | None = None
         self.claimed: set[str] | None = None
         self.singled: set[str] = set()
+        # A tie within a description is settled once, and not for each thing that is tested.
+        self.ties: dict[tuple[int, Items], Items] = {}
         self.busy: set[Hashable] = set()
         self.then: dict[tuple[str, str], Any] = {}
         # Whose action is being weighed, before it has a frame of its own.
@@ -241,8 +243,8 @@ class Run:
                 frame.pc = pc
                 self.reset_scratch()
                 return undecided.decision
-            if self.answers or self.singled:
-                self.answers, self.singled = (), set()
+            if self.answers or self.singled or self.ties:
+                self.answers, self.singled, self.ties = (), set(), {}
         return None
 
     def decide(self, decision: Decision) -> Answer:

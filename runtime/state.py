@@ -13,6 +13,8 @@ Number = int | Fraction
 Items = tuple[Any, ...]
 Env = dict[str, Any]
 Frozen = tuple[tuple[str, Any], ...]
+# In a trigger's names: the numbers that things had just before its event took them out of play.
+LAST_KNOWN = "#last known"
 
 
 class Place(NamedTuple):

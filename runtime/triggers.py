@@ -23,9 +23,9 @@ from .narration import counted, event_text, names, sentence
 from .ordering import next_ability
 from .picks import MOST_OPTIONS
 from .run import ALL_WAIT, FREE, TRIGGERS_WAIT, Code, Context, Frame, Run
-from .state import Env, Event, Items, World
+from .state import LAST_KNOWN, Env, Event, Items, World
 from .waking import EVERYTHING, bits
-from .zones import is_live
+from .zones import in_play, is_live
 
 
 class Pending(NamedTuple):
@@ -105,8 +105,12 @@ def announce(
     context: Context,
     known: Mapping[int, Items] | None = None,
     own_only: int | None = None,
+    were: Items = (),
 ) -> None:
-    """`known` are matches made beforehand. Listeners from `own_only` on hear only about their own bearers."""
+    """`known` are matches made beforehand, and `were` the numbers then of things that may since have left play.
+
+    Listeners from `own_only` on hear only about their own bearers.
+    """
     heard: dict[Live, list[Event]] = {}
     for at, event in enumerate(events) if hearing else ():
         able = [
@@ -124,8 +128,10 @@ def announce(
     if context.given:
         return
     world = run.world
+    gone = tuple(each for each in were if not in_play(run, each[0][0]))
+    recalled = ((LAST_KNOWN, gone),) if gone else ()
     for live, event in fired:
-        bound = live._replace(env=(*live.env, (_pattern(live).var, (event,))))
+        bound = live._replace(env=(*live.env, *recalled, (_pattern(live).var, (event,))))
         world.waiting += (Pending(age, bound, live.context(run)._replace(chain=context.chain)),)
     for event in events:
         is_done = run.machine.program.routines[event.routine].sort == "action" and own_only is not None

@@ -18,7 +18,7 @@ from .history import recall
 from .live import parts_of
 from .machine import Machine, Member, Value, closure, membership
 from .run import Run
-from .state import GONE, EffectRef, Env, Event, Items, PartRef, Place
+from .state import GONE, LAST_KNOWN, EffectRef, Env, Event, Items, PartRef, Place
 from .zones import contents, in_play
 
 _COMPARISONS = {"=": operator.eq, "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
@@ -265,9 +265,10 @@ def _attribute(node: ir.Attribute, machine: Machine) -> Value:
         return tuple(dict.fromkeys([each for thing in items(run, env) for each in read(run, thing)]))
 
     def total(run: Run, env: Env) -> Any:
-        amount = 0
+        amount, were = 0, dict(env[LAST_KNOWN]) if LAST_KNOWN in env else None
         for thing in items(run, env):
-            amount += read(run, thing)
+            is_gone = were and (thing, name) in were and not in_play(run, thing)
+            amount += were[thing, name] if were and is_gone else read(run, thing)
         return amount
 
     return holds if attribute is None or attribute.sort == "status" else linked if attribute.sort == "link" else total

@@ -8,6 +8,7 @@ from fractions import Fraction
 from typing import Literal
 
 from .. import ir
+from ..builtins import MOVE
 from ..calls import call
 from ..matcher import Parse
 from ..program import FACES, GAME, GAME_ITEM, NUMBER, Routine, Type, event_id
@@ -16,6 +17,7 @@ from ..references import (
     actor,
     antecedent,
     candidates,
+    check_not_seen,
     check_placed,
     chooser,
     group,
@@ -202,7 +204,12 @@ def done_by_member(clause: Mention, s: Scope) -> ir.Expr:
     if not (current := s.members.get(clause.pool) or next(again, None)):
         return clause.value
     event, member = ir.Var(s.fresh()), current.value
-    own = tuple(ir.Among(ir.Field(event, field), member) for field in ("#subject", "#source"))
+    holders = (ir.Field(ir.Field(event, role), "#holder") for role in ("to", "from"))
+    own: tuple[ir.Expr, ...] = tuple(
+        ir.Among(each, member) for each in (ir.Field(event, "#subject"), ir.Field(event, "#source"))
+    )
+    is_move = ir.Among(event, ir.All(frozenset({event_id(MOVE)}), True))
+    own += (ir.Logic("and", (is_move, ir.Logic("or", tuple(ir.Among(each, member) for each in holders)))),)
     return ir.Filter(clause.value, event.name, ir.Logic("or", own))
 
 
@@ -273,13 +280,6 @@ def _count(p: Parse, items: ir.Expr) -> ir.Expr:
     return ir.Field(items, "#bought") if is_bought else ir.Count(items)
 
 
-def _check_not_seen(p: Parse, s: Scope, description: Description) -> None:
-    is_bare = description.base is None and not description.tests
-    if is_bare and s.seen and s.is_plural(s.seen) and s.seen.type & description.type:
-        message = f"'{p.text}' could count those in play, or those among '{s.seen.word}'."
-        raise ambiguous(p, message, "Add 'in play', or 'among them'.")
-
-
 @builder
 def count_of(p: Parse, s: Scope) -> ir.Expr:
     if any(part.phrase.builder == "different" for part in p.walk()):
@@ -290,10 +290,11 @@ def count_of(p: Parse, s: Scope) -> ir.Expr:
             if description.how:
                 raise NotMeantError
             check_placed(description)
-            _check_not_seen(head, s, description)
+            check_not_seen(head, s, description)
             return _count(head, description.items())
         phrase = noun_phrase(p["things"], s)
         check_placed(phrase.description)
+        check_not_seen(p["things"], s, phrase.description)
         return _count(p["things"], group(p["things"], s).value if phrase.amount else candidates(phrase, s))
 
 

@@ -247,7 +247,9 @@ def set_to(p: Parse, s: Scope) -> list[ir.Act]:
 @builder
 def rescale(p: Parse, s: Scope) -> list[ir.Act]:
     name, holder = _own_number(p, s)
-    have = ir.Attribute(holder, name)
+    have, attribute = ir.Attribute(holder, name), s.program.attributes[name]
+    if p.arg == "*2" and attribute.sort == "counter" and not all(slot.low for slot in attribute.slots.values()):
+        return [ir.Act(builtin("set", name), (holder, ir.Arithmetic("*", have, ir.Const(2))))]
     amount = change_by(p["amount"], s, p.arg, have) if p.get("amount") else have
     return [ir.Act(builtin("lose" if p.arg == "-" else "gain", name), (holder, amount))]
 

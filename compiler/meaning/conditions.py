@@ -22,7 +22,7 @@ from ..references import (
     one,
     thing,
 )
-from ..scope import Draft, Mention, NotMeantError, Scope, Subject, builder, has_word, mismatch
+from ..scope import Draft, Mention, NotMeantError, Scope, Subject, ambiguous, builder, has_word, mismatch
 from ..trees import combine, names_read, negate
 from ..typesets import any_of
 from ..vocabulary import Unit
@@ -81,8 +81,25 @@ def denied(p: Parse, s: Scope, *subject: ir.Expr) -> ir.Expr:
     return negate(claim(s, lambda: s.value(inner, *subject)))
 
 
+def _check_not_pooled(p: Parse, s: Scope) -> None:
+    """ "The players have 9 coins" may be each, or between them."""
+    head = p["things"].inner()
+    is_several = head.arg in ("the", "bare", "") and head.phrase.builder in ("determined", "players")
+    if s.in_ruling or has_word(p, "each", "both", "all") or not is_several:
+        return
+    counts = (part for part in p["predicate"].walk() if part.phrase.category == "count" and part.get("amount"))
+    is_held = p["predicate"].tokens[0].text.lower() in ("have", "control", "own", "hold")
+    if is_held and next(counts, None) and s.words.lexicon.is_plural(head.tokens[-1]):
+        phrase = noun_phrase(head, s.fork())
+        if phrase.type != GAME:
+            hint = "Write 'each ... has', or compare 'the total ... of' them."
+            raise ambiguous(p, f"'{p.text}' could be true of each, or of them all together.", hint)
+
+
 @builder
 def predicated(p: Parse, s: Scope) -> ir.Expr:
+    _check_not_pooled(p, s)
+
     def build() -> ir.Expr:
         with s.setting(subject=Subject(p["things"], s.draft), all_together=has_word(p, "each", "both", "all")):
             return s.value(p["predicate"])

@@ -79,6 +79,12 @@ def alternatives(p: Parse, s: Scope) -> ir.Effect:
     if s.subject and s.subject.mention and s.is_plural(s.subject.mention):
         raise mismatch(p, "It is not clear whether each of them chooses for itself.", "Write 'Each ... chooses one:'.")
     check_apart(p, (first, second))
+    # What cannot be paid, or what "must" be done and cannot, is no way out of the other option.
+    is_owed = any(token.text.lower() == "must" for token in p["step"].tokens)
+    if is_owed or any(has_word(part, "pay", "spend") for part in p["step"].walk()):
+        first = ir.Attempt(first, None, whole=True, about=p["step"].text, span=p.span)
+    if not isinstance(second, ir.Modes) and any(has_word(part, "pay", "spend") for part in p["effects"].walk()):
+        second = ir.Attempt(second, None, whole=True, about=p["effects"].text, span=p.span)
     more = isinstance(second, ir.Modes) and p["effects"].phrase.builder == "alternatives"
     options, labels = (second.options, second.labels) if more and isinstance(second, ir.Modes) else ((second,), ())
     return ir.Modes((first, *options), ir.ONE, ir.ONE, chooser(s), (p["step"].text, *(labels or (p["effects"].text,))))
@@ -189,6 +195,14 @@ def may(p: Parse, s: Scope) -> ir.Effect:
             attempt = replace(attempt, effect=first, whole=True, then=sequence(rest))
         if inner.phrase.builder == "in_exchange" and isinstance(effect, ir.If) and isinstance(effect.then, ir.Attempt):
             attempt = replace(effect.then, chooser=decider, about=attempt.about)
+        if subject and subject.mention and subject.mention.value in draft.members:
+            # Afterwards, each one's "that many" is their own.
+            s.mentions[start:] = [
+                replace(m, pool=subject.mention.value)
+                if names_read(m.value) & {*results(effect)} and not m.settled
+                else m
+                for m in s.mentions[start:]
+            ]
         return finish(p, s, draft, attempt, start, ordering=p.get("order"))
 
 

@@ -9,8 +9,20 @@ from ..matcher import Parse
 from ..members import per_member, repeated
 from ..parts import Amended
 from ..references import candidates, noun_phrase
-from ..scope import NotMeantError, Scope, Subject, ambiguous, builder, has_word, mismatch
-from ..trees import combine, contains, find, leading_lets, names_needed, names_read, names_set, negate, sequence, steps
+from ..scope import Mention, NotMeantError, Scope, Subject, ambiguous, builder, has_word, mismatch
+from ..trees import (
+    combine,
+    contains,
+    find,
+    leading_lets,
+    names_needed,
+    names_read,
+    names_set,
+    negate,
+    rewrite,
+    sequence,
+    steps,
+)
 from .clauses import as_adjustment, finish
 
 
@@ -58,17 +70,58 @@ def _check_same_matter(p: Parse, s: Scope, old: ir.Effect, new: ir.Effect) -> No
         raise ambiguous(p, message, "Put the sentence that it changes just before it.")
 
 
+def _gone_through(effect: ir.Effect, s: Scope) -> Mention | None:
+    """The several things that a clause was about."""
+    core = leading_lets(effect)[1]
+    groups = [bind.value for bind in core.binds if bind.each] if isinstance(core, ir.Batch) else []
+    return next((m for m in reversed(s.mentions) if m.value in groups[:1] and m.plural), None)
+
+
+def _is_about_any_member(p: Parse, s: Scope, replacement: Parse) -> bool:
+    """ "Each player takes 2. If a player has a shield, they take 1 instead" leaves the rest as they were."""
+    assert s.previous is not None
+    if p.get("condition") is None or not (group := _gone_through(s.previous, s)):
+        return False
+    test = s.fork().test(p["condition"])
+    if not isinstance(test, ir.Quantified) or test.op != "some":
+        return False
+    refers_back = any(part.phrase.builder in ("pronoun", "that") for part in replacement.walk())
+    return refers_back and any(each.types & group.type for each in find(ir.All, test.items)[:1])
+
+
+def _check_not_only_you(p: Parse, s: Scope, old: ir.Effect, new: ir.Effect) -> None:
+    group, acts = _gone_through(old, s), find(ir.Act, new)
+    is_among = group and s.you and group.type & s.you.type and "other" not in group.word.lower().split()
+    if is_among and _verbs(new) == _verbs(old) and p.tokens[0].text.lower() == "you" and ir.YOU in acts[0].args:
+        message = "This could take the place of your own share, or of everyone's."
+        raise ambiguous(p, message, "Give yourself a sentence of your own, and write 'each other' for the rest.")
+
+
+def _with_tags(new: ir.Effect, old: ir.Effect) -> ir.Effect:
+    """ "Deal 2 fire damage. ... deal 4 damage instead" is still fire."""
+    before, after = find(ir.Act, old), find(ir.Act, new)
+    if len(before) != 1 or len(after) != 1 or before[0].routine != after[0].routine or after[0].tags:
+        return new
+    return rewrite(new, lambda node: replace(node, tags=before[0].tags) if isinstance(node, ir.Act) else None)
+
+
 def upgrade(p: Parse, s: Scope) -> ir.Effect | None:
     """ "If X, do B instead" takes the place of the sentence before, and keeps its targets."""
     previous, replacement = s.previous, p["effects"].inner()
     assert previous is not None
     twin = s.fork()
 
+    about_members = any(part.phrase.builder in ("pronoun", "that") for part in (p.get("condition") or p).walk())
+    whichever = not about_members and _is_about_any_member(p, s, replacement)
+
     def upgraded(old: ir.Effect) -> ir.Effect:
         with twin.drafting("plain"):
             lets, core = leading_lets(old)
             with twin.setting(tests_first=True):
                 test = twin.test(p.get("condition") or p["face"])
+            if whichever and isinstance(test, ir.Quantified):
+                member, var = [*twin.members.values()][-1].value, twin.fresh()
+                test = replace(test, items=ir.Filter(test.items, var, ir.Among(ir.Var(var), member)))
             with twin.setting(upgrading=True, previous=old):
                 new = twin.effect(replacement.get("step") or replacement["effects"])
         if names_read(test, new) & set(results(core)):
@@ -81,8 +134,9 @@ def upgrade(p: Parse, s: Scope) -> ir.Effect | None:
         used = names_read(test, new) - names_set(test, new)
         if isinstance(core, ir.If) and core.otherwise is None and used & names_set(core.then):
             return sequence([*lets, replace(core, then=upgraded(core.then))])
-        clauses = [each for each in steps(core) if not isinstance(each, ir.Let)]
-        if len(clauses) > 1 and len(find(ir.Batch, new)) < len(clauses) and _verbs(new) < _verbs(core):
+        _check_not_only_you(replacement, s, core, new)
+        new = _with_tags(new, core)
+        if _verbs(new) and _verbs(new) < _verbs(core) and not contains(core, ir.If, ir.Modes):
             message = "The sentence before does several things, and it is not clear which this replaces."
             raise mismatch(
                 replacement, message, "Give the part to be replaced a sentence of its own, just before this."
@@ -99,8 +153,7 @@ def upgrade(p: Parse, s: Scope) -> ir.Effect | None:
             return sequence([*lets, ir.If(test, new, core, span=p.span)])
         return ir.If(test, new, old, span=p.span)
 
-    about_members = any(part.phrase.builder in ("pronoun", "that") for part in (p.get("condition") or p).walk())
-    effect = per_member(previous, twin, upgraded) if about_members else upgraded(previous)
+    effect = per_member(previous, twin, upgraded) if about_members or whichever else upgraded(previous)
     changes_event = len(find(ir.Adjust, effect)) > len(find(ir.Adjust, previous))
     took_its_place = any(each.instead for each in find(ir.Adjust, previous))
     if s.replacing and not (changes_event or took_its_place) and _verbs(effect) != _verbs(previous):
@@ -118,6 +171,9 @@ def follow(p: Parse, s: Scope) -> ir.Effect:
     previous = s.previous
     if previous is None:
         raise mismatch(p, "This follows up on a sentence, and none comes before it.", "Put it after that sentence.")
+    if p.arg in ("until", "again", "times") and s.sentences_before > 1:
+        hint = "Put 'Repeat ...:' before the sentences that are meant, or give the others a line of their own."
+        raise ambiguous(p, "This could repeat the last sentence, or all of those on its line.", hint)
     if p.arg == "until":
         marks: list[ir.Let] = []
         with s.setting(marks=marks):

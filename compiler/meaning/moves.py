@@ -255,6 +255,8 @@ def choose(p: Parse, s: Scope) -> ir.Effect:
     phrase = noun_phrase(p["things"], s)
     if phrase.known or phrase.bound == "all":
         raise mismatch(p, f"'{p['things'].text}' leaves nothing to choose.", "Write 'a ...' or 'one of ...'.")
+    if phrase.description and not phrase.description.tests and s.seen and s.is_plural(s.seen):
+        among_seen(p, s, phrase.description)
     fix(phrase, s)
     return ir.NOTHING
 

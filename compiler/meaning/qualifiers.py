@@ -279,7 +279,10 @@ def owned(p: Parse, s: Scope, description: Description) -> None:
         description.vague, description.everywhere = None if means else p, means == "anywhere"
     if not description.type & (s.words.zoned | EFFECT):
         raise mismatch(p, f"No zone holds '{description.word}', so nobody owns one.", "Declare a zone for them.")
-    owners = candidates(noun_phrase(p["things"], s), s)
+    phrase, word = noun_phrase(p["things"], s), p["things"].tokens[0].text.lower()
+    # "Target player" is one player, and "a card each player controls" is one for each.
+    is_picked = word == "target" or (word == "each" and not description.plural and not p.arg)
+    owners = one(phrase, s).value if is_picked else candidates(phrase, s)
     test = ir.Among(ir.Field(description.member.value, "#owner"), owners)
     description.tests.append(ir.Not(test) if p.arg else test)
 

@@ -179,11 +179,19 @@ def _possess_unzoned(owner: Parse, s: Scope, description: Description) -> bool:
     return True
 
 
+def _is_everyone(group: Mention, member: Mention, s: Scope) -> bool:
+    """After "each player" or "each other player", "other" is not the few who are left."""
+    keys, noun = s.words.keys(group.word), s.words.keys(member.word)
+    is_whole = s.is_plural(group) and group.word.lower().split()[:1] in (["each"], ["all"], ["every"], ["other"])
+    return is_whole and (keys[1:] == noun or s.words.keys("other")[0] in keys[:2])
+
+
 def others(p: Parse, s: Scope, member: Mention) -> ir.Expr:
     """Not the last thing of that kind mentioned, or else neither this nor you."""
     earlier = [m for m in s.mentions if m.type & member.type and m.value != member.value]
     earlier = [m for m in earlier if m.sentence < s.sentence or m.position < p.start]
     earlier = [m for m in earlier if m.sentence == s.sentence or not s.in_ruling]
+    earlier = [m for m in earlier if not _is_everyone(m, member, s)]
     if s.measured_from and (reference := noun_phrase(s.measured_from, s.fork()).known) and reference.type & member.type:
         earlier = [reference]
     # A label's own words know nothing of the card's text before it.

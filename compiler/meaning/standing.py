@@ -10,12 +10,12 @@ from .. import ir
 from ..abilities import is_done_to_this
 from ..builtins import builtin
 from ..matcher import Parse
-from ..parts import standing_text
+from ..parts import standing_text, standing_while
 from ..program import BOX, GAME
 from ..references import chooser
 from ..scope import Mention, NotMeantError, Scope, ambiguous, builder, has_word, mismatch
 from ..text import rest_of_line
-from ..trees import combine, contains, find, names_needed, names_read, names_set, rewrite, sequence, substitute
+from ..trees import combine, contains, find, names_read, rewrite, sequence
 from .clauses import finish
 from .patterns import Moment, Sketch, is_running, period_subject
 
@@ -201,24 +201,7 @@ def while_(p: Parse, s: Scope) -> ir.Effect:
     if p.get("moment") and p["moment"].arg in ("this", "next"):
         raise NotMeantError
     test = s.test(p["condition"]) if p.get("condition") else is_running(p["moment"], s)
-    text = standing_text(s.effect(p["text"]), p["text"])
-    if not names_needed(*text) & names_set(test):
-        return ir.While(test, text)
-    # "While a piece is hidden, it ..." is about each piece that is.
-    if isinstance(test, ir.Quantified) and test.op == "some":
-        name, one = s.fresh(), ir.Var(test.var)
-        those = ir.Filter(test.items, name, substitute(test.test, {test.var: ir.Var(name)}))
-        text = tuple(_about(each, one, those) for each in text)
-    if names_needed(*text) & names_set(test):
-        hint = "Describe those things in the text itself, as in 'Each ... that is ... has ...'."
-        raise mismatch(p["text"], "This text cannot refer back to what the condition before it describes.", hint)
-    return sequence(text)
-
-
-def _about(text: ir.Standing, one: ir.Var, those: ir.Expr) -> ir.Standing:
-    if isinstance(text, ir.Modifier) and text.items == one:
-        return replace(text, items=those, amount=substitute(text.amount, {one.name: ir.Var(text.var)}))
-    return rewrite(text, lambda n: replace(n, group=those) if isinstance(n, ir.Among) and n.group == one else None)
+    return sequence(standing_while(test, standing_text(s.effect(p["text"]), p["text"]), p.span))
 
 
 @builder

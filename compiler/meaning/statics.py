@@ -12,13 +12,13 @@ from ..abilities import is_done_to_this
 from ..layout import laid_out
 from ..matcher import Parse
 from ..pairs import pair_for
-from ..parts import as_parts
+from ..parts import as_parts, standing_while
 from ..program import BOX, GAME, GAME_ITEM, NUMBER, Attribute, Type
 from ..references import NounPhrase, candidates, doer, fix, hoist, noun_phrase, spread
 from ..references import you as who_you_are
 from ..scope import Draft, Mention, NotMeantError, Scope, ambiguous, builder, has_word, mismatch
 from ..text import body_effect
-from ..trees import combine, find, names_read, negate, sequence, substitute
+from ..trees import combine, find, names_needed, names_read, names_set, negate, sequence, substitute
 from ..typesets import any_of
 from ..vocabulary import Noun, Unit
 from .amounts import Quantity, amount_in, arithmetic_of
@@ -189,6 +189,11 @@ def restricted(p: Parse, s: Scope) -> tuple[list[ir.Standing], Bearers | None]:
         raise NotMeantError
     early = s.test(p["condition"]) if p.arg == "first" else None
     text, bearers = s.build(p["stated"])
+    if early and names_needed(*text) & names_set(early):
+        return [*standing_while(early, tuple(text), p.span)], bearers
+    if names_needed(*s.draft.lets) & names_set(early):
+        hint = "Describe those things in the text itself, as in 'Each ... that is ... has ...'."
+        raise mismatch(p, "Text that lasts cannot refer back to what its condition describes.", hint)
     with s.drafting("plain") as draft:
         if bearers:
             draft.members[bearers.in_play] = bearers.member

@@ -24,7 +24,7 @@ DOUBTFUL = {
     "Put a unit from each chief's hand into play.": "does not say on whose side",
     "Put a card on top of your pile.": "does not say where it is now",
     "Destroy any Wolves.": "could be all of them, or some",
-    "Reveal the top 3 cards of your pile. Gain 1 gem for each Wolf.": "could count those in play",
+    "Reveal the top 3 cards of your pile. Gain 1 gem for each Wolf.": "could mean those in play",
     "If you control 3 or more different Wolves, gain 1 gem.": "different names",
     "Gain 2 gems for each Wolf (max 3).": "or the total",
 }

@@ -13,6 +13,12 @@ DOUBTFUL = {
     "You can't take more than 2 damage.": "only the excess",
     "If you would take damage, increase it by your power, to a maximum of 4.": "for the result",
     "If you have 5 or more coins, gain 1 gem. If you have no coins, gain 1 wound. Otherwise, gain 1 coin.": "all did",
+    "Each player takes 2 damage. If you have a coin, you take 1 damage instead.": "your own share",
+    "Gain 1 coin and 1 gem. If you have a coin, gain 3 gems instead.": "does several things",
+    "Lose 1 coin. Gain 1 gem. Do this 3 times.": "all of those on its line",
+    "Reveal your hand. If there are no spells, gain 1 gem.": "those in play, or those among",
+    "If the players have 9 or more coins, gain 1 gem.": "all together",
+    "This round, if a player is stunned, they have +1 power.": "cannot refer back",
     "Deal 1 damage to each player, and if they are stunned, gain 1 gem.": "or them all",
 }
 
