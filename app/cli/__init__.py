@@ -46,4 +46,7 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    sys.exit(run(sys.argv[1:]))
+    status = run(sys.argv[1:])
+    # Otherwise the last collection takes a large game apart, object by object, just before the process ends.
+    gc.freeze()
+    sys.exit(status)
