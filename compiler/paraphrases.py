@@ -16,6 +16,7 @@ _VERB = r"((?:you may )?(?:\w+ )?)"
 _ANY = r"((?:\S+ )*)"
 # Things described with no count.
 _THOSE = r"((?!\d|one |an? )(?:\S+ )+)"
+_THEIR_TURN = r"(at the (?:start|beginning|end) of )(?:their|its) (\w+ )"
 # A pattern over the sentence's words, each followed by a space, and what to say instead. A digit stands for a group.
 _ALWAYS = [
     (rf"{_VERB}the next {_SOME}you {_WORD}(this \w+ ){_ANY}", "the next time you 3 a 2 4 , 1 it 5"),
@@ -37,6 +38,18 @@ _ALWAYS = [
     (rf"{_ANY}(put (?:it|them|this|that \w+) ){_SOME}or ((?:in|into|on|onto) {_ANY})", "1 2 3 or 2 4"),
     (rf"search your {_SOME}(?:and / or|and|or) {_SOME}for {_SOME}((?:,|and) {_ANY})?", "choose 3 in your 1 or 2 4"),
     (rf"(the \w+ time {_SOME})(?:in|during|on) each of your turns {_SOME}", "1 during your turn each turn 3"),
+    (rf"{_SOME}can not be {_WORD}or {_WORD}", "1 can not be 2 and can not be 3"),
+    (rf"roll (\S+ )and add {_SOME}(?:to it |to the result )?", "roll 1 plus 2"),
+    *(
+        row
+        # Where "each ..." ends and its verb begins is found by trying.
+        for each in (rf"each ((?:\S+ ){{{words}}})" for words in range(1, 8))
+        for row in (
+            (rf"{each}must ({_SOME}or {_SOME})", "for each 1 , they must 2"),
+            (rf"{each}{_SOME}{_THEIR_TURN}", "3 the 4 of each 1 , they 2"),
+            (rf"{_THEIR_TURN}, {each}{_SOME}", "1 the 2 of each 3 , they 4"),
+        )
+    ),
 ]
 # A thing that is made in play cannot be changed beforehand, so it has a sentence of its own.
 _ENTERS = "if 1 would enter play , it {0} 2 . when 1 is created and it is in play , it {0} 2"

@@ -161,6 +161,8 @@ class Scope:
     making: bool = False
     # In "the other piece nearest to X", X.
     measured_from: Parse | None = None
+    # The piece that is moving toward something, which "nearest" is then measured from.
+    mover: Mention | None = None
     after_than: bool = False
     # Whether the claim says "all" or "both" of its subject.
     all_together: bool = False

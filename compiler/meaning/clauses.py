@@ -121,6 +121,12 @@ def _limited(p: Parse, s: Scope, outcome: Outcome, times: ir.Expr) -> ir.Expr:
     return ir.Arithmetic(p["limit"].arg, times, s.value(p["limit"]["term"]))
 
 
+def _is_general(p: Parse) -> bool:
+    return (
+        (p.phrase.builder, p.arg) == ("determined", "bare") and ends_in_s(p.tokens[-1].text) and not p.get("possessive")
+    )
+
+
 @builder
 def step(p: Parse, s: Scope) -> ir.Effect:
     inner = p["clause"]
@@ -129,6 +135,9 @@ def step(p: Parse, s: Scope) -> ir.Effect:
     if both and not (
         p["order"].get("things") and p["order"].arg == inner["order"].arg == "turn" and not inner["order"].get("things")
     ):
+        raise NotMeantError
+    # "You deal 1 more to stunned units" is always so, and is not done now.
+    if not s.running and any(part.arg == "extra" for part in inner.walk()) and any(map(_is_general, inner.walk())):
         raise NotMeantError
     # In "2 coins, plus 1 for each X", only the 1 is for each.
     if p.get("each") and any(part.get("extra") or part.phrase.category == "portions" for part in inner.walk()):

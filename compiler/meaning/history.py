@@ -86,6 +86,8 @@ def look_back_on(
 @builder
 def past_total(p: Parse, s: Scope) -> ir.Expr:
     past = p["past"]
+    if p.arg == "tagged" and p["unit"].get("tag") is None:
+        raise NotMeantError
     sketch = _looked_back(past["verb"], s, past.get("things"), p["unit"])
     counts_things = p["when"].arg == "way" and s.words.lexicon.keys(p["unit"].tokens) in s.words.nouns
     if sketch.gap_unit is None or (counts_things and p.phrase.category == "countable"):

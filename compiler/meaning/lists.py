@@ -27,7 +27,10 @@ def _listed(p: Parse, s: Scope, joiner: str) -> NounPhrase:
     with s.setting(shared_place=trailing_place(p["things"])):
         first = s.build(p["first"])
     # In "a card and those next to it", the first is picked before the second can be described.
-    leans = any(part.phrase.builder in ("adjacent", "beside", "neighbours", "related") for part in p["things"].walk())
+    leaning = ("adjacent", "beside", "neighbours", "related")
+    near = (part for part in p["things"].walk() if part.phrase.builder == "nearness" and part.get("things"))
+    leans = any(part.phrase.builder in leaning for part in p["things"].walk())
+    leans = leans or any(part["things"].inner().phrase.builder in ("pronoun", "that") for part in near)
     if leans and joiner == "and" and s.draft.mode == "effect" and not first.known:
         first, at = known(first.parse, fix(first, s)), len(s.mentions) - 1
         others = s.build(p["things"])

@@ -356,9 +356,10 @@ class Moment:
 def moment(p: Parse, s: Scope) -> Moment:
     period = p["period"].arg
     subject = s.program.periods[period]
-    if p.get("possessive") and not subject:
+    whose = p.get("possessive") or p.get("things")
+    if whose and not subject:
         raise mismatch(p, f"A {period} is nobody's.", f"Write 'each {period}', or declare 'period {period}, of a ...'.")
-    return Moment(period, p.arg, p.get("possessive"), subject)
+    return Moment(period, p.arg, whose, subject)
 
 
 @builder

@@ -280,6 +280,9 @@ def owned(p: Parse, s: Scope, description: Description) -> None:
     if not description.type & (s.words.zoned | EFFECT):
         raise mismatch(p, f"No zone holds '{description.word}', so nobody owns one.", "Declare a zone for them.")
     phrase, word = noun_phrase(p["things"], s), p["things"].tokens[0].text.lower()
+    if phrase.bound == "bare" and phrase.description and not (phrase.description.plural or phrase.description.proper):
+        # In "a unit that player controls", "that" goes with "player".
+        raise NotMeantError
     # "Target player" is one player, and "a card each player controls" is one for each.
     is_picked = word == "target" or (word == "each" and not description.plural and not p.arg)
     owners = one(phrase, s).value if is_picked else candidates(phrase, s)

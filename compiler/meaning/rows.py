@@ -15,6 +15,7 @@ from ..typesets import any_of
 from .clauses import Outcome, finish
 from .making import TOP, make, wanted_new
 from .places import is_each_place
+from .space import here
 from .standing import make_lasting
 
 
@@ -41,7 +42,9 @@ def adjacent(p: Parse, s: Scope, member: Mention) -> ir.Expr:
     if earlier and this and not (earlier[-1].picked and earlier[-1].sentence == s.sentence):
         message = f"'{p.text}' could mean next to this, or next to '{earlier[-1].word}'."
         raise ambiguous(p, message, "Write 'next to this' or 'next to it'.")
-    if (origin := earlier[-1] if earlier else this) is None:
+    origin = earlier[-1] if earlier else this
+    origin = origin or (here(p, s, member) if _on_grid(member.type, s) else None)
+    if origin is None:
         raise mismatch(p, f"Nothing has been mentioned for '{member.word}' to be next to.", "Write 'next to ...'.")
     value = s.members.get(origin.value, origin).value
     if _on_grid(member.type, s):

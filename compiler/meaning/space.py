@@ -56,6 +56,19 @@ def _region(p: Parse, s: Scope, want: Type | None = None) -> ir.Expr:
         return candidates(phrase, s)
 
 
+def here(p: Parse, s: Scope, measured: Mention) -> Mention:
+    """Where "nearest" and "within 2" are measured from if the text does not say: the one piece that it could be."""
+    if s.mover:
+        return s.mover
+    own = [m for m in (s.this, s.you) if m and m.type & _pieces(s)]
+    # A piece that no zone holds is its own "you".
+    own = own if s.this and s.this.type & s.words.zoned else own[:1]
+    rivals = [m for m in s.mentions if m.type & _pieces(s) and m.value != measured.value]
+    if len(own) != 1 or rivals:
+        raise mismatch(p, f"'{p.text}' does not say where from.", "Add it, as in '... to you' or '... of this'.")
+    return own[0]
+
+
 def _region_around(p: Parse, s: Scope, subject: Mention) -> ir.Expr:
     """A tower is not "a tower" that it is itself near to."""
     is_any = _could_be(subject, p, s) and p.tokens[0].text.lower() in ("a", "an", "another", "any")
@@ -93,7 +106,7 @@ def nearness(p: Parse, s: Scope, subject: Mention) -> ir.Expr:
     _check_steps(p.get("noun"), s)
     bound, amount = s.build(p["count"]) if p.get("count") else ("most", p.get("amount"))
     limit = s.value(amount) if amount else ir.Const(int(p.arg or 1))
-    others = _region_around(p["things"], s, subject)
+    others = _region_around(p["things"], s, subject) if p.get("things") else here(p, s, subject).value
     through = _region(p["through"], s, _squares(s)) if p.get("through") else None
     apart = ir.Distance(subject.value, others, through, lenient=True)
     test = bound_test(p, s, "exactly" if p.arg or bound in ("a", "plain") else bound, apart, limit)
@@ -138,8 +151,9 @@ def nearest(p: Parse, s: Scope, description: Description) -> None:
     if not description.type & _spatial(s):
         raise mismatch(p, f"'{description.word}' is never on a grid.", "Add its kind after 'for' in the grid's line.")
     with s.drafting("plain"), s.setting(mentions=list(s.mentions)):
-        member, overlaps = description.member, _could_be(description.member, p["things"], s)
-        others = _region_around(p["things"], s, member)
+        member, origin = description.member, None if p.get("things") else here(p, s, description.member)
+        overlaps = origin.type & member.type if origin else _could_be(member, p["things"], s)
+        others = origin.value if origin else _region_around(p["things"], s, member)
     apart = ir.Distance(member.value, others, None, lenient=True)
     if overlaps:
         description.tests.append(ir.Not(ir.Among(member.value, others)))
@@ -149,7 +163,7 @@ def nearest(p: Parse, s: Scope, description: Description) -> None:
 
 @builder
 def the_nearest(p: Parse, s: Scope) -> NounPhrase:
-    with s.setting(measured_from=p["things"]):
+    with s.setting(measured_from=p.get("things")):
         description: Description = s.build(p["described"])
     nearest(p, s, description)
     return NounPhrase(p, "the", description)
@@ -208,9 +222,10 @@ def move_steps(p: Parse, s: Scope) -> ir.Effect:
     piece = _mover(p, s)
     bound, amount = s.build(p["count"])
     count = amount_in(Quantity(p["count"], Unit(p["noun"].text), bound, amount), s)
-    phrase = noun_phrase(p["goal"], s.fork(), _spatial(s))
-    is_any = phrase.bound == "bare" and phrase.description and not phrase.description.proper
-    goal = _region(p["goal"], s) if is_any else group(p["goal"], s, _spatial(s)).value
+    with s.setting(mover=Mention(piece, _pieces(s))):
+        phrase = noun_phrase(p["goal"], s.fork(), _spatial(s))
+        is_any = phrase.bound == "bare" and phrase.description and not phrase.description.proper
+        goal = _region(p["goal"], s) if is_any else group(p["goal"], s, _spatial(s)).value
     with s.drafting("plain"):
         through = _region(p["through"], s, _squares(s)) if p.get("through") else None
     who = thing(p["chooser"], s, s.program.things | GAME) if p.get("chooser") else None
