@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -70,9 +70,17 @@ class Phrase:
 
 @dataclass
 class Trie:
+    """A node that is `shared` with other grammars is copied before it is changed."""
+
     words: dict[str, Trie] = field(default_factory=dict)
     holes: dict[str, Trie] = field(default_factory=dict)
     phrases: list[Phrase] = field(default_factory=list)
+    shared: bool = False
+
+    def copy(self) -> Trie:
+        for child in (*self.words.values(), *self.holes.values()):
+            child.shared = True
+        return Trie(dict(self.words), dict(self.holes), [*self.phrases])
 
 
 class Grammar:
@@ -85,12 +93,20 @@ class Grammar:
         self.verbs: dict[Element, list[Phrase]] = {}
         self.near: dict[str, list[str]] = {}
 
+    def copy(self) -> Grammar:
+        twin = Grammar()
+        twin.root, twin.phrases, twin.spellings = self.root.copy(), [*self.phrases], dict(self.spellings)
+        twin.verbs = {word: [*phrases] for word, phrases in self.verbs.items()}
+        return twin
+
     def add(self, phrase: Phrase) -> None:
         node = self.root
         for element in phrase.elements:
             edges, key = (node.holes, element.category) if isinstance(element, Hole) else (node.words, element)
             if key not in edges:
                 edges[key] = Trie()
+            elif edges[key].shared:
+                edges[key] = edges[key].copy()
             node = edges[key]
         node.phrases.append(phrase)
         self.phrases.append(phrase)
@@ -168,3 +184,16 @@ def add_phrases(grammar: Grammar, file: str, lexicon: Lexicon) -> None:
             grammar.add_deed(phrase, phrase.shown.split()[0], lexicon)
         else:
             grammar.add(phrase)
+
+
+def core_english(lexicon: Lexicon) -> Grammar:
+    """A grammar for a game to add to."""
+    return _core_english(tuple(lexicon.pasts.items())).copy()
+
+
+@lru_cache(maxsize=4)
+def _core_english(pasts: tuple[tuple[str, tuple[str, ...]], ...]) -> Grammar:
+    grammar = Grammar()
+    for file in ("prelude.rules", "cards.rules"):
+        add_phrases(grammar, file, Lexicon(pasts=dict(pasts)))
+    return grammar

@@ -11,7 +11,7 @@ from ..dsl.diagnostics import NOWHERE, Diagnostic, TextError
 from ..dsl.parser import parse_line
 from ..dsl.syntax import Line, Token, Tokens
 from ..dsl.words import Lexicon, add_s, listed, with_article
-from .phrases import PREPOSITIONS, Grammar, Phrase, add_phrases
+from .phrases import PREPOSITIONS, Phrase, core_english
 from .program import BOX, EFFECT, FACES, GAME, NUMBER, PART, Attribute, Block, Definition, Program, Role, Routine, Type
 from .typesets import any_of
 
@@ -82,9 +82,7 @@ class Vocabulary:
     def __init__(self, program: Program, lexicon: Lexicon) -> None:
         self.program = program
         self.lexicon = lexicon
-        self.grammar = Grammar()
-        for file in ("prelude.rules", "cards.rules"):
-            add_phrases(self.grammar, file, lexicon)
+        self.grammar = core_english(lexicon)
         self.nouns: dict[Keys, Noun] = {}
         self.units: dict[Keys, Unit] = {}
         self.templates: dict[str, Template] = {}

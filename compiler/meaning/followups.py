@@ -78,7 +78,7 @@ def _gone_through(effect: ir.Effect, s: Scope) -> Mention | None:
 
 
 def _is_about_any_member(p: Parse, s: Scope, replacement: Parse) -> bool:
-    """ "Each player takes 2. If a player has a shield, they take 1 instead" leaves the rest as they were."""
+    """ "Each player loses 2. If a player has a gem, they lose 1 instead" leaves the rest as they were."""
     assert s.previous is not None
     if p.get("condition") is None or not (group := _gone_through(s.previous, s)):
         return False
@@ -98,7 +98,7 @@ def _check_not_only_you(p: Parse, s: Scope, old: ir.Effect, new: ir.Effect) -> N
 
 
 def _with_tags(new: ir.Effect, old: ir.Effect) -> ir.Effect:
-    """ "Deal 2 fire damage. ... deal 4 damage instead" is still fire."""
+    """After "Take 2 red tokens", those of "take 4 tokens instead" are still red."""
     before, after = find(ir.Act, old), find(ir.Act, new)
     if len(before) != 1 or len(after) != 1 or before[0].routine != after[0].routine or after[0].tags:
         return new

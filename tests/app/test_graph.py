@@ -58,7 +58,7 @@ def test_resources_around_an_action(cli, faults):
 
 
 @pytest.mark.parametrize("kind", KINDS)
-@pytest.mark.parametrize("name", ["<script>a</script> &lt;", "\\N \\", "%%{init}%% `x` #35;", "火 é"])
+@pytest.mark.parametrize("name", ["<script>a</script> &lt; \\N \\", "%%{init}%% `x` #35; 火 é"])
 def test_a_name_stays_text(cli, faults, write, kind, name):
     game = write(faults.read_text("utf-8").replace("rule Tax:", f'rule "{name}":'))
     picture = ElementTree.fromstring(cli("graph", game, "--kind", kind, "--around", name).out)

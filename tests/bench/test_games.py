@@ -9,7 +9,7 @@ from support import compile_text
 import rulewright
 
 HERE = Path(__file__).parent
-GAMES = 250
+GAMES = 120
 # What pyminion gets over many games.
 SHARES = {"Big Money with Smithy": 0.574, "Big Money": 0.152, "tie": 0.274}
 

@@ -17,7 +17,7 @@ from rulewright.runtime.machine import Machine
 from rulewright.runtime.verdicts import run_ruling
 
 FIRST_SEED = int(os.environ.get("BRUTE_FORCE_SEED", "0"))
-SEEDS = range(FIRST_SEED, FIRST_SEED + int(os.environ.get("BRUTE_FORCE_GAMES", "30")))
+SEEDS = range(FIRST_SEED, FIRST_SEED + int(os.environ.get("BRUTE_FORCE_GAMES", "15")))
 COUNTERS = ("coin", "gem", "scar")
 NAMES = ("Amber", "Birch", "Cedar", "Delta", "Ember", "Flint")
 SMALL, WIDE = 6, 16

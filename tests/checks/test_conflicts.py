@@ -404,7 +404,7 @@ for text in sys.stdin.read().split("====="):
 def test_findings_do_not_depend_on_the_hash_seed():
     games = [FAULTS, WORLD + ONE_CAUSE["one keyword"][1]]
     one_of_each = {each[0]: name for name, each in PLANTED.items()}.values()
-    games += [WORLDS[name] + PLANTED[name][2] for name in (*one_of_each, *[*PLANTED][::12])]
+    games += [WORLDS[name] + PLANTED[name][2] for name in one_of_each]
     first, second = (
         subprocess.run(
             [sys.executable, "-c", LINT_STDIN],

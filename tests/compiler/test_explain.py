@@ -2,6 +2,7 @@ import re
 from functools import cache
 
 import pytest
+from books import load
 from properties.games import ROOT, WORKSHOP, compile_text
 
 from rulewright.compiler.build import compile_game
@@ -212,7 +213,7 @@ def test_explaining_leaves_the_game_as_it_was():
 
 @pytest.mark.parametrize("game", ["delve", "faults", "skirmish", *bundled_games()])
 def test_every_declaration_of_a_whole_game_is_found_and_shows_no_internal_name(game):
-    compiled = compile_game(read_game(game)) if game in bundled_games() else sample(game)
+    compiled = load(game)[0] if game in bundled_games() else sample(game)
     for block, _ in declarations(compiled):
         told = explain(compiled, block.title)
         assert (block.span.file, block.span.line) in [(each.file, each.line) for each in (told, *told.others)]

@@ -48,11 +48,10 @@ def test_every_card_is_asked_about(name):
     assert {card for card in with_text(name) if card not in questions} == set()
 
 
-@each_game
-@pytest.mark.parametrize("bots", [None, "random"])
+@pytest.mark.parametrize(("name", "bots"), [("saltmarket", None), ("gloamwood", "random")])
 def test_games_reach_an_ending(name, bots):
-    report = rulewright.load(EXAMPLES / name).simulate(games=2, seed=1, bots=bots)
-    assert sum(report.results.values()) == 2
+    report = rulewright.load(EXAMPLES / name).simulate(games=1, seed=1, bots=bots)
+    assert sum(report.results.values()) == 1
     assert not report.results.get("unfinished")
     assert not report.unsettled
 

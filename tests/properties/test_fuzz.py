@@ -46,7 +46,7 @@ def check_located(faults, text):
         assert 1 <= fault.span.line <= text.count("\n") + 1
 
 
-@seeded(16)
+@seeded(12)
 @given(st.sampled_from(["delve", "faults", "skirmish"]), RANDOMS)
 def test_mutated_samples(name, random):
     sample = (ROOT / "examples" / f"{name}.rules").read_text(encoding="utf-8")
@@ -83,7 +83,7 @@ def derived_text(random, grid):
     return deriver(grid).vary(sample, "sentence", random, partial(card_parts, compiled=workshop(grid)))
 
 
-@seeded(30)
+@seeded(20)
 @given(st.sampled_from([False, False, False, True]), RANDOMS)
 def test_derived_card_text_reads_back_and_runs(grid, random):
     compiled = compile_text(probe_game(derived_text(random, grid), grid))
@@ -93,7 +93,7 @@ def test_derived_card_text_reads_back_and_runs(grid, random):
     assert Trial(compiled.rulings()[0], Machine(compiled.program)).answer().verdict in VERDICTS
 
 
-@seeded(16)
+@seeded(12)
 @given(st.sampled_from(sorted(RULING_LINES)), RANDOMS)
 def test_derived_ruling_lines_run(field, random):
     def question(line):

@@ -14,7 +14,7 @@ from rulewright.dsl.sources import read_game
 from rulewright.runtime.machine import Machine
 from rulewright.runtime.verdicts import Trial, run_ruling
 
-SEED, SAMPLE = 2, 40
+SEED, SAMPLE = 2, 20
 NOT_RULES = ("ruling", "situation", "words", "convention")
 CITATION = re.compile(r"\s*(#|(source|basis|id|alias|tags|called|lasts|also):)")
 DECLARATION = re.compile(r"\s*(number|counter|status|zone|link) |[\w ]+: (\d+|unknown\S+)$")

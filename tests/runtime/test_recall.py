@@ -38,7 +38,7 @@ def both_ways(compiled, monkeypatch):
 
 @pytest.mark.parametrize("twist", TWISTS)
 def test_a_fight_ends_the_same(twist, monkeypatch):
-    text = FIGHT.replace("12 rounds.", "3 rounds.").replace("= 20", "= 7") + TWISTS[twist]
+    text = FIGHT.replace("12 rounds.", "3 rounds.").replace("= 20", "= 5") + TWISTS[twist]
     compiled = compile_text(text)
     assert compiled.diagnostics() == []
     recalled, afresh = both_ways(compiled, monkeypatch)

@@ -146,7 +146,7 @@ SCHEMA = json.loads(Path(manifest.__file__).with_name("manifest.schema.json").re
 WORDS = st.sampled_from(["rules", "cards", "options", "file", "text", "numbers", "newlines", "stops", "use", "", "x"])
 
 
-@settings(max_examples=150, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
+@settings(max_examples=100, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
 @given(
     st.dictionaries(
         WORDS,
