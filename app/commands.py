@@ -25,11 +25,12 @@ if TYPE_CHECKING:
 _FORM_OF_SUFFIX = {"": "svg", ".svg": "svg", ".dot": "dot", ".gv": "dot", ".mmd": "mermaid", ".mermaid": "mermaid"}
 
 
-def _load(name: str, options: Sequence[str]) -> LoadedGame:
+def _load(name: str, options: Sequence[str], with_rulings: bool = False) -> LoadedGame:
     # Imported here, as all that is slow to import is, so that help and usage errors come at once.
+    from ..compiler.cache import compile_or_recall
     from .loaded import LoadedGame
 
-    return LoadedGame(name, options, cached=True)
+    return LoadedGame(name, options, compiler=lambda sources: compile_or_recall(sources, with_rulings))
 
 
 def _report(as_json: bool, data: object, show: Callable[[Page], None], warnings: Sequence[str] = ()) -> None:
@@ -57,7 +58,7 @@ def check(
 
     if save is not None:
         need_new(save)
-    game = _load(name, options)
+    game = _load(name, options, with_rulings=True)
     report, title = game.check(select, ignore), game.sources.title
     witnesses = [finding.witness for finding in report.findings if finding.witness]
     if save is not None and witnesses:
@@ -101,7 +102,7 @@ def graph(name: str, options: Sequence[str], kind: str, around: str | None, form
 
 
 def test(name: str, options: Sequence[str], as_json: bool) -> int:
-    game = _load(name, options)
+    game = _load(name, options, with_rulings=True)
     report = game.test()
     _report(
         as_json,

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from ..compiler.blocks import Entry
-from ..compiler.build import compile_game
-from ..compiler.cache import compile_or_recall
+from ..compiler.build import Compiled, compile_game
 from ..dsl.diagnostics import Diagnostic, RulewrightError
 from ..dsl.parser import parse
 from ..dsl.sources import Sources, read_game
@@ -31,15 +30,20 @@ def _named(entry: Entry) -> str:
 
 class LoadedGame:
     def __init__(
-        self, game: str, options: Sequence[str], sources: Sources | None = None, *, cached: bool = False
+        self,
+        game: str,
+        options: Sequence[str],
+        sources: Sources | None = None,
+        *,
+        compiler: Callable[[Sources], Compiled] = compile_game,
     ) -> None:
-        """`sources` stands in for the files, for text that is not saved. A `cached` game is kept on disk."""
+        """`sources` stands in for the files, for text that is not saved."""
         if not game.strip():
             raise RulewrightError("The game's name is empty. Give a .rules file, a game's folder or a bundled game.")
         self.name = game
         with working_on(game):
             self.sources = sources or read_game(game, options)
-            self.compiled = compile_or_recall(self.sources) if cached else compile_game(self.sources)
+            self.compiled = compiler(self.sources)
         self.texts = self.sources.files | dict(filter(None, [self.sources.manifest]))
 
     @cached_property

@@ -31,15 +31,18 @@ _STAGES = tuple(f"{__name__.partition('.')[0]}.{stage}." for stage in ("dsl", "c
 _PLAIN_CLASSES = (Grammar, Vocabulary, Fraction)
 
 
-def compile_or_recall(sources: Sources) -> Compiled:
+def compile_or_recall(sources: Sources, with_rulings: bool = False) -> Compiled:
+    """A game that is kept `with_rulings` compiled has an entry of its own, so that one question need not load them."""
     folder, text = _folder(), ascii(replace(sources, paths={})).encode()
     if folder is None or len(text) > _MOST_BYTES:
         return compile_game(sources)
-    entry = folder / f"{_hash(text)}.game"
+    entry = folder / f"{_hash(text)}{'.whole' * with_rulings}.game"
     # Whatever is wrong with an entry, compiling afresh puts it right.
     with suppress(Exception):
         return _read(entry)
-    compiled = compile_game(sources)
+    compiled = compile_or_recall(sources) if with_rulings else compile_game(sources)
+    if with_rulings:
+        compiled.rulings()
     with suppress(OSError, RecursionError):
         _write(entry, compiled)
     return compiled

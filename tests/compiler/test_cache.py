@@ -89,3 +89,11 @@ def test_only_its_own_oldest_entries_are_dropped(folder, monkeypatch):
         cache.compile_or_recall(game(cap))
     assert len([*folder.iterdir()]) == 3
     assert (folder / "my.game").read_text() == "mine"
+
+
+def test_rulings_are_recalled_for_the_commands_that_need_them_all(folder, monkeypatch):
+    sources = read_game(EXAMPLES / "skirmish.rules")
+    fresh = results(cache.compile_or_recall(sources, with_rulings=True))
+    monkeypatch.setattr(cache, "compile_game", None)
+    monkeypatch.setattr("rulewright.compiler.build.compile_ruling", None)
+    assert results(cache.compile_or_recall(sources, with_rulings=True)) == fresh
