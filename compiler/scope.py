@@ -57,6 +57,8 @@ class Mention:
     settled: bool = False
     picked: bool = False
     origin: ir.Expr | None = None
+    # An event that something "tries to" do, whose amount is the one first proposed.
+    attempted: bool = False
 
 
 @dataclass

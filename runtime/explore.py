@@ -81,7 +81,7 @@ def advance(run: Run) -> tuple[Decision, Sequence[Answer]] | None:
             run.answer(decision, answers[0])
             continue
         if run.script:
-            run.script, answers = narrow(run.script, decision, answers)
+            run.script, answers = narrow(run.script, decision, answers, run.session)
         if len(answers) > 1:
             return decision, answers
         give(run, decision, answers[0])

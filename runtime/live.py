@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Container, Hashable, Iterable, Iterator
 from functools import partial
+from itertools import combinations
 from typing import NamedTuple, TypeVar
 
 from ..compiler import ir
@@ -179,7 +180,27 @@ def rely_on(run: Run, sort: str, names: Iterable[str]) -> None:
     )
 
 
+def _would_blank(run: Run, live: Live, other: Live) -> bool:
+    text, part = live.ability.text, other.ability.part
+    assert isinstance(text, ir.Blank)
+    if part is None or bool(text.labels & set(part.labels)) == text.keep:
+        return False
+    is_so = all(run.machine.value(test)(run, dict(live.env)) for test in live.ability.conditions)
+    return is_so and run.machine.member(text.items)(run, dict(live.env), other.bearer[0])
+
+
+def _check_not_mutual(run: Run) -> None:
+    printed = [(thing, each) for thing, found in _bearers(run, BLANK) if is_live(run, thing) for each in found]
+    for one, other in combinations([Live(each, bearing(run, thing)) for thing, each in printed], 2):
+        both = partial(lambda a, b: _would_blank(run, a, b) and _would_blank(run, b, a), one, other)
+        if one.bearer != other.bearer and unless_busy(run, one, both):
+            reason = f"{one.title} and {other.title} blank each other, and the rules do not say which holds"
+            raise StoppedError("gap", reason, one.ability.text.span)
+
+
 def is_blank(run: Run, thing: str, part: ir.Part, is_gift: bool) -> bool:
+    if _bearers(run, BLANK)[1:]:
+        _check_not_mutual(run)
     for live in copies(run, BLANK):
         text = live.ability.text
         assert isinstance(text, ir.Blank)

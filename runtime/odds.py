@@ -117,11 +117,31 @@ class Odds:
     def deciding(self, low: Score, high: Score) -> list[Vertex]:
         """The decisions whose answers do not all lead to the same prospects."""
         (least, _), (most, _) = self._prospects(low, min), self._prospects(high, max)
-        return [
-            each
-            for each in self.graph.vertices
-            if len({(least[target], most[target]) for _, _, target in each.edges}) > 1
-        ]
+        shapes = self._shapes(low, high)
+
+        def decides(vertex: Vertex) -> bool:
+            targets = [target for _, _, target in vertex.edges]
+            if len({(least[each], most[each]) for each in targets}) > 1:
+                return True
+            # A roll or an unknown also decides if it changes how a later decision must go.
+            is_given = vertex.decision is not None and vertex.decision.kind in ("chance", "unknown")
+            return is_given and len({shapes.get(each) for each in targets}) > 1
+
+        return [*filter(decides, self.graph.vertices)]
+
+    def _shapes(self, low: Score, high: Score) -> dict[Vertex, int]:
+        """A number for each vertex, equal where the same answers from there on give the same score."""
+        numbers: dict[Hashable, int] = {}
+        shapes: dict[Vertex, int] = {}
+        for vertex in self._order:
+            below = tuple([shapes[target] for _, _, target in vertex.edges])
+            if vertex.decision is None:
+                shapes[vertex] = numbers.setdefault((low(vertex), high(vertex)), len(numbers))
+            elif len(set(below)) == 1:
+                shapes[vertex] = below[0]
+            else:
+                shapes[vertex] = numbers.setdefault((vertex.decision.span, below), len(numbers))
+        return shapes
 
 
 def acyclic_order(graph: Graph) -> list[list[Vertex]] | None:

@@ -14,7 +14,7 @@ from .live import Live, rely_on
 from .narration import names
 from .run import Run
 from .state import Items
-from .zones import in_order, settle_order
+from .zones import in_order, settle_order, zone_at
 
 Conflict = Callable[[int, int], bool]
 
@@ -71,7 +71,7 @@ def players_choose(run: Run) -> Items | None:
 def _rank(run: Run, tiebreak: Tiebreak, things: list[Items]) -> list[Any]:
     if tiebreak.how == "position":
         places = [run.world.where.get(each[0]) if each else None for each in things]
-        if len(set(places)) > 1 or places[0] is None:
+        if len(set(places)) > 1 or places[0] is None or not ((zone := zone_at(run, places[0])) and zone.ordered):
             return [0] * len(things)
         order = settle_order(run, places[0], [each[0] for each in things], 2)
     else:

@@ -109,6 +109,9 @@ class Session:
     one_value: bool = False
     unsettled_start: bool = False
     blocked: set[tuple[Span, Any]] | None = None
+    # Whether `rolling: 4, 5` is two dice and not two totals, and whether a script could have been read so.
+    by_die: bool = False
+    could_be_by_die: bool = False
 
 
 class Pilot:

@@ -12,6 +12,7 @@ from ..dsl.diagnostics import Span
 from ..dsl.words import NUMBER_WORDS, listed, stem
 from .decisions import Answer, Decision, StoppedError
 from .narration import answer_text
+from .run import Session
 
 _Words = tuple[str, ...]
 _NOTHING = (("none",), ("nothing",), ("no",), ("0",), ("nobody",))
@@ -85,21 +86,26 @@ def _fills(answer: Answer, wanted: list[set[int]]) -> bool:
     )
 
 
-def _dice(queue: tuple[str, ...], decision: Decision) -> tuple[str, int]:
+def _dice(queue: tuple[str, ...], decision: Decision, session: Session) -> tuple[str, int]:
     """Several dice take one answer each, or one for their total."""
     assert decision.dice
     count, sides = decision.dice
     each = [int(text) for text in queue[:count] if text.isascii() and text.isdigit() and 1 <= int(text) <= sides]
+    if len(each) == count > 1 and each[0] >= count and not session.by_die:
+        session.could_be_by_die = True
+        return queue[0], 1
     return (str(sum(each)), count) if len(each) == count else (queue[0], 1)
 
 
-def narrow(script: Script, decision: Decision, answers: Sequence[Answer]) -> tuple[Script, Sequence[Answer]]:
+def narrow(
+    script: Script, decision: Decision, answers: Sequence[Answer], session: Session
+) -> tuple[Script, Sequence[Answer]]:
     """The script that is left, and the answers that it allows."""
     kind = "chance" if decision.weights else decision.kind
     queue = script.queue(kind)
     if not queue:
         return script, answers
-    text, used = _dice(queue, decision) if decision.dice else (queue[0], 1)
+    text, used = _dice(queue, decision, session) if decision.dice else (queue[0], 1)
     wanted = _wanted(text, decision)
     if wanted is None and text.lower() == "any":
         return script.after(kind, 1), answers

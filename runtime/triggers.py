@@ -17,7 +17,7 @@ from . import lasting
 from .attributes import clamp, fix_starts, read, slot_of, store
 from .decisions import Decision, PaidError, StoppedError
 from .growth import has_outgrown
-from .history import log, recall
+from .history import last_known, log, recall
 from .live import Live, amount_of, applies, check_understood, copies, fits
 from .narration import counted, event_text, names, sentence
 from .ordering import next_ability
@@ -129,8 +129,11 @@ def announce(
         return
     world = run.world
     gone = tuple(each for each in were if not in_play(run, each[0][0]))
-    recalled = ((LAST_KNOWN, gone),) if gone else ()
     for live, event in fired:
+        # An "as soon as" rule may yet take these out of play before the trigger runs.
+        things = [thing for value in event.args if type(value) is tuple for thing in value if thing in world.types]
+        numbers = gone + last_known(run, [live], [thing for thing in things if in_play(run, thing)])
+        recalled = ((LAST_KNOWN, numbers),) if numbers else ()
         bound = live._replace(env=(*live.env, *recalled, (_pattern(live).var, (event,))))
         world.waiting += (Pending(age, bound, live.context(run)._replace(chain=context.chain)),)
     for event in events:
@@ -310,7 +313,7 @@ def _run_next(run: Run, frame: Frame) -> None:
             lambda: sentence(f"{live.title} applies" + (f" to {names(run, about[0])}" if about else "")),
             live.ability.text.span,
         )
-        hold = TRIGGERS_WAIT if watches else context.hold
+        hold = TRIGGERS_WAIT if watches or world.waiting else context.hold
         start_ability(run, live, live.context(run)._replace(hold=hold, chain=chain, given=context.given))
         return
     env["watches"] = ()

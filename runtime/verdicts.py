@@ -59,6 +59,11 @@ class Trial:
     def __init__(self, ruling: Ruling, machine: Machine, merge: bool = True, states: int = STATES) -> None:
         self.ruling, self.program, self.checks = ruling, machine.program, checks(ruling)
         self.graph = Graph(stage(ruling, machine), merge, states)
+        is_misfit = any(end.stopped and end.stopped.status == "script" for end in self.graph.ends)
+        if is_misfit and self.graph.start.session.could_be_by_die:
+            start = stage(ruling, machine)
+            start.session.by_die = True
+            self.graph = Graph(start, merge, states)
         self.odds = Odds(self.graph)
         self.ends = self.graph.ends
         session = self.graph.start.session
@@ -194,7 +199,7 @@ class Trial:
             verdict = "inconclusive"
         elif varies:
             verdict = "depends"
-        by_chance = verdict == "depends" and low == high
+        by_chance = verdict == "depends" and low == high and all(each.kind == "chance" for each in deciding)
         bounds = (low, high) if not by_chance and (low, high) != _ANY_CHANCE else None
         summary = self._summary(verdict, claim, deciding, (low, high), [stop.reason for stop in stops], len(groups))
         if cut_off := {end for end in self.ends if end.stopped and end.stopped.status == "depth"}:

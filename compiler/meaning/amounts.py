@@ -188,7 +188,7 @@ def amount_of(p: Parse, s: Scope, mention: Mention, want: Type, field: str) -> i
     if mention.type == FACES:
         return ir.Symbols(mention.value, None)
     if mention.settled:
-        return ir.Field(mention.value, field)
+        return ir.Field(mention.value, "#attempted" if mention.attempted else field)
     var = s.fresh()
     events = ir.Filter(done_by_member(mention, s), var, ir.Among(ir.Var(var), ir.All(mention.type & want, True)))
     return ir.Field(events, field) if mention.type & _counted_events(s, None) else ir.Count(events)

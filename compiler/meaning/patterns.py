@@ -56,7 +56,8 @@ class Sketch:
 
     @property
     def event(self) -> Mention:
-        return Mention(ir.Var(self.var), frozenset(map(event_id, self.routines)), "the event", settled=True)
+        types = frozenset(map(event_id, self.routines))
+        return Mention(ir.Var(self.var), types, "the event", settled=True, attempted=self.mood == "tries")
 
     def pattern(self) -> ir.Pattern:
         test = combine("and", self.tests)

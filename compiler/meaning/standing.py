@@ -15,7 +15,7 @@ from ..program import BOX, GAME
 from ..references import chooser
 from ..scope import Mention, NotMeantError, Scope, ambiguous, builder, has_word, mismatch
 from ..text import rest_of_line
-from ..trees import combine, contains, find, names_read, rewrite, sequence
+from ..trees import combine, contains, find, names_read, rewrite, sequence, walk
 from .clauses import finish
 from .patterns import Moment, Sketch, is_running, period_subject
 
@@ -133,9 +133,18 @@ def _reaction(p: Parse, s: Scope, limit: ir.Limit | None = None) -> ir.Standing:
         if has_word(p, "if") and not p.get("edge"):
             raise NotMeantError
         is_action = any(s.program.routines[name].sort == "action" for name in sketch.routines)
-        return ir.Trigger(
-            pattern, sequence([*whoever, _consequence(p, s)]), limit, is_action and has_word(p, "after"), span=p.span
-        )
+        effect, is_after = sequence([*whoever, _consequence(p, s)]), is_action and has_word(p, "after")
+        if is_after or s.program.triggers_wait:
+            _check_not_over(p, s, sketch, effect)
+        return ir.Trigger(pattern, effect, limit, is_after, span=p.span)
+
+
+def _check_not_over(p: Parse, s: Scope, sketch: Sketch, effect: ir.Effect) -> None:
+    """For a trigger that runs once its action is done."""
+    spoken_of = {each.period for each in walk(effect) if isinstance(each, ir.History | ir.Duration)}
+    for period in {s.program.routines[name].lasts for name in sketch.routines} & spoken_of - {None, ""}:
+        hint = f"Write 'At the end of each {period}', which is still within it."
+        raise mismatch(p, f"By the time that this runs, the {period} is over.", hint)
 
 
 def _limit(p: Parse, s: Scope) -> ir.Limit | None:

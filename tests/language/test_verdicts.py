@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 import pytest
-from support import FILE, ask
+from support import FILE, ask, faults
 
 from rulewright.runtime import run
 
@@ -422,3 +422,46 @@ def test_in_a_rule_the_players_make_unassigned_choices():
         "rule Storm:\n    At the start of each voyage, a raider gains 1 bruise.", START + "then: Fang has 1 bruise."
     )
     assert any(step.text.startswith("The players choose") for step in answer.outcomes[0].trace)
+
+
+@pytest.mark.parametrize(
+    ("text", "deciding"),
+    [
+        ("Gain 1d2 pearls. You may gain 1 pearl.", {"chance", "choice"}),
+        ("Gain 1d2 pearls. Gain unknown(0..1) pearls.", {"chance", "unknown"}),
+        ("Gain unknown(0..1) pearls. Gain 1d2 pearls.", {"chance", "unknown"}),
+    ],
+)
+def test_a_decision_counts_that_only_changes_how_a_later_one_must_go(text, deciding):
+    answer = ask(*job(text, "Mara has 2 pearls."))
+    assert (answer.verdict, kinds(answer), answer.probability) == ("depends", deciding, None)
+
+
+TABLE = """
+kind player:
+    counter coin
+    number power = 1
+    zone table, of cards, active
+kind card
+period round
+"""
+
+
+def test_a_zone_with_no_order_has_no_positions_to_go_by():
+    text = "card Wage: At the start of each round, gain 1 coin.\norder: otherwise by position\n"
+    text += "card Boom: At the start of each round, double your coins.\n"
+    given = "given: Ana is a player. Wage is on Ana's table. Boom is on Ana's table.\n"
+    assert kinds(ask(text, f"{given}when: A round starts.\nthen: Ana has 2 coins.", TABLE)) == {"order"}
+
+
+def test_cards_that_blank_each_other_settle_nothing():
+    text = "card Mute:\n    Other cards have no text.\n    You have +1 power.\n"
+    answer = ask(text, "given: Ana is a player. Ana has 2 Mutes on her table.\nthen: Ana's power is 3.", TABLE)
+    assert answer.verdict == "inconclusive"
+    assert "blank each other" in answer.summary
+
+
+def test_a_trigger_after_an_action_cannot_speak_of_its_period():
+    text = "action {player} rams:\n    lasts: a ram\n    Gain 1 coin.\n"
+    (fault,) = faults(f"{text}card Horn: After you ram, you have +2 power this ram.\n", TABLE)
+    assert "the ram is over" in fault.message
