@@ -367,20 +367,9 @@ def bearer_parts(lines: Sequence[Line], s: Scope) -> tuple[ir.Part, ...]:
     return tuple(as_they_last_were(part, s) for part in parts)
 
 
-def _could_stand(group: Group, s: Scope) -> bool:
-    """False only for a line that plainly runs, which saves compiling it twice."""
-    first = group[0].sentences[0] if group[0].sentences else ()
-    if not 0 < len(first) <= limits.SENTENCE_TOKENS or any(token.text == ":" for token in first) or s.words.separators:
-        return True
-    chart = chart_for(s.words.lexicon.expand(first), s)
-    return not chart.count("sentence") or any(
-        piece[0] in ("standing", "keyword") for piece in chart.pieces() if not piece[1]
-    )
-
-
 def _add_line(parts: list[ir.Part], group: Group, s: Scope) -> list[ir.Part]:
     about = " ".join(line.raw() for line in group)
-    if s.mentions and _could_stand(group, s):
+    if s.mentions:
         # Standing text knows nothing of the lines before it.
         alone = s.fork()
         alone.mentions = []
