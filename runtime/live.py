@@ -180,20 +180,26 @@ def rely_on(run: Run, sort: str, names: Iterable[str]) -> None:
     )
 
 
+def _reaches(text: ir.Blank, part: ir.Part) -> bool:
+    return bool(text.labels & set(part.labels)) != text.keep
+
+
 def _would_blank(run: Run, live: Live, other: Live) -> bool:
     text, part = live.ability.text, other.ability.part
     assert isinstance(text, ir.Blank)
-    if part is None or bool(text.labels & set(part.labels)) == text.keep:
+    if part is None or not _reaches(text, part):
         return False
     is_so = all(run.machine.value(test)(run, dict(live.env)) for test in live.ability.conditions)
     return is_so and run.machine.member(text.items)(run, dict(live.env), other.bearer[0])
 
 
 def _check_not_mutual(run: Run) -> None:
+    def is_mutual(one: Live, other: Live) -> bool:
+        return _would_blank(run, one, other) and _would_blank(run, other, one)
+
     printed = [(thing, each) for thing, found in _bearers(run, BLANK) if is_live(run, thing) for each in found]
     for one, other in combinations([Live(each, bearing(run, thing)) for thing, each in printed], 2):
-        both = partial(lambda a, b: _would_blank(run, a, b) and _would_blank(run, b, a), one, other)
-        if one.bearer != other.bearer and unless_busy(run, one, both):
+        if one.bearer != other.bearer and unless_busy(run, one, partial(is_mutual, one, other)):
             reason = f"{one.title} and {other.title} blank each other, and the rules do not say which holds"
             raise StoppedError("gap", reason, one.ability.text.span)
 
@@ -205,7 +211,7 @@ def is_blank(run: Run, thing: str, part: ir.Part, is_gift: bool) -> bool:
         text = live.ability.text
         assert isinstance(text, ir.Blank)
         if (
-            bool(text.labels & set(part.labels)) != text.keep
+            _reaches(text, part)
             and not (is_gift and text.spares_gifts)
             and covers(run, live, text.items, thing)
             and applies(run, live)

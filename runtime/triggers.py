@@ -71,10 +71,8 @@ def _tally_of(run: Run, live: Live, limit: ir.Limit, event: Event) -> Items:
 def _earlier(run: Run, live: Live, limit: ir.Limit, event: Event, also: Iterable[Event] = ()) -> int:
     """How many events of the period have matched before this one. For a replacement, attempts count."""
     pattern, attempts = _pattern(live), isinstance(live.ability.text, ir.Replacement)
-    past, tally = (
-        recall(run, pattern, limit.period, dict(live.env), attempts=attempts),
-        _tally_of(run, live, limit, event),
-    )
+    past = recall(run, pattern, limit.period, dict(live.env), attempts=attempts)
+    tally = _tally_of(run, live, limit, event)
     return sum(_tally_of(run, live, limit, each) == tally for each in (*past, *also))
 
 
