@@ -166,12 +166,19 @@ class Trial:
                 return found if "then" in sorts else found[:1]
         return []
 
+    def _claim(self, indices: list[int]) -> str:
+        """Claims about different moments would contradict each other in one plain list."""
+        wanted, moments = {id(self.checks[at]) for at in indices}, [list[str]()]
+        for step in self.ruling.steps:
+            if id(step) in wanted:
+                moments[-1].append(f"'{step.text}' is refused" if step.sort == "refused" else step.text)
+            elif step.sort == "when":
+                moments.append([])
+        return "; later, ".join("; ".join(claims) for claims in moments if claims)
+
     def answer(self) -> Answer:
         indices = self._headline()
-        claim = "; ".join(
-            f"'{step.text}' is refused" if step.sort == "refused" else step.text
-            for step in map(self.checks.__getitem__, indices)
-        )
+        claim = self._claim(indices)
         is_so = _truth(indices)
 
         def truth(end: Vertex) -> bool | None:

@@ -465,3 +465,8 @@ def test_a_trigger_after_an_action_cannot_speak_of_its_period():
     text = "action {player} rams:\n    lasts: a ram\n    Gain 1 coin.\n"
     (fault,) = faults(f"{text}card Horn: After you ram, you have +2 power this ram.\n", TABLE)
     assert "the ram is over" in fault.message
+
+
+def test_claims_about_different_moments_are_told_apart():
+    steps = "given: Ana is a player.\nthen: Ana has no coins.\nwhen: Ana gains 1 coin.\nthen: Ana has 1 coin."
+    assert ask("", steps, TABLE).claim == "Ana has no coins; later, Ana has 1 coin"
