@@ -59,10 +59,14 @@ def _block(block: Block, declared: Declared, compiled: Compiled, summaries: Summ
     return head | details | {"abilities": abilities}
 
 
+# Every change depends on its thing being there, so that is not shown.
+_IMPLIED = {"#removed", "#left"}
+
+
 def _accesses(summary: Summary) -> dict[str, list[str]]:
     return {
-        "reads": sorted({access.key for access in summary if access.mode == "read"}),
-        "writes": sorted({access.key for access in summary if access.mode != "read"}),
+        "reads": sorted({access.key for access in summary if access.mode == "read"} - _IMPLIED),
+        "writes": sorted({access.key for access in summary if access.mode != "read"} - _IMPLIED),
     }
 
 

@@ -1,23 +1,27 @@
 """What a piece of IR reads and writes, followed through phrases, modifiers, replacements and triggers.
 
 An access is `own` if it touches only the one thing that the text is about. Two texts about different things
-cannot get in each other's way through those, so their order need not be explored.
+cannot get in each other's way through those, so their order need not be explored. What is not known to commute
+does not.
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import NamedTuple
 
 from . import ir
 from .abilities import BLANK, GRANT, WATCH, Ability, Topic
 from .builtins import CHOOSE, builtin
-from .program import SQUARE, Program, Routine
+from .program import EFFECT, FOOTPRINT, SQUARE, Program, Routine
 from .trees import children, find
 
 # An access to this gets in the way of every other.
 EVERYTHING = "*"
+# Chance adds to this and choices read it: to choose after a roll is not to choose before it, though the ends are alike.
+LUCK = "#luck"
 
 
 class Access(NamedTuple):
@@ -41,11 +45,14 @@ class _Direct:
     accesses: set[Access] = field(default_factory=set)
     # What it leads to: each with whether that is about the same thing, and whether it only runs afterwards.
     calls: set[tuple[_Unit, bool, bool]] = field(default_factory=set)
+    # A change that can fall short reads what there was, if some text `checks` how much was done.
+    short: set[Access] = field(default_factory=set)
+    checks: bool = False
 
 
 def interfere(first: Summary, second: Summary, same_thing: bool) -> bool:
     if any(access.key == EVERYTHING for access in first | second):
-        return bool(first and second)
+        return True
     return any(
         one.key == other.key
         and (one.mode != other.mode or one.mode == "write")
@@ -70,8 +77,18 @@ def own_thing(text: ir.Standing, program: Program) -> ir.Expr:
 
 
 class Summaries:
-    def __init__(self, program: Program, index: dict[Topic, list[Ability]]) -> None:
-        self.program, self.index = program, index
+    """`past` has all the nodes that look back on events. With `luck`, chance and choice get in each other's way."""
+
+    def __init__(
+        self, program: Program, index: dict[Topic, list[Ability]], past: Sequence[ir.Node] = (), luck: bool = False
+    ) -> None:
+        self.program, self.index, self.luck = program, index, luck
+        ends = (each for each in past if isinstance(each, ir.Pick) and each.how in ("first", "last"))
+        self._sequenced = {name for each in find(ir.History, *ends) for name in each.pattern.routines}
+        self.past: dict[str, dict[ir.Expr, ir.Pattern]] = {}
+        for pattern in (each.pattern for each in past if isinstance(each, ir.History)):
+            for routine in pattern.routines:
+                self.past.setdefault(routine, {})[pattern.test] = pattern
         self._direct: dict[_Unit, _Direct] = {}
         self._closed: dict[tuple[_Unit, bool], Summary] = {}
 
@@ -85,6 +102,10 @@ class Summaries:
     def of_routine(self, name: str, consequences: bool) -> Summary:
         return self._of_unit(("body", name), consequences)
 
+    def of_bounds(self, name: str) -> Summary:
+        """What a built-in change reads to find how much of it fits, as far as that can be told afterwards."""
+        return self._of_unit(("bounds", name), False)
+
     def of_node(self, node: ir.Node, own: ir.Expr = ir.NOBODY, consequences: bool = True) -> Summary:
         return self._close(_Reader(self, [own]).read([node]), consequences)
 
@@ -96,10 +117,12 @@ class Summaries:
     def _close(self, start: _Direct, consequences: bool) -> Summary:
         found: set[Access] = set()
         seen: set[tuple[_Unit, bool]] = set()
-        pending = [(start, True)]
+        pending, short, checks = [(start, True)], set[Access](), False
         while pending:
             direct, own = pending.pop()
             found |= {access._replace(own=own and access.own) for access in direct.accesses}
+            short |= {access._replace(own=own and access.own) for access in direct.short}
+            checks |= direct.checks
             following = [(unit, own and same) for unit, same, later in direct.calls if consequences or not later]
             if consequences and not pending and not set(following) - seen:
                 following += self._woken(found)
@@ -107,14 +130,20 @@ class Summaries:
                 if item not in seen:
                     seen.add(item)
                     pending.append((self._directly(item[0]), item[1]))
-        return frozenset(found)
+        return frozenset(found | short if checks else found)
 
     def _woken(self, found: set[Access]) -> Iterator[tuple[_Unit, bool]]:
         """The "as soon as" rules that could notice what is written."""
         written = [access for access in found if access.mode != "read"]
         for watch in self.index.get(WATCH, ()):
             reads = self.of_test(watch)
-            yield from ((watch, write.own and read.own) for write in written for read in reads if read.key == write.key)
+            yield from (
+                (watch, write.own and read.own) for write in written for read in reads if read.key == write.key != LUCK
+            )
+        # An "until" may be true only between two changes.
+        for name in self._endings:
+            if {read.key for read in self._of_unit(("until", name), False)} & {write.key for write in written}:
+                yield ("until", name), False
 
     def _directly(self, unit: _Unit) -> _Direct:
         if unit not in self._direct:
@@ -126,9 +155,38 @@ class Summaries:
         direct = _Reader(self, [own_thing(text, self.program)]).read([*ability.conditions, *children(text)])
         if getattr(text, "limit", None) or (ability.lasting and ability.lasting.once):
             direct.accesses.add(Access("write", f"#limit {id(ability)}"))
-        if ability.kind or ability.granted:
+        if isinstance(text, ir.Replacement):
+            direct.accesses.add(Access("read", "#event", own_thing(text, self.program) != ir.YOU))
+        return self._while_live(ability, direct)
+
+    def _while_live(self, ability: Ability, direct: _Direct) -> _Direct:
+        """Add what decides whether the text is live."""
+        if ability.kind or ability.granted or (ability.lasting and ability.lasting.targets):
             direct.accesses.add(Access("read", "#in play"))
+        if ability.kind or ability.granted:
             direct.calls |= {(each, False, False) for topic in (BLANK, GRANT) for each in self.index.get(topic, ())}
+        if ability.lasting and ability.lasting.duration.until:
+            direct.calls.add((("until", str(id(ability.lasting))), False, False))
+        if isinstance(ability.text, ir.Modifier) and ability.anywhere:
+            direct.accesses.add(Access("read", "#where"))
+        return direct
+
+    @cached_property
+    def _endings(self) -> dict[str, ir.Expr]:
+        made = (each.lasting for abilities in self.index.values() for each in abilities if each.lasting)
+        return {str(id(each)): each.duration.until for each in made if each.duration.until}
+
+    def _hearing(self, name: str) -> _Direct:
+        """What is read at the moment of an event, to match it with triggers and to log it."""
+        triggers = [each for topic in ("trigger", "after") for each in self.index.get((topic, name), ())]
+        patterns = [*self.past.get(name, {}).values()]
+        patterns += [each.text.pattern for each in triggers if isinstance(each.text, ir.Trigger)]
+        reader = _Reader(self, [ir.Field(ir.Var(each.var), "#subject") for each in patterns])
+        direct = reader.read([*patterns, *(test for each in triggers for test in each.conditions)])
+        for each in triggers:
+            self._while_live(each, direct)
+            if getattr(each.text, "limit", None):
+                direct.accesses.add(Access("write", f"#limit {id(each)}"))
         return direct
 
     def _named(self, sort: str, name: str) -> _Direct:
@@ -136,9 +194,14 @@ class Summaries:
         if sort == "test":
             watch = next(each for each in self.index[WATCH] if str(id(each)) == name)
             assert isinstance(watch.text, ir.Watch)
-            return _Reader(self, [own_thing(watch.text, program)]).read(
-                [*watch.conditions, *watch.text.binds, watch.text.test]
-            )
+            reader = _Reader(self, [own_thing(watch.text, program)])
+            return self._while_live(watch, reader.read([*watch.conditions, *watch.text.binds, watch.text.test]))
+        if sort == "until":
+            return _Reader(self, []).read([self._endings[name]])
+        if sort == "hearing":
+            return self._hearing(name)
+        if sort == "capacity":
+            return _Reader(self, [ir.THIS]).read(zone.capacity for zone in program.zones[name] if zone.capacity)
         if sort == "cards":
             return _Reader(self, []).read([part.effect for kind in program.kinds.values() for part in kind.parts])
         if sort == "define":
@@ -152,20 +215,28 @@ class Summaries:
             direct.calls |= {(each, True, False) for each in self.index.get(("modifier", name), ())}
             return direct
         routine = program.routines[name]
+        if sort == "bounds":
+            reader = _Reader(self, [])
+            if routine.topic in program.attributes:
+                reader.change(routine, True)
+            return replace(reader.direct, accesses={each for each in reader.direct.accesses if each.mode == "read"})
         if sort == "body":
-            own = [ir.Var(routine.roles[at].name) for at in [_about(routine)] if at is not None]
+            own = [ir.Var(routine.roles[at].name) for at in [about_whom(routine)] if at is not None]
             return _Reader(self, own).read([routine.opening, routine.body])
         reactions = [
             (each, topic in ("trigger", "after")) for topic in _REACTIONS for each in self.index.get((topic, name), ())
         ]
         calls = {(each, own_thing(each.text, program) != ir.YOU, later) for each, later in reactions}
-        return _Direct({Access("add", f"#log {name}")}, {*calls, (("body", name), True, False)})
+        accesses = {Access("write" if name in self._sequenced else "add", f"#log {name}")}
+        if self.luck and len(reactions) > 1:
+            accesses.add(Access("read", LUCK))
+        return _Direct(accesses, {*calls, (("body", name), True, False), (("hearing", name), True, False)})
 
 
 _REACTIONS = ("permission", "replacement", "trigger", "after")
 
 
-def _about(routine: Routine) -> int | None:
+def about_whom(routine: Routine) -> int | None:
     """The role that a routine is about: its subject, or for a procedure its first thing."""
     things = (at for at, role in enumerate(routine.roles) if not any(each.startswith("#") for each in role.type))
     return routine.subject if routine.subject is not None else next(things, None)
@@ -177,6 +248,7 @@ class _Reader:
         self.own = {each for each in own if each != ir.NOBODY}
         self.values: dict[ir.Expr, ir.Expr] = {}
         self.direct = _Direct()
+        self.results: set[str] = set()
 
     def read(self, nodes: Iterable[ir.Node]) -> _Direct:
         for node in nodes:
@@ -190,11 +262,22 @@ class _Reader:
         self.direct.calls.add(((sort, name), own, False))
 
     def _visit(self, node: ir.Node) -> None:
+        if self.summaries.luck and (mode := _luck_in(node)):
+            self._note(mode, LUCK)
         match node:
+            case ir.Batch(result=result):
+                self.results.add(result)
+            case ir.Var(name):
+                self.direct.checks |= name in self.results
+            case ir.Attempt(whole=True) | ir.Payment() | ir.Possible():
+                self.direct.checks = True
             case ir.Let(var, value) | ir.Bind(var, value) | ir.ForEach(var, value):
                 self.values[ir.Var(var)] = value
                 if value in self.own:
                     self.own.add(ir.Var(var))
+                else:
+                    self.own.discard(ir.Var(var))
+                self.direct.checks |= isinstance(node, ir.ForEach) and bool(node.keeps)
             case ir.Among(items, ir.All(_, True)):
                 self._visit(items)
                 return
@@ -204,20 +287,30 @@ class _Reader:
                     self._note("read", each, items in self.own)
                     if attribute:
                         self._call("attribute", each, items in self.own)
+                # The number of a thing that has left play is read as it last was.
+                if attribute and attribute.sort == "number" and self._is_zoned(attribute.holders):
+                    self._note("read", "#left", items in self.own)
             case ir.Printed(items, name) if name != ir.STANDING:
                 self._call("attribute", name, items in self.own)
             case ir.Contents(places):
                 self._zone("read", places)
             case ir.All(types, anywhere):
-                self._note("read", "#things")
-                if not anywhere and any(zone.holds & types for zones in self.program.zones.values() for zone in zones):
+                self._note("read", EVERYTHING if types == EFFECT else "#things")
+                if not anywhere and self._is_zoned(types):
                     self._note("read", "#in play")
-            case ir.Field(items, "#owner" | "#place" | "#slot" | "#position" | "#removed" | "#next" | "#previous"):
+            case ir.Field(places, "#capacity"):
+                for name in [places.zone] if isinstance(places, ir.Place) else self.program.zones:
+                    self._call("capacity", name, isinstance(places, ir.Place) and places.holders in self.own)
+            case ir.Field(items, "#owner" | "#place" | "#removed"):
                 self._note("read", "#where", items in self.own)
-            case ir.Field(_, "#neighbours"):
+            case ir.Field(_, "#slot" | "#position" | "#next" | "#previous" | "#neighbours"):
                 self._note("read", "#where")
+                self._note("read", "#things")
             case ir.Distance() | ir.Steps() | ir.Field(_, "#column" | "#row" | "#edge" | "#occupants"):
-                self._note("read", SQUARE)
+                for key in (SQUARE, "#in play", "#things", FOOTPRINT):
+                    self._note("read", key)
+                if FOOTPRINT in self.program.attributes:
+                    self._call("attribute", FOOTPRINT)
             case ir.History(pattern):
                 for routine in pattern.routines:
                     self._note("read", f"#log {routine}")
@@ -231,16 +324,20 @@ class _Reader:
                 self.direct.calls |= {
                     (each, False, False) for each in self.summaries.index.get(("permission", CHOOSE), ())
                 }
-            case ir.Resolve():
+            case ir.Resolve(items):
                 self._call("cards", "")
+                self._visit(ir.Parts(items, None))
             case ir.Adjust():
-                self._note("write", "#event", True)
+                self._note("write", "#event", any(isinstance(each, ir.Field) for each in self.own))
             case ir.Redirect() | ir.Lasting() | ir.Dispel() | ir.Strip() | ir.Edge() | ir.TakeAction() | ir.Buy():
                 self._note("write", EVERYTHING)
             case ir.Act():
                 self._act(node, self.program.routines[node.routine])
         for child in children(node):
             self._visit(child)
+
+    def _is_zoned(self, types: frozenset[str]) -> bool:
+        return any(not zone.holds.isdisjoint(types) for zones in self.program.zones.values() for zone in zones)
 
     def _zone(self, mode: str, places: ir.Expr) -> bool:
         """Note an access to the zone, or to all if it is not plain which. Tells whether it is the thing's own."""
@@ -252,41 +349,61 @@ class _Reader:
             self._note("add" if plain_set else mode, f"#zone {name}", own)
             if mode == "write" and any(zone.active for zone in zones):
                 self._note("add", "#in play")
+            if mode == "write":
+                self._call("capacity", name, own)
         return own
 
     def _act(self, act: ir.Act, routine: Routine) -> None:
-        about = 0 if routine.sort == "builtin" else _about(routine)
+        about = 0 if routine.sort == "builtin" else about_whom(routine)
         own = about is not None and act.args[about] in self.own
+        if about is not None and routine.sort != "procedure":
+            # Nothing happens to a thing that has left the game.
+            self._note("read", "#removed", own)
         if routine.sort == "period" or routine.lasts or act.duration or routine.op in ("win", "defeat"):
             self._note("write", EVERYTHING)
         elif routine.op == "create":
-            self._note("add", "#things")
+            # Things in no zone take their seats in the order in which they are made.
+            self._note("write" if act.args[2] == ir.NOBODY else "add", "#things")
             self._call("event", "#move")
-            if act.args[2] != ir.NOBODY:
+            if act.args[2] == ir.NOBODY:
+                self._note("add", "#in play")
+            else:
                 self._zone("write", act.args[2])
         elif routine.op == "move":
             origin = self._origin(act.args[0])
-            self._note("write", "#where", self._zone("write", origin) or own)
+            # Things taken from the zones of different holders are different things.
+            self._note("add" if self._zone("write", origin) and not own else "write", "#where", own)
+            if not isinstance(origin, ir.Place) or any(zone.active for zone in self.program.zones[origin.zone]):
+                self._note("add", "#in play")
+                self._note("add", "#left", own)
             if act.args[1] == ir.NOBODY:
                 self._note("add", "#things")
+                self._note("add", "#removed", own)
             else:
                 self._zone("write", act.args[1])
         elif routine.op == "shuffle":
             self._zone("write", act.args[0])
         elif routine.topic:
-            # With a cap, what each gain comes to depends on the order, though their sum does not.
-            capped = any(slot.high for slot in self.program.attributes[routine.topic].slots.values())
-            heard = ("trigger", routine.name) in self.summaries.index
-            mode = {"gain": "write" if capped and heard else "add", "lose": "write" if heard else "take"}.get(
-                routine.op, "write"
-            )
-            self._note(mode, routine.topic, own)
-            self._call("attribute", routine.topic, own)
+            self.change(routine, own)
             # Setting a value is announced as a gain or a loss.
             for name in (builtin(op, routine.topic) for op in ("gain", "lose") if routine.op == "set"):
                 if name in self.program.routines:
                     self._call("event", name, own)
         self._call("event", routine.name, own)
+
+    def change(self, routine: Routine, own: bool) -> None:
+        name, index = routine.topic, self.summaries.index
+        self._note({"gain": "add", "lose": "take"}.get(routine.op, "write"), name, own)
+        self._call("attribute", name, own)
+        # At a cap or a floor, what each change comes to depends on the order, though their sum does not.
+        if routine.op == "lose" or any(slot.high for slot in self.program.attributes[name].slots.values()):
+            is_seen = ("trigger", routine.name) in index or routine.name in self.summaries.past
+            reads = self.direct.accesses if is_seen or ("modifier", name) in index else self.direct.short
+            reads.add(Access("read", name, own))
+        for family in self.program.attributes.values() if routine.op != "lose" else ():
+            if name in family.members and any(slot.high for slot in family.slots.values()):
+                self.direct.accesses |= {Access("read", each, own) for each in family.members}
+                self._call("attribute", family.name, own)
 
     def _origin(self, moved: ir.Expr) -> ir.Expr:
         seen = set()
@@ -296,6 +413,18 @@ class _Reader:
                 moved, moved.items if isinstance(moved, ir.Pick | ir.Filter | ir.Extreme) else moved
             )
         return moved.places if isinstance(moved, ir.Contents) else ir.NOBODY
+
+
+def _luck_in(node: ir.Node) -> str | None:
+    """A thing on top of a zone may have been shuffled there."""
+    match node:
+        case ir.Dice() | ir.Roll() | ir.Pick(_, "random" | "top" | "bottom") | ir.Modes(chooser=None):
+            return "add"
+        case ir.Attempt(chooser=None):
+            return None
+        case ir.Pick(_, "choice" | "the") | ir.Attempt() | ir.Modes() | ir.Share() | ir.ChosenNumber() | ir.ForEach():
+            return "read"
+    return None
 
 
 def moves_things(summary: Summary) -> bool:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from ..compiler import ir
 from ..compiler.builtins import FREE_OF_COST
 from ..compiler.program import NUMBER, Routine
-from ..compiler.trees import steps
+from ..compiler.trees import find, steps
 from ..dsl.diagnostics import Span
 from . import periods
 from .attributes import whole
@@ -25,7 +25,7 @@ from .state import GONE, Env, Event, Items, Period
 from .triggers import announce, listeners, newest
 from .zones import owner_of
 
-_HIGHEST_NUMBER = 100
+_HIGHEST_NUMBER, _WIDEST_RANGE = 100, 10_000
 
 
 def unmet(node: ir.Require) -> RefusedError:
@@ -157,7 +157,9 @@ def _arguments(run: Run, routine: Routine, chosen: Items, span: Span) -> Iterato
             if role.bounds
             else (1, _HIGHEST_NUMBER)
         )
-        options = [*range(low, min(high, low + 100 * _HIGHEST_NUMBER) + 1)]
+        if high - low > _WIDEST_RANGE:
+            raise StoppedError("budget", f"the number in '{routine.name}' has too many values to try them all", span)
+        options = [*range(low, high + 1)]
     elif role.pool:
         options = [(thing,) for thing in machine.value(role.pool)(run, env)]
     else:
@@ -174,6 +176,13 @@ def action_event(run: Run, routine: Routine, args: Items, span: Span) -> Event:
     return Event(routine.name, args, frozenset(), args[0], (owner_of(run.world, args[0][0]),), attempted, span=span)
 
 
+def _thresholds(run: Run, routine: Routine) -> list[int]:
+    """Numbers past those that are tried, at which an action could turn legal."""
+    written = (each.value for each in find(ir.Const, routine.opening))
+    numbers = {each for each in (*written, *run.world.values.values()) if type(each) is int and each > _HIGHEST_NUMBER}
+    return sorted(each + step for each in {_HIGHEST_NUMBER, _WIDEST_RANGE, *numbers} for step in (0, 1))
+
+
 def conceivable_actions(run: Run, subject: str, span: Span) -> list[Event]:
     """Every action with everything that could fill its slots, legal or not."""
     found = []
@@ -182,8 +191,13 @@ def conceivable_actions(run: Run, subject: str, span: Span) -> list[Event]:
             continue
         events = [action_event(run, routine, args, span) for args in _arguments(run, routine, ((subject,),), span)]
         for at, role in enumerate(routine.roles):
-            highest = (event for event in events if event.args[at] == _HIGHEST_NUMBER)
-            if role.type == NUMBER and not role.bounds and any(refusal(run, event) is None for event in highest):
+            beyond = (
+                action_event(run, routine, event.with_arg(at, number).args, span)
+                for event in events
+                if event.args[at] == _HIGHEST_NUMBER
+                for number in _thresholds(run, routine)
+            )
+            if role.type == NUMBER and not role.bounds and any(refusal(run, event) is None for event in beyond):
                 raise StoppedError("gap", f"nothing limits the number in '{routine.name}'", span)
         found += events
     return found

@@ -203,7 +203,8 @@ def _modified(run: Run, thing: str, name: str, slot: Slot, changes: list[tuple[L
     while changes:
         first = changes[0]
         # Sums commute, and so do products. Any other mix needs an order.
-        if len({(op, amount if op == "=" else _floor(live)) for live, op, amount in changes}) > 1:
+        sorts = {(op, amount if op == "=" else _floor(live)) for live, op, amount in changes}
+        if len(sorts if run.session.prune else changes) > 1:
             ready = [changes[at] for at in not_preceded(run, [live for live, _, _ in changes])]
             titles = [live.title for live, _, _ in ready]
             what = f"the order in which {listed(titles)} change {thing}'s {name}"

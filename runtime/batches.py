@@ -67,6 +67,7 @@ def _members(batch: ir.Batch, machine: Machine) -> Gather:
 
     def gather(run: Run, env: Env) -> list[Event]:
         events: list[Event] = []
+        is_open = contested or bool(picks and not run.session.prune)
         held: dict[str, dict[Any, None]] = {bind.var: {} for bind, _ in binds if not bind.each}
 
         def bind_from(index: int) -> None:
@@ -79,7 +80,7 @@ def _members(batch: ir.Batch, machine: Machine) -> Gather:
                 return
             bind, value = binds[index]
             result = value(run, env)
-            for each in ((item,) for item in _turns(run, result, contested, batch)) if bind.each else (result,):
+            for each in ((item,) for item in _turns(run, result, is_open, batch)) if bind.each else (result,):
                 env[bind.var] = each
                 bind_from(index + 1)
 

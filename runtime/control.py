@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import singledispatch
+from functools import cache, singledispatch
 
 from ..compiler import ir
-from ..compiler.summary import interfere
+from ..compiler.summary import Summaries, interfere
 from ..compiler.trees import find, names_read, names_set
 from .assembler import Assembler, Label
 from .narration import names
-from .ordering import from_seat, pick_first, players_choose
+from .ordering import from_seat, pick_first, players_choose, summaries_of
 from .picks import counting
 from .run import Frame, Run
 from .state import Env, Items
@@ -106,8 +106,9 @@ def _for_each(node: ir.ForEach, a: Assembler) -> None:
             each for each in from_seat(in_order(run, tuple(dict.fromkeys(things + start))), start) if each in things
         )
 
-    def matters() -> bool:
-        summary = machine.summaries.of_node(node.body, ir.Var(node.var))
+    @cache
+    def matters(summaries: Summaries) -> bool:
+        summary = summaries.of_node(node.body, ir.Var(node.var))
         rebinds = any(
             not name.startswith("%") and not _is_sum(node.body, name) for name in names_set(node.body) & a.needed
         )
@@ -124,7 +125,7 @@ def _for_each(node: ir.ForEach, a: Assembler) -> None:
             if rank and things[1:]:
                 ranks = [rank(run, {**env, node.var: (thing,)}) for thing in things]
                 rivals = [at for at in rivals if ranks[at] == min(ranks)]
-            if rivals[1:] and not machine.once(("matters", id(node)), lambda: (node, matters()))[1]:
+            if rivals[1:] and run.session.prune and not matters(summaries_of(run)):
                 rivals = rivals[:1]
             deciders = chooser(run, env) if chooser else players_choose(run)
             at = pick_first(run, rivals, lambda at: names(run, things[at : at + 1]), "", node.span, deciders)

@@ -11,7 +11,7 @@ from typing import Any
 from ..compiler import ir
 from ..compiler.builtins import ARRIVING, LEAVING, MOVE, REDIRECTED, caused_by
 from ..compiler.program import Routine
-from ..compiler.summary import interfere, moves_things
+from ..compiler.summary import about_whom, interfere, moves_things
 from ..compiler.trees import find
 from .commits import as_move, commit
 from .decisions import StoppedError
@@ -19,7 +19,7 @@ from .fields import capacity, field_of
 from .history import last_known
 from .live import Live, applies, copies, fits, forbidding, is_unheard
 from .narration import event_text, names, sentence
-from .ordering import entangled, next_ability, pick_first, players_choose
+from .ordering import entangled, next_ability, overlap, pick_first, players_choose, summaries_of
 from .run import ALL_WAIT, Code, Context, Frame, Run, refuse
 from .state import GONE, Event, Items, Number
 from .triggers import announce, listeners, matches, newest, occasions, start_ability, within_limit
@@ -206,34 +206,51 @@ def _clash(run: Run, events: Sequence[Event], crowded: set[Any], one: int, other
     a, b = _routine(run, first), _routine(run, second)
     if a.sort == b.sort == "builtin":
         if first.routine == second.routine == MOVE:
-            return (first.args[0] == second.args[0] and first.args[1] != second.args[1]) or (
-                first.args[1] == second.args[1] and first.args[1] in crowded
+            if first.args[0] == second.args[0]:
+                return bool(first.args[1] != second.args[1])
+            return any(
+                one.args[1] in crowded and one.args[1] in other.args[1:3]
+                for one, other in ((first, second), (second, first))
             )
         differ = a.op != b.op or (a.op in ("set", "link") and first.args != second.args)
         differ = differ or LEAVING in first.tags & second.tags
-        return bool(a.topic) and a.topic == b.topic and first.args[0] == second.args[0] and differ
+        if a.topic and a.topic == b.topic and first.args[0] == second.args[0] and differ:
+            return True
+        if a is b and (first.args[0] != second.args[0] or first._replace(span=second.span) == second):
+            return False
+        bounds = summaries_of(run).of_bounds
+        is_same = first.args[0] == second.args[0]
+        return any(
+            access.key == other.topic and (is_same or not access.own)
+            for one, other in ((a, b), (b, a))
+            for access in bounds(one.name)
+        )
     if "builtin" in (a.sort, b.sort):
         return True
-    things = [next((value for value in event.args if type(value) is tuple), ()) for event in (first, second)]
-    summaries, same = run.machine.summaries.of_routine, things[0] == things[1]
-    return run.machine.once(
-        ("clash", a.name, b.name, same), lambda: interfere(summaries(a.name, False), summaries(b.name, False), same)
-    )
+    things = [() if (at := about_whom(_routine(run, each))) is None else each.args[at] for each in (first, second)]
+    key = summaries_of(run).of_routine(a.name, False), summaries_of(run).of_routine(b.name, False), overlap(*things)
+    return run.machine.once(key, lambda: interfere(*key))
 
 
 def _next_due(run: Run, events: Sequence[Event], due: Sequence[int]) -> int:
     if len(due) == 1:
         return due[0]
     arriving = Counter(events[at].args[1] for at in due if events[at].routine == MOVE and events[at].args[1])
-    crowded = {
-        to for to, count in arriving.items() if 0 < capacity(run, to[0]) - len(contents(run.world, to[0])) < count
-    }
-    rivals = entangled(due, due, lambda one, other: _clash(run, events, crowded, one, other))
+    leaving = {events[at].args[2] for at in due if events[at].routine == MOVE}
+    room = {to: capacity(run, to[0]) - len(contents(run.world, to[0])) for to in arriving}
+    crowded = {to for to, count in arriving.items() if room[to] < count and (room[to] > 0 or to in leaving)}
+    rivals = entangled(
+        run,
+        due,
+        due,
+        lambda one, other: _clash(run, events, crowded, one, other),
+        lambda at: summaries_of(run).of_routine(events[at].routine, False),
+    )
     # New things of one kind are all alike.
     rivals = [
         *{
             (run.world.types[events[at].args[0][0]], events[at].args[1])
-            if "#create" in events[at].tags
+            if "#create" in events[at].tags and run.session.prune
             else (events[at], at if LEAVING in events[at].tags else 0): at
             for at in reversed(rivals)
         }.values()

@@ -52,12 +52,20 @@ def twins(run: Run, thing: str) -> frozenset[str]:
     return (same.intersection(world.zones[place]) & world.unnamed) - marked
 
 
+def _has_seat(run: Run, thing: str) -> bool:
+    """In an ordered zone, a thing goes by its position instead."""
+    world = run.world
+    if world.types[thing] not in run.machine.seated:
+        return False
+    place = world.where.get(thing)
+    zone = place and run.machine.zones.get((world.types.get(place.holder, ""), place.zone))
+    return not (zone and zone.ordered)
+
+
 def alike(run: Run, items: Items) -> Classes:
     world = run.world
-    # Players are told apart by their seats.
-    seats = run.machine.once("seats", lambda: run.machine.seat_types() - run.machine.zoned)
-    unnamed = [item for item in items if item in world.unnamed and world.types[item] not in seats]
-    if len({world.types[item] for item in unnamed}) == len(unnamed):
+    unnamed = [item for item in items if item in world.unnamed and not _has_seat(run, item)]
+    if not run.session.prune or len({world.types[item] for item in unnamed}) == len(unnamed):
         return [[item] for item in items]
     marks: dict[str, set[Any]] = {item: set() for item in unnamed}
     for (thing, name), value in world.values.items():

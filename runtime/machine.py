@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
-from functools import cache, singledispatch
+from functools import cache, cached_property, singledispatch
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from ..compiler import ir
 from ..compiler.abilities import WATCH, Ability, Topic, abilities_in, held_status, texts
 from ..compiler.program import GAME, Block, Program, Routine
 from ..compiler.summary import Summaries, histories
-from ..compiler.trees import names_needed, walk
+from ..compiler.trees import find, names_needed, walk
 from .decisions import StoppedError
 from .state import Env
 
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from .run import Code, Run
 
 _T = TypeVar("_T")
+_BY_SEAT = ("#next", "#previous", "#position")
 Value = Callable[["Run", Env], Any]
 Member = Callable[["Run", Env, Any], bool]
 
@@ -70,7 +71,10 @@ class Machine:
         capacities = [zone.capacity for zones in program.zones.values() for zone in zones]
         for node in walk(*limits.values(), *capacities):
             found[type(node)].append(node)
-        self.summaries = Summaries(program, self.index)
+        past = found[ir.History] + found[ir.Pick]
+        self.summaries = Summaries(program, self.index, past)
+        self.summaries_for_odds = Summaries(program, self.index, past, luck=True)
+        self._seat_readers = [each for each in found[ir.ForEach] if each.in_turn] + found[ir.Filter] + found[ir.Field]
         # By routine: the periods that log it, and what the log must remember of the things in it.
         self.logged: dict[str, dict[str, None]] = {}
         self.remembered: dict[str, set[str]] = {}
@@ -133,6 +137,17 @@ class Machine:
         acting = frozenset[str]().union(*(actors[name] for name in actions or actors))
         taking_turns = self.program.periods.get("turn", frozenset()) - GAME
         return (acting & taking_turns) or acting or taking_turns
+
+    @cached_property
+    def seated(self) -> frozenset[str]:
+        """The types of thing that the order of their seats may tell apart."""
+        types = set(self.seat_types() - self.zoned)
+        is_read = any(each.how == "seat" for each in self.program.orders.tiebreaks)
+        for node in self._seat_readers:
+            if isinstance(node, ir.ForEach) or any(each.name in _BY_SEAT for each in find(ir.Field, node)):
+                is_read = True
+                types.update(*(each.types for each in find(ir.All, getattr(node, "test", node.items))))
+        return frozenset(types | (self.program.things - self.zoned) if is_read else types)
 
     def once(self, key: Hashable, make: Callable[[], _T]) -> _T:
         if key not in self._made:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from ..compiler.program import Tiebreak
-from ..compiler.summary import interfere, own_thing
+from ..compiler.summary import LUCK, Access, Summaries, Summary, interfere, own_thing
 from ..dsl.diagnostics import Span
 from ..dsl.words import listed
 from .decisions import Decision
@@ -36,11 +36,27 @@ def not_preceded(run: Run, lives: Sequence[Live]) -> list[int]:
     return [at for at in everyone if names[at] not in later] or [*everyone]
 
 
-def entangled(ready: Sequence[int], due: Sequence[int], conflict: Conflict) -> list[int]:
+def summaries_of(run: Run) -> Summaries:
+    return run.machine.summaries_for_odds if run.session.keeps_odds else run.machine.summaries
+
+
+def overlap(first: Items, second: Items) -> bool:
+    """Whether two texts may be about the same thing."""
+    return not first or not second or not set(first).isdisjoint(second)
+
+
+def entangled(
+    run: Run, ready: Sequence[int], due: Sequence[int], conflict: Conflict, summary: Callable[[int], Summary]
+) -> list[int]:
     """Those that are ready, of the first one and all that it can get in the way of, directly or not."""
+    if not run.session.prune:
+        return [*ready]
     group = [ready[0]]
     for member in group:
         group += [other for other in due if other not in group and conflict(member, other)]
+        # An order is itself a choice, which may come before or after a roll.
+        if group[1:] and run.session.keeps_odds:
+            group += [other for other in due if other not in group and Access("add", LUCK) in summary(other)]
     return [at for at in ready if at in group]
 
 
@@ -117,16 +133,14 @@ def next_ability(run: Run, lives: Sequence[Live], consequences: bool, ages: Sequ
             later = {at for at, rank in zip(group, ranks, strict=True) if rank not in (None, lowest)}
             ready = [at for at in ready if at not in later]
 
-    def conflict(one: int, other: int) -> bool:
-        first, second = lives[one].ability, lives[other].ability
-        same = owns[one] == owns[other] or not owns[one] or not owns[other]
-        summaries = machine.summaries.of_ability
-        return machine.once(
-            ("conflict", first, second, same, consequences),
-            lambda: interfere(summaries(first, consequences), summaries(second, consequences), same),
-        )
+    def summary(at: int) -> Summary:
+        return summaries_of(run).of_ability(lives[at].ability, consequences)
 
-    rivals = entangled(ready, due, conflict)
+    def conflict(one: int, other: int) -> bool:
+        key = summary(one), summary(other), overlap(owns[one], owns[other])
+        return machine.once(key, lambda: interfere(*key))
+
+    rivals = entangled(run, ready, due, conflict, summary)
     rivals = [at for at in rivals if lives[at] not in [lives[each] for each in rivals if each < at]]
 
     def label(at: int) -> str:

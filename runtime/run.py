@@ -112,6 +112,9 @@ class Session:
     # Whether `rolling: 4, 5` is two dice and not two totals, and whether a script could have been read so.
     by_die: bool = False
     could_be_by_die: bool = False
+    # Whether to skip orders and options that cannot matter, and whether that must leave the odds as they are too.
+    prune: bool = True
+    keeps_odds: bool = False
 
 
 class Pilot:

@@ -54,16 +54,24 @@ def _between(low: Fraction, high: Fraction) -> str:
 
 
 class Trial:
-    """One ruling, explored."""
+    """One ruling, explored. Without `prune`, every order is tried and like things are separate options."""
 
-    def __init__(self, ruling: Ruling, machine: Machine, merge: bool = True, states: int = STATES) -> None:
+    def __init__(
+        self, ruling: Ruling, machine: Machine, merge: bool = True, states: int = STATES, prune: bool = True
+    ) -> None:
         self.ruling, self.program, self.checks = ruling, machine.program, checks(ruling)
-        self.graph = Graph(stage(ruling, machine), merge, states)
+        # Answers that are written down fit the decisions in one order only.
+        is_scripted = any(step.choices or step.rolls or step.moves is not None for step in ruling.steps)
+
+        def explored(by_die: bool) -> Graph:
+            start = stage(ruling, machine)
+            start.session.by_die, start.session.prune, start.session.keeps_odds = by_die, prune, not is_scripted
+            return Graph(start, merge, states)
+
+        self.graph = explored(by_die=False)
         is_misfit = any(end.stopped and end.stopped.status == "script" for end in self.graph.ends)
         if is_misfit and self.graph.start.session.could_be_by_die:
-            start = stage(ruling, machine)
-            start.session.by_die = True
-            self.graph = Graph(start, merge, states)
+            self.graph = explored(by_die=True)
         self.odds = Odds(self.graph)
         self.ends = self.graph.ends
         session = self.graph.start.session

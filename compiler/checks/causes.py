@@ -33,12 +33,16 @@ class Causes:
         for ability in self.abilities:
             for topic in ability.topics():
                 self.index.setdefault(topic, []).append(ability)
-        self.summaries = Summaries(program, self.index)
         self._nodes: dict[Unit, list[ir.Node]] = {}
         self._events: dict[Unit, frozenset[str]] = {}
         self._hearing: dict[str, dict[Ability, None]] = {}
         self._limits: dict[str, list[ir.Expr]] = {}
         self._watched: dict[Ability, frozenset[str]] = {}
+
+    @cached_property
+    def summaries(self) -> Summaries:
+        nodes = [node for unit in self.units for node in self.nodes(unit) if isinstance(node, ir.History | ir.Pick)]
+        return Summaries(self.program, self.index, nodes)
 
     @cached_property
     def units(self) -> list[Unit]:

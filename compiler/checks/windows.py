@@ -78,7 +78,7 @@ class _Window:
         wanted = sorted(
             {(each.key, mode) for each in summary for mode in _MODES if mode != each.mode or mode == "write"}
         )
-        found = [self._by_access.get(each, []) for each in (*wanted, (EVERYTHING, "write"))]
+        found = [self._by_access.get(each, []) for each in (*wanted, (EVERYTHING, "write"), (EVERYTHING, "read"))]
         seen: set[_Group] = set()
         for group in self.groups if any(each.key == EVERYTHING for each in summary) else chain(*found):
             if group not in seen:
