@@ -80,7 +80,8 @@ class Game:
         """Have bots play whole games. `bots` are names of policies, or "random"; by default, the game's policies.
 
         `versus` is an option to compare with. Stuck and unfinished games are saved only if `save` names a folder.
-        After Ctrl-C the report is of the games that had finished. Raises RulewrightError if the game cannot be played.
+        After Ctrl-C or the loss of a worker, the report is `interrupted`, and is of the games that had finished.
+        Raises RulewrightError if the game cannot be played.
         """
         from .playing.simulation import Settings, simulate
 

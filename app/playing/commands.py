@@ -11,7 +11,7 @@ from pathlib import Path
 
 from ...dsl.diagnostics import RulewrightError
 from ..encoding import as_data, to_json
-from ..failures import INTERRUPTED
+from ..failures import INTERRUPTED, UNUSABLE
 from ..findings import working_on
 from ..loaded import LoadedGame
 from ..page import Page
@@ -66,7 +66,7 @@ def simulate(name: str, options: Sequence[str], settings: simulation.Settings, f
         _write(to_json({"ok": report.ok, **as_data(report)}) + "\n", (), file)
     else:
         _write(lambda page: show_report(page, title, report, command), all_warnings(report), file)
-    return INTERRUPTED if report.interrupted else 0 if report.ok else 1
+    return UNUSABLE if report.failure else INTERRUPTED if report.interrupted else 0 if report.ok else 1
 
 
 def replay(

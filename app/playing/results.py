@@ -105,6 +105,8 @@ class SimulationReport:
     interrupted: bool = False
     versus: Comparison | None = None
     warnings: tuple[str, ...] = ()
+    # Why it was interrupted, if a worker or the cluster was lost.
+    failure: str | None = None
 
     @property
     def ok(self) -> bool:

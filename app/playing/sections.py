@@ -207,4 +207,5 @@ def parts(report: SimulationReport, command: str) -> Iterator[tuple[str, list[Se
 
 
 def all_warnings(report: SimulationReport) -> list[str]:
-    return [*dict.fromkeys(report.warnings + (report.versus.report.warnings if report.versus else ()))]
+    others = report.versus.report.warnings if report.versus else ()
+    return [*dict.fromkeys(filter(None, (report.failure, *report.warnings, *others)))]

@@ -53,8 +53,10 @@ def _batches(job: Job, games: Sequence[LoadedGame], settings: Settings) -> worke
     return workers.in_this_process(job, machines, settings.games)
 
 
-def _gathered(job: Job, games: Sequence[LoadedGame], settings: Settings, advance: Callable[[int], None]) -> Tally:
-    """After Ctrl-C, all that had finished."""
+def _gathered(
+    job: Job, games: Sequence[LoadedGame], settings: Settings, advance: Callable[[int], None]
+) -> tuple[Tally, str | None]:
+    """All that had finished, even after Ctrl-C or the loss of a worker; and what was lost, if anything was."""
     total = Tally()
     # Ctrl-C may come in the middle of adding a batch, so its sums are worked out first and then stored in one stroke.
     store = dict.update
@@ -70,7 +72,11 @@ def _gathered(job: Job, games: Sequence[LoadedGame], settings: Settings, advance
     except KeyboardInterrupt:
         if not total:
             raise
-    return total
+    except workers.WorkersLostError as error:
+        if not total:
+            raise
+        return total, str(error)
+    return total, None
 
 
 def _with_saved(
@@ -103,12 +109,12 @@ def simulate(
         need_playable(games[1])
         seated(games[1], table.bots)
     with working_on(f"a simulated game of {game.name}"):
-        tally = _gathered(Job(tuple(each.sources for each in games), table), games, settings, advance)
+        tally, failure = _gathered(Job(tuple(each.sources for each in games), table), games, settings, advance)
     reports = []
     for at, each in enumerate(games):
         report = summed(tally, at, each.compiled.program, table)
         warnings = tuple(f"{text} None of that text came into these games." for text in each.warnings())
-        report = replace(report, interrupted=report.games < settings.games, warnings=warnings)
+        report = replace(report, interrupted=report.games < settings.games, failure=failure, warnings=warnings)
         reports.append(report if settings.save is None else _with_saved(report, settings.save, each, chosen[at], table))
     return (
         reports[0]

@@ -2,27 +2,19 @@
 
 from __future__ import annotations
 
-import multiprocessing
-import os
-import signal
+import logging
 import sys
-import threading
 import time
-from collections.abc import Callable, Generator, Sequence
-from concurrent.futures import (
-    FIRST_COMPLETED,
-    BrokenExecutor,
-    CancelledError,
-    Executor,
-    Future,
-    ProcessPoolExecutor,
-    wait,
-)
+from collections.abc import Callable, Generator, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, wait
+from contextlib import ExitStack, closing, contextmanager
+from functools import partial
 from importlib.metadata import version
 from typing import Any
 
 from ...dsl.diagnostics import RulewrightError
 from ...runtime.machine import Machine
+from ..processes import Child, ChildDiedError
 from .tally import Job, Tally, keep_ready, tally_games, work_on
 
 # How many games have just finished, and their tally.
@@ -30,6 +22,14 @@ Batches = Generator[tuple[int, Tally], None, None]
 # A batch is long enough to be worth sending, and short enough that little is lost to Ctrl-C.
 _SECONDS_A_BATCH = 0.25
 SECONDS_TO_CONNECT = 10
+# The most that Python's own pools start on Windows.
+_MOST_ON_WINDOWS = 61
+# Hands some games, by their numbers, to a worker.
+_Sender = Callable[[range], Future[Tally]]
+
+
+class WorkersLostError(RulewrightError):
+    """No more games can be played, but those that have finished are sound."""
 
 
 def in_this_process(job: Job, machines: Sequence[Machine], games: int) -> Batches:
@@ -37,51 +37,41 @@ def in_this_process(job: Job, machines: Sequence[Machine], games: int) -> Batche
         yield 1, tally_games(machines, job.table, range(number, number + 1))
 
 
-def _shared_out(executor: Executor, job: Job, games: int, workers: int, check: Callable[[], None]) -> Batches:
-    """`check` raises if there is no more point in waiting."""
-    began, sent, finished = time.monotonic(), 0, 0
-    running: dict[Future[Tally], int] = {}
+def _shared_out(senders: Sequence[_Sender], games: int, check: Callable[[], None] = lambda: None) -> Batches:
+    """There is a sender for each worker. `check` raises if there is no more point in waiting."""
+    began, sent, finished, workers = time.monotonic(), 0, 0, len(senders)
+    # Each has a second batch in hand, so that it never waits for one.
+    idle = [*senders, *senders]
+    running: dict[Future[Tally], tuple[_Sender, int]] = {}
     while finished < games:
-        while sent < games and len(running) < 2 * workers:
+        while sent < games and idle:
             timely = finished * _SECONDS_A_BATCH / workers / max(time.monotonic() - began, _SECONDS_A_BATCH)
-            size = max(1, min(int(timely), (games - sent) // (4 * workers)))
-            running[executor.submit(work_on, job, range(sent + 1, sent + size + 1))] = size
+            send, size = idle.pop(0), max(1, min(int(timely), (games - sent) // (4 * workers)))
+            running[send(range(sent + 1, sent + size + 1))] = send, size
             sent += size
         done = wait(running, timeout=1, return_when=FIRST_COMPLETED).done
         if not done:
             check()
-        for future in done:
-            tally = future.result()
-            finished += running[future]
-            yield running.pop(future), tally
-
-
-def _start_worker() -> None:
-    """Ctrl-C is the parent's to deal with, and a worker does not outlive it."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-
-    def follow_parent() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
-
-    threading.Thread(target=follow_parent, daemon=True).start()
+        # A failure comes last, so that it costs no batch that has finished.
+        for future in sorted(done, key=lambda each: each.cancelled() or each.exception() is not None):
+            tally, (send, size) = future.result(), running.pop(future)
+            finished += size
+            idle.append(send)
+            yield size, tally
 
 
 def in_processes(job: Job, machines: Sequence[Machine], games: int, jobs: int) -> Batches:
     # A forked worker starts with the game compiled. Where forking is not safe, each compiles it once.
-    can_fork = sys.platform == "linux" and threading.active_count() == 1
     keep_ready(job, machines)
-    others, jobs = set(multiprocessing.active_children()), min(jobs, games)
-    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("fork" if can_fork else "spawn"), _start_worker)
+    jobs = min(jobs, games, _MOST_ON_WINDOWS if sys.platform == "win32" else jobs)
     try:
-        yield from _shared_out(pool, job, games, jobs, lambda: None)
-    except (BrokenExecutor, OSError) as error:
-        raise RulewrightError(f"A worker process failed ({error}). Try fewer jobs.") from None
-    finally:
-        for worker in set(multiprocessing.active_children()) - others:
-            worker.terminate()
-        pool.shutdown()
+        with ExitStack() as stack:
+            children = [stack.enter_context(closing(Child(may_fork=True))) for _ in range(jobs)]
+            yield from _shared_out([partial(each.submit, work_on, job) for each in children], games)
+    except (ChildDiedError, MemoryError):
+        raise WorkersLostError("A worker process died, perhaps for want of memory. Try fewer jobs.") from None
+    except OSError as error:
+        raise WorkersLostError(f"A worker process could not be started: {error.strerror}. Try fewer jobs.") from None
 
 
 def _connect(address: str) -> Any:
@@ -100,16 +90,27 @@ def _connect(address: str) -> Any:
         raise RulewrightError(f"No Dask scheduler answers at '{address}' ({error}). {advice}") from None
 
 
+@contextmanager
+def _quiet_client() -> Iterator[None]:
+    """A client that has lost its scheduler logs tracebacks as it closes."""
+    logger = logging.getLogger("distributed.client")
+    was_disabled, logger.disabled = logger.disabled, True
+    try:
+        yield
+    finally:
+        logger.disabled = was_disabled
+
+
 def on_cluster(job: Job, games: int, address: str) -> Batches:
     def need_workers() -> None:
         try:
             client.wait_for_workers(1, timeout=SECONDS_TO_CONNECT)
         except TimeoutError:
-            raise RulewrightError(
+            raise WorkersLostError(
                 f"The scheduler at {address} has no workers. Start some with 'dask worker'."
             ) from None
 
-    with _connect(address) as client:
+    with _quiet_client(), _connect(address) as client:
         from distributed import KilledWorker
 
         try:
@@ -118,6 +119,13 @@ def on_cluster(job: Job, games: int, address: str) -> Batches:
             wanted, found = version("rulewright"), client.run(version, "rulewright", on_error="return")
             if odd := [worker for worker, each in found.items() if each != wanted]:
                 raise RulewrightError(f"The worker {odd[0]} does not have rulewright {wanted}. Install it there.")
-            yield from _shared_out(client.get_executor(), job, games, len(found), need_workers)
-        except (OSError, CancelledError, KilledWorker) as error:
-            raise RulewrightError(f"The cluster at {address} failed part of the way through: {error}") from None
+            send = partial(client.get_executor().submit, work_on, job)
+            yield from _shared_out([send] * len(found), games, need_workers)
+        except RulewrightError:
+            raise
+        except Exception as error:
+            # What a client raises once its scheduler has gone depends on the moment, and on Dask's version.
+            if client.status == "running" and not isinstance(error, OSError | CancelledError | KilledWorker):
+                raise
+            why = str(error) or "It stopped answering."
+            raise WorkersLostError(f"The cluster at {address} failed part of the way through. {why}") from None

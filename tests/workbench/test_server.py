@@ -2,7 +2,6 @@
 
 import http.client
 import json
-import multiprocessing
 import re
 import signal
 import socket
@@ -14,6 +13,7 @@ from contextlib import closing
 from importlib import import_module
 from urllib.parse import urlsplit
 
+import psutil
 import pytest
 
 from rulewright.app.workbench import server
@@ -172,18 +172,18 @@ def test_a_new_file_that_a_wildcard_takes_in_is_noticed_and_an_unchanged_one_is_
 
 def test_a_worker_recovers_from_a_time_limit_a_newer_job_and_its_own_death(yard, runaway):
     edition, endless = Bench(str(yard), ()).edition, tuple(Row(*each) for each in runaway.items())
-    others = set(multiprocessing.active_children())
+    others = set(psutil.Process().children())
 
     def answering():
         assert worker.do(edition, "ask", EASY, None, topic="ask")["verdict"] == "always"
-        (process,) = set(multiprocessing.active_children()) - others
+        (process,) = set(psutil.Process().children()) - others
         return process
 
     with closing(Worker(600, patience=0)) as worker, ThreadPoolExecutor() as pool:
         first, worker.seconds = answering(), 0.2
         with pytest.raises(JobError, match=r"stopped after 0\.2 seconds"):
             worker.do(edition, "ask", endless, None)
-        assert not first.is_alive()
+        assert not first.is_running()
 
         worker.seconds = 600
         jobs = [pool.submit(worker.do, edition, "ask", endless, None, topic="ask") for _ in range(2)]
@@ -195,7 +195,7 @@ def test_a_worker_recovers_from_a_time_limit_a_newer_job_and_its_own_death(yard,
         with pytest.raises(JobError, match="ended without an answer"):
             answering()
         assert answering() is not second
-    assert set(multiprocessing.active_children()) <= others
+    assert set(psutil.Process().children()) <= others
 
 
 def test_the_limits_in_the_manual_are_those_in_the_code(root):
