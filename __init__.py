@@ -3,37 +3,19 @@
 The names in `__all__` are the whole public API.
 """
 
+# Nothing is imported until it is used, since the command line cannot deal with Ctrl-C until this file has run.
+TYPE_CHECKING = False
 # These imports are absolute because pytest imports this file by its path.
-from rulewright.app.game import Game, load
-from rulewright.app.playing.results import SimulationReport
-from rulewright.app.results import (
-    Answer,
-    Candidate,
-    CardCount,
-    CheckReport,
-    Finding,
-    Location,
-    Match,
-    RulingsReport,
-)
-from rulewright.dsl.diagnostics import RulewrightError
-from rulewright.runtime.results import Dependency, Outcome, RulingResult, TraceStep
+if TYPE_CHECKING:
+    from rulewright.app.api import *  # noqa: F403
+else:
 
-__all__ = [
-    "Answer",
-    "Candidate",
-    "CardCount",
-    "CheckReport",
-    "Dependency",
-    "Finding",
-    "Game",
-    "Location",
-    "Match",
-    "Outcome",
-    "RulewrightError",
-    "RulingResult",
-    "RulingsReport",
-    "SimulationReport",
-    "TraceStep",
-    "load",
-]
+    def __getattr__(name: str) -> object:
+        from rulewright.app import api
+
+        if name != "__all__" and name not in api.__all__:
+            raise AttributeError(f"module 'rulewright' has no attribute '{name}'")
+        return getattr(api, name)
+
+    def __dir__() -> list[str]:
+        return [*globals(), *__getattr__("__all__")]

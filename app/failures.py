@@ -37,6 +37,11 @@ def _abandon_output() -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
+def _interrupted(as_json: bool) -> int:
+    _tell("Interrupted before the work was done.", as_json)
+    return INTERRUPTED
+
+
 def _explained(work: Callable[[], int], as_json: bool) -> int:
     try:
         return work()
@@ -44,8 +49,7 @@ def _explained(work: Callable[[], int], as_json: bool) -> int:
         _tell(str(error), as_json, getattr(error, "findings", ()))
         return UNUSABLE
     except KeyboardInterrupt:
-        _tell("Interrupted before the work was done.", as_json)
-        return INTERRUPTED
+        return _interrupted(as_json)
     except (RecursionError, MemoryError) as error:
         what = (
             "is nested too deeply to follow" if isinstance(error, RecursionError) else "needs more memory than there is"
@@ -55,6 +59,9 @@ def _explained(work: Callable[[], int], as_json: bool) -> int:
     except OSError:
         raise
     except Exception as error:
+        # Python 3.11 wraps an interrupt that comes while a class is being made.
+        if isinstance(error.__cause__, KeyboardInterrupt):
+            return _interrupted(as_json)
         if os.environ.get(DEBUG):
             raise
         fault = f"Rulewright itself went wrong ({type(error).__name__}: {error}). No file was changed."

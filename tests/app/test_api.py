@@ -26,7 +26,9 @@ def test_results_are_frozen_and_hashable(market):
 
 
 def test_importing_does_not_load_the_compiler_or_the_command_line():
-    code = "import sys, rulewright; print(*{'lark', 'rich', 'typer', 'yaml', 'networkx'} & set(sys.modules))"
+    code = (
+        "import sys; from rulewright import *; print(*{'lark', 'rich', 'typer', 'yaml', 'networkx'} & {*sys.modules})"
+    )
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout == "\n"
 
 

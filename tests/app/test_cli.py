@@ -101,10 +101,36 @@ def test_wrong_usage_is_told_in_either_format(cli, arguments):
     assert data.status == 2 and data.json["error"]
 
 
+def wrapped(cause):
+    error = RuntimeError("Error calling __set_name__")
+    error.__cause__ = cause
+    return error
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
+@pytest.mark.parametrize("module", ["rulewright.dsl.diagnostics", "rulewright.app.game", "typer", "rich", "lark"])
+def test_ctrl_c_at_start_up_ends_in_a_message(module):
+    code = f"""if True:
+        import signal, sys
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        pressed = []
+        def press(event, arguments):
+            if event == "import" and arguments[0].startswith("{module}") and not pressed:
+                pressed.append(True)
+                signal.raise_signal(signal.SIGINT)
+        sys.addaudithook(press)
+        from rulewright.app.cli import main
+        main()
+    """
+    ran = subprocess.run([sys.executable, "-c", code, "faq", MARKET], capture_output=True, check=False)
+    assert (ran.returncode, ran.stdout, ran.stderr) == (130, b"", b"error: Interrupted before the work was done.\n")
+
+
 @pytest.mark.parametrize(
     ("error", "status", "words"),
     [
         (KeyboardInterrupt(), 130, "Interrupted"),
+        (wrapped(KeyboardInterrupt()), 130, "Interrupted"),
         (RecursionError(), 2, "too deeply"),
         (MemoryError(), 2, "more memory"),
         (KeyError("x"), 3, "Rulewright itself went wrong (KeyError: 'x')"),

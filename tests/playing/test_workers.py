@@ -1,34 +1,96 @@
 import json
-import multiprocessing
 import os
+import signal
 import socket
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
+from types import SimpleNamespace
 
+import psutil
 import pytest
 
 import rulewright
 from rulewright.app.loaded import LoadedGame
-from rulewright.app.playing import tally, workers
+from rulewright.app.playing import commands, tally, workers
 from rulewright.app.playing.simulation import Settings, simulate
 
 SETTINGS = {"games": 24, "seed": 9, "bots": ["Steady", "random"]}
 
 
+def children():
+    return set(psutil.Process().children())
+
+
 def test_processes_give_the_same_report_and_are_gone_afterwards(delve):
-    game, others = rulewright.load(delve), set(multiprocessing.active_children())
+    game, others = rulewright.load(delve), children()
     assert game.simulate(jobs=3, **SETTINGS) == game.simulate(**SETTINGS)
-    assert set(multiprocessing.active_children()) == others
+    assert children() == others
 
 
 def test_ctrl_c_stops_the_workers_and_keeps_what_they_had_sent(race):
     def press_ctrl_c(finished):
         raise KeyboardInterrupt
 
-    others, settings = set(multiprocessing.active_children()), Settings(10**6, 0, (), None, 100, 2, None, None)
+    others, settings = children(), Settings(10**6, 0, (), None, 100, 2, None, None)
     report = simulate(LoadedGame(race, ()), (), settings, press_ctrl_c)
     assert report.interrupted and report.games == sum(report.results.values()) == 1
-    assert set(multiprocessing.active_children()) == others
+    assert children() == others
+
+
+@pytest.mark.parametrize("form", ["text", "json", "html"])
+def test_a_dead_worker_costs_no_game_that_had_finished(race, cli, monkeypatch, form):
+    others, counted = children(), []
+
+    def kill_one(finished):
+        counted.append(finished)
+        if len(counted) == 3:
+            (children() - others).pop().kill()
+
+    monkeypatch.setattr(commands, "progress_bar", lambda games: nullcontext(kill_one))
+    ran = cli("simulate", race, "--games", 10**7, "--jobs", 2, "--format", form)
+    assert (ran.status, children()) == (2, others) and "A worker process died" in ran.out
+    if form == "json":
+        assert (ran.json["games"], ran.json["interrupted"], ran.json["ok"]) == (sum(counted), True, False)
+    else:
+        assert f"{sum(counted):,} games" in ran.out and "Interrupted" in ran.out
+
+
+@pytest.mark.skipif(os.name != "posix", reason="it sends SIGTERM")
+@pytest.mark.parametrize("jobs", ["1", "2"])
+def test_sigterm_reports_the_games_that_had_finished_even_if_it_comes_twice(race, tmp_path, jobs):
+    code = """if True:
+        import contextlib, signal
+        from rulewright.app.cli import main
+        from rulewright.app.playing import commands
+
+        @contextlib.contextmanager
+        def progress_bar(games):
+            yield lambda finished: signal.raise_signal(signal.SIGTERM)
+            signal.raise_signal(signal.SIGTERM)
+
+        commands.progress_bar = progress_bar
+        main()
+    """
+    arguments = ["simulate", race, "--games", "9999999", "--jobs", jobs, "--output", "report.json"]
+    ran = subprocess.run([sys.executable, "-c", code, *arguments], capture_output=True, check=False)
+    report = json.loads((tmp_path / "report.json").read_text())
+    assert (ran.returncode, ran.stderr) == (128 + signal.SIGTERM, b"")
+    assert (report["games"], report["interrupted"], report["failure"]) == (1, True, None)
+
+
+@pytest.mark.parametrize(("platform", "started"), [("win32", 61), ("darwin", 100)])
+def test_windows_gets_no_more_than_61_processes(race, monkeypatch, platform, started):
+    game, threads = rulewright.load(race), []
+
+    def thread(may_fork):
+        threads.append(pool := ThreadPoolExecutor(1))
+        return SimpleNamespace(submit=pool.submit, close=pool.shutdown)
+
+    monkeypatch.setattr(workers, "Child", thread)
+    monkeypatch.setattr(workers, "sys", SimpleNamespace(platform=platform))
+    assert game.simulate(100, jobs=100) == game.simulate(100) and len(threads) == started
 
 
 def test_the_hash_seed_makes_no_difference(root, cli):
@@ -65,6 +127,19 @@ def test_a_cluster_gives_the_same_report_and_one_with_no_workers_says_so(cluster
     monkeypatch.setattr(workers, "SECONDS_TO_CONNECT", 1)
     with pytest.raises(rulewright.RulewrightError, match="has no workers"):
         game.simulate(scheduler=address)
+
+
+def test_a_lost_cluster_costs_no_game_that_had_finished(cluster, race):
+    counted = []
+
+    def close_it(finished):
+        counted.append(finished)
+        if len(counted) == 3:
+            cluster.close()
+
+    settings = Settings(10**7, 0, (), None, 100, 1, cluster.scheduler_address, None)
+    report = simulate(LoadedGame(race, ()), (), settings, close_it)
+    assert (report.games, report.interrupted) == (sum(counted), True) and settings.scheduler in report.failure
 
 
 def test_a_scheduler_that_does_not_answer_or_is_misspelt_is_reported(race, cli, monkeypatch):
