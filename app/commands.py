@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from ..dsl.diagnostics import RulewrightError
 from .encoding import as_data, to_json
 from .findings import working_on
-from .page import Page
+from .page import Page, printable
 from .readings import show_explanation
 from .replies import show_answer, show_no_match
 from .reports import check_summary, show_check, show_findings, show_test
@@ -45,6 +45,16 @@ def _report(as_json: bool, data: object, show: Callable[[Page], None], warnings:
     page.write()
 
 
+def _for_file(witness: str) -> str:
+    """With its control codes spelt out. If its steps had any, they no longer name the same things."""
+    lines = witness.rstrip("\n").split("\n")
+    shown = [*map(printable, lines)]
+    if shown[1:] != lines[1:]:
+        why = "A name here has a control code. Take it out of the name, and save the witnesses again."
+        shown = [f"# {line}" for line in (why, *shown)]
+    return "".join(f"{line}\n" for line in shown)
+
+
 def check(
     name: str,
     options: Sequence[str],
@@ -60,7 +70,7 @@ def check(
         need_new(save)
     game = _load(name, options, with_rulings=True)
     report, title = game.check(select, ignore), game.sources.title
-    witnesses = [finding.witness for finding in report.findings if finding.witness]
+    witnesses = [_for_file(finding.witness) for finding in report.findings if finding.witness]
     if save is not None and witnesses:
         save_new(save, "\n".join(witnesses))
 
@@ -68,7 +78,9 @@ def check(
         start = f"Next, 'rulewright init {shlex.quote(name)}' writes a game in which to set columns and declare words."
         show_check(page, title, report, every, start if GUESSED in game.sources.files and report.cards.rows else "")
         if save is not None:
-            saved = f"Saved {count(len(witnesses), 'ruling')} in {save}."
+            idle = sum(each.startswith("#") for each in witnesses)
+            more = f", and {idle} more as a comment, since a name in it has a control code" if idle else ""
+            saved = f"Saved {count(len(witnesses) - idle, 'ruling')} in {save}{more}."
             page.say(saved if witnesses else f"There are no witnesses, so {save} was not written.")
 
     if form in ("sarif", "github"):

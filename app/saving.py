@@ -1,10 +1,12 @@
-"""Write a new file, or standard output. A file that is already there is never touched."""
+"""Write a new file, or standard output. A file that is already there is never touched, and a failure leaves nothing."""
 
 from __future__ import annotations
 
 import io
 import os
 import sys
+from collections.abc import Mapping
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from ..dsl.diagnostics import RulewrightError
@@ -24,14 +26,43 @@ def need_new(name: str) -> None:
         raise RulewrightError(f"There is no folder {Path(name).parent} to put {Path(name).name} in. Make it first.")
 
 
-def save_new(name: str, text: str) -> None:
+def _remove(path: str | Path) -> None:
+    """A folder goes only if it is empty."""
+    with suppress(OSError):
+        (os.rmdir if os.path.isdir(path) else os.unlink)(path)
+
+
+def _write(name: str, text: str, undo: ExitStack) -> None:
     try:
         with open(name, "x", encoding="utf-8", errors="backslashreplace") as file:
+            undo.callback(_remove, name)
             file.write(text)
     except FileExistsError:
         raise _taken(name) from None
     except OSError as error:
-        raise RulewrightError(f"{name} cannot be written: {error.strerror}. Give another name or folder.") from None
+        advice = "Nothing was saved. Mend that, or give another name or folder."
+        raise RulewrightError(f"{name} cannot be written: {error.strerror}. {advice}") from None
+
+
+def save_new(name: str, text: str) -> None:
+    with ExitStack() as undo:
+        _write(name, text, undo)
+        undo.pop_all()
+
+
+def save_in_folder(folder: Path, texts: Mapping[str, str]) -> None:
+    """All of the files or none. The folder is made if need be, and is then gone again after a failure."""
+    with ExitStack() as undo:
+        for each in (*reversed(folder.parents), folder):
+            if not os.path.lexists(each) and not os.path.exists(os.path.realpath(each)):
+                undo.callback(_remove, each)
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise RulewrightError(f"The folder {folder} cannot be made: {error.strerror}. Give another.") from None
+        for name, text in texts.items():
+            _write(str(folder / name), text, undo)
+        undo.pop_all()
 
 
 def save_or_print(name: str | None, document: str) -> None:

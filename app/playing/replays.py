@@ -13,7 +13,7 @@ from pathlib import Path
 from ...dsl.diagnostics import RulewrightError
 from ...dsl.sources import read_text
 from ..loaded import LoadedGame
-from ..saving import save_new
+from ..saving import save_in_folder
 from .readiness import need_playable, refuse_uncompiled, seated
 from .state import state_lines
 from .tally import Table
@@ -62,12 +62,8 @@ def save(folder: str, game: LoadedGame, options: Sequence[str], table: Table, nu
     text = json.dumps(asdict(saved), indent=2) + "\n"
     title = re.sub(r"[^a-z0-9]+", "-", game.sources.title.lower())[:40].strip("-") or "game"
     path = Path(folder, f"{title}-{number}-{digest(text)[:8]}.json")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise RulewrightError(f"The folder {folder} cannot be made: {error.strerror}.") from None
     if not (os.path.isfile(path) and read_text(path) == text):
-        save_new(str(path), text)
+        save_in_folder(path.parent, {path.name: text})
     return path.as_posix()
 
 

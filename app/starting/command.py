@@ -15,7 +15,7 @@ from ..encoding import as_data, to_json
 from ..findings import UncompiledError
 from ..loaded import LoadedGame
 from ..page import Page
-from ..saving import save_new
+from ..saving import save_in_folder
 from ..tables import show_tables
 from ..wording import count
 from .first_ruling import first_ruling
@@ -63,7 +63,8 @@ def init(where: str, as_json: bool) -> int:
         RULINGS: comment("Questions with their answers. 'rulewright test' runs them all.") + f"\n\n{ruling}",
         _SHEET: SAMPLE,
     }
-    files = _save(folder, {name: texts[name] for name in names})
+    save_in_folder(folder, {name: texts[name] for name in names})
+    files = [(folder / name).as_posix() for name in names]
     if as_json:
         kept = {key: value for key, value in as_data(report).items() if key in ("cards", "tables", "unknown_words")}
         print(to_json({"files": files, **kept, "doubts": doubts, "question": question or None}), flush=True)
@@ -81,21 +82,3 @@ def init(where: str, as_json: bool) -> int:
         page.say(f'rulewright ask {shown} "{question}"', lead="  ", wrap=False)
     page.write()
     return 0
-
-
-def _save(folder: Path, texts: dict[str, str]) -> list[str]:
-    """All of the files, or none."""
-    saved: list[Path] = []
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise RulewrightError(f"The folder {folder} cannot be made: {error.strerror}. Give another.") from None
-    try:
-        for name, text in texts.items():
-            save_new(str(folder / name), text)
-            saved.append(folder / name)
-    except BaseException:
-        for path in saved:
-            path.unlink()
-        raise
-    return [path.as_posix() for path in saved]
