@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import gc
 import re
+import signal
 from collections.abc import Callable
 from importlib.metadata import version
 from pathlib import Path
@@ -49,6 +50,9 @@ def serve() -> int:
     """Talk to an editor over standard input and output, until it says to exit."""
     # Each compile leaves a whole game behind, and a process that lives for days must collect them.
     gc.set_threshold(50_000, 10, 10)
+    # An orderly end would wait for the thread that reads standard input.
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, signal.SIG_DFL)
     with TemporaryDirectory(prefix="rulewright-") as scratch:
         server = Server(version("rulewright"), Path(scratch).resolve())
         for method, options, handler in _HANDLERS:
@@ -118,17 +122,15 @@ async def _complete(ls: Server, params: lsp.CompletionParams) -> lsp.CompletionL
     program = game.analysis.game.compiled.program
     completer = game.completer = game.completer or await ls.games.work(game.analysis.completer)
     lines = split_lines(ls.games.texts.get(path, ""))
-    line = "".join(lines[position.line : position.line + 1])[: ls.index(lines, position)]
-    end = lsp.Position(position.line, ls.units(line))
+    line = "".join(lines[position.line : position.line + 1])[: ls.index(path, lines, position)]
+    end = ls.position(path, position.line, line)
     items = [
         lsp.CompletionItem(
             each.text,
             kind=_ITEMS[each.kind],
             detail=each.detail or None,
             sort_text=f"{rank:03}",
-            text_edit=lsp.TextEdit(
-                lsp.Range(lsp.Position(position.line, ls.units(line[: each.start])), end), each.text
-            ),
+            text_edit=lsp.TextEdit(lsp.Range(ls.position(path, position.line, line[: each.start]), end), each.text),
         )
         for rank, each in enumerate(propose([*lines[: position.line], line], program, completer))
     ]
@@ -139,7 +141,7 @@ async def _pointed_at(ls: Server, uri: str, position: lsp.Position) -> tuple[Ana
     if (found := await ls.analysis(uri)) is None:
         return None
     analysis, file = found
-    column = ls.index(analysis.lines.get(file, ()), position) + 1
+    column = ls.index(ls.paths.get(uri), analysis.lines.get(file, ()), position) + 1
     place = Span(file, position.line + 1, column, column)
     return analysis, place, await ls.games.work(lambda: analysis.symbols(file).at(place))
 

@@ -6,9 +6,12 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from pathlib import Path
+from typing import Any
 
 from lsprotocol import types as lsp
+from pygls.exceptions import JsonRpcInvalidRequest
 from pygls.lsp.server import LanguageServer
+from pygls.protocol import LanguageServerProtocol
 from pygls.uris import to_fs_path
 
 from ...dsl.diagnostics import Span
@@ -19,6 +22,17 @@ from .games import Games
 
 _SEVERITIES = {"error": lsp.DiagnosticSeverity.Error, "warning": lsp.DiagnosticSeverity.Warning}
 _START = lsp.Range(lsp.Position(0, 0), lsp.Position(0, 1))
+_BOM = "\ufeff"
+
+
+class _Protocol(LanguageServerProtocol):
+    def handle_message(self, message: Any) -> None:
+        """After shutdown pygls drops a request, and the editor would wait for ever."""
+        if self._shutdown and hasattr(message, "id") and hasattr(message, "method"):
+            refusal = JsonRpcInvalidRequest("The server has been shut down.")
+            self._send_response(message.id, error=refusal.to_response_error())
+        else:
+            super().handle_message(message)
 
 
 class Server(LanguageServer):
@@ -26,11 +40,13 @@ class Server(LanguageServer):
 
     def __init__(self, version: str, scratch: Path) -> None:
         # Whole texts, because pygls would apply an edit at the wrong line after a form feed or a U+2028.
-        super().__init__("rulewright", version, lsp.TextDocumentSyncKind.Full)
+        super().__init__("rulewright", version, lsp.TextDocumentSyncKind.Full, protocol_cls=_Protocol)
         self.games = Games(self._publish, self._complain)
         self.paths: dict[str, Path] = {}
         self.was_shut_down = False
         self._scratch = scratch
+        # A byte order mark is no part of the game, but an editor that sends one counts it in its positions.
+        self._marks: dict[Path, str] = {}
         self._shown: dict[str, list[lsp.Diagnostic]] = {}
 
     def take(self, uri: str) -> None:
@@ -43,7 +59,9 @@ class Server(LanguageServer):
         self.paths[uri] = path = path or self.paths[uri]
         if known and known != path:
             self.games.closed(known)
-        self.games.edited(path, self.workspace.get_text_document(uri).source)
+        text = self.workspace.get_text_document(uri).source
+        self._marks[path] = _BOM * text.startswith(_BOM)
+        self.games.edited(path, text.removeprefix(_BOM))
 
     def _on_disk(self, uri: str) -> Path | None:
         name = to_fs_path(uri) if uri.startswith("file:") else None
@@ -69,15 +87,23 @@ class Server(LanguageServer):
         """The length of some text as the editor counts it: in UTF-16, unless it has asked for another encoding."""
         return len(text) if text.isascii() else self.workspace.position_codec.client_num_units(text)
 
-    def index(self, lines: Sequence[str], position: lsp.Position) -> int:
+    def _mark(self, path: Path | None, line: int) -> str:
+        return self._marks[path] if line == 0 and path and path in self.games.texts else ""
+
+    def index(self, path: Path | None, lines: Sequence[str], position: lsp.Position) -> int:
         line = lines[position.line] if position.line < len(lines) else ""
-        return sum(total <= position.character for total in accumulate(map(self.units, line)))
+        character = position.character - self.units(self._mark(path, position.line))
+        return sum(total <= character for total in accumulate(map(self.units, line)))
+
+    def position(self, path: Path | None, line: int, before: str) -> lsp.Position:
+        """The place on a line that comes after the text `before`."""
+        return lsp.Position(line, self.units(self._mark(path, line) + before))
 
     def range(self, analysis: Analysis, span: Span) -> lsp.Range:
-        number = max(span.line - 1, 0)
+        number, path = max(span.line - 1, 0), analysis.game.sources.paths.get(span.file)
         line = "".join(analysis.lines.get(span.file, ())[number : number + 1])
-        start, end = (self.units(line[: max(column - 1, 0)]) for column in (span.column, max(span.end, span.column)))
-        return lsp.Range(lsp.Position(number, start), lsp.Position(number, end))
+        columns = span.column, max(span.end, span.column)
+        return lsp.Range(*(self.position(path, number, line[: max(column - 1, 0)]) for column in columns))
 
     def location(self, analysis: Analysis, span: Span) -> lsp.Location | None:
         path = analysis.game.sources.paths.get(span.file)

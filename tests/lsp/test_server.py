@@ -3,6 +3,7 @@
 import asyncio
 import json
 import re
+import subprocess
 import sys
 from itertools import count
 
@@ -358,6 +359,37 @@ async def test_a_term_that_is_spelt_two_ways_is_fixed(edit, client):
     sheet = edit(text, "cards.csv")
     await published(client, sheet.uri, lambda found: any(each.code == "near-duplicate" for each in found))
     assert (await sheet.fixes())["Change 'Monostone' to 'Moonstone'"] == sheet.text.replace("Monostone", "Moonstone")
+
+
+async def test_a_byte_order_mark_is_no_part_of_the_text_but_counts_in_positions(edit):
+    document = edit(
+        "\ufeffkind player:\n counter coin\nrule Pay:\n As soon as a pla¦yer has 2 or more coins, they win."
+    )
+    assert await document.errors() == []
+    assert document.at((await document.definition()).range) == "player"
+    assert len(await document.point("kind player¦").references(declaration=True)) == 2
+    assert (await document.colours())[0][0] == "kind"
+    first, *_ = await document.type("\ufeffkin¦").completions()
+    assert document.applied(first.text_edit).rstrip() == "\ufeffkind"
+
+
+async def test_a_byte_order_mark_does_not_spoil_a_manifest(edit, tmp_path):
+    (tmp_path / "main.rules").write_text("kind card\n")
+    assert await edit("\ufefftitle: Marked\nrules: [main.rules]\n", "game.yaml").errors() == []
+
+
+async def test_a_request_after_shutdown_is_refused():
+    messages = [
+        {"id": 1, "method": "initialize", "params": {"capabilities": {}}},
+        {"id": 2, "method": "shutdown"},
+        {"id": 3, "method": "textDocument/semanticTokens/full", "params": {"textDocument": {"uri": "untitled:1"}}},
+        {"method": "exit"},
+    ]
+    bodies = (json.dumps({"jsonrpc": "2.0", **each}) for each in messages)
+    sent = "".join(f"Content-Length: {len(body)}\r\n\r\n{body}" for body in bodies)
+    ran = subprocess.run(COMMAND, input=sent.encode(), capture_output=True, check=True)
+    last = json.loads(ran.stdout.rpartition(b"\r\n")[2])
+    assert (last["id"], last["error"]["code"]) == (3, lsp.ErrorCodes.InvalidRequest)
 
 
 async def test_a_document_that_is_not_on_disk(edit):
