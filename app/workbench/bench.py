@@ -11,7 +11,7 @@ from typing import Any
 from uuid import uuid4
 
 from ...dsl.diagnostics import RulewrightError
-from ...dsl.sources import read_game
+from ...dsl.sources import Sources, read_game
 from .jobs import Edition, JobError
 from .workers import Worker
 
@@ -28,6 +28,16 @@ def _stamp(path: Path) -> object:
     return found.st_mtime_ns, found.st_ctime_ns, found.st_size, found.st_ino
 
 
+def _loss(sources: Sources) -> str:
+    """Why some of the game could not be read, if so. A fault in a table that still gave its cards is only a finding."""
+    read = {table.label for table in sources.tables if table.rows}
+    for each in sources.problems:
+        if each.severity == "error" and each.span.file not in read:
+            place = f"{each.span.file}:{each.span.line}: " if each.span.file else ""
+            return f"{place}{each.message} {each.hint}".rstrip()
+    return ""
+
+
 class Bench:
     """There are three workers, so that typing never waits for a question, nor a question for a check."""
 
@@ -39,7 +49,7 @@ class Bench:
         # Each report of this edition that is finished, or the JobError that it ended in. None until one is begun.
         self._reports: dict[str, Any] | None = None
         self._stamps: dict[Path, object] = {}
-        self._problem, self._next_retry = "", 0.0
+        self._problem, self._next_retry = _loss(self.edition.sources), 0.0
         self._lock = threading.Lock()
 
     def close(self) -> None:
@@ -54,11 +64,13 @@ class Bench:
                 self._reports = {}
                 self._reporter.overtake("report")
                 threading.Thread(target=self._make_reports, args=(self.edition, self._reports), daemon=True).start()
+            is_whole = not _loss(self.edition.sources)
+            shown = "This is the game as it was last read." if is_whole else "This is only the part that could be read."
             return {
                 "version": self.edition.version,
                 "title": self.edition.sources.title,
                 "options": self.edition.options,
-                "problem": self._problem,
+                "problem": self._problem and f"{self._problem} {shown}",
                 "reports": [*self._reports],
             }
 
@@ -70,7 +82,7 @@ class Bench:
         return found
 
     def _follow_files(self) -> None:
-        """Text that cannot be read leaves the last edition in place."""
+        """Text that cannot be read leaves the last whole edition in place, if there has been one."""
         old = self.edition
         # A folder's stamp changes when a file is added, which a wildcard may take in.
         paths = {each for path in old.sources.paths.values() for each in (path, path.parent)}
@@ -87,8 +99,8 @@ class Bench:
             return
         finally:
             self._next_retry = began + 10 * (monotonic() - began)
-        self._problem = ""
-        if sources != old.sources:
+        self._problem = _loss(sources)
+        if sources != old.sources and (not self._problem or _loss(old.sources)):
             self.edition, self._reports = Edition(uuid4().hex, old.name, old.options, sources), None
 
     def _make_reports(self, edition: Edition, reports: dict[str, Any]) -> None:

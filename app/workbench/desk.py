@@ -117,7 +117,8 @@ class Desk:
     def ruling(self, rows: tuple[Row, ...], card: Card | None) -> object:
         from .rulings import as_ruling
 
-        return as_ruling(self._asking(rows, card))
+        entries = self._game.compiled.ruling_entries
+        return as_ruling(self._asking(rows, card), [rows_of(entry.lines) for entry in entries])
 
     def graph(self, report: CheckReport) -> object:
         """Around the report's one finding."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from textwrap import dedent, indent
 
 from ...compiler.program import OVER, SQUARE, THE_GAME
@@ -59,22 +59,40 @@ def _claims(question: Question) -> list[Row]:
     return [Row("then", text) for text in dict.fromkeys(map(" ".join, claims)) if text]
 
 
-def _weakened(question: Question) -> Iterator[Row]:
-    """A `then` that does not always hold becomes the most that can be said of it."""
+def _marks(question: Question, at: int) -> list[int]:
+    """Which of the trial's checks a row makes."""
+    return [mark for mark, step in enumerate(question.trial.checks) if question.draft.row_at(step.span) == at]
+
+
+def _strongest(question: Question, marks: Sequence[int]) -> str:
+    """The field that says the most that can be said of these checks together."""
     trial = question.trial
-    for at, row in enumerate(question.rows):
-        marks = [mark for mark, step in enumerate(trial.checks) if question.draft.row_at(step.span) == at]
-        if row.field != "then" or not marks:
-            yield row
-            continue
-        ends = [end for end in trial.ends if len(end.marks) > marks[-1]]
-        holding = {end for end in ends if all(end.marks[mark] for mark in marks)}
-        low, high = trial.bounds(holding.__contains__)
-        is_exact = low == high and len(ends) == len(trial.ends) and low.denominator < 10**9
-        if len(holding) == len(trial.ends) or not (is_exact or holding):
-            yield row
-        else:
-            yield Row(f"chance {low}" if is_exact else "possibly", row.text)
+    ends = [end for end in trial.ends if len(end.marks) > marks[-1]]
+    holding = {end for end in ends if all(end.marks[mark] for mark in marks)}
+    low, high = trial.bounds(holding.__contains__)
+    is_exact = low == high and len(ends) == len(trial.ends) and low.denominator < 10**9
+    if len(holding) == len(trial.ends) or not (is_exact or holding):
+        return "then"
+    return f"chance {low}" if is_exact else "possibly"
+
+
+def _weakened(question: Question, together: bool) -> tuple[Row, ...]:
+    """A `then` that does not always hold becomes the most that can be said of it.
+
+    `together` makes one claim of those about one moment, as the verdict does.
+    """
+    rows, moment = dict(enumerate(question.rows)), 0
+    groups: dict[int, dict[int, list[int]]] = {}
+    for at, row in rows.items():
+        moment += row.field in ("given", "when") and bool(row.text.strip())
+        if row.field == "then" and (marks := _marks(question, at)):
+            groups.setdefault(moment if together else at, {})[at] = marks
+    for group in groups.values():
+        field = _strongest(question, [mark for marks in group.values() for mark in marks])
+        if field != "then":
+            # The last row's place is the one where every name has been brought in.
+            rows[max(group)] = Row(field, "\n".join(dedent(rows.pop(at).text).strip("\n") for at in group))
+    return tuple(rows[at] for at in sorted(rows))
 
 
 def _written(row: Row) -> str:
@@ -84,13 +102,32 @@ def _written(row: Row) -> str:
     return "\n".join(lead if at is None else lead + lines[at] for lead, at in laid_out(row.field, lines))
 
 
-def as_ruling(question: Question) -> object:
-    """The lines to go under the ruling's question, and whether they pass."""
+def _said(rows: Sequence[Row]) -> list[tuple[str, list[str]]]:
+    return [(row.field, row.text.split()) for row in rows if row.text.strip()]
+
+
+def _is_borrowed(question: Question, saved: Sequence[Sequence[Row]]) -> bool:
+    """Whether its written answer is that of one of the game's rulings, whose other lines were different."""
+    said = _said(question.rows)
+    answers = [each for each in said if each[0] == "answer"]
+    sources = [lines for lines in map(_said, saved) if any(each in lines for each in answers)]
+    return bool(sources) and said not in sources
+
+
+def as_ruling(question: Question, saved: Sequence[Sequence[Row]]) -> object:
+    """The lines to go under the ruling's question, and whether they pass. `saved` are the game's own rulings."""
+    asked, notes = question, []
     if not question.trial.checks:
         if not (claims := _claims(question)):
             raise RulewrightError("A ruling must expect something. Make a claim in Then, and run it again.")
         question = Question(question.game, (*question.rows, *claims))
-    rows = tuple(_weakened(question))
+    rows = _weakened(question, together=question is asked)
     result = (question if rows == question.rows else Question(question.game, rows)).trial.result()
+    if question is asked and sum(row not in asked.rows for row in rows) > 1:
+        notes.append("A line is about one moment, so each is judged alone. The verdict was of all of them together.")
+    is_outdated = rows != asked.rows or result.status != "passed" or _is_borrowed(asked, saved)
+    if is_outdated and any(field == "answer" for field, _ in _said(rows)):
+        rows = tuple(row for row in rows if row.field != "answer")
+        notes.append("The written answer is left out, since it may not be true of these lines. Write a new one.")
     body = "\n".join(_written(row) for row in rows if row.text.strip())
-    return {"body": indent(body, INDENT) + "\n", "status": result.status, "reason": result.reason}
+    return {"body": indent(body, INDENT) + "\n", "status": result.status, "reason": result.reason, "notes": notes}

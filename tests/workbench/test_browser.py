@@ -335,3 +335,34 @@ def test_it_follows_a_file_that_is_changed_broken_deleted_and_put_back(page, add
     expect(page.get_by_role("alert")).to_have_count(0)
     button(page, "Show more (16 left)").click()
     expect(names(page)).to_have_count(64)
+
+
+def test_a_folder_game_that_loses_its_cards_keeps_them_under_a_banner(page, serving, write):
+    write("kind player:\n    counter coin\nkind card\naction {player} rests:\n    cost: Lose 1 coin.\n", "main.rules")
+    cards = write("Name,Text\nAlms,Each player gains 1 coin.\n", "cards.csv")
+    with serving(write("rules: [main.rules]\ncards: [cards.csv]\n", "game.yaml").parent) as address:
+        page.goto(f"{address}/#try")
+        box(page, "Text").fill("Each player gains 2 coins.")
+        expect(page.locator(".conflicts")).to_contain_text("No conflict")
+        cards.unlink()
+        expect(page.get_by_role("alert")).to_contain_text("There is no file 'cards.csv'.")
+        expect(page.locator("#state")).to_have_text("Out of date")
+        expect(page.locator(".conflicts")).not_to_contain_text("No conflict")
+        page.get_by_role("link", name="Cards").click()
+        expect(names(page)).to_have_text(["Alms"])
+        write("Name,Text\nGift,Each player gains 1 coin.\n", "cards.csv")
+        expect(names(page)).to_have_text(["Gift"])
+        expect(page.locator("#state")).to_have_text("Up to date")
+
+
+def test_an_edited_ruling_is_copied_only_once_it_is_run_and_without_its_old_answer(page, address):
+    page.goto(f"{address}/#ask")
+    page.get_by_role("button", name="Does a Gamble pay?").click()
+    expect(button(page, "Copy as a ruling")).to_be_enabled()
+    box(page, "When").fill("Ana gains 1d4 coins.")
+    expect(button(page, "Copy as a ruling")).to_be_disabled()
+    button(page, "Run").click()
+    button(page, "Copy as a ruling").click()
+    expect(page.get_by_role("dialog")).to_contain_text("The written answer is left out")
+    expect(page.get_by_role("dialog").locator("pre")).to_contain_text("when: Ana gains 1d4 coins.")
+    expect(page.get_by_role("dialog").locator("pre")).not_to_contain_text("Three times in four.")

@@ -1,5 +1,7 @@
 """The jobs behind the pages, done in this process."""
 
+import re
+
 import pytest
 
 from rulewright import RulewrightError, load
@@ -152,6 +154,44 @@ def test_a_copied_ruling_claims_what_was_found_and_passes(desk, when, then, clai
     given, happens, *rest = (line.strip() for line in ruling["body"].splitlines())
     assert (given, happens, sorted(rest)) == (f"given: {GAMBLER}", f"when: {when}", claims)
     assert ruling["status"] == "passed"
+
+
+def fields(ruling):
+    return re.findall(r"^    (\w[^:]*):", ruling["body"], re.MULTILINE)
+
+
+@pytest.mark.parametrize(
+    ("when", "thens", "field"),
+    [
+        ("Ana gains 1d12 coins.", ["Ana has 9 or more coins.", "Ana has 11 or fewer coins"], "chance 1/4"),
+        ("Ana gains 1d2 coins.", ["Ana has 2 coins", "Ana has no wounds.", "Ana has 3 coins."], "chance 0"),
+        ("Ana may gain 1 coin.", ["Ana has 1 coin.", "Ana has 2 coins."], "chance 0"),
+        ("Ana may gain 1 coin. Ana may gain 1 wound.", ["Ana has 2 coins.", "She has 1 wound."], "possibly"),
+    ],
+)
+def test_several_claims_are_copied_as_the_one_that_was_judged(desk, when, thens, field):
+    ruling = desk.ruling((*rows(given=GAMBLER, when=when), *(Row("then", each) for each in thens)), None)
+    assert (fields(ruling), ruling["status"], ruling["notes"]) == (["given", "when", field], "passed", [])
+    assert all(each in ruling["body"] for each in thens)
+
+
+def test_claims_about_two_moments_are_said_to_be_judged_apart(desk):
+    first = rows(given=GAMBLER, when="Ana gains 1d2 coins.", then="Ana has 2 coins.")
+    ruling = desk.ruling((*first, *rows(when="Ana gains 1d3 wounds.", then="Ana has 1 wound.")), None)
+    assert fields(ruling) == ["given", "when", "chance 1/2", "when", "chance 1/3"]
+    assert ruling["status"] == "passed" and "judged alone" in ruling["notes"][0]
+
+
+def test_a_written_answer_is_copied_only_with_the_lines_that_it_was_written_for(desk):
+    pays, free = (tuple(each["rows"]) for each in desk.overview()["rulings"][:2])
+    answer = next(row for row in pays if row.field == "answer")
+    sure = rows(given=GAMBLER, when="Ana gains 1 coin.", then="Ana has 2 coins.")
+    unsure = rows(given=GAMBLER, when="Ana gains 1d2 coins.", then="Ana has 2 coins.", answer="She always has two.")
+    for asked in (pays, (*sure, Row("answer", "She has two."))):
+        assert "answer" in fields(desk.ruling(asked, None))
+    for asked in (free, (*sure, answer), unsure):
+        ruling = desk.ruling(asked, None)
+        assert "answer" not in fields(ruling) and "left out" in ruling["notes"][0]
 
 
 def test_a_ruling_that_would_not_pass_is_not_said_to(desk):

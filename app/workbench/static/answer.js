@@ -3,7 +3,7 @@
 import { Latest } from "./api.js";
 import { button, capital, copyButton, count, dialog, el, failure, fill, working } from "./dom.js";
 import { badge } from "./face.js";
-import { showCard } from "./game.js";
+import { game, showCard } from "./game.js";
 import { stepper } from "./stepper.js";
 
 const DECIDERS = {
@@ -17,6 +17,8 @@ const DECIDERS = {
 const MOST_CHANGES = 7;
 const [filming, writing] = [new Latest(), new Latest()];
 let copyDialog;
+// What it says of the ruling is true only of the game that it was run in.
+game.addEventListener("edition", () => copyDialog?.element.close());
 
 function bar(shares) {
   const parts = shares.map(({ sort, width, label }) => el(`span.${sort}`, { "--share": width, title: label }));
@@ -66,6 +68,7 @@ function copyAsRuling(asked, origin) {
       heading,
       el("div.field", el("label", { for: title.id }, "The question that it answers"), title),
       shown,
+      ruling.notes.map((note) => el("p.notice", note)),
       ruling.status === "passed"
         ? el("p.passes", `It passes. Paste it into a rules file, and it is tested from then on.${needs}`)
         : el("p.notice.bad", `It does not pass as it stands. ${ruling.reason}`),

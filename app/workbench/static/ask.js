@@ -29,6 +29,12 @@ export function askPage() {
     fill(result, content.length ? content : empty("What happens if…?", advice, example)).classList.remove("stale");
   }
 
+  /** An answer to lines that have since been edited is greyed, and cannot be copied. */
+  function setStale(isStale) {
+    result.classList.toggle("stale", isStale);
+    for (const each of result.querySelectorAll(".closing button")) each.disabled = isStale;
+  }
+
   function showExample() {
     const work = async (call) => {
       open({ rows: await call("example"), card });
@@ -46,7 +52,7 @@ export function askPage() {
   function edited() {
     [origin, isAnswered] = [null, false];
     remember("question", question());
-    result.classList.toggle("stale", !result.querySelector(".empty"));
+    setStale(!result.querySelector(".empty"));
     proof();
   }
 
@@ -68,7 +74,7 @@ export function askPage() {
         if (shouldReveal) situation.focus(answer.faults[0].row);
       } else {
         rest(answerView(answer, asked, from));
-        result.classList.toggle("stale", !isCurrent());
+        setStale(!isCurrent());
         if (shouldReveal && result.offsetTop > situation.element.offsetTop) result.scrollIntoView();
       }
       isAnswered = isCurrent();

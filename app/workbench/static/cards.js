@@ -89,7 +89,9 @@ export function cardsPage() {
     const left = (counts[group] ?? 0) - shown.length;
     const nothing = sizeOf(group)
       ? empty("Nothing matches", "Try fewer words, or another filter.")
-      : empty(`This game has no ${group}`, "They will appear here as soon as you save them.");
+      : game.status.problem
+        ? empty(`No ${group} could be read`, "The banner above says why.")
+        : empty(`This game has no ${group}`, "They will appear here as soon as you save them.");
     const more = `Show more (${left.toLocaleString("en")} left)`;
     fill(foot, !shown.length && nothing, left > 0 && button("plain", more, () => load({ keep: shown })));
   }

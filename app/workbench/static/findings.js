@@ -61,7 +61,7 @@ export function findingsPage() {
       progress,
       !check && working("Looking for conflicts. Compile errors are listed already."),
       check?.error && failure(check.error),
-      check?.result?.findings.length === 0 && empty("No findings", clean),
+      check?.result?.findings.length === 0 && !game.trouble && empty("No findings", clean),
     );
     const unmet = rulings().filter((each) => ["failed", "inconclusive"].includes(each.result?.status));
     const title = `${count(unmet.length, "ruling")} ${unmet.length === 1 ? "does" : "do"} not pass`;

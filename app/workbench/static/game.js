@@ -5,7 +5,8 @@ import { call, Latest } from "./api.js";
 const POLL = 1000;
 const EAGER_POLL = 250;
 
-/** It sends "status" after each poll, "edition" when the files have been read anew, and "report" as each is done. */
+/** It sends "status" after each poll, "edition" when the files have been read anew, and "report" as each is done
+ * or when `trouble` comes or goes. */
 export const game = Object.assign(new EventTarget(), {
   status: null,
   // Why what is shown may be out of date.
@@ -37,6 +38,7 @@ function readEdition() {
 }
 
 async function poll() {
+  const wasTroubled = Boolean(game.trouble);
   try {
     const [before, status] = [game.status, await call("status")];
     game.status = status;
@@ -49,11 +51,12 @@ async function poll() {
       if (report) game.reports[name] = report;
       announce("report");
     }
-    game.trouble = status.problem ? `${status.problem} This is the game as it was last read.` : unreadable;
+    game.trouble = status.problem || unreadable;
   } catch (error) {
     game.trouble = error.message;
   }
   announce("status");
+  if (wasTroubled !== Boolean(game.trouble)) announce("report");
   setTimeout(poll, game.reports.test || game.trouble ? POLL : EAGER_POLL);
 }
 

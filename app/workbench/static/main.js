@@ -49,6 +49,7 @@ function showStatus() {
     isReading && ["busy", "Reading…"],
     !reports.check && ["busy", "Checking…"],
     !reports.test && ["busy", "Running rulings…"],
+    (reports.check?.error || reports.test?.error) && ["stale", "Not fully checked"],
     ["fresh", "Up to date"],
   ].find(Boolean);
   byId("state").className = `state ${sort}`;

@@ -43,7 +43,8 @@ export function tryPage() {
     fill(
       conflicts,
       all.map(view),
-      !all.length && el("p.notice.good", "No conflict with the rest of the game was found."),
+      !all.length && !game.trouble && el("p.notice.good", "No conflict with the rest of the game was found."),
+      game.trouble && el("p.notice", "The game’s files cannot all be read now, so this may conflict with their text."),
       unread && el("p.quiet", "It was not tried against the game’s text that is not understood."),
     );
   }
