@@ -7,7 +7,7 @@ import sys
 import time
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, wait
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import partial
 from importlib.metadata import version
 from typing import Any
@@ -91,18 +91,25 @@ def _connect(address: str) -> Any:
 
 
 @contextmanager
-def _quiet_client() -> Iterator[None]:
-    """A client that has lost its scheduler logs tracebacks as it closes."""
-    logger = logging.getLogger("distributed.client")
-    was_disabled, logger.disabled = logger.disabled, True
-    try:
-        yield
-    finally:
-        logger.disabled = was_disabled
+def _client(address: str) -> Iterator[Any]:
+    """One that has lost its scheduler logs tracebacks, and may fail to close. Neither is news."""
+    loggers = [logging.getLogger(name) for name in ("distributed.client", "tornado.application")]
+    with ExitStack() as stack:
+        client = _connect(address)
+        for logger in loggers:
+            stack.callback(setattr, logger, "disabled", logger.disabled)
+            logger.disabled = True
+        try:
+            yield client
+        finally:
+            with suppress(OSError):
+                client.close(timeout=SECONDS_TO_CONNECT)
 
 
 def on_cluster(job: Job, games: int, address: str) -> Batches:
     def need_workers() -> None:
+        # Waiting for workers has no time limit if the scheduler itself is silent.
+        client.sync(client.scheduler.identity, callback_timeout=3 * SECONDS_TO_CONNECT)
         try:
             client.wait_for_workers(1, timeout=SECONDS_TO_CONNECT)
         except TimeoutError:
@@ -110,7 +117,7 @@ def on_cluster(job: Job, games: int, address: str) -> Batches:
                 f"The scheduler at {address} has no workers. Start some with 'dask worker'."
             ) from None
 
-    with _quiet_client(), _connect(address) as client:
+    with _client(address) as client:
         from distributed import KilledWorker
 
         try:
@@ -127,5 +134,5 @@ def on_cluster(job: Job, games: int, address: str) -> Batches:
             # What a client raises once its scheduler has gone depends on the moment, and on Dask's version.
             if client.status == "running" and not isinstance(error, OSError | CancelledError | KilledWorker):
                 raise
-            why = str(error) or "It stopped answering."
+            why = str(error) if isinstance(error, KilledWorker) else "It stopped answering."
             raise WorkersLostError(f"The cluster at {address} failed part of the way through. {why}") from None

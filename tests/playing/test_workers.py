@@ -1,3 +1,4 @@
+import asyncio
 import json
 import os
 import signal
@@ -129,12 +130,19 @@ def test_a_cluster_gives_the_same_report_and_one_with_no_workers_says_so(cluster
         game.simulate(scheduler=address)
 
 
-def test_a_lost_cluster_costs_no_game_that_had_finished(cluster, race):
+@pytest.mark.parametrize("is_silent", [False, True])
+def test_a_lost_cluster_costs_no_game_that_had_finished(cluster, race, monkeypatch, is_silent):
     counted = []
+
+    async def never(**_):
+        await asyncio.Event().wait()
 
     def close_it(finished):
         counted.append(finished)
-        if len(counted) == 3:
+        if len(counted) == 3 and is_silent:
+            monkeypatch.setattr(workers, "SECONDS_TO_CONNECT", 0.3)
+            cluster.scheduler.handlers |= {"identity": never, "gather": never}
+        elif len(counted) == 3:
             cluster.close()
 
     settings = Settings(10**7, 0, (), None, 100, 1, cluster.scheduler_address, None)
