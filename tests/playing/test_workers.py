@@ -139,10 +139,12 @@ def test_a_lost_cluster_costs_no_game_that_had_finished(cluster, race, monkeypat
 
     def close_it(finished):
         counted.append(finished)
-        if len(counted) == 3 and is_silent:
-            monkeypatch.setattr(workers, "SECONDS_TO_CONNECT", 0.3)
+        if len(counted) != 3:
+            return
+        monkeypatch.setattr(workers, "SECONDS_TO_CONNECT", 0.3)
+        if is_silent:
             cluster.scheduler.handlers |= {"identity": never, "gather": never}
-        elif len(counted) == 3:
+        else:
             cluster.close()
 
     settings = Settings(10**7, 0, (), None, 100, 1, cluster.scheduler_address, None)
