@@ -96,7 +96,7 @@ def _batches(batches: tuple[ir.Batch, ...], a: Assembler) -> None:
 
     def step(run: Run, frame: Frame) -> None:
         is_seen = run.trace is not None or frame.context.collector or run.reads is not None
-        if quickly and not is_seen and quickly(run, frame.env, frame.context.strict):
+        if quickly and not is_seen and run.session.prune and quickly(run, frame.env, frame.context.strict):
             # The next step is the settling, which is seldom worth a step of its own.
             frame.pc += 1
             settle(run, frame)

@@ -9,7 +9,7 @@ from math import inf
 from typing import Any
 
 from ..compiler import ir
-from ..compiler.builtins import ARRIVING, LEAVING, MOVE, REDIRECTED, caused_by
+from ..compiler.builtins import ARRIVING, LEAVING, MOVE, REDIRECTED, SHUFFLE, caused_by
 from ..compiler.program import Routine
 from ..compiler.summary import about_whom, interfere, moves_things
 from ..compiler.trees import find
@@ -265,7 +265,7 @@ def _commit(run: Run, frame: Frame) -> None:
     if not env["due"]:
         return
     ready = [at for at in env["due"] if not (ARRIVING in env["events"][at].tags and at - 1 in env["due"])]
-    at = _next_due(run, env["events"], ready)
+    at = _next_due(run, env["events"], [at for at in ready if env["events"][at].routine != SHUFFLE] or ready)
     event = env["events"][at]
     if ARRIVING in event.tags and REDIRECTED not in event.tags:
         left = field_of(run, env["events"][at - 1], "#amount")
