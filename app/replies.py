@@ -28,9 +28,9 @@ def _field(page: Page, label: str, lines: Sequence[str], style: str = "") -> Non
 
 def _show_written(page: Page, ruling: Match) -> None:
     if ruling.status == "passed" and ruling.answer:
-        _field(page, "Answer", [ruling.answer], "bold")
+        _field(page, "Author", [f'"{ruling.answer}" (The ruling\'s own words. Only the claim below was checked.)'])
     elif ruling.status == "not-executed":
-        _field(page, "Written", [f"{ruling.answer} (Not executed: the rules were not run to check this.)"])
+        _field(page, "Author", [f'"{ruling.answer}" (Not executed: the rules were not run to check this.)'])
     elif ruling.status != "passed":
         how = "FAILS" if ruling.status == "failed" else "could not be confirmed"
         _field(page, "Warning", [f"This ruling {how}, so do not rely on it. {ruling.reason}"], "bold red")

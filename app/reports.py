@@ -72,8 +72,9 @@ def show_findings(page: Page, findings: Sequence[Finding]) -> None:
 
 
 def _tally(report: CheckReport) -> str:
-    found = Counter(finding.severity for finding in report.findings)
+    found = Counter("undecided" if each.status == "possible" else each.severity for each in report.findings)
     faults = [count(found[severity], severity) for severity in _SEVERITIES if found[severity]]
+    faults += [f"{found['undecided']:,} undecided"] * bool(found["undecided"])
     return ", ".join([*(faults or ["no findings"]), *[f"{report.waived:,} waived"] * bool(report.waived)])
 
 
@@ -149,7 +150,8 @@ def show_check(page: Page, title: str, report: CheckReport, every: bool = False,
         _show_unknown_words(page, report.unknown_words, every)
     if advice:
         page.say(advice)
-    page.say(f"{title}: ", (_tally(report), "green" if report.ok else "bold red"), f"; {_coverage(report)}.")
+    style = "yellow" if any(each.status == "possible" for each in report.findings) else "green"
+    page.say(f"{title}: ", (_tally(report), style if report.ok else "bold red"), f"; {_coverage(report)}.")
 
 
 def show_trace(page: Page, outcome: Outcome, indent: str) -> None:
@@ -190,6 +192,10 @@ def show_test(page: Page, title: str, report: RulingsReport) -> None:
     page.gap()
     found = Counter[str](result.status for result in report.rulings)
     tally = ", ".join(f"{found[status]:,} {status.replace('-', ' ')}" for status in _STATUSES if found[status])
-    summary = f"{count(len(report.rulings), 'ruling')}: {tally}" if tally else "no rulings to run"
+    summary = f"{count(len(report.rulings), 'ruling')}: {tally}" if tally else "no rulings"
+    is_idle = found["not-executed"] == len(report.rulings)
+    summary += ", so nothing was run" * is_idle
     errors = f"; {count(len(report.findings), 'compile error')}" if report.findings else ""
-    page.say(f"{title}: ", (summary + errors, "green" if report.ok else "bold red"), ".")
+    page.say(f"{title}: ", (summary + errors, "bold red" if not report.ok else "yellow" if is_idle else "green"), ".")
+    if is_idle:
+        page.say("A ruling is run if it has lines such as 'given:', 'when:' and 'then:'.")

@@ -1,4 +1,4 @@
-"""Notes on the suspects that were neither confirmed nor cleared, and on those that the budget did not reach."""
+"""Notes on undecided suspects: those neither confirmed nor cleared, and those that the budget did not reach."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ from ..compiler.checks.causes import Unit, block_of
 from ..compiler.checks.codes import CONFLICTS
 from ..compiler.checks.suspects import Lead, Suspect
 from ..dsl.diagnostics import Diagnostic, Span
+from .conflicts import Conflict
 from .reporting import called, some
 from .witnesses import Search
 
@@ -26,6 +27,8 @@ _POSSIBLE = {
 }
 _RUNS_ON = "{} might be set off again and again without end. A run that was tried ran out of steps, but never repeated."
 _TWICE = "{} may be due twice at once, in no stated order. No situation that was tried made that matter."
+_TRY_IT = "This may be a real conflict. To try a situation of your own, use 'rulewright ask' with --given and --when."
+_BETWEEN_TWO = ("order-conflict", "permission-conflict")
 _BUILT_IN = {
     "start": "at the start of the {}",
     "end": "at the end of the {}",
@@ -37,23 +40,22 @@ _BUILT_IN = {
 }
 
 
-def doubt_notes(search: Search, left: Sequence[Lead]) -> Iterator[Diagnostic]:
+def doubt_notes(search: Search, left: Sequence[Lead], conflicts: Sequence[Conflict]) -> Iterator[Diagnostic]:
     hunts = [hunt for key, hunt in search.hunts.items() if search.is_open(key)]
     for code in CONFLICTS:
         windows: dict[str, list[Suspect]] = {}
         for suspect in (hunt.suspect for hunt in hunts if hunt.tried and hunt.suspect.code == code):
-            windows.setdefault(_window(search, suspect) if code == "order-conflict" else "", []).append(suspect)
-        if code == "order-conflict":
-            alone = [name for name, each in windows.items() if len({block_of(u) for s in each for u in s.units}) == 1]
-            windows[""] = [suspect for name in alone for suspect in windows.pop(name)]
-        for window, suspects in (each for each in windows.items() if each[1]):
+            is_pair = code == "order-conflict" and len(set(map(block_of, suspect.units))) > 1
+            windows.setdefault(_window(search, suspect) if is_pair else "", []).append(suspect)
+        cases = (case for each in conflicts for case in each.cases if case.evidence.code == code in _BETWEEN_TWO)
+        shown = [[{each.block.name for each in side} for side in case.sides] for case in cases]
+        for window, suspects in ((name, group) for name, each in windows.items() for group in _apart(each, shown)):
             units = _with_twins(search, (unit for each in suspects for unit in each.units))
             who = some(block_of(unit).name if code == "contradiction" else called(block_of(unit)) for unit in units)
             message = (_TWICE if code == "order-conflict" and not window else _POSSIBLE[code]).format(who, window)
             if code == "trigger-loop" and any(hunt.runs_on for hunt in hunts if hunt.suspect in suspects):
                 message = _RUNS_ON.format(who)
-            hint = "Nothing need change. To try a situation of your own, use 'rulewright ask' with --given and --when."
-            yield _note(code, message, hint, units, [each.span for each in suspects if each.span.file])
+            yield _note(code, message, _TRY_IT, units, [each.span for each in suspects if each.span.file])
         missed = [unit for hunt in hunts if not hunt.tried and hunt.suspect.code == code for unit in hunt.suspect.units]
         if units := _with_twins(
             search, (*missed, *(unit for lead in left if lead.code == code for unit in lead.units))
@@ -64,6 +66,24 @@ def doubt_notes(search: Search, left: Sequence[Lead]) -> Iterator[Diagnostic]:
             )
             hint = "Settle the warnings and check again: what is settled takes up none of the budget."
             yield _note(code, message, hint, units, [])
+
+
+def _apart(suspects: Sequence[Suspect], shown: Sequence[Sequence[set[str]]]) -> list[list[Suspect]]:
+    """In groups that name no two sides of a conflict that was `shown`. Such a pair is decided, and is left out."""
+
+    def is_shown(names: set[str]) -> bool:
+        return any(len(names & set[str]().union(*sides)) > 1 and all(names & each for each in sides) for sides in shown)
+
+    groups: list[tuple[set[str], list[Suspect]]] = []
+    for suspect in suspects:
+        names = {block_of(unit).name for unit in suspect.units}
+        if is_shown(names) or [names, names] in shown:
+            continue
+        if not (group := next((each for each in groups if not is_shown(each[0] | names)), None)):
+            groups.append(group := (set(), []))
+        group[0].update(names)
+        group[1].append(suspect)
+    return [members for _, members in groups]
 
 
 def _with_twins(search: Search, units: Iterable[Unit]) -> list[Unit]:
@@ -87,4 +107,6 @@ def _note(code: str, message: str, hint: str, units: Sequence[Unit], spans: Sequ
     spans = spans or [each.text.span if isinstance(each, Ability) else block_of(each).span for each in units]
     first, *related = dict.fromkeys(spans)
     names = tuple(dict.fromkeys(block_of(unit).name for unit in units))
-    return Diagnostic(code, message, first, hint, names, tuple(related[: _MOST_PLACES - 1]), "note", "possible")
+    return Diagnostic(
+        code, f"Undecided: {message}", first, hint, names, tuple(related[: _MOST_PLACES - 1]), "note", "possible"
+    )

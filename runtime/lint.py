@@ -28,7 +28,7 @@ def lint(compiled: Compiled, machine: Machine, about: str | None = None) -> list
     questions: set[str] = set()
     findings = [_finding(each, compiled, search, questions) for each in conflicts]
     findings.sort(key=lambda each: (each.span, each.code, each.related))
-    findings += [*doubt_notes(search, nominations.left), *flow_findings(compiled.program)]
+    findings += [*doubt_notes(search, nominations.left, conflicts), *flow_findings(compiled.program)]
     return [each for each in findings if about is None or about in each.rules]
 
 

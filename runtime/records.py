@@ -100,11 +100,10 @@ def _read(line: Line, decision: Decision, allowed: Sequence[Answer] | None) -> A
     raise StoppedError("script", reason, line.span)
 
 
-def _next_written(run: Run, line: Line | None) -> tuple[Decision, list[Answer] | None] | None:
+def _next_written(run: Run, line: Line) -> tuple[Decision, list[Answer] | None] | None:
     """An order that the record passes over went as it is listed."""
     while (following := next_decision(run)) and (decision := following[0]).incidental:
-        taken = line and line.text.partition(":")[2].strip()
-        if taken in labels(decision) if taken else decision.kind == "choice":
+        if " ".join(line.text.partition(":")[2].split()) in labels(decision):
             break
         give(run, decision, following[1][0] if following[1] else (0,))
     return following
@@ -120,7 +119,7 @@ def play_back(run: Run, moves: Sequence[Line], named: Sequence[str], span: Span)
             if (following := _next_written(game, line)) is None:
                 raise StoppedError("script", f"'{line.raw()}' is left over: the game has ended", line.span)
             give(game, following[0], _read(line, *following))
-        _next_written(game, None)
+        next_decision(game)
     finally:
         run.world, run.dirty = game.world, game.dirty
     # Nothing will come back to end these, so the ruling's later lines may.

@@ -127,7 +127,7 @@ def as_finding(
     message += _others(conflict, case)
     if proof is None:
         message += " A run showed this, but it could not be written as a ruling that passes."
-        return Diagnostic(code, message, first, hint, names, places, "note", "possible")
+        return Diagnostic(code, f"Undecided: {message}", first, hint, names, places, "note", "possible")
     titles = (f"{question} ({number})" if number > 1 else question for number in count(1))
     questions.add(question := next(each for each in titles if each not in questions))
     lines = [f'ruling "{question.replace(chr(34), chr(39))}":', *(f"    {line}" for line in proof.lines), ""]

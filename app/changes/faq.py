@@ -21,7 +21,10 @@ from ..wording import count, odds
 Mark = Literal["executed", "inferred", "prose", "failed", "inconclusive"]
 # Each mark's label, and what it tells a reader.
 MARKS: dict[Mark, tuple[str, str]] = {
-    "executed": ("Executed", "The example was run under the rules, and came out as shown."),
+    "executed": (
+        "Executed",
+        "The example was run under the rules, and came out as shown. The author's answer was not checked.",
+    ),
     "inferred": (
         "Rests on inferred text",
         "The example was run and came out as shown, but it uses text that the game's source does not state.",

@@ -25,12 +25,13 @@ def _question(question: Question, level: int) -> Iterator[str]:
     notes = [f"**{MARKS[question.mark][0]}**", *map(_plain, filter(None, (question.id, question.source)))]
     yield " · ".join(notes)
     if question.answer:
-        yield _plain(question.answer)
+        yield f"The author's answer, not checked: {_plain(question.answer)}"
     if question.reason:
         yield f"> **Do not rely on this ruling.** {_plain(question.reason)}"
     if question.rests_on:
         yield f"Not stated by the source: {_plain(listed(question.rests_on))}."
     if question.example:
+        yield "What was checked:" if question.status == "passed" else "What was run:"
         yield "\n".join(f"- **{_plain(label)}:** {_plain(text)}" for label, text in question.example)
     for outcome in question.outcomes:
         yield f"{question.heading(outcome)}:"

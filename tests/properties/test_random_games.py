@@ -15,13 +15,15 @@ STATES = 600
 SEED_WITH_AN_OPEN_ORDER = 2
 # Each word, and what it is called instead. The period "game" is the language's own.
 RENAMED = dict(
-    each.split(":")
-    for each in """
+    re.findall(
+        r"(\w+):(\w+)",
+        """
     card:tile spell:hex relic:totem idol:banjo player:captain beast:goat coin:plum sword:kite scar:dent shield:mitten
     orb:lantern rune:ribbon might:vigour price:fare tired:sleepy gem:pearl deck:chute hand:satchel table:wharf pile:heap
     shrine:nook market:bazaar round:season turn:shift rest:yawn suffer:absorb harm:soot draw:reel play:wield
     trade:barter star:comet moon:cloud
-    """.split()
+    """,
+    )
 )
 
 

@@ -232,7 +232,7 @@ def test_rulings_run_and_only_one_that_passes_vouches_for_its_answer(page, addre
     expect(page.locator(".stamp")).to_be_visible()
     expect(box(page, "Given")).to_have_value(re.compile("^Ana is a hero"))
     page.get_by_role("button", name="Does a Gamble pay?").click()
-    expect(page.locator(".verdict")).to_contain_text("Written answer: Three times in four.")
+    expect(page.locator(".verdict")).to_contain_text("not checked: Three times in four.")
     expect(box(page, "The chance expected")).to_have_value("3/4")
     page.get_by_role("button", name="Is a Vanish free of effect?").click()
     expect(page.locator(".verdict")).to_contain_text("This ruling fails.")

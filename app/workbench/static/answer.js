@@ -90,7 +90,7 @@ function verdict(answer, asked, origin) {
   return el(
     `div.panel.verdict.${answer.verdict}`,
     origin && el("p.question", origin.question),
-    written && el("p", el("b", "Written answer: "), written.text),
+    written && el("p", el("b", "The author’s answer, not checked: "), written.text),
     el("div.headline", { role: "status" }, el("span.stamp", stamp), " ", el("h2", capital(summary))),
     answer.shares.length > 0 && bar(answer.shares),
     hasMoreReasons && el("ul.reasons", { "aria-label": "What decides it" }, answer.depends_on.map(reason)),
