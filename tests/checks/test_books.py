@@ -54,14 +54,20 @@ DEFECTS = {
 }
 # The further warnings that are true to each book. Any other is a false alarm, or a defect to add here.
 ALSO = {
-    "testament": ["Healing the downed", "Testament's red threat"],
+    "testament": [
+        "Healing the downed",
+        "Testament's red threat",
+        "Black threat of Adamant Colossus and The Abyss",
+        "Failed summon",
+        "Overrun",
+    ],
     "darkquest": ["Whose wound", "Repeat Surge"],
     "elder-dragon": [
         "push hero N steps toward lava",
         "the nearest other hero in range",
         "dragon shoves hero",
         "Ritual totem",
-        "permanent effect",
+        "Double hit",
     ],
     "defiance": [
         "Look back",

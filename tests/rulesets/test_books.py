@@ -56,6 +56,7 @@ def test_every_rule_cites_the_book_and_only_the_house_rules_invent(book):
         ("defiance", "H-two-swift-strikes", "order", "Slash"),
         ("elder-dragon", "open-refresh", "reading", "Refresh"),
         ("elder-dragon", "open-ritual", "reading", "Ritual totem"),
+        ("elder-dragon", "open-double-effect", "reading", "Double hit"),
         ("elder-dragon", "open-lava", "tie", "lava"),
         ("elder-dragon", "open-door", "tie", "farthest"),
         ("elder-dragon", "open-breath", "tie", "permanent effects"),

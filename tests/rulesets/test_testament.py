@@ -65,6 +65,9 @@ def test_every_house_rule_is_marked_invented():
         ("Does a boss still act if a mob heals it after its HP ran out?", "reading"),
         ("Can Testament's black threat apply more than once in a turn?", "reading"),
         ("Can Heaven's Door heal a downed hero?", "reading"),
+        ("Can a hero with no black threat be spared another's?", "reading"),
+        ("Is the damage for two mobs that do not fit one hit or two?", "reading"),
+        ("Does a named summon with no copy left deal damage if the mob area is full?", "reading"),
         ("Does a hero with 3 of Greedy Mother's blue threat take its damage before discarding it?", "order"),
     ],
 )
@@ -85,7 +88,7 @@ def test_the_page_lists_the_answers_that_rest_on_guesses():
     basis = {block.title: block.basis for block in game()[0].program.blocks if block.basis != "stated"}
     expected = {"stated": [], "inferred": [], "invented": []}
     for result in results():
-        if result.id and result.status == "passed":
+        if result.id in IDS and result.status == "passed":
             bases = {basis[title] for title in result.rests_on if not title.startswith(RANGES)}
             expected[next((each for each in ("invented", "inferred") if each in bases), "stated")].append(result.id)
     page = (BUNDLED / "testament" / "README.md").read_text(encoding="utf-8")
