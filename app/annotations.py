@@ -3,16 +3,35 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
 from urllib.parse import quote
 
 from ..compiler.checks.codes import CODES
+from ..dsl.sources import GUESSED, Sources
 from .page import printable
 from .reports import where
 from .results import CheckReport, Finding, Location
 
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+
+
+def in_own_files(report: CheckReport, sources: Sources) -> CheckReport:
+    """Libraries and guessed words are in no repository, so a finding is moved to the game's own text."""
+    foreign = {*sources.libraries, GUESSED}
+    home = Location(next(each for each in sources.paths if each not in foreign), 1, 1, 2, "")
+
+    def moved(finding: Finding) -> Finding:
+        own = tuple(place for place in finding.locations if place.file not in foreign)
+        others = (f"See {place.file}:{place.line}." for place in finding.locations if place.file in sources.libraries)
+        return replace(finding, locations=own or (home,), message="\n".join([finding.message, *others]))
+
+    return replace(report, findings=tuple(map(moved, report.findings)))
+
+
+def _line(place: Location) -> int:
+    return max(place.file_line or place.line, 1)
 
 
 def _told(finding: Finding) -> str:
@@ -33,9 +52,9 @@ def _message(text: str) -> dict[str, str]:
 def _location(place: Location) -> dict[str, object]:
     path = Path(place.file)
     uri = path.as_uri() if path.is_absolute() else quote(path.as_posix(), errors="surrogateescape")
-    region = {"startLine": max(place.line, 1), "startColumn": max(place.column, 1), "endColumn": _end(place)}
+    region = {"startLine": _line(place), "startColumn": max(place.column, 1), "endColumn": _end(place)}
     # A cell's columns are not the file's.
-    region = region if place.heading is None else {"startLine": place.line}
+    region = region if place.heading is None else {"startLine": _line(place)}
     named = {"message": _message(place.rule)} if place.rule else {}
     return {"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}, **named}
 
@@ -78,8 +97,8 @@ def github(report: CheckReport, summary: str) -> Iterator[str]:
         at: dict[str, object] = {}
         for place in finding.locations[:1]:
             columns = {"col": place.column, "endColumn": _end(place)} if place.heading is None else {}
-            at = {"file": place.file, "line": place.line, **columns}
-        others = (f"Also at {place.file}:{place.line}" for place in finding.locations[1:])
+            at = {"file": place.file, "line": _line(place), **columns}
+        others = (f"Also at {place.file}:{_line(place)}" for place in finding.locations[1:])
         level = "notice" if finding.severity == "note" else finding.severity
         yield _command(level, "\n".join([_told(finding), *others]), **at, title=finding.code)
     yield _command("notice", summary, title="Rulewright")

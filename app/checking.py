@@ -6,8 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from ..compiler.asides import rules_in_brackets
-from ..compiler.checks.codes import CODES, CONFLICTS, ERRORS, FLOW, UNUSED_WAIVER, WARNINGS
+from ..compiler.checks.codes import ALWAYS, CODES, CONFLICTS, ERRORS, FLOW, UNUSED_WAIVER, WARNINGS
 from ..compiler.checks.waivers import is_waived, read_waivers, unused_waivers
 from ..compiler.hints import did_you_mean
 from ..dsl.diagnostics import Diagnostic, RulewrightError
@@ -40,6 +39,8 @@ def chosen_codes(select: Sequence[str] | None, ignore: Sequence[str]) -> set[str
     ignored = _codes(ignore)
     if errors := sorted(ignored & ERRORS.keys()):
         raise RulewrightError(f"Errors such as '{errors[0]}' cannot be ignored, since faulty text is not checked.")
+    if ignored & ALWAYS.keys():
+        raise RulewrightError("Warnings of unread input cannot be ignored. Each says how to settle it.")
     return (set(WARNINGS) if select is None else _codes(select) & WARNINGS.keys()) - ignored
 
 
@@ -95,9 +96,9 @@ def check(game: LoadedGame, codes: set[str]) -> CheckReport:
     # A waiver is judged only if its check runs, so asking about waivers alone runs the checks that they name.
     sought = {waiver.code for waiver in waivers} if codes == {UNUSED_WAIVER} else codes
     found = [each for each in _lint(game, sought) if not _is_noise(each, game)] + [*_proofread(game, sought)]
-    found += rules_in_brackets(program.blocks)
+    found += game.compiled.unread
     if UNUSED_WAIVER in codes:
-        judged = [waiver for waiver in waivers if waiver.code in sought]
+        judged = [waiver for waiver in waivers if waiver.code in (*sought, *ALWAYS)]
         found += [*unused_waivers(judged, found, {block.name for block in unread})]
     skipped = tuple(code for code in WARNINGS if code not in codes)
     found = sorted((each for each in found if each.code not in skipped), key=lambda e: (e.severity == "note", e.span))

@@ -27,10 +27,12 @@ _FORM_OF_SUFFIX = {"": "svg", ".svg": "svg", ".dot": "dot", ".gv": "dot", ".mmd"
 
 def _load(name: str, options: Sequence[str], with_rulings: bool = False) -> LoadedGame:
     # Imported here, as all that is slow to import is, so that help and usage errors come at once.
-    from ..compiler.cache import compile_or_recall
+    from ..compiler.cache import compile_or_recall, read_or_recall
     from .loaded import LoadedGame
 
-    return LoadedGame(name, options, compiler=lambda sources: compile_or_recall(sources, with_rulings))
+    return LoadedGame(
+        name, options, compiler=lambda sources: compile_or_recall(sources, with_rulings), manifests=read_or_recall
+    )
 
 
 def _report(as_json: bool, data: object, show: Callable[[Page], None], warnings: Sequence[str] = ()) -> None:
@@ -84,10 +86,12 @@ def check(
             page.say(saved if witnesses else f"There are no witnesses, so {save} was not written.")
 
     if form in ("sarif", "github"):
-        from .annotations import github, sarif
+        from .annotations import github, in_own_files, sarif
 
         summary = " ".join([*game.emptiness(), check_summary(title, report)])
-        print(to_json(sarif(report, summary)) if form == "sarif" else "\n".join(github(report, summary)), flush=True)
+        report = in_own_files(report, game.sources)
+        lines = [to_json(sarif(report, summary))] if form == "sarif" else github(report, summary)
+        save_or_print(None, "".join(f"{line}\n" for line in lines))
     else:
         _report(form == "json", {"ok": report.ok, **as_data(report)}, show, game.emptiness())
     return 0 if report.ok else 1
@@ -120,7 +124,7 @@ def test(name: str, options: Sequence[str], as_json: bool) -> int:
         as_json,
         {"ok": report.ok, **as_data(report)},
         lambda page: show_test(page, game.sources.title, report),
-        game.emptiness(),
+        (*game.emptiness(), *report.warnings),
     )
     return 0 if report.ok else 1
 

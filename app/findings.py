@@ -63,9 +63,9 @@ class Places:
             self.lines[span.file] = split_lines(self.texts[span.file])
         text = "".join(self.lines[span.file][span.line - 1 : span.line])
         block = self.program.block_at(span)
-        return Location(
-            span.file, span.line, span.column, span.end, text, *((block.title, block.source) if block else ())
-        )
+        # Column 0 stands for the whole line.
+        start, end = (span.column, span.end) if span.column else (1, len(text) + 1)
+        return Location(span.file, span.line, start, end, text, *((block.title, block.source) if block else ()))
 
     def _in_table(self, span: Span) -> Location:
         table, rows = self.tables.get(span.file), self.rows.get(span[:2], [])
@@ -77,7 +77,17 @@ class Places:
         cell = next(each for each in reversed(row.cells) if each.span.column <= span.column)
         start, end = (min(each, cell.span.end) - cell.span.column + 1 for each in (span.column, span.end))
         return Location(
-            file, cell.line, start, end, cell.text, row.name.text, "", tab, cell.address or None, cell.heading
+            file,
+            cell.line,
+            start,
+            end,
+            cell.text,
+            row.name.text,
+            "",
+            tab,
+            cell.address or None,
+            cell.heading,
+            cell.file_line,
         )
 
 

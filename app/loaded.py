@@ -9,7 +9,9 @@ from typing import TYPE_CHECKING
 
 from ..compiler.blocks import Entry
 from ..compiler.build import Compiled, compile_game
+from ..compiler.checks.waivers import is_waived, read_waivers
 from ..dsl.diagnostics import Diagnostic, RulewrightError
+from ..dsl.manifest import Manifest, read_manifest
 from ..dsl.parser import parse
 from ..dsl.sources import Sources, read_game
 from ..dsl.words import listed
@@ -22,6 +24,8 @@ from .wording import count
 
 if TYPE_CHECKING:
     from ..runtime.machine import Machine
+
+_MOST_UNREAD = 3
 
 
 def _named(entry: Entry) -> str:
@@ -36,13 +40,14 @@ class LoadedGame:
         sources: Sources | None = None,
         *,
         compiler: Callable[[Sources], Compiled] = compile_game,
+        manifests: Callable[[str, str], Manifest] = read_manifest,
     ) -> None:
         """`sources` stands in for the files, for text that is not saved."""
         if not game.strip():
             raise RulewrightError("The game's name is empty. Give a .rules file, a game's folder or a bundled game.")
         self.name = game
         with working_on(game):
-            self.sources = sources or read_game(game, options)
+            self.sources = sources or read_game(game, options, manifests=manifests)
             self.compiled = compiler(self.sources)
         self.texts = self.sources.files | dict(filter(None, [self.sources.manifest]))
 
@@ -73,21 +78,33 @@ class LoadedGame:
         for entry in self.compiled.ruling_entries:
             with working_on(_named(entry)):
                 results.append(run_ruling(self.compiled.ruling(entry), self.machine))
-        return RulingsReport(tuple(results), errors)
+        return RulingsReport(tuple(results), errors, self.unread_warnings())
 
     def emptiness(self) -> tuple[str, ...]:
         """A failed export would otherwise pass for a faultless game."""
         is_empty = not self.compiled.program.blocks and not self.sources.problems
         return (f"{self.name} is empty: it has no rules, cards or rulings.",) if is_empty else ()
 
+    def unread_warnings(self) -> tuple[str, ...]:
+        waivers = read_waivers(self.compiled.program)[0] if self.compiled.unread else []
+        found = [each for each in self.compiled.unread if not is_waived(each, waivers)]
+        told = [f"{each.span.file}: {each.message}" for each in found[:_MOST_UNREAD]]
+        rest = f"'rulewright check' has {count(len(found) - len(told), 'more warning')} about unread input."
+        return (*told, rest) if found[_MOST_UNREAD:] else tuple(told)
+
     def warnings(self) -> tuple[str, ...]:
         """Other rulings are not compiled for this: their faults cannot bear on an answer."""
         errors = {(each.span, each.message) for each in self.compiled.program.diagnostics if each.severity == "error"}
         stale = [each.name for each in self.compiled.overrides if each.is_stale]
         told = (f"The printed text has changed under the override of {listed(stale)}.",) if stale else ()
+        unread = self.unread_warnings()
         if not errors:
-            return (*self.emptiness(), *told)
-        return (f"The game's rules have {count(len(errors), 'compile error')}, which 'rulewright check' shows.", *told)
+            return (*self.emptiness(), *told, *unread)
+        return (
+            f"The game's rules have {count(len(errors), 'compile error')}, which 'rulewright check' shows.",
+            *told,
+            *unread,
+        )
 
     def ask(self, question: str | None, parts: Sequence[Part]) -> Answer:
         if question is not None and parts:

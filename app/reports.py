@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from rich.cells import cell_len
 
+from ..dsl.diagnostics import UNREAD
 from ..runtime.results import Outcome, RulingResult
 from .page import Page, Piece
 from .results import CheckReport, Finding, Location, RulingsReport, UnknownWord
@@ -82,7 +83,9 @@ def _coverage(report: CheckReport) -> str:
     cards = f"{report.cards.understood:,} of {count(report.cards.total, 'card')} understood"
     cards += f" ({report.cards.overridden:,} by override)" * bool(report.cards.overridden)
     unread = f"{count(len(report.unchecked), 'block')} not understood, and so not checked"
-    parts = [cards] * bool(report.cards.total) + [unread if report.unchecked else "no rules text left unread"]
+    doubts = any(finding.code == UNREAD for finding in report.findings)
+    gaps = [unread] * bool(report.unchecked) + ["some input is unread or in doubt"] * doubts
+    parts = [cards] * bool(report.cards.total) + (gaps or ["no rules text left unread"])
     if report.skipped:
         parts.append(f"{count(len(report.skipped), 'check')} switched off")
     return "; ".join(parts)

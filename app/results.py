@@ -13,7 +13,8 @@ class Location:
     """Some words on one line. Lines and columns count from 1; `text` is the whole line.
 
     `rule` names the block that they are in, and `source` is that block's `source:`. In a card table, `line` is the
-    row, `text` is the cell's text, `heading` is its column's, and `cell` is such as "D12".
+    row, `text` is the cell's text, `heading` is its column's, and `cell` is such as "D12". In a CSV or other
+    delimited file, `file_line` is the line that an editor shows.
     """
 
     file: str
@@ -26,6 +27,7 @@ class Location:
     tab: str | None = None
     cell: str | None = None
     heading: str | None = None
+    file_line: int | None = None
 
 
 @dataclass(frozen=True)
@@ -77,6 +79,7 @@ class TableReport:
     unread: tuple[str, ...]
     skipped_rows: tuple[SkippedRow, ...]
     remarks: tuple[str, ...]
+    hidden: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -107,10 +110,11 @@ class CheckReport:
 
 @dataclass(frozen=True)
 class RulingsReport:
-    """`findings` are the game's compile errors."""
+    """`findings` are the game's compile errors, and `warnings` tell of input that was not read."""
 
     rulings: tuple[RulingResult, ...]
     findings: tuple[Finding, ...]
+    warnings: tuple[str, ...] = ()
 
     @property
     def ok(self) -> bool:

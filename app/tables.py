@@ -26,7 +26,7 @@ def table_reports(tables: Sequence[Table], words: Vocabulary) -> tuple[TableRepo
 
 def _report(table: Table, words: Vocabulary) -> TableReport:
     settings = table.settings
-    numbers = {each.name: heading for heading, each in number_columns(table, words).items()} if table.rows else {}
+    numbers = {each.name: heading for heading, each in number_columns(table, words)} if table.rows else {}
     texts = (
         column
         for entry in (settings.name or "", *(settings.text or ()))
@@ -44,15 +44,12 @@ def _report(table: Table, words: Vocabulary) -> TableReport:
         text=settings.text or (),
         unread=tuple(each for each in table.headings if each not in taken),
         skipped_rows=tuple(SkippedRow(*each) for each in table.skipped),
-        remarks=(*table.remarks, *_remarks(table, list(numbers.values()))),
+        remarks=(*table.remarks, *_remarks(table, list(dict.fromkeys(numbers.values())))),
+        hidden=table.hidden,
     )
 
 
 def _remarks(table: Table, numbers: list[str]) -> Iterator[str]:
-    blank = sum(row.copies is not None and row.copies.text == "" for row in table.rows)
-    if blank and "" not in table.settings.values:
-        rows = count(blank, "row")
-        yield f"A blank '{table.settings.copies}' is 1 copy, in {rows}. To make blanks 0, set values: {{'': 0}}"
     if plain := [str(row.name.line) for row in table.rows if row.kinds and not any(cell.text for cell in row.kinds)]:
         yield f"No kind is given in {count(len(plain), 'row')}: {_some(plain, _MOST_ROWS)}. If one is no card, set skip"
     names = Counter(row.name.text.casefold() for row in table.rows if row.name.text)
@@ -80,6 +77,8 @@ def show_tables(page: Page, tables: Sequence[TableReport], every: bool) -> None:
             page.say(f"{count(table.rows, 'row')} read as cards.", lead=(f"{name}: ", "bold"))
             if every or at < _MOST_IN_FULL:
                 _show_table(page, table, every)
+            if table.hidden:
+                page.say(f"{', '.join(table.hidden)}: read all the same", lead=("  Hidden    ", "cyan"))
     if not every and (rest := tables[_MOST_TABLES:]):
         page.say(f"{count(sum(each.rows for each in rest), 'row')} in {count(len(rest), 'more table')}; see --all.")
     page.gap()

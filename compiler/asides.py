@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
-from ..dsl.diagnostics import Diagnostic
+from ..dsl.diagnostics import Diagnostic, unread
 from ..dsl.syntax import Token, Tokens, spell
+from ..dsl.words import stem
 from .program import Block
+from .vocabulary import Vocabulary
 
 # A remark that starts so changes what its sentence means.
 _NARROWING = re.compile(
@@ -17,6 +19,18 @@ _NARROWING = re.compile(
 _RULE = re.compile(
     r"(?i)(limit:? |only |max\.? )?(once|twice|\w+ times) (per|each|a) \w+( only)?"
     r"|(chosen |picked )?(at random|randomly)|(max|maximum|min|minimum|limit|up to|at most)\b[\w.: ]* \d+( \w+){0,3}"
+)
+_VERBS = (
+    "draw|discard|gain|lose|deal|choose|destroy|put|give|add|return|take|pay|play|heal|restore|reveal|shuffle|search"
+    "|remove|move|exile|trash|sacrifice|spend|skip|repeat|round|ignore|reduce|increase|double|roll|look|get|cost"
+)
+# Words of a phrase's name that are no term of the game's own.
+_COMMON = f"{_VERBS}|a|an|the|n|x|to|from|of|in|into|on|at|for|with|by|is|has|and|or|their|card|damage|hand|deck|turn"
+_GOES_ON = re.compile(r"(?i)\((then|also|and|but|or|otherwise|afterwards?|in addition|additionally|except|unless)\b")
+_ORDER = re.compile(rf"(?i)\((you (may|must) )?({_VERBS}) ")
+_INSTRUCTS = re.compile(
+    rf"(?i)^\((?!see\b|e\.g|i\.e|for example|example|page|p\.).*?"
+    rf"(\d|n't\b|\b(({_VERBS})s?|may|must|can|cannot|only|instead|if|when|whenever|until|not|no|each|all|have|has)\b)"
 )
 
 
@@ -45,11 +59,37 @@ def without_remarks(tokens: Tokens) -> tuple[Tokens, list[str]] | None:
     return (tuple(kept), remarks) if remarks else None
 
 
-def rules_in_brackets(blocks: Iterable[Block]) -> Iterator[Diagnostic]:
-    """A note for each reminder that reads as a limit, which its writer may expect to hold."""
-    for block in (each for each in blocks if each.reminders):
+def rules_in_brackets(words: Vocabulary, libraries: Collection[str]) -> Iterator[Diagnostic]:
+    """A warning for each reminder that its writer may expect to hold."""
+    blocks = words.program.blocks
+    plain = {*map(stem, _COMMON.split("|")), *(stem(each.name) for each in blocks if each.sort == "kind")}
+    keywords = {stem(word) for each in blocks if each.sort == "keyword" for word in each.name.split()[:1]}
+    deeds = _stems(" ".join(each.name for each in blocks if each.sort == "to")) - plain
+    terms = _stems(" ".join(each.name for each in blocks if each.sort in ("define", "event", "label"))) - plain
+    terms |= {stem(each.name) for each in words.program.attributes.values() if each.sort == "status"}
+
+    def is_rule(aside: str, before: str, block: Block) -> bool:
+        if _sets_a_rule(aside) or _GOES_ON.match(aside):
+            return True
+        if block.sort not in ("card", "rule") or not block.understood or not _INSTRUCTS.search(aside):
+            return False
+        said = _stems(before)
+        return not (said & (keywords | deeds) or _stems(aside) & (keywords | (said & terms)))
+
+    for block in blocks:
+        if not block.reminders or block.sort == "ruling" or block.span.file in libraries:
+            continue
+        text = ""
         for line in (each for top in block.lines for each in top.walk()):
-            for reminder in filter(_sets_a_rule, line.reminders):
-                message = f"'{reminder}' reads as a rule, but a whole sentence in brackets is not run."
-                hint = "If it is more than a reminder, make it part of the sentence before."
-                yield Diagnostic("no-phrase", message, line.span, hint, (block.title,), severity="note")
+            for aside in (each for each in block.reminders if each in line.text):
+                sentences = re.split(r"[.!:] ", f"{text} {line.text.partition(aside)[0]}".strip())
+                # A remark within a sentence is a reminder by the game's own convention, unless it gives an order.
+                if (aside in line.reminders or _ORDER.match(aside)) and is_rule(aside, sentences[-1], block):
+                    message = f"'{aside}' reads as a rule, but text in brackets is not run."
+                    hint = f"Take the brackets away. If it only reminds, add 'waive: unread in {block.name}'."
+                    yield unread(message, line.span, hint, (block.name,))
+            text = f"{line.text.rstrip('.')}."
+
+
+def _stems(text: str) -> set[str]:
+    return {stem(word) for word in re.findall(r"[^\W\d]+", text.lower())}

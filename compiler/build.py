@@ -30,6 +30,7 @@ from .rulings import compile_ruling, given, situation_lines
 from .scope import Mention, Scope
 from .tables import TableCards, printed_lines, table_entries
 from .text import bearer_parts
+from .unread import unread_input
 from .vocabulary import Noun, Template, Vocabulary
 
 _COUNTERS = (
@@ -64,6 +65,8 @@ class Compiled:
     ruling_entries: list[Entry]
     situations: list[Entry]
     overrides: list[Override] = field(default_factory=list)
+    # Warnings of input that was passed over, or read by a guess.
+    unread: list[Diagnostic] = field(default_factory=list)
     _rulings: dict[Entry, Ruling] = field(default_factory=dict)
 
     def ruling(self, entry: Entry) -> Ruling:
@@ -94,7 +97,10 @@ class Compiled:
 
 
 def compile_game(sources: Sources) -> Compiled:
-    return _Builder(sources).build()
+    builder = _Builder(sources)
+    compiled = builder.build()
+    compiled.unread = unread_input(sources, compiled.words, builder.printings.values())
+    return compiled
 
 
 class _Builder:

@@ -15,20 +15,23 @@ import zlib
 from contextlib import suppress
 from dataclasses import is_dataclass, replace
 from fractions import Fraction
+from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
+from ..dsl.manifest import Manifest, read_manifest
 from ..dsl.sources import Sources
 from .build import Compiled, compile_game
 from .phrases import Grammar
 from .vocabulary import Vocabulary
 
 SETTING = "RULEWRIGHT_CACHE"
-_MOST_ENTRIES = 24
+_MOST_ENTRIES = 36
 # Storing a larger game would slow each run after an edit by more than it saves.
 _MOST_BYTES = 600_000
 _STAGES = tuple(f"{__name__.partition('.')[0]}.{stage}." for stage in ("dsl", "compiler"))
 _PLAIN_CLASSES = (Grammar, Vocabulary, Fraction)
+_Kept = TypeVar("_Kept", Compiled, Manifest)
 
 
 def compile_or_recall(sources: Sources, with_rulings: bool = False) -> Compiled:
@@ -39,13 +42,26 @@ def compile_or_recall(sources: Sources, with_rulings: bool = False) -> Compiled:
     entry = folder / f"{_hash(text)}{'.whole' * with_rulings}.game"
     # Whatever is wrong with an entry, compiling afresh puts it right.
     with suppress(Exception):
-        return _read(entry)
+        return _read(entry, Compiled)
     compiled = compile_or_recall(sources) if with_rulings else compile_game(sources)
     if with_rulings:
         compiled.rulings()
     with suppress(OSError, RecursionError):
         _write(entry, compiled)
     return compiled
+
+
+def read_or_recall(text: str, file: str) -> Manifest:
+    """To load what checks a manifest takes longer than to answer a question."""
+    if (folder := _folder()) is None:
+        return read_manifest(text, file)
+    entry = folder / f"{_hash(ascii((text, file)).encode())}.manifest.game"
+    with suppress(Exception):
+        return _read(entry, Manifest)
+    manifest = read_manifest(text, file)
+    with suppress(OSError):
+        _write(entry, manifest)
+    return manifest
 
 
 def _folder() -> Path | None:
@@ -58,13 +74,18 @@ def _folder() -> Path | None:
 
 
 def _hash(text: bytes) -> str:
-    digest, package = hashlib.sha256(sys.version.encode() + text), Path(__file__).parent.parent
+    return hashlib.sha256(_compiler_hash() + text).hexdigest()
+
+
+@cache
+def _compiler_hash() -> bytes:
+    digest, package = hashlib.sha256(sys.version.encode()), Path(__file__).parent.parent
     for stage in ("dsl", "compiler"):
         for folder, inner, names in os.walk(package / stage):
             inner[:] = sorted(name for name in inner if name != "__pycache__")
             for name in sorted(names):
                 digest.update(Path(folder, name).read_bytes())
-    return digest.hexdigest()
+    return digest.digest()
 
 
 class _Records(pickle.Unpickler):
@@ -77,18 +98,18 @@ class _Records(pickle.Unpickler):
         raise pickle.UnpicklingError(f"{module}.{name} is no part of a compiled game")
 
 
-def _read(entry: Path) -> Compiled:
+def _read(entry: Path, sort: type[_Kept]) -> _Kept:
     # The checksum that zlib adds is what tells a corrupt entry from a sound one.
-    compiled = _Records(io.BytesIO(zlib.decompress(entry.read_bytes()))).load()
-    if not isinstance(compiled, Compiled):
-        raise pickle.UnpicklingError("this is not a compiled game")
-    return compiled
+    kept = _Records(io.BytesIO(zlib.decompress(entry.read_bytes()))).load()
+    if not isinstance(kept, sort):
+        raise pickle.UnpicklingError(f"this is no {sort.__name__}")
+    return kept
 
 
-def _write(entry: Path, compiled: Compiled) -> None:
+def _write(entry: Path, kept: Compiled | Manifest) -> None:
     entry.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     unfinished = entry.with_suffix(f".{os.getpid()}.game")
-    unfinished.write_bytes(zlib.compress(pickle.dumps(compiled, pickle.HIGHEST_PROTOCOL), 1))
+    unfinished.write_bytes(zlib.compress(pickle.dumps(kept, pickle.HIGHEST_PROTOCOL), 1))
     unfinished.replace(entry)
     # The folder may be one that the user also keeps other things in.
     entries = sorted(entry.parent.glob("[0-9a-f]" * 64 + "*.game"), key=lambda each: each.stat().st_mtime)

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from typing import Any
 
 from ..dsl.diagnostics import Diagnostic, Span, TextError, problem
 from ..dsl.parser import parse_line
-from ..dsl.schemas import Schema, violations
 from ..dsl.syntax import Line, Token
 from ..dsl.tables import values
 from ..dsl.tables.model import CARD, Cell, Row, Table
@@ -22,6 +22,9 @@ from .vocabulary import Vocabulary
 
 # Every row that prints one card.
 Printing = list[tuple[Table, Row]]
+Schema = dict[str, Any]
+# Headings, each with a number or counter that it gives.
+Numbers = list[tuple[str, Attribute]]
 
 
 def table_entries(tables: Sequence[Table]) -> dict[Entry, Printing]:
@@ -42,17 +45,16 @@ def table_entries(tables: Sequence[Table]) -> dict[Entry, Printing]:
     return found
 
 
-def number_columns(table: Table, words: Vocabulary) -> dict[str, Attribute]:
-    """The number or counter that each column gives, by heading."""
+def _number_called(name: str, words: Vocabulary) -> Attribute | None:
+    unit = words.units.get(words.keys(name)) or words.units.get(words.keys(values.bare_heading(name)))
+    attribute = unit.attribute if unit else None
+    return attribute if attribute and attribute.sort in ("number", "counter") and not attribute.members else None
+
+
+def number_columns(table: Table, words: Vocabulary) -> Numbers:
     stated = table.settings.numbers
-    names = {each: each for each in table.spare} if stated is None else {each: name for name, each in stated.items()}
-    found: dict[str, Attribute] = {}
-    for heading, name in names.items():
-        unit = words.units.get(words.keys(name)) or words.units.get(words.keys(values.bare_heading(name)))
-        attribute = unit and unit.attribute
-        if attribute and attribute.sort in ("number", "counter") and not attribute.members:
-            found[heading] = attribute
-    return found
+    named = {each: each for each in table.spare} if stated is None else stated
+    return [(heading, number) for name, heading in named.items() if (number := _number_called(name, words))]
 
 
 def _field(name: str, value: str, span: Span) -> Line:
@@ -76,7 +78,7 @@ class TableCards:
         self.words, self.kinds, self.attributes = words, kinds, attributes
         self.names: dict[str, Block] = {}
         self.blocks: set[Block] = set()
-        self.columns: dict[int, dict[str, Attribute]] = {}
+        self.columns: dict[int, Numbers] = {}
         self.schemas: dict[tuple[int, tuple[str, ...]], Schema] = {}
 
     def fault(self, entry: Entry, *faults: Diagnostic) -> None:
@@ -138,6 +140,7 @@ class TableCards:
 
     def copies(self, entry: Entry, printing: Printing) -> int:
         counts = []
+        printing = [printing[0], *(each for each in printing[1:] if each[0].settings.repeats != "once")]
         for table, row in printing:
             text = table.settings.values.get(row.copies.text, row.copies.text) if row.copies else ""
             count = values.count_of(text) if text else 1
@@ -147,28 +150,34 @@ class TableCards:
                 self.fault(entry, values.broken(row.copies) if values.is_broken(text) else fault)
             counts.append(1 if count is None else count)
         table, row = printing[0]
-        if row.copies and counts[1:] and {*counts} == {len(counts)} and printing[-1][0] is table:
+        if (
+            row.copies
+            and counts[1:]
+            and {*counts} == {len(counts)}
+            and printing[-1][0] is table
+            and not table.settings.repeats
+        ):
             message = f"This card has {len(counts)} rows that each say {len(counts)} copies, so the total is in doubt."
-            hint = f"Keep one row, or count the rows alone: {_setting('copies: none')}."
+            hint = f"Keep one row, or {_setting('repeats: once')} or repeats: add."
             self.fault(entry, Diagnostic("schema", message, row.copies.span, hint))
         if sum(counts) != 1:
             entry.block.lines = (_field("copies", str(sum(counts)), (row.copies or row.name).span), *entry.block.lines)
         return sum(counts)
 
-    def columns_of(self, table: Table) -> dict[str, Attribute]:
+    def columns_of(self, table: Table) -> Numbers:
         if id(table) not in self.columns:
-            columns = self.columns[id(table)] = number_columns(table, self.words)
-            span, taken = table.settings.spans.get("numbers", table.rows[0].name.span), dict[str, str]()
-            for name, heading in (table.settings.numbers or {}).items():
-                if heading not in columns:
+            span = table.settings.spans.get("numbers", table.rows[0].name.span)
+            for name in table.settings.numbers or {}:
+                if not _number_called(name, self.words):
                     known = (each.name for each in self.words.program.attributes.values())
                     hint = did_you_mean(name, known, f"Declare it under the cards' kind, as 'number {name.lower()}'.")
                     self.spoil(Diagnostic("schema", f"The game has no number called '{name}'.", span, hint))
-            for heading, attribute in list(columns.items()):
-                if (first := taken.setdefault(attribute.name, heading)) != heading:
+            taken: dict[str, tuple[str, Attribute]] = {}
+            for heading, attribute in number_columns(table, self.words):
+                if (first := taken.setdefault(attribute.name, (heading, attribute))[0]) != heading:
                     message = f"The columns '{first}' and '{heading}' both give the {attribute.name}."
                     self.spoil(Diagnostic("schema", message, span, f"Choose one: {_setting('numbers')}."))
-                    del columns[heading]
+            self.columns[id(table)] = list(taken.values())
         return self.columns[id(table)]
 
     def spoil(self, fault: Diagnostic) -> None:
@@ -179,7 +188,7 @@ class TableCards:
     def schema(self, table: Table, card: Kind) -> Schema:
         """What the game's kinds ask of the numbers in a row. Null stands for a cell such as X or ?."""
         if (id(table), card.parents) not in self.schemas:
-            has = [each for each in self.columns_of(table).values() if card.id in self.attributes.holders[each.name]]
+            has = [each for _, each in self.columns_of(table) if card.id in self.attributes.holders[each.name]]
             self.schemas[id(table), card.parents] = {
                 "type": "object",
                 "properties": {
@@ -201,7 +210,7 @@ class TableCards:
         schema, cells = self.schema(table, card), dict[str, Cell]()
         data: dict[str, object] = {}
         amounts: dict[str, str] = {}
-        for heading, attribute in self.columns_of(table).items():
+        for heading, attribute in self.columns_of(table):
             name, cell = attribute.name, row.fields[heading]
             if card.id in self.attributes.declared.get(name, {}):
                 data[name] = None
@@ -211,7 +220,8 @@ class TableCards:
                 cell, table, is_required=name in schema["required"], applies=name in schema["properties"]
             ):
                 data[name], amounts[name] = read
-        for fault in _faults(data, schema, cells, table, self.words.describe(frozenset(card.parents[:1]))):
+        kind = self.words.describe(frozenset(card.parents[:1]))
+        for fault in _faults(data, schema, cells, table, kind) if cells else ():
             self.fault(entry, fault)
             amounts |= {
                 name: 'gap: "its cell cannot be read"' for name, cell in cells.items() if cell.span == fault.span
@@ -225,7 +235,7 @@ class TableCards:
         """Rows were taken for copies before it was known which of their columns the game reads."""
         table, first = printing[0]
         for other, row in printing[1:]:
-            for heading in (each for each in self.columns_of(other) if each in self.columns_of(table)):
+            for heading in (each[0] for each in self.columns_of(other) if each in self.columns_of(table)):
                 if row.fields[heading].text != first.fields[heading].text:
                     message = f"Two rows called '{entry.block.name}' differ in '{heading}'."
                     span, related = row.fields[heading].span, (first.fields[heading].span,)
@@ -254,7 +264,9 @@ def _amount(cell: Cell, table: Table, *, is_required: bool, applies: bool) -> tu
 def _faults(
     data: dict[str, object], schema: Schema, cells: dict[str, Cell], table: Table, kind: str
 ) -> Iterator[Diagnostic]:
-    errors = violations(data, schema)
+    from jsonschema import Draft202012Validator  # Slow to import, and a game that is in the cache never needs it.
+
+    errors = list(Draft202012Validator(schema).iter_errors(data))
     blank = (name for name in schema["required"] if name not in data)
     for name in dict.fromkeys((*(str(error.path[0]) for error in errors if error.path), *blank) if errors else ()):
         if name not in cells:

@@ -55,6 +55,16 @@ def problem(code: str, message: str, span: Span, hint: str = "") -> TextError:
     return TextError(Diagnostic(code, message, span, hint))
 
 
+UNREAD = "unread"
+
+
+def unread(
+    message: str, span: Span, hint: str, rules: tuple[str, ...] = (), related: tuple[Span, ...] = ()
+) -> Diagnostic:
+    """A warning that some input is passed over, or is read by a guess that changes results."""
+    return Diagnostic(UNREAD, message, span, hint, rules, related, "warning")
+
+
 class RulewrightError(Exception):
     """Input that cannot be used at all: a missing game, an unreadable file, a question that does not compile."""
 

@@ -11,7 +11,6 @@ from typing import Any
 
 from .diagnostics import Diagnostic, Span, TextError
 from .documents import Node, read_yaml
-from .schemas import violations
 from .tables.model import Settings
 
 _TYPE_NAMES = {"object": "a set of 'key: value' lines", "array": "a list, such as [a, b]", "string": "text"}
@@ -64,7 +63,7 @@ def _table(node: Node) -> tuple[Listed, Settings]:
     if not isinstance(node.value, dict):
         return Listed(node.plain(), node.span), Settings()
     given = node.plain()
-    for key in given.keys() & {"tab", "kind", "text", "skip", "keep"}:
+    for key in given.keys() & {"tab", "kind", "text", "skip", "keep", "unused"}:
         given[key] = (given[key],) if isinstance(given[key], str) else tuple(given[key])
     if isinstance(given.get("numbers"), list):
         given["numbers"] = {name: name for name in given["numbers"]}
@@ -73,8 +72,10 @@ def _table(node: Node) -> tuple[Listed, Settings]:
 
 
 def _schema_errors(data: Any, root: Node) -> Iterable[Diagnostic]:
+    from jsonschema import Draft202012Validator  # Slow to import, and a manifest in the cache never needs it.
+
     schema = json.loads(Path(__file__).with_name("manifest.schema.json").read_text(encoding="utf-8"))
-    for error in violations(data, schema):
+    for error in Draft202012Validator(schema).iter_errors(data):
         path = tuple(error.absolute_path)
         keys = [key for key in path if isinstance(key, str)]
         where = f"'{'.'.join(keys)}'" if keys else "The manifest"

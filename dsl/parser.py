@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache
+from itertools import pairwise
 from pathlib import Path
 from sys import intern
 from typing import TYPE_CHECKING, NamedTuple
@@ -19,6 +21,11 @@ if TYPE_CHECKING:
 # One character for one, so that columns stay true.
 _PLAIN = str.maketrans(dict(zip("‘’“”„−‑\u00a0\u202f\u200b\ufeff", '\'\'"""--    ', strict=True)))
 _RAW_FIELD = re.compile(r"(source|id|answer|reason|playing)\s*(:)", re.IGNORECASE)
+# What starts a line of its own, however far it is indented.
+_FIELD = re.compile(
+    r"(given|playing|when|choosing|rolling|then|possibly|refused|stops|prefer|answer|source|id|basis|reason|printed"
+    r"|(chance|average) [^:]{0,20}\d[^:]{0,20})\s*:"
+)
 _QUESTION = re.compile(r'(ruling)\s+(".*?")\s*(?=:\s*(?:$|\w[\w /]*:)|$)', re.IGNORECASE)
 _BRACKET_ADVICE = "Check that every quotation mark and bracket on the line has its partner."
 
@@ -63,6 +70,9 @@ def parse(text: str, file: str) -> tuple[Line, ...]:
         span = Span(file, number, margin + 1, len(plain) + 1)
         while stack[-1].indent >= indent:
             close()
+        if stack[-1].raw and _has_strayed(content, indent, stack):
+            while stack[-1].raw:
+                close()
         parent = stack[-1]
         line = Line(content, span) if parent.raw else parse_line(content, span)
         if parent.child_indent is None:
@@ -78,6 +88,27 @@ def parse(text: str, file: str) -> tuple[Line, ...]:
     while len(stack) > 1:
         close()
     return tuple(stack[0].children)
+
+
+def _has_strayed(content: str, indent: int, stack: list[_Open]) -> bool:
+    """Whether a line is under a field of free text only because its indentation slipped."""
+    owner = next(each for each in stack if each.raw)
+    is_prose = owner.line.text.lower().startswith(("answer", "reason", "playing"))
+    if _FIELD.match(content.lower()):
+        return True
+    return not is_prose and (indent == owner.indent + 1 or indent < (owner.child_indent or 0))
+
+
+def doubtful_sources(lines: Iterable[Line]) -> Iterator[Line]:
+    """The lines under `source: ...` or `id: ...` that could as well be rules."""
+    for top in (each for each in lines if not _QUESTION.match(each.text)):
+        for line in (each for each in top.walk() if each.children and each.text.lower().startswith(("source", "id"))):
+            if (raw := _RAW_FIELD.match(line.text)) and (cited := line.text[raw.end() :].lstrip()):
+                for above, each in pairwise(line.walk()):
+                    is_lined_up = each.span.column == line.span.end - len(cited) and raw[1].lower() != "id"
+                    starts = re.match(r"[A-Z+]|[\w ]+:\s", each.text)
+                    if starts and not is_lined_up and not above.text.endswith((",", ";", ":")):
+                        yield each
 
 
 def parse_line(text: str, span: Span) -> Line:

@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-import codecs
 import difflib
+import os
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from . import limits
 from .diagnostics import NOWHERE, Diagnostic, RulewrightError, TextError
+from .files import decoded, guessed_letters, read_bytes
 from .libraries import find_libraries, library_names, used_in
-from .manifest import Contents, Listed, read_manifest
+from .manifest import Contents, Listed, Manifest, read_manifest
 from .tables.model import SUFFIXES, WORKBOOKS, Settings, Table
 
 MANIFEST = "game.yaml"
@@ -37,45 +37,20 @@ class Sources:
     tables: tuple[Table, ...] = ()
     # Which of `files` come with Rulewright.
     libraries: tuple[str, ...] = ()
+    # Of input that was passed over, or read by a guess.
+    warnings: tuple[Diagnostic, ...] = ()
 
 
 def bundled_games() -> list[str]:
     return sorted(path.parent.name for path in BUNDLED.glob(f"*/{MANIFEST}"))
 
 
-def _read_bytes(path: Path) -> bytes:
-    try:
-        if not path.is_file():
-            raise RulewrightError(f"{path} is not an ordinary file. Give a .rules file or a game's folder.")
-        with path.open("rb") as stream:
-            data = stream.read(limits.FILE_BYTES + 1)
-    except OSError as error:
-        raise RulewrightError(f"{path} cannot be read: {error.strerror}. Check its permissions.") from None
-    if len(data) > limits.FILE_BYTES:
-        raise RulewrightError(f"{path} is over the limit of {limits.FILE_BYTES:,} bytes. Split it into several files.")
-    return data
-
-
-def read_text(path: Path, encoding: str | None = None) -> str:
-    """UTF-8, UTF-16 or Windows-1252, whichever the bytes are, unless an encoding is given."""
-    data = _read_bytes(path)
-    encodings = ["utf-8-sig", "cp1252"]
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encodings = ["utf-16"]
-    elif b"\0" in data[:2]:
-        encodings = ["utf-16-be" if data[0] == 0 else "utf-16-le"]
-    for each in [encoding] if encoding else encodings:
-        try:
-            text = data.decode(each)
-        except (ValueError, LookupError):
-            continue
-        if "\0" not in text:
-            return text
-    what = f"text in the encoding '{encoding}'" if encoding else "a text file"
-    raise RulewrightError(f"{path} is not {what}. Save it as plain text in UTF-8.")
-
-
-def read_game(game: str | Path, options: Sequence[str] = (), unsaved: Mapping[Path, str] | None = None) -> Sources:
+def read_game(
+    game: str | Path,
+    options: Sequence[str] = (),
+    unsaved: Mapping[Path, str] | None = None,
+    manifests: Callable[[str, str], Manifest] = read_manifest,
+) -> Sources:
     """`game` is a rules file, a card table, a folder with a manifest, or the name of a bundled game.
 
     `unsaved` is text to use in place of what is on disk, by resolved path.
@@ -85,7 +60,7 @@ def read_game(game: str | Path, options: Sequence[str] = (), unsaved: Mapping[Pa
     if path.name == MANIFEST:
         path, shown = path.parent, shown.parent
     if path.is_dir():
-        return reader.folder(path, shown, options, str(game))
+        return reader.folder(path, shown, options, str(game), manifests)
     _check_options(options, [], str(game))
     name, suffix = shown.as_posix(), path.suffix.lower()
     if suffix in _OTHER_SHEETS or (suffix in SUFFIXES and not (suffix == ".txt" and _RULES.search(reader.text(path)))):
@@ -112,12 +87,19 @@ class _Reader:
         self.paths: dict[str, Path] = {}
         self.tables: list[Table] = []
         self.problems: list[Diagnostic] = []
+        self.warnings: list[Diagnostic] = []
         self.unnamed: dict[tuple[str, ...], str] = {}
 
-    def text(self, file: Path, name: str = "", encoding: str | None = None) -> str:
+    def text(self, file: Path, name: str = "", sheet: Settings | None = None) -> str:
         path = file.resolve()
         self.paths |= {name: path} if name else {}
-        return self.unsaved[path] if path in self.unsaved else read_text(file, encoding)
+        if path in self.unsaved:
+            return self.unsaved[path]
+        stated, is_sheet = sheet.encoding if sheet else None, sheet is not None
+        text, encoding = decoded(file, stated, is_sheet=is_sheet)
+        if name and not stated:
+            self.warnings += guessed_letters(text, encoding, name, is_sheet=is_sheet)
+        return text
 
     def sources(self, title: str, use: Sequence[Listed]) -> Sources:
         wanted = [*use, *(each for name, text in self.files.items() for each in used_in(text, name))]
@@ -133,6 +115,7 @@ class _Reader:
             paths=self.paths,
             tables=tuple(self.tables),
             libraries=tuple(libraries),
+            warnings=(*self.warnings, *(each for table in self.tables for each in table.warnings)),
         )
 
     def table(self, file: Path, name: str, settings: Settings) -> None:
@@ -141,17 +124,19 @@ class _Reader:
         if file.suffix.lower() not in SUFFIXES:
             raise RulewrightError(f"{name} is in a format that cannot be read. Save it as XLSX, ODS or CSV.")
         self.paths[name] = file.resolve()
-        content = _read_bytes(file) if file.suffix.lower() in WORKBOOKS else self.text(file, name, settings.encoding)
+        content = read_bytes(file) if file.suffix.lower() in WORKBOOKS else self.text(file, name, settings)
         try:
             self.tables += read_tables(content, name, settings, self.unnamed, self.problems)
         except TextError as error:
             self.problems += error.diagnostics
 
-    def folder(self, path: Path, shown: Path, options: Sequence[str], game: str) -> Sources:
+    def folder(
+        self, path: Path, shown: Path, options: Sequence[str], game: str, manifests: Callable[[str, str], Manifest]
+    ) -> Sources:
         name, root = (shown / MANIFEST).as_posix(), path.resolve()
         text = self.text(path / MANIFEST, name)
         try:
-            manifest = read_manifest(text, name)
+            manifest = manifests(text, name)
         except TextError as error:
             return Sources(root.name, {}, (name, text), problems=error.diagnostics, paths=self.paths)
         _check_options(options, list(manifest.options), game)
@@ -176,6 +161,19 @@ class _Reader:
             for entry, settings in contents.cards:
                 for file, shown_as in found(entry, contents):
                     self.listed_table(file, shown_as, entry, settings)
+        # A tab that one item passes over may be another's, in an option too.
+        items = [item for each in (manifest.main, *manifest.options.values()) for item in each.cards]
+        claimed = {
+            (file, tab.strip().casefold())
+            for entry, settings in items
+            for file in _find(path, entry, [])
+            for tab in (*(settings.tab or ()), *settings.unused)
+        } | {(self.paths[each.file], each.tab.strip().casefold()) for each in self.tables if each.headings}
+        self.tables = [
+            each
+            for each in self.tables
+            if each.headings or (self.paths[each.file], each.tab.strip().casefold()) not in claimed
+        ]
         use = [entry for contents in (manifest.main, *chosen) for entry in contents.use]
         return replace(
             self.sources(manifest.title or root.name, use), manifest=(name, text), options=(*manifest.options,)
@@ -203,10 +201,13 @@ def _locate(game: str | Path) -> tuple[Path, Path]:
         is_folder = path.is_dir()
     except (OSError, ValueError):
         is_folder = False
-    if str(game) in bundled_games():
+    is_bundled = str(game) in bundled_games()
+    if is_bundled and not os.path.lexists(path):
         return BUNDLED / game, path
-    if is_folder:
-        raise RulewrightError(f"{game} has no {MANIFEST}. Add one with the line 'rules: [main.rules]', or name a file.")
+    if is_folder or is_bundled:
+        advice = "Add one with the line 'rules: [main.rules]', or name a file."
+        advice += " For the bundled game of that name, run this from another folder." * is_bundled
+        raise RulewrightError(f"{game} has no {MANIFEST}. {advice}")
     close = difflib.get_close_matches(str(game), bundled_games(), 1)
     advice = f"Did you mean '{close[0]}'?" if close else f"The bundled games are: {', '.join(bundled_games())}."
     raise RulewrightError(f"There is no file, folder or bundled game called '{game}'. {advice}")
@@ -219,12 +220,22 @@ def _check_options(wanted: Sequence[str], known: list[str], game: str) -> None:
             raise RulewrightError(f"{game} has no option '{option}'. {advice}")
 
 
+def _matches(root: Path, pattern: str) -> list[Path]:
+    """Hidden files and an office program's lock files are passed over, unless the pattern spells out their mark."""
+    # Python's versions differ over "**" at the end of a pattern, and within a name.
+    parts = [part if part == "**" else re.sub(r"\*+", "*", part) for part in Path(pattern).parts]
+    parts += ["*"] * (parts[-1] == "**")
+    marks = tuple(mark for mark in (".", "~$") if not any(part.startswith(mark) for part in parts))
+    found = root.glob("/".join(parts))
+    return sorted(each for each in found if not any(part.startswith(marks) for part in each.relative_to(root).parts))
+
+
 def _find(folder: Path, entry: Listed, problems: list[Diagnostic]) -> list[Path]:
     root = folder.resolve()
     pattern = entry.pattern.replace("\\", "/")
     outside = Path(pattern).is_absolute() or ".." in Path(pattern).parts
     try:
-        found = [] if outside else sorted(root.glob(pattern)) if "*" in pattern else [root / pattern]
+        found = [] if outside else _matches(root, pattern) if "*" in pattern else [root / pattern]
         files = [file.resolve() for file in found if file.is_file()]
     except (OSError, ValueError, RuntimeError):
         files = []

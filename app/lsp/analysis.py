@@ -12,8 +12,9 @@ from ...compiler.blocks import Entry
 from ...compiler.matcher import Parse
 from ...compiler.resolve import chosen_parses
 from ...dsl.diagnostics import RulewrightError, Span
+from ...dsl.files import read_text
 from ...dsl.parser import split_lines
-from ...dsl.sources import read_game, read_text
+from ...dsl.sources import read_game
 from ...dsl.tables.model import WORKBOOKS
 from ..completion import Completer
 from ..findings import Places, to_findings

@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...dsl.diagnostics import RulewrightError, TextError
+from ...dsl.files import read_text
 from ...dsl.manifest import read_manifest
-from ...dsl.sources import MANIFEST, read_game, read_text
+from ...dsl.sources import MANIFEST, read_game
 
 
 class Home(NamedTuple):

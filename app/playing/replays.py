@@ -11,7 +11,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from ...dsl.diagnostics import RulewrightError
-from ...dsl.sources import read_text
+from ...dsl.files import read_text
 from ..loaded import LoadedGame
 from ..saving import save_in_folder
 from .readiness import need_playable, refuse_uncompiled, seated

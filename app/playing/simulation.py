@@ -113,7 +113,9 @@ def simulate(
     reports = []
     for at, each in enumerate(games):
         report = summed(tally, at, each.compiled.program, table)
-        warnings = tuple(f"{text} None of that text came into these games." for text in each.warnings())
+        unread = each.unread_warnings()
+        faults = (f"{text} None of that text came into these games." for text in each.warnings() if text not in unread)
+        warnings = (*faults, *unread)
         report = replace(report, interrupted=report.games < settings.games, failure=failure, warnings=warnings)
         reports.append(report if settings.save is None else _with_saved(report, settings.save, each, chosen[at], table))
     return (

@@ -8,7 +8,7 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
-from ...dsl.diagnostics import RulewrightError
+from ...dsl.diagnostics import UNREAD, RulewrightError
 from ...dsl.libraries import library_names
 from ...dsl.sources import GUESSED, MANIFEST, read_game, read_sheet
 from ..encoding import as_data, to_json
@@ -67,12 +67,25 @@ def init(where: str, as_json: bool) -> int:
     files = [(folder / name).as_posix() for name in names]
     if as_json:
         kept = {key: value for key, value in as_data(report).items() if key in ("cards", "tables", "unknown_words")}
-        print(to_json({"files": files, **kept, "doubts": doubts, "question": question or None}), flush=True)
+        print(
+            to_json(
+                {
+                    "files": files,
+                    **kept,
+                    "doubts": doubts,
+                    "warnings": game.unread_warnings(),
+                    "question": question or None,
+                }
+            ),
+            flush=True,
+        )
         return 0
     page, shown = Page(sys.stdout), shlex.quote(str(folder))
     show_tables(page, report.tables, every=False)
     for doubt in doubts:
         page.say(f"{doubt} Check the guess in {MANIFEST}.", lead=("warning: ", "bold yellow"))
+    for finding in (each for each in report.findings if each.code == UNREAD):
+        page.say(f"{finding.message} {finding.hint}", lead=("warning: ", "bold yellow"))
     page.say(f"Wrote {', '.join(files)}.")
     understood = f"{report.cards.understood:,} of {count(report.cards.total, 'card')} understood"
     blocked = f"; {VOCABULARY} has suggestions for the unknown words" * bool(report.unknown_words)

@@ -30,7 +30,7 @@ def comment(text: str) -> str:
     return f"# {printable(text)}"
 
 
-def _item(file: str, table: Table, has_tabs: bool, has_sections: bool) -> Iterator[str]:
+def _item(file: str, table: Table, has_tabs: bool, has_sections: bool, has_doubts: bool) -> Iterator[str]:
     settings = table.settings
     yield f"  - file: {_scalar(file)}"
     if has_tabs:
@@ -41,7 +41,8 @@ def _item(file: str, table: Table, has_tabs: bool, has_sections: bool) -> Iterat
     yield f"    name: {_scalar(settings.name or NONE)}"
     if settings.kind:
         yield f"    kind: {_list(settings.kind) if settings.kind[1:] else _scalar(settings.kind[0])}"
-    yield f"    copies: {_scalar(settings.copies or NONE)}"
+    if settings.copies or has_doubts:
+        yield f"    copies: {_scalar(settings.copies or NONE)}"
     if settings.numbers:
         pairs = (f"{_scalar(name)}: {_scalar(column)}" for name, column in settings.numbers.items())
         yield f"    numbers: {{{', '.join(pairs)}}}"
@@ -55,5 +56,5 @@ def manifest(title: str, file: str, tables: Sequence[Table], libraries: Sequence
     lines.append("cards:")
     tabs = Counter(table.tab for table in tables)
     for table in {table.tab: table for table in tables if table.rows}.values():
-        lines += _item(file, table, len(tabs) > 1, tabs[table.tab] > 1)
+        lines += _item(file, table, len(tabs) > 1, tabs[table.tab] > 1, bool(doubts))
     return "".join(f"{line}\n" for line in lines)

@@ -37,7 +37,9 @@ PRINTED = {
     "text-mismatch": "A number in a card's text disagrees with its column.",
     "stale-override": "A card's printed text is not what its override was written for.",
 }
+# Like errors, this is reported whatever is selected.
+ALWAYS = {"unread": "Some input is passed over, or is read by a guess that changes results."}
 UNUSED_WAIVER = "unused-waiver"
-WAIVABLE = CONFLICTS | FLOW | PRINTED
-WARNINGS = WAIVABLE | {UNUSED_WAIVER: "A waiver matches no finding."}
-CODES = ERRORS | WARNINGS
+WAIVABLE = CONFLICTS | FLOW | PRINTED | ALWAYS
+WARNINGS = CONFLICTS | FLOW | PRINTED | {UNUSED_WAIVER: "A waiver matches no finding."}
+CODES = ERRORS | WARNINGS | ALWAYS

@@ -10,6 +10,7 @@ from itertools import pairwise
 
 from ..diagnostics import Diagnostic, Span, problem
 from ..words import listed
+from .gaps import reads_as_rule
 from .headings import IDLE_WORDS, ROLES, TEXT_WORDS, plain_heading, role_of, words_of
 from .model import NONE, Settings, letter
 from .values import ABSENT, count_of, has_one_unit, is_broken, is_number, is_placeholder, without_unit
@@ -48,6 +49,8 @@ class Columns:
         text = given.text and tuple(filter(None, (self.template(each, given, "text") for each in given.text)))
         kind = given.kind and tuple(self.take(self.find(each)) or each for each in given.kind if each != NONE)
         numbers = given.numbers and {key: self.stated(each, given, "numbers") for key, each in given.numbers.items()}
+        for each in given.unused:
+            self.take(self.find(each))
         name = self.take(self.best("name", wordy=True) or None) if name is None else name
         copies = self.guess_copies() if copies is None else copies
         kind = self.guess_kinds() if kind is None else kind
@@ -92,14 +95,15 @@ class Columns:
 
     def best(self, role: str, wordy: bool = False) -> str:
         def rank(heading: str) -> tuple[bool, int]:
-            return not self.cells[heading], (*ROLES[role], plain_heading(heading)).index(plain_heading(heading))
+            place = (*ROLES[role], plain_heading(heading)).index(plain_heading(heading))
+            return not self.cells[heading], place + ("total" in words_of(heading)) * len(ROLES[role])
 
         found = [each for each in self.having(role) if not (wordy and rank(each)[1] and self.is_numeric(each))]
         return min(found, key=rank, default="")
 
     def is_numeric(self, heading: str) -> bool:
         cells = [cell for cell in self.cells[heading] if not is_placeholder(cell)]
-        if self.roles[heading] not in ("text", "prose") and has_one_unit(cells):
+        if self.roles[heading] not in ("text", "prose") and has_one_unit(cells, heading):
             cells = [*map(without_unit, cells)]
         numbers = sum(is_number(cell) or is_broken(cell) for cell in cells)
         return bool(cells) and numbers >= 0.6 * len(cells)
@@ -128,7 +132,9 @@ class Columns:
         self.roles |= {each: "id" for each in tallies if each not in amounts and self.numbers_rows(each)}
         if heading := self.best("copies"):
             for other in self.having("copies"):
-                if other != heading and self.cells[other] != self.cells[heading] and self.cells[other]:
+                if other != heading and "total" in words_of(other):
+                    self.roles[other] = "other"
+                elif other != heading and self.cells[other] != self.cells[heading] and self.cells[other]:
                     self.doubt(f"Both '{heading}' and '{other}' could be the number of copies.", f"copies: {heading}")
             return self.take(heading)
         for heading in (each for each in tallies if each not in amounts or not self.is_echoed(each)):
@@ -221,6 +227,17 @@ class Columns:
         told = f"'{heading}' is taken for it" if heading else "the cards are called Unnamed 1 and so on"
         self.remarks.append(f"No column is headed Name, so {told}. To choose one, set name: HEADING")
         return self.take(heading)
+
+    def is_idle(self, heading: str, cells: list[str], given: Settings) -> bool:
+        """Whether a column that was not taken is plainly not rules. `cells` are those that are not blank."""
+        role, counts = self.roles[heading], [count_of(cell) or 0 for cell in cells]
+        if role == "prose":
+            return plain_heading(heading) in _ASIDES or not any(map(reads_as_rule, cells))
+        if heading in self.bare or role_of(heading) == "tally":
+            is_serial = all(after == before + 1 for before, after in pairwise(counts)) and len(counts) > 2
+            is_label = role == "id" and (plain_heading(heading) == "#" or bool(given.copies) or max(counts) > 9)
+            return is_serial or is_label or (role == "tally" and given.copies == NONE)
+        return role in ("id", "other")
 
     def doubt(self, message: str, *settings: str) -> None:
         hint = f"In game.yaml, give this table {listed(map(repr, settings), 'or')}."

@@ -7,11 +7,12 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import islice
+from itertools import accumulate, islice
 
 from .. import limits
 from ..diagnostics import problem
 from .headings import HEADER_WITHIN, heading_score
+from .markup import LINE_END
 from .model import Grid, Record, Settings, at_row, check_size
 
 _DELIMITERS = "\t,;|"
@@ -28,7 +29,7 @@ def read_delimited(text: str, file: str, settings: Settings) -> Grid:
         raise problem("schema", f"'{delimiter}' cannot be a delimiter.", settings.spans["delimiter"], hint)
     delimiter = delimiter or (declared[1] if declared and declared[1] not in '"\r ' else None)
     delimiter = delimiter or max(_DELIMITERS, key=lambda each: _fit(text, each))
-    return Grid("", _records(text, delimiter, file), delimiter=delimiter)
+    return Grid("", _records(text, delimiter, file, 2 if declared else 1), delimiter=delimiter)
 
 
 def _rows(text: str, delimiter: str, *, strict: bool = True, quoted: bool = True) -> Iterator[list[str]]:
@@ -57,24 +58,28 @@ def _fit(text: str, delimiter: str) -> tuple[int, float, int]:
     return score, 0 if is_one_column else count / len(rows), 0 if is_one_column else width
 
 
-def _records(text: str, delimiter: str, file: str) -> list[Record]:
+def _records(text: str, delimiter: str, file: str, first_line: int) -> list[Record]:
     records: list[Record] = []
+    line = first_line
 
     def read(rows: Iterator[list[str]]) -> list[Record]:
+        nonlocal line
         records.clear()
-        widest = 0
+        widest, line = 0, first_line
         for number, fields in enumerate(rows, 1):
             if any(fields):
                 widest = max(widest, len(fields))
-                check_size(number, widest, at_row(file, number))
+                check_size(number, widest, at_row(file, line))
+            *lines, last = accumulate((len(LINE_END.findall(each)) for each in fields), initial=line)
+            line = last + 1
             if number <= limits.ROWS:
-                records.append(Record(number, fields))
+                records.append(Record(number, fields, tuple(lines)))
         return records
 
     try:
         return read(_rows(text, delimiter))
     except csv.Error as error:
-        place = at_row(file, len(records) + 1)
+        place = at_row(file, line)
         if "field limit" in str(error):
             message = f"A cell in this row is over {csv.field_size_limit():,} characters long."
             raise problem("limit", message, place, "Look for a quotation mark that is never closed.") from None

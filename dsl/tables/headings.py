@@ -19,6 +19,7 @@ ROLES = {
     "copies": (
         *("copies", "qty", "quantity", "count", "quant", "cnt", "qnt", "qte", "anzahl", "frequency", "freq"),
         *("in deck", "deck count", "per deck", "print count", "how many", "number of cards", "num cards", "of cards"),
+        *("multiplicity", "dupes", "duplicates", "instances", "occurrences", "total cards", "total count"),
     ),
     # These count copies in some sheets, and number the rows in others.
     "tally": ("num", "number", "#", "n", "nb", "amount", "amt"),
@@ -75,6 +76,13 @@ _NOT_RULES |= {
 }
 _NOT_RULES |= {"change", "changes", "changelog", "errata", "source", "history", "idea", "ideas", "set", "expansion"}
 _NOT_RULES |= {"de", "fr", "es", "pt", "ru", "ja", "zh", "german", "french", "spanish", "sound", "visual"}
+_NOT_RULES |= {"rarity", "back", "frame", "border", "background", "watermark", "picture", "photo", "graphic", "symbol"}
+_NOT_RULES |= {"updated", "modified", "created", "edited", "timestamp", "approved", "done", "pronunciation"}
+_COUNTS = re.compile(
+    r"((total )?(#|n|no|nr|num|number|count|amount|amt|total|how many|cards)( of)?( cards)?) "
+    r"((in|per)( the| a| each| \w+)? (deck|box|game)|to print|printed)|(#|no|nr|num|n)( of)? cards|to print"
+    r"|(deck|print) (#|num|amount|total)"
+)
 _COMMON = {"cost", "price", "value", "level", "power", "rarity", "points"}
 
 
@@ -99,7 +107,7 @@ def role_of(heading: str) -> str:
         return "id"
     if role := next((role for role, names in ROLES.items() if plain in names), ""):
         return role
-    if {"copies", "qty", "quantity"}.intersection(words) and "total" not in words:
+    if {"copies", "qty", "quantity"}.intersection(words) or _COUNTS.fullmatch(plain):
         return "copies"
     # A "status effect" is rules, though a "status" is not.
     if words[-1] in ("effect", "effects", "ability", "abilities") and words[0] in ("status", "set", "story", "icon"):

@@ -13,6 +13,7 @@ _PLAIN = str.maketrans(
     # Full-width forms, as East Asian keyboards type them.
     | {chr(0xFEE0 + code): chr(code) for code in range(0x21, 0x7F)}
 )
+LINE_END = re.compile(r"\r\n?|\n")
 _STYLES = "b|i|u|em|strong|span|font|small|big|center|nobr|sub|color|size|ul|ol"
 _ATTRIBUTES = r"""(?:=[^<>]{0,200}|(?:\s+[\w-]+=(?:"[^"<>]*"|'[^'<>]*'|[^\s<>"']+)){0,20})\s*/?"""
 _STYLE = re.compile(rf"</?({_STYLES}){_ATTRIBUTES}>", re.IGNORECASE)

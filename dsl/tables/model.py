@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from .. import limits
-from ..diagnostics import Diagnostic, Span, problem
+from ..diagnostics import NOWHERE, Diagnostic, Span, problem
 from .values import readings, without_unit
 
 DELIMITED, WORKBOOKS, RECORDS = (".csv", ".tsv", ".tab", ".txt"), (".xlsx", ".xlsm", ".ods"), (".yaml", ".yml", ".json")
@@ -31,6 +31,8 @@ class Settings:
     values: dict[str, str] = field(default_factory=dict)
     skip: tuple[str, ...] = ()
     keep: tuple[str, ...] = ()
+    unused: tuple[str, ...] = ()
+    repeats: str | None = None
     newlines: str | None = None
     extra: str | None = None
     decimal: str | None = None
@@ -41,11 +43,17 @@ class Settings:
 
 
 class Record(NamedTuple):
-    """A row as the file has it. For YAML and JSON, `number` is the line where it starts and `lines` each field's."""
+    """A row as the file has it, with the line of each field. For YAML and JSON, `number` is the line where it starts.
+
+    In a workbook, `merged` are the columns whose cells are those of the row above, and `struck` those that are
+    wholly struck through.
+    """
 
     number: int
     fields: list[str]
     lines: tuple[int, ...] = ()
+    merged: tuple[int, ...] = ()
+    struck: tuple[int, ...] = ()
 
 
 @dataclass
@@ -58,6 +66,9 @@ class Grid:
     delimiter: str = ""
     # Why it is read only if the manifest asks for it.
     aside: str = ""
+    hidden_rows: tuple[range, ...] = ()
+    hidden_columns: tuple[range, ...] = ()
+    remarks: tuple[str, ...] = ()
 
 
 class Cell(NamedTuple):
@@ -65,6 +76,7 @@ class Cell(NamedTuple):
 
     Spans in a table count columns as if a row's cells were written out on one line, so that each word has its own.
     `line` is the row that the designer sees (in YAML and JSON, the line), and `address` is such as "D12".
+    `file_line` is the line of a delimited file.
     """
 
     text: str
@@ -72,6 +84,7 @@ class Cell(NamedTuple):
     span: Span
     line: int
     address: str = ""
+    file_line: int | None = None
 
 
 @dataclass(frozen=True)
@@ -112,7 +125,8 @@ class Table:
 
     `settings` has the columns filled in, but for `numbers`, which wait for the game's kinds: `spare` are the
     headings that are left for them, and `numeric` those that seem to hold numbers. `remarks` say what was guessed,
-    where the guess might be wrong.
+    where the guess might be wrong. Of the columns that hold something and were not taken, those that are plainly not
+    rules are `idle`, and the rest `untaken`.
     """
 
     file: str
@@ -126,6 +140,15 @@ class Table:
     skipped: tuple[Skipped, ...] = ()
     remarks: tuple[str, ...] = ()
     delimiter: str = ""
+    # The columns whose numbers all have one word after them, as in "3 gold".
+    with_unit: tuple[str, ...] = ()
+    untaken: tuple[str, ...] = ()
+    idle: tuple[str, ...] = ()
+    hidden: tuple[str, ...] = ()
+    warnings: tuple[Diagnostic, ...] = ()
+    # Where the headings are, and the settings before anything was guessed.
+    span: Span = NOWHERE
+    given: Settings = field(default_factory=Settings)
 
     @property
     def stated_kinds(self) -> tuple[str, ...]:
@@ -134,7 +157,7 @@ class Table:
 
     def readings(self, cell: Cell) -> list[str]:
         """Each number that a cell could be."""
-        text = without_unit(cell.text) if cell.heading in self.numeric else cell.text
+        text = without_unit(cell.text) if cell.heading in self.with_unit else cell.text
         # Semicolons are written between fields where the comma marks fractions.
         is_grouped = "," in text and "." not in text and self.delimiter != ";"
         return readings(text, self.settings.decimal or ("point" if is_grouped else None)) or readings(

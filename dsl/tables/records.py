@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from ..diagnostics import problem
 from ..documents import Node
+from .gaps import reads_as_rule
 from .headings import heading_score, role_of
 from .model import NO_CARDS, Grid, Record, check_size
 
@@ -45,6 +46,8 @@ def _groups(node: Node, tab: str) -> Iterator[Grid]:
             yield Grid(tab, [Record(line, [*map(_text, row)]) for line, row in zip(lines, rows, strict=True)])
         elif not tab or any(isinstance(each.value, dict) for each in node.value):
             yield _grid([_listed(each) for each in node.value], tab)
+        else:
+            yield Grid(tab, [Record(node.span.line, [_text(node)])], aside=NO_CARDS)
         return
     entries = node.value
     if all(isinstance(each.value, str) for each in entries.values()):
@@ -57,6 +60,8 @@ def _groups(node: Node, tab: str) -> Iterator[Grid]:
         yield _grid([(name, _with_keys(each)) for name, each in entries.items()], tab)
     else:
         for name, each in entries.items():
+            if isinstance(each.value, str) and reads_as_rule(each.value):
+                yield Grid(name, [Record(each.span.line, [each.value])], aside=NO_CARDS)
             yield from _groups(each, name)
 
 

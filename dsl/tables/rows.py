@@ -4,29 +4,38 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
+from functools import cached_property
 from itertools import pairwise
 
 from .. import limits
 from ..diagnostics import Diagnostic, Span
 from .breaks import Breaks
 from .columns import SLOT, Columns, columns_in
+from .gaps import reads_as_rule, some, unread_rows
 from .headings import headings_of
-from .markup import one_line, printed
+from .markup import LINE_END, one_line, printed
 from .model import Cell, Grid, Record, Row, Settings, Skipped, Table, at_row, letter
-from .values import ABSENT, broken, count_of, is_broken, is_number, is_placeholder
+from .values import ABSENT, broken, count_of, has_one_unit, is_broken, is_number, is_placeholder
 
 _DECORATED = re.compile(r"(#+ |##|//|[-=*~_—–]{2}|[-=*~—–] .* [-=*~—–]$)")
 _TOTAL = re.compile(r"(grand |sub-? ?)?(totals?|sum|average)( cards| copies| count)?( ?[:=])?", re.IGNORECASE)
 _SECTION = re.compile(r"\[.*\]|.*:|.* (cards|deck|set|section)|(section|part|set|tier|level|chapter) \w+\b.*", re.I)
+_MOST_LINES = 50
+ABOVE = "above the headings"
 # The names made up so far for cards that have none, by their cells, so that rows that are the same are copies.
 Unnamed = dict[tuple[str, ...], str]
+
+
+def _start(record: Record) -> str:
+    return one_line(" ".join(record.fields))[:60]
 
 
 class Section:
     def __init__(self, grid: Grid, header: Record | None, records: Sequence[Record], label: str) -> None:
         self.grid, self.label = grid, label
-        self.span = at_row(label, header.number if header else records[0].number if records else 1)
+        self.span = self.at(header or (records[0] if records else Record(1, [])))
+        self.raw = {record.number: record for record in records}
         self.records = [record._replace(fields=[*map(printed, record.fields)]) for record in records]
         given = grid.keys or (header.fields if header else [])
         self.headed = max((at + 1 for at, each in enumerate(given) if each.strip()), default=0)
@@ -36,11 +45,19 @@ class Section:
         self.bare = {each for at, each in enumerate(self.headings) if not "".join(given[at : at + 1]).strip()}
         self.places = {heading: at for at, heading in enumerate(self.headings)}
         self.remarks: list[str] = []
-        self.strays: list[int] = []
+        # The rows that were passed over and may be cards, by the reason.
+        self.passed: dict[str, list[Record]] = {}
         # The row that was last laid out, and the column after it: JSON may have all its cards on one line.
         self.line, self.column = 0, 1
 
-    def read(self, file: str, given: Settings, unnamed: Unnamed, problems: list[Diagnostic]) -> Table:
+    def at(self, record: Record) -> Span:
+        """A row as a whole, which a delimited file cites by its line."""
+        return at_row(self.label, record.lines[0] if self.grid.delimiter and record.lines else record.number)
+
+    def read(
+        self, file: str, given: Settings, above: list[tuple[Record, str]], unnamed: Unnamed, problems: list[Diagnostic]
+    ) -> Table:
+        """`above` are the rows that were set aside while the headings were looked for."""
         full = [record for record in self.records if sum(map(bool, record.fields)) > 1] or self.records
         full = [record for record in full if str(record.number) not in given.skip]
         columns = Columns(self.headings, [record.fields for record in full], self.bare, self.span)
@@ -57,16 +74,21 @@ class Section:
         self.width = Counter(len(record.fields) for record in full).most_common(1)[0][0] if full else 0
         if settings.extra == "join":
             self.records = [*map(self.joined, self.records)]
+        self.join_merged()
         kept, skipped = self.sort()
+        for record, why in above:
+            is_told = given.header or str(record.number) in given.skip
+            if why == ABOVE and not is_told and self.is_like_a_card(record):
+                self.passed.setdefault(ABOVE, []).append(record)
+        skipped = tuple(sorted((*skipped, *(Skipped(each.number, why, _start(each)) for each, why in above))))
         self.breaks = Breaks((self.cell(record, each) for record in kept for each in self.texts), settings.newlines)
         rows = tuple(self.row(record, unnamed) for record in kept)
         problems += columns.doubts if rows else ()
-        if self.strays:
-            which = f"row{'s' * (len(self.strays) > 1)} {', '.join(map(str, self.strays[:5]))}"
-            self.remarks.append(
-                f"What is past the last heading is not read, in {which}{', ...' * (len(self.strays) > 5)}"
-            )
-        remarks = tuple(filter(None, (*columns.remarks, self.breaks.remark, *self.remarks)))
+        remarks = tuple(filter(None, (*columns.remarks, self.breaks.remark, *self.remarks, *self.grid.remarks)))
+        filled = {each: [cell for record in kept if (cell := self.cell(record, each))] for each in self.headings}
+        left = [each for each in columns.free if any(cell.casefold() not in ABSENT for cell in filled[each])]
+        left = [each for each in left if not (settings.extra and self.places[each] >= self.headed > 0)]
+        idle = [each for each in left if columns.is_idle(each, filled[each], given)]
         headings = tuple(each for each in self.headings if each not in self.bare or each in (*taken, *self.numeric))
         spare = tuple(each for each in self.others if each in columns.free and columns.roles[each] != "id")
         return Table(
@@ -81,7 +103,74 @@ class Section:
             skipped,
             remarks,
             self.grid.delimiter,
+            with_unit=tuple(each for each in self.headings if has_one_unit(filled[each], each)),
+            untaken=tuple(each for each in left if each not in idle),
+            idle=tuple(each for each in idle if each in spare),
+            hidden=tuple(self.hidden(kept, (*taken, *self.numeric))),
+            warnings=tuple(self.warnings(kept, (*taken, *self.numeric))),
+            span=self.span,
+            given=given,
         )
+
+    def join_merged(self) -> None:
+        """Rows that share one merged cell for their name are one card, unless their numbers or kinds differ."""
+        records: list[Record] = []
+        for record in self.records:
+            if records and self.named and all(self.places[each] in record.merged for each in self.named):
+                fields, is_one = records[-1].fields.copy(), True
+                for at, (heading, cell) in enumerate(zip(self.headings, record.fields, strict=False)):
+                    if cell and at not in record.merged:
+                        if heading in (*self.numeric, *self.kinds, self.settings.copies) and fields[at]:
+                            is_one = is_one and fields[at] == cell
+                        else:
+                            fields[at] = f"{fields[at]}\n{cell}".lstrip()
+                if is_one:
+                    records[-1] = records[-1]._replace(fields=fields, struck=(*records[-1].struck, *record.struck))
+                    continue
+            records.append(record)
+        self.records = records
+
+    def called(self, record: Record) -> str:
+        return one_line(self.compose(record, self.settings.name or ""))
+
+    def hidden(self, kept: list[Record], taken: Collection[str | None]) -> Iterator[str]:
+        hidden = {row for rows in self.grid.hidden_rows for row in rows}
+        if rows := [f"row {each.number} ({self.called(each)})" for each in kept if each.number - 1 in hidden]:
+            yield some(rows)
+        for heading, at in self.places.items():
+            if heading in taken and any(at in each for each in self.grid.hidden_columns):
+                yield f"column {letter(at)} ({heading})"
+
+    def warnings(self, kept: list[Record], taken: Collection[str | None]) -> Iterator[Diagnostic]:
+        for why, records in self.passed.items():
+            remedy = "Put the headings above every card." if why == ABOVE else "To read a row, list it under 'keep:'."
+            rows = [(each.number, _start(each)) for each in records]
+            yield unread_rows(rows, f"skipped ({why})", self.at(records[0]), remedy)
+        keep = {each.casefold() for each in self.settings.keep}
+        struck = [each for each in kept if any(self.headings[at] in taken for at in each.struck if each.fields[at])]
+        if struck := [each for each in struck if keep.isdisjoint((str(each.number), self.called(each).casefold()))]:
+            rows = [(each.number, self.called(each)) for each in struck]
+            remedy = "Clear the cell or its formatting, or list the row under 'keep:'."
+            yield unread_rows(rows, "read in full, with cells that are struck through", self.at(struck[0]), remedy)
+
+    def is_like_a_card(self, record: Record) -> bool:
+        filled = [printed(each) for each in record.fields if each.strip()]
+        is_full = len(filled) >= max(3, 0.7 * self.headed) and any(map(is_number, filled))
+        return is_full or any(map(reads_as_rule, filled))
+
+    def may_be_a_card(self, record: Record, why: str) -> bool:
+        """Of a row that is skipped by a guess."""
+        name, filled = self.called(record), [each for each in record.fields if each]
+        if why == "section title" and filled == [name] and not _DECORATED.match(name):
+            is_title = name.isupper() or name.endswith("s") or _SECTION.fullmatch(name)
+            return not is_title and name.casefold() not in self.groups
+        return any(map(reads_as_rule, filled)) if why == "total" else self.is_like_a_card(record)
+
+    @cached_property
+    def groups(self) -> set[str]:
+        """What cards have beside their names, such as a type, and so what a section may be called."""
+        others = [each for each in self.headings if each not in self.named]
+        return {self.cell(record, each).casefold() for record in self.records for each in others}
 
     def cell(self, record: Record, heading: str) -> str:
         at = self.places[heading]
@@ -93,11 +182,13 @@ class Section:
         after_gap = False
         for record in self.records:
             filled = [each for each in record.fields if each]
-            names = {str(record.number), one_line(self.compose(record, self.settings.name or "")).casefold()}
+            names = {str(record.number), self.called(record).casefold()}
             why = "blank" if not filled else "skip" if names & skip else ""
             why = why or ("" if names & keep else self.why_no_card(record, filled, after_gap))
             if why:
-                skipped.append(Skipped(record.number, why, one_line(" ".join(filled))[:60]))
+                skipped.append(Skipped(record.number, why, _start(record)))
+                if why not in ("blank", "skip") and self.may_be_a_card(record, why):
+                    self.passed.setdefault(why, []).append(record)
             else:
                 kept.append(record)
             after_gap = not filled
@@ -111,7 +202,9 @@ class Section:
         name = " ".join(filter(None, (self.cell(record, each) for each in self.named)))
         has_text = any(self.cell(record, each) for each in self.texts)
         has_kind = any(self.cell(record, each) for each in self.kinds)
-        if _DECORATED.match(filled[0]) and not any(map(is_number, filled)):
+        # A dash for "none" in the first column is no decoration.
+        is_dash = filled[0] in ABSENT and sum(each not in ABSENT for each in filled) > 1
+        if _DECORATED.match(filled[0]) and not is_dash and not any(map(is_number, filled)):
             return "section title"
         if any(_TOTAL.fullmatch(each) for each in filled[:2]) and not has_text and not (has_kind and name):
             return "total"
@@ -165,8 +258,6 @@ class Section:
                     return has_stray or following[0].islower()
                 if self.headings[at] in self.texts and not this and following and has_stray and at + 1 < self.headed:
                     return True
-        if has_stray and not set(self.headings[self.headed :]) & {*self.named, *self.texts, *self.numeric}:
-            self.strays.append(record.number)
         return False
 
     def place(self, record: Record, heading: str, text: str) -> Cell:
@@ -177,13 +268,23 @@ class Section:
         at = self.places.get(heading, 0)
         if self.grid.keys:
             return Cell(text, heading, span, record.lines[at])
-        return Cell(text, heading, span, record.number, f"{letter(at)}{record.number}" if heading else "")
+        address = f"{letter(at)}{record.number}" if heading else ""
+        return Cell(text, heading, span, record.number, address, self.file_line(record, at, text))
+
+    def file_line(self, record: Record, at: int, text: str) -> int | None:
+        """Where some of a cell's text starts in a delimited file, in which a cell may take several lines."""
+        if not self.grid.delimiter or not record.lines:
+            return None
+        at = min(at, len(record.lines) - 1)
+        lines = LINE_END.split(self.raw[record.number].fields[at])[:_MOST_LINES]
+        starts = (down for down, line in enumerate(map(printed, lines)) if line and text.startswith(line))
+        return record.lines[at] + (next(starts, 0) if lines[1:] else 0)
 
     def row(self, record: Record, unnamed: Unnamed) -> Row:
         def short(heading: str) -> Cell:
             return self.place(record, heading, one_line(self.cell(record, heading)))
 
-        called = one_line(self.compose(record, self.settings.name or ""))
+        called = self.called(record)
         if not self.named:
             read = tuple(self.cell(record, each) for each in (*self.kinds, *self.numeric, *self.texts))
             called = unnamed.setdefault(read, f"Unnamed {len(unnamed) + 1}")

@@ -58,9 +58,12 @@ def with_vocabulary(tables: Sequence[Table], libraries: Iterable[str]) -> tuple[
     spelt: dict[tuple[str, ...], str] = {}
     for at, table in enumerate(tables):
         numbers: dict[str, str] = {}
-        for heading in table.numeric:
+        for heading in dict.fromkeys((*table.numeric, *table.spare)):
             name = bare_heading(heading)
             name = synonyms.get(_key(name), name)
+            # A column that is headed by a known number gives it, or has cells to report.
+            if heading not in table.numeric and (declared.get(_key(name)) != "number" or heading not in table.untaken):
+                continue
             is_own = declared.get(_key(name)) == "number" or not (_key(name) in gained or name in _VERBS)
             if declared.get(_key(name), "number") != "number" or _key(name) in kinds or not is_own:
                 name = f"printed-{name}"
@@ -92,7 +95,8 @@ def _with_traits(table: Table, spoken: set[str]) -> Table:
             traits.append(heading)
     rows = (replace(row, kinds=(*row.kinds, *(row.fields[each] for each in traits))) for row in table.rows)
     settings = replace(table.settings, kind=(*(table.settings.kind or ()), *traits))
-    return replace(table, settings=settings, rows=tuple(rows)) if traits else table
+    untaken = tuple(each for each in table.untaken if each not in traits)
+    return replace(table, settings=settings, rows=tuple(rows), untaken=untaken) if traits else table
 
 
 def _kinds_of(row: Row, table: Table) -> list[str]:

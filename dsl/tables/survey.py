@@ -1,7 +1,7 @@
 """A first pass over a workbook's XML, for what calamine does not tell.
 
 It makes room for every cell up to the farthest, so the size must be known before it starts. It also reads an error,
-or a formula with no saved value, as a blank.
+or a formula with no saved value, as a blank, and sees no formatting.
 """
 
 from __future__ import annotations
@@ -28,8 +28,28 @@ class Unread:
 
     cells: dict[tuple[int, int], str] = field(default_factory=dict)
     merged: list[tuple[int, int, int]] = field(default_factory=list)
+    hidden_rows: list[range] = field(default_factory=list)
+    hidden_columns: list[range] = field(default_factory=list)
+    # What is left of each cell that has words struck through.
+    unstruck: dict[tuple[int, int], str] = field(default_factory=dict)
     rows: int = 0
     columns: int = 0
+
+
+# A cell's pieces of text, each with whether it is struck through. None leaves that to the cell's style.
+Runs = list[tuple[str, bool | None]]
+
+
+def _unstruck(runs: Runs, in_struck_cell: bool) -> str | None:
+    """None if no word is struck through."""
+    marked = [(text, in_struck_cell if is_struck is None else is_struck) for text, is_struck in runs]
+    if not any(is_struck and text.strip() for text, is_struck in marked):
+        return None
+    return "".join(text for text, is_struck in marked if not is_struck).strip()
+
+
+def _is_on(value: str | None) -> bool:
+    return value in ("1", "true")
 
 
 def survey(data: bytes, file: str) -> dict[str, Unread]:
@@ -81,6 +101,7 @@ class _Book:
         part: str,
         start: Callable[[str, Attributes], object],
         end: Callable[[str, str], object] = lambda name, text: None,
+        characters: Callable[[str], object] = lambda text: None,
     ) -> None:
         """Names lose their prefixes. `end` is given the text since the last tag."""
         pieces: list[str] = []
@@ -95,13 +116,17 @@ class _Book:
             end(name.rpartition(":")[2], "".join(pieces))
             pieces.clear()
 
+        def heard(text: str) -> None:
+            pieces.append(text)
+            characters(text)
+
         def refuse(*_: object) -> None:
             raise expat.ExpatError("a workbook declares no entities")
 
         parser = expat.ParserCreate()
         parser.buffer_text = True
         parser.StartElementHandler, parser.EndElementHandler = opened, closed
-        parser.CharacterDataHandler, parser.EntityDeclHandler = pieces.append, refuse
+        parser.CharacterDataHandler, parser.EntityDeclHandler = heard, refuse
         parser.Parse(self.parts[part], True)
 
     def all(self, part: str, *wanted: str) -> list[Attributes]:
@@ -119,7 +144,12 @@ class _OfficeTabs:
         self.book, self.tab = book, Unread()
         self.row = self.column = -1
         self.sort, self.inside = "", dict[str, str]()
-        self.lengths: list[int] = []
+        self.strings: list[Runs] = []
+        self.runs: Runs = []
+        self.run_is_struck: bool | None = None
+        self.in_phonetics = False
+        self.style = ""
+        self.struck_styles: set[str] = set()
         self.is_stale = False
 
     def read(self) -> None:
@@ -127,9 +157,11 @@ class _OfficeTabs:
         targets = {each["Id"]: each["Target"] for each in book.all("xl/_rels/workbook.xml.rels", "Relationship")}
         if "xl/sharedstrings.xml" in book.parts:
             book.walk("xl/sharedstrings.xml", self.start_string, self.end_string)
+        if "xl/styles.xml" in book.parts:
+            self.read_styles()
         listed = book.all("xl/workbook.xml", "sheet", "calcPr")
         # Libraries that write workbooks save 0 for each formula, and ask whoever opens it to work them out.
-        self.is_stale = any(each.get("fullCalcOnLoad") in ("1", "true") for each in listed)
+        self.is_stale = any(_is_on(each.get("fullCalcOnLoad")) for each in listed)
         for sheet in (each for each in listed if "name" in each):
             target = targets[sheet["id"]].lower()
             part = posixpath.normpath(target if target.startswith(("/", "xl/")) else f"xl/{target}").lstrip("/")
@@ -139,19 +171,46 @@ class _OfficeTabs:
             self.row = self.column = -1
             book.walk(part, self.start, self.end)
 
+    def read_styles(self) -> None:
+        tags: list[tuple[str, Attributes]] = []
+        self.book.walk("xl/styles.xml", lambda name, attributes: tags.append((name, attributes)))
+        part, font, style, struck = "", -1, -1, set[str]()
+        for name, attributes in tags:
+            part = name if name in ("fonts", "fills", "cellStyleXfs", "cellXfs", "dxfs") else part
+            if part == "fonts":
+                font += name == "font"
+                struck |= {str(font)} if name == "strike" and _is_on(attributes.get("val", "1")) else set()
+            elif part == "cellXfs" and name == "xf":
+                style += 1
+                self.struck_styles |= {str(style)} if attributes.get("fontId") in struck else set()
+
     def start_string(self, name: str, attributes: Attributes) -> None:
-        if name == "si":
-            self.lengths.append(0)
+        if name in ("si", "c"):
+            self.runs, self.run_is_struck, self.in_phonetics = [], None, False
+        elif name in ("r", "rPr"):
+            self.run_is_struck = None if name == "r" else False
+        elif name == "strike":
+            self.run_is_struck = _is_on(attributes.get("val", "1"))
+        elif name == "rPh":
+            self.in_phonetics = True
 
     def end_string(self, name: str, text: str) -> None:
-        if name == "t":
-            self.lengths[-1] += len(text)
+        if name == "t" and not self.in_phonetics:
+            self.runs.append((text, self.run_is_struck))
+        elif name == "si":
+            self.strings.append(self.runs)
 
     def start(self, name: str, attributes: Attributes) -> None:
-        if name == "row":
+        self.start_string(name, attributes)
+        if name == "col" and _is_on(attributes.get("hidden")):
+            self.tab.hidden_columns.append(range(int(attributes["min"]) - 1, int(attributes["max"])))
+        elif name == "row":
             self.row, self.column = int(attributes.get("r", self.row + 2)) - 1, -1
+            if _is_on(attributes.get("hidden")):
+                self.tab.hidden_rows.append(range(self.row, self.row + 1))
         elif name == "c":
             self.sort, self.inside, self.column = attributes.get("t", ""), {}, self.column + 1
+            self.style = attributes.get("s", "0")
             if "r" in attributes:
                 address = _ADDRESS.fullmatch(attributes["r"])
                 if not address:
@@ -161,12 +220,15 @@ class _OfficeTabs:
                     self.column = (self.column + 1) * 26 + ord(mark) - ord("A")
 
     def end(self, name: str, text: str) -> None:
+        self.end_string(name, text)
         if name in ("f", "v", "t", "is"):
             self.inside[name] = text.strip()
         elif name == "c" and self.inside:
             value = self.inside.get("v")
-            length = self.lengths[int(value)] if self.sort == "s" and value else 0
-            self.book.reach(self.tab, self.row + 1, self.column + 1, length)
+            runs = self.strings[int(value)] if self.sort == "s" and value else self.runs or [(value or "", None)]
+            self.book.reach(self.tab, self.row + 1, self.column + 1, sum(len(each) or 1 for each, _ in runs))
+            if (left := _unstruck(runs, self.style in self.struck_styles)) is not None:
+                self.tab.unstruck[self.row, self.column] = left
             is_saved = "t" in self.inside or (value is not None and (value != "" or self.sort == "str"))
             if self.sort == "e" and value:
                 self.tab.cells[self.row, self.column] = value
@@ -180,22 +242,54 @@ class _OpenTabs:
         self.row = self.column = self.height = self.spaces = 0
         self.cell: Attributes = {}
         self.pieces: list[str] = []
+        self.runs: Runs = []
+        # Whether each style strikes text through, if it says; and the same for each element that is open.
+        self.styles: dict[str, bool] = {}
+        self.open: list[tuple[str, bool | None]] = [("", None)]
+        self.style, self.columns = "", 0
 
     def read(self) -> None:
-        self.book.walk("content.xml", self.start, self.end)
+        self.book.walk("content.xml", self.start, self.end, self.hear)
+
+    def hear(self, text: str) -> None:
+        within, is_struck = self.open[-1]
+        if within == "p":
+            self.runs.append((text, is_struck))
+
+    def follow_formatting(self, name: str, attributes: Attributes) -> None:
+        within, is_struck = self.open[-1]
+        within = name if name in ("p", "annotation") and within != "annotation" else within
+        self.open.append((within, self.styles.get(attributes.get("style-name", ""), is_struck)))
+        is_hidden = attributes.get("visibility", "visible") != "visible"
+        if name == "style":
+            self.style = attributes.get("name", "")
+        elif "text-line-through-style" in attributes:
+            self.styles[self.style] = attributes["text-line-through-style"] != "none"
+        elif name == "table":
+            self.columns = 0
+        elif name == "table-column":
+            start, self.columns = self.columns, self.columns + _times(attributes, "number-columns-repeated")
+            self.tab.hidden_columns += [range(start, self.columns)] * is_hidden
+        elif name == "table-row" and is_hidden:
+            end = min(self.row + _times(attributes, "number-rows-repeated"), limits.ROWS)
+            self.tab.hidden_rows.append(range(self.row, end))
+        elif name in ("p", "s", "tab", "line-break"):
+            self.hear(" " if name in ("s", "tab") else "\n")
 
     def start(self, name: str, attributes: Attributes) -> None:
+        self.follow_formatting(name, _bare(attributes))
         if name == "table":
             self.tab = self.book.tabs.setdefault(_bare(attributes).get("name", ""), Unread())
             self.row = 0
         elif name == "table-row":
             self.column, self.height = 0, _times(_bare(attributes), "number-rows-repeated")
         elif name in ("table-cell", "covered-table-cell"):
-            self.cell, self.pieces, self.spaces = attributes, [], 0
+            self.cell, self.pieces, self.runs, self.spaces = attributes, [], [], 0
         elif name == "s":
             self.spaces += _times(_bare(attributes), "c")
 
     def end(self, name: str, text: str) -> None:
+        self.open.pop()
         if name == "table-row":
             self.row += self.height
         elif name in ("table-cell", "covered-table-cell"):
@@ -211,9 +305,11 @@ class _OpenTabs:
             self.book.reach(self.tab, self.row + self.height, self.column + width, length)
             is_error = cell.get("value-type") == "error"
             is_saved = any(key.endswith("value") for key in cell) or cell.get("value-type") == "string"
+            rows, columns = range(self.row, self.row + self.height), range(self.column, self.column + width)
+            if (left := _unstruck(self.runs, in_struck_cell=False)) is not None:
+                self.tab.unstruck |= {(row, column): left for row in rows for column in columns}
             if is_error or ("formula" in cell and not is_saved):
                 text = shown if is_error or shown else "=" + cell["formula"].partition("=")[2]
-                rows, columns = range(self.row, self.row + self.height), range(self.column, self.column + width)
                 self.tab.cells |= {(row, column): text for row in rows for column in columns}
             if (spanned := _times(cell, "number-rows-spanned")) > 1:
                 self.tab.merged.append((self.row, self.row + spanned - 1, self.column))

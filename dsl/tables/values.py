@@ -20,7 +20,9 @@ UNFIXED = ("x", "?", "??", "???", "*", "tbd", "tba")
 _ERROR = re.compile(r"#(NAME\?|REF!|VALUE!|DIV/0!|N/A|NUM!|NULL!|ERROR!|SPILL!|CALC!)|Err:\d{3}")
 _NUMBER = re.compile(r"([-+–]?) ?[$€£¥]? ?(\d[\d.,' ]*|[.,]\d+?)(?: ?[$€£¥])?")
 _SCIENTIFIC = re.compile(r"-?[0-9]([.,][0-9]{1,15})?[eE][-+]?[0-9]{1,2}")
-_UNIT = re.compile(r"(?<=\d) ((?!hundred|thousand|million|dozen|dice|die)[^\W\d]{3,}|[\[{]\w+[\]}])$")
+_UNIT = re.compile(
+    r"(?<=\d)(?: ((?!hundred|thousand|million|dozen|dice|die)[^\W\d]{3,}|[\[{]\w+[\]}])| ?([A-Za-z][Pp]))$"
+)
 _JOINT = re.compile(r"[,/;&+|()•·—–:]|\s-\s|\band\b")
 _COUNT = re.compile(r"[x×]? ?(\d{1,15})(?:[.,]0{1,2})? ?(?:[x×]|cop(?:y|ies))?", re.IGNORECASE)
 
@@ -50,9 +52,11 @@ def without_unit(text: str) -> str:
     return _UNIT.sub("", text)
 
 
-def has_one_unit(cells: Iterable[str]) -> bool:
+def has_one_unit(cells: Iterable[str], heading: str) -> bool:
     """Whether the word after the numbers of a column, as in "3 gold", is the same all the way down."""
-    return len({unit[1].casefold().removesuffix("s") for cell in cells if (unit := _UNIT.search(cell))}) == 1
+    found = [_UNIT.search(cell) for cell in cells if cell != "0" and not is_placeholder(cell)]
+    units = [unit[0].strip().casefold().removesuffix("s") for unit in found if unit]
+    return len(set(units)) == 1 and (2 * len(units) > len(found) or units[0] in heading.casefold())
 
 
 def bare_heading(heading: str) -> str:

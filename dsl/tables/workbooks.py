@@ -4,12 +4,16 @@ from __future__ import annotations
 
 import datetime
 import io
+from collections.abc import Sequence
 from decimal import Decimal
 from xml.parsers.expat import ExpatError
 
 from ..diagnostics import RulewrightError, TextError
-from .model import Grid, Record
-from .survey import survey
+from .gaps import some
+from .model import Grid, Record, letter
+from .survey import Unread, survey
+
+Merges = Sequence[tuple[tuple[int, int], tuple[int, int]]]
 
 
 def read_workbook(data: bytes, file: str) -> list[Grid]:
@@ -29,28 +33,47 @@ def read_workbook(data: bytes, file: str) -> list[Grid]:
         why = "its XML is corrupt" if isinstance(error, ExpatError) else "it is corrupt, locked or of another format"
         advice = "Open it in a spreadsheet program, and save it as XLSX, ODS or CSV with no password."
         raise RulewrightError(f"{file} cannot be read as a workbook: {why}. {advice}") from None
-    grids = []
-    for tab, cells, merged in zip(tabs, values, merges, strict=True):
-        rows = [[_text(value) for value in row] for row in cells]
-        for (row, column), text in unread[tab.name].cells.items():
-            rows += [[] for _ in range(row + 1 - len(rows))]
-            rows[row] += [""] * (column + 1 - len(rows[row]))
-            rows[row][column] = text
-        _fill_down(rows, [*((top, bottom, left) for (top, left), (bottom, _) in merged), *unread[tab.name].merged])
-        records = [Record(number, row) for number, row in enumerate(rows, 1)]
-        grids.append(Grid(tab.name, records, aside="is hidden" * (tab.visible != SheetVisibleEnum.Visible)))
-    return grids
+    return [
+        _grid(tab.name, cells, merged, unread[tab.name], tab.visible != SheetVisibleEnum.Visible)
+        for tab, cells, merged in zip(tabs, values, merges, strict=True)
+    ]
 
 
-def _fill_down(rows: list[list[str]], merged: list[tuple[int, int, int]]) -> None:
-    """A cell that is merged over several rows belongs to each of them."""
+def _grid(tab: str, cells: Sequence[Sequence[object]], merges: Merges, unread: Unread, is_hidden: bool) -> Grid:
+    rows = [[_text(value) for value in row] for row in cells]
+    trimmed = {place: left for place, left in unread.unstruck.items() if left}
+    for (row, column), text in (trimmed | unread.cells).items():
+        rows += [[] for _ in range(row + 1 - len(rows))]
+        rows[row] += [""] * (column + 1 - len(rows[row]))
+        rows[row][column] = text
+    merged = _fill_down(rows, [*((top, bottom, left) for (top, left), (bottom, _) in merges), *unread.merged])
+    records = []
+    for at, row in enumerate(rows):
+        struck = [column for column in range(len(row)) if unread.unstruck.get((at, column)) == ""]
+        records.append(Record(at + 1, row, merged=tuple(merged.get(at, ())), struck=tuple(struck)))
+    places = some([f"{letter(column)}{row + 1}" for row, column in trimmed]) if trimmed else ""
+    return Grid(
+        tab,
+        records,
+        aside="is hidden" * is_hidden,
+        hidden_rows=tuple(unread.hidden_rows),
+        hidden_columns=tuple(unread.hidden_columns),
+        remarks=(f"Words that are struck through are left out of {places}",) * bool(places),
+    )
+
+
+def _fill_down(rows: list[list[str]], merged: list[tuple[int, int, int]]) -> dict[int, list[int]]:
+    """A cell that is merged over several rows belongs to each of them. Gives the columns so filled, by row."""
     reached: dict[int, int] = {}
+    filled: dict[int, list[int]] = {}
     for top, bottom, column in sorted(merged):
         if top > reached.get(column, -1) and rows[top:] and rows[top][column:]:
             reached[column] = bottom
-            for row in rows[top + 1 : bottom + 1]:
+            for at, row in enumerate(rows[top + 1 : bottom + 1], top + 1):
                 if row[column:] and any(row):
                     row[column] = rows[top][column]
+                    filled.setdefault(at, []).append(column)
+    return filled
 
 
 def _text(value: object) -> str:

@@ -97,3 +97,9 @@ def test_rulings_are_recalled_for_the_commands_that_need_them_all(folder, monkey
     monkeypatch.setattr(cache, "compile_game", None)
     monkeypatch.setattr("rulewright.compiler.build.compile_ruling", None)
     assert results(cache.compile_or_recall(sources, with_rulings=True)) == fresh
+
+
+def test_a_manifest_is_checked_once(folder, monkeypatch):
+    fresh = cache.read_or_recall("rules: [a.rules]", "game.yaml")
+    monkeypatch.setattr(cache, "read_manifest", None)
+    assert cache.read_or_recall("rules: [a.rules]", "game.yaml") == fresh

@@ -8,7 +8,8 @@ import pytest
 from rulewright.compiler.build import compile_game
 from rulewright.dsl import limits, sources
 from rulewright.dsl.diagnostics import RulewrightError
-from rulewright.dsl.sources import read_game, read_text
+from rulewright.dsl.files import read_text
+from rulewright.dsl.sources import read_game
 
 TEXT = "kind café:\r\n\tcounter crêpe\r\nrule Shut:\r\n\tCafés can’t gain crêpes.\r\n"
 ENCODED = {
@@ -134,3 +135,51 @@ def test_a_manifest_reads_nothing_outside_its_folder(folder, tmp_path, pattern):
 
 def test_a_faulty_manifest_is_a_finding_and_not_an_exception(folder):
     assert [fault.code for fault in compile_game(read_game(folder("rules: ["))).diagnostics()] == ["syntax"]
+
+
+@pytest.mark.parametrize(
+    ("pattern", "found"),
+    [
+        ("*.rules", ["a.rules"]),
+        ("**/*.rules", ["a.rules", "b.rules", "c.rules"]),
+        ("more/**", ["b.rules", "c.rules"]),
+        ("more/**.rules", ["b.rules"]),
+        (".old/*.rules", ["d.rules"]),
+    ],
+)
+def test_wildcards_pass_over_hidden_files_and_lock_files(folder, pattern, found):
+    files = ["a.rules", "._a.rules", "~$a.rules", "more/b.rules", "more/deep/c.rules", "more/.DS_Store", ".old/d.rules"]
+    assert names(read_game(folder(f"rules: ['{pattern}']", *files))) == found
+
+
+def test_a_folder_is_not_swapped_for_the_bundled_game_of_its_name(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "testament").mkdir()
+    with pytest.raises(RulewrightError, match=r"no game\.yaml.*bundled game"):
+        read_game("testament")
+
+
+PURSE = "kind player:\n    counter coin\nkind card\ncard Purse:\n    {}\n"
+ASKED = 'kind player\nruling "Q?":\n    given: Ana is a player.\n    {}\n    then: Ana is a player.\n'
+
+
+@pytest.mark.parametrize(
+    ("text", "severity"),
+    [
+        (PURSE.format("source: page 3\n     Gain 2 coins."), "error"),
+        (PURSE.format("id: p\n     Gain 2 coins."), "error"),
+        (PURSE.format("source:\n        page 3\n      Gain 2 coins."), "error"),
+        (PURSE.format("source: page 3\n        Gain 2 coins."), "warning"),
+        (PURSE.format("source: page 3\n        copies: 2"), "warning"),
+        (PURSE.format("id: p\n        Gain 2 coins."), "warning"),
+        (PURSE.format("source: The book,\n        Chapter 2"), None),
+        (PURSE.format("source: The book\n            Chapter 2"), None),
+        (ASKED.format("answer: Yes.\n     then: Ana is not a player."), "error"),
+        (ASKED.format("answer: Yes.\n        Then: Ana is not a player."), "error"),
+        (ASKED.format("answer: Yes.\n        chance 1/2: Ana is a player."), "error"),
+        (ASKED.format("answer: Yes,\n      and so on.\n      Note: it is rare."), None),
+    ],
+)
+def test_free_text_swallows_no_line(write, text, severity):
+    compiled = compile_game(read_game(write(text)))
+    assert {each.severity for each in (*compiled.diagnostics(), *compiled.unread)} == {severity} - {None}

@@ -1,20 +1,15 @@
 """Whatever a table or a manifest holds, it is read or refused, and nothing raises."""
 
 import contextlib
-import json
 import zipfile
-from pathlib import Path
 
-import jsonschema
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from properties.games import seeded
 from tables.sheets import HEADINGS, ROWS, delimited, folder, load, save
 
-from rulewright.dsl import manifest
 from rulewright.dsl.diagnostics import RulewrightError
-from rulewright.dsl.schemas import violations
 from rulewright.dsl.sources import read_game
 
 RANDOMS = st.randoms(use_true_random=True)
@@ -140,22 +135,3 @@ def test_spoilt_manifests(place, random):
     folder(place, delimited([HEADINGS, *ROWS]), "", RULES)
     (place / "game.yaml").write_text(spoilt(MANIFEST, random), encoding="utf-8")
     read(place)
-
-
-SCHEMA = json.loads(Path(manifest.__file__).with_name("manifest.schema.json").read_text(encoding="utf-8"))
-WORDS = st.sampled_from(["rules", "cards", "options", "file", "text", "numbers", "newlines", "stops", "use", "", "x"])
-
-
-@settings(max_examples=100, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
-@given(
-    st.dictionaries(
-        WORDS,
-        st.recursive(
-            WORDS, lambda inner: st.lists(inner, max_size=2) | st.dictionaries(WORDS, inner, max_size=2), max_leaves=4
-        ),
-        max_size=2,
-    )
-)
-def test_the_quick_check_of_a_schema_agrees_with_jsonschema(data):
-    for each in (data, {"cards": [{"file": "a", **data}]}):
-        assert (violations(each, SCHEMA) == []) == jsonschema.Draft202012Validator(SCHEMA).is_valid(each)

@@ -79,7 +79,7 @@ WRONG = {
     "a star for copies": ("Bolt,Spell,*,1,,", "schema", "C3", "values: {'*': N}"),
     "half a copy": ("Bolt,Spell,1.5,1,,", "schema", "C3", "how many copies"),
     "two cards of one name": ("Sound,Spell,1,2,,", "duplicate-name", "A3", "a different card"),
-    "rows that each give the total": ("Bolt,Spell,2,1,,\nBolt,Spell,2,1,,", "schema", "C3", "copies: none"),
+    "rows that each give the total": ("Bolt,Spell,2,1,,\nBolt,Spell,2,1,,", "schema", "C3", "repeats: once"),
     "an unknown word": ("Bolt,Spell,1,1,,Gain 2 <b>zorps</b>.", "unknown-word", "F3", "'zorps'"),
 }
 

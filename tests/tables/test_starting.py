@@ -57,7 +57,7 @@ def test_the_report_is_short_however_many_faults_there_are(cli, write):
 def test_a_column_does_not_take_a_word_that_text_needs(write):
     rows = [["Name", "Type", "Gold", "Deck", "Draw", "Cards", "Text"], ["A1", "Hand", 2, 1, 2, 2, "Draw 2 cards."]]
     report = load(write(delimited([*rows, ["B1", "Card", 1, 1, 0, 0, "Gain 1 gold."]]), "cards.csv")).check(select=())
-    assert ([each.word for each in report.unknown_words], len(report.findings)) == (["gold"], 1)
+    assert ([each.word for each in report.unknown_words], report.cards.understood) == (["gold"], 1)
 
 
 def test_init_writes_a_game_that_reads_as_the_sheet_did(cli, sheet, tmp_path):
