@@ -51,8 +51,8 @@ def test_bonuses_on_the_lines_under_a_colon_all_belong_to_it(tmp_path):
 
 
 @pytest.mark.parametrize("text", ["Destroy a unit. (Chosen at random.)", "Gain 1 gem. (Once per turn.)"])
-def test_a_reminder_that_reads_as_a_rule_gets_a_note(text, tmp_path):
+def test_a_reminder_that_reads_as_a_rule_gets_a_warning(text, tmp_path):
     game = tmp_path / "game.rules"
     game.write_text(f"{WORLD}\nunit Doubt:\n    {text}\n", "utf-8")
     (finding,) = rulewright.load(game).check(select="errors").findings
-    assert (finding.severity, finding.rules) == ("note", ("Doubt",))
+    assert (finding.severity, finding.rules) == ("warning", ("Doubt",))

@@ -275,11 +275,10 @@ def test_annotations_give_the_line_in_the_file(cli, write, first, line):
 
 def test_annotations_point_only_into_the_games_own_files(cli, write):
     path = write("use: decks\nkind player:\n    counter hand\n")
-    (result,) = cli("check", path, "--select", "errors", "--format", "sarif").json["runs"][0]["results"]
-    places = [
-        each["physicalLocation"]["artifactLocation"]["uri"] for each in result["locations"] + result["relatedLocations"]
-    ]
-    assert (places, "libraries/decks.rules" in result["message"]["text"]) == ([path.as_uri()], True)
+    assert "libraries/decks.rules:" in cli("check", path, "--select", "errors").out
+    results = cli("check", path, "--select", "errors", "--format", "sarif").json["runs"][0]["results"]
+    places = [place for each in results for place in each["locations"] + each["relatedLocations"]]
+    assert {each["physicalLocation"]["artifactLocation"]["uri"] for each in places} == {path.as_uri()}
 
 
 def test_annotations_are_utf_8_whatever_the_terminal_is(write):
