@@ -28,10 +28,7 @@ _VERBS = (
 _COMMON = f"{_VERBS}|a|an|the|n|x|to|from|of|in|into|on|at|for|with|by|is|has|and|or|their|card|damage|hand|deck|turn"
 _GOES_ON = re.compile(r"(?i)\((then|also|and|but|or|otherwise|afterwards?|in addition|additionally|except|unless)\b")
 _ORDER = re.compile(rf"(?i)\((you (may|must) )?({_VERBS}) ")
-_INSTRUCTS = re.compile(
-    rf"(?i)^\((?!see\b|e\.g|i\.e|for example|example|page|p\.).*?"
-    rf"(\d|n't\b|\b(({_VERBS})s?|may|must|can|cannot|only|instead|if|when|whenever|until|not|no|each|all|have|has)\b)"
-)
+_POINTS = re.compile(r"(?i)\((see|e\.g|i\.e|for example|example|page|p)\b")
 
 
 def _sets_a_rule(aside: str) -> bool:
@@ -71,7 +68,7 @@ def rules_in_brackets(words: Vocabulary, libraries: Collection[str]) -> Iterator
     def is_rule(aside: str, before: str, block: Block) -> bool:
         if _sets_a_rule(aside) or _GOES_ON.match(aside):
             return True
-        if block.sort not in ("card", "rule") or not block.understood or not _INSTRUCTS.search(aside):
+        if block.sort not in ("card", "rule") or not block.understood or _POINTS.match(aside):
             return False
         said = _stems(before)
         return not (said & (keywords | deeds) or _stems(aside) & (keywords | (said & terms)))
@@ -85,7 +82,7 @@ def rules_in_brackets(words: Vocabulary, libraries: Collection[str]) -> Iterator
                 sentences = re.split(r"[.!:] ", f"{text} {line.text.partition(aside)[0]}".strip())
                 # A remark within a sentence is a reminder by the game's own convention, unless it gives an order.
                 if (aside in line.reminders or _ORDER.match(aside)) and is_rule(aside, sentences[-1], block):
-                    message = f"'{aside}' reads as a rule, but text in brackets is not run."
+                    message = f"'{aside}' may be a rule, but text in brackets is not run."
                     hint = f"Take the brackets away. If it only reminds, add 'waive: unread in {block.name}'."
                     yield unread(message, line.span, hint, (block.name,))
             text = f"{line.text.rstrip('.')}."

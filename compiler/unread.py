@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from ..dsl.diagnostics import Diagnostic, unread
-from ..dsl.parser import doubtful_sources, parse
+from ..dsl.parser import parse, swallowed_lines
 from ..dsl.sources import Sources
 from ..dsl.tables.gaps import setting, some
 from ..dsl.tables.model import Table
@@ -23,9 +23,9 @@ def unread_input(sources: Sources, words: Vocabulary, printings: Iterable[Printi
     for table in (each for each in sources.tables if each.rows):
         found += (*_columns(table, words), *_blank_counts(table))
     for file, text in sources.files.items():
-        for line in doubtful_sources(parse(text, file)):
-            message = "This line is indented under a field of free text, so it is part of that and is not run."
-            hint = "Line it up with the field. If the field does go on, end the line above with a comma."
+        for line in swallowed_lines(parse(text, file)):
+            message = "This line is indented under a field, so it is not run."
+            hint = "Line it up with the field, or join it to the field's line."
             found.append(unread(message, line.span, hint))
     return sorted(dict.fromkeys(found), key=lambda each: each.span)
 
@@ -53,7 +53,7 @@ def _is_meant(heading: str, table: Table, words: Vocabulary) -> bool:
 
 
 def _blank_counts(table: Table) -> Iterator[Diagnostic]:
-    blank = [row for row in table.rows if row.copies and not row.copies.text]
+    blank = [row for row in table.rows if row.name.text and row.copies and not row.copies.text]
     if blank and blank[0].copies and "" not in table.settings.values:
         names = tuple(row.name.text for row in blank)
         message = f"'{table.settings.copies}' is blank for {some(names)}, and a blank is taken for 1 copy."

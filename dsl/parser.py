@@ -26,6 +26,7 @@ _FIELD = re.compile(
     r"(given|playing|when|choosing|rolling|then|possibly|refused|stops|prefer|answer|source|id|basis|reason|printed"
     r"|(chance|average) [^:]{0,20}\d[^:]{0,20})\s*:"
 )
+_ANY_WORDS = re.compile(r"(source|id|alias|tags|use)\s*:\s*(?=\S)", re.IGNORECASE)
 _QUESTION = re.compile(r'(ruling)\s+(".*?")\s*(?=:\s*(?:$|\w[\w /]*:)|$)', re.IGNORECASE)
 _BRACKET_ADVICE = "Check that every quotation mark and bracket on the line has its partner."
 
@@ -99,15 +100,15 @@ def _has_strayed(content: str, indent: int, stack: list[_Open]) -> bool:
     return not is_prose and (indent == owner.indent + 1 or indent < (owner.child_indent or 0))
 
 
-def doubtful_sources(lines: Iterable[Line]) -> Iterator[Line]:
-    """The lines under `source: ...` or `id: ...` that could as well be rules."""
+def swallowed_lines(lines: Iterable[Line]) -> Iterator[Line]:
+    """The lines under a field that takes any words, such as `source: ...`, that could as well be rules."""
     for top in (each for each in lines if not _QUESTION.match(each.text)):
-        for line in (each for each in top.walk() if each.children and each.text.lower().startswith(("source", "id"))):
-            if (raw := _RAW_FIELD.match(line.text)) and (cited := line.text[raw.end() :].lstrip()):
+        for line in top.walk():
+            if line.children and (start := _ANY_WORDS.match(line.text)):
                 for above, each in pairwise(line.walk()):
-                    is_lined_up = each.span.column == line.span.end - len(cited) and raw[1].lower() != "id"
-                    starts = re.match(r"[A-Z+]|[\w ]+:\s", each.text)
-                    if starts and not is_lined_up and not above.text.endswith((",", ";", ":")):
+                    is_lined_up = start[1].lower() == "source" and each.span.column == line.span.column + start.end()
+                    goes_on = is_lined_up or above.text.endswith((",", ";", ":"))
+                    if start[1].lower() == "use" or (not goes_on and re.match(r"[A-Z+]|[\w ]+:\s", each.text)):
                         yield each
 
 

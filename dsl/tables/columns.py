@@ -11,7 +11,7 @@ from itertools import pairwise
 from ..diagnostics import Diagnostic, Span, problem
 from ..words import listed
 from .gaps import reads_as_rule
-from .headings import IDLE_WORDS, ROLES, TEXT_WORDS, plain_heading, role_of, words_of
+from .headings import IDLE_WORDS, ROLES, TEXT_WORDS, TWO_WAYS, plain_heading, role_of, words_of
 from .model import NONE, Settings, letter
 from .values import ABSENT, count_of, has_one_unit, is_broken, is_number, is_placeholder, without_unit
 
@@ -231,7 +231,7 @@ class Columns:
     def is_idle(self, heading: str, cells: list[str], given: Settings) -> bool:
         """Whether a column that was not taken is plainly not rules. `cells` are those that are not blank."""
         role, counts = self.roles[heading], [count_of(cell) or 0 for cell in cells]
-        if role == "prose":
+        if role == "prose" or (role == "other" and TWO_WAYS.intersection(words_of(heading))):
             return plain_heading(heading) in _ASIDES or not any(map(reads_as_rule, cells))
         if heading in self.bare or role_of(heading) == "tally":
             is_serial = all(after == before + 1 for before, after in pairwise(counts)) and len(counts) > 2

@@ -76,8 +76,11 @@ _NOT_RULES |= {
 }
 _NOT_RULES |= {"change", "changes", "changelog", "errata", "source", "history", "idea", "ideas", "set", "expansion"}
 _NOT_RULES |= {"de", "fr", "es", "pt", "ru", "ja", "zh", "german", "french", "spanish", "sound", "visual"}
-_NOT_RULES |= {"rarity", "back", "frame", "border", "background", "watermark", "picture", "photo", "graphic", "symbol"}
-_NOT_RULES |= {"updated", "modified", "created", "edited", "timestamp", "approved", "done", "pronunciation"}
+# These are not rules either, but for a heading such as "Back text".
+_PRINTING = {"rarity", "back", "frame", "border", "background", "watermark", "picture", "photo", "graphic", "symbol"}
+_PRINTING |= {"updated", "modified", "created", "edited", "timestamp", "approved", "done", "pronunciation"}
+# With one of these, as in "Set bonus", only the cells can tell.
+TWO_WAYS = _PRINTING | {"set", "expansion", "status", "source", "errata", "colour", "color", "size", "icon", "alt"}
 _COUNTS = re.compile(
     r"((total )?(#|n|no|nr|num|number|count|amount|amt|total|how many|cards)( of)?( cards)?) "
     r"((in|per)( the| a| each| \w+)? (deck|box|game)|to print|printed)|(#|no|nr|num|n)( of)? cards|to print"
@@ -112,7 +115,7 @@ def role_of(heading: str) -> str:
     # A "status effect" is rules, though a "status" is not.
     if words[-1] in ("effect", "effects", "ability", "abilities") and words[0] in ("status", "set", "story", "icon"):
         return "text"
-    if _NOT_RULES.intersection(words):
+    if _NOT_RULES.intersection(words) or (_PRINTING.intersection(words) and TEXT_WORDS.isdisjoint(words)):
         return "other"
     if words[-1] in ("id", "no", "#", "number", "index", "code"):
         return "id"

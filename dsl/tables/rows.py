@@ -162,7 +162,7 @@ class Section:
         """Of a row that is skipped by a guess."""
         name, filled = self.called(record), [each for each in record.fields if each]
         if why == "section title" and filled == [name] and not _DECORATED.match(name):
-            is_title = name.isupper() or name.endswith("s") or _SECTION.fullmatch(name)
+            is_title = name.isupper() or re.search("[^su]s$", name) or _SECTION.fullmatch(name)
             return not is_title and name.casefold() not in self.groups
         return any(map(reads_as_rule, filled)) if why == "total" else self.is_like_a_card(record)
 

@@ -48,9 +48,9 @@ def _grid(tab: str, cells: Sequence[Sequence[object]], merges: Merges, unread: U
         rows[row][column] = text
     merged = _fill_down(rows, [*((top, bottom, left) for (top, left), (bottom, _) in merges), *unread.merged])
     records = []
-    for at, row in enumerate(rows):
-        struck = [column for column in range(len(row)) if unread.unstruck.get((at, column)) == ""]
-        records.append(Record(at + 1, row, merged=tuple(merged.get(at, ())), struck=tuple(struck)))
+    for at, fields in enumerate(rows):
+        struck = [column for column in range(len(fields)) if unread.unstruck.get((at, column)) == ""]
+        records.append(Record(at + 1, fields, merged=tuple(merged.get(at, ())), struck=tuple(struck)))
     places = some([f"{letter(column)}{row + 1}" for row, column in trimmed]) if trimmed else ""
     return Grid(
         tab,

@@ -172,6 +172,8 @@ ASKED = 'kind player\nruling "Q?":\n    given: Ana is a player.\n    {}\n    the
         (PURSE.format("source: page 3\n        Gain 2 coins."), "warning"),
         (PURSE.format("source: page 3\n        copies: 2"), "warning"),
         (PURSE.format("id: p\n        Gain 2 coins."), "warning"),
+        (PURSE.format("alias: Bag\n     Gain 2 coins."), "warning"),
+        ("use: decks,\n    health\n", "warning"),
         (PURSE.format("source: The book,\n        Chapter 2"), None),
         (PURSE.format("source: The book\n            Chapter 2"), None),
         (ASKED.format("answer: Yes.\n     then: Ana is not a player."), "error"),

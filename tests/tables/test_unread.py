@@ -183,11 +183,12 @@ UNREAD = {
     "more text": ("Name,Text,Effect 2\nA,,Discard a card.", "text: Text", "'Effect 2'", "unused: Effect 2"),
     "a number": ("Name,Might,Text\nA,3,", "", "'Might'", "unused: [might]"),
     "a trait": ("Name,Traits,Text\nA,Flying,", "", "'Traits'", "unused: Traits"),
+    "a set bonus": ("Name,Set Bonus,Text\nA,Draw a card.,", "", "'Set Bonus'", "unused: Set Bonus"),
     "no heading": ("Name,,Text\nA,Guard,Draw a card.", "", "'B'", "unused: B"),
     "past the headings": ("Name,Text\nA,Draw a card.,Guard", "", "'C'", "extra: ignore"),
     "a blank count": ("Name,Qty,Text\nA,2,\nB,,Draw a card.", "", "blank for B", "values: {'': 1}"),
     "counts that rise": ("Name,Num,Text\nA,1,\nB,2,\nC,4,", "", "'Num'", "copies: Num"),
-    "a name alone": ("Name,Qty,Text\nA,2,\nWolf,,\nB,1,", "", "Row 3 (Wolf)", "skip: [3]"),
+    "a name alone": ("Name,Qty,Text\nA,2,\nBoss,,\nB,1,", "", "Row 3 (Boss)", "skip: [3]"),
     "a decorated card": ("Name,Text\nA,\n// B,Draw a card.", "", "Row 3", "skip: [3]"),
     "a card on top": ("B,1,Draw a card.\nName,Qty,Text\nA,2,", "", "Row 1", "skip: [1]"),
 }
@@ -229,7 +230,7 @@ def test_a_dash_in_the_first_column_is_no_section_title(write):
         ("Swift (Then discard a card.)", True),
         ("Swift (Draw a card.)", False),
         ("Draw a card. (See page 3.)", False),
-        ("Draw a card. (Lucky you!)", False),
+        ("Draw a card. (Twice.)", True),
     ],
 )
 def test_rules_in_brackets(game, text, is_rule):
