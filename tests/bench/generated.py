@@ -1,5 +1,6 @@
 """Large games that are made up for the benchmark."""
 
+from itertools import cycle
 from random import Random
 
 WORLD = """\
@@ -70,6 +71,60 @@ STANDING = (
     "If you would take {a} or more damage, double that damage.",
 )
 SYLLABLES = [onset + vowel for onset in "bdfgklmnprstvz" for vowel in "aeiou"]
+
+
+IDLE_TRIGGERS = (
+    "Whenever a card enters your discard pile, gain {n} coins.",
+    "Whenever you draw cards, gain {n} coins.",
+    "Whenever you gain coins, draw {n} cards.",
+    "At the start of your turn, gain {n} coins.",
+    "Whenever you buy a card, gain {n} coins.",
+)
+
+
+def with_idle_cards(deckbuilder, count=50):
+    """The deck-builder with trigger cards in a zone of their own, where no policy buys them and no text looks."""
+    names = [f"{syllable.title()}x" for syllable in SYLLABLES[:count]]
+    cards = [
+        f"charm {name}:\n    price: 99\n    {text.format(n=2 + at // len(IDLE_TRIGGERS))}\n"
+        for at, (name, text) in enumerate(zip(names, cycle(IDLE_TRIGGERS)))
+    ]
+    opening = "    Create 2 players.\n"
+    assert opening in deckbuilder
+    rules = deckbuilder.replace(opening, f"{opening}    Create each charm in the showcase.\n")
+    return "\n".join([rules, "kind charm is a card\nzone showcase, of cards\n", *cards])
+
+
+def wide_slot(options):
+    """A game whose one ruling tries every value of an action's number."""
+    return f"""\
+kind player:
+    counter coin
+action {{player}} bids {{N: number from 1 to {options}}}: Gain N coins.
+ruling "Can the highest bid be made?":
+    id: grows
+    given: Ana is a player.
+    when: Ana takes an action.
+    possibly: Ana has {options} coins.
+"""
+
+
+def big_deck(size):
+    """A game whose one ruling creates a deck, shuffles it and draws a card."""
+    return f"""\
+kind card
+kind player:
+    zone deck, of cards, ordered
+    zone hand, of cards
+card Red
+card Blue
+ruling "Is the top card as often Red as Blue?":
+    id: grows
+    given: Ana is a player.
+    when: Create {size // 2} Reds and {size // 2} Blues in Ana's deck. Shuffle Ana's deck.
+    when: Put the top card of Ana's deck into Ana's hand.
+    chance 1/2: There is a Red in Ana's hand.
+"""
 
 
 def card_set(size, seed=0):

@@ -1,8 +1,9 @@
 """Measure each speed target as a ratio taken in the same run. See docs/performance.md.
 
-Run as: python tests/bench/measure.py [playouts] [cards] [testament] [odds] [jobs]
+Run as: python tests/bench/measure.py [--games N] [playouts] [idle] [cards] [testament] [odds] [slot] [deck] [jobs]
 """
 
+import argparse
 import json
 import logging
 import os
@@ -14,7 +15,7 @@ from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
-from generated import card_set
+from generated import big_deck, card_set, wide_slot, with_idle_cards
 
 HERE = Path(__file__).parent
 DECKBUILDER = HERE / "deckbuilder"
@@ -65,7 +66,7 @@ def report(work, figure, target=None, unit="x", at_least=False, note=""):
     print(f"{work:<58}{figure:>8.2f}{unit:<4}{verdict:<26}{note}", flush=True)
 
 
-def pyminion_rate():
+def pyminion_rate(games):
     from pyminion.bots.examples import BigMoney, BigMoneySmithy
     from pyminion.expansions.base import base_set, smithy
     from pyminion.game import Game
@@ -74,19 +75,62 @@ def pyminion_rate():
     logging.disable(logging.CRITICAL)
     game = Game([BigMoney(), BigMoneySmithy()], [base_set], [smithy], log_stdout=False)
     began = time.perf_counter()
-    Simulator(game, GAMES).run()
-    return GAMES / (time.perf_counter() - began)
+    Simulator(game, games).run()
+    return games / (time.perf_counter() - began)
 
 
-def playouts(scratch):
-    cost = rulewright("simulate", DECKBUILDER, "--games", GAMES, "--format", "json", "--save", scratch / "replays")
-    ours, theirs, found = GAMES / cost.seconds, pyminion_rate(), json.loads(cost.output)
+def playouts(scratch, games):
+    cost = rulewright("simulate", DECKBUILDER, "--games", games, "--format", "json", "--save", scratch / "replays")
+    ours, theirs, found = games / cost.seconds, pyminion_rate(games), json.loads(cost.output)
     report(
         "Playouts, against pyminion", ours / theirs, 0.5, at_least=True, note=f"{ours:.0f} and {theirs:.0f} a second"
     )
     for outcome, count in found["results"].items():
-        report(f"  {outcome}", 100 * count / GAMES, unit="%")
+        report(f"  {outcome}", 100 * count / games, unit="%")
     report("  Turns", found["mean_turns"], unit="")
+
+
+def timed(scratch, text, work):
+    """The seconds that some work on a game takes, and its result. Starting up and compiling would hide the ratio."""
+    from rulewright import load
+
+    (scratch / "game.rules").write_text(text, encoding="utf-8")
+    game = load(scratch / "game.rules")
+    assert game.check(select="errors").ok
+    began = time.perf_counter()
+    result = work(game)
+    return time.perf_counter() - began, result
+
+
+def idle(scratch, games):
+    plain = (DECKBUILDER / "deckbuilder.rules").read_text(encoding="utf-8")
+    (without, expected), (with_them, found) = (
+        timed(scratch, text, lambda game: game.simulate(games)) for text in (plain, with_idle_cards(plain))
+    )
+    assert found.results == expected.results
+    note = f"{with_them:.1f} s and {without:.1f} s"
+    report("Playouts with 50 idle trigger cards, against none", with_them / without, 1.2, note=note)
+
+
+def growth(scratch, work, make, small, large):
+    seconds = {}
+    for size in (small, large):
+        runs = []
+        # A short time is noisy, so it is taken again.
+        while len(runs) < 5 and sum(taken for taken, _ in runs) < 3:
+            runs.append(timed(scratch, make(size), lambda game: game.ask("grows")))
+        assert all(answer.ruling.status == "passed" for _, answer in runs)
+        seconds[size] = median(taken for taken, _ in runs)
+    note = f"{seconds[large]:.3f} s and {seconds[small]:.3f} s"
+    report(f"{work.format(large)}, against {small:,}", seconds[large] / seconds[small], 12, note=note)
+
+
+def slot(scratch):
+    growth(scratch, "A slot with {:,} options", wide_slot, 200, 2000)
+
+
+def deck(scratch):
+    growth(scratch, "Creating and shuffling {:,} cards", big_deck, 490, 4900)
 
 
 def cards(scratch):
@@ -118,25 +162,29 @@ def testament(scratch):
 def odds(scratch):
     ratio, cost = against_baseline("ask", HERE / "fight.rules", "odds", "--format", "json", runs=1)
     assert json.loads(cost.output)["verdict"] == "depends"
-    report("Exact odds of a 12-round fight, against the baseline", ratio, 15, note=f"{cost.seconds:.1f} s")
+    report("Exact odds of a 12-round fight, against the baseline", ratio, 8, note=f"{cost.seconds:.1f} s")
 
 
-def jobs(scratch):
-    arguments = "simulate", DECKBUILDER, "--games", 2000, "--format", "json", "--save", scratch / "replays"
+def jobs(scratch, games):
+    arguments = "simulate", DECKBUILDER, "--games", min(games, 2000), "--format", "json", "--save", scratch / "replays"
     one, two = (rulewright(*arguments, "--jobs", count) for count in (1, 2))
     assert json.loads(one.output)["results"] == json.loads(two.output)["results"]
     report("--jobs 2, against --jobs 1", one.seconds / two.seconds, 1.7, at_least=True)
 
 
 def main():
-    parts = {part.__name__: part for part in (playouts, cards, testament, odds, jobs)}
-    if unknown := set(sys.argv[1:]) - parts.keys():
+    parts = {part.__name__: part for part in (playouts, idle, cards, testament, odds, slot, deck, jobs)}
+    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser.add_argument("parts", nargs="*", help=f"any of: {', '.join(parts)}; by default, all")
+    parser.add_argument("--games", type=int, default=GAMES, help="how many games each playout figure is from")
+    chosen = parser.parse_args()
+    if unknown := set(chosen.parts) - parts.keys():
         sys.exit(f"There is no part called {unknown.pop()}. The parts are: {', '.join(parts)}.")
     rulewright("--version")
     report("The baseline", median(python(*BASELINE).seconds for _ in range(5)), unit=" s")
     with tempfile.TemporaryDirectory() as scratch:
-        for name in sys.argv[1:] or parts:
-            parts[name](Path(scratch))
+        for name in chosen.parts or parts:
+            parts[name](Path(scratch), *[chosen.games] * (parts[name] in (playouts, idle, jobs)))
 
 
 if __name__ == "__main__":

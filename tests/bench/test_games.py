@@ -3,7 +3,7 @@
 from math import sqrt
 from pathlib import Path
 
-from bench.generated import card_set
+from bench.generated import big_deck, card_set, wide_slot, with_idle_cards
 from support import compile_text
 
 import rulewright
@@ -25,6 +25,18 @@ def test_the_deckbuilder_agrees_with_pyminion():
     for outcome, share in SHARES.items():
         assert abs(report.results[outcome] / GAMES - share) < 3.5 * sqrt(share * (1 - share) / GAMES), outcome
     assert abs(report.mean_turns - 32.5) < 0.7
+
+
+def test_idle_cards_change_no_game(write):
+    plain = (HERE / "deckbuilder" / "deckbuilder.rules").read_text(encoding="utf-8")
+    games = [rulewright.load(write(text)) for text in (plain, with_idle_cards(plain))]
+    assert [game.check(select="errors").cards.understood for game in games] == [6, 56]
+    assert len({game.simulate(2).mean_turns for game in games}) == 1
+
+
+def test_the_games_that_grow_pass_their_rulings(write):
+    for text in (wide_slot(20), big_deck(20)):
+        assert [each.status for each in rulewright.load(write(text)).test().rulings] == ["passed"]
 
 
 def test_generated_cards_compile_and_a_tenth_are_standing_text():
