@@ -208,7 +208,7 @@ def _clash(run: Run, events: Sequence[Event], crowded: set[Any], one: int, other
         if first.routine == second.routine == MOVE:
             if first.args[0] == second.args[0]:
                 return bool(first.args[1] != second.args[1])
-            return any(
+            return bool(crowded) and any(
                 one.args[1] in crowded and one.args[1] in other.args[1:3]
                 for one, other in ((first, second), (second, first))
             )
@@ -236,9 +236,12 @@ def _next_due(run: Run, events: Sequence[Event], due: Sequence[int]) -> int:
     if len(due) == 1:
         return due[0]
     arriving = Counter(events[at].args[1] for at in due if events[at].routine == MOVE and events[at].args[1])
-    leaving = {events[at].args[2] for at in due if events[at].routine == MOVE}
     room = {to: capacity(run, to[0]) - len(contents(run.world, to[0])) for to in arriving}
-    crowded = {to for to, count in arriving.items() if room[to] < count and (room[to] > 0 or to in leaving)}
+    crowded = {
+        to
+        for to, count in arriving.items()
+        if room[to] < count and (room[to] > 0 or any(events[at].args[2:3] == (to,) for at in due))
+    }
     rivals = entangled(
         run,
         due,

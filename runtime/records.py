@@ -119,7 +119,12 @@ def play_back(run: Run, moves: Sequence[Line], named: Sequence[str], span: Span)
             if (following := _next_written(game, line)) is None:
                 raise StoppedError("script", f"'{line.raw()}' is left over: the game has ended", line.span)
             give(game, following[0], _read(line, *following))
-        next_decision(game)
+        following = next_decision(game)
+        for _ in range(run.session.orders_after):
+            assert following
+            give(game, following[0], (0,))
+            following = next_decision(game)
+        run.session.is_at_order = bool(following and following[0].incidental)
     finally:
         run.world, run.dirty = game.world, game.dirty
     # Nothing will come back to end these, so the ruling's later lines may.

@@ -115,6 +115,9 @@ class Session:
     # Whether to skip orders and options that cannot matter, and whether that must leave the odds as they are too.
     prune: bool = True
     keeps_odds: bool = False
+    # How many orders to pass over after a record's last line, and whether it then stands at another.
+    orders_after: int = 0
+    is_at_order: bool = False
 
 
 class Pilot:

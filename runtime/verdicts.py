@@ -17,7 +17,7 @@ from .results import Answer, Dependency, Outcome, RulingResult, Status, TraceSte
 from .staging import checks, stage
 
 MOST_OUTCOMES = 40
-_LONGEST_TRACE = 400
+_LONGEST_TRACE, _MOST_ORDERS_PASSED = 400, 12
 _ANY_CHANCE = Fraction(0), Fraction(1)
 _REASONS = {"choice": "a choice: {}", "chance": "chance: {}"}
 _UNCITED = ("ruling", "question", "situation")
@@ -39,6 +39,10 @@ def _truth(indices: Sequence[int]) -> Truth:
 def _scores(truth: Truth) -> tuple[Score, Score]:
     """An end that stopped short counts against a claim for its lower bound, and for it for its upper."""
     return lambda end: int(truth(end) is True), lambda end: int(truth(end) is not False)
+
+
+def _all_hold(graph: Graph) -> bool:
+    return all(all(end.marks) and not end.stopped for end in graph.ends)
 
 
 def show_odds(value: Fraction) -> str:
@@ -63,15 +67,24 @@ class Trial:
         # Answers that are written down fit the decisions in one order only.
         is_scripted = any(step.choices or step.rolls or step.moves is not None for step in ruling.steps)
 
-        def explored(by_die: bool) -> Graph:
+        def explored(by_die: bool, orders_after: int = 0) -> Graph:
             start = stage(ruling, machine)
             start.session.by_die, start.session.prune, start.session.keeps_odds = by_die, prune, not is_scripted
+            start.session.orders_after = orders_after
             return Graph(start, merge, states)
 
         self.graph = explored(by_die=False)
         is_misfit = any(end.stopped and end.stopped.status == "script" for end in self.graph.ends)
         if is_misfit and self.graph.start.session.could_be_by_die:
             self.graph = explored(by_die=True)
+        # The release that saved a game may not have asked about the orders that follow its last move.
+        graph, is_saved = self.graph, all(step.sort == "then" or step.moves is not None for step in ruling.steps)
+        while is_saved and graph.start.session.is_at_order and not _all_hold(graph):
+            passed = graph.start.session.orders_after
+            if passed == _MOST_ORDERS_PASSED:
+                break
+            graph = explored(False, passed + 1)
+            self.graph = graph if _all_hold(graph) else self.graph
         self.odds = Odds(self.graph)
         self.ends = self.graph.ends
         session = self.graph.start.session

@@ -18,10 +18,13 @@ from .readiness import need_playable, refuse_uncompiled, seated
 from .state import state_lines
 from .tally import Table
 
+# Goes up whenever the same seed may give another game.
+ENGINE = 2
+
 
 @dataclass(frozen=True)
 class SavedGame:
-    """`rules` is a digest of the game's text, and `reason` is why it was saved."""
+    """`rules` is a digest of the game's text, `reason` is why it was saved, and `engine` is ENGINE as it then was."""
 
     number: int
     seed: int
@@ -30,6 +33,7 @@ class SavedGame:
     options: Sequence[str]
     rules: str = ""
     reason: str = ""
+    engine: int = ENGINE
 
 
 @dataclass(frozen=True)
@@ -73,7 +77,7 @@ def read_saved(file: str) -> SavedGame:
             f"There is no file called '{file}'. Give a file that 'simulate' saved, or a game's number."
         )
     try:
-        saved = SavedGame(**json.loads(read_text(Path(file))))
+        saved = SavedGame(**{"engine": 1} | json.loads(read_text(Path(file))))
     except (ValueError, TypeError, RecursionError):
         saved = None
     if not (
@@ -102,5 +106,7 @@ def replay(game: LoadedGame, saved: SavedGame) -> Replay:
         played.stuck,
         tuple(ReplayStep(step.text, step.span.file, step.span.line) for step in played.run.trace or ()),
         tuple(state_lines(played.run)),
-        ("The rules have changed since this game was saved, so it may go differently.",) * is_changed,
+        ("The rules have changed since this game was saved, so it may go differently.",) * is_changed
+        + ("This game was saved by an earlier release, which tried fewer orders, so it may go differently.",)
+        * (saved.engine != ENGINE),
     )

@@ -1,0 +1,1 @@
+rules: [faults.rules, saved.rules]
