@@ -5,10 +5,10 @@ from __future__ import annotations
 from ..compiler.build import Compiled
 from ..compiler.program import Ruling
 from ..dsl.syntax import Line
-from ..runtime import results
-from ..runtime.machine import Machine
-from ..runtime.narration import sentence
-from ..runtime.verdicts import Trial, run_ruling
+from ..runtime.engine import Machine
+from ..runtime.engine.wording import sentence
+from ..runtime.rulings import results
+from ..runtime.rulings.verdicts import Trial, run_ruling
 from .results import Answer, Match
 from .situations import spelt_out
 

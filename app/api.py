@@ -1,7 +1,7 @@
 """The names that `import rulewright` offers."""
 
 from ..dsl.diagnostics import RulewrightError
-from ..runtime.results import Dependency, Outcome, RulingResult, TraceStep
+from ..runtime.rulings.results import Dependency, Outcome, RulingResult, TraceStep
 from .game import Game, load
 from .playing.results import SimulationReport
 from .results import (

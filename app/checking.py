@@ -46,7 +46,7 @@ def chosen_codes(select: Sequence[str] | None, ignore: Sequence[str]) -> set[str
 
 def _lint(game: LoadedGame, codes: set[str]) -> list[Diagnostic]:
     if codes & CONFLICTS.keys():
-        from ..runtime.lint import lint
+        from ..runtime.witness.lint import lint
 
         return lint(game.compiled, game.machine)
     if codes & FLOW.keys():

@@ -23,7 +23,7 @@ from .results import Answer, CheckReport, Finding, RulingsReport
 from .wording import count
 
 if TYPE_CHECKING:
-    from ..runtime.machine import Machine
+    from ..runtime.engine import Machine
 
 _MOST_UNREAD = 3
 
@@ -53,7 +53,7 @@ class LoadedGame:
 
     @cached_property
     def machine(self) -> Machine:
-        from ..runtime.machine import Machine
+        from ..runtime.engine import Machine
 
         with working_on(self.name):
             return Machine(self.compiled.program)
@@ -71,7 +71,7 @@ class LoadedGame:
         return tuple(finding for finding in self.check(select=()).findings if finding.severity == "error")
 
     def test(self) -> RulingsReport:
-        from ..runtime.verdicts import run_ruling
+        from ..runtime.rulings.verdicts import run_ruling
 
         errors = self.errors()
         results = []

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from ..dsl.diagnostics import Diagnostic, RulewrightError, Span
 from ..dsl.parser import split_lines
-from ..runtime.results import Outcome, TraceStep
+from ..runtime.rulings.results import Outcome, TraceStep
 
 FILE = "<question>"
 INDENT = "    "

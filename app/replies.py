@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ..runtime.results import Outcome
+from ..runtime.rulings.results import Outcome
 from .page import Page
 from .reports import show_trace
 from .results import Answer, Match

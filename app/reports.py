@@ -9,7 +9,7 @@ from dataclasses import replace
 from rich.cells import cell_len
 
 from ..dsl.diagnostics import UNREAD
-from ..runtime.results import Outcome, RulingResult
+from ..runtime.rulings.results import Outcome, RulingResult
 from .page import Page, Piece
 from .results import CheckReport, Finding, Location, RulingsReport, UnknownWord
 from .wording import count

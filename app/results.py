@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from fractions import Fraction
 
-from ..runtime.results import Dependency, Outcome, RulingResult, Status, Verdict
+from ..runtime.rulings.results import Dependency, Outcome, RulingResult, Status, Verdict
 
 
 @dataclass(frozen=True)

@@ -21,11 +21,11 @@ _RULE = re.compile(
     r"|(chosen |picked )?(at random|randomly)|(max|maximum|min|minimum|limit|up to|at most)\b[\w.: ]* \d+( \w+){0,3}"
 )
 _VERBS = (
-    "draw|discard|gain|lose|deal|choose|destroy|put|give|add|return|take|pay|play|heal|restore|reveal|shuffle|search"
+    "draw|discard|gain|lose|deal|choose|destroy|put|give|add|return|take|pay|play|restore|reveal|shuffle|search"
     "|remove|move|exile|trash|sacrifice|spend|skip|repeat|round|ignore|reduce|increase|double|roll|look|get|cost"
 )
 # Words of a phrase's name that are no term of the game's own.
-_COMMON = f"{_VERBS}|a|an|the|n|x|to|from|of|in|into|on|at|for|with|by|is|has|and|or|their|card|damage|hand|deck|turn"
+_COMMON = f"{_VERBS}|a|an|the|n|x|to|from|of|in|into|on|at|for|with|by|is|has|and|or|their|card|hand|deck|turn"
 _GOES_ON = re.compile(r"(?i)\((then|also|and|but|or|otherwise|afterwards?|in addition|additionally|except|unless)\b")
 _ORDER = re.compile(rf"(?i)\((you (may|must) )?({_VERBS}) ")
 _POINTS = re.compile(r"(?i)\((see|e\.g|i\.e|for example|example|page|p)\b")

@@ -5,6 +5,7 @@ from __future__ import annotations
 from .program import GAME, NUMBER, Program, Role, Routine, Type
 
 MOVE, CREATE, REVEAL, SHUFFLE, CHOOSE, WIN, LOSE = "#move", "#create", "#reveal", "#shuffle", "#choose", "#win", "#lose"
+TARGET = "#target"
 PLACE: Type = frozenset({"#place"})
 WORD: Type = frozenset({"#word"})
 # The two halves of moving tokens. The gain follows the loss, and is cut by as much as that fell short.
@@ -49,6 +50,7 @@ def add_builtins(program: Program) -> None:
     add(CREATE, "create", "", Role("type", WORD), Role("count", NUMBER), *places[::2])
     add(REVEAL, "reveal", "", Role("subject", things))
     add(SHUFFLE, "shuffle", "", Role("subject", PLACE))
-    add(CHOOSE, "choose", "", Role("subject", anyone), Role("chosen", things))
+    for name in (CHOOSE, TARGET):
+        add(name, "choose", "", Role("subject", anyone), Role("chosen", things))
     add(WIN, "win", "", Role("subject", anyone))
     add(LOSE, "defeat", "", Role("subject", anyone))

@@ -8,11 +8,11 @@ from typing import Any
 
 from ..dsl.diagnostics import Span
 from . import ir
-from .abilities import Ability, Topic, abilities_in, texts
 from .build import Compiled
+from .core.footprints import Footprint, Footprints
 from .explain import Declared, declarations, look_up, template_part
+from .lowering.book import Lowering
 from .program import Block, Definition, Die, Kind, Routine, Rule
-from .summary import Summaries, Summary
 from .trees import field_names
 
 _WIDTH = 100
@@ -21,16 +21,12 @@ _WIDTH = 100
 def dump(compiled: Compiled, name: str | None = None) -> dict[str, Any]:
     """Every declaration, or those that go by a name. The result is ready for `json.dumps`."""
     program = compiled.program
-    index: dict[Topic, list[Ability]] = {}
-    for ability in abilities_in(program, texts(program)):
-        for topic in ability.topics():
-            index.setdefault(topic, []).append(ability)
-    summaries = Summaries(program, index)
+    footprints = Footprints(Lowering(program))
     found = sorted(declarations(compiled), key=lambda each: each[0].span) if name is None else look_up(compiled, name)
-    return {"title": program.title, "blocks": [_block(*each, compiled, summaries) for each in found]}
+    return {"title": program.title, "blocks": [_block(*each, compiled, footprints) for each in found]}
 
 
-def _block(block: Block, declared: Declared, compiled: Compiled, summaries: Summaries) -> dict[str, Any]:
+def _block(block: Block, declared: Declared, compiled: Compiled, footprints: Footprints) -> dict[str, Any]:
     details: dict[str, Any] = {}
     trees: list[tuple[str, ir.Node]] = []
     if isinstance(declared, Kind | Rule):
@@ -51,22 +47,30 @@ def _block(block: Block, declared: Declared, compiled: Compiled, summaries: Summ
         }
     elif not isinstance(declared, Rule | Die):
         details["slots"] = {role.name: sorted(role.type) for role in declared.roles}
-    abilities = [
-        {"text": text, **_accesses(summaries.of_node(node, consequences=False)), "ir": _data(node)}
-        for text, node in trees
-    ]
+    abilities = [{"text": text, **_accesses(_footprint(node, footprints)), "ir": _data(node)} for text, node in trees]
     head = {"name": block.title, "sort": block.sort, "understood": block.understood, "span": _span(block.span)}
     return head | details | {"abilities": abilities}
 
 
 # Every change depends on its thing being there, so that is not shown.
-_IMPLIED = {"#removed", "#left"}
+_IMPLIED = {"#removal", "#luck", "#installed", "#owner"}
 
 
-def _accesses(summary: Summary) -> dict[str, list[str]]:
+def _footprint(node: ir.Node, footprints: Footprints) -> Footprint:
+    """Of what it does when it is run, and of its standing text. A keyword's own text is in no game until a card has it."""
+    book = footprints.book
+    try:
+        running = footprints.of_node(book.lowered(node), consequences=False)
+    except KeyError:
+        return frozenset()
+    standing = (footprints.of_text(text, False) for text in book.texts if text.part and text.part.origin is node)
+    return running.union(*standing)
+
+
+def _accesses(footprint: Footprint) -> dict[str, list[str]]:
     return {
-        "reads": sorted({access.key for access in summary if access.mode == "read"} - _IMPLIED),
-        "writes": sorted({access.key for access in summary if access.mode != "read"} - _IMPLIED),
+        "reads": sorted({access.key for access in footprint if access.mode == "read"} - _IMPLIED),
+        "writes": sorted({access.key for access in footprint if access.mode != "read"} - _IMPLIED),
     }
 
 

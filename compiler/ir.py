@@ -105,6 +105,8 @@ class Pick(Expr):
     about: str = _wording()
     # It says "the", even if a tie-break then makes it a choice, so there must be one.
     promised: bool = False
+    # It says "target".
+    targeted: bool = False
 
 
 @_node
@@ -189,6 +191,14 @@ class Call(Expr):
 
     name: str
     args: tuple[tuple[str, Expr], ...]
+
+
+@_node
+class Either(Expr):
+    """One value for each way to settle an open point."""
+
+    point: str
+    ways: tuple[Expr, ...]
 
 
 @_node
@@ -397,6 +407,8 @@ class Pattern(Node):
     attempts: bool = False
     # It says "a coin", which leaves open whether 3 coins at once are one occasion or three.
     by_unit: bool = False
+    # It says "one or more" or has a plural subject, so a whole batch is one occasion.
+    by_batch: bool = False
 
 
 # Effects

@@ -8,6 +8,8 @@ from ..dsl.diagnostics import TextError, problem
 from ..dsl.syntax import Line, Tokens, spell, split_on
 from ..dsl.words import Lexicon, drop_s, stem
 from .blocks import Entry, name_of
+from .core.points import POINTS
+from .hints import did_you_mean
 from .pairs import is_pair
 from .vocabulary import Pair, Vocabulary
 
@@ -27,6 +29,7 @@ _CONVENTIONS = {
     "remarks in brackets are reminders": ("asides", "reminders"),
     "triggers wait for the action to end": ("wait", ""),
 }
+_WAYS = {words: (point, way) for point in POINTS.values() for way, words in enumerate(point.ways)}
 
 
 def statements(entry: Entry) -> Iterator[tuple[Tokens, Line]]:
@@ -59,16 +62,24 @@ def read_words(entry: Entry, lexicon: Lexicon, separators: set[str]) -> None:
 
 def read_conventions(entry: Entry, words: Vocabulary) -> None:
     for tokens, line in statements(entry):
-        text = " ".join(token.text.lower().strip('"') for token in tokens).replace(" - ", "-")
+        text = " ".join(token.text.lower().strip('"') for token in tokens).replace(" - ", "-").replace(" '", "'")
         if pair := _pair(entry, tokens):
             words.conventions.pairs.append(pair)
+            continue
+        if text in _WAYS:
+            point, way = _WAYS[text]
+            if words.program.settled.setdefault(point.name, (way, entry.block))[0] != way:
+                raise problem(
+                    "duplicate-name", f"Another convention settles {point.what}.", line.span, "Keep one of them."
+                )
             continue
         if text not in _CONVENTIONS:
             known = (
                 f"'{each.replace(' n ', ' N ').removesuffix(' n')}{' N' * each.endswith(' n')}'"
                 for each in _CONVENTIONS
             )
-            hint = f"They are: {', '.join(known)}, and 'a 1/1 KIND has 1 NUMBER and 1 NUMBER'."
+            listing = f"Those for idioms are: {', '.join(known)}, and 'a 1/1 KIND has 1 NUMBER and 1 NUMBER'."
+            hint = did_you_mean(text, _WAYS, f"{listing} 'check' and 'ask' give the line for an open point.")
             raise problem("syntax", "This is not a convention that a game can declare.", line.span, hint)
         topic, value = _CONVENTIONS[text]
         if topic == "wait":

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_right
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -278,6 +279,8 @@ class Program:
     readings: dict[str, tuple[str, ...]] = field(default_factory=dict)
     prefer: dict[str, str] = field(default_factory=dict)
     triggers_wait: bool = False
+    # The open points that a convention settles: which way, and the block that says so.
+    settled: dict[str, tuple[int, Block]] = field(default_factory=dict)
     # The words that the game's text counts, so that a trace gives a noun an -s only where the game does.
     spellings: frozenset[str] = frozenset()
     diagnostics: list[Diagnostic] = field(default_factory=list)
@@ -291,6 +294,13 @@ class Program:
         if len(self._things) != len(self.kinds) - 1:
             self._things = shared(self.kinds.keys() - GAME)
         return self._things
+
+    def seat_types(self, actions: Iterable[str] = ()) -> Type:
+        """Those that take these actions, or any, and also take turns; or else those that do either."""
+        actors = {name: each.roles[0].type for name, each in self.routines.items() if each.sort == "action"}
+        acting = frozenset[str]().union(*(actors[name] for name in actions or actors))
+        taking_turns = self.periods.get("turn", frozenset[str]().union(*self.periods.values())) - GAME
+        return (acting & taking_turns) or acting or taking_turns
 
     def zone(self, holder: str, name: str) -> Zone | None:
         for zone in self.zones.get(name, ()):

@@ -14,7 +14,6 @@ from ..dsl.diagnostics import Diagnostic, TextError, problem
 from ..dsl.syntax import Line, Token, Tokens, span_of, split_on
 from . import ir
 from .asides import without_remarks
-from .departures import as_they_last_were
 from .hints import no_phrase
 from .layout import as_cost, laid_out, once_per
 from .matcher import Parse
@@ -364,7 +363,7 @@ def bearer_parts(lines: Sequence[Line], s: Scope) -> tuple[ir.Part, ...]:
             if found:
                 s.words.report(s.block, TextError(*found))
             name_broken_lets(group, s)
-    return tuple(as_they_last_were(part, s) for part in parts)
+    return tuple(parts)
 
 
 def _add_line(parts: list[ir.Part], group: Group, s: Scope) -> list[ir.Part]:

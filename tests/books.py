@@ -5,10 +5,10 @@ from functools import cache
 from rulewright.compiler.build import compile_game
 from rulewright.dsl.diagnostics import NOWHERE
 from rulewright.dsl.sources import read_game
-from rulewright.runtime.machine import Machine
-from rulewright.runtime.playout import play
-from rulewright.runtime.setup import verify
-from rulewright.runtime.verdicts import Trial, run_ruling
+from rulewright.runtime.engine import Machine
+from rulewright.runtime.engine.writes import verify
+from rulewright.runtime.play.playout import play
+from rulewright.runtime.rulings.verdicts import Trial, run_ruling
 
 HOUSE = "house-rules"
 

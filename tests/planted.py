@@ -316,10 +316,12 @@ AT_SEA = {
         "crate",
         "pearl",
     ),
-    "two who win at once": planted(
+    "two who claim at once": planted(
         ORDER,
         "Amber",
-        rules("As soon as a captain has 12 or more pearls, that captain wins.")
+        rules(
+            "As soon as a captain has 12 or more pearls, each other captain loses all their pearls. That captain gains crates equal to their pearls."
+        )
         + "action {captain} shares: ___ gains 1 pearl.\n",
         "Each captain",
         "The captain",

@@ -6,8 +6,8 @@ from textwrap import dedent
 
 from rulewright.compiler.build import compile_game
 from rulewright.dsl.sources import Sources
-from rulewright.runtime.machine import Machine
-from rulewright.runtime.verdicts import Trial, run_ruling
+from rulewright.runtime.engine import Machine
+from rulewright.runtime.rulings.verdicts import Trial, run_ruling
 
 ROOT = Path(__file__).parent.parent
 EXAMPLES = ROOT / "examples"

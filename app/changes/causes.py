@@ -10,8 +10,8 @@ from fractions import Fraction
 from ...compiler.blocks import Entry
 from ...compiler.program import Block
 from ...dsl.sources import Sources
-from ...runtime.results import Status, Verdict
-from ...runtime.verdicts import Trial, run_ruling
+from ...runtime.rulings.results import Status, Verdict
+from ...runtime.rulings.verdicts import Trial, run_ruling
 from ..findings import working_on
 from ..loaded import LoadedGame
 from .blocks import Edit, Printed
@@ -56,7 +56,7 @@ def reply_of(game: LoadedGame, entry: Entry) -> tuple[Reply, set[Block]]:
     reply = Reply(
         result.status, answer.verdict, answer.probability, answer.bounds, answer.rests_on, changes, result.reason
     )
-    return reply, set(trial.graph.start.session.consulted)
+    return reply, set(trial.consulted)
 
 
 class Experiments:

@@ -10,8 +10,8 @@ from pathlib import PurePath, PurePosixPath
 from typing import Literal
 
 from ...compiler.blocks import Entry
-from ...runtime.results import Outcome, Status, TraceStep
-from ...runtime.verdicts import Trial, run_ruling
+from ...runtime.rulings.results import Outcome, Status, TraceStep
+from ...runtime.rulings.verdicts import Trial, run_ruling
 from ..findings import working_on
 from ..loaded import LoadedGame
 from ..replies import FEW_OUTCOMES

@@ -11,11 +11,11 @@ from itertools import groupby
 from ...compiler.program import LOST, THE_GAME, WON
 from ...dsl.diagnostics import RulewrightError
 from ...dsl.words import listed
-from ...runtime.decisions import Answer, Decision
-from ...runtime.narration import sentence, who
-from ...runtime.playout import why_stopped
-from ...runtime.records import is_answer, labels
-from ...runtime.run import TraceStep
+from ...runtime.engine.decisions import Answer, Decision
+from ...runtime.engine.records import TraceStep
+from ...runtime.engine.wording import sentence, who
+from ...runtime.explore.records import is_answer, labels
+from ...runtime.play.playout import why_stopped
 from ..loaded import LoadedGame
 from ..page import Page
 from ..saving import need_new, save_new
@@ -64,7 +64,7 @@ def _ask(page: Page, position: Position) -> None:
     decision = position.decision
     assert decision
     if decision.kind == "choice":
-        question = f"{who(position.run, decision.chooser)} to choose {decision.what}."
+        question = f"{who(position.state, decision.chooser)} to choose {decision.what}."
     else:
         question = f"the rules do not settle {decision.what} ({decision.span}). What do you suppose?"
     page.say((sentence(question) + _how_many(decision), "bold"))
@@ -84,8 +84,8 @@ def _ending(position: Position) -> str:
     if position.stopped:
         return sentence(f"the game cannot go on: {why_stopped(position.stopped)}")
     results = [
-        f"{who(position.run, (thing,))} {'win' if name == WON else 'lose'}{'' if thing == THE_GAME else 's'}"
-        for thing, name in position.run.world.values
+        f"{who(position.state, (thing,))} {'win' if name == WON else 'lose'}{'' if thing == THE_GAME else 's'}"
+        for thing, name in position.state.values
         if name in (WON, LOST)
     ]
     return f"The game is over: {'; '.join(results) or 'nobody wins'}."
@@ -93,9 +93,9 @@ def _ending(position: Position) -> str:
 
 def _show(page: Page, position: Position, before: Position | None = None) -> None:
     """The state is not said again if it is as it was `before`."""
-    lines = state_lines(position.run)
+    lines = state_lines(position.state)
     page.gap()
-    for line in () if before and state_lines(before.run) == lines else lines:
+    for line in () if before and state_lines(before.state) == lines else lines:
         page.say(line)
     page.gap()
     if position.decision:

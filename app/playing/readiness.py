@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 
 from ...compiler.hints import did_you_mean
+from ...compiler.lowering.moves import NotAMoveError
 from ...compiler.program import Block
 from ...dsl.diagnostics import Diagnostic, RulewrightError
 from ...dsl.words import listed
-from ...runtime.bots import RANDOM
-from ...runtime.policies import NotAMoveError, policy_named
+from ...runtime.play.bots import RANDOM
 from ..findings import UncompiledError, to_findings
 from ..loaded import LoadedGame
 from .results import TIE, UNFINISHED
@@ -64,7 +64,7 @@ def seated(game: LoadedGame, wanted: Sequence[str]) -> tuple[str, ...]:
         if block.name in (RANDOM, TIE, UNFINISHED):
             raise RulewrightError(f"{block.span}: reports use '{block.name}' for something else. Rename this policy.")
         try:
-            policy_named(game.machine, block.name)
+            game.machine.book.policy(block.name)
         except NotAMoveError as error:
             hint = "Write one of the game's actions, such as 'If ..., ACTION.', or 'Take one action.'"
             span = error.span if error.span.file else block.span

@@ -19,7 +19,11 @@ from .state import state_lines
 from .tally import Table
 
 # Goes up whenever the same seed may give another game.
-ENGINE = 2
+ENGINE = 3
+_OTHER_LUCK = (
+    "This is not the game that was saved. The file holds only a seed, and the earlier release that saved it drew its "
+    "luck differently. Run 'simulate' again to find a game that goes wrong in the same way."
+)
 
 
 @dataclass(frozen=True)
@@ -94,7 +98,7 @@ def replay(game: LoadedGame, saved: SavedGame) -> Replay:
     need_playable(game)
     table = Table(saved.seed, seated(game, saved.bots), saved.max_turns)
     played = table.play(game.machine, saved.number, lambda run: None)
-    kinds = [game.compiled.program.kinds[each] for each in dict.fromkeys(played.run.world.types.values())]
+    kinds = [game.compiled.program.kinds[each] for each in dict.fromkeys(played.state.types.values())]
     refuse_uncompiled(game, [each.block for each in kinds if not each.block.understood])
     is_changed = saved.rules not in ("", digest(*game.texts.values()))
     return Replay(
@@ -104,9 +108,8 @@ def replay(game: LoadedGame, saved: SavedGame) -> Replay:
         table.result(played),
         played.stopped,
         played.stuck,
-        tuple(ReplayStep(step.text, step.span.file, step.span.line) for step in played.run.trace or ()),
-        tuple(state_lines(played.run)),
+        tuple(ReplayStep(step.text, step.span.file, step.span.line) for step in played.trace),
+        tuple(state_lines(played.state)),
         ("The rules have changed since this game was saved, so it may go differently.",) * is_changed
-        + ("This game was saved by an earlier release, which tried fewer orders, so it may go differently.",)
-        * (saved.engine != ENGINE),
+        + (_OTHER_LUCK,) * (saved.engine != ENGINE),
     )

@@ -12,10 +12,10 @@ from ...compiler.rulings import compile_ruling
 from ...dsl.diagnostics import RulewrightError
 from ...dsl.parser import parse
 from ...dsl.words import add_s, ends_in_s
-from ...runtime.run import Run
-from ...runtime.situations import title, value_fact
-from ...runtime.verdicts import run_ruling
-from ...runtime.zones import contents, zone_at
+from ...runtime.engine.state import State
+from ...runtime.engine.zones import contents, zone_at
+from ...runtime.rulings.situations import title, value_fact
+from ...runtime.rulings.verdicts import run_ruling
 from ..loaded import LoadedGame
 from .replays import digest
 from .sitting import Position
@@ -29,21 +29,21 @@ def _plural(name: str, copies: int) -> str:
     return name if copies == 1 or not name[-1].isalpha() or " of " in name or ends_in_s(name) else add_s(name)
 
 
-def _facts(run: Run) -> Iterator[str]:
+def _facts(state: State) -> Iterator[str]:
     """Who has won, what has changed or belongs to a thing at the table, and how full each zone is."""
-    world, program = run.world, run.machine.program
-    endings = [(thing, name) for thing, name in world.values if name in (WON, LOST)]
+    program = state.rules.program
+    endings = [(thing, name) for thing, name in state.values if name in (WON, LOST)]
     for thing, name in endings:
         yield f"{'The players have' if thing == THE_GAME else f'{thing} has'} {'won' if name == WON else 'lost'}."
     if not endings:
         yield "The players have not won."
-    for thing, attribute, value in readings(run):
-        is_plain = attribute.sort == "counter" and thing not in world.where
-        if (is_plain or (thing, attribute.name) in world.values) and not isinstance(value, Fraction):
+    for thing, attribute, value in readings(state):
+        is_plain = attribute.sort == "counter" and thing not in state.where
+        if (is_plain or (thing, attribute.name) in state.values) and not isinstance(value, Fraction):
             yield value_fact(program, thing, attribute.name, value)
-    for place in world.zones:
-        zone = zone_at(run, place)
-        for kind, copies in Counter(world.types[each] for each in contents(world, place)).items():
+    for place in state.zones:
+        zone = zone_at(state, place)
+        for kind, copies in Counter(state.types[each] for each in contents(state, place)).items():
             if zone and not zone.grid and program.kinds[kind].type == {kind}:
                 name = _plural(title(program, kind), copies)
                 yield f"There {'is' if copies == 1 else 'are'} exactly {copies} {name} in {place}."
@@ -64,7 +64,7 @@ def as_ruling(game: LoadedGame, position: Position, seed: int) -> str:
     if position.stopped:
         checks = [f"stops: {_STOPS[position.stopped.status]}"]
     else:
-        facts = (f"then: {fact[0].upper()}{fact[1:]}" for fact in _facts(position.run))
+        facts = (f"then: {fact[0].upper()}{fact[1:]}" for fact in _facts(position.state))
         checks = [each for each in facts if not _compiled(game, ["playing:", each]).errors]
     lines = ["playing:", *(f"    {each}" for each in position.moves), *checks]
     result = run_ruling(_compiled(game, lines), game.machine)

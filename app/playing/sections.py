@@ -9,7 +9,7 @@ from shlex import quote
 from typing import NamedTuple
 
 from ...dsl.words import listed
-from ...runtime.bots import RANDOM
+from ...runtime.play.bots import RANDOM
 from ..wording import count
 from .figures import wilson
 from .results import UNFINISHED, CardUse, Comparison, Difference, Interval, Length, OpenPoint, SimulationReport, WinRate

@@ -12,11 +12,11 @@ from uuid import uuid4
 from ...compiler.build import compile_game
 from ...compiler.program import THE_GAME, Program
 from ...dsl.sources import Sources
-from ...runtime.bots import RANDOM
-from ...runtime.machine import Machine
-from ...runtime.playout import Playout, play
-from ...runtime.run import Run
-from ...runtime.zones import owner_of
+from ...runtime.engine import Machine
+from ...runtime.engine.state import State
+from ...runtime.engine.zones import controller_of
+from ...runtime.play.bots import RANDOM
+from ...runtime.play.playout import Playout, play
 from .results import TIE, UNFINISHED
 
 # A key's first item says what is counted. In a job's tally that comes after which of its games it is about.
@@ -33,7 +33,7 @@ class Table:
     bots: tuple[str, ...]
     max_turns: int
 
-    def play(self, machine: Machine, number: int, watch: Callable[[Run], None] | None = None) -> Playout:
+    def play(self, machine: Machine, number: int, watch: Callable[[State], None] | None = None) -> Playout:
         return play(machine, f"{self.seed}/{number}", watch, self.bots, self.max_turns)
 
     def result(self, game: Playout) -> str:
@@ -80,16 +80,16 @@ def _has_won(game: Playout, seat: str) -> bool:
 
 def _users(game: Playout) -> dict[str, set[str]]:
     """By card. One whose standing text applied, but that did nothing else, was used by whoever ends up with it."""
-    world, kinds = game.run.world, game.run.machine.program.kinds
+    state, kinds = game.state, game.state.rules.program.kinds
     users: dict[str, set[str]] = {}
     for kind, user, _ in game.uses:
         if kinds[kind].is_card:
             users.setdefault(kind, set()).update(user)
-    fired = {block for block in game.run.session.fired if block.sort == "card"}
+    fired = {block for block in game.state.session.fired if block.sort == "card"}
     if passive := fired - {kinds[kind].block for kind in users}:
-        for thing, kind in world.types.items():
+        for thing, kind in state.types.items():
             if kinds[kind].block in passive:
-                users.setdefault(kind, set()).add(owner_of(world, thing))
+                users.setdefault(kind, set()).add(controller_of(state, thing))
     return users
 
 
@@ -107,7 +107,7 @@ def _winning(game: Playout, users: dict[str, set[str]]) -> Iterator[Key]:
 
 
 def _facts(game: Playout, table: Table, number: int) -> Iterator[Key]:
-    machine, session, users = game.run.machine, game.run.session, _users(game)
+    machine, session, users = game.state.rules, game.state.session, _users(game)
     yield "result", table.result(game)
     yield "by seat", outcome(game, {})
     yield from (("sat", bot) for bot in set(game.seats.values()))
@@ -115,11 +115,11 @@ def _facts(game: Playout, table: Table, number: int) -> Iterator[Key]:
     yield from (("fired", block.sort, block.title) for block in session.fired)
     # A "can't" that takes a move off the list, or a cost that is worked out only in a trial, has done its work.
     yield from (("fired", "rule", block.title) for block in session.consulted if block.sort == "rule")
-    yield from (("rests on", block.title) for block in session.consulted if block.basis != "stated")
+    yield from (("rests on", block.title) for block in session.consulted | session.fired if block.basis != "stated")
     yield from {("open games", kind, span) for kind, _, span in game.open_points}
     yield from (("trouble", "stuck", reason, number) for reason in set(game.stuck))
     if machine.broken:
-        yield from (("uncompiled", kind) for kind in machine.broken.intersection(game.run.world.types.values()))
+        yield from (("uncompiled", kind) for kind in machine.broken.intersection(game.state.types.values()))
     if game.stopped:
         yield "trouble", UNFINISHED, game.stopped, number
     else:

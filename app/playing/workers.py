@@ -13,7 +13,7 @@ from importlib.metadata import version
 from typing import Any
 
 from ...dsl.diagnostics import RulewrightError
-from ...runtime.machine import Machine
+from ...runtime.engine import Machine
 from ..processes import Child, ChildDiedError
 from .tally import Job, Tally, keep_ready, tally_games, work_on
 

@@ -7,8 +7,8 @@ from fractions import Fraction
 from functools import cached_property
 
 from ...dsl.diagnostics import RulewrightError
-from ...runtime.filming import FilmedTrial
-from ...runtime.scenes import Thing
+from ...runtime.rulings.filming import FilmedTrial
+from ...runtime.rulings.scenes import Thing
 from ..answers import NOTHING_HAPPENS, answer_from
 from ..encoding import as_data
 from ..findings import working_on

@@ -7,10 +7,10 @@ from textwrap import dedent, indent
 
 from ...compiler.program import OVER, SQUARE, THE_GAME
 from ...dsl.diagnostics import RulewrightError
-from ...runtime.run import Run
-from ...runtime.scenes import value_of
-from ...runtime.situations import value_fact
-from ...runtime.state import GONE
+from ...runtime.engine.records import GONE
+from ...runtime.engine.state import State
+from ...runtime.rulings.scenes import value_of
+from ...runtime.rulings.situations import value_fact
 from ..posing import INDENT, laid_out
 from .jobs import Row
 from .questions import Question
@@ -19,23 +19,22 @@ _STOPS = {"loop": "in a loop", "empty": "with no target", "gap": "at a gap"}
 _MOST_OUTCOMES, _MOST_FACTS = 6, 12
 
 
-def _changed(run: Run) -> Iterator[tuple[str, str]]:
+def _changed(before: State, now: State) -> Iterator[tuple[str, str]]:
     """Each thing that a ruling can name, with an attribute of it that has changed, or "" if its place has."""
-    now, before = run.world, run.before or run.world
     changed = [key for key in (*now.values, *before.values) if now.values.get(key) != before.values.get(key)]
     changed += [(thing, "") for thing, place in now.where.items() if place != before.where.get(thing)]
     return (key for key in changed if key[0] in before.types and key[0] not in now.unnamed)
 
 
-def _fact(run: Run, thing: str, name: str) -> str | None:
+def _fact(state: State, thing: str, name: str) -> str | None:
     if not name:
-        place = run.world.where.get(thing)
+        place = state.where.get(thing)
         return place and (f"{thing} is removed." if place == GONE else f"{thing} is in {place}.")
     if name == OVER:
-        return f"The game is {'' if (THE_GAME, OVER) in run.world.values else 'not '}over."
-    value = value_of(run, thing, name) if name in run.machine.program.attributes else None
+        return f"The game is {'' if (THE_GAME, OVER) in state.values else 'not '}over."
+    value = value_of(state, thing, name) if name in state.rules.program.attributes else None
     return (
-        None if value is None or (name == SQUARE and not value) else value_fact(run.machine.program, thing, name, value)
+        None if value is None or (name == SQUARE and not value) else value_fact(state.rules.program, thing, name, value)
     )
 
 
@@ -45,9 +44,9 @@ def _claims(question: Question) -> list[Row]:
     stops = {_STOPS.get(end.stopped.status, "") for end in trial.ends if end.stopped} - {""}
     if stops:
         return [Row("stops", each) for each in sorted(stops)]
-    runs = [trial.replay(each) for each in question.answer.outcomes[:_MOST_OUTCOMES] if not each.stopped]
-    topics = [*dict.fromkeys(key for run in runs for key in _changed(run))][:_MOST_FACTS]
-    endings = [[fact for key in topics if (fact := _fact(run, *key))] for run in runs]
+    runs = [trial.before_and_after(each) for each in question.answer.outcomes[:_MOST_OUTCOMES] if not each.stopped]
+    topics = [*dict.fromkeys(key for run in runs for key in _changed(*run))][:_MOST_FACTS]
+    endings = [[fact for key in topics if (fact := _fact(state, *key))] for _, state in runs]
     sayable = {
         fact
         for fact in {fact for facts in endings for fact in facts}

@@ -117,7 +117,7 @@ class Tryout:
         }
 
     def conflicts(self) -> object:
-        from ...runtime.lint import lint
+        from ...runtime.witness.lint import lint
 
         waivers, _ = read_waivers(self.game.compiled.program)
         with working_on("the card"):

@@ -6,10 +6,12 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from .. import ir
-from ..abilities import WATCH, Ability, Topic, abilities_in, texts
+from ..abilities import WATCH, Ability, Topic
 from ..builtins import MOVE, builtin
+from ..core.footprints import Footprint, Footprints
+from ..core.primitives import LUCK
+from ..lowering.book import Lowering
 from ..program import Block, Definition, Kind, Program, Routine
-from ..summary import Summaries
 from ..trees import children, walk
 
 # A stretch of text that runs or is read as a whole. A kind stands for its cards' plain text.
@@ -26,9 +28,11 @@ def running_nodes(*roots: ir.Node | None) -> Iterator[ir.Node]:
 
 
 class Causes:
-    def __init__(self, program: Program, abilities: Iterable[Ability] | None = None) -> None:
+    def __init__(self, program: Program, footprints: Footprints | None = None) -> None:
         self.program = program
-        self.abilities = [*(abilities_in(program, texts(program)) if abilities is None else abilities)]
+        self.footprints = footprints or Footprints(Lowering(program))
+        self.texts = {text.origin: text for text in self.footprints.book.texts}
+        self.abilities: list[Ability] = [*self.texts]
         self.index: dict[Topic, list[Ability]] = {}
         for ability in self.abilities:
             for topic in ability.topics():
@@ -39,10 +43,10 @@ class Causes:
         self._limits: dict[str, list[ir.Expr]] = {}
         self._watched: dict[Ability, frozenset[str]] = {}
 
-    @cached_property
-    def summaries(self) -> Summaries:
-        nodes = [node for unit in self.units for node in self.nodes(unit) if isinstance(node, ir.History | ir.Pick)]
-        return Summaries(self.program, self.index, nodes)
+    def footprint(self, ability: Ability, consequences: bool) -> Footprint:
+        """Without what only bears on odds, since a conflict is a difference in how things can end."""
+        found = self.footprints.of_text(self.texts[ability], consequences)
+        return frozenset(each._replace(threshold=None) for each in found if each.key != LUCK)
 
     @cached_property
     def units(self) -> list[Unit]:
@@ -134,7 +138,7 @@ class Causes:
         return self._events[unit]
 
     def changes(self, routine: str) -> frozenset[str]:
-        """The keys, as in a summary, that a built-in event writes."""
+        """The keys, as in a footprint, that a built-in event writes."""
         found = self.program.routines[routine]
         if found.op == "move":
             return frozenset({"#where", "#things", "#in play", *(f"#zone {name}" for name in self.program.zones)})
@@ -142,7 +146,7 @@ class Causes:
 
     def watched(self, watch: Ability) -> frozenset[str]:
         if watch not in self._watched:
-            self._watched[watch] = frozenset(access.key for access in self.summaries.of_test(watch))
+            self._watched[watch] = frozenset(access.key for access in self.footprints.of_test(self.texts[watch]))
         return self._watched[watch]
 
     def hearing(self, routine: str) -> dict[Ability, None]:

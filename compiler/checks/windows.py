@@ -13,8 +13,9 @@ from itertools import chain, combinations, product
 
 from .. import ir
 from ..abilities import WATCH, Ability, Topic
+from ..core.footprints import Access, Footprint, interfere, limit_cell
+from ..core.primitives import EVERYTHING
 from ..program import Orders
-from ..summary import EVERYTHING, Access, Summary, interfere
 from .causes import Causes, Unit
 from .likeness import Likeness
 from .suspects import Lead, Suspect, across, among, in_turns
@@ -58,7 +59,7 @@ class _Group:
     """The families of texts that have one signature."""
 
     seat: int
-    summary: Summary
+    footprint: Footprint
     families: list[list[Ability]] = field(default_factory=list)
 
     @property
@@ -71,16 +72,16 @@ class _Window:
         self.groups = groups
         self._by_access: dict[tuple[str, str], list[_Group]] = {}
         for group in groups:
-            for key, mode in {(access.key, access.mode) for access in group.summary}:
+            for key, mode in {(access.key, access.mode) for access in group.footprint}:
                 self._by_access.setdefault((key, mode), []).append(group)
 
-    def in_the_way(self, summary: Summary) -> Iterator[_Group]:
+    def in_the_way(self, footprint: Footprint) -> Iterator[_Group]:
         wanted = sorted(
-            {(each.key, mode) for each in summary for mode in _MODES if mode != each.mode or mode == "write"}
+            {(each.key, mode) for each in footprint for mode in _MODES if mode != each.mode or mode == "write"}
         )
-        found = [self._by_access.get(each, []) for each in (*wanted, (EVERYTHING, "write"), (EVERYTHING, "read"))]
+        found = [self._by_access.get(each, []) for each in (*wanted, (EVERYTHING, "write"))]
         seen: set[_Group] = set()
-        for group in self.groups if any(each.key == EVERYTHING for each in summary) else chain(*found):
+        for group in self.groups if any(each.key == EVERYTHING for each in footprint) else chain(*found):
             if group not in seen:
                 seen.add(group)
                 yield group
@@ -98,10 +99,10 @@ class _Meetings:
                     texts = [each for family in group.families for each in family]
                     yield Lead(CODE, texts, in_turns(self._pairings(topic, group)))
 
-    def _summary(self, ability: Ability) -> Summary:
+    def _footprint(self, ability: Ability) -> Footprint:
         if isinstance(ability.text, ir.Modifier):
             return frozenset({Access(_AS_MODIFIER[ability.text.op], ability.text.name)})
-        return self.causes.summaries.of_ability(ability, not isinstance(ability.text, ir.Replacement))
+        return self.causes.footprint(ability, not isinstance(ability.text, ir.Replacement))
 
     def _is_wanted(self, ability: Ability) -> bool:
         return self.own is None or ability in self.own
@@ -112,11 +113,11 @@ class _Meetings:
             for family in self.likeness.families(self.causes.index[topic]):
                 head = family[0]
                 # Its own limit is no other text's concern.
-                summary = self._summary(head) - {Access("write", f"#limit {id(head)}")}
+                footprint = self._footprint(head) - {Access("write", limit_cell(self.causes.texts[head]))}
                 watched = self.causes.watched(head) if topic == WATCH else None
                 reading = head.block if head.block.reading else None
-                signature = summary, watched, reading, self.likeness.stated_names(head), self._is_wanted(head)
-                groups.setdefault(signature, _Group(len(groups), summary)).families.append(family)
+                signature = footprint, watched, reading, self.likeness.stated_names(head), self._is_wanted(head)
+                groups.setdefault(signature, _Group(len(groups), footprint)).families.append(family)
             self._windows[topic] = _Window([*groups.values()])
         return self._windows[topic]
 
@@ -134,13 +135,13 @@ class _Meetings:
 
         rivals = (
             (other, self._occasion(topic, group.head, other.head))
-            for other in self._window(topic).in_the_way(group.summary)
+            for other in self._window(topic).in_the_way(group.footprint)
             if other.seat >= group.seat and self._is_open(group.head, other.head)
         )
         further = (
             (other, ((), tuple(ways)))
             for event, ways in self._shared_clauses.get(topic, {}).items()
-            for other in self._window((topic[0], event)).in_the_way(group.summary)
+            for other in self._window((topic[0], event)).in_the_way(group.footprint)
             if self._is_open(group.head, other.head)
         )
         for other, occasion in chain(rivals, further):
@@ -164,8 +165,8 @@ class _Meetings:
 
     def _twice_due(self, topic: Topic, ability: Ability) -> _Occasion | None:
         """Two copies of a card may be about the same thing. One rule's firings differ only in what they are about."""
-        text, summary = ability.text, self._summary(ability)
-        if not interfere(summary, summary, _has_copies(ability)):
+        text, footprint = ability.text, self._footprint(ability)
+        if not interfere(footprint, footprint, _has_copies(ability)):
             return None
         if _has_copies(ability) and not isinstance(text, ir.Trigger | ir.Replacement):
             return self._occasion(topic, ability, ability)

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from ..diagnostics import Diagnostic, Span, unread
 from ..words import listed
 
-_VERBS = "draw|discard|gain|lose|deal|choose|destroy|put|give|add|return|take|pay|play|heal|look|reveal|shuffle|search"
+_VERBS = "draw|discard|gain|lose|deal|choose|destroy|put|give|add|return|take|pay|play|look|reveal|shuffle|search"
 _RULE = re.compile(
     rf"(?:^|[.:] |\n)(?:[-+]\d+ \w|(?:{_VERBS}) (?:\d|(?:an?|x|two|three|all|each|one|the|your|this|it|up|at|target)\b)"
     rf"|(?:when|whenever|if|at the (?:start|end|beginning))\b.{{1,200}}, (?:you |\w+ ){{0,3}}(?:{_VERBS}|get)s?\b"

@@ -5,7 +5,7 @@ import pytest
 
 import rulewright
 from rulewright.dsl.diagnostics import Diagnostic, Span
-from rulewright.runtime import lint
+from rulewright.runtime.witness import lint
 
 PAY = """kind hero:
     counter coin

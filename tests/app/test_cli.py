@@ -147,7 +147,7 @@ def test_any_failure_ends_in_a_message(cli, monkeypatch, error, status, words):
 
 
 def test_an_internal_fault_names_the_ruling_and_can_be_debugged(cli, monkeypatch):
-    monkeypatch.setattr("rulewright.runtime.verdicts.run_ruling", lambda *_: 1 / 0)
+    monkeypatch.setattr("rulewright.runtime.rulings.verdicts.run_ruling", lambda *_: 1 / 0)
     assert "market.rules:32" in cli("test", MARKET).err
     monkeypatch.setenv("RULEWRIGHT_DEBUG", "1")
     with pytest.raises(ZeroDivisionError):

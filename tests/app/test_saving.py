@@ -1,6 +1,7 @@
 """What the commands leave on disk."""
 
 import signal
+import sys
 from contextlib import contextmanager
 
 import pytest
@@ -31,12 +32,15 @@ def room_for(size):
     """No file can grow past this, as on a full disk."""
     resource = pytest.importorskip("resource")
     limits, handler = resource.getrlimit(resource.RLIMIT_FSIZE), signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+    # A module that is imported meanwhile would leave half its bytecode for every later run.
+    was_kept, sys.dont_write_bytecode = sys.dont_write_bytecode, True
     resource.setrlimit(resource.RLIMIT_FSIZE, (size, limits[1]))
     try:
         yield
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
         signal.signal(signal.SIGXFSZ, handler)
+        sys.dont_write_bytecode = was_kept
 
 
 @pytest.mark.parametrize(

@@ -12,9 +12,9 @@ from random import Random
 import pytest
 from support import compile_text, judge
 
-from rulewright.runtime.lint import lint, run_search
-from rulewright.runtime.machine import Machine
-from rulewright.runtime.verdicts import run_ruling
+from rulewright.runtime.engine import Machine
+from rulewright.runtime.rulings.verdicts import run_ruling
+from rulewright.runtime.witness.lint import lint, run_search
 
 FIRST_SEED = int(os.environ.get("BRUTE_FORCE_SEED", "0"))
 SEEDS = range(FIRST_SEED, FIRST_SEED + int(os.environ.get("BRUTE_FORCE_GAMES", "15")))

@@ -9,8 +9,8 @@ from support import ROOT
 import rulewright
 from rulewright.compiler.build import compile_game
 from rulewright.dsl.sources import read_game
-from rulewright.runtime.machine import Machine
-from rulewright.runtime.verdicts import run_ruling
+from rulewright.runtime.engine import Machine
+from rulewright.runtime.rulings.verdicts import run_ruling
 
 # Each of the 27 defects is a code, and names that one warning must have between them.
 DEFECTS = {

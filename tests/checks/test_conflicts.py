@@ -24,9 +24,9 @@ from planted import (
 from planted_cards import DUEL, IN_A_DUEL
 from support import EXAMPLES, compile_text, judge
 
-from rulewright.runtime.lint import lint
-from rulewright.runtime.machine import Machine
-from rulewright.runtime.verdicts import run_ruling
+from rulewright.runtime.engine import Machine
+from rulewright.runtime.rulings.verdicts import run_ruling
+from rulewright.runtime.witness.lint import lint
 
 CODES = {ORDER, LOOP, TIE, EMPTY, FORBIDDEN, PERMISSION, CONTRADICTION, ROUNDING}
 FAULTS = (EXAMPLES / "faults.rules").read_text(encoding="utf-8")
@@ -393,8 +393,8 @@ LINT_STDIN = """
 import sys
 from rulewright.compiler.build import compile_game
 from rulewright.dsl.sources import Sources
-from rulewright.runtime.lint import lint
-from rulewright.runtime.machine import Machine
+from rulewright.runtime.witness.lint import lint
+from rulewright.runtime.engine import Machine
 for text in sys.stdin.read().split("====="):
     compiled = compile_game(Sources("Test", {"game.rules": text}))
     print(ascii(lint(compiled, Machine(compiled.program))))

@@ -7,9 +7,9 @@ from support import compile_text
 from rulewright.compiler.checks import nominate, windows
 from rulewright.compiler.checks.causes import Causes
 from rulewright.compiler.checks.codes import CONFLICTS
-from rulewright.runtime import witnesses
-from rulewright.runtime.lint import lint
-from rulewright.runtime.machine import Machine
+from rulewright.runtime.engine import Machine
+from rulewright.runtime.witness import search as witnesses
+from rulewright.runtime.witness.lint import lint
 
 TITHE = dawn("each captain loses half their crates, rounded down.")
 

@@ -11,8 +11,6 @@ import pytest
 from compatibility.recording import commands, result
 
 RELEASES = sorted(each.parent for each in Path(__file__).parent.glob("*/results.json"))
-# Luck goes to other decisions once more of them are asked. These games must then say that they may go differently.
-REPLAYS_THAT_DIFFER = ("replays/ferry-",)
 
 
 @pytest.mark.parametrize(
@@ -23,7 +21,8 @@ def test_a_stored_file_gives_the_same_result(cli, monkeypatch, release, command)
     monkeypatch.chdir(release)
     then = json.loads(Path("results.json").read_text(encoding="utf-8"))[command]
     report = cli(*command.split(), "--format", "json").json
-    if any(name in command for name in REPLAYS_THAT_DIFFER):
+    # A replay holds only a seed, and luck is now drawn differently.
+    if "--replay" in command:
         assert any("earlier release" in warning for warning in report["warnings"])
     else:
         assert result(command, report) == then

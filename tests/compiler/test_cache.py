@@ -9,8 +9,8 @@ from support import EXAMPLES
 
 from rulewright.compiler import cache
 from rulewright.dsl.sources import Sources, bundled_games, read_game
-from rulewright.runtime.machine import Machine
-from rulewright.runtime.verdicts import run_ruling
+from rulewright.runtime.engine import Machine
+from rulewright.runtime.rulings.verdicts import run_ruling
 
 
 @pytest.fixture

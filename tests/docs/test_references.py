@@ -65,7 +65,7 @@ def test_the_input_limits_are_all_given():
 
 def test_the_budgets_are_the_runtimes():
     for name, figure in figures("docs/semantics.md").items():
-        module, constant = name.split(".")
+        module, constant = name.rsplit(".", 1)
         assert getattr(importlib.import_module(f"rulewright.runtime.{module}"), constant) == figure, name
 
 

@@ -3,8 +3,8 @@
 import pytest
 from support import WORLD, compile_text, judge
 
-from rulewright.runtime.machine import Machine
-from rulewright.runtime.verdicts import run_ruling
+from rulewright.runtime.engine import Machine
+from rulewright.runtime.rulings.verdicts import run_ruling
 
 GAME = """
 errand Gamble:

@@ -4,8 +4,8 @@ import pytest
 
 from rulewright.compiler.build import compile_game
 from rulewright.dsl.sources import read_game
-from rulewright.runtime.machine import Machine
-from rulewright.runtime.verdicts import Trial
+from rulewright.runtime.engine import Machine
+from rulewright.runtime.rulings.verdicts import Trial
 
 MAIN = """
 kind potter:

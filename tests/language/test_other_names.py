@@ -5,8 +5,8 @@ import re
 import pytest
 from support import EXAMPLES, compile_text
 
-from rulewright.runtime.machine import Machine
-from rulewright.runtime.verdicts import run_ruling
+from rulewright.runtime.engine import Machine
+from rulewright.runtime.rulings.verdicts import run_ruling
 
 RENAMINGS = [
     ("skirmish", "hero:player heroes:players mob:target coin:action_point rank:order deck:supply"),

@@ -9,8 +9,9 @@ from support import EXAMPLES, HARBOUR
 
 from rulewright.compiler.build import compile_game
 from rulewright.dsl.sources import read_game
-from rulewright.runtime.machine import Machine
-from rulewright.runtime.verdicts import Trial
+from rulewright.runtime.engine import Machine
+from rulewright.runtime.explore.stepping import Tracer
+from rulewright.runtime.rulings.verdicts import Trial
 
 TOPICS = read_game(HARBOUR).options
 WHOLE_GAMES = [
@@ -41,10 +42,10 @@ def test_ruling(name, question):
     trial = Trial(rulings[question], machine)
     result = trial.result()
     assert result.status == "passed", f"{result.file}:{result.line}: {result.reason}"
-    # Exploring takes shortcuts, and a replay with a trace takes none.
+    # A trace must not bear on what happens.
     fired = set(trial.graph.start.session.fired)
     for end in trial.ends[:4]:
-        assert end.stopped or trial.graph.replay(end).world.visible() == end.state
+        assert end.stopped or trial.graph.replay(end, Tracer()).visible() == end.state
     assert set(trial.graph.start.session.fired) == fired
 
 

@@ -5,7 +5,7 @@ from fractions import Fraction
 import pytest
 from support import FILE, ask, faults
 
-from rulewright.runtime import run
+from rulewright.runtime.engine import state
 
 START = "given: Raid.\nwhen: A voyage starts.\n"
 WAGES = "rule Wages:\n    At the start of each voyage, each captain gains 2 pearls.\n"
@@ -29,7 +29,7 @@ PERMISSIONS = "rule Ban:\n    Seasick captains can't fish.\nrule Leave:\n    Moo
 @pytest.fixture
 def short_budget(monkeypatch):
     """The real budget takes seconds to run out."""
-    monkeypatch.setattr(run, "STEPS_PER_RUN", 3000)
+    monkeypatch.setattr(state, "STEPS_PER_RUN", 3000)
 
 
 def job(text, then="", given="", when=""):

@@ -4,7 +4,7 @@ import pytest
 
 import rulewright
 from rulewright.app.loaded import LoadedGame
-from rulewright.runtime.playout import play
+from rulewright.runtime.play.playout import play
 
 SHOP = """
 kind player, 2 of them:
@@ -55,7 +55,7 @@ def moves(shop):
         for seed in range(25):
             played = play(game.machine, seed, lambda run: None, ["Bot"])
             assert played.stopped is None
-            words = (step.text.rstrip(".").split()[2:4] for step in played.run.trace)
+            words = (step.text.rstrip(".").split()[2:4] for step in played.trace)
             found.add(" ".join(" ".join(each) for each in words if each[:1] in (["buys"], ["rests"], ["bids"])))
         return found
 
@@ -133,5 +133,5 @@ def test_watching_a_game_changes_nothing_in_it(root, game):
     machine = LoadedGame(str(root / game), ()).machine
     for seed in range(3):
         plain, watched = (play(machine, seed, watch, [*machine.program.policies]) for watch in (None, lambda run: None))
-        assert plain.run.trace is None and watched.run.trace
-        assert (plain.run.world.visible(), plain.uses) == (watched.run.world.visible(), watched.uses)
+        assert not plain.trace and watched.trace
+        assert (plain.state.visible(), plain.uses) == (watched.state.visible(), watched.uses)

@@ -119,7 +119,7 @@ def test_an_endless_game_is_given_up_and_gives_no_length(game):
 
 
 def test_a_turn_that_never_ends_is_given_up_but_many_turns_are_not(game, monkeypatch):
-    monkeypatch.setattr("rulewright.runtime.playout.STEPS_PER_TURN", 500)
+    monkeypatch.setattr("rulewright.runtime.play.playout.STEPS_PER_TURN", 500)
     endless = simulated(game("Repeat until the game ends: Each player gains 1 coin."), 1)
     assert "step budget" in endless.troubles[0].reason
     assert simulated(game("Repeat 200 times: Each player in turn takes a turn."), 1).mean_turns == 400

@@ -17,8 +17,8 @@ from rulewright.compiler.text import bearer_parts
 from rulewright.dsl.diagnostics import NOWHERE
 from rulewright.dsl.parser import parse
 from rulewright.dsl.sources import Sources
-from rulewright.runtime.machine import Machine
-from rulewright.runtime.verdicts import Trial, run_ruling
+from rulewright.runtime.engine import Machine
+from rulewright.runtime.rulings.verdicts import Trial, run_ruling
 
 ROOT = Path(__file__).parents[2]
 WORKSHOP = Path(__file__).with_name("workshop.rules").read_text(encoding="utf-8")

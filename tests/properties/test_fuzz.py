@@ -21,8 +21,8 @@ from properties.games import (
 )
 
 from rulewright.compiler.readback import read_back
-from rulewright.runtime.machine import Machine
-from rulewright.runtime.verdicts import Trial
+from rulewright.runtime.engine import Machine
+from rulewright.runtime.rulings.verdicts import Trial
 
 RANDOMS = st.randoms(use_true_random=True)
 VERDICTS = {"always", "never", "depends", "inconclusive"}

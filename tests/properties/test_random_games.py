@@ -7,9 +7,8 @@ import pytest
 from properties.random_games import AMOUNTS, CONDITIONS, Writer, game_text, said_of
 from support import compile_text
 
-from rulewright.runtime import control, ordering
-from rulewright.runtime.machine import Machine
-from rulewright.runtime.verdicts import Trial
+from rulewright.runtime.engine import Machine, ordering, statements
+from rulewright.runtime.rulings.verdicts import Trial
 
 STATES = 600
 SEED_WITH_AN_OPEN_ORDER = 2
@@ -80,7 +79,7 @@ def test_answers_are_the_same_with_pruning_and_merging_off(seed):
 
 
 def test_that_check_notices_an_order_that_is_wrongly_passed_over(monkeypatch):
-    for module in (control, ordering):
+    for module in (statements, ordering):
         monkeypatch.setattr(module, "interfere", lambda *_, **__: False)
     with pytest.raises(AssertionError):
         check_pruning(SEED_WITH_AN_OPEN_ORDER)

@@ -10,10 +10,10 @@ from hypothesis import given, reject
 from hypothesis import strategies as st
 from properties.games import SENTENCES, SITUATION, WORKSHOP, compile_text, seeded, workshop
 
-from rulewright.runtime.decisions import Decision
-from rulewright.runtime.machine import Machine
-from rulewright.runtime.run import Run
-from rulewright.runtime.verdicts import Trial
+from rulewright.runtime.engine import Machine
+from rulewright.runtime.engine.decisions import Decision
+from rulewright.runtime.engine.state import State
+from rulewright.runtime.rulings.verdicts import Trial
 
 
 def filled(*templates):
@@ -131,7 +131,7 @@ def test_exploring_with_and_without_merging_agrees(blocks):
 def check_probabilities(trial):
     decisions = [vertex.decision for vertex in trial.graph.vertices if vertex.decision]
     for decision in (each for each in decisions if each.kind == "chance"):
-        assert sum(map(decision.probability, decision.answers())) == 1
+        assert sum(decision.chances([*decision.answers()])) == 1
     assert trial.bounds(lambda end: True) == (1, 1)
     holds, fails = (trial.bounds(lambda end, so=so: (end.marks == (True,)) == so) for so in (True, False))
     assert holds[0] + fails[1] == holds[1] + fails[0] == 1
@@ -216,7 +216,7 @@ def test_the_merging_check_notices_unequal_states_being_merged(monkeypatch):
     blocks = [WORKSHOP, 'ruling "So?":\n    given: Rex is a beast.\n    when: Rex gains 1d2 coins twice.']
     blocks[1] += "\n    then: Rex has 4 coins."
     check_merging(blocks)
-    monkeypatch.setattr(Run, "key", lambda run: len(run.world.values))
+    monkeypatch.setattr(State, "key", lambda state: len(state.values))
     with pytest.raises(AssertionError):
         check_merging(blocks)
 
@@ -224,6 +224,6 @@ def test_the_merging_check_notices_unequal_states_being_merged(monkeypatch):
 def test_the_probability_check_notices_wrong_weights(monkeypatch):
     question = "when: Rex gains 2d2 coins.\nthen: Rex has 3 coins."
     check_probabilities(ask(question))
-    monkeypatch.setattr(Decision, "probability", lambda decision, answer: Fraction(1, 5))
+    monkeypatch.setattr(Decision, "chances", lambda decision, answers: [Fraction(1, 5)] * len(answers))
     with pytest.raises(AssertionError):
         check_probabilities(ask(question))

@@ -3,7 +3,7 @@
 import pytest
 from books import HOUSE, answer_to, ask, load, play_to_the_end, results
 
-from rulewright.runtime.playout import play
+from rulewright.runtime.play.playout import play
 
 QUESTIONS = ["Q01", "Q03", "Q04", "Q06", "Q07", "Q09", "Q10", "Q12"]
 SETTLED_BY_THE_BOOK = {
@@ -111,7 +111,7 @@ def test_random_games_reach_an_ending_under_the_house_rules(book):
     for seed in range(30):
         playout = play_to_the_end(load(book, HOUSE)[1], seed)
         assert bool(playout.winners) != bool(playout.losers)
-        told = " ".join(step.text for step in playout.run.trace)
+        told = " ".join(step.text for step in playout.trace)
         unseen = {each for each in unseen if each in ("won", "lost") or each not in told}
         unseen.discard("won" if playout.winners else "lost")
         if seed and not unseen:

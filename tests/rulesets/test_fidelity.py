@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 from books import HOUSE, answer_to, ask, load
 
-from rulewright.runtime.verdicts import run_ruling
+from rulewright.runtime.rulings.verdicts import run_ruling
 
 BOOKS = ["testament", "darkquest", "defiance", "elder-dragon", "now-or-never"]
 # A passage that the book leaves open, as the question that meets it and the block that its answer must name.

@@ -7,7 +7,7 @@ import books
 import pytest
 
 from rulewright.dsl.sources import BUNDLED
-from rulewright.runtime.verdicts import run_ruling
+from rulewright.runtime.rulings.verdicts import run_ruling
 
 # General, heroes, mobs, threat, and the worked examples.
 SECTIONS = {"G": 10, "H": 32, "M": 13, "T": 17, "X": 9}

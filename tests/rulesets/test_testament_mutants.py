@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 from rulewright.compiler.build import compile_game
 from rulewright.dsl.sources import read_game
-from rulewright.runtime.machine import Machine
-from rulewright.runtime.verdicts import Trial, run_ruling
+from rulewright.runtime.engine import Machine
+from rulewright.runtime.rulings.verdicts import Trial, run_ruling
 
 SEED, SAMPLE = 2, 20
 NOT_RULES = ("ruling", "situation", "words", "convention")
@@ -64,7 +64,7 @@ def baseline(compiled):
         if ruling.steps:
             trial = Trial(ruling, machine)
             assert trial.result().status == "passed", ruling.question
-            touched = {block.span for block in trial.graph.start.session.consulted}
+            touched = {block.span for block in trial.consulted}
             found.append((len(trial.ends), at, touched))
     return [(at, touched) for _, at, touched in sorted(found)]
 

@@ -7,7 +7,7 @@ from books import HOUSE, load, play_to_the_end
 
 from rulewright.compiler.build import compile_game
 from rulewright.dsl.sources import read_game
-from rulewright.runtime.machine import Machine
+from rulewright.runtime.engine import Machine
 
 # Random heroes lose early. With this help they live to see every stage, under the same rules otherwise.
 BLESSING = """
@@ -19,7 +19,7 @@ rule Blessing:
 
 
 def times_said(playout, words):
-    return sum(words in step.text for step in playout.run.trace)
+    return sum(words in step.text for step in playout.trace)
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -38,7 +38,7 @@ def test_a_blessed_party_crosses_every_stage_and_wins():
 
 
 def test_skipping_the_tutorial_starts_with_an_intermission():
-    trace = [step.text for step in play_to_the_end(load("testament", HOUSE, "skip-tutorial")[1], 0).run.trace]
+    trace = [step.text for step in play_to_the_end(load("testament", HOUSE, "skip-tutorial")[1], 0).trace]
     before_play = trace[: trace.index("The round starts.")]
     assert "The intermission starts." in before_play
     assert "The game gains 1 stage, and now has 1." in before_play

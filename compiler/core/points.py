@@ -1,0 +1,91 @@
+"""The points on which games differ. Each is tried both ways until a `convention:` line settles it."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+
+class Point(NamedTuple):
+    """`ways` are the words after `convention:` for each way to settle it. Saved games that are silent take the first."""
+
+    name: str
+    what: str
+    ways: tuple[str, ...]
+
+    def line(self, way: int) -> str:
+        return f"convention: {self.ways[way]}"
+
+
+_ALL = (
+    RETURNING := Point(
+        "returning",
+        "whether a card that leaves play and comes back is a new thing",
+        ("a card that comes back into play is the same thing", "a card that comes back into play is a new thing"),
+    ),
+    REPLACED := Point(
+        "replaced",
+        "whether a deed that was replaced counts as done",
+        ("a replaced deed counts as done", "a replaced deed does not count as done"),
+    ),
+    EMPTY_DEED := Point(
+        "empty deed",
+        "whether text hears of cards that an event was to move, and could not",
+        ("an event counts the cards that it tried to move", "an event counts only the cards that it moved"),
+    ),
+    TARGETING := Point(
+        "targeting",
+        "whether choosing a thing targets it",
+        ("choosing a thing targets it", "only text that says target targets"),
+    ),
+    WHOSE_TURN := Point(
+        "whose turn",
+        "whose turn is meant by 'next turn' or 'last turn'",
+        ("next turn and last turn are anyone's", "next turn and last turn are your own"),
+    ),
+    BETWEEN := Point(
+        "between",
+        "what the time between two turns counts as",
+        ("the time between turns is a turn of its own", "the time between turns is part of the turn before"),
+    ),
+    EXTRA_TURN := Point(
+        "extra turn",
+        "when a turn that a card gives during a turn is taken",
+        ("an extra turn is taken at once", "an extra turn is taken after this one"),
+    ),
+    ELIMINATION := Point(
+        "elimination",
+        "whether the game ends when one of several loses",
+        ("the game ends when anyone loses", "the game goes on when one of several loses"),
+    ),
+    LAST_LEFT := Point(
+        "last left",
+        "whether the last player left has won",
+        ("the last player left has not won", "the last player left wins"),
+    ),
+    TIED := Point(
+        "tied",
+        "whether one who is tied has the most or the least",
+        ("a tie counts as the most", "a tie does not count as the most"),
+    ),
+    FULL_ZONE := Point(
+        "full zone",
+        "what becomes of a thing that is put into a full zone",
+        ("a thing put into a full zone stays where it was", "a thing put into a full zone is removed"),
+    ),
+    SETTING := Point(
+        "setting",
+        "whether setting a number overrides an earlier bonus",
+        ("setting a number keeps earlier bonuses", "setting a number overrides earlier bonuses"),
+    ),
+    SIDE := Point(
+        "side",
+        "on whose side a thing returns to play",
+        ("a thing returns to play for whoever returns it", "a thing returns to play for its owner"),
+    ),
+    GIVING := Point(
+        "giving",
+        "whether a card that goes to another player's hand or pile changes owner",
+        ("a card that changes hands changes owner", "a card that changes hands keeps its owner"),
+    ),
+)
+POINTS = {point.name: point for point in _ALL}

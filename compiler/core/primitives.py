@@ -1,0 +1,148 @@
+"""Every primitive of the core, with the sort of value that it gives and the stored cells that it touches.
+
+The verifier refuses anything that is not listed here, and footprints are derived from nothing else. A game's own
+counters, numbers, statuses and links are cells too, under their own names.
+"""
+
+from __future__ import annotations
+
+from typing import Literal, NamedTuple
+
+Sort = Literal["number", "truth", "items", "any"]
+
+# Stored cells. A zone's is `zone_cell(name)`, a routine's log is `log_cell(name)`, and ZONES stands for every zone.
+WHERE, IN_PLAY, THINGS, ZONES = "#where", "#in play", "#things", "#zones"
+INSTALLED, PERIODS, BOUGHT, USES, EVENT = "#installed", "#periods", "#bought", "#uses", "#event"
+ABILITIES, OWNER, REMOVAL, RESULT, RULING = "#abilities", "#owner", "#removal", "#result", "#ruling"
+# An access to this gets in the way of every other.
+EVERYTHING = "*"
+# Chance adds to this and choices read it: to choose after a roll is not to choose before it, though the ends are alike.
+LUCK = "#luck"
+# The names that the engine gives to text that it runs.
+THIS_EVENT, THIS_TEXT, THIS_EFFECT, SEEN = "#event", "#live", "#effect", "#seen"
+# The define that lists every move of its `actor`, legal or not.
+MOVES = "#moves"
+
+
+def zone_cell(name: str) -> str:
+    return f"#zone {name}"
+
+
+def log_cell(routine: str) -> str:
+    return f"#log {routine}"
+
+
+class Primitive(NamedTuple):
+    """`takes` is the sort of each operand; the last may be repeated if it ends in "...". `cells` are what it reads."""
+
+    gives: Sort
+    takes: tuple[str, ...]
+    cells: tuple[str, ...] = ()
+
+
+def _each(names: str, gives: Sort, takes: str, *cells: str) -> dict[str, Primitive]:
+    return dict.fromkeys(names.split(", "), Primitive(gives, tuple(takes.split()), cells))
+
+
+OPS = {
+    **_each("+, -, *, /, min, max", "number", "number number"),
+    **_each("floor, ceiling, whole, natural", "number", "number"),
+    **_each("=, <, <=, >, >=", "truth", "any any"),
+    **_each("not", "truth", "any"),
+    **_each("and, or", "truth", "any..."),
+    **_each("count, symbols", "number", "items"),
+    **_each("settled", "number", "any"),
+    **_each("some", "truth", "items"),
+    **_each("within", "truth", "items items"),
+    **_each("union, without", "items", "items items"),
+    **_each("concatenate", "items", "items..."),
+    **_each("gather", "items", "items any"),
+    **_each("first, last, enough", "items", "items number"),
+    **_each("range", "items", "number number"),
+    **_each("ways", "items", "number"),
+    **_each("list", "items", "any..."),
+    **_each("only", "any", "items"),
+    # A thing's type never changes.
+    **_each("of type", "items", "items"),
+    **_each("is a", "truth", "items"),
+}
+
+FOLDS: dict[str, Sort] = {
+    **dict.fromkeys(("sum", "max", "min", "distinct"), "number"),
+    **dict.fromkeys(("every", "some"), "truth"),
+    **dict.fromkeys(("most", "least", "concatenate", "list", "first"), "items"),
+}
+
+_ORDER = WHERE, ZONES, THINGS
+_GRID = "#square", "footprint", IN_PLAY
+VIEWS = {
+    # Things and places
+    **_each("#things, #new name", "items", "", THINGS),
+    **_each("#things in play", "items", "", THINGS, IN_PLAY),
+    **_each("#is in play", "truth", "items", WHERE),
+    **_each("#type, #holder, #zone, #deed", "items", "items"),
+    **_each("#contents", "items", "items", ZONES),
+    **_each("#inside", "truth", "items items", ZONES),
+    **_each("#place, #controller", "items", "items", WHERE),
+    **_each("#owner", "items", "items", WHERE, OWNER),
+    **_each("#removed", "number", "items", WHERE),
+    **_each("#capacity, #printed", "number", "items"),
+    **_each("#won, #lost, #over", "truth", "items", RESULT),
+    # Order
+    **_each("#top, #bottom", "items", "items number", ZONES),
+    **_each("#in turn", "items", "items items", *_ORDER),
+    **_each("#neighbours, #next, #previous", "items", "items", *_ORDER, IN_PLAY),
+    **_each("#position, #slot", "number", "items", *_ORDER),
+    **_each("#column, #row, #edge", "number", "items", *_GRID),
+    **_each("#occupants", "items", "items", *_GRID),
+    # Text
+    **_each("#parts", "items", "items", ABILITIES),
+    **_each("#with a cost", "items", "items"),
+    **_each("#standing", "number", "items"),
+    **_each("#bought", "number", "items", BOUGHT),
+    **_each("#effects", "items", "", INSTALLED),
+    **_each("#targets, #source", "items", "items", INSTALLED),
+    **_each("#temporary", "number", "items"),
+    # Events
+    **_each("#subject, #tags", "items", "items"),
+    **_each("#role", "any", "items"),
+    **_each("#amount, #attempted, #prevented", "number", "items"),
+    **_each("#permitted, #legal", "truth", "items"),
+    # Time, and the past
+    **_each("#current, #marked, #owed", "items", "", PERIODS),
+    **_each("#taken, #ended", "truth", "", PERIODS),
+    **_each("#log", "items", "items", PERIODS),
+    **_each("#then, #specimen", "any", "items"),
+    **_each("#seen", "items", "items"),
+    **_each("#left, #gone", "items", "items", WHERE),
+    **_each("#as it was", "any", "items items", WHERE),
+    # What a run assumes, and how it stands
+    **_each("#unknown, #reading", "number", ""),
+    **_each("#mode", "truth", ""),
+    **_each("#refusal", "any", ""),
+    **_each("#cited", "any", "any"),
+    **_each("#beyond", "items", "items"),
+    **_each("#at random", "items", "items items"),
+}
+
+# By op. The first ones are the bodies of the built-in events.
+WRITES = {
+    **_each("gain, lose, set", "any", "items number"),
+    **_each("become, stop, shuffle, win, defeat, reveal", "any", "items"),
+    **_each("link, choose", "any", "items items"),
+    **_each("move", "any", "items items items any"),
+    **_each("create", "any", "items number items any"),
+    # The event that is being replaced
+    **_each("adjust", "any", "any..."),
+    **_each("redirect", "any", "items any..."),
+    # Text and time
+    **_each("dispel, strip, open, close, owe, use, buy", "any", "items"),
+    **_each("finish, repay, forget", "any", ""),
+    # A ruling's situation, and what it finds
+    **_each("put", "any", "items items"),
+    **_each("bring in, start, mix", "any", "items"),
+    **_each("refuse", "any", "any any"),
+    **_each("give", "any", "items any"),
+    **_each("mark, steer", "any", "any"),
+    **_each("lay out, verify, release", "any", ""),
+}

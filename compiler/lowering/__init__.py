@@ -1,0 +1,1 @@
+"""From the effect IR to the core."""

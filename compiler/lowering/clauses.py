@@ -1,0 +1,221 @@
+"""Lower clauses: the events that each proposes, and the text that it makes last."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+from ...dsl.diagnostics import Span
+from .. import ir
+from ..builtins import MOVE, WORD
+from ..core import nodes as c
+from ..core.points import EXTRA_TURN
+from ..core.primitives import PERIODS, SEEN, THIS_EFFECT, THIS_TEXT
+from ..program import NUMBER, Routine
+from ..trees import find, names_read
+from .expressions import Expressions
+from .shorthand import all_of, concatenated, is_const, mode, negated, op, read, reading, seq, when
+
+# What is done with a clause's events, once they are known.
+Sink = Callable[[c.Expr], c.Statement]
+_GIVEN_BY_THE_ENGINE = frozenset({SEEN, THIS_TEXT, THIS_EFFECT, "#one"})
+
+
+def needed_roles(routine: Routine, has_destination: bool) -> list[str]:
+    """Those without which there is no event."""
+    if routine.op in ("create", "start", "end", "choose"):
+        return []
+    plain = [role.name for role in routine.roles if not role.group and role.type not in (WORD, NUMBER)]
+    return plain + ["to"] * (routine.name == MOVE and has_destination)
+
+
+class Clauses(Expressions):
+    lastings: dict[int, c.Lasting]
+    is_flow = False
+
+    def propose(self, act: ir.Act, late: list[c.Statement] | None = None) -> c.Propose:
+        """Choices for its amounts go into `late`, since nothing is rolled for an amount that has nothing to go to."""
+        routine = self.program.routines[act.routine]
+        self.tracker.changing(act)
+        source = act.source and self.value(act.source)
+        args: dict[str, c.Expr] = {}
+        pairs = [*zip(routine.roles, act.args, strict=True)]
+        for role, arg in (pair for pair in pairs if pair[0].type != NUMBER):
+            args[role.name] = self.tracker.still_there(arg, self.value(arg), act, role)
+        with self.placing(late):
+            for at, (role, arg) in enumerate(pairs):
+                if role.type == NUMBER:
+                    is_exact = routine.alias is not None
+                    args[role.name] = self.amount(arg) if is_exact else self.whole(arg, act.span, at == routine.amount)
+            held = self.install(self.survey.held[id(act)]) if act.duration else None
+        you = self.var("you") if routine.sort != "builtin" else None
+        return c.Propose(routine, args, act.tags, source, you, held, span=act.span)
+
+    def _act(self, act: ir.Act, sink: Sink, is_alone: bool) -> c.Statement:
+        def build() -> c.Statement:
+            late: list[c.Statement] = []
+            event = self.propose(act, late)
+            if not late:
+                return sink(event)
+            needed = [event.args[role] for role in needed_roles(event.routine, act.args[1:2] != (ir.NOBODY,))]
+            there = all_of(*(op("some", each) for each in (event.source, *needed) if each))
+            return when(there, seq(*late, sink(event)), sink(c.NOBODY) if is_alone else None)
+
+        return self.statement(build)
+
+    def _as_one_act(self, batch: ir.Batch) -> ir.Act | None:
+        """A clause that does the same to each of some things is one act on them all."""
+        if len(batch.acts) != 1 or len(batch.binds) > 1 or not all(bind.each for bind in batch.binds):
+            return None
+        act = batch.acts[0]
+        for bind in batch.binds:
+            roles, member = self.program.routines[act.routine].roles, ir.Var(bind.var)
+            slots = [at for at, arg in enumerate(act.args) if arg == member and not roles[at].group]
+            if (
+                len(slots) != 1
+                or self.reads[bind.var] != 1
+                or act.duration
+                or find(ir.Pick, act)
+                or find(ir.Share, act)
+            ):
+                return None
+            if find(ir.ChosenNumber, act) or find(ir.Roll, act) or find(ir.Call, act) or roles[slots[0]].type == WORD:
+                return None
+            args = (*act.args[: slots[0]], bind.value, *act.args[slots[0] + 1 :])
+            act = ir.Act(act.routine, args, act.tags, act.source, span=act.span)
+        return act
+
+    def _members(self, batch: ir.Batch, events: str) -> c.Statement:
+        """Adds the events of each member in turn."""
+        loops = {bind.var for bind in batch.binds if bind.each}
+        picks = [bind.value for bind in batch.binds if isinstance(bind.value, ir.Pick) and not bind.each]
+        # Two members cannot both take one thing from a pool that they share, so who picks first may matter.
+        is_contested = bool(loops) and any(map(self.survey.destinations, batch.acts))
+        is_contested &= any(not names_read(_pool(pick)) & loops for pick in picks)
+        singles = [bind.var for bind in batch.binds if not bind.each and loops]
+        kept = {var: self.fresh() for var in singles if is_contested or self.is_read_outside(var, batch)}
+        outer, self.members, self.shared = set(self.bound), {bind.var for bind in batch.binds if loops}, []
+        self.claimed = concatenated(*map(c.Var, kept.values())) if is_contested else None
+
+        def add(found: c.Expr) -> c.Statement:
+            return c.Let(events, op("concatenate", c.Var(events), found))
+
+        def bind_from(binds: Sequence[ir.Bind]) -> c.Statement:
+            if not binds:
+                acts = [self._act(act, add, is_alone=False) for act in batch.acts]
+                return seq(
+                    *acts, *(c.Let(store, op("gather", c.Var(store), c.Var(var))) for var, store in kept.items())
+                )
+            bind = binds[0]
+
+            def build() -> c.Statement:
+                value = self.value(bind.value)
+                self.bound.add(bind.var)
+                self.tracker.share(bind.var, bind.value)
+                if not bind.each:
+                    return seq(c.Let(bind.var, value), bind_from(binds[1:]))
+                order = "contested" if is_contested else "listed"
+                return c.Each(bind.var, value, bind_from(binds[1:]), order, span=batch.span)
+
+            return self.statement(build)
+
+        body = bind_from(batch.binds)
+        self.bound = outer if loops else self.bound
+        self.members, self.claimed = set(), None
+        cleared = (c.Let(name, c.NOBODY) for name in (*kept.values(), *self.shared))
+        exported = [c.Let(var, c.Var(store)) for var, store in kept.items()]
+        sighted = [self.tracker.bind(bind.var, bind.value) for bind in batch.binds if not bind.each]
+        return seq(*cleared, body, *exported, *sighted)
+
+    def clause(self, batches: Sequence[ir.Batch], sink: Sink) -> c.Statement:
+        """Targets and amounts are all fixed before any of the events happens."""
+        acts = [self._as_one_act(batch) for batch in batches]
+        if len(acts) == 1 and acts[0]:
+            return self._act(acts[0], sink, is_alone=True)
+        events, steps = self.fresh(), list[c.Statement]()
+        for batch, act in zip(batches, acts, strict=True):
+            steps.append(self._members(ir.Batch((), (act,), batch.result, span=batch.span) if act else batch, events))
+        return seq(c.Let(events, c.NOBODY), *steps, sink(c.Var(events)))
+
+    def batches(self, batches: Sequence[ir.Batch]) -> c.Statement:
+        result, span = batches[-1].result if self.reads[batches[-1].result] else None, batches[0].span
+        acts = [act for batch in batches for act in batch.acts]
+        routines = [self.program.routines[act.routine] for act in acts]
+
+        def sink(events: c.Expr) -> c.Statement:
+            if any(routine.sort == "action" for routine in routines):
+                refusal = c.Stop("refused", "there is no legal way to do it", span=span)
+                events = c.Cond(*self.twice(events), c.Cond(mode("strict", "when"), refusal, c.NOBODY))
+            raised = c.Raise(events, result, span=span)
+            if not routines or self.is_flow or routines[0].name not in self.survey.given_periods:
+                return raised
+            return self._perhaps_later(routines[0].name, raised, span)
+
+        lowered = self.clause(batches, sink)
+        self.bound.update(filter(None, [result]))
+        self.tracker.happened()
+        for act in acts:
+            self.tracker.acted(act)
+        return lowered
+
+    def _perhaps_later(self, period: str, raised: c.Raise, span: Span) -> c.Statement:
+        is_extra = all_of(mode("card"), read("#current", key=(period, True)), reading(EXTRA_TURN, span))
+        owed = c.Write(PERIODS, "owe", (raised.events,), period, span=span)
+        return c.If(is_extra, seq(owed, c.Let(raised.result, c.NOBODY) if raised.result else None), raised)
+
+    def install(self, node: ir.Lasting) -> c.Install:
+        lasting, duration, kept = self.lastings[id(node)], node.duration, dict[str, c.Expr]()
+        texts = [self.book.standing(text) for text in self.book.made_by(lasting)]
+        for name in sorted((c.names_needed(*texts, lasting.until) | {"this", "you"}) - _GIVEN_BY_THE_ENGINE):
+            things = ir.Var(name.removesuffix("@"))
+            value = (
+                self.tracker.still_there(things, self.var(things.name))
+                if things.name in node.targets
+                else self.var(things.name)
+            )
+            kept[name] = value if name == things.name else read("#seen", value)
+        starts, subject = self.whole(duration.starts, node.span, natural=True), None
+        if duration.subject:
+            subject = self.value(duration.subject)
+        elif duration.period and not is_const(starts, 0):
+            subject = self.own_period(duration.period, node.span, c.Const(None))
+        return c.Install(lasting, kept, starts, subject, span=node.span)
+
+    def lasting(self, node: ir.Lasting) -> c.Statement:
+        """An effect with nothing to be put on does not begin, and nor does one whose ending has already come."""
+        install, tests = self.install(node), list[c.Expr]()
+        if node.targets:
+            tests.append(op("some", concatenated(*(install.kept.get(name) or self.var(name) for name in node.targets))))
+        if node.duration.until:
+            tests.append(negated(self.lazily(node.duration.until)))
+        if node.duration.ending and (thing := self._awaited_to_leave(node.duration.ending.pattern)):
+            tests.append(
+                negated(all_of(op("some", self.value(thing)), negated(read("#is in play", self.value(thing)))))
+            )
+        self.tracker.happened()
+        return when(all_of(*tests), install)
+
+    def _awaited_to_leave(self, pattern: ir.Pattern) -> ir.Expr | None:
+        tests = (
+            pattern.test.tests if isinstance(pattern.test, ir.Logic) and pattern.test.op == "and" else (pattern.test,)
+        )
+        is_leaving = any(isinstance(test, ir.Among) and test.items == ir.Const(("#out of play",)) for test in tests)
+        verbs = [ir.Act(name, ()) for name in pattern.routines if name != MOVE]
+        is_leaving |= bool(verbs) and all(self._takes_its_subject_from_play(verb) for verb in verbs)
+        for test in tests if is_leaving else ():
+            match test:
+                case ir.Among(ir.Field(ir.Var(pattern.var), "#subject"), ir.Var() as thing):
+                    return thing
+        return None
+
+    def _takes_its_subject_from_play(self, verb: ir.Act) -> bool:
+        routine = self.program.routines[verb.routine]
+        subject = None if routine.subject is None else ir.Var(routine.roles[routine.subject].name)
+        is_moved = any(act.routine == MOVE and act.args[0] == subject for act in find(ir.Act, routine.body))
+        return is_moved and self.survey.destinations(verb) == {False}
+
+
+def _pool(pick: ir.Pick) -> ir.Expr:
+    items = pick.items
+    while isinstance(items, ir.Filter | ir.Extreme):
+        items = items.items
+    return items

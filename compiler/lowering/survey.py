@@ -1,0 +1,114 @@
+"""What lowering needs to know of a whole game before it has lowered any of it."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cache, cached_property
+from typing import Any
+
+from .. import ir
+from ..abilities import held_status, texts
+from ..builtins import MOVE
+from ..program import Block, Kind, Program, Routine, Type, Zone
+from ..trees import find, walk
+from ..typesets import any_of
+
+
+class Survey:
+    """`extra` is a ruling's own text. `nodes` has every node of the game by its class."""
+
+    def __init__(self, program: Program, extra: Iterable[tuple[Block, ir.Node]]) -> None:
+        self.program, self.block_at = program, cache(program.block_at)
+        self.written: list[tuple[Block, Kind | None, ir.Node]] = [*texts(program), *((b, None, n) for b, n in extra)]
+        self.nodes: defaultdict[type, list[Any]] = defaultdict(list)
+        # The lasting effect behind each "becomes ... until", and the periods that something other than a period takes.
+        self.held: dict[int, ir.Lasting] = {}
+        self.given_periods: set[str] = set()
+        for block, _, tree in list(self.written):
+            for node in walk(tree):
+                self.nodes[type(node)].append(node)
+                if isinstance(node, ir.Act):
+                    self._note(node, block)
+        slots = [slot for attribute in program.attributes.values() for slot in attribute.slots.values()]
+        limits = {id(each): each for slot in slots for each in (slot.base, slot.low, slot.high) if each}
+        policies = (line for lines in program.policies.values() for line in lines)
+        for node in walk(*limits.values(), *(zone.capacity for zone in self.zones), *policies):
+            self.nodes[type(node)].append(node)
+        self._destinations: dict[Routine, frozenset[bool]] = {}
+
+    def _note(self, act: ir.Act, block: Block) -> None:
+        routine = self.program.routines[act.routine]
+        if act.duration:
+            self.held[id(act)] = held_status(routine.topic, act.duration, act.span)
+            self.written.append((block, None, self.held[id(act)]))
+        if routine.sort == "period" and routine.roles and block.sort != "period":
+            self.given_periods.add(routine.name)
+
+    @cached_property
+    def zones(self) -> list[Zone]:
+        return [zone for zones in self.program.zones.values() for zone in zones]
+
+    @cached_property
+    def leaving(self) -> Type:
+        """The types of thing that text could take out of play."""
+        if any(act.routine == MOVE and act.args[1] == ir.NOBODY for act in self.nodes[ir.Act]):
+            return self.program.things
+        return any_of(zone.holds for zone in self.zones if not zone.active)
+
+    def seated(self) -> Type:
+        things, zoned = self.program.things, any_of(zone.holds for zone in self.zones)
+        by_seat = {id(each) for each in self.nodes[ir.Field] if each.name in ("#next", "#previous", "#position")}
+        readers = [each.items for each in self.nodes[ir.ForEach] if each.in_turn]
+        for each in self.nodes[ir.Filter] if by_seat else ():
+            readers += [each] * any(id(field) in by_seat for field in find(ir.Field, each.test))
+        is_read = readers or by_seat or any(each.how == "seat" for each in self.program.orders.tiebreaks)
+        listed = any_of(each.types for reader in readers for each in find(ir.All, reader)[:1])
+        return (self.program.seat_types() - zoned) | listed | (things - zoned if is_read else frozenset())
+
+    def is_active(self, zone: str) -> bool:
+        return any(each.active for each in self.program.zones[zone])
+
+    def destinations(self, act: ir.Act) -> frozenset[bool]:
+        """Whether it may put things into play (True) or out of it (False), through the game's own verbs."""
+        routine = self.program.routines[act.routine]
+        if act.routine == MOVE:
+            to = act.args[1]
+            known = {self.is_active(to.zone)} if isinstance(to, ir.Place) else {False, to != ir.NOBODY}
+            return frozenset(known)
+        if routine not in self._destinations:
+            self._destinations[routine] = frozenset()
+            inner = () if routine.sort == "period" else find(ir.Act, routine.body)
+            self._destinations[routine] = frozenset[bool]().union(*map(self.destinations, inner))
+        return self._destinations[routine]
+
+    def is_from_play(self, items: ir.Expr | None) -> bool | None:
+        """Whether these things are all looked for in play, or all out of it. None if it does not say."""
+        while isinstance(items, ir.Filter | ir.Extreme | ir.Pick):
+            items = items.items
+        match items:
+            case ir.All(_, False):
+                return True
+            case ir.Contents(ir.Place(_, zone)):
+                return self.is_active(zone)
+        return None
+
+    def type_of(self, items: ir.Expr) -> Type:
+        """The types of thing that it may give; none if it gives no things."""
+        program = self.program
+        match items:
+            case ir.Filter(inner) | ir.Extreme(inner) | ir.Pick(inner) | ir.Share(inner):
+                return self.type_of(inner)
+            case ir.All(types):
+                return types
+            case ir.Contents(ir.Place(_, name)):
+                return any_of(zone.holds for zone in program.zones[name])
+            case ir.Combine(_, left, right):
+                return self.type_of(left) | self.type_of(right)
+            case ir.Call(name):
+                return program.definitions[name].type
+            case ir.Attribute(_, name) if name in program.attributes:
+                return program.attributes[name].target
+            case ir.Contents() | ir.Field(_, "#next" | "#previous" | "#neighbours" | "#occupants" | "#targets"):
+                return program.things
+        return frozenset()

@@ -1,0 +1,127 @@
+"""The interpreter. It runs core until it meets a decision, and whoever drives it answers.
+
+    state = start(machine, session, steps)
+    while isinstance(decision := advance(state), Decision):
+        answer(state, decision, ...)
+
+Nothing outside this folder touches a frame.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from random import Random
+from typing import Any
+
+from ...compiler.core import nodes as c
+from ...compiler.core.book import WHOLE_GAME
+from ...compiler.lowering.book import Lowering
+from ...compiler.program import Block, Program, Step
+from .decisions import Answer, Decision, RefusedError, StoppedError
+from .driver import drive, is_viable, listed, take, unwind
+from .expressions import closure
+from .records import Context, Env
+from .rules import Code, Rules, Value
+from .state import Done, Observer, Session, State
+from .statements import Assembler
+from .writes import STEPS_PER_GAME, open_game
+from .zones import deal
+
+__all__ = [
+    "Answer",
+    "Decision",
+    "Done",
+    "Machine",
+    "Observer",
+    "Session",
+    "State",
+    "StoppedError",
+    "abandon",
+    "advance",
+    "answer",
+    "deal",
+    "evaluate",
+    "is_viable",
+    "listed",
+    "sample",
+    "start",
+    "stopped_by",
+    "take",
+    "view",
+]
+
+
+class Machine(Rules):
+    """`extra` is a ruling's own text, if that can stand or look back."""
+
+    def __init__(self, program: Program, extra: Iterable[tuple[Block, Any]] = ()) -> None:
+        super().__init__(Lowering(program, extra))
+
+    def closure(self, node: c.Expr) -> Value:
+        return closure(self, node)
+
+    def assemble(self, node: c.Statement) -> Code:
+        return Assembler(self, node).code
+
+
+def start(machine: Rules, session: Session, lines: Sequence[Step] | None = None) -> State:
+    """About to run a ruling's lines, or else to take `period game`. Raises StoppedError if it cannot do that."""
+    state = State(machine, session)
+    if lines is not None:
+        state.push(machine.assemble(machine.book.ruling(lines)), {}, Context())
+        return state
+    open_game(state)
+    if "game" not in machine.program.routines:
+        raise StoppedError("gap", "the game has no 'period game'")
+    state.step_limit = STEPS_PER_GAME
+    state.push(machine.codes[WHOLE_GAME], {}, Context())
+    return state
+
+
+def advance(state: State, observer: Observer | None = None) -> Decision | Done | StoppedError:
+    state.observer, state.is_told = observer, observer is not None and observer.wants_words
+    try:
+        return drive(state)
+    except (StoppedError, RefusedError, RecursionError) as error:
+        return stopped_by(state, error)
+
+
+def stopped_by(state: State, error: StoppedError | RefusedError | RecursionError) -> StoppedError:
+    if isinstance(error, RecursionError):
+        return StoppedError("budget", "a value depends on too long a chain of others")
+    if isinstance(error, StoppedError):
+        return error.with_traceback(None)
+    if state.context.insist:
+        return StoppedError("illegal", error.reason, error.span)
+    return StoppedError("gap", f"{error.reason}, and the rules do not say what then", error.span)
+
+
+def answer(state: State, decision: Decision, given: Answer) -> None:
+    """By the indices of its options. `take` answers with items of its pool, which need not be sorted into options."""
+    take(state, decision, decision.taken(given))
+
+
+def abandon(state: State) -> None:
+    """Give up what is under way, and go on with the ruling's next line."""
+    unwind(state)
+
+
+def evaluate(state: State, expression: c.Expr, names: Env | None = None) -> Any:
+    """Raises UndecidedError if a decision must come first."""
+    return state.rules.values[expression](state, names or {})
+
+
+def view(state: State) -> State:
+    """The table as it stands, to be read without bearing on the run. Nobody knows a shuffled order in it."""
+    twin = state.apart()
+    twin.session = replace(state.session, fired={}, consulted={}, blocked=None, steps_left=10**6)
+    twin.fired, twin.answers = twin.session.fired, {}
+    return twin
+
+
+def sample(state: State, luck: Random) -> State:
+    """A copy in which chance has settled all that it had left open."""
+    twin = state.copy()
+    deal(twin, luck)
+    return twin

@@ -1,0 +1,120 @@
+"""Run the body of a routine or the text of a card, and find whether an action is legal."""
+
+from __future__ import annotations
+
+from ...compiler.core.primitives import THIS_EVENT
+from .decisions import Items, RefusedError
+from .driver import trial
+from .records import ALL_WAIT, TRIGGERS_WAIT, Context, Env, Event, PartRef
+from .rules import Verb
+from .state import Frame, State
+from .texts import check_understood, forbidding, parts_of
+from .wording import event_text, names, sentence
+from .zones import controller_of
+
+
+def _names(verb: Verb, event: Event) -> Env:
+    env = dict(zip(verb.roles, event.args, strict=True))
+    env["you"] = event.you
+    if verb.routine.sort == "action":
+        env[THIS_EVENT] = (event.record(),)
+    return env
+
+
+def refusal(state: State, event: Event, hopeful: bool = True) -> RefusedError | None:
+    """Why an action is illegal. Its requirements and costs are tried on a copy."""
+    verb = state.rules.verbs[event.routine]
+    if block := event.routine.block:
+        state.session.consulted[block] = None
+    if verb.topics and (ban := forbidding(state, event)):
+        state.refusal = RefusedError(f"{ban.title} says that {event_text(state, event, 'cannot')}", ban.text.span)
+        return state.refusal
+    context = Context(event.source, event.owner, 0, (), state.stack[-1].context.chain, verb.cause)
+    return trial(state, verb.code, _names(verb, event), context, hopeful)
+
+
+def tell_refusal(state: State, what: str, error: RefusedError) -> str:
+    text = sentence(f"'{what}' is refused: {error.reason}")
+    state.fire(state.rules.block_at(error.span))
+    if state.is_told:
+        state.say(text, error.span, "refusal")
+    return text
+
+
+def call(
+    state: State, verb: Verb, event: Event, outer: Context, path: tuple[float, ...], is_alone: bool = False
+) -> bool:
+    """Triggers wait for an event's body. They run between the clauses of a period, an action, or a procedure `alone`."""
+    routine, env = event.routine, _names(verb, event)
+    sort, source, owner = routine.sort, event.source, event.owner
+    if sort == "period":
+        context = Context(event.args[0] if event.args else (), owner, outer.hold, (), outer.chain, verb.cause)
+    elif sort == "action":
+        hold = max(outer.hold, TRIGGERS_WAIT) if state.rules.program.triggers_wait else outer.hold
+        context = Context(source, owner, hold, outer.path, outer.chain, verb.cause, outer.given, outer.gathers)
+    elif is_alone and sort == "procedure":
+        context = Context(source, owner, outer.hold, path if outer.path else (), *outer[4:])
+    else:
+        cause, attempt = (outer.cause, outer.attempt) if sort == "procedure" else (verb.cause, None)
+        context = Context(
+            source, owner, ALL_WAIT, path, outer.chain, cause, *outer[6:8], event.applied, *outer[9:13], attempt
+        )
+    state.fire(routine.block)
+    if state.observer:
+        _observe(state, event, env)
+    return state.push(verb.code, env, context)
+
+
+def _observe(state: State, event: Event, env: Env) -> None:
+    routine, span = event.routine, event.span
+    if routine.sort == "action" and state.observer:
+        state.observer.acted(state, event)
+    if not state.is_told:
+        return
+    # What a ruling itself sets going is credited to the block that says how it goes.
+    written = state.rules.block_at(span)
+    env["#span"] = span = (
+        routine.block.span if routine.block and (written is None or written.sort == "ruling") else span
+    )
+    if routine.sort != "period":
+        is_changed = routine.sort != "action" and routine.amount is not None and event.amount != event.attempted
+        has_origin = event.source and routine.sort == "event" and event.source not in event.args
+        more = f" ({event.attempted} attempted)" * is_changed + (
+            f", from {names(state, event.source)}" if has_origin else ""
+        )
+        state.say(sentence(event_text(state, event) + more), span)
+
+
+def resolve(state: State, frame: Frame, chosen: Items, you: Items) -> bool:
+    """Run the plain text of things, or some parts of it."""
+    refs = [ref for item in chosen for ref in ((item,) if isinstance(item, PartRef) else parts_of(state, item, None))]
+    bearers = dict.fromkeys(item.bearer if isinstance(item, PartRef) else item for item in chosen)
+    for bearer in bearers:
+        check_understood(state, bearer)
+    for bearer in reversed(bearers):
+        _resolve(state, frame, bearer, [ref for ref in refs if ref.bearer == bearer], you, bearer in chosen)
+    return True
+
+
+def _resolve(state: State, frame: Frame, bearer: str, refs: list[PartRef], you: Items, is_whole: bool) -> None:
+    rules, old = state.rules, frame.context
+    kind, you = rules.program.kinds[state.types[bearer]], you or (controller_of(state, bearer),)
+    # What was bought for an action stays bought until that is over.
+    bought, buyer = state.memory.get(("bought", bearer), ((), 1))
+    if not buyer:
+        state.forget(("bought", bearer))
+    printed, wanted = rules.book.parts(kind.id), {ref.part for ref in refs if ref.env is None}
+    runs = [(tuple([x for x in printed if x in wanted for _ in range(bought.count(x) if x.has_cost else 1)]), ())]
+    runs += [((x.part,) * (bought.count(x.part) if x.part.has_cost else 1), x.env) for x in refs if x.env is not None]  # type: ignore[misc]
+    state.fire(kind.block)
+    if state.is_told:
+        blanked = [part.about for part in printed if part not in wanted and part.runs] if is_whole else []
+        title = bearer if bearer.startswith(kind.name) else f"{bearer} ({kind.name})"
+        note = f"; this text is blank: {' '.join(map(sentence, blanked))}" if blanked else ""
+        state.say(sentence(f"{title if is_whole else f'part of {title}'} resolves{note}"), kind.block.span)
+    if state.observer:
+        state.observer.used(state, (bearer,), you, "resolved")
+    path = (*old.path, frame.pc) if old.path else ()
+    context = Context((bearer,), you, old.hold, path, old.chain, frozenset(), old.given, old.gathers, old.applied)
+    for parts, kept in reversed(runs):
+        state.push(rules.codes[parts], {**dict(kept), "this": (bearer,), "you": you}, context)

@@ -1,0 +1,89 @@
+"""Offers: what a `Choose` or an `Open` asks."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from ...compiler.core.nodes import Offer
+from .decisions import MOST_OPTIONS, Decision, Items, StoppedError, lazy
+from .likeness import Among
+from .records import Env
+from .rules import Rules, Value
+from .state import State
+from .wording import aliases, event_text, names, show
+
+
+class Offered(Among):
+    offer: Offer
+    env: Env
+
+    @lazy
+    def pool(self) -> Items:
+        pool: Items = self.state.rules.values[self.offer.options](self.state, self.env.copy())
+        return pool
+
+    @lazy
+    def what(self) -> str:
+        about, pool = self.offer.about, self.pool if self.kind == "tie" else ()
+        if self.kind == "tie":
+            return f"which of {names(self.state, pool) if len(pool) < 5 else len(pool)} is '{about}'"
+        if self.dice:
+            return f"the roll of {self.dice[0]}{about}"
+        return f"{about}, {self.most} times" if self.weights and self.most > 1 else about
+
+    def label(self, item: Any) -> str:
+        return self.offer.labels[item] if self.offer.labels else show(self.state, item)
+
+    def other_names(self, item: Any) -> tuple[str, ...]:
+        if self.style == "actions":
+            return (event_text(self.state, item).removeprefix(f"{self.chooser[0]} "),)
+        return (str(item + 1),) if self.style == "modes" else aliases(self.state, item)
+
+
+def asking(rules: Rules, offer: Offer) -> Callable[[State, Env], Decision | Items]:
+    """What gives the answer if there can be only one, and otherwise the decision."""
+    options, choosers, fewest = (rules.values[each] for each in (offer.options, offer.chooser, offer.least))
+    limit: Value | None = offer.most and rules.values[offer.most]
+    limits, weights = (each and rules.values[each] for each in (offer.limits, offer.weights))
+    kind, style, span, is_exact = offer.kind, offer.style, offer.span, offer.most is offer.least
+
+    def about_actions(state: State, env: Env) -> Decision:
+        return Offered(kind, span, state=state, offer=offer, style=style, env=env, chooser=choosers(state, env))
+
+    def ask(state: State, env: Env) -> Decision | Items:
+        ways: Sequence[int] | None = weights(state, env) if weights else None
+        pool: Items = options(state, env)
+        least = fewest(state, env)
+        most = least if is_exact else limit(state, env) if limit else len(pool)
+        if limits:
+            return _shares(state, offer, pool, limits(state, env), least, most, choosers(state, env))
+        if ways:
+            if len(pool) == 1 or not most:
+                return pool * most
+        elif len(pool) <= least or (len(pool) <= most and kind != "choice") or not most:
+            return pool[:most]
+        elif most > len(pool):
+            most = len(pool)
+        decision = Offered(kind, span, state=state, offer=offer, style=style, pool=pool, least=least, most=most)
+        decision.chooser, decision.weights = choosers(state, env), ways
+        if style == "dice":
+            decision.dice = pool[0], pool[-1] // pool[0]
+        return decision
+
+    return about_actions if style in ("actions", "whether to act") else ask
+
+
+def _shares(
+    state: State, offer: Offer, items: Items, limits: Items, least: int, most: int, chooser: Items
+) -> Decision | Items:
+    room = {item: min(limit, most) for item, limit in zip(items, limits, strict=True) if limit and most}
+    if (total := sum(room.values())) < least and state.context.strict:
+        raise state.refuse(f"there are only {total} of the {least} needed", offer.span)
+    if least > MOST_OPTIONS:
+        raise StoppedError("budget", f"{offer.about} can go too many ways", offer.span)
+    decision = Offered(offer.kind, offer.span, state=state, offer=offer, style=offer.style, pool=tuple(room))
+    decision.least, decision.most = min(least, total), min(most, total)
+    decision.chooser, decision.shares = chooser, [*room.values()]
+    only = decision.only_answer()
+    return decision if only is None else decision.taken(only)

@@ -1,0 +1,139 @@
+"""Make a built-in event happen. Each gives back the event as it actually turned out."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from ...compiler.core.points import ELIMINATION, SETTING
+from ...compiler.program import LOST, OVER, SQUARE, THE_GAME, WON
+from . import lasting
+from .grids import fits_on
+from .moving import falls_short, move
+from .records import Event, Number
+from .rules import Cell, Slot
+from .state import State
+from .texts import copies, covers
+from .values import clamp, declared, read, slot_of, start_of, store, tidy, value_of
+from .wording import counted, event_text, sentence
+from .zones import peers_of, shuffle
+
+
+def _told(state: State, event: Event, more: str = "") -> Event:
+    if state.is_told:
+        state.say(sentence(event_text(state, event) + more), event.span)
+    return event
+
+
+def _cell(state: State, event: Event) -> tuple[str, Cell, Slot]:
+    thing, cell = event.args[0][0], state.rules.cells[event.routine.topic]
+    slot = cell.slots[state.types[thing]]
+    assert slot
+    return thing, cell, slot
+
+
+def _room(state: State, thing: str, cell: Cell, wanted: Number) -> Number:
+    """How much of a gain fits under the caps of the families that a counter is in."""
+    for family in cell.families:
+        if (slot := slot_of(state, thing, family)) and slot.high:
+            held = read(state, thing, family)
+            wanted = max(0, clamp(state, thing, family, held + wanted, slot) - held)
+    return wanted
+
+
+def _change(state: State, event: Event) -> Event:
+    thing, cell, slot = _cell(state, event)
+    asked, is_gain, context = event.args[1], event.routine.op == "gain", state.stack[-1].context
+    actual = _room(state, thing, cell, asked) if is_gain and cell.families else asked
+    sign, bound = (1, slot.high) if is_gain else (-1, slot.low)
+    if bound or (context.strict and not is_gain):
+        before = value_of(state, thing, cell)
+        is_fixed = bound and bound.value is None
+        limit = (
+            declared(state, thing, cell.name, bound)
+            if bound and is_fixed
+            else clamp(state, thing, cell.name, before + sign * actual, slot)
+        )
+        actual = max(0, min(actual, sign * (limit - before)))
+        if (
+            context.strict
+            and not is_gain
+            and (actual < asked or (not bound and cell.sort == "number" and before < asked))
+        ):
+            raise state.refuse(f"{thing} has {counted(state, before, cell.name)} and needs {asked}", event.span)
+    if actual < asked and is_gain and context.strict and context.paying:
+        raise state.refuse(f"{thing} cannot have that many more", event.span)
+    # Adding to a value is not reading it: a loop that only piles tokens up is still a loop.
+    base = dict.get(state.values, (thing, cell.name))
+    now = tidy((start_of(state, thing, cell, slot) if base is None else base) + sign * actual)
+    store(state, thing, cell, slot, now)
+    done = event if actual == asked else event.with_arg(1, actual)
+    if state.is_told and event.attempted:
+        why = "" if actual == asked else ", but the rest is over the limit" if is_gain else ", but there are no more"
+        tried = f" ({event.attempted} attempted{why})" if event.attempted != actual else ""
+        _told(state, done, tried + ("" if cell.sort == "number" else f", and now has {now}"))
+    return done
+
+
+def _status(state: State, event: Event) -> Event:
+    thing, cell, slot = _cell(state, event)
+    wanted = event.routine.op == "become"
+    if already := bool(value_of(state, thing, cell)) == wanted:
+        event = falls_short(state, event, f"{thing} is {'already' if wanted else 'not'} {cell.name}")
+    if event.held:
+        lasting.begin(state, event.held)
+    else:
+        store(state, thing, cell, slot, int(wanted))
+    if not already:
+        _told(state, event, " for a time" if event.held else "")
+    if not wanted:
+        lasting.shed(state, (thing,), lambda each: each.statuses == {cell.name})
+    return event
+
+
+def _set(state: State, event: Event) -> Event:
+    thing, cell, slot = _cell(state, event)
+    if cell.name == SQUARE and event.args[1] and not fits_on(state, thing, event.args[1][0]):
+        return falls_short(state, event, "it does not fit there")
+    lives = copies(state, cell.topic) if cell.is_modified and state.installed else ()
+    earlier = [live.effect for live in lives if live.effect and covers(state, live, thing)]
+    earlier = [ref for ref in earlier if (thing, cell.name) not in state.installed[ref].overridden]
+    for ref in earlier if earlier and state.reading(SETTING, event.span) else ():
+        made = state.installed[ref]
+        lasting.change(state, ref, made._replace(overridden=made.overridden | {(thing, cell.name)}))
+    store(state, thing, cell, slot, event.args[1])
+    return _told(state, event)
+
+
+def _shuffle(state: State, event: Event) -> Event:
+    shuffle(state, event.args[0][0], event.span)
+    return _told(state, event)
+
+
+def _result(state: State, event: Event) -> Event:
+    """The game ends once the batch is over. Within it, and in "at the end" text, an earlier result stands."""
+    thing, values = event.args[0][0], state.values
+    result, opposite = (WON, LOST) if event.routine.op == "win" else (LOST, WON)
+    is_over = (THE_GAME, OVER) in values
+    if state.memory.get(("decided",)) or (is_over and ((thing, opposite) in values or (THE_GAME, opposite) in values)):
+        return falls_short(state, event, "the result is already settled")
+    left = [each for each in peers_of(state, thing) if each != thing and (each, LOST) not in values]
+    if result == WON or len(left) < 2 or not state.reading(ELIMINATION, event.span):
+        values[THE_GAME, OVER] = 1
+    values[thing, result], state.changed = 1, -1
+    return _told(state, event)
+
+
+COMMITS: dict[str, Callable[[State, Event], Event]] = {
+    "gain": _change,
+    "lose": _change,
+    "become": _status,
+    "stop": _status,
+    "set": _set,
+    "link": _set,
+    "move": move,
+    "shuffle": _shuffle,
+    "win": _result,
+    "defeat": _result,
+    "reveal": _told,
+    "choose": _told,
+}

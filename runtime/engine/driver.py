@@ -1,0 +1,170 @@
+"""Run steps until a decision, give the answer, and try a payment out on a copy.
+
+A step returns nothing to go on, True when it has changed the stack or jumped back, or else what ends the drive.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from .decisions import Decision, Items, PaidError, RefusedError, StoppedError, UndecidedError
+from .records import Context, Env
+from .rules import Code
+from .state import Done, Frame, State
+
+_NESTED_TRIALS = 25
+_STEPS_BETWEEN_COUNTS = 100
+
+
+def _count(state: State, steps: int) -> None:
+    state.steps += steps
+    state.session.steps_left -= steps
+
+
+def drive(state: State) -> Decision | Done:
+    stack, steps_taken, found = state.stack, 0, True
+    try:
+        while found is True:
+            frame = stack[-1]
+            if frame.key is not None:
+                frame = stack[-1] = frame.copy()
+            steps, found = frame.code.steps, None
+            while not found:
+                pc = frame.pc
+                frame.pc = pc + 1
+                steps_taken += 1
+                found = steps[pc](state, frame)
+                if state.answers and not isinstance(found, Decision | Done):
+                    state.answers = {}
+            if steps_taken > _STEPS_BETWEEN_COUNTS:
+                _count(state, steps_taken)
+                steps_taken = 0
+                if state.steps > state.step_limit or state.session.steps_left < 0:
+                    raise StoppedError("budget", "the step budget ran out before the run came to an end")
+    except UndecidedError as undecided:
+        frame.pc = pc
+        return undecided.decision
+    finally:
+        _count(state, steps_taken)
+    ending: Any = found
+    return ending  # type: ignore[no-any-return]
+
+
+def leave(state: State, frame: Frame) -> bool:
+    """The last step of all code."""
+    state.stack.pop()
+    return True
+
+
+def take(state: State, decision: Decision, items: Items) -> None:
+    # A chain that has met a decision may have a way out, so it is no loop.
+    state.suspect = None
+    if decision.var is not None:
+        frame = state.frame()
+        frame.env[decision.var] = items
+        frame.pc += 1
+        if state.answers:
+            state.answers = {}
+    elif decision.fact is not None:
+        state.facts = {**state.facts, decision.fact: decision.pool.index(items[0])}
+    elif decision.keep:
+        decision.keep(state, items)
+    else:
+        state.answers = {**state.answers, decision.site: items}
+
+
+def unwind(state: State) -> bool:
+    """Nothing more of what is under way happens. A ruling goes on with its next line."""
+    if state.goal:
+        raise PaidError
+    del state.stack[2:]
+    root = state.frame(1)
+    root.pc = next((each for each in root.code.exits if each >= root.pc), len(root.code.steps) - 1)
+    root.context, root.outer = Context(), ()
+    state.pending, state.moment, state.answers = (), None, {}
+    state.forget(*(key for key in state.memory if key[0] == "gathered"))
+    return True
+
+
+def cut_short(state: State, period: str) -> bool:
+    """Every frame up to the period's own goes to its exit. Events under way and triggers due still finish."""
+    for at in range(len(state.stack) - 1, 0, -1):
+        if (code := state.stack[at].code).flow is not None:
+            frame = state.frame(at)
+            frame.pc = max(frame.pc, code.exits[0] if code.exits else len(code.steps) - 1)
+            frame.context, frame.outer = (*frame.outer, frame.context)[0], ()
+        if code.period == period:
+            break
+    return True
+
+
+def trial(state: State, code: Code, env: Env, context: Context, hopeful: bool) -> RefusedError | None:
+    """Why the payment that this code opens cannot be made, or None if there is a way to make it."""
+    if state.trials >= _NESTED_TRIALS:
+        raise StoppedError("budget", "whether something is possible depends, in the end, on whether it is possible")
+    twin = state.apart()
+    twin.stack.append(Frame(code, env, context))
+    twin.goal, twin.trials, twin.answers, twin.fired = (2, 1), state.trials + 1, {}, state.session.consulted
+    state.refusal = _search(state, twin, hopeful)
+    return state.refusal
+
+
+def is_viable(state: State, decision: Decision, items: Items) -> bool:
+    """Whether the payment under way can still be made after this answer."""
+    twin = state.copy()
+    twin.goal, twin.fired = state.context.guard, state.session.consulted
+    take(twin, decision, items)
+    return _search(state, twin, hopeful=True) is None
+
+
+def _search(state: State, start: State, hopeful: bool) -> RefusedError | None:
+    """A gap on the way is a way through if `hopeful`, since the real run will then report it."""
+    refusal: RefusedError | None = None
+    stopped: StoppedError | None = None
+    pending = [iter((start,))]
+    while pending:
+        if (twin := next(pending[-1], None)) is None:
+            pending.pop()
+            continue
+        try:
+            if isinstance(decision := drive(twin), Done):
+                return None
+            decision = listed(decision)
+        except PaidError:
+            return None
+        except RefusedError as error:
+            refusal = refusal or error
+            continue
+        except StoppedError as error:
+            if error.status == "budget":
+                raise
+            if hopeful:
+                return None
+            stopped = error
+            continue
+        if decision.fact is not None or (decision.applies and not state.is_past and decision.applies(state)):
+            raise UndecidedError(decision)
+        pending.append(_forks(twin, decision))
+    if stopped:
+        raise stopped
+    return refusal
+
+
+def listed(decision: Decision) -> Decision:
+    """It, or else what must be settled before its options can be listed."""
+    try:
+        decision.pool  # noqa: B018
+    except UndecidedError as undecided:
+        return undecided.decision
+    return decision
+
+
+def _forks(state: State, decision: Decision) -> Iterator[State]:
+    only = decision.only_answer()
+    for answer in decision.answers() if only is None else (only,):
+        if state.session.steps_left < 0:
+            raise StoppedError("budget", "the step budget ran out before the run came to an end")
+        twin = state.copy()
+        take(twin, decision, decision.taken(answer))
+        yield twin

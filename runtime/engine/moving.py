@@ -1,0 +1,204 @@
+"""Move things, and see to what follows when they leave play, come back to it, or change hands."""
+
+from __future__ import annotations
+
+from ...compiler.core.points import FULL_ZONE, GIVING, RETURNING
+from ...compiler.program import THE_GAME
+from ...dsl.diagnostics import Span
+from . import lasting
+from .decisions import Items
+from .grids import lay_out
+from .likeness import Among
+from .records import GONE, Event, Place, Snapshot
+from .state import State
+from .texts import check_understood
+from .values import capacity
+from .wording import event_text, sentence
+from .zones import contents, controller_of, in_play, is_live, relocate, zone_at
+
+NEW = "#create"
+_AMOUNTS_TO = frozenset({"#elsewhere", "#into play", "#out of play", "#remove"})
+
+
+def as_move(state: State, event: Event) -> Event:
+    """One thing's move with where it is from, and tags for what it amounts to, as things stand now."""
+    thing, is_new = event.args[0][0], NEW in event.tags
+    origin, (to,) = state.where.get(thing), event.args[1] or (GONE,)
+    zone = zone_at(state, to)
+    will_be_in_play = zone.active if zone else is_new
+    amounts_to = {
+        "#elsewhere": origin != to,
+        "#into play": will_be_in_play and not is_live(state, thing),
+        "#out of play": not will_be_in_play and in_play(state, thing),
+        "#remove": not is_new and not zone,
+    }
+    tags = event.tags - _AMOUNTS_TO | {tag for tag, is_so in amounts_to.items() if is_so}
+    args = event.args[0], event.args[1], (origin,) if origin and origin is not GONE else (), event.args[3]
+    return Event._make((event.routine, args, tags, *event[3:]))
+
+
+def falls_short(state: State, event: Event, reason: str) -> Event:
+    if state.context.strict:
+        raise state.refuse(reason, event.span)
+    if state.is_told and event.routine.op != "stop":
+        state.say(sentence(f"{event_text(state, event, 'would')}, but {reason}"), event.span)
+    return event._replace(cancelled=True)
+
+
+def _left_out(state: State, things: Items, place: Place, span: Span) -> Items:
+    """Those that there is no room for."""
+    arriving = tuple(thing for thing in things if state.where.get(thing) != place)
+    room = max(0, int(capacity(state, place)) - len(contents(state, place))) if arriving else 0
+    # New things of one kind are all alike.
+    are_alike = all(state.where.get(x) is GONE and state.types[x] == state.types[arriving[0]] for x in arriving)
+    if not 0 < room < len(arriving) or state.context.strict or are_alike:
+        return arriving[room:]
+    asked = Among(
+        "order", span, state=state, what=f"what there is room for in {place}", pool=arriving, least=room, most=room
+    )
+    asked.site, asked.incidental = ("room", arriving), True
+    fitting = state.decide(asked)
+    return tuple(thing for thing in arriving if thing not in fitting)
+
+
+def move(state: State, event: Event, before: Snapshot | None = None) -> Event:
+    """Gives the event with only the things that did move. `before` is how things stood as its batch began."""
+    things, to, _, end = event.args
+    place = to[0] if to else GONE
+    zone, short, is_burnt = zone_at(state, place), dict[str, str](), False
+    if zone is None:
+        short = {x: f"{x} has left the game" for x in things if state.where.get(x) is GONE and NEW not in event.tags}
+    elif not (held := state.set_of_types(zone.holds)).issuperset(things):
+        short = {thing: f"{place} does not hold such things" for thing in things if thing not in held}
+    if (
+        zone
+        and zone.capacity
+        and (over := _left_out(state, tuple(x for x in things if x not in short), place, event.span))
+    ):
+        short |= dict.fromkeys(over, f"{place} is full")
+        # A thing that was only just made has nowhere to stay.
+        is_burnt = NEW not in event.tags and not state.context.strict and bool(state.reading(FULL_ZONE, event.span))
+    moving = tuple([thing for thing in things if thing not in short]) if short else things
+    is_active = zone.active if zone else False
+    renewed = _renewed(state, moving, event.span) if is_active and state.memory else ()
+    for thing, reason in short.items():
+        falls_short(state, as_move(state, event.with_arg(0, (thing,))), reason)
+    told = [event_text(state, as_move(state, event.with_arg(0, (x,)))) for x in moving] if state.is_told else ()
+    leaving: list[str] = []
+    if NEW in event.tags and not zone:
+        state.rearrange()
+        state.where = {thing: its for thing, its in state.where.items() if thing not in moving}
+        state.live = {}
+    elif moving:
+        leaving = _carry(state, moving, place, is_active, end, event.span, before)
+    for thing in renewed:
+        _renew(state, thing)
+    for text in told:
+        state.say(sentence(text), event.span)
+    if NEW in event.tags and moving:
+        state.session.consulted.update(
+            {state.rules.program.kinds[x].block: None for x in map(state.types.__getitem__, moving)}
+        )
+        for thing in moving if state.rules.grids else ():
+            lay_out(state, thing)
+    if is_burnt:
+        leaving += _carry(state, over, GONE, False, end, event.span, before)
+        for thing in over if state.is_told else ():
+            state.say(sentence(f"{thing} leaves the game"), event.span)
+    if leaving and state.installed:
+        lasting.shed(state, set(leaving), lambda _: True)
+    if leaving and (state.installed or state.memory or not {each[0] for each in state.values}.isdisjoint(leaving)):
+        _note_departure(state, leaving)
+    for thing in moving if state.rules.broken else ():
+        if is_live(state, thing):
+            check_understood(state, thing)
+    return event.with_arg(0, moving) if short else event
+
+
+def _carry(
+    state: State, things: Items, place: Place, is_active: bool, end: str | int, span: Span, before: Snapshot | None
+) -> list[str]:
+    """Gives those that thereby leave play."""
+    where, leaving = state.where, list[str]()
+    origins = set(map(where.get, things))
+    for origin in origins:
+        zone = origin and zone_at(state, origin)
+        if not is_active and (origin is None or (zone and zone.active)):
+            leaving += things if len(origins) == 1 else [thing for thing in things if where.get(thing) == origin]
+        if origin and origin[0] != place[0] and (origin[0] != THE_GAME or state.memory):
+            _hand_over(state, [thing for thing in things if where.get(thing) == origin], origin, place, is_active)
+    if leaving:
+        now = state.snapshot()
+        state.last = state.last | dict.fromkeys(leaving, (state.moment or before or now, now.tables["values"]))
+    relocate(state, things, origins, place, end, span)
+    return leaving
+
+
+def _hand_over(state: State, things: list[str], origin: Place, place: Place, is_active: bool) -> None:
+    """The owner is kept while another holds a thing. Whether a hand or a pile makes that other the owner is open."""
+    zone = zone_at(state, origin)
+    is_rival = place is GONE or (zone is not None and state.types[place[0]] in zone.holders)
+    for thing in things:
+        owner, is_doubtful = state.memory.get(("owner", thing), (origin[0], False))
+        if owner in (place[0], THE_GAME, "") or place[0] == THE_GAME:
+            state.forget(("owner", thing))
+        elif is_rival:
+            state.remember(("owner", thing), (owner, is_doubtful or not (is_active or place is GONE)))
+
+
+def owner_of(state: State, thing: str, span: Span) -> str:
+    owner, is_doubtful = state.memory.get(("owner", thing), (None, False))
+    return owner if owner and (not is_doubtful or state.reading(GIVING, span)) else controller_of(state, thing)
+
+
+def _note_departure(state: State, things: list[str]) -> None:
+    """What a thing would be rid of, if it came back as a new one: its changes, its uses, and what is to happen to it."""
+    if state.rules.program.settled.get(RETURNING.name, (1,))[0]:
+        marks: dict[str, list[Items]] = {thing: [] for thing in things}
+        for key, value in state.values.items():
+            marks.get(key[0], []).append(("value", key, value))
+        for key in (key for key in state.memory if key[0] == "use" and key[3][1] and not key[3][2]):
+            marks.get(key[3][1][0], []).append(("use", key[3]))
+        for ref, made in state.installed.items():
+            for thing in {x for name, its in made.env if name.startswith("%") and type(its) is tuple for x in its}:
+                marks.get(thing, []).append(("effect", ref))
+        state.memory = state.memory | {("left", thing): frozenset(its) for thing, its in marks.items() if its}
+
+
+def _still_marked(state: State, thing: str) -> list[Items]:
+    uses = {key[3] for key in state.memory if key[0] == "use"}
+    tables = {"value": state.values, "use": uses, "effect": state.installed}
+    return [mark for mark in state.memory.get(("left", thing), ()) if mark[1] in tables[mark[0]]]  # type: ignore[operator]
+
+
+def _renewed(state: State, things: Items, span: Span) -> list[str]:
+    """Those that come back with something to be rid of. If they are the same things, that is only forgotten."""
+    back = [thing for thing in things if ("left", thing) in state.memory and not in_play(state, thing)]
+    if any(_still_marked(state, thing) for thing in back) and state.reading(RETURNING, span):
+        return back
+    if back and not state.context.strict:
+        state.forget(*(("left", thing) for thing in back))
+    return []
+
+
+def _renew(state: State, thing: str) -> None:
+    for sort, key, *value in _still_marked(state, thing):
+        if sort == "effect":
+            made = state.installed[key]
+            lasting.change(
+                state,
+                key,
+                lasting.without(made, {thing}, {x for x, its in made.env if x[0] == "%" and type(its) is tuple}),
+            )
+        elif sort == "use":
+            state.forget(*(each for each in state.memory if each[0] == "use" and each[3] == key))
+        elif state.values[key] == value[0] or key[1] not in state.rules.program.attributes:
+            del state.values[key]
+        elif (slot := state.rules.cells[key[1]].slots[state.types[thing]]) and slot.base and slot.base.value is None:
+            # What it has gained or lost since it left is kept.
+            state.values[key] = max(0, state.values[key] - value[0] + slot.base.fixed)
+    state.forget(("left", thing))
+    if state.is_told:
+        state.say(
+            sentence(f"{thing} comes back as a new thing"), state.rules.program.kinds[state.types[thing]].block.span
+        )

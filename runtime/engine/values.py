@@ -1,0 +1,164 @@
+"""Read and store counters, numbers, statuses and links. Modifiers are worked out on every read."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from functools import partial
+from typing import Any
+
+from ...compiler.core.points import LAST_LEFT
+from ...compiler.program import LOST, OVER, THE_GAME, WON
+from ...dsl.diagnostics import Span
+from ...dsl.words import listed
+from .decisions import Decision, StoppedError
+from .ordering import not_preceded
+from .records import Live, Number, Place
+from .rules import Cell, Declared, Slot
+from .state import State
+from .texts import applies, bearing, copies, covers, on_offer
+from .zones import peers_of, zone_at
+
+LARGEST = 10**100
+UNLIMITED = 10**18
+_Change = tuple[Live, str, Number, int | None]
+
+
+def tidy(value: Number) -> Number:
+    if type(value) is int and -LARGEST <= value <= LARGEST:
+        return value
+    if max(abs(value.numerator), value.denominator) > LARGEST:
+        raise StoppedError("budget", "a number grew past 100 digits")
+    return int(value) if value.denominator == 1 else value
+
+
+def whole(state: State, value: Number, span: Span) -> int:
+    """A fraction where a whole number is needed. Text that does not say how to round it is read both ways."""
+    if not isinstance(value, Fraction):
+        return value
+    block = state.rules.block_at(span)
+    what = f"how a fraction is rounded in {block.title if block else 'the question'}"
+    ask = partial(Decision, "reading", span, what=what, pool=("rounded down", "rounded up"))
+    return value.numerator // value.denominator + state.assume(("rounding", span), ask)
+
+
+def declared(state: State, thing: str, name: str, given: Declared) -> Any:
+    fixed, value, block, node = given
+    if block is not None:
+        state.session.consulted[block] = None
+    if value is None:
+        return fixed
+    found = state.unless_busy((thing, name, node), partial(value, state, dict(bearing(state, thing))))
+    if found is None:
+        raise StoppedError("gap", f"the {name} of {thing} is worked out from itself", node.span)
+    return found
+
+
+def capacity(state: State, place: Place) -> Any:
+    rules, zone = state.rules, zone_at(state, place)
+    given = zone and zone.capacity and rules.once(zone, lambda: rules.declared(rules.book.capacity(zone)))
+    return declared(state, place.holder, place.zone, given) if given else UNLIMITED
+
+
+def slot_of(state: State, thing: str, name: str) -> Slot | None:
+    return state.rules.cells[name].slots[state.types.get(thing)]
+
+
+def start_of(state: State, thing: str, cell: Cell, slot: Slot) -> Any:
+    """Its value while nothing is stored."""
+    if slot.base is not None:
+        return declared(state, thing, cell.name, slot.base)
+    if cell.sort == "number":
+        raise StoppedError("gap", f"the {cell.name} of {thing} is not given", cell.attribute.span)
+    return () if cell.sort == "link" else 0
+
+
+def store(state: State, thing: str, cell: Cell, slot: Slot, value: Any) -> None:
+    if value == slot.base[0] if slot.base else not value and cell.sort != "number":
+        state.values.pop((thing, cell.name), None)
+    else:
+        state.values[thing, cell.name] = value
+    state.changed |= cell.bit
+
+
+def clamp(state: State, thing: str, name: str, value: Number, slot: Slot) -> Number:
+    def compute() -> Number:
+        capped = value if slot.high is None else min(value, declared(state, thing, name, slot.high))
+        return capped if slot.low is None else max(capped, declared(state, thing, name, slot.low))  # type: ignore[no-any-return]
+
+    return state.whichever(compute)
+
+
+def value_of(state: State, thing: str, cell: Cell) -> Any:
+    slot = cell.slots[state.types.get(thing)]
+    if slot is not None and slot.is_stored:
+        value = state.values.get((thing, cell.name))
+        return start_of(state, thing, cell, slot) if value is None else value
+    if members := cell.attribute.members:
+        return sum(read(state, thing, member) for member in members)
+    if slot is None:
+        if cell.sort == "number":
+            raise StoppedError("gap", f"{thing} has no {cell.name}", cell.attribute.span)
+        return () if cell.sort == "link" else 0
+    changes = _changes(state, thing, cell) if cell.is_modified else []
+    value = 0 if any(each[1] == "=" for each in changes) else state.values.get((thing, cell.name))
+    value = _modified(state, thing, cell.name, start_of(state, thing, cell, slot) if value is None else value, changes)
+    return clamp(state, thing, cell.name, value, slot) if slot.high or slot.low else value
+
+
+def read(state: State, thing: str, name: str) -> Any:
+    return value_of(state, thing, state.rules.cells[name])
+
+
+def _changes(state: State, thing: str, cell: Cell) -> list[_Change]:
+    changes: list[_Change] = []
+    for live in copies(state, cell.topic, (thing,)):
+        live = on_offer(state, live, state.context)
+        is_overridden = live.effect and (thing, cell.name) in state.installed[live.effect].overridden
+        if not is_overridden and covers(state, live, thing) and applies(state, live):
+            node = state.rules.ready[live.text].node
+            amount = partial(state.rules.values[node.value], state, {**dict(live.env), node.var: (thing,)})
+            changes.append((live, node.op, state.unless_busy(live.identity, amount) or 0, node.floor))
+            state.fire(live.text.block)
+    return changes
+
+
+def _modified(state: State, thing: str, name: str, value: Number, changes: list[_Change]) -> Number:
+    while changes:
+        first = changes[0]
+        # Sums commute, and so do products. Any other mix needs an order.
+        sorts = {(op, amount if op == "=" else floor) for _, op, amount, floor in changes}
+        if len(sorts if state.session.prune else changes) > 1:
+            ready = [changes[at] for at in not_preceded(state, [each[0] for each in changes])]
+            lives = [each[0] for each in ready]
+            fact = "modifiers", name, tuple(live.identity for live in lives)
+            first = ready[state.assume(fact, partial(_order_of_modifiers, lives, thing, name))]
+        changes = [change for change in changes if change is not first]
+        _, op, amount, floor = first
+        if floor is not None:
+            amount = max(amount, min(0, floor - value))
+        value = value + amount if op == "+" else value * amount if op == "*" else amount
+    return tidy(value)
+
+
+def _order_of_modifiers(lives: list[Live], thing: str, name: str) -> Decision:
+    what = f"the order in which {listed([live.title for live in lives])} change {thing}'s {name}"
+    order = Decision("order", lives[0].text.span, what=what, pool=tuple(range(len(lives))))
+    order.parties = [(live.text.origin, live.identity) for live in lives]
+    order.__dict__["options"] = [f"{live.title} first" for live in lives]
+    return order
+
+
+def is_last_left(state: State, thing: str) -> bool:
+    """Whether the game has ended with no winner named, and with all of its kind out but this one."""
+    values = state.values
+    if (THE_GAME, OVER) not in values or (THE_GAME, LOST) in values or any(name == WON for _, name in values):
+        return False
+    peers = peers_of(state, thing)
+    return bool(peers[1:]) and [each for each in peers if (each, LOST) not in values] == [thing]
+
+
+def has_result(state: State, thing: str, result: str, span: Span) -> bool:
+    """When the players win or lose, each of them does."""
+    if (thing, result) in state.values or (THE_GAME, result) in state.values:
+        return True
+    return result == WON and is_last_left(state, thing) and bool(state.reading(LAST_LEFT, span))

@@ -1,0 +1,137 @@
+"""Put things and events into English, for traces, refusals and the options of decisions."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from ...compiler.program import SQUARE, THE_GAME, Routine
+from ...dsl.words import add_s, drop_s, ends_in_s, listed, third_person
+from .decisions import Items, RefusedError
+from .records import EffectRef, Event, Number, PartRef
+from .state import State
+
+
+def sentence(text: str) -> str:
+    return text[:1].upper() + text[1:] + ("" if text.endswith((".", "?", "!", '."')) else ".")
+
+
+def show(state: State, item: Any) -> str:
+    if isinstance(item, PartRef):
+        return item.part.about
+    if isinstance(item, EffectRef):
+        return f"the effect '{item.lasting.about}'"
+    if isinstance(item, RefusedError):
+        return item.reason
+    if isinstance(item, Event):
+        return event_text(state, item)
+    return str(item)
+
+
+def names(state: State, items: Items) -> str:
+    return listed(show(state, item) for item in items) or "nothing"
+
+
+def who(state: State, items: Items) -> str:
+    return names(state, items) if items and items != (THE_GAME,) else "the players"
+
+
+def aliases(state: State, item: Any) -> tuple[str, ...]:
+    """The names by which a script may pick an item."""
+    if isinstance(item, PartRef):
+        part = item.part
+        return (*part.labels, part.about.partition(":")[0])
+    if square := state.squares.get(item):
+        return item, f"({square.column}, {square.row})", f"{state.types[item]} ({square.column}, {square.row})"
+    if isinstance(item, str) and item in state.types:
+        kind = state.rules.program.kinds[state.types[item]]
+        return item, kind.name, *kind.aliases, *([f"{item} 1"] if item == kind.name else [])
+    return ()
+
+
+def counted(state: State, amount: Number, unit: str, tags: frozenset[str] = frozenset()) -> str:
+    """ "1 card", "2 cards", "2 luck": a noun takes an -s only if the game's own text gives it one."""
+    head, _, last = unit.rpartition(" ")
+    plural = last if ends_in_s(last) else add_s(last)
+    countable = ends_in_s(last) or plural.lower() in state.rules.program.spellings
+    noun = (drop_s(last) if ends_in_s(last) else last) if amount == 1 else plural if countable else last
+    return " ".join(filter(None, (str(amount), *sorted(tag for tag in tags if not tag.startswith("#")), head, noun)))
+
+
+def _worded(state: State, routine: Routine, event: Event, mood: str) -> str:
+    words: list[str] = []
+    skip = 0
+    for at, item in enumerate(routine.wording):
+        if skip:
+            skip -= 1
+        elif isinstance(item, str):
+            is_verb = at == (routine.subject is not None)
+            is_plain = is_verb and routine.subject is not None and mood
+            words.append(f"{mood} {drop_s(item)}" if is_plain else item)
+        elif routine.roles[item].unit:
+            words.append(counted(state, event.args[item], routine.roles[item].unit, event.tags))
+            skip = len(routine.roles[item].unit.split())
+        else:
+            value = event.args[item]
+            words.append(names(state, value) if isinstance(value, tuple) else str(value))
+    text = " ".join(words).replace(" '", "'")
+    if routine.sort == "procedure" and routine.subject is None:
+        verb, _, rest = text.partition(" ")
+        doer = who(state, event.you)
+        return f"{doer} {verb if doer == 'the players' else third_person(verb)} {rest}".strip()
+    return f"{text} ({mood} happen)" if mood and routine.subject is None else text
+
+
+def event_text(state: State, event: Event, mood: str = "") -> str:
+    """`mood` is "would" or "cannot"."""
+    routine = event.routine
+    if routine.sort == "period":
+        return f"{names(state, event.args[0])} takes a {routine.name}" if event.args else f"a {routine.name} is taken"
+    if routine.sort != "builtin":
+        return _worded(state, routine, event, mood)
+    subject, op, topic = names(state, event.args[0]), routine.op, routine.topic
+    if op in ("win", "defeat"):
+        subject = who(state, event.args[0])
+
+    def does(verb: str, rest: str = "") -> str:
+        form = (
+            f"{mood} {verb}"
+            if mood
+            else verb
+            if subject == "the players"
+            else "is"
+            if verb == "be"
+            else third_person(verb)
+        )
+        return f"{subject} {form} {rest}".strip()
+
+    if op in ("gain", "lose"):
+        return does(op, counted(state, event.args[1], topic))
+    if topic == SQUARE:
+        return does("move", f"to {names(state, event.args[1])}") if event.args[1] else does("leave", "the grid")
+    if op in ("set", "link"):
+        subject = f"the {topic}" if event.args[0] == (THE_GAME,) else f"{subject}'s {topic}"
+        if state.rules.program.attributes[topic].plural and not mood:
+            return f"{subject} become {names(state, event.args[1])}"
+        return does("become", str(event.args[1]) if op == "set" else names(state, event.args[1]))
+    if op in ("start", "end"):
+        subject = f"{subject}'s {topic}" if event.args[0] not in ((), (THE_GAME,)) else f"the {topic}"
+        return does(op)
+    if op == "move":
+        to, origin = event.args[1:3]
+        if "#create" in event.tags:
+            return does("be", f"created in {to[0]}" if to else "created")
+        end = " the bottom of" if str(event.args[3]).startswith("bottom") else ""
+        return (
+            does("move", f"{f'from {origin[0]} ' if origin else ''}to{end} {to[0]}")
+            if to
+            else does("leave", "the game")
+        )
+    phrases = {"become": ("become", topic), "stop": ("stop", f"being {topic}"), "reveal": ("be", "revealed")}
+    phrases |= {"shuffle": ("be", "shuffled"), "win": ("win", ""), "defeat": ("lose", "")}
+    return does(*phrases[op]) if op in phrases else does("choose", names(state, event.args[1]))
+
+
+def worded(state: State, text: str, values: list[Any]) -> str:
+    """Fills in a reason. `{who}` is the last value, as those who choose."""
+    shown = (names(state, value) if type(value) is tuple else show(state, value) for value in values)
+    return text.format(*shown, who=who(state, values[-1]) if "{who}" in text.replace("{{", "") else "")

@@ -1,0 +1,237 @@
+"""Where things are. An order that nobody has looked at yet stays open until it is read."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Sequence
+from itertools import filterfalse
+from random import Random
+from typing import Any
+
+from ...compiler.program import THE_GAME, Zone
+from ...dsl.diagnostics import Span
+from .decisions import Items, StoppedError, UndecidedError
+from .likeness import Among
+from .records import GONE, Cluster, Place
+from .state import State
+
+Entry = str | Cluster
+
+
+def zone_at(state: State, place: Place) -> Zone | None:
+    zone: Zone | None = state.rules.zones[state.types.get(place[0]), place[1]]
+    return zone
+
+
+def in_play(state: State, thing: str) -> bool:
+    """In an active zone, or in none."""
+    place = state.where.get(thing)
+    return place is None or ((zone := zone_at(state, place)) is not None and zone.active)
+
+
+def is_live(state: State, thing: str) -> bool:
+    """In an active zone, or of a kind that no zone holds."""
+    return in_play(state, thing) and (thing in state.where or state.types[thing] not in state.rules.zoned)
+
+
+def controller_of(state: State, thing: str) -> str:
+    """Whoever holds the zone that it is in, or else the thing itself."""
+    place = state.where.get(thing)
+    return place[0] if place and place[0] not in ("", THE_GAME) else thing
+
+
+def contents(state: State, place: Place) -> tuple[str, ...]:
+    return state.zones.get(place, ())
+
+
+def entries(state: State, place: Place) -> list[Entry]:
+    """From the top, with each run of things that are in no settled order as one entry."""
+    things, found, at = contents(state, place), list[Entry](), 0
+    for each in state.unsettled.get(place, ()):
+        start = things.index(each.members[0], at)
+        found += [*things[at:start], each]
+        at = start + len(each.members)
+    return [*found, *things[at:]]
+
+
+def _members(entry: Entry) -> tuple[str, ...]:
+    return entry.members if isinstance(entry, Cluster) else (entry,)
+
+
+def _cluster(kind: Any, members: Iterable[str], span: Span) -> tuple[Entry, ...]:
+    ordered = tuple(sorted(members))
+    return (Cluster(kind, ordered, span),) if ordered[1:] else ordered
+
+
+def _store(state: State, place: Place, listed: Sequence[Entry]) -> None:
+    state.rearrange()
+    state.zones[place] = tuple([thing for entry in listed for thing in _members(entry)])
+    if not listed:
+        del state.zones[place]
+    others = {each: its for each, its in state.unsettled.items() if each != place}
+    clusters = tuple([entry for entry in listed if isinstance(entry, Cluster)])
+    state.unsettled = others | {place: clusters} if clusters else others
+
+
+def _take_out(state: State, place: Place, things: Collection[str]) -> None:
+    if place in state.unsettled:
+        kept: list[Entry] = []
+        for entry in entries(state, place):
+            if isinstance(entry, Cluster):
+                kept += _cluster(entry.kind, filterfalse(things.__contains__, entry.members), entry.span)
+            elif entry not in things:
+                kept.append(entry)
+        _store(state, place, kept)
+    elif left := tuple(filterfalse(things.__contains__, state.zones[place])):
+        state.zones[place] = left
+    else:
+        del state.zones[place]
+
+
+def relocate(state: State, things: Items, origins: Iterable[Any], place: Place, end: str | int, span: Span) -> None:
+    """`end` starts "top" or "bottom", or is an index. Things put in an ordered zone together are in no stated order."""
+    state.rearrange()
+    moved = dict.fromkeys(things, place)
+    for origin in origins:
+        if origin is not None and origin is not GONE:
+            _take_out(state, origin, moved)
+    state.where.update(moved)
+    if not (texted := state.set_of_types(state.rules.texted)).isdisjoint(things):
+        state.relist(
+            {topic for thing in texted.intersection(things) for topic in state.rules.topics_of[state.types[thing]]}
+        )
+    if (zone := zone_at(state, place)) is None:
+        return
+    there = state.zones.get(place, ())
+    if not zone.ordered:
+        state.zones[place] = tuple(sorted(there + things))
+    elif type(end) is str and (len(things) == 1 or end == "shuffled"):
+        state.zones[place] = there + things if end.startswith("bottom") else things + there
+    else:
+        listed = entries(state, place)
+        at = end if isinstance(end, int) else len(listed) if end.startswith("bottom") else 0
+        kind = "choice" if str(end).endswith("choice") else "chance" if str(end).endswith("shuffled") else "order"
+        _store(state, place, [*listed[:at], *_cluster(kind, things, span), *listed[at:]])
+
+
+def shuffle(state: State, place: Place, span: Span) -> None:
+    if (zone := zone_at(state, place)) and zone.ordered:
+        _store(state, place, _cluster("chance", contents(state, place), span))
+
+
+def deal(state: State, luck: Random) -> None:
+    """Settle every order that chance has yet to."""
+    for place in sorted(state.unsettled):
+        dealt: list[Entry] = []
+        for entry in entries(state, place):
+            is_shuffled = isinstance(entry, Cluster) and entry.kind == "chance"
+            dealt += sorted(_members(entry), key=lambda _: luck.random()) if is_shuffled else (entry,)
+        _store(state, place, dealt)
+
+
+def _split(state: State, place: Place, entry: Cluster, count: int, from_bottom: bool) -> None:
+    """Settle which members of a cluster are nearest one end of it."""
+
+    def keep(state: State, chosen: Items) -> None:
+        rest = filterfalse(set(chosen).__contains__, entry.members)
+        halves = [_cluster(entry.kind, chosen, entry.span), _cluster(entry.kind, rest, entry.span)]
+        listed = entries(state, place)
+        at = listed.index(entry)
+        _store(state, place, [*listed[:at], *halves[from_bottom], *halves[not from_bottom], *listed[at + 1 :]])
+
+    what = f"what is {'at the bottom' if from_bottom else 'on top'} of {place}"
+    decision = Among(entry.kind, entry.span, state=state, what=what, pool=entry.members, least=count, most=count)
+    if state.is_past:
+        decision.site = entry, count, from_bottom
+        keep(state, state.decide(decision))
+        return
+    decision.keep, decision.applies = keep, lambda state: entry in state.unsettled.get(place, ())
+    raise UndecidedError(decision)
+
+
+def from_end(state: State, things: Items, count: int, from_bottom: bool) -> Items:
+    """In each zone that they are in, the `count` of these things that are nearest one end."""
+    if len(things) <= count:
+        return things
+    place = state.where[things[0]]
+    if things is state.zones.get(place) and place not in state.unsettled:
+        return things[::-1][:count] if from_bottom else things[:count]
+    wanted = set(things)
+    places = dict.fromkeys(map(state.where.__getitem__, things))
+    return tuple(thing for place in places for thing in _from_end(state, place, wanted, count, from_bottom))
+
+
+def _from_end(state: State, place: Place, wanted: Collection[str], count: int, from_bottom: bool) -> list[str]:
+    found: list[str] = []
+    for entry in entries(state, place)[:: -1 if from_bottom else 1]:
+        if len(found) == count:
+            break
+        fitting = [thing for thing in _members(entry) if thing in wanted]
+        if len(found) + len(fitting) > count and isinstance(entry, Cluster):
+            _split(state, place, entry, count - len(found) if len(fitting) == len(entry.members) else 1, from_bottom)
+            return _from_end(state, place, wanted, count, from_bottom)
+        found += fitting
+    return found
+
+
+def settled(state: State, place: Place, things: Collection[str], enough: int) -> tuple[str, ...]:
+    """The zone's contents, once every cluster with `enough` of these things in it has been put in order."""
+    for each in state.unsettled.get(place, ()):
+        if sum(thing in things for thing in each.members) >= enough:
+            _split(state, place, each, 1, False)
+            return settled(state, place, things, enough)
+    return contents(state, place)
+
+
+def row_of(state: State, thing: Any) -> Place | None:
+    """The ordered zone that it is in, if any."""
+    place = state.where.get(thing)
+    return place if place and (zone := zone_at(state, place)) and zone.ordered else None
+
+
+def in_order(state: State, things: Items) -> Items:
+    """By position if they share an ordered zone, and by seat if not."""
+    wanted = set(things)
+    if len(set(map(state.where.get, things))) == 1 and (place := row_of(state, things[0])):
+        return tuple(filter(wanted.__contains__, settled(state, place, wanted, 2)))
+    return tuple(filter(wanted.__contains__, state.types)) if wanted <= state.types.keys() else things
+
+
+def from_seat(seats: Items, first: Items) -> Items:
+    start = seats.index(first[0]) if first and first[0] in seats else 0
+    return seats[start:] + seats[:start]
+
+
+def peers_of(state: State, thing: str) -> Items:
+    """Those of its kind, or for a card, of the kind above it."""
+    kinds = state.rules.program.kinds
+    kind = kinds[state.types[thing]]
+    return state.of_types(kinds[kind.parents[0]].type if kind.is_card else kind.type)
+
+
+def position(state: State, thing: str, as_slot: bool) -> int:
+    if place := row_of(state, thing):
+        order = settled(state, place, (thing,), 1)
+        return entries(state, place).index(thing) if as_slot else order.index(thing) + 1
+    return 0 if as_slot else 1 + peers_of(state, thing).index(thing)
+
+
+def neighbours(state: State, thing: str) -> Items:
+    if not in_play(state, thing):
+        raise StoppedError("gap", f"{thing} is not in play, and the rules do not say what is next to it then")
+    if not (place := row_of(state, thing)):
+        return ()
+    row = settled(state, place, contents(state, place), 2)
+    at = row.index(thing)
+    return (*row[max(0, at - 1) : at], *row[at + 1 : at + 2])
+
+
+def following(state: State, thing: str, backwards: bool) -> Items:
+    """All the others round the row or the table, nearest first, and then the thing itself."""
+    place = row_of(state, thing)
+    ring = (
+        in_order(state, contents(state, place))
+        if place
+        else [x for x in state.types if x == thing or in_play(state, x)]
+    )
+    others = from_seat(tuple(ring), (thing,))[1:]
+    return (*(reversed(others) if backwards else others), thing)

@@ -1,0 +1,1 @@
+"""Branch on every decision, merge equal states, and work out exact odds."""

@@ -1,0 +1,200 @@
+"""Explore every way that a run can go. Equal states are merged, so the result is a graph of decisions.
+
+A vertex is a state with a decision to make, or an end. An edge is an answer, with its probability if chance gives it.
+"""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cached_property, reduce
+from itertools import islice
+from operator import or_
+from typing import Any
+
+from .. import engine
+from ..engine import Answer, Decision, Observer, State, StoppedError
+from ..engine.decisions import MOST_OPTIONS, UndecidedError
+from ..engine.records import TraceStep
+from ..engine.wording import sentence
+from .records import follow
+from .scripts import narrow
+from .stepping import Tracer, give, next_open
+
+STATES = 250_000
+# A decision that keeps coming round is followed this often, and then further only while that is cheap.
+LAPS, MOST_LAPS, STATES_PAST_LAPS = 32, 200, 4000
+# What is done at the end of each run, and may itself call for a decision.
+Closing = Callable[[State], None]
+
+
+@dataclass(eq=False, slots=True)
+class Vertex:
+    """An end has no decision. It has the `marks` of the ruling's checks, and `stopped` if it fell short."""
+
+    parent: tuple[Vertex, Answer] | None
+    decision: Decision | None = None
+    edges: list[tuple[Answer, Fraction | None, Vertex]] = field(default_factory=list)
+    marks: tuple[Any, ...] = ()
+    state: Hashable = None
+    stopped: StoppedError | None = None
+
+
+def _closed(state: State, closing: Closing | None) -> tuple[Decision, None] | None:
+    try:
+        return closing(state) if closing else None
+    except UndecidedError as undecided:
+        return undecided.decision, None
+
+
+def advance(
+    state: State, observer: Observer | None = None, closing: Closing | None = None
+) -> tuple[Decision, Sequence[Answer]] | None:
+    """Run to the next decision that the ruling's own answers leave open, or to the end."""
+    while True:
+        script = state.script
+        following = next_open(state, observer, bool(script and script.moves is not None)) or _closed(state, closing)
+        if following is None:
+            return None
+        decision, answers = following
+        if (script := state.script) and script.moves is not None:
+            follow(state, script, decision, answers, observer)
+            continue
+        if state.context.given and decision.kind in ("order", "tie", "choice", "chance"):
+            state.session.unsettled_start = True
+        if len(answers := answers or [*islice(decision.answers(), MOST_OPTIONS + 1)]) > MOST_OPTIONS:
+            raise StoppedError("budget", f"{decision.what} can go more than {MOST_OPTIONS:,} ways", decision.span)
+        if script:
+            state.script, answers = narrow(script, decision, answers, state.session)
+        if len(answers) > 1:
+            return decision, answers
+        give(state, decision, answers[0], observer)
+
+
+class Graph:
+    def __init__(self, start: State, merge: bool = True, states: int = STATES, closing: Closing | None = None) -> None:
+        self.start = start
+        self.vertices: list[Vertex] = []
+        self._merge, self._states, self._closing = merge, states, closing
+        self._seen: dict[Hashable, Vertex] = {}
+        self._known_chances: dict[Hashable, list[Fraction]] = {}
+        self._open: deque[tuple[Vertex, State, Sequence[Answer], dict[Any, int]]] = deque()
+        self.root = self._arrive(start.copy(), None, {})
+        self._expand()
+        self._seen = {}
+
+    @property
+    def ends(self) -> list[Vertex]:
+        return [vertex for vertex in self.vertices if vertex.decision is None]
+
+    def _arrive(self, state: State, parent: tuple[Vertex, Answer] | None, laps: dict[Any, int]) -> Vertex:
+        vertex, following = Vertex(parent), None
+        try:
+            following = advance(state, None, self._closing)
+        except StoppedError as stopped:
+            vertex.stopped = stopped.with_traceback(None)
+        if following:
+            vertex.decision = following[0]
+            key: Hashable = state.key() if self._merge else None
+        else:
+            vertex.marks, vertex.state = state.marks, state.visible()
+            key = vertex.marks, vertex.state, vertex.stopped and vertex.stopped.reason
+        if self._merge and (known := self._seen.setdefault(key, vertex)) is not vertex:
+            return known
+        self.vertices.append(vertex)
+        if following:
+            site = following[0].span
+            self._open.append((vertex, state, following[1], {**laps, site: laps.get(site, 0) + 1}))
+        return vertex
+
+    def _expand(self) -> None:
+        deep: deque[tuple[Vertex, State, Sequence[Answer], dict[Any, int]]] = deque()
+        spare = STATES_PAST_LAPS
+        while self._open or deep:
+            is_deep = not self._open
+            vertex, state, answers, laps = item = deep.popleft() if is_deep else self._open.popleft()
+            decision = vertex.decision
+            assert decision
+            if not is_deep and max(laps.values()) > LAPS:
+                deep.append(item)
+                continue
+            spare -= is_deep
+            if len(self.vertices) > self._states or state.session.steps_left < 0:
+                self._cut(
+                    vertex, state, StoppedError("budget", "there are too many ways for this to go to try them all")
+                )
+            elif is_deep and (spare < 0 or max(laps.values()) > MOST_LAPS):
+                self._cut(
+                    vertex, state, StoppedError("depth", f"{decision.what} can come round without end", decision.span)
+                )
+            else:
+                weights = self._chances(decision, answers) if decision.kind == "chance" else [None] * len(answers)
+                taken = [*map(decision.taken, answers)]
+                for at, answer in enumerate(answers):
+                    twin = state if at == len(answers) - 1 else state.copy()
+                    engine.take(twin, decision, taken[at])
+                    vertex.edges.append((answer, weights[at], self._arrive(twin, (vertex, answer), laps)))
+
+    def _chances(self, decision: Decision, answers: Sequence[Answer]) -> Sequence[Fraction | None]:
+        key = tuple(decision.weights or decision.limits), bool(decision.weights), tuple(answers)
+        if key not in self._known_chances:
+            self._known_chances[key] = decision.chances(answers)
+        return self._known_chances[key]
+
+    @staticmethod
+    def _cut(vertex: Vertex, state: State, why: StoppedError) -> None:
+        vertex.decision, vertex.marks, vertex.stopped, vertex.state = None, state.marks, why, state.visible()
+
+    @cached_property
+    def _reach(self) -> dict[Vertex, int]:
+        """The ends that each vertex can lead to, as bits."""
+        reach = dict.fromkeys(self.vertices, 0) | {end: 1 << at for at, end in enumerate(self.ends)}
+        for group in acyclic_order(self) or [[vertex] for vertex in self.vertices[::-1] * 3]:
+            reach[group[0]] |= reduce(or_, (reach[target] for _, _, target in group[0].edges), 0)
+        return reach
+
+    def _is_idle(self, vertex: Vertex) -> bool:
+        """An order or an open point that leads to the same ends whichever way it goes is not worth telling."""
+        decision = vertex.decision
+        if decision is None or not (decision.kind == "order" or decision.point):
+            return False
+        return len({self._reach[target] for _, _, target in vertex.edges}) == 1
+
+    def replay(self, end: Vertex, tracer: Tracer) -> State:
+        """Run again along the path to an end, this time with a trace."""
+        state, path, vertex = self.start.copy(), list[tuple[Vertex, Answer]](), end
+        while vertex.parent:
+            path.append(vertex.parent)
+            vertex = vertex.parent[0]
+        budget, state.session.steps_left = state.session.steps_left, max(state.session.steps_left, 10**7)
+        try:
+            for vertex, answer in reversed(path):
+                following = advance(state, tracer)
+                assert following
+                give(state, following[0], answer, None if self._is_idle(vertex) else tracer)
+            advance(state, tracer)
+        except StoppedError:
+            pass
+        state.session.steps_left = budget
+        stopped = end.stopped
+        if stopped and not (tracer.steps and tracer.steps[-1].sort == "refusal" and stopped.status == "illegal"):
+            tracer.told(state, TraceStep(sentence(f"the run stops here: {stopped.reason}"), stopped.span, "stop"))
+        return state
+
+
+def acyclic_order(graph: Graph) -> list[list[Vertex]] | None:
+    """The ends, and then each vertex after all that it leads to, if there is no cycle."""
+    waiting = {vertex: len(vertex.edges) for vertex in graph.vertices}
+    parents: dict[Vertex, list[Vertex]] = {vertex: [] for vertex in graph.vertices}
+    for vertex in graph.vertices:
+        for _, _, target in vertex.edges:
+            parents[target].append(vertex)
+    order = graph.ends
+    for vertex in order:
+        for parent in parents[vertex]:
+            waiting[parent] -= 1
+            if not waiting[parent]:
+                order.append(parent)
+    return [[vertex] for vertex in order] if len(order) == len(graph.vertices) else None

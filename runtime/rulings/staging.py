@@ -1,0 +1,24 @@
+"""Make ready to run a ruling."""
+
+from __future__ import annotations
+
+from ...compiler import ir
+from ...compiler.program import Ruling, Step
+from ...compiler.trees import walk
+from .. import engine
+from ..engine import Machine, Session, State
+
+STEPS_PER_QUESTION = 4_000_000
+
+
+def checks(ruling: Ruling) -> list[Step]:
+    """In the order of a run's marks."""
+    return [step for step in ruling.steps if step.sort not in ("given", "when")]
+
+
+def stage(ruling: Ruling, machine: Machine) -> State:
+    program = machine.program
+    nodes = [node for step in ruling.steps for node in (step.effect, step.value)]
+    if any(isinstance(node, ir.Lasting | ir.History | ir.Duration | ir.Part) for node in walk(*nodes)):
+        machine = Machine(program, [(ruling.block, node) for node in nodes])
+    return engine.start(machine, Session(program.prefer | ruling.prefer, STEPS_PER_QUESTION), ruling.steps)

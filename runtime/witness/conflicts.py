@@ -1,0 +1,132 @@
+"""Gather what a search found by cause, so that many cards with one cause make one finding."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass, field
+
+import networkx
+
+from ...compiler.abilities import Ability
+from ...compiler.checks.causes import Unit, block_of
+from ...compiler.checks.suspects import Suspect
+from ...compiler.program import Block
+from ...dsl.diagnostics import Span
+from .evidence import Evidence
+from .search import AMONG_ABILITIES, Search
+
+# With this many causes in one timing window, the want of an order for that window is one finding.
+_CROWD = 4
+
+
+@dataclass
+class Case:
+    """One fault that a run showed. For a fault among abilities, each of `sides` is one of them with its twins."""
+
+    key: Hashable
+    evidence: Evidence
+    blocks: list[Block]
+    spans: list[Span]
+    sides: list[list[Ability]] = field(default_factory=list)
+
+
+@dataclass
+class Conflict:
+    """`untried` are cards that differ from those of its cases only in their numbers, and that the search left out."""
+
+    cases: list[Case]
+    untried: list[Unit]
+    # For each cause: the abilities on each side of it.
+    sides: list[list[list[Ability]]]
+
+    def names(self) -> dict[str, None]:
+        blocks = (*(block for case in self.cases for block in case.blocks), *map(block_of, self.untried))
+        return dict.fromkeys(block.name for block in blocks)
+
+
+def _case(search: Search, key: Hashable, evidence: Evidence) -> Case:
+    causes, program = search.causes, search.causes.program
+    if evidence.code in AMONG_ABILITIES:
+        abilities = sorted(evidence.abilities, key=lambda each: each.text.span)
+        sides = [search.likeness.twins(each) for each in abilities]
+        texts = [*abilities, *(each for side in sides for each in side)]
+        return Case(key, evidence, [each.block for each in texts], [each.text.span for each in texts], sides)
+    written = [block] if (block := program.block_at(evidence.span)) else []
+    if evidence.code == "contradiction":
+        blocks = [rule.block for rule in program.rules if rule.block.name == written[0].name]
+        return Case(key, evidence, blocks, [each.span for each in blocks])
+    # The text at fault, and for a define or keyword the texts that use it.
+    suspect = search.hunts[key].suspect if key in search.hunts else Suspect(evidence.code, ())
+    units, spans = [*suspect.units, *suspect.ways], [evidence.span]
+    for unit in suspect.units[:1]:
+        at = next(at for at, node in enumerate(causes.nodes(unit)) if node.span == suspect.span)
+        spans += [causes.nodes(twin)[at].span for twin in search.likeness.twins(unit)]
+        units += search.likeness.twins(unit)
+        units += causes.callers.get(unit, ()) if block_of(unit).sort in ("define", "to") and not suspect.ways else ()
+    spans[1:1] = [each.text.span for each in evidence.abilities]
+    return Case(key, evidence, [*written, *map(block_of, units)], spans)
+
+
+def _cause(search: Search, code: str, units: Sequence[Unit], gist: Hashable, block: Block | None) -> Hashable:
+    if code in AMONG_ABILITIES:
+        families = (
+            search.likeness.family(each) if block_of(each).sort == "card" else block_of(each).name for each in units
+        )
+        return code, frozenset(families)
+    return code, gist if block and block.sort == "card" and gist else block and block.name
+
+
+def _causes(search: Search) -> Iterator[Conflict]:
+    program, tried = search.causes.program, dict[Hashable, set[Unit]]()
+    for hunt in search.hunts.values():
+        suspect = hunt.suspect
+        cause = _cause(search, suspect.code, suspect.units, suspect.gist, program.block_at(suspect.span))
+        tried.setdefault(cause, set()).update(suspect.units if hunt.tried else ())
+    causes: dict[Hashable, list[Case]] = {}
+    for key, (evidence, _) in search.found.items():
+        gist = search.hunts[key].suspect.gist if key in search.hunts else None
+        cause = _cause(search, evidence.code, evidence.abilities, gist, program.block_at(evidence.span))
+        causes.setdefault(cause, []).append(_case(search, key, evidence))
+    for cause, cases in causes.items():
+        cases.sort(key=lambda case: case.spans[:2])
+        shown = {block for case in cases for block in case.blocks}
+        units = [unit for case in cases for unit in search.involved(case.key, case.evidence)[: 2 if case.sides else 1]]
+        untried = [
+            each
+            for unit in {search.likeness.family(unit): unit for unit in units if cause in tried}.values()
+            for each in search.likeness.relatives(unit)
+            if each.block not in shown and search.likeness.twins(each)[0] not in tried[cause]
+        ]
+        sides: dict[Hashable, dict[Ability, None]] = {}
+        for each in (*(each for case in cases for side in case.sides for each in side), *untried):
+            if isinstance(each, Ability) and cases[0].sides:
+                sides.setdefault(_cause(search, "order-conflict", [each], None, None), {})[each] = None
+        yield Conflict(cases, untried, [[[*side] for side in sides.values()]])
+
+
+def gather(search: Search) -> list[Conflict]:
+    conflicts = sorted(_causes(search), key=lambda each: each.cases[0].spans[:2])
+    # A vertex is a conflict over order, by its place in the list, or an ability in one.
+    graph: networkx.Graph[int | Ability] = networkx.Graph()
+    alike: dict[Hashable, int] = {}
+    kept: dict[int, Conflict] = {}
+    for at, conflict in enumerate(conflicts):
+        code = conflict.cases[0].evidence.code
+        # Several lines of the same cards make one finding too.
+        first = alike.setdefault((code, frozenset(conflict.names())), at)
+        kept[first] = _joined([kept[first], conflict]) if first != at else conflict
+        if code == "order-conflict":
+            graph.add_edges_from((first, each) for side in conflict.sides[0] for each in side)
+    for component in networkx.connected_components(graph):
+        seats = sorted(each for each in component if isinstance(each, int))
+        if len(seats) >= _CROWD:
+            kept[seats[0]] = _joined([kept.pop(at) for at in seats])
+    return [kept[at] for at in sorted(kept)]
+
+
+def _joined(conflicts: Sequence[Conflict]) -> Conflict:
+    return Conflict(
+        [case for each in conflicts for case in each.cases],
+        [unit for each in conflicts for unit in each.untried],
+        [sides for each in conflicts for sides in each.sides],
+    )

@@ -1,0 +1,125 @@
+"""What a ruling could say about how a run has ended, as sentences by topic."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from ...compiler import ir
+from ...compiler.program import LOST, OVER, THE_GAME, WON, Program
+from ...dsl.words import add_s
+from .. import engine
+from ..engine.decisions import StoppedError, UndecidedError
+from ..engine.records import GONE
+from ..engine.state import State
+from ..engine.values import read, slot_of
+from ..engine.zones import in_play
+from ..rulings.situations import Situation, title, unit_for, value_fact
+
+
+def modified_values(state: State, things: Iterable[str]) -> dict[tuple[str, str], Any]:
+    """The values that standing text changes. Reading them may call for a decision."""
+    values = {}
+    for name in (topic[1] for topic in state.rules.book.index if topic[0] == "modify"):
+        for thing in (each for each in things if slot_of(state, each, name)):
+            try:
+                values[thing, name] = read(state, thing, name)
+            except UndecidedError as undecided:
+                if undecided.decision.kind != "unknown":
+                    raise
+            except StoppedError:
+                continue
+    return values
+
+
+def _positions(state: State) -> Iterator[tuple[str, int]]:
+    """Of the things in each ordered zone whose order is settled."""
+    for place, entries in state.zones.items():
+        zone = state.rules.program.zone(state.types[place.holder], place.zone) if entries[1:] else None
+        if zone and zone.ordered and place not in state.unsettled:
+            yield from ((str(thing), at) for at, thing in enumerate(entries, 1))
+
+
+def facts_of(state: State, situation: Situation) -> dict[tuple[str, ...], str]:
+    """What a ruling could say about the state, by topic."""
+    program, named = state.rules.program, dict.fromkeys((THE_GAME, *situation.things))
+    facts: dict[tuple[str, ...], str] = {}
+    for (thing, name), value in state.values.items():
+        if thing not in named:
+            continue
+        if name in (WON, LOST):
+            verb = "win" if name == WON else "lose"
+            facts[thing, name] = f"The players {verb}." if thing == THE_GAME else f"{thing} {verb}s."
+        elif name == OVER:
+            facts[thing, name] = "The game is over."
+        elif not isinstance(value, tuple) or named.keys() >= {*value} or value[0] in state.squares:
+            facts[thing, name] = value_fact(program, thing, name, value)
+    facts |= {key: value_fact(program, *key, value) for key, value in modified_values(state, named).items()}
+    facts |= {(thing, "#position"): f"{thing}'s position is {at}." for thing, at in _positions(state) if thing in named}
+    made: dict[tuple[str, str], int] = {}
+    for thing, kind in state.types.items():
+        place = state.where.get(thing)
+        if thing in named and place:
+            facts[thing, "#place"] = f"{thing} is removed." if place == GONE else f"{thing} is in {place}."
+        elif thing not in state.squares and place != GONE and (not place or place.holder in named):
+            made[kind, f" in {place}" if place else ""] = made.get((kind, f" in {place}" if place else ""), 0) + 1
+    for (kind, where), number in made.items():
+        if kind in program.things and any(each in state.unnamed for each, its in state.types.items() if its == kind):
+            facts["#count", kind, where] = f"The number of {add_s(title(program, kind))}{where} is {number}."
+    return facts | dict(_totals(state)) | dict(_leave(state, situation))
+
+
+def _leave(state: State, situation: Situation) -> Iterator[tuple[tuple[str, ...], str]]:
+    """Whether a move is allowed is a result in itself, even if making it changes nothing."""
+    for move in situation.moves[-1:]:
+        if move.offer and isinstance(move.effect, ir.Attempt):
+            try:
+                is_allowed = engine.evaluate(state, state.rules.book.lowered(ir.Possible(move.effect.effect)))
+            except StoppedError:
+                return
+            who, what = move.offer
+            verb = "can" if is_allowed else "can't"
+            yield ("#leave",), f"{who} {verb} {what}."
+
+
+def _totals(state: State) -> Iterator[tuple[tuple[str, ...], str]]:
+    """A thing that the run made has no name, so it is spoken of with all its kind."""
+    program = state.rules.program
+    for kind in sorted({state.types[each] for each in state.unnamed - state.squares.keys()}):
+        things = [each for each, its in state.types.items() if its in program.kinds[kind].type and in_play(state, each)]
+        plural = add_s(title(program, kind))
+        for name, attribute in program.attributes.items() if things else ():
+            base = attribute.slots[kind].base if kind in attribute.slots else None
+            is_plain = attribute.sort == "status" or (attribute.sort == "counter" and isinstance(base, ir.Const))
+            if kind in attribute.slots and is_plain and not attribute.members and not name.startswith("#"):
+                total = sum(state.values.get((each, name), getattr(base, "value", 0)) for each in things)
+                what = (
+                    f"number of {name}" if attribute.sort == "status" else f"total {unit_for(program, name, 2)} of all"
+                )
+                yield ("#total", kind, name), f"The {what} {plural} is {total}."
+
+
+def default_fact(program: Program, situation: Situation, topic: tuple[str, ...]) -> str | None:
+    """The sentence for a topic that an ending says nothing of, if there is a sure one."""
+    if topic[0] == "#count":
+        return f"There is no {title(program, topic[1])}{topic[2]}."
+    if topic[0] in ("#total", "#leave"):
+        return None
+    thing, name = topic
+    if name in (WON, LOST):
+        verb = "win" if name == WON else "lose"
+        return f"The players do not {verb}." if thing == THE_GAME else f"{thing} does not {verb}."
+    if name not in program.attributes:
+        return "The game is not over." if name == OVER else None
+    attribute = program.attributes[name]
+    base = attribute.slots[situation.things.get(thing, "#game")].base
+    start = (
+        getattr(base, "value", None)
+        if base
+        else ()
+        if attribute.sort == "link"
+        else 0
+        if attribute.sort == "status"
+        else None
+    )
+    return None if start is None or name == "#square" else value_fact(program, thing, name, start)

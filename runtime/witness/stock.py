@@ -1,0 +1,190 @@
+"""What made-up situations are made of. A game may have very many cards, so each answer is worked out only once."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from functools import cache, cached_property
+from itertools import islice
+from typing import NamedTuple
+
+from ...compiler import ir
+from ...compiler.abilities import WATCH, Ability
+from ...compiler.builtins import LOSE, WIN, builtin
+from ...compiler.checks.causes import Causes, Unit
+from ...compiler.program import GAME, SQUARE, Definition, Kind, Routine, Type, Zone
+from ...compiler.trees import find
+from ..rulings.situations import Situation
+
+NAMES = "Ada Bram Cleo Dov Edda Finn Gita Hugo Ines Joss Kira Lars Mina Nils Oona Piet Rhea Sven Tova Ugo Vera Wim"
+MOST_WAYS = 30
+# Every number up to this is tried, whatever the text says.
+SMALL = 12
+# A game may declare that it has more of a kind than this, but a witness need not list them all.
+MOST_OF_A_KIND = 20
+_ABOUT_VALUES = {ir.Attribute, ir.Modifier, ir.Act, ir.Distance, ir.Steps}
+
+
+class Users(NamedTuple):
+    """The texts from which another is reached, and the kinds of thing that bear those on the way."""
+
+    texts: list[Unit]
+    bearers: list[Kind]
+
+
+class Stock:
+    """`taken` are the game's own words, which no made-up thing may be called."""
+
+    def __init__(self, causes: Causes, taken: Iterable[str]) -> None:
+        self.causes, self.program = causes, causes.program
+        words = {word.lower() for word in taken}
+        self.names = [name for name in NAMES.split() if name.lower() not in words] or ["Someone"]
+        self.counted = [kind for kind in self.program.kinds.values() if kind.count]
+        self.bearers = {each.kind.id for each in causes.abilities if each.kind}
+        self._modifying, self._limiting = cache(self._rules_modifying), cache(self._set_limits_of)
+        self._within = cache(causes.within)
+        self.users, self.doers = cache(self._users), cache(self._doers)
+        self.kinds_among, self._is_a_kind = cache(self._kinds_among), cache(self._names_a_kind)
+
+    def nodes(self, units: Iterable[Unit]) -> list[ir.Node]:
+        """Those of some texts, and of all the routines and defines that they use."""
+        within = dict.fromkeys(each for unit in dict.fromkeys(units) for each in self._within(unit))
+        return [node for unit in within for node in self.causes.nodes(unit)]
+
+    def nodes_read(self, unit: Unit) -> list[ir.Node]:
+        """Those of a text, and of the defines that it uses."""
+        defines = (each for each in self.causes.called(unit) if isinstance(each, Definition))
+        return [*self.causes.nodes(unit), *self.nodes(defines)]
+
+    def bearing_on(self, units: Sequence[Unit]) -> list[Unit]:
+        """The texts that grant these, and the rules that change the values that they read."""
+        found: list[Unit] = []
+        for unit in units:
+            while isinstance(unit, Ability) and unit.granted:
+                found.append(unit := unit.granted)
+        read = self.attributes(node for unit in units for node in self.nodes_read(unit))
+        return [*found, *(each for name in read for each in self._modifying(name))]
+
+    def _rules_modifying(self, name: str) -> list[Ability]:
+        return [each for each in self.causes.index.get(("modifier", name), ()) if each.block.sort != "card"][:MOST_WAYS]
+
+    def cards_modifying(self, units: Sequence[Unit]) -> list[Ability]:
+        """A few texts on cards that change the values that these read, by an amount that is worked out."""
+        read = self.attributes(node for unit in units for node in self.nodes_read(unit))
+        texts = (each for name in read for each in self.causes.index.get(("modifier", name), ()))
+        return [*islice((each for each in texts if each.block.sort == "card" and find(ir.Arithmetic, each.text)), 3)]
+
+    def attributes(self, nodes: Iterable[ir.Node]) -> list[str]:
+        """Those that the nodes read or change, and those that set their limits."""
+        program, names = self.program, list[str]()
+        for node in nodes:
+            if type(node) not in _ABOUT_VALUES:
+                continue
+            if isinstance(node, ir.Attribute | ir.Modifier):
+                names.append(node.name)
+            elif isinstance(node, ir.Act):
+                names.append(program.routines[node.routine].topic)
+            else:
+                names.append(SQUARE)
+        declared = (program.attributes[name] for name in dict.fromkeys(names) if name in program.attributes)
+        found = [*dict.fromkeys(name for each in declared for name in each.members or (each.name,))]
+        for name in found:
+            found += sorted(self._limiting(name) - {*found})
+        return found
+
+    def _set_limits_of(self, name: str) -> set[str]:
+        return {each.name for each in find(ir.Attribute, *self.causes.limits(name))} & self.program.attributes.keys()
+
+    def mentioned(self, units: Iterable[Unit]) -> list[Type]:
+        found = {node.types: None for unit in units for node in self.causes.nodes(unit) if isinstance(node, ir.All)}
+        return [types for types in found if self._is_a_kind(types)]
+
+    def needed(self, units: Iterable[Unit]) -> list[Type]:
+        """A witness has at least one thing of each kind that is mentioned. Cards that are named need not be there."""
+        return [types for types in self.mentioned(units) if not all(self.program.kinds[each].is_card for each in types)]
+
+    def _names_a_kind(self, types: Type) -> bool:
+        things = self.program.things
+        squares = self.program.attributes[SQUARE].target if SQUARE in self.program.attributes else frozenset()
+        return bool(types and types < things and not types <= squares) or (types == things and not squares)
+
+    @cached_property
+    def ending_zones(self) -> list[Zone]:
+        """Those that an "as soon as" rule looks into before it ends the game."""
+        over = {WIN, LOSE, builtin("end", "game")}
+        endings = (each for each in self.causes.index.get(WATCH, ()) if over & self.causes.events(each))
+        names = {key.removeprefix("#zone ") for each in endings for key in self.causes.watched(each)}
+        return [zone for name in sorted(names & self.program.zones.keys()) for zone in self.program.zones[name]]
+
+    def is_single(self, types: Type) -> bool:
+        return any(kind.count == (1, 1) and types <= kind.type for kind in self.counted)
+
+    def is_legal(self, situation: Situation, kinds: Sequence[Type]) -> bool:
+        present = [*situation.things.values()]
+        counts = ((kind.count, sum(each in kind.type for each in present)) for kind in self.counted)
+        if not all(limits and min(limits[0], MOST_OF_A_KIND) <= count <= limits[1] for limits, count in counts):
+            return False
+        return all(any(each in types for each in present) for types in kinds)
+
+    @cached_property
+    def _stand_ins(self) -> dict[str, list[str]]:
+        """Nothing is just its kind if that is split into several, or if the only one of it has a card."""
+        below: dict[str, list[Kind]] = {}
+        for kind in self.program.kinds.values():
+            for parent in kind.parents:
+                below.setdefault(parent, []).append(kind)
+        return {
+            name: [each.id for each in kinds]
+            for name, kinds in below.items()
+            if (kinds[1:] and not any(each.is_card for each in kinds) and not self.program.kinds[name].count)
+            or (not kinds[1:] and kinds[0].is_card and self.program.kinds[name].count == (1, 1))
+        }
+
+    def _kinds_among(self, types: Type) -> tuple[list[str], list[str], list[str]]:
+        """The widest of these that a thing can be, all that are no cards, and the cards."""
+        kinds, ordered = self.program.kinds, sorted(types)
+        widest = [each for each in ordered if not any(parent in types for parent in kinds[each].parents)]
+        for each in widest:
+            widest += [one for one in self._stand_ins.get(each, ()) if one in types]
+        widest = [each for each in widest if each not in self._stand_ins] or widest
+        plain = [each for each in ordered if not kinds[each].is_card and each not in self._stand_ins]
+        cards = [each for each in ordered if kinds[each].is_card and kinds[each].block.understood]
+        return widest, plain or widest, cards or widest
+
+    def _doers(self, card: Kind) -> Type:
+        """Who might resolve a card."""
+        zones = (zone for named in self.program.zones.values() for zone in named)
+        holders = (zone.holders - GAME for zone in zones if not zone.holds.isdisjoint(card.type))
+        actors = (each.roles[0].type for each in self.program.routines.values() if each.sort == "action" and each.roles)
+        return next(filter(None, (*holders, *actors)), None) or self._others(card)
+
+    def _others(self, card: Kind) -> Type:
+        family = {card.id, *card.ancestors}
+        plain = (kind for kind in self.program.kinds.values() if not kind.is_card and kind.id not in family)
+        return frozenset(kind.id for kind in plain) - GAME
+
+    @cached_property
+    def _resolving(self) -> list[Unit]:
+        return [
+            unit for unit in self.causes.units if any(isinstance(each, ir.Resolve) for each in self.causes.nodes(unit))
+        ]
+
+    def _resolvers(self, card: Kind) -> list[Unit]:
+        routines = [unit for unit in self._resolving if isinstance(unit, Routine)]
+        return [each for each in routines if any(not role.type.isdisjoint(card.type) for role in each.roles)]
+
+    def _users(self, unit: Unit, in_play: bool) -> Users:
+        """A procedure or define is only ever reached as its users reach it, with whatever they test first.
+
+        With `in_play`, the same goes for an event and for a card's text.
+        """
+        reached, seen, found = [unit], {unit}, list[Unit]()
+        for each in reached:
+            callers = self._resolvers(each) if isinstance(each, Kind) else self.causes.callers.get(each, [])
+            sort = each.sort if isinstance(each, Routine) else type(each)
+            if sort is Definition or (callers and (sort == "procedure" or (in_play and sort in ("event", Kind)))):
+                reached += [caller for caller in callers if caller not in seen]
+                seen.update(callers)
+            else:
+                found.append(each)
+        bearers = (each.kind if isinstance(each, Ability) else each for each in reached)
+        return Users(found[:MOST_WAYS], [each for each in bearers if isinstance(each, Kind)][:MOST_WAYS])
