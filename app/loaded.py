@@ -7,20 +7,20 @@ from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from ..compiler.blocks import Entry
 from ..compiler.build import Compiled, compile_game
 from ..compiler.checks.waivers import is_waived, read_waivers
+from ..compiler.declare.blocks import Entry
 from ..dsl.diagnostics import Diagnostic, RulewrightError
 from ..dsl.manifest import Manifest, read_manifest
 from ..dsl.parser import parse
 from ..dsl.sources import Sources, read_game
 from ..dsl.words import listed
-from .checking import check, chosen_codes
-from .findings import UncompiledError, to_findings, working_on
-from .matching import Finder
-from .posing import FILE, Part, Posed
-from .results import Answer, CheckReport, Finding, RulingsReport
-from .wording import count
+from .asking.matching import Finder
+from .asking.posing import FILE, Part, Posed
+from .checking.checks import check, chosen_codes
+from .output.findings import UncompiledError, to_findings, working_on
+from .output.results import Answer, CheckReport, Finding, RulingsReport
+from .output.wording import count
 
 if TYPE_CHECKING:
     from ..runtime.engine import Machine
@@ -119,7 +119,7 @@ class LoadedGame:
         return replace(found, warnings=self.warnings())
 
     def _look_up(self, question: str) -> Answer:
-        from .answers import answer
+        from .asking.answers import answer
 
         entry, candidates = self._finder.find(question)
         if entry is None:
@@ -132,7 +132,7 @@ class LoadedGame:
             return answer(ruling, tuple(entry.lines), self.compiled, self.machine)
 
     def _pose(self, parts: Sequence[Part]) -> Answer:
-        from .answers import answer
+        from .asking.answers import answer
 
         posed = Posed(parts)
         with working_on("the question"):

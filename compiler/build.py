@@ -14,24 +14,49 @@ from ..dsl.parser import parse
 from ..dsl.sources import Sources
 from ..dsl.syntax import Line, Tokens, span_of, spell, split_on
 from ..dsl.words import Lexicon
-from . import bodies, forms, ir
-from . import meaning as meaning  # Registers the builders that the prelude names.
-from .attributes import Attributes, is_attribute
-from .blocks import ATTRIBUTES, SORTS, Entry, inline_tokens, name_of, need_name, plain_name, read_entries, split_reading
-from .builtins import REDIRECTED, add_builtins
-from .kinds import Kinds, duplicate
-from .lexicon import read_conventions, read_words
-from .options import apply_changes
-from .orders import OrderReader, read_preferences
-from .overrides import Override, Overrides, is_override
-from .phrases import Hole, Phrase
-from .program import GAME_ID, Block, Definition, Die, Kind, Program, Role, Routine, RoutineSort, Rule, Ruling, event_id
-from .rulings import compile_ruling, given, situation_lines
-from .scope import Mention, Scope
-from .tables import TableCards, printed_lines, table_entries
-from .text import bearer_parts
-from .unread import unread_input
-from .vocabulary import Noun, Template, Vocabulary
+from .declare import forms
+from .declare.attributes import Attributes, is_attribute
+from .declare.blocks import (
+    ATTRIBUTES,
+    SORTS,
+    Entry,
+    inline_tokens,
+    name_of,
+    need_name,
+    plain_name,
+    read_entries,
+    split_reading,
+)
+from .declare.kinds import Kinds, duplicate
+from .declare.lexicon import read_conventions, read_words
+from .declare.options import apply_changes
+from .declare.overrides import Override, Overrides, is_override
+from .declare.tables import TableCards, printed_lines, table_entries
+from .declare.unread import unread_input
+from .elaborate import bodies
+from .elaborate import meaning as meaning  # Registers the builders that the prelude names.
+from .elaborate.orders import OrderReader, read_preferences
+from .elaborate.rulings import compile_ruling, given, situation_lines
+from .elaborate.scope import Mention, Scope
+from .elaborate.text import bearer_parts
+from .english.phrases import Hole, Phrase
+from .english.vocabulary import Noun, Template, Vocabulary
+from .model import ir
+from .model.builtins import REDIRECTED, add_builtins
+from .model.program import (
+    GAME_ID,
+    Block,
+    Definition,
+    Die,
+    Kind,
+    Program,
+    Role,
+    Routine,
+    RoutineSort,
+    Rule,
+    Ruling,
+    event_id,
+)
 
 _COUNTERS = (
     "no|n|gains?|loses?|pays?|spends?|many|two|three|most|least|fewer|fewest|more|all|any|their|your|with|without|of"

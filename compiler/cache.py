@@ -22,8 +22,8 @@ from typing import Any, TypeVar
 from ..dsl.manifest import Manifest, read_manifest
 from ..dsl.sources import Sources
 from .build import Compiled, compile_game
-from .phrases import Grammar
-from .vocabulary import Vocabulary
+from .english.phrases import Grammar
+from .english.vocabulary import Vocabulary
 
 SETTING = "RULEWRIGHT_CACHE"
 _MOST_ENTRIES = 36

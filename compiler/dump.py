@@ -7,13 +7,13 @@ from fractions import Fraction
 from typing import Any
 
 from ..dsl.diagnostics import Span
-from . import ir
 from .build import Compiled
 from .core.footprints import Footprint, Footprints
-from .explain import Declared, declarations, look_up, template_part
+from .explanations import Declared, declarations, look_up, template_part
 from .lowering.book import Lowering
-from .program import Block, Definition, Die, Kind, Routine, Rule
-from .trees import field_names
+from .model import ir
+from .model.program import Block, Definition, Die, Kind, Routine, Rule
+from .model.trees import field_names
 
 _WIDTH = 100
 

@@ -9,12 +9,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
 
-from ...compiler import ir
-from ...compiler.blocks import ATTRIBUTES, SETTINGS, field_name
-from ...compiler.explain import Declared, declarations
-from ...compiler.program import Block, Definition, Kind, Program, Routine, Rule
-from ...compiler.text import line_groups, line_sentences
-from ...compiler.trees import meaning_of, steps
+from ...compiler.declare.blocks import ATTRIBUTES, SETTINGS, field_name
+from ...compiler.elaborate.text import line_groups, line_sentences
+from ...compiler.explanations import Declared, declarations
+from ...compiler.model import ir
+from ...compiler.model.program import Block, Definition, Kind, Program, Routine, Rule
+from ...compiler.model.trees import meaning_of, steps
 from ...dsl.diagnostics import TextError
 from ...dsl.parser import parse, parse_line
 from ...dsl.syntax import Line, Tokens, spell

@@ -7,13 +7,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from ...compiler.blocks import Entry
-from ...compiler.program import Block
+from ...compiler.declare.blocks import Entry
+from ...compiler.model.program import Block
 from ...dsl.sources import Sources
 from ...runtime.rulings.results import Status, Verdict
 from ...runtime.rulings.verdicts import Trial, run_ruling
-from ..findings import working_on
 from ..loaded import LoadedGame
+from ..output.findings import working_on
 from .blocks import Edit, Printed
 
 # Each experiment compiles the whole game.

@@ -8,12 +8,12 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ...dsl.diagnostics import RulewrightError
-from ..checking import chosen_codes
-from ..encoding import as_data, to_json
+from ..checking.checks import chosen_codes
 from ..loaded import LoadedGame
-from ..page import Page
-from ..saving import need_new, save_or_print
-from ..wording import count
+from ..output.encoding import as_data, to_json
+from ..output.page import Page
+from ..output.saving import need_new, save_or_print
+from ..output.wording import count
 from .comparison import compare
 from .faq import build_faq
 from .publishing import as_html, as_markdown

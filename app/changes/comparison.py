@@ -7,8 +7,8 @@ from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from ...compiler.blocks import field_name
-from ..results import Finding
+from ...compiler.declare.blocks import field_name
+from ..output.results import Finding
 from .blocks import Edit, Printed, pair_up, printed_blocks
 from .causes import Experiments, Reply, placeless, reply_of
 from .versions import Version

@@ -9,14 +9,14 @@ from dataclasses import dataclass, replace
 from pathlib import PurePath, PurePosixPath
 from typing import Literal
 
-from ...compiler.blocks import Entry
+from ...compiler.declare.blocks import Entry
 from ...runtime.rulings.results import Outcome, Status, TraceStep
 from ...runtime.rulings.verdicts import Trial, run_ruling
-from ..findings import working_on
+from ..asking.replies import FEW_OUTCOMES
+from ..asking.situations import spelt_out
 from ..loaded import LoadedGame
-from ..replies import FEW_OUTCOMES
-from ..situations import spelt_out
-from ..wording import count, odds
+from ..output.findings import working_on
+from ..output.wording import count, odds
 
 Mark = Literal["executed", "inferred", "prose", "failed", "inconclusive"]
 # Each mark's label, and what it tells a reader.

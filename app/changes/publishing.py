@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ...dsl.words import listed
-from ..page import printable
+from ..output.page import printable
 from .faq import MARKS, Faq, Question, citation, ending
 
 # Marks that start something anywhere; those that make a link or an emoji of a word; and those that start a block.

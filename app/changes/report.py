@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from difflib import SequenceMatcher
 
 from ...dsl.words import listed
-from ..page import Page
-from ..reports import show_findings
-from ..wording import count, odds
+from ..checking.reports import show_findings
+from ..output.page import Page
+from ..output.wording import count, odds
 from .causes import Reply
 from .comparison import BlockChange, Comparison, RulingChange
 

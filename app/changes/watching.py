@@ -17,8 +17,8 @@ import watchfiles
 
 from ...dsl.diagnostics import RulewrightError
 from ...dsl.sources import MANIFEST, Sources, read_game
-from ..failures import BROKEN_PIPE, INTERRUPTED, guarded
-from ..page import Page
+from ..output.page import Page
+from ..system.failures import BROKEN_PIPE, INTERRUPTED, guarded
 
 # How long the files must be still, since a save may be several steps; and how often to look with no event.
 _STILL_MS, _LOOK_MS = 100, 1000

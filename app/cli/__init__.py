@@ -17,7 +17,7 @@ _ECHO = 5
 
 def run(arguments: Sequence[str], begin: Callable[[], None] = lambda: None) -> int:
     """Do what the arguments ask, and give the exit status. `begin` is called once they are read."""
-    from ..failures import guarded
+    from ..system.failures import guarded
     from .dispatch import work_for
 
     def work() -> int:

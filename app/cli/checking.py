@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from .. import commands
+from . import commands
 from .program import GameName, Options, Texts, Work, app, flag
 
 

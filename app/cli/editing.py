@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from ..saving import need_new, save_new
+from ..output.saving import need_new, save_new
 from .program import Work, app, flag
 
 

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from ..game import GAMES, MAX_TURNS
+from ..api.game import GAMES, MAX_TURNS
 from .program import GameName, Options, Texts, Work, app, flag
 
 

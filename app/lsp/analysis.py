@@ -8,18 +8,18 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
-from ...compiler.blocks import Entry
-from ...compiler.matcher import Parse
-from ...compiler.resolve import chosen_parses
+from ...compiler.declare.blocks import Entry
+from ...compiler.elaborate.resolve import chosen_parses
+from ...compiler.english.matcher import Parse
 from ...dsl.diagnostics import RulewrightError, Span
 from ...dsl.files import read_text
 from ...dsl.parser import split_lines
 from ...dsl.sources import read_game
 from ...dsl.tables.model import WORKBOOKS
-from ..completion import Completer
-from ..findings import Places, to_findings
+from ..editing.completion import Completer
 from ..loaded import LoadedGame
-from ..results import Finding, Location
+from ..output.findings import Places, to_findings
+from ..output.results import Finding, Location
 from .homes import Home
 from .symbols import Symbols
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ...dsl.diagnostics import Span
-from ..results import Finding, Location
+from ..output.results import Finding, Location
 
 _SPELLING = re.compile(r"(?:Did you mean '|Use one spelling, or declare '.+ means )(.+)'(?:\?| under)")
 _SETTLING = re.compile(r"such as: (order|override|prefer): (.+)")

@@ -17,7 +17,7 @@ from typing import TypeVar
 
 from ...dsl.diagnostics import RulewrightError
 from ...dsl.sources import MANIFEST
-from ..completion import Completer
+from ..editing.completion import Completer
 from .analysis import Analysis
 from .homes import Home, listed_home
 from .linting import all_findings

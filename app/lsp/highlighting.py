@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple, get_args
 
-from ...compiler.blocks import ATTRIBUTES, SORTS
+from ...compiler.declare.blocks import ATTRIBUTES, SORTS
 from ...dsl.diagnostics import Span
 from ...dsl.parser import parse, split_lines
 from ...dsl.syntax import Line

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from ...compiler.explain import ExplainedAbility, Explanation, explain
-from ...compiler.program import Block
-from ...compiler.readback import read_back
+from ...compiler.explain.readback import read_back
+from ...compiler.explanations import ExplainedAbility, Explanation, explain
+from ...compiler.model.program import Block
 from ...dsl.diagnostics import RulewrightError, Span
 from ...dsl.parser import split_lines
 from ..loaded import LoadedGame
-from ..page import printable
+from ..output.page import printable
 from .symbols import Symbol, Use
 
 _MOST_LINES = 30

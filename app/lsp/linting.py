@@ -8,8 +8,8 @@ from contextlib import closing
 
 from ...dsl.sources import Sources
 from ..loaded import LoadedGame
-from ..processes import Child
-from ..results import Finding
+from ..output.results import Finding
+from ..system.processes import Child
 
 
 async def all_findings(sources: Sources) -> tuple[Finding, ...]:

@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from ...compiler.blocks import ATTRIBUTES, BASES, SORTS
-from ...compiler.program import Program
+from ...compiler.declare.blocks import ATTRIBUTES, BASES, SORTS
+from ...compiler.model.program import Program
 from ...dsl.libraries import library_names
-from .. import completion
-from ..completion import Completer, Completion
+from ..editing import completion
+from ..editing.completion import Completer, Completion
 
 # The fields of each sort of block, besides those that any block may have.
 FIELDS = {

@@ -16,7 +16,7 @@ from pygls.uris import to_fs_path
 
 from ...dsl.diagnostics import Span
 from ...dsl.sources import MANIFEST
-from ..results import Finding, Location
+from ..output.results import Finding, Location
 from .analysis import Analysis, span_of_place
 from .games import Games
 

@@ -10,15 +10,15 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from ...compiler.blocks import ATTRIBUTES, SETTINGS, field_name, name_of
-from ...compiler.matcher import Parse
-from ...compiler.program import Attribute, Block, Definition, Kind, Routine
-from ...compiler.vocabulary import Keys, Noun, Template, Unit
+from ...compiler.declare.blocks import ATTRIBUTES, SETTINGS, field_name, name_of
+from ...compiler.english.matcher import Parse
+from ...compiler.english.vocabulary import Keys, Noun, Template, Unit
+from ...compiler.model.program import Attribute, Block, Definition, Kind, Routine
 from ...dsl.diagnostics import Span
 from ...dsl.parser import parse, parse_inside
 from ...dsl.syntax import Line, Token, Tokens, span_of
+from ..asking.situations import situations_in
 from ..loaded import LoadedGame
-from ..situations import situations_in
 
 # These are the protocol's names for types of token.
 Style = Literal["type", "class", "function", "property", "enumMember", "namespace", "macro", "event", "variable"]

@@ -10,12 +10,12 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from ...dsl.diagnostics import RulewrightError
-from ..encoding import as_data, to_json
-from ..failures import INTERRUPTED, UNUSABLE
-from ..findings import working_on
 from ..loaded import LoadedGame
-from ..page import Page
-from ..saving import need_new, save_new
+from ..output.encoding import as_data, to_json
+from ..output.findings import working_on
+from ..output.page import Page
+from ..output.saving import need_new, save_new
+from ..system.failures import INTERRUPTED, UNUSABLE
 from . import simulation
 from .readiness import need_playable, seated
 from .replays import SavedGame, read_saved

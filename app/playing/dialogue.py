@@ -8,7 +8,7 @@ import sys
 from collections.abc import Sequence
 from itertools import groupby
 
-from ...compiler.program import LOST, THE_GAME, WON
+from ...compiler.model.program import LOST, THE_GAME, WON
 from ...dsl.diagnostics import RulewrightError
 from ...dsl.words import listed
 from ...runtime.engine.decisions import Answer, Decision
@@ -17,8 +17,8 @@ from ...runtime.engine.wording import sentence, who
 from ...runtime.explore.records import is_answer, labels
 from ...runtime.play.playout import why_stopped
 from ..loaded import LoadedGame
-from ..page import Page
-from ..saving import need_new, save_new
+from ..output.page import Page
+from ..output.saving import need_new, save_new
 from .rulings import as_ruling
 from .sitting import Position, Sitting
 from .state import state_lines

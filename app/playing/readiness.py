@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 
-from ...compiler.hints import did_you_mean
+from ...compiler.english.hints import did_you_mean
 from ...compiler.lowering.moves import NotAMoveError
-from ...compiler.program import Block
+from ...compiler.model.program import Block
 from ...dsl.diagnostics import Diagnostic, RulewrightError
 from ...dsl.words import listed
 from ...runtime.play.bots import RANDOM
-from ..findings import UncompiledError, to_findings
 from ..loaded import LoadedGame
+from ..output.findings import UncompiledError, to_findings
 from .results import TIE, UNFINISHED
 
 # A card that does not compile matters only if it comes into a game, and a policy only if it has a seat.

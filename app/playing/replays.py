@@ -13,7 +13,7 @@ from pathlib import Path
 from ...dsl.diagnostics import RulewrightError
 from ...dsl.files import read_text
 from ..loaded import LoadedGame
-from ..saving import save_in_folder
+from ..output.saving import save_in_folder
 from .readiness import need_playable, refuse_uncompiled, seated
 from .state import state_lines
 from .tally import Table

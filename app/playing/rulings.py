@@ -6,9 +6,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
-from ...compiler.blocks import Entry
-from ...compiler.program import LOST, THE_GAME, WON, Block, Ruling
-from ...compiler.rulings import compile_ruling
+from ...compiler.declare.blocks import Entry
+from ...compiler.elaborate.rulings import compile_ruling
+from ...compiler.model.program import LOST, THE_GAME, WON, Block, Ruling
 from ...dsl.diagnostics import RulewrightError
 from ...dsl.parser import parse
 from ...dsl.words import add_s, ends_in_s

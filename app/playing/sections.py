@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from ...dsl.words import listed
 from ...runtime.play.bots import RANDOM
-from ..wording import count
+from ..output.wording import count
 from .figures import wilson
 from .results import UNFINISHED, CardUse, Comparison, Difference, Interval, Length, OpenPoint, SimulationReport, WinRate
 

@@ -7,8 +7,8 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 
 from ...dsl.diagnostics import RulewrightError
-from ..findings import working_on
 from ..loaded import LoadedGame
+from ..output.findings import working_on
 from . import workers
 from .readiness import need_playable, refuse_uncompiled, seated
 from .replays import save

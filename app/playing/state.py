@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from ...compiler.program import FOOTPRINT, SQUARE, THE_GAME, Attribute
+from ...compiler.model.program import FOOTPRINT, SQUARE, THE_GAME, Attribute
 from ...runtime import engine
 from ...runtime.engine import State
 from ...runtime.engine.records import GONE, Cluster, Place

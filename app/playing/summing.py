@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from itertools import takewhile
 from typing import Any
 
-from ...compiler.program import Program
+from ...compiler.model.program import Program
 from .figures import clustered_wilson, mean_of, median_of, paired_shares, wilson
 from .results import CardUse, Comparison, Difference, Length, OpenPoint, SimulationReport, Trouble, WinRate
 from .tally import PAIRS, Key, Table, Tally, period_of_length

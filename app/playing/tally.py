@@ -10,7 +10,7 @@ from typing import Any
 from uuid import uuid4
 
 from ...compiler.build import compile_game
-from ...compiler.program import THE_GAME, Program
+from ...compiler.model.program import THE_GAME, Program
 from ...dsl.sources import Sources
 from ...runtime.engine import Machine
 from ...runtime.engine.state import State

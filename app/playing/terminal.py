@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 from rich.cells import cell_len
 
-from ..page import Page
+from ..output.page import Page
 from .replays import Replay
 from .results import SimulationReport
 from .sections import Section, headline, parts

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from jinja2 import Environment, StrictUndefined
 
-from ..page import printable
+from ..output.page import printable
 from .results import SimulationReport
 from .sections import all_warnings, headline, parts
 

@@ -14,7 +14,7 @@ from typing import Any
 
 from ...dsl.diagnostics import RulewrightError
 from ...runtime.engine import Machine
-from ..processes import Child, ChildDiedError
+from ..system.processes import Child, ChildDiedError
 from .tally import Job, Tally, keep_ready, tally_games, work_on
 
 # How many games have just finished, and their tally.

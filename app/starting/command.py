@@ -11,13 +11,13 @@ from pathlib import Path
 from ...dsl.diagnostics import UNREAD, RulewrightError
 from ...dsl.libraries import library_names
 from ...dsl.sources import GUESSED, MANIFEST, read_game, read_sheet
-from ..encoding import as_data, to_json
-from ..findings import UncompiledError
+from ..checking.tables import show_tables
 from ..loaded import LoadedGame
-from ..page import Page
-from ..saving import save_in_folder
-from ..tables import show_tables
-from ..wording import count
+from ..output.encoding import as_data, to_json
+from ..output.findings import UncompiledError
+from ..output.page import Page
+from ..output.saving import save_in_folder
+from ..output.wording import count
 from .first_ruling import first_ruling
 from .manifest import RULINGS, VOCABULARY, comment, manifest
 from .sample import SAMPLE

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from ...dsl.tables.model import NONE, Table
-from ..page import printable
+from ..output.page import printable
 
 VOCABULARY, RULINGS = "vocabulary.rules", "rulings.rules"
 

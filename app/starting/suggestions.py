@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 
-from ...compiler.vocabulary import Vocabulary
+from ...compiler.english.vocabulary import Vocabulary
 from ...dsl.syntax import spell
 from ...dsl.words import drop_s, number_value
-from ..unknown_words import Sighting, sightings
-from ..wording import count
+from ..checking.unknown_words import Sighting, sightings
+from ..output.wording import count
 from .manifest import comment
 
 _MOST = 25

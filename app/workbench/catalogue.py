@@ -7,14 +7,14 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
-from ...compiler.blocks import field_name
 from ...compiler.build import Compiled
-from ...compiler.explain import Explanation, explain
-from ...compiler.program import GAME_ID, Block, card_id
+from ...compiler.declare.blocks import field_name
+from ...compiler.explanations import Explanation, explain
+from ...compiler.model.program import GAME_ID, Block, card_id
 from ...dsl.diagnostics import Diagnostic, RulewrightError
-from ..encoding import as_data
-from ..findings import Places, working_on
 from ..loaded import LoadedGame
+from ..output.encoding import as_data
+from ..output.findings import Places, working_on
 from .drafts import text_of
 from .faces import face_of, kind_of
 

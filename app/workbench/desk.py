@@ -7,11 +7,11 @@ from functools import cached_property
 
 from ...dsl.diagnostics import RulewrightError
 from ...dsl.parser import parse
-from ..completion import SORTS, Completer
-from ..findings import to_findings, working_on
+from ..asking.starters import starter
+from ..editing.completion import SORTS, Completer
 from ..loaded import LoadedGame
-from ..results import CheckReport, RulingsReport
-from ..starters import starter
+from ..output.findings import to_findings, working_on
+from ..output.results import CheckReport, RulingsReport
 from .catalogue import Catalogue
 from .drafts import rows_of
 from .jobs import Card, Edition, Row
@@ -122,8 +122,8 @@ class Desk:
 
     def graph(self, report: CheckReport) -> object:
         """Around the report's one finding."""
-        from ..drawing import to_svg
-        from ..graphs import picture_around
+        from ..graphing.drawing import to_svg
+        from ..graphing.graphs import picture_around
 
         picture = picture_around(self._game, report.findings[0], report)
         boxes = picture.boxes

@@ -9,7 +9,7 @@ from itertools import accumulate
 from ...dsl.diagnostics import Diagnostic, Span
 from ...dsl.parser import split_lines
 from ...dsl.syntax import Line, spell
-from ..posing import INDENT, laid_out
+from ..asking.posing import INDENT, laid_out
 from .jobs import Row
 
 

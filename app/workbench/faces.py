@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ...compiler.build import Compiled
-from ...compiler.program import Block, card_id
+from ...compiler.model.program import Block, card_id
 from ...dsl.diagnostics import Diagnostic
 from ...dsl.syntax import Line, spell
 from .drafts import outline

@@ -9,13 +9,13 @@ from functools import cached_property
 from ...dsl.diagnostics import RulewrightError
 from ...runtime.rulings.filming import FilmedTrial
 from ...runtime.rulings.scenes import Thing
-from ..answers import NOTHING_HAPPENS, answer_from
-from ..encoding import as_data
-from ..findings import working_on
+from ..asking.answers import NOTHING_HAPPENS, answer_from
+from ..asking.posing import FILE
 from ..loaded import LoadedGame
-from ..posing import FILE
-from ..results import Answer
-from ..wording import odds
+from ..output.encoding import as_data
+from ..output.findings import working_on
+from ..output.results import Answer
+from ..output.wording import odds
 from .drafts import Draft
 from .jobs import Row
 

@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 from flask import Flask, Response, request
 from werkzeug.exceptions import BadRequest, HTTPException, NotFound
 
-from ..encoding import to_json
+from ..output.encoding import to_json
 from .bench import Bench
 from .guards import harden, refuse_strangers
 from .jobs import Card, JobError, Row

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from textwrap import dedent, indent
 
-from ...compiler.program import OVER, SQUARE, THE_GAME
+from ...compiler.model.program import OVER, SQUARE, THE_GAME
 from ...dsl.diagnostics import RulewrightError
 from ...runtime.engine.records import GONE
 from ...runtime.engine.state import State
 from ...runtime.rulings.scenes import value_of
 from ...runtime.rulings.situations import value_fact
-from ..posing import INDENT, laid_out
+from ..asking.posing import INDENT, laid_out
 from .jobs import Row
 from .questions import Question
 

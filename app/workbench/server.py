@@ -13,7 +13,7 @@ from contextlib import closing, contextmanager, suppress
 from werkzeug.serving import BaseWSGIServer, WSGIRequestHandler, make_server
 
 from ...dsl.diagnostics import RulewrightError
-from ..page import Page
+from ..output.page import Page
 from .bench import Bench
 from .routes import create_app
 

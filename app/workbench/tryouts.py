@@ -5,17 +5,17 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
-from ...compiler import ir
-from ...compiler.blocks import SORTS, read_entries
 from ...compiler.build import Compiled
 from ...compiler.checks.waivers import is_waived, read_waivers
-from ...compiler.program import Block, Kind, card_id
-from ...compiler.scope import Mention, Scope
-from ...compiler.text import bearer_parts
+from ...compiler.declare.blocks import SORTS, read_entries
+from ...compiler.elaborate.scope import Mention, Scope
+from ...compiler.elaborate.text import bearer_parts
+from ...compiler.model import ir
+from ...compiler.model.program import Block, Kind, card_id
 from ...dsl.diagnostics import Diagnostic, RulewrightError
 from ...dsl.parser import parse, split_lines
-from ..findings import to_findings, working_on
 from ..loaded import LoadedGame
+from ..output.findings import to_findings, working_on
 from .catalogue import reading_of
 from .drafts import Draft
 from .faces import face_of, kind_of, number_in

@@ -12,8 +12,8 @@ from time import monotonic
 from typing import TYPE_CHECKING, Any
 
 from ...dsl.diagnostics import RulewrightError
-from ..failures import DEBUG
-from ..processes import Child, ChildDiedError
+from ..system.failures import DEBUG
+from ..system.processes import Child, ChildDiedError
 from .jobs import Edition, JobError
 
 if TYPE_CHECKING:

@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from .. import ir
-from ..abilities import WATCH, Ability, Topic
-from ..builtins import MOVE, builtin
 from ..core.footprints import Footprint, Footprints
 from ..core.primitives import LUCK
 from ..lowering.book import Lowering
-from ..program import Block, Definition, Kind, Program, Routine
-from ..trees import children, walk
+from ..model import ir
+from ..model.abilities import WATCH, Ability, Topic
+from ..model.builtins import MOVE, builtin
+from ..model.program import Block, Definition, Kind, Program, Routine
+from ..model.trees import children, walk
 
 # A stretch of text that runs or is read as a whole. A kind stands for its cards' plain text.
 Unit = Ability | Routine | Definition | Kind

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ...dsl.diagnostics import Diagnostic
-from ..program import Program
+from ..model.program import Program
 from .never_fires import never_fires
 from .never_produced import never_produced
 from .never_used import never_used

@@ -10,11 +10,11 @@ from math import inf
 from typing import NamedTuple
 
 from ...dsl.diagnostics import NOWHERE, Span
-from .. import ir
-from ..abilities import Ability
-from ..builtins import CHOOSE
-from ..program import Program, Routine, Type
-from ..trees import find, steps, substitute, walk
+from ..model import ir
+from ..model.abilities import Ability
+from ..model.builtins import CHOOSE
+from ..model.program import Program, Routine, Type
+from ..model.trees import find, steps, substitute, walk
 from .causes import Causes, Unit
 from .likeness import shape_of
 from .permissions import allows

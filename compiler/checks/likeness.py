@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterable
 from typing import Any, TypeVar
 
-from .. import ir
-from ..abilities import Ability
-from ..program import Kind, card_id
-from ..trees import field_names
+from ..model import ir
+from ..model.abilities import Ability
+from ..model.program import Kind, card_id
+from ..model.trees import field_names
 from .causes import Causes, Unit, block_of
 
 _U = TypeVar("_U", bound=Unit)

@@ -11,8 +11,8 @@ from itertools import islice
 
 import networkx
 
-from .. import ir
-from ..abilities import Ability
+from ..model import ir
+from ..model.abilities import Ability
 from .causes import Causes, Unit
 from .likeness import Likeness
 from .suspects import Lead, Suspect, in_turns

@@ -16,9 +16,9 @@ from typing import TYPE_CHECKING, NamedTuple
 from ...dsl.diagnostics import Diagnostic, Span
 from ...dsl.tables.model import Table
 from ...dsl.words import ends_in_s, stem
-from ..phrases import prelude
-from ..tables import is_from_number
-from ..vocabulary import Vocabulary
+from ..declare.tables import is_from_number
+from ..english.phrases import prelude
+from ..english.vocabulary import Vocabulary
 
 if TYPE_CHECKING:
     from spellchecker import SpellChecker

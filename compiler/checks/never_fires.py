@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from ...dsl.diagnostics import Diagnostic
 from ...dsl.words import listed, with_article
-from .. import ir
-from ..abilities import abilities_in
-from ..builtins import LOSE, WIN
-from ..program import OVER, Routine, Type
-from ..trees import steps
+from ..model import ir
+from ..model.abilities import abilities_in
+from ..model.builtins import LOSE, WIN
+from ..model.program import OVER, Routine, Type
+from ..model.trees import steps
 from .resources import widest_kinds
 from .survey import Survey
 from .usage import Resource, Site, conjuncts

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 
 from ...dsl.diagnostics import Diagnostic
 from ...dsl.words import add_s, listed, with_article
-from .. import ir
-from ..program import GAME, Type
+from ..model import ir
+from ..model.program import GAME, Type
 from .resources import widest_kinds
 from .survey import Survey
 from .usage import Resource, Site, Use

@@ -6,8 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from ...dsl.diagnostics import Diagnostic
-from .. import ir
-from ..program import FOOTPRINT, SQUARE, Attribute, Kind
+from ..model import ir
+from ..model.program import FOOTPRINT, SQUARE, Attribute, Kind
 from .survey import Survey
 from .usage import Resource, Site
 

@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 from ...dsl.diagnostics import Diagnostic
 from ...dsl.words import with_article
-from .. import ir
-from ..builtins import LOSE, WIN, builtin
-from ..program import Block, Type
-from ..trees import steps
+from ..model import ir
+from ..model.builtins import LOSE, WIN, builtin
+from ..model.program import Block, Type
+from ..model.trees import steps
 from .never_fires import Causes, Lack
 from .never_produced import is_supplied
 from .resources import is_endless, widest_kinds

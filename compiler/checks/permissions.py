@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator, Sequence
 from itertools import islice, product
 
-from .. import ir
-from ..abilities import Ability
-from ..builtins import CHOOSE
+from ..model import ir
+from ..model.abilities import Ability
+from ..model.builtins import CHOOSE
 from .causes import Causes, Unit
 from .likeness import Likeness
 from .suspects import Lead, Suspect, across, in_turns

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator
 
-from ..abilities import Ability
+from ..model.abilities import Ability
 from .causes import Causes, Unit
 from .suspects import Lead, Suspect
 

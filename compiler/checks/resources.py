@@ -13,8 +13,8 @@ from collections import defaultdict
 import networkx as nx
 
 from ...dsl.diagnostics import Span
-from .. import ir
-from ..program import GAME, OVER, Block, Kind, Program, Type
+from ..model import ir
+from ..model.program import GAME, OVER, Block, Kind, Program, Type
 from .usage import Resource, Usage, Use, Verb, leaves, usage_of
 
 __all__ = ["Resource", "is_endless", "reach", "resource_graph", "widest_kinds"]

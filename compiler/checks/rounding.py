@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from fractions import Fraction
 
-from .. import ir
-from ..program import NUMBER
-from ..trees import children
+from ..model import ir
+from ..model.program import NUMBER
+from ..model.trees import children
 from .causes import Causes, Unit
 from .likeness import shape_of
 from .suspects import Suspect

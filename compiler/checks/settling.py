@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ...dsl.words import listed
-from ..abilities import Ability
-from ..program import Program
+from ..model.abilities import Ability
+from ..model.program import Program
 from .permissions import allows
 
 _MOST_NAMED = 8

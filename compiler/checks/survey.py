@@ -17,9 +17,9 @@ from typing import NamedTuple
 
 from ...dsl.diagnostics import Diagnostic, Span
 from ...dsl.words import listed, stem
-from .. import ir
-from ..program import Block, Program, Routine, Type
-from ..trees import contains, find, steps
+from ..model import ir
+from ..model.program import Block, Program, Routine, Type
+from ..model.trees import contains, find, steps
 from .resources import reach, widest_kinds
 from .usage import ANYWHERE, HANDED, Deed, Resource, Site, Types, Use, leaves, usage_of
 

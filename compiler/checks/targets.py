@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from .. import ir
-from ..program import Program
+from ..model import ir
+from ..model.program import Program
 from .causes import Causes, Unit
 from .likeness import shape_of
 from .suspects import Suspect

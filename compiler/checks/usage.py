@@ -9,9 +9,9 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple
 
 from ...dsl.diagnostics import NOWHERE, Span
-from .. import ir
-from ..program import GAME, NUMBER, Block, Program, Routine, Type
-from ..trees import children, steps
+from ..model import ir
+from ..model.program import GAME, NUMBER, Block, Program, Routine, Type
+from ..model.trees import children, steps
 
 Verb = Literal["produces", "reads", "consumes"]
 # What text wants of a thing that it reads: some of it, a lack of it, to know the amount, or none of these.

@@ -10,8 +10,8 @@ from difflib import get_close_matches
 from ...dsl.diagnostics import Diagnostic, Span, TextError, problem
 from ...dsl.syntax import Line
 from ...dsl.words import listed
-from ..hints import did_you_mean
-from ..program import Block, Program
+from ..english.hints import did_you_mean
+from ..model.program import Block, Program
 from .codes import CODES, ERRORS, UNUSED_WAIVER, WAIVABLE
 
 _SHAPE = "Write 'waive: order-conflict in Wages and Tax', with 'reason: ...' indented under it."

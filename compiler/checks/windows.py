@@ -11,11 +11,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain, combinations, product
 
-from .. import ir
-from ..abilities import WATCH, Ability, Topic
 from ..core.footprints import Access, Footprint, interfere, limit_cell
 from ..core.primitives import EVERYTHING
-from ..program import Orders
+from ..model import ir
+from ..model.abilities import WATCH, Ability, Topic
+from ..model.program import Orders
 from .causes import Causes, Unit
 from .likeness import Likeness
 from .suspects import Lead, Suspect, across, among, in_turns

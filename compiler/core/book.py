@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from ...dsl.diagnostics import Span
-from ..program import Block, Kind, Program, Routine, Step, Tiebreak, Zone
+from ..model.program import Block, Kind, Program, Routine, Step, Tiebreak, Zone
 from .nodes import Expr, Hook, Lasting, Modify, Pattern, Statement, Watch
 
 # A stage and a routine, "modify" and a cell, or one of the three below.

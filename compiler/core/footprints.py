@@ -10,7 +10,7 @@ from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from ..program import LOST, OVER, SQUARE, WON, Routine
+from ..model.program import LOST, OVER, SQUARE, WON, Routine
 from . import nodes as c
 from .book import BLANKS, GRANTS, STAGES, WATCHES, Book, Text
 from .primitives import (

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, TypeVar, dataclass_transform
 
 from ...dsl.diagnostics import NOWHERE, Span
-from ..program import Block, Routine
+from ..model.program import Block, Routine
 
 _T = TypeVar("_T")
 DecisionKind = Literal["choice", "chance", "order", "tie", "unknown", "reading"]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from ..program import NUMBER, Program
+from ..model.program import NUMBER, Program
 from . import nodes as c
 from .primitives import FOLDS, MOVES, OPS, THIS_EFFECT, THIS_TEXT, VIEWS, WRITES, Primitive, Sort
 

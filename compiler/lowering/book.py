@@ -8,15 +8,15 @@ from itertools import takewhile
 from typing import Any, TypeVar
 
 from ...dsl.diagnostics import NOWHERE
-from .. import ir
-from ..abilities import Ability, abilities_in
-from ..builtins import LOSE, WIN
 from ..core import nodes as c
 from ..core.book import GAME_OVER, WHOLE_GAME, Book, Bounds, Lookback, Part, Text, Topic, Unit
 from ..core.primitives import BOUGHT, MOVES, RULING, THIS_EVENT
 from ..core.verify import verify
-from ..program import GAME_ITEM, OVER, Block, Program, Routine, Step, Tiebreak, Zone
-from ..trees import contains, find, sequence, steps
+from ..model import ir
+from ..model.abilities import Ability, abilities_in
+from ..model.builtins import LOSE, WIN
+from ..model.program import GAME_ITEM, OVER, Block, Program, Routine, Step, Tiebreak, Zone
+from ..model.trees import contains, find, sequence, steps
 from . import periods
 from .expressions import SITE, Expressions
 from .moves import Moves, Policy

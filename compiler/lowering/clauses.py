@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from ...dsl.diagnostics import Span
-from .. import ir
-from ..builtins import MOVE, WORD
 from ..core import nodes as c
 from ..core.points import EXTRA_TURN
 from ..core.primitives import PERIODS, SEEN, THIS_EFFECT, THIS_TEXT
-from ..program import NUMBER, Routine
-from ..trees import find, names_read
+from ..model import ir
+from ..model.builtins import MOVE, WORD
+from ..model.program import NUMBER, Routine
+from ..model.trees import find, names_read
 from .expressions import Expressions
 from .shorthand import all_of, concatenated, is_const, mode, negated, op, read, reading, seq, when
 

@@ -9,14 +9,14 @@ from typing import Any
 
 from ...dsl.diagnostics import Span
 from ...dsl.words import add_s
-from .. import ir
-from ..builtins import CHOOSE, TARGET
 from ..core import nodes as c
 from ..core.book import Book
 from ..core.points import POINTS, TARGETING, WHOSE_TURN
 from ..core.primitives import VIEWS
-from ..program import EFFECT, GAME, Block, Type
-from ..trees import contains, find, names_read
+from ..model import ir
+from ..model.builtins import CHOOSE, TARGET
+from ..model.program import EFFECT, GAME, Block, Type
+from ..model.trees import contains, find, names_read
 from .shorthand import all_of, any_of, is_const, literal, negated, op, read, reading, seq
 from .survey import Survey
 from .tracking import Tracker

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from ...dsl.diagnostics import Span
-from .. import ir
 from ..core import nodes as c
 from ..core.primitives import MOVES
-from ..program import NUMBER, Routine
-from ..trees import find, renamed, steps, substitute
+from ..model import ir
+from ..model.program import NUMBER, Routine
+from ..model.trees import find, renamed, steps, substitute
 from .shorthand import all_of, concatenated, literal, op, read
 from .statements import Statements
 

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from ...dsl.diagnostics import Span
-from .. import ir
-from ..builtins import builtin
 from ..core import nodes as c
 from ..core.primitives import PERIODS
+from ..model import ir
+from ..model.builtins import builtin
 from .shorthand import all_of, literal, mode, negated, op, read, seq, when
 from .survey import Survey
 

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from typing import Literal
 
-from .. import ir
-from ..abilities import Ability, is_done_to_this
-from ..builtins import MOVE
 from ..core import nodes as c
 from ..core.book import BLANKS, GRANTS, WATCHES, Part, Topic
 from ..core.primitives import ABILITIES, SEEN, THIS_EFFECT, THIS_TEXT
-from ..program import Program
-from ..trees import find
+from ..model import ir
+from ..model.abilities import Ability, is_done_to_this
+from ..model.builtins import MOVE
+from ..model.program import Program
+from ..model.trees import find
 from .shorthand import all_of, op
 from .statements import Statements
 from .tracking import Track

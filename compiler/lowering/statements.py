@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from .. import ir
-from ..builtins import FREE_OF_COST
 from ..core import nodes as c
 from ..core.primitives import BOUGHT, EVENT, INSTALLED, MOVES, RULING, THIS_EVENT, THIS_TEXT, USES
-from ..trees import contains, find, leading_lets, names_read, names_set, sequence, steps
+from ..model import ir
+from ..model.builtins import FREE_OF_COST
+from ..model.trees import contains, find, leading_lets, names_read, names_set, sequence, steps
 from . import periods
 from .clauses import Clauses
 from .shorthand import all_of, concatenated, literal, mode, negated, op, read, seq, when

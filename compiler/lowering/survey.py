@@ -7,12 +7,12 @@ from collections.abc import Iterable
 from functools import cache, cached_property
 from typing import Any
 
-from .. import ir
-from ..abilities import held_status, texts
-from ..builtins import MOVE
-from ..program import Block, Kind, Program, Routine, Type, Zone
-from ..trees import find, walk
-from ..typesets import any_of
+from ..model import ir
+from ..model.abilities import held_status, texts
+from ..model.builtins import MOVE
+from ..model.program import Block, Kind, Program, Routine, Type, Zone
+from ..model.trees import find, walk
+from ..model.typesets import any_of
 
 
 class Survey:

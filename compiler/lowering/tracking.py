@@ -9,11 +9,11 @@ from __future__ import annotations
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 
-from .. import ir
-from ..builtins import MOVE, REVEAL
 from ..core import nodes as c
 from ..core.primitives import SEEN
-from ..program import Role, Routine
+from ..model import ir
+from ..model.builtins import MOVE, REVEAL
+from ..model.program import Role, Routine
 from .shorthand import op, read
 from .survey import Survey
 

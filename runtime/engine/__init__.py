@@ -17,7 +17,7 @@ from typing import Any
 from ...compiler.core import nodes as c
 from ...compiler.core.book import WHOLE_GAME
 from ...compiler.lowering.book import Lowering
-from ...compiler.program import Block, Program, Step
+from ...compiler.model.program import Block, Program, Step
 from .decisions import Answer, Decision, RefusedError, StoppedError
 from .driver import drive, is_viable, listed, take, unwind
 from .expressions import closure

@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import combinations_with_replacement
 
-from ...compiler.builtins import LEAVING
 from ...compiler.core.footprints import Footprint, about
+from ...compiler.model.builtins import LEAVING
 from .decisions import Items
 from .moving import NEW
 from .ordering import entangled, in_the_way, pick_first, players_choose

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from ...compiler.core.points import ELIMINATION, SETTING
-from ...compiler.program import LOST, OVER, SQUARE, THE_GAME, WON
+from ...compiler.model.program import LOST, OVER, SQUARE, THE_GAME, WON
 from . import lasting
 from .grids import fits_on
 from .moving import falls_short, move

@@ -6,9 +6,9 @@ from collections.abc import Hashable, Sequence
 from itertools import product
 from math import inf
 
-from ...compiler.builtins import ARRIVING, MOVE, REDIRECTED, WORD, builtin
 from ...compiler.core.points import EMPTY_DEED
-from ...compiler.program import NUMBER
+from ...compiler.model.builtins import ARRIVING, MOVE, REDIRECTED, WORD, builtin
+from ...compiler.model.program import NUMBER
 from .calls import call, refusal, tell_refusal
 from .clashes import is_any_order, next_member
 from .commits import COMMITS

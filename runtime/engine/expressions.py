@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
-from ...compiler.builtins import MOVE, PLACE, WORD
 from ...compiler.core import nodes as c
-from ...compiler.program import NUMBER, Role
+from ...compiler.model.builtins import MOVE, PLACE, WORD
+from ...compiler.model.program import NUMBER, Role
 from . import grids
 from .choices import asking
 from .decisions import Decision, Items, RefusedError, StoppedError

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
-from ...compiler.ir import FAR
-from ...compiler.program import FOOTPRINT, SQUARE, THE_GAME, Grid
+from ...compiler.model.ir import FAR
+from ...compiler.model.program import FOOTPRINT, SQUARE, THE_GAME, Grid
 from .decisions import Items
 from .records import Place, Square
 from .state import State

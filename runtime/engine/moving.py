@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ...compiler.core.points import FULL_ZONE, GIVING, RETURNING
-from ...compiler.program import THE_GAME
+from ...compiler.model.program import THE_GAME
 from ...dsl.diagnostics import Span
 from . import lasting
 from .decisions import Items

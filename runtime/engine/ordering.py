@@ -7,7 +7,7 @@ from typing import Any
 
 from ...compiler.core.footprints import Access, Footprint, interfere, own_thing
 from ...compiler.core.primitives import LUCK
-from ...compiler.program import Tiebreak
+from ...compiler.model.program import Tiebreak
 from ...dsl.diagnostics import Span
 from ...dsl.words import listed
 from .decisions import Decision, Items, lazy

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from ...compiler.core.book import Part, Text
 from ...compiler.core.nodes import Lasting
-from ...compiler.program import THE_GAME, Routine
+from ...compiler.model.program import THE_GAME, Routine
 from ...dsl.diagnostics import NOWHERE, Span
 from ...dsl.syntax import Line
 from .decisions import Items, lazy

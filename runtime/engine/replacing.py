@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Hashable
 from typing import Any
 
-from ...compiler.builtins import ARRIVING, LEAVING, REDIRECTED
 from ...compiler.core.nodes import Write
+from ...compiler.model.builtins import ARRIVING, LEAVING, REDIRECTED
 from .decisions import Items, StoppedError
 from .history import earlier, has_uses_left
 from .likeness import Among

@@ -6,13 +6,13 @@ from collections.abc import Callable, Hashable
 from functools import cache
 from typing import Any, NamedTuple, TypeVar
 
-from ...compiler.builtins import WORD, caused_by
 from ...compiler.core import nodes as c
 from ...compiler.core.book import BLANKS, STAGES, WATCHES, Book, Text, Topic
 from ...compiler.core.footprints import Footprints, may_remove
 from ...compiler.core.primitives import PERIODS, SEEN, WHERE
-from ...compiler.program import NUMBER, Block, Routine
-from ...compiler.typesets import any_of
+from ...compiler.model.builtins import WORD, caused_by
+from ...compiler.model.program import NUMBER, Block, Routine
+from ...compiler.model.typesets import any_of
 from ...dsl.words import drop_s
 from .decisions import lazy
 

@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from math import inf
 
-from ...compiler.builtins import builtin
 from ...compiler.core.book import GAME_OVER, WATCHES
 from ...compiler.core.nodes import Let, Raise, Var
 from ...compiler.core.points import LAST_LEFT
-from ...compiler.program import LOST, OVER, THE_GAME, WON
+from ...compiler.model.builtins import builtin
+from ...compiler.model.program import LOST, OVER, THE_GAME, WON
 from . import lasting
 from .decisions import Items, StoppedError, UndecidedError
 from .driver import leave, unwind

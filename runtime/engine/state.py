@@ -8,7 +8,7 @@ from random import Random
 from typing import Any, TypeVar
 
 from ...compiler.core.points import Point
-from ...compiler.program import GAME_ID, THE_GAME, Block
+from ...compiler.model.program import GAME_ID, THE_GAME, Block
 from ...dsl.diagnostics import Span
 from .decisions import Decision, Items, RefusedError, StoppedError, UndecidedError
 from .records import (

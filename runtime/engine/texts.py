@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ...compiler.core.book import BLANKS, GRANTS, Part, Text, Topic
 from ...compiler.core.nodes import Pattern
-from ...compiler.program import THE_GAME
+from ...compiler.model.program import THE_GAME
 from .decisions import Decision, Items, StoppedError
 from .records import Context, Event, Frozen, Live, PartRef
 from .rules import Verb

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from ...compiler.core.points import LAST_LEFT
-from ...compiler.program import LOST, OVER, THE_GAME, WON
+from ...compiler.model.program import LOST, OVER, THE_GAME, WON
 from ...dsl.diagnostics import Span
 from ...dsl.words import listed
 from .decisions import Decision, StoppedError

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator
 from itertools import chain
 from typing import Any
 
-from ...compiler.builtins import ARRIVING, LEAVING
 from ...compiler.core.nodes import Read
-from ...compiler.program import OVER, THE_GAME
+from ...compiler.model.builtins import ARRIVING, LEAVING
+from ...compiler.model.program import OVER, THE_GAME
 from .calls import refusal
 from .decisions import Decision, Items, StoppedError
 from .grids import field_of_space

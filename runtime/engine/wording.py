@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from ...compiler.program import SQUARE, THE_GAME, Routine
+from ...compiler.model.program import SQUARE, THE_GAME, Routine
 from ...dsl.words import add_s, drop_s, ends_in_s, listed, third_person
 from .decisions import Items, RefusedError
 from .records import EffectRef, Event, Number, PartRef

@@ -7,7 +7,7 @@ from typing import Any
 
 from ...compiler.core.nodes import Write
 from ...compiler.core.points import BETWEEN
-from ...compiler.program import LOST, OVER, SQUARE, THE_GAME, WON, Step
+from ...compiler.model.program import LOST, OVER, SQUARE, THE_GAME, WON, Step
 from ...dsl.diagnostics import Span
 from ...dsl.words import listed
 from . import history, lasting

@@ -7,7 +7,7 @@ from itertools import filterfalse
 from random import Random
 from typing import Any
 
-from ...compiler.program import THE_GAME, Zone
+from ...compiler.model.program import THE_GAME, Zone
 from ...dsl.diagnostics import Span
 from .decisions import Items, StoppedError, UndecidedError
 from .likeness import Among

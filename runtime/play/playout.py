@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from ...compiler.program import LOST, WON
+from ...compiler.model.program import LOST, WON
 from ...dsl.diagnostics import Span
 from .. import engine
 from ..engine import Decision, Machine, Observer, Session, State, StoppedError

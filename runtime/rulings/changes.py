@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from ...compiler import ir
-from ...compiler.program import LOST, OVER, SQUARE, THE_GAME, WON
+from ...compiler.model import ir
+from ...compiler.model.program import LOST, OVER, SQUARE, THE_GAME, WON
 from ..engine.records import GONE, Cluster
 from ..engine.state import State
 from ..engine.wording import counted, names, sentence, show, who

@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Hashable
 from fractions import Fraction
 
-from ...compiler.program import Ruling
+from ...compiler.model.program import Ruling
 from .. import engine
 from ..engine import Machine, State
 from ..engine.records import TraceStep

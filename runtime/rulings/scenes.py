@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from ...compiler.program import FOOTPRINT, GAME_ID, LOST, OVER, SQUARE, THE_GAME, WON
+from ...compiler.model.program import FOOTPRINT, GAME_ID, LOST, OVER, SQUARE, THE_GAME, WON
 from ..engine.decisions import StoppedError, UndecidedError
 from ..engine.records import GONE, Cluster, Place
 from ..engine.state import State

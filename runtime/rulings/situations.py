@@ -7,9 +7,9 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple, TypeVar
 
-from ...compiler import ir
-from ...compiler.program import SQUARE, THE_GAME, Block, Program, Ruling, Step
-from ...compiler.trees import sequence
+from ...compiler.model import ir
+from ...compiler.model.program import SQUARE, THE_GAME, Block, Program, Ruling, Step
+from ...compiler.model.trees import sequence
 from ...dsl.diagnostics import NOWHERE
 from ...dsl.words import add_s, ends_in_s, listed, with_article
 from ..engine.decisions import Items

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from ...compiler import ir
-from ...compiler.program import Ruling, Step
-from ...compiler.trees import walk
+from ...compiler.model import ir
+from ...compiler.model.program import Ruling, Step
+from ...compiler.model.trees import walk
 from .. import engine
 from ..engine import Machine, Session, State
 

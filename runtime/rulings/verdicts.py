@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Sequence
 from fractions import Fraction
 
-from ...compiler.program import Ruling, Step
+from ...compiler.model.program import Ruling, Step
 from ...dsl.words import listed
 from ..engine import Machine
 from ..engine.decisions import Decision

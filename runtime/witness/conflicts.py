@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 
 import networkx
 
-from ...compiler.abilities import Ability
 from ...compiler.checks.causes import Unit, block_of
 from ...compiler.checks.suspects import Suspect
-from ...compiler.program import Block
+from ...compiler.model.abilities import Ability
+from ...compiler.model.program import Block
 from ...dsl.diagnostics import Span
 from .evidence import Evidence
 from .search import AMONG_ABILITIES, Search

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from ...compiler import ir
-from ...compiler.abilities import Ability
 from ...compiler.checks.causes import Unit, block_of
 from ...compiler.checks.codes import CONFLICTS
 from ...compiler.checks.suspects import Lead, Suspect
+from ...compiler.model import ir
+from ...compiler.model.abilities import Ability
 from ...dsl.diagnostics import Diagnostic, Span
 from .conflicts import Conflict
 from .reporting import called, some

@@ -8,9 +8,9 @@ from itertools import combinations
 from random import Random
 from typing import Any
 
-from ...compiler import ir
-from ...compiler.abilities import Ability
-from ...compiler.program import THE_GAME, Block
+from ...compiler.model import ir
+from ...compiler.model.abilities import Ability
+from ...compiler.model.program import THE_GAME, Block
 from ...dsl.diagnostics import NOWHERE, Span
 from .. import engine
 from ..engine import Machine

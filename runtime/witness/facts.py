@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from ...compiler import ir
-from ...compiler.program import LOST, OVER, THE_GAME, WON, Program
+from ...compiler.model import ir
+from ...compiler.model.program import LOST, OVER, THE_GAME, WON, Program
 from ...dsl.words import add_s
 from .. import engine
 from ..engine.decisions import StoppedError, UndecidedError

@@ -8,13 +8,13 @@ from dataclasses import replace
 from itertools import product
 from typing import TYPE_CHECKING, Any
 
-from ...compiler import ir
-from ...compiler.abilities import Ability
-from ...compiler.builtins import CHOOSE, MOVE, PLACE
 from ...compiler.checks.causes import Unit
 from ...compiler.checks.suspects import Suspect
-from ...compiler.program import GAME_ID, GAME_ITEM, NUMBER, SQUARE, THE_GAME, Kind, Program, Role, Routine, Type
-from ...compiler.trees import find
+from ...compiler.model import ir
+from ...compiler.model.abilities import Ability
+from ...compiler.model.builtins import CHOOSE, MOVE, PLACE
+from ...compiler.model.program import GAME_ID, GAME_ITEM, NUMBER, SQUARE, THE_GAME, Kind, Program, Role, Routine, Type
+from ...compiler.model.trees import find
 from ...dsl.words import add_s, drop_s, listed
 from ..engine.records import Place
 from ..rulings.situations import Move, Situation, unit_for

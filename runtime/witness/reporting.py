@@ -9,7 +9,7 @@ from itertools import count
 from ...compiler.checks.causes import block_of
 from ...compiler.checks.permissions import allows
 from ...compiler.checks.settling import order_line, override_line
-from ...compiler.program import Block, Program
+from ...compiler.model.program import Block, Program
 from ...dsl.diagnostics import Diagnostic
 from ...dsl.words import listed
 from .conflicts import Case, Conflict

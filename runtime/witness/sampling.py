@@ -9,11 +9,11 @@ from itertools import count, islice, product
 from math import prod
 from typing import Any
 
-from ...compiler import ir
-from ...compiler.abilities import Ability
 from ...compiler.checks.causes import Unit
 from ...compiler.checks.suspects import Suspect
-from ...compiler.program import GAME, GAME_ID, SQUARE, THE_GAME, Kind, Type, Zone
+from ...compiler.model import ir
+from ...compiler.model.abilities import Ability
+from ...compiler.model.program import GAME, GAME_ID, SQUARE, THE_GAME, Kind, Type, Zone
 from ..engine.records import Place
 from ..rulings.situations import Situation
 from .moves import Mover

@@ -13,14 +13,14 @@ from functools import cached_property
 from heapq import heapify, heappop, heappush
 from random import Random
 
-from ...compiler import ir
 from ...compiler.checks.causes import Unit, block_of
 from ...compiler.checks.likeness import Likeness
 from ...compiler.checks.suspects import Suspect
 from ...compiler.checks.targets import is_the_only_one
 from ...compiler.checks.windows import is_settled
-from ...compiler.program import THE_GAME, Ruling
-from ...compiler.trees import find, names_needed
+from ...compiler.model import ir
+from ...compiler.model.program import THE_GAME, Ruling
+from ...compiler.model.trees import find, names_needed
 from ..engine import Machine
 from ..engine.decisions import StoppedError
 from ..explore.graph import advance

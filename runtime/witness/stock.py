@@ -7,12 +7,12 @@ from functools import cache, cached_property
 from itertools import islice
 from typing import NamedTuple
 
-from ...compiler import ir
-from ...compiler.abilities import WATCH, Ability
-from ...compiler.builtins import LOSE, WIN, builtin
 from ...compiler.checks.causes import Causes, Unit
-from ...compiler.program import GAME, SQUARE, Definition, Kind, Routine, Type, Zone
-from ...compiler.trees import find
+from ...compiler.model import ir
+from ...compiler.model.abilities import WATCH, Ability
+from ...compiler.model.builtins import LOSE, WIN, builtin
+from ...compiler.model.program import GAME, SQUARE, Definition, Kind, Routine, Type, Zone
+from ...compiler.model.trees import find
 from ..rulings.situations import Situation
 
 NAMES = "Ada Bram Cleo Dov Edda Finn Gita Hugo Ines Joss Kira Lars Mina Nils Oona Piet Rhea Sven Tova Ugo Vera Wim"

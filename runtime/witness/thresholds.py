@@ -7,8 +7,8 @@ from fractions import Fraction
 from itertools import combinations
 from math import ceil
 
-from ...compiler import ir
-from ...compiler.trees import find, walk
+from ...compiler.model import ir
+from ...compiler.model.trees import find, walk
 from .stock import SMALL, Stock
 
 _MOST_NUMBERS = 40

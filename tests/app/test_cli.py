@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 
 import rulewright
-from rulewright.app import commands
-from rulewright.app.page import Page
+from rulewright.app.cli import commands
+from rulewright.app.output.page import Page
 
 MARKET = Path(__file__).parent / "snapshots" / "market.rules"
 ANA = ("--given", "Ana is a trader.")
@@ -108,7 +108,7 @@ def wrapped(cause):
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
-@pytest.mark.parametrize("module", ["rulewright.dsl.diagnostics", "rulewright.app.game", "typer", "rich", "lark"])
+@pytest.mark.parametrize("module", ["rulewright.dsl.diagnostics", "rulewright.app.api.game", "typer", "rich", "lark"])
 def test_ctrl_c_at_start_up_ends_in_a_message(module):
     code = f"""if True:
         import signal, sys

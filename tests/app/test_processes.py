@@ -7,7 +7,7 @@ from contextlib import closing
 
 import pytest
 
-from rulewright.app.processes import Child, ChildDiedError
+from rulewright.app.system.processes import Child, ChildDiedError
 from rulewright.dsl.diagnostics import Span, problem
 
 

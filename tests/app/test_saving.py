@@ -7,7 +7,7 @@ from contextlib import contextmanager
 import pytest
 
 import rulewright
-from rulewright.app import saving
+from rulewright.app.output import saving
 
 CONFLICT = """\
 kind player:

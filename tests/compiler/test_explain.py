@@ -6,7 +6,7 @@ from books import load
 from properties.games import ROOT, WORKSHOP, compile_text
 
 from rulewright.compiler.build import compile_game
-from rulewright.compiler.explain import declarations, explain
+from rulewright.compiler.explanations import declarations, explain
 from rulewright.dsl.diagnostics import RulewrightError
 from rulewright.dsl.sources import bundled_games, read_game
 

@@ -13,12 +13,12 @@ from properties.games import (
     workshop,
 )
 
-from rulewright.compiler import ir
-from rulewright.compiler.parts import Amended
-from rulewright.compiler.readback import read_back
-from rulewright.compiler.readback_words import WORDINGS
-from rulewright.compiler.references import Description
-from rulewright.compiler.trees import walk
+from rulewright.compiler.elaborate.parts import Amended
+from rulewright.compiler.elaborate.references import Description
+from rulewright.compiler.explain.readback import read_back
+from rulewright.compiler.explain.words import WORDINGS
+from rulewright.compiler.model import ir
+from rulewright.compiler.model.trees import walk
 
 INTERNAL = re.compile(r"[%#]\w|frozenset|what was mentioned earlier")
 

@@ -79,4 +79,4 @@ def test_the_code_that_the_architecture_names_exists():
     for folder, starts in stages:
         for module, name in re.findall(r"`(\w+)\.(\w+)`", starts):
             assert hasattr(importlib.import_module(f"rulewright.{folder}.{module}"), name)
-    assert re.search(r"^ +(.* -> .*)$", page, re.MULTILINE)[1] in read("compiler/prelude.rules")
+    assert re.search(r"^ +(.* -> .*)$", page, re.MULTILINE)[1] in read("compiler/english/prelude.rules")

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from rulewright.app.completion import SORTS, Completer
+from rulewright.app.editing.completion import SORTS, Completer
 from rulewright.app.loaded import LoadedGame
 
 SKIRMISH = Path(__file__).parents[2] / "examples" / "skirmish.rules"

@@ -6,8 +6,8 @@ are often filled with words that such sentences use.
 
 from collections import defaultdict
 
-from rulewright.compiler.matcher import Chart
-from rulewright.compiler.phrases import Hole
+from rulewright.compiler.english.matcher import Chart
+from rulewright.compiler.english.phrases import Hole
 from rulewright.dsl.parser import parse
 from rulewright.dsl.words import add_s
 

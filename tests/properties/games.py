@@ -7,13 +7,13 @@ from pathlib import Path
 from hypothesis import HealthCheck, Phase, settings
 from properties.derive import Deriver
 
-from rulewright.compiler import ir
 from rulewright.compiler.build import compile_game
 from rulewright.compiler.dump import dump_text
-from rulewright.compiler.explain import declarations, explain
-from rulewright.compiler.program import Block
-from rulewright.compiler.scope import Mention, Scope
-from rulewright.compiler.text import bearer_parts
+from rulewright.compiler.elaborate.scope import Mention, Scope
+from rulewright.compiler.elaborate.text import bearer_parts
+from rulewright.compiler.explanations import declarations, explain
+from rulewright.compiler.model import ir
+from rulewright.compiler.model.program import Block
 from rulewright.dsl.diagnostics import NOWHERE
 from rulewright.dsl.parser import parse
 from rulewright.dsl.sources import Sources

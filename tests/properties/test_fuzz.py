@@ -20,7 +20,7 @@ from properties.games import (
     workshop,
 )
 
-from rulewright.compiler.readback import read_back
+from rulewright.compiler.explain.readback import read_back
 from rulewright.runtime.engine import Machine
 from rulewright.runtime.rulings.verdicts import Trial
 

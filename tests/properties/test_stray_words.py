@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from properties.games import SENTENCES, WORKSHOP, card_parts, compile_text, deriver, seeded, workshop
 
-from rulewright.compiler.trees import meaning_of
+from rulewright.compiler.model.trees import meaning_of
 
 # Where English itself says the same with the word as without it: the words, a pattern for the text with the added
 # word as "_", and why.

@@ -1,0 +1,1 @@
+"""`ask`: from a question or a situation to a ruling, and from its outcomes to a reply."""

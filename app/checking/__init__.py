@@ -1,0 +1,1 @@
+"""`check` and `test`: which checks run, and the reports of what they found."""

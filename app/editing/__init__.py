@@ -1,0 +1,1 @@
+"""Help with half-typed text, for the workbench and the language server."""

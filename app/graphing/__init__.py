@@ -1,0 +1,1 @@
+"""`graph`: what a picture shows, and how it is drawn."""

@@ -1,0 +1,1 @@
+"""Dealings with the operating system: child processes, and how the program ends."""

@@ -1,0 +1,1 @@
+"""Headers and card tables to kinds, attributes, verbs and a lexicon."""

@@ -1,0 +1,103 @@
+"""The `words:` and `convention:` blocks: a game's spellings, and what its idioms mean."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ...dsl.diagnostics import TextError, problem
+from ...dsl.syntax import Line, Tokens, spell, split_on
+from ...dsl.words import Lexicon, drop_s, stem
+from ..core.points import POINTS
+from ..english.hints import did_you_mean
+from ..english.vocabulary import Pair, Vocabulary
+from .blocks import Entry, name_of
+from .pairs import is_pair
+
+_WORDS_HINT = (
+    "Write 'X means Y', 'X adds nothing', 'the plural of X is Y', 'the past of X is Y', or 'the separator is |'."
+)
+_CONVENTIONS = {
+    "has n means at least n": ("has", ">="),
+    "has n means n or more": ("has", ">="),
+    "has n means exactly n": ("has", "="),
+    "gain means this gains": ("gain", "this"),
+    "gain means you gain": ("gain", "you"),
+    "have means in play": ("have", "play"),
+    "have means in any zone": ("have", "anywhere"),
+    "other means other than this": ("other", "this"),
+    "1-3 means at random": ("range", "random"),
+    "remarks in brackets are reminders": ("asides", "reminders"),
+    "triggers wait for the action to end": ("wait", ""),
+}
+_WAYS = {words: (point, way) for point in POINTS.values() for way, words in enumerate(point.ways)}
+
+
+def statements(entry: Entry) -> Iterator[tuple[Tokens, Line]]:
+    for line in (each for top in entry.lines for each in top.walk()):
+        if line.error:
+            raise TextError(line.error)
+        yield from ((sentence, line) for sentence in line.sentences)
+
+
+def read_words(entry: Entry, lexicon: Lexicon, separators: set[str]) -> None:
+    for tokens, line in statements(entry):
+        words = [token.text.lower() for token in tokens]
+        match words[words[0] == "the" :]:
+            case ["plural", "of", one, "is", many]:
+                lexicon.singulars[many] = one
+            case ["past", "of", verb, "is", *forms] if forms:
+                lexicon.pasts[stem(drop_s(verb))] = tuple(form for form in forms if form not in (",", "and"))
+            case ["separator", "is", _]:
+                separators.add(name_of(tokens[-1:]).lower())
+            case [_, *_, "add" | "adds", "nothing"] if "means" not in words:
+                for spelling in filter(None, split_on(tokens[:-2], ",")):
+                    lexicon.synonyms[lexicon.keys(spelling)] = ()
+            case _ if "means" in words[1:-1]:
+                at = words.index("means", 1)
+                for spelling in filter(None, split_on(tokens[:at], ",", "or")):
+                    lexicon.synonyms[lexicon.keys(spelling)] = tokens[at + 1 :]
+            case _:
+                raise problem("syntax", "This line does not declare a word.", line.span, _WORDS_HINT)
+
+
+def read_conventions(entry: Entry, words: Vocabulary) -> None:
+    for tokens, line in statements(entry):
+        text = " ".join(token.text.lower().strip('"') for token in tokens).replace(" - ", "-").replace(" '", "'")
+        if pair := _pair(entry, tokens):
+            words.conventions.pairs.append(pair)
+            continue
+        if text in _WAYS:
+            point, way = _WAYS[text]
+            if words.program.settled.setdefault(point.name, (way, entry.block))[0] != way:
+                raise problem(
+                    "duplicate-name", f"Another convention settles {point.what}.", line.span, "Keep one of them."
+                )
+            continue
+        if text not in _CONVENTIONS:
+            known = (
+                f"'{each.replace(' n ', ' N ').removesuffix(' n')}{' N' * each.endswith(' n')}'"
+                for each in _CONVENTIONS
+            )
+            listing = f"Those for idioms are: {', '.join(known)}, and 'a 1/1 KIND has 1 NUMBER and 1 NUMBER'."
+            hint = did_you_mean(text, _WAYS, f"{listing} 'check' and 'ask' give the line for an open point.")
+            raise problem("syntax", "This is not a convention that a game can declare.", line.span, hint)
+        topic, value = _CONVENTIONS[text]
+        if topic == "wait":
+            words.program.triggers_wait = True
+        elif words.conventions.settled.setdefault(topic, value) != value:
+            message = f"'{spell(split_on(tokens, 'means')[0])}' already has the other meaning."
+            raise problem("duplicate-name", message, line.span, "Keep one of them.")
+
+
+def _pair(entry: Entry, tokens: Tokens) -> Pair | None:
+    """ "A 2/3 unit has 2 power and 3 armour". The numbers themselves only show which is which."""
+    subject, *rest = split_on(tokens, "has")
+    halves = split_on(rest[0], "and") if len(rest) == 1 else []
+    if not is_pair(subject[1:]) or not subject[4:] or [len(half) > 1 for half in halves] != [True, True]:
+        return None
+    said = [subject[1].text, subject[3].text]
+    if [half[0].text for half in halves] != said:
+        halves.reverse()
+    if [half[0].text for half in halves] != said:
+        return None
+    return Pair(entry.block, subject[4:], (halves[0][1:], halves[1][1:]))

@@ -1,0 +1,226 @@
+"""Printed cards run their abilities together, and leave bold type or a line break to tell them apart.
+
+This gives each ability a line of its own, which is what the rest of the compiler expects.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import takewhile
+
+from ...dsl import limits
+from ...dsl.diagnostics import NOWHERE
+from ...dsl.syntax import Line, Token, Tokens, span_of, split_on
+from ...dsl.words import number_value
+from ..english.matcher import Chart
+from .resolve import chart_for
+from .scope import Scope
+
+_DASHES = ("-", "–", "—")
+_LONGEST_HEAD = 8
+_TRIGGERS = ("when", "whenever", "if", "after", "before", "at", "as", "each", "the")
+_BODY = Token("body", "", NOWHERE)
+
+
+def laid_out(lines: Sequence[Line], s: Scope) -> list[Line]:
+    layout = _Layout(s)
+    pieces = [piece for line in lines for piece in ([line] if line.error else layout.abilities(line))]
+    return _adopted(_each_case(pieces))
+
+
+def as_cost(head: Tokens, s: Scope) -> Tokens | None:
+    """The words before a colon as something to do, if that is all that they can be: "Pay 2 coins", or "2 coins"."""
+    lexicon = s.words.lexicon
+    if len(head) > limits.SENTENCE_TOKENS or {"choose", "do", "may", "if"} & {*lexicon.keys(head)}:
+        return None
+    if chart_for(lexicon.expand((*head, head[-1]._replace(sort="symbol", text=":"), _BODY)), s).count("sentence"):
+        return None
+    pay = head[0]._replace(sort="word", text="Pay")
+    return next((each for each in (head, (pay, *head)) if chart_for(lexicon.expand(each), s).count("effects")), None)
+
+
+def once_per(line: Line, s: Scope) -> tuple[str | None, Line]:
+    """For "Once per turn, you may ...", the period and the line without those words. A trigger keeps its own limit."""
+    first = line.sentences[0]
+    words = [token.text.lower() for token in first]
+    mark = next((at for at, word in enumerate(words) if word in (",", ":")), 0)
+    if words[:2] not in (["once", "per"], ["once", "each"]) or not first[mark + 1 :]:
+        return None, line
+    periods = chart_for(s.words.lexicon.expand(first[2:mark]), s).parses("period")
+    rest = first[mark + (3 if words[mark + 1 : mark + 3] == ["you", "may"] else 1) :]
+    # A card that leaves play forgets that it was used, which would be wrong for a whole game.
+    if not periods or periods[0].arg == "game" or not rest or words[mark + 1] in _TRIGGERS:
+        return None, line
+    text = line.text[rest[0].span.column - line.span.column :]
+    span = line.span._replace(column=rest[0].span.column)
+    return periods[0].arg, replace(line, text=text, span=span, sentences=(rest, *line.sentences[1:]))
+
+
+def _each_case(lines: list[Line]) -> list[Line]:
+    """After "If it is an...", each line such as "Action card, +1 Action" finishes that sentence."""
+    for at, line in enumerate(lines):
+        opening = line.sentences[-1] if line.sentences and not line.children else ()
+        words = [token.text.lower() for token in opening]
+        words = words[3:] if words[:3] == ["either", "way", ","] else words
+        if len(words) < 4 or words[0] != "if" or words[-2] not in ("a", "an") or opening[-1].sort != "ellipsis":
+            continue
+        cases = [*takewhile(_is_case, lines[at + 1 :])]
+        sentences = ((*opening[:-1], *(each for each in case.tokens if each.text != ";")) for case in cases)
+        if cases:
+            text = " ".join(each.text for each in (line, *cases))
+            whole = replace(line, text=text, sentences=(*line.sentences[:-1], *sentences), closed=True)
+            return [*lines[:at], whole, *lines[at + 1 + len(cases) :]]
+    return lines
+
+
+def _is_case(line: Line) -> bool:
+    words = [token.text.lower() for token in line.tokens]
+    is_noun = "," in words[1:4] and words[0] not in ("if", "then", "when", "otherwise")
+    return is_noun and len(line.sentences) == 1 and ";" not in words[:-1] and not line.error
+
+
+def _adopted(lines: list[Line]) -> list[Line]:
+    """A line that ends in a colon takes the unindented lines that can only be meant for it."""
+    for at, line in enumerate(lines):
+        following = lines[at + 1 :]
+        if line.children or line.closed or [token.text for token in line.tokens[-1:]] != [":"] or not following:
+            continue
+        is_list = any(token.text.lower() == "choose" for token in line.tokens)
+        if not following[0].bullet and (is_list or not following[1:] or all(map(_is_bonus, following))):
+            return [*lines[:at], replace(line, children=tuple(following))]
+    return lines
+
+
+def _is_bonus(line: Line) -> bool:
+    return len(line.sentences) == 1 and (line.tokens[0].text == "+" or line.tokens[0].sort == "number")
+
+
+def _piece(line: Line, sentences: Sequence[Tokens], is_last: bool) -> Line:
+    span = span_of([sentences[0][0], sentences[-1][-1]])
+    span = span._replace(end=line.span.end) if is_last else span
+    text = line.text[span.column - line.span.column : span.end - line.span.column]
+    piece = replace(line, text=text, span=span, sentences=tuple(sentences))
+    return piece if is_last else replace(piece, children=(), closed=True)
+
+
+class _Layout:
+    def __init__(self, s: Scope) -> None:
+        self.s, self.words = s, s.words
+
+    def _chart(self, tokens: Tokens) -> Chart:
+        return chart_for(self.words.lexicon.expand(tokens), self.s)
+
+    def _is(self, category: str, tokens: Tokens) -> bool:
+        if not 0 < len(tokens) <= _LONGEST_HEAD:
+            return False
+        first = self.words.lexicon.expand(tokens)[:1]
+        starts = self.words.template_starts
+        may_be = bool(first) and (self.words.lexicon.key(first[0]) in starts or "" in starts)
+        return may_be and bool(self._chart(tokens).count(category))
+
+    def _head(self, sentence: Tokens) -> Tokens:
+        return next((sentence[:at] for at, token in enumerate(sentence) if token.text == ":"), ())
+
+    def _labels(self, sentence: Tokens) -> list[Tokens]:
+        """The label that a sentence starts with, or both of "A and B:"."""
+        head = self._head(sentence)
+        if self._is("label", head):
+            return [head]
+        several = split_on(head, "and", "&", "/")
+        return several if several[1:] and all(self._is("label", each) for each in several) else []
+
+    def _with_colon(self, sentence: Tokens) -> Tokens:
+        """A dash after a label, or after "Choose one", is a colon."""
+        at = next((at for at, token in enumerate(sentence[:_LONGEST_HEAD]) if token.text in _DASHES), 0)
+        if (
+            not at
+            or not sentence[at + 1 :]
+            or (sentence[at].span.end == sentence[at + 1].span.column and sentence[at].text == "-")
+        ):
+            return sentence
+        is_choice = at > 1 and sentence[at - 2].text.lower() == "choose" and number_value(sentence[at - 1]) is not None
+        mended = (*sentence[:at], Token("symbol", ":", sentence[at].span), *sentence[at + 1 :])
+        return mended if is_choice or (not self._head(sentence[:at]) and self._labels(mended)) else sentence
+
+    def _keyword(self, sentence: Tokens) -> tuple[Tokens, Tokens] | None:
+        """A keyword at the start that is not the start of a longer sentence, and what follows it."""
+        for size in range(min(len(sentence), _LONGEST_HEAD), 0, -1):
+            head, rest = sentence[:size], sentence[size:]
+            plain = tuple(token for token in head if token.text != ":")
+            is_listed = bool(rest) and rest[0].text == ","
+            rest = rest[is_listed:]
+            if head[-1].text == ":" or (rest and not _starts_afresh(rest[0])) or not self._is("keyword", plain):
+                continue
+            if plain != head:
+                return None if self._labels(sentence) else (plain, rest)
+            is_whole = len(sentence) > limits.SENTENCE_TOKENS or self._chart(sentence).count("sentence")
+            # "Guard Has +1 speed" is not said of the keyword.
+            is_whole = is_whole and (is_listed or not rest or not self._reads_alone(rest))
+            return None if not rest or is_whole or self._labels(sentence) else (head, rest)
+        return None
+
+    def _reads_alone(self, tokens: Tokens) -> bool:
+        return len(tokens) <= limits.SENTENCE_TOKENS and bool(self._chart(tokens).count("sentence"))
+
+    def _bonuses(self, sentence: Tokens) -> Iterator[Tokens]:
+        """ "+1 Card +2 Coins Discard a card" is three sentences."""
+        start = len(self._head(sentence)) + 1 if self._head(sentence) else 0
+        if [token.text for token in sentence[start : start + 1]] == ["+"]:
+            for end in range(min(len(sentence) - 1, start + _LONGEST_HEAD), start + 2, -1):
+                is_break = sentence[end].text == "+" or sentence[end].text[0].isupper()
+                if is_break and self._is_bonus(sentence[start:end]) and not self._is_bonus(sentence[start : end + 1]):
+                    yield sentence[:end]
+                    yield from self._bonuses(sentence[end:])
+                    return
+        yield sentence
+
+    def _is_bonus(self, tokens: Tokens) -> bool:
+        plain = self.words.lexicon.expand(tokens)
+        return len(plain) > 2 and plain[1].sort == "number" and self.words.lexicon.keys(plain[2:]) in self.words.units
+
+    def _stands_alone(self, sentence: Tokens) -> bool:
+        """Whether a later sentence of a line is another ability: a label, or keywords that do not run."""
+        if self._labels(sentence):
+            words = [token.text.lower() for token in sentence]
+            return "instead" not in words or "would" in words
+        keywords = split_on(sentence, ",")
+        if not all(self._is("keyword", each) for each in keywords):
+            return False
+        templates = [self._chart(each).parses("keyword")[0].arg for each in keywords]
+        for template in templates:
+            self.words.need(template.block)
+        return not any(template.runs for template in templates)
+
+    def abilities(self, line: Line) -> list[Line]:
+        groups: list[list[Tokens]] = [[]]
+        for at, written in enumerate(line.sentences):
+            sentence = written
+            # What follows "If ...:" or "Choose one:" all belongs to it.
+            if any(self._head(each) and not self._labels(each) for each in groups[-1]):
+                groups[-1] += self._bonuses(sentence)
+                continue
+            while found := self._keyword(sentence):
+                is_apart = not at or self._head(sentence) or self._stands_alone(found[0])
+                groups[-1:] = [groups[-1], [found[0]], []] if is_apart else [[*groups[-1], found[0]]]
+                sentence = found[1]
+            if sentence := self._with_colon(sentence):
+                groups += [[]] if groups[-1] and self._stands_alone(sentence) else []
+                groups[-1] += self._bonuses(sentence)
+        groups = [group for group in groups if group]
+        is_same = groups == [list(line.sentences)] or not groups
+        pieces = [line] if is_same else [_piece(line, group, group is groups[-1]) for group in groups]
+        return [each for piece in pieces for each in self._per_label(piece)]
+
+    def _per_label(self, line: Line) -> list[Line]:
+        first = line.sentences[0] if line.sentences else ()
+        if not any(token.text.lower() in ("and", "&", "/") for token in self._head(first)):
+            return [line]
+        rest = first[len(self._head(first)) :]
+        return [replace(line, sentences=((*label, *rest), *line.sentences[1:])) for label in self._labels(first)] or [
+            line
+        ]
+
+
+def _starts_afresh(token: Token) -> bool:
+    return token.text[0].isupper() or token.text == "+" or token.sort == "number"

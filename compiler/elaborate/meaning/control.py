@@ -1,0 +1,454 @@
+"""How clauses are joined: and, if, may, for each, repeat, let and choose one."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import Literal
+
+from ....dsl.syntax import Line
+from ...english.matcher import Parse
+from ...english.vocabulary import Unit
+from ...model import ir
+from ...model.builtins import CREATE, MOVE
+from ...model.program import NUMBER, Routine, event_id
+from ...model.trees import (
+    combine,
+    contains,
+    find,
+    is_random,
+    leading_lets,
+    names_read,
+    names_set,
+    negate,
+    sequence,
+    steps,
+    substitute,
+)
+from ..members import as_batch, continued, enter_loop, guard, per_member, repeated
+from ..parts import Amended
+from ..references import Description, NounPhrase, actor, chooser, doer, fix, noun_phrase, spread
+from ..resolve import resolve
+from ..routes import destinations, origins
+from ..scope import Mention, NotMeantError, Scope, Subject, builder, has_word, mismatch
+from ..text import body_effect
+from .clauses import check_apart, finish, step
+from .followups import amount_for, marked, results, upgrade
+
+# Phrases that take the rest of their sentence.
+_OPEN = ("conditional", "for_each", "repeat", "together", "lasting", "lasting_trigger", "delayed", "delayed_by")
+
+
+def _check_not_a_gift(p: Parse) -> None:
+    """In "give it +1 speed and Guard", the second half is given too, and is no effect of its own."""
+    first, second = p["step"], p["effects"]
+    is_keyword = any(part.phrase.category == "keyword" and part.start == second.start for part in second.walk())
+    # In "gets +1 speed and gains Guard this turn", the duration is for both.
+    is_timed = any(part.phrase.builder == "lasting_verb" and part.start == second.start for part in second.walk())
+    if is_timed and has_word(p, "and") and any(part.phrase.builder == "for_good" for part in first.walk()):
+        raise NotMeantError
+    if has_word(p, "then", ";") or not (is_keyword or second.tokens[0].text in ("+", "-")):
+        return
+    end = first.start + len(first.tokens)
+    last = [part for part in first.walk() if part.start + len(part.tokens) == end]
+    is_given = any(part.phrase.category == "changes" and part.start > first.start for part in last)
+    stands = is_keyword and not next(part for part in second.walk() if part.phrase.category == "keyword").arg.runs
+    if is_given or (stands and first.inner().phrase.category != "keyword"):
+        raise NotMeantError
+
+
+@builder
+def chain(p: Parse, s: Scope) -> ir.Effect:
+    _check_not_a_gift(p)
+    with s.setting(goes_on=True):
+        first = s.effect(p["step"])
+    with s.setting(running=True):
+        taken, s.taken = s.taken, None
+        whole = continued(first, s, lambda t: t.effect(p["effects"])) or sequence([first, s.effect(p["effects"])])
+    if taken and taken not in names_read(whole):
+        raise mismatch(p["step"], f"'{p['step'].text}' does not say where it goes.", "Write 'Put ... into ZONE'.")
+    return whole
+
+
+@builder
+def alternatives(p: Parse, s: Scope) -> ir.Effect:
+    _check_not_a_gift(p)
+    if p["effects"].inner().phrase.builder in ("chain", "provided"):
+        raise NotMeantError
+    with s.branch():
+        first, second = s.effect(p["step"]), s.effect(p["effects"])
+    if s.subject and s.subject.mention and s.is_plural(s.subject.mention):
+        raise mismatch(p, "It is not clear whether each of them chooses for itself.", "Write 'Each ... chooses one:'.")
+    check_apart(p, (first, second))
+    # What cannot be paid, or what "must" be done and cannot, is no way out of the other option.
+    is_owed = any(token.text.lower() == "must" for token in p["step"].tokens)
+    if is_owed or any(has_word(part, "pay", "spend") for part in p["step"].walk()):
+        first = ir.Attempt(first, None, whole=True, about=p["step"].text, span=p.span)
+    if not isinstance(second, ir.Modes) and any(has_word(part, "pay", "spend") for part in p["effects"].walk()):
+        second = ir.Attempt(second, None, whole=True, about=p["effects"].text, span=p.span)
+    more = isinstance(second, ir.Modes) and p["effects"].phrase.builder == "alternatives"
+    options, labels = (second.options, second.labels) if more and isinstance(second, ir.Modes) else ((second,), ())
+    return ir.Modes((first, *options), ir.ONE, ir.ONE, chooser(s), (p["step"].text, *(labels or (p["effects"].text,))))
+
+
+def _is_instead(p: Parse) -> bool:
+    return p.inner().phrase.builder == "instead"
+
+
+@builder
+def conditional(p: Parse, s: Scope) -> ir.Effect:
+    if _is_instead(p["effects"]) and not p.get("otherwise") and s.previous is not None and (upgraded := upgrade(p, s)):
+        return upgraded
+    previous, marks = s.previous, list[ir.Let]()
+    with s.setting(marks=marks if previous is not None and not p.start else None):
+        test = s.test(p.get("condition") or p["face"])
+    with s.branch():
+        then = s.effect(p["effects"])
+    if p.get("otherwise"):
+        with s.branch(), s.setting(subject=None):
+            effect: ir.Effect = ir.If(test, then, s.effect(p["otherwise"]), span=p.span)
+    else:
+        effect = _if(p, negate(test) if p.arg else test, then)
+    return Amended(sequence([marked(p, previous, marks), effect])) if previous is not None and marks else effect
+
+
+def _if(p: Parse, test: ir.Expr, then: ir.Effect) -> ir.Effect:
+    if isinstance(then, Amended):
+        raise NotMeantError
+    return ir.If(test, then, span=p.span)
+
+
+@builder
+def provided(p: Parse, s: Scope) -> ir.Effect:
+    inner = p["effects"].inner()
+    if (inner.phrase.builder in _OPEN and not inner.get("clause") and not inner.get("step")) or inner.get("condition"):
+        raise NotMeantError
+    if _is_instead(inner) and s.previous is not None and (upgraded := upgrade(p, s)):
+        return upgraded
+    with s.branch():
+        effect = s.effect(p["effects"])
+        lets, core = leading_lets(effect)
+        with s.drafting("plain"):
+            loops = [bind for bind in core.binds if bind.each] if isinstance(core, ir.Batch) else []
+            for var, items in (
+                [(core.var, core.items)] if isinstance(core, ir.ForEach) else [(b.var, b.value) for b in loops]
+            ):
+                enter_loop(var, items, s)
+            test = s.test(p["condition"])
+    # "Play this only if ..." says when it may be played, and does not play it.
+    if has_word(p, "only") and not s.running and any(ir.THIS in act.args[1:] for act in find(ir.Act, core)):
+        raise NotMeantError
+    test = negate(test) if p.arg else test
+    needs = names_read(test)
+    if isinstance(core, ir.Batch) and needs & {bind.var for bind in core.binds}:
+        return sequence([*lets, replace(core, binds=(*core.binds, guard(test, s)))])
+    if isinstance(core, ir.ForEach) and core.var in needs:
+        return sequence([*lets, replace(core, body=_targets_first(p, test, core.body))])
+    return _targets_first(p, test, effect)
+
+
+def _targets_first(p: Parse, test: ir.Expr, effect: ir.Effect) -> ir.Effect:
+    """ "Do X to a thing if it ...": the thing is picked before the test, if the test speaks of it."""
+    lets, core = leading_lets(effect)
+    if names_read(test) & (names_set(core) - names_set(test)):
+        raise mismatch(
+            p["condition"], "This test speaks of something that is not settled until afterwards.", "Put it first."
+        )
+    if names_read(test) & {let.var for let in lets}:
+        return sequence([*lets, _if(p, test, core)])
+    return _if(p, test, effect)
+
+
+def _is_loss(effect: ir.Effect, s: Scope) -> bool:
+    acts = effect.acts if isinstance(effect, ir.Batch) and not effect.binds else ()
+    return bool(acts) and all(s.program.routines[act.routine].op == "lose" for act in acts)
+
+
+@builder
+def may(p: Parse, s: Scope) -> ir.Effect:
+    inner = p["effects"].inner()
+    if inner.phrase.builder in ("provided", "unless_paid"):
+        raise NotMeantError
+    start = len(s.mentions)
+    with s.drafting("effect") as draft:
+        if p.get("things"):
+            s.subject = Subject(p["things"], draft)
+        elif s.subject:
+            s.subject.inflected = False
+            actor(p, s)
+        subject = s.subject
+        if inner.get("clause") and (inner["clause"].get("things") or inner["clause"].phrase.builder == "passive"):
+            raise NotMeantError
+        with s.branch(), s.setting(running=True):
+            effect = s.effect(p["effects"])
+        s.subject = subject
+        who = doer(p, s)
+        if isinstance(effect, Amended):
+            raise NotMeantError
+        whole = any(s.program.routines[act.routine].sort == "action" for act in find(ir.Act, effect))
+        whole = whole or contains(effect, ir.TakeAction, ir.Buy)
+        whole = whole or any(each.instead for each in find(ir.Adjust, effect))
+        decider = who.value if who and who.value != ir.THIS else chooser(s)
+        attempt = ir.Attempt(effect, decider, whole, about=p["effects"].text, span=p.span)
+        first, *rest = steps(effect) or (effect,)
+        if rest and _is_loss(first, s) and not whole:
+            # "You may pay 5 and do this" is for those who have 5.
+            attempt = replace(attempt, effect=first, whole=True, then=sequence(rest))
+        if inner.phrase.builder == "in_exchange" and isinstance(effect, ir.If) and isinstance(effect.then, ir.Attempt):
+            attempt = replace(effect.then, chooser=decider, about=attempt.about)
+        if subject and subject.mention and subject.mention.value in draft.members:
+            # Afterwards, each one's "that many" is their own.
+            s.mentions[start:] = [
+                replace(m, pool=subject.mention.value)
+                if names_read(m.value) & {*results(effect)} and not m.settled
+                else m
+                for m in s.mentions[start:]
+            ]
+        return finish(p, s, draft, attempt, start, ordering=p.get("order"))
+
+
+@builder
+def unless_paid(p: Parse, s: Scope) -> ir.Effect:
+    if p["effects"].inner().phrase.builder in _OPEN or p["vp"].phrase.builder == "ending":
+        raise NotMeantError
+
+    def offer(body: ir.Effect) -> ir.Effect:
+        lets, core = leading_lets(body)
+        with s.drafting("effect") as outer:
+            s.subject = Subject(p["things"], outer)
+            with s.drafting("effect") as draft:
+                payment = finish(p["vp"], s, draft, s.build(p["vp"]), len(s.mentions))
+            attempt = ir.Attempt(payment, actor(p, s).value, True, otherwise=core, about=p["vp"].text, span=p.span)
+        if outer.binds:
+            raise mismatch(
+                p["things"], "It is not clear whether one of them must pay, or all.", "Write 'For each ...'."
+            )
+        return sequence([*lets, *outer.lets, attempt])
+
+    effect = s.effect(p["effects"])
+    return per_member(effect, s, offer) if p["things"].inner().phrase.builder in ("pronoun", "that") else offer(effect)
+
+
+@builder
+def for_each(p: Parse, s: Scope) -> ir.Effect:
+    start, names = len(s.mentions), dict(s.names)
+    with s.drafting("effect") as draft:
+        s.subject = None
+        if head := p.get("described"):
+            description: Description = s.build(head)
+            phrase = NounPhrase(head, "all", description)
+        else:
+            phrase = noun_phrase(p["things"], s)
+        spread(replace(fix(phrase, s), plural=True), s)
+        with s.setting(running=True):
+            body = s.effect(p["effects"])
+        s.names = {key: s.names[key] for key in names}
+        if not p.get("order") and (batch := as_batch(draft.binds, body, s)):
+            return sequence([*draft.lets, batch])
+        # Making something for each of several things has no order to it, if it never speaks of them.
+        makes = any(act.routine == CREATE for act in find(ir.Act, body))
+        if makes and len(draft.binds) == 1 and draft.binds[0].var not in names_read(body) and not p.get("order"):
+            return sequence([*draft.lets, repeated(body, ir.Count(draft.binds[0].value), s, p.span)])
+        return finish(p, s, draft, body, start, ordering=p.get("order"))
+
+
+def _same_targets(effect: ir.Effect, times: ir.Expr, p: Parse, s: Scope) -> ir.Effect:
+    """The same targets each time, but fresh dice and fresh random picks."""
+    lets, core = leading_lets(effect)
+    fixed: list[ir.Let] = []
+    for let in lets:
+        from_pile = isinstance(let.value, ir.Pick) and isinstance(let.value.items, ir.Filter | ir.Contents)
+        from_pile = from_pile and any(find(ir.Contents, let.value)) and _moves(core)
+        if not (
+            is_random(let) or from_pile or names_read(let.value) & {each.var for each in lets if each not in fixed}
+        ):
+            fixed.append(let)
+    body = sequence([*(let for let in lets if let not in fixed), core])
+    return sequence([*fixed, repeated(body, times, s, p.span)])
+
+
+def _moves(effect: ir.Effect) -> bool:
+    return any(act.routine == "#move" for act in find(ir.Act, effect))
+
+
+@builder
+def repeat(p: Parse, s: Scope) -> ir.Effect:
+    if p.get("clause") or p.get("keyword"):
+        return _same_targets(step(p, s) if p.get("clause") else s.effect(p["keyword"]), amount_for(p["times"], s), p, s)
+    if p.get("each") and p["each"].phrase.builder == "count_of":
+        raise NotMeantError
+    count = p.get("times") or p.get("each")
+    times = amount_for(count, s) if count else None
+    test = s.test(p["condition"]) if p.get("condition") else None
+    with s.branch(), s.setting(running=True):
+        body = s.effect(p["effects"])
+    if times:
+        return repeated(body, times, s, p.span)
+    return ir.Repeat(body, None, negate(test) if test and p.arg == "while" else test, keeps=results(body))
+
+
+@builder
+def together(p: Parse, s: Scope) -> ir.Effect:
+    effects = steps(s.effect(p["effects"]))
+    lets = [each for each in effects if isinstance(each, ir.Let)]
+    batches = [each for each in effects if isinstance(each, ir.Batch)]
+    results = {batch.result for batch in batches}
+    if len(batches) < 2 and not has_word(p, "simultaneously") and p.phrase.shown.startswith("{"):
+        raise NotMeantError
+    in_turn = [
+        act for batch in batches for act in batch.acts if s.program.routines[act.routine].sort in ("action", "period")
+    ]
+    if not batches or len(lets) + len(batches) < len(effects) or in_turn or names_read(*effects) & results:
+        hint = "Keep conditions, choices and actions outside it."
+        raise mismatch(p, "Only plain effects, none depending on another, can happen at the same time.", hint)
+    result = batches[-1].result
+    s.mentions[:] = [
+        replace(m, value=ir.Var(result)) if names_read(m.value) & results and not m.settled else m for m in s.mentions
+    ]
+    return sequence([*lets, ir.Together(tuple(batches), span=p.span)])
+
+
+@builder
+def let(p: Parse, s: Scope) -> ir.Effect:
+    words = p["words"]
+    keys = s.words.lexicon.keys(words.tokens)
+    if keys[0] == "the":
+        raise NotMeantError
+    value = p["value"].inner() if p.get("value") else p["amount"]
+    with s.drafting("effect") as draft, s.setting(subject=None):
+        if p.get("amount") or p["value"].get("amount"):
+            named = Mention(s.value(value), NUMBER)
+        else:
+            phrase = noun_phrase(value, s)
+            named = fix(replace(phrase, antecedent=False), s)
+            named = s.members.get(named.value, named)
+    if draft.binds:
+        raise mismatch(value, f"'{value.text}' is different for each of several things.", "Write 'the total ... of'.")
+    earlier = s.names.get(keys)
+    if earlier and ((earlier.type == NUMBER) != (named.type == NUMBER) or not isinstance(earlier.value, ir.Var)):
+        raise mismatch(words, f"'{words.text}' already names something of another sort.", "Pick another name.")
+    var = earlier.value.name if earlier and isinstance(earlier.value, ir.Var) else words.text.lower()
+    types = named.type | earlier.type if earlier else named.type
+    s.names[keys] = Mention(ir.Var(var), types, words.text, s.is_plural(named))
+    if named.type != NUMBER:
+        s.mention(s.names[keys], p)
+    return sequence([*draft.lets, ir.Let(var, named.value, span=p.span)])
+
+
+@builder
+def where(p: Parse, s: Scope) -> ir.Effect:
+    keys = s.words.lexicon.keys(p["words"].tokens)
+    name = s.fresh()
+    with s.setting(names=s.names | {keys: Mention(ir.Var(name), NUMBER, p["words"].text)}):
+        effect = s.effect(p["effects"])
+    if name not in names_read(effect):
+        raise mismatch(p["words"], f"'{p['words'].text}' is not used in this sentence.", "Use it, or leave it out.")
+    lets, core = leading_lets(effect)
+    with s.drafting("choice"), s.setting(subject=None):
+        for bind in core.binds if isinstance(core, ir.Batch) else ():
+            enter_loop(bind.var, bind.value, s)
+        amount = s.value(p["amount"])
+    if names_read(amount) & names_set(effect):
+        return substitute(effect, {name: amount})
+    return sequence([ir.Let(name, amount, span=p.span), *lets, core])
+
+
+@builder
+def gap(p: Parse, s: Scope) -> ir.Effect:
+    return ir.Gap(p["string"].text.strip('"'))
+
+
+@builder
+def inner(p: Parse, s: Scope) -> ir.Node:
+    lines: tuple[Line, ...] = p["body"].arg.lines
+    if p.arg == "effects":
+        implied = actor(p, s) if s.subject and s.subject.draft.mode == "effect" else s.implied
+        with s.setting(subject=None, implied=implied):
+            return body_effect(lines, s)
+    if len(lines) != 1 or len(lines[0].sentences) != 1 or lines[0].children:
+        raise NotMeantError
+    value: ir.Expr = resolve(lines[0].sentences[0], p.arg, s)
+    return value
+
+
+@builder
+def in_exchange(p: Parse, s: Scope) -> ir.Effect:
+    """ "Spend 1 coin to draw a card": the first is done in full, or neither is."""
+    subject = s.subject
+    price = s.effect(p["step"])
+    # In "choose a player to draw a card", nothing is paid, and it is not you who draws.
+    if all(isinstance(each, ir.Let) for each in steps(price)):
+        raise NotMeantError
+
+    def exchange(payment: ir.Effect) -> ir.Effect:
+        with s.branch(), s.setting(running=True):
+            if s.subject:
+                s.subject.inflected = False
+            bought = ir.Attempt(payment, None, True, s.effect(p["effects"]), about=p["step"].text, span=p.span)
+        # "Pay 2 coins to play this" is a price, and does not play it.
+        moves = (act for act in find(ir.Act, bought.then) if s.program.routines[act.routine].sort == "action")
+        if not s.running and any(ir.THIS in act.args[1:] for act in moves):
+            raise NotMeantError
+        return ir.If(ir.Possible(payment), bought, span=p.span)
+
+    return exchange(price) if subject is s.subject else per_member(price, s, exchange)
+
+
+@builder
+def bonus(p: Parse, s: Scope) -> ir.Effect:
+    if p.tokens[0].text != "+":
+        raise NotMeantError
+    return s.effect(p["effects"])
+
+
+def _direction(p: Parse, s: Scope, body: ir.Effect) -> Literal["<=", ">="] | None:
+    """Which way the count in "until you have 3 ..." is going."""
+    words = list(p.walk())
+    zones = {part.arg for part in words if part.phrase.category == "zone"}
+    units = {part.arg.name for part in words if isinstance(part.arg, Unit) and part.arg.attribute}
+    ops = {routine.op for act in find(ir.Act, body) if (routine := s.program.routines[act.routine]).topic in units}
+    filled = destinations(body, s)
+    is_about_things = any(part.phrase.builder == "has_things" for part in words)
+    is_placed = zones or any(part.phrase.builder == "in_play" for part in words)
+    if is_about_things and not is_placed and any(not zone.active for name in filled for zone in s.program.zones[name]):
+        raise mismatch(p, f"'{p.text}' does not say in which zone.", "Add it, as in '... in your hand'.")
+    if zones & filled or ops == {"gain"}:
+        return ">="
+    return "<=" if zones & origins(body, s) or ops == {"lose"} else None
+
+
+@builder
+def repeat_until(p: Parse, s: Scope) -> ir.Effect:
+    """ "Draw cards until ...": one at a time, none if it is so already, and no more once nothing moves."""
+    with s.setting(singly=True):
+        body = step(p, s)
+    words = list(p["clause"].walk())
+    is_bare = any(
+        part.arg == "bare"
+        and part.phrase.builder in ("quantity", "take_actions", "determined")
+        and (part.phrase.builder != "determined" or (part.start > p.start and part.get("possessive") is None))
+        for part in words
+    )
+    if not is_bare and not any(
+        part.phrase.builder == "perform" and part.arg.amount is not None and not part.parts for part in words
+    ):
+        raise NotMeantError
+    if any(isinstance(part.arg, Routine) and part.arg.sort == "period" for part in words) or (
+        contains(body, ir.Lasting) and not destinations(body, s)
+    ):
+        raise NotMeantError
+
+    def repeat_it(once: ir.Effect) -> ir.Effect:
+        with s.setting(reaching=_direction(p["condition"], s, once)):
+            test = s.test(p["condition"])
+        if not destinations(once, s) or contains(once, ir.TakeAction):
+            return ir.Repeat(once, None, test, keeps=results(once), span=p.span)
+        moved, event = ir.Var(s.fresh()), ir.Var(s.fresh())
+        moves = ir.Filter(
+            ir.Var(results(once)[-1]), event.name, ir.Among(event, ir.All(frozenset({event_id(MOVE)}), True))
+        )
+        tally = ir.Let(moved.name, ir.Count(moves), span=p.span)
+        until = combine("or", (test, ir.Compare("=", moved, ir.ZERO)))
+        loop = ir.Repeat(sequence([once, tally]), None, until, keeps=results(once), span=p.span)
+        return sequence([ir.Let(moved.name, ir.ONE, span=p.span), loop])
+
+    return per_member(body, s, repeat_it)

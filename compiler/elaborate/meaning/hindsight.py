@@ -1,0 +1,30 @@
+"""How things stood before the sentence just gone: "if it was already stunned", "if you had no coins"."""
+
+from __future__ import annotations
+
+from ...english.matcher import Parse
+from ...model import ir
+from ...model.program import GAME_ITEM
+from ...model.trees import contains, find, names_needed, names_read, negate
+from ..references import claim
+from ..scope import NotMeantError, Scope, Subject, builder, mismatch
+
+
+@builder
+def as_it_was(p: Parse, s: Scope) -> ir.Expr:
+    def build() -> ir.Expr:
+        with s.setting(subject=Subject(p["things"], s.draft)):
+            return s.value(p.get("qualities") or p["holdings"])
+
+    test = negate(claim(s, build)) if p.arg else claim(s, build)
+    # What kind of thing it is never changes.
+    is_timeless = not contains(test, ir.Attribute, ir.Field, ir.Call, ir.Contents, ir.Parts)
+    if s.tests_first or (is_timeless and all(each.anywhere for each in find(ir.All, test))):
+        return test
+    if s.marks is None:
+        raise NotMeantError
+    if names_needed(test) - names_read(s.previous) - {"you"}:
+        hint = "Put this straight after the sentence that changes it."
+        raise mismatch(p, f"'{p.text}' does not say when that was.", hint)
+    s.marks.append(ir.Let(s.fresh(), ir.Count(ir.Filter(GAME_ITEM, s.fresh(), test)), span=p.span))
+    return ir.Compare(">=", ir.Var(s.marks[-1].var), ir.ONE)

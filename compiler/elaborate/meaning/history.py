@@ -1,0 +1,182 @@
+"""What has happened: "you played this turn", "discarded this way", "if it dies"."""
+
+from __future__ import annotations
+
+from ...english.matcher import Parse
+from ...model import ir
+from ...model.builtins import CREATE, MOVE
+from ...model.program import Type, event_id
+from ...model.trees import combine, contains, find, walk
+from ..leftovers import among_seen
+from ..references import Description, actor, antecedent, bound_test, noun_phrase
+from ..routes import bodies, takes_out_of_play
+from ..scope import NotMeantError, Scope, builder, mismatch
+from .amounts import amount_of, done_by_member
+from .patterns import Filler, Sketch, check_announced
+
+
+def _can_include(clause: Type, sketch: Sketch, s: Scope) -> bool:
+    acts = [ir.Act(each.removeprefix("#event "), ()) for each in clause if each.startswith("#event ")]
+    within = [node for act in acts for body in bodies(act, s) for node in walk(body)]
+    names = {node.routine for node in within if isinstance(node, ir.Act)}
+    is_open = any(isinstance(node, ir.Resolve | ir.TakeAction | ir.Gap) for node in within)
+    return is_open or bool(sketch.routines & (names | {MOVE} if CREATE in names else names))
+
+
+def _events(when: Parse | None, s: Scope, sketch: Sketch) -> ir.Expr:
+    """The events that fit a sketch "this turn", "last round" or "this way", which may go unsaid."""
+    if when and when.arg != "way":
+        return ir.History(sketch.pattern(), when["period"].arg, when.arg == "last")
+    clauses = [m for m in s.mentions if not m.settled and any(each.startswith("#event") for each in m.type)]
+    fitting = [m for m in clauses if m.type & sketch.event.type] or (clauses if when else [])
+    if not fitting:
+        if when is None:
+            raise NotMeantError
+        raise mismatch(when, "Nothing has been done yet that 'this way' could mean.", "Write 'this turn', or the like.")
+    if when and not fitting[-1].type & sketch.event.type and not _can_include(fitting[-1].type, sketch, s):
+        message = f"'{fitting[-1].word}' does not itself do that, so 'this way' would always find nothing."
+        raise mismatch(when, message, "What a rule then does is not part of it. Write 'this turn', or 'If it ...,'.")
+    tests = [ir.Among(ir.Var(sketch.var), ir.All(sketch.event.type, True)), *sketch.tests]
+    if sketch.minimum and any(s.program.routines[name].amount is not None for name in sketch.routines):
+        tests.append(ir.Compare(">=", sketch.field("#amount"), ir.ONE))
+    return ir.Filter(done_by_member(fitting[-1], s), sketch.var, combine("and", tests))
+
+
+def _looked_back(verb: Parse, s: Scope, subject: Filler, gap: Filler = None, is_tally: bool = False) -> Sketch:
+    sketch = Sketch(s.fresh(), subject, gap, is_tally=is_tally)
+    with s.setting(mentions=list(s.mentions), subject=None):
+        s.build(verb, sketch)
+    check_announced(verb, sketch)
+    return sketch
+
+
+@builder
+def with_past(p: Parse, s: Scope, description: Description) -> None:
+    past = p.get("past") or p
+    look_back_on(past["verb"], s, description, past.get("things"), p.get("when"))
+
+
+def look_back_on(
+    verb: Parse, s: Scope, description: Description, subject: Filler = None, when: Parse | None = None
+) -> None:
+    if description.base is not None or (when is None and (verb.parts or s.words.is_adjective(verb.tokens))):
+        raise NotMeantError
+    description.earlier = is_this_way = when is None or when.arg == "way"
+    if when is None and verb.phrase.builder == "deed_reveal" and among_seen(verb, s, description, whole=True):
+        return
+    sketch = _looked_back(verb, s, subject)
+    events = _events(when, s, sketch)
+    if description.type & sketch.event.type:
+        description.base = events
+    elif sketch.gap_things and sketch.gap_things.type & description.type:
+        value = sketch.gap_things.value
+        assert isinstance(value, ir.Field)
+        description.base = ir.Field(events, value.name)
+    elif sketch.gap_unit and is_this_way and s.words.nouns.get(s.words.keys(sketch.gap_unit.name)):
+        # "The cards drawn this way", where drawing counts cards: those that the drawing moved.
+        assert isinstance(events, ir.Filter)
+        moves = ir.Filter(
+            events.items, sketch.var, ir.Among(ir.Var(sketch.var), ir.All(frozenset({event_id(MOVE)}), True))
+        )
+        description.base = ir.Field(moves, "#subject")
+    else:
+        raise NotMeantError
+
+
+@builder
+def past_total(p: Parse, s: Scope) -> ir.Expr:
+    past = p["past"]
+    if p.arg == "tagged" and p["unit"].get("tag") is None:
+        raise NotMeantError
+    sketch = _looked_back(past["verb"], s, past.get("things"), p["unit"])
+    counts_things = p["when"].arg == "way" and s.words.lexicon.keys(p["unit"].tokens) in s.words.nouns
+    if sketch.gap_unit is None or (counts_things and p.phrase.category == "countable"):
+        raise NotMeantError
+    return ir.Field(_events(p["when"], s, sketch), "#amount")
+
+
+@builder
+def past_times(p: Parse, s: Scope) -> ir.Expr:
+    return ir.Count(_events(p["when"], s, _looked_back(p.get("did") or p["done"], s, p["things"])))
+
+
+@builder
+def is_nth_time(p: Parse, s: Scope) -> ir.Expr:
+    """What is under way is among the events already."""
+    if p["when"].arg != "this":
+        raise NotMeantError
+    times = past_times(p, s)
+    # An event is on record only once its body has run.
+    routines = (s.program.routines[name] for name in find(ir.History, times)[0].pattern.routines)
+    if any(each.sort == "event" and contains(each.body, ir.Resolve) for each in routines):
+        hint = "Declare it as an action, or have a rule resolve the card afterwards."
+        raise mismatch(p, "That event resolves the card, and is not yet counted while it does.", hint)
+    return ir.Compare("=", times, ir.Const(int(p["ordinal"].arg)))
+
+
+def _happened(p: Parse, s: Scope, sketch: Sketch) -> ir.Expr:
+    events = _events(p.get("when"), s, sketch)
+    test = sketch.tally(events) if sketch.tally else ir.Compare(">=", ir.Count(events), ir.ONE)
+    if p.get("times"):
+        bound, amount = s.build(p["times"])
+        if sketch.tally:
+            raise NotMeantError
+        test = bound_test(p, s, bound, ir.Count(events), s.value(amount) if amount else None)
+    return ir.Not(test) if p.arg else test
+
+
+def _doers(verb: Parse, s: Scope) -> Type | None:
+    """Who "they" can be, as the subject of this verb."""
+    if not (s.subject and s.subject.parse and s.subject.parse.inner().phrase.builder == "pronoun"):
+        return None
+    if verb.phrase.builder == "describe" and verb.arg.subject is not None:
+        return frozenset(verb.arg.roles[0].type)
+    return s.program.things - s.words.zoned if verb.phrase.builder == "deed_reveal" else None
+
+
+def _departed(p: Parse, s: Scope) -> Parse | None:
+    """In "a card was discarded this turn", the subject is no longer in play, and is sought among the events."""
+    subject = s.subject.parse if s.subject and s.subject.mention is None else None
+    head = subject and subject.inner()
+    if head is None or head.phrase.builder != "determined" or head.arg == "the" or p.arg:
+        return None
+    if head.get("count") and head["count"].arg == "all":
+        return None
+    routines = _looked_back(p["verb"], s.fork(), None).routines
+    is_zoned = bool(noun_phrase(head, s.fork()).type & s.words.zoned)
+    return subject if any(takes_out_of_play(name, s) for name in routines) and is_zoned else None
+
+
+@builder
+def has_done(p: Parse, s: Scope) -> ir.Expr:
+    subject = _departed(p, s) or actor(p, s, _doers(p["verb"], s))
+    return _happened(p, s, _looked_back(p["verb"], s, subject, is_tally=True))
+
+
+@builder
+def was_done(p: Parse, s: Scope) -> ir.Expr:
+    return _happened(p, s, _looked_back(p["verb"], s, p.get("things"), _departed(p, s) or actor(p, s), is_tally=True))
+
+
+@builder
+def just_counted(p: Parse, s: Scope) -> ir.Expr:
+    """ "The X taken", with no "this turn", is that of the event just spoken of."""
+    sketch = _looked_back(p["verb"], s, None, p["unit"])
+    if sketch.gap_unit is None or sketch.tests or s.words.lexicon.keys(p["unit"].tokens) in s.words.nouns:
+        raise NotMeantError
+    return amount_of(p, s, antecedent(p, s, sketch.event.type), sketch.event.type, "#amount")
+
+
+@builder
+def just_happened(p: Parse, s: Scope) -> ir.Expr:
+    """ "If it dies": since the sentence before began, whatever rule brought it about."""
+    if s.marks is None or p["verb"].phrase.builder != "describe":
+        raise NotMeantError
+    subject = p.get("things")
+    if subject is None and (p["verb"].arg.sort != "procedure" or p["verb"].arg.subject is not None):
+        raise NotMeantError
+    so_far = ir.Count(ir.History(_looked_back(p["verb"], s, subject).pattern(), "game"))
+    for part in (part for part in p.walk() if part.phrase.builder in ("pronoun", "that")):
+        s.mention(antecedent(part, s, s.program.things), part)
+    s.marks.append(ir.Let(s.fresh(), so_far, span=p.span))
+    return ir.Compare(">", so_far, ir.Var(s.marks[-1].var))

@@ -1,0 +1,404 @@
+"""Effects on things themselves: moving, making, revealing, choosing, resolving, rolling, and the game's flow."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from ...english.matcher import Parse
+from ...model import ir
+from ...model.builtins import CREATE, FREE_OF_COST, MOVE, REVEAL, SHUFFLE, builtin
+from ...model.program import EFFECT, FACES, GAME, NUMBER, PART, SQUARE
+from ...model.trees import is_random, sequence
+from ...model.typesets import any_of
+from ..leftovers import among_seen
+from ..members import guard
+from ..references import (
+    Description,
+    NounPhrase,
+    actor,
+    antecedent,
+    candidates,
+    chooser,
+    doer,
+    fix,
+    group,
+    noun_phrase,
+    one,
+    spread,
+    thing,
+)
+from ..scope import Mention, NotMeantError, Scope, ambiguous, builder, has_word, mismatch
+from .making import TOP, design, is_particular, is_plain, make, wanted_new
+from .patterns import Moment, period_subject
+from .places import held_in, is_each_place, locate, zones_named
+from .selectors import parts_except
+
+_WORKED_OUT = ("copy_of", "with_numbers", "coming_with", "random")
+
+
+def _move(items: ir.Expr, to: ir.Expr, end: ir.Expr = TOP) -> ir.Act:
+    return ir.Act(MOVE, (items, to, ir.NOBODY, end))
+
+
+def source_of(p: Parse, s: Scope) -> ir.Expr | None:
+    """Who does it, if the clause says so and that is not simply whatever is resolving."""
+    subject = doer(p, s)
+    return subject.value if subject and s.subject and subject.value != ir.YOU and subject.type != GAME else None
+
+
+@builder
+def destination(p: Parse, s: Scope) -> tuple[ir.Expr, ir.Expr]:
+    if p.arg and not any(zone.ordered for zone in zones_named(p["place"], s)):
+        raise mismatch(p, f"'{p['place'].text}' is not ordered, so it has no {p.arg}.", "Write 'into'.")
+    return s.value(p["place"]), ir.Const(p.arg or "top")
+
+
+def _place_of(p: Parse) -> Parse | None:
+    return p["destination"].inner().get("place") if p.get("destination") else p["place"]
+
+
+def _where_to(p: Parse, s: Scope, moved: ir.Expr = ir.NOBODY) -> tuple[ir.Expr, ir.Expr]:
+    if p.get("destination") is None:
+        return s.value(p["place"]), ir.Const(p.arg)
+    to, end = s.build(p["destination"], *([] if _place_of(p) else [moved]))
+    return to, ir.Const(f"{end.value} {s.build(p['arranged'])}") if p.get("arranged") else end
+
+
+def _moves(p: Parse, s: Scope, moved: ir.Expr, where: tuple[ir.Expr, ir.Expr] | None = None) -> list[ir.Act]:
+    source, (to, end) = source_of(p, s), where or _where_to(p, s, moved)
+    acts = [replace(_move(moved, to, end), source=source)]
+    return [*acts, ir.Act(SHUFFLE, (to,), source=source)] if p.arg == "shuffled" else acts
+
+
+def _find_unplaced(p: Parse, s: Scope, described: Description) -> None:
+    """On a card, "put a card ..." is one of those just looked at, and else may as well be from a hand as from play."""
+    if s.seen and s.is_plural(s.seen) and among_seen(p, s, described):
+        return
+    is_any_card = described.type >= s.words.zoned and described.concrete and not described.ranks
+    if is_any_card and s.block.sort == "card" and not described.plural:
+        raise ambiguous(p, f"'{p.text}' does not say where it is now.", "Add 'from ZONE', or 'in play'.")
+
+
+@builder
+def moving(p: Parse, s: Scope) -> list[ir.Act]:
+    with s.setting(returning=has_word(p, "return")):
+        acts: list[ir.Act] = s.build(p["placements"])
+    return acts
+
+
+@builder
+def put(p: Parse, s: Scope) -> list[ir.Act]:
+    source_of(p, s)
+    place = _place_of(p)
+    want = held_in(place, s) if place else s.words.zoned
+    if (
+        place
+        and any(part.phrase.builder in ("copy_of", "with_numbers") for part in p["things"].walk())
+        and (new := wanted_new(p["things"], s, want))
+    ):
+        return _create(p, s, new)
+    phrase = noun_phrase(p["things"], s, want)
+    described = phrase.description
+    is_loose = described and described.proper and described.base is None and not described.tests
+    if p.arg == "shuffled" and is_loose and phrase.bound in ("a", "plain"):
+        hint = "Say where it is from, or write 'create'; or declare 'to shuffle {card: new KIND} into {pile: zone}'."
+        raise ambiguous(p["things"], f"'{p['things'].text}' could be one that is in play, or a new one.", hint)
+    if described and described.base is None and not s.returning and not (described.tests or described.proper):
+        _find_unplaced(p["things"], s, described)
+    if not is_each_place(place):
+        return _moves(p, s, one(phrase, s).value)
+    # "A card into each player's hand" is a card for each of them.
+    where = _where_to(p, s)
+    if described is None or phrase.bound in ("all", "bare", "the"):
+        raise mismatch(p["things"], f"'{p['things'].text}' cannot go to several places.", "Write 'a ...' or 'N ...'.")
+    described.tests.append(ir.Compare(">=", ir.Count(where[0]), ir.ONE))
+    return _moves(p, s, one(phrase, s).value, where)
+
+
+@builder
+def add_things(p: Parse, s: Scope) -> list[ir.Act]:
+    """What is added to a zone is new, unless the words say where it is or it has been mentioned."""
+    if (place := _place_of(p)) is None:
+        raise NotMeantError
+    source_of(p, s)
+    if (new := wanted_new(p["things"], s, held_in(place, s))) is None:
+        return put(p, s)
+    if not all(
+        part.description and (part.description.how or is_particular(part.description)) for part in new.parts or (new,)
+    ):
+        message = f"'{p['things'].text}' does not say where it comes from."
+        raise mismatch(p["things"], message, "Add 'from ZONE', or write 'a random ...' for a new one.")
+    return _create(p, s, new)
+
+
+def _create(p: Parse, s: Scope, phrase: NounPhrase) -> list[ir.Act]:
+    """New things in a zone, in one event if there is no more to say of them."""
+    if not is_plain(phrase, s) or p.arg == "shuffled":
+        where = _where_to(p, s) if is_each_place(_place_of(p)) else None
+        return _moves(p, s, make(phrase, s).value, where)
+    kind = design(phrase, s)
+    to, end = _where_to(p, s)
+    s.draft.made = Mention(ir.NOBODY, phrase.type, phrase.parse.text, plural=phrase.amount is not None)
+    return [ir.Act(CREATE, (kind, phrase.amount or ir.ONE, to, end), source=source_of(p, s))]
+
+
+@builder
+def enter(p: Parse, s: Scope) -> list[ir.Act]:
+    return [_move(actor(p, s, held_in(p["place"], s)).value, s.value(p["place"]))]
+
+
+@builder
+def shuffle(p: Parse, s: Scope) -> list[ir.Act]:
+    source = source_of(p, s)
+    if p.get("place") is None:
+        if s.last_place is None or s.is_plural(s.last_place):
+            raise mismatch(p, "No one ordered zone has been mentioned that 'it' could mean.", "Name the zone.")
+        return [ir.Act(SHUFFLE, (s.last_place.value,), source=source)]
+    if not any(zone.ordered for zone in zones_named(p["place"], s)):
+        raise mismatch(p, f"'{p['place'].text}' is not ordered, so shuffling it does nothing.", "Declare it 'ordered'.")
+    return [ir.Act(SHUFFLE, (s.value(p["place"]),), source=source)]
+
+
+@builder
+def swap(p: Parse, s: Scope) -> list[ir.Act]:
+    source = source_of(p, s)
+    pieces = s.program.attributes[SQUARE].holders if SQUARE in s.program.attributes else frozenset()
+    first, second = (one(noun_phrase(p[role], s, s.words.zoned | pieces), s) for role in ("first", "things"))
+    pairs = ((first.value, second.value), (second.value, first.value))
+    if first.type & pieces and second.type & pieces:
+        # Neither moves unless there are two.
+        s.draft.binds.append(guard(ir.Compare("=", ir.Count(ir.Combine("union", *pairs[0])), ir.Const(2)), s))
+        return [ir.Act(builtin("link", SQUARE), (this, ir.Attribute(that, SQUARE))) for this, that in pairs]
+    return [
+        replace(_move(this, ir.Field(that, "#place"), ir.Field(that, "#slot")), source=source) for this, that in pairs
+    ]
+
+
+@builder
+def reveal(p: Parse, s: Scope) -> list[ir.Act] | ir.Effect:
+    source = source_of(p, s)
+    phrase = noun_phrase(p["things"], s, s.program.things)
+    whole = fix(phrase, s)
+    # Later words such as "the Gems" and "back" are about these.
+    if phrase.description and phrase.description.base is not None:
+        s.seen, s.seen_as = whole, s.last_noun
+    return ir.NOTHING if has_word(p, "look") else [ir.Act(REVEAL, (spread(whole, s).value,), source=source)]
+
+
+@builder
+def remove(p: Parse, s: Scope) -> list[ir.Act] | ir.Effect:
+    source = source_of(p, s)
+    if noun_phrase(p["things"], s.fork()).type == EFFECT:
+        return dispel(p, s)
+    return [replace(_move(thing(p["things"], s, s.program.things), ir.NOBODY), source=source)]
+
+
+@builder
+def dispel(p: Parse, s: Scope) -> ir.Effect:
+    doer(p, s)
+    if noun_phrase(p["things"], s.fork()).type != EFFECT:
+        raise NotMeantError
+    return ir.Dispel(group(p["things"], s, EFFECT).value)
+
+
+def _made(phrase: NounPhrase, s: Scope) -> list[tuple[str, ir.Expr]]:
+    """The kinds to make, with how many of each. "Each spell" is every printed spell, in all its copies."""
+    p, description = phrase.parse, phrase.description
+    if phrase.bound == "and":
+        return [made for part in phrase.parts for made in _made(part, s)]
+    if description is None or description.base or description.ranks:
+        raise NotMeantError
+    if description.tests or description.how:
+        raise mismatch(
+            p, f"'{p.text}' says more than what to create.", "Create it, then change it in a second sentence."
+        )
+    if phrase.bound == "all":
+        cards = [kind for kind in s.program.kinds.values() if kind.is_card and kind.id in description.type]
+        if cards:
+            return [(card.id, ir.Const(card.copies)) for card in cards]
+    single = phrase.bound in ("bare", "the") and description.proper and not description.plural
+    if description.concrete is None or not (single or phrase.bound in ("a", "plain", "exactly")):
+        raise mismatch(
+            p, f"'{p.text}' does not say what to create, or how many.", "Write 'a', or a number, and a name."
+        )
+    return [(description.concrete, phrase.amount or ir.ONE)]
+
+
+@builder
+def create(p: Parse, s: Scope) -> list[ir.Act]:
+    source = source_of(p, s)
+    place = _place_of(p) if p.get("destination") else None
+    if p.get("destination") and place is None:
+        raise NotMeantError
+    want = held_in(place, s) if place else s.program.things
+    is_worked_out = any(part.phrase.builder in _WORKED_OUT for part in p["things"].walk())
+    new = wanted_new(p["things"], s, want) if is_worked_out else None
+    if new and place:
+        return _create(p, s, new)
+    with s.setting(this=None):
+        phrase = new or noun_phrase(p["things"], s, want)
+    if new and not is_plain(new, s):
+        raise mismatch(
+            p, f"'{p.text}' does not say where.", "Add the zone, or declare a verb with a '{new KIND}' slot."
+        )
+    made = [(design(new, s), new.amount or ir.ONE)] if new else [(ir.Const((k,)), n) for k, n in _made(phrase, s)]
+    if place is None and phrase.type <= s.words.zoned and not (s.goes_on or s.rest):
+        raise mismatch(p, f"'{p.text}' does not say where.", "Add the zone, as in '... in your hand'.")
+    to, end = s.build(p["destination"]) if place else (ir.NOBODY, TOP)
+    s.draft.made = Mention(ir.NOBODY, phrase.type, p["things"].text, plural=[count for _, count in made] != [ir.ONE])
+    return [ir.Act(CREATE, (kind, count, to, end), source=source) for kind, count in made]
+
+
+@builder
+def choose(p: Parse, s: Scope) -> ir.Effect:
+    doer(p, s)
+    phrase = noun_phrase(p["things"], s)
+    if phrase.known or phrase.bound == "all":
+        raise mismatch(p, f"'{p['things'].text}' leaves nothing to choose.", "Write 'a ...' or 'one of ...'.")
+    if phrase.description and not phrase.description.tests and s.seen and s.is_plural(s.seen):
+        among_seen(p, s, phrase.description)
+    fix(phrase, s)
+    return ir.NOTHING
+
+
+@builder
+def search(p: Parse, s: Scope) -> ir.Effect:
+    doer(p, s)
+    phrase = noun_phrase(p["things"], s, held_in(p["place"], s))
+    if phrase.description is None:
+        raise NotMeantError
+    locate(p["place"], s, phrase.description)
+    fix(phrase, s)
+    return ir.NOTHING
+
+
+def _remember(p: Parse, s: Scope, value: ir.Expr, types: frozenset[str]) -> ir.Effect:
+    var, is_roll = s.fresh(), is_random(value)
+    loops = frozenset(member.value for member in s.members.values())
+    s.mention(Mention(ir.Var(var), types, p.text, within=loops, pool=value if is_roll else None), p)
+    return ir.Let(var, replace(value, span=p.span))
+
+
+@builder
+def choose_number(p: Parse, s: Scope) -> ir.Effect:
+    doer(p, s)
+    return _remember(p, s, ir.ChosenNumber(s.value(p["low"]), s.value(p["high"]), chooser(s), "a number"), NUMBER)
+
+
+@builder
+def roll_number(p: Parse, s: Scope) -> ir.Effect:
+    doer(p, s)
+    amount = s.value(p["amount"])
+    if not is_random(amount):
+        raise NotMeantError
+    return _remember(p, s, amount, NUMBER)
+
+
+@builder
+def roll(p: Parse, s: Scope) -> ir.Effect:
+    doer(p, s)
+    bound, amount = s.build(p["count"]) if p.get("count") else ("plain", p.get("amount"))
+    if bound not in ("a", "plain") or (amount is None and s.words.lexicon.is_plural(p.tokens[-1])):
+        raise mismatch(p, f"'{p.text}' does not say how many dice.", "Give a number.")
+    count = s.value(amount) if amount else ir.ONE
+    return _remember(p, s, ir.Roll(p["die"].arg, count), FACES)
+
+
+@builder
+def resolve(p: Parse, s: Scope) -> ir.Effect:
+    who = doer(p, s)
+    with s.setting(anywhere=False):
+        phrase = noun_phrase(p["things"], s, s.program.things | PART)
+    items = fix(phrase, s).value if phrase.type == PART else one(phrase, s).value
+    if p.get("labels"):
+        if phrase.type == PART:
+            raise NotMeantError
+        items = parts_except(items, s.build(p["labels"]))
+    return ir.Resolve(items, who.value if who else ir.NOBODY)
+
+
+@builder
+def buy(p: Parse, s: Scope) -> ir.Effect:
+    buyer = actor(p, s)
+    if noun_phrase(p["things"], s.fork()).type != PART:
+        raise NotMeantError
+    phrase = noun_phrase(p["things"], s, PART)
+    description: Description | None = phrase.description
+    if description is None or phrase.bound not in ("a", "plain", "exactly", "most"):
+        raise mismatch(p["things"], "A purchase needs a limit.", "Write 'up to N of ...'.")
+    count = phrase.amount or ir.ONE
+    parts = candidates(replace(phrase, bound="all", amount=None), s)
+    least, free = ir.ZERO if phrase.bound == "most" else count, p.phrase.shown.endswith("free")
+    return ir.Buy(parts, least, count, buyer.value, free)
+
+
+@builder
+def take_actions(p: Parse, s: Scope) -> ir.Effect:
+    subjects = [each.roles[0].type for each in s.program.routines.values() if each.sort == "action"]
+    if not subjects:
+        raise mismatch(p, "This game has no actions.", "Declare one with 'action'.")
+    subject = actor(p, s, any_of(subjects)).value
+    bound, amount = s.build(p["count"]) if p.get("count") else (p.arg, p.get("amount"))
+    bound = "a" if bound == "bare" and s.singly else bound
+    take, count = ir.TakeAction(subject, span=p.span), s.value(amount) if amount else ir.ONE
+    if bound in ("a", "plain", "exactly"):
+        return take if count == ir.ONE else ir.Repeat(take, count)
+    if bound not in ("most", "any"):
+        raise NotMeantError
+    # One more, until the subject stops or has had its share.
+    stopped = s.fresh()
+    again = ir.Attempt(take, subject, True, otherwise=ir.Let(stopped, ir.ONE), about="take an action", span=p.span)
+    repeat = ir.Repeat(again, count if bound == "most" else None, ir.Compare("=", ir.Var(stopped), ir.ONE), span=p.span)
+    return sequence([ir.Let(stopped, ir.ZERO), repeat])
+
+
+@builder
+def ending(p: Parse, s: Scope) -> list[ir.Act]:
+    return [ir.Act(p.arg, (actor(p, s, s.program.things | GAME).value,))]
+
+
+@builder
+def edge(p: Parse, s: Scope) -> ir.Effect:
+    when: Moment = s.build(p["moment"])
+    if has_word(p["moment"], "each", "every", "any") or (when.which == "next" and (p.arg == "end" or not s.in_ruling)):
+        raise NotMeantError
+    if p.arg == "start" and when.subject and not when.whose:
+        raise mismatch(p, f"'{p.text}' does not say whose.", f'Write "X\'s {when.period} starts".')
+    return ir.Edge(when.period, p.arg, period_subject(when, s))
+
+
+@builder
+def nothing(p: Parse, s: Scope) -> ir.Effect:
+    return ir.NOTHING
+
+
+@builder
+def placements(p: Parse, s: Scope) -> list[ir.Act]:
+    # "Each card in your hand and each ..." starts a list of things, and puts nothing into your hand.
+    first = p["placement"]
+    if (
+        p.get("placements")
+        and has_word(first["destination"], "in", "on")
+        and not first["destination"].arg
+        and first["things"].tokens[0].text.lower() in ("each", "all")
+    ):
+        raise NotMeantError
+    return [act for part in p.parts.values() for act in s.build(part)]
+
+
+@builder
+def reroll(p: Parse, s: Scope) -> ir.Effect:
+    doer(p, s)
+    with s.setting(mentions=[m for m in s.mentions if m.pool is not None and m.type in (FACES, NUMBER)]):
+        earlier = antecedent(p, s, FACES | NUMBER)
+    assert isinstance(earlier.value, ir.Var) and earlier.pool
+    s.mention(earlier, p)
+    return ir.Let(earlier.value.name, earlier.pool)
+
+
+@builder
+def free(p: Parse, s: Scope) -> list[ir.Act]:
+    acts = s.build(p["vp"])
+    if not isinstance(acts, list) or any(s.program.routines[act.routine].sort != "action" for act in acts):
+        raise NotMeantError
+    return [replace(act, tags=act.tags | {FREE_OF_COST}) for act in acts]

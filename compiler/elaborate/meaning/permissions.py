@@ -1,0 +1,106 @@
+"""Standing text about events: "can", "can't", and "takes 1 less"."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from ...english.matcher import Parse
+from ...model import ir
+from ...model.abilities import is_done_to_this
+from ...model.trees import combine, names_read, negate, substitute
+from ..scope import Mention, NotMeantError, Scope, ambiguous, builder, has_word
+from .amounts import Quantity, arithmetic_of
+from .patterns import Sketch, is_running, watch_status
+from .statics import Bearers, for_bearer
+
+
+def _permission(p: Parse, s: Scope, sketch: Sketch) -> ir.Permission:
+    sketch.mood = "can"
+    with s.setting(subject=None):
+        s.build(p["verb"], sketch)
+    s.mention(sketch.event, p)
+    counts = (part for part in p["verb"].walk() if part.phrase.category == "quantity" and part.get("count"))
+    is_event = any(s.program.routines[name].sort != "action" for name in sketch.routines)
+    if is_event and p.arg != "yes" and (over := next((each for each in counts if each["count"].arg == "more"), None)):
+        hint = f"For the first, write 'If ... would ... {over.text}, reduce it to N'; for the second, 'N or more'."
+        raise ambiguous(over, f"A ban on '{over.text}' could stop only the excess, or all of it.", hint)
+    # "Can't take X" covers 0 of it too.
+    return ir.Permission(replace(sketch.pattern(), minimum=0), p.arg == "yes", span=p.span)
+
+
+@builder
+def permission(p: Parse, s: Scope, bearers: Bearers) -> list[ir.Standing]:
+    them = Mention(bearers.anywhere, bearers.type, bearers.word)
+    if p.get("adjective"):
+        sketch = Sketch(s.fresh(), them)
+        watch_status(p["adjective"], s, sketch, "become")
+        return [ir.Permission(sketch.pattern(), allowed=False, span=p.span)]
+    passive = bool(p["verb"].phrase.gap)
+    ruled = _permission(p, s, Sketch(s.fresh(), p.get("things") if passive else them, them if passive else None))
+    if bearers.var in names_read(ruled):
+        ruled = replace(
+            ruled,
+            pattern=replace(ruled.pattern, test=for_bearer(ir.TRUE, ruled.pattern.test, bearers, ruled.pattern.test)),
+        )
+    if p.get("period"):
+        earlier = Sketch(s.fresh(), Mention(ir.Field(ir.Var(ruled.pattern.var), "#subject"), bearers.type))
+        if any(s.program.routines[name].sort != "action" for name in ruled.pattern.routines):
+            raise NotMeantError
+        with s.setting(subject=None, mentions=list(s.mentions)):
+            s.build(p["verb"], earlier)
+        spent = ir.Compare(">=", ir.Count(ir.History(earlier.pattern(), p["period"].arg)), s.value(p["times"]))
+        ruled = replace(ruled, pattern=replace(ruled.pattern, test=combine("and", (ruled.pattern.test, spent))))
+    return [ruled]
+
+
+@builder
+def forbid_quantity(p: Parse, s: Scope) -> tuple[list[ir.Standing], Bearers | None]:
+    return [_permission(p, s, Sketch(s.fresh(), p.get("things"), p["object"]))], None
+
+
+def _change_of(quantity: Parse) -> str | None:
+    how = quantity["count"].arg if quantity.get("count") else quantity.arg
+    return str(how) if how in ("extra", "less", "twofold", "none") else None
+
+
+@builder
+def adjusted(p: Parse, s: Scope, bearers: Bearers) -> list[ir.Standing]:
+    """ "You take 2 less X" is "If you would take X, reduce it by 2"."""
+    quantities = [part for part in p["verb"].walk() if part.phrase.category == "quantity"]
+    changes = [part for part in quantities if _change_of(part) or has_word(part, "+")]
+    if len(changes) != 1 or changes[0].get("tagged") is None or (s.running and not s.lasting):
+        raise NotMeantError
+    counted: Quantity = s.build(changes[0])
+    # "Gain +2 X this turn" changes X itself.
+    if p["verb"].phrase.builder == "deed_change" and counted.unit.attribute and counted.unit.attribute.sort == "number":
+        raise NotMeantError
+    sketch = Sketch(s.fresh(), Mention(bearers.anywhere, bearers.type, bearers.word), mood="would", change=changes[0])
+    with s.setting(subject=None, mentions=list(s.mentions)), s.drafting("plain"):
+        s.build(p["verb"], sketch)
+        by = s.value(changes[0]["amount"]) if changes[0].get("amount") else ir.ONE
+    by = sketch.field("#amount") if changes[0].arg == "twofold" else by
+    if _change_of(changes[0]) == "none":
+        return [ir.Replacement(sketch.pattern(), ir.Adjust(sketch.var, cancel=True, span=p.span), span=p.span)]
+    amount = arithmetic_of("-" if changes[0].arg == "less" else "+", sketch.field("#amount"), by)
+    return [ir.Replacement(sketch.pattern(), ir.Adjust(sketch.var, amount=amount, span=p.span), span=p.span)]
+
+
+@builder
+def only_allowed(p: Parse, s: Scope) -> tuple[list[ir.Standing], Bearers | None]:
+    """ "Play this only if ...", "Can only be played if ..."."""
+    is_passive = bool(p["verb"].phrase.gap)
+    names_this = any(part.phrase.builder == "this" for part in (p.get("things") or p["verb"]).walk())
+    if s.this is None or s.running or not (names_this or (is_passive and not p.get("things"))):
+        raise NotMeantError
+    if p.get("things") and p["things"].inner().phrase.builder != "this":
+        raise NotMeantError
+    ruled = _permission(p, s, Sketch(s.fresh(), None, s.this if is_passive else None))
+    test = s.test(p["condition"]) if p.get("condition") else is_running(p["moment"], s)
+    if not is_done_to_this(ruled.pattern.test, is_move=False):
+        raise NotMeantError
+    # Of a card that nobody holds, "you" is whoever would do it.
+    test = substitute(test, {"you": ir.Field(ir.Var(ruled.pattern.var), "#subject")})
+    if any(s.program.routines[name].roles[0].type & s.words.zoned for name in ruled.pattern.routines):
+        raise NotMeantError
+    pattern = replace(ruled.pattern, test=combine("and", (ruled.pattern.test, negate(test))))
+    return [replace(ruled, pattern=pattern)], None

@@ -1,0 +1,239 @@
+"""What things cost: "costing up to 4", "costs 1 less", "the next spell you play costs 0"."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Literal, cast
+
+from ...english.matcher import Parse
+from ...english.vocabulary import Unit
+from ...model import ir
+from ...model.program import GAME_ITEM, Attribute, Routine, Type
+from ...model.trees import combine, find, sequence, walk
+from ...model.typesets import any_of
+from ..references import Comparison, Description, actor, antecedent, candidates, noun_phrase, one
+from ..scope import Mention, NotMeantError, Scope, builder, mismatch
+from .amounts import arithmetic_of, unit_holders, unit_value
+from .clauses import underlying
+from .patterns import Sketch
+from .standing import make_lasting
+from .statics import Bearers, lasting_verb, modifier_of, text_about
+
+
+def _purchases(s: Scope, types: Type) -> Iterator[tuple[Routine, str, ir.Act, str]]:
+    """Each action whose cost reads a number of such a thing: with the slot, the payment and the number."""
+    for routine in s.program.routines.values():
+        if routine.block and routine.sort == "action":
+            s.words.need(routine.block)
+            slots: dict[ir.Expr, str] = {
+                ir.Var(role.name): role.name for role in routine.roles[1:] if role.type & types
+            }
+            for act in find(ir.Act, *find(ir.Payment, routine.opening)):
+                read = find(ir.Attribute, act)
+                yield from ((routine, slots[each.items], act, each.name) for each in read if each.items in slots)
+
+
+def _prices(s: Scope, types: Type, unit: Unit | None) -> list[Attribute]:
+    """The numbers of such things that an action's cost reads, or else the one called "cost" or "price"."""
+    paid = [(s.program.routines[act.routine], name) for _, _, act, name in _purchases(s, types)]
+    names = {name for payment, name in paid if unit is None or payment in unit.routines}
+    named = (word.attribute for key in ("cost", "price") if not paid and (word := s.words.units.get((key,))))
+    found = [*(s.program.attributes.get(name) for name in sorted(names)), *named]
+    return [each for each in found if each and each.sort == "number" and each.holders & types]
+
+
+def _price(p: Parse, s: Scope, types: Type, word: str) -> str:
+    unit = next((part["unit"] for part in (p, *p.parts.values()) if part.get("unit")), None)
+    prices = _prices(s, types, s.build(unit) if unit else None)
+    if len(prices) != 1:
+        message = f"It is not clear which number of '{word}' is its cost."
+        raise mismatch(p, message, "Name the number, or give an action a 'cost:' that reads one number.")
+    return prices[0].name
+
+
+def _check_is_purchase(verb: Parse, s: Scope, types: Type) -> Routine:
+    """A cost is one number, so it cannot be lower for one action and not for another."""
+    if verb.phrase.builder != "describe" or verb.parts:
+        raise NotMeantError
+    action = underlying(verb.arg, s)
+    if action.sort != "action" or any(routine is not action for routine, *_ in _purchases(s, types)):
+        raise mismatch(verb, f"'{verb.text}' is not the one action that pays this cost.", "Leave the verb out.")
+    return action
+
+
+@builder
+def costs(p: Parse, s: Scope, bearers: Bearers) -> list[ir.Standing]:
+    attribute = s.program.attributes[_price(p, s, bearers.type, bearers.word)]
+    if p.get("verb"):
+        _check_is_purchase(p["verb"], s, bearers.type)
+    with s.drafting("plain"):
+        amount = s.value(p["amount"])
+        amount = arithmetic_of("*", amount, s.value(p["each"])) if p.get("each") else amount
+    change = modifier_of(p, s, replace(bearers, in_play=bearers.anywhere), attribute, p.arg, amount)
+    return [replace(change, anywhere=bearers.anywhere == ir.THIS)]
+
+
+@builder
+def floored(p: Parse, s: Scope, bearers: Bearers) -> list[ir.Standing]:
+    inner = p["static"].inner()
+    if inner.phrase.builder not in ("costs", "modifier") or inner.arg != "-":
+        raise NotMeantError
+    if p["floor"].get("unit") and inner.get("unit") and p["floor"]["unit"].arg is not inner["unit"].arg:
+        raise NotMeantError
+    return [replace(each, floor=p["floor"]["numeral"].arg) for each in s.build(inner, bearers)]
+
+
+@builder
+def lasting_floored(p: Parse, s: Scope) -> ir.Effect:
+    """ "Cost 1 less this turn, but not less than 1"."""
+    text = p["statics"]
+    whole = replace(text, phrase=replace(text.phrase, builder="floored"), parts={"static": text, "floor": p["floor"]})
+    return lasting_verb(replace(p, parts={"statics": whole, "duration": p["duration"]}), s)
+
+
+def _other(p: Parse, s: Scope, want: Type, member: Mention) -> ir.Expr:
+    """What the member is compared with. If the words leave that out, it is the thing just spoken of."""
+    with s.setting(mentions=[m for m in s.mentions if m.value != member.value], subject=None, anywhere=False):
+        phrase = noun_phrase(p["things"], s, want) if p.get("things") else None
+        if phrase is None:
+            if s.said_this and s.this and s.this.type & want and not any(m.type & want for m in s.mentions):
+                return s.this.value
+            earlier = antecedent(p, s, want, singular=True)
+            return s.members.get(earlier.value, earlier).value
+        if phrase.bound not in ("known", "the") or (phrase.known and s.is_plural(phrase.known)):
+            raise mismatch(p, f"'{phrase.parse.text}' is not one thing to compare with.", "Choose it first.")
+        return candidates(phrase, s)
+
+
+def _exists(other: ir.Expr) -> ir.Expr:
+    """Nothing compares with a thing that there was none of."""
+    return ir.TRUE if other == ir.THIS else ir.Compare(">=", ir.Count(other), ir.ONE)
+
+
+def _against(p: Parse, s: Scope, member: Mention, name: str, op: str, offset: ir.Expr | None = None) -> ir.Expr:
+    other = _other(p, s, s.program.attributes[name].holders, member)
+    value: ir.Expr = ir.Attribute(other, name)
+    value = ir.Arithmetic(cast(Literal["+", "-"], p.arg), value, offset) if offset else value
+    return combine("and", (_exists(other), ir.Compare(cast(Comparison, op), ir.Attribute(member.value, name), value)))
+
+
+@builder
+def price(p: Parse, s: Scope, member: Mention, name: str, op: Comparison) -> ir.Expr:
+    with s.drafting("plain"), s.setting(mentions=list(s.mentions)):
+        amount = s.value(p["amount"])
+    if p.arg:
+        return _against(p, s, member, name, op, amount)
+    return ir.Compare(op, ir.Attribute(member.value, name), amount)
+
+
+@builder
+def pricing(p: Parse, s: Scope, member: Mention) -> ir.Expr:
+    name = _price(p, s, member.type, member.word)
+    if p.get("price") is None:
+        return _against(p, s, member, name, p.arg)
+    ends = [(p["low"], ">=")] if p.get("low") else []
+    return combine("and", (s.value(end, member, name, op) for end, op in (*ends, (p["price"], p.arg))))
+
+
+@builder
+def priced(p: Parse, s: Scope, description: Description) -> None:
+    if not description.type <= s.program.things:
+        raise NotMeantError
+    member = description.member
+    description.tests.append(cheaper(p, s, member) if p.arg else s.value(p["pricing"], member))
+
+
+@builder
+def cheaper(p: Parse, s: Scope, member: Mention) -> ir.Expr:
+    return _against(p, s, member, _price(p, s, member.type, member.word), p.arg)
+
+
+def _priced(s: Scope) -> Type | None:
+    return any_of(each.holders for each in _prices(s, s.program.things, None)) or None
+
+
+@builder
+def has_price(p: Parse, s: Scope) -> ir.Expr:
+    return s.value(p["pricing"], actor(p, s, _priced(s)))
+
+
+@builder
+def its_price(p: Parse, s: Scope) -> ir.Expr:
+    """ "Per coin it costs"."""
+    holder = one(noun_phrase(p["things"], s, _priced(s)), s)
+    return ir.Attribute(holder.value, _price(p, s, holder.type, holder.word))
+
+
+@builder
+def has_the_same(p: Parse, s: Scope) -> ir.Expr:
+    holders = unit_holders(s.build(p["unit"]))
+    member = actor(p, s, holders)
+    other = _other(p, s, holders, member)
+    values = (unit_value(p["unit"], s, each) for each in (member, replace(member, value=other)))
+    return combine("and", (_exists(other), ir.Compare("=", *values)))
+
+
+@builder
+def with_value(p: Parse, s: Scope, member: Mention) -> ir.Expr:
+    """ "A 2-cost card"."""
+    if p.text.partition("-")[0].endswith(" "):
+        raise NotMeantError
+    return ir.Compare("=", unit_value(p["unit"], s, member), ir.Const(p["numeral"].arg))
+
+
+def _until_used(p: Parse, s: Scope) -> tuple[list[ir.Standing], ir.Pattern]:
+    """For "the next X you play costs less": the change to each X that it could be, and the event that uses it."""
+    if not any(part.phrase.builder == "costs" for part in p["statics"].walk()) or p["statics"].get("statics"):
+        raise NotMeantError
+    description: Description = s.build(p["described"])
+    who = noun_phrase(p["things"], s)
+    if description.how or who.known is None or s.is_plural(who.known):
+        raise NotMeantError
+    user, items, each = candidates(who, s), description.items(anywhere=True), ir.Var(s.fresh())
+    # Their own, or nobody's.
+    usable = ir.Filter(items, each.name, ir.Among(ir.Field(each, "#owner"), ir.Combine("union", user, each)))
+    sketch = Sketch(s.fresh(), replace(who.known, value=user), Mention(items, description.type))
+    if p.get("verb"):
+        with s.setting(subject=None, mentions=list(s.mentions)):
+            s.build(p["verb"], sketch)
+    else:
+        ways = {(routine.name, slot) for routine, slot, _, _ in _purchases(s, description.type)}
+        if len(ways) != 1:
+            raise mismatch(p, "It is not clear which action uses this up.", "Write 'The next ... you play'.")
+        action, slot = ways.pop()
+        sketch.routines.add(action)
+        sketch.tests += [ir.Among(sketch.field("#subject"), user), ir.Among(sketch.field(slot), items)]
+    bearers = Bearers(usable, usable, s.fresh(), description.type, description.word)
+    return text_about(bearers, s, p["statics"]), sketch.pattern()
+
+
+@builder
+def next_one(p: Parse, s: Scope) -> ir.Effect:
+    with s.setting(lasting=True):
+        text, pattern = _until_used(p, s)
+    duration: ir.Duration = s.build(p["duration"]) if p.get("duration") else ir.Duration()
+    if duration.ending:
+        raise NotMeantError
+    ending = ir.Trigger(pattern, ir.Dispel(ir.Var("#effect")), span=p.span)
+    return make_lasting(p, s, sequence(text), replace(duration, ending=ending))
+
+
+@builder
+def first_one(p: Parse, s: Scope) -> tuple[list[ir.Standing], Bearers | None]:
+    text, pattern = _until_used(p, s)
+    unused = ir.Compare("=", ir.Count(ir.History(pattern, p["period"].arg)), ir.ZERO)
+    return [ir.While(unused, tuple(text), span=p.span)], None
+
+
+@builder
+def every_one(p: Parse, s: Scope) -> tuple[list[ir.Standing], Bearers | None]:
+    """ "Spells you play cost 1 less"."""
+    description: Description = s.fork().build(p["described"])
+    if not description.plural or not any(part.phrase.builder == "costs" for part in p["statics"].walk()):
+        raise NotMeantError
+    action = _check_is_purchase(p["verb"], s, description.type)
+    # The cost of a card that nobody holds is the same for all, so it can be lowered only for a time.
+    if not s.lasting and GAME_ITEM in walk(*(role.pool for role in action.roles)):
+        raise mismatch(p, "This would change the cost for every player.", "Write 'During your turn, cards cost ...'.")
+    return _until_used(p, s)[0], None

@@ -1,0 +1,155 @@
+"""Words that point at a thing and do not describe it: you, this, it, that, and names."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+
+from ...english.matcher import Parse
+from ...english.vocabulary import Noun
+from ...model import ir
+from ...model.builtins import PLACE
+from ...model.program import GAME, GAME_ITEM, NUMBER, Type
+from ..references import (
+    NounPhrase,
+    actor,
+    antecedent,
+    name_in_reach,
+)
+from ..references import you as who_you_are
+from ..scope import Mention, NotMeantError, Scope, builder, has_word, mismatch
+
+_PERSONAL = ("he", "she", "him", "her", "his")
+
+
+def known(p: Parse, mention: Mention, antecedent: bool = True) -> NounPhrase:
+    return NounPhrase(p, "known", known=mention, antecedent=antecedent)
+
+
+@builder
+def you(p: Parse, s: Scope) -> NounPhrase:
+    return known(p, who_you_are(p, s), antecedent=False)
+
+
+@builder
+def this(p: Parse, s: Scope) -> NounPhrase:
+    if s.this is None:
+        raise mismatch(p, f"Nothing bears this text, so '{p.text}' means nothing here.", "Name the thing instead.")
+    s.said_this = True
+    if word := p.get("noun"):
+        if not word.arg.type & s.this.type:
+            raise mismatch(p, f"This is not {s.words.describe(word.arg.type)}.", "Write just 'this'.")
+        s.last_noun = p
+        return known(p, replace(s.this, type=s.this.type & word.arg.type), antecedent=False)
+    return known(p, s.this, antecedent=False)
+
+
+def _earlier(p: Parse, s: Scope, want: Type, singular: bool = False) -> Mention:
+    """An object is not its clause's own subject if there is anything else for it to be: that would be "itself"."""
+    subject = s.subject.mention if s.subject and p.phrase.category == "reference" else None
+    others = [m for m in s.mentions if not (subject and (m.origin or m.value) == (subject.origin or subject.value))]
+    rivals = [
+        m for m in others if m.type & want and (m.position < p.start if m.sentence == s.sentence else p is s.object)
+    ]
+    with s.setting(mentions=others if rivals else s.mentions):
+        return antecedent(p, s, want, singular)
+
+
+@builder
+def pronoun(p: Parse, s: Scope) -> NounPhrase:
+    want, word = s.want or s.program.things, p.text.lower()
+    fitting = [m for m in s.mentions if m.type & want]
+    if p.arg == "singular" and not fitting and s.this and s.said_this and s.this.type & want:
+        return known(p, s.this, antecedent=False)
+    # A player is "he" or "she" and never "it", where that tells two things apart.
+    people = [m for m in fitting if _is_person(m)]
+    unlikely = people if p.arg == "singular" else [m for m in fitting if m not in people] if word in _PERSONAL else []
+    if p.arg != "singular" and not unlikely:
+        # Nor is the event that a text waits for ever "they".
+        unlikely = [m for m in fitting if m.word == "the event"]
+    likely = [m for m in fitting if m not in unlikely]
+    is_tie = likely and unlikely and max(m.sentence for m in likely) >= max(m.sentence for m in unlikely)
+    is_tie = is_tie or (word in _PERSONAL and likely)
+    with s.setting(mentions=[m for m in s.mentions if m not in unlikely] if is_tie else s.mentions):
+        return known(p, _earlier(p, s, want, p.arg == "singular"))
+
+
+def _is_person(mention: Mention) -> bool:
+    return bool(re.search(r"(?i)\b(player|opponent)s?\b(?!')", mention.word)) and "'" not in mention.word
+
+
+@builder
+def reflexive(p: Parse, s: Scope) -> NounPhrase:
+    if s.subject is None and s.this and p.text.lower() in ("itself", "himself", "herself"):
+        return known(p, s.this, antecedent=False)
+    if s.subject is None:
+        raise mismatch(p, f"'{p.text}' has no subject to refer back to.", "Write 'this' or 'yourself'.")
+    return known(p, actor(p, s), antecedent=False)
+
+
+@builder
+def that(p: Parse, s: Scope) -> NounPhrase:
+    noun: Noun = p["noun"].arg
+    types = noun.type
+    if adjective := p.get("adjective"):
+        if adjective.phrase.builder != "of_kind" or adjective["noun"].arg.sort != "kind":
+            raise NotMeantError
+        types &= adjective["noun"].arg.type
+    # "That Gem" is not "the other cards", though there may be Gems among those.
+    is_exact = has_word(p, "that") and any(m.type <= types and not s.is_plural(m) for m in s.mentions)
+    with s.setting(
+        mentions=[m for m in s.mentions if m.type <= types or not s.is_plural(m)] if is_exact else s.mentions
+    ):
+        mention = _earlier(p, s, types)
+    if adjective and not mention.type <= types:
+        raise NotMeantError
+    return known(p, replace(mention, type=mention.type & types))
+
+
+def _event(s: Scope) -> Mention:
+    """That of the trigger or replacement that these words are in."""
+    event = next((m for m in reversed(s.mentions) if m.settled and m.word == "the event"), None)
+    if event is None:
+        raise NotMeantError
+    return event
+
+
+def _slot_of_event(p: Parse, s: Scope) -> Mention | None:
+    event = _event(s)
+    routine, *others = (s.program.routines[name.removeprefix("#event ")] for name in event.type)
+    for at, role in enumerate(() if others else routine.roles):
+        if s.words.keys(role.name) == p["name"].arg:
+            value = ir.Field(event.value, "#subject" if at == routine.subject else role.name)
+            return Mention(value, role.type, p.text, settled=True)
+    return None
+
+
+@builder
+def the_source(p: Parse, s: Scope) -> NounPhrase:
+    if ("source",) in s.names:
+        raise NotMeantError
+    return known(p, Mention(ir.Field(_event(s).value, "#source"), s.program.things, p.text))
+
+
+@builder
+def named(p: Parse, s: Scope) -> NounPhrase:
+    mention = name_in_reach(p["name"], s) or (_slot_of_event(p, s) if s.knows_slots and has_word(p, "the") else None)
+    if (
+        mention is None
+        or mention.type in (NUMBER, PLACE)
+        or not (has_word(p, "the") or mention.word[0].isupper() or s.in_ruling)
+    ):
+        raise NotMeantError
+    return known(p, mention)
+
+
+@builder
+def game(p: Parse, s: Scope) -> NounPhrase:
+    return known(p, Mention(GAME_ITEM, GAME, "the game"), antecedent=False)
+
+
+@builder
+def players(p: Parse, s: Scope) -> NounPhrase:
+    if ("player",) in s.words.nouns or not s.words.lexicon.is_plural(p.tokens[-1]):
+        raise NotMeantError
+    return known(p, Mention(GAME_ITEM, GAME, "the players"), antecedent=False)

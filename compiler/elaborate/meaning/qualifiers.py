@@ -1,0 +1,454 @@
+"""Adjectives, and the words after a noun that narrow or rank it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+
+from ...english.matcher import Parse
+from ...english.vocabulary import Noun, Unit
+from ...model import ir
+from ...model.program import EFFECT, GAME, PART, Attribute, Type, event_id
+from ...model.trees import find, negate
+from ..calls import call
+from ..references import Description, about, actor, candidates, check_placed, claim, fix, group, noun_phrase, one, thing
+from ..routes import takes_out_of_play
+from ..scope import Mention, NotMeantError, Scope, ambiguous, builder, has_word, mismatch
+from .amounts import unit_holders, unit_value
+from .selectors import others
+
+
+def adjective_type(p: Parse, s: Scope) -> Type:
+    """What an adjective can be said of."""
+    match p.phrase.builder:
+        case "negated":
+            return adjective_type(p["adjective"], s) if p["adjective"].phrase.builder != "of_kind" else s.program.things
+        case "status_word":
+            return frozenset(p.arg.holders)
+        case "defined_adjective":
+            return frozenset(p.arg.roles[0].type)
+        case "flagged" | "unflagged" | "is_effect":
+            return PART if p.arg == "#bought" else EFFECT
+        case "tagged_event":
+            return frozenset(event_id(name) for name, each in s.program.routines.items() if p["tag"].arg in each.tags)
+    return s.program.things
+
+
+@builder
+def status_word(p: Parse, s: Scope, subject: Mention) -> ir.Expr:
+    return ir.Attribute(subject.value, p.arg.name)
+
+
+@builder
+def negated(p: Parse, s: Scope, subject: Mention) -> ir.Expr:
+    if p["adjective"].phrase.builder in ("negated", "other"):
+        raise NotMeantError
+    # A set may happen to have no card of both kinds.
+    word = p["adjective"].get("noun")
+    if word and word.arg.sort == "kind" and not word.arg.type & subject.type and word.arg.type <= s.words.zoned:
+        return ir.TRUE
+    return ir.Not(s.value(p["adjective"], subject))
+
+
+@builder
+def other(p: Parse, s: Scope, subject: Mention) -> ir.Expr:
+    return others(p, s, subject)
+
+
+@builder
+def different(p: Parse, s: Scope, subject: Mention) -> ir.Expr:
+    return others(p, s, subject)
+
+
+@builder
+def random(p: Parse, s: Scope, subject: Mention) -> ir.Expr:
+    raise NotMeantError
+
+
+@builder
+def extreme(p: Parse, s: Scope, subject: Mention) -> ir.Expr:
+    raise NotMeantError
+
+
+@builder
+def flagged(p: Parse, s: Scope, subject: Mention) -> ir.Expr:
+    return ir.Compare(">=", ir.Field(subject.value, p.arg), ir.ONE)
+
+
+@builder
+def unflagged(p: Parse, s: Scope, subject: Mention) -> ir.Expr:
+    return ir.Not(flagged(p, s, subject))
+
+
+@builder
+def tagged_event(p: Parse, s: Scope, subject: Mention) -> ir.Expr:
+    return ir.Among(ir.Const((p["tag"].arg,)), ir.Field(subject.value, "#tags"))
+
+
+@builder
+def of_kind(p: Parse, s: Scope, subject: Mention) -> ir.Expr:
+    word: Noun = p["noun"].arg
+    if word.sort == "label":
+        if s.words.nouns[s.words.lexicon.keys(p["noun"].tokens)].sort == "kind":
+            raise NotMeantError
+        return ir.Compare(">=", ir.Count(ir.Parts(subject.value, word.id)), ir.ONE)
+    if word.sort == "define":
+        return ir.Among(subject.value, call(p, s, s.program.definitions[word.id], {}, "things"))
+    if word.sort != "kind" or not word.type & subject.type:
+        raise NotMeantError
+    return ir.Among(subject.value, ir.All(word.type, True, p.text))
+
+
+@builder
+def modified(p: Parse, s: Scope) -> Description:
+    return modify(p, s, s.build(p["nominal"]))
+
+
+def modify(p: Parse, s: Scope, description: Description) -> Description:
+    adjective = p["adjective"]
+    sort = adjective.phrase.builder
+    if sort == "of_kind" and s.words.is_adjective(adjective.tokens):
+        raise NotMeantError
+    # Those picked together differ anyway.
+    if sort == "different" and description.plural:
+        if s.draft.mode == "claim":
+            raise ambiguous(p, f"'{p.text}' could be any, or only those of different names.", "Leave 'different' out.")
+        return description
+    if sort == "extreme":
+        if description.ranks:
+            raise NotMeantError
+        description.ranks.append((unit_value(adjective["unit"], s, description.member), adjective.arg == "most"))
+        return description
+    if has_word(p, ",") and (sort == "of_kind" or p["nominal"].phrase.builder != "modified"):
+        raise NotMeantError
+    if sort == "random":
+        return at_random(p, s, description)
+    if sort == "of_kind" and adjective["noun"].arg.sort == "kind":
+        word: Noun = adjective["noun"].arg
+        both = word.type & description.type
+        if not both or both == description.type or s.words.lexicon.is_plural(adjective.tokens[-1]) > word.proper:
+            raise NotMeantError
+        concrete = next((kind.id for kind in s.program.kinds.values() if kind.type == both), None)
+        return replace(description, type=both, word=p.text, concrete=concrete, proper=word.proper)
+    description.tests.insert(0, _said_of(adjective, s, description))
+    return description
+
+
+def _said_of(adjective: Parse, s: Scope, description: Description) -> ir.Expr:
+    holders = adjective_type(adjective, s)
+    if not holders & description.type:
+        if adjective.phrase.builder in ("of_kind", "flagged", "unflagged", "is_effect"):
+            raise NotMeantError
+        message = f"'{adjective.text}' is said of {s.words.describe(holders, plural=True)}, not '{description.word}'."
+        raise mismatch(adjective, message, "Declare it for this kind too, or leave it out.")
+    return s.value(adjective, description.member)
+
+
+@builder
+def qualified(p: Parse, s: Scope) -> Description:
+    qualifier = p.get("qualifier") or p["ranking"]
+    spatial = qualifier.get("nearness") or (qualifier if qualifier.phrase.builder == "nearest" else None)
+    with s.setting(measured_from=spatial.get("things") if spatial else s.measured_from):
+        description: Description = s.build(p["described"])
+    count = s.program.kinds[description.concrete].count if description.concrete else None
+    head = p["described"].inner()
+    # In "cards you have played", nobody has them.
+    if head.get("qualifier") and has_word(head["qualifier"], "have") and qualifier.phrase.builder == "with_past":
+        raise NotMeantError
+    # In "a copy of a card in your hand", it is the card that is in your hand.
+    if (
+        head.phrase.builder == "copy_of"
+        and head.get("things")
+        and head["things"].inner().get("described")
+        and head["things"].inner().arg != "bare"
+    ):
+        raise NotMeantError
+    # Within another description, a rank after the only one of a kind belongs to that other.
+    if p.get("ranking") and (description.ranks or (count == (1, 1) and (s.holder or s.measured_from))):
+        raise NotMeantError
+    s.build(qualifier, description)
+    return description
+
+
+@contextmanager
+def describing(p: Parse, s: Scope, description: Description) -> Iterator[None]:
+    """Within a qualifier, "its" may be the thing described, and nothing mentioned there is in reach afterwards."""
+    member = replace(description.member, sentence=s.sentence, position=p.start - 1, possessor=True)
+    with s.setting(mentions=[*s.mentions, member], holder=description.member, anywhere=False), s.drafting("plain"):
+        yield
+
+
+def _narrow(p: Parse, s: Scope, description: Description, build: Callable[[], ir.Expr]) -> Description:
+    with describing(p, s, description):
+        test = about(description.member, s, build)
+    description.tests.append(negate(test) if p.arg == "not" else test)
+    return description
+
+
+@builder
+def in_play(p: Parse, s: Scope, description: Description) -> None:
+    if description.base is not None:
+        raise NotMeantError
+    description.base = ir.All(description.type, False, description.word)
+
+
+@builder
+def anywhere(p: Parse, s: Scope, description: Description) -> None:
+    if description.base is not None:
+        raise NotMeantError
+    description.base = ir.All(description.type, True, description.word)
+
+
+@builder
+def among(p: Parse, s: Scope, description: Description) -> None:
+    is_from = not has_word(p, "among")
+    if description.base is not None or (
+        is_from and (p["things"].text.lower() != "them" or not description.type <= s.program.things)
+    ):
+        raise NotMeantError
+    with s.setting(mentions=list(s.mentions)):
+        description.base = group(p["things"], s, description.type).value
+
+
+@builder
+def put_on(p: Parse, s: Scope, description: Description) -> None:
+    if description.type != EFFECT:
+        raise NotMeantError
+    description.tests.append(ir.Among(thing(p["things"], s), ir.Field(description.member.value, "#targets")))
+
+
+def comes_from(item: ir.Expr, sources: ir.Expr) -> ir.Expr:
+    return ir.Logic("or", tuple(ir.Among(ir.Field(item, field), sources) for field in ("#source", "#owner")))
+
+
+@builder
+def from_source(p: Parse, s: Scope, description: Description) -> None:
+    if description.type & s.program.things or description.type == PART:
+        raise NotMeantError
+    sources = candidates(noun_phrase(p["things"], s), s, anywhere=True)
+    description.tests.append(comes_from(description.member.value, sources))
+
+
+@builder
+def holding(p: Parse, s: Scope, description: Description) -> None:
+    # What a new thing is "with" is given to it.
+    is_gift = s.making and bool(description.numbers or description.proper or description.copy_of)
+    if is_gift or p["holdings"].inner().phrase.builder == "has_most":
+        raise NotMeantError
+    _narrow(p, s, description, lambda: s.value(p["holdings"]))
+
+
+@builder
+def relative_clause(p: Parse, s: Scope, description: Description) -> None:
+    _narrow(p, s, description, lambda: s.value(p["predicate"]))
+    past, member = p["predicate"].inner(), description.member.value
+    if past.phrase.builder not in ("has_done", "was_done") or past.arg or description.base is not None:
+        return
+    # What an event took out of play is found among those events, even if it has left the game.
+    for log in find(ir.History, description.tests[-1]) if description.type & s.words.zoned else ():
+        tests = (each for each in find(ir.Among, log.pattern.test) if each.group == member)
+        roles = [each.items for each in tests if isinstance(each.items, ir.Field) and each.items.name != "#source"]
+        if roles and roles[0].name != "#owner" and any(takes_out_of_play(name, s) for name in log.pattern.routines):
+            events = replace(log, pattern=replace(log.pattern, var=s.fresh(), test=ir.TRUE))
+            description.base = replace(roles[0], items=events)
+
+
+@builder
+def whose(p: Parse, s: Scope, description: Description) -> None:
+    amount = unit_value(p["unit"], s, description.member)
+    with s.setting(compared=p["unit"]):
+        _narrow(p, s, description, lambda: s.value(p["comparison"], amount))
+
+
+@builder
+def whose_link(p: Parse, s: Scope, description: Description) -> None:
+    link: Attribute = p["link"].arg
+    if not link.holders & description.type:
+        raise mismatch(p["link"], f"'{description.word}' has no {link.name}.", "Declare the link for this kind.")
+    linked = ir.Attribute(description.member.value, link.name)
+    _narrow(p, s, description, lambda: ir.Among(thing(p["things"], s, link.target), linked))
+
+
+@builder
+def owned(p: Parse, s: Scope, description: Description) -> None:
+    if has_word(p, "have") and not description.type & s.words.zoned:
+        raise NotMeantError
+    if has_word(p, "have", "own", "owned") and description.type & s.words.zoned and not s.in_ruling:
+        means = s.words.conventions.settled.get("have")
+        description.vague, description.everywhere = None if means else p, means == "anywhere"
+    if not description.type & (s.words.zoned | EFFECT):
+        raise mismatch(p, f"No zone holds '{description.word}', so nobody owns one.", "Declare a zone for them.")
+    phrase, word = noun_phrase(p["things"], s), p["things"].tokens[0].text.lower()
+    if phrase.bound == "bare" and phrase.description and not (phrase.description.plural or phrase.description.proper):
+        # In "a unit that player controls", "that" goes with "player".
+        raise NotMeantError
+    # "Target player" is one player, and "a card each player controls" is one for each.
+    is_picked = word == "target" or (word == "each" and not description.plural and not p.arg)
+    owners = one(phrase, s).value if is_picked else candidates(phrase, s)
+    test = ir.Among(ir.Field(description.member.value, "#owner"), owners)
+    description.tests.append(ir.Not(test) if p.arg else test)
+
+
+@builder
+def excluding(p: Parse, s: Scope, description: Description) -> None:
+    binds = len(s.draft.binds)
+    excluded = candidates(noun_phrase(p["things"], s, description.type), s, anywhere=True)
+    # "Except each player's best" spares all of those, and is not done once for each player.
+    if s.draft.binds[binds:]:
+        bind = s.draft.binds.pop()
+        if not bind.each or s.draft.binds[binds:]:
+            raise mismatch(p, f"'{p.text}' picks what is excepted.", "Choose it first, in its own sentence.")
+        spared = ir.Filter(bind.value, bind.var, ir.Among(description.member.value, excluded))
+        description.tests.append(ir.Compare("=", ir.Count(spared), ir.ZERO))
+        del s.draft.members[bind.value]
+        return
+    description.tests.append(ir.Not(ir.Among(description.member.value, excluded)))
+
+
+@builder
+def at_random(p: Parse, s: Scope, description: Description) -> Description:
+    if description.how:
+        raise NotMeantError
+    description.how = "random"
+    return description
+
+
+@builder
+def chosen_by(p: Parse, s: Scope, description: Description) -> None:
+    if description.how:
+        raise NotMeantError
+    who = p.get("possessive") or p["things"]
+    description.how, description.chooser = "choice", thing(who, s, s.program.things | GAME)
+
+
+@builder
+def ranked(p: Parse, s: Scope, description: Description) -> None:
+    if earlier := p.get("ranking"):
+        s.build(earlier, description)
+        if description.how:
+            raise NotMeantError
+    with describing(p, s, description):
+        description.ranks.append(s.build(p["rank"], description.member))
+
+
+@builder
+def tie_chosen(p: Parse, s: Scope, description: Description) -> None:
+    s.build(p["ranking"], description)
+    chosen_by(p, s, description)
+
+
+@builder
+def tie_random(p: Parse, s: Scope, description: Description) -> None:
+    s.build(p["ranking"], description)
+    at_random(p, s, description)
+
+
+@builder
+def rank(p: Parse, s: Scope, member: Mention) -> tuple[ir.Expr, bool]:
+    return s.value(p["measure"], member), p.arg == "most"
+
+
+def measure_type(p: Parse, s: Scope) -> Type | None:
+    if p.phrase.builder == "measure_unit":
+        unit: Unit = s.build(p["unit"])
+        return unit_holders(unit)
+    return frozenset(p["link"].arg.holders) if p.phrase.builder == "measure_link" else None
+
+
+@builder
+def measure_unit(p: Parse, s: Scope, member: Mention) -> ir.Expr:
+    return unit_value(p["unit"], s, member)
+
+
+@builder
+def measure_link(p: Parse, s: Scope, member: Mention) -> ir.Expr:
+    return ir.Attribute(member.value, p["link"].arg.name)
+
+
+@builder
+def measure_name(p: Parse, s: Scope, member: Mention) -> ir.Expr:
+    return ir.Field(member.value, "#type")
+
+
+def belonging(p: Parse, s: Scope, description: Description, member: Mention) -> Description:
+    """The described things that a thing has: its parts, those in its zone, or those that it owns."""
+    if description.label is not None:
+        description.base = ir.Parts(member.value, description.label)
+    elif description.type == EFFECT:
+        description.tests.append(ir.Among(member.value, ir.Field(description.member.value, "#targets")))
+    elif not description.type & s.words.zoned:
+        raise mismatch(p, f"No zone holds '{description.word}', so nobody has one.", "Write 'there is ...'.")
+    elif not (isinstance(description.base, ir.Contents) and _holder(description.base) == member.value):
+        description.tests.append(ir.Among(ir.Field(description.member.value, "#owner"), member.value))
+    return description
+
+
+def _holder(contents: ir.Contents) -> ir.Expr | None:
+    return contents.places.holders if isinstance(contents.places, ir.Place) else None
+
+
+@builder
+def measure_things(p: Parse, s: Scope, member: Mention) -> ir.Expr:
+    with s.setting(holder=member):
+        description: Description = s.build(p["described"])
+    if description.how:
+        raise NotMeantError
+    return ir.Count(belonging(p, s, description, member).items())
+
+
+@builder
+def total(p: Parse, s: Scope) -> ir.Expr:
+    measure = p.get("measure") or p["kind"]
+    with s.setting(mentions=list(s.mentions)):
+        phrase = noun_phrase(p["things"], s, measure_type(measure, s))
+        check_placed(phrase.description)
+        whole = fix(phrase, s)
+        things = s.members.get(whole.value, whole)
+    member = Mention(ir.Var(var := s.fresh()), things.type, things.word)
+    if has_word(p, "different") and measure.phrase.builder == "measure_things":
+        raise NotMeantError
+    with s.drafting("plain"):
+        return ir.Total(p.arg, things.value, var, s.value(measure, member))
+
+
+@builder
+def has_most(p: Parse, s: Scope) -> ir.Expr:
+    """Holding the most includes sharing it. Rivals are the others in play that can have any."""
+    want = measure_type(p["rank"]["measure"], s)
+    subject = actor(p, s, want)
+    family = [kind for kind in s.program.kinds.values() if not kind.is_card and subject.type <= kind.type]
+    rivals = min((kind.type for kind in family), key=len, default=subject.type) & (want or s.program.things)
+    member = Mention(ir.Var(var := s.fresh()), rivals)
+    amount, most = s.build(p["rank"], member)
+    return ir.Among(subject.value, ir.Extreme(ir.All(rivals, False, s.words.kind_names(rivals)[0]), var, amount, most))
+
+
+@builder
+def has_more(p: Parse, s: Scope) -> ir.Expr:
+    want = measure_type(p["measure"], s)
+    own = s.value(p["measure"], actor(p, s, want))
+    with s.setting(after_than=has_word(p, "than")):
+        return claim(
+            s, lambda: ir.Compare(p.arg, own, s.value(p["measure"], one(noun_phrase(p["things"], s, want), s)))
+        )
+
+
+@builder
+def has_same(p: Parse, s: Scope) -> ir.Expr:
+    if p["kind"].phrase.builder == "measure_unit":
+        raise NotMeantError
+    want = measure_type(p["kind"], s)
+    own = s.value(p["kind"], actor(p, s, want))
+    return claim(s, lambda: ir.Among(own, s.value(p["kind"], one(noun_phrase(p["things"], s, want), s))))
+
+
+@builder
+def postposed(p: Parse, s: Scope, description: Description) -> None:
+    test = _said_of(p["adjective"], s, description)
+    description.tests.append(negate(test) if has_word(p, "not") else test)
+
+
+@builder
+def is_effect(p: Parse, s: Scope, subject: Mention) -> ir.Expr:
+    return ir.TRUE

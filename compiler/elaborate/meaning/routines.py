@@ -1,0 +1,471 @@
+"""A game's own phrases: events, actions, procedures, periods, defines and keywords."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ....dsl.syntax import Line
+from ...english.matcher import Parse
+from ...english.phrases import PREPOSITIONS, Hole
+from ...english.vocabulary import Template
+from ...model import ir
+from ...model.builtins import MOVE, PLACE, caused_by
+from ...model.program import GAME, NUMBER, Definition, Role, Routine, event_id
+from ...model.trees import find, names_read, substitute, walk
+from ...model.typesets import any_of
+from ..calls import call, ready
+from ..references import Description, NounPhrase, about, actor, candidates, claim, doer, fix, noun_phrase, one, thing
+from ..routes import destinations, moves_things, origins
+from ..scope import Mention, NotMeantError, Scope, ambiguous, builder, has_word, mismatch
+from ..text import expand
+from .amounts import Quantity, amount_in, arithmetic_of
+from .changes import divided
+from .clauses import check_rounding, underlying
+from .making import make, wanted_new
+from .patterns import Sketch, check_tags, match, match_amount, match_quantity, match_slot, match_source, quantity_slot
+from .pronouns import known
+from .qualifiers import describing
+
+
+def _counts(q: Quantity, role: Role, s: Scope) -> Quantity:
+    if s.words.keys(q.unit.name) != s.words.keys(role.unit):
+        raise NotMeantError
+    return q
+
+
+def argument(p: Parse, s: Scope, role: Role, earlier: dict[str, ir.Expr], pricing: Parse | None = None) -> ir.Expr:
+    if role.type in (NUMBER, PLACE):
+        return s.value(p)
+    pool = substitute(role.pool, earlier) if role.pool else None
+    if pool is not None and names_read(role.pool) & {"you"} and s.subject and s.subject.mention:
+        pool = substitute(pool, {"you": actor(p, s).value})
+    if role.new and (new := wanted_new(p, s, role.type)):
+        return make(new, s).value
+    with s.setting(slot=role.type if pool is not None and p.phrase.category == "some" else None):
+        phrase = noun_phrase(p, s, role.type)
+    if phrase.description and pricing:
+        phrase.description.tests.append(s.value(pricing, phrase.description.member))
+    elif pricing:
+        raise NotMeantError
+    is_picked = phrase.bound in ("a", "plain") or (phrase.bound == "bare" and s.singly)
+    if phrase.description and role.random and not phrase.description.how and is_picked:
+        phrase.description.how = "random"
+    if not role.group:
+        return one(phrase, s, pool).value
+    whole = fix(phrase, s, pool)
+    return s.members.get(whole.value, whole).value
+
+
+def _repeated(p: Parse, s: Scope, routine: Routine, index: int) -> ir.Expr:
+    """A slot left out of an "instead" keeps what the sentence before put there."""
+    event = underlying(routine, s)
+    if s.replacing and not s.upgrading and s.replacing.type == {event_id(event.name)}:
+        assert isinstance(s.replacing.value, ir.Var)
+        if (value := _slots(p, s, routine, Sketch(s.replacing.value.name)).get(routine.roles[index].name)) is not None:
+            return value
+    earlier = [act for act in find(ir.Act, s.previous) if act.routine == routine.name] if s.upgrading else []
+    if len(earlier) != 1:
+        role = routine.roles[index]
+        hint = f"The whole phrase is '{routine.name}'."
+        raise mismatch(p, f"'{p.text}' leaves out the {role.name}.", hint)
+    return earlier[0].args[index]
+
+
+def _words(routine: Routine, s: Scope) -> tuple[str, ...]:
+    """Its words and slots after the subject, with "" for a slot."""
+    wording = routine.wording[routine.subject is not None :]
+    return tuple(s.words.keys(item)[0] if isinstance(item, str) else "" for item in wording)
+
+
+def _numbered(routine: Routine) -> list[bool]:
+    """For each slot after the subject, whether it takes a number."""
+    return [role.type == NUMBER for role in routine.roles[routine.subject is not None :]]
+
+
+def _is_cut_short(p: Parse, s: Scope, routine: Routine) -> bool:
+    """Whether it leaves out a slot, and so comes to the whole of another phrase."""
+    said = {*p.parts, p.phrase.gap}
+    missing = [at for at, role in enumerate(routine.roles) if at != routine.subject and role.name not in said]
+    if not missing:
+        return False
+    own = _words(routine, s)[: routine.wording.index(missing[0]) - (routine.subject is not None)]
+    own = own[:-1] if own[1:] and own[-1] in PREPOSITIONS else own
+    rivals = [each for each in s.program.routines.values() if each.block and _words(each, s) == own]
+    # "Mend a unit" is not the whole of "mend 3".
+    rivals = [each for each in rivals if _numbered(each) == _numbered(routine)[: own.count("")]]
+    is_watched = p.phrase.builder == "describe"
+    return any(not is_watched or underlying(each, s).sort != "procedure" for each in rivals)
+
+
+def _gives_way(p: Parse, s: Scope, routine: Routine) -> bool:
+    """Whether another of the game's phrases is the likelier meaning of the same words."""
+    if s.upgrading:
+        # "Deal 3 instead" keeps the phrase of the sentence before, and so its target.
+        own, before = _words(routine, s), [s.program.routines[act.routine] for act in find(ir.Act, s.previous)]
+        if routine not in before and any(_words(each, s)[: len(own)] == own for each in before if each.block):
+            return True
+    elif _is_cut_short(p, s, routine):
+        return True
+    slot = next(iter(p.parts.values())).inner() if len(p.parts) == 1 else None
+    if (
+        slot is None
+        or slot.phrase.builder not in ("determined", "as_many")
+        or not slot.get("described")
+        or slot.get("possessive")
+    ):
+        return False
+    # "Draw 2 cards" is the phrase that counts cards, though "draw a Gem" may be one that picks them.
+    noun = s.words.lexicon.keys(slot["described"].tokens)
+    if noun not in s.words.units or slot.arg == "the":
+        return False
+    counting = (*_words(routine, s), *noun)
+    return any(_words(each, s) == counting for each in s.program.routines.values() if each.block)
+
+
+def _check_direction(q: Quantity, s: Scope, routine: Routine) -> None:
+    """ "Up to 5 cards in hand" is a goal only for a verb that fills the hand."""
+    zones = (destinations if q.bound == "up" else origins)(routine.body, s)
+    if q.parse["place"].get("zone") is None or q.parse["place"]["zone"].arg not in zones:
+        raise NotMeantError
+
+
+def _check_target(p: Parse, s: Scope, routine: Routine, q: Quantity) -> None:
+    """A phrase that picks its own target must not stand where the reader has one in mind already."""
+    if len(_numbered(routine)) != 1 or s.replacing or not (q.bound == "extra" or s.mentions):
+        return
+    picks = [pick for pick in find(ir.Pick, routine.body) if pick.how in ("choice", "random")]
+    fits = any_of(each.types for each in find(ir.All, *picks))
+    if picks and q.bound == "extra":
+        message = f"'{p.text}' could add to the amount before it, or be done apart, to something else."
+        raise ambiguous(p, message, "Give the whole amount with 'instead', or name what it is done to.")
+    is_unused = s.upgrading or not any(each.startswith("#event") for m in s.mentions for each in m.type)
+    if is_unused and (earlier := next((m for m in s.mentions if m.picked and m.type & fits), None)):
+        raise ambiguous(p, f"'{p.text}' could be done to '{earlier.word}', or to something else.", "Say which.")
+
+
+def _takes_things(routine: Routine, s: Scope) -> bool:
+    is_of_things = any(role.pool or s.words.keys(role.unit) in s.words.nouns for role in routine.roles)
+    return is_of_things and moves_things(routine, s)
+
+
+def _any_one(p: Parse, s: Scope, role: Role) -> ir.Expr:
+    phrase = noun_phrase(p, s, role.type)
+    if phrase.bound not in ("all", "bare", "the") or s.draft.times:
+        raise NotMeantError
+    return ir.Pick(candidates(phrase, s), "random", ir.ONE, ir.ONE, ir.NOBODY, p.text, span=p.span)
+
+
+@builder
+def perform(p: Parse, s: Scope, gap: Parse | None = None) -> list[ir.Act]:
+    routine: Routine = p.arg
+    assert routine.block
+    s.words.need(routine.block)
+    if _gives_way(p, s, routine):
+        raise NotMeantError
+    s.draft.one_by_one |= routine.sort == "action"
+    args: dict[str, ir.Expr] = {}
+    tags: frozenset[str] = frozenset()
+    subject = actor(p, s, routine.roles[0].type) if routine.subject is not None else doer(p, s)
+    is_someone = s.subject and s.subject.parse and subject and subject.type != GAME and subject.value != ir.YOU
+    if routine.subject is None and routine.sort != "procedure" and is_someone:
+        raise mismatch(p, f"'{p.text}' has no subject.", "Leave the subject out.")
+    if routine.sort == "procedure" and routine.needs_you:
+        actor(p, s)
+    # In "to each X equal to its Y", the amount comes last and may speak of the rest.
+    for index, role in sorted(enumerate(routine.roles), key=lambda each: bool(p.get("#amount") and each[1].unit)):
+        slot = gap if p.phrase.gap == role.name else p.get(role.name)
+        if index == routine.subject:
+            assert subject
+            args[role.name] = subject.value
+        elif slot is None and role.unit:
+            if not s.singly:
+                raise NotMeantError
+            args[role.name] = ir.ONE
+        elif slot is None:
+            args[role.name] = _repeated(p, s, routine, index)
+        elif role.unit:
+            is_another = slot.phrase.builder == "another_one"
+            q = _counts(s.build(slot, *([s.words.unit(role.unit)] if is_another else [])), role, s)
+            if p.get("#amount"):
+                q = replace(q, bound="plain", amount=p["#amount"])
+            check_tags(q, underlying(routine, s))
+            if q.without_tags:
+                raise NotMeantError
+            # "Your spells deal 1 extra" is standing text.
+            if (
+                (q.bound == "extra" or has_word(q.parse, "+"))
+                and is_someone
+                and routine.subject is None
+                and not s.running
+            ):
+                raise NotMeantError
+            _check_target(p, s, routine, q)
+            if q.bound in ("up", "down"):
+                _check_direction(q, s, routine)
+            args[role.name], tags = amount_in(q, s), tags | q.tags
+            # After "Draw a card", "it" may be the card that was moved.
+            noun = s.words.nouns.get(s.words.keys(role.unit))
+            if noun and noun.sort == "kind" and noun.type & s.words.zoned:
+                s.draft.made = Mention(ir.NOBODY, noun.type, slot.text, args[role.name] != ir.ONE, possessor=True)
+        elif "randomly" in p.phrase.elements and routine.amount is not None and index > routine.amount:
+            amount = routine.roles[routine.amount].name
+            args[role.name], s.draft.times, args[amount] = _any_one(slot, s, role), args[amount], ir.ONE
+        elif "divided" in p.phrase.elements and routine.amount is not None and index > routine.amount:
+            amount = routine.roles[routine.amount].name
+            args[role.name], args[amount] = divided(p, s, args[amount], slot, role.type)
+        else:
+            with s.setting(anywhere=routine.sort == "action", object=slot.inner()):
+                args[role.name] = argument(slot, s, role, args, p.get("#pricing"))
+    source = None
+    if p.get("#source"):
+        # On a card, "play a card from it" says where the card is.
+        if p["#source"].inner().phrase.builder == "contents" or (s.block.sort == "card" and _takes_things(routine, s)):
+            raise NotMeantError
+        source = thing(p["#source"], s, s.program.things)
+    elif routine.sort == "procedure" and subject and subject.value != ir.YOU and subject.type != GAME:
+        source = subject.value
+    return [
+        ir.Act(routine.name, tuple(args[role.name] for role in routine.roles), tags, source),
+        *(s.build(p["#again"]) if p.get("#again") else ()),
+    ]
+
+
+@builder
+def passive(p: Parse, s: Scope) -> list[ir.Act]:
+    """ "X is ...ed" as an effect, for a procedure: its subject is whatever is resolving."""
+    verb = p["verb"]
+    if verb.phrase.builder != "describe" or verb.arg.sort != "procedure" or verb.arg.subject is not None:
+        raise NotMeantError
+    if any(role.name == verb.phrase.gap and role.type == NUMBER for role in verb.arg.roles):
+        raise NotMeantError
+    return perform(verb, s, p["object"])
+
+
+def _slots(p: Parse, s: Scope, routine: Routine, sketch: Sketch) -> dict[str, ir.Expr]:
+    """Where each role of the routine is to be found in the event that it comes to."""
+    if routine.sort != "procedure":
+        return {
+            role.name: sketch.field("#subject" if i == routine.subject else role.name)
+            for i, role in enumerate(routine.roles)
+        }
+    if underlying(routine, s) is routine or routine.amounts_to is None:
+        message = f"'{routine.name}' is not a single event, so text cannot watch for it."
+        raise mismatch(p, message, "Declare it with 'event' instead of 'to'.")
+    inner = s.program.routines[routine.amounts_to.routine]
+    pairs = list(zip(inner.roles, routine.amounts_to.args, _slots(p, s, inner, sketch).values(), strict=True))
+    own = {role.name for role in routine.roles}
+    found = {arg.name: value for _, arg, value in pairs if isinstance(arg, ir.Var) and arg.name in own}
+    for role, arg, value in pairs:
+        fixed = substitute(arg, found | {"you": sketch.field("#owner")})
+        if fixed == value or (inner.op == "move" and role.name in ("from", "end")):
+            continue
+        if names_read(arg) & (own - set(found)) or any(isinstance(node, ir.Dice | ir.Pick) for node in walk(arg)):
+            message = (
+                f"The event that '{routine.name}' comes to does not show all its slots, so text cannot watch for it."
+            )
+            raise mismatch(p, message, "Declare it with 'event' instead of 'to'.")
+        same = ir.Compare("=", ir.Count(value), ir.ZERO) if fixed == ir.NOBODY else ir.Among(value, fixed)
+        sketch.tests.append(ir.Compare("=", value, fixed) if role.type == NUMBER else same)
+    sketch.tests += [ir.Among(ir.Const((tag,)), sketch.field("#tags")) for tag in sorted(routine.amounts_to.tags)]
+    return found
+
+
+def _filled_zone(routine: Routine, s: Scope) -> str | None:
+    """For an event that counts cards, the zone of its subject that it puts them in last."""
+    assert routine.block
+    s.words.need(routine.block)
+    places = [act.args[1] for act in find(ir.Act, routine.body) if act.routine == MOVE]
+    last = places[-1] if places and routine.subject is not None else None
+    return last.zone if isinstance(last, ir.Place) and last.holders == ir.Var(routine.roles[0].name) else None
+
+
+def _is_for_each_moved(p: Parse, s: Scope, routine: Routine) -> bool:
+    """Whether these words are better read as about each card that a counting event moves."""
+    own = _words(routine, s)
+    if routine.sort == "procedure":
+        counting = (each for each in s.program.routines.values() if each.sort == "event" and each.amount is not None)
+        return len(own) == 2 and any(_words(each, s)[:2] == own and _filled_zone(each, s) for each in counting)
+    slot = next(iter(p.parts.values()), None)
+    is_one = slot is not None and slot.get("count") is not None and slot["count"].arg == "a"
+    return (
+        s.wants_thing
+        and is_one
+        and routine.sort == "event"
+        and own[2:] in s.words.nouns
+        and bool(_filled_zone(routine, s))
+    )
+
+
+@builder
+def each_moved(p: Parse, s: Scope, sketch: Sketch) -> None:
+    routine: Routine = p.arg
+    noun, slot = s.words.keys(routine.roles[-1].unit), p.get("things") or sketch.gap
+    zone = _filled_zone(routine, s)
+    if zone is None or slot is None or sketch.mood or (isinstance(slot, Parse) and slot.phrase.category != "things"):
+        raise NotMeantError
+    head = slot.inner() if isinstance(slot, Parse) else None
+    is_counted = head and head.get("described") and s.words.lexicon.keys(head["described"].tokens) == noun
+    if head and is_counted and not (s.wants_thing and head.get("count") and head["count"].arg == "a"):
+        raise NotMeantError
+    to, holder = sketch.field("to"), ir.Field(sketch.field("to"), "#holder")
+    sketch.routines.add(MOVE)
+    sketch.tests.append(ir.Among(ir.Const((caused_by(routine.name),)), sketch.field("#tags")))
+    sketch.tests.append(ir.Among(to, ir.Place(holder, zone)))
+    match(sketch, holder, sketch.subject, routine.roles[0].type, s)
+    match_slot(p, sketch, "things", sketch.field("#subject"), s.words.nouns[noun].type, s)
+
+
+@builder
+def describe(p: Parse, s: Scope, sketch: Sketch) -> None:
+    routine: Routine = p.arg
+    if _gives_way(p, s, routine) or _is_for_each_moved(p, s, routine):
+        raise NotMeantError
+    values, event = _slots(p, s, routine, sketch), underlying(routine, s)
+    sketch.routines.add(event.name)
+    if routine.subject is not None and routine.roles[0].name in values:
+        match(sketch, values[routine.roles[0].name], sketch.subject, routine.roles[0].type, s)
+    elif routine.sort == "procedure":
+        match_source(sketch, sketch.subject, s)
+    elif sketch.subject is not None:
+        raise NotMeantError
+    for index, role in enumerate(routine.roles):
+        if index == routine.subject or not (p.get(role.name) or p.phrase.gap == role.name):
+            continue
+        if role.name not in values:
+            raise NotMeantError
+        if role.unit:
+            q = quantity_slot(p, sketch, role.name, s)
+            if q is not None:
+                match_quantity(sketch, _counts(q, role, s), event, s)
+            if p.phrase.gap == role.name:
+                sketch.gap_unit = s.words.units[s.words.keys(role.unit)]
+        elif role.type == NUMBER:
+            if p.phrase.gap == role.name:
+                raise NotMeantError
+            bound, amount = s.build(p[role.name])
+            match_amount(p[role.name], sketch, bound, amount, s)
+        elif role.type == PLACE:
+            with s.drafting("plain"):
+                sketch.tests.append(ir.Among(values[role.name], s.value(p[role.name])))
+        else:
+            _check_origin(p.get(role.name), s, sketch, event)
+            match_slot(p, sketch, role.name, values[role.name], role.type, s)
+
+
+def _check_origin(p: Parse | None, s: Scope, sketch: Sketch, event: Routine) -> None:
+    """Once an event has moved a thing, nothing records which zone it came from."""
+    last = p and (p.inner().get("described") or p.inner())
+    said = last and (last.get("qualifier") or last)
+    is_from = said is not None and has_word(said, "from") and said.get("place") is not None
+    if said and is_from and event.sort == "event" and sketch.is_past and moves_things(event, s):
+        message = f"'{event.name}' does not record where its things came from."
+        raise mismatch(said, message, "Leave the zone out, or watch for 'is put into ZONE from ZONE'.")
+
+
+@builder
+def describe_whole(p: Parse, s: Scope) -> Sketch:
+    """An event that has no subject, such as "the bell rings"."""
+    sketch = Sketch(s.fresh(), mood="would" if "would" in p.phrase.elements else "")
+    describe(p, s, sketch)
+    s.mention(sketch.event, p)
+    return sketch
+
+
+def _is_located(definition: Definition, role: Role) -> bool:
+    tests = find(ir.Among, definition.value)
+    return any(test.items == ir.Var(role.name) and isinstance(test.group, ir.Contents) for test in tests)
+
+
+def _arguments(p: Parse, s: Scope, roles: Sequence[Role], args: dict[str, ir.Expr]) -> dict[str, ir.Expr]:
+    for role in roles:
+        if role.name not in args:
+            # A define that asks where a thing is must be offered those out of play too.
+            with s.setting(anywhere=s.anywhere or _is_located(p.arg, role)):
+                args[role.name] = argument(p[role.name], s, role, args)
+    return args
+
+
+def _call(p: Parse, s: Scope, sort: str, args: dict[str, ir.Expr]) -> ir.Expr:
+    definition = ready(p, s, p.arg)
+    if definition.sort != sort and definition.block.understood:
+        raise NotMeantError
+    return call(p, s, definition, _arguments(p, s, definition.roles, args), sort)
+
+
+@builder
+def defined_amount(p: Parse, s: Scope) -> ir.Expr:
+    return _call(p, s, "amount", {})
+
+
+@builder
+def defined_claim(p: Parse, s: Scope) -> ir.Expr:
+    return claim(s, lambda: _call(p, s, "condition", {}))
+
+
+@builder
+def defined_property(p: Parse, s: Scope) -> ir.Expr:
+    role = p.arg.roles[0]
+    subject = actor(p, s, role.type).value
+    test = claim(s, lambda: _call(p, s, "condition", {role.name: subject}))
+    return ir.Not(test) if p.phrase.gap == "not" else test
+
+
+@builder
+def defined_qualifier(p: Parse, s: Scope, description: Description) -> None:
+    with describing(p, s, description):
+        description.tests.append(about(description.member, s, lambda: defined_property(p, s)))
+
+
+@builder
+def defined_adjective(p: Parse, s: Scope, subject: Mention) -> ir.Expr:
+    return call(p, s, p.arg, {p.arg.roles[0].name: subject.value}, "condition")
+
+
+@builder
+def defined_things(p: Parse, s: Scope) -> NounPhrase:
+    definition: Definition = p.arg
+    value = _call(p, s, "things", {})
+    types = definition.type if definition.block.understood else s.program.things
+    return known(p, Mention(value, types, p.text, plural=definition.plural))
+
+
+def template_arguments(p: Parse, s: Scope, template: Template) -> dict[tuple[str, ...], Mention]:
+    """A keyword's or label's slots stand for their text, and are read afresh each time."""
+    names = {}
+    for role in template.roles:
+        with s.drafting("plain"), s.setting(mentions=list(s.mentions)):
+            if role.type == NUMBER:
+                value = s.value(p[role.name])
+            else:
+                value = candidates(noun_phrase(p[role.name], s, role.type), s, anywhere=True)
+        names[s.words.keys(role.name)] = Mention(value, role.type, role.name, plural=role.type != NUMBER, settled=True)
+    return names
+
+
+@builder
+def use_template(p: Parse, s: Scope, labelled: tuple[Line, ...] = ()) -> ir.Effect:
+    return expand(p, s, p.arg, template_arguments(p, s, p.arg), labelled)
+
+
+@builder
+def keyword_for_each(p: Parse, s: Scope) -> ir.Effect:
+    """ "Worth 1 point per Gem": its number is multiplied."""
+    keyword, template = p["keyword"], p["keyword"].arg
+    numbers = [role for role in template.roles if role.type == NUMBER]
+    check_rounding(p)
+    if len(numbers) != 1 or isinstance(keyword.phrase.elements[-1], Hole):
+        raise NotMeantError
+    slots, key = template_arguments(keyword, s, template), s.words.keys(numbers[0].name)
+    with s.drafting("plain"):
+        slots[key] = replace(slots[key], value=arithmetic_of("*", slots[key].value, s.value(p["each"])))
+    return expand(p, s, template, slots, ())
+
+
+@builder
+def take_periods(p: Parse, s: Scope) -> ir.Effect:
+    times = s.value(p["#times"])
+    if times == ir.ONE:
+        raise NotMeantError
+    acts = tuple(replace(act, span=p.span) for act in perform(p, s))
+    return ir.Repeat(ir.Batch((), acts, s.fresh(), span=p.span), times)

@@ -1,0 +1,128 @@
+"""Things that stand in a row, on one side or the other: "adjacent", "next to it", "take control of"."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from ...english.matcher import Parse
+from ...model import ir
+from ...model.builtins import MOVE, builtin
+from ...model.program import SQUARE, Type
+from ...model.trees import sequence
+from ...model.typesets import any_of
+from ..references import Description, NounPhrase, actor, candidates, fix, noun_phrase, one, spread
+from ..scope import Mention, NotMeantError, Scope, ambiguous, builder, mismatch
+from .clauses import Outcome, finish
+from .making import TOP, make, wanted_new
+from .places import is_each_place
+from .space import here
+from .standing import make_lasting
+
+
+def _in_rows(s: Scope) -> Type:
+    return any_of(zone.holds for zones in s.program.zones.values() for zone in zones if zone.ordered and zone.active)
+
+
+def _on_grid(types: Type, s: Scope) -> bool:
+    standing = s.program.attributes.get(SQUARE)
+    return bool(standing and types & (standing.holders | standing.target))
+
+
+def _check_row(p: Parse, s: Scope, member: Mention) -> None:
+    if not member.type & _in_rows(s):
+        hint = "Declare the zone that holds them in play as 'ordered' and 'active'."
+        raise mismatch(p, f"'{member.word}' is never in a row, so nothing is next to it.", hint)
+
+
+@builder
+def adjacent(p: Parse, s: Scope, member: Mention) -> ir.Expr:
+    """Next to the thing of that kind just picked, or else to this."""
+    earlier = [m for m in s.mentions if m.type & member.type and m.value != member.value and not m.possessor]
+    this = s.this if s.this and s.this.type & member.type else None
+    if earlier and this and not (earlier[-1].picked and earlier[-1].sentence == s.sentence):
+        message = f"'{p.text}' could mean next to this, or next to '{earlier[-1].word}'."
+        raise ambiguous(p, message, "Write 'next to this' or 'next to it'.")
+    origin = earlier[-1] if earlier else this
+    origin = origin or (here(p, s, member) if _on_grid(member.type, s) else None)
+    if origin is None:
+        raise mismatch(p, f"Nothing has been mentioned for '{member.word}' to be next to.", "Write 'next to ...'.")
+    value = s.members.get(origin.value, origin).value
+    if _on_grid(member.type, s):
+        return ir.Compare("=", ir.Distance(member.value, value, None, lenient=True), ir.ONE)
+    _check_row(p, s, member)
+    return ir.Among(member.value, ir.Field(value, "#neighbours"))
+
+
+@builder
+def beside(p: Parse, s: Scope, description: Description) -> None:
+    if _on_grid(description.type, s):
+        raise NotMeantError
+    _check_row(p, s, description.member)
+    with s.setting(anywhere=False, subject=None):
+        others = candidates(noun_phrase(p["things"], s, _in_rows(s)), s)
+    description.tests.append(ir.Among(description.member.value, ir.Field(others, "#neighbours")))
+
+
+@builder
+def neighbours(p: Parse, s: Scope) -> NounPhrase:
+    phrase = noun_phrase(p["possessive"], s, _in_rows(s) or None)
+    if not s.words.lexicon.is_plural(p.tokens[-1]) or not _in_rows(s):
+        raise NotMeantError
+    rows = [zone for zones in s.program.zones.values() for zone in zones if zone.ordered and zone.active]
+    types = any_of(zone.holds for zone in rows if zone.holds & phrase.type)
+    base = ir.Field(candidates(phrase, s), "#neighbours")
+    return NounPhrase(p, "all", Description(types, p.text, s.fresh(), plural=True, base=base))
+
+
+def _place_in_play(p: Parse, s: Scope, holder: Mention, whole: Mention) -> ir.Expr:
+    """The holder's active zone for such things. One that is just for them comes before one for any card."""
+    zones = [zone for zones in s.program.zones.values() for zone in zones if zone.active and zone.holders & holder.type]
+    zones = [zone for zone in zones if zone.holds & whole.type]
+    names = {zone.name for zone in zones if not any(whole.type <= other.holds < zone.holds for other in zones)}
+    if len(names) != 1:
+        message = f"It is not clear into which of its active zones '{holder.word}' takes '{whole.word}'."
+        raise mismatch(p, message, "Name the zone, or declare the phrase with 'to'.")
+    return ir.Place(holder.value, names.pop())
+
+
+@builder
+def put_in_play(p: Parse, s: Scope) -> list[ir.Act]:
+    """It comes in on the side of whoever puts it there."""
+    holder = actor(p, s)
+    is_made = any(part.phrase.builder in ("copy_of", "with_numbers") for part in p["things"].walk())
+    new = wanted_new(p["things"], s, s.words.zoned) if is_made else None
+    phrase = new or noun_phrase(p["things"], s, s.words.zoned)
+    if not new and any(part.description and part.description.base is None for part in phrase.parts or (phrase,)):
+        raise mismatch(p["things"], f"'{p['things'].text}' does not say where it comes from.", "Add 'from ZONE'.")
+    places = (part for part in p["things"].walk() if part.phrase.category == "place")
+    if any(map(is_each_place, places)) and not p.get("possessive"):
+        raise ambiguous(p, f"'{p.text}' does not say on whose side.", "Write 'Each player puts ...'.")
+    whole = make(new, s) if new else one(phrase, s)
+    if p.get("possessive"):
+        holder = one(noun_phrase(p["possessive"], s, s.program.things), s)
+    return [ir.Act(MOVE, (whole.value, _place_in_play(p, s, holder, whole), ir.NOBODY, TOP))]
+
+
+@builder
+def take_control(p: Parse, s: Scope) -> Outcome:
+    taker = actor(p, s)
+    whole = fix(noun_phrase(p["things"], s, s.words.zoned), s)
+    taken = spread(whole, s).value
+    acts = [ir.Act(MOVE, (taken, _place_in_play(p, s, taker, whole), ir.NOBODY, TOP))]
+    if p.get("duration") is None:
+        return acts
+    duration: ir.Duration = s.build(p["duration"])
+    if duration != ir.Duration(duration.period) or duration.period is None or not isinstance(taken, ir.Var):
+        raise mismatch(
+            p["duration"], "Control can be taken only for good, or until this period ends.", "Say one of those."
+        )
+    home = ir.Var(s.fresh())
+    with s.drafting("effect") as draft:
+        taking = finish(p, s, draft, acts, len(s.mentions))
+    s.draft.targets.append(taken.name)
+    returning = ir.Batch(
+        (), (replace(acts[0], args=(taken, home, ir.NOBODY, TOP), span=p.span),), s.fresh(), span=p.span
+    )
+    ending = ir.Pattern(frozenset({builtin("end", duration.period)}), s.fresh(), ir.TRUE)
+    later = make_lasting(p, s, ir.Trigger(ending, returning, span=p.span), duration, once=True)
+    return sequence([ir.Let(home.name, ir.Field(taken, "#place"), span=p.span), taking, later])

@@ -1,0 +1,362 @@
+"""Triggers, replacements and "as soon as" rules, and how long text lasts."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from dataclasses import replace
+
+from ....dsl.diagnostics import TextError
+from ...english.matcher import Parse
+from ...model import ir
+from ...model.abilities import is_done_to_this
+from ...model.builtins import builtin
+from ...model.program import BOX, GAME
+from ...model.trees import combine, contains, find, names_read, rewrite, sequence, walk
+from ..parts import standing_text, standing_while
+from ..references import chooser
+from ..scope import Mention, NotMeantError, Scope, ambiguous, builder, has_word, mismatch
+from ..text import rest_of_line
+from .clauses import finish
+from .patterns import Moment, Sketch, is_running, period_subject
+
+
+def _consequence(p: Parse, s: Scope, replacing: Mention | None = None) -> ir.Effect:
+    """What a trigger does: the rest of its sentence, and of its line."""
+    settings = {"running": True, "lasting": False, "previous": None, "subject": None, "implied": None}
+    # What is put off until later does not take in a sentence about the time between.
+    kept = s.rest if s.rest and [token.text.lower() for token in s.rest[0][:2]] == ["until", "then"] else ()
+    s.rest = () if kept else s.rest
+    with s.setting(replacing=replacing, **settings), s.drafting("plain"):
+        test = s.test(p["condition"]) if p.get("edge") and p.get("condition") else None
+        effect = rest_of_line(s.effect(p.get("effects") or p["step"]), s)
+    s.rest = kept
+    return ir.If(test, effect, span=p.span) if test else effect
+
+
+def _replaced(sketch: Sketch) -> Mention:
+    """The event, with as its `origin` the one thing that it must be about, if the pattern says "you" or "this"."""
+    subjects = [ir.Among(sketch.field("#subject"), each) for each in (ir.YOU, ir.THIS)]
+    return replace(sketch.event, origin=next((each.group for each in subjects if each in sketch.tests), None))
+
+
+def _used_from(effects: Parse, s: Scope) -> list[ir.Expr]:
+    """A trigger that says "discard this from your hand" works there, and only there."""
+    parts = (part for part in effects.walk() if part.phrase.builder == "known_there" and part.get("place"))
+    places = [part["place"] for part in parts if part["reference"].phrase.builder == "this" and not s.running]
+    # So does one that asks whether this is there.
+    asked = effects.inner()
+    if asked.phrase.builder == "conditional" and asked.get("condition") and not (asked.arg or asked.get("otherwise")):
+        claim = asked["condition"].inner()
+        where = claim["predicate"].inner() if claim.get("predicate") else claim
+        if where.phrase.builder == "is_in" and claim["things"].inner().phrase.builder == "this" and not s.running:
+            places.append(where["place"])
+    with s.drafting("plain"):
+        return [ir.Among(ir.THIS, ir.Contents(s.value(place))) for place in places[:1]]
+
+
+def _for_whoever(sketch: Sketch, s: Scope) -> list[ir.Effect]:
+    """In "when you buy this", of a card that nobody holds, "you" is whoever does it."""
+    zones = (zone for zones in s.program.zones.values() for zone in zones if zone.name != BOX)
+    if s.this is None or not any(zone.holders & GAME and zone.holds & s.this.type for zone in zones):
+        return []
+    by_you, test = ir.Among(sketch.field("#subject"), ir.YOU), combine("and", sketch.tests)
+    if s.running or not is_done_to_this(test, is_move=False) or by_you not in find(ir.Among, test):
+        return []
+    # A thing that nobody holds is its own "you".
+    anyone = ir.Logic("or", (by_you, ir.Among(ir.YOU, ir.THIS)))
+    sketch.tests[:] = [rewrite(each, lambda node: anyone if node == by_you else None) for each in sketch.tests]
+    return [ir.Let("you", sketch.field("#subject"))]
+
+
+def _first_step(p: Parse) -> Parse:
+    inner = p.inner()
+    below = {"chain": "step", "step": "clause", "clause": "vp"}.get(inner.phrase.builder)
+    return _first_step(inner[below]) if below else inner
+
+
+def _is_it(p: Parse) -> bool:
+    if p.phrase.builder == "copy_of":
+        return not p.parts
+    return p.phrase.builder == "that" or (p.phrase.builder == "pronoun" and p.arg == "singular")
+
+
+def _check_not_paid(effects: Parse, sketch: Sketch, s: Scope) -> None:
+    first = _first_step(effects)
+    is_action = any(s.program.routines[name].sort == "action" for name in sketch.routines)
+    if is_action and first.phrase.builder == "for_good" and has_word(first["statics"].inner(), "cost"):
+        raise mismatch(
+            first, "By the time this triggers, the cost has been paid.", "Write 'The next ... you play costs'."
+        )
+
+
+def _adds_to_it(p: Parse, s: Scope) -> bool:
+    """ "Whenever you gain coins, gain 1 more" makes the gain larger, and is no new gain to set itself off."""
+    first = _first_step(p.get("effects") or p["step"])
+    if not has_word(p, "when") or not any(part.arg == "extra" for part in first.walk()):
+        return False
+    twin, happening = s.fork(), p["happening"]
+    with suppress(TextError, NotMeantError):
+        sketch: Sketch = twin.build(replace(happening, phrase=replace(happening.phrase, arg="would")))
+        twin.rest = ()
+        effect = _consequence(p, twin, _replaced(sketch))
+        return contains(effect, ir.Adjust) and not contains(effect, ir.Redirect)
+    return False
+
+
+def _reaction(p: Parse, s: Scope, limit: ir.Limit | None = None) -> ir.Standing:
+    with s.setting(names=dict(s.names), mentions=list(s.mentions)):
+        happening = p.get("happening") or p["edge"]
+        effects = p.get("effects") or p["step"]
+        is_plain = happening.phrase.builder == "happening" and not happening.arg
+        if has_word(p, "before") and not is_plain:
+            raise NotMeantError
+        # "Whenever X, ... instead" can only mean "would".
+        takes_its_place = has_word(p, "when") and _first_step(effects).phrase.builder in ("instead", "prevent")
+        if is_plain and (has_word(p, "before") or takes_its_place or _adds_to_it(p, s)):
+            happening = replace(happening, phrase=replace(happening.phrase, arg="would"))
+        with s.setting(wants_thing=any(map(_is_it, effects.walk()))):
+            sketch: Sketch = s.build(happening)
+        _check_not_paid(effects, sketch, s)
+        sketch.tests += _used_from(effects, s)
+        if p.get("step"):
+            # The event is named last, but the words before it may speak of it.
+            s.mentions[:] = [replace(m, position=-1) for m in s.mentions]
+        replaced = _replaced(sketch)
+        whoever = _for_whoever(sketch, s)
+        pattern = replace(sketch.pattern(), span=p.span)
+        if limit and limit.op == "nth":
+            limit = replace(limit, apart=tuple(sketch.each))
+        if sketch.mood == "would":
+            if has_word(p, "after"):
+                raise NotMeantError
+            return ir.Replacement(pattern, sequence([*whoever, _consequence(p, s, replaced)]), limit, span=p.span)
+        if has_word(p, "if") and not p.get("edge"):
+            raise NotMeantError
+        is_action = any(s.program.routines[name].sort == "action" for name in sketch.routines)
+        effect, is_after = sequence([*whoever, _consequence(p, s)]), is_action and has_word(p, "after")
+        if is_after or s.program.triggers_wait:
+            _check_not_over(p, s, sketch, effect)
+        return ir.Trigger(pattern, effect, limit, is_after, span=p.span)
+
+
+def _check_not_over(p: Parse, s: Scope, sketch: Sketch, effect: ir.Effect) -> None:
+    """For a trigger that runs once its action is done."""
+    spoken_of = {each.period for each in walk(effect) if isinstance(each, ir.History | ir.Duration)}
+    for period in {s.program.routines[name].lasts for name in sketch.routines} & spoken_of - {None, ""}:
+        hint = f"Write 'At the end of each {period}', which is still within it."
+        raise mismatch(p, f"By the time that this runs, the {period} is over.", hint)
+
+
+def _limit(p: Parse, s: Scope) -> ir.Limit | None:
+    if p.get("often"):
+        if not isinstance(count := s.value(p["often"]), ir.Const):
+            raise mismatch(p["often"], "A limit on uses is a plain number.", "Write 'once' or '2 times'.")
+        return ir.Limit("uses", count.value, p["period"].arg)
+    ordinal = p.get("ordinal") or (p["happening"].get("ordinal") if p.get("happening") else None)
+    return ir.Limit("nth", int(ordinal.arg), p["period"].arg) if ordinal else None
+
+
+def _happens_once(edge: Parse, s: Scope) -> bool:
+    """Whether "at the end of ..." means one coming moment, and not every such moment."""
+    moment = edge["moment"]
+    if moment.arg in ("this", "next"):
+        return True
+    every = has_word(moment, "each", "every", "a", "any") or any(part.arg == "all" for part in moment.walk())
+    return s.running and not s.lasting and not every
+
+
+@builder
+def trigger(p: Parse, s: Scope) -> ir.Effect:
+    if p.get("edge") and _happens_once(p["edge"], s):
+        raise NotMeantError
+    picked = {m.value.name for m in s.mentions if m.picked and isinstance(m.value, ir.Var)}
+    follows = s.previous is not None and not s.lasting
+    text = _reaction(p, s, _limit(p, s))
+    # "Choose a unit. Whenever it moves, ..." is put on that unit.
+    if follows and (targets := sorted(names_read(getattr(text, "pattern", None)) & picked)):
+        return ir.Lasting((text,), ir.Duration(), tuple(targets), about=p.text, span=p.span)
+    return text
+
+
+@builder
+def watch(p: Parse, s: Scope) -> ir.Effect:
+    with s.setting(names=dict(s.names), mentions=list(s.mentions)):
+        test = s.test(p["condition"])
+        s.mentions[:] = [replace(m, loose=False) for m in s.mentions]
+        effect = _consequence(p, s)
+    binds: list[ir.Bind] = []
+    # It fires for each thing that the condition is about, but only once for "there is a ...".
+    while isinstance(test, ir.Quantified) and test.op != "every":
+        if test.var not in names_read(effect) and (binds or test.test == ir.TRUE):
+            break
+        binds.append(ir.Bind(test.var, test.items, each=True))
+        test = test.test
+    if names_read(effect) & {each.var for each in find(ir.Quantified, test)}:
+        raise mismatch(p["condition"], "It is not clear which thing this fires for.", "Make that thing the subject.")
+    return ir.Watch(tuple(binds), test, effect)
+
+
+@builder
+def limited(p: Parse, s: Scope) -> ir.Effect:
+    inner = s.effect(p["reaction"])
+    assert isinstance(inner, ir.Trigger | ir.Replacement | ir.Watch)
+    if inner.limit:
+        raise NotMeantError
+    return replace(inner, limit=_limit(p, s))
+
+
+@builder
+def while_(p: Parse, s: Scope) -> ir.Effect:
+    if p.get("moment") and p["moment"].arg in ("this", "next"):
+        raise NotMeantError
+    test = s.test(p["condition"]) if p.get("condition") else is_running(p["moment"], s)
+    return sequence(standing_while(test, standing_text(s.effect(p["text"]), p["text"]), p.span))
+
+
+@builder
+def keywords(p: Parse, s: Scope) -> ir.Effect:
+    return sequence([s.effect(p["keyword"]), s.effect(p["last"])])
+
+
+def make_lasting(p: Parse, s: Scope, text: ir.Effect, duration: ir.Duration, once: bool = False) -> ir.Lasting:
+    standing = standing_text(text, p)
+    targets = tuple(sorted(names_read(*standing) & set(s.draft.targets)))
+    apart = {bind.var for bind in s.draft.binds if bind.each} & {*targets}
+    if not all(apart <= names_read(each) for each in standing):
+        raise mismatch(p, "Part of this text is worked out for each thing apart.", "Give each sentence its duration.")
+    return ir.Lasting(standing, duration, targets, once, p.text, span=p.span)
+
+
+@builder
+def lasting(p: Parse, s: Scope) -> ir.Effect:
+    start = len(s.mentions)
+    with s.drafting("effect") as draft, s.setting(subject=None, lasting=True):
+        duration = s.build(p["duration"])
+        return finish(p, s, draft, make_lasting(p, s, s.effect(p["text"]), duration), start)
+
+
+@builder
+def lasting_trigger(p: Parse, s: Scope) -> ir.Effect:
+    start = len(s.mentions)
+    with s.drafting("effect") as draft, s.setting(subject=None):
+        duration = s.build(p["duration"]) if p.get("duration") else ir.Duration()
+        if p.get("period"):
+            duration = ir.Duration(p["period"].arg)
+        return finish(p, s, draft, make_lasting(p, s, _reaction(p, s, _limit(p, s)), duration, bool(p.arg)), start)
+
+
+@builder
+def delayed(p: Parse, s: Scope) -> ir.Effect:
+    edge = p["edge"]
+    if not _happens_once(edge, s):
+        raise NotMeantError
+    when: Moment = s.build(edge["moment"])
+    if when.which == "this" and edge.arg == "start":
+        raise mismatch(edge, f"The start of this {when.period} is already past.", f"Write 'the next {when.period}'.")
+    start = len(s.mentions)
+    with s.drafting("effect") as draft, s.setting(subject=None):
+        duration = ir.Duration()
+        if when.which == "next":
+            with s.setting(mentions=list(s.mentions)):
+                duration = ir.Duration(when.period, "end", ir.ONE, period_subject(when, s), dormant=True)
+            s.delay = replace(duration, edge=edge.arg, dormant=False)
+        return finish(p, s, draft, make_lasting(p, s, _reaction(p, s), duration, once=True), start)
+
+
+@builder
+def now_and_later(p: Parse, s: Scope) -> ir.Effect:
+    if s.rest:
+        message = "It is not clear whether the sentences after this one are done both times."
+        raise ambiguous(p, message, "Put a colon after the time, or give them a line of their own.")
+    with s.setting(running=True):
+        with s.setting(mentions=list(s.mentions)):
+            now = s.effect(p["effects"])
+        later = delayed(p, s)
+    if has_word(p, "or"):
+        return ir.Modes((now, later), ir.ONE, ir.ONE, chooser(s), ("now", p["edge"].text))
+    return sequence([now, later])
+
+
+@builder
+def until_then(p: Parse, s: Scope) -> ir.Duration:
+    if s.delay is None:
+        raise mismatch(
+            p, "No later time has been mentioned for 'then' to mean.", "Name it, as in 'until your next turn'."
+        )
+    return s.delay
+
+
+@builder
+def delayed_by(p: Parse, s: Scope) -> ir.Effect:
+    start, period = len(s.mentions), p["period"].arg
+    with s.drafting("effect") as draft, s.setting(subject=None):
+        duration = ir.Duration(period, "end", s.value(p["amount"]), dormant=True)
+        pattern = ir.Pattern(frozenset({builtin("start", period)}), s.fresh(), ir.TRUE)
+        with s.setting(mentions=list(s.mentions)):
+            later = ir.Trigger(pattern, _consequence(p, s), span=p.span)
+        return finish(p, s, draft, make_lasting(p, s, later, duration, once=True), start)
+
+
+@builder
+def duration(p: Parse, s: Scope) -> ir.Duration:
+    when: Moment = s.build(p["moment"])
+    is_next = when.which == "next"
+    every = when.which == "each" and not when.whose
+    if every or (p.arg == "during" and when.which not in ("this", "next")):
+        raise NotMeantError
+    if p.arg == "start" and not is_next and (when.which == "this" or not has_word(p, "of", "starts", "begins")):
+        raise NotMeantError
+    subject = period_subject(when, s)
+    if p.arg == "start":
+        return ir.Duration(when.period, "start", ir.ONE, subject)
+    return ir.Duration(when.period, "end", ir.Const(int(is_next)), subject, dormant=is_next and p.arg == "during")
+
+
+@builder
+def duration_this(p: Parse, s: Scope) -> ir.Duration:
+    return ir.Duration(p["period"].arg)
+
+
+@builder
+def duration_next(p: Parse, s: Scope) -> ir.Duration:
+    return ir.Duration(p["period"].arg, "end", ir.ONE, dormant=True)
+
+
+@builder
+def duration_for(p: Parse, s: Scope) -> ir.Duration:
+    period = p["period"].arg
+    if not has_word(p, "next"):
+        message = f"'{p.text}' does not say whether this {period} is one of them."
+        raise ambiguous(p, message, f"Write 'for the next N {period}s', which is the rest of this one and N more.")
+    return ir.Duration(period, "end", s.value(p["amount"]))
+
+
+@builder
+def duration_until(p: Parse, s: Scope) -> ir.Duration:
+    if p["condition"].inner().phrase.builder == "game_over":
+        raise NotMeantError
+    with s.setting(mentions=list(s.mentions)):
+        return ir.Duration(until=s.test(p["condition"]))
+
+
+@builder
+def duration_forever(p: Parse, s: Scope) -> ir.Duration:
+    return ir.Duration()
+
+
+@builder
+def duration_event(p: Parse, s: Scope) -> ir.Duration:
+    if p["happening"].phrase.builder == "edge_happens":
+        raise NotMeantError
+    with s.setting(mentions=list(s.mentions)):
+        sketch: Sketch = s.build(p["happening"])
+    if sketch.mood == "would":
+        raise NotMeantError
+    return ir.Duration(ending=ir.Trigger(sketch.pattern(), ir.Dispel(ir.Var("#effect")), span=p.span))
+
+
+@builder
+def nth_edge(p: Parse, s: Scope) -> ir.Effect:
+    pattern = ir.Pattern(frozenset({builtin(p.arg, p["period"].arg)}), s.fresh(), ir.TRUE, span=p.span)
+    with s.setting(names=dict(s.names), mentions=list(s.mentions)):
+        return ir.Trigger(pattern, _consequence(p, s), ir.Limit("nth", int(p["ordinal"].arg), "game"))

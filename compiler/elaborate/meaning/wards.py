@@ -1,0 +1,76 @@
+"""Replacements that are worded as commands: "prevent the next 3 X", "reduce all X you take by 1"."""
+
+from __future__ import annotations
+
+from ...english.matcher import Parse
+from ...english.vocabulary import Unit
+from ...model import ir
+from ..scope import NotMeantError, Scope, builder, has_word, mismatch
+from .patterns import Sketch
+from .standing import make_lasting
+from .statics import Bearers
+
+
+@builder
+def harm(p: Parse, s: Scope) -> Sketch:
+    """What would happen, by the noun that it counts."""
+    sketch = Sketch(s.fresh(), p.get("things"), p["unit"], mood="would")
+    if p.get("verb"):
+        with s.setting(subject=None, mentions=list(s.mentions)):
+            if s.lasting and s.draft.mode == "effect":
+                sketch.fixing = s.draft
+            s.build(p["verb"], sketch)
+        if sketch.gap_unit is None:
+            raise NotMeantError
+        return sketch
+    unit: Unit = s.build(p["unit"])
+    events = [routine.name for routine in unit.routines if routine.sort == "event"]
+    if len(events) != 1:
+        raise mismatch(p, f"'{p.text}' does not say what would happen.", "Add a verb, as in '... you would take'.")
+    sketch.routines.add(events[0])
+    return sketch
+
+
+def _changed_by(sketch: Sketch, op: str, amount: ir.Expr, p: Parse) -> ir.Replacement:
+    changed = ir.Arithmetic("+" if op == "+" else "-", sketch.field("#amount"), amount)
+    return ir.Replacement(sketch.pattern(), ir.Adjust(sketch.var, amount=changed, span=p.span), span=p.span)
+
+
+def _cancelled(sketch: Sketch, p: Parse) -> ir.Replacement:
+    return ir.Replacement(sketch.pattern(), ir.Adjust(sketch.var, cancel=True, span=p.span), span=p.span)
+
+
+@builder
+def prevent_next(p: Parse, s: Scope) -> ir.Effect:
+    """So many effects, each of which is spent on 1."""
+    if s.subject and s.subject.parse:
+        raise NotMeantError
+    if p["harm"].get("verb") is None:
+        raise mismatch(p, f"'{p.text}' does not say whose.", "Add that, as in '... you would take'.")
+    times = s.value(p["amount"])
+    with s.setting(lasting=True):
+        text = _changed_by(s.build(p["harm"]), "-", ir.ONE, p)
+    duration = s.build(p["duration"]) if p.get("duration") else ir.Duration()
+    return ir.Repeat(make_lasting(p, s, text, duration, once=True), times)
+
+
+@builder
+def prevent_all(p: Parse, s: Scope) -> ir.Effect:
+    if s.subject and s.subject.parse:
+        raise NotMeantError
+    with s.setting(lasting=True):
+        text = _cancelled(s.build(p["harm"]), p)
+    return make_lasting(p, s, text, s.build(p["duration"]))
+
+
+@builder
+def always_adjusted(p: Parse, s: Scope) -> tuple[list[ir.Standing], Bearers | None]:
+    if s.replacing or (p["harm"].get("verb") is None and not s.lasting):
+        raise NotMeantError
+    sketch: Sketch = s.build(p["harm"])
+    if has_word(p, "double"):
+        return [_changed_by(sketch, "+", sketch.field("#amount"), p)], None
+    if p.get("amount") is None:
+        return [_cancelled(sketch, p)], None
+    with s.drafting("plain"):
+        return [_changed_by(sketch, "+" if has_word(p, "increase") else "-", s.value(p["amount"]), p)], None

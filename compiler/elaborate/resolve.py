@@ -1,0 +1,127 @@
+"""Give a run of tokens its one meaning, or say why it has none or several."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextvars import ContextVar
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from ...dsl import limits
+from ...dsl.diagnostics import TextError, problem
+from ...dsl.syntax import Tokens, span_of, spell
+from ..english.hints import no_phrase
+from ..english.matcher import Chart, Parse
+from ..english.vocabulary import Noun
+from ..explain.readback import read_back
+from ..model.program import Definition
+from ..model.trees import meaning_of
+from .scope import NotMeantError, Scope
+
+Meaning = Callable[[Parse, Scope], Any]
+# Set by a caller that wants to know which phrase each word was taken for.
+chosen_parses: ContextVar[list[Parse] | None] = ContextVar("chosen_parses", default=None)
+_SHORT = {("a",), ("the",)}
+
+
+class _Reading(NamedTuple):
+    parse: Parse
+    scope: Scope
+    meaning: Any
+
+
+def chart_for(tokens: Tokens, s: Scope) -> Chart:
+    if len(tokens) > limits.SENTENCE_TOKENS:
+        message = f"This sentence has more than {limits.SENTENCE_TOKENS} words."
+        raise problem("limit", message, span_of(tokens), "Split it into several sentences.")
+    # "..., where X is ..." names X before it says what it is.
+    later = [s.words.lexicon.keys([name]) for word, name in pairwise(tokens) if word.text.lower() == "where"]
+    slots = s.words.slot_names - s.words.nouns.keys() - s.names.keys() if s.knows_slots else ()
+    return Chart(s.words.grammar, s.words.lexicon, tokens, [*s.names, *later, *slots])
+
+
+def resolve(tokens: Tokens, category: str, s: Scope, meaning: Meaning = lambda p, s: s.build(p)) -> Any:
+    """The meaning of the tokens as a phrase of this category. `s` learns what they mention."""
+    tokens = s.words.lexicon.expand(tokens)
+    chart = chart_for(tokens, s)
+    if chart.count(category) > limits.PARSES:
+        message = "This sentence can be read in too many ways to check them all."
+        raise problem("limit", message, span_of(tokens), "Split it, or name a part of it with 'Let' or 'define'.")
+    readings: list[_Reading] = []
+    failures: list[tuple[Parse, int, TextError]] = []
+    parses = chart.parses(category)
+    for parse in filter(_names_are_meant, parses) if _SHORT & s.words.nouns.keys() else parses:
+        twin = s.fork()
+        try:
+            readings.append(_Reading(parse, twin, meaning(parse, twin)))
+        except NotMeantError:
+            continue
+        except TextError as error:
+            failures.append((parse, twin.progress, error))
+    if not readings:
+        if not failures:
+            raise no_phrase(tokens, category, s, chart)
+        raise max(failures, key=lambda failure: (len(_own_words(failure[0])), failure[1]))[2]
+    chosen = _single(readings, tokens, s) if len(readings) > 1 else readings[0]
+    s.adopt(chosen.scope)
+    if (kept := chosen_parses.get()) is not None:
+        kept.append(chosen.parse)
+    return chosen.meaning
+
+
+def _single(readings: list[_Reading], tokens: Tokens, s: Scope) -> _Reading:
+    # A card called "It" or "Random Card" must not take over those words wherever else they stand.
+    fewest = min(_unmarked_names(reading.parse) for reading in readings)
+    readings = [each for each in readings if _unmarked_names(each.parse) == fewest]
+    # A game's own phrase beats core English in the same words, and a capital marks a card's name.
+    covered = [_own_words(reading.parse) for reading in readings]
+    readings = [each for each, own in zip(readings, covered, strict=True) if not any(own < other for other in covered)]
+    best = max(_capitals(reading.parse) for reading in readings)
+    distinct: dict[str, _Reading] = {
+        meaning_of((each.meaning, each.scope.draft.lets, each.scope.draft.binds)): each
+        for each in reversed(readings)
+        if _capitals(each.parse) == best
+    }
+    # A define that did not compile may be anything, and that is already reported.
+    faulty = any(
+        isinstance(part.arg, Definition) and not part.arg.block.understood for part in readings[0].parse.walk()
+    )
+    if len(distinct) == 1 or faulty:
+        return next(iter(distinct.values()))
+    known = {mention.value: mention.word for mention in s.mentions}
+    shown = [
+        read_back([*each.scope.draft.lets, *each.scope.draft.binds, each.meaning], s.program, known)
+        for each in [*distinct.values()][:3]
+    ]
+    options = " ".join(f"({index}) {text}" for index, text in enumerate(shown, 1))
+    hint = "Reword it, or split it into sentences, so that only one of them fits."
+    raise problem("ambiguous-text", f"'{spell(tokens)}' has more than one meaning: {options}", span_of(tokens), hint)
+
+
+def _own_words(parse: Parse) -> frozenset[int]:
+    def indices(part: Parse) -> range:
+        return range(part.start, part.start + len(part.tokens))
+
+    own = [part for part in parse.walk() if part.phrase.own]
+    return frozenset().union(*[set(indices(part)).difference(*map(indices, part.parts.values())) for part in own])
+
+
+def _unmarked_names(parse: Parse) -> int:
+    """How many cards it names in words that no capital marks as a name."""
+    named = (part for part in parse.walk() if isinstance(part.arg, Noun) and part.arg.proper)
+    openers = ("it", "you", "they", "this", "that", "each", "all", "another")
+    return sum(
+        part.tokens[0].text[0].islower() or (not part.start and part.tokens[0].text.lower() in openers)
+        for part in named
+    )
+
+
+def _capitals(parse: Parse) -> int:
+    named = [part for part in parse.walk() if isinstance(part.arg, Noun) and part.arg.proper]
+    return sum(-1 if part.tokens[0].text[0].islower() else bool(part.start) for part in named)
+
+
+def _names_are_meant(parse: Parse) -> bool:
+    """A card called "A" or "One" is named only by that very spelling."""
+    short = (part for part in parse.walk() if isinstance(part.arg, Noun) and part.phrase.elements in _SHORT)
+    return all(part.text == part.phrase.shown for part in short)

@@ -1,0 +1,53 @@
+"""Which zones an effect moves things into, and out of, through the game's own verbs."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ..model import ir
+from ..model.builtins import CREATE, MOVE
+from ..model.program import BOX, Routine
+from ..model.trees import find
+from .scope import Scope
+
+
+def bodies(effect: ir.Node, s: Scope) -> Iterator[ir.Node]:
+    """The effect, and the body of each of the game's own verbs that it comes to use."""
+    pending, seen = [effect], set[str]()
+    while pending:
+        yield (node := pending.pop())
+        for routine in (s.program.routines[act.routine] for act in find(ir.Act, node)):
+            if routine.block and routine.sort != "period" and routine.name not in seen:
+                seen.add(routine.name)
+                s.words.need(routine.block)
+                pending.append(routine.body)
+
+
+def _moves(effect: ir.Node, s: Scope) -> list[ir.Act]:
+    return [act for body in bodies(effect, s) for act in find(ir.Act, body) if act.routine in (MOVE, CREATE)]
+
+
+def destinations(effect: ir.Node, s: Scope) -> set[str]:
+    places = (act.args[1 if act.routine == MOVE else 2] for act in _moves(effect, s))
+    return {place.zone for place in places if isinstance(place, ir.Place)} - {BOX}
+
+
+def origins(effect: ir.Node, s: Scope) -> set[str]:
+    """The zones that it picks things from."""
+    picks = (pick for body in bodies(effect, s) for pick in find(ir.Pick, body))
+    return {each.places.zone for each in find(ir.Contents, *picks) if isinstance(each.places, ir.Place)}
+
+
+def moves_things(routine: Routine, s: Scope) -> bool:
+    if routine.block:
+        s.words.need(routine.block)
+    return bool(_moves(routine.body, s))
+
+
+def takes_out_of_play(name: str, s: Scope) -> bool:
+    routine = s.program.routines[name]
+    if not moves_things(routine, s):
+        return routine.op == "move"
+    places = [act.args[1] for act in _moves(routine.body, s) if act.routine == MOVE]
+    zones = destinations(routine.body, s)
+    return ir.NOBODY in places or any(not zone.active for name in zones for zone in s.program.zones[name])

@@ -1,0 +1,300 @@
+"""What is in reach while a sentence is given meaning: names, earlier mentions, and the clause being put together."""
+
+from __future__ import annotations
+
+from collections import ChainMap
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
+
+from ...dsl.diagnostics import TextError, problem
+from ...dsl.syntax import Tokens
+from ..english.matcher import Parse
+from ..model import ir
+from ..model.program import Block, Program, Type
+from ..model.trees import changed
+
+if TYPE_CHECKING:
+    from ..english.vocabulary import Vocabulary
+
+_Builder = TypeVar("_Builder", bound=Callable[..., Any])
+BUILDERS: dict[str, Callable[[Parse, Scope], Any]] = {}
+
+
+def builder(function: _Builder) -> _Builder:
+    """Make a function available to the prelude under its own name."""
+    if function.__name__ in BUILDERS:
+        raise ValueError(f"two builders are called {function.__name__}")
+    BUILDERS[function.__name__] = function
+    return function
+
+
+class NotMeantError(Exception):
+    """The words fit this phrase only by accident, so its failure would tell the writer nothing."""
+
+
+@dataclass(frozen=True)
+class Mention:
+    """Something that the text has spoken of.
+
+    A `loose` one is whatever satisfied a condition, and may be several things. One made `within` a loop is plural
+    outside it.
+    """
+
+    value: ir.Expr
+    type: Type
+    word: str = ""
+    plural: bool = False
+    sentence: int = 0
+    position: int = -1
+    possessor: bool = False
+    loose: bool = False
+    within: frozenset[ir.Expr] = frozenset()
+    # The things that a pick was made from, for "the rest".
+    pool: ir.Expr | None = None
+    # Whether the value cannot change, and if it was given a name so that it would not, what it was.
+    settled: bool = False
+    picked: bool = False
+    origin: ir.Expr | None = None
+    # An event that something "tries to" do, whose amount is the one first proposed.
+    attempted: bool = False
+
+
+@dataclass
+class Draft:
+    """A clause, a claim or a plain value being put together, with what its noun phrases have asked for."""
+
+    mode: Literal["effect", "claim", "plain", "choice"]
+    outer: Draft | None = None
+    # For each group that is being gone through one by one, its current member.
+    members: dict[ir.Expr, Mention] = field(default_factory=dict)
+    lets: list[ir.Let] = field(default_factory=list)
+    binds: list[ir.Bind] = field(default_factory=list)
+    quantifiers: list[Callable[[ir.Expr], ir.Expr]] = field(default_factory=list)
+    # What the clause creates, which has no value until it has run.
+    made: Mention | None = None
+    # Whether it says "2 less" or "2 more" of the event that is being replaced.
+    adjusts: bool = False
+    # What a claim about none or several of something is about, which is in reach only within it.
+    passing: list[ir.Expr] = field(default_factory=list)
+    one_by_one: bool = False
+    # The names of what lasting text is put on.
+    targets: list[str] = field(default_factory=list)
+    # What makes the new things that the clause is about.
+    making: list[ir.Effect] = field(default_factory=list)
+    # How often it is done, where its amount is dealt out one at a time.
+    times: ir.Expr | None = None
+
+
+@dataclass
+class Subject:
+    """A clause's subject. It is resolved only when the verb has said what type it needs."""
+
+    parse: Parse | None
+    draft: Draft
+    mention: Mention | None = None
+    inflected: bool = False
+
+
+class _Setting:
+    """Some of a scope's fields, changed for a `with` block. A class is much quicker than a generator."""
+
+    def __init__(self, fields: dict[str, Any], values: dict[str, Any]) -> None:
+        self.fields, self.values = fields, values
+
+    def __enter__(self) -> None:
+        fields = self.fields
+        for name, value in self.values.items():
+            self.values[name], fields[name] = fields[name], value
+
+    def __exit__(self, *_: object) -> None:
+        self.fields.update(self.values)
+
+
+@dataclass
+class Scope:
+    words: Vocabulary
+    block: Block
+    you: Mention | None = None
+    this: Mention | None = None
+    names: dict[tuple[str, ...], Mention] = field(default_factory=dict)
+    mentions: list[Mention] = field(default_factory=list)
+    draft: Draft = field(default_factory=lambda: Draft("plain"))
+    subject: Subject | None = None
+    # The subject of verbs that have none, in the lines under "Each player chooses one:".
+    implied: Mention | None = None
+    sentence: int = 0
+    # The sentences after this one on its line, which a trigger takes for its own.
+    rest: tuple[Tokens, ...] = ()
+    # In "a rope and a sail in the hold", the zone that may be meant for both.
+    shared_place: Parse | None = None
+    # In "draw cards until ...", a bare plural is one at a time.
+    singly: bool = False
+    # What "until you have 3" means, given which way the count is going.
+    reaching: Literal["<=", ">="] | None = None
+    # The cards last looked at or revealed, and the last zone, noun and unit named, for "it", "one" and "another".
+    seen: Mention | None = None
+    seen_as: Parse | None = None
+    last_zone: tuple[Parse, Mention] | None = None
+    last_noun: Parse | None = None
+    last_unit: Parse | None = None
+    said_this: bool = False
+    # Whether "the defender" may be a slot of a trigger's event. That is tried last, since it multiplies parses.
+    knows_slots: bool = False
+    # Whether the verb is "return", which takes things from play.
+    returning: bool = False
+    # Whether what a trigger does says "it", and so needs a thing where its event may only count them.
+    wants_thing: bool = False
+    # The kind that a bare number counts, in a slot that says where to look.
+    slot: Type | None = None
+    # The name chosen by "name a card", and whether several modes were chosen at once.
+    named: ir.Expr | None = None
+    chose_several: bool = False
+    # The counts of past events that "if it dies" needs taken beforehand, where that can be done.
+    marks: list[ir.Let] | None = None
+    # Whether a condition is tested before the sentence that it follows, as it is for "instead".
+    tests_first: bool = False
+    # The name of what "take a card" picked up, until the rest of the sentence has put it somewhere.
+    taken: str | None = None
+    # When the text that was last put off will run, for "until then".
+    delay: ir.Duration | None = None
+    # Whether the things being described are to be made.
+    making: bool = False
+    # In "the other piece nearest to X", X.
+    measured_from: Parse | None = None
+    # The piece that is moving toward something, which "nearest" is then measured from.
+    mover: Mention | None = None
+    after_than: bool = False
+    # Whether the claim says "all" or "both" of its subject.
+    all_together: bool = False
+    goes_on: bool = False
+    # Whether this is text that runs, where standing text cannot stand.
+    running: bool = False
+    fresh_names: int = 0
+    # The sentence before, the event being replaced, and whether text is being made to last.
+    previous: ir.Effect | None = None
+    # The sentences before that one, and how many there are before this on its line.
+    sentences_before: int = 0
+    earlier: tuple[ir.Effect, ...] = ()
+    replacing: Mention | None = None
+    upgrading: bool = False
+    lasting: bool = False
+    # Whose zone a bare "in hand" is.
+    holder: Mention | None = None
+    # What "it" is in "shuffle it", and what is compared in "more than yours".
+    last_place: Mention | None = None
+    compared: Parse | None = None
+    # The words in a slot of the verb.
+    object: Parse | None = None
+    want: Type | None = None
+    anywhere: bool = False
+    needs_you: bool = False
+    in_ruling: bool = False
+    expanding: tuple[str, ...] = ()
+    # The sentence at which the innermost of those keywords and labels began.
+    expanded_at: int = 0
+    progress: int = 0
+
+    @property
+    def program(self) -> Program:
+        return self.words.program
+
+    @property
+    def members(self) -> Mapping[ir.Expr, Mention]:
+        drafts = [self.draft]
+        while drafts[-1].outer:
+            drafts.append(drafts[-1].outer)
+        return ChainMap(*(draft.members for draft in drafts))
+
+    def fork(self) -> Scope:
+        twin = changed(self)
+        twin.names, twin.mentions = dict(self.names), list(self.mentions)
+        old = self.draft
+        twin.draft = Draft(old.mode, old.outer, dict(old.members), [*old.lets], [*old.binds], [*old.quantifiers])
+        twin.draft.targets = old.targets
+        if self.subject:
+            twin.subject = changed(self.subject, draft=twin.draft if self.subject.draft is old else self.subject.draft)
+        return twin
+
+    def adopt(self, twin: Scope) -> None:
+        """Take over what a fork has learnt. Callers still hold this draft and subject, so those stay in place."""
+        draft, subject = self.draft, self.subject
+        draft.lets[:], draft.binds[:], draft.quantifiers[:] = twin.draft.lets, twin.draft.binds, twin.draft.quantifiers
+        draft.members.update(twin.draft.members)
+        if subject and twin.subject and twin.subject.parse is subject.parse:
+            subject.mention = twin.subject.mention
+        self.__dict__.update(twin.__dict__, draft=draft, subject=subject)
+
+    def fresh(self) -> str:
+        self.fresh_names += 1
+        return f"%{self.fresh_names}"
+
+    def setting(self, **values: Any) -> _Setting:
+        return _Setting(self.__dict__, values)
+
+    @contextmanager
+    def drafting(self, mode: Literal["effect", "claim", "plain", "choice"]) -> Iterator[Draft]:
+        draft = Draft(mode, self.draft)
+        with self.setting(draft=draft):
+            yield draft
+
+    @contextmanager
+    def branch(self) -> Iterator[None]:
+        """Text that may not run. What it only renamed must still be in reach afterwards."""
+        start = len(self.mentions)
+        yield
+        self.mentions[start:] = [changed(m, value=m.origin) if m.origin else m for m in self.mentions[start:]]
+
+    def build(self, parse: Parse, *extra: Any) -> Any:
+        depth = 1
+        while parse.phrase.builder == "same":
+            parse, depth = next(iter(parse.parts.values())), depth + 1
+        meaning = BUILDERS[parse.phrase.builder](parse, self, *extra)
+        self.progress += depth
+        if isinstance(meaning, ir.Node) and not meaning.span.file:
+            return changed(meaning, span=parse.span)
+        return meaning
+
+    def value(self, parse: Parse, *extra: Any) -> ir.Expr:
+        value: ir.Expr = self.build(parse, *extra)
+        return value
+
+    def effect(self, parse: Parse, *extra: Any) -> ir.Effect:
+        effect: ir.Effect = self.build(parse, *extra)
+        return effect
+
+    def test(self, parse: Parse) -> ir.Expr:
+        with self.drafting("claim"), self.setting(subject=None, holder=None, anywhere=False):
+            return self.value(parse)
+
+    def mention(self, mention: Mention, parse: Parse) -> None:
+        self.mentions.append(changed(mention, sentence=self.sentence, position=parse.start))
+
+    def is_plural(self, mention: Mention) -> bool:
+        if mention.value in self.members:
+            return False
+        return mention.plural or not mention.within <= {member.value for member in self.members.values()}
+
+
+@builder
+def leaf(p: Parse, s: Scope) -> Any:
+    return p.arg
+
+
+@builder
+def literal(p: Parse, s: Scope) -> str:
+    return str(p.arg)
+
+
+def mismatch(p: Parse, message: str, hint: str) -> TextError:
+    return problem("type-mismatch", message, p.span, hint)
+
+
+def ambiguous(p: Parse, message: str, hint: str) -> TextError:
+    return problem("ambiguous-text", message, p.span, hint)
+
+
+def has_word(p: Parse, *words: str) -> bool:
+    """Whether the phrase itself, leaving its slots aside, has one of these words."""
+    return any(word in words for word in p.phrase.shown.split())

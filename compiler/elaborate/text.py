@@ -1,0 +1,396 @@
+"""Lines of rule or card text to effects and parts: continuation, labels, keywords, and blocks after a colon."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from itertools import pairwise
+from typing import cast
+
+from ...dsl import limits
+from ...dsl.diagnostics import Diagnostic, TextError, problem
+from ...dsl.syntax import Line, Token, Tokens, span_of, split_on
+from ..english.asides import without_remarks
+from ..english.hints import no_phrase
+from ..english.matcher import Parse
+from ..english.paraphrases import paraphrases
+from ..english.vocabulary import Template
+from ..model import ir
+from ..model.trees import names_read, names_set, sequence
+from .layout import as_cost, laid_out, once_per
+from .members import continued, for_each_again
+from .parts import Amended, as_parts
+from .resolve import chart_for, resolve
+from .scope import Mention, Scope, mismatch
+
+Group = tuple[Line, ...]
+_DID = ("do", "does", "did", "don't", "doesn't", "didn't", "can't", "cannot")
+
+
+def line_groups(lines: Sequence[Line]) -> list[Group]:
+    """Each ability: a line, with those that continue it."""
+    groups: list[list[Line]] = []
+    for line in lines:
+        last = groups[-1][-1] if groups else None
+        ending = last.tokens[-1].text if last and last.tokens and not last.closed else ""
+        words = [token.text.lower() for token in line.tokens[:4]]
+        if not line.sentences and not line.error and not line.children:
+            continue
+        if last and ending == "," and not last.children:
+            groups[-1][-1] = _joined(last, line)
+        elif last and ending == ":" and line.bullet and not last.bullet:
+            groups[-1][-1] = replace(last, children=(*last.children, line))
+        elif last and not line.bullet and (words[:1] == ["otherwise"] or _follows_up(words)):
+            groups[-1].append(line)
+        else:
+            groups.append([line])
+    return [tuple(group) for group in groups]
+
+
+def _follows_up(words: list[str]) -> bool:
+    if words[:3] == ["if", "not", ","] or (words[:1] == ["if"] and len(words) == 4 and words[2] in _DID):
+        return words[-1] in (",", "so", "not") or words[1] == "not"
+    return False
+
+
+def _joined(first: Line, second: Line) -> Line:
+    sentences = first.sentences + second.sentences
+    if not first.closed and first.sentences and second.sentences:
+        sentences = (*first.sentences[:-1], first.sentences[-1] + second.sentences[0], *second.sentences[1:])
+    text, error = f"{first.text} {second.text}", first.error or second.error
+    return replace(first, text=text, sentences=sentences, closed=second.closed, children=second.children, error=error)
+
+
+def line_sentences(line: Line) -> Iterator[Tokens]:
+    """A line's sentences. What follows a colon becomes one token, and other indented lines run on."""
+    if line.error:
+        raise TextError(line.error)
+    for index, sentence in enumerate(line.sentences):
+        colon = next((at for at, token in enumerate(sentence) if token.text == ":"), None)
+        if colon is None or (colon and sentence[colon - 1].text.lower() == "gap"):
+            if index + 1 < len(line.sentences) or not line.children:
+                yield from _cases(sentence)
+                continue
+            first, *others = line.children
+            for each in (_joined(replace(line, sentences=(sentence,), error=None), first), *others):
+                yield from line_sentences(each)
+            return
+        inline = [part for part in (sentence[colon + 1 :], *line.sentences[index + 1 :]) if part]
+        turn = next((at for at, part in enumerate(inline) if at and part[0].text.lower() == "otherwise"), len(inline))
+        if sentence[0].text.lower() != "if":
+            turn = len(inline)
+        after = line.children if turn == len(inline) else ()
+        body = (replace(line, sentences=tuple(inline[:turn]), children=after, bullet=False),) if inline else after
+        if not body:
+            raise problem(
+                "syntax", "Nothing follows this colon.", sentence[colon].span, "Add the text, or end with '.'."
+            )
+        yield (*sentence[: colon + 1], Token("body", "", sentence[colon].span, body))
+        if inline[turn:]:
+            yield from line_sentences(replace(line, sentences=tuple(inline[turn:])))
+        return
+    if not line.sentences:
+        for child in line.children:
+            yield from line_sentences(child)
+
+
+def _cases(sentence: Tokens) -> Iterator[Tokens]:
+    """In "If A, do this; if B, do that", the second test is not made only when the first holds."""
+    for at, (mark, word) in enumerate(pairwise(sentence)):
+        if mark.text != ";" or word.text.lower() != "if" or not at:
+            continue
+        if sentence[0].text.lower() == "if" or any(each.text in _DID for each in sentence[at + 3 : at + 4]):
+            yield sentence[:at]
+            yield from _cases(sentence[at + 1 :])
+            return
+    yield sentence
+
+
+def rest_of_line(first: ir.Effect, s: Scope) -> ir.Effect:
+    """An effect, followed by the sentences that are still to come on its line."""
+    effects = [first]
+    while s.rest:
+        sentence, s.rest = s.rest[0], s.rest[1:]
+        if isinstance(effects[-1], ir.Standing | ir.Part) and not s.running:
+            effects.append(_sentence(sentence, s, None))
+            continue
+        try:
+            with s.setting(earlier=(*s.earlier, *effects[:-1]), sentences_before=len(effects)):
+                effect = _sentence(sentence, s, effects[-1])
+        except TextError:
+            joined = continued(effects[-1], s, partial(_sentence, sentence))
+            again = None if joined else for_each_again(effects[-1], s, partial(_sentence, sentence))
+            if not (mended := Amended(joined) if joined else again):
+                raise
+            effect = mended
+        effects[-1:] = [effect.effect] if isinstance(effect, Amended) else [effects[-1], effect]
+    return sequence(effects)
+
+
+def _sentence(tokens: Tokens, s: Scope, previous: ir.Effect | None = None) -> ir.Effect:
+    s.sentence += 1
+    if tokens[-1].sort == "body" and tokens[2:] and chart_for(s.words.lexicon.expand(tokens[:-2]), s).count("label"):
+        with s.setting(previous=previous):
+            return _labelled(tokens[:-2], tokens[-1].lines, s)
+    # After a sentence that runs, "at the end of the turn" is this turn's end.
+    with s.setting(previous=previous, subject=None, running=s.running or previous is not None):
+        try:
+            effect: ir.Effect = resolve(tokens, "sentence", s)
+        except TextError as error:
+            if (reworded := _reworded(tokens, s, error)) is None:
+                raise
+            effect = reworded
+    return effect
+
+
+def _reworded(tokens: Tokens, s: Scope, error: TextError) -> ir.Effect | None:
+    """The meaning of a sentence that has none as it stands: less its remarks, with its slots named, or in full."""
+    if "asides" in s.words.conventions.settled and (shorter := without_remarks(tokens)):
+        effect: ir.Effect = resolve(shorter[0], "sentence", s)
+        s.block.reminders += tuple(aside for aside in shorter[1] if aside not in s.block.reminders)
+        return effect
+    if s.words.slot_names & {(key,) for key in s.words.lexicon.keys(tokens)} - s.words.nouns.keys():
+        with suppress(TextError), s.setting(knows_slots=True):
+            return cast(ir.Effect, resolve(tokens, "sentence", s))
+    is_unread = error.diagnostics[0].code in ("no-phrase", "type-mismatch", "unknown-word")
+    for longer in paraphrases(s.words.lexicon.expand(tokens), s.running) if is_unread else ():
+        # The trigger that it unfolds into does not take in the sentences after it.
+        with suppress(TextError), s.setting(rest=()):
+            return sequence([resolve(sentence, "sentence", s) for sentence in longer])
+    return None
+
+
+def _labelled(label: Tokens, lines: Group, s: Scope) -> ir.Effect:
+    part: ir.Effect = resolve(label, "label", s, lambda p, twin: twin.build(p, lines))
+    return part
+
+
+def group_effect(group: Group, s: Scope, previous: ir.Effect | None = None) -> ir.Effect:
+    line = group[0]
+    if line.error:
+        raise TextError(line.error)
+    if (split := line.split()) and split[0] and chart_for(s.words.lexicon.expand(split[0]), s).count("label"):
+        labelled = (*split[1].body(), *group[1:])
+        with s.setting(previous=previous):
+            return _labelled(split[0], labelled, s)
+    if priced := _priced(group, s):
+        return priced
+    sentences = [sentence for each in group for sentence in line_sentences(each)]
+    if s.words.separators:
+        sentences = [piece for each in sentences for piece in split_on(each, *s.words.separators) if piece]
+    if not sentences:
+        return ir.NOTHING
+    with s.setting(rest=tuple(sentences[1:])):
+        try:
+            first = _sentence(sentences[0], s, previous)
+            amends = isinstance(first, Amended)
+            effect = rest_of_line(first.effect if isinstance(first, Amended) else first, s)
+        except TextError as error:
+            raise TextError(*dict.fromkeys((*error.diagnostics, *_unknown_words(sentences, s)))) from None
+    return Amended(effect) if amends else effect
+
+
+def _priced(group: Group, s: Scope) -> ir.Effect | None:
+    """ "Pay 2 coins: Draw a card" and "Once per turn, you may ...", if the game has a label for such lines."""
+    template = s.words.ability_label
+    if template is None or s.running or not group[0].sentences:
+        return None
+    period, line = once_per(group[0], s)
+    head, rest = line.split() or ((), line)
+    cost = as_cost(head, s) if head else None
+    if cost is None and period is None:
+        return None
+    if cost:
+        template = replace(template, cost=(replace(line, sentences=(cost,), children=(), closed=True),))
+    use = Parse(s.words.grammar.phrases[0], head if cost else group[0].tokens[:3], 0, {})
+    part = expand(use, s, template, {}, (*(rest.body() if cost else (line,)), *group[1:]))
+    if period is None or not isinstance(part, ir.Part):
+        return part
+    # It is its own label too, so that it alone can be switched off until the period ends.
+    own = f"'{group[0].raw().rstrip('.')}'"
+    off = ir.Blank(ir.THIS, frozenset({own}), False, span=use.span)
+    spent = ir.Lasting((off,), ir.Duration(period), ("this",), about=f"{own} has been used", span=use.span)
+    return replace(part, labels=(*part.labels, own), effect=sequence([spent, part.effect]), about=group[0].raw())
+
+
+def _unknown_words(sentences: Sequence[Tokens], s: Scope) -> Iterator[Diagnostic]:
+    """After one fault the rest of a line cannot be given a meaning, but its words can still be checked."""
+    for sentence in sentences:
+        tokens = s.words.lexicon.expand(sentence)
+        if tokens[0].text.lower() == "let" or len(tokens) > limits.SENTENCE_TOKENS:
+            return
+        chart = chart_for(tokens, s)
+        if not chart.count("sentence"):
+            yield from (
+                each for each in no_phrase(tokens, "sentence", s, chart).diagnostics if each.code == "unknown-word"
+            )
+
+
+def body_effect(lines: Sequence[Line], s: Scope) -> ir.Effect:
+    """Lines that run one after another. Every line's faults are reported, not only the first's."""
+    effects: list[ir.Effect] = []
+    errors: list[Diagnostic] = []
+    for group in line_groups(lines):
+        runs = bool(effects) and not isinstance(effects[-1], ir.Standing | ir.Part)
+        try:
+            previous = effects[-1] if runs and (s.running or _amends(group)) else None
+            with s.setting(earlier=tuple(effects[:-1] if previous is not None and _amends(group) else effects)):
+                effect = group_effect(group, s, previous)
+        except TextError as error:
+            # A line after a broken one may only lack what that one would have named.
+            errors += [each for each in error.diagnostics if not errors or each.code in ("syntax", "unknown-word")]
+            name_broken_lets(group, s)
+            continue
+        effects[len(effects) - isinstance(effect, Amended) :] = [
+            effect.effect if isinstance(effect, Amended) else effect
+        ]
+    if errors:
+        raise TextError(*errors)
+    return sequence(effects)
+
+
+def _amends(group: Group) -> bool:
+    words = [token.text.lower() for token in group[0].tokens]
+    return ("instead" in words and "would" not in words) or words[:2] in (["repeat", "this"], ["do", "this"])
+
+
+def name_broken_lets(group: Group, s: Scope) -> None:
+    """So that a fault in a `Let` is not reported again wherever its name is used."""
+    for sentence in group[0].sentences:
+        words = [token.text.lower() for token in sentence]
+        if words[0] == "let" and "be" in words[2:]:
+            name = sentence[1 + (words[1] == "the") : words.index("be", 2)]
+            s.words.grammar.spellings.update({s.words.lexicon.key(token): token.text for token in name})
+
+
+def expand(p: Parse, s: Scope, template: Template, slots: dict[tuple[str, ...], Mention], labelled: Group) -> ir.Effect:
+    """The part that a keyword stands for, or that a label makes of the text after it."""
+    # Text in quotation marks on a card may use the label that it stands under.
+    written_in = s.program.block_at(p.span) if s.expanding else None
+    if template.name in s.expanding and not (written_in and written_in.sort == "card"):
+        cycle = " uses ".join((*s.expanding[s.expanding.index(template.name) :], template.name))
+        raise problem("circular-definition", f"'{template.name}' uses itself: {cycle}.", p.span, "Break the circle.")
+    if len(s.expanding) >= limits.NESTING or s.fresh_names > limits.NAMES:
+        raise problem("limit", "Keywords are nested too deeply here.", p.span, "Say the shared part once, with 'to'.")
+    if template.limit and not (s.this and s.this.type & template.limit):
+        message = f"'{template.name}' is only for {s.words.describe(template.limit, plural=True)}."
+        raise mismatch(p, message, "Remove it here, or widen its 'for ...'.")
+    s.words.need(template.block)
+    if not template.block.understood:
+        message = f"'{template.name}' has a fault of its own, so this cannot be read."
+        raise problem("no-phrase", message, p.span, f"Mend it at {template.block.span}.")
+    s.fresh()
+    outer, expanding = s.names, s.expanding
+    with s.setting(expanding=(*expanding, template.name), expanded_at=s.sentence, subject=None):
+        s.names = outer | slots
+        cost = None
+        if template.cost is not None:
+            with s.setting(mentions=[], running=True, said_this=False):
+                cost = ir.Payment(body_effect(() if template.takes_its_cost else template.cost, s), p.text, span=p.span)
+        lines = tuple(filled for line in template.lines for filled in _fill(line, labelled))
+        upgrades = s.previous is not None and _says_instead(labelled) and len(lines) == 1 and not cost
+        effect = group_effect(lines, s, s.previous) if upgrades else body_effect(lines, s)
+        s.names = {key: value for key, value in s.names.items() if key not in slots} | outer
+    if isinstance(effect, Amended):
+        return effect
+    parts = as_parts(effect, p.text)
+    if any(part.cost for part in parts):
+        raise mismatch(p, "An option cannot stand inside another label or keyword.", "Give it a line of its own.")
+    effect, text = sequence(part.effect for part in parts), tuple(each for part in parts for each in part.text)
+    if cost and text:
+        raise mismatch(p, "An option runs when it is bought, so it cannot be standing text.", "Add how long it lasts.")
+    about = f"{p.text}: {' '.join(line.raw() for line in labelled)}".rstrip(".") if labelled else p.text
+    return ir.Part((template.name,), effect, text, cost, about, span=p.span)
+
+
+def _is_one_sentence(lines: Group) -> bool:
+    return len(lines) == 1 and len(lines[0].sentences) == 1 and not lines[0].children and not lines[0].split()
+
+
+def _is_one_line(lines: Group) -> bool:
+    return (
+        len(lines) == 1
+        and not lines[0].children
+        and {":"}.isdisjoint(token.text for token in lines[0].tokens)
+        and bool(lines[0].sentences)
+    )
+
+
+def _says_instead(lines: Group) -> bool:
+    return bool(lines) and _amends(lines)
+
+
+def _fill(line: Line, labelled: Group) -> Iterator[Line]:
+    if [token.sort for token in line.tokens] == ["ellipsis"]:
+        yield from labelled
+        return
+    sentences: list[Tokens] = []
+    for sentence in line.sentences:
+        current: list[Token] = []
+        for index, token in enumerate(sentence):
+            if token.sort != "ellipsis":
+                current.append(token)
+            elif _is_one_sentence(labelled) and (_says_instead(labelled) or (not index and sentence[1:])):
+                current += labelled[0].tokens
+            elif _is_one_line(labelled) and not index and sentence[1:] and sentence[1].text[0].isupper():
+                # What comes after is then part of the same trigger, if it is one.
+                sentences += labelled[0].sentences[:-1]
+                current += labelled[0].sentences[-1]
+            else:
+                current.append(Token("body", "", token.span, labelled))
+            # An ellipsis serves as its own full stop before a capital.
+            if token.sort == "ellipsis" and sentence[index + 1 :] and sentence[index + 1].text[0].isupper():
+                sentences.append(tuple(current))
+                current = []
+        sentences.append(tuple(current))
+    children = tuple(filled for child in line.children for filled in _fill(child, labelled))
+    yield replace(line, sentences=tuple(sentences), children=children)
+
+
+def bearer_parts(lines: Sequence[Line], s: Scope) -> tuple[ir.Part, ...]:
+    """The text of a card, kind or rule. A line that does not compile is reported, and the rest go on."""
+    parts: list[ir.Part] = []
+    for group in line_groups(laid_out(lines, s)):
+        try:
+            parts = _add_line(parts, group, s)
+        except TextError as error:
+            follows_fault = not s.block.understood
+            found = [
+                each for each in error.diagnostics if not follows_fault or "has been mentioned" not in each.message
+            ]
+            if found:
+                s.words.report(s.block, TextError(*found))
+            name_broken_lets(group, s)
+    return tuple(parts)
+
+
+def _add_line(parts: list[ir.Part], group: Group, s: Scope) -> list[ir.Part]:
+    about = " ".join(line.raw() for line in group)
+    if s.mentions:
+        # Standing text knows nothing of the lines before it.
+        alone = s.fork()
+        alone.mentions = []
+        try:
+            new = as_parts(group_effect(group, alone), about)
+        except TextError:
+            new = ()
+        if new and all(part.effect == ir.NOTHING for part in new):
+            s.fresh_names = alone.fresh_names
+            return [*parts, *_self_contained(new, group)]
+    amendable = bool(parts) and not parts[-1].labels and not parts[-1].text and _amends(group)
+    effect = group_effect(group, s, parts[-1].effect if amendable else None)
+    if isinstance(effect, Amended):
+        return [*parts[:-1], *as_parts(effect.effect, f"{parts[-1].about} {about}")]
+    return [*parts, *_self_contained(as_parts(effect, about), group)]
+
+
+def _self_contained(parts: tuple[ir.Part, ...], group: Group) -> tuple[ir.Part, ...]:
+    for text in (text for part in parts for text in part.text):
+        if names_read(text) - names_set(text) - {"this", "you", "#effect"}:
+            message = "This standing text speaks of something that is only picked when the card resolves."
+            raise problem(
+                "type-mismatch", message, span_of(group[0].tokens), "Say how long it lasts, as in 'this turn'."
+            )
+    return parts

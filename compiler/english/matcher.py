@@ -1,0 +1,205 @@
+"""Find every way in which a run of tokens is made of phrases.
+
+A chart is filled from the right, so each slot only ever looks up finished work, and left recursion needs no care.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import product
+from math import prod
+from typing import Any, NamedTuple
+
+from ...dsl.diagnostics import Span
+from ...dsl.syntax import Token, Tokens, span_of, spell
+from ...dsl.words import NUMBER_WORDS, Lexicon, number_value
+from .phrases import Grammar, Phrase, Trie
+
+_Item = tuple[str, int, int]
+_LONGEST_NAME = 5
+_NAME = Phrase("name", (), "leaf", own=True)
+_NUMERAL, _WORDS = Phrase("numeral", (), "leaf"), Phrase("words", (), "leaf")
+_TOKEN_LEAVES = {sort: Phrase(sort, (), "leaf") for sort in ("dice", "body", "string")}
+
+
+@dataclass(eq=False, slots=True)
+class Parse:
+    """One phrase matched to `tokens`, which begin at index `start` of the sentence."""
+
+    phrase: Phrase
+    tokens: Tokens
+    start: int
+    parts: dict[str, Parse]
+
+    def __getitem__(self, role: str) -> Parse:
+        return self.parts[role]
+
+    def get(self, role: str) -> Parse | None:
+        return self.parts.get(role)
+
+    @property
+    def arg(self) -> Any:
+        return self.phrase.arg
+
+    @property
+    def span(self) -> Span:
+        return span_of(self.tokens)
+
+    @property
+    def text(self) -> str:
+        return spell(self.tokens)
+
+    def walk(self) -> Iterator[Parse]:
+        pending = [self]
+        while pending:
+            parse = pending.pop()
+            yield parse
+            pending += reversed(parse.parts.values())
+
+    def inner(self) -> Parse:
+        """The phrase itself, below any that only hand their meaning on."""
+        return next(iter(self.parts.values())).inner() if self.phrase.builder == "same" else self
+
+
+def _token_keys(token: Token, lexicon: Lexicon) -> tuple[str, ...]:
+    key = lexicon.key(token)
+    if token.text.lower() in ("one", "1"):
+        return key, "#one", "a" if key == "1" else "1"
+    return (key, "#a") if key == "a" else (key,)
+
+
+class _Place(NamedTuple):
+    """All that matching can tell about a token. Sentences that differ only in names or numbers have the same places."""
+
+    keys: tuple[str, ...]
+    sort: str
+    is_number: bool
+    # The lengths of the names that start here.
+    names: tuple[int, ...]
+
+
+class _Ways:
+    """Each way in which each run of some places is of each category."""
+
+    def __init__(self, root: Trie, places: tuple[_Place, ...]) -> None:
+        self._places = places
+        self.of: dict[_Item, list[tuple[Phrase, tuple[_Item, ...]]]] = {}
+        self._ends: list[dict[str, list[int]]] = [{} for _ in range(len(places) + 1)]
+        self._counts: dict[_Item, int] = {}
+        for start in reversed(range(len(places))):
+            self._fill(root, start)
+
+    def _leaves(self, start: int) -> Iterator[tuple[Phrase, int]]:
+        place = self._places[start]
+        for length in place.names:
+            yield _NAME, start + length
+        if place.is_number:
+            yield _NUMERAL, start + 1
+        if place.sort in _TOKEN_LEAVES:
+            yield _TOKEN_LEAVES[place.sort], start + 1
+        for end in range(start, min(start + _LONGEST_NAME, len(self._places))):
+            if self._places[end].sort != "word" and not (end > start and self._places[end].sort == "number"):
+                break
+            yield _WORDS, end + 1
+
+    def _fill(self, root: Trie, start: int) -> None:
+        agenda: list[tuple[Trie, int, tuple[_Item, ...]]] = []
+        ways, places, ends_here, size = self.of, self._places, self._ends[start], len(self._places)
+
+        def found(phrase: Phrase, end: int, parts: tuple[_Item, ...]) -> None:
+            category = phrase.category
+            item = (category, start, end)
+            if item in ways:
+                ways[item].append((phrase, parts))
+                return
+            ways[item] = [(phrase, parts)]
+            ends_here.setdefault(category, []).append(end)
+            if category in root.holes:
+                agenda.append((root.holes[category], end, (item,)))
+
+        for leaf, end in self._leaves(start):
+            found(leaf, end, ())
+        agenda += [(root.words[key], start + 1, ()) for key in places[start].keys if key in root.words]
+        while agenda:
+            node, at, parts = agenda.pop()
+            for phrase in node.phrases:
+                found(phrase, at, parts)
+            if at == size:
+                continue
+            for key in places[at].keys:
+                if key in node.words:
+                    agenda.append((node.words[key], at + 1, parts))
+            ends = self._ends[at]
+            for category in node.holes:
+                if category in ends:
+                    for end in ends[category]:
+                        agenda.append((node.holes[category], end, (*parts, (category, at, end))))
+
+    def count(self, item: _Item) -> int:
+        if item not in self._counts:
+            self._counts[item] = sum(prod(map(self.count, parts)) for _, parts in self.of.get(item, ()))
+        return self._counts[item]
+
+
+@lru_cache(maxsize=512)
+def _ways(grammar: Grammar, size: int, places: tuple[_Place, ...]) -> _Ways:
+    """`size` tells a grammar from what it was before it grew."""
+    return _Ways(grammar.root, places)
+
+
+class Chart:
+    """`names` are the slot, `Let` and situation names in reach, as keys."""
+
+    def __init__(self, grammar: Grammar, lexicon: Lexicon, tokens: Tokens, names: Iterable[tuple[str, ...]]) -> None:
+        self.tokens = tokens
+        spelt = [_token_keys(token, lexicon) for token in tokens]
+        self._plain = plain = tuple([keys[0] for keys in spelt])
+        present = [name for name in names if name[0] in plain]
+        places = [
+            _Place(
+                keys if keys[0] in grammar.spellings else keys[1:],
+                token.sort,
+                token.sort == "number" or token.text.lower() in NUMBER_WORDS,
+                tuple([len(name) for name in present if plain[at : at + len(name)] == name]) if present else (),
+            )
+            for at, (token, keys) in enumerate(zip(tokens, spelt, strict=True))
+        ]
+        self._ways = _ways(grammar, len(grammar.phrases), tuple(places))
+        self._trees: dict[_Item, list[Parse]] = {}
+
+    def count(self, category: str) -> int:
+        """In how many ways the whole run is of this category."""
+        return self._ways.count((category, 0, len(self.tokens)))
+
+    def parses(self, category: str) -> list[Parse]:
+        return self._parses((category, 0, len(self.tokens)))
+
+    def pieces(self) -> Iterable[_Item]:
+        return self._ways.of
+
+    def _parses(self, item: _Item) -> list[Parse]:
+        if item in self._trees:
+            return self._trees[item]
+        _, start, end = item
+        tokens, trees = self.tokens[start:end], []
+        for phrase, parts in self._ways.of.get(item, ()):
+            if not parts:
+                trees.append(Parse(phrase if phrase.elements else self._leaf(phrase, start, end), tokens, start, {}))
+            elif len(parts) == 1:
+                for part in self._parses(parts[0]):
+                    trees.append(Parse(phrase, tokens, start, {phrase.roles[0]: part}))
+            else:
+                for chosen in product(*map(self._parses, parts)):
+                    trees.append(Parse(phrase, tokens, start, dict(zip(phrase.roles, chosen, strict=True))))
+        self._trees[item] = trees
+        return trees
+
+    def _leaf(self, leaf: Phrase, start: int, end: int) -> Phrase:
+        """The leaf with what these very tokens stand for."""
+        if leaf is _WORDS:
+            return leaf
+        token = self.tokens[start]
+        arg = self._plain[start:end] if leaf is _NAME else number_value(token) if leaf is _NUMERAL else token
+        return Phrase(leaf.category, (), "leaf", arg, own=leaf.own)

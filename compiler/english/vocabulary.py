@@ -1,0 +1,202 @@
+"""A game's own words: what each stands for, and the grammar that they join."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Literal
+
+from ...dsl.diagnostics import NOWHERE, Diagnostic, TextError
+from ...dsl.parser import parse_line
+from ...dsl.syntax import Line, Token, Tokens
+from ...dsl.words import Lexicon, add_s, listed, with_article
+from ..model.program import (
+    BOX,
+    EFFECT,
+    FACES,
+    GAME,
+    NUMBER,
+    PART,
+    Attribute,
+    Block,
+    Definition,
+    Program,
+    Role,
+    Routine,
+    Type,
+)
+from ..model.typesets import any_of
+from .phrases import PREPOSITIONS, Phrase, core_english
+
+Keys = tuple[str, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Noun:
+    """`id` is the kind, card, label, routine or define that the word names. A `proper` one is a printed name."""
+
+    sort: Literal["kind", "label", "event", "effect", "define"]
+    id: str
+    type: Type
+    proper: bool = False
+
+
+@dataclass(eq=False)
+class Unit:
+    """A noun that follows a number. One word may be an attribute, a define, and what several events count."""
+
+    name: str
+    attribute: Attribute | None = None
+    definition: Definition | None = None
+    routines: list[Routine] = field(default_factory=list)
+
+
+@dataclass(eq=False)
+class Template:
+    """A keyword or label. `cost` makes a label an option; `limit` is the type of thing that may bear it."""
+
+    name: str
+    block: Block
+    roles: tuple[Role, ...]
+    lines: tuple[Line, ...]
+    cost: tuple[Line, ...] | None = None
+    limit: Type | None = None
+    # Whether any of its text runs, rather than stands.
+    runs: bool = True
+
+    @property
+    def takes_its_cost(self) -> bool:
+        """Whether it says "cost: ...", and so is what a line such as "Pay 2 coins: Draw a card" stands for."""
+        return [token.sort for line in self.cost or () for token in line.tokens] == ["ellipsis"]
+
+
+@dataclass(eq=False)
+class Pair:
+    """ "A 1/1 NOUN has 1 NUMBER and 1 NUMBER". `minted` are the kinds that text declares so, with their values."""
+
+    block: Block
+    noun: Tokens
+    numbers: tuple[Tokens, Tokens]
+    kind: str = ""
+    type: Type = frozenset()
+    names: tuple[str, ...] = ()
+    minted: dict[str, tuple[Token, Token]] = field(default_factory=dict)
+
+
+@dataclass
+class Conventions:
+    """What the game says that its idioms mean. `settled` gives each open question its answer."""
+
+    settled: dict[str, str] = field(default_factory=dict)
+    pairs: list[Pair] = field(default_factory=list)
+
+
+class Vocabulary:
+    def __init__(self, program: Program, lexicon: Lexicon) -> None:
+        self.program = program
+        self.lexicon = lexicon
+        self.grammar = core_english(lexicon)
+        self.nouns: dict[Keys, Noun] = {}
+        self.units: dict[Keys, Unit] = {}
+        self.templates: dict[str, Template] = {}
+        self.situations: dict[Keys, Block] = {}
+        self.conventions = Conventions()
+        # The kinds such as "1/1 Boar", by their words.
+        self.minted: dict[Keys, str] = {}
+        # The words after the slot in each define such as "{player}'s rival".
+        self.possessed: set[Keys] = set()
+        # The names of the slots of events, by which a trigger may speak of what fills them.
+        self.slot_names: set[Keys] = set()
+        # The first word of each keyword and label, with "" for a slot.
+        self.template_starts: set[str] = set()
+        self.separators: set[str] = set()
+        self._added: set[tuple[str, Keys]] = set()
+        self._keys: dict[str, Keys] = {}
+        # Bodies are compiled when first needed, since one may need another's meaning.
+        self.pending: dict[Block, Callable[[], None]] = {}
+        self.compiling: list[Block] = []
+
+    def keys(self, name: str | Sequence[Token]) -> Keys:
+        if not isinstance(name, str):
+            return self.lexicon.keys(self.lexicon.expand(name))
+        if name not in self._keys:
+            self._keys[name] = self.lexicon.keys(self.tokens(name))
+        return self._keys[name]
+
+    def tokens(self, name: str) -> Tokens:
+        return self.lexicon.expand(parse_line(name, NOWHERE).tokens)
+
+    def add(self, category: str, name: str, builder: str, arg: Any) -> None:
+        keys = self.keys(name)
+        if keys and (category, keys) not in self._added:
+            self._added.add((category, keys))
+            self.grammar.add(Phrase(category, keys, builder, arg, name, own=True))
+
+    def add_adjective(self, name: str, builder: str, arg: Any) -> None:
+        """One that starts with a preposition, such as "on fire", may also follow its noun."""
+        self.add("adjective", name, builder, arg)
+        if self.keys(name)[0] in PREPOSITIONS:
+            self.add("postposed", name, builder, arg)
+
+    def is_adjective(self, tokens: Tokens) -> bool:
+        return ("adjective", self.lexicon.keys(tokens)) in self._added
+
+    def add_noun(self, name: str, noun: Noun) -> None:
+        self.nouns.setdefault(self.keys(name), noun)
+        self.grammar.add(Phrase("noun", self.keys(name), "leaf", noun, name, own=True))
+
+    def unit(self, name: str) -> Unit:
+        unit = self.units.setdefault(self.keys(name), Unit(name))
+        self.add("unit", name, "leaf", unit)
+        return unit
+
+    def need(self, block: Block) -> None:
+        """Compile a block's body now, if that is still to do."""
+        if work := self.pending.pop(block, None):
+            self.compiling.append(block)
+            try:
+                work()
+            finally:
+                self.compiling.pop()
+
+    def report(self, block: Block, error: TextError) -> None:
+        block.understood = False
+        for found in error.diagnostics:
+            named = Diagnostic(found.code, found.message, found.span, found.hint, (block.title,), found.related)
+            self.program.diagnostics.append(named)
+
+    @cached_property
+    def ability_label(self) -> Template | None:
+        return next((each for each in self.templates.values() if each.takes_its_cost), None)
+
+    @cached_property
+    def zoned(self) -> Type:
+        """The types that some zone holds. Other things are always in play."""
+        return any_of(zone.holds for zones in self.program.zones.values() for zone in zones)
+
+    def owners(self, bearer: Type) -> Type:
+        """Who "you" can be in the text of such things."""
+        zones = [zone for zones in self.program.zones.values() for zone in zones if zone.holds & bearer]
+        zones = [zone for zone in zones if zone.name != BOX]
+        subjects = [
+            routine.roles[routine.subject].type
+            for routine in self.program.routines.values()
+            if routine.block and routine.subject is not None
+        ]
+        held = any_of(zone.holders for zone in zones) - GAME
+        unowned = not zones or any(zone.holders & GAME for zone in zones)
+        return any_of([held, *subjects, *[bearer] * unowned])
+
+    def kind_names(self, types: Type) -> list[str]:
+        """The fewest kinds that cover a type."""
+        kinds = self.program.kinds
+        inside = [kind for kind in kinds.values() if kind.id in types]
+        return [kind.name for kind in inside if not any(parent in types for parent in kind.parents)]
+
+    def describe(self, types: Type, plural: bool = False) -> str:
+        special = {NUMBER: "a number", FACES: "a roll", PART: "a part of a card", EFFECT: "an effect", GAME: "the game"}
+        names: Iterable[str] = [name for name in self.kind_names(types) if name != "#game"][:4]
+        if types in special or not names:
+            return special.get(types, "an event")
+        return listed(map(add_s if plural else with_article, names), "or")

@@ -1,0 +1,1 @@
+"""IR back to English."""

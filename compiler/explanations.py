@@ -1,0 +1,444 @@
+"""Explain one declaration: its printed text beside what that was compiled to."""
+
+from __future__ import annotations
+
+import difflib
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import Literal
+
+from ..dsl.diagnostics import Diagnostic, RulewrightError, Span, TextError
+from ..dsl.parser import parse_line
+from ..dsl.syntax import Line
+from ..dsl.words import listed, with_article
+from .build import Compiled
+from .elaborate.bodies import scope_with
+from .elaborate.scope import Mention
+from .elaborate.text import expand, line_groups
+from .english.matcher import Parse
+from .english.vocabulary import Template
+from .explain.readback import part_steps, under
+from .explain.things import any_of
+from .explain.words import Name, Reader, Step, joined, outline
+from .model import ir
+from .model.abilities import Ability
+from .model.program import (
+    GAME,
+    GAME_ID,
+    NUMBER,
+    Attribute,
+    Block,
+    Definition,
+    Die,
+    Kind,
+    Program,
+    Role,
+    Routine,
+    Rule,
+    Slot,
+)
+from .model.trees import find, names_read
+
+Declared = Kind | Rule | Routine | Definition | Die | Template
+Status = Literal["understood", "not understood", "not executed"]
+
+# What stands for a label's "..." while it is tried out: an effect, a condition or an amount.
+_HOLE = 987654321
+_FILLERS = (f'gap: "{_HOLE}"', f"{_HOLE} is {_HOLE}", str(_HOLE))
+_HOLES: dict[ir.Expr, Name] = {
+    ir.Gap(str(_HOLE)): Name("do the labelled text"),
+    ir.Compare("=", ir.Const(_HOLE), ir.Const(_HOLE)): Name("the labelled condition holds"),
+    ir.Const(_HOLE): Name("the labelled amount", NUMBER),
+}
+
+
+@dataclass(frozen=True)
+class ExplainedAbility:
+    """Printed `text`, and `lines` of read-back that are indented by two spaces under whatever governs them.
+
+    `when` says when it works. For text that is not understood, `lines` say why. `inherited_from` is the kind that
+    prints it, if that is not the thing being explained.
+    """
+
+    text: str
+    status: Status
+    when: str
+    lines: tuple[str, ...]
+    line: int
+    inherited_from: str = ""
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """`sort` is the word that declares it, or "card"; `kind` is what a card or kind is one of.
+
+    `numbers` are pairs of a name and its value in words. `others` are the other readings of a rule, and anything
+    else that goes by the same name.
+    """
+
+    name: str
+    sort: str
+    kind: str
+    basis: str
+    source: str
+    file: str
+    line: int
+    numbers: tuple[tuple[str, str], ...] = ()
+    notes: tuple[str, ...] = ()
+    abilities: tuple[ExplainedAbility, ...] = ()
+    others: tuple[Explanation, ...] = ()
+
+
+def explain(compiled: Compiled, name: str) -> Explanation:
+    first, *others = (_explain(compiled, each) for each in look_up(compiled, name))
+    return replace(first, others=tuple(others))
+
+
+def declarations(compiled: Compiled) -> Iterator[tuple[Block, Declared]]:
+    program = compiled.program
+    everything: list[Declared] = [
+        *(kind for kind in program.kinds.values() if kind.id != GAME_ID),
+        *program.rules,
+        *compiled.words.templates.values(),
+        *program.routines.values(),
+        *program.definitions.values(),
+        *program.dice.values(),
+    ]
+    yield from ((each.block, each) for each in everything if each.block)
+
+
+def look_up(compiled: Compiled, name: str) -> list[tuple[Block, Declared]]:
+    """All that goes by a name: exactly, else but for case and plurals, else by the fixed words of its header."""
+    known = [(block, each, _names(block, each)) for block, each in declarations(compiled)]
+    text = " ".join(name.split()).strip('"“”')
+
+    def keys(words: str) -> tuple[str, ...]:
+        return tuple(key for key in compiled.words.keys(words) if key not in ("a", "the"))
+
+    if found := [(block, each) for block, each, names in known if text.casefold() in map(_bare, names)]:
+        return found
+    wanted = keys(text)
+    for names_of in (_names, _short_names) if wanted else ():
+        if found := [(block, each) for block, each, _ in known if wanted in map(keys, names_of(block, each))]:
+            return found
+    spelt = {each.casefold(): each for _, _, names in known for each in names}
+    holding = [each for each in spelt if wanted and set(wanted) <= set(keys(each))]
+    near = [*dict.fromkeys([*difflib.get_close_matches(text.casefold(), spelt, 3), *holding])][:5]
+    if near:
+        advice = f"Did you mean {listed((repr(spelt[each]) for each in near), 'or')}?"
+    else:
+        some = listed(repr(block.title) for block, _, _ in known[:3])
+        advice = f"Give the name of a card, rule or other declaration{f', such as {some}' if known else ''}."
+    raise RulewrightError(f"{compiled.program.title} has nothing called '{text}' to read back. {advice}")
+
+
+def _bare(name: str) -> str:
+    return " ".join(name.split()).strip('"“”').casefold()
+
+
+def _names(block: Block, declared: Declared) -> list[str]:
+    aliases = declared.aliases if isinstance(declared, Kind) else ()
+    return [block.title, block.name, *aliases, *([block.id] if block.id else [])]
+
+
+def _short_names(block: Block, declared: Declared) -> list[str]:
+    """A header's words without its slots, and for a routine its verb alone."""
+    if isinstance(declared, Routine):
+        words = [item for item in declared.wording if isinstance(item, str)]
+        return [" ".join(words[:end]) for end in range(1, len(words) + 1)]
+    if isinstance(declared, Definition):
+        slots = {role.name for role in declared.roles} | {"'s", "is"}
+        return [" ".join(word for word in block.name.replace("'s", " 's").split() if word not in slots)]
+    return [f"{block.name} die", block.name.removesuffix(" die")] if isinstance(declared, Die) else []
+
+
+def _explain(compiled: Compiled, found: tuple[Block, Declared]) -> Explanation:
+    (block, declared), program = found, compiled.program
+    told = Explanation(block.title, block.sort, "", block.basis, block.source, block.span.file, block.span.line)
+    match declared:
+        case Kind():
+            told = _kind(told, declared, compiled)
+        case Rule():
+            r = Reader(program, declared.parts)
+            abilities = [_part(part, r, block, "It always applies.") for part in declared.parts]
+            told = replace(told, notes=_reading_notes(block, program), abilities=tuple(abilities))
+        case Routine():
+            told = _routine(told, declared, block, program)
+        case Definition():
+            told = _definition(told, declared, program)
+        case Template():
+            told = _template(told, declared, compiled)
+        case Die():
+            faces = Counter(" and ".join(face) for face in declared.faces)
+            odds = [(face, str(Fraction(count, len(declared.faces)))) for face, count in faces.items()]
+            told = replace(told, numbers=tuple(odds), notes=(f"It has {len(declared.faces)} equally likely faces.",))
+            if declared.unknown_odds:
+                numbers = tuple((face, "unknown") for face in faces)
+                told = replace(told, numbers=numbers, notes=("The source does not say how likely each face is.",))
+    inherited = [each for each in told.abilities if each.inherited_from]
+    own = [each for each in (*told.abilities, *_faults(block, program)) if not each.inherited_from]
+    reminders = [
+        ExplainedAbility(text, "not executed", "It is reminder text.", (), _line_of(text, block))
+        for text in block.reminders
+    ]
+    abilities = [*sorted([*own, *reminders], key=lambda each: each.line), *inherited]
+    return replace(told, notes=(*told.notes, *_order_notes(block, program)), abilities=tuple(abilities))
+
+
+def _printed(lines: Sequence[Line], depth: int = 0) -> Iterator[str]:
+    for line in lines:
+        if text := replace(line, children=()).raw():
+            yield "  " * depth + ("- " if line.bullet and text[0] not in "-*•" else "") + text
+        yield from _printed(line.children, depth + 1)
+
+
+def _line_of(reminder: str, block: Block) -> int:
+    lines = (line for top in block.lines for line in top.walk())
+    return next((line.span.line for line in lines if reminder in line.reminders), block.span.line)
+
+
+def _faults(block: Block, program: Program) -> Iterator[ExplainedAbility]:
+    if block.understood:
+        return
+    groups = line_groups(block.lines)
+    by_line: dict[tuple[int, str], list[Diagnostic]] = {}
+    for fault in program.diagnostics:
+        if program.block_at(fault.span) is block or (block.title in fault.rules and not _has_namesake(block, program)):
+            holding = (g for g in groups if any(_is_on(fault.span, ln) for top in g for ln in top.walk()))
+            group = next(holding, None)
+            place = (group[0].span.line, "\n".join(_printed(group))) if group else (block.span.line, block.title)
+            by_line.setdefault(place, []).append(fault)
+    for (line, text), faults in by_line.items():
+        reasons = dict.fromkeys(joined(fault.message, fault.hint) for fault in faults)
+        yield ExplainedAbility(text, "not understood", "A run that could use it is inconclusive.", (*reasons,), line)
+
+
+def _is_on(span: Span, line: Line) -> bool:
+    """In a table, all the lines of a card are on one row."""
+    return line.span[:2] == span[:2] and line.span.column <= span.column <= line.span.end
+
+
+def _has_namesake(block: Block, program: Program) -> bool:
+    return any(other is not block and other.title == block.title for other in program.blocks)
+
+
+def _reading_notes(block: Block, program: Program) -> tuple[str, ...]:
+    if not block.reading:
+        return ()
+    count, preferred = len(program.readings[block.name]), program.prefer.get(block.name)
+    which = f"[{preferred}] is preferred" if preferred else "none is preferred, so each is explored"
+    return (f"It is one of {count} readings of {block.name}; {which}.",) if count > 1 else ()
+
+
+def _order_notes(block: Block, program: Program) -> Iterator[str]:
+    orders, name = program.orders, block.name
+    relations = (
+        ("goes before", [later for earlier, later in orders.before if earlier == name]),
+        ("goes after", [earlier for earlier, later in orders.before if later == name]),
+        ("overrides", [loser for winner, loser in orders.beats if winner == name]),
+        ("is overridden by", [winner for winner, loser in orders.beats if loser == name]),
+        ("goes", [end for end, names in (("first", orders.first), ("last", orders.last)) if name in names]),
+    )
+    yield from (f"It {relation} {listed(sorted(names))}." for relation, names in relations if names)
+
+
+# Cards, kinds and rules
+
+
+def _kind(told: Explanation, kind: Kind, compiled: Compiled) -> Explanation:
+    program = compiled.program
+    abilities = []
+    for bearer in (kind, *(program.kinds[each] for each in kind.ancestors)):
+        r = Reader(program, bearer.parts)
+        r.names[ir.THIS] = Name(f"this {_sort_of(kind, program)}", kind.type)
+        own = [_part(part, r, bearer.block, _when_live(kind, program)) for part in bearer.parts]
+        if bearer is not kind:
+            own = [replace(each, inherited_from=bearer.name) for each in (*own, *_faults(bearer.block, program))]
+        abilities += own
+    notes = [f"It is also called {listed(kind.aliases)}."] if kind.aliases else []
+    if kind.copies != 1:
+        notes.append(f"There are {kind.copies} copies.")
+    if kind.count:
+        notes.append(f"A game has {kind.count[0]} to {kind.count[1]} of them.")
+    parents = listed(program.kinds[each].name for each in kind.parents)
+    numbers = tuple(_numbers(kind, program))
+    return replace(told, kind=parents, numbers=numbers, notes=tuple(notes), abilities=tuple(abilities))
+
+
+def _sort_of(kind: Kind, program: Program) -> str:
+    return program.kinds[kind.parents[0]].name if kind.is_card and kind.parents else kind.name
+
+
+def _numbers(kind: Kind, program: Program) -> Iterator[tuple[str, str]]:
+    """A card shows its numbers and what it starts with. A kind shows all that its things have."""
+    r = Reader(program)
+    for name, attribute in program.attributes.items():
+        slot = attribute.slots.get(kind.id)
+        if slot and (attribute.sort == "number" or not kind.is_card or slot.base not in (None, ir.ZERO)):
+            yield name.removeprefix("#"), _slot(attribute, slot, r)
+    for name in () if kind.is_card else program.zones:
+        if zone := program.zone(kind.id, name):
+            traits = [word for word, so in (("ordered", zone.ordered), ("active", zone.active)) if so]
+            limit = [f"at most {r.say(zone.capacity)}"] if zone.capacity else []
+            yield name, ", ".join([f"a zone of {r.noun(zone.holds, plural=True)}", *traits, *limit])
+
+
+def _slot(attribute: Attribute, slot: Slot, r: Reader) -> str:
+    if attribute.sort == "status":
+        return "a status"
+    if attribute.sort == "link":
+        target = r.noun(attribute.target, attribute.plural)
+        return f"a link to {target if attribute.plural else with_article(target)}"
+    if attribute.members:
+        return f"the total of {listed(attribute.members)}"
+    words = [r.say(slot.base) if slot.base else "not given"]
+    if attribute.sort == "counter":
+        words = [f"a counter that starts at {words[0]}", *([] if slot.low else ["with no minimum"])]
+    if slot.low and (attribute.sort == "number" or slot.low != ir.ZERO):
+        words.append(f"at least {r.say(slot.low)}")
+    return ", ".join([*words, *([f"at most {r.say(slot.high)}"] if slot.high else [])])
+
+
+def _when_live(kind: Kind, program: Program) -> str:
+    zones = [zone for each in program.zones.values() for zone in each if zone.holds & kind.type]
+    if not zones:
+        return 'It works while this is in the game. "You" is this itself.'
+    active = [zone for zone in zones if zone.active]
+    if not active:
+        return "It never works: no active zone holds this."
+    r = Reader(program)
+    places = [
+        f"the {zone.name}" if zone.holders == GAME else f"{with_article(r.noun(zone.holders))}'s {zone.name}"
+        for zone in active
+    ]
+    you = "this itself" if all(zone.holders == GAME for zone in active) else "whoever holds that zone"
+    return f'It works while this is in {listed(places, "or")}. "You" is {you}.'
+
+
+def _part(part: ir.Part, r: Reader, block: Block, live: str) -> ExplainedAbility:
+    when = []
+    if part.effect != ir.NOTHING or not part.text:
+        when.append("It is an option, and runs" if part.cost else "It runs")
+        when.append("when this is resolved.")
+        if "you" in names_read(part.effect, part.cost):
+            when.append('"You" is whoever resolves it.')
+    if part.text:
+        if block.sort != "rule" and all(Ability(text, block).anywhere for text in part.text):
+            live = 'It works wherever this is. "You" is whoever holds its zone, or else this itself.'
+        live = live if "you" in names_read(*part.text) else live.partition(' "You"')[0]
+        when.append(live.replace("It ", "Its standing text ", 1) if when else live)
+    spans = (node.span for node in find(ir.Node, part) if r.program.block_at(node.span) is block)
+    line = min((span.line for span in spans), default=block.span.line)
+    return ExplainedAbility(part.about, "understood", " ".join(when), _lines(part_steps(part, r)), line)
+
+
+def _lines(steps: Sequence[Step]) -> tuple[str, ...]:
+    return tuple(outline(steps or [Step("nothing happens")]))
+
+
+# The game's own words
+
+
+def _slots(roles: Sequence[Role], r: Reader) -> tuple[tuple[str, str], ...]:
+    def holds(role: Role) -> str:
+        if role.bounds:
+            return f"a number from {r.say(role.bounds[0])} to {r.say(role.bounds[1])}"
+        if role.group:
+            return f"a group, each {any_of(role.pool, r)}" if role.pool else f"a group of {r.noun(role.type, True)}"
+        return any_of(role.pool, r) if role.pool else with_article(r.noun(role.type))
+
+    return tuple((role.name, holds(role)) for role in roles)
+
+
+def _whole(block: Block, when: str, steps: Sequence[Step]) -> tuple[ExplainedAbility, ...]:
+    """A body that is compiled as one piece. If a line of it is at fault, none of it runs."""
+    if not block.understood:
+        return ()
+    text = "\n".join(_printed(block.lines))
+    if not text:
+        return ()
+    return (ExplainedAbility(text, "understood", when, _lines(steps), block.span.line),)
+
+
+def _routine(told: Explanation, routine: Routine, block: Block, program: Program) -> Explanation:
+    r = Reader(program, (routine.opening, routine.body))
+    r.name_roles(routine.roles)
+    when = {
+        "event": 'It runs when the event happens: after any "cannot" and "would" text, and before any trigger.',
+        "action": "It runs when the action is taken. If a requirement or cost fails, nothing changes.",
+        "period": f'It runs when text says "take {with_article(routine.name)}", between the start and the end.',
+    }.get(routine.sort, "It runs wherever text uses these words.")
+    if routine.sort == "period" and routine.name == "game":
+        when = "It is where play begins."
+    notes = [f"It can be tagged {listed(routine.tags, 'or')}."] if routine.tags else []
+    if routine.lasts:
+        notes.append(f'While it is being done, the period "{routine.lasts}" is running.')
+    if routine.alias:
+        notes.append("It comes to one event, so text can watch for it or forbid it in these words.")
+    abilities = _whole(block, when, r.steps(routine.opening, routine.body))
+    return replace(told, numbers=_slots(routine.roles, r), notes=tuple(notes), abilities=abilities)
+
+
+def _definition(told: Explanation, definition: Definition, program: Program) -> Explanation:
+    value = definition.value
+    r = Reader(program, (value,))
+    r.name_roles(definition.roles)
+    lead = "it holds when" if definition.sort == "condition" else "it is"
+    if isinstance(value, ir.Cases):
+        steps = [
+            under(
+                "otherwise" if test == ir.TRUE else f"{'otherwise, ' * bool(at)}if {r.say(test)}",
+                [Step(f"{lead} {r.say(each)}")],
+            )
+            for at, (test, each) in enumerate(value.cases)
+        ]
+        if value.cases[-1][0] != ir.TRUE:
+            steps.append(Step("in any other case the rules are silent"))
+    else:
+        steps = [Step(f"{lead} {r.say(value)}")]
+    abilities = _whole(definition.block, "It is worked out afresh each time it is read.", steps)
+    return replace(told, numbers=_slots(definition.roles, r), abilities=abilities)
+
+
+def template_part(template: Template, compiled: Compiled) -> ir.Part | None:
+    """A keyword or label with its slots left open. None if it can only be read beside a card's other text."""
+    words, block = compiled.words, template.block
+    bearer = template.limit or words.program.things
+    slots = {
+        words.keys(role.name): Mention(ir.Var(role.name), role.type, role.name, role.type != NUMBER, settled=True)
+        for role in template.roles
+    }
+    for filler in _FILLERS if block.understood else ():
+        s = scope_with(words, block, (), Mention(ir.YOU, words.owners(bearer), "you"))
+        s.this, s.running = Mention(ir.THIS, bearer, "this"), False
+        use = Parse(words.grammar.phrases[0], parse_line(template.name or "it", block.span).tokens, 0, {})
+        try:
+            part = expand(use, s, template, slots, (parse_line(filler, block.span),))
+        except TextError:
+            continue
+        return part if isinstance(part, ir.Part) else None
+    return None
+
+
+def _template(told: Explanation, template: Template, compiled: Compiled) -> Explanation:
+    program, block = compiled.program, template.block
+    part = template_part(template, compiled)
+    r = Reader(program, [part] if part else [])
+    r.name_roles(template.roles)
+    r.names |= _HOLES
+    notes = [f"It is only for {r.noun(template.limit, plural=True)}."] if template.limit else []
+    users = [
+        kind.name
+        for kind in program.kinds.values()
+        if any(template.name in each.labels for each in find(ir.Part, *kind.parts))
+    ]
+    if users:
+        notes.append(f"It is on {listed(users if len(users) < 9 else [*users[:7], f'{len(users) - 7} more'])}.")
+    if part is None:
+        when, steps = "", [Step("its meaning depends on the text around it, so explain a card that has it")]
+    else:
+        live = "It works while the text of the thing that has it is live."
+        when, steps = _part(part, Reader(program), block, live).when, part_steps(part, r)
+    return replace(told, numbers=_slots(template.roles, r), notes=tuple(notes), abilities=_whole(block, when, steps))

@@ -1,0 +1,722 @@
+"""The effect IR: typed, frozen, pure data. Two nodes are equal when they mean the same, wherever they were written.
+
+An expression gives a number, a truth, or a tuple of items (things, places, parts, events, faces of dice).
+One thing is a tuple of one, so that "none", "one" and "several" need no cases of their own.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Any, Literal, TypeVar, dataclass_transform
+
+from ...dsl.diagnostics import NOWHERE, Span
+
+_T = TypeVar("_T")
+
+
+@dataclass_transform(frozen_default=True, field_specifiers=(field,))
+def _node(cls: type[_T]) -> type[_T]:
+    return dataclass(frozen=True)(cls)
+
+
+def _wording() -> str:
+    """Words kept for messages. They are no part of the meaning."""
+    return field(default="", compare=False, repr=False)
+
+
+@_node
+class Node:
+    span: Span = field(default=NOWHERE, compare=False, repr=False, kw_only=True)
+
+
+class Expr(Node):
+    pass
+
+
+class Effect(Node):
+    pass
+
+
+class Standing(Effect):
+    """Text that works while it is live. It is never run; `Lasting` or its bearer makes it live."""
+
+
+# Items
+
+
+@_node
+class Const(Expr):
+    value: Any
+
+
+@_node
+class Var(Expr):
+    """A slot, a `Let` name, "this", "you", or a generated name that starts with %."""
+
+    name: str
+
+
+@_node
+class All(Expr):
+    """Every item of these types that is in play, or `anywhere`."""
+
+    types: frozenset[str]
+    anywhere: bool = False
+    noun: str = _wording()
+
+
+@_node
+class Place(Expr):
+    holders: Expr
+    zone: str
+
+
+@_node
+class Contents(Expr):
+    places: Expr
+
+
+@_node
+class Filter(Expr):
+    items: Expr
+    var: str
+    test: Expr
+
+
+@_node
+class Extreme(Expr):
+    """All the items that share the highest, or lowest, amount."""
+
+    items: Expr
+    var: str
+    amount: Expr
+    most: bool
+
+
+@_node
+class Pick(Expr):
+    """From `least` to `most` of the items (None is no limit). "the" promises exactly one, and a surplus is a tie."""
+
+    items: Expr
+    how: Literal["choice", "random", "the", "top", "bottom", "first", "last"]
+    least: Expr
+    most: Expr | None
+    chooser: Expr
+    about: str = _wording()
+    # It says "the", even if a tie-break then makes it a choice, so there must be one.
+    promised: bool = False
+    # It says "target".
+    targeted: bool = False
+
+
+@_node
+class Share(Expr):
+    """`total` units shared among the items, as the items repeated. An item, bound to `var`, takes up to `limit`."""
+
+    items: Expr
+    total: Expr
+    var: str
+    limit: Expr | None
+    chooser: Expr
+    about: str = _wording()
+
+
+@_node
+class Combine(Expr):
+    op: Literal["union", "without"]
+    left: Expr
+    right: Expr
+
+
+@_node
+class Attribute(Expr):
+    """A declared counter or number (summed over the items), status (true of them all) or link."""
+
+    items: Expr
+    name: str
+
+
+@_node
+class Field(Expr):
+    """What the engine itself records.
+
+    Of a thing: #owner, #type, #place, #slot, #position, #removed;
+    #neighbours in an ordered zone; and #next and #previous (all the others, nearest first).
+    Of a square or piece: #column, #row, #edge, #occupants.
+    Of a place: #holder, #capacity. Of a part: #bought.
+    Of an event: a role, #subject, #source, #owner, #amount, #attempted, #prevented, #tags.
+    Of a lasting effect: #source, #owner, #targets, #temporary. A number is summed over the items.
+    """
+
+    items: Expr
+    name: str
+
+
+@_node
+class History(Expr):
+    """The matching events of the running period, or of the `previous` one."""
+
+    pattern: Pattern
+    period: str
+    previous: bool = False
+
+
+@_node
+class Parts(Expr):
+    """The lines of the things' text that are not blanked: those with this label or keyword, or all."""
+
+    items: Expr
+    label: str | None
+
+
+@_node
+class Catalogue(Expr):
+    """The names of the printed cards of these types for which a new copy, as `var`, would pass the test."""
+
+    types: frozenset[str]
+    var: str
+    test: Expr
+
+
+@_node
+class Current(Expr):
+    """Whose period it is: its subject, the game if it has none, and nothing if it is not running."""
+
+    period: str
+
+
+@_node
+class Call(Expr):
+    """A `define`."""
+
+    name: str
+    args: tuple[tuple[str, Expr], ...]
+
+
+@_node
+class Either(Expr):
+    """One value for each way to settle an open point."""
+
+    point: str
+    ways: tuple[Expr, ...]
+
+
+@_node
+class Cases(Expr):
+    """The value of the first case whose test holds. If none does, the rules are silent."""
+
+    cases: tuple[tuple[Expr, Expr], ...]
+
+
+# Amounts
+
+
+@_node
+class Printed(Expr):
+    """A number or counter as it was declared, or with STANDING, how much of the text works only in play. Summed."""
+
+    items: Expr
+    name: str
+
+
+@_node
+class Dice(Expr):
+    count: Expr
+    sides: int
+
+
+@_node
+class Roll(Expr):
+    """The faces that come up on a declared die."""
+
+    die: str
+    count: Expr
+
+
+@_node
+class Symbols(Expr):
+    """How often a symbol shows on the faces; with None, the sum of their numbers."""
+
+    faces: Expr
+    symbol: str | None
+
+
+@_node
+class Unknown(Expr):
+    """A number that the source does not give. Its span is its identity."""
+
+    low: int
+    high: int
+    about: str = _wording()
+
+
+@_node
+class ChosenNumber(Expr):
+    low: Expr
+    high: Expr
+    chooser: Expr
+    about: str = _wording()
+
+
+@_node
+class Arithmetic(Expr):
+    op: Literal["+", "-", "*", "/", "min", "max"]
+    left: Expr
+    right: Expr
+
+
+@_node
+class Rounded(Expr):
+    amount: Expr
+    direction: Literal["up", "down"]
+
+
+@_node
+class Count(Expr):
+    items: Expr
+
+
+@_node
+class Total(Expr):
+    op: Literal["sum", "max", "min", "distinct"]
+    items: Expr
+    var: str
+    amount: Expr
+
+
+@_node
+class Distance(Expr):
+    """The fewest steps from any of `start` to any of `goal`, only `through` some squares if that is given.
+
+    Where there is no such path the rules are silent, unless it is `lenient`: the distance is then FAR.
+    """
+
+    start: Expr
+    goal: Expr
+    through: Expr | None
+    lenient: bool = False
+
+
+@_node
+class Steps(Expr):
+    """The squares one step from a piece that are nearer the goal, or farther; of `through`, or else the empty ones."""
+
+    piece: Expr
+    goal: Expr
+    through: Expr | None
+    away: bool
+
+
+# Conditions
+
+
+@_node
+class Compare(Expr):
+    op: Literal["=", "<", "<=", ">", ">="]
+    left: Expr
+    right: Expr
+
+
+@_node
+class Not(Expr):
+    test: Expr
+
+
+@_node
+class Logic(Expr):
+    op: Literal["and", "or"]
+    tests: tuple[Expr, ...]
+
+
+@_node
+class Quantified(Expr):
+    """Whether some, every or the one item passes. Afterwards `var` holds those that did, or the one in any case."""
+
+    op: Literal["some", "every", "the"]
+    items: Expr
+    var: str
+    test: Expr
+
+
+@_node
+class Among(Expr):
+    """There are items, and all of them are in the group."""
+
+    items: Expr
+    group: Expr
+
+
+@_node
+class Possible(Expr):
+    """Whether the effect could be done in full."""
+
+    effect: Effect
+
+
+# What happens
+
+
+@_node
+class Duration(Node):
+    """Until an `edge` of a period, after `starts` more of them have started; or `until` a test holds; or for good.
+
+    Text that is `dormant` only begins to work at the last of those starts.
+    """
+
+    period: str | None = None
+    edge: Literal["start", "end"] = "end"
+    starts: Expr = Const(0)
+    subject: Expr | None = None
+    dormant: bool = False
+    until: Expr | None = None
+    # For "until X happens": the trigger that dispels it, by the name "#effect".
+    ending: Trigger | None = None
+
+
+@_node
+class Act(Node):
+    """One event, action, procedure or period, with an argument for each of its roles.
+
+    `source` is None when that is whatever is resolving. A status with a `duration` is held only so long.
+    """
+
+    routine: str
+    args: tuple[Expr, ...]
+    tags: frozenset[str] = frozenset()
+    source: Expr | None = None
+    duration: Duration | None = None
+
+
+@_node
+class Bind(Node):
+    """Names a value within a batch; with `each`, the batch has a member for each item."""
+
+    var: str
+    value: Expr
+    each: bool
+
+
+@_node
+class Pattern(Node):
+    """Events of these routines that pass the test, bound to `var`. An event with an amount needs `minimum` of it."""
+
+    routines: frozenset[str]
+    var: str
+    test: Expr
+    minimum: int = 1
+    attempts: bool = False
+    # It says "a coin", which leaves open whether 3 coins at once are one occasion or three.
+    by_unit: bool = False
+    # It says "one or more" or has a plural subject, so a whole batch is one occasion.
+    by_batch: bool = False
+
+
+# Effects
+
+
+@_node
+class Sequence(Effect):
+    effects: tuple[Effect, ...]
+
+
+@_node
+class Let(Effect):
+    var: str
+    value: Expr
+
+
+@_node
+class If(Effect):
+    test: Expr
+    then: Effect
+    otherwise: Effect | None = None
+
+
+@_node
+class Batch(Effect):
+    """One clause. Its events are left in `result`."""
+
+    binds: tuple[Bind, ...]
+    acts: tuple[Act, ...]
+    result: str
+
+
+@_node
+class Together(Effect):
+    """Several clauses as one batch. Its events are left in the last one's `result`."""
+
+    batches: tuple[Batch, ...]
+
+
+@_node
+class ForEach(Effect):
+    """One item at a time: in no stated order, `in_turn` from `first`, lowest `rank` first, or as a `chooser` likes.
+
+    Afterwards each name in `keeps` holds all the items that it held.
+    """
+
+    var: str
+    items: Expr
+    body: Effect
+    in_turn: bool = False
+    first: Expr | None = None
+    rank: Expr | None = None
+    chooser: Expr | None = None
+    keeps: tuple[str, ...] = ()
+
+
+@_node
+class Repeat(Effect):
+    """So many `times`, or `until` a test holds; the test comes first unless `at_least_once`."""
+
+    body: Effect
+    times: Expr | None = None
+    until: Expr | None = None
+    at_least_once: bool = False
+    keeps: tuple[str, ...] = ()
+
+
+@_node
+class Attempt(Effect):
+    """An effect that a `chooser` may decline. One that is `whole` counts as done only if it is done in full."""
+
+    effect: Effect
+    chooser: Expr | None
+    whole: bool = False
+    then: Effect | None = None
+    otherwise: Effect | None = None
+    about: str = _wording()
+
+
+@_node
+class Modes(Effect):
+    """Choose some of the options, then run them in the order written. With no chooser, chance picks."""
+
+    options: tuple[Effect, ...]
+    least: Expr
+    most: Expr
+    chooser: Expr | None
+    labels: tuple[str, ...] = field(default=(), compare=False, repr=False)
+
+
+@_node
+class Resolve(Effect):
+    """Run the plain text of one thing, or some parts of it."""
+
+    items: Expr
+    you: Expr
+
+
+@_node
+class Buy(Effect):
+    """Choose optional parts, the same one again if wanted, and pay for them unless they are `free`."""
+
+    parts: Expr
+    least: Expr
+    most: Expr
+    buyer: Expr
+    free: bool = False
+
+
+@_node
+class TakeAction(Effect):
+    """Any one legal action."""
+
+    subject: Expr
+
+
+@_node
+class Edge(Effect):
+    """Start or end a period without running its body. Ending one that is being taken cuts it short."""
+
+    period: str
+    edge: Literal["start", "end"]
+    subject: Expr | None = None
+
+
+@_node
+class Require(Effect):
+    test: Expr
+    about: str = _wording()
+
+
+@_node
+class Payment(Effect):
+    """A cost: done in full, or the action is refused."""
+
+    effect: Effect
+    about: str = _wording()
+
+
+@_node
+class Adjust(Effect):
+    """Change the event that is being replaced: cancel it, give it a new amount, or tag it."""
+
+    event: str
+    cancel: bool = False
+    amount: Expr | None = None
+    tags: frozenset[str] = frozenset()
+    # Other effects take its place, and keep its source.
+    instead: bool = False
+
+
+@_node
+class Redirect(Effect):
+    """Send the event, or an `amount` of it, to another thing."""
+
+    event: str
+    to: Expr
+    amount: Expr | None
+
+
+@_node
+class Lasting(Effect):
+    """Make text live for a time. `targets` are the names that fix what it was put on; `once` spends it on use."""
+
+    text: tuple[Standing, ...]
+    duration: Duration
+    targets: tuple[str, ...] = ()
+    once: bool = False
+    about: str = _wording()
+
+
+@_node
+class Dispel(Effect):
+    """End lasting effects."""
+
+    effects: Expr
+
+
+@_node
+class Strip(Effect):
+    """Take the things out of the lasting effects on them: all, or those that only give text with these labels.
+
+    No labels at all stands for any text.
+    """
+
+    items: Expr
+    labels: frozenset[str] | None
+
+
+@_node
+class Setup(Effect):
+    """Write a fact of a ruling's situation straight into the state."""
+
+    op: Literal["create", "set", "put", "shuffle", "start"]
+    items: Expr
+    name: str = ""
+    value: Expr | None = None
+
+
+@_node
+class Gap(Effect, Expr):
+    """Something that the source does not give, or text that did not compile."""
+
+    reason: str
+
+
+@_node
+class Part(Effect):
+    """One line of a card. A part with a `cost` is an option, and runs once for each time it is bought."""
+
+    labels: tuple[str, ...]
+    effect: Effect
+    text: tuple[Standing, ...] = ()
+    cost: Effect | None = None
+    about: str = _wording()
+
+
+# Standing text
+
+
+@_node
+class Limit(Node):
+    """Only the `count`th matching event of a period, or only `count` uses of this copy in it.
+
+    Events are counted apart for each value that `apart` has for them.
+    """
+
+    op: Literal["nth", "uses"]
+    count: int
+    period: str
+    apart: tuple[Expr, ...] = ()
+
+
+@_node
+class Trigger(Standing):
+    """On an action, it fires once the action is paid for, or `after` it is done."""
+
+    pattern: Pattern
+    effect: Effect
+    limit: Limit | None = None
+    after: bool = False
+
+
+@_node
+class Replacement(Standing):
+    pattern: Pattern
+    effect: Effect
+    limit: Limit | None = None
+
+
+@_node
+class Watch(Standing):
+    """An "as soon as" rule. It fires for each binding when the test turns true."""
+
+    binds: tuple[Bind, ...]
+    test: Expr
+    effect: Effect
+    limit: Limit | None = None
+
+
+@_node
+class Modifier(Standing):
+    """Changes a number or status of each of the items, bound to `var`, when that is read."""
+
+    items: Expr
+    var: str
+    name: str
+    op: Literal["+", "*", "="]
+    amount: Expr
+    # "This costs less" works wherever this is.
+    anywhere: bool = False
+    # A reduction stops here, and leaves a number that is already lower as it is.
+    floor: int | None = None
+
+
+@_node
+class Permission(Standing):
+    pattern: Pattern
+    allowed: bool
+
+
+@_node
+class Blank(Standing):
+    """The items lose the parts with these labels, or with `keep`, all the others."""
+
+    items: Expr
+    labels: frozenset[str]
+    keep: bool
+    # Text that a lasting effect gives is spared, so that what was lost can be given again.
+    spares_gifts: bool = False
+
+
+@_node
+class Grant(Standing):
+    items: Expr
+    parts: tuple[Part, ...]
+
+
+@_node
+class While(Standing):
+    test: Expr
+    text: tuple[Standing, ...]
+
+
+FAR = 10**9
+STANDING = "#standing"
+TRUE, FALSE = Const(True), Const(False)
+ZERO, ONE = Const(0), Const(1)
+NOBODY = Const(())
+THIS, YOU = Var("this"), Var("you")
+NOTHING = Sequence(())
