@@ -31,6 +31,7 @@ from .declare.kinds import Kinds, duplicate
 from .declare.lexicon import read_conventions, read_words
 from .declare.options import apply_changes
 from .declare.overrides import Override, Overrides, is_override
+from .declare.pairs import Minter
 from .declare.tables import TableCards, printed_lines, table_entries
 from .declare.unread import unread_input
 from .elaborate import bodies
@@ -196,7 +197,7 @@ class _Builder:
         self.read_rows()
         self.apply_overrides(added)
         self.declare_phrases()
-        self.attributes.compile()
+        self.attributes.compile(partial(bodies.attribute_amount, self.words))
         self.attributes.check_circles()
         while self.words.pending:
             self.words.need(next(iter(self.words.pending)))
@@ -232,7 +233,8 @@ class _Builder:
         for entry, kind in self.bearers:
             with self.reporting(entry):
                 self.kinds.read_card_fields(entry, kind)
-        for fault in self.kinds.close(line for rows in self.printings.values() for line in printed_lines(rows[0][1])):
+        printed = (line for rows in self.printings.values() for line in printed_lines(rows[0][1]))
+        for fault in (*Minter(self.kinds).declare(printed), *self.kinds.close()):
             self.words.report(*fault)
         for entry in self.of(*ATTRIBUTES):
             with self.reporting(entry):

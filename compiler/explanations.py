@@ -19,7 +19,7 @@ from .elaborate.scope import Mention
 from .elaborate.text import expand, line_groups
 from .english.matcher import Parse
 from .english.vocabulary import Template
-from .explain.readback import part_steps, under
+from .explain.readback import WholeReader, part_steps, under
 from .explain.things import any_of
 from .explain.words import Name, Reader, Step, joined, outline
 from .model import ir
@@ -161,7 +161,7 @@ def _explain(compiled: Compiled, found: tuple[Block, Declared]) -> Explanation:
         case Kind():
             told = _kind(told, declared, compiled)
         case Rule():
-            r = Reader(program, declared.parts)
+            r = WholeReader(program, declared.parts)
             abilities = [_part(part, r, block, "It always applies.") for part in declared.parts]
             told = replace(told, notes=_reading_notes(block, program), abilities=tuple(abilities))
         case Routine():
@@ -251,7 +251,7 @@ def _kind(told: Explanation, kind: Kind, compiled: Compiled) -> Explanation:
     program = compiled.program
     abilities = []
     for bearer in (kind, *(program.kinds[each] for each in kind.ancestors)):
-        r = Reader(program, bearer.parts)
+        r = WholeReader(program, bearer.parts)
         r.names[ir.THIS] = Name(f"this {_sort_of(kind, program)}", kind.type)
         own = [_part(part, r, bearer.block, _when_live(kind, program)) for part in bearer.parts]
         if bearer is not kind:
@@ -273,7 +273,7 @@ def _sort_of(kind: Kind, program: Program) -> str:
 
 def _numbers(kind: Kind, program: Program) -> Iterator[tuple[str, str]]:
     """A card shows its numbers and what it starts with. A kind shows all that its things have."""
-    r = Reader(program)
+    r = WholeReader(program)
     for name, attribute in program.attributes.items():
         slot = attribute.slots.get(kind.id)
         if slot and (attribute.sort == "number" or not kind.is_card or slot.base not in (None, ir.ZERO)):
@@ -308,7 +308,7 @@ def _when_live(kind: Kind, program: Program) -> str:
     active = [zone for zone in zones if zone.active]
     if not active:
         return "It never works: no active zone holds this."
-    r = Reader(program)
+    r = WholeReader(program)
     places = [
         f"the {zone.name}" if zone.holders == GAME else f"{with_article(r.noun(zone.holders))}'s {zone.name}"
         for zone in active
@@ -363,7 +363,7 @@ def _whole(block: Block, when: str, steps: Sequence[Step]) -> tuple[ExplainedAbi
 
 
 def _routine(told: Explanation, routine: Routine, block: Block, program: Program) -> Explanation:
-    r = Reader(program, (routine.opening, routine.body))
+    r = WholeReader(program, (routine.opening, routine.body))
     r.name_roles(routine.roles)
     when = {
         "event": 'It runs when the event happens: after any "cannot" and "would" text, and before any trigger.',
@@ -383,7 +383,7 @@ def _routine(told: Explanation, routine: Routine, block: Block, program: Program
 
 def _definition(told: Explanation, definition: Definition, program: Program) -> Explanation:
     value = definition.value
-    r = Reader(program, (value,))
+    r = WholeReader(program, (value,))
     r.name_roles(definition.roles)
     lead = "it holds when" if definition.sort == "condition" else "it is"
     if isinstance(value, ir.Cases):
@@ -425,7 +425,7 @@ def template_part(template: Template, compiled: Compiled) -> ir.Part | None:
 def _template(told: Explanation, template: Template, compiled: Compiled) -> Explanation:
     program, block = compiled.program, template.block
     part = template_part(template, compiled)
-    r = Reader(program, [part] if part else [])
+    r = WholeReader(program, [part] if part else [])
     r.name_roles(template.roles)
     r.names |= _HOLES
     notes = [f"It is only for {r.noun(template.limit, plural=True)}."] if template.limit else []
@@ -440,5 +440,5 @@ def _template(told: Explanation, template: Template, compiled: Compiled) -> Expl
         when, steps = "", [Step("its meaning depends on the text around it, so explain a card that has it")]
     else:
         live = "It works while the text of the thing that has it is live."
-        when, steps = _part(part, Reader(program), block, live).when, part_steps(part, r)
+        when, steps = _part(part, WholeReader(program), block, live).when, part_steps(part, r)
     return replace(told, numbers=_slots(template.roles, r), notes=tuple(notes), abilities=_whole(block, when, steps))

@@ -4,23 +4,33 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol
 
+from ...compiler.build import Compiled
 from ...compiler.checks.codes import ALWAYS, CODES, CONFLICTS, ERRORS, FLOW, UNUSED_WAIVER, WARNINGS
 from ...compiler.checks.waivers import is_waived, read_waivers, unused_waivers
 from ...compiler.english.hints import did_you_mean
 from ...dsl.diagnostics import Diagnostic, RulewrightError
-from ...dsl.sources import GUESSED
+from ...dsl.sources import GUESSED, Sources
 from ..output.findings import to_findings
 from ..output.results import CardCount, CheckReport
 from .tables import table_reports
 from .unknown_words import unknown_words
 
 if TYPE_CHECKING:
-    from ..loaded import LoadedGame
+    from ...runtime.engine import Machine
 
 _GROUPS = {"errors": ERRORS, "conflicts": CONFLICTS, "flow": FLOW}
 _NEVER_CHECKED = ("ruling", "situation", "policy", "waive")
+
+
+class Checkable(Protocol):
+    sources: Sources
+    compiled: Compiled
+    texts: dict[str, str]
+
+    @property
+    def machine(self) -> Machine: ...
 
 
 def _codes(values: Iterable[str]) -> set[str]:
@@ -44,7 +54,7 @@ def chosen_codes(select: Sequence[str] | None, ignore: Sequence[str]) -> set[str
     return (set(WARNINGS) if select is None else _codes(select) & WARNINGS.keys()) - ignored
 
 
-def _lint(game: LoadedGame, codes: set[str]) -> list[Diagnostic]:
+def _lint(game: Checkable, codes: set[str]) -> list[Diagnostic]:
     if codes & CONFLICTS.keys():
         from ...runtime.witness.lint import lint
 
@@ -56,7 +66,7 @@ def _lint(game: LoadedGame, codes: set[str]) -> list[Diagnostic]:
     return []
 
 
-def _is_noise(finding: Diagnostic, game: LoadedGame) -> bool:
+def _is_noise(finding: Diagnostic, game: Checkable) -> bool:
     """A game need not use all that a library offers, and a sheet on its own has no flow to judge."""
     is_shipped = [span.file in game.sources.libraries for span in (finding.span, *finding.related)]
     if GUESSED in game.sources.files and (finding.code in FLOW or (finding.severity == "note" and is_shipped[0])):
@@ -68,7 +78,7 @@ def _is_noise(finding: Diagnostic, game: LoadedGame) -> bool:
     return finding.severity == "note" and all(is_shipped)
 
 
-def _proofread(game: LoadedGame, codes: set[str]) -> Iterator[Diagnostic]:
+def _proofread(game: Checkable, codes: set[str]) -> Iterator[Diagnostic]:
     if "near-duplicate" in codes:
         from ...compiler.checks.near_duplicate import near_duplicates
 
@@ -80,7 +90,7 @@ def _proofread(game: LoadedGame, codes: set[str]) -> Iterator[Diagnostic]:
     yield from filter(None, (each.warning() for each in game.compiled.overrides))
 
 
-def _with_break_hints(errors: list[Diagnostic], game: LoadedGame) -> Iterator[Diagnostic]:
+def _with_break_hints(errors: list[Diagnostic], game: Checkable) -> Iterator[Diagnostic]:
     guessed = {row.name.span[:2] for table in game.sources.tables for row in table.rows if row.has_guessed_breaks}
     advice = "If a line break in this cell was misread, give the table 'newlines: wraps' or 'newlines: stops'."
     for error in errors:
@@ -88,7 +98,7 @@ def _with_break_hints(errors: list[Diagnostic], game: LoadedGame) -> Iterator[Di
         yield replace(error, hint=f"{error.hint}\n{advice}") if is_suspect else error
 
 
-def check(game: LoadedGame, codes: set[str]) -> CheckReport:
+def check(game: Checkable, codes: set[str]) -> CheckReport:
     program = game.compiled.program
     waivers, faulty = read_waivers(program)
     errors = sorted([*game.compiled.diagnostics(), *faulty], key=lambda each: each.span)

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ...compiler.declare.tables import is_from_number
+from ...compiler.elaborate.failures import unknown_label
 from ...compiler.english.fragments import fragments
-from ...compiler.english.hints import unknown_label
 from ...compiler.english.vocabulary import Vocabulary
 from ...compiler.model.program import Block
 from ...dsl.parser import parse_inside

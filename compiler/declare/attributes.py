@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import cast
 
@@ -9,12 +10,10 @@ from ...dsl import limits
 from ...dsl.diagnostics import Span, TextError, problem
 from ...dsl.syntax import Line, Tokens, span_of, spell, split_on
 from ...dsl.words import number_value
-from ..elaborate.resolve import resolve
-from ..elaborate.scope import Mention, Scope
 from ..english.phrases import add_phrases
 from ..english.vocabulary import Keys, Pair, Vocabulary
 from ..model import ir
-from ..model.program import GAME_ID, SQUARE, Attribute, AttributeSort, Block, Grid, Kind, Slot, Zone
+from ..model.program import SQUARE, Attribute, AttributeSort, Block, Grid, Kind, Slot, Zone
 from ..model.trees import find, is_random
 from .blocks import ATTRIBUTES, Entry, inline_tokens, plain_name
 from .kinds import Kinds, duplicate
@@ -30,6 +29,8 @@ _FORMS = {
     "grid": "grid NAME, 8 by 8, of SQUARES, for KINDS, diagonal' or '..., orthogonal",
 }
 _METRICS = ([["diagonal"]], [["orthogonal"]])
+# Gives the value of an amount that a block states for the things of a kind.
+_AmountOf = Callable[[Tokens, Kind, Block], ir.Expr]
 
 
 @dataclass
@@ -220,13 +221,13 @@ class Attributes:
         members = [member for member in sorted(self.families.get(name, ())) if member not in path]
         return [*dict.fromkeys(leaf for member in members for leaf in self._leaves(member, (*path, member)))] or [name]
 
-    def compile(self) -> None:
+    def compile(self, amount_of: _AmountOf) -> None:
         for zone, declared in self.capacities:
-            self._compile(declared, zone.name)
+            self._compile(declared, zone.name, amount_of)
             zone.capacity = declared.values.get("high")
         for name, by_kind in self.declared.items():
             for declared in by_kind.values():
-                self._compile(declared, name)
+                self._compile(declared, name, amount_of)
         for name, attribute in self.program.attributes.items():
             for holder, slot in attribute.slots.items():
                 if attribute.sort == "counter":
@@ -255,17 +256,14 @@ class Attributes:
                         declared.block, problem("circular-definition", message, declared.span, "Break the circle.")
                     )
 
-    def _compile(self, declared: _Declared, name: str) -> None:
+    def _compile(self, declared: _Declared, name: str, amount_of: _AmountOf) -> None:
         kind = declared.kind
-        holder = Mention(ir.THIS, kind.type, "this", sentence=-1)
         for part, tokens in declared.amounts.items():
-            you = Mention(ir.YOU, self.words.owners(kind.type), "you") if kind.id != GAME_ID else None
-            scope = Scope(self.words, declared.block, you, holder, mentions=[holder], holder=holder)
             try:
                 if [token.text.lower() for token in tokens[:2]] == ["gap", ":"] and len(tokens) == 3:
                     value: ir.Expr = ir.Gap(tokens[2].text.strip('"'), span=span_of(tokens))
                 else:
-                    value = resolve(tokens, "amount", scope)
+                    value = amount_of(tokens, kind, declared.block)
                 if is_random(value):
                     raise problem(
                         "type-mismatch", f"'{spell(tokens)}' is a roll, not a value.", value.span, "Roll in text."

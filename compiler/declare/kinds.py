@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 
 from ...dsl.diagnostics import Diagnostic, Span, TextError, problem
-from ...dsl.syntax import Line, Token, Tokens, span_of, spell, split_on
+from ...dsl.syntax import Token, Tokens, span_of, spell, split_on
 from ...dsl.words import number_value
 from ..english.hints import did_you_mean
 from ..english.phrases import Phrase
@@ -13,7 +13,6 @@ from ..english.vocabulary import Keys, Noun, Vocabulary
 from ..model.program import EFFECT, GAME, GAME_ID, Block, Kind, Type, card_id
 from ..model.typesets import any_of, shared
 from .blocks import SORTS, Entry, inline_tokens, name_of, need_name, plain_name
-from .pairs import Minter
 
 # Each way to say how many there are, with whether it gives a least and a most.
 _COUNTS = {
@@ -136,12 +135,9 @@ class Kinds:
                 )
             card.copies = copies
 
-    def close(self, printed: Iterable[Line] = ()) -> Iterable[tuple[Block, TextError]]:
-        """Work out each kind's type and add it to the grammar. Gives any that are kinds of themselves.
-
-        `printed` is the text of cards that is not yet in their blocks. It is read only if text can declare kinds.
-        """
-        kinds, faults = self.program.kinds, [*Minter(self).declare(printed)]
+    def close(self) -> Iterable[tuple[Block, TextError]]:
+        """Work out each kind's type and add it to the grammar. Gives any that are kinds of themselves."""
+        kinds, faults = self.program.kinds, list[tuple[Block, TextError]]()
         for kind in kinds.values():
             kind.ancestors = self.ancestors(kind.parents)
             if kind.id in kind.ancestors or any(kinds[parent].is_card for parent in kind.parents):

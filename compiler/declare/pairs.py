@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING
 
 from ...dsl.diagnostics import TextError, problem
 from ...dsl.parser import parse_inside
@@ -12,9 +11,7 @@ from ...dsl.syntax import Line, Token, Tokens, span_of, spell
 from ...dsl.words import drop_s, stem
 from ..english.vocabulary import Keys, Pair, Vocabulary
 from ..model.program import Block, Kind, Type
-
-if TYPE_CHECKING:
-    from .kinds import Kinds
+from .kinds import Kinds
 
 
 def is_pair(tokens: Sequence[Token]) -> bool:
@@ -57,6 +54,7 @@ class Minter:
         self.reserved = {self.words.keys(name) for name in templates}
 
     def declare(self, printed: Iterable[Line]) -> Iterator[tuple[Block, TextError]]:
+        """`printed` is the text of cards that is not yet in their blocks. It is read only if text can declare kinds."""
         for pair in self.pairs:
             try:
                 pair.kind = self.kinds.named(pair.noun).id

@@ -147,7 +147,7 @@ class TableCards:
             if count is None and row.copies:
                 hint = f"Put a whole number there, or {_setting(f'values: {{{text!r}: N}}')}."
                 fault = Diagnostic("schema", f"'{text}' does not say how many copies there are.", row.copies.span, hint)
-                self.fault(entry, values.broken(row.copies) if values.is_broken(text) else fault)
+                self.fault(entry, values.broken(row.copies.text, row.copies.span) if values.is_broken(text) else fault)
             counts.append(1 if count is None else count)
         table, row = printing[0]
         if (
@@ -274,7 +274,7 @@ def _faults(
         cell = cells[name]
         mapped = _setting(f"values: {{{cell.text!r}: N}}")
         if values.is_broken(cell.text):
-            yield values.broken(cell)
+            yield values.broken(cell.text, cell.span)
         elif name not in data:
             hint = f"Fill it in, or give the kind a default, as in 'number {name} = 0'."
             yield Diagnostic("schema", f"This cell is blank, but {kind} needs {with_article(name)}.", cell.span, hint)

@@ -13,7 +13,7 @@ from ..declare.forms import Header, is_noun
 from ..english.matcher import Parse
 from ..english.vocabulary import Template, Vocabulary
 from ..model import ir
-from ..model.program import GAME, NUMBER, Block, Definition, Role, Routine, ValueSort
+from ..model.program import GAME, GAME_ID, NUMBER, Block, Definition, Kind, Role, Routine, ValueSort
 from ..model.trees import sequence
 from ..model.typesets import any_of
 from .parts import check_running
@@ -231,3 +231,11 @@ def compile_policy(entry: Entry, words: Vocabulary) -> tuple[ir.Effect, ...]:
         except TextError as error:
             words.report(entry.block, error)
     return tuple(lines)
+
+
+def attribute_amount(words: Vocabulary, tokens: Tokens, kind: Kind, block: Block) -> ir.Expr:
+    """The base or the limit of a number, a counter or a zone."""
+    holder = Mention(ir.THIS, kind.type, "this", sentence=-1)
+    you = Mention(ir.YOU, words.owners(kind.type), "you") if kind.id != GAME_ID else None
+    value: ir.Expr = resolve(tokens, "amount", Scope(words, block, you, holder, mentions=[holder], holder=holder))
+    return value

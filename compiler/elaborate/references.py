@@ -53,6 +53,10 @@ class Description:
     def member(self) -> Mention:
         return Mention(ir.Var(self.var), self.type, self.word)
 
+    def as_node(self) -> ir.Expr:
+        items = self.items()
+        return ir.Pick(items, self.how, ir.ONE, ir.ONE, self.chooser or ir.NOBODY) if self.how else items
+
     def items(self, anywhere: bool = False, pool: ir.Expr | None = None) -> ir.Expr:
         base, tests = self.base or pool, list(self.tests)
         everything = ir.All(self.type, anywhere or self.everywhere or base is not None, self.word)

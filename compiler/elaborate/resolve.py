@@ -10,12 +10,12 @@ from typing import Any, NamedTuple
 from ...dsl import limits
 from ...dsl.diagnostics import TextError, problem
 from ...dsl.syntax import Tokens, span_of, spell
-from ..english.hints import no_phrase
 from ..english.matcher import Chart, Parse
 from ..english.vocabulary import Noun
 from ..explain.readback import read_back
 from ..model.program import Definition
 from ..model.trees import meaning_of
+from .failures import no_phrase
 from .scope import NotMeantError, Scope
 
 Meaning = Callable[[Parse, Scope], Any]

@@ -13,12 +13,12 @@ from ...dsl import limits
 from ...dsl.diagnostics import Diagnostic, TextError, problem
 from ...dsl.syntax import Line, Token, Tokens, span_of, split_on
 from ..english.asides import without_remarks
-from ..english.hints import no_phrase
 from ..english.matcher import Parse
 from ..english.paraphrases import paraphrases
 from ..english.vocabulary import Template
 from ..model import ir
 from ..model.trees import names_read, names_set, sequence
+from .failures import no_phrase
 from .layout import as_cost, laid_out, once_per
 from .members import continued, for_each_again
 from .parts import Amended, as_parts

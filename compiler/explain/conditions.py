@@ -5,15 +5,14 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from ...dsl.words import drop_s, ends_in_s, with_article
+from ...dsl.words import add_s, drop_s, ends_in_s, with_article
 from ..model import ir
 from ..model.program import GAME_ITEM, LOST, NUMBER, OVER, WON
 from ..model.trees import find
 from .space import position
-from .things import Described, any_of, defined_noun, describe, each_of, filled, is_description
-from .words import Name, Reader, enclosed, inline, is_generated, joined, tight, wording
+from .things import any_of, defined_noun, describe, each_of, filled, is_description
+from .words import RELATIONS, Described, Name, Reader, enclosed, inline, is_generated, joined, tight, wording
 
-RELATIONS = {"=": "exactly", "<": "less than", "<=": "at most", ">": "more than", ">=": "at least"}
 _PLACING = re.compile(r"(in|on|from|adjacent to|overlapping|owned by|put on) ")
 _RESULTS = {WON: "a winner", LOST: "a loser", OVER: "over"}
 _FLAGS = {"#removed": "removed from the game", "#bought": "bought", "#temporary": "temporary"}
@@ -159,9 +158,7 @@ def claim(test: ir.Expr, r: Reader, denied: bool = False) -> str:
         case ir.Compare("=", ir.Count(items), ir.ZERO):
             return claim(ir.Compare(">=", ir.Count(items), ir.ONE), r, not denied)
         case ir.Compare(">=", ir.Count(items), ir.ONE) if is_description(items, r):
-            from .events import happened
-
-            said_so = None if denied else happened(items, r)
+            said_so = None if denied else r.happened(items)
             return said_so or f"there is {'no' if denied else 'at least 1'} {describe(items, r).words(r)}"
         case ir.Compare(">=", ir.Count(items), ir.ONE):
             return r.clause(items, "exist", mood=mood)
@@ -237,3 +234,10 @@ def _quantified(node: ir.Quantified, r: Reader) -> str:
         note = r.call_member(node.var, node.items)
         return joined(text, note and f"(call that one {note.removeprefix('(call it ')}")
     return text
+
+
+@wording(ir.Call)
+def _call(node: ir.Call, r: Reader) -> str:
+    if noun := defined_noun(node, r):
+        return f"the {add_s(noun)}"
+    return claim(node, r) if predicate(node, r) else filled(node, r)

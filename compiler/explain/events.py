@@ -10,8 +10,8 @@ from ..model.builtins import FREE_OF_COST
 from ..model.program import GAME_ITEM, NUMBER, SQUARE, Role, Routine, event_id
 from ..model.trees import combine, walk
 from .conditions import bounded, conjuncts, sources
-from .things import Described, any_of, counted, operand
-from .words import Name, Reader, enclosed, is_generated, joined, ordinal, tight, wording
+from .things import all_of, any_of, counted, operand
+from .words import FIELDS, Described, Name, Reader, enclosed, is_generated, joined, ordinal, tight, wording
 
 _SIMPLE = {
     "reveal": ("be", "revealed"),
@@ -401,3 +401,24 @@ def describe_events(node: ir.Expr, r: Reader) -> Described | None:
             said = happening(replace(pattern, test=test), r, "past")
         return Described(types).add(f"for which ({said} {when})")
     return None
+
+
+@wording(ir.Field)
+def _field(node: ir.Field, r: Reader) -> str:
+    match node:
+        case ir.Field(_, "#next" | "#previous"):
+            return all_of(node, r)
+        case ir.Field(ir.Filter(events, _, ir.Among(ir.Const(("#create" | "#elsewhere",)), _)), "#subject") if (
+            events in r.names
+        ):
+            return r.say(events)
+        case ir.Field(items) if r.type_of(node) != NUMBER and (involved := describe_events(node, r)):
+            return f"the {involved.words(r, plural=True)}"
+        case ir.Field(items, "#amount") if r.is_plural(items):
+            return total(items, r) or f"the total amount of {r.tight(items)}"
+        case ir.Field(items, "#amount" | "#attempted" as name):
+            return f"the {FIELDS.get(name, 'amount')} of {r.tight(items)}"
+        case ir.Field(items, "to" | "from" as name):
+            return r.of(items, "destination" if name == "to" else "origin")
+    noun = FIELDS.get(node.name, node.name.removeprefix("#"))
+    return r.of(node.items, add_s(noun) if r.is_plural(node) and " " not in noun else noun)

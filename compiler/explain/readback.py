@@ -8,13 +8,14 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import fields, is_dataclass
+from typing import Protocol, runtime_checkable
 
 from ...dsl.words import listed, with_article
-from ..elaborate.references import Description
 from ..model import ir
 from ..model.program import GAME_ITEM, NUMBER, Program
 from ..model.trees import children, find, is_random, walk
-from .events import happening, name_result
+from .conditions import qualify
+from .events import describe_events, happened, happening, name_result
 from .idioms import mixed, shares_of, transferred, turned_up, while_moving
 from .things import (
     dice_rolled,
@@ -27,13 +28,31 @@ from .things import (
     picked,
     sharing,
 )
-from .words import Name, Reader, Step, inline, is_generated, joined, ordinal, tight, wording
+from .words import Described, Name, Reader, Step, inline, is_generated, joined, ordinal, tight, wording
+
+
+class WholeReader(Reader):
+    def qualify(self, described: Described, var: str, test: ir.Expr) -> None:
+        qualify(described, var, test, self)
+
+    def describe_events(self, node: ir.Expr) -> Described | None:
+        return describe_events(node, self)
+
+    def happened(self, events: ir.Expr) -> str:
+        return happened(events, self)
+
+
+@runtime_checkable
+class _Unfinished(Protocol):
+    """A meaning that is not yet IR, such as a description."""
+
+    def as_node(self) -> ir.Node: ...
 
 
 def read_back(meaning: object, program: Program, names: Mapping[ir.Expr, str] | None = None) -> str:
     """Any node, description, or list of those, on one line. `names` are the words for what earlier text named."""
     nodes = list(_nodes(meaning))
-    r = Reader(program, nodes)
+    r = WholeReader(program, nodes)
     r.names |= {value: Name(f"'{text}'") for value, text in (names or {}).items() if text and _is_unnamed(value)}
     return inline(r.steps(*nodes)) if nodes else str(meaning)
 
@@ -45,9 +64,8 @@ def _is_unnamed(value: ir.Expr) -> bool:
 def _nodes(meaning: object) -> Iterator[ir.Node]:
     if isinstance(meaning, ir.Node):
         yield meaning
-    elif isinstance(meaning, Description):
-        items = meaning.items()
-        yield ir.Pick(items, meaning.how, ir.ONE, ir.ONE, meaning.chooser or ir.NOBODY) if meaning.how else items
+    elif isinstance(meaning, _Unfinished):
+        yield meaning.as_node()
     elif isinstance(meaning, list | tuple):
         # A define's case that always holds has nothing to say.
         for each in meaning:

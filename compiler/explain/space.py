@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ..model import ir
 from .things import any_of
-from .words import Reader, joined, tight, wording
+from .words import RELATIONS, Reader, joined, tight, wording
 
 
 def _through(squares: ir.Expr | None, r: Reader) -> str:
@@ -29,8 +29,6 @@ def _steps(node: ir.Steps, r: Reader) -> str:
 
 def position(test: ir.Expr, r: Reader) -> tuple[ir.Expr, str] | None:
     """For a test of where something is: that thing, and the words that follow "is"."""
-    from .conditions import RELATIONS
-
     match test:
         case ir.Compare(">=", ir.Count(ir.Field(square, "#occupants")), ir.ONE):
             return square, "occupied"

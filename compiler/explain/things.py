@@ -2,58 +2,22 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
 from fractions import Fraction
 
 from ...dsl.words import add_s, listed, with_article
 from ..model import ir
-from ..model.program import GAME_ITEM, NUMBER, PART, Type
-from .words import Reader, enclosed, is_generated, joined, tight, wording
+from ..model.program import GAME_ITEM, NUMBER, PART
+from .words import FIELDS, Described, Reader, enclosed, is_generated, joined, tight, wording
 
 _OPERATORS = {"+": "plus", "-": "minus", "*": "times", "/": "divided by"}
-_FIELDS = {
-    "#type": "printed name",
-    "#place": "zone",
-    "#slot": "place in its zone",
-    "#removed": "count of removed things",
-    "#temporary": "count of temporary effects",
-    "#bought": "number of purchases",
-    "#attempted": "attempted amount",
-    "#prevented": "prevented amount",
-}
-
-
-@dataclass
-class Described:
-    """A noun with its adjectives and what follows it. In a qualifier, a verb is given for one and for several."""
-
-    type: Type
-    noun: str = ""
-    adjectives: list[str] = field(default_factory=list)
-    qualifiers: list[tuple[str, str]] = field(default_factory=list)
-
-    def add(self, qualifier: str, for_several: str = "") -> Described:
-        self.qualifiers.append((qualifier, for_several or qualifier))
-        return self
-
-    def words(self, r: Reader, plural: bool = False) -> str:
-        noun = (add_s(self.noun) if plural else self.noun) if self.noun else r.noun(self.type, plural)
-        if " or " in noun and (self.adjectives or self.qualifiers):
-            noun = enclosed(noun)
-        where = [each for each, _ in self.qualifiers[:1] if each.startswith("in ")]
-        rest = ", and ".join(each[plural] for each in self.qualifiers[len(where) :])
-        return joined(*self.adjectives, noun, *where, rest)
 
 
 def describe(node: ir.Expr, r: Reader, matching: bool = False) -> Described:
     """When things are only matched against it, a description that holds anywhere need not say so."""
-    from .conditions import qualify
-    from .events import describe_events
-
     node = r.plain(node)
     if node in r.names:
         return Described(r.type_of(node)).add(f"among {r.say(node)}")
-    if events := describe_events(node, r):
+    if events := r.describe_events(node):
         return events
     match node:
         case ir.All(types, anywhere):
@@ -64,7 +28,7 @@ def describe(node: ir.Expr, r: Reader, matching: bool = False) -> Described:
             return Described(r.type_of(node)).add(f"in {r.tight(places)}")
         case ir.Catalogue(types, var, test):
             described = Described(types, adjectives=["printed"])
-            qualify(described, var, test, r)
+            r.qualify(described, var, test)
             return described
         case ir.Parts(items, label):
             return Described(PART, joined(label or "", "part")).add(f"of {r.tight(items)}")
@@ -73,7 +37,7 @@ def describe(node: ir.Expr, r: Reader, matching: bool = False) -> Described:
             return Described(r.type_of(items)).add(f"going round {where} {r.tight(items)}")
         case ir.Filter(items, var, test):
             described = describe(items, r, matching)
-            qualify(described, var, test, r)
+            r.qualify(described, var, test)
             return described
         case ir.Extreme(items, var, amount, most):
             described = describe(items, r, matching)
@@ -128,7 +92,7 @@ def measure(items: ir.Expr, var: str, amount: ir.Expr, r: Reader) -> str:
         case ir.Attribute(holder, name) if holder == member:
             return r.unit(name)
         case ir.Field(holder, name) if holder == member:
-            return _FIELDS.get(name, name.removeprefix("#"))
+            return FIELDS.get(name, name.removeprefix("#"))
     types = r.type_of(items)
     with r.scope(member):
         r.call(member, "the", f"{r.noun(types)} in question", types)
@@ -184,7 +148,7 @@ def _var(node: ir.Var, r: Reader) -> str:
 
 
 @wording(ir.All, ir.Contents, ir.Parts, ir.Filter, ir.Extreme, ir.History, ir.Catalogue)
-def _all_of(node: ir.Expr, r: Reader) -> str:
+def all_of(node: ir.Expr, r: Reader) -> str:
     return f"the {describe(node, r).words(r, plural=True)}"
 
 
@@ -228,29 +192,6 @@ def _combine(node: ir.Combine, r: Reader) -> str:
     return f"{r.tight(node.left)} {'and' if node.op == 'union' else 'other than'} {r.tight(node.right)}"
 
 
-@wording(ir.Field)
-def _field(node: ir.Field, r: Reader) -> str:
-    from .events import describe_events, total
-
-    match node:
-        case ir.Field(_, "#next" | "#previous"):
-            return _all_of(node, r)
-        case ir.Field(ir.Filter(events, _, ir.Among(ir.Const(("#create" | "#elsewhere",)), _)), "#subject") if (
-            events in r.names
-        ):
-            return r.say(events)
-        case ir.Field(items) if r.type_of(node) != NUMBER and (involved := describe_events(node, r)):
-            return f"the {involved.words(r, plural=True)}"
-        case ir.Field(items, "#amount") if r.is_plural(items):
-            return total(items, r) or f"the total amount of {r.tight(items)}"
-        case ir.Field(items, "#amount" | "#attempted" as name):
-            return f"the {_FIELDS.get(name, 'amount')} of {r.tight(items)}"
-        case ir.Field(items, "to" | "from" as name):
-            return r.of(items, "destination" if name == "to" else "origin")
-    noun = _FIELDS.get(node.name, node.name.removeprefix("#"))
-    return r.of(node.items, add_s(noun) if r.is_plural(node) and " " not in noun else noun)
-
-
 @wording(ir.Current)
 def _current(node: ir.Current, r: Reader) -> str:
     whose = r.program.periods.get(node.period)
@@ -268,15 +209,6 @@ def filled(node: ir.Call, r: Reader, skip: int = 0) -> str:
             text += f" {operand(args[role.name], r) if role.type == NUMBER else r.tight(args[role.name])} "
     words = " ".join(f"{text} {rest}".split())
     return f" {words} ".replace(" you 's ", " your ").replace(" it 's ", " its ").replace(" 's", "'s").strip()
-
-
-@wording(ir.Call)
-def _call(node: ir.Call, r: Reader) -> str:
-    from .conditions import claim, predicate
-
-    if noun := defined_noun(node, r):
-        return f"the {add_s(noun)}"
-    return claim(node, r) if predicate(node, r) else filled(node, r)
 
 
 @wording(ir.Cases)

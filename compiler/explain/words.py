@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
+from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
@@ -20,6 +21,17 @@ _Wording = TypeVar("_Wording", bound=Callable[..., Any])
 # For each class of node, its words: a list of steps for an effect, and a string for anything else.
 WORDINGS: dict[type[ir.Node], Callable[[Any, Reader], Any]] = {}
 
+RELATIONS = {"=": "exactly", "<": "less than", "<=": "at most", ">": "more than", ">=": "at least"}
+FIELDS = {
+    "#type": "printed name",
+    "#place": "zone",
+    "#slot": "place in its zone",
+    "#removed": "count of removed things",
+    "#temporary": "count of temporary effects",
+    "#bought": "number of purchases",
+    "#attempted": "attempted amount",
+    "#prevented": "prevented amount",
+}
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 _ENGINE_NOUNS = {
     NUMBER: "number",
@@ -88,8 +100,11 @@ def tight(text: str) -> str:
     return enclosed(text) if loose else text
 
 
-class Reader:
-    """`roots` are all the trees that share names, such as the lines of one card."""
+class Reader(ABC):
+    """`roots` are all the trees that share names, such as the lines of one card.
+
+    Things, conditions and events nest in one another, so each reaches the later ones through the abstract methods.
+    """
 
     def __init__(self, program: Program, roots: Iterable[ir.Node] = ()) -> None:
         self.program = program
@@ -98,6 +113,15 @@ class Reader:
         # The item that the innermost description is about, which is "it".
         self.focus: ir.Expr | None = None
         self.lexicon = Lexicon()
+
+    @abstractmethod
+    def qualify(self, described: Described, var: str, test: ir.Expr) -> None: ...
+
+    @abstractmethod
+    def describe_events(self, node: ir.Expr) -> Described | None: ...
+
+    @abstractmethod
+    def happened(self, events: ir.Expr) -> str: ...
 
     def say(self, node: ir.Node) -> str:
         if isinstance(node, ir.Expr):
@@ -337,3 +361,25 @@ def outline(steps: Iterable[Step], depth: int = 0) -> Iterator[str]:
         else:
             yield text + (":" if step.inner else ".")
             yield from outline(step.inner, depth + 1)
+
+
+@dataclass
+class Described:
+    """A noun with its adjectives and what follows it. In a qualifier, a verb is given for one and for several."""
+
+    type: Type
+    noun: str = ""
+    adjectives: list[str] = field(default_factory=list)
+    qualifiers: list[tuple[str, str]] = field(default_factory=list)
+
+    def add(self, qualifier: str, for_several: str = "") -> Described:
+        self.qualifiers.append((qualifier, for_several or qualifier))
+        return self
+
+    def words(self, r: Reader, plural: bool = False) -> str:
+        noun = (add_s(self.noun) if plural else self.noun) if self.noun else r.noun(self.type, plural)
+        if " or " in noun and (self.adjectives or self.qualifiers):
+            noun = enclosed(noun)
+        where = [each for each, _ in self.qualifiers[:1] if each.startswith("in ")]
+        rest = ", and ".join(each[plural] for each in self.qualifiers[len(where) :])
+        return joined(*self.adjectives, noun, *where, rest)

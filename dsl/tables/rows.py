@@ -293,7 +293,7 @@ class Section:
         copies = short(self.settings.copies) if self.settings.copies else None
         fields = {heading: short(heading) for heading in self.others}
         text, doubts = self.text(record)
-        faults = [broken(cell) for cell in (name, *kinds) if is_broken(cell.text)]
+        faults = [broken(cell.text, cell.span) for cell in (name, *kinds) if is_broken(cell.text)]
         if not called:
             hint = f"Name it in the sheet, or give this table 'skip: [{record.number}]' in game.yaml."
             faults.append(Diagnostic("schema", "This row has no name.", name.span, hint))
@@ -325,7 +325,7 @@ class Section:
             for line, is_doubtful in lines:
                 cells.append(self.place(record, heading, line))
                 if is_broken(line):
-                    doubts.append(broken(cells[-1]))
+                    doubts.append(broken(cells[-1].text, cells[-1].span))
                 elif is_doubtful:
                     message = "This table wraps its text, so this line may be a new ability or part of the one above."
                     hint = "In game.yaml, give this table 'newlines: wraps' or 'newlines: stops'."

@@ -5,13 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 from decimal import Decimal
-from typing import TYPE_CHECKING
 
 from .. import limits
-from ..diagnostics import Diagnostic
-
-if TYPE_CHECKING:
-    from .model import Cell
+from ..diagnostics import Diagnostic, Span
 
 # The card has no such number, or no text.
 ABSENT = ("-", "--", "---", "–", "—", "n/a", "na", "none", "/")
@@ -36,12 +32,12 @@ def is_broken(text: str) -> bool:
     return _is_unsaved(text) or bool(_ERROR.fullmatch(text))
 
 
-def broken(cell: Cell) -> Diagnostic:
-    if _is_unsaved(cell.text):
+def broken(text: str, span: Span) -> Diagnostic:
+    if _is_unsaved(text):
         hint = "Open the file in a spreadsheet program and save it, so that the formula's value is stored."
-        return Diagnostic("schema", "This cell is a formula with no saved value.", cell.span, hint)
+        return Diagnostic("schema", "This cell is a formula with no saved value.", span, hint)
     hint = "Mend the cell in the sheet. Text that starts with + or = needs an apostrophe before it."
-    return Diagnostic("schema", f"This cell holds the spreadsheet's error {cell.text}.", cell.span, hint)
+    return Diagnostic("schema", f"This cell holds the spreadsheet's error {text}.", span, hint)
 
 
 def is_date(text: str) -> bool:

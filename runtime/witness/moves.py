@@ -6,7 +6,7 @@ import random
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import product
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 from ...compiler.checks.causes import Unit
 from ...compiler.checks.suspects import Suspect
@@ -20,11 +20,18 @@ from ..engine.records import Place
 from ..rulings.situations import Move, Situation, unit_for
 from .stock import MOST_WAYS, SMALL, Stock
 
-if TYPE_CHECKING:
-    from .sampling import Sampler
-
 # A routine to bring about, or a kind of card to resolve.
 Way = Routine | Kind
+
+
+class Supply(Protocol):
+    """Brings into a situation the things that a move needs."""
+
+    def add(self, situation: Situation, kind: str, active: bool | None = None) -> tuple[Situation, str | None]: ...
+
+    def some(
+        self, situation: Situation, types: Type, other_than: Sequence[str] = ()
+    ) -> tuple[Situation, str | None]: ...
 
 
 class Mover:
@@ -79,22 +86,22 @@ class Mover:
                     each for each in routines.values() if each.op != "set" and self.causes.changes(each.name) & reads
                 )
 
-    def with_moves(self, situation: Situation, sampler: Sampler) -> Situation:
+    def with_moves(self, situation: Situation, supply: Supply) -> Situation:
         if self.bearers and not any(kind in each.type for each in self.bearers for kind in situation.things.values()):
-            situation, _ = sampler.add(situation, self.dice.choice(self.bearers).id, active=True)
+            situation, _ = supply.add(situation, self.dice.choice(self.bearers).id, active=True)
         moves: list[Move] = []
         earlier = [self.past] * self.dice.choice((0, 1, 1, 2, 3))
         again = [self.ways] * self.dice.choice((0,) * 10 + (1, 1, 2))
         for ways in filter(None, (*self.preludes, *earlier, self.ways, *again)):
-            situation, move = self._move(situation, self.dice.choice(ways), sampler)
+            situation, move = self._move(situation, self.dice.choice(ways), supply)
             moves += [move] if move else []
         return replace(situation, moves=tuple(moves))
 
-    def _move(self, situation: Situation, way: Way, sampler: Sampler) -> tuple[Situation, Move | None]:
+    def _move(self, situation: Situation, way: Way, supply: Supply) -> tuple[Situation, Move | None]:
         if isinstance(way, Kind):
-            situation, card = sampler.some(situation, way.type)
+            situation, card = supply.some(situation, way.type)
             doers = self.stock.doers(way)
-            situation, you = sampler.some(situation, doers) if doers else (situation, None)
+            situation, you = supply.some(situation, doers) if doers else (situation, None)
             effect = ir.Resolve(ir.Const((card,)), ir.Const((you,) if you else ()))
             text = f"{you} resolves {card}." if you else f"Resolve {card}."
             return situation, Move(text, effect, frozenset(filter(None, (card, you)))) if card else None
@@ -104,14 +111,14 @@ class Mover:
             if role.type == NUMBER:
                 args.append(self.dice.choice(self._amounts(role, self.dice.random() < 0.15)))
             elif way.op == "move" and at:
-                situation, place = self._destination(situation, args[0][0], sampler) if at == 1 else (situation, ())
+                situation, place = self._destination(situation, args[0][0], supply) if at == 1 else (situation, ())
                 args.append("top" if role.name == "end" else place)
             elif types:
                 aims = self.aims.get((way.name, "#subject" if at == way.subject else role.name))
                 aim = self.dice.choice(aims) if aims and self.dice.random() < 0.8 else types
                 types = aim if aim is types or aim <= types else types
                 used = [each for arg in args if type(arg) is tuple for each in arg if self.dice.random() < 0.8]
-                situation, thing = sampler.some(situation, types, used)
+                situation, thing = supply.some(situation, types, used)
                 if thing is None:
                     return situation, None
                 args.append((thing,))
@@ -122,7 +129,7 @@ class Mover:
         if way.sort == "event" and "from" not in way.wording and situation.things and self.dice.random() < 0.5:
             source = self.dice.choice([*situation.things])
         elif way.sort == "procedure" and way.subject is None and way.needs_you:
-            situation, source = sampler.some(situation, self.program.things)
+            situation, source = supply.some(situation, self.program.things)
         tags = frozenset(
             tag
             for tag in way.tags
@@ -148,7 +155,7 @@ class Mover:
                     situation = replace(situation, places=situation.places | {arg[0]: Place(holder[0], pool.zone)})
         return situation
 
-    def _destination(self, situation: Situation, thing: str, sampler: Sampler) -> tuple[Situation, tuple[Place, ...]]:
+    def _destination(self, situation: Situation, thing: str, supply: Supply) -> tuple[Situation, tuple[Place, ...]]:
         kind = situation.things.get(thing, "")
         zones = [
             zone for named in self.program.zones.values() for zone in named if kind in zone.holds and not zone.grid
@@ -156,7 +163,7 @@ class Mover:
         if not zones or self.dice.random() < 0.2:
             return situation, ()
         zone = self.dice.choice(zones)
-        situation, holder = sampler.some(situation, zone.holders)
+        situation, holder = supply.some(situation, zone.holders)
         return situation, (Place(holder, zone.name),) if holder else ()
 
     def every_move(self, situation: Situation) -> list[Move] | None:
