@@ -74,9 +74,9 @@ def test_the_code_that_the_architecture_names_exists():
     files = re.findall(r"`(\w+/[\w/.]*)`", page)
     assert files
     assert [file for file in files if not (ROOT / file).exists()] == []
-    stages = re.findall(r"^\| \[(\w+)/\].*\| (`.*`) \|$", page, re.MULTILINE)
+    stages = re.findall(r"^\| \[([\w/]+)/\].*\| (`.*`) \|$", page, re.MULTILINE)
     assert stages
     for folder, starts in stages:
         for module, name in re.findall(r"`(\w+)\.(\w+)`", starts):
-            assert hasattr(importlib.import_module(f"rulewright.{folder}.{module}"), name)
+            assert hasattr(importlib.import_module(f"rulewright.{folder.replace('/', '.')}.{module}"), name)
     assert re.search(r"^ +(.* -> .*)$", page, re.MULTILINE)[1] in read("compiler/english/prelude.rules")

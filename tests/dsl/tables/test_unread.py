@@ -9,7 +9,7 @@ import pytest
 from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.cell.text import InlineFont
 from openpyxl.styles import Font
-from tables.sheets import cards, delimited, folder, load, ods, rewritten, xlsx
+from sheets import cards, delimited, folder, load, ods, rewritten, xlsx
 
 HEAD = ["Name", "Qty", "Text"]
 SPARK, NOVA = ["Spark", 4, "Draw a card."], ["Nova", 2, "Draw 2 cards."]

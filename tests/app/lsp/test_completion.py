@@ -6,7 +6,7 @@ import pytest
 from rulewright.app.editing.completion import SORTS, Completer
 from rulewright.app.loaded import LoadedGame
 
-SKIRMISH = Path(__file__).parents[2] / "examples" / "skirmish.rules"
+SKIRMISH = Path(__file__).parents[3] / "examples" / "skirmish.rules"
 GIVEN = "Ana is a hero. Grey is a Wolf.\nStorm is a Firestorm in Ana's hand."
 
 

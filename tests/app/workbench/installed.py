@@ -8,7 +8,7 @@ import tempfile
 from pathlib import Path
 from urllib.request import ProxyHandler, Request, build_opener
 
-STATIC = Path(__file__).parent.parent.parent / "app" / "workbench" / "static"
+STATIC = Path(__file__).parents[3] / "app" / "workbench" / "static"
 COMMAND = [sys.executable, "-m", "rulewright", "serve", "elder-dragon", "--port", "0", "--no-browser"]
 fetch = build_opener(ProxyHandler({})).open
 

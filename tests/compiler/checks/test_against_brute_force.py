@@ -1,6 +1,6 @@
 """The linter against a brute force that shares no code with the engine, on generated games.
 
-For more games, with the figures: BRUTE_FORCE_GAMES=1000 pytest -s tests/checks/test_against_brute_force.py
+For more games, with the figures: BRUTE_FORCE_GAMES=1000 pytest -s tests/compiler/checks/test_against_brute_force.py
 Seeds count up from BRUTE_FORCE_SEED, or from 0.
 """
 

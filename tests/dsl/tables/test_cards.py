@@ -3,7 +3,7 @@
 import pickle
 
 import pytest
-from tables.sheets import delimited, folder, load
+from sheets import delimited, folder, load
 
 import rulewright
 from rulewright.dsl.sources import read_game

@@ -7,7 +7,7 @@ import json
 import zipfile
 
 import pytest
-from tables.sheets import CLEAN, HEADINGS, ROWS, cards, delimited, doubts, folder, load, ods, rewritten, save, xlsx
+from sheets import CLEAN, HEADINGS, ROWS, cards, delimited, doubts, folder, load, ods, rewritten, save, xlsx
 
 from rulewright.dsl.diagnostics import RulewrightError
 from rulewright.dsl.sources import read_game

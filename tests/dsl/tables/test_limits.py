@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from tables.sheets import doubts, folder, load, ods, rewritten, xlsx
+from sheets import doubts, folder, load, ods, rewritten, xlsx
 
 from rulewright.dsl import limits
 from rulewright.dsl.diagnostics import RulewrightError

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from properties.games import seeded
-from tables.sheets import HEADINGS, ROWS, delimited, folder, load, save
+from sheets import HEADINGS, ROWS, delimited, folder, load, save
 
 from rulewright.dsl.diagnostics import RulewrightError
 from rulewright.dsl.sources import read_game

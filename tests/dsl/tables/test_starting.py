@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from tables.sheets import HEADINGS, ROWS, delimited, load, save, xlsx
+from sheets import HEADINGS, ROWS, delimited, load, save, xlsx
 
 import rulewright
 

@@ -1,7 +1,7 @@
 """Headings, rows and cells as people write them: each reads as a clean sheet does, or is reported."""
 
 import pytest
-from tables.sheets import CLEAN, HEADINGS, ROWS, cards, delimited, doubts, folder
+from sheets import CLEAN, HEADINGS, ROWS, cards, delimited, doubts, folder
 
 from rulewright.dsl.sources import read_game
 from rulewright.dsl.tables.markup import printed

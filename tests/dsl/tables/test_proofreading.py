@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from tables.sheets import delimited, folder, load
+from sheets import delimited, folder, load
 
 
 @pytest.fixture
