@@ -10,9 +10,10 @@ from math import inf
 from typing import NamedTuple
 
 from ...dsl.diagnostics import NOWHERE, Span
+from ..core.points import TARGETING
 from ..model import ir
 from ..model.abilities import Ability
-from ..model.builtins import CHOOSE
+from ..model.builtins import CHOOSE, TARGET
 from ..model.program import Program, Routine, Type
 from ..model.trees import find, steps, substitute, walk
 from .causes import Causes, Unit
@@ -115,15 +116,16 @@ def _still_true(found: _Description, between: list[ir.Act], causes: Causes) -> _
     return found._replace(tests=tuple(filter(is_kept, found.tests)))
 
 
+def _deeds(node: ir.Node, program: Program) -> list[ir.Act]:
+    if not isinstance(node, ir.Pick) or node.how != "choice":
+        return [node] if isinstance(node, ir.Act) else []
+    is_targeting = node.targeted or program.settled.get(TARGETING.name, (1,))[0] == 0
+    return [ir.Act(name, (node.chooser, node.items)) for name in (CHOOSE, *[TARGET] * is_targeting)]
+
+
 def forbidden_suspects(causes: Causes, unit: Unit) -> Iterator[Suspect]:
     nodes, program = causes.nodes(unit), causes.program
-    for node in nodes:
-        if isinstance(node, ir.Pick) and node.how == "choice":
-            act = ir.Act(CHOOSE, (node.chooser, node.items))
-        elif isinstance(node, ir.Act):
-            act = node
-        else:
-            continue
+    for node, act in ((each, deed) for each in nodes for deed in _deeds(each, program)):
         routine = target = program.routines[act.routine]
         while target.alias:
             target = program.routines[target.alias.routine]

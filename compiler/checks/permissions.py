@@ -7,7 +7,7 @@ from itertools import islice, product
 
 from ..model import ir
 from ..model.abilities import Ability
-from ..model.builtins import CHOOSE
+from ..model.builtins import CHOOSE, TARGET
 from .causes import Causes, Unit
 from .likeness import Likeness
 from .suspects import Lead, Suspect, across, in_turns
@@ -31,7 +31,7 @@ def permission_leads(causes: Causes, likeness: Likeness, own: Collection[Unit] |
     def suspects(cans: Sequence[Ability], bans: Sequence[Sequence[Ability]], routine: str) -> Iterator[Suspect]:
         pairs = in_turns(across(cans, each) for each in bans if is_open(cans[0], each[0]))
         # A choice is never made by itself, but only within some text.
-        ways = tuple(islice(filter(chooses, causes.units), _MOST_WAYS)) if routine == CHOOSE else ()
+        ways = tuple(islice(filter(chooses, causes.units), _MOST_WAYS)) if routine in (CHOOSE, TARGET) else ()
         return (Suspect(CODE, pair, (routine,), ways) for pair in pairs)
 
     def chooses(unit: Unit) -> bool:

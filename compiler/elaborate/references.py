@@ -35,6 +35,7 @@ class Description:
     ranks: list[tuple[ir.Expr, bool]] = field(default_factory=list)
     how: Literal["choice", "random"] | None = None
     chooser: ir.Expr | None = None
+    targeted: bool = False
     # The words that leave open which zones are meant, and whether all of them are.
     vague: Parse | None = None
     everywhere: bool = False
@@ -286,6 +287,7 @@ def _select(phrase: NounPhrase, s: Scope, pool: ir.Expr | None) -> Mention:
         if any(part.bound not in ("a", "known", "the") for part in phrase.parts):
             return _one_group(phrase, s, pool)
         described = Description(phrase.type, p.text, s.fresh(), base=candidates(phrase, s, pool))
+        described.targeted = any(part.description and part.description.targeted for part in phrase.parts)
         bound = "a"
     if described.base is None and pool is None and (described.copy_of or described.numbers) and bound in _PICKING:
         hint = "If they are to be made, declare the slot as '{name: new KIND}'. If not, say where they are."
@@ -329,7 +331,9 @@ def _select(phrase: NounPhrase, s: Scope, pool: ir.Expr | None) -> Mention:
     promised = bound in ("the", "bare")
     if s.draft.mode == "claim" and promised:
         least = ir.ZERO
-    picked = ir.Pick(items, how, least, most, who, p.text, promised, span=p.span)
+    picked = ir.Pick(
+        items, how, least, most, who, p.text, promised, described.targeted and how == "choice", span=p.span
+    )
     return replace(whole, value=picked, plural=most != ir.ONE, pool=described.base, picked=how != "the")
 
 

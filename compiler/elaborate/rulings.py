@@ -202,7 +202,10 @@ def _check_consistent(effect: ir.Effect, stated: dict[tuple[ir.Expr, str], ir.Ex
             continue
         if isinstance(fact.value, ir.Const | ir.Place):
             topic = fact.name if fact.op == "set" else "#place"
-            if fact.name != "owner" and stated.setdefault((fact.items, topic), fact.value) != fact.value:
+            if (
+                fact.name not in ("owner", "controller")
+                and stated.setdefault((fact.items, topic), fact.value) != fact.value
+            ):
                 message = f"This contradicts an earlier fact about {fact.items.value[0]}."
                 raise problem("type-mismatch", message, span_of(sentence), "Keep one of them.")
 

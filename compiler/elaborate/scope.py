@@ -146,6 +146,8 @@ class Scope:
     returning: bool = False
     # Whether what a trigger does says "it", and so needs a thing where its event may only count them.
     wants_thing: bool = False
+    # In what a trigger waits for, a plural stands for all the things of one batch.
+    hears_batches: bool = False
     # The kind that a bare number counts, in a slot that says where to look.
     slot: Type | None = None
     # The name chosen by "name a card", and whether several modes were chosen at once.

@@ -13,7 +13,7 @@ from .space import position
 from .things import any_of, defined_noun, describe, each_of, filled, is_description
 from .words import RELATIONS, Described, Name, Reader, enclosed, inline, is_generated, joined, tight, wording
 
-_PLACING = re.compile(r"(in|on|from|adjacent to|overlapping|owned by|put on) ")
+_PLACING = re.compile(r"(in|on|from|adjacent to|overlapping|owned by|controlled by|put on) ")
 _RESULTS = {WON: "a winner", LOST: "a loser", OVER: "over"}
 _FLAGS = {"#removed": "removed from the game", "#bought": "bought", "#temporary": "temporary"}
 
@@ -51,7 +51,7 @@ def sources(test: ir.Expr) -> tuple[ir.Expr, ir.Expr] | None:
     """For the test that "from X" becomes: what is tested, and X."""
     match test:
         case ir.Logic("or", (ir.Among(ir.Field(item, "#source"), group), second)):
-            if second == ir.Among(ir.Field(item, "#owner"), group):
+            if second == ir.Among(ir.Field(item, "#controller"), group):
                 return item, group
     return None
 
@@ -83,8 +83,9 @@ def predicate(test: ir.Expr, r: Reader) -> Predicate | None:
             return Predicate(items, "be", tag.removeprefix("#"), not is_generated(tag))
         case ir.Among(targets, ir.Field(items, "#targets")):
             return Predicate(items, "be", f"put on {r.tight(targets)}")
-        case ir.Among(ir.Field(items, "#owner") as owner, group) if owner not in r.names:
-            return Predicate(items, "be", f"owned by {tight(any_of(group, r))}")
+        case ir.Among(ir.Field(items, "#owner" | "#controller" as name) as whose, group) if whose not in r.names:
+            verb = "owned" if name == "#owner" else "controlled"
+            return Predicate(items, "be", f"{verb} by {tight(any_of(group, r))}")
         case ir.Among(items, ir.Field(others, "#neighbours")):
             return Predicate(items, "be", f"adjacent to {tight(any_of(others, r))}")
         case ir.Among(items, ir.Contents(places)):

@@ -6,13 +6,14 @@ from dataclasses import dataclass, field, replace
 
 from ...dsl.words import add_s, ends_in_s, listed, with_article
 from ..model import ir
-from ..model.builtins import FREE_OF_COST
+from ..model.builtins import FREE_OF_COST, SPENT, TARGET
 from ..model.program import GAME_ITEM, NUMBER, SQUARE, Role, Routine, event_id
 from ..model.trees import combine, walk
 from .conditions import bounded, conjuncts, sources
 from .things import all_of, any_of, counted, operand
 from .words import FIELDS, Described, Name, Reader, enclosed, is_generated, joined, ordinal, tight, wording
 
+_TOGETHER = " (once for all that happen together)"
 _SIMPLE = {
     "reveal": ("be", "revealed"),
     "shuffle": ("be", "shuffled"),
@@ -75,9 +76,10 @@ def _builtin_act(act: ir.Act, routine: Routine, r: Reader) -> str:
     op, topic, (subject, *args) = routine.op, routine.topic, act.args
     match op:
         case "gain" | "lose":
+            verb = "spend" if SPENT in act.tags else op
             if op == "lose" and args[0] == ir.Attribute(subject, topic):
-                return r.clause(subject, op, f"all {'your' if subject == ir.YOU else 'its'} {r.unit(topic)}")
-            return r.clause(subject, op, counted(args[0], topic, r, act.tags))
+                return r.clause(subject, verb, f"all {'your' if subject == ir.YOU else 'its'} {r.unit(topic)}")
+            return r.clause(subject, verb, counted(args[0], topic, r, act.tags))
         case "link" if topic == SQUARE:
             onto = "off the grid" if args[0] == ir.NOBODY else f"onto {r.tight(args[0])}"
             return f"move {r.tight(subject)} {onto}"
@@ -224,6 +226,7 @@ class _Matcher:
         self.pattern, self.r, self.spoken, self.event = pattern, r, spoken, ir.Var(pattern.var)
         self.routines = [r.program.routines[name] for name in sorted(pattern.routines)]
         self.found = _sort(pattern.test, self.event, self.routines[0], pattern.attempts)
+        self.is_spending = SPENT in self.found.tags
 
     def match(self, value: ir.Expr, group: ir.Expr | None, role: Role) -> str:
         r = self.r
@@ -249,7 +252,7 @@ class _Matcher:
     def amount(self, role: Role) -> str:
         found, r = self.found, self.r
         units = [each.topic for each in self.routines] if self.routines[0].topic else [role.unit]
-        tags, found.tags = found.tags, []
+        tags, found.tags = [tag for tag in found.tags if tag != SPENT], []
         unit = joined(*tags, listed(map(r.unit, units), "or") if units[1:] else units[0])
         r.call(ir.Field(self.event, "#amount"), "that", "amount", NUMBER)
         r.call(ir.Field(self.event, "#prevented"), "the", "prevented amount", NUMBER)
@@ -276,6 +279,7 @@ class _Matcher:
             text += f" from {self.source(found.source)}"
         if self.pattern.by_unit:
             text += " (for several at once, the rules do not say if that is once or once for each)"
+        text += _TOGETHER * self.pattern.by_batch
         if found.tags:
             text += f" (tagged {listed(tag.removeprefix('#') for tag in found.tags)})"
         return f"{text}, where {enclosed(r.say(combine('and', found.others)))}" if found.others else text
@@ -323,7 +327,8 @@ class _Matcher:
         if routine.op in ("win", "defeat") and self.found.fillers.get("#subject") == GAME_ITEM:
             slots, plural = ["the players"], True
         if routine.op == "choose" and "#subject" not in self.found.fillers:
-            return f"{slots[1]} {r.verb('be', self.found.fillers.get('chosen') == ir.YOU, mood)} chosen by an effect"
+            done = "targeted" if routine.name == TARGET else "chosen"
+            return f"{slots[1]} {r.verb('be', self.found.fillers.get('chosen') == ir.YOU, mood)} {done} by an effect"
         forms = _SIMPLE | {
             "become": ("become", routine.topic),
             "stop": ("stop", f"being {routine.topic}"),
@@ -331,6 +336,7 @@ class _Matcher:
             "link": ("have", f"its {routine.topic} set to"),
         }
         verb, rest = ("move", "onto") if routine.topic == SQUARE else forms.get(routine.op, (routine.op, ""))
+        verb = "spend" if self.is_spending else "target" if routine.name == TARGET else verb
         return joined(slots[0], r.verb(verb, plural, mood), rest, *slots[1:])
 
 
@@ -353,6 +359,7 @@ def happening(pattern: ir.Pattern, r: Reader, mood: str = "", *after: ir.Node) -
         options = [option for test in first.tests if (option := _narrowed(pattern, test, r))]
         if len(options) == len(first.tests):
             text = " or ".join(enclosed(happening(option, r, mood, *after)) for option in options)
+            text += _TOGETHER * pattern.by_batch
             return f"{text}, where {enclosed(r.say(combine('and', others)))}" if others else text
     if pattern.attempts:
         mood = "tries" if mood in ("", "past") else f"{mood} try to"

@@ -5,6 +5,7 @@ from __future__ import annotations
 from fractions import Fraction
 
 from ...dsl.words import add_s, listed, with_article
+from ..core.points import POINTS
 from ..model import ir
 from ..model.program import GAME_ITEM, NUMBER, PART
 from .words import FIELDS, Described, Reader, enclosed, is_generated, joined, tight, wording
@@ -113,6 +114,7 @@ def picked(node: ir.Pick, r: Reader) -> str:
     """How many of what, with no word of how they are picked."""
     count = how_many(node.least, node.most, r)
     promise = "(there must be one)" if node.promised and node.least != ir.ZERO else ""
+    promise = joined(promise, "to target" if node.targeted else "")
     if not is_description(node.items, r):
         return joined(count.removesuffix(" of"), "of", r.tight(node.items), promise)
     return joined(count, describe(node.items, r).words(r, node.most != ir.ONE), promise)
@@ -219,6 +221,12 @@ def _cases(node: ir.Cases, r: Reader) -> str:
             for test, value in node.cases
         )
     )
+
+
+@wording(ir.Either)
+def _either(node: ir.Either, r: Reader) -> str:
+    first, second = map(r.tight, node.ways)
+    return enclosed(f"{first}; or, if {POINTS[node.point].ways[1]}, {second}")
 
 
 @wording(ir.Printed)

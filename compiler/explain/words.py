@@ -226,6 +226,8 @@ class Reader(ABC):
                 return self.type_of(left) | self.type_of(right)
             case ir.Cases(cases):
                 return nothing.union(*(self.type_of(value) for _, value in cases))
+            case ir.Either(_, ways):
+                return self.type_of(ways[0])
             case ir.Contents(ir.Place(_, zone)):
                 return nothing.union(*(each.holds for each in program.zones.get(zone, ())))
             case ir.Attribute(_, attribute) if attribute in program.attributes:
@@ -283,7 +285,7 @@ class Reader(ABC):
                 return attribute in self.program.attributes and self.program.attributes[attribute].plural
             case ir.Field(ir.Filter(events, _, ir.Among(ir.Const(("#create",)), _))) if events in self.names:
                 return self.is_plural(events)
-            case ir.Field(ir.YOU, "#owner" | "#place" | "#type"):
+            case ir.Field(ir.YOU, "#owner" | "#controller" | "#place" | "#type"):
                 return False
             case ir.Field(items, field):
                 return field in ("#targets", "#occupants", "#neighbours") or (

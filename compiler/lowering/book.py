@@ -312,8 +312,8 @@ def _lasting(node: ir.Lasting) -> c.Lasting:
         node.once,
         duration.ending is not None,
         is_for_good,
-        statuses=frozenset(held) if len(held) == len(texts) else None,
-        gifts=tuple(part.labels for each in grants for part in each.parts) if len(grants) == len(texts) else None,
+        statuses=frozenset(held) if 0 < len(held) == len(texts) else None,
+        gifts=tuple(part.labels for each in grants for part in each.parts) if 0 < len(grants) == len(texts) else None,
     )
 
 

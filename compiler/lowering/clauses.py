@@ -55,7 +55,7 @@ class Clauses(Expressions):
             late: list[c.Statement] = []
             event = self.propose(act, late)
             if not late:
-                return sink(event)
+                return when(self._is_not_over(act.duration), sink(event), sink(c.NOBODY) if act.duration else None)
             needed = [event.args[role] for role in needed_roles(event.routine, act.args[1:2] != (ir.NOBODY,))]
             there = all_of(*(op("some", each) for each in (event.source, *needed) if each))
             return when(there, seq(*late, sink(event)), sink(c.NOBODY) if is_alone else None)
@@ -165,7 +165,9 @@ class Clauses(Expressions):
     def install(self, node: ir.Lasting) -> c.Install:
         lasting, duration, kept = self.lastings[id(node)], node.duration, dict[str, c.Expr]()
         texts = [self.book.standing(text) for text in self.book.made_by(lasting)]
-        for name in sorted((c.names_needed(*texts, lasting.until) | {"this", "you"}) - _GIVEN_BY_THE_ENGINE):
+        for name in sorted(
+            (c.names_needed(*texts, lasting.until) | {"this", "you", *node.targets}) - _GIVEN_BY_THE_ENGINE
+        ):
             things = ir.Var(name.removesuffix("@"))
             value = (
                 self.tracker.still_there(things, self.var(things.name))
@@ -182,17 +184,16 @@ class Clauses(Expressions):
 
     def lasting(self, node: ir.Lasting) -> c.Statement:
         """An effect with nothing to be put on does not begin, and nor does one whose ending has already come."""
-        install, tests = self.install(node), list[c.Expr]()
-        if node.targets:
-            tests.append(op("some", concatenated(*(install.kept.get(name) or self.var(name) for name in node.targets))))
-        if node.duration.until:
-            tests.append(negated(self.lazily(node.duration.until)))
-        if node.duration.ending and (thing := self._awaited_to_leave(node.duration.ending.pattern)):
-            tests.append(
-                negated(all_of(op("some", self.value(thing)), negated(read("#is in play", self.value(thing)))))
-            )
+        install = self.install(node)
+        has_targets = op("some", concatenated(*map(install.kept.__getitem__, node.targets))) if node.targets else c.TRUE
+        begins = all_of(has_targets, self._is_not_over(node.duration))
         self.tracker.happened()
-        return when(all_of(*tests), install)
+        return when(begins, install)
+
+    def _is_not_over(self, duration: ir.Duration | None) -> c.Expr:
+        if duration and duration.ending and (thing := self._awaited_to_leave(duration.ending.pattern)):
+            return negated(all_of(op("some", self.value(thing)), negated(read("#is in play", self.value(thing)))))
+        return negated(self.lazily(duration.until)) if duration and duration.until else c.TRUE
 
     def _awaited_to_leave(self, pattern: ir.Pattern) -> ir.Expr | None:
         tests = (

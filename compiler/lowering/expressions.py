@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from ...dsl.diagnostics import Span
+from ...dsl.diagnostics import NOWHERE, Span
 from ...dsl.words import add_s
 from ..core import nodes as c
 from ..core.book import Book
@@ -23,7 +23,6 @@ from .tracking import Tracker
 
 # The argument by which a define knows each place and occasion of its use, so that each rolls its own dice.
 SITE = "#site"
-_FIELDS = {"#owner": "#controller", "#proprietor": "#owner"}
 
 
 class Expressions:
@@ -168,17 +167,20 @@ class Expressions:
     def _combine(self, node: ir.Combine) -> c.Expr:
         return op(node.op, self.value(node.left), self.value(node.right))
 
-    def _as_it_was(self, items: ir.Expr, cell: str, fold: str, key: Any = None) -> c.Expr:
+    def _as_it_was(self, items: ir.Expr, cell: str, fold: str, key: Any = None, span: Span = NOWHERE) -> c.Expr:
         """A thing that has left play since it was picked is read as it last was."""
         things = self.value(items)
         if (sighted := self.tracker.sighted(items, cell)) is None:
-            return read(cell, things, key=key)
+            return read(cell, things, key=key, span=span)
         # What only came with an event may be changed by the rest of that event, as a status or a counter often is.
         sightings, attribute = sighted[0], self.program.attributes.get(cell)
         changeable = cell if attribute and attribute.sort != "number" and not sighted[1] else None
         one = c.Var(self.fresh())
         past: c.Expr = c.Fold(
-            fold, things, one.name, c.At(read("#as it was", one, sightings, key=changeable), read(cell, one, key=key))
+            fold,
+            things,
+            one.name,
+            c.At(read("#as it was", one, sightings, key=changeable), read(cell, one, key=key, span=span)),
         )
         past = (
             all_of(op("some", things), past)
@@ -187,7 +189,7 @@ class Expressions:
             if fold != "sum"
             else past
         )
-        return c.Cond(read("#left", sightings), past, read(cell, things, key=key))
+        return c.Cond(read("#left", sightings), past, read(cell, things, key=key, span=span))
 
     def _attribute(self, node: ir.Attribute) -> c.Expr:
         if node.name not in self.program.attributes:
@@ -196,9 +198,8 @@ class Expressions:
         return self._as_it_was(node.items, node.name, {"status": "every", "link": "concatenate"}.get(sort, "sum"))
 
     def _field(self, node: ir.Field) -> c.Expr:
-        name = _FIELDS.get(node.name, node.name)
-        if name == "#controller":
-            return self._as_it_was(node.items, name, "concatenate")
+        if (name := node.name) in ("#controller", "#owner"):
+            return self._as_it_was(node.items, name, "concatenate", span=node.span)
         items = self.value(node.items)
         return read(name, items, span=node.span) if name in VIEWS else read("#role", items, key=name)
 
@@ -243,8 +244,9 @@ class Expressions:
         return applied
 
     def _either(self, node: ir.Either) -> c.Expr:
-        first, second = map(self.lazily, node.ways)
-        return c.Cond(reading(POINTS[node.point], node.span), second, first)
+        """The point is raised only where its ways differ."""
+        (one, first), (other, second) = (self.twice(self.lazily(way)) for way in node.ways)
+        return c.Cond(all_of(negated(op("=", one, other)), reading(POINTS[node.point], node.span)), second, first)
 
     def _cases(self, node: ir.Cases) -> c.Expr:
         block = self.survey.block_at(node.span)

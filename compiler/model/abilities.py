@@ -76,7 +76,9 @@ def _says_where(test: ir.Expr) -> bool:
 
 
 def held_status(status: str, duration: ir.Duration, span: Span) -> ir.Lasting:
-    """ "Becomes X until ..." is a lasting effect on the thing that the name "#held" stands for."""
+    """ "Becomes X until ..." is a lasting effect on the thing that the name "#held" stands for. So is a loan."""
+    if not status:
+        return ir.Lasting((), duration, ("#held",), about="is borrowed", span=span)
     holds = ir.Modifier(ir.Var("#held"), "#one", status, "=", ir.ONE, span=span)
     return ir.Lasting((holds,), duration, ("#held",), about=f"is {status}", span=span)
 

@@ -11,6 +11,8 @@ WORD: Type = frozenset({"#word"})
 # The two halves of moving tokens. The gain follows the loss, and is cut by as much as that fell short.
 LEAVING, ARRIVING = "#leaving", "#arriving"
 REDIRECTED, FREE_OF_COST = "redirected", "#free"
+# The tag on a loss that is said to be spent or paid, or that is part of a cost.
+SPENT = "#spent"
 
 
 def builtin(op: str, topic: str) -> str:

@@ -140,12 +140,12 @@ class Attribute(Expr):
 class Field(Expr):
     """What the engine itself records.
 
-    Of a thing: #owner, #type, #place, #slot, #position, #removed;
+    Of a thing: #owner, #controller, #type, #place, #slot, #position, #removed;
     #neighbours in an ordered zone; and #next and #previous (all the others, nearest first).
     Of a square or piece: #column, #row, #edge, #occupants.
     Of a place: #holder, #capacity. Of a part: #bought.
-    Of an event: a role, #subject, #source, #owner, #amount, #attempted, #prevented, #tags.
-    Of a lasting effect: #source, #owner, #targets, #temporary. A number is summed over the items.
+    Of an event: a role, #subject, #source, #controller, #amount, #attempted, #prevented, #tags.
+    Of a lasting effect: #source, #controller, #targets, #temporary. A number is summed over the items.
     """
 
     items: Expr
@@ -377,7 +377,7 @@ class Duration(Node):
 class Act(Node):
     """One event, action, procedure or period, with an argument for each of its roles.
 
-    `source` is None when that is whatever is resolving. A status with a `duration` is held only so long.
+    `source` is None when that is whatever is resolving. A `duration` limits a status or a move.
     """
 
     routine: str

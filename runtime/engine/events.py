@@ -201,7 +201,7 @@ def _move_together(state: State, frame: Frame, first: Event) -> Items:
     seats = [
         at for at in env["due"] if events[at].routine is first.routine and events[at].args[1::2] == first.args[1::2]
     ]
-    seats = [at for at in seats if (NEW in events[at].tags) == (NEW in first.tags)]
+    seats = [at for at in seats if (NEW in events[at].tags) == (NEW in first.tags) and events[at].held == first.held]
     is_told = (
         env["hearing"]
         or frame.context.gathers

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from ...compiler.core import nodes as c
-from ...compiler.model.builtins import MOVE, PLACE, WORD
+from ...compiler.model.builtins import MOVE, PLACE, SPENT, WORD
 from ...compiler.model.program import NUMBER, Role
 from . import grids
 from .choices import asking
@@ -225,6 +225,8 @@ def _propose(rules: Rules, node: c.Propose) -> Value:
             source, owner = args[0][:1], (controller_of(state, args[0][0]),)
         attempted = 0 if amount is None else args[amount]
         cause = tags | context.cause if tags else context.cause
+        if context.paying and routine.op == "lose" and _is_payer(state, args[0][0], context):
+            cause |= {SPENT}
         event = tuple.__new__(
             Event,
             (
@@ -251,6 +253,12 @@ def _propose(rules: Rules, node: c.Propose) -> Value:
         return (event,)
 
     return propose
+
+
+def _is_payer(state: State, thing: str, context: Context) -> bool:
+    """What a cost takes from a rival is not something that the rival spends."""
+    holder = controller_of(state, thing)
+    return holder in (*context.owner, *context.source) or state.types[holder] not in map(state.types.get, context.owner)
 
 
 def _open(rules: Rules, node: c.Open) -> Value:

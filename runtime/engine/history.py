@@ -7,7 +7,7 @@ from typing import Any
 
 from ...compiler.core.nodes import Limit
 from ...compiler.core.points import BETWEEN
-from ...compiler.core.primitives import IN_PLAY, INSTALLED, WHERE
+from ...compiler.core.primitives import IN_PLAY, INSTALLED, OWNER, WHERE
 from ...dsl.diagnostics import NOWHERE, Span
 from .decisions import Items
 from .records import Event, Live, Snapshot
@@ -29,6 +29,8 @@ def log(state: State, event: Event, before: Snapshot | None = None) -> None:
         tables["values"] = {key: value for key, value in now["values"].items() if key[1] in cells}
     if any(cell in (WHERE, IN_PLAY) or cell.startswith("#zone") for cell in cells):
         tables |= {name: now[name] for name in ("where", "zones", "unsettled")}
+    if OWNER in cells:
+        tables["owners"] = now["owners"]
     if INSTALLED in cells:
         tables["installed"] = now["installed"]
     event = event._replace(then=Snapshot(**tables) if tables else None)

@@ -6,9 +6,12 @@ from collections.abc import Callable, Collection
 from itertools import count
 
 from ...compiler.core.nodes import Lasting
-from .records import EffectRef, Installed
+from .records import EffectRef, Installed, Place
 from .state import State
 from .wording import sentence, show
+
+# Borrowed things whose time is up, each with where it goes; and the tag on those moves.
+RETURNS, GIVEN_BACK = ("returns",), "#given back"
 
 
 def change(state: State, ref: EffectRef, made: Installed | None) -> None:
@@ -24,14 +27,41 @@ def begin(state: State, made: Installed) -> None:
 
 
 def finish(state: State, ref: EffectRef, lapses: bool = True) -> None:
-    """When the time of a "becomes X until ..." `lapses`, its thing may stop being X."""
+    """When its time `lapses`, a thing may stop being what it became, or go back to where it was borrowed from."""
     if made := state.installed.get(ref):
         change(state, ref, None)
-        if lapses and (held := dict(made.env).get("#held")):
+        if lapses and made.loan:
+            _give_back(state, made.targets[0], made.loan)
+        elif lapses and (held := dict(made.env).get("#held")):
             lapsed = ((held[0], status) for status in made.lasting.statuses or ())
             state.remember(("lapsed",), (*state.memory.get(("lapsed",), ()), *lapsed))
         if state.is_told:
             state.say(sentence(f"{show(state, ref)} ends"), ref.lasting.span)
+
+
+def _loans(state: State, thing: str) -> list[tuple[tuple[int, Place], EffectRef]]:
+    """Oldest first."""
+    found = [(made.loan, ref) for ref, made in state.installed.items() if made.loan and made.targets == (thing,)]
+    return sorted(found, key=lambda each: each[0])
+
+
+def change_hands(state: State, thing: str, home: Place | None, place: Place, loan: Installed | None) -> None:
+    """Taking a thing for good ends the loans of it. To move it between its controller's zones is not to take it."""
+    loans = _loans(state, thing)
+    if loan and home:
+        begin(state, loan._replace(loan=(loans[-1][0][0] + 1 if loans else 0, home)))
+    elif home == place or not home or home.holder != place.holder:
+        for _, ref in loans:
+            finish(state, ref, lapses=False)
+
+
+def _give_back(state: State, thing: str, loan: tuple[int, Place]) -> None:
+    """While a later loan runs, the thing stays, and that one will send it all the way home."""
+    if later := [each for each in _loans(state, thing) if each[0] > loan]:
+        (age, _), ref = later[0]
+        change(state, ref, state.installed[ref]._replace(loan=(age, loan[1])))
+    else:
+        state.remember(RETURNS, tuple((dict(state.memory.get(RETURNS, ())) | {thing: loan[1]}).items()))
 
 
 def without(made: Installed, things: Collection[str], names: Collection[str]) -> Installed:

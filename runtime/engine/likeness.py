@@ -33,6 +33,7 @@ def alike(state: State, items: Sequence[Any]) -> list[list[Any]]:
     # Things in the same named group are still alike. Any other trace of a thing sets it apart.
     traces: list[Any] = [place[0] for place in state.zones]
     traces += [*state.values.values(), *state.installed.values(), *state.memory.items(), *state.answers.values()]
+    traces += state.owners.items()
     traces += [state.latched, state.waiting, state.periods, state.pending, *(x.context[:2] for x in state.stack)]
     for at, group in enumerate(value for frame in state.stack for value in frame.live_values()):
         if type(group) is tuple and all(type(each) is str or type(each) is Sighting for each in group):
@@ -48,7 +49,7 @@ def alike(state: State, items: Sequence[Any]) -> list[list[Any]]:
         for (thing, name), value in tables.get("values", {}).items():
             marks.get(thing, set()).add((at, name, value))
         for thing in unnamed if "where" in tables else ():
-            marks[thing].add((at, tables["where"].get(thing)))
+            marks[thing].add((at, tables["where"].get(thing), tables.get("owners", {}).get(thing)))
     for place in {where.get(thing) for thing in unnamed}:
         zone = place and state.rules.zones[types.get(place.holder), place.zone]
         clusters = {thing: each for each in state.unsettled.get(place, ()) for thing in each.members} if place else {}

@@ -90,7 +90,10 @@ def move(state: State, event: Event, before: Snapshot | None = None) -> Event:
         state.where = {thing: its for thing, its in state.where.items() if thing not in moving}
         state.live = {}
     elif moving:
+        homes = {thing: state.where.get(thing) for thing in moving} if event.held or state.installed else {}
         leaving = _carry(state, moving, place, is_active, end, event.span, before)
+        for thing, home in homes.items() if is_active and lasting.GIVEN_BACK not in event.tags else ():
+            lasting.change_hands(state, thing, home, place, event.held)
     for thing in renewed:
         _renew(state, thing)
     for text in told:
@@ -119,36 +122,43 @@ def _carry(
     state: State, things: Items, place: Place, is_active: bool, end: str | int, span: Span, before: Snapshot | None
 ) -> list[str]:
     """Gives those that thereby leave play."""
-    where, leaving = state.where, list[str]()
+    where, leaving, changes_hands = state.where, list[str](), bool(state.owners)
     origins = set(map(where.get, things))
     for origin in origins:
         zone = origin and zone_at(state, origin)
         if not is_active and (origin is None or (zone and zone.active)):
             leaving += things if len(origins) == 1 else [thing for thing in things if where.get(thing) == origin]
-        if origin and origin[0] != place[0] and (origin[0] != THE_GAME or state.memory):
-            _hand_over(state, [thing for thing in things if where.get(thing) == origin], origin, place, is_active)
+        changes_hands = changes_hands or (origin is not None and origin[0] not in (place[0], THE_GAME, ""))
     if leaving:
         now = state.snapshot()
         state.last = state.last | dict.fromkeys(leaving, (state.moment or before or now, now.tables["values"]))
+    if changes_hands:
+        _hand_over(state, things, place, is_active)
     relocate(state, things, origins, place, end, span)
     return leaving
 
 
-def _hand_over(state: State, things: list[str], origin: Place, place: Place, is_active: bool) -> None:
-    """The owner is kept while another holds a thing. Whether a hand or a pile makes that other the owner is open."""
-    zone = zone_at(state, origin)
-    is_rival = place is GONE or (zone is not None and state.types[place[0]] in zone.holders)
+def _hand_over(state: State, things: Items, place: Place, is_active: bool) -> None:
+    """The owner is kept while another holds a thing. Whether a hand or a pile changes the owner is open."""
+    holder, owners = place[0], dict(state.owners)
     for thing in things:
-        owner, is_doubtful = state.memory.get(("owner", thing), (origin[0], False))
-        if owner in (place[0], THE_GAME, "") or place[0] == THE_GAME:
-            state.forget(("owner", thing))
-        elif is_rival:
-            state.remember(("owner", thing), (owner, is_doubtful or not (is_active or place is GONE)))
+        origin = state.where.get(thing, GONE)
+        zone = zone_at(state, origin)
+        if thing in owners or (
+            zone and origin[0] != THE_GAME and (place is GONE or state.types[holder] in zone.holders)
+        ):
+            first, latest = owners.pop(thing, (origin[0], origin[0]))
+            latest = latest if is_active or place is GONE else holder
+            if holder != THE_GAME and (first, latest) != (holder, holder):
+                owners[thing] = first, latest
+    state.owners = owners
 
 
 def owner_of(state: State, thing: str, span: Span) -> str:
-    owner, is_doubtful = state.memory.get(("owner", thing), (None, False))
-    return owner if owner and (not is_doubtful or state.reading(GIVING, span)) else controller_of(state, thing)
+    if thing not in state.owners:
+        return controller_of(state, thing)
+    first, latest = state.owners[thing]
+    return first if first == latest or state.reading(GIVING, span) else latest
 
 
 def _note_departure(state: State, things: list[str]) -> None:

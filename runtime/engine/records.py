@@ -65,7 +65,8 @@ class EffectRef(NamedTuple):
 class Installed(NamedTuple):
     """It ends at an edge of a period once `starts` more have started. `depth` tells nested periods apart.
 
-    `overridden` are the cells, by thing and name, that it no longer changes.
+    `overridden` are the cells, by thing and name, that it no longer changes. A `loan` has its place among the loans of
+    one thing, and where that thing goes back to.
     """
 
     lasting: Lasting
@@ -77,6 +78,7 @@ class Installed(NamedTuple):
     depth: int
     dormant: bool
     overridden: frozenset[tuple[str, str]] = frozenset()
+    loan: tuple[int, Place] | None = None
 
     @property
     def targets(self) -> Items:

@@ -9,7 +9,7 @@ from math import inf
 from ...compiler.core.book import GAME_OVER, WATCHES
 from ...compiler.core.nodes import Let, Raise, Var
 from ...compiler.core.points import LAST_LEFT
-from ...compiler.model.builtins import builtin
+from ...compiler.model.builtins import MOVE, builtin
 from ...compiler.model.program import LOST, OVER, THE_GAME, WON
 from . import lasting
 from .decisions import Items, StoppedError, UndecidedError
@@ -24,7 +24,7 @@ from .texts import applies, check_understood, context_of, copies, fits, forbiddi
 from .triggers import announce, listeners, newest, sightings, start_text
 from .values import clamp, is_last_left, read, store
 from .wording import counted, event_text, names, sentence
-from .zones import is_live
+from .zones import in_play, is_live
 
 _OVER = THE_GAME, OVER
 ENDING, ENDED, HELD_ENDINGS, BLOCKED, LAPSED = ("ending",), ("ended",), ("endings",), ("blocked",), ("lapsed",)
@@ -39,7 +39,7 @@ def settle(state: State, frame: Frame) -> bool | None:
     if _OVER in state.values and (ended := _end_game(state)):
         return ended
     watches = _scan(state, context) if state.changed and (state.rules.scans or state.memory) else ()
-    if watches or (state.waiting and context.hold == FREE) or (state.memory and _unblocked(state)):
+    if watches or (state.waiting and context.hold == FREE) or (state.memory and _is_put_off(state)):
         inner = Context((), (), context.hold, (), context.chain, given=context.given)
         return state.push(_SETTLE, {"watches": watches, "triggers": ()}, inner)
     return None
@@ -150,6 +150,15 @@ def _unblocked(state: State) -> Items | None:
     return None
 
 
+def _is_put_off(state: State) -> bool:
+    return lasting.RETURNS in state.memory or _unblocked(state) is not None
+
+
+def _raise(state: State, frame: Frame, events: Items, context: Context) -> bool:
+    frame.pc = 0
+    return state.push(state.rules.once(_RETRY, lambda: state.rules.assemble(_RETRY)), {"events": events}, context)
+
+
 def _rescan(state: State, frame: Frame) -> bool | None:
     if _OVER in state.values and (ended := _end_game(state)):
         return ended
@@ -177,6 +186,11 @@ def _apply(state: State, live: Live, seen: Items, context: Context) -> bool:
 
 def _run_next(state: State, frame: Frame) -> bool | None:
     env, context = frame.env, frame.context
+    if returns := state.memory.get(lasting.RETURNS):
+        state.forget(lasting.RETURNS)
+        move, tags = state.rules.program.routines[MOVE], frozenset({lasting.GIVEN_BACK})
+        moves = [Event(move, ((thing,), (home,), (), "top"), tags) for thing, home in returns if in_play(state, thing)]
+        return _raise(state, frame, tuple(moves), context._replace(hold=ALL_WAIT))
     if watches := [live for live in env["watches"] if has_uses_left(state, live)]:
         # Those that no stated order puts later apply together.
         batch = tuple((watches[at], _seen(state, watches[at])) for at in not_preceded(state, watches))
@@ -189,10 +203,9 @@ def _run_next(state: State, frame: Frame) -> bool | None:
     env["watches"] = ()
     if blocked := _unblocked(state):
         state.remember(BLOCKED, tuple(each for each in state.memory[BLOCKED] if each is not blocked))
-        frame.pc, code = 0, state.rules.once(_RETRY, lambda: state.rules.assemble(_RETRY))
         if state.is_told:
             state.say(sentence(f"nothing stops {blocked[0].title} now"), blocked[0].text.span)
-        return state.push(code, {"events": (blocked[1],)}, context._replace(watch=blocked[0]))
+        return _raise(state, frame, (blocked[1],), context._replace(watch=blocked[0]))
     return _trigger(state, frame) if context.hold == FREE else None
 
 

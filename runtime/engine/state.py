@@ -139,7 +139,9 @@ class State:
         self.borrowed = False
         self.installed: dict[EffectRef, Installed] = {}
         self.periods: tuple[Period, ...] = ()
-        # Logs, uses, owners and the like, by a key that starts with which it is.
+        # For a thing that another holds: its first owner, and its owner if a hand or a pile changes that.
+        self.owners: dict[str, tuple[str, str]] = {}
+        # Logs, uses and the like, by a key that starts with which it is.
         self.memory: dict[Items, Any] = {}
         # The unknowns, readings and roundings that this run has assumed.
         self.facts: dict[Hashable, int] = {}
@@ -205,7 +207,7 @@ class State:
     def key(self) -> Hashable:
         """Equal for states that can go on only in the same ways."""
         if self.layout is None:
-            tables = self.where, self.zones, self.unsettled
+            tables = self.where, self.zones, self.unsettled, self.owners
             self.layout = frozenset([tuple(self.types.items()), *(frozenset(table.items()) for table in tables)])
         frames = tuple([frame.key or frame.freeze() for frame in self.stack[1:]])
         rest = None
@@ -233,6 +235,7 @@ class State:
             zones=self.zones,
             unsettled=self.unsettled,
             installed=self.installed,
+            owners=self.owners,
         )
 
     def at(self, snapshot: Snapshot) -> State:

@@ -167,6 +167,9 @@ class Assembler:
         self._emit(lambda state, frame: write(state, frame, node, *[each(state, frame.env) for each in operands]), node)
         if node.op in ("dispel", "strip", "close", "verify", "release"):
             self._emit(settle)
+        elif node.op == "open" and node.key[0] in self.rules.book.timed:
+            # What was borrowed until now is back before anything hears of the start.
+            self._emit(lambda state, frame: settle(state, frame) if lasting.RETURNS in state.memory else None)
 
     def _raise(self, node: c.Raise) -> None:
         events, stage, result = self.values[node.events], node.stage, node.result

@@ -150,11 +150,20 @@ def _give(state: State, frame: Frame, node: Write, things: Items, value: Any) ->
         store(state, thing, state.rules.cells[node.key], slot, value)
 
 
+def _is_held(state: State, thing: str) -> bool:
+    return controller_of(state, thing) != thing
+
+
 def _put(state: State, frame: Frame, node: Write, things: Items, where: Items) -> None:
     for thing in _there(things, node):
         place = _there(where, node)[0]
         if node.key == "owner":
-            if thing in state.where and controller_of(state, thing) == place:
+            state.rearrange()
+            state.owners = state.owners | {thing: (place, place)}
+        if node.key in ("owner", "controller"):
+            if thing in state.where and (
+                controller_of(state, thing) == place or (node.key == "owner" and _is_held(state, thing))
+            ):
                 continue
             zones = [zone for named in state.rules.program.zones.values() for zone in named]
             zones = [zone for zone in zones if state.types[place] in zone.holders and state.types[thing] in zone.holds]

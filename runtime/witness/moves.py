@@ -12,7 +12,7 @@ from ...compiler.checks.causes import Unit
 from ...compiler.checks.suspects import Suspect
 from ...compiler.model import ir
 from ...compiler.model.abilities import Ability
-from ...compiler.model.builtins import CHOOSE, MOVE, PLACE
+from ...compiler.model.builtins import MOVE, PLACE, SPENT
 from ...compiler.model.program import GAME_ID, GAME_ITEM, NUMBER, SQUARE, THE_GAME, Kind, Program, Role, Routine, Type
 from ...compiler.model.trees import find
 from ...dsl.words import add_s, drop_s, listed
@@ -52,6 +52,8 @@ class Mover:
         self.users = [unit for each in reaching for unit in each.texts]
         self.bearers = [kind for each in reaching for kind in each.bearers]
         self.aims = _aims([*suspect.units, *self.users])
+        texts = (self.causes.nodes(unit) for unit in (*suspect.units, *self.users))
+        self.spends = any(ir.Const((SPENT,)) in nodes for nodes in texts)
         # Text that looks back needs something to have happened.
         nodes = (
             node for unit in suspect.units for each in self.causes.within(unit) for node in self.causes.nodes(each)
@@ -135,6 +137,8 @@ class Mover:
             for tag in way.tags
             if self.dice.random() < 0.25 and way.amount is not None and way.roles[way.amount].unit
         )
+        if way.op == "lose" and self.spends and self.dice.random() < 0.8:
+            tags = frozenset({SPENT})
         return situation, self.worded(way, args, tags, source)
 
     def _amounts(self, role: Role, with_zero: bool) -> list[int]:
@@ -171,7 +175,7 @@ class Mover:
         moves: list[Move] = []
         things = {THE_GAME: GAME_ID, **situation.things}
         for way in self.ways:
-            if isinstance(way, Kind) or way.op == "move" or way.tags or self.preludes or self.past:
+            if isinstance(way, Kind) or way.op == "move" or way.tags or self.spends or self.preludes or self.past:
                 return None
             types = [self.program.periods[way.topic] if way.op in ("start", "end") else role.type for role in way.roles]
             if sum(each != NUMBER for each in types) > 1:
@@ -211,7 +215,7 @@ class Mover:
         if offered:
             effect = ir.Attempt(effect, act.args[0], True)
         text = (
-            _builtin_words(self.program, routine, args)
+            _builtin_words(self.program, routine, args, tags)
             if routine.sort == "builtin"
             else _own_words(routine, args, tags, source, offered)
         )
@@ -244,15 +248,15 @@ def _aims(units: Iterable[Unit]) -> dict[tuple[str, str], list[Type]]:
 def _can_be_said(way: Way) -> bool:
     if isinstance(way, Kind):
         return True
-    is_flow = way.name == "game" or way.op in ("create", "shuffle") or way.name == CHOOSE
+    is_flow = way.name == "game" or way.op in ("create", "shuffle", "choose")
     return not is_flow and (way.name == MOVE or not any(role.type == PLACE for role in way.roles))
 
 
-def _builtin_words(program: Program, routine: Routine, args: Sequence[Any]) -> str:
+def _builtin_words(program: Program, routine: Routine, args: Sequence[Any], tags: frozenset[str]) -> str:
     subject, topic = args[0][0], routine.topic
     owner = "the" if subject == THE_GAME else f"{subject}'s"
     if routine.op in ("gain", "lose"):
-        return f"{subject} {routine.op}s {args[1]} {unit_for(program, topic, args[1])}"
+        return f"{subject} {'spend' if SPENT in tags else routine.op}s {args[1]} {unit_for(program, topic, args[1])}"
     if routine.op == "move":
         return f"put {subject} into {args[1][0]}" if args[1] else f"remove {subject} from the game"
     if routine.op in ("set", "link"):

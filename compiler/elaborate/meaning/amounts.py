@@ -228,6 +228,10 @@ def that_much(p: Parse, s: Scope) -> ir.Expr:
             *(m.type for m in s.mentions if m.plural and all(each.startswith("#event") for each in m.type))
         )
     if not any(mention.type & want for mention in s.mentions):
+        # After "Whenever one or more units die", too.
+        heard = [m.value for m in s.mentions if m.plural and m.settled and isinstance(m.value, ir.Field)]
+        if len(heard) == 1 and unit is None and not p.arg:
+            return ir.Count(heard[0])
         raise mismatch(p, f"No amount has been mentioned that '{p.text}' could mean.", "Give the amount itself.")
     return amount_of(p, s, antecedent(p, s, want), want, "#attempted" if p.arg else "#amount")
 

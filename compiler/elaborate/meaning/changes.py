@@ -8,7 +8,7 @@ from ....dsl.words import stem
 from ...english.matcher import Parse
 from ...english.vocabulary import Unit
 from ...model import ir
-from ...model.builtins import ARRIVING, LEAVING, builtin
+from ...model.builtins import ARRIVING, LEAVING, SPENT, builtin
 from ...model.program import GAME, GAME_ITEM, NUMBER, Attribute
 from ...model.trees import find
 from ...model.typesets import any_of
@@ -72,6 +72,10 @@ def change_acts(p: Parse, s: Scope, op: str, holder: ir.Expr, q: Quantity) -> li
     return _acts(p, s, op, holder, family(name, s), amount)
 
 
+def _as_spent(p: Parse, acts: list[ir.Act]) -> list[ir.Act]:
+    return [replace(act, tags=act.tags | {SPENT}) for act in acts] if has_word(p, "spend", "pay") else acts
+
+
 def _has_its_own(this: Mention, attribute: Attribute, s: Scope) -> bool:
     """A number that every card has by default, such as a speed of 0, is not yet this card's own."""
     if not this.type <= attribute.holders:
@@ -126,7 +130,7 @@ def change(p: Parse, s: Scope) -> list[ir.Act]:
             raise mismatch(q.parse, f"'{target.word}' has no {q.unit.name}.", "Declare it for that kind too.")
         holder = target or gainer(q.parse, s, attribute_of(q.parse, q.unit, *_SORTS), has_word(q.parse, "+"))
         acts += change_acts(p, s, p.arg, holder.value, q)
-    return acts
+    return _as_spent(p, acts)
 
 
 @builder
@@ -138,7 +142,8 @@ def change_either(p: Parse, s: Scope) -> ir.Effect:
     holders = [actor(q.parse, s, _holders(q)).value for q in wanted]
     for q, holder in zip(wanted, holders, strict=True):
         with s.drafting("effect") as draft:
-            options.append(finish(q.parse, s, draft, change_acts(p, s, p.arg, holder, q), len(s.mentions)))
+            acts = _as_spent(p, change_acts(p, s, p.arg, holder, q))
+            options.append(finish(q.parse, s, draft, acts, len(s.mentions)))
     check_apart(p, options)
     return ir.Modes(tuple(options), ir.ONE, ir.ONE, chooser(s), tuple(q.parse.text for q in wanted))
 
@@ -154,7 +159,8 @@ def change_mix(p: Parse, s: Scope) -> list[ir.Act]:
         have = ir.Arithmetic("+", have, ir.Attribute(holder, attribute.name))
     bound, amount = s.build(p["count"])
     total = amount_in(Quantity(p, units[0], bound, amount), s, have if p.arg == "lose" else None)
-    return _acts(p, s, p.arg, holder, tuple(name for each in attributes for name in family(each.name, s)), total)
+    names = tuple(name for each in attributes for name in family(each.name, s))
+    return _as_spent(p, _acts(p, s, p.arg, holder, names, total))
 
 
 @builder
@@ -210,7 +216,7 @@ def transfer(p: Parse, s: Scope) -> list[ir.Act]:
     giver = thing(owner, s, attribute.holders) if owner else actor(p, s, attribute.holders).value
     taker = thing(p["to"], s, attribute.holders) if p.get("to") else actor(p, s, attribute.holders).value
     asked = hoist(Mention(amount_in(q, s, ir.Attribute(giver, attribute.name)), NUMBER), s).value
-    losses = _acts(p, s, "lose", giver, family(attribute.name, s), asked)
+    losses = _as_spent(p, _acts(p, s, "lose", giver, family(attribute.name, s), asked))
     # Tokens move only if there is somewhere to take them from and to, and no more arrive than leave.
     both = ir.Arithmetic("*", ir.Count(giver), ir.Count(taker))
     acts: list[ir.Act] = []

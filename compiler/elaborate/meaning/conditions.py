@@ -28,7 +28,7 @@ from ..references import (
 from ..scope import Draft, Mention, NotMeantError, Scope, Subject, ambiguous, builder, has_word, mismatch
 from .amounts import Quantity, unit_holders, unit_value
 from .places import held_in, locate, trailing_place, zones_named
-from .qualifiers import adjective_type, belonging
+from .qualifiers import adjective_type, belonging, whose_thing
 
 _ENDS: tuple[tuple[Comparison, str], ...] = ((">=", "low"), ("<=", "high"))
 
@@ -249,7 +249,7 @@ def is_removed(p: Parse, s: Scope) -> ir.Expr:
 
 @builder
 def is_owned(p: Parse, s: Scope) -> ir.Expr:
-    return ir.Among(ir.Field(actor(p, s, s.words.zoned).value, "#owner"), thing(p["things"], s))
+    return ir.Among(whose_thing(p, actor(p, s, s.words.zoned).value), thing(p["things"], s))
 
 
 @builder
@@ -327,7 +327,7 @@ def has_things(p: Parse, s: Scope) -> ir.Expr:
     if phrase.known and subject.type <= s.words.zoned - holders and phrase.type <= s.program.things:
         raise NotMeantError
     if phrase.known and subject.type != GAME:
-        return ir.Among(ir.Field(one(phrase, s).value, "#owner"), subject.value)
+        return ir.Among(whose_thing(p, one(phrase, s).value), subject.value)
     if phrase.parts:
         tests = [claim(s, partial(_has, p, s, subject, part)) for part in phrase.parts]
         return combine("and" if phrase.bound == "and" else "or", tests)
@@ -342,7 +342,7 @@ def _has(p: Parse, s: Scope, subject: Mention, phrase: NounPhrase) -> ir.Expr:
         description.everywhere |= s.words.conventions.settled.get("have") == "anywhere" and not has_word(
             p, "control", "hold"
         )
-        belonging(phrase.parse, s, description, subject)
+        belonging(phrase.parse, s, description, subject, p)
     return _exists(phrase, s)
 
 

@@ -159,8 +159,8 @@ def establish(test: ir.Expr, p: Parse, s: Scope) -> ir.Effect:
             return ir.Setup("start", ir.NOBODY, period, span=span)
         case ir.Among(ir.Current(period), subject) | ir.Among(subject, ir.Current(period)):
             return ir.Setup("start", subject, period, span=span)
-        case ir.Among(ir.Field(item, "#owner"), owner):
-            return ir.Setup("put", item, "owner", owner, span=span)
+        case ir.Among(ir.Field(item, "#controller" | "#owner" as relation), whose):
+            return ir.Setup("put", item, relation[1:], whose, span=span)
         case ir.Among(item, ir.Contents(place)):
             return ir.Setup("put", item, "bottom", place, span=span)
         case ir.Among(item, ir.Pick(ir.Contents(place), "top" | "bottom" as end)):

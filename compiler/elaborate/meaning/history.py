@@ -10,7 +10,7 @@ from ...model.trees import combine, contains, find, walk
 from ..leftovers import among_seen
 from ..references import Description, actor, antecedent, bound_test, noun_phrase
 from ..routes import bodies, takes_out_of_play
-from ..scope import NotMeantError, Scope, builder, mismatch
+from ..scope import NotMeantError, Scope, builder, has_word, mismatch
 from .amounts import amount_of, done_by_member
 from .patterns import Filler, Sketch, check_announced
 
@@ -162,7 +162,8 @@ def was_done(p: Parse, s: Scope) -> ir.Expr:
 def just_counted(p: Parse, s: Scope) -> ir.Expr:
     """ "The X taken", with no "this turn", is that of the event just spoken of."""
     sketch = _looked_back(p["verb"], s, None, p["unit"])
-    if sketch.gap_unit is None or sketch.tests or s.words.lexicon.keys(p["unit"].tokens) in s.words.nouns:
+    is_narrowed = sketch.tests[has_word(p["verb"], "spend", "pay") :]
+    if sketch.gap_unit is None or is_narrowed or s.words.lexicon.keys(p["unit"].tokens) in s.words.nouns:
         raise NotMeantError
     return amount_of(p, s, antecedent(p, s, sketch.event.type), sketch.event.type, "#amount")
 

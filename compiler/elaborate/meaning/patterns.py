@@ -8,11 +8,11 @@ from dataclasses import dataclass, field, replace
 from ...english.matcher import Parse
 from ...english.vocabulary import Unit
 from ...model import ir
-from ...model.builtins import CHOOSE, MOVE, REVEAL, SHUFFLE, builtin, caused_by
+from ...model.builtins import CHOOSE, MOVE, REVEAL, SHUFFLE, SPENT, TARGET, builtin, caused_by
 from ...model.program import GAME, NUMBER, Routine, Type, event_id
 from ...model.trees import combine, negate
 from ...model.typesets import any_of
-from ..references import bound_test, candidates, fix, noun_phrase, thing
+from ..references import NounPhrase, bound_test, candidates, fix, noun_phrase, thing
 from ..scope import Draft, Mention, NotMeantError, Scope, ambiguous, builder, has_word, mismatch
 from .amounts import Quantity
 from .places import held_in, zones_named
@@ -45,6 +45,9 @@ class Sketch:
     fixing: Draft | None = None
     # The parts of the event that it says "each" of.
     each: list[ir.Expr] = field(default_factory=list)
+    # Whether a plural would stand for all the things of a batch, and the parts of the event that are such plurals.
+    may_be_batch: bool = False
+    several: list[ir.Expr] = field(default_factory=list)
 
     @property
     def is_past(self) -> bool:
@@ -61,7 +64,8 @@ class Sketch:
 
     def pattern(self) -> ir.Pattern:
         test = combine("and", self.tests)
-        return ir.Pattern(frozenset(self.routines), self.var, test, self.minimum, self.mood == "tries", self.by_unit)
+        by = self.by_unit and not self.several, bool(self.several)
+        return ir.Pattern(frozenset(self.routines), self.var, test, self.minimum, self.mood == "tries", *by)
 
 
 def _matching(p: Parse, s: Scope, want: Type, sketch: Sketch) -> tuple[ir.Expr, Mention | None]:
@@ -75,13 +79,21 @@ def _matching(p: Parse, s: Scope, want: Type, sketch: Sketch) -> tuple[ir.Expr, 
             bound, count = phrase.bound, phrase.amount
             sketch.tally = lambda events: bound_test(p, s, bound, ir.Count(events), count)
             phrase = replace(phrase, bound="a", amount=None)
-        items = candidates(phrase, s, anywhere=True)
+        is_several = sketch.may_be_batch and _is_several(phrase)
+        items = candidates(replace(phrase, bound="a", amount=None) if is_several else phrase, s, anywhere=True)
     for wrap in reversed(draft.quantifiers):
         var = s.fresh()
         items = ir.Filter(ir.All(phrase.type, True), var, wrap(ir.Among(ir.Var(var), items)))
-    return items, Mention(
-        ir.NOBODY, phrase.type & want, p.text, possessor=phrase.possessor
-    ) if phrase.antecedent else None
+    mention = Mention(ir.NOBODY, phrase.type & want, p.text, is_several, possessor=phrase.possessor)
+    return items, mention if phrase.antecedent else None
+
+
+def _is_several(phrase: NounPhrase) -> bool:
+    """ "Units", "your units", "one or more units"."""
+    if phrase.parts:
+        return all(map(_is_several, phrase.parts))
+    is_plural = phrase.bound in ("bare", "the") and phrase.description is not None and phrase.description.plural
+    return not phrase.possessor and (is_plural or (phrase.bound, phrase.amount) == ("least", ir.ONE))
 
 
 def match(sketch: Sketch, value: ir.Expr, filler: Filler, want: Type, s: Scope) -> None:
@@ -98,6 +110,7 @@ def match(sketch: Sketch, value: ir.Expr, filler: Filler, want: Type, s: Scope) 
         sketch.tests.append(ir.Among(value, items))
         if mention:
             s.mention(replace(mention, value=value, settled=True), filler)
+            sketch.several += [value] * mention.plural
         sketch.each += [value] * _says_each(filler)
 
 
@@ -115,9 +128,9 @@ def match_source(sketch: Sketch, filler: Filler, s: Scope) -> None:
         items, mention = _matching(filler, s, s.program.things, sketch)
         sketch.tests.append(comes_from(ir.Var(sketch.var), items))
         if mention:
-            source, owner = sketch.field("#source"), sketch.field("#owner")
+            source, owner = sketch.field("#source"), sketch.field("#controller")
             which = ir.Cases(((ir.Among(source, ir.All(mention.type, True)), source), (ir.TRUE, owner)))
-            s.mention(replace(mention, value=which, settled=True), filler)
+            s.mention(replace(mention, value=which, plural=False, settled=True), filler)
             sketch.each += [which] * _says_each(filler)
 
 
@@ -180,6 +193,8 @@ def deed_change(p: Parse, s: Scope, sketch: Sketch) -> None:
     match(sketch, sketch.field("#subject"), sketch.subject, attribute.holders, s)
     match_quantity(sketch, q, s.program.routines[builtin(p.arg, attribute.name)], s)
     sketch.gap_unit = q.unit if p.phrase.gap else None
+    if has_word(p, "spend", "pay"):
+        _tag(sketch, SPENT)
 
 
 def watch_status(adjective: Parse, s: Scope, sketch: Sketch, op: str) -> None:
@@ -264,7 +279,7 @@ def deed_shuffle(p: Parse, s: Scope, sketch: Sketch) -> None:
 
 @builder
 def deed_choose(p: Parse, s: Scope, sketch: Sketch) -> None:
-    sketch.routines.add(CHOOSE)
+    sketch.routines.add(p.arg)
     match_source(sketch, sketch.subject, s)
     match_slot(p, sketch, "things", sketch.field("chosen"), s.program.things, s)
 
@@ -302,13 +317,14 @@ def either_deed(p: Parse, s: Scope, sketch: Sketch) -> None:
         raise NotMeantError
     start, options, spoken = len(s.mentions), [], []
     for role in ("verb", "other"):
-        option = Sketch(sketch.var, sketch.subject, mood=sketch.mood)
+        option = Sketch(sketch.var, sketch.subject, mood=sketch.mood, may_be_batch=sketch.may_be_batch)
         s.build(_with_object(p["verb"], p["other"]) if role == "verb" else p[role], option)
         if option.minimum == 0:
             raise mismatch(p[role], "'0 or more' cannot be one side of an 'or'.", "Write the two on separate lines.")
         is_it = ir.Among(ir.Var(sketch.var), ir.All(option.event.type, True))
         options.append(combine("and", (is_it, *option.tests)))
         sketch.routines |= option.routines
+        sketch.several += option.several
         spoken.append(s.mentions[start:])
         del s.mentions[start:]
     # Only what both sides mention in the same way is sure to be there.
@@ -319,6 +335,7 @@ def either_deed(p: Parse, s: Scope, sketch: Sketch) -> None:
 @builder
 def happening(p: Parse, s: Scope) -> Sketch:
     sketch = Sketch(s.fresh(), p.get("things"), p.get("object"), mood=p.arg)
+    sketch.may_be_batch = s.hears_batches and p.arg != "would"
     with s.setting(subject=None):
         s.build(p["verb"], sketch)
     check_announced(p, sketch)
@@ -413,7 +430,7 @@ def happening_during(p: Parse, s: Scope) -> Sketch:
 
 
 def check_announced(p: Parse, sketch: Sketch) -> None:
-    if CHOOSE in sketch.routines:
+    if sketch.routines & {CHOOSE, TARGET}:
         raise mismatch(p, "Choosing can be forbidden, but it is not an event.", "Declare an event for it.")
 
 
@@ -443,3 +460,5 @@ def deed_any(p: Parse, s: Scope, sketch: Sketch) -> None:
         raise NotMeantError
     sketch.routines |= {builtin(p.arg, name) for each in attributes for name in family(each.name, s)}
     match(sketch, sketch.field("#subject"), sketch.subject, any_of(each.holders for each in attributes), s)
+    if has_word(p, "spend", "pay"):
+        _tag(sketch, SPENT)

@@ -192,7 +192,7 @@ def _until_used(p: Parse, s: Scope) -> tuple[list[ir.Standing], ir.Pattern]:
         raise NotMeantError
     user, items, each = candidates(who, s), description.items(anywhere=True), ir.Var(s.fresh())
     # Their own, or nobody's.
-    usable = ir.Filter(items, each.name, ir.Among(ir.Field(each, "#owner"), ir.Combine("union", user, each)))
+    usable = ir.Filter(items, each.name, ir.Among(ir.Field(each, "#controller"), ir.Combine("union", user, each)))
     sketch = Sketch(s.fresh(), replace(who.known, value=user), Mention(items, description.type))
     if p.get("verb"):
         with s.setting(subject=None, mentions=list(s.mentions)):

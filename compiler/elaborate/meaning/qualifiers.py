@@ -6,11 +6,12 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
+from ...core.points import TIED
 from ...english.matcher import Parse
 from ...english.vocabulary import Noun, Unit
 from ...model import ir
 from ...model.program import EFFECT, GAME, PART, Attribute, Type, event_id
-from ...model.trees import find, negate
+from ...model.trees import combine, find, negate, rewrite
 from ..calls import call
 from ..references import Description, about, actor, candidates, check_placed, claim, fix, group, noun_phrase, one, thing
 from ..routes import takes_out_of_play
@@ -182,6 +183,8 @@ def describing(p: Parse, s: Scope, description: Description) -> Iterator[None]:
 def _narrow(p: Parse, s: Scope, description: Description, build: Callable[[], ir.Expr]) -> Description:
     with describing(p, s, description):
         test = about(description.member, s, build)
+    # "Each" of those who have the most allows for a tie, and "the" one leaves a tie to be broken.
+    test = rewrite(test, lambda node: node.ways[0] if isinstance(node, ir.Either) else None)
     description.tests.append(negate(test) if p.arg == "not" else test)
     return description
 
@@ -219,7 +222,7 @@ def put_on(p: Parse, s: Scope, description: Description) -> None:
 
 
 def comes_from(item: ir.Expr, sources: ir.Expr) -> ir.Expr:
-    return ir.Logic("or", tuple(ir.Among(ir.Field(item, field), sources) for field in ("#source", "#owner")))
+    return ir.Logic("or", tuple(ir.Among(ir.Field(item, field), sources) for field in ("#source", "#controller")))
 
 
 @builder
@@ -249,7 +252,11 @@ def relative_clause(p: Parse, s: Scope, description: Description) -> None:
     for log in find(ir.History, description.tests[-1]) if description.type & s.words.zoned else ():
         tests = (each for each in find(ir.Among, log.pattern.test) if each.group == member)
         roles = [each.items for each in tests if isinstance(each.items, ir.Field) and each.items.name != "#source"]
-        if roles and roles[0].name != "#owner" and any(takes_out_of_play(name, s) for name in log.pattern.routines):
+        if (
+            roles
+            and roles[0].name != "#controller"
+            and any(takes_out_of_play(name, s) for name in log.pattern.routines)
+        ):
             events = replace(log, pattern=replace(log.pattern, var=s.fresh(), test=ir.TRUE))
             description.base = replace(roles[0], items=events)
 
@@ -286,8 +293,23 @@ def owned(p: Parse, s: Scope, description: Description) -> None:
     # "Target player" is one player, and "a card each player controls" is one for each.
     is_picked = word == "target" or (word == "each" and not description.plural and not p.arg)
     owners = one(phrase, s).value if is_picked else candidates(phrase, s)
-    test = ir.Among(ir.Field(description.member.value, "#owner"), owners)
+    test = ir.Among(whose_thing(p, description.member.value), owners)
     description.tests.append(ir.Not(test) if p.arg else test)
+
+
+def whose_thing(p: Parse, things: ir.Expr) -> ir.Expr:
+    """Its owner if the phrase speaks of owning, and else its controller."""
+    return ir.Field(things, "#owner" if has_word(p, "own", "owned") else "#controller", span=p.span)
+
+
+def _as_owned(measure: ir.Expr, p: Parse) -> ir.Expr:
+    """After "owns more", things are counted for their owner."""
+    match measure:
+        case ir.Count(ir.Filter(items, var, test)):
+            held = ir.Field(ir.Var(var), "#controller")
+            test = rewrite(test, lambda node: whose_thing(p, held.items) if node == held else None)
+            return ir.Count(ir.Filter(items, var, test))
+    return measure
 
 
 @builder
@@ -371,8 +393,8 @@ def measure_name(p: Parse, s: Scope, member: Mention) -> ir.Expr:
     return ir.Field(member.value, "#type")
 
 
-def belonging(p: Parse, s: Scope, description: Description, member: Mention) -> Description:
-    """The described things that a thing has: its parts, those in its zone, or those that it owns."""
+def belonging(p: Parse, s: Scope, description: Description, member: Mention, verb: Parse | None = None) -> Description:
+    """The described things that a thing has: its parts, those in its zone, or those that it controls or owns."""
     if description.label is not None:
         description.base = ir.Parts(member.value, description.label)
     elif description.type == EFFECT:
@@ -380,7 +402,7 @@ def belonging(p: Parse, s: Scope, description: Description, member: Mention) -> 
     elif not description.type & s.words.zoned:
         raise mismatch(p, f"No zone holds '{description.word}', so nobody has one.", "Write 'there is ...'.")
     elif not (isinstance(description.base, ir.Contents) and _holder(description.base) == member.value):
-        description.tests.append(ir.Among(ir.Field(description.member.value, "#owner"), member.value))
+        description.tests.append(ir.Among(whose_thing(verb or p, description.member.value), member.value))
     return description
 
 
@@ -414,24 +436,28 @@ def total(p: Parse, s: Scope) -> ir.Expr:
 
 @builder
 def has_most(p: Parse, s: Scope) -> ir.Expr:
-    """Holding the most includes sharing it. Rivals are the others in play that can have any."""
+    """Rivals are the others in play that can have any."""
     want = measure_type(p["rank"]["measure"], s)
     subject = actor(p, s, want)
     family = [kind for kind in s.program.kinds.values() if not kind.is_card and subject.type <= kind.type]
     rivals = min((kind.type for kind in family), key=len, default=subject.type) & (want or s.program.things)
     member = Mention(ir.Var(var := s.fresh()), rivals)
     amount, most = s.build(p["rank"], member)
-    return ir.Among(subject.value, ir.Extreme(ir.All(rivals, False, s.words.kind_names(rivals)[0]), var, amount, most))
+    leaders = ir.Extreme(ir.All(rivals, False, s.words.kind_names(rivals)[0]), var, amount, most)
+    leads = ir.Among(subject.value, leaders)
+    return ir.Either(TIED.name, (leads, combine("and", (leads, ir.Among(leaders, subject.value)))), span=p.span)
 
 
 @builder
 def has_more(p: Parse, s: Scope) -> ir.Expr:
     want = measure_type(p["measure"], s)
-    own = s.value(p["measure"], actor(p, s, want))
+
+    def measure(holder: Mention) -> ir.Expr:
+        return _as_owned(s.value(p["measure"], holder), p)
+
+    own = measure(actor(p, s, want))
     with s.setting(after_than=has_word(p, "than")):
-        return claim(
-            s, lambda: ir.Compare(p.arg, own, s.value(p["measure"], one(noun_phrase(p["things"], s, want), s)))
-        )
+        return claim(s, lambda: ir.Compare(p.arg, own, measure(one(noun_phrase(p["things"], s, want), s))))
 
 
 @builder

@@ -257,7 +257,7 @@ def _slots(p: Parse, s: Scope, routine: Routine, sketch: Sketch) -> dict[str, ir
     own = {role.name for role in routine.roles}
     found = {arg.name: value for _, arg, value in pairs if isinstance(arg, ir.Var) and arg.name in own}
     for role, arg, value in pairs:
-        fixed = substitute(arg, found | {"you": sketch.field("#owner")})
+        fixed = substitute(arg, found | {"you": sketch.field("#controller")})
         if fixed == value or (inner.op == "move" and role.name in ("from", "end")):
             continue
         if names_read(arg) & (own - set(found)) or any(isinstance(node, ir.Dice | ir.Pick) for node in walk(arg)):

@@ -4,19 +4,17 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from ...core.points import SIDE
 from ...english.matcher import Parse
 from ...model import ir
-from ...model.builtins import MOVE, builtin
+from ...model.builtins import MOVE
 from ...model.program import SQUARE, Type
-from ...model.trees import sequence
 from ...model.typesets import any_of
 from ..references import Description, NounPhrase, actor, candidates, fix, noun_phrase, one, spread
-from ..scope import Mention, NotMeantError, Scope, ambiguous, builder, mismatch
-from .clauses import Outcome, finish
+from ..scope import Mention, NotMeantError, Scope, ambiguous, builder, has_word, mismatch
 from .making import TOP, make, wanted_new
 from .places import is_each_place
 from .space import here
-from .standing import make_lasting
 
 
 def _in_rows(s: Scope) -> Type:
@@ -74,7 +72,7 @@ def neighbours(p: Parse, s: Scope) -> NounPhrase:
     return NounPhrase(p, "all", Description(types, p.text, s.fresh(), plural=True, base=base))
 
 
-def _place_in_play(p: Parse, s: Scope, holder: Mention, whole: Mention) -> ir.Expr:
+def _place_in_play(p: Parse, s: Scope, holder: Mention, whole: Mention) -> ir.Place:
     """The holder's active zone for such things. One that is just for them comes before one for any card."""
     zones = [zone for zones in s.program.zones.values() for zone in zones if zone.active and zone.holders & holder.type]
     zones = [zone for zone in zones if zone.holds & whole.type]
@@ -87,7 +85,7 @@ def _place_in_play(p: Parse, s: Scope, holder: Mention, whole: Mention) -> ir.Ex
 
 @builder
 def put_in_play(p: Parse, s: Scope) -> list[ir.Act]:
-    """It comes in on the side of whoever puts it there."""
+    """It comes in on the side of whoever puts it there. One that returns may be meant for its owner."""
     holder = actor(p, s)
     is_made = any(part.phrase.builder in ("copy_of", "with_numbers") for part in p["things"].walk())
     new = wanted_new(p["things"], s, s.words.zoned) if is_made else None
@@ -100,29 +98,29 @@ def put_in_play(p: Parse, s: Scope) -> list[ir.Act]:
     whole = make(new, s) if new else one(phrase, s)
     if p.get("possessive"):
         holder = one(noun_phrase(p["possessive"], s, s.program.things), s)
-    return [ir.Act(MOVE, (whole.value, _place_in_play(p, s, holder, whole), ir.NOBODY, TOP))]
+    place = _place_in_play(p, s, holder, whole)
+    if not (new or p.get("possessive")) and (has_word(p, "return") or (phrase.known and not _is_own(phrase.known))):
+        owner = ir.Field(whole.value, "#owner", span=p.span)
+        holders = ir.All(any_of(zone.holders for zone in s.program.zones[place.zone]), True)
+        side = ir.Cases(((ir.Among(owner, holders), owner), (ir.TRUE, holder.value)))
+        place = replace(place, holders=ir.Either(SIDE.name, (holder.value, side), span=p.span))
+    return [ir.Act(MOVE, (whole.value, place, ir.NOBODY, TOP))]
+
+
+def _is_own(picked: Mention) -> bool:
+    """As after "search your deck for a unit"."""
+    return isinstance(picked.pool, ir.Contents) and getattr(picked.pool.places, "holders", None) == ir.YOU
 
 
 @builder
-def take_control(p: Parse, s: Scope) -> Outcome:
+def take_control(p: Parse, s: Scope) -> list[ir.Act]:
     taker = actor(p, s)
     whole = fix(noun_phrase(p["things"], s, s.words.zoned), s)
     taken = spread(whole, s).value
-    acts = [ir.Act(MOVE, (taken, _place_in_play(p, s, taker, whole), ir.NOBODY, TOP))]
-    if p.get("duration") is None:
-        return acts
-    duration: ir.Duration = s.build(p["duration"])
-    if duration != ir.Duration(duration.period) or duration.period is None or not isinstance(taken, ir.Var):
+    act = ir.Act(MOVE, (taken, _place_in_play(p, s, taker, whole), ir.NOBODY, TOP))
+    duration: ir.Duration | None = s.build(p["duration"]) if p.get("duration") else None
+    if duration and duration.dormant:
         raise mismatch(
-            p["duration"], "Control can be taken only for good, or until this period ends.", "Say one of those."
+            p["duration"], "Control is taken now, and cannot wait.", "Write 'until ...', or 'At the start of ...'."
         )
-    home = ir.Var(s.fresh())
-    with s.drafting("effect") as draft:
-        taking = finish(p, s, draft, acts, len(s.mentions))
-    s.draft.targets.append(taken.name)
-    returning = ir.Batch(
-        (), (replace(acts[0], args=(taken, home, ir.NOBODY, TOP), span=p.span),), s.fresh(), span=p.span
-    )
-    ending = ir.Pattern(frozenset({builtin("end", duration.period)}), s.fresh(), ir.TRUE)
-    later = make_lasting(p, s, ir.Trigger(ending, returning, span=p.span), duration, once=True)
-    return sequence([ir.Let(home.name, ir.Field(taken, "#place"), span=p.span), taking, later])
+    return [replace(act, duration=None if duration == ir.Duration() else duration)]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import replace
 
-from ....dsl.words import listed
+from ....dsl.words import listed, stem
 from ...declare.pairs import is_pair
 from ...english.matcher import Parse
 from ...english.vocabulary import Noun
@@ -70,6 +70,7 @@ def determined(p: Parse, s: Scope) -> NounPhrase:
     description: Description = s.build(head)
     if p.arg == "the" and not plain_noun and (earlier := _the_same_sort(p, description, s)):
         return earlier
+    description.targeted = has_word(p, "target") or stem(description.word.lower()) == "target"
     if has_word(p, "target") and s.you:
         description.chooser = s.you.value
     if p.arg == "the" and description.plural and not description.ranks:
@@ -160,7 +161,7 @@ def possess(owner: Parse, s: Scope, description: Description) -> None:
         raise mismatch(owner, message, "Declare a zone for them, or a link.")
     holders = [zone.holders for zones in s.program.zones.values() for zone in zones if zone.holds & description.type]
     want = any_of(holders) if holders else None
-    description.tests.append(ir.Among(ir.Field(description.member.value, "#owner"), thing(owner, s, want)))
+    description.tests.append(ir.Among(ir.Field(description.member.value, "#controller"), thing(owner, s, want)))
 
 
 def _possess_unzoned(owner: Parse, s: Scope, description: Description) -> bool:
@@ -269,10 +270,10 @@ def related(p: Parse, s: Scope) -> NounPhrase:
     phrase = noun_phrase(p.get("possessive") or p["things"], s, want)
     value = thing(phrase.parse, s, want)
     types = s.program.things
-    if p.arg == "#owner" and phrase.type <= s.words.zoned:
+    if p.arg != "#source" and phrase.type <= s.words.zoned:
         zones = [zone for zones in s.program.zones.values() for zone in zones if zone.holds & phrase.type]
         types = any_of(zone.holders for zone in zones) - GAME or phrase.type
-    return known(p, Mention(ir.Field(value, p.arg), types, p.text))
+    return known(p, Mention(ir.Field(value, p.arg, span=p.span), types, p.text))
 
 
 @builder

@@ -104,6 +104,33 @@ def _adds_to_it(p: Parse, s: Scope) -> bool:
 
 
 def _reaction(p: Parse, s: Scope, limit: ir.Limit | None = None) -> ir.Standing:
+    """A plural fires once for a batch, unless what follows can only be about one of its things at a time."""
+    if (happening := p.get("happening")) is None or not any(map(_may_be_plural, happening.walk())):
+        return _reacting(p, s, limit, False)
+    try:
+        is_batch = not _is_for_each(_reacting(p, s.fork(), limit, True))
+    except (TextError, NotMeantError):
+        is_batch = False
+    return _reacting(p, s, limit, is_batch or any(map(_says_or_more, happening.walk())))
+
+
+def _says_or_more(p: Parse) -> bool:
+    return p.phrase.category == "things" and p.get("count") is not None and p["count"].arg == "least"
+
+
+def _may_be_plural(p: Parse) -> bool:
+    return _says_or_more(p) or (p.phrase.builder == "determined" and p.arg in ("bare", "the"))
+
+
+def _is_for_each(text: ir.Standing) -> bool:
+    """As in "whenever players gain coins, they draw that many cards", where each has an amount of its own."""
+    if not isinstance(text, ir.Trigger):
+        return False
+    read = {each.name for each in find(ir.Field, text.effect) if each.items == ir.Var(text.pattern.var)}
+    return "#amount" in read and bool(read - {"#amount"})
+
+
+def _reacting(p: Parse, s: Scope, limit: ir.Limit | None, by_batch: bool) -> ir.Standing:
     with s.setting(names=dict(s.names), mentions=list(s.mentions)):
         happening = p.get("happening") or p["edge"]
         effects = p.get("effects") or p["step"]
@@ -114,7 +141,7 @@ def _reaction(p: Parse, s: Scope, limit: ir.Limit | None = None) -> ir.Standing:
         takes_its_place = has_word(p, "when") and _first_step(effects).phrase.builder in ("instead", "prevent")
         if is_plain and (has_word(p, "before") or takes_its_place or _adds_to_it(p, s)):
             happening = replace(happening, phrase=replace(happening.phrase, arg="would"))
-        with s.setting(wants_thing=any(map(_is_it, effects.walk()))):
+        with s.setting(wants_thing=any(map(_is_it, effects.walk())), hears_batches=by_batch):
             sketch: Sketch = s.build(happening)
         _check_not_paid(effects, sketch, s)
         sketch.tests += _used_from(effects, s)
