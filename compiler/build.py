@@ -38,7 +38,8 @@ from .elaborate import bodies
 from .elaborate import meaning as meaning  # Registers the builders that the prelude names.
 from .elaborate.orders import OrderReader, read_preferences
 from .elaborate.rulings import compile_ruling, given, situation_lines
-from .elaborate.scope import Mention, Scope
+from .elaborate.scope import Scope
+from .elaborate.sharing import UNSEEN_BY_CARDS, CardTexts, Sharing, own_parts
 from .elaborate.text import bearer_parts
 from .english.phrases import Hole, Phrase
 from .english.vocabulary import Noun, Template, Vocabulary
@@ -122,9 +123,10 @@ class Compiled:
         return sorted(unique.values(), key=lambda each: each.span)
 
 
-def compile_game(sources: Sources) -> Compiled:
+def compile_game(sources: Sources, texts: CardTexts | None = None) -> Compiled:
+    """`texts` are what an earlier run made of the cards, and are brought up to date."""
     builder = _Builder(sources)
-    compiled = builder.build()
+    compiled = builder.build(texts)
     compiled.unread = unread_input(sources, compiled.words, builder.printings.values())
     return compiled
 
@@ -136,7 +138,9 @@ class _Builder:
             [*sources.files.values(), *(row.printed for each in sources.tables for row in each.rows)]
         ).lower()
         self.program.spellings = frozenset(word for words in re.findall(_COUNTED, text) for word in words)
-        self.entries = [entry for file, text in sources.files.items() for entry in read_entries(parse(text, file))]
+        files = [parse(text, file) for file, text in sources.files.items()]
+        self.lines = [line for lines in files for line in lines]
+        self.entries = [entry for lines in files for entry in read_entries(lines)]
         self.printings = table_entries(sources.tables)
         self.entries += self.printings
         self.libraries = sources.libraries
@@ -184,7 +188,7 @@ class _Builder:
 
         self.words.pending[entry.block] = guarded
 
-    def build(self) -> Compiled:
+    def build(self, texts: CardTexts | None) -> Compiled:
         for entry in self.of("rule"):
             split_reading(entry)
         added = [line for entry in self.entries if entry.change == "extend" for line in entry.lines]
@@ -201,11 +205,7 @@ class _Builder:
         self.attributes.check_circles()
         while self.words.pending:
             self.words.need(next(iter(self.words.pending)))
-        for entry, kind in self.bearers:
-            you = Mention(ir.YOU, self.words.owners(kind.type), "you")
-            kind.parts = bearer_parts(
-                entry.lines, Scope(self.words, entry.block, you, Mention(ir.THIS, kind.type, "this"))
-            )
+        self.compile_bearers(texts)
         self.each(self.compile_rule, "rule")
         self.each(self.compile_policy, "policy")
         self.settle_orders()
@@ -214,6 +214,18 @@ class _Builder:
         faulty = [block for block in self.program.blocks if not block.understood]
         self.program.broken += [block for block in faulty if block.sort not in _CONTAINED]
         return Compiled(self.program, self.words, self.of("ruling"), self.of("situation"), self.overrides)
+
+    def compile_bearers(self, texts: CardTexts | None) -> None:
+        unseen = {entry.block.span[:2] for entry in self.of(*UNSEEN_BY_CARDS) if not entry.change}
+        sharing = Sharing(self.words, (line for line in self.lines if line.span[:2] not in unseen), texts)
+        for entry, kind in self.bearers:
+            if kind.is_card:
+                numbers = [name for name, by_kind in self.attributes.declared.items() if kind.id in by_kind]
+                kind.parts = sharing.parts(entry.lines, kind, numbers)
+            else:
+                kind.parts = own_parts(entry.lines, kind, self.words)
+        if texts is not None:
+            sharing.keep_in(texts)
 
     def declare_things(self) -> None:
         self.each(lambda entry: self.bearers.append((entry, self.kinds.declare(entry))), "kind")

@@ -28,6 +28,7 @@ _FIELD = re.compile(
 )
 _ANY_WORDS = re.compile(r"(source|id|alias|tags|use)\s*:\s*(?=\S)", re.IGNORECASE)
 _QUESTION = re.compile(r'(ruling)\s+(".*?")\s*(?=:\s*(?:$|\w[\w /]*:)|$)', re.IGNORECASE)
+_PLAIN_HEADER = re.compile(r"[A-Za-z]+( [A-Za-z]+)*:")
 _BRACKET_ADVICE = "Check that every quotation mark and bracket on the line has its partner."
 
 
@@ -185,6 +186,10 @@ def _shape(text: str) -> _Shape | int:
     if text.isascii() and text.isalpha():
         # A name alone is not worth loading the grammar for.
         return _Shape([[("word", intern(text), 0)]], (), bullet=False, closed=False)
+    if _PLAIN_HEADER.fullmatch(text):
+        # Nor is each of thousands of cards' headers worth running it on.
+        words = [("word", intern(each[0]), each.start()) for each in re.finditer(r"\w+", text)]
+        return _Shape([[*words, ("symbol", ":", len(text) - 1)]], (), bullet=False, closed=False)
     import lark
 
     try:

@@ -235,6 +235,8 @@ def compile_policy(entry: Entry, words: Vocabulary) -> tuple[ir.Effect, ...]:
 
 def attribute_amount(words: Vocabulary, tokens: Tokens, kind: Kind, block: Block) -> ir.Expr:
     """The base or the limit of a number, a counter or a zone."""
+    if len(plain := words.lexicon.expand(tokens)) == 1 and plain[0].sort == "number" and plain[0].text.isdecimal():
+        return ir.Const(int(plain[0].text), span=plain[0].span)
     holder = Mention(ir.THIS, kind.type, "this", sentence=-1)
     you = Mention(ir.YOU, words.owners(kind.type), "you") if kind.id != GAME_ID else None
     value: ir.Expr = resolve(tokens, "amount", Scope(words, block, you, holder, mentions=[holder], holder=holder))

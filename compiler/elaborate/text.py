@@ -351,8 +351,16 @@ def _fill(line: Line, labelled: Group) -> Iterator[Line]:
 
 def bearer_parts(lines: Sequence[Line], s: Scope) -> tuple[ir.Part, ...]:
     """The text of a card, kind or rule. A line that does not compile is reported, and the rest go on."""
-    parts: list[ir.Part] = []
-    for group in line_groups(laid_out(lines, s)):
+    return with_abilities((), abilities_in(lines, s), s)
+
+
+def abilities_in(lines: Sequence[Line], s: Scope) -> list[Group]:
+    return line_groups(laid_out(lines, s))
+
+
+def with_abilities(earlier: Sequence[ir.Part], groups: Sequence[Group], s: Scope) -> tuple[ir.Part, ...]:
+    parts = list(earlier)
+    for group in groups:
         try:
             parts = _add_line(parts, group, s)
         except TextError as error:
@@ -368,7 +376,8 @@ def bearer_parts(lines: Sequence[Line], s: Scope) -> tuple[ir.Part, ...]:
 
 def _add_line(parts: list[ir.Part], group: Group, s: Scope) -> list[ir.Part]:
     about = " ".join(line.raw() for line in group)
-    if s.mentions:
+    written = about, _kinds_of_card(s) if s.block.name not in about else s.block
+    if s.mentions and written not in s.words.running_lines:
         # Standing text knows nothing of the lines before it.
         alone = s.fork()
         alone.mentions = []
@@ -379,11 +388,17 @@ def _add_line(parts: list[ir.Part], group: Group, s: Scope) -> list[ir.Part]:
         if new and all(part.effect == ir.NOTHING for part in new):
             s.fresh_names = alone.fresh_names
             return [*parts, *_self_contained(new, group)]
+        if new:
+            s.words.running_lines.add(written)
     amendable = bool(parts) and not parts[-1].labels and not parts[-1].text and _amends(group)
     effect = group_effect(group, s, parts[-1].effect if amendable else None)
     if isinstance(effect, Amended):
         return [*parts[:-1], *as_parts(effect.effect, f"{parts[-1].about} {about}")]
     return [*parts, *_self_contained(as_parts(effect, about), group)]
+
+
+def _kinds_of_card(s: Scope) -> object:
+    return s.program.kinds[min(s.this.type)].parents if s.this and s.block.sort == "card" else s.block
 
 
 def _self_contained(parts: tuple[ir.Part, ...], group: Group) -> tuple[ir.Part, ...]:

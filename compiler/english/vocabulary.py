@@ -111,6 +111,8 @@ class Vocabulary:
         # The first word of each keyword and label, with "" for a slot.
         self.template_starts: set[str] = set()
         self.separators: set[str] = set()
+        # The lines that are known to run, and not to stand, when read on their own, and on what they are written.
+        self.running_lines: set[tuple[str, object]] = set()
         self._added: set[tuple[str, Keys]] = set()
         self._keys: dict[str, Keys] = {}
         # Bodies are compiled when first needed, since one may need another's meaning.

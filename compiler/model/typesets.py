@@ -51,5 +51,8 @@ class _Large(frozenset[str]):
     def __eq__(self, other: object) -> bool:
         return self is other or frozenset.__eq__(self, other)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return shared, (frozenset(self),)
+
     def __repr__(self) -> str:
         return f"<{len(self)} kinds, {hash(self)}>"
