@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import gc
 import shlex
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -19,9 +21,13 @@ from ..output.wording import count
 from .readings import show_explanation
 
 if TYPE_CHECKING:
+    from ...compiler.build import Compiled
+    from ...dsl.sources import Sources
     from ..asking.posing import Part
     from ..loaded import LoadedGame
 
+# In characters, with a row of a table counted as a line.
+_LARGE_GAME = 300_000
 _FORM_OF_SUFFIX = {"": "svg", ".svg": "svg", ".dot": "dot", ".gv": "dot", ".mmd": "mermaid", ".mermaid": "mermaid"}
 
 
@@ -30,9 +36,26 @@ def _load(name: str, options: Sequence[str], with_rulings: bool = False) -> Load
     from ...compiler.cache import compile_or_recall, read_or_recall
     from ..loaded import LoadedGame
 
-    return LoadedGame(
-        name, options, compiler=lambda sources: compile_or_recall(sources, with_rulings), manifests=read_or_recall
-    )
+    def compiler(sources: Sources) -> Compiled:
+        if sum(map(len, sources.files.values())) + 80 * sum(len(each.rows) for each in sources.tables) < _LARGE_GAME:
+            return compile_or_recall(sources, with_rulings)
+        with _uncollected():
+            return compile_or_recall(sources, with_rulings)
+
+    return LoadedGame(name, options, compiler=compiler, manifests=read_or_recall)
+
+
+@contextmanager
+def _uncollected() -> Iterator[None]:
+    """Nearly all that compiling keeps is needed until the next compile, so looking for garbage in it is wasted."""
+    gc.unfreeze()
+    gc.collect()
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def _report(as_json: bool, data: object, show: Callable[[Page], None], warnings: Sequence[str] = ()) -> None:

@@ -59,10 +59,23 @@ _LONGEST = 30
 
 
 class _Use(NamedTuple):
-    text: str
-    span: Span
+    """Characters `start` to `end` of a line that is at `place`."""
+
+    line: str
+    place: Span
     owner: str
+    start: int = 0
+    end: int | None = None
     follows_number: bool = False
+
+    @property
+    def text(self) -> str:
+        return self.line[self.start : self.end]
+
+    @property
+    def span(self) -> Span:
+        file, line, column, end = self.place
+        return Span(file, line, column + self.start, end if self.end is None else min(column + self.end, end))
 
 
 @dataclass
@@ -104,10 +117,9 @@ def _terms(words: Vocabulary, tables: Sequence[Table]) -> tuple[dict[str, _Term]
         if text not in keys:
             keys[text] = [*_pieces(text)]
         for key, start, end, follows_number in keys[text]:
-            term = terms.setdefault(key, _Term())
+            term = terms.get(key) or terms.setdefault(key, _Term())
             term.is_name = term.is_name and is_name
-            place = Span(span.file, span.line, span.column + start, min(span.column + end, span.end))
-            term.uses.append(_Use(text[start:end], place, owner, follows_number))
+            term.uses.append(_Use(text, span, owner, start, end, follows_number))
 
     for block in words.program.blocks:
         at = block.span

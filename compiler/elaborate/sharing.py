@@ -20,10 +20,11 @@ from ..model import ir
 from ..model.program import Kind, Type
 from .resolve import chosen_parses
 from .scope import Mention, Scope
-from .text import Group, abilities_in, bearer_parts, with_abilities
+from .text import Group, ability_groups, bearer_parts, with_abilities
 
 # No card's text depends on what these blocks say.
 UNSEEN_BY_CARDS = ("card", "rule", "ruling", "situation", "policy", "order", "prefer", "waive")
+_NESTING = (tuple, ir.Node)
 
 
 class _Contents(NamedTuple):
@@ -106,7 +107,7 @@ class Sharing:
     def _compile(self, lines: Sequence[Line], card: Kind, likeness: object) -> tuple[ir.Part, ...]:
         """Later abilities may speak of earlier ones, so only the first can be taken from a card that differs."""
         s = _scope_for(card, self.words)
-        groups = abilities_in(lines, s)
+        groups = ability_groups(lines, s)
         first = [line for top in groups[0] for line in top.walk()] if groups else []
         key, places = _digest((likeness, [*map(_written, first)])), tuple(line.span for line in first)
         opening = self._openings.get(key)
@@ -150,7 +151,7 @@ class Sharing:
         card.block.reminders = found.reminders
         for fault in found.faults:
             self.words.report(card.block, TextError(move.fault(fault)))
-        return found.parts if found.places == places else move.copy(found.parts)
+        return found.parts if (found.card, found.places) == (card.id, places) else move.copy(found.parts)
 
     @cached_property
     def _declared_keys(self) -> frozenset[str]:
@@ -232,13 +233,15 @@ class _Move:
         return replace(fault, span=self.span(fault.span), related=tuple(map(self.span, fault.related)))
 
     def copy(self, value: Any) -> Any:
-        sort = type(value)
-        if sort is tuple:
-            return tuple([self.copy(each) for each in value])
-        if sort is Span:
-            return self.span(value)
-        if not isinstance(value, ir.Node):
+        """No node is shared with the original, since later stages tell nodes apart by identity."""
+        if type(value) is tuple:
+            return tuple([self.copy(each) if isinstance(each, _NESTING) else each for each in value])
+        if type(value) is Span:
+            return self.span(value) if value.file else value
+        if isinstance(value, tuple):
             return value
-        twin = object.__new__(sort)
-        twin.__dict__.update({name: self.copy(each) for name, each in value.__dict__.items()})
+        twin = object.__new__(type(value))
+        fields = twin.__dict__
+        for name, each in value.__dict__.items():
+            fields[name] = self.copy(each) if isinstance(each, _NESTING) else each
         return twin

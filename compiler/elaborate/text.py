@@ -351,10 +351,10 @@ def _fill(line: Line, labelled: Group) -> Iterator[Line]:
 
 def bearer_parts(lines: Sequence[Line], s: Scope) -> tuple[ir.Part, ...]:
     """The text of a card, kind or rule. A line that does not compile is reported, and the rest go on."""
-    return with_abilities((), abilities_in(lines, s), s)
+    return with_abilities((), ability_groups(lines, s), s)
 
 
-def abilities_in(lines: Sequence[Line], s: Scope) -> list[Group]:
+def ability_groups(lines: Sequence[Line], s: Scope) -> list[Group]:
     return line_groups(laid_out(lines, s))
 
 

@@ -1,6 +1,6 @@
 """Measure each speed target as a ratio taken in the same run. See docs/performance.md.
 
-Run as: python tests/bench/measure.py [--games N] [playouts] [idle] [cards] [testament] [odds] [slot] [deck] [jobs]
+Run as: python tests/bench/measure.py [--games N] [PART ...]
 """
 
 import argparse
@@ -139,10 +139,22 @@ def cards(scratch):
     _, small = against_baseline("check", scratch / "1000.rules", "--format", "json", runs=1)
     ratio, large = against_baseline("check", scratch / "10000.rules", "--format", "json", runs=1)
     assert json.loads(large.output)["cards"]["understood"] == 10_000
-    report("check of 10,000 cards, against the baseline", ratio, 40, note=f"{large.seconds:.1f} s")
+    report("check of 10,000 cards, against the baseline", ratio, 30, note=f"{large.seconds:.1f} s")
     report("  Time, against 1,000 cards", large.seconds / small.seconds, 12)
     report("  Memory, against 1,000 cards", large.megabytes / small.megabytes, 12)
     report("  Memory", large.megabytes, 500, unit=" MB")
+
+
+def edit(scratch):
+    game, text, ratios = scratch / "edited.rules", card_set(1000), []
+    arguments = "check", game, "--select", "errors", "--format", "json"
+    for coins in range(100, 104):
+        game.write_text(text.replace("Gain 7 coins.", f"Gain {coins} coins.", 1), encoding="utf-8")
+        ratio, cost = against_baseline(*arguments, runs=1, cache=scratch / "edits")
+        assert json.loads(cost.output)["cards"]["understood"] == 1000
+        ratios.append(ratio)
+    report("One edit in 1,000 cards, against the baseline", median(ratios[1:]), 3, note=f"{cost.seconds:.2f} s")
+    report("  With nothing in the cache", ratios[0])
 
 
 def testament(scratch):
@@ -173,7 +185,7 @@ def jobs(scratch, games):
 
 
 def main():
-    parts = {part.__name__: part for part in (playouts, idle, cards, testament, odds, slot, deck, jobs)}
+    parts = {part.__name__: part for part in (playouts, idle, cards, edit, testament, odds, slot, deck, jobs)}
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("parts", nargs="*", help=f"any of: {', '.join(parts)}; by default, all")
     parser.add_argument("--games", type=int, default=GAMES, help="how many games each playout figure is from")
