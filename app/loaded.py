@@ -16,7 +16,7 @@ from ..dsl.parser import parse
 from ..dsl.sources import Sources, read_game
 from ..dsl.words import listed
 from .asking.matching import Finder
-from .asking.posing import FILE, Part, Posed
+from .asking.posing import FILE, SETTLING, Part, Posed
 from .checking.checks import check, chosen_codes
 from .output.findings import UncompiledError, to_findings, working_on
 from .output.results import Answer, CheckReport, Finding, RulingsReport
@@ -111,7 +111,7 @@ class LoadedGame:
             raise RulewrightError(
                 f"Ask either a question in words or a new situation, not both. Drop the question or --{parts[0][0]}."
             )
-        if not (question or "").strip() and all(field == "prefer" for field, _ in parts):
+        if not (question or "").strip() and all(field in SETTLING for field, _ in parts):
             raise RulewrightError(
                 "There is nothing to answer. Give a question, a ruling's id, or a situation with --given and --when."
             )

@@ -56,13 +56,14 @@ class Game:
         then: Text = None,
         refused: Text = None,
         prefer: Text = None,
+        convention: Text = None,
     ) -> Answer:
         """Run the ruling that `question` names or words, or else a new situation, written as a ruling's lines are.
 
         Each part of a situation is a string or several. Raises RulewrightError if it does not compile.
         """
         fields = {"given": given, "when": when, "choosing": choosing, "rolling": rolling}
-        fields |= {"then": then, "refused": refused, "prefer": prefer}
+        fields |= {"then": then, "refused": refused, "prefer": prefer, "convention": convention}
         return self._loaded.ask(question, [(name, each) for name, text in fields.items() for each in _each(text)])
 
     def simulate(

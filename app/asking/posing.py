@@ -13,7 +13,9 @@ from ...runtime.rulings.results import Outcome, TraceStep
 FILE = "<question>"
 INDENT = "    "
 SCRIPTS = ("choosing", "rolling")
-_SETTING = ("prefer", "given")
+# These only say how the rules are to be read.
+SETTLING = ("prefer", "convention")
+_SETTING = (*SETTLING, "given")
 _STAGE = ("when", "choosing", "rolling", "refused", "then")
 # A field's name and the asker's text for it.
 Part = tuple[str, str]

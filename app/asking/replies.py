@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ...runtime.rulings.results import Outcome
+from ...runtime.rulings.results import Dependency, Outcome
 from ..checking.reports import show_trace
 from ..output.page import Page
 from ..output.results import Answer, Match
@@ -24,6 +24,13 @@ _DECIDERS = {
 def _field(page: Page, label: str, lines: Sequence[str], style: str = "") -> None:
     for at, line in enumerate(lines):
         page.say((line, style), lead=(f"{'' if at else label + ':':<12}", "bold"))
+
+
+def _reason(dependency: Dependency) -> str:
+    sort = (
+        "a point on which games differ" if dependency.conventions else _DECIDERS.get(dependency.kind, dependency.kind)
+    )
+    return f"{sort}: {dependency.what}"
 
 
 def _show_written(page: Page, ruling: Match) -> None:
@@ -62,8 +69,11 @@ def show_answer(page: Page, answer: Answer, every: bool) -> None:
         _field(page, "Odds", [odds(answer.probability)])
     elif answer.bounds:
         _field(page, "Odds", [f"from {odds(answer.bounds[0])} to {odds(answer.bounds[1])}"])
-    reasons = [f"{_DECIDERS.get(each.kind, each.kind)}: {each.what}" for each in answer.depends_on]
-    _field(page, "Depends on", reasons)
+    _field(page, "Depends on", [*map(_reason, answer.depends_on)])
+    for each in (each for each in answer.depends_on if each.conventions):
+        _field(page, "To settle", ["Add one of these lines to the rules:"])
+        for line in each.conventions:
+            page.say(line, lead=" " * 14, wrap=False)
     if answer.rests_on:
         _field(page, "Rests on", [f"{'; '.join(answer.rests_on)} (inferred or invented, not stated by the source)"])
     if answer.situation:

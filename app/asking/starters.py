@@ -15,7 +15,7 @@ from ..output.results import Candidate
 from .posing import FILE, Part, Posed
 from .situations import said
 
-_FLAGS = ("prefer", "given", "when", "choosing", "rolling", "refused", "then")
+_FLAGS = ("prefer", "convention", "given", "when", "choosing", "rolling", "refused", "then")
 _PLACEHOLDERS = [("given", "WHAT THERE IS"), ("when", "WHAT HAPPENS"), ("then", "WHAT SHOULD BE SO")]
 _MOST_TRIED = 12
 

@@ -10,7 +10,8 @@ from pathlib import PurePath, PurePosixPath
 from typing import Literal
 
 from ...compiler.declare.blocks import Entry
-from ...runtime.rulings.results import Outcome, Status, TraceStep
+from ...dsl.words import listed
+from ...runtime.rulings.results import Dependency, Outcome, Status, TraceStep
 from ...runtime.rulings.verdicts import Trial, run_ruling
 from ..asking.replies import FEW_OUTCOMES
 from ..asking.situations import spelt_out
@@ -42,6 +43,7 @@ class Question:
     """`example` is the lines that were run, each as a label and its text. Claims that were not borne out are left out.
 
     `outcomes` are the first of `outcome_count`; if the ruling did not pass, they are a run that shows why.
+    `open_points` are those that a ruling which passed turns on.
     """
 
     id: str | None
@@ -56,6 +58,15 @@ class Question:
     example: tuple[tuple[str, str], ...]
     outcomes: tuple[Outcome, ...]
     outcome_count: int
+    open_points: tuple[Dependency, ...] = ()
+
+    @property
+    def doubts(self) -> list[str]:
+        return [
+            f"This depends on {each.what}, which the rules do not settle. "
+            f"One of these lines would: {listed(map(repr, each.conventions), 'or')}."
+            for each in self.open_points
+        ]
 
     def heading(self, outcome: Outcome) -> str:
         if self.status != "passed":
@@ -122,10 +133,12 @@ def _question(entry: Entry, game: LoadedGame, folder: str) -> Question:
     result = trial.result() if trial else run_ruling(ruling, game.machine)
     outcomes, total = tuple(filter(None, [result.counterexample])), int(bool(result.counterexample))
     mark: Mark
+    points: tuple[Dependency, ...] = ()
     if result.status == "passed":
         assert trial
         answer = trial.answer()
         outcomes, total = answer.outcomes[:FEW_OUTCOMES], answer.outcome_count
+        points = tuple(each for each in answer.depends_on if each.conventions)
         mark = "inferred" if result.rests_on else "executed"
     else:
         mark = "prose" if result.status == "not-executed" else result.status
@@ -153,6 +166,7 @@ def _question(entry: Entry, game: LoadedGame, folder: str) -> Question:
         tuple(_example(entry, game, result.status == "passed")) if trial else (),
         tuple(cited(each) for each in outcomes if each.trace or each.changes),
         total,
+        points,
     )
 
 

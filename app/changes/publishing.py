@@ -28,6 +28,7 @@ def _question(question: Question, level: int) -> Iterator[str]:
         yield f"The author's answer, not checked: {_plain(question.answer)}"
     if question.reason:
         yield f"> **Do not rely on this ruling.** {_plain(question.reason)}"
+    yield from map(_plain, question.doubts)
     if question.rests_on:
         yield f"Not stated by the source: {_plain(listed(question.rests_on))}."
     if question.example:

@@ -29,6 +29,7 @@ def ask(
     then: Annotated[Texts, flag("--then", "TEXT", "The claim to judge. Without one, outcomes are listed.")] = None,
     refused: Annotated[Texts, flag("--refused", "TEXT", "The claim that this action is now illegal.")] = None,
     prefer: Annotated[Texts, flag("--prefer", "TEXT", 'Settle a rule that has two readings: "Rest [card]"')] = None,
+    convention: Annotated[Texts, flag("--convention", "TEXT", 'Settle a point: "the last player left wins"')] = None,
     every: Annotated[bool, typer.Option("--all", help="Trace every listed outcome, not just the first few.")] = False,
     options: Options = None,
     output: Output = Format.TEXT,
@@ -38,7 +39,7 @@ def ask(
     A situation is written in the game's own words, as a ruling is. Each of its flags may be repeated.
     """
     texts = {"given": given, "when": when, "choosing": choosing, "rolling": rolling}
-    texts |= {"then": then, "refused": refused, "prefer": prefer}
+    texts |= {"then": then, "refused": refused, "prefer": prefer, "convention": convention}
     # Typer keeps the order of one flag's values, but a claim between two --when flags needs the order across flags.
     values = {name: iter(each or ()) for name, each in texts.items()}
     parts = [(name, next(values[name])) for name in _flags(context.obj) if name in values]

@@ -28,6 +28,8 @@ from ...dsl.diagnostics import NOWHERE, TextError
 from ...dsl.parser import parse, parse_line
 from ...dsl.syntax import Token, Tokens
 from ...dsl.words import add_s, drop_s, ends_in_s, number_value, stem
+from ..compiler.core.points import POINTS
+from ..compiler.lexicon import CONVENTIONS
 
 Kind = Literal["name", "card", "kind", "attribute", "zone", "keyword", "phrase", "word"]
 
@@ -46,9 +48,13 @@ SORTS = {
     "choosing": ("#answer", "name", "noun"),
     "rolling": ("symbol",),
     "prefer": ("#reading",),
+    "convention": (),
+    "point": (),
     "order": ("#order",),
     "override": ("#override",),
 }
+# Sorts of text that are one of a few whole lines. A ruling's `convention:` can only settle a point.
+_LINES = {"convention": CONVENTIONS, "point": tuple(way for point in POINTS.values() for way in point.ways)}
 _IN_RULING = ("given", "when", "refused", "then", "choosing", "rolling")
 _LISTS = ("choosing", "rolling", "prefer")
 # The lines that the compiler reads without phrases. A word in capitals is a slot.
@@ -203,6 +209,8 @@ class Completer:
         `earlier` brings names into reach: a ruling's `given:` text, or else the block's header and the lines above.
         """
         before = text[: max(position, 0)]
+        if sort in _LINES:
+            return _whole_lines(before, _LINES[sort])[:limit]
         found = _TYPED.search(before, max(len(before) - 90, 0))
         typed = found[1] if found else ""
         start = len(before) - len(typed)
@@ -374,6 +382,15 @@ class Completer:
             return []
         tail = "".join(word if word in (",", ":", "'s") else f" {word}" for word in rest)
         return [each + tail + (":" if phrase.category == "label" and _closes(run) else "") for each in firsts]
+
+
+def _whole_lines(before: str, lines: Sequence[str]) -> list[Completion]:
+    """Those that start as the typed line does, or else those that have all its words."""
+    typed = re.split(r"[\r\n]", before)[-1].lstrip()
+    words = typed.casefold().split()
+    found = [line for line in lines if line.casefold().startswith(typed.casefold())]
+    found = found or [line for line in lines if all(word in line.casefold() for word in words)]
+    return [Completion(line, len(before) - len(typed), "phrase") for line in found]
 
 
 def _closes(run: _Run) -> bool:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from ...compiler.core.points import POINTS
 from ...dsl.diagnostics import Span
 from ..output.results import Finding, Location
 
@@ -37,6 +38,7 @@ def _respelt(finding: Finding, place: Location) -> Iterator[Fix]:
 
 def _settlements(finding: Finding) -> Iterator[str]:
     """The hint gives one way round, and the designer may want the other."""
+    yield from (line for point in POINTS.values() for line in point.lines if line in finding.hint)
     for sort, said in _SETTLING.findall(finding.hint):
         for name in finding.rules:
             if re.search(r"[.!:(]", name) and f'"{name}"' not in said:

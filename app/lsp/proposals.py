@@ -15,7 +15,7 @@ from ..editing.completion import Completer, Completion
 FIELDS = {
     "ruling": (
         *("given", "when", "choosing", "rolling", "then", "possibly", "chance", "average"),
-        *("refused", "stops", "prefer", "answer"),
+        *("refused", "stops", "prefer", "convention", "answer"),
     ),
     "card": ("copies", "alias", "also"),
     "event": ("tags", "called"),
@@ -28,9 +28,11 @@ _ANYWHERE = ("source", "id", "basis")
 # The sort of text in a block's body, and in a field.
 _BODIES = dict.fromkeys(("card", "kind", "keyword", "label"), "card")
 _BODIES |= dict.fromkeys(("event", "to", "action", "period", "policy"), "effect")
-_BODIES |= {name: name for name in ("rule", "define", "order", "override", "prefer")} | {"situation": "given"}
+_BODIES |= {name: name for name in ("rule", "define", "order", "override", "prefer", "convention")} | {
+    "situation": "given"
+}
 _VALUES = {"possibly": "then", "chance": "then", "average": "then", "requires": "condition", "cost": "effect"}
-_VALUES |= {"by": "amount"}
+_VALUES |= {"by": "amount", "convention": "point"}
 _FIELD = re.compile(r"\s*((?:chance|average)(?= )|[\w ]+?(?=\s*:))[^:]*:", re.IGNORECASE)
 # Slots and quoted names may have colons of their own.
 _HEADER = re.compile(r'(?:\{[^{}]*\}|["“][^"”]*["”]|[^:{"“])*:')

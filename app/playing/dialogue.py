@@ -68,6 +68,8 @@ def _ask(page: Page, position: Position) -> None:
     else:
         question = f"the rules do not settle {decision.what} ({decision.span}). What do you suppose?"
     page.say((sentence(question) + _how_many(decision), "bold"))
+    if decision.point:
+        page.say(("It holds for this game. To settle it for good, put it in the rules after 'convention:'.", "dim"))
     offered, numbered = _offered(position), _numbered(position)
     if all(key == offered[at] for key, at in numbered.items()):
         keys = [*numbered]

@@ -39,7 +39,10 @@ class CardUse:
 
 @dataclass(frozen=True)
 class OpenPoint:
-    """A place where the rules were silent, and the bots drew lots. `what` is its commonest wording."""
+    """A place where the rules were silent, and the bots drew lots. `what` is its commonest wording.
+
+    For a point on which games differ, `conventions` are the lines that would each settle it.
+    """
 
     kind: str
     what: str
@@ -47,6 +50,7 @@ class OpenPoint:
     times: int
     file: str
     line: int
+    conventions: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -143,6 +143,9 @@ def _troubles(report: SimulationReport, command: str) -> Iterator[Section]:
 def _silences(report: SimulationReport) -> Iterator[Section]:
     text = "The rules leave these open, so each was settled at random. 'rulewright check' shows which can matter."
     yield from _open("Unsettled points", text, report.unsettled, report.games)
+    if lines := [listed(map(repr, each.conventions), "or") for each in report.unsettled if each.conventions]:
+        text = "Games differ on these, so each was drawn once a game. To settle one, add one of its lines to the rules."
+        yield Section("Conventions that the rules lack", [text], items=lines)
     text = "The source does not give these values. Each was sampled at random, so the figures rest on guesses."
     yield from _open("Unknown values", text, report.unknowns, report.games)
     if report.rests_on:

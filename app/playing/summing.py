@@ -7,7 +7,9 @@ from collections.abc import Iterator, Mapping
 from itertools import takewhile
 from typing import Any
 
+from ...compiler.core.points import POINTS
 from ...compiler.model.program import Program
+from ...dsl.diagnostics import Span
 from .figures import clustered_wilson, mean_of, median_of, paired_shares, wilson
 from .results import CardUse, Comparison, Difference, Length, OpenPoint, SimulationReport, Trouble, WinRate
 from .tally import PAIRS, Key, Table, Tally, period_of_length
@@ -64,12 +66,21 @@ def _cards(counts: _Counts, program: Program, sides: str) -> Iterator[CardUse]:
 
 def _open_points(counts: _Counts) -> list[OpenPoint]:
     wordings: dict[Key, Counter[str]] = {}
+    places: dict[str, Counter[Span]] = {}
+    lines = {point.what: point.lines for point in POINTS.values()}
     for (kind, span, what), times in counts["open"].items():
-        wordings.setdefault((kind, span), Counter())[what] = times
+        if what in lines:
+            places.setdefault(what, Counter())[span] = times
+        else:
+            wordings.setdefault((kind, span), Counter())[what] = times
     points = [
         OpenPoint(kind, its.most_common(1)[0][0], counts["open games"][kind, span], its.total(), span.file, span.line)
         for (kind, span), its in wordings.items()
     ]
+    # Each of these is drawn once a game, wherever it first comes up.
+    for what, its in places.items():
+        span = its.most_common(1)[0][0]
+        points.append(OpenPoint("reading", what, its.total(), its.total(), span.file, span.line, lines[what]))
     return sorted(points, key=lambda each: -each.games)
 
 

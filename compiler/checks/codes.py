@@ -24,6 +24,7 @@ CONFLICTS = {
     "permission-conflict": 'A "can" and a "can\'t" meet with no override.',
     "contradiction": "Two readings of one rule end in different states.",
     "unstated-rounding": "A fraction can reach a place that needs a whole number.",
+    "open-point": "A point on which games differ changes a result, and no convention settles it.",
 }
 FLOW = {
     "never-produced": "Something is needed, but nothing supplies it.",

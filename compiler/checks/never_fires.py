@@ -10,9 +10,7 @@ from ...dsl.diagnostics import Diagnostic
 from ...dsl.words import listed, with_article
 from ..model import ir
 from ..model.abilities import abilities_in
-from ..model.builtins import LOSE, WIN
-from ..model.program import OVER, Routine, Type
-from ..model.trees import steps
+from ..model.program import Routine, Type
 from .resources import widest_kinds
 from .survey import Survey
 from .usage import Resource, Site, conjuncts
@@ -91,8 +89,6 @@ class Causes:
             return self._event(routine, wanted)
         if not self.survey.whole:
             return None
-        if (routine.op, routine.topic) == ("end", "game"):
-            return self._game_end()
         if routine.op in ("start", "end"):
             return self._period(routine.topic)
         if routine.op == "move":
@@ -140,21 +136,6 @@ class Causes:
         if offered or routine.name in survey.deeds or survey.may_happen(routine):
             return None
         return Lack("game", "no period lets anyone take an action", "Add 'Take one action.' to someone's turn.")
-
-    def _game_end(self) -> Lack | None:
-        """A win or a loss stops everything at once."""
-        survey, last = self.survey, steps(self.program.routines["game"].body)[-1:]
-        if "#end game" in survey.deeds or survey.gaps or survey.in_doubt("ends") or not {WIN, LOSE} & {*survey.deeds}:
-            return None
-        match last:
-            case (ir.Batch(acts=(ir.Act(routine=name),)),) if name == WIN:
-                pass
-            case (ir.Repeat(until=ir.Attribute(name=name)),) if name == OVER:
-                pass
-            case _:
-                return None
-        hint = "Write 'The game ends.' instead, and name the winner in a rule 'At the end of the game', ordered last."
-        return Lack("game", "the game only ends by a win or a loss, and nothing runs after that", hint)
 
     def _period(self, name: str) -> Lack | None:
         survey = self.survey

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
 from ...dsl.diagnostics import NOWHERE, Span
+from ..model.program import Type
 from .causes import Unit
 
 _T = TypeVar("_T")
@@ -19,6 +20,8 @@ class Suspect:
     """`units` are the texts involved. `ways` are texts to set going, and `events` routines to bring about.
 
     A fault at one `span` has a `gist`, which is equal wherever cards make the same mistake.
+    One that takes several steps has a `plot`: texts, or routines by name, that follow one thing of the `star` types.
+    It may need a `crowd` of further things of each kind, or a zone that is `full`.
     """
 
     code: str
@@ -27,6 +30,10 @@ class Suspect:
     ways: tuple[Unit, ...] = ()
     span: Span = NOWHERE
     gist: Hashable = None
+    plot: tuple[Unit | str, ...] = ()
+    star: Type = frozenset()
+    crowd: int = 0
+    full: str = ""
 
 
 class Lead(NamedTuple):

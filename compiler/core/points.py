@@ -15,6 +15,10 @@ class Point(NamedTuple):
     def line(self, way: int) -> str:
         return f"convention: {self.ways[way]}"
 
+    @property
+    def lines(self) -> tuple[str, ...]:
+        return tuple(map(self.line, range(len(self.ways))))
+
 
 _ALL = (
     RETURNING := Point(

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
+from difflib import get_close_matches
 
 from ...dsl.diagnostics import TextError, problem
 from ...dsl.syntax import Line, Tokens, spell, split_on
-from ...dsl.words import Lexicon, drop_s, stem
-from ..core.points import POINTS
-from ..english.hints import did_you_mean
+from ...dsl.words import Lexicon, drop_s, listed, stem
+from ..core.points import POINTS, Point
 from ..english.vocabulary import Pair, Vocabulary
 from .blocks import Entry, name_of
 from .pairs import is_pair
@@ -16,6 +17,7 @@ from .pairs import is_pair
 _WORDS_HINT = (
     "Write 'X means Y', 'X adds nothing', 'the plural of X is Y', 'the past of X is Y', or 'the separator is |'."
 )
+_POINTS_HINT = "'check' and 'ask' give the lines for an open point."
 _CONVENTIONS = {
     "has n means at least n": ("has", ">="),
     "has n means n or more": ("has", ">="),
@@ -30,6 +32,10 @@ _CONVENTIONS = {
     "triggers wait for the action to end": ("wait", ""),
 }
 _WAYS = {words: (point, way) for point in POINTS.values() for way, words in enumerate(point.ways)}
+
+_IDIOMS = [re.sub(r"\bn\b", "N", words) for words in _CONVENTIONS]
+# All that can follow `convention:`, but for a game's own pairs of numbers.
+CONVENTIONS = (*_IDIOMS, *_WAYS)
 
 
 def statements(entry: Entry) -> Iterator[tuple[Tokens, Line]]:
@@ -60,27 +66,54 @@ def read_words(entry: Entry, lexicon: Lexicon, separators: set[str]) -> None:
                 raise problem("syntax", "This line does not declare a word.", line.span, _WORDS_HINT)
 
 
+def _said(tokens: Tokens) -> str:
+    text = " ".join(token.text.lower().strip('"') for token in tokens).replace(" - ", "-").replace(" '", "'")
+    return text.removeprefix("convention : ")
+
+
+def _no_such_convention(text: str, line: Line, known: Iterable[str], message: str, otherwise: str) -> TextError:
+    """The two ways of a point are spelt much alike and mean the opposite, so both are offered."""
+    close = get_close_matches(text, [*known], 1, 0.6)
+    ways = _WAYS[close[0]][0].ways if close and close[0] in _WAYS else close
+    hint = f"Did you mean {listed(map(repr, ways), 'or')}?" if ways else otherwise
+    return problem("syntax", message, line.span, hint)
+
+
+def _settled_twice(point: Point, line: Line, where: str) -> TextError:
+    return problem("duplicate-name", f"{where} settles {point.what} the other way.", line.span, "Keep one of them.")
+
+
+def read_own_conventions(entry: Entry, settled: dict[str, int]) -> None:
+    """A ruling's. The other conventions say how text is read, which is done once for the whole game."""
+    for tokens, line in statements(entry):
+        if (text := _said(tokens)) in _CONVENTIONS:
+            message = "Only the whole game can declare this convention."
+            raise problem("syntax", message, line.span, "Put it in a rules file, outside any ruling.")
+        if text not in _WAYS:
+            raise _no_such_convention(text, line, _WAYS, "This does not settle an open point.", _POINTS_HINT)
+        point, way = _WAYS[text]
+        if settled.setdefault(point.name, way) != way:
+            raise _settled_twice(point, line, "An earlier line")
+
+
 def read_conventions(entry: Entry, words: Vocabulary) -> None:
     for tokens, line in statements(entry):
-        text = " ".join(token.text.lower().strip('"') for token in tokens).replace(" - ", "-").replace(" '", "'")
+        text = _said(tokens)
         if pair := _pair(entry, tokens):
             words.conventions.pairs.append(pair)
             continue
         if text in _WAYS:
             point, way = _WAYS[text]
-            if words.program.settled.setdefault(point.name, (way, entry.block))[0] != way:
-                raise problem(
-                    "duplicate-name", f"Another convention settles {point.what}.", line.span, "Keep one of them."
-                )
+            earlier, block = words.program.settled.setdefault(point.name, (way, entry.block))
+            if earlier != way:
+                raise _settled_twice(point, line, f"The convention at {block.span.file}:{block.span.line}")
             continue
         if text not in _CONVENTIONS:
-            known = (
-                f"'{each.replace(' n ', ' N ').removesuffix(' n')}{' N' * each.endswith(' n')}'"
-                for each in _CONVENTIONS
+            idioms = listed(map(repr, (*_IDIOMS, "a 1/1 KIND has 1 NUMBER and 1 NUMBER")))
+            hint = f"Those for idioms are {idioms}. {_POINTS_HINT}"
+            raise _no_such_convention(
+                text, line, CONVENTIONS, "This is not a convention that a game can declare.", hint
             )
-            listing = f"Those for idioms are: {', '.join(known)}, and 'a 1/1 KIND has 1 NUMBER and 1 NUMBER'."
-            hint = did_you_mean(text, _WAYS, f"{listing} 'check' and 'ask' give the line for an open point.")
-            raise problem("syntax", "This is not a convention that a game can declare.", line.span, hint)
         topic, value = _CONVENTIONS[text]
         if topic == "wait":
             words.program.triggers_wait = True

@@ -16,6 +16,7 @@ from ..model.program import Block, Ruling, Step
 from ..model.trees import combine, find, sequence
 from ..model.trees import steps as steps_of
 from .bodies import condition
+from .lexicon import read_own_conventions
 from .orders import read_preferences
 from .parts import check_running
 from .resolve import resolve
@@ -35,6 +36,7 @@ _FIELDS = (
     "refused",
     "stops",
     "prefer",
+    "convention",
     "answer",
 )
 _STOPS = {"in a loop": "loop", "with no target": "empty", "at a gap": "gap", "at a tie": "tie"}
@@ -92,6 +94,8 @@ def _read_line(line: Line, ruling: Ruling, steps: list[Step], s: Scope) -> None:
         ruling.answer = text
     elif sort == "prefer":
         ruling.prefer |= read_preferences(Entry(ruling.block, (), [rest]), s.words)
+    elif sort == "convention":
+        read_own_conventions(Entry(ruling.block, (), [rest]), ruling.settled)
     elif sort == "given":
         steps.append(Step("given", text, line.span, given(rest.body(), s)))
     elif sort == "playing":

@@ -258,6 +258,8 @@ class Ruling:
     answer: str = ""
     steps: tuple[Step, ...] = ()
     prefer: dict[str, str] = field(default_factory=dict)
+    # The open points that it settles for itself, and which way.
+    settled: dict[str, int] = field(default_factory=dict)
     errors: tuple[Diagnostic, ...] = ()
 
 

@@ -163,7 +163,7 @@ def owner_of(state: State, thing: str, span: Span) -> str:
 
 def _note_departure(state: State, things: list[str]) -> None:
     """What a thing would be rid of, if it came back as a new one: its changes, its uses, and what is to happen to it."""
-    if state.rules.program.settled.get(RETURNING.name, (1,))[0]:
+    if state.stated_way(RETURNING) != 0:
         marks: dict[str, list[Items]] = {thing: [] for thing in things}
         for key, value in state.values.items():
             marks.get(key[0], []).append(("value", key, value))

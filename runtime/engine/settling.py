@@ -61,7 +61,7 @@ def _end_game(state: State) -> bool:
     state.waiting = ()
     if is_heard:
         return state.push(state.rules.codes[GAME_OVER], {}, Context())
-    if state.rules.program.settled.get(LAST_LEFT.name, (0,))[0]:
+    if state.stated_way(LAST_LEFT):
         state.values |= {(thing, WON): 1 for thing in state.types if is_last_left(state, thing)}
     return True
 

@@ -40,6 +40,8 @@ class Session:
 
     prefer: dict[str, str]
     steps_left: int
+    # The open points that a ruling settles for itself.
+    settled: dict[str, int] = field(default_factory=dict)
     fired: dict[Block, None] = field(default_factory=dict)
     consulted: dict[Block, None] = field(default_factory=dict)
     # Whether to skip orders and options that cannot matter, and whether that must leave the odds as they are too.
@@ -345,7 +347,13 @@ class State:
             return len(asked.pool) // 2
         return self.facts[fact]
 
+    def stated_way(self, point: Point) -> int | None:
+        settled = self.rules.program.settled.get(point.name)
+        return self.session.settled.get(point.name, settled[0] if settled else None)
+
     def reading(self, point: Point, span: Span) -> int:
+        if point.name in self.session.settled:
+            return self.session.settled[point.name]
         if settled := self.rules.program.settled.get(point.name):
             self.session.consulted[settled[1]] = None
             return settled[0]

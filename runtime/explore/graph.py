@@ -77,6 +77,8 @@ class Graph:
     def __init__(self, start: State, merge: bool = True, states: int = STATES, closing: Closing | None = None) -> None:
         self.start = start
         self.vertices: list[Vertex] = []
+        # Ends for which this is equal are not told apart in a trace.
+        self.looks: Callable[[Vertex], Hashable] = id
         self._merge, self._states, self._closing = merge, states, closing
         self._seen: dict[Hashable, Vertex] = {}
         self._known_chances: dict[Hashable, list[Fraction]] = {}
@@ -150,7 +152,9 @@ class Graph:
     @cached_property
     def _reach(self) -> dict[Vertex, int]:
         """The ends that each vertex can lead to, as bits."""
-        reach = dict.fromkeys(self.vertices, 0) | {end: 1 << at for at, end in enumerate(self.ends)}
+        bits: dict[Hashable, int] = {}
+        reach = dict.fromkeys(self.vertices, 0)
+        reach |= {end: 1 << bits.setdefault(self.looks(end), len(bits)) for end in self.ends}
         for group in acyclic_order(self) or [[vertex] for vertex in self.vertices[::-1] * 3]:
             reach[group[0]] |= reduce(or_, (reach[target] for _, _, target in group[0].edges), 0)
         return reach

@@ -34,10 +34,14 @@ class Outcome:
 
 @dataclass(frozen=True)
 class Dependency:
-    """A decision that the answer turns on. `kind` is choice, chance, order, tie, unknown or reading."""
+    """A decision that the answer turns on. `kind` is choice, chance, order, tie, unknown or reading.
+
+    For an open point, `conventions` are the lines that would each settle it.
+    """
 
     kind: str
     what: str
+    conventions: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -21,4 +21,5 @@ def stage(ruling: Ruling, machine: Machine) -> State:
     nodes = [node for step in ruling.steps for node in (step.effect, step.value)]
     if any(isinstance(node, ir.Lasting | ir.History | ir.Duration | ir.Part) for node in walk(*nodes)):
         machine = Machine(program, [(ruling.block, node) for node in nodes])
-    return engine.start(machine, Session(program.prefer | ruling.prefer, STEPS_PER_QUESTION), ruling.steps)
+    session = Session(program.prefer | ruling.prefer, STEPS_PER_QUESTION, ruling.settled)
+    return engine.start(machine, session, ruling.steps)

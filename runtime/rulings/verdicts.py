@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Sequence
+from dataclasses import replace
 from fractions import Fraction
 
 from ...compiler.model.program import Ruling, Step
@@ -14,6 +15,7 @@ from ..explore.graph import STATES, Graph, Vertex
 from ..explore.odds import Odds, Score
 from ..explore.stepping import Tracer
 from .changes import changes
+from .points import Ways, advice, as_shown, passing_ways, points_met
 from .results import Answer, Dependency, Outcome, RulingResult, Status, TraceStep, Verdict
 from .staging import checks, stage
 
@@ -65,6 +67,7 @@ class Trial:
         self, ruling: Ruling, machine: Machine, merge: bool = True, states: int = STATES, prune: bool = True
     ) -> None:
         self.ruling, self.program, self.checks = ruling, machine.program, checks(ruling)
+        self._machine, self._settings = machine, (merge, states, prune)
         # Answers that are written down fit the decisions in one order only.
         is_scripted = any(step.choices or step.rolls or step.moves is not None for step in ruling.steps)
 
@@ -86,7 +89,9 @@ class Trial:
             graph = explored(passes=passes)
             self.graph = graph if _all_hold(graph) else self.graph
         self.odds = Odds(self.graph)
-        self.ends = self.graph.ends
+        self.ends, self._points = self.graph.ends, points_met(self.graph)
+        if self._points:
+            self.graph.looks = lambda end: (end.marks, self._looks(end), end.stopped and end.stopped.reason)
         session = self.graph.start.session
         self.consulted = session.consulted | session.fired
         self.fired = tuple(dict.fromkeys(block.name for block in session.fired if block.sort not in _UNCITED))
@@ -94,6 +99,10 @@ class Trial:
             block for block in self.consulted if block.basis != "stated" and block.sort not in ("ruling", "question")
         )
         self.rests_on = tuple(sorted({block.title for block in doubtful}))
+
+    def _looks(self, end: Vertex) -> Hashable:
+        """An open point does not split an outcome in two that would read the same."""
+        return as_shown(end, with_numbers=not self.checks) if self._points else end.state
 
     def bounds(self, truth: Truth) -> tuple[Fraction, Fraction]:
         return self.odds.bounds(*_scores(truth))
@@ -116,7 +125,8 @@ class Trial:
         stopped = end.stopped.reason if end.stopped else None
         return Outcome(holds, tuple(changes(state, tracer.before or state)), tuple(steps), probability, stopped)
 
-    def result(self) -> RulingResult:
+    def status(self) -> tuple[Status, str, Vertex | None]:
+        """With the reason for it, and an end that shows that."""
         judged = [self._judge(at, step) for at, step in enumerate(self.checks)]
         if fault := next(
             (end for end in self.ends if end.stopped and end.stopped.status in ("illegal", "script", "situation")), None
@@ -124,12 +134,20 @@ class Trial:
             assert fault.stopped
             judged.insert(0, ("failed", fault.stopped.reason, fault))
         passed: tuple[Status, str, Vertex | None] = ("passed", "", None)
-        status, reason, end = next(
-            (each for worst in ("failed", "inconclusive") for each in judged if each[0] == worst), passed
-        )
+        return next((each for worst in ("failed", "inconclusive") for each in judged if each[0] == worst), passed)
+
+    def _passes_with(self, ways: Ways) -> bool:
+        settled = replace(self.ruling, settled=self.ruling.settled | ways)
+        return Trial(settled, self._machine, *self._settings).status()[0] == "passed"
+
+    def result(self) -> RulingResult:
+        status, reason, end = self.status()
         block = self.ruling.block
         shown = self.outcome(end, False if status == "failed" else None) if end else None
         reason = sentence(reason) if reason else ""
+        is_cut_off = any(each.stopped and each.stopped.status == "budget" for each in self.ends)
+        if reason and not is_cut_off and (ways := passing_ways(self._points, self._passes_with)):
+            reason += f" {advice(ways)}"
         return RulingResult(
             block.id or None,
             self.ruling.question,
@@ -210,9 +228,8 @@ class Trial:
         for end in self.ends:
             # Runs that were cut off are one outcome, wherever each had got to.
             cut = end.stopped and end.stopped.status in ("depth", "budget")
-            groups.setdefault((truth(end), None if cut else end.state, end.stopped and end.stopped.reason), []).append(
-                end
-            )
+            key = truth(end), None if cut else self._looks(end), end.stopped and end.stopped.reason
+            groups.setdefault(key, []).append(end)
         shown = self._to_show([*groups.values()], truth)
         outcomes = tuple(
             self.outcome(ends[0], truth(ends[0]) if indices or ends[0].stopped else None, self._chance_of(ends))
@@ -252,12 +269,16 @@ class Trial:
 
     def _deciding(self, truth: Truth, shown: list[list[Vertex]], asked: bool) -> tuple[Dependency, ...]:
         truths: list[Truth] = [truth] if asked else [set(ends).__contains__ for ends in shown]
-        found: dict[Dependency, None] = {}
+        found: dict[Hashable, Dependency] = {}
         for test in truths:
             deciding = (each.decision for each in self.odds.deciding(*_scores(test)) if each.decision)
             for decision in {(each.kind, each.what, each.span): each for each in deciding}.values():
-                found[Dependency(decision.kind, self._what(decision))] = None
-        return tuple(found)
+                dependency = Dependency(
+                    decision.kind, self._what(decision), decision.point.lines if decision.point else ()
+                )
+                found.setdefault(decision.point or dependency, dependency)
+        # A summary names only the first few, and these are what the author can settle.
+        return tuple(sorted(found.values(), key=lambda each: not each.conventions))
 
     def _what(self, decision: Decision) -> str:
         if decision.kind == "reading" and decision.options[0].endswith("]"):

@@ -55,6 +55,12 @@ def _case(search: Search, key: Hashable, evidence: Evidence) -> Case:
     if evidence.code == "contradiction":
         blocks = [rule.block for rule in program.rules if rule.block.name == written[0].name]
         return Case(key, evidence, blocks, [each.span for each in blocks])
+    if evidence.point:
+        # The cards come first, since they are what an author looks for.
+        blocks = [*dict.fromkeys((*written, *map(block_of, search.hunts[key].suspect.units)))]
+        spans = {block: evidence.span if block in written else block.span for block in blocks}
+        blocks.sort(key=lambda block: block.sort != "card")
+        return Case(key, evidence, blocks, [spans[block] for block in blocks])
     # The text at fault, and for a define or keyword the texts that use it.
     suspect = search.hunts[key].suspect if key in search.hunts else Suspect(evidence.code, ())
     units, spans = [*suspect.units, *suspect.ways], [evidence.span]
@@ -73,6 +79,8 @@ def _cause(search: Search, code: str, units: Sequence[Unit], gist: Hashable, blo
             search.likeness.family(each) if block_of(each).sort == "card" else block_of(each).name for each in units
         )
         return code, frozenset(families)
+    if code == "open-point":
+        return code, gist
     return code, gist if block and block.sort == "card" and gist else block and block.name
 
 
@@ -91,6 +99,7 @@ def _causes(search: Search) -> Iterator[Conflict]:
         cases.sort(key=lambda case: case.spans[:2])
         shown = {block for case in cases for block in case.blocks}
         units = [unit for case in cases for unit in search.involved(case.key, case.evidence)[: 2 if case.sides else 1]]
+        units = [] if cases[0].evidence.point else units
         untried = [
             each
             for unit in {search.likeness.family(unit): unit for unit in units if cause in tried}.values()
@@ -113,7 +122,7 @@ def gather(search: Search) -> list[Conflict]:
     for at, conflict in enumerate(conflicts):
         code = conflict.cases[0].evidence.code
         # Several lines of the same cards make one finding too.
-        first = alike.setdefault((code, frozenset(conflict.names())), at)
+        first = alike.setdefault((code, conflict.cases[0].evidence.point, frozenset(conflict.names())), at)
         kept[first] = _joined([kept[first], conflict]) if first != at else conflict
         if code == "order-conflict":
             graph.add_edges_from((first, each) for side in conflict.sides[0] for each in side)

@@ -8,6 +8,7 @@ from itertools import combinations
 from random import Random
 from typing import Any
 
+from ...compiler.core.points import Point
 from ...compiler.model import ir
 from ...compiler.model.abilities import Ability
 from ...compiler.model.program import THE_GAME, Block
@@ -41,6 +42,7 @@ class Evidence:
     span: Span = NOWHERE
     what: str = ""
     sides: Sides = ()
+    point: Point | None = None
 
 
 @dataclass
@@ -68,6 +70,8 @@ def _open_points(decision: Decision) -> list[Evidence]:
     if decision.kind == "order" and decision.parties:
         pairs = combinations((party[0] for party in decision.parties), 2)
         return [Evidence("order-conflict", ("order-conflict", frozenset(pair)), pair) for pair in pairs]
+    if decision.point:
+        return [Evidence("open-point", ("open-point", decision.point), span=decision.span, point=decision.point)]
     if fact[0] == "override":
         return [Evidence("permission-conflict", ("permission-conflict", frozenset(fact[1:])), fact[1:])]
     if fact[0] == "reading":

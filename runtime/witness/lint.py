@@ -8,10 +8,12 @@ from ...compiler.build import Compiled
 from ...compiler.checks.causes import Causes
 from ...compiler.checks.flow import flow_findings
 from ...compiler.checks.nominate import Nominations, nominate
+from ...compiler.checks.open_points import point_suspects
 from ...dsl.diagnostics import Diagnostic
 from ..engine import Machine
 from .conflicts import Conflict, gather
 from .doubts import doubt_notes
+from .points import seek_points
 from .proofs import proof_of
 from .reporting import as_finding
 from .search import Search
@@ -42,7 +44,9 @@ def run_search(compiled: Compiled, machine: Machine, about: str | None = None) -
     nominations = nominate(causes, about)
     stock = Stock(causes, compiled.words.grammar.spellings.values())
     search = Search(machine, stock, nominations.likeness, nominations.suspects)
-    search.run(map(compiled.ruling, compiled.ruling_entries if about is None else ()))
+    entries = compiled.ruling_entries if about is None else ()
+    search.run(map(compiled.ruling, entries))
+    seek_points(search, point_suspects(causes, about), map(compiled.ruling, entries))
     return search, nominations
 
 

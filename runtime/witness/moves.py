@@ -40,14 +40,21 @@ class Mover:
         self.numbers: list[int] = []
         # An action that a "can't" may stop is only offered, so that the ruling goes on either way.
         self.offers = any(isinstance(unit, Ability) and isinstance(unit.text, ir.Permission) for unit in suspect.units)
+        self.offers |= bool(suspect.plot)
         # Whether "the X" is there often rests on what an action requires, long before.
         self.in_play = suspect.code == "target-empty"
-        starts = suspect.ways[:MOST_WAYS] or (() if suspect.events else suspect.units)
+        starts = suspect.ways[:MOST_WAYS] or (() if suspect.events or suspect.plot else suspect.units)
+        self.star = suspect.star
+        self.plot = [
+            self._sayable([self.program.routines[step]] if isinstance(step, str) else self._ways_to(step))
+            for step in suspect.plot
+        ]
         self.ways = self._sayable((*(self.program.routines[name] for name in suspect.events), *self._ways_to(*starts)))
         # Text that lasts must be made before it can work, and text that a trigger runs must be on the table.
         makers = [unit for each in suspect.units for unit in self._makers(each)]
         self.preludes = [self._sayable(self._ways_to(unit)) for unit in makers]
-        self.entries: list[Unit] = [way for way in self.ways if isinstance(way, Kind) or way.block]
+        ways = (*self.ways, *(way for step in self.plot for way in step))
+        self.entries: list[Unit] = [way for way in ways if isinstance(way, Kind) or way.block]
         reaching = [stock.users(start, self.in_play) for start in (*starts, *makers)]
         self.users = [unit for each in reaching for unit in each.texts]
         self.bearers = [kind for each in reaching for kind in each.bearers]
@@ -94,7 +101,7 @@ class Mover:
         moves: list[Move] = []
         earlier = [self.past] * self.dice.choice((0, 1, 1, 2, 3))
         again = [self.ways] * self.dice.choice((0,) * 10 + (1, 1, 2))
-        for ways in filter(None, (*self.preludes, *earlier, self.ways, *again)):
+        for ways in filter(None, (*self.preludes, *(self.plot or (*earlier, self.ways, *again)))):
             situation, move = self._move(situation, self.dice.choice(ways), supply)
             moves += [move] if move else []
         return replace(situation, moves=tuple(moves))
@@ -120,7 +127,9 @@ class Mover:
                 aim = self.dice.choice(aims) if aims and self.dice.random() < 0.8 else types
                 types = aim if aim is types or aim <= types else types
                 used = [each for arg in args if type(arg) is tuple for each in arg if self.dice.random() < 0.8]
-                situation, thing = supply.some(situation, types, used)
+                star = self._star(situation)
+                is_due = star and star not in used and situation.things[star] in types and self.dice.random() < 0.8
+                situation, thing = (situation, star) if is_due else supply.some(situation, types, used)
                 if thing is None:
                     return situation, None
                 args.append((thing,))
@@ -141,6 +150,9 @@ class Mover:
             tags = frozenset({SPENT})
         return situation, self.worded(way, args, tags, source)
 
+    def _star(self, situation: Situation) -> str | None:
+        return next((name for name, kind in situation.things.items() if kind in self.star), None)
+
     def _amounts(self, role: Role, with_zero: bool) -> list[int]:
         low, high = (each.value if isinstance(each, ir.Const) else None for each in role.bounds or (None, None))
         # Rounding and the floor at 0 can hide a difference at every amount that the text names.
@@ -155,7 +167,8 @@ class Mover:
         for role, arg in zip(routine.roles, args, strict=True):
             for pool in find(ir.Place, role.pool)[:1]:
                 holder = (THE_GAME,) if pool.holders == GAME_ITEM else given.get(pool.holders)
-                if type(holder) is tuple and holder and arg and arg[0] in situation.things and arg != holder:
+                is_free = arg and arg[0] in situation.things and arg[0] != self._star(situation)
+                if type(holder) is tuple and holder and is_free and arg != holder:
                     situation = replace(situation, places=situation.places | {arg[0]: Place(holder[0], pool.zone)})
         return situation
 

@@ -32,14 +32,25 @@ def proof_of(evidence: Evidence, situation: Situation, compiled: Compiled, machi
     plain = Proof([*situation.lines(compiled.program), *(checks or [f"stops: {_STOPS[evidence.code]}"])], evidence)
     # A better name may clash with a phrase of the game.
     named = _renamed(plain, _better_names(situation, machine))
+    preferences = [f"prefer: {name} [{label}]" for name, label in situation.prefer]
     for proof in [named, plain] if named.lines != plain.lines else [plain]:
-        ruling = compiled.question("\n".join(proof.lines), "witness")
-        for states in () if ruling.errors else _STATES_TO_VERIFY:
-            if (status := Trial(ruling, machine, states=states).result().status) == "passed":
-                return proof
-            if status == "failed":
-                break
+        if _passes(proof.lines, compiled, machine):
+            return proof
+        # It may be legal only under the readings that it was found with.
+        if (needed := preferences) and _passes([*needed, *proof.lines], compiled, machine):
+            for line in preferences:
+                fewer = [each for each in needed if each != line]
+                needed = fewer if fewer and _passes([*fewer, *proof.lines], compiled, machine) else needed
+            return proof._replace(lines=[*needed, *proof.lines])
     return None
+
+
+def _passes(lines: list[str], compiled: Compiled, machine: Machine) -> bool:
+    ruling = compiled.question("\n".join(lines), "witness")
+    for states in () if ruling.errors else _STATES_TO_VERIFY:
+        if (status := Trial(ruling, machine, states=states).status()[0]) != "inconclusive":
+            return status == "passed"
+    return False
 
 
 def _better_names(situation: Situation, machine: Machine) -> dict[str, str]:

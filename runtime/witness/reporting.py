@@ -64,6 +64,10 @@ def _told(case: Case, evidence: Evidence) -> tuple[str, str]:
     what = re.sub(r"(?<= is ')The\b", "the", re.sub(r"^(which of \d+) is", r"\1 candidates is", evidence.what))
     if code == "order-conflict":
         return _order(evidence)
+    if evidence.point:
+        what = evidence.point.what
+        message = f"Nothing settles {what}, and that matters to {some(map(called, case.blocks))}"
+        return f"{message}: {_results(evidence, 'if {}')}.", f"Does it matter {what}?"
     if code == "trigger-loop":
         who = some(each.title for each in abilities)
         sets = "set each other" if len({each.title for each in abilities}) > 1 else "sets itself"
@@ -88,7 +92,9 @@ def _told(case: Case, evidence: Evidence) -> tuple[str, str]:
 def _hint(conflict: Conflict, case: Case, program: Program) -> str:
     code, block = case.evidence.code, case.blocks[0]
     pairs = [(sides[0], sides[-1]) for sides in conflict.sides if sides]
-    if code == "order-conflict":
+    if point := case.evidence.point:
+        line = "\nOr, the other way: ".join(point.lines)
+    elif code == "order-conflict":
         line = order_line(program, pairs)
     elif code == "permission-conflict":
         line = override_line(program, [each for pair in pairs for side in pair for each in side])
@@ -107,7 +113,7 @@ def _others(conflict: Conflict, case: Case) -> str:
     told = {case.blocks[0].name, *(each.block.name for each in case.evidence.abilities)}
     shown = [called(block) for each in conflict.cases for block in each.blocks if block.name not in told]
     text = ""
-    if shown:
+    if shown and not case.evidence.point:
         is_shared = case.blocks[0].sort not in ("rule", "card") and not case.sides
         text += f" {'It is used by' if is_shared else 'The same fault involves'} {some(shown)}."
     if untried := {block_of(each).name for each in conflict.untried}:

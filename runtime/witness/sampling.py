@@ -227,6 +227,8 @@ class Sampler:
 
     def _cast(self, situation: Situation) -> Situation:
         units = self.suspect.units
+        if star := self.suspect.star & self.program.things:
+            situation, _ = self.add(situation, self._type_among(star), active=True)
         for unit in units * (2 if self.suspect.code == "trigger-loop" and not units[1:] else 1):
             bearer = _bearer(unit)
             is_twin = units[0] is units[-1] and (
@@ -248,11 +250,12 @@ class Sampler:
                 situation, _ = self.some(situation, types)
         for types in self.kinds if self.suspect.code == "target-tie" else ():
             situation, _ = self.add(situation, self._type_among(types))
+        situation = self._crowded(situation) if self.suspect.plot else situation
         for name in self.periods if richness and dice.random() < 0.6 else ():
             situation = self._during(situation, name) if dice.random() < 0.6 else situation
         for name in self._counted_zones if richness else ():
             situation = self._filled(situation, dice.choice(self.program.zones[name]))
-        situation = self.complete(self.mover.with_moves(situation, self))
+        situation = self.complete(self._at_capacity(self.mover.with_moves(situation, self)))
         if richness and self._short and dice.random() < (0.5 if self._are_all_watches else 0.1):
             situation, richness = self._on_the_brink(situation, self._short), richness // 4
         elif richness and len(self._just_met) > 1 and dice.random() < 0.15:
@@ -264,6 +267,31 @@ class Sampler:
             richness //= 3
         for _ in range(richness):
             situation = self.varied(situation)
+        return situation
+
+    def _crowded(self, situation: Situation) -> Situation:
+        """With more of those that are in no zone, and perhaps with things of their own."""
+        for types in filter(None, dict.fromkeys((self.program.seat_types(), *self.kinds))):
+            kind = self._type_among(types)
+            wanted = 1 + self.suspect.crowd * (kind not in self.stock.zoned)
+            for _ in range(wanted - sum(each in types for each in situation.things.values())):
+                situation, _ = self.add(situation, kind)
+        for name, place in situation.places.items() if self.suspect.crowd else ():
+            peers = [each for each, its in situation.things.items() if its == situation.things.get(place.holder)]
+            if peers and self.dice.random() < 0.5:
+                situation = replace(
+                    situation, places=situation.places | {name: Place(self.dice.choice(peers), place.zone)}
+                )
+        return situation
+
+    def _at_capacity(self, situation: Situation) -> Situation:
+        for zone in self.program.zones.get(self.suspect.full, ()):
+            size = zone.capacity.value if isinstance(zone.capacity, ir.Const) else self.dice.choice(self.numbers)
+            holders = [name for name, kind in {THE_GAME: GAME_ID, **situation.things}.items() if kind in zone.holders]
+            for place in (Place(holder, zone.name) for holder in holders[:2] if size <= MOST_OF_A_KIND):
+                for _ in range(size - [*situation.places.values()].count(place)):
+                    situation, name = self.add(situation, self.stock.kinds_among(zone.holds)[0][0])
+                    situation = replace(situation, places=situation.places | {name: place}) if name else situation
         return situation
 
     def _on_the_brink(self, situation: Situation, edges: dict[str, list[int]]) -> Situation:

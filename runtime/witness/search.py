@@ -39,10 +39,14 @@ _STEPS_AT_FIRST = 400
 _MOST_EXHAUSTIVE, _MOST_KEPT, _MOST_IN_A_BACKDROP = 300, 12, 8
 # How often a point that a situation meets by the way is followed up.
 _BY_THE_WAY = 3
+# Another suspect's moves may skip what an action requires, and so come to these where play would not.
+_ONLY_IF_SOUGHT = ("target-empty", "open-point")
 AMONG_ABILITIES = ("order-conflict", "permission-conflict", "trigger-loop")
 
 
 def key_of(suspect: Suspect) -> Hashable:
+    if suspect.code == "open-point":
+        return suspect.code, suspect.gist
     if suspect.code == "contradiction":
         return suspect.code, block_of(suspect.units[0]).name
     return (suspect.code, suspect.span) if suspect.span.file else (suspect.code, frozenset(suspect.units))
@@ -106,13 +110,13 @@ class Hunt:
 class Search:
     def __init__(self, machine: Machine, stock: Stock, likeness: Likeness, suspects: Iterable[Suspect]) -> None:
         self.machine, self.stock, self.likeness, self.causes = machine, stock, likeness, stock.causes
-        self.hunts = {key_of(each): self._hunt(each) for each in suspects}
+        self.hunts = {key_of(each): self.hunt(each) for each in suspects}
         self.found: dict[Hashable, tuple[Evidence, Situation]] = {}
         self.budget = self.left = min(BUDGET, _BUDGET_PER_SUSPECT * len(self.hunts))
         self._seen: dict[object, Observation] = {}
         self._followed = Counter[Hashable]()
         self._borrowed: set[Hashable] = set()
-        self._backdrops: list[Situation] = []
+        self.backdrops: list[Situation] = []
         self._loops: list[frozenset[Unit]] = []
         self._dice = Random(0)
         # A step takes longer where more rules stand ready, and where there are more things.
@@ -120,7 +124,7 @@ class Search:
         grids = [zone.grid for zones in machine.program.zones.values() for zone in zones if zone.grid]
         self._weight = 1 + standing / 40 + sum(grid.rows * grid.columns for grid in grids) / 200
 
-    def _hunt(self, suspect: Suspect) -> Hunt:
+    def hunt(self, suspect: Suspect) -> Hunt:
         """Its seed is its own, so that its situations stay the same when other rules are added."""
         return Hunt(suspect, self.stock, " ".join((suspect.code, *(block_of(each).title for each in suspect.units))))
 
@@ -132,6 +136,20 @@ class Search:
             self._exhaust(key)
         self._take_turns(_MOST_TRIES, 0)
 
+    def glance(self, situation: Situation) -> Observation:
+        return self._observe(situation, None, by_the_way=False)
+
+    def attempt(self, hunt: Hunt, situation: Situation) -> bool:
+        """Whether it shows the fault of a hunt that takes no turns. Nothing else that it shows is kept."""
+        key = key_of(hunt.suspect)
+        seen = self._observe(situation, key, hunt.steps, by_the_way=False)
+        hunt.steps = min(STEPS, hunt.steps * (3 if seen.is_cut_off and key in seen.met else 1) + 20)
+        hunt.illegal += not seen.is_legal
+        hunt.note(situation, seen)
+        if evidence := self._shown(situation, seen).get(key):
+            self.hunts[key], self.found[key] = hunt, (evidence, situation)
+        return bool(evidence)
+
     def _take_turns(self, tries: int, floor: int) -> None:
         """The suspect that has cost least so far goes next."""
         queue = [(hunt.spent, at, key) for at, (key, hunt) in enumerate(self.hunts.items())]
@@ -142,7 +160,7 @@ class Search:
             # What was found on the way to another fault makes a roundabout witness, so a direct one is tried for.
             is_poor = (key in self._borrowed or self._is_bare(key)) and hunt.tried < _SECOND_TRIES
             if hunt.tried < tries and (self.is_open(key) or is_poor):
-                situation = hunt.next_situation(self._backdrops)
+                situation = hunt.next_situation(self.backdrops)
                 seen = self._record(situation, self._observe(situation, key, hunt.steps), key)
                 hunt.steps = min(STEPS, hunt.steps * (3 if seen.is_cut_off and key in seen.met else 1) + 20)
                 hunt.can_be_cleared &= seen.is_clear
@@ -181,6 +199,9 @@ class Search:
     def _is_a_fault(self, evidence: Evidence) -> bool:
         if evidence.code == "order-conflict":
             return not is_settled(self.causes.program.orders, *evidence.abilities)
+        if evidence.code == "open-point":
+            block = self.causes.program.block_at(evidence.span)
+            return block is not None and block.sort not in ("ruling", "situation")
         if evidence.code in ("target-tie", "target-empty"):
             return evidence.key in self.hunts or (
                 evidence.code == "target-tie" and evidence.span not in self._sure_picks
@@ -196,7 +217,7 @@ class Search:
             key = self._key(point)
             if key == sought:
                 return True
-            is_due = by_the_way and point.code != "target-empty" and self._followed[key] < _BY_THE_WAY
+            is_due = by_the_way and point.code not in _ONLY_IF_SOUGHT and self._followed[key] < _BY_THE_WAY
             if is_due and self.is_open(key) and self._is_a_fault(point):
                 followed.add(key)
             return key in followed
@@ -215,7 +236,7 @@ class Search:
         setting_up = 20 + 2 * (len(situation.things) + len(situation.values))
         self.left -= round(setting_up + seen.cost * (self._weight + len(situation.things) / 8))
         if seen.is_legal and len(situation.things) <= _MOST_IN_A_BACKDROP:
-            self._backdrops = [*self._backdrops[1 - _MOST_KEPT :], replace(situation, moves=(), periods=())]
+            self.backdrops = [*self.backdrops[1 - _MOST_KEPT :], replace(situation, moves=(), periods=())]
         return seen
 
     def involved(self, key: Hashable, evidence: Evidence) -> tuple[Unit, ...]:
@@ -234,8 +255,7 @@ class Search:
 
     def _record(self, situation: Situation, seen: Observation, sought: Hashable) -> Observation:
         for key, evidence in self._shown(situation, seen).items():
-            # Another suspect's moves may skip what an action requires, and so leave a target out of reach.
-            is_new = key not in self.found and evidence.code != "target-empty"
+            is_new = key not in self.found and evidence.code not in _ONLY_IF_SOUGHT
             if is_new or key == sought:
                 self.found[key] = evidence, situation
                 self._borrowed = self._borrowed - {key} if key == sought else self._borrowed | {key}
@@ -266,10 +286,10 @@ class Search:
             waiting = {key: blocks for key, blocks in waiting.items() if self.is_open(key) or self._is_bare(key)}
             if not waiting or self.left < floor + self.budget // 6 * _is_certain(ruling):
                 return
-            if not (situation := _snapshot(ruling, self.machine)):
+            if not (situation := snapshot(ruling, self.machine)):
                 continue
             if _is_certain(ruling):
-                seen = self._observe(situation, None, by_the_way=False)
+                seen = self.glance(situation)
             else:
                 seen = self._spend(situation, Observer(self.machine, situation).explore())
             shown = [key for each in seen.evidence if (key := self._key(each)) in waiting]
@@ -293,7 +313,7 @@ class Search:
     def shrunk(self, key: Hashable) -> list[tuple[Evidence, Situation]]:
         """The smallest situation that was found to show a fault, and then the first."""
         evidence, situation = first = self.found[key]
-        hunt = self.hunts.get(key) or self._hunt(Suspect(evidence.code, self.involved(key, evidence)))
+        hunt = self.hunts.get(key) or self.hunt(Suspect(evidence.code, self.involved(key, evidence)))
         kinds = self.stock.needed(hunt.suspect.units)
         floor, failed = self.left - _BUDGET_TO_SHRINK, set[Hashable]()
         while self.left > floor and (option := next((e for e in situation.simpler() if e[0] not in failed), None)):
@@ -313,7 +333,7 @@ def _is_certain(ruling: Ruling) -> bool:
     return not ruling.prefer and not any(step.sort in ("possibly", "stops") for step in ruling.steps)
 
 
-def _snapshot(ruling: Ruling, machine: Machine) -> Situation | None:
+def snapshot(ruling: Ruling, machine: Machine) -> Situation | None:
     """A ruling's own situation and moves, if they can stand apart from it."""
     givens = [step for step in ruling.steps if step.sort == "given"]
     whens = [step for step in ruling.steps if step.sort == "when"]

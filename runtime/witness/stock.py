@@ -13,6 +13,7 @@ from ...compiler.model.abilities import WATCH, Ability
 from ...compiler.model.builtins import LOSE, WIN, builtin
 from ...compiler.model.program import GAME, SQUARE, Definition, Kind, Routine, Type, Zone
 from ...compiler.model.trees import find
+from ...compiler.model.typesets import any_of
 from ..rulings.situations import Situation
 
 NAMES = "Ada Bram Cleo Dov Edda Finn Gita Hugo Ines Joss Kira Lars Mina Nils Oona Piet Rhea Sven Tova Ugo Vera Wim"
@@ -114,6 +115,10 @@ class Stock:
         endings = (each for each in self.causes.index.get(WATCH, ()) if over & self.causes.events(each))
         names = {key.removeprefix("#zone ") for each in endings for key in self.causes.watched(each)}
         return [zone for name in sorted(names & self.program.zones.keys()) for zone in self.program.zones[name]]
+
+    @cached_property
+    def zoned(self) -> Type:
+        return any_of(zone.holds for zones in self.program.zones.values() for zone in zones)
 
     def is_single(self, types: Type) -> bool:
         return any(kind.count == (1, 1) and types <= kind.type for kind in self.counted)

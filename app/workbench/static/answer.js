@@ -13,6 +13,7 @@ const DECIDERS = {
   tie: "an unbroken tie",
   unknown: "a number that is not given",
   reading: "how a rule is read",
+  point: "a point on which games differ",
 };
 const MOST_CHANGES = 7;
 const [filming, writing] = [new Latest(), new Latest()];
@@ -82,7 +83,14 @@ function copyAsRuling(asked, origin) {
 
 function verdict(answer, asked, origin) {
   const written = answer.result?.status === "passed" && origin && asked.rows.find((row) => row.field === "answer");
-  const reason = ({ kind, what }) => el("li", el("b", capital(DECIDERS[kind] ?? kind)), `: ${what}`);
+  const reason = ({ kind, what, conventions }) =>
+    el("li", el("b", capital(DECIDERS[conventions.length > 0 ? "point" : kind] ?? kind)), `: ${what}`);
+  const settling = ({ conventions }) =>
+    el(
+      "p.settling",
+      "To settle it, add one of these lines to the rules:",
+      conventions.map((line) => [el("br"), el("code", line)]),
+    );
   const rule = (name, at) => [at > 0 && ", ", button("link", name, () => showCard(name))];
   const opening = /^(Always true|Never true|Inconclusive): (.*)/s.exec(answer.summary);
   const [, stamp, summary] = opening ?? ["", capital(answer.verdict), answer.summary];
@@ -94,6 +102,7 @@ function verdict(answer, asked, origin) {
     el("div.headline", { role: "status" }, el("span.stamp", stamp), " ", el("h2", capital(summary))),
     answer.shares.length > 0 && bar(answer.shares),
     hasMoreReasons && el("ul.reasons", { "aria-label": "What decides it" }, answer.depends_on.map(reason)),
+    answer.depends_on.filter((each) => each.conventions.length > 0).map(settling),
     answer.rests_on.length > 0 &&
       el("p.quiet", "It rests on text that is inferred or invented: ", answer.rests_on.map(rule)),
     el(

@@ -16,6 +16,7 @@ const FIELDS = {
   average: ["Average", "The amount that should have this average", "amount"],
   stops: ["Stops", "in a loop, with no target, at a gap or at a tie", ""],
   prefer: ["Prefer", "Which reading of a rule to use", "prefer"],
+  convention: ["Convention", "How to settle a point on which games differ", "point"],
   answer: ["Answer", "The ruling in plain words", ""],
 };
 const FIGURES = { chance: "1/2", average: "1" };
@@ -87,7 +88,7 @@ export class Situation {
     const after = (...names) => this.#rows.findLastIndex((row) => names.includes(row.name)) + 1;
     const script = after("when", "choosing", "rolling") || this.#rows.length;
     const at =
-      { prefer: 0, given: after("prefer", "given"), choosing: script, rolling: script }[name] ?? this.#rows.length;
+      { prefer: 0, convention: 0, given: after("prefer", "convention", "given"), choosing: script, rolling: script }[name] ?? this.#rows.length;
     const row = this.#make({ field: name, text: "" });
     this.#list.insertBefore(row.element, this.#rows[at]?.element ?? null);
     this.#rows.splice(at, 0, row);

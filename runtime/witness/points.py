@@ -1,0 +1,79 @@
+"""The search for open points that change a result. It has a budget of its own, so it takes none from the conflicts."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import replace
+from itertools import cycle, islice
+
+from ...compiler.checks.causes import Causes
+from ...compiler.checks.suspects import Suspect
+from ...compiler.core.points import RETURNING, Point
+from ...compiler.model import ir
+from ...compiler.model.builtins import CREATE
+from ...compiler.model.program import Ruling
+from ...compiler.model.trees import steps
+from ..rulings.situations import Situation
+from .search import Search, key_of, snapshot
+
+_BUDGET_PER_POINT, _BUDGET_FOR_RULINGS = 8_000, 20_000
+_MOST_TRIES = 60
+
+
+def seek_points(search: Search, suspects: dict[Point, list[Suspect]], rulings: Iterable[Ruling]) -> None:
+    play = _Play(search.causes)
+    for point, its in suspects.items():
+        floor = search.left - _BUDGET_PER_POINT
+        for hunt in islice(cycle(map(search.hunt, its)), _MOST_TRIES):
+            situation = hunt.next_situation(search.backdrops)
+            situation = play.unchanged(situation) if point is RETURNING else situation
+            if search.left < floor or (play.has_room_for(situation) and search.attempt(hunt, situation)):
+                break
+    floor = search.left - _BUDGET_FOR_RULINGS
+    sought = {key_of(its[0]): its[0] for its in suspects.values()}
+    # The game's own rulings reach states that chance would seldom build.
+    for ruling in rulings if sought.keys() - search.found.keys() else ():
+        if search.left < floor:
+            break
+        if not ruling.errors and (situation := snapshot(ruling, search.machine)):
+            for key in search.glance(situation).met & sought.keys() - search.found.keys():
+                hunt = search.hunt(replace(sought[key], units=()))
+                search.attempt(hunt, hunt.sampler.made_legal(situation))
+
+
+class _Play:
+    """What play could not come to, though a situation can state it."""
+
+    def __init__(self, causes: Causes) -> None:
+        self._program = program = causes.program
+        acts = [node for unit in causes.units for node in causes.nodes(unit) if isinstance(node, ir.Act)]
+        self._written = {program.routines[act.routine].topic for act in acts}
+        game = program.routines.get("game")
+        setting_up = {id(act) for step in steps(game.body if game else ir.NOTHING) for act in getattr(step, "acts", ())}
+        # How many things of a kind the set-up makes, where nothing else makes any.
+        self._made = Counter[str]()
+        others: set[str] = set()
+        for act in acts:
+            match act:
+                case ir.Act(name, (ir.Const((kind,)), count, *_)) if name == CREATE:
+                    if id(act) in setting_up and isinstance(count, ir.Const) and act.args[2] == ir.NOBODY:
+                        self._made[kind] += count.value
+                    else:
+                        others.add(kind)
+        for kind in others:
+            del self._made[kind]
+
+    def has_room_for(self, situation: Situation) -> bool:
+        present, kinds = Counter(situation.things.values()), self._program.kinds
+        return all(present[kind] <= most for kind, most in self._made.items() if not kinds[kind].count)
+
+    def unchanged(self, situation: Situation) -> Situation:
+        """Without the values of placed things that no text changes, which would be lost by one that came back as new."""
+
+        def is_kept(thing: str, name: str) -> bool:
+            attribute = self._program.attributes[name]
+            is_written = name in self._written or any(each in self._written for each in attribute.members)
+            return thing not in situation.places or is_written
+
+        return replace(situation, values={key: value for key, value in situation.values.items() if is_kept(*key)})
