@@ -18,6 +18,8 @@ from itertools import count
 from typing import Literal, NamedTuple
 
 from ...compiler.build import Compiled
+from ...compiler.core.points import POINTS
+from ...compiler.declare.lexicon import CONVENTIONS
 from ...compiler.elaborate.rulings import given
 from ...compiler.elaborate.scope import Scope
 from ...compiler.english.phrases import Element, Hole, Phrase
@@ -28,8 +30,6 @@ from ...dsl.diagnostics import NOWHERE, TextError
 from ...dsl.parser import parse, parse_line
 from ...dsl.syntax import Token, Tokens
 from ...dsl.words import add_s, drop_s, ends_in_s, number_value, stem
-from ..compiler.core.points import POINTS
-from ..compiler.lexicon import CONVENTIONS
 
 Kind = Literal["name", "card", "kind", "attribute", "zone", "keyword", "phrase", "word"]
 

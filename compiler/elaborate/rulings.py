@@ -9,6 +9,7 @@ from fractions import Fraction
 from ...dsl.diagnostics import Diagnostic, TextError, problem
 from ...dsl.syntax import Line, Tokens, span_of, spell
 from ..declare.blocks import Entry, inline_tokens, name_of
+from ..declare.lexicon import read_own_conventions
 from ..english.hints import did_you_mean
 from ..english.vocabulary import Vocabulary
 from ..model import ir
@@ -16,7 +17,6 @@ from ..model.program import Block, Ruling, Step
 from ..model.trees import combine, find, sequence
 from ..model.trees import steps as steps_of
 from .bodies import condition
-from .lexicon import read_own_conventions
 from .orders import read_preferences
 from .parts import check_running
 from .resolve import resolve

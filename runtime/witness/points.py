@@ -69,7 +69,7 @@ class _Play:
         return all(present[kind] <= most for kind, most in self._made.items() if not kinds[kind].count)
 
     def unchanged(self, situation: Situation) -> Situation:
-        """Without the values of placed things that no text changes, which would be lost by one that came back as new."""
+        """Without values of placed things that no text changes, which one that came back as new would lose."""
 
         def is_kept(thing: str, name: str) -> bool:
             attribute = self._program.attributes[name]
