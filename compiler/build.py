@@ -94,6 +94,8 @@ class Compiled:
     overrides: list[Override] = field(default_factory=list)
     # Warnings of input that was passed over, or read by a guess.
     unread: list[Diagnostic] = field(default_factory=list)
+    # The files that came with Rulewright, which the game's author did not write.
+    libraries: tuple[str, ...] = ()
     _rulings: dict[Entry, Ruling] = field(default_factory=dict)
 
     def ruling(self, entry: Entry) -> Ruling:
@@ -213,7 +215,9 @@ class _Builder:
         self.name_rulings()
         faulty = [block for block in self.program.blocks if not block.understood]
         self.program.broken += [block for block in faulty if block.sort not in _CONTAINED]
-        return Compiled(self.program, self.words, self.of("ruling"), self.of("situation"), self.overrides)
+        return Compiled(
+            self.program, self.words, self.of("ruling"), self.of("situation"), self.overrides, libraries=self.libraries
+        )
 
     def compile_bearers(self, texts: CardTexts | None) -> None:
         unseen = {entry.block.span[:2] for entry in self.of(*UNSEEN_BY_CARDS) if not entry.change}

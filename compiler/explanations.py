@@ -9,11 +9,12 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Literal
 
-from ..dsl.diagnostics import Diagnostic, RulewrightError, Span, TextError
+from ..dsl.diagnostics import NOWHERE, Diagnostic, RulewrightError, Span, TextError
 from ..dsl.parser import parse_line
 from ..dsl.syntax import Line
 from ..dsl.words import listed, with_article
 from .build import Compiled
+from .core.points import POINTS
 from .elaborate.bodies import scope_with
 from .elaborate.scope import Mention
 from .elaborate.text import expand, line_groups
@@ -92,8 +93,22 @@ class Explanation:
 
 
 def explain(compiled: Compiled, name: str) -> Explanation:
+    if told := _open_point(compiled.program, name):
+        return told
     first, *others = (_explain(compiled, each) for each in look_up(compiled, name))
     return replace(first, others=tuple(others))
+
+
+def _open_point(program: Program, name: str) -> Explanation | None:
+    """Either of a point's lines names it, with or without "convention:"."""
+    said = " ".join(name.casefold().replace("’", "'").split()).removeprefix("convention:").strip(' ."')
+    point = next((point for point in POINTS.values() if said in point.ways), None)
+    if point is None:
+        return None
+    way, block = program.settled.get(point.name, (None, Block("", "", NOWHERE)))
+    state = "leaves it open, so both are tried" if way is None else f"says that {point.ways[way]}"
+    notes = f"Games differ on {point.what}. This one {state}. The lines that settle it are:", *point.lines
+    return Explanation(said, "convention", "", block.basis, block.source, block.span.file, block.span.line, notes=notes)
 
 
 def declarations(compiled: Compiled) -> Iterator[tuple[Block, Declared]]:

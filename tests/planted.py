@@ -319,9 +319,7 @@ AT_SEA = {
     "two who claim at once": planted(
         ORDER,
         "Amber",
-        rules(
-            "As soon as a captain has 12 or more pearls, each other captain loses all their pearls. That captain gains crates equal to their pearls."
-        )
+        rules("As soon as a captain has 12 or more pearls, that captain becomes the admiral.")
         + "action {captain} shares: ___ gains 1 pearl.\n",
         "Each captain",
         "The captain",

@@ -28,9 +28,9 @@ def _show_ability(page: Page, ability: ExplainedAbility) -> None:
 def show_explanation(page: Page, explanation: Explanation) -> None:
     for each in (explanation, *explanation.others):
         sort = each.kind if each.sort == "card" and each.kind else each.sort
-        place = "; ".join(filter(None, (each.source, f"{each.file}:{each.line}")))
+        place = "; ".join(filter(None, (each.source, each.file and f"{each.file}:{each.line}")))
         page.gap()
-        page.say(f"{sort} ", (each.name, "bold"), (f"  [{place}]", "dim"))
+        page.say(f"{sort} ", (each.name, "bold"), (f"  [{place}]" if place else "", "dim"))
         if each.sort == "kind" and each.kind:
             page.say(f"It is a kind of {each.kind}.", lead="  ")
         if each.basis != "stated":

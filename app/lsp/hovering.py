@@ -67,6 +67,9 @@ def _reading(game: LoadedGame, block: Block, line: int) -> list[str]:
         steps = [step for step in game.compiled.ruling(entry).steps if step.span.line in own]
         meant = [step.effect if step.sort == "when" else step.value for step in steps if step.sort not in _UNREAD]
         return [read_back([each], game.compiled.program, {}) for each in meant]
+    if block.sort == "convention":
+        with suppress(RulewrightError):
+            return [*explain(game.compiled, top.text).notes]
     told = _explanation(game, block)
     abilities = [each for each in told.abilities if not each.inherited_from] if told else []
     said = " ".join(top.text.split()).rstrip(".")

@@ -5,7 +5,7 @@ A plot is made of the game's own texts, each set going as play would, so that it
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cached_property
 from itertools import islice, product
 from typing import NamedTuple, TypeVar
@@ -16,7 +16,7 @@ from ..model import ir
 from ..model.abilities import Ability
 from ..model.builtins import LOSE, MOVE, TARGET, builtin
 from ..model.program import GAME, WON, Definition, Routine, Type
-from ..model.trees import find
+from ..model.trees import find, walk
 from .causes import Causes, Unit, block_of
 from .suspects import Suspect, across, in_turns
 from .usage import ANYWHERE, HANDED, Things, Types
@@ -34,6 +34,7 @@ class _Route(NamedTuple):
     unit: Unit
     things: Things
     to: str | None
+    is_homeward: bool
 
 
 class _Plot(NamedTuple):
@@ -46,9 +47,9 @@ class _Plot(NamedTuple):
     full: str = ""
 
 
-def point_suspects(causes: Causes, about: str | None = None) -> dict[Point, list[Suspect]]:
+def point_suspects(causes: Causes, libraries: Collection[str], about: str | None = None) -> dict[Point, list[Suspect]]:
     """For each open point that some text could meet. With `about`, only where that block has a part in it."""
-    plotter, found = _Plotter(causes, about), {}
+    plotter, found = _Plotter(causes, libraries, about), {}
     for point in (each for each in POINTS.values() if each.name not in causes.program.settled):
         suspects = islice(plotter.suspects(point), _MOST_LOOKED_AT)
         own = (each for each in suspects if about is None or about in (block_of(unit).name for unit in each.units))
@@ -57,10 +58,15 @@ def point_suspects(causes: Causes, about: str | None = None) -> dict[Point, list
 
 
 class _Plotter:
-    def __init__(self, causes: Causes, about: str | None) -> None:
+    def __init__(self, causes: Causes, libraries: Collection[str], about: str | None) -> None:
         self.causes, self.program, self.about, self.types = causes, causes.program, about, Types(causes.program)
         self.nodes: dict[type, list[tuple[Unit, ir.Node]]] = {}
-        for unit in sorted(causes.units, key=lambda each: block_of(each).name != about):
+        # A game need not use every verb that a library offers.
+        verbs = (each for each in causes.units if isinstance(each, Routine) and each.sort in ("event", "procedure"))
+        offered = {each for each in verbs if block_of(each).span.file in libraries}
+        self.unused = offered.difference(*(causes.within(each) for each in causes.units if each not in offered))
+        units = (each for each in causes.units if each not in self.unused)
+        for unit in sorted(units, key=lambda each: block_of(each).name != about):
             for node in causes.nodes(unit):
                 self.nodes.setdefault(type(node), []).append((unit, node))
 
@@ -86,7 +92,7 @@ class _Plotter:
                 isinstance(each, Routine) and each.sort in ("event", "procedure")
             )
             callers = self.causes.callers.get(each, []) if is_inner else []
-            pending += [caller for caller in callers if caller not in reached]
+            pending += [caller for caller in callers if caller not in reached and caller not in self.unused]
             reached |= dict.fromkeys(callers)
             found += [each] * (not callers)
         found.sort(key=lambda each: (block_of(each).name != self.about, block_of(each).sort == "period"))
@@ -108,9 +114,18 @@ class _Plotter:
         for unit, act in self._each(ir.Act):
             to = act.args[1] if act.routine == MOVE else None
             if isinstance(to, ir.Place) or to == ir.NOBODY:
-                route = _Route(unit, self._things(unit, act.args[0]), getattr(to, "zone", None))
+                route = _Route(
+                    unit, self._things(unit, act.args[0]), getattr(to, "zone", None), self._is_homeward(unit, to)
+                )
                 found.setdefault((*route[1:], type(unit), isinstance(unit, Routine) and unit), route)
         return [*found.values()]
+
+    def _is_homeward(self, unit: Unit, to: ir.Expr) -> bool:
+        """Whether it seems to move a thing to its owner, or among the zones of one holder."""
+        nodes = [*self.causes.nodes(unit), *walk(*(role.pool for role in getattr(unit, "roles", ())))]
+        origins = (node.places for node in nodes if isinstance(node, ir.Contents))
+        is_own = any(getattr(each, "holders", None) == getattr(to, "holders", None) for each in origins)
+        return is_own or any(isinstance(node, ir.Field) and node.name == "#owner" for node in nodes)
 
     def _things(self, unit: Unit, items: ir.Expr) -> Things:
         names = self.types.names = {}
@@ -299,7 +314,7 @@ class _Plotter:
 
     def giving(self) -> Iterator[_Plot]:
         readers = self._having(ir.Field, lambda field: field.name == "#owner")
-        givers = [route for route in self._routes if route.to and not self._is_active(route.to)]
+        givers = [route for route in self._routes if route.to and not (route.is_homeward or self._is_active(route.to))]
         for giver, reader in across(givers, readers):
             yield _Plot((), [giver.unit, reader], giver.things.types, crowd=1)
 

@@ -151,6 +151,7 @@ class Lowering(Book):
         params = [*roles, "you", THIS_EVENT]
         lowerer = self._lowerer(Statements, params, routine.opening, routine.body)
         lowerer.is_flow = routine.sort == "period"
+        lowerer.speaker = roles[0] if routine.sort == "action" else "you"
         in_play = (role for role in routine.roles if self.survey.is_from_play(role.pool) is not False)
         sighted = [lowerer.tracker.sight(role.name, False) for role in in_play if role.type & self.survey.leaving]
         # The requirements that an action starts with are met before any period that it is.

@@ -43,6 +43,8 @@ class Expressions:
         self.shared: list[str] = []
         self.claimed: c.Expr | None = None
         self.is_watching = False
+        # Whose "next turn" may be meant: in an action, the one who takes it.
+        self.speaker = "you"
         self._names = 0
 
     def fresh(self) -> str:
@@ -214,9 +216,8 @@ class Expressions:
         """ "You", if you take such periods and "next" and "last" are to be yours."""
         if not (takers := self.program.periods[period] - GAME):
             return otherwise
-        return c.Cond(
-            all_of(op("is a", self.var("you"), key=takers), reading(WHOSE_TURN, span)), self.var("you"), otherwise
-        )
+        you = self.var(self.speaker)
+        return c.Cond(all_of(op("is a", you, key=takers), reading(WHOSE_TURN, span)), you, otherwise)
 
     def _parts(self, node: ir.Parts) -> c.Expr:
         return self._as_it_was(node.items, "#parts", "concatenate", node.label)

@@ -46,7 +46,8 @@ def run_search(compiled: Compiled, machine: Machine, about: str | None = None) -
     search = Search(machine, stock, nominations.likeness, nominations.suspects)
     entries = compiled.ruling_entries if about is None else ()
     search.run(map(compiled.ruling, entries))
-    seek_points(search, point_suspects(causes, about), map(compiled.ruling, entries))
+    suspects = point_suspects(causes, compiled.libraries, about)
+    seek_points(search, suspects, compiled.libraries, map(compiled.ruling, entries))
     return search, nominations
 
 

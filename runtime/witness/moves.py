@@ -212,7 +212,9 @@ class Mover:
         is_plain = routine and routine.sort == "action" and len(args) == len(routine.roles)
         return self.worded(routine, args, acts[0].tags, None) if routine and is_plain else move
 
-    def worded(self, routine: Routine, args: Sequence[Any], tags: frozenset[str], source: str | None) -> Move:
+    def worded(
+        self, routine: Routine, args: Sequence[Any], tags: frozenset[str], source: str | None, is_sure: bool = False
+    ) -> Move:
         named = [each for value in args if type(value) is tuple for each in value]
         things = frozenset(
             each.holder if isinstance(each, Place) else each for each in (*named, *filter(None, [source]))
@@ -224,7 +226,7 @@ class Mover:
             return Move(f"{whose} {routine.topic} {routine.op}s.", effect, things)
         act = ir.Act(routine.name, tuple(map(ir.Const, args)), tags, ir.Const((source,)) if source else None)
         effect = ir.Batch((), (act,), "%move")
-        offered = self.offers and routine.sort == "action"
+        offered = self.offers and routine.sort == "action" and not is_sure
         if offered:
             effect = ir.Attempt(effect, act.args[0], True)
         text = (
@@ -234,13 +236,15 @@ class Mover:
         )
 
         def plainer() -> Iterator[Move]:
+            if offered and self.plot:
+                yield self.worded(routine, args, tags, source, is_sure=True)
             if tags:
-                yield self.worded(routine, args, frozenset(), source)
+                yield self.worded(routine, args, frozenset(), source, is_sure)
             if source and routine.sort == "event":
                 yield self.worded(routine, args, tags, None)
             for at, amount in enumerate(args):
                 for less in sorted({1, amount // 2, amount - 1}) if type(amount) is int and amount > 1 else ():
-                    yield self.worded(routine, [*args[:at], less, *args[at + 1 :]], tags, source)
+                    yield self.worded(routine, [*args[:at], less, *args[at + 1 :]], tags, source, is_sure)
 
         who, _, what = text.partition(" may ")
         return Move(f"{text[0].upper()}{text[1:]}.", effect, things, plainer, (who, what) if offered else None)

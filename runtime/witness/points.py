@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from itertools import cycle, islice
 
-from ...compiler.checks.causes import Causes
+from ...compiler.checks.causes import Causes, block_of
 from ...compiler.checks.suspects import Suspect
-from ...compiler.core.points import RETURNING, Point
+from ...compiler.core.points import ELIMINATION, RETURNING, Point
 from ...compiler.model import ir
 from ...compiler.model.builtins import CREATE
 from ...compiler.model.program import Ruling
@@ -21,24 +21,30 @@ _BUDGET_PER_POINT, _BUDGET_FOR_RULINGS = 8_000, 20_000
 _MOST_TRIES = 60
 
 
-def seek_points(search: Search, suspects: dict[Point, list[Suspect]], rulings: Iterable[Ruling]) -> None:
+def seek_points(
+    search: Search, suspects: dict[Point, list[Suspect]], libraries: Collection[str], rulings: Iterable[Ruling]
+) -> None:
     play = _Play(search.causes)
     for point, its in suspects.items():
         floor = search.left - _BUDGET_PER_POINT
-        for hunt in islice(cycle(map(search.hunt, its)), _MOST_TRIES):
+        hunts = [search.hunt(each) for each in its if point is not ELIMINATION or play.may_seat_three(each, libraries)]
+        for hunt in islice(cycle(hunts), _MOST_TRIES):
             situation = hunt.next_situation(search.backdrops)
             situation = play.unchanged(situation) if point is RETURNING else situation
             if search.left < floor or (play.has_room_for(situation) and search.attempt(hunt, situation)):
                 break
     floor = search.left - _BUDGET_FOR_RULINGS
-    sought = {key_of(its[0]): its[0] for its in suspects.values()}
+    sought = {key_of(its[0]): its for its in suspects.values()}
     # The game's own rulings reach states that chance would seldom build.
     for ruling in rulings if sought.keys() - search.found.keys() else ():
         if search.left < floor:
             break
         if not ruling.errors and (situation := snapshot(ruling, search.machine)):
-            for key in search.glance(situation).met & sought.keys() - search.found.keys():
-                hunt = search.hunt(replace(sought[key], units=()))
+            seen = search.glance(situation)
+            for key in (key for key in sought if key in seen.met and key not in search.found):
+                suspect = max(sought[key], key=lambda each: len(seen.fired.intersection(map(block_of, each.units))))
+                units = tuple(each for each in suspect.units if block_of(each) in seen.fired) or suspect.units[:1]
+                hunt = search.hunt(Suspect(suspect.code, units, gist=suspect.gist))
                 search.attempt(hunt, hunt.sampler.made_legal(situation))
 
 
@@ -63,6 +69,12 @@ class _Play:
                         others.add(kind)
         for kind in others:
             del self._made[kind]
+
+    def may_seat_three(self, suspect: Suspect, libraries: Collection[str]) -> bool:
+        """A library's rule for losing is no sign that a game is for more than two."""
+        kinds, seats = self._program.kinds, self._program.seat_types()
+        is_own = any(block_of(unit).span.file not in libraries for unit in suspect.units)
+        return is_own or any(kinds[each].count or each in self._made for each in seats)
 
     def has_room_for(self, situation: Situation) -> bool:
         present, kinds = Counter(situation.things.values()), self._program.kinds

@@ -93,8 +93,8 @@ def _hint(conflict: Conflict, case: Case, program: Program) -> str:
     code, block = case.evidence.code, case.blocks[0]
     pairs = [(sides[0], sides[-1]) for sides in conflict.sides if sides]
     if point := case.evidence.point:
-        line = "\nOr, the other way: ".join(point.lines)
-    elif code == "order-conflict":
+        return "\n".join(("Settle it with one of these lines:", *point.lines))
+    if code == "order-conflict":
         line = order_line(program, pairs)
     elif code == "permission-conflict":
         line = override_line(program, [each for pair in pairs for side in pair for each in side])

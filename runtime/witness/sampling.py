@@ -190,6 +190,13 @@ class Sampler:
                     situation = replace(situation, places=situation.places | {name: place}) if name else situation
         return self.complete(situation)
 
+    def keeps_plot(self, situation: Situation) -> bool:
+        """A plot that ends with a period's end is judged there, since what is put off until then is no difference."""
+        last = self.suspect.plot[-1] if self.suspect.plot else None
+        if not isinstance(last, str) or self.program.routines[last].op != "end":
+            return True
+        return any(getattr(move.effect, "edge", "") == "end" for move in situation.moves[-1:])
+
     def keeps_links(self, situation: Situation) -> bool:
         """Whether each link of the game that could point at something still does, and each piece is on a square."""
         links = (each for each in self.program.attributes.values() if each.sort == "link" and GAME_ID in each.slots)
@@ -268,6 +275,11 @@ class Sampler:
         for _ in range(richness):
             situation = self.varied(situation)
         return situation
+
+    def overlapping(self) -> Situation | None:
+        """One in which each status that is read is held, and each threshold is only just met. Chance seldom builds it."""
+        held = {name: [1] for name in self.core if self.program.attributes[name].sort == "status"}
+        return self._on_the_brink(self.fresh(0, Situation()), held | self._just_met) if self._just_met else None
 
     def _crowded(self, situation: Situation) -> Situation:
         """With more of those that are in no zone, and perhaps with things of their own."""

@@ -18,7 +18,9 @@ from ...compiler.checks.likeness import Likeness
 from ...compiler.checks.suspects import Suspect
 from ...compiler.checks.targets import is_the_only_one
 from ...compiler.checks.windows import is_settled
+from ...compiler.core.points import BETWEEN, LAST_LEFT
 from ...compiler.model import ir
+from ...compiler.model.abilities import Ability
 from ...compiler.model.program import THE_GAME, Ruling
 from ...compiler.model.trees import find, names_needed
 from ..engine import Machine
@@ -41,6 +43,8 @@ _MOST_EXHAUSTIVE, _MOST_KEPT, _MOST_IN_A_BACKDROP = 300, 12, 8
 _BY_THE_WAY = 3
 # Another suspect's moves may skip what an action requires, and so come to these where play would not.
 _ONLY_IF_SOUGHT = ("target-empty", "open-point")
+# Any other point counts only where the game's own text meets it, and not a move that was made up.
+_MET_ANYWHERE = BETWEEN, LAST_LEFT
 AMONG_ABILITIES = ("order-conflict", "permission-conflict", "trigger-loop")
 
 
@@ -134,6 +138,7 @@ class Search:
         self._take_turns(_SECOND_TRIES, self.left // 2)
         for key in filter(self.is_open, self.hunts):
             self._exhaust(key)
+        self._try_overlaps(self.left - self.budget // 12)
         self._take_turns(_MOST_TRIES, 0)
 
     def glance(self, situation: Situation) -> Observation:
@@ -143,10 +148,13 @@ class Search:
         """Whether it shows the fault of a hunt that takes no turns. Nothing else that it shows is kept."""
         key = key_of(hunt.suspect)
         seen = self._observe(situation, key, hunt.steps, by_the_way=False)
-        hunt.steps = min(STEPS, hunt.steps * (3 if seen.is_cut_off and key in seen.met else 1) + 20)
+        hunt.steps = min(STEPS, hunt.steps * (3 if seen.is_cut_off else 1) + 20)
         hunt.illegal += not seen.is_legal
         hunt.note(situation, seen)
-        if evidence := self._shown(situation, seen).get(key):
+        # A move that was made up to set a trigger off is no part of play unless it did so.
+        triggers = [each.block for each in hunt.suspect.plot if isinstance(each, Ability)]
+        is_fair = hunt.sampler.keeps_plot(situation) and seen.fired.issuperset(triggers)
+        if evidence := is_fair and self._shown(situation, seen).get(key):
             self.hunts[key], self.found[key] = hunt, (evidence, situation)
         return bool(evidence)
 
@@ -170,6 +178,12 @@ class Search:
                 # Pairs to order are many and often confirm one another, so the other suspects get larger shares.
                 hunt.spent += (before - self.left) * (8 if hunt.suspect.code == "order-conflict" else 1)
                 heappush(queue, (hunt.spent, at, key))
+
+    def _try_overlaps(self, floor: int) -> None:
+        for key, hunt in self.hunts.items():
+            if self.left > max(floor, 0) and self.is_open(key) and (situation := hunt.sampler.overlapping()):
+                situation = hunt.with_readings(situation)
+                hunt.note(situation, self._record(situation, self._observe(situation, key, hunt.steps), key))
 
     def is_open(self, key: Hashable) -> bool:
         """Whether it is neither confirmed nor cleared."""
@@ -201,7 +215,7 @@ class Search:
             return not is_settled(self.causes.program.orders, *evidence.abilities)
         if evidence.code == "open-point":
             block = self.causes.program.block_at(evidence.span)
-            return block is not None and block.sort not in ("ruling", "situation")
+            return evidence.point in _MET_ANYWHERE or (block is not None and block.sort not in ("ruling", "situation"))
         if evidence.code in ("target-tie", "target-empty"):
             return evidence.key in self.hunts or (
                 evidence.code == "target-tie" and evidence.span not in self._sure_picks
@@ -223,6 +237,9 @@ class Search:
             return key in followed
 
         seen = self._seen.get(key := situation.key())
+        if isinstance(sought, tuple) and sought[0] == "open-point" and not (seen and seen.is_explored):
+            # A plot has choices on the way, which one run would seldom make as it needs.
+            seen = self._spend(situation, Observer(self.machine, situation, steps).explore())
         if seen is None or (not seen.is_explored and seen.is_legal and sought in seen.met):
             units = self.hunts[sought].suspect.units if sought in self.hunts else ()
             reads_all = not units or any(isinstance(getattr(each, "text", None), ir.Modifier) for each in units)
@@ -320,7 +337,7 @@ class Search:
             change, smaller = option
             # Emptiness must come from the rules, and not from a link that was never set.
             is_fair = evidence.code != "target-empty" or hunt.sampler.keeps_links(smaller)
-            is_fair = is_fair and self.stock.is_legal(smaller, kinds)
+            is_fair = is_fair and self.stock.is_legal(smaller, kinds) and hunt.sampler.keeps_plot(smaller)
             still = self._shown(smaller, self._observe(smaller, key, by_the_way=False)).get(key) if is_fair else None
             if still and (self._is_bare(key) or not still.sides or any(facts for _, facts in still.sides)):
                 evidence, situation = still, smaller
