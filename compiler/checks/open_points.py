@@ -148,7 +148,9 @@ class _Plotter:
             for zone, units, types in (pending := [(out.to, [out.unit], out.things.types)]):
                 for route in self._routes:
                     is_next = route.unit is out.unit or route.things.zones & {zone, HANDED, ANYWHERE}
-                    if not is_next or not route.to or route.to in seen:
+                    # Only text that kept hold of a thing can fetch it from outside the game.
+                    is_lost = zone is None and route.unit is not out.unit and not isinstance(route.unit, Ability)
+                    if is_lost or not is_next or not route.to or route.to in seen:
                         continue
                     kept = self.types.both(self.types.both(types, route.things.types), self.types.held(route.to))
                     way = [*dict.fromkeys((*units, route.unit))]
@@ -166,7 +168,9 @@ class _Plotter:
                 if isinstance(unit, Ability) and unit.kind and not unit.kind.type.isdisjoint(types)
             ]
             waiting = [each for each in self.causes.abilities if each.lasting and isinstance(each.text, ir.Trigger)]
-            changers = (unit for name, unit in self.changed.items() if self.program.attributes[name].holders & types)
+            changers = in_turns(
+                iter(units) for name, units in self._changers.items() if self.program.attributes[name].holders & types
+            )
             return in_turns(
                 (
                     (_Plot((), [unit, *way], types) for unit in changers),
@@ -178,12 +182,14 @@ class _Plotter:
         return in_turns(plots(*trip) for trip in sorted(self._round_trips(), key=lambda trip: len(trip[0])))
 
     @cached_property
-    def changed(self) -> dict[str, Unit]:
-        """A text that changes each attribute for good."""
-        acts = (
-            (self.program.routines[act.routine].topic, unit) for unit, act in self._each(ir.Act) if not act.duration
-        )
-        return {name: unit for name, unit in reversed([*acts]) if name in self.program.attributes}
+    def _changers(self) -> dict[str, dict[Unit, None]]:
+        """The texts that change each attribute for good."""
+        found: dict[str, dict[Unit, None]] = {}
+        for unit, act in self._each(ir.Act):
+            routine = self.program.routines[act.routine]
+            if routine.topic in self.program.attributes and not act.duration and routine.op != "stop":
+                found.setdefault(routine.topic, {})[unit] = None
+        return found
 
     def _maker(self, ability: Ability) -> list[Unit]:
         maker = self.causes.makers.get(id(ability.lasting))

@@ -49,6 +49,8 @@ class Mover:
             self._sayable([self.program.routines[step]] if isinstance(step, str) else self._ways_to(step))
             for step in suspect.plot
         ]
+        # A move that is made up may be one that play never makes, so any other way is better.
+        self.plot = [[way for way in ways if way.name != MOVE] or ways for ways in self.plot]
         self.ways = self._sayable((*(self.program.routines[name] for name in suspect.events), *self._ways_to(*starts)))
         # Text that lasts must be made before it can work, and text that a trigger runs must be on the table.
         makers = [unit for each in suspect.units for unit in self._makers(each)]

@@ -30,7 +30,7 @@ def seek_points(
         hunts = [search.hunt(each) for each in its if point is not ELIMINATION or play.may_seat_three(each, libraries)]
         for hunt in islice(cycle(hunts), _MOST_TRIES):
             situation = hunt.next_situation(search.backdrops)
-            situation = play.unchanged(situation) if point is RETURNING else situation
+            situation = play.as_printed(situation) if point is RETURNING else situation
             if search.left < floor or (play.has_room_for(situation) and search.attempt(hunt, situation)):
                 break
     floor = search.left - _BUDGET_FOR_RULINGS
@@ -54,7 +54,6 @@ class _Play:
     def __init__(self, causes: Causes) -> None:
         self._program = program = causes.program
         acts = [node for unit in causes.units for node in causes.nodes(unit) if isinstance(node, ir.Act)]
-        self._written = {program.routines[act.routine].topic for act in acts}
         game = program.routines.get("game")
         setting_up = {id(act) for step in steps(game.body if game else ir.NOTHING) for act in getattr(step, "acts", ())}
         # How many things of a kind the set-up makes, where nothing else makes any.
@@ -80,12 +79,13 @@ class _Play:
         present, kinds = Counter(situation.things.values()), self._program.kinds
         return all(present[kind] <= most for kind, most in self._made.items() if not kinds[kind].count)
 
-    def unchanged(self, situation: Situation) -> Situation:
-        """Without values of placed things that no text changes, which one that came back as new would lose."""
+    def as_printed(self, situation: Situation) -> Situation:
+        """A thing that comes back as new must have only what the plot did to it to lose."""
 
         def is_kept(thing: str, name: str) -> bool:
             attribute = self._program.attributes[name]
-            is_written = name in self._written or any(each in self._written for each in attribute.members)
-            return thing not in situation.places or is_written
+            return thing not in situation.places or (
+                attribute.sort == "number" and attribute.slots[situation.things[thing]].base is None
+            )
 
         return replace(situation, values={key: value for key, value in situation.values.items() if is_kept(*key)})

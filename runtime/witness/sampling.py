@@ -101,6 +101,8 @@ class Sampler:
         present = [*situation.things.values()]
         if any(each.count and sum(one in each.type for one in present) >= each.count[1] for each in counted):
             return situation, None
+        if SQUARE in self.program.attributes and kind in self.program.attributes[SQUARE].target:
+            return situation, None
         # Each further copy of some standing text multiplies the orders to try.
         if kind in self.stock.bearers and not counted and present.count(kind) >= _MOST_COPIES:
             return situation, None
@@ -277,7 +279,7 @@ class Sampler:
         return situation
 
     def overlapping(self) -> Situation | None:
-        """One in which each status that is read is held, and each threshold is only just met. Chance seldom builds it."""
+        """One in which each status that is read is held, and each threshold only just met, as chance seldom has it."""
         held = {name: [1] for name in self.core if self.program.attributes[name].sort == "status"}
         return self._on_the_brink(self.fresh(0, Situation()), held | self._just_met) if self._just_met else None
 

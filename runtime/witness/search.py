@@ -39,6 +39,8 @@ _FIRST_TRIES, _SECOND_TRIES, _MOST_TRIES = 4, 20, 200
 # A situation with very many ways to go seldom makes a good witness, so it is given up early, at first.
 _STEPS_AT_FIRST = 400
 _MOST_EXHAUSTIVE, _MOST_KEPT, _MOST_IN_A_BACKDROP = 300, 12, 8
+# What it adds to a situation's score that it meets the decision that is sought.
+_FOR_MEETING = 5
 # How often a point that a situation meets by the way is followed up.
 _BY_THE_WAY = 3
 # Another suspect's moves may skip what an action requires, and so come to these where play would not.
@@ -79,7 +81,8 @@ class Hunt:
     def next_situation(self, backdrops: Sequence[Situation]) -> Situation:
         sampler, dice = self.sampler, self.sampler.dice
         self.tried += 1
-        if not self.best or self.tried <= _FIRST_TRIES or dice.random() < 0.4:
+        is_astray = self.suspect.plot and self.score < _FOR_MEETING
+        if not self.best or self.tried <= _FIRST_TRIES or is_astray or dice.random() < 0.4:
             # Where a bare table has already won or lost, it helps to start from one that has not.
             backdrop = (
                 dice.choice(backdrops) if backdrops and dice.random() < self.illegal / self.tried else Situation()
@@ -102,7 +105,7 @@ class Hunt:
 
     def note(self, situation: Situation, seen: Observation) -> None:
         blocks = {block_of(unit) for unit in (*self.suspect.units, *self.suspect.ways, *self.sampler.mover.entries)}
-        score = len(blocks & seen.fired) + 5 * (key_of(self.suspect) in seen.met) if seen.is_legal else -1
+        score = len(blocks & seen.fired) + _FOR_MEETING * (key_of(self.suspect) in seen.met) if seen.is_legal else -1
         if score > self.score:
             self.best, self.score = {}, score
         if score == self.score >= 0:

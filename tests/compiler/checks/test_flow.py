@@ -3,7 +3,7 @@
 from textwrap import dedent
 
 import pytest
-from support import compile_text
+from support import ask, compile_text
 
 from rulewright.compiler.checks.flow import flow_findings
 from rulewright.compiler.checks.resources import Resource, resource_graph
@@ -396,15 +396,10 @@ chart Reef:
 
 
 @pytest.mark.parametrize(
-    ("ending", "fires"),
-    [
-        ("The player with the most points wins.", False),
-        ("Repeat until the game ends: A player wins.", False),
-        ("The game ends.", True),
-        ("If a player has 9 or more points, that player wins.", True),
-    ],
+    "ending", ["The player with the most points wins.", "Repeat until the game ends: A player wins.", "The game ends."]
 )
-def test_scoring_at_the_end_of_a_game_that_a_win_cuts_short(ending, fires):
+def test_any_ending_runs_the_text_for_the_end_of_the_game(ending):
     text = f"kind player:\n    counter point\nperiod game:\n    Create 2 players.\n    {ending}\n"
     text += "rule Scoring: At the end of the game, each player gains 5 points.\n"
-    assert ("never-fires" not in [each.code for each in flow_findings(compile_text(text).program)]) == fires
+    assert "never-fires" not in [each.code for each in flow_findings(compile_text(text).program)]
+    assert ask(text, "when: Take a game.\nthen: Each player has 5 points.", "").verdict == "always"
