@@ -229,9 +229,15 @@ class _Plotter:
                 )
 
     def targeting(self) -> Iterator[_Plot]:
-        pickers = self._having(ir.Pick, lambda pick: pick.how == "choice" and not pick.targeted)
-        for ban, picker in across(self.causes.index.get(("permission", TARGET), []), pickers):
-            yield _Plot((ban,), [picker], crowd=1)
+        def plots(ban: Ability) -> Iterator[_Plot]:
+            named = [each.types for each in find(ir.All, ban.text)] + ([ban.kind.type] if ban.kind else [])
+            for unit, pick in self._each(ir.Pick):
+                if pick.how == "choice" and not pick.targeted and block_of(unit).sort != "period":
+                    types = self._things(unit, pick.items).types
+                    if not named or any(self.types.both(types, each) for each in named):
+                        yield _Plot((ban,), [unit], crowd=1)
+
+        return in_turns(map(plots, self.causes.index.get(("permission", TARGET), ())))
 
     def _edge(self, edge: str, period: str | None) -> list[str]:
         return [builtin(edge, period)] if period and period != "game" else []

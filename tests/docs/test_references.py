@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from rulewright.compiler.core.points import POINTS
 from rulewright.dsl import limits
 
 ROOT = Path(__file__).parent.parent.parent
@@ -67,6 +68,19 @@ def test_the_budgets_are_the_runtimes():
     for name, figure in figures("docs/semantics.md").items():
         module, constant = name.rsplit(".", 1)
         assert getattr(importlib.import_module(f"rulewright.runtime.{module}"), constant) == figure, name
+
+
+def test_the_open_points_are_the_engines():
+    section = read("docs/semantics.md").partition("\n## Open points\n")[2].partition("\n## ")[0]
+    rows = re.findall(r"^\| (\w.*?) \| .* \| `(.*)` \| `(.*)` \|$", section, re.MULTILINE)
+    assert [(what[0].lower() + what[1:], *ways) for what, *ways in rows] == [
+        (point.what, *point.ways) for point in POINTS.values()
+    ]
+
+
+def test_the_changelog_gives_each_line_that_keeps_the_first_releases_meaning():
+    changelog = read("CHANGELOG.md")
+    assert [point.name for point in POINTS.values() if point.line(0) not in changelog] == []
 
 
 def test_the_code_that_the_architecture_names_exists():
