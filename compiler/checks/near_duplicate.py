@@ -11,17 +11,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import combinations, pairwise
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from ...dsl.diagnostics import Diagnostic, Span
 from ...dsl.tables.model import Table
-from ...dsl.words import ends_in_s, stem
+from ...dsl.words import stem
 from ..declare.tables import is_from_number
+from ..english.hints import commonness
 from ..english.phrases import prelude
 from ..english.vocabulary import Vocabulary
-
-if TYPE_CHECKING:
-    from spellchecker import SpellChecker
 
 CODE = "near-duplicate"
 _WORD = re.compile(r"[^\W\d_]+(?:[-'][^\W\d_]+)*")
@@ -173,13 +171,6 @@ def _regional(terms: dict[str, _Term]) -> Iterator[tuple[str, str]]:
 
 
 @cache
-def _english() -> SpellChecker:
-    from spellchecker import SpellChecker  # Slow to load, and most games have no pair that needs it.
-
-    return SpellChecker()
-
-
-@cache
 def _core() -> frozenset[str]:
     return frozenset(stem(word) for phrase in prelude() for word in phrase.shown.split())
 
@@ -224,7 +215,7 @@ def _is_misspelt(odd: _Term, usual: _Term, slip: str, length: int) -> bool:
     times, usual_times = len(odd.uses), len(usual.uses)
     if slip == "change" and length < 6 and (times > 1 or usual_times < 3):
         return False
-    frequency, usual_frequency = (_frequency(term.uses[0].text) for term in (odd, usual))
+    frequency, usual_frequency = (commonness(term.uses[0].text) for term in (odd, usual))
     if frequency:
         is_counted = all(term.uses[0].follows_number for term in (odd, usual)) and slip != "change" and length > 4
         return is_counted and times == 1 and usual_times > 2 and usual_frequency > 20 * frequency
@@ -232,11 +223,6 @@ def _is_misspelt(odd: _Term, usual: _Term, slip: str, length: int) -> bool:
         return not usual.is_name and (times <= usual_times or (length > 5 and slip != "change"))
     is_later = times == usual_times and (usual.is_name or odd.uses[0].span > usual.uses[0].span)
     return length > 4 and (times < usual_times or (is_later and length > 6))
-
-
-def _frequency(word: str) -> int:
-    word = word.lower().removesuffix("'s")
-    return int(_english()[word] or (ends_in_s(word) and _english()[word[:-1]]))
 
 
 def _finding(odd: _Term, usual: _Term, words: Vocabulary) -> Iterator[Diagnostic]:

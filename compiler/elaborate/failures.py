@@ -1,16 +1,18 @@
-"""Say why a sentence matches no phrase, and offer the nearest spelling or phrase that would work."""
+"""Say where the reading of a sentence failed, and why. A change is offered only if the sentence then compiles."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
+from itertools import islice, product
 
 from ...dsl import limits
 from ...dsl.diagnostics import Diagnostic, TextError, problem
 from ...dsl.syntax import Token, Tokens, span_of, spell
-from ...dsl.words import listed, number_value
+from ...dsl.words import listed, number_value, stem
 from ..english.fragments import fragments
-from ..english.hints import closest
-from ..english.matcher import Chart
+from ..english.hints import closest, commonness
+from ..english.matcher import Beginnings, Chart, Parse
 from ..english.phrases import Hole, Phrase
 from .scope import NotMeantError, Scope
 
@@ -30,15 +32,37 @@ _SLOT_NAMES |= {"place": "ZONE", "adjectives": "STATUS", "count": "N", "possessi
 _SLOT_NAMES |= {"things": "THINGS", "placements": "THINGS into ZONE", "duration": "until ...", "link": "LINK"}
 _GOVERNING = ("if", "unless", "for", "repeat", "choose", "while", "until", "otherwise", "gap", "you", "each", "do")
 _DECLARE = "Declare it (as a kind, counter, status, zone, event, keyword or synonym), or reword the text."
-_REPAIRABLE_LENGTH = 40
+_REWORD = "Reword it, or declare the phrase with 'to', 'event' or 'define'."
+_CLAUSE_ENDS = (",", ";", ":", "then", "(", ")")
+_OPENERS = ("if", "unless", "when", "whenever", "after", "before", "while", "until", "at", "as", "for", "during")
+_UNFINISHED = ("a", "an", "the", "each", "your", "its", "their", "and", "or", "to", "of", "from", "with", "into", "if")
+_BUILT_BY_CALLERS = ("case", "row", "comparison")
+# What the word list gives to words that are hardly ever met, such as "cion".
+_RAREST = 50
+_REPAIRABLE_LENGTH, _MOST_GUESSES = 40, 16
+# A word that fits no phrase may still seem to begin one, so the fault can lie this many words before reading stops.
+_OVERRUN = 3
+# Whether some tokens have exactly one meaning in the place where others had none.
+Compiles = Callable[[Tokens, Scope], bool]
 
 
-def no_phrase(tokens: Tokens, category: str, s: Scope, chart: Chart) -> TextError:
+class UnreadError(TextError):
+    """Known words that make no phrase. Most such readings are only being tried, so the fault is found on demand."""
+
+    def __init__(self, find: Callable[[], Diagnostic]) -> None:
+        self._find = find
+
+    @cached_property
+    def diagnostics(self) -> tuple[Diagnostic, ...]:  # type: ignore[override]
+        return (self._find(),)
+
+
+def no_phrase(written: Tokens, category: str, s: Scope, chart: Chart, compiles: Compiles) -> TextError:
+    tokens = chart.tokens
     if mark := next((token for token in tokens if token.text == "#"), None):
         return problem("syntax", "A comment needs a line of its own.", mark.span, "Move it to the line above.")
-    if unknown := [*_unknown_words(tokens, category, s)]:
+    if unknown := [*unknown_words(tokens, category, s, compiles)]:
         return TextError(*unknown)
-    message = f"'{spell(tokens)}' is not {_WHAT.get(category, 'a phrase')} that this game can read."
     if label := unknown_label(tokens[:-1]) if tokens[-1].sort == "body" else None:
         hint = f"Declare 'label {spell(label)}:' with what it means, and '...' where the text goes."
         return problem("no-phrase", f"This game has no label '{spell(label)}'.", span_of(label), hint)
@@ -49,18 +73,149 @@ def no_phrase(tokens: Tokens, category: str, s: Scope, chart: Chart) -> TextErro
     if conjoined != tokens and any(token.text.lower() == "and" for token in tokens) and _works(conjoined, category, s):
         message = f"'{spell(tokens)}' mixes 'and' with 'or', and does not say which goes first."
         return problem("ambiguous-text", message, span_of(tokens), "Put brackets around one part, or split it.")
-    if len(tokens) <= _REPAIRABLE_LENGTH:
-        for index, token in enumerate(tokens):
-            shorter = tokens[:index] + tokens[index + 1 :]
-            if shorter and _works(shorter, category, s):
-                message = f"No phrase accounts for '{token.text}' here."
-                hint = f"Without it the text reads '{spell(shorter)}'. If the word matters, declare a phrase with it."
-                return problem("no-phrase", message, token.span, hint)
-    for other in ("condition", "sentence", "amount"):
-        if _WHAT[other] != _WHAT.get(category) and chart.count(other) and _works(tokens, other, s):
-            hint = f"It reads as {_WHAT[other]}, but this place needs {_WHAT.get(category, 'something else')}."
-            return problem("no-phrase", message, span_of(tokens), hint)
-    return problem("no-phrase", message, span_of(tokens), _nearest_phrases(tokens, s))
+    return UnreadError(_Failure(written, category, s.fork(), chart, compiles).diagnostic)
+
+
+class _Failure:
+    def __init__(self, written: Tokens, category: str, s: Scope, chart: Chart, compiles: Compiles) -> None:
+        self.written, self.tokens, self.category, self.s, self.chart = written, chart.tokens, category, s, chart
+        self.compiles = compiles
+        self.words = [token.text.lower() for token in self.tokens]
+        self.what = _WHAT.get(category, "a phrase")
+
+    @cached_property
+    def beginnings(self) -> Beginnings:
+        return self.chart.beginnings(self.category)
+
+    def diagnostic(self) -> Diagnostic:
+        size = len(self.tokens)
+        if not size:
+            return Diagnostic("no-phrase", f"This is not {self.what}.", span_of(self.written), _REWORD)
+        stop = min(self.beginnings.reach, size - 1)
+        if size <= _REPAIRABLE_LENGTH and (found := self._comma(stop)):
+            return found
+        for other in ("condition", "sentence", "amount"):
+            if _WHAT[other] != self.what and self.chart.count(other) and _works(self.tokens, other, self.s):
+                hint = f"It reads as {_WHAT[other]}, but this place needs {self.what}."
+                return self._at(0, size, f"'{{}}' is not {self.what} that this game can read.", hint)
+        if self.beginnings.reach == size and self.words[-1] in _UNFINISHED:
+            return self._at(stop, size, "The text is unfinished after '{}'.", self._advice(stop))
+        if found := self._stray(self._runs_near(stop)):
+            return found
+        if (misfit := self._misfit()) and len(misfit.tokens) < size:
+            end = misfit.start + len(misfit.tokens)
+            return self._at(misfit.start, end, "'{}' has no meaning here.", self._advice(misfit.start))
+        if self.beginnings.reach == size:
+            whole = self._at(0, size, f"'{{}}' is not {self.what} that this game can read.", self._advice(stop))
+            return self._stray(self._runs_at_the_ends()) or whole
+        end = next((at for at in range(stop + 1, size) if self.words[at] in _CLAUSE_ENDS), size)
+        if not stop:
+            return self._at(0, end, f"'{{}}' is not how {self.what} can begin.", _REWORD)
+        return self._at(stop, end, "Reading stops at '{}': no phrase goes on like this.", self._advice(stop))
+
+    def _as_written(self, start: int, end: int) -> Tokens:
+        """Without what a synonym stands for, or what a label puts around the card's own words."""
+        tokens = [each for each in self.tokens[start:end] if each.sort != "body"] or [self.tokens[start - 1]]
+        own = [each for each in tokens if self.s.program.block_at(each.span) is self.s.block] or tokens
+        file, line, column, last = span_of(own)
+        inside = (each for each in self.written if each.span[:2] == (file, line) and each.sort != "body")
+        return tuple(each for each in inside if each.span.column < last and column < each.span.end) or tuple(own)
+
+    def _at(self, start: int, end: int, message: str, hint: str) -> Diagnostic:
+        """`message` has {} for the words."""
+        words = self._as_written(start, end)
+        return Diagnostic("no-phrase", message.format(spell(words)), span_of(words), hint)
+
+    def _comma(self, stop: int) -> Diagnostic | None:
+        tokens = self.tokens
+        # Elsewhere a comma could split one clause into two that mean something else.
+        is_opened = any(word in _OPENERS for word in self.words[:stop])
+        for at in range(stop, max(0, stop - _OVERRUN - 1), -1):
+            if tokens[at].text == "," and self.compiles(tokens[:at] + tokens[at + 1 :], self.s):
+                return self._at(at, at + 1, "This comma cannot stand here.", "Remove it.")
+            comma = tokens[at]._replace(sort="symbol", text=",")
+            if is_opened and self.compiles((*tokens[:at], comma, *tokens[at:]), self.s):
+                return self._at(at, at + 1, "A comma is missing before '{}'.", "Add it.")
+        return None
+
+    def _stray(self, runs: Iterable[tuple[int, int]]) -> Diagnostic | None:
+        """The first of these runs of words without which the rest can be read."""
+        size = len(self.tokens)
+        for start, end in dict.fromkeys(runs) if size <= _REPAIRABLE_LENGTH else ():
+            if end - start < size and _works(self.tokens[:start] + self.tokens[end:], self.category, self.s):
+                hint = f"The rest can be read. {self._forms(min(start, size - 1))}{_REWORD}"
+                end -= end - start > 1 and self.words[end - 1] == ","
+                return self._at(start, end, "No phrase accounts for '{}' here.", hint)
+        return None
+
+    def _runs_near(self, stop: int) -> Iterator[tuple[int, int]]:
+        """A bracket that reading stops in, then single words, then ever longer runs."""
+        words, size = self.words, len(self.words)
+        opened = max((at for at in range(stop + 1) if words[at] == "("), default=size)
+        if ")" in words[stop:] and ")" not in words[opened:stop] and opened < size:
+            yield opened, words.index(")", stop) + 1
+        yield from ((at, at + 1) for at in range(stop, -1, -1))
+        for length in range(2, size // 2 + 1) if self.beginnings.reach < size else ():
+            for start in range(stop, max(0, stop - _OVERRUN - 1), -1):
+                end = start + length
+                if stop <= end <= size and (start == stop or length <= _OVERRUN) and words[end - 1] not in _UNFINISHED:
+                    yield start, end
+
+    def _runs_at_the_ends(self) -> Iterator[tuple[int, int]]:
+        """Where all the words seem to fit: the opening clause, then ever more of the close."""
+        words = self.words
+        if words[0] in _OPENERS and "," in words:
+            yield 0, words.index(",") + 1
+        yield from ((at, len(words)) for at in range(len(words) - 2, 1, -1))
+
+    def _misfit(self) -> Parse | None:
+        """Where the words do make phrases, the one that was given up on the reading that got furthest."""
+        found: list[tuple[int, Parse]] = []
+        for parse in self.chart.parses(self.category) if self.category not in _BUILT_BY_CALLERS else ():
+            twin = self.s.fork()
+            try:
+                twin.build(parse)
+            except NotMeantError as error:
+                found.append((twin.progress, error.parse or parse))
+            except TextError:
+                continue
+        own = [(progress, parse) for progress, parse in found if parse.tokens[0] in self.tokens[parse.start :][:1]]
+        return max(own, key=lambda each: each[0])[1] if own else None
+
+    def _advice(self, stop: int) -> str:
+        return self._forms(stop) + _REWORD
+
+    def _forms(self, stop: int) -> str:
+        """The forms of the verb that was being read."""
+        keys, verbs = self.s.words.lexicon.keys(self.tokens), self.s.words.grammar.verbs
+        for at in range(stop, -1, -1):
+            if at < stop and self.words[at] in _CLAUSE_ENDS:
+                break
+            if "vp" in self.beginnings.wanted.get(at, ()) and keys[at] in verbs:
+                return _nearest(
+                    [each for each in verbs[keys[at]] if stem(each.shown.split()[0]) == keys[at]], {*keys[at:]}
+                )
+        return ""
+
+
+def _nearest(phrases: list[Phrase], keys: set[str]) -> str:
+    def closeness(phrase: Phrase) -> tuple[int, bool]:
+        words = [element for element in phrase.elements if isinstance(element, str)]
+        return sum(2 if word in keys else -1 for word in words), phrase.own
+
+    def is_plain(phrase: Phrase) -> bool:
+        return phrase.own or all(part.category in _SLOT_NAMES for part in phrase.elements if isinstance(part, Hole))
+
+    near = sorted((each for each in phrases if is_plain(each) and closeness(each)[0] > 1), key=closeness, reverse=True)
+    shown = [*dict.fromkeys(f"'{_show(phrase)}'" for phrase in near)][:2]
+    return f"The nearest {'phrases are' if shown[1:] else 'phrase is'} {listed(shown)}. " if shown else ""
+
+
+def _show(phrase: Phrase) -> str:
+    if phrase.own:
+        return phrase.shown
+    pairs = zip(phrase.shown.split(), phrase.elements, strict=True)
+    return " ".join(_SLOT_NAMES[part.category] if isinstance(part, Hole) else word for word, part in pairs)
 
 
 def unknown_label(tokens: Tokens) -> Tokens:
@@ -74,7 +229,7 @@ def _works(tokens: Tokens, category: str, s: Scope) -> bool:
     chart = Chart(s.words.grammar, s.words.lexicon, tokens, s.names)
     for parse in chart.parses(category) if chart.count(category) <= limits.PARSES else ():
         try:
-            if category not in ("case", "row", "comparison"):
+            if category not in _BUILT_BY_CALLERS:
                 s.fork().build(parse)
         except (TextError, NotMeantError):
             continue
@@ -82,73 +237,72 @@ def _works(tokens: Tokens, category: str, s: Scope) -> bool:
     return False
 
 
-def _unknown_words(tokens: Tokens, category: str, s: Scope) -> Iterator[Diagnostic]:
+def unknown_words(tokens: Tokens, category: str, s: Scope, compiles: Compiles) -> Iterator[Diagnostic]:
     lexicon, spellings = s.words.lexicon, s.words.grammar.spellings
     names = {key: word for keys, name in s.names.items() for key, word in zip(keys, name.word.split(), strict=False)}
     keys = lexicon.keys(tokens)
     # The words that a sentence itself names are not unknown.
-    naming = category == "fact" or keys[0] == "let"
+    naming = category == "fact" or keys[:1] == ("let",)
     start = keys.index("be") if naming and "be" in keys and keys[0] not in names else 0
-    seen: set[str] = set()
     situations = [word for block in s.words.situations.values() if category == "fact" for word in block.name.split()]
     parts = fragments(keys, s.words.grammar)
+    unknown: dict[str, int] = {}
     for index, (token, key) in enumerate(zip(tokens, keys, strict=True)):
         is_known = key in names or (key in spellings and index not in parts)
-        if index < start or is_known or key in seen or not _is_word(token):
-            continue
-        seen.add(key)
-        if index in parts and not naming:
-            message = f"This game knows the word '{token.text}' only as part of '{parts[index]}'."
-            yield Diagnostic("unknown-word", message, token.span, "Write that in full, or declare this word too.")
+        if index >= start and not is_known and _is_word(token):
+            unknown.setdefault(key, index)
+    guesses = {key: _guesses(tokens[at].text, [*names.values(), *situations], s) for key, at in unknown.items()}
+    mended = _mended(tokens, keys, guesses, s, compiles)
+    for key, index in unknown.items():
+        token = tokens[index]
         if index in parts:
+            if not naming:
+                message = f"This game knows the word '{token.text}' only as part of '{parts[index]}'."
+                yield Diagnostic("unknown-word", message, token.span, "Write that in full, or declare this word too.")
             continue
-        close = closest(token.text, [*_near_spellings(token.text, s), *names.values(), *situations])
-        fitting = next((word for word in close if _works(_with(tokens, index, word), category, s)), None)
         hint = _DECLARE
         if s.in_ruling and token.text[0].isupper():
             hint = f"Introduce it first under 'given:', as in '{token.text} is a ...'."
-        if close:
-            hint = f"Did you mean '{fitting}'?" if fitting else f"Did you mean '{close[0]}'? If not: {hint}"
+        if key in mended:
+            hint = f"Did you mean '{mended[key]}'?"
         yield Diagnostic("unknown-word", f"This game does not know the word '{token.text}'.", token.span, hint)
 
 
-def _near_spellings(word: str, s: Scope) -> list[str]:
-    """The game's words that are close to this one. A sheet may have the same unknown word on a thousand cards."""
+def _guesses(word: str, names: list[str], s: Scope) -> list[str]:
+    """A word of English is no slip for another, though it may be one for a name that the text itself gave."""
     grammar, key = s.words.grammar, word.casefold()
+    # A sheet may have the same unknown word on a thousand cards.
     if key not in grammar.near:
         # A slip leaves the first or second letter as it was.
         known = (each for each in grammar.spellings.values() if each[:1].isalpha() and abs(len(each) - len(key)) < 5)
-        grammar.near[key] = closest(word, (each for each in known if {*each[:2].casefold()} & {*key[:2]}))
-    return grammar.near[key]
+        near = closest(word, (each for each in known if {*each[:2].casefold()} & {*key[:2]}))
+        grammar.near[key] = near if near and commonness(word) <= _RAREST else []
+    return closest(word, [*grammar.near[key], *names])
+
+
+def _mended(
+    tokens: Tokens, keys: tuple[str, ...], guesses: dict[str, list[str]], s: Scope, compiles: Compiles
+) -> dict[str, str]:
+    """A spelling for every unknown word, with which the sentence compiles."""
+    for words in islice(product(*guesses.values()), _MOST_GUESSES) if guesses else ():
+        spelt = dict(zip(guesses, words, strict=True))
+        pairs = zip(tokens, keys, strict=True)
+        changed = [token._replace(text=spelt[key], sort="word") if key in spelt else token for token, key in pairs]
+        if _is_declared(tuple(changed), s) or compiles(tuple(changed), s):
+            return spelt
+    return {}
+
+
+def _is_declared(tokens: Tokens, s: Scope) -> bool:
+    """Whether it is a situation, a field or a label, which are not read as sentences."""
+    words, head = s.words, tokens[:-2] if tokens[-1].sort == "body" else ()
+    if not head:
+        return s.in_ruling and words.lexicon.keys(tokens) in words.situations
+    is_field = words.lexicon.keys(head) in words.units and [each.sort for each in tokens[-1].lines[0].tokens] == [
+        "number"
+    ]
+    return is_field or bool(Chart(words.grammar, words.lexicon, head, s.names).count("label"))
 
 
 def _is_word(token: Token) -> bool:
     return token.sort in ("word", "symbol", "braces", "brackets", "ellipsis") and number_value(token) is None
-
-
-def _with(tokens: Tokens, index: int, word: str) -> Tokens:
-    return (*tokens[:index], tokens[index]._replace(text=word, sort="word"), *tokens[index + 1 :])
-
-
-def _nearest_phrases(tokens: Tokens, s: Scope) -> str:
-    keys = set(s.words.lexicon.keys(tokens))
-
-    def closeness(phrase: Phrase) -> tuple[int, bool]:
-        words = [element for element in phrase.elements if isinstance(element, str)]
-        return sum(2 if word in keys else -1 for word in words), phrase.own
-
-    def is_plain(phrase: Phrase) -> bool:
-        return phrase.own or all(part.category in _SLOT_NAMES for part in phrase.elements if isinstance(part, Hole))
-
-    verbs = [phrase for key in sorted(keys) for phrase in s.words.grammar.verbs.get(key, ()) if is_plain(phrase)]
-    verbs = [phrase for phrase in verbs if closeness(phrase)[0] > 1]
-    shown = [*dict.fromkeys(f"'{_show(phrase)}'" for phrase in sorted(verbs, key=closeness, reverse=True))][:2]
-    advice = "Reword it, or declare the phrase with 'to', 'event' or 'define'."
-    return f"The nearest {'phrases are' if shown[1:] else 'phrase is'} {listed(shown)}. {advice}" if shown else advice
-
-
-def _show(phrase: Phrase) -> str:
-    if phrase.own:
-        return phrase.shown
-    pairs = zip(phrase.shown.split(), phrase.elements, strict=True)
-    return " ".join(_SLOT_NAMES[part.category] if isinstance(part, Hole) else word for word, part in pairs)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Literal, cast
 
-from ...dsl.words import listed
+from ...dsl.words import listed, with_article
 from ..english.matcher import Parse
 from ..model import ir
 from ..model.program import GAME, GAME_ITEM, Type
@@ -305,7 +305,9 @@ def _select(phrase: NounPhrase, s: Scope, pool: ir.Expr | None) -> Mention:
         return whole
     if bound == "bare" and not described.proper:
         raise mismatch(
-            p, f"'{p.text}' does not say which or how many.", f"Write 'a {p.text}', 'each ...' or 'the ...'."
+            p,
+            f"'{p.text}' does not say which or how many.",
+            f"Write '{with_article(p.text)}', 'each ...' or 'the ...'.",
         )
     if bound in ("none", "fewer", "more"):
         raise mismatch(p, f"'{p.text}' is a test, and picks nothing.", "Use it after 'if', or write 'up to N'.")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from contextvars import ContextVar
+from functools import partial
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -42,8 +43,27 @@ def chart_for(tokens: Tokens, s: Scope) -> Chart:
 
 def resolve(tokens: Tokens, category: str, s: Scope, meaning: Meaning = lambda p, s: s.build(p)) -> Any:
     """The meaning of the tokens as a phrase of this category. `s` learns what they mention."""
-    tokens = s.words.lexicon.expand(tokens)
+    written, tokens = tokens, s.words.lexicon.expand(tokens)
     chart = chart_for(tokens, s)
+    chosen = _chosen(chart, category, s, meaning)
+    if chosen is None:
+        raise no_phrase(written, category, s, chart, partial(compiles, category=category, meaning=meaning))
+    s.adopt(chosen.scope)
+    if (kept := chosen_parses.get()) is not None:
+        kept.append(chosen.parse)
+    return chosen.meaning
+
+
+def compiles(tokens: Tokens, s: Scope, category: str, meaning: Meaning = lambda p, s: s.build(p)) -> bool:
+    """Whether tokens that are already in the game's own words have exactly one meaning."""
+    try:
+        return _chosen(chart_for(tokens, s), category, s, meaning) is not None
+    except TextError:
+        return False
+
+
+def _chosen(chart: Chart, category: str, s: Scope, meaning: Meaning) -> _Reading | None:
+    tokens = chart.tokens
     if chart.count(category) > limits.PARSES:
         message = "This sentence can be read in too many ways to check them all."
         raise problem("limit", message, span_of(tokens), "Split it, or name a part of it with 'Let' or 'define'.")
@@ -60,13 +80,9 @@ def resolve(tokens: Tokens, category: str, s: Scope, meaning: Meaning = lambda p
             failures.append((parse, twin.progress, error))
     if not readings:
         if not failures:
-            raise no_phrase(tokens, category, s, chart)
+            return None
         raise max(failures, key=lambda failure: (len(_own_words(failure[0])), failure[1]))[2]
-    chosen = _single(readings, tokens, s) if len(readings) > 1 else readings[0]
-    s.adopt(chosen.scope)
-    if (kept := chosen_parses.get()) is not None:
-        kept.append(chosen.parse)
-    return chosen.meaning
+    return _single(readings, tokens, s) if len(readings) > 1 else readings[0]
 
 
 def _single(readings: list[_Reading], tokens: Tokens, s: Scope) -> _Reading:

@@ -33,6 +33,9 @@ def builder(function: _Builder) -> _Builder:
 class NotMeantError(Exception):
     """The words fit this phrase only by accident, so its failure would tell the writer nothing."""
 
+    # The innermost phrase that was given up.
+    parse: Parse | None = None
+
 
 @dataclass(frozen=True)
 class Mention:
@@ -252,7 +255,11 @@ class Scope:
         depth = 1
         while parse.phrase.builder == "same":
             parse, depth = next(iter(parse.parts.values())), depth + 1
-        meaning = BUILDERS[parse.phrase.builder](parse, self, *extra)
+        try:
+            meaning = BUILDERS[parse.phrase.builder](parse, self, *extra)
+        except NotMeantError as error:
+            error.parse = error.parse or parse
+            raise
         self.progress += depth
         if isinstance(meaning, ir.Node) and not meaning.span.file:
             return changed(meaning, span=parse.span)

@@ -18,14 +18,15 @@ from ..english.paraphrases import paraphrases
 from ..english.vocabulary import Template
 from ..model import ir
 from ..model.trees import names_read, names_set, sequence
-from .failures import no_phrase
+from .failures import UnreadError, unknown_words
 from .layout import as_cost, laid_out, once_per
 from .members import continued, for_each_again
 from .parts import Amended, as_parts
-from .resolve import chart_for, resolve
+from .resolve import chart_for, compiles, resolve
 from .scope import Mention, Scope, mismatch
 
 Group = tuple[Line, ...]
+_UNREAD = ("no-phrase", "type-mismatch", "unknown-word")
 _DID = ("do", "does", "did", "don't", "doesn't", "didn't", "can't", "cannot")
 
 
@@ -154,7 +155,7 @@ def _reworded(tokens: Tokens, s: Scope, error: TextError) -> ir.Effect | None:
     if s.words.slot_names & {(key,) for key in s.words.lexicon.keys(tokens)} - s.words.nouns.keys():
         with suppress(TextError), s.setting(knows_slots=True):
             return cast(ir.Effect, resolve(tokens, "sentence", s))
-    is_unread = error.diagnostics[0].code in ("no-phrase", "type-mismatch", "unknown-word")
+    is_unread = isinstance(error, UnreadError) or error.diagnostics[0].code in _UNREAD
     for longer in paraphrases(s.words.lexicon.expand(tokens), s.running) if is_unread else ():
         # The trigger that it unfolds into does not take in the sentences after it.
         with suppress(TextError), s.setting(rest=()):
@@ -221,11 +222,8 @@ def _unknown_words(sentences: Sequence[Tokens], s: Scope) -> Iterator[Diagnostic
         tokens = s.words.lexicon.expand(sentence)
         if tokens[0].text.lower() == "let" or len(tokens) > limits.SENTENCE_TOKENS:
             return
-        chart = chart_for(tokens, s)
-        if not chart.count("sentence"):
-            yield from (
-                each for each in no_phrase(tokens, "sentence", s, chart).diagnostics if each.code == "unknown-word"
-            )
+        if not chart_for(tokens, s).count("sentence"):
+            yield from unknown_words(tokens, "sentence", s, partial(compiles, category="sentence"))
 
 
 def body_effect(lines: Sequence[Line], s: Scope) -> ir.Effect:
@@ -369,9 +367,19 @@ def with_abilities(earlier: Sequence[ir.Part], groups: Sequence[Group], s: Scope
                 each for each in error.diagnostics if not follows_fault or "has been mentioned" not in each.message
             ]
             if found:
-                s.words.report(s.block, TextError(*found))
+                s.words.report(s.block, TextError(*(_brought_home(each, group) for each in found)))
             name_broken_lets(group, s)
     return tuple(parts)
+
+
+def _brought_home(fault: Diagnostic, group: Group) -> Diagnostic:
+    """A label or keyword was sound on its own, so a fault that shows in its words is placed where it is used."""
+    lines = [line for top in group for line in top.walk()]
+    if fault.span[:2] in {span[:2] for line in lines for span in (line.span, *(each.span for each in line.tokens))}:
+        return fault
+    labelled = group[0].split()
+    place = labelled[1].span if labelled and labelled[1].text else group[0].span
+    return replace(fault, span=place, related=(*fault.related, fault.span))
 
 
 def _add_line(parts: list[ir.Part], group: Group, s: Scope) -> list[ir.Part]:

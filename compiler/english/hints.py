@@ -4,8 +4,13 @@ from __future__ import annotations
 
 import difflib
 from collections.abc import Iterable
+from functools import cache
+from typing import TYPE_CHECKING
 
 from ...dsl.words import add_s, drop_s, ends_in_s
+
+if TYPE_CHECKING:
+    from spellchecker import SpellChecker
 
 
 def closest(word: str, known: Iterable[str]) -> list[str]:
@@ -26,3 +31,16 @@ def nearest(word: str, known: Iterable[str]) -> str | None:
 def did_you_mean(word: str, known: Iterable[str], otherwise: str) -> str:
     close = nearest(word, known)
     return f"Did you mean '{close}'?" if close else otherwise
+
+
+@cache
+def _english() -> SpellChecker:
+    from spellchecker import SpellChecker  # Slow to load, and most games have no word that needs it.
+
+    return SpellChecker()
+
+
+def commonness(word: str) -> int:
+    """How often it is met in English. It is 0 for what is no word."""
+    word = word.lower().removesuffix("'s")
+    return int(_english()[word] or (ends_in_s(word) and _english()[word[:-1]]))

@@ -5,7 +5,7 @@ A chart is filled from the right, so each slot only ever looks up finished work,
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import product
@@ -80,6 +80,13 @@ class _Place(NamedTuple):
     names: tuple[int, ...]
 
 
+class Beginnings(NamedTuple):
+    """How many tokens can begin a phrase, and the categories that could start at each."""
+
+    reach: int
+    wanted: dict[int, set[str]]
+
+
 class _Ways:
     """Each way in which each run of some places is of each category."""
 
@@ -142,6 +149,31 @@ class _Ways:
             self._counts[item] = sum(prod(map(self.count, parts)) for _, parts in self.of.get(item, ()))
         return self._counts[item]
 
+    def beginnings(self, root: Trie, category: str, leads_to: Callable[[Trie], frozenset[str]]) -> Beginnings:
+        """Read from the left, taking only the steps that could still lead to a whole phrase of this category."""
+        wanted: dict[int, set[str]] = {0: {category}}
+        reach = 0
+        for start in range(len(self._places)):
+            here = wanted.get(start, set())
+            while more := {name for name, node in root.holes.items() if name not in here and leads_to(node) & here}:
+                here |= more
+            agenda, seen = [(root, start)] if here else [], set()
+            while agenda:
+                node, at = agenda.pop()
+                reach = max(reach, at)
+                keys = self._places[at].keys if at < len(self._places) else ()
+                steps = [(node.words[key], at + 1) for key in keys if key in node.words]
+                for name, after in node.holes.items():
+                    # Any words at all could be a new name, so that is no sign that a phrase has begun.
+                    if leads_to(after) & here and (node is not root or name != _WORDS.category):
+                        wanted.setdefault(at, set()).add(name)
+                        steps += [(after, end) for end in self._ends[at].get(name, ())]
+                for after, end in steps:
+                    if (id(after), end) not in seen and leads_to(after) & here:
+                        seen.add((id(after), end))
+                        agenda.append((after, end))
+        return Beginnings(reach, wanted)
+
 
 @lru_cache(maxsize=512)
 def _ways(grammar: Grammar, size: int, places: tuple[_Place, ...]) -> _Ways:
@@ -149,11 +181,24 @@ def _ways(grammar: Grammar, size: int, places: tuple[_Place, ...]) -> _Ways:
     return _Ways(grammar.root, places)
 
 
+@lru_cache(maxsize=2)
+def _categories_below(grammar: Grammar, size: int) -> Callable[[Trie], frozenset[str]]:
+    known: dict[int, frozenset[str]] = {}
+
+    def below(node: Trie) -> frozenset[str]:
+        if id(node) not in known:
+            further = map(below, (*node.words.values(), *node.holes.values()))
+            known[id(node)] = frozenset(phrase.category for phrase in node.phrases).union(*further)
+        return known[id(node)]
+
+    return below
+
+
 class Chart:
     """`names` are the slot, `Let` and situation names in reach, as keys."""
 
     def __init__(self, grammar: Grammar, lexicon: Lexicon, tokens: Tokens, names: Iterable[tuple[str, ...]]) -> None:
-        self.tokens = tokens
+        self.tokens, self._grammar = tokens, grammar
         spelt = [_token_keys(token, lexicon) for token in tokens]
         self._plain = plain = tuple([keys[0] for keys in spelt])
         present = [name for name in names if name[0] in plain]
@@ -175,6 +220,10 @@ class Chart:
 
     def parses(self, category: str) -> list[Parse]:
         return self._parses((category, 0, len(self.tokens)))
+
+    def beginnings(self, category: str) -> Beginnings:
+        grammar = self._grammar
+        return self._ways.beginnings(grammar.root, category, _categories_below(grammar, len(grammar.phrases)))
 
     def pieces(self) -> Iterable[_Item]:
         return self._ways.of

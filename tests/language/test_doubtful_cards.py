@@ -13,7 +13,7 @@ DOUBTFUL = {
     "Deal 2 harm to each unit. Gain 1 gem for each unit destroyed this way.": "would always find nothing",
     "Destroy a unit. If you have played another card this turn, gain 1 gem.": "could be other than this",
     "Destroy a unit. Gain 1 gem. If it was hurt, gain 1 gem.": "does not say when that was",
-    "Add a random unit to your hand (from your grave).": "not an effect or a rule",
+    "Add a random unit to your hand (from your grave).": "accounts for '(from your grave)'",
     "Choose a unit to charge a chief.": "",
     "Spend 2 gems to play this.": "",
     "Enemy units must charge this.": "",

@@ -194,8 +194,9 @@ def divided(p: Parse, s: Scope, total: ir.Expr, among: Parse, want: frozenset[st
     if phrase.bound == "any" and phrase.description and not phrase.description.how:
         items = phrase.description.items()
     else:
+        earlier = len(s.mentions)
         items = group(among, s, want).value
-        s.mentions.pop()
+        del s.mentions[max(earlier, len(s.mentions) - 1) :]
     share = ir.Share(items, total, s.fresh(), None, chooser(s), p.text, span=p.span)
     shares = hoist(Mention(share, phrase.type), s).value
     receivers = hoist(Mention(ir.Combine("union", shares, ir.NOBODY), phrase.type, among.text, plural=True), s)
