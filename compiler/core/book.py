@@ -87,6 +87,8 @@ class Book(ABC):
     index: dict[Topic, list[Text]]
     logs: dict[str, Lookback]
     recalled: frozenset[str]
+    # The routines of which some text asks whether they are under way.
+    followed: frozenset[str]
     # The periods that some effect lasts for.
     timed: frozenset[str | None]
     # The types of thing that the order of their seats may tell apart.

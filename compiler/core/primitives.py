@@ -109,7 +109,7 @@ VIEWS = {
     **_each("#amount, #attempted, #prevented", "number", "items"),
     **_each("#permitted, #legal", "truth", "items"),
     # Time, and the past
-    **_each("#current, #marked, #owed", "items", "", PERIODS),
+    **_each("#current, #marked, #owed, #under way", "items", "", PERIODS),
     **_each("#taken, #ended", "truth", "", PERIODS),
     **_each("#log", "items", "items", PERIODS),
     **_each("#then, #specimen", "any", "items"),

@@ -11,7 +11,7 @@ from itertools import takewhile
 
 from ...dsl import limits
 from ...dsl.diagnostics import NOWHERE
-from ...dsl.syntax import Line, Token, Tokens, span_of, split_on
+from ...dsl.syntax import Line, Token, Tokens, span_of, spell, split_on
 from ...dsl.words import number_value
 from ..english.matcher import Chart
 from .resolve import chart_for
@@ -143,6 +143,30 @@ class _Layout:
         mended = (*sentence[:at], Token("symbol", ":", sentence[at].span), *sentence[at + 1 :])
         return mended if is_choice or (not self._head(sentence[:at]) and self._labels(mended)) else sentence
 
+    def _untitled(self, sentence: Tokens) -> Tokens:
+        """A title before a dash means nothing, where a label or a trigger shows that it is no label itself."""
+        at = next((at for at, token in enumerate(sentence[:_LONGEST_HEAD]) if token.text in _DASHES), 0)
+        title, rest = sentence[:at], sentence[at + 1 :]
+        if (
+            not title
+            or not rest
+            or not rest[0].text[0].isupper()
+            or self._is("label", title)
+            or self._is("keyword", title)
+        ):
+            return sentence
+        is_quoted = [token.sort for token in title] == ["string"]
+        is_named = all(token.sort in ("word", "possessive") or token.text in "!?," for token in title)
+        is_named = is_named and title[0].text[0].isupper() and not self._reads_alone(title)
+        # A term of the game's own may be a condition: "Stunned - When ...".
+        is_term = self.words.is_adjective(title) or title[0].text.lower() in ("choose", *_TRIGGERS[:-1])
+        is_trigger = rest[0].text.lower() in ("when", "whenever", "after", "before", "at", "while") and not is_term
+        if not (is_quoted or (is_named and (is_trigger or self._labels(self._with_colon(rest))))):
+            return sentence
+        if spell(title) not in self.s.block.reminders:
+            self.s.block.reminders += (spell(title),)
+        return rest
+
     def _keyword(self, sentence: Tokens) -> tuple[Tokens, Tokens] | None:
         """A keyword at the start that is not the start of a longer sentence, and what follows it."""
         for size in range(min(len(sentence), _LONGEST_HEAD), 0, -1):
@@ -195,7 +219,7 @@ class _Layout:
     def abilities(self, line: Line) -> list[Line]:
         groups: list[list[Tokens]] = [[]]
         for at, written in enumerate(line.sentences):
-            sentence = written
+            sentence = self._untitled(written)
             # What follows "If ...:" or "Choose one:" all belongs to it.
             if any(self._head(each) and not self._labels(each) for each in groups[-1]):
                 groups[-1] += self._bonuses(sentence)

@@ -31,23 +31,29 @@ class _Reading(NamedTuple):
     meaning: Any
 
 
-def chart_for(tokens: Tokens, s: Scope) -> Chart:
+def chart_for(tokens: Tokens, s: Scope, variants: bool = False) -> Chart:
     if len(tokens) > limits.SENTENCE_TOKENS:
         message = f"This sentence has more than {limits.SENTENCE_TOKENS} words."
         raise problem("limit", message, span_of(tokens), "Split it into several sentences.")
     # "..., where X is ..." names X before it says what it is.
     later = [s.words.lexicon.keys([name]) for word, name in pairwise(tokens) if word.text.lower() == "where"]
     slots = s.words.slot_names - s.words.nouns.keys() - s.names.keys() if s.knows_slots else ()
-    return Chart(s.words.grammar, s.words.lexicon, tokens, [*s.names, *later, *slots])
+    return Chart(s.words.grammar, s.words.lexicon, tokens, [*s.names, *later, *slots], variants)
 
 
-def resolve(tokens: Tokens, category: str, s: Scope, meaning: Meaning = lambda p, s: s.build(p)) -> Any:
+def resolve(
+    tokens: Tokens, category: str, s: Scope, meaning: Meaning = lambda p, s: s.build(p), variants: bool = False
+) -> Any:
     """The meaning of the tokens as a phrase of this category. `s` learns what they mention."""
     written, tokens = tokens, s.words.lexicon.expand(tokens)
-    chart = chart_for(tokens, s)
+    chart = chart_for(tokens, s, variants)
     chosen = _chosen(chart, category, s, meaning)
+    if chosen is None and variants:
+        # Why not has been worked out already, without them.
+        raise problem("no-phrase", "This cannot be read.", span_of(tokens))
     if chosen is None:
         raise no_phrase(written, category, s, chart, partial(compiles, category=category, meaning=meaning))
+    chosen.scope.said = s.said
     s.adopt(chosen.scope)
     if (kept := chosen_parses.get()) is not None:
         kept.append(chosen.parse)
@@ -72,6 +78,7 @@ def _chosen(chart: Chart, category: str, s: Scope, meaning: Meaning) -> _Reading
     parses = chart.parses(category)
     for parse in filter(_names_are_meant, parses) if _SHORT & s.words.nouns.keys() else parses:
         twin = s.fork()
+        twin.said = tokens
         try:
             readings.append(_Reading(parse, twin, meaning(parse, twin)))
         except NotMeantError:
@@ -89,6 +96,11 @@ def _single(readings: list[_Reading], tokens: Tokens, s: Scope) -> _Reading:
     # A card called "It" or "Random Card" must not take over those words wherever else they stand.
     fewest = min(_unmarked_names(reading.parse) for reading in readings)
     readings = [each for each in readings if _unmarked_names(each.parse) == fewest]
+    fewest = min(_variants(reading.parse) for reading in readings)
+    readings = [each for each in readings if _variants(each.parse) == fewest]
+    # "Scout 2" is the keyword, even where it could be two of the cards just seen.
+    if any(_uses(each.parse, "keyword") for each in readings):
+        readings = [each for each in readings if not _uses(each.parse, "some")] or readings
     # A game's own phrase beats core English in the same words, and a capital marks a card's name.
     covered = [_own_words(reading.parse) for reading in readings]
     readings = [each for each, own in zip(readings, covered, strict=True) if not any(own < other for other in covered)]
@@ -112,6 +124,14 @@ def _single(readings: list[_Reading], tokens: Tokens, s: Scope) -> _Reading:
     options = " ".join(f"({index}) {text}" for index, text in enumerate(shown, 1))
     hint = "Reword it, or split it into sentences, so that only one of them fits."
     raise problem("ambiguous-text", f"'{spell(tokens)}' has more than one meaning: {options}", span_of(tokens), hint)
+
+
+def _variants(parse: Parse) -> int:
+    return sum(part.phrase.variant for part in parse.walk())
+
+
+def _uses(parse: Parse, category: str) -> bool:
+    return any(part.phrase.category == category for part in parse.walk())
 
 
 def _own_words(parse: Parse) -> frozenset[int]:

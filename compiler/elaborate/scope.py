@@ -128,6 +128,8 @@ class Scope:
     # The subject of verbs that have none, in the lines under "Each player chooses one:".
     implied: Mention | None = None
     sentence: int = 0
+    # The words being read, which a parse's `start` counts from.
+    said: Tokens = ()
     # The sentences after this one on its line, which a trigger takes for its own.
     rest: tuple[Tokens, ...] = ()
     # In "a rope and a sail in the hold", the zone that may be meant for both.
@@ -170,6 +172,10 @@ class Scope:
     measured_from: Parse | None = None
     # The piece that is moving toward something, which "nearest" is then measured from.
     mover: Mention | None = None
+    # Whether these words say what cannot be done.
+    forbidding: bool = False
+    # In "stun and exhaust a unit", that unit.
+    shared: Mention | None = None
     after_than: bool = False
     # Whether the claim says "all" or "both" of its subject.
     all_together: bool = False

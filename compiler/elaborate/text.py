@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 from functools import partial
 from itertools import pairwise
@@ -160,6 +160,23 @@ def _reworded(tokens: Tokens, s: Scope, error: TextError) -> ir.Effect | None:
         # The trigger that it unfolds into does not take in the sentences after it.
         with suppress(TextError), s.setting(rest=()):
             return sequence([resolve(sentence, "sentence", s) for sentence in longer])
+    return _as_variant(tokens, s, error) if is_unread else None
+
+
+def _as_variant(tokens: Tokens, s: Scope, error: TextError) -> ir.Effect | None:
+    """Its meaning in looser English. A fault found there is reported if it says more than that nothing fits."""
+    for sentences in ([tokens], *paraphrases(s.words.lexicon.expand(tokens), s.running)):
+        twin = s.fork()
+        try:
+            with twin.setting(rest=()) if sentences != [tokens] else nullcontext():
+                effect = sequence([resolve(each, "sentence", twin, variants=True) for each in sentences])
+        except TextError as found:
+            is_vague = error.diagnostics[0].code != "type-mismatch"
+            if is_vague and sentences == [tokens] and found.diagnostics[0].code in ("ambiguous-text", "type-mismatch"):
+                error.diagnostics = found.diagnostics
+            continue
+        s.adopt(twin)
+        return effect
     return None
 
 

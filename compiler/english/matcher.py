@@ -90,8 +90,8 @@ class Beginnings(NamedTuple):
 class _Ways:
     """Each way in which each run of some places is of each category."""
 
-    def __init__(self, root: Trie, places: tuple[_Place, ...]) -> None:
-        self._places = places
+    def __init__(self, root: Trie, places: tuple[_Place, ...], variants: bool) -> None:
+        self._places, self._variants = places, variants
         self.of: dict[_Item, list[tuple[Phrase, tuple[_Item, ...]]]] = {}
         self._ends: list[dict[str, list[int]]] = [{} for _ in range(len(places) + 1)]
         self._counts: dict[_Item, int] = {}
@@ -132,7 +132,8 @@ class _Ways:
         while agenda:
             node, at, parts = agenda.pop()
             for phrase in node.phrases:
-                found(phrase, at, parts)
+                if self._variants or not phrase.variant:
+                    found(phrase, at, parts)
             if at == size:
                 continue
             for key in places[at].keys:
@@ -176,9 +177,9 @@ class _Ways:
 
 
 @lru_cache(maxsize=512)
-def _ways(grammar: Grammar, size: int, places: tuple[_Place, ...]) -> _Ways:
+def _ways(grammar: Grammar, size: int, places: tuple[_Place, ...], variants: bool) -> _Ways:
     """`size` tells a grammar from what it was before it grew."""
-    return _Ways(grammar.root, places)
+    return _Ways(grammar.root, places, variants)
 
 
 @lru_cache(maxsize=2)
@@ -197,21 +198,28 @@ def _categories_below(grammar: Grammar, size: int) -> Callable[[Trie], frozenset
 class Chart:
     """`names` are the slot, `Let` and situation names in reach, as keys."""
 
-    def __init__(self, grammar: Grammar, lexicon: Lexicon, tokens: Tokens, names: Iterable[tuple[str, ...]]) -> None:
+    def __init__(
+        self,
+        grammar: Grammar,
+        lexicon: Lexicon,
+        tokens: Tokens,
+        names: Iterable[tuple[str, ...]],
+        variants: bool = False,
+    ) -> None:
         self.tokens, self._grammar = tokens, grammar
         spelt = [_token_keys(token, lexicon) for token in tokens]
         self._plain = plain = tuple([keys[0] for keys in spelt])
         present = [name for name in names if name[0] in plain]
         places = [
             _Place(
-                keys if keys[0] in grammar.spellings else keys[1:],
+                keys if keys[0] in grammar.spellings or (variants and keys[0] in grammar.variant_words) else keys[1:],
                 token.sort,
                 token.sort == "number" or token.text.lower() in NUMBER_WORDS,
                 tuple([len(name) for name in present if plain[at : at + len(name)] == name]) if present else (),
             )
             for at, (token, keys) in enumerate(zip(tokens, spelt, strict=True))
         ]
-        self._ways = _ways(grammar, len(grammar.phrases), tuple(places))
+        self._ways = _ways(grammar, len(grammar.phrases), tuple(places), variants)
         self._trees: dict[_Item, list[Parse]] = {}
 
     def count(self, category: str) -> int:

@@ -16,6 +16,7 @@ _VERB = r"((?:you may )?(?:\w+ )?)"
 _ANY = r"((?:\S+ )*)"
 # Things described with no count.
 _THOSE = r"((?!\d|one |an? )(?:\S+ )+)"
+_NEXT = r"((?:the|your) (?:next|first) (?:\S+ )+?)"
 _THEIR_TURN = r"(at the (?:start|beginning|end) of )(?:their|its) (\w+ )"
 # A pattern over the sentence's words, each followed by a space, and what to say instead. A digit stands for a group.
 _ALWAYS = [
@@ -39,6 +40,11 @@ _ALWAYS = [
     (rf"search your {_SOME}(?:and / or|and|or) {_SOME}for {_SOME}((?:,|and) {_ANY})?", "choose 3 in your 1 or 2 4"),
     (rf"(the \w+ time {_SOME})(?:in|during|on) each of your turns {_SOME}", "1 during your turn each turn 3"),
     (rf"{_SOME}can not be {_WORD}or {_WORD}", "1 can not be 2 and can not be 3"),
+    (rf"(?:reduce|lower|decrease) the (?:cost|price) of {_NEXT}by {_SOME}", "1 costs 2 less"),
+    (rf"(?:increase|raise) the (?:cost|price) of {_NEXT}by {_SOME}", "1 costs 2 more"),
+    (rf"{_SOME}(?:reduce|lower|decrease) the (?:cost|price) of {_NEXT}by {_SOME}", "1 2 costs 3 less"),
+    (rf"the (first |second |third ){_SOME}(\w+ed )(each \w+ ){_SOME}", "the 1 time a 2 is 3 4 , it 5"),
+    (r"((?:until|this|for) [^,]+ ), ((?:(?!and |then |or |, )\S+ )+)", "2 1"),
     (rf"roll (\S+ )and add {_SOME}(?:to it |to the result )?", "roll 1 plus 2"),
     *(
         row
@@ -55,7 +61,7 @@ _ALWAYS = [
 _ENTERS = "if 1 would enter play , it {0} 2 . when 1 is created and it is in play , it {0} 2"
 # Where text runs, these would be about something that has entered already.
 _STANDING = [
-    (rf"{_SOME}(?:enters?|comes? into) play with {_SOME}(?:on it |on them )?", _ENTERS.format("gains")),
+    (rf"{_SOME}(?:enters?|comes? into) play with {_SOME}(?:on (?:it|them|him|her) )?", _ENTERS.format("gains")),
     (rf"{_SOME}(?:enters?|comes? into) play {_WORD}", _ENTERS.format("becomes")),
 ]
 

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property, lru_cache
 from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ...dsl.words import NUMBER_WORDS, Lexicon, stem
+from ...dsl.words import NUMBER_WORDS, Lexicon, ing_forms, stem
 
 
 class Hole(NamedTuple):
@@ -19,6 +19,7 @@ class Hole(NamedTuple):
 
 
 Element = str | Hole
+_VARIANTS = "variants.rules"
 
 # Words that end the noun after a number slot, and that may be left out together with the slot after them.
 PREPOSITIONS = frozenset(
@@ -53,6 +54,7 @@ class Phrase:
     """`builder` names the function that gives it meaning, and `arg` is passed on to it.
 
     `gap` is a role that this form leaves for the sentence around it to fill, as in "cards [played] this turn".
+    A `variant` is tried only for a sentence that has no meaning without one.
     """
 
     category: str
@@ -62,6 +64,7 @@ class Phrase:
     shown: str = ""
     own: bool = False
     gap: str = ""
+    variant: bool = False
 
     @cached_property
     def roles(self) -> tuple[str, ...]:
@@ -89,6 +92,7 @@ class Grammar:
         self.phrases: list[Phrase] = []
         # Each key that some phrase uses, with a spelling of it.
         self.spellings: dict[str, str] = {}
+        self.variant_words: set[str] = set()
         # For hints: the verb phrases by their first word, and the spellings near each unknown word.
         self.verbs: dict[Element, list[Phrase]] = {}
         self.near: dict[str, list[str]] = {}
@@ -97,6 +101,7 @@ class Grammar:
         twin = Grammar()
         twin.root, twin.phrases, twin.spellings = self.root.copy(), [*self.phrases], dict(self.spellings)
         twin.verbs = {word: [*phrases] for word, phrases in self.verbs.items()}
+        twin.variant_words = set(self.variant_words)
         return twin
 
     def add(self, phrase: Phrase) -> None:
@@ -110,8 +115,11 @@ class Grammar:
             node = edges[key]
         node.phrases.append(phrase)
         self.phrases.append(phrase)
-        if phrase.category == "vp":
+        if phrase.category == "vp" and not phrase.variant:
             self.verbs.setdefault(phrase.elements[0], []).append(phrase)
+        if phrase.variant:
+            self.variant_words.update(element for element in phrase.elements if isinstance(element, str))
+            return
         for word in phrase.shown.split():
             self.spellings.setdefault(stem(word), word)
         for element in phrase.elements:
@@ -128,6 +136,8 @@ class Grammar:
             for (name, elements, gap), spelling in product(variants, verbs):
                 key = spelling if category == "deed" else stem(str(spelling))
                 self.add(Phrase(name, (key, *elements), phrase.builder, phrase.arg, phrase.shown, phrase.own, gap))
+        for spelling in ing_forms(verb):
+            self.add(replace(phrase, category="doing", elements=(spelling, *rest), variant=True))
 
 
 def _gaps(elements: tuple[Element, ...]) -> Iterator[tuple[tuple[Element, ...], str]]:
@@ -174,7 +184,8 @@ def prelude(file: str = "prelude.rules") -> tuple[Phrase, ...]:
         pattern, _, meaning = line.strip().partition(" -> ")
         builder, _, arg = meaning.partition(" ")
         for pieces in _spellings(iter(re.findall(r"[\[\]]|[^\s\[\]]+", pattern))):
-            phrases.append(Phrase(category, tuple(map(_element, pieces)), builder or "same", arg, " ".join(pieces)))
+            elements, shown = tuple(map(_element, pieces)), " ".join(pieces)
+            phrases.append(Phrase(category, elements, builder or "same", arg, shown, variant=file == _VARIANTS))
     return tuple(phrases)
 
 
@@ -194,6 +205,6 @@ def core_english(lexicon: Lexicon) -> Grammar:
 @lru_cache(maxsize=4)
 def _core_english(pasts: tuple[tuple[str, tuple[str, ...]], ...]) -> Grammar:
     grammar = Grammar()
-    for file in ("prelude.rules", "cards.rules"):
+    for file in ("prelude.rules", "cards.rules", _VARIANTS):
         add_phrases(grammar, file, Lexicon(pasts=dict(pasts)))
     return grammar

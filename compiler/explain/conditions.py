@@ -154,6 +154,9 @@ def claim(test: ir.Expr, r: Reader, denied: bool = False) -> str:
             pass
         case ir.Compare(">=", ir.Count(ir.Current(period)), ir.ONE):
             return f"{with_article(period)} {be} running"
+        case ir.Compare(">=", ir.Count(ir.UnderWay(pattern)), ir.ONE):
+            with r.scope(r.focus):
+                return f"[{r.say(pattern)}] {be} under way"
         case ir.Compare("=", ir.Rounded(ir.Arithmetic("/", value, ir.Const(2)) as half, "down"), same) if same == half:
             return f"{r.tight(value)} is {'odd' if denied else 'even'}"
         case ir.Compare("=", ir.Count(items), ir.ZERO):

@@ -278,7 +278,8 @@ def _arithmetic(node: ir.Arithmetic, r: Reader) -> str:
 
 @wording(ir.Rounded)
 def _rounded(node: ir.Rounded, r: Reader) -> str:
-    return f"{r.tight(node.amount)}, rounded {node.direction}"
+    direction = "to the nearest whole number" if node.direction == "nearest" else node.direction
+    return f"{r.tight(node.amount)}, rounded {direction}"
 
 
 @wording(ir.Count)

@@ -50,6 +50,7 @@ class Lowering(Book):
         self.texts = [*self.text_of.values()]
         self.logs = self._lookbacks()
         self.recalled = frozenset(each.period for each in nodes[ir.History] if each.previous)
+        self.followed = frozenset(name for each in nodes[ir.UnderWay] for name in each.pattern.routines)
         self.timed = frozenset(each.period for each in self._lastings.values())
         self.seated = self.survey.seated()
         for each in (each for each in nodes[ir.Lasting] + [*self.survey.held.values()] if each.duration.until):

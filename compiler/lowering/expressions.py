@@ -212,6 +212,11 @@ class Expressions:
         test = self.over(pattern.var, ir.NOBODY, lambda: self.value(pattern.test))
         return c.Select(read("#log", whose, key=key), pattern.var, c.At(read("#then", c.Var(pattern.var)), test))
 
+    def _underway(self, node: ir.UnderWay) -> c.Expr:
+        pattern = node.pattern
+        test = self.over(pattern.var, ir.NOBODY, lambda: self.value(pattern.test))
+        return c.Select(read("#under way", key=tuple(sorted(pattern.routines))), pattern.var, test)
+
     def own_period(self, period: str, span: Span, otherwise: c.Expr) -> c.Expr:
         """ "You", if you take such periods and "next" and "last" are to be yours."""
         if not (takers := self.program.periods[period] - GAME):
@@ -273,6 +278,8 @@ class Expressions:
         return op(node.op, self.amount(node.left), self.amount(node.right), span=node.span)
 
     def _rounded(self, node: ir.Rounded) -> c.Expr:
+        if node.direction == "nearest":
+            return op("floor", op("+", self.amount(node.amount), op("/", c.ONE, c.Const(2))))
         return op("ceiling" if node.direction == "up" else "floor", self.amount(node.amount))
 
     def _count(self, node: ir.Count) -> c.Expr:

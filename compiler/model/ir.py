@@ -162,6 +162,13 @@ class History(Expr):
 
 
 @_node
+class UnderWay(Expr):
+    """The matching events and actions whose bodies are running."""
+
+    pattern: Pattern
+
+
+@_node
 class Parts(Expr):
     """The lines of the things' text that are not blanked: those with this label or keyword, or all."""
 
@@ -268,7 +275,7 @@ class Arithmetic(Expr):
 @_node
 class Rounded(Expr):
     amount: Expr
-    direction: Literal["up", "down"]
+    direction: Literal["up", "down", "nearest"]
 
 
 @_node

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from ...compiler.core.primitives import THIS_EVENT
 from .decisions import Items, RefusedError
-from .driver import trial
+from .driver import leave, trial
 from .records import ALL_WAIT, TRIGGERS_WAIT, Context, Env, Event, PartRef
-from .rules import Verb
+from .rules import TIME, Code, Verb
 from .state import Frame, State
 from .texts import check_understood, forbidding, parts_of
 from .wording import event_text, names, sentence
 from .zones import controller_of
+
+UNDER_WAY = ("under way",)
 
 
 def _names(verb: Verb, event: Event) -> Env:
@@ -62,7 +64,23 @@ def call(
     state.fire(routine.block)
     if state.observer:
         _observe(state, event, env)
+    if routine.name in state.rules.book.followed:
+        state.remember(UNDER_WAY, (*state.memory.get(UNDER_WAY, ()), event.record()))
+        state.changed |= TIME
+        state.push(_CONCLUDE, {}, outer)
     return state.push(verb.code, env, context)
+
+
+def _conclude(state: State, frame: Frame) -> bool:
+    if outer := state.memory[UNDER_WAY][:-1]:
+        state.remember(UNDER_WAY, outer)
+    else:
+        state.forget(UNDER_WAY)
+    state.changed |= TIME
+    return leave(state, frame)
+
+
+_CONCLUDE = Code([_conclude])
 
 
 def _observe(state: State, event: Event, env: Env) -> None:

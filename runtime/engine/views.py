@@ -9,7 +9,7 @@ from typing import Any
 from ...compiler.core.nodes import Read
 from ...compiler.model.builtins import ARRIVING, LEAVING
 from ...compiler.model.program import OVER, THE_GAME
-from .calls import refusal
+from .calls import UNDER_WAY, refusal
 from .decisions import Decision, Items, StoppedError
 from .grids import field_of_space
 from .history import recall
@@ -277,6 +277,9 @@ READINGS: dict[str, Maker] = {
         lambda state, node: ENDING in state.memory or ENDED in state.memory or (THE_GAME, OVER) in state.values
     ),
     "#log": stateful(_log),
+    "#under way": stateful(
+        lambda state, node: tuple(each for each in state.memory.get(UNDER_WAY, ()) if each.routine.name in node.key)
+    ),
     "#then": plain(lambda events: events[0].then),
     "#specimen": plain(lambda cards: Snapshot(types={cards[0]: cards[0]})),
     "#seen": stateful(lambda state, node, things: sightings(state, things) if type(things) is tuple else ()),

@@ -452,3 +452,12 @@ def elided(p: Parse, s: Scope) -> Quantity:
 def _numbered_rolls(s: Scope) -> Type:
     rolled = [s.program.dice[m.pool.die] for m in s.mentions if isinstance(m.pool, ir.Roll)]
     return FACES if rolled and all(face[0].lstrip("-").isdigit() for face in rolled[-1].faces) else frozenset()
+
+
+@builder
+def further(p: Parse, s: Scope) -> Quantity:
+    """In a ban that starts now, "more coins" are any."""
+    if not (s.forbidding and s.lasting):
+        raise NotMeantError
+    counted: Quantity = s.build(p["tagged"])
+    return replace(counted, parse=p)

@@ -320,3 +320,13 @@ def become_link(p: Parse, s: Scope) -> list[ir.Act]:
     if p.arg or link.plural:
         value = ir.Combine("without" if p.arg else "union", now, value)
     return [ir.Act(builtin("link", link.name), (holder, value))]
+
+
+@builder
+def brought_to(p: Parse, s: Scope) -> list[ir.Act]:
+    attribute = attribute_of(p["unit"], s.build(p["unit"]))
+    if attribute.members or s.subject is None:
+        raise NotMeantError
+    holder, value = actor(p, s, attribute.holders).value, s.value(p["amount"])
+    value = ir.Arithmetic(p.arg, ir.Attribute(holder, attribute.name), value) if p.arg else value
+    return [ir.Act(builtin("set", attribute.name), (holder, value))]

@@ -59,6 +59,10 @@ def _check_not_a_gift(p: Parse) -> None:
 @builder
 def chain(p: Parse, s: Scope) -> ir.Effect:
     _check_not_a_gift(p)
+    # In "A, B, or C", A is an option too.
+    later = p["effects"].inner()
+    if p.phrase.shown == "{step} , {effects}" and later.phrase.shown.startswith(("{step} , or {", "{step} , and /")):
+        raise NotMeantError
     with s.setting(goes_on=True):
         first = s.effect(p["step"])
     with s.setting(running=True):
@@ -69,10 +73,16 @@ def chain(p: Parse, s: Scope) -> ir.Effect:
     return whole
 
 
+def _starts_afresh(p: Parse, s: Scope) -> bool:
+    first = p.tokens[0]
+    return first.text[0].isupper() and s.words.lexicon.key(first) in s.words.grammar.verbs
+
+
 @builder
 def alternatives(p: Parse, s: Scope) -> ir.Effect:
     _check_not_a_gift(p)
-    if p["effects"].inner().phrase.builder in ("chain", "provided"):
+    # A capital letter shows that all the rest is one option.
+    if p["effects"].inner().phrase.builder in ("chain", "provided") and not _starts_afresh(p["effects"], s):
         raise NotMeantError
     with s.branch():
         first, second = s.effect(p["step"]), s.effect(p["effects"])
@@ -419,6 +429,8 @@ def _direction(p: Parse, s: Scope, body: ir.Effect) -> Literal["<=", ">="] | Non
 @builder
 def repeat_until(p: Parse, s: Scope) -> ir.Effect:
     """ "Draw cards until ...": one at a time, none if it is so already, and no more once nothing moves."""
+    if any(part.phrase.builder == "has_done" and part.phrase.variant for part in p["condition"].walk()):
+        raise NotMeantError
     with s.setting(singly=True):
         body = step(p, s)
     words = list(p["clause"].walk())

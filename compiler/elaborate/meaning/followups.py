@@ -266,3 +266,19 @@ def _check_decider(p: Parse, s: Scope, last: ir.Attempt) -> None:
         )
     if who.antecedent:
         s.mention(who.known, p["things"])
+
+
+@builder
+def repeat_if(p: Parse, s: Scope) -> ir.Effect:
+    previous = s.previous
+    if previous is None:
+        raise mismatch(p, "This follows up on a sentence, and none comes before it.", "Put it after that sentence.")
+    is_once = p["again"].arg == "once" and has_word(p, "if")
+    if s.sentences_before > 1 and not is_once:
+        hint = "Put 'Repeat ...:' before the sentences that are meant, or give the others a line of their own."
+        raise ambiguous(p, "This could repeat the last sentence, or all of those on its line.", hint)
+    marks: list[ir.Let] = []
+    with s.setting(marks=marks):
+        until = negate(s.test(p["condition"]))
+    body = marked(p, previous, marks) if marks else previous
+    return Amended(ir.Repeat(body, ir.Const(2) if is_once else None, until, True, results(previous), span=p.span))

@@ -10,13 +10,23 @@ from ...model import ir
 from ...model.builtins import builtin
 from ...model.program import Attribute
 from ...model.trees import sequence
-from ..references import actor, doer, fix, noun_phrase, one, spread, thing
+from ..references import actor, bound_test, doer, fix, noun_phrase, one, spread, thing
 from ..scope import Mention, NotMeantError, Scope, builder, has_word, mismatch
 from .changes import attribute_of, gainer
 from .clauses import Outcome, finish
 from .places import holder_of
 from .standing import make_lasting
-from .statics import fixed_bearers, is_for_good, pair_names, subject_bearers, text_about, wanted_by
+from .statics import (
+    Bearers,
+    fixed_bearers,
+    is_for_good,
+    modifier_of,
+    pair_names,
+    subject_bearers,
+    text_about,
+    unsigned,
+    wanted_by,
+)
 
 
 def _listed(changes: Parse) -> list[Parse]:
@@ -35,9 +45,9 @@ def _acts(change: Parse, s: Scope, holder: Mention) -> list[ir.Act]:
     if change.phrase.builder == "pair_modifier":
         amounts = zip(pair_names(change, s, holder.type), (change["left"], change["right"]), strict=True)
         return [
-            ir.Act(builtin("lose" if side.arg else "gain", name), (holder.value, ir.Const(side["numeral"].arg)))
+            ir.Act(builtin("lose" if side.arg else "gain", name), (holder.value, size))
             for name, side in amounts
-            if side["numeral"].arg
+            if (size := unsigned(side, s)) != ir.ZERO
         ]
     is_status = change.phrase.builder == "status_modifier"
     unit: Unit = s.build(change["unit"])
@@ -257,3 +267,34 @@ def has_printed(p: Parse, s: Scope) -> ir.Expr:
 @builder
 def has_standing_text(p: Parse, s: Scope) -> ir.Expr:
     return ir.Compare(">=", ir.Printed(actor(p, s, s.program.things).value, ir.STANDING), ir.ONE)
+
+
+@builder
+def has_printed_count(p: Parse, s: Scope) -> ir.Expr:
+    attribute, (bound, amount) = _printed(p, s), s.build(p["count"])
+    have = ir.Printed(actor(p, s, attribute.holders).value, attribute.name)
+    return bound_test(p, s, bound, have, s.value(amount) if amount else None)
+
+
+@builder
+def rescaled_for_a_time(p: Parse, s: Scope) -> ir.Effect:
+    doer(p, s)
+    text = replace(p, phrase=replace(p.phrase, builder="modifier"))
+    whole = fix(noun_phrase(p.get("possessive") or p["things"], s, wanted_by(text, s)), s)
+    text = text if p.get("amount") else replace(p, phrase=replace(p.phrase, builder="rescaled"))
+    return _lasts(p, s, text, whole, s.build(p["duration"]))
+
+
+@builder
+def rescaled(p: Parse, s: Scope, bearers: Bearers) -> list[ir.Standing]:
+    """It is the number as it is now that is doubled or halved, as it is with no duration."""
+    attribute = attribute_of(p["unit"], s.build(p["unit"]), "number")
+    change: ir.Expr = ir.Attribute(bearers.member.value, attribute.name)
+    if p.arg == "/":
+        half: ir.Expr = ir.Arithmetic("/", change, ir.Const(2), span=p.span)
+        if p.get("rounding") is None:
+            raise mismatch(
+                p, f"'{p.text}' does not say which way to round.", "Add ', rounded up,' or ', rounded down,'."
+            )
+        change = ir.Arithmetic("-", ir.Rounded(half, s.build(p["rounding"])), change)
+    return [modifier_of(p, s, bearers, attribute, "+", change)]

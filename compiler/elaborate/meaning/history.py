@@ -23,12 +23,14 @@ def _can_include(clause: Type, sketch: Sketch, s: Scope) -> bool:
     return is_open or bool(sketch.routines & (names | {MOVE} if CREATE in names else names))
 
 
-def _events(when: Parse | None, s: Scope, sketch: Sketch) -> ir.Expr:
+def _events(when: Parse | None, s: Scope, sketch: Sketch, within: bool = False) -> ir.Expr:
     """The events that fit a sketch "this turn", "last round" or "this way", which may go unsaid."""
     if when and when.arg != "way":
         return ir.History(sketch.pattern(), when["period"].arg, when.arg == "last")
     clauses = [m for m in s.mentions if not m.settled and any(each.startswith("#event") for each in m.type)]
     fitting = [m for m in clauses if m.type & sketch.event.type] or (clauses if when else [])
+    if within and not fitting:
+        fitting = [m for m in clauses if _can_include(m.type, sketch, s)]
     if not fitting:
         if when is None:
             raise NotMeantError
@@ -115,7 +117,7 @@ def is_nth_time(p: Parse, s: Scope) -> ir.Expr:
 
 
 def _happened(p: Parse, s: Scope, sketch: Sketch) -> ir.Expr:
-    events = _events(p.get("when"), s, sketch)
+    events = _events(p.get("when"), s, sketch, within=p.phrase.variant)
     test = sketch.tally(events) if sketch.tally else ir.Compare(">=", ir.Count(events), ir.ONE)
     if p.get("times"):
         bound, amount = s.build(p["times"])
@@ -174,10 +176,26 @@ def just_happened(p: Parse, s: Scope) -> ir.Expr:
     if s.marks is None or p["verb"].phrase.builder != "describe":
         raise NotMeantError
     subject = p.get("things")
-    if subject is None and (p["verb"].arg.sort != "procedure" or p["verb"].arg.subject is not None):
+    if p.get("unit"):
+        # "If this damage destroys it" asks only whether that came of the sentence before.
+        dealt = {event_id(each.name) for each in s.build(p["unit"]).routines}
+        if not any(m.type & dealt and m.sentence == s.sentence - 1 for m in s.mentions):
+            raise NotMeantError
+    elif subject is None and (p["verb"].arg.sort != "procedure" or p["verb"].arg.subject is not None):
         raise NotMeantError
     so_far = ir.Count(ir.History(_looked_back(p["verb"], s, subject).pattern(), "game"))
     for part in (part for part in p.walk() if part.phrase.builder in ("pronoun", "that")):
         s.mention(antecedent(part, s, s.program.things), part)
     s.marks.append(ir.Let(s.fresh(), so_far, span=p.span))
     return ir.Compare(">", so_far, ir.Var(s.marks[-1].var))
+
+
+@builder
+def shown_by_those(p: Parse, s: Scope) -> ir.Expr:
+    """ "For each sun discarded this way": the suns on the cards that were."""
+    attribute = s.build(p["unit"]).attribute
+    if attribute is None or attribute.sort not in ("counter", "number") or not attribute.holders & s.words.zoned:
+        raise NotMeantError
+    those = Description(attribute.holders & s.words.zoned, p.text, s.fresh())
+    look_back_on(p["verb"], s, those, when=p["when"])
+    return (ir.Printed if has_word(p, "printed") else ir.Attribute)(those.items(), attribute.name)

@@ -17,7 +17,7 @@ from .selectors import possess
 
 @builder
 def unlisted(p: Parse, s: Scope) -> NounPhrase:
-    if p["things"].phrase.builder in ("both", "either"):
+    if p["things"].phrase.builder in ("both", "both_again", "either"):
         raise NotMeantError
     phrase: NounPhrase = s.build(p["things"])
     return phrase
@@ -75,3 +75,11 @@ def both(p: Parse, s: Scope) -> NounPhrase:
 @builder
 def either(p: Parse, s: Scope) -> NounPhrase:
     return _listed(p, s, "or")
+
+
+@builder
+def both_again(p: Parse, s: Scope) -> NounPhrase:
+    """ "To a unit and to each player" says its preposition twice."""
+    if not p.start or s.said[p.start - 1].text.lower() != s.said[p["things"].start - 1].text.lower():
+        raise NotMeantError
+    return _listed(p, s, "and")

@@ -15,6 +15,8 @@ from ..resolve import chart_for, resolve
 from ..scope import NotMeantError, Scope, builder, has_word, mismatch
 from ..text import Group, body_effect, line_groups
 
+_LEADING = ("if", "unless", "for", "until", "at", "when", "whenever")
+
 
 def _reads_as(tokens: Tokens, category: str, s: Scope) -> bool:
     return bool(tokens) and bool(chart_for(s.words.lexicon.expand(tokens), s).count(category))
@@ -34,9 +36,22 @@ def _completed(option: Tokens, before: Tokens, s: Scope) -> Tokens:
     return (*before[: next(filter(is_alike, range(1, len(before))), 0)], *option)
 
 
+def _between_commas(tokens: Tokens) -> list[Tokens]:
+    """Words that only lead up to an option, as "for each unit," does, stay with it."""
+    pieces: list[Tokens] = []
+    start = 0
+    for at, token in enumerate(tokens):
+        words = [each.text.lower() for each in tokens[start:at]]
+        words = [word for word in words[words[:1] == ["or"] :] if word != ","]
+        leads_up = not words or (words[0] in _LEADING and "," not in [each.text for each in tokens[start + 2 : at]])
+        if token.text == "," and not leads_up:
+            pieces, start = [*pieces, tokens[start:at]], at + 1
+    return [*pieces, tokens[start:]] if tokens[start:] else pieces
+
+
 def _inline_options(line: Line, s: Scope, is_several: bool) -> list[Group]:
     pieces = [piece for piece in split_on(line.tokens, ";") if piece]
-    listed = [piece for piece in split_on(line.tokens, ",") if piece]
+    listed = _between_commas(line.tokens)
     # Commas part the options only where they cannot be steps of one.
     if len(pieces) == 1 and (is_several or (listed[2:] and listed[-1][0].text.lower() == "or")):
         pieces = listed
@@ -82,6 +97,12 @@ def modes(p: Parse, s: Scope) -> ir.Effect:
     bound, amount = s.build(p["count"])
     is_one = (amount is None or s.value(amount) == ir.ONE) and bound in ("a", "plain")
     groups = _options(p, s, not is_one)
+    # An option in a list with commas is part of one sentence, so the next sentence is no part of it.
+    line = groups[0][0] if len(groups) == 1 else None
+    if line and line.sentences[1:] and not line.children and not s.rest:
+        listed = _between_commas(line.sentences[0])
+        if listed[2:] and listed[-1][0].text.lower() == "or":
+            groups, s.rest = _inline_options(replace(line, sentences=line.sentences[:1]), s, False), line.sentences[1:]
     if len(groups) == 1 and is_one:
         with s.setting(subject=None, implied=who if s.subject and who and who.type != GAME else s.implied):
             either = body_effect(groups[0], s)

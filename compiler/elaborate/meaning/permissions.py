@@ -7,7 +7,9 @@ from dataclasses import replace
 from ...english.matcher import Parse
 from ...model import ir
 from ...model.abilities import is_done_to_this
-from ...model.trees import combine, names_read, negate, substitute
+from ...model.builtins import builtin, caused_by
+from ...model.trees import combine, find, names_read, negate, substitute
+from ..references import candidates, noun_phrase
 from ..scope import Mention, NotMeantError, Scope, ambiguous, builder, has_word
 from .amounts import Quantity, arithmetic_of
 from .patterns import Sketch, is_running, watch_status
@@ -16,7 +18,7 @@ from .statics import Bearers, for_bearer
 
 def _permission(p: Parse, s: Scope, sketch: Sketch) -> ir.Permission:
     sketch.mood = "can"
-    with s.setting(subject=None):
+    with s.setting(subject=None, forbidding=has_word(p, "not")):
         s.build(p["verb"], sketch)
     s.mention(sketch.event, p)
     counts = (part for part in p["verb"].walk() if part.phrase.category == "quantity" and part.get("count"))
@@ -104,3 +106,33 @@ def only_allowed(p: Parse, s: Scope) -> tuple[list[ir.Standing], Bearers | None]
         raise NotMeantError
     pattern = replace(ruled.pattern, test=combine("and", (ruled.pattern.test, negate(test))))
     return [replace(ruled, pattern=pattern)], None
+
+
+@builder
+def kept_from(p: Parse, s: Scope) -> tuple[list[ir.Standing], Bearers | None]:
+    """ "Your coins can't be stolen" is about whoever the verb takes them from."""
+    sketch, attribute = Sketch(s.fresh(), p.get("things"), p["object"]), s.build(p["object"]).attribute
+    ruled = _permission(p, s, sketch)
+    if attribute is None or len(sketch.routines) != 1:
+        raise NotMeantError
+    routine, loss = s.program.routines[min(sketch.routines)], builtin("lose", attribute.name)
+    if routine.block:
+        s.words.need(routine.block)
+    losers = {act.args[0] for act in find(ir.Act, routine.body) if act.routine == loss}
+    if routine.name != loss and len(losers) != 1:
+        raise NotMeantError
+    slots = (
+        role.name for at, role in enumerate(routine.roles) if ir.Var(role.name) in losers and at != routine.subject
+    )
+    slot = next(slots, None)
+    pattern = ruled.pattern
+    if slot is None and routine.name != loss:
+        # The verb finds its own victim, so it is the loss that is stopped.
+        if sketch.tests:
+            raise NotMeantError
+        within = ir.Among(ir.Const((caused_by(routine.name),)), sketch.field("#tags"))
+        pattern = replace(pattern, routines=frozenset({loss}), test=within)
+    with s.drafting("plain"):
+        owners = candidates(noun_phrase(p["owner"], s, attribute.holders), s)
+    test = combine("and", (pattern.test, ir.Among(sketch.field(slot or "#subject"), owners)))
+    return [replace(ruled, pattern=replace(pattern, test=test))], None

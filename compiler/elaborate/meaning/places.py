@@ -141,3 +141,11 @@ def is_each_place(place: Parse | None) -> bool:
         return True
     owner = place and (place.get("possessive") or place.get("things"))
     return any(part.phrase.builder == "bound" and part.arg == "all" for part in (owner.walk() if owner else ()))
+
+
+@builder
+def located_or_in_play(p: Parse, s: Scope, description: Description) -> None:
+    locate(p["place"], s, description)
+    assert description.base
+    description.base = union([description.base, ir.All(description.type, False, description.word)])
+    description.is_in_each = has_word(p, "and") and not has_word(p, "/")

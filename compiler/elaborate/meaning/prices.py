@@ -10,12 +10,12 @@ from ...english.matcher import Parse
 from ...english.vocabulary import Unit
 from ...model import ir
 from ...model.program import GAME_ITEM, Attribute, Routine, Type
-from ...model.trees import combine, find, sequence, walk
+from ...model.trees import combine, find, rewrite, sequence, steps, walk
 from ...model.typesets import any_of
 from ..references import Comparison, Description, actor, antecedent, candidates, noun_phrase, one
 from ..scope import Mention, NotMeantError, Scope, builder, mismatch
 from .amounts import arithmetic_of, unit_holders, unit_value
-from .clauses import underlying
+from .clauses import step, underlying
 from .patterns import Sketch
 from .standing import make_lasting
 from .statics import Bearers, lasting_verb, modifier_of, text_about
@@ -237,3 +237,41 @@ def every_one(p: Parse, s: Scope) -> tuple[list[ir.Standing], Bearers | None]:
     if not s.lasting and GAME_ITEM in walk(*(role.pool for role in action.roles)):
         raise mismatch(p, "This would change the cost for every player.", "Write 'During your turn, cards cost ...'.")
     return _until_used(p, s)[0], None
+
+
+@builder
+def has_another_name(p: Parse, s: Scope) -> ir.Expr:
+    member = actor(p, s, s.program.things)
+    other = _other(p, s, member.type, member)
+    return ir.Not(ir.Among(ir.Field(member.value, "#type"), ir.Field(other, "#type")))
+
+
+@builder
+def discounted(p: Parse, s: Scope) -> ir.Effect:
+    """ "Play a unit, paying 2 less": the cost is lower for that one action, and while it is tried."""
+    effect, discount = step(p, s), p["discount"]
+    batch = steps(effect)[-1]
+    if not isinstance(batch, ir.Batch) or len(batch.acts) != 1:
+        raise NotMeantError
+    act = batch.acts[0]
+    routine = s.program.routines[act.routine]
+    slots = {slot for each, slot, _, _ in _purchases(s, s.program.things) if each is routine}
+    if len(slots) != 1:
+        raise mismatch(
+            discount, f"'{p['clause'].text}' has no cost to change.", "Give the action a 'cost:' that reads one number."
+        )
+    at = routine.index(slots.pop())
+    card, name = act.args[at], _price(discount, s, routine.roles[at].type, routine.roles[at].name)
+    with s.drafting("plain"):
+        amount = s.value(discount["amount"])
+    amount = ir.Arithmetic("-", ir.ZERO, amount) if discount.arg == "-" else amount
+    change = ir.Modifier(card, s.fresh(), name, "+", amount, floor=0 if discount.arg == "-" else None, span=p.span)
+    event = ir.Var(s.fresh())
+    paid = ir.Pattern(frozenset({routine.name}), event.name, ir.Among(ir.Field(event, routine.roles[at].name), card))
+    ending = ir.Trigger(paid, ir.Dispel(ir.Var("#effect")), span=p.span)
+    lowered = ir.Lasting((change,), ir.Duration(ending=ending), about=p.text, span=p.span)
+    tried = sequence([lowered, batch])
+    # Lasting text is known by its node, so the trial has one of its own.
+    copied = rewrite(tried, lambda node: None)
+    lets = [rewrite(each, lambda node: copied if node == batch else None) for each in steps(effect)[:-1]]
+    return sequence([*lets, tried if lets else ir.If(ir.Possible(copied), tried, span=p.span)])

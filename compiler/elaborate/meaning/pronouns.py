@@ -59,7 +59,7 @@ def _earlier(p: Parse, s: Scope, want: Type, singular: bool = False) -> Mention:
 def pronoun(p: Parse, s: Scope) -> NounPhrase:
     want, word = s.want or s.program.things, p.text.lower()
     fitting = [m for m in s.mentions if m.type & want]
-    if p.arg == "singular" and not fitting and s.this and s.said_this and s.this.type & want:
+    if (p.arg == "singular" or word in _PERSONAL) and not fitting and s.this and s.said_this and s.this.type & want:
         return known(p, s.this, antecedent=False)
     # A player is "he" or "she" and never "it", where that tells two things apart.
     people = [m for m in fitting if _is_person(m)]

@@ -11,7 +11,7 @@ from ...english.matcher import Parse
 from ...english.vocabulary import Noun, Unit
 from ...model import ir
 from ...model.program import EFFECT, GAME, PART, Attribute, Type, event_id
-from ...model.trees import combine, find, negate, rewrite
+from ...model.trees import combine, contains, find, negate, rewrite
 from ..calls import call
 from ..references import Description, about, actor, candidates, check_placed, claim, fix, group, noun_phrase, one, thing
 from ..routes import takes_out_of_play
@@ -128,7 +128,8 @@ def modify(p: Parse, s: Scope, description: Description) -> Description:
     if sort == "of_kind" and adjective["noun"].arg.sort == "kind":
         word: Noun = adjective["noun"].arg
         both = word.type & description.type
-        if not both or both == description.type or s.words.lexicon.is_plural(adjective.tokens[-1]) > word.proper:
+        is_name = word.proper or word.id.lower().endswith(adjective.tokens[-1].text.lower())
+        if not both or both == description.type or s.words.lexicon.is_plural(adjective.tokens[-1]) > is_name:
             raise NotMeantError
         concrete = next((kind.id for kind in s.program.kinds.values() if kind.type == both), None)
         return replace(description, type=both, word=p.text, concrete=concrete, proper=word.proper)
@@ -478,3 +479,24 @@ def postposed(p: Parse, s: Scope, description: Description) -> None:
 @builder
 def is_effect(p: Parse, s: Scope, subject: Mention) -> ir.Expr:
     return ir.TRUE
+
+
+@builder
+def of_link(p: Parse, s: Scope, description: Description) -> None:
+    """ "Of that guild", where a link is named for its kind."""
+    types = noun_phrase(p["things"], s.fork()).type
+    links = [each for each in s.program.attributes.values() if each.sort == "link" and each.holders & description.type]
+    named = [each for each in links if types <= each.target and each.name in s.words.kind_names(each.target)]
+    if len(named) != 1:
+        raise NotMeantError
+    linked = ir.Attribute(description.member.value, named[0].name)
+    _narrow(p, s, description, lambda: ir.Among(thing(p["things"], s, named[0].target), linked))
+
+
+@builder
+def average(p: Parse, s: Scope) -> ir.Expr:
+    whole = total(replace(p, phrase=replace(p.phrase, arg="sum")), s)
+    assert isinstance(whole, ir.Total)
+    if contains(whole.items, ir.Pick):
+        raise NotMeantError
+    return ir.Arithmetic("/", whole, ir.Count(whole.items))

@@ -34,12 +34,18 @@ def _counts(q: Quantity, role: Role, s: Scope) -> Quantity:
     return q
 
 
-def argument(p: Parse, s: Scope, role: Role, earlier: dict[str, ir.Expr], pricing: Parse | None = None) -> ir.Expr:
-    if role.type in (NUMBER, PLACE):
-        return s.value(p)
+def pool_of(p: Parse, s: Scope, role: Role, earlier: dict[str, ir.Expr]) -> ir.Expr | None:
+    """Where a slot looks for its things, given what fills the slots before it."""
     pool = substitute(role.pool, earlier) if role.pool else None
     if pool is not None and names_read(role.pool) & {"you"} and s.subject and s.subject.mention:
         pool = substitute(pool, {"you": actor(p, s).value})
+    return pool
+
+
+def argument(p: Parse, s: Scope, role: Role, earlier: dict[str, ir.Expr], pricing: Parse | None = None) -> ir.Expr:
+    if role.type in (NUMBER, PLACE):
+        return s.value(p)
+    pool = pool_of(p, s, role, earlier)
     if role.new and (new := wanted_new(p, s, role.type)):
         return make(new, s).value
     with s.setting(slot=role.type if pool is not None and p.phrase.category == "some" else None):
@@ -62,7 +68,9 @@ def _repeated(p: Parse, s: Scope, routine: Routine, index: int) -> ir.Expr:
     event = underlying(routine, s)
     if s.replacing and not s.upgrading and s.replacing.type == {event_id(event.name)}:
         assert isinstance(s.replacing.value, ir.Var)
-        if (value := _slots(p, s, routine, Sketch(s.replacing.value.name)).get(routine.roles[index].name)) is not None:
+        if (
+            value := slots_in(p, s, routine, Sketch(s.replacing.value.name)).get(routine.roles[index].name)
+        ) is not None:
             return value
     earlier = [act for act in find(ir.Act, s.previous) if act.routine == routine.name] if s.upgrading else []
     if len(earlier) != 1:
@@ -242,7 +250,7 @@ def passive(p: Parse, s: Scope) -> list[ir.Act]:
     return perform(verb, s, p["object"])
 
 
-def _slots(p: Parse, s: Scope, routine: Routine, sketch: Sketch) -> dict[str, ir.Expr]:
+def slots_in(p: Parse, s: Scope, routine: Routine, sketch: Sketch) -> dict[str, ir.Expr]:
     """Where each role of the routine is to be found in the event that it comes to."""
     if routine.sort != "procedure":
         return {
@@ -253,7 +261,7 @@ def _slots(p: Parse, s: Scope, routine: Routine, sketch: Sketch) -> dict[str, ir
         message = f"'{routine.name}' is not a single event, so text cannot watch for it."
         raise mismatch(p, message, "Declare it with 'event' instead of 'to'.")
     inner = s.program.routines[routine.amounts_to.routine]
-    pairs = list(zip(inner.roles, routine.amounts_to.args, _slots(p, s, inner, sketch).values(), strict=True))
+    pairs = list(zip(inner.roles, routine.amounts_to.args, slots_in(p, s, inner, sketch).values(), strict=True))
     own = {role.name for role in routine.roles}
     found = {arg.name: value for _, arg, value in pairs if isinstance(arg, ir.Var) and arg.name in own}
     for role, arg, value in pairs:
@@ -321,7 +329,7 @@ def describe(p: Parse, s: Scope, sketch: Sketch) -> None:
     routine: Routine = p.arg
     if _gives_way(p, s, routine) or _is_for_each_moved(p, s, routine):
         raise NotMeantError
-    values, event = _slots(p, s, routine, sketch), underlying(routine, s)
+    values, event = slots_in(p, s, routine, sketch), underlying(routine, s)
     sketch.routines.add(event.name)
     if routine.subject is not None and routine.roles[0].name in values:
         match(sketch, values[routine.roles[0].name], sketch.subject, routine.roles[0].type, s)

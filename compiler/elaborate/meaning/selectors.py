@@ -11,7 +11,7 @@ from ...english.matcher import Parse
 from ...english.vocabulary import Noun
 from ...model import ir
 from ...model.program import EFFECT, GAME, NUMBER, PART, SQUARE, Attribute
-from ...model.trees import substitute, walk
+from ...model.trees import combine, substitute, walk
 from ...model.typesets import any_of
 from ..calls import defined_noun
 from ..leftovers import among_seen, left_of, picked, rest_of
@@ -65,6 +65,8 @@ def determined(p: Parse, s: Scope) -> NounPhrase:
             return known(p, name)
         if earlier := _the_same(p, head.inner(), s):
             return earlier
+    if p.arg in ("first", "last") and _is_end_of_pile(head.inner(), s):
+        raise NotMeantError
     if p.arg == "the" and (others_left := _the_others(p, head, s)):
         return others_left
     description: Description = s.build(head)
@@ -98,6 +100,14 @@ def determined(p: Parse, s: Scope) -> NounPhrase:
     if p.arg == "bare" and description.proper and not description.plural and s.in_ruling and not description.base:
         description.base = ir.All(description.type, anywhere=True, noun=description.word)
     return NounPhrase(p, "a" if p.arg == "another" else p.arg, description)
+
+
+def _is_end_of_pile(described: Parse, s: Scope) -> bool:
+    """ "The first card in your deck" is its top one, which has a phrase of its own."""
+    where = described.get("qualifier")
+    if where is None or where.phrase.builder != "located" or described["described"].phrase.builder == "qualified":
+        return False
+    return any(zone.ordered for zone in zones_named(where["place"], s))
 
 
 def _the_others(p: Parse, head: Parse, s: Scope) -> NounPhrase | None:
@@ -439,3 +449,48 @@ def leading(p: Parse, s: Scope) -> NounPhrase:
     room = ir.Arithmetic("-", count, ir.Count(sure))
     tied = ir.Pick(ir.Combine("without", placed(">", "<"), sure), "the", room, room, ir.NOBODY, p.text, span=p.span)
     return known(p, Mention(ir.Combine("union", sure, tied), description.type, p.text, plural=True))
+
+
+@builder
+def terse(p: Parse, s: Scope) -> NounPhrase:
+    """ "Opponent loses 2". A card might mean itself or its holder by a bare noun, so it must be neither."""
+    description: Description = s.fork().build(p["described"])
+    own = [m.type for m in (s.this, s.you) if m and not (description.is_defined and m is s.you)]
+    if description.plural or description.proper or s.in_ruling or p["described"].inner().phrase.builder != "noun":
+        raise NotMeantError
+    if description.type & s.words.zoned or any(description.type & each for each in own):
+        raise NotMeantError
+    if any(m.type <= description.type and not s.is_plural(m) for m in s.mentions):
+        return known(p, antecedent(p, s, description.type, singular=True))
+    return NounPhrase(p, "a", s.build(p["described"]))
+
+
+@builder
+def any_further(p: Parse, s: Scope) -> NounPhrase:
+    """In a ban that starts now, "more cards" are any."""
+    description: Description = s.build(p["described"])
+    if not (s.forbidding and s.lasting and description.plural):
+        raise NotMeantError
+    return NounPhrase(p, "bare", description)
+
+
+@builder
+def end_singly(p: Parse, s: Scope) -> NounPhrase:
+    if not s.singly:
+        raise NotMeantError
+    return end_of(p, s)
+
+
+@builder
+def either_sort(p: Parse, s: Scope) -> Description:
+    """ "A relic or stunned unit"."""
+    first: Noun = p["noun"].arg
+    others: Description = s.build(p["nominal"])
+    if not others.tests or others.base or others.ranks or others.how or first.sort != "kind":
+        raise NotMeantError
+    is_first, is_other = (
+        ir.Among(others.member.value, ir.All(each.type, True, word))
+        for each, word in ((first, p["noun"].text), (others, others.word))
+    )
+    test = combine("or", (is_first, combine("and", (is_other, *others.tests))))
+    return replace(others, type=first.type | others.type, word=p.text, concrete=None, proper=False, tests=[test])

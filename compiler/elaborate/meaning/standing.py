@@ -138,7 +138,10 @@ def _reacting(p: Parse, s: Scope, limit: ir.Limit | None, by_batch: bool) -> ir.
         if has_word(p, "before") and not is_plain:
             raise NotMeantError
         # "Whenever X, ... instead" can only mean "would".
-        takes_its_place = has_word(p, "when") and _first_step(effects).phrase.builder in ("instead", "prevent")
+        takes_its_place = (has_word(p, "when") or p.phrase.variant) and _first_step(effects).phrase.builder in (
+            "instead",
+            "prevent",
+        )
         if is_plain and (has_word(p, "before") or takes_its_place or _adds_to_it(p, s)):
             happening = replace(happening, phrase=replace(happening.phrase, arg="would"))
         with s.setting(wants_thing=any(map(_is_it, effects.walk())), hears_batches=by_batch):
@@ -157,7 +160,7 @@ def _reacting(p: Parse, s: Scope, limit: ir.Limit | None, by_batch: bool) -> ir.
             if has_word(p, "after"):
                 raise NotMeantError
             return ir.Replacement(pattern, sequence([*whoever, _consequence(p, s, replaced)]), limit, span=p.span)
-        if has_word(p, "if") and not p.get("edge"):
+        if has_word(p, "if") and not p.get("edge") and p.phrase.builder != "trigger_if":
             raise NotMeantError
         is_action = any(s.program.routines[name].sort == "action" for name in sketch.routines)
         effect, is_after = sequence([*whoever, _consequence(p, s)]), is_action and has_word(p, "after")
@@ -203,6 +206,23 @@ def trigger(p: Parse, s: Scope) -> ir.Effect:
     if follows and (targets := sorted(names_read(getattr(text, "pattern", None)) & picked)):
         return ir.Lasting((text,), ir.Duration(), tuple(targets), about=p.text, span=p.span)
     return text
+
+
+@builder
+def trigger_if(p: Parse, s: Scope) -> ir.Effect:
+    """ "If" is "when" where it cannot be a test of what the card has just done."""
+    happening = p["happening"]
+    is_of_this = any(_is_this(part, s) for part in happening.walk() if part.phrase.category == "things")
+    takes_its_place = s.previous is None and _first_step(p["effects"]).phrase.builder in ("instead", "prevent")
+    is_present = not {"was", "were"} & {token.text for token in happening.tokens}
+    if not ((is_of_this and is_present) or takes_its_place or happening.arg == "would"):
+        raise NotMeantError
+    return trigger(p, s)
+
+
+def _is_this(p: Parse, s: Scope) -> bool:
+    word = p.inner()
+    return word.phrase.builder == "this" or (word.arg == "bare" and word.text == s.block.name)
 
 
 @builder

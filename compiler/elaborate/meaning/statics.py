@@ -198,7 +198,7 @@ def restricted(p: Parse, s: Scope) -> tuple[list[ir.Standing], Bearers | None]:
         if bearers:
             draft.members[bearers.in_play] = bearers.member
         if p.get("adjective"):
-            if bearers is None or p["adjective"].phrase.builder not in ("status_word", "defined_adjective"):
+            if bearers is None or p["adjective"].phrase.builder not in ("status_word", "defined_adjective", "busy"):
                 raise NotMeantError
             early = s.value(p["adjective"], s.this if s.this and bearers.in_play == ir.THIS else bearers.member)
         test = early or (s.test(p["condition"]) if p.get("condition") else is_running(p["moment"], s))
@@ -384,17 +384,21 @@ def pair_names(p: Parse, s: Scope, types: Type) -> tuple[str, str]:
     return names
 
 
+def unsigned(side: Parse, s: Scope) -> ir.Expr:
+    return s.value(side["term"]) if side.get("term") else ir.Const(side["numeral"].arg)
+
+
 @builder
 def pair_modifier(p: Parse, s: Scope, bearers: Bearers) -> list[ir.Standing]:
     changes: list[ir.Standing] = []
     with s.drafting("plain"), s.setting(holder=bearers.member):
         times = s.value(p["each"]) if p.get("each") else ir.ONE
     for name, side in zip(pair_names(p, s, bearers.type), (p["left"], p["right"]), strict=True):
-        amount = arithmetic_of("*", ir.Const(side["numeral"].arg), times)
+        with s.drafting("plain"), s.setting(holder=bearers.member):
+            size = unsigned(side, s)
+        amount = arithmetic_of("*", size, times)
         attribute = _number(p, s.words.units[s.words.keys(name)])
-        changes += (
-            [modifier_of(p, s, bearers, attribute, "-" if side.arg else "+", amount)] if side["numeral"].arg else []
-        )
+        changes += [modifier_of(p, s, bearers, attribute, "-" if side.arg else "+", amount)] if size != ir.ZERO else []
     return changes
 
 
