@@ -83,9 +83,9 @@ def test_a_real_word_or_a_spelling_that_mends_nothing_is_a_word_to_declare(text,
 
 
 def test_a_comma_is_offered_only_where_it_mends_the_sentence(errors):
-    (fault,) = errors("If you have 2 or more gems draw a card.")
+    (fault,) = errors("As soon as you have 2 or more gems draw a card.")
     assert fault.message == "A comma is missing before 'draw'."
-    assert errors("If you have 2 or more gems, draw a card.") == []
+    assert errors("As soon as you have 2 or more gems, draw a card.") == []
     (fault,) = errors("Gain 2, coins.")
     assert (marked(fault), fault.hint) == (",", "Remove it.")
     (fault,) = errors("If you have 2 or more gems draw a monster monster.")
