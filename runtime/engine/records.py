@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from ...compiler.core.book import Part, Text
 from ...compiler.core.nodes import Lasting
+from ...compiler.core.points import POINTS
 from ...compiler.model.program import THE_GAME, Routine
 from ...dsl.diagnostics import NOWHERE, Span
 from ...dsl.syntax import Line
@@ -204,6 +205,22 @@ class Context(NamedTuple):
     attempt: Hashable = None
     # In a ruling's `when`, an illegal action is the ruling's fault.
     insist: bool = False
+
+
+# What the first release called the two ways of the one open point that it had.
+EARLIER_WAYS = {"reading: it ends": 0, "reading: it goes on": 1}
+_WAYS = frozenset(way for point in POINTS.values() for way in point.ways)
+
+
+def may_be_passed(line: Line) -> bool:
+    """Whether a saved game's line answers an order or an open point, which the rules may since have settled."""
+    kind, _, taken = line.text.partition(": ")
+    return (
+        kind == "order"
+        or taken in _WAYS
+        or line.text in EARLIER_WAYS
+        or (kind == "choice" and taken.endswith(" first"))
+    )
 
 
 class Script(NamedTuple):

@@ -15,7 +15,7 @@ from .calls import tell_refusal
 from .decisions import Items, RefusedError, StoppedError
 from .events import MOST_THINGS
 from .grids import fits_on, lay_out
-from .records import FREE, Period, Place, Script
+from .records import FREE, Period, Place, Script, may_be_passed
 from .replacing import adjust, redirect
 from .rules import TIME
 from .settling import ENDED, ENDING, HELD_ENDINGS
@@ -221,7 +221,7 @@ def _steer(state: State, frame: Frame, node: Write, line: Step | None) -> None:
     elif script and script.moves is not None:
         # Nothing will come back to end these, so the ruling's later lines may.
         state.periods = tuple(each._replace(taken=False) for each in state.periods)
-        if left := [line for line in script.moves if not line.text.endswith(" first")]:
+        if left := [line for line in script.moves if not may_be_passed(line)]:
             raise StoppedError("script", f"'{left[0].raw()}' is left over: the game has ended", left[0].span)
         if missing := [name for name in script.named if name not in state.types]:
             raise StoppedError(

@@ -8,18 +8,15 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 
-from ...compiler.core.points import ELIMINATION, POINTS
+from ...compiler.core.points import ELIMINATION
 from ...dsl.syntax import Line
 from ...dsl.words import listed
 from .. import engine
 from ..engine import Answer, Decision, Observer, State, StoppedError
-from ..engine.records import Script
+from ..engine.records import EARLIER_WAYS, Script, may_be_passed
 from .stepping import give
 
 _NONE = "none"
-_WAYS = frozenset(way for point in POINTS.values() for way in point.ways)
-# What the first release called the two ways of the one open point that it had.
-_EARLIER_WAYS = {"reading: it ends": 0, "reading: it goes on": 1}
 
 
 def labels(decision: Decision) -> list[str]:
@@ -50,21 +47,11 @@ def _read(line: Line, decision: Decision, allowed: Sequence[Answer] | None) -> A
     kind, _, inline = line.text.partition(":")
     taken = [" ".join(each.split()) for each in (inline, *(child.text for child in line.children)) if each.strip()]
     indices = {label: at for at, label in enumerate(labels(decision))}
-    if decision.point is ELIMINATION and line.text in _EARLIER_WAYS:
-        return (_EARLIER_WAYS[line.text],)
+    if decision.point is ELIMINATION and line.text in EARLIER_WAYS:
+        return (EARLIER_WAYS[line.text],)
     answer = tuple(sorted(indices[each] for each in taken if each in indices))
     is_read = kind.strip() == decision.kind and taken and (len(answer) == len(taken) or taken == [_NONE])
     return answer if is_read and is_answer(decision, answer, allowed) else None
-
-
-def _may_be_passed(line: Line) -> bool:
-    kind, _, taken = line.text.partition(": ")
-    return (
-        kind == "order"
-        or taken in _WAYS
-        or line.text in _EARLIER_WAYS
-        or (kind == "choice" and taken.endswith(" first"))
-    )
 
 
 def follow(
@@ -79,7 +66,7 @@ def follow(
     while moves and (answer := _read(moves[0], decision, allowed)) is None:
         if is_optional:
             break
-        if not _may_be_passed(moves[0]):
+        if not may_be_passed(moves[0]):
             names = labels(decision)
             options = listed([*(f"'{each}'" for each in names[:8]), *(["more"] if names[8:] else [])], "or")
             reason = f"'{moves[0].raw()}' does not answer the next decision, the {decision.kind} of {decision.what}: {options}"

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import rulewright
+from rulewright.compiler.core.points import TIED
 
 playwright = pytest.importorskip("playwright.sync_api", reason="the browser tests need the playwright package")
 expect = playwright.expect
@@ -224,6 +225,13 @@ def test_the_board_follows_the_steps(page, address):
     expect(page.locator(".board svg")).to_have_accessible_name("the yard: Ana on (4, 3); Ben on (1, 1)")
     ana, ben = (each.bounding_box() for each in page.locator(".piece rect").all())
     assert ana["x"] > ben["x"] and ana["y"] > ben["y"]
+
+
+def test_an_answer_that_turns_on_an_open_point_gives_its_lines(page, address):
+    page.goto(f"{address}/#ask")
+    box(page, "Given").fill("Ana is a hero. Ben is a hero.")
+    ask(page, then="Ana has the most coins.")
+    expect(page.locator(".settling code")).to_have_text([*TIED.lines])
 
 
 def test_rulings_run_and_only_one_that_passes_vouches_for_its_answer(page, address):

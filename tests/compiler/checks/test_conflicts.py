@@ -451,3 +451,15 @@ def test_a_chain_that_grows_without_repeating_is_a_note_that_says_so():
     (note,) = (each for each in lint(compiled, Machine(compiled.program)) if each.code == LOOP)
     assert note.severity == "note"
     assert "ran out of steps" in note.message
+
+
+def test_a_witness_keeps_the_reading_that_makes_it_legal():
+    text = (
+        "kind hero:\n    counter coin = 3\n"
+        "rule Toll [book]: Heroes can't pay the toll.\n"
+        "rule Toll [sheet]: Whenever a hero gains coins, nothing happens.\n"
+        "action {hero} pays the toll: The hero loses half their coins.\n"
+    )
+    (finding,) = (each for each in conflicts_of(text, "") if each.code == ROUNDING)
+    assert "prefer: Toll [sheet]" in finding.witness
+    assert_witnesses_pass(text, "")
