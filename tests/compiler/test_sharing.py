@@ -98,7 +98,7 @@ def test_the_examples(name):
         "spell Ash: Gain unknown(1..3) coins.\nspell Birch: Gain unknown(1..3) coins.",
         "spell Ash: Gain 1 coin. (A reminder.)\nspell Longer Name: Gain 1 coin. (A reminder.)",
         "spell Ash: Gain 1 coin swiftly.\nspell Longer Name: Gain 1 coin swiftly.",
-        "spell Ash:\n    Deal 1 damage to a monster.\nspell Birch:\n  Deal 1 damage to a monster.\n  It gains 1 shield.",
+        "spell Ash:\n    Deal 1 damage to a monster.\nspell Elm:\n  Deal 1 damage to a monster.\n  It gains 1 shield.",
         "spell Ash:\n    Gain 1 coin.\nspell Birch:\n    Gain 1 coin.\n    If you have a gem, gain 2 coins instead.",
         "spell Ash:\n    Put this into your hand.\nspell Birch:\n    Put this into your hand.\n    Resolve it.",
         "spell Ash:\n    Gain 1 gem.\nspell Birch:\n    Gain 1 gem.\n    Lose 1.\nspell Cedar:\n    Lose 1.",
