@@ -37,7 +37,7 @@ def chart_for(tokens: Tokens, s: Scope, variants: bool = False) -> Chart:
         raise problem("limit", message, span_of(tokens), "Split it into several sentences.")
     # "..., where X is ..." names X before it says what it is.
     later = [s.words.lexicon.keys([name]) for word, name in pairwise(tokens) if word.text.lower() == "where"]
-    slots = s.words.slot_names - s.words.nouns.keys() - s.names.keys() if s.knows_slots else ()
+    slots = [each for each in s.words.slot_names if s.knows_slots and each not in s.words.nouns and each not in s.names]
     return Chart(s.words.grammar, s.words.lexicon, tokens, [*s.names, *later, *slots], variants)
 
 

@@ -152,7 +152,7 @@ def _reworded(tokens: Tokens, s: Scope, error: TextError) -> ir.Effect | None:
         effect: ir.Effect = resolve(shorter[0], "sentence", s)
         s.block.reminders += tuple(aside for aside in shorter[1] if aside not in s.block.reminders)
         return effect
-    if s.words.slot_names & {(key,) for key in s.words.lexicon.keys(tokens)} - s.words.nouns.keys():
+    if any((key,) in s.words.slot_names and (key,) not in s.words.nouns for key in s.words.lexicon.keys(tokens)):
         with suppress(TextError), s.setting(knows_slots=True):
             return cast(ir.Effect, resolve(tokens, "sentence", s))
     is_unread = isinstance(error, UnreadError) or error.diagnostics[0].code in _UNREAD

@@ -95,6 +95,7 @@ class _Ways:
         self.of: dict[_Item, list[tuple[Phrase, tuple[_Item, ...]]]] = {}
         self._ends: list[dict[str, list[int]]] = [{} for _ in range(len(places) + 1)]
         self._counts: dict[_Item, int] = {}
+        self.begun: dict[str, Beginnings] = {}
         for start in reversed(range(len(places))):
             self._fill(root, start)
 
@@ -230,8 +231,12 @@ class Chart:
         return self._parses((category, 0, len(self.tokens)))
 
     def beginnings(self, category: str) -> Beginnings:
-        grammar = self._grammar
-        return self._ways.beginnings(grammar.root, category, _categories_below(grammar, len(grammar.phrases)))
+        grammar, ways = self._grammar, self._ways
+        if category not in ways.begun:
+            ways.begun[category] = ways.beginnings(
+                grammar.root, category, _categories_below(grammar, len(grammar.phrases))
+            )
+        return ways.begun[category]
 
     def pieces(self) -> Iterable[_Item]:
         return self._ways.of
