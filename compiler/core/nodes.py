@@ -308,6 +308,8 @@ class Lasting:
     # The statuses that are all that it gives, and the labels of each part if parts are all that it gives.
     statuses: frozenset[str] | None = None
     gifts: tuple[tuple[str, ...], ...] | None = None
+    # It changes a number that some lasting effect sets, so it matters which of them came first.
+    is_layered: bool = False
 
 
 @_node

@@ -104,7 +104,7 @@ VIEWS = {
     **_each("#targets, #source", "items", "items", INSTALLED),
     **_each("#temporary", "number", "items"),
     # Events
-    **_each("#subject, #tags", "items", "items"),
+    **_each("#subject, #tags, #occasion", "items", "items"),
     **_each("#role", "any", "items"),
     **_each("#amount, #attempted, #prevented", "number", "items"),
     **_each("#permitted, #legal", "truth", "items"),

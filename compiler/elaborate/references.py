@@ -169,6 +169,8 @@ def doer(p: Parse, s: Scope) -> Mention | None:
 def chooser(s: Scope) -> ir.Expr:
     """Who makes a choice here: the clause's subject, else you, else the players."""
     mention = s.subject.mention if s.subject and s.subject.draft.mode == "effect" else None
+    if mention and mention.value == GAME_ITEM and mention.word == "the players":
+        return ir.NOBODY
     if mention and mention.value not in (ir.THIS, GAME_ITEM):
         return s.members.get(mention.value, mention).value
     return s.you.value if s.you else ir.NOBODY

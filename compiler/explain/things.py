@@ -225,8 +225,10 @@ def _cases(node: ir.Cases, r: Reader) -> str:
 
 @wording(ir.Either)
 def _either(node: ir.Either, r: Reader) -> str:
-    first, second = map(r.tight, node.ways)
-    return enclosed(f"{first}; or, if {POINTS[node.point].ways[1]}, {second}")
+    (first, second), way = node.ways, POINTS[node.point].ways[1]
+    if isinstance(second, ir.Logic) and second.tests[:-1] == (first,):
+        return f"{r.say(first)} (and, if {way}, {r.say(second.tests[-1])})"
+    return enclosed(f"{r.tight(first)}; or, if {way}, {r.tight(second)}")
 
 
 @wording(ir.Printed)

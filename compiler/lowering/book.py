@@ -48,6 +48,7 @@ class Lowering(Book):
         for ability in abilities_in(program, self.survey.written):
             self._add(ability)
         self.texts = [*self.text_of.values()]
+        self._find_layers()
         self.logs = self._lookbacks()
         self.recalled = frozenset(each.period for each in nodes[ir.History] if each.previous)
         self.followed = frozenset(name for each in nodes[ir.UnderWay] for name in each.pattern.routines)
@@ -84,6 +85,14 @@ class Lowering(Book):
         if maker.lasting:
             self._made_by.setdefault(maker.lasting, []).append(made)
 
+    def _find_layers(self) -> None:
+        changes = [
+            (x.lasting, x.origin.text) for x in self.texts if x.lasting and isinstance(x.origin.text, ir.Modifier)
+        ]
+        settable = {text.name for _, text in changes if text.op == "="} & {x.name for _, x in changes if x.op != "="}
+        for lasting, text in changes:
+            lasting.is_layered |= text.name in settable
+
     def _lookbacks(self) -> dict[str, Lookback]:
         nodes, logs = self.survey.nodes, dict[str, Lookback]()
         ends = (each for each in nodes[ir.Pick] if each.how in ("first", "last"))
@@ -91,11 +100,16 @@ class Lowering(Book):
         wanted = [(each.pattern, each.period, id(each) in ordered) for each in nodes[ir.History]]
         counting = (each for each in (*nodes[ir.Trigger], *nodes[ir.Replacement]) if each.limit)
         wanted += [(each.pattern, each.limit.period, True) for each in counting if each.limit.op == "nth"]
+        counted = [each.items.pattern for each in nodes[ir.Count] if isinstance(each.items, ir.History)]
+        counted += [pattern for pattern, _, is_ordered in wanted if is_ordered]
+        together = {name for each in counted if each.by_batch or self.survey.is_mixed(each) for name in each.routines}
         for pattern, period, is_ordered in wanted:
             for log in (logs.setdefault(routine, Lookback()) for routine in pattern.routines):
                 log.periods[period] = None
                 log.patterns.append(pattern)
                 log.is_ordered |= is_ordered
+        for name in together:
+            logs[name].keeps_batches = True
         return logs
 
     def _once(self, key: Hashable, make: Callable[[], _T]) -> _T:
@@ -286,11 +300,15 @@ class Lowering(Book):
         lowerer = self._lowerer(Statements, (), *(node for line in lines for node in (line.effect, line.value)))
         whens = [line for line in lines if line.sort == "when"]
         body: list[c.Statement] = [c.Write(RULING, "lay out")]
+        last_given = next((line for line in reversed(lines) if line.sort == "given"), None)
         for line in lines:
             lowerer.tracker.tracks.clear()
             with lowerer.perhaps():
                 if line.sort == "given":
                     body.append(_given(line, lowerer))
+                    # With nothing to be done, an ending that the situation makes true has nothing to wait for.
+                    if line is last_given and not whens:
+                        body.append(c.Within("when", c.Write(RULING, "release", span=line.span)))
                 elif line.sort == "when":
                     body.append(_when(line, lowerer, line is whens[-1], self))
                 else:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from ...dsl.diagnostics import Span
 from ..core import nodes as c
@@ -11,13 +12,14 @@ from ..core.primitives import PERIODS, SEEN, THIS_EFFECT, THIS_TEXT
 from ..model import ir
 from ..model.builtins import MOVE, WORD
 from ..model.program import NUMBER, Routine
-from ..model.trees import find, names_read
+from ..model.trees import find, names_read, substitute
 from .expressions import Expressions
-from .shorthand import all_of, concatenated, is_const, mode, negated, op, read, reading, seq, when
+from .shorthand import all_of, any_of, concatenated, is_const, mode, negated, op, read, reading, seq, when
 
 # What is done with a clause's events, once they are known.
 Sink = Callable[[c.Expr], c.Statement]
 _GIVEN_BY_THE_ENGINE = frozenset({SEEN, THIS_TEXT, THIS_EFFECT, "#one"})
+_OPEN_PICKS = ("choice", "random", "the")
 
 
 def needed_roles(routine: Routine, has_destination: bool) -> list[str]:
@@ -84,17 +86,43 @@ class Clauses(Expressions):
             act = ir.Act(act.routine, args, act.tags, act.source, span=act.span)
         return act
 
+    def _taken(self, batch: ir.Batch) -> dict[str, ir.Expr]:
+        """The picks that a clause moves, each with its pool, unless that is a zone of the member who picks."""
+        moved = {arg for act in batch.acts if self.survey.destinations(act) for arg in act.args}
+        members = [ir.Var(bind.var) for bind in batch.binds if bind.each]
+        picks = (bind for bind in batch.binds if isinstance(bind.value, ir.Pick) and not bind.each)
+        pools = {bind.var: _pool(bind.value) for bind in picks if ir.Var(bind.var) in moved}
+        return {
+            var: pool
+            for var, pool in pools.items()
+            if not (isinstance(pool, ir.Contents) and getattr(pool.places, "holders", None) in members)
+            and not (isinstance(pool, ir.All) and not any(zone.holds & pool.types for zone in self.survey.zones))
+        }
+
+    def _is_shared(self, pool: ir.Expr, batch: ir.Batch) -> c.Expr:
+        """Whether some thing could be in the pools of two members."""
+        for bind in reversed([bind for bind in batch.binds if not bind.each]):
+            value = bind.value
+            pool = substitute(
+                pool, {bind.var: value.items if isinstance(value, ir.Pick) and value.how in _OPEN_PICKS else value}
+            )
+        first, *others = batch.binds
+        if not first.each or first.var not in names_read(pool) or any(bind.each for bind in others):
+            return c.TRUE
+        each = self.over(first.var, first.value, lambda: self.value(pool))
+        members = self.lazily(first.value)
+        apart = c.Fold("sum", members, first.var, op("count", each))
+        return op(">", apart, op("count", op("union", c.Fold("concatenate", members, first.var, each), c.NOBODY)))
+
     def _members(self, batch: ir.Batch, events: str) -> c.Statement:
         """Adds the events of each member in turn."""
         loops = {bind.var for bind in batch.binds if bind.each}
-        picks = [bind.value for bind in batch.binds if isinstance(bind.value, ir.Pick) and not bind.each]
         # Two members cannot both take one thing from a pool that they share, so who picks first may matter.
-        is_contested = bool(loops) and any(map(self.survey.destinations, batch.acts))
-        is_contested &= any(not names_read(_pool(pick)) & loops for pick in picks)
+        taken = self._taken(batch) if loops else {}
+        is_contested = any_of(*(self._is_shared(pool, batch) for pool in taken.values()))
         singles = [bind.var for bind in batch.binds if not bind.each and loops]
-        kept = {var: self.fresh() for var in singles if is_contested or self.is_read_outside(var, batch)}
+        kept = {var: self.fresh() for var in singles if var in taken or self.is_read_outside(var, batch)}
         outer, self.members, self.shared = set(self.bound), {bind.var for bind in batch.binds if loops}, []
-        self.claimed = concatenated(*map(c.Var, kept.values())) if is_contested else None
 
         def add(found: c.Expr) -> c.Statement:
             return c.Let(events, op("concatenate", c.Var(events), found))
@@ -108,19 +136,20 @@ class Clauses(Expressions):
             bind = binds[0]
 
             def build() -> c.Statement:
-                value = self.value(bind.value)
+                self.claimed = concatenated(*(c.Var(kept[var]) for var in taken)) if bind.var in taken else None
+                value, self.claimed = self.value(bind.value), None
                 self.bound.add(bind.var)
                 self.tracker.share(bind.var, bind.value)
                 if not bind.each:
                     return seq(c.Let(bind.var, value), bind_from(binds[1:]))
-                order = "contested" if is_contested else "listed"
-                return c.Each(bind.var, value, bind_from(binds[1:]), order, span=batch.span)
+                listed = c.Each(bind.var, value, bind_from(binds[1:]), span=batch.span)
+                return when(is_contested, replace(listed, order="contested"), listed) if taken else listed
 
             return self.statement(build)
 
         body = bind_from(batch.binds)
         self.bound = outer if loops else self.bound
-        self.members, self.claimed = set(), None
+        self.members = set()
         cleared = (c.Let(name, c.NOBODY) for name in (*kept.values(), *self.shared))
         exported = [c.Let(var, c.Var(store)) for var, store in kept.items()]
         sighted = [self.tracker.bind(bind.var, bind.value) for bind in batch.binds if not bind.each]
@@ -215,8 +244,7 @@ class Clauses(Expressions):
         return is_moved and self.survey.destinations(verb) == {False}
 
 
-def _pool(pick: ir.Pick) -> ir.Expr:
-    items = pick.items
-    while isinstance(items, ir.Filter | ir.Extreme):
+def _pool(items: ir.Expr) -> ir.Expr:
+    while isinstance(items, ir.Pick | ir.Filter | ir.Extreme):
         items = items.items
     return items

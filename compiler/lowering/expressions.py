@@ -283,7 +283,9 @@ class Expressions:
         return op("ceiling" if node.direction == "up" else "floor", self.amount(node.amount))
 
     def _count(self, node: ir.Count) -> c.Expr:
-        return op("count", self.value(node.items))
+        items = self.value(node.items)
+        is_mixed = isinstance(node.items, ir.History) and self.survey.is_mixed(node.items.pattern)
+        return op("count", read("#occasion", items) if is_mixed else items)
 
     def _total(self, node: ir.Total) -> c.Expr:
         match node.amount:

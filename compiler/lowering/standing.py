@@ -56,12 +56,7 @@ def home_of(ability: Ability) -> tuple[Literal["play", "own", "anywhere"], froze
 class Standing(Statements):
     def pattern(self, node: ir.Pattern) -> c.Pattern:
         self.bound.add(node.var)
-        routines = [self.program.routines[name] for name in node.routines]
-        # A family's counters that come or go together are one gain or loss.
-        is_mixed = len(routines) > 1 and {each.op for each in routines} in ({"gain"}, {"lose"})
-        is_mixed &= any(
-            {each.topic for each in routines} <= {*family.members} for family in self.program.attributes.values()
-        )
+        is_mixed = self.survey.is_mixed(node)
         by = "batch" if node.by_batch else "unit" if node.by_unit else "subject" if is_mixed else "event"
         return c.Pattern(
             node.routines, node.var, self.lazily(node.test), node.minimum, node.attempts, by, span=node.span

@@ -66,6 +66,15 @@ class Survey:
         listed = any_of(each.types for reader in readers for each in find(ir.All, reader)[:1])
         return (self.program.seat_types() - zoned) | listed | (things - zoned if is_read else frozenset())
 
+    def is_mixed(self, pattern: ir.Pattern) -> bool:
+        """A family's counters that come or go together are one gain or loss."""
+        routines = [self.program.routines[name] for name in pattern.routines]
+        if len(routines) < 2 or {each.op for each in routines} not in ({"gain"}, {"lose"}):
+            return False
+        return any(
+            {each.topic for each in routines} <= {*family.members} for family in self.program.attributes.values()
+        )
+
     def is_active(self, zone: str) -> bool:
         return any(each.active for each in self.program.zones[zone])
 

@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from ..core import nodes as c
 from ..core.primitives import SEEN
 from ..model import ir
-from ..model.builtins import MOVE, REVEAL
+from ..model.builtins import MOVE, REVEAL, TAKEN
 from ..model.program import Role, Routine
 from .shorthand import op, read
 from .survey import Survey
@@ -122,7 +122,7 @@ class Tracker:
         return op("without", value, read("#gone", self._sightings(track)))
 
     def _is_skipped(self, track: Track, act: ir.Act | None) -> bool:
-        if act is None:
+        if act is None or TAKEN in act.tags:
             return track.picked and not track.moved_by
         routine, destinations = self.survey.program.routines[act.routine], self.survey.destinations(act)
         if act.routine in (MOVE, REVEAL) or routine.sort == "action" or True in destinations:

@@ -13,6 +13,8 @@ LEAVING, ARRIVING = "#leaving", "#arriving"
 REDIRECTED, FREE_OF_COST = "redirected", "#free"
 # The tag on a loss that is said to be spent or paid, or that is part of a cost.
 SPENT = "#spent"
+# The tag on a move that only changes who controls a thing.
+TAKEN = "#taken"
 
 
 def builtin(op: str, topic: str) -> str:

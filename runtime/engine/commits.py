@@ -116,6 +116,8 @@ def _result(state: State, event: Event) -> Event:
     is_over = (THE_GAME, OVER) in values
     if state.memory.get(("decided",)) or (is_over and ((thing, opposite) in values or (THE_GAME, opposite) in values)):
         return falls_short(state, event, "the result is already settled")
+    if (thing, result) in values:
+        return falls_short(state, event, "that has already happened")
     left = [each for each in peers_of(state, thing) if each != thing and (each, LOST) not in values]
     if result == WON or len(left) < 2 or not state.reading(ELIMINATION, event.span):
         values[THE_GAME, OVER] = 1

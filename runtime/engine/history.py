@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
+from itertools import count
 from typing import Any
 
 from ...compiler.core.nodes import Limit
@@ -19,7 +20,14 @@ from .texts import is_enough
 LAST, CARRIED = "last", "carried"
 
 
-def log(state: State, event: Event, before: Snapshot | None = None) -> None:
+def this_batch(state: State) -> frozenset[Hashable]:
+    """What tells the batch that is about to be logged from those that have been."""
+    logs = (events for key, events in state.memory.items() if key[0] == "log")
+    taken = {mark for events in logs for event in events for mark in event.applied}
+    return frozenset({state.moment or next(number for number in count() if number not in taken)})
+
+
+def log(state: State, event: Event, before: Snapshot | None, batch: frozenset[Hashable]) -> None:
     """It keeps as much of how things stand, or stood `before`, as text that looks back could tell."""
     verb = state.rules.verbs[event.routine]
     if verb.log is None:
@@ -33,7 +41,7 @@ def log(state: State, event: Event, before: Snapshot | None = None) -> None:
         tables["owners"] = now["owners"]
     if INSTALLED in cells:
         tables["installed"] = now["installed"]
-    event = event._replace(then=Snapshot(**tables) if tables else None)
+    event = event._replace(then=Snapshot(**tables) if tables else None, applied=batch)
     for period in verb.log.periods:
         for depth in range(1, state.depth(period) + 1) or (0,):
             key = "log", period, depth, event.routine.name
@@ -106,4 +114,10 @@ def earlier(state: State, live: Live, events: Items, also: Iterable[Event] = ())
         ):
             past.append(event)
     tally = tally_of(state, live, events)
-    return sum(tally_of(state, live, (each,)) == tally for each in (*past, *also))
+    past = [each for each in past if tally_of(state, live, (each,)) == tally]
+    times = len(past)
+    if pattern.by == "subject":
+        times = len({(each.applied, each.subject) for each in past})
+    elif pattern.by == "batch":
+        times = len({each.applied for each in past} - {frozenset({state.moment})})
+    return times + sum(tally_of(state, live, (each,)) == tally for each in also)

@@ -22,6 +22,8 @@ def change(state: State, ref: EffectRef, made: Installed | None) -> None:
 
 
 def begin(state: State, made: Installed) -> None:
+    if made.home or made.lasting.is_layered:
+        made = made._replace(serial=1 + max((each.serial for each in state.installed.values()), default=0))
     refs = (EffectRef(made.lasting, made.env, copy) for copy in count())
     change(state, next(ref for ref in refs if ref not in state.installed), made)
 
@@ -30,8 +32,8 @@ def finish(state: State, ref: EffectRef, lapses: bool = True) -> None:
     """When its time `lapses`, a thing may stop being what it became, or go back to where it was borrowed from."""
     if made := state.installed.get(ref):
         change(state, ref, None)
-        if lapses and made.loan:
-            _give_back(state, made.targets[0], made.loan)
+        if lapses and made.home:
+            _give_back(state, made)
         elif lapses and (held := dict(made.env).get("#held")):
             lapsed = ((held[0], status) for status in made.lasting.statuses or ())
             state.remember(("lapsed",), (*state.memory.get(("lapsed",), ()), *lapsed))
@@ -39,29 +41,28 @@ def finish(state: State, ref: EffectRef, lapses: bool = True) -> None:
             state.say(sentence(f"{show(state, ref)} ends"), ref.lasting.span)
 
 
-def _loans(state: State, thing: str) -> list[tuple[tuple[int, Place], EffectRef]]:
+def _loans(state: State, thing: str) -> list[EffectRef]:
     """Oldest first."""
-    found = [(made.loan, ref) for ref, made in state.installed.items() if made.loan and made.targets == (thing,)]
-    return sorted(found, key=lambda each: each[0])
+    found = [ref for ref, made in state.installed.items() if made.home and made.targets == (thing,)]
+    return sorted(found, key=lambda ref: state.installed[ref].serial)
 
 
 def change_hands(state: State, thing: str, home: Place | None, place: Place, loan: Installed | None) -> None:
     """Taking a thing for good ends the loans of it. To move it between its controller's zones is not to take it."""
-    loans = _loans(state, thing)
     if loan and home:
-        begin(state, loan._replace(loan=(loans[-1][0][0] + 1 if loans else 0, home)))
+        begin(state, loan._replace(home=home))
     elif home == place or not home or home.holder != place.holder:
-        for _, ref in loans:
+        for ref in _loans(state, thing):
             finish(state, ref, lapses=False)
 
 
-def _give_back(state: State, thing: str, loan: tuple[int, Place]) -> None:
+def _give_back(state: State, loan: Installed) -> None:
     """While a later loan runs, the thing stays, and that one will send it all the way home."""
-    if later := [each for each in _loans(state, thing) if each[0] > loan]:
-        (age, _), ref = later[0]
-        change(state, ref, state.installed[ref]._replace(loan=(age, loan[1])))
+    (thing,) = loan.targets
+    if later := [ref for ref in _loans(state, thing) if state.installed[ref].serial > loan.serial]:
+        change(state, later[0], state.installed[later[0]]._replace(home=loan.home))
     else:
-        state.remember(RETURNS, tuple((dict(state.memory.get(RETURNS, ())) | {thing: loan[1]}).items()))
+        state.remember(RETURNS, tuple((dict(state.memory.get(RETURNS, ())) | {thing: loan.home}).items()))
 
 
 def without(made: Installed, things: Collection[str], names: Collection[str]) -> Installed:

@@ -66,8 +66,8 @@ class EffectRef(NamedTuple):
 class Installed(NamedTuple):
     """It ends at an edge of a period once `starts` more have started. `depth` tells nested periods apart.
 
-    `overridden` are the cells, by thing and name, that it no longer changes. A `loan` has its place among the loans of
-    one thing, and where that thing goes back to.
+    `overridden` are the cells, by thing and name, that it no longer changes. A loan has the `home` that its thing goes
+    back to. Of two effects whose order may matter, the later has the higher `serial`.
     """
 
     lasting: Lasting
@@ -79,7 +79,8 @@ class Installed(NamedTuple):
     depth: int
     dormant: bool
     overridden: frozenset[tuple[str, str]] = frozenset()
-    loan: tuple[int, Place] | None = None
+    home: Place | None = None
+    serial: int = 0
 
     @property
     def targets(self) -> Items:
@@ -121,7 +122,10 @@ class Sighting(NamedTuple):
 
 
 class Event(NamedTuple):
-    """`applied` are the replacements that it has been through, each with the thing that it was then about."""
+    """`applied` are the replacements that it has been through, each with the thing that it was then about.
+
+    In a log it tells the event's batch from others, if some text counts batches.
+    """
 
     routine: Routine
     args: Items

@@ -10,7 +10,7 @@ from ...compiler.core.primitives import SEEN, THIS_EFFECT, THIS_TEXT
 from ...dsl.words import listed
 from . import lasting
 from .decisions import MOST_OPTIONS, Decision, Items, StoppedError
-from .history import earlier, log, tally_of
+from .history import earlier, log, tally_of, this_batch
 from .records import Context, Event, Live, Sighting, Snapshot
 from .state import State
 from .texts import applies, context_of, copies, fits
@@ -147,8 +147,10 @@ def announce(
         return
     for each in fired:
         _wait(state, each)
+    logs = (state.rules.verbs[event.routine].log for event in events)
+    batch = this_batch(state) if is_logged and any(each and each.keeps_batches for each in logs) else frozenset()
     for event in events if is_logged else ():
-        log(state, event, before if left.get(event) else None)
+        log(state, event, before if left.get(event) else None, batch)
 
 
 def _lingering(state: State, live: Live) -> Items:

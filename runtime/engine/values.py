@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import partial
 from typing import Any
 
-from ...compiler.core.points import LAST_LEFT
+from ...compiler.core.points import LAST_LEFT, SETTING
 from ...compiler.model.program import LOST, OVER, THE_GAME, WON
 from ...dsl.diagnostics import Span
 from ...dsl.words import listed
@@ -129,6 +129,7 @@ def _modified(state: State, thing: str, name: str, value: Number, changes: list[
         sorts = {(op, amount if op == "=" else floor) for _, op, amount, floor in changes}
         if len(sorts if state.session.prune else changes) > 1:
             ready = [changes[at] for at in not_preceded(state, [each[0] for each in changes])]
+            ready = [each for each in ready if not any(_goes_before(state, other, each) for other in ready)] or ready
             lives = [each[0] for each in ready]
             fact = "modifiers", name, tuple(live.identity for live in lives)
             first = ready[state.assume(fact, partial(_order_of_modifiers, lives, thing, name))]
@@ -138,6 +139,15 @@ def _modified(state: State, thing: str, name: str, value: Number, changes: list[
             amount = max(amount, min(0, floor - value))
         value = value + amount if op == "+" else value * amount if op == "*" else amount
     return tidy(value)
+
+
+def _goes_before(state: State, first: _Change, second: _Change) -> bool:
+    """Of two lasting effects, one that sets a number goes before a later bonus. For an earlier bonus that is open."""
+    if not (first[0].effect and second[0].effect) or (first[1] == "=") == (second[1] == "="):
+        return False
+    setting, bonus = (first[0].effect, second[0].effect) if first[1] == "=" else (second[0].effect, first[0].effect)
+    is_earlier = state.installed[bonus].serial < state.installed[setting].serial
+    return (first[1] == "=") != bool(is_earlier and state.reading(SETTING, setting.lasting.span))
 
 
 def _order_of_modifiers(lives: list[Live], thing: str, name: str) -> Decision:

@@ -262,6 +262,7 @@ READINGS: dict[str, Maker] = {
     "#temporary": _summed(lambda state, node, ref: not ref.lasting.is_for_good),
     "#subject": _of_event(lambda event: event.subject),
     "#tags": _of_event(lambda event: tuple(event.tags)),
+    "#occasion": _of_event(lambda event: ((event.applied, event.subject),)),
     "#deed": _of_event(lambda event: (event[:2],)),
     "#role": stateful(_role),
     **dict.fromkeys(("#amount", "#attempted", "#prevented"), stateful(_amount)),

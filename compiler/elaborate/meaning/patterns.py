@@ -165,7 +165,8 @@ def match_quantity(sketch: Sketch, q: Quantity, routine: Routine, s: Scope) -> N
 def match_amount(p: Parse, sketch: Sketch, bound: str, amount: Parse | None, s: Scope) -> None:
     with s.drafting("plain"):
         value = s.value(amount) if amount else None
-    if sketch.is_tally:
+    # Any total is "0 or more", so that asks only whether it happened at all.
+    if sketch.is_tally and (bound, value) != ("least", ir.ZERO):
         sketch.tally = lambda events: bound_test(p, s, bound, ir.Field(events, "#amount"), value)
         return
     if bound == "none" or (value == ir.ZERO and bound != "more"):

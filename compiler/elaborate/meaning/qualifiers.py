@@ -440,13 +440,17 @@ def has_most(p: Parse, s: Scope) -> ir.Expr:
     """Rivals are the others in play that can have any."""
     want = measure_type(p["rank"]["measure"], s)
     subject = actor(p, s, want)
-    family = [kind for kind in s.program.kinds.values() if not kind.is_card and subject.type <= kind.type]
-    rivals = min((kind.type for kind in family), key=len, default=subject.type) & (want or s.program.things)
+    # A card that nobody holds is its own "you", but that does not make cards the rivals of players.
+    own = (subject.value == ir.YOU and subject.type - s.words.zoned) or subject.type
+    family = [kind for kind in s.program.kinds.values() if not kind.is_card and own <= kind.type]
+    rivals = min((kind.type for kind in family), key=len, default=own) & (want or s.program.things)
     member = Mention(ir.Var(var := s.fresh()), rivals)
     amount, most = s.build(p["rank"], member)
     leaders = ir.Extreme(ir.All(rivals, False, s.words.kind_names(rivals)[0]), var, amount, most)
     leads = ir.Among(subject.value, leaders)
-    return ir.Either(TIED.name, (leads, combine("and", (leads, ir.Among(leaders, subject.value)))), span=p.span)
+    return ir.Either(
+        TIED.name, (leads, combine("and", (leads, ir.Compare("=", ir.Count(leaders), ir.ONE)))), span=p.span
+    )
 
 
 @builder

@@ -7,7 +7,7 @@ from dataclasses import replace
 from ...core.points import SIDE
 from ...english.matcher import Parse
 from ...model import ir
-from ...model.builtins import MOVE
+from ...model.builtins import MOVE, TAKEN
 from ...model.program import SQUARE, Type
 from ...model.typesets import any_of
 from ..references import Description, NounPhrase, actor, candidates, fix, noun_phrase, one, spread
@@ -117,7 +117,7 @@ def take_control(p: Parse, s: Scope) -> list[ir.Act]:
     taker = actor(p, s)
     whole = fix(noun_phrase(p["things"], s, s.words.zoned), s)
     taken = spread(whole, s).value
-    act = ir.Act(MOVE, (taken, _place_in_play(p, s, taker, whole), ir.NOBODY, TOP))
+    act = ir.Act(MOVE, (taken, _place_in_play(p, s, taker, whole), ir.NOBODY, TOP), frozenset({TAKEN}))
     duration: ir.Duration | None = s.build(p["duration"]) if p.get("duration") else None
     if duration and duration.dormant:
         raise mismatch(

@@ -11,7 +11,7 @@ from ...english.matcher import Parse
 from ...english.vocabulary import Noun
 from ...model import ir
 from ...model.program import EFFECT, GAME, NUMBER, PART, SQUARE, Attribute
-from ...model.trees import combine, substitute, walk
+from ...model.trees import combine, find, rewrite, substitute, walk
 from ...model.typesets import any_of
 from ..calls import defined_noun
 from ..leftovers import among_seen, left_of, picked, rest_of
@@ -183,7 +183,15 @@ def _possess_unzoned(owner: Parse, s: Scope, description: Description) -> bool:
     if not whose.type & description.type:
         return False
     holder = thing(owner, s, description.type)
-    if ir.YOU in walk(*description.tests):
+
+    def theirs(node: ir.Node) -> ir.Node | None:
+        if not isinstance(node, ir.Call):
+            return None
+        return replace(node, args=tuple((name, holder if name == "you" else arg) for name, arg in node.args))
+
+    if any("you" in dict(call.args) for call in find(ir.Call, *description.tests)):
+        description.tests[:] = [rewrite(test, theirs) for test in description.tests]
+    elif ir.YOU in walk(*description.tests):
         description.tests[:] = [substitute(test, {"you": holder}) for test in description.tests]
     else:
         description.tests.append(ir.Among(description.member.value, holder))
