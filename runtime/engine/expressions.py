@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any
 
 from ...compiler.core import nodes as c
+from ...compiler.core.book import WATCHES
 from ...compiler.model.builtins import MOVE, PLACE, SPENT, WORD
 from ...compiler.model.program import NUMBER, Role
 from . import grids
@@ -14,7 +15,7 @@ from .choices import asking
 from .decisions import Decision, Items, RefusedError, StoppedError
 from .driver import trial
 from .operations import FOLDINGS, OPERATIONS
-from .records import GONE, Context, Env, Event, Installed
+from .records import ALL_WAIT, GONE, Context, Env, Event, Installed
 from .rules import Rules, Value
 from .state import State
 from .values import value_of
@@ -149,6 +150,8 @@ def _can(rules: Rules, node: c.Can) -> Value:
     def can(state: State, env: Env) -> bool:
         code = rules.once(node, lambda: rules.assemble(node.attempt))
         context = Context(*state.context[:7], applied=state.context.applied)
+        # What an "as soon as" rule only tries sets no such rule off, or each would try all the others in every order.
+        context = context._replace(hold=ALL_WAIT) if WATCHES in state.busy else context
         return trial(state, code, env.copy(), context, node.hopeful) is None
 
     return can

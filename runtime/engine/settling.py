@@ -29,6 +29,7 @@ from .zones import in_play, is_live
 _OVER = THE_GAME, OVER
 ENDING, ENDED, HELD_ENDINGS, BLOCKED, LAPSED = ("ending",), ("ended",), ("endings",), ("blocked",), ("lapsed",)
 _RETRY = Raise(Var("events"))
+_SCANNING = frozenset({WATCHES})
 
 
 def settle(state: State, frame: Frame) -> bool | None:
@@ -115,13 +116,17 @@ def _scan(state: State, context: Context) -> Items:
     while (state.rules.has_upkeep or LAPSED in state.memory) and _upkeep(state, context):
         pass
     changed, ready, true = state.changed, state.rules.ready, list[Live]()
-    for live in copies(state, WATCHES):
-        watch = ready[live.text]
-        if changed & watch.wakes:
-            env, binds = dict(live.env), watch.node.binds
-            for binding in _bindings(state, binds, env) if binds else ((),):
-                if watch.test(state, env) and applies(state, live):
-                    true.append(live._replace(env=live.env + binding))
+    busy, state.busy = state.busy, _SCANNING
+    try:
+        for live in copies(state, WATCHES):
+            watch = ready[live.text]
+            if changed & watch.wakes:
+                env, binds = dict(live.env), watch.node.binds
+                for binding in _bindings(state, binds, env) if binds else ((),):
+                    if watch.test(state, env) and applies(state, live):
+                        true.append(live._replace(env=live.env + binding))
+    finally:
+        state.busy = busy
     new: Items = ()
     if true or state.latched or context.given:
         new = tuple(live for live in true if live not in state.latched)

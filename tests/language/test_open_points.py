@@ -1,4 +1,4 @@
-"""Each open point has a file of rulings in points/. Two `possibly:` lines are the results of its first and second way."""
+"""Each open point has rulings in points/. Two `possibly:` lines are the results of its first and second way."""
 
 import re
 from pathlib import Path

@@ -417,6 +417,12 @@ def measure_things(p: Parse, s: Scope, member: Mention) -> ir.Expr:
         description: Description = s.build(p["described"])
     if description.how:
         raise NotMeantError
+    match description.base:
+        # In "you have the most cards in your hand", each rival's are in their own.
+        case ir.Contents(ir.Place(holder, zone)) if (
+            s.subject and s.subject.mention and holder == s.subject.mention.value
+        ):
+            description.base = ir.Contents(ir.Place(member.value, zone))
     return ir.Count(belonging(p, s, description, member).items())
 
 
