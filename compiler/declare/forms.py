@@ -219,6 +219,11 @@ def add_routine(entry: Entry, header: Header, routine: Routine, words: Vocabular
     ):
         for form in sorted(_shortened(elements), key=repr):
             grammar.add_deed(Phrase("deed", form, "describe", routine, shown, own=True), items[0].text, words.lexicon)
+    for role in routine.roles[1:] if routine.sort in ("event", "action") and routine.subject is not None else ():
+        if role.type not in (NUMBER, PLACE) and role.name.endswith("er") and not words.nouns.get(words.keys(role.name)):
+            # The one in a slot called "defender" is defending.
+            doing = (f"{role.name.lower().removesuffix('er')}ing",)
+            grammar.add(Phrase("doing", doing, "describe", routine, shown, True, role.name, variant=True))
     if routine.sort == "event" and len(items) == 2 and isinstance(items[1], Role) and items[1].unit:
         noun = words.nouns.get(words.keys(items[1].unit))
         if noun and noun.sort == "kind":

@@ -12,7 +12,7 @@ from typing import cast
 from ...dsl import limits
 from ...dsl.diagnostics import Diagnostic, TextError, problem
 from ...dsl.syntax import Line, Token, Tokens, span_of, split_on
-from ..english.asides import without_remarks
+from ..english.asides import is_foreign, without_remarks
 from ..english.matcher import Parse
 from ..english.paraphrases import paraphrases
 from ..english.vocabulary import Template
@@ -149,9 +149,7 @@ def _sentence(tokens: Tokens, s: Scope, previous: ir.Effect | None = None) -> ir
 def _reworded(tokens: Tokens, s: Scope, error: TextError) -> ir.Effect | None:
     """The meaning of a sentence that has none as it stands: less its remarks, with its slots named, or in full."""
     if "asides" in s.words.conventions.settled and (shorter := without_remarks(tokens)):
-        effect: ir.Effect = resolve(shorter[0], "sentence", s)
-        s.block.reminders += tuple(aside for aside in shorter[1] if aside not in s.block.reminders)
-        return effect
+        return _less_its_remarks(*shorter, s)
     if any((key,) in s.words.slot_names and (key,) not in s.words.nouns for key in s.words.lexicon.keys(tokens)):
         with suppress(TextError), s.setting(knows_slots=True):
             return cast(ir.Effect, resolve(tokens, "sentence", s))
@@ -160,7 +158,24 @@ def _reworded(tokens: Tokens, s: Scope, error: TextError) -> ir.Effect | None:
         # The trigger that it unfolds into does not take in the sentences after it.
         with suppress(TextError), s.setting(rest=()):
             return sequence([resolve(sentence, "sentence", s) for sentence in longer])
-    return _as_variant(tokens, s, error) if is_unread else None
+    if is_unread and (effect := _as_variant(tokens, s, error)):
+        return effect
+    # With no convention, only a remark that could be no rule of this game is passed over, and that is reported.
+    if (shorter := without_remarks(tokens, partial(is_foreign, words=s.words))) and not s.in_ruling:
+        with suppress(TextError):
+            return _less_its_remarks(*shorter, s)
+    return None
+
+
+def _less_its_remarks(tokens: Tokens, remarks: list[str], s: Scope) -> ir.Effect:
+    try:
+        effect: ir.Effect = resolve(tokens, "sentence", s)
+    except TextError as error:
+        if (reworded := _reworded(tokens, s, error)) is None:
+            raise
+        effect = reworded
+    s.block.reminders += tuple(aside for aside in remarks if aside not in s.block.reminders)
+    return effect
 
 
 def _as_variant(tokens: Tokens, s: Scope, error: TextError) -> ir.Effect | None:
@@ -196,6 +211,7 @@ def group_effect(group: Group, s: Scope, previous: ir.Effect | None = None) -> i
     if priced := _priced(group, s):
         return priced
     sentences = [sentence for each in group for sentence in line_sentences(each)]
+    sentences = _with_their_numbers(sentences)
     if s.words.separators:
         sentences = [piece for each in sentences for piece in split_on(each, *s.words.separators) if piece]
     if not sentences:
@@ -208,6 +224,20 @@ def group_effect(group: Group, s: Scope, previous: ir.Effect | None = None) -> i
         except TextError as error:
             raise TextError(*dict.fromkeys((*error.diagnostics, *_unknown_words(sentences, s)))) from None
     return Amended(effect) if amends else effect
+
+
+def _with_their_numbers(sentences: list[Tokens]) -> list[Tokens]:
+    """ "Gain X coins. X is your power" is one sentence with "where"."""
+    joined: list[Tokens] = []
+    for sentence in sentences:
+        name = sentence[0]
+        is_named = joined and name.text in ("X", "Y") and name.text in [token.text for token in joined[-1]]
+        if is_named and [token.text for token in sentence[1:2]] == ["is"] and joined[-1][0].text != "Let":
+            amount = sentence[4:] if [token.text for token in sentence[2:4]] == ["equal", "to"] else sentence[2:]
+            joined[-1] += (Token("symbol", ",", name.span), Token("word", "where", name.span), *sentence[:2], *amount)
+        else:
+            joined.append(sentence)
+    return joined
 
 
 def _priced(group: Group, s: Scope) -> ir.Effect | None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 
 from ...dsl.diagnostics import Diagnostic, unread
 from ...dsl.syntax import Token, Tokens, spell
@@ -28,6 +28,9 @@ _VERBS = (
 _COMMON = f"{_VERBS}|a|an|the|n|x|to|from|of|in|into|on|at|for|with|by|is|has|and|or|their|card|hand|deck|turn"
 _GOES_ON = re.compile(r"(?i)\((then|also|and|but|or|otherwise|afterwards?|in addition|additionally|except|unless)\b")
 _ORDER = re.compile(rf"(?i)\((you (may|must) )?({_VERBS}) ")
+_BINDING = re.compile(
+    r"(?i)\d|n't|\b(if|unless|when|only|not|no|cannot|may|must|instead|each|per|once|twice|double\w*)\b"
+)
 _POINTS = re.compile(r"(?i)\((see|e\.g|i\.e|for example|example|page|p)\b")
 
 
@@ -43,14 +46,25 @@ def _is_remark(tokens: Sequence[Token]) -> bool:
     return not _sets_a_rule(spell(tokens))
 
 
-def without_remarks(tokens: Tokens) -> tuple[Tokens, list[str]] | None:
+def is_foreign(remark: Sequence[Token], words: Vocabulary) -> bool:
+    """Whether it has a word that the game does not know, and no number, test or order."""
+    text = spell(remark)
+    if _ORDER.match(text) or _GOES_ON.match(text) or _BINDING.search(text):
+        return False
+    keys = (words.lexicon.key(token) for token in words.lexicon.expand(remark) if token.sort == "word")
+    return any(key not in words.grammar.spellings and key not in words.grammar.variant_words for key in keys)
+
+
+def without_remarks(
+    tokens: Tokens, accepts: Callable[[Sequence[Token]], bool] = bool
+) -> tuple[Tokens, list[str]] | None:
     """The sentence without its remarks in brackets, and those, if it has any."""
     kept: list[Token] = []
     remarks: list[str] = []
     for token in tokens:
         kept.append(token)
         start = next((at for at in reversed(range(len(kept))) if kept[at].text == "("), None)
-        if token.text == ")" and start and _is_remark(kept[start:]):
+        if token.text == ")" and start and _is_remark(kept[start:]) and accepts(kept[start:]):
             remarks.append(spell(kept[start:]))
             del kept[start:]
     return (tuple(kept), remarks) if remarks else None
@@ -81,7 +95,11 @@ def rules_in_brackets(words: Vocabulary, libraries: Collection[str]) -> Iterator
             for aside in (each for each in block.reminders if each in line.text):
                 sentences = re.split(r"[.!:] ", f"{text} {line.text.partition(aside)[0]}".strip())
                 # A remark within a sentence is a reminder by the game's own convention, unless it gives an order.
-                if (aside in line.reminders or _ORDER.match(aside)) and is_rule(aside, sentences[-1], block):
+                is_inline = aside not in line.reminders and aside.startswith("(")
+                is_unsettled = is_inline and "asides" not in words.conventions.settled
+                if is_unsettled or (
+                    (aside in line.reminders or _ORDER.match(aside)) and is_rule(aside, sentences[-1], block)
+                ):
                     message = f"'{aside}' may be a rule, but text in brackets is not run."
                     hint = f"Take the brackets away. If it only reminds, add 'waive: unread in {block.name}'."
                     yield unread(message, line.span, hint, (block.name,))

@@ -45,6 +45,16 @@ _ALWAYS = [
     (rf"{_SOME}(?:reduce|lower|decrease) the (?:cost|price) of {_NEXT}by {_SOME}", "1 2 costs 3 less"),
     (rf"the (first |second |third ){_SOME}(\w+ed )(each \w+ ){_SOME}", "the 1 time a 2 is 3 4 , it 5"),
     (r"((?:until|this|for) [^,]+ ), ((?:(?!and |then |or |, )\S+ )+)", "2 1"),
+    (
+        rf"the next {_SOME}(your opponent |they |that player ){_WORD}(this \w+ )?{_SOME}",
+        "the next time 2 3 a 1 4 , it 5",
+    ),
+    (rf"your next {_SOME}(this \w+ )?(enters? play {_SOME})", "the next time you play a 1 2 , it 3"),
+    (rf"(?:reduce|lower|decrease) the (?:cost|price) of ({_SOME}you \w+ )by {_SOME}", "1 cost 3 less"),
+    (rf"((?:you may )?)(\w+ ){_SOME}and / or {_SOME}", "1 2 3 and / or 2 4"),
+    (rf"((?:you may )?)({_SOME}(?:to|from|on) ){_SOME}and / or {_SOME}", "1 2 4 and / or 2 5"),
+    (rf"{_ANY}remove {_SOME}from {_SOME}", "1 heal 2 from 3"),
+    (rf"({_ANY}deals? {_SOME})back ", "1 to the other party"),
     (rf"roll (\S+ )and add {_SOME}(?:to it |to the result )?", "roll 1 plus 2"),
     *(
         row
@@ -61,6 +71,7 @@ _ALWAYS = [
 _ENTERS = "if 1 would enter play , it {0} 2 . when 1 is created and it is in play , it {0} 2"
 # Where text runs, these would be about something that has entered already.
 _STANDING = [
+    (rf"(?:each )?{_SOME}(you \w+ )(enters? play {_SOME})", "when 2 any 1 , it 3"),
     (rf"{_SOME}(?:enters?|comes? into) play with {_SOME}(?:on (?:it|them|him|her) )?", _ENTERS.format("gains")),
     (rf"{_SOME}(?:enters?|comes? into) play {_WORD}", _ENTERS.format("becomes")),
 ]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cache, cached_property, lru_cache
 from itertools import product
 from pathlib import Path
@@ -129,15 +129,15 @@ class Grammar:
     def add_deed(self, phrase: Phrase, verb: str, lexicon: Lexicon) -> None:
         """Add something that text can watch for, in each tense, whole and with each slot left as a gap."""
         pasts, participles = lexicon.past_forms(verb)
-        rest = phrase.elements[1:]
+        rest, meaning = phrase.elements[1:], (phrase.builder, phrase.arg, phrase.shown, phrase.own)
         forms = [("deed", (phrase.elements[0],)), ("did", pasts), ("done", participles)]
         for category, verbs in forms:
             variants = [(category, rest, ""), *((f"{category}-gap", *gap) for gap in _gaps(rest))]
             for (name, elements, gap), spelling in product(variants, verbs):
                 key = spelling if category == "deed" else stem(str(spelling))
-                self.add(Phrase(name, (key, *elements), phrase.builder, phrase.arg, phrase.shown, phrase.own, gap))
+                self.add(Phrase(name, (key, *elements), *meaning, gap, phrase.variant))
         for spelling in ing_forms(verb):
-            self.add(replace(phrase, category="doing", elements=(spelling, *rest), variant=True))
+            self.add(Phrase("doing", (spelling, *rest), *meaning, variant=True))
 
 
 def _gaps(elements: tuple[Element, ...]) -> Iterator[tuple[tuple[Element, ...], str]]:

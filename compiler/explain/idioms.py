@@ -71,6 +71,19 @@ def turned_up(effect: ir.Effect) -> tuple[ir.Expr, ir.Expr] | None:
     return None
 
 
+def sought(effect: ir.Effect) -> tuple[ir.Effect, ir.Var, ir.Expr, ir.Expr] | None:
+    """For "discard cards until you discard ...": the pass, all the events sought, those of one pass, and the test."""
+    match effect:
+        case ir.Repeat(
+            ir.Sequence((*once, ir.Let(_, ir.Combine("union", ir.Var() as hits, latest)), ir.Let(_, ir.Count()))),
+            None,
+            ir.Logic("or", (enough, _)),
+            True,
+        ):
+            return sequence(once), hits, latest, enough
+    return None
+
+
 def while_moving(node: ir.Repeat) -> tuple[ir.Effect, ir.Expr] | None:
     """For "draw cards until ...", which also stops once a pass moves nothing: the pass, and the test."""
     match node:

@@ -16,7 +16,7 @@ from ..model.program import GAME_ITEM, NUMBER, Program
 from ..model.trees import children, find, is_random, walk
 from .conditions import qualify
 from .events import describe_events, happened, happening, name_result
-from .idioms import mixed, shares_of, transferred, turned_up, while_moving
+from .idioms import mixed, shares_of, sought, transferred, turned_up, while_moving
 from .things import (
     dice_rolled,
     each_of,
@@ -99,6 +99,8 @@ def _sequence(node: ir.Sequence, r: Reader) -> list[Step]:
         if isinstance(effect, ir.Let) and (pile := turned_up(following)) and pile[0] == ir.Var(effect.var):
             types = r.type_of(pile[1])
             r.call(pile[0], "the", f"{r.noun(types, plural=True)} turned up", types, plural=True)
+        elif isinstance(effect, ir.Let) and (search := sought(following)) and search[1] == ir.Var(effect.var):
+            continue
         elif isinstance(effect, ir.Let) and _reads_in_place(effect, node.effects[at + 1 :], r):
             r.names[ir.Var(effect.var)] = Name("", r.type_of(effect.value), value=effect.value)
         elif not _is_stop_flag(effect, node.effects[at + 1 :]):
@@ -266,6 +268,12 @@ def _repeat(node: ir.Repeat, r: Reader) -> list[Step]:
         assert isinstance(node.until, ir.Logic)
         until = f"until {r.tight(node.until.tests[0])} or none is left"
         return [Step(f"reveal {r.tight(pile[1])} one at a time from the top, {until}")]
+    if search := sought(node):
+        once, hits, latest, enough = search
+        inner, found = r.steps(once), r.happened(latest)
+        r.call(hits, "the", "events sought", r.type_of(latest), plural=True)
+        head = f"repeat until {r.tight(enough)} (tested after each time) or nothing more moves"
+        return [under(head, [*inner, Step(f"if {found}, that is one of {r.say(hits)}")])]
     if going := while_moving(node):
         head = f"repeat until {r.tight(going[1])} (tested before each time) or nothing more moves"
         return [under(head, r.steps(going[0]))]

@@ -20,6 +20,7 @@ from ...model.trees import (
     names_set,
     negate,
     sequence,
+    steps,
     substitute,
 )
 from ..members import kept, repeated
@@ -340,3 +341,23 @@ def check_apart(p: Parse, options: Sequence[ir.Effect]) -> None:
     for at, option in enumerate(options):
         if names_needed(option) & {name for name in names_set(*options[:at]) if name.startswith("%")}:
             raise mismatch(p, "One option speaks of what another did, but only one is taken.", "Say it in full.")
+
+
+@builder
+def capped(p: Parse, s: Scope) -> ir.Effect:
+    """ "Deal 2 damage for each unit (maximum 6 damage)": a limit on what the amount comes to."""
+    *lets, batch = steps(step(p, s))
+    if not isinstance(batch, ir.Batch) or len(batch.acts) != 1:
+        raise NotMeantError
+    act, cap = batch.acts[0], p["cap"].inner()
+    routine = s.program.routines[act.routine]
+    at = routine.amount
+    if at is None or isinstance(act.args[at], ir.Const):
+        raise NotMeantError
+    if cap.get("unit") and s.words.keys(s.build(cap["unit"]).name) != s.words.keys(routine.roles[at].unit):
+        raise NotMeantError
+    if routine.op == "gain" and not p.get("each"):
+        hint = "Write 'equal to ..., at most N' for the first, or 'set ... to ... plus ..., at most N' for the second."
+        raise ambiguous(cap, f"'{cap.text}' could limit the gain, or what it brings the total to.", hint)
+    amount = ir.Arithmetic("min", act.args[at], s.value(cap["term"]))
+    return sequence([*lets, replace(batch, acts=(replace(act, args=(*act.args[:at], amount, *act.args[at + 1 :])),))])

@@ -85,7 +85,12 @@ def alternatives(p: Parse, s: Scope) -> ir.Effect:
     if p["effects"].inner().phrase.builder in ("chain", "provided") and not _starts_afresh(p["effects"], s):
         raise NotMeantError
     with s.branch():
-        first, second = s.effect(p["step"]), s.effect(p["effects"])
+        start, first = len(s.mentions), s.effect(p["step"])
+        # "That many" in the second option is never what the first one did.
+        done = [m for m in s.mentions[start:] if m.value in map(ir.Var, results(first))]
+        s.mentions[start:] = [replace(m, possessor=True) if m in done else m for m in s.mentions[start:]]
+        second = s.effect(p["effects"])
+        s.mentions[start:] = [next((x for x in done if x.value == m.value), m) for m in s.mentions[start:]]
     if s.subject and s.subject.mention and s.is_plural(s.subject.mention):
         raise mismatch(p, "It is not clear whether each of them chooses for itself.", "Write 'Each ... chooses one:'.")
     check_apart(p, (first, second))

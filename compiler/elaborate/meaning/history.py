@@ -6,7 +6,7 @@ from ...english.matcher import Parse
 from ...model import ir
 from ...model.builtins import CREATE, MOVE
 from ...model.program import Type, event_id
-from ...model.trees import combine, contains, find, walk
+from ...model.trees import combine, contains, find, names_read, walk
 from ..leftovers import among_seen
 from ..references import Description, actor, antecedent, bound_test, noun_phrase
 from ..routes import bodies, takes_out_of_play
@@ -157,6 +157,9 @@ def has_done(p: Parse, s: Scope) -> ir.Expr:
 
 @builder
 def was_done(p: Parse, s: Scope) -> ir.Expr:
+    # Straight after a sentence, what a rule then does counts too.
+    if p.phrase.variant and s.marks is not None and "was" not in p.phrase.elements:
+        raise NotMeantError
     return _happened(p, s, _looked_back(p["verb"], s, p.get("things"), _departed(p, s) or actor(p, s), is_tally=True))
 
 
@@ -170,20 +173,44 @@ def just_counted(p: Parse, s: Scope) -> ir.Expr:
     return amount_of(p, s, antecedent(p, s, sketch.event.type), sketch.event.type, "#amount")
 
 
+def is_apart_from_this(p: Parse, s: Scope) -> bool:
+    """Whether it speaks of something that happens to this, which the sentence before cannot have brought about."""
+    words = (part.inner() for part in p.walk() if part.phrase.category == "things")
+    if not any(each.phrase.builder == "this" or (each.arg == "bare" and each.text == s.block.name) for each in words):
+        return False
+    verb = p.get("verb")
+    roles = verb.arg.roles if verb and verb.phrase.builder == "describe" else ()
+    # While its text runs, a card is not waiting in a hand or a pile.
+    zones = [zone for place in find(ir.Place, *(role.pool for role in roles)) for zone in s.program.zones[place.zone]]
+    if "this" in names_read(s.previous):
+        return False
+    if zones and not any(zone.active for zone in zones):
+        return True
+    acts = [(act, s.program.routines[act.routine]) for act in find(ir.Act, s.previous)]
+    is_to_you = all(act.args[:1] == (ir.YOU,) and routine.amount is not None for act, routine in acts)
+    return is_to_you and not contains(s.previous, ir.All, ir.Pick, ir.Resolve)
+
+
 @builder
 def just_happened(p: Parse, s: Scope) -> ir.Expr:
     """ "If it dies": since the sentence before began, whatever rule brought it about."""
     if s.marks is None or p["verb"].phrase.builder != "describe":
         raise NotMeantError
     subject = p.get("things")
+    if not s.expanding and not any(m.word == "the event" for m in s.mentions) and is_apart_from_this(p, s):
+        raise NotMeantError
     if p.get("unit"):
         # "If this damage destroys it" asks only whether that came of the sentence before.
         dealt = {event_id(each.name) for each in s.build(p["unit"]).routines}
         if not any(m.type & dealt and m.sentence == s.sentence - 1 for m in s.mentions):
             raise NotMeantError
-    elif subject is None and (p["verb"].arg.sort != "procedure" or p["verb"].arg.subject is not None):
+    elif (
+        subject is None
+        and not p.get("object")
+        and (p["verb"].arg.sort != "procedure" or p["verb"].arg.subject is not None)
+    ):
         raise NotMeantError
-    so_far = ir.Count(ir.History(_looked_back(p["verb"], s, subject).pattern(), "game"))
+    so_far = ir.Count(ir.History(_looked_back(p["verb"], s, subject, p.get("object")).pattern(), "game"))
     for part in (part for part in p.walk() if part.phrase.builder in ("pronoun", "that")):
         s.mention(antecedent(part, s, s.program.things), part)
     s.marks.append(ir.Let(s.fresh(), so_far, span=p.span))

@@ -44,7 +44,8 @@ def _between_commas(tokens: Tokens) -> list[Tokens]:
         words = [each.text.lower() for each in tokens[start:at]]
         words = [word for word in words[words[:1] == ["or"] :] if word != ","]
         leads_up = not words or (words[0] in _LEADING and "," not in [each.text for each in tokens[start + 2 : at]])
-        if token.text == "," and not leads_up:
+        goes_on = [each.text.lower() for each in tokens[at + 1 : at + 2]] == ["then"]
+        if token.text == "," and not (leads_up or goes_on):
             pieces, start = [*pieces, tokens[start:at]], at + 1
     return [*pieces, tokens[start:]] if tokens[start:] else pieces
 
@@ -53,7 +54,8 @@ def _inline_options(line: Line, s: Scope, is_several: bool) -> list[Group]:
     pieces = [piece for piece in split_on(line.tokens, ";") if piece]
     listed = _between_commas(line.tokens)
     # Commas part the options only where they cannot be steps of one.
-    if len(pieces) == 1 and (is_several or (listed[2:] and listed[-1][0].text.lower() == "or")):
+    commas = sum(token.text == "," for token in line.tokens)
+    if len(pieces) == 1 and (is_several or (commas > 1 and listed[1:] and listed[-1][0].text.lower() == "or")):
         pieces = listed
     options: list[Tokens] = []
     for piece in pieces:

@@ -9,11 +9,12 @@ from typing import Literal, cast
 from ...english.matcher import Parse
 from ...english.vocabulary import Unit
 from ...model import ir
+from ...model.builtins import SPENT
 from ...model.program import GAME_ITEM, Attribute, Routine, Type
-from ...model.trees import combine, find, rewrite, sequence, steps, walk
+from ...model.trees import combine, find, names_needed, renamed, rewrite, sequence, steps, substitute, walk
 from ...model.typesets import any_of
-from ..references import Comparison, Description, actor, antecedent, candidates, noun_phrase, one
-from ..scope import Mention, NotMeantError, Scope, builder, mismatch
+from ..references import Comparison, Description, actor, antecedent, candidates, noun_phrase, one, thing
+from ..scope import Mention, NotMeantError, Scope, builder, has_word, mismatch
 from .amounts import arithmetic_of, unit_holders, unit_value
 from .clauses import step, underlying
 from .patterns import Sketch
@@ -188,12 +189,13 @@ def _until_used(p: Parse, s: Scope) -> tuple[list[ir.Standing], ir.Pattern]:
         raise NotMeantError
     description: Description = s.build(p["described"])
     who = noun_phrase(p["things"], s)
-    if description.how or who.known is None or s.is_plural(who.known):
+    is_the = who.bound == "the" and who.description is not None and not who.description.plural
+    if description.how or not (is_the or (who.known and not s.is_plural(who.known))):
         raise NotMeantError
     user, items, each = candidates(who, s), description.items(anywhere=True), ir.Var(s.fresh())
     # Their own, or nobody's.
     usable = ir.Filter(items, each.name, ir.Among(ir.Field(each, "#controller"), ir.Combine("union", user, each)))
-    sketch = Sketch(s.fresh(), replace(who.known, value=user), Mention(items, description.type))
+    sketch = Sketch(s.fresh(), Mention(user, who.type), Mention(items, description.type))
     if p.get("verb"):
         with s.setting(subject=None, mentions=list(s.mentions)):
             s.build(p["verb"], sketch)
@@ -230,7 +232,7 @@ def first_one(p: Parse, s: Scope) -> tuple[list[ir.Standing], Bearers | None]:
 def every_one(p: Parse, s: Scope) -> tuple[list[ir.Standing], Bearers | None]:
     """ "Spells you play cost 1 less"."""
     description: Description = s.fork().build(p["described"])
-    if not description.plural or not any(part.phrase.builder == "costs" for part in p["statics"].walk()):
+    if description.plural == bool(p.arg) or not any(part.phrase.builder == "costs" for part in p["statics"].walk()):
         raise NotMeantError
     action = _check_is_purchase(p["verb"], s, description.type)
     # The cost of a card that nobody holds is the same for all, so it can be lowered only for a time.
@@ -275,3 +277,35 @@ def discounted(p: Parse, s: Scope) -> ir.Effect:
     copied = rewrite(tried, lambda node: None)
     lets = [rewrite(each, lambda node: copied if node == batch else None) for each in steps(effect)[:-1]]
     return sequence([*lets, tried if lets else ir.If(ir.Possible(copied), tried, span=p.span)])
+
+
+@builder
+def of_the_same_link(p: Parse, s: Scope, description: Description) -> None:
+    link: Attribute = p["link"].arg
+    if link.plural or not link.holders & description.type:
+        raise NotMeantError
+    own, other = description.member.value, _other(p, s, link.holders, description.member)
+    description.tests.append(ir.Among(ir.Attribute(own, link.name), ir.Attribute(other, link.name)))
+
+
+@builder
+def pay_its_cost(p: Parse, s: Scope) -> ir.Effect:
+    """What the one action that has a price would take for it."""
+    purchases = {(action, slot, name) for action, slot, _, name in _purchases(s, s.program.things)}
+    if len(purchases) != 1:
+        raise NotMeantError
+    action, slot, name = purchases.pop()
+    payment = sequence(each.effect for each in find(ir.Payment, action.opening))
+    if names_needed(payment) - {action.roles[0].name, slot}:
+        raise NotMeantError
+    payer = actor(p, s, action.roles[0].type).value
+    card = thing(p.get("possessive") or p["things"], s, action.roles[action.index(slot)].type)
+
+    def as_paid(node: ir.Node) -> ir.Node | None:
+        if node == ir.Attribute(ir.Var(slot), name) and has_word(p, "printed"):
+            return ir.Printed(ir.Var(slot), name)
+        if isinstance(node, ir.Act):
+            return replace(node, args=tuple(rewrite(arg, as_paid) for arg in node.args), tags=node.tags | {SPENT})
+        return None
+
+    return substitute(rewrite(renamed(payment, s.fresh()), as_paid), {action.roles[0].name: payer, slot: card})

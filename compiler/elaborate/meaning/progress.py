@@ -11,7 +11,7 @@ from ...model.program import Routine, event_id
 from ...model.trees import combine, find, names_read, sequence
 from ..members import per_member
 from ..references import Description, NounPhrase, actor, antecedent
-from ..routes import destinations
+from ..routes import bodies, destinations
 from ..scope import Mention, NotMeantError, Scope, builder, mismatch
 from .amounts import Quantity, amount_in, done_by_member
 from .clauses import finish, step, underlying
@@ -41,6 +41,24 @@ def party(p: Parse, s: Scope) -> NounPhrase:
     return known(p, Mention(value, types, p.text, settled=True))
 
 
+@builder
+def other_party(p: Parse, s: Scope) -> NounPhrase:
+    """Whom "back" is to: the one in the event that is not this or you, or else its source."""
+    events = [m for m in s.mentions if m.settled and m.word == "the event" and len(m.type) == 1]
+    if not events:
+        raise NotMeantError
+    event, routine = events[-1].value, s.program.routines[min(events[-1].type).removeprefix("#event ")]
+    others = [role for role in routine.roles[1:] if role.type <= s.program.things]
+    if routine.subject is None or others[1:] or not routine.block:
+        raise NotMeantError
+    subject = ir.Field(event, "#subject")
+    value: ir.Expr = ir.Field(event, "#source")
+    if others:
+        is_own = ir.Among(subject, ir.Combine("union", ir.THIS, ir.YOU))
+        value = ir.Cases(((is_own, ir.Field(event, others[0].name)), (ir.TRUE, subject)))
+    return known(p, Mention(value, s.program.things, "the other party", settled=True))
+
+
 def _under_way(verb: Parse, s: Scope, subject: Filler, object_: Filler) -> Sketch:
     if verb.phrase.builder != "describe" or underlying(verb.arg, s).sort not in ("event", "action"):
         raise NotMeantError
@@ -63,7 +81,7 @@ def busy(p: Parse, s: Scope, subject: Mention) -> ir.Expr:
 def those_dealt_with(p: Parse, s: Scope) -> tuple[list[ir.Standing], Bearers | None]:
     """ "Spells you play have ...": from when that begins, and for as long as they are then in play."""
     description: Description = s.build(p["described"])
-    if not description.plural or description.how or s.lasting:
+    if description.plural == bool(p.arg) or description.how or s.lasting:
         raise NotMeantError
     if any(part.phrase.builder in ("costs", "adjusted") for part in p["statics"].walk()):
         raise NotMeantError
@@ -86,7 +104,7 @@ def until_it_happens(p: Parse, s: Scope) -> ir.Effect:
     """ "Discard cards from the top of your deck until you discard a unit": one at a time, while any is left."""
     with s.setting(singly=True):
         body = step(p, s)
-    is_bare = any(part.phrase.builder == "end_singly" or part.arg == "bare" for part in p["clause"].walk())
+    is_bare = any(part.phrase.builder in ("end_singly", "end_of") or part.arg == "bare" for part in p["clause"].walk())
     if not is_bare or not destinations(body, s) or p["happening"].arg:
         raise NotMeantError
 
@@ -171,15 +189,23 @@ def excess(p: Parse, s: Scope) -> ir.Expr:
 
 @builder
 def excess_quantity(p: Parse, s: Scope) -> Quantity:
-    counted: Quantity = s.build(p["tagged"])
-    return replace(counted, parse=p, bound="plain", amount=phrase_of(p, "amount", "excess", tagged=p["tagged"]))
+    if (word := p.get("tagged") or s.last_unit) is None:
+        raise NotMeantError
+    counted: Quantity = s.build(word)
+    return replace(counted, parse=p, bound="plain", amount=phrase_of(p, "amount", "excess", tagged=word))
 
 
-def _worded(s: Scope, verb: str, unit: str, preposition: str) -> Routine:
-    wanted = s.words.keys(f"{verb} {unit} {preposition}")
+@builder
+def has_excess(p: Parse, s: Scope) -> ir.Expr:
+    return ir.Compare(">=", excess(p, s), ir.ONE)
+
+
+def _worded(s: Scope, wording: str) -> Routine:
+    """The game's phrase that has these words between its slots."""
+    wanted = s.words.keys(wording)
     for routine in s.program.routines.values():
         words = " ".join(item for item in routine.wording if isinstance(item, str))
-        if routine.block and routine.subject is None and len(routine.roles) == 2 and s.words.keys(words) == wanted:
+        if routine.block and routine.subject is None and s.words.keys(words) == wanted:
             s.words.need(routine.block)
             return routine
     raise NotMeantError
@@ -191,22 +217,31 @@ def move_harm(p: Parse, s: Scope) -> ir.Effect:
     q: Quantity = s.build(p["quantity"])
     if q.unit.attribute or q.tags:
         raise NotMeantError
-    heal, deal = _worded(s, "heal", q.unit.name, "from"), _worded(s, "deal", q.unit.name, "to")
+    heal, deal = _worded(s, f"heal {q.unit.name} from"), _worded(s, f"deal {q.unit.name} to")
     with s.drafting("effect") as draft, s.setting(subject=None):
         giver, taker = (argument(p[role], s, routine.roles[1], {}) for role, routine in (("from", heal), ("to", deal)))
         if draft.binds:
             raise NotMeantError
-        healed = finish(p, s, draft, [ir.Act(heal.name, (amount_in(q, s), giver))], len(s.mentions))
+        if q.bound == "all":
+            healing = ir.Act(_worded(s, "fully heal").name, (giver,))
+        else:
+            healing = ir.Act(heal.name, (amount_in(q, s), giver))
+        healed = finish(p, s, draft, [healing], len(s.mentions))
     events, amounts = ir.Var(results(healed)[-1]), []
+    inner = {act.routine for body in bodies(healing, s) for act in find(ir.Act, body)}
     # Healing may be a gain of one thing, a loss of another, or both.
     for op in ("gain", "lose"):
-        types = frozenset(event_id(each.name) for each in s.program.routines.values() if each.op == op)
+        types = frozenset(event_id(name) for name in inner if s.program.routines[name].op == op)
+        if not types:
+            continue
         own = ir.Among(ir.Field(ir.Var(var := s.fresh()), "#subject"), giver)
         amounts.append(ir.Field(_of_sort(events, types, s, own, var=var), "#amount"))
+    if not amounts:
+        raise NotMeantError
     moved = ir.Var(s.fresh())
     with s.drafting("effect") as draft, s.setting(subject=None):
         dealt = finish(p, s, draft, [ir.Act(deal.name, (moved, taker))], len(s.mentions))
-    tally = ir.Let(moved.name, ir.Arithmetic("max", *amounts), span=p.span)
+    tally = ir.Let(moved.name, ir.Arithmetic("max", *amounts) if amounts[1:] else amounts[0], span=p.span)
     return sequence([healed, tally, ir.If(ir.Compare(">=", moved, ir.ONE), dealt, span=p.span)])
 
 

@@ -500,7 +500,10 @@ def of_link(p: Parse, s: Scope, description: Description) -> None:
     if len(named) != 1:
         raise NotMeantError
     linked = ir.Attribute(description.member.value, named[0].name)
-    _narrow(p, s, description, lambda: ir.Among(thing(p["things"], s, named[0].target), linked))
+    with s.drafting("plain"), s.setting(mentions=list(s.mentions)):
+        wanted = candidates(noun_phrase(p["things"], s, named[0].target), s)
+    test = ir.Among(linked, wanted)
+    description.tests.append(ir.Not(test) if p.arg else test)
 
 
 @builder

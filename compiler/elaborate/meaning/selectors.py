@@ -365,6 +365,14 @@ def text_of(p: Parse, s: Scope) -> NounPhrase:
 
 
 @builder
+def quoted_text_of(p: Parse, s: Scope) -> NounPhrase:
+    if (word := s.words.nouns.get(s.words.keys(p["string"].text[1:-1]))) is None:
+        raise NotMeantError
+    name = replace(p["string"], phrase=replace(p["string"].phrase, arg=word))
+    return text_of(replace(p, parts={**p.parts, "noun": name}), s)
+
+
+@builder
 def contents(p: Parse, s: Scope) -> NounPhrase:
     place = p["place"]
     word = place.get("zone")
@@ -463,7 +471,8 @@ def leading(p: Parse, s: Scope) -> NounPhrase:
 def terse(p: Parse, s: Scope) -> NounPhrase:
     """ "Opponent loses 2". A card might mean itself or its holder by a bare noun, so it must be neither."""
     description: Description = s.fork().build(p["described"])
-    own = [m.type for m in (s.this, s.you) if m and not (description.is_defined and m is s.you)]
+    holders = [zone.holders for zones in s.program.zones.values() for zone in zones if not description.is_defined]
+    own = [*holders, *([s.this.type] if s.this else [])]
     if description.plural or description.proper or s.in_ruling or p["described"].inner().phrase.builder != "noun":
         raise NotMeantError
     if description.type & s.words.zoned or any(description.type & each for each in own):

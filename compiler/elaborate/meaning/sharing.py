@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from ...english.matcher import Parse
-from ...english.phrases import Phrase
+from ...english.phrases import PREPOSITIONS, Phrase
 from ...model import ir
 from ...model.program import NUMBER, Role, Routine
 from ..references import NounPhrase, actor, chooser, fix, noun_phrase
@@ -57,18 +57,24 @@ def passive_command(p: Parse, s: Scope) -> Outcome:
 
 
 def _slot(vp: Parse) -> str:
-    """The role of the things that come straight after a verb, and its particle if it has one."""
-    role, part = next(iter(vp.parts.items()), ("", vp))
-    if part.phrase.category != "things" or part is vp:
+    """The role of a verb's one object."""
+    roles = [role for role, part in vp.parts.items() if part.phrase.category == "things"]
+    if len(roles) != 1 or roles[0].startswith("#"):
         raise NotMeantError
-    return role
+    return roles[0]
 
 
 @builder
 def shared_object(p: Parse, s: Scope) -> ir.Effect:
     """The things are picked once, where any of the verbs says to look, and each verb is then done to them."""
     verbs, last = [part["verb"] for part in p["verbs"].walk() if part.phrase.category == "verbs"], p["vp"]
-    if any(verb.parts for verb in verbs) or (not verbs[1:] and p["verbs"].phrase.shown.endswith(",")):
+    is_choice = any(has_word(part, "or") for part in p["verbs"].walk() if part.phrase.category == "verbs")
+    if any(part.phrase.category == "things" for verb in verbs for part in verb.parts.values()):
+        raise NotMeantError
+    # "Deal 2 damage and stun a unit" leaves no gap, as "deal 2 damage to and stun a unit" does.
+    if any(verb.parts and verb.phrase.elements[-1] not in PREPOSITIONS for verb in verbs):
+        raise NotMeantError
+    if (is_choice and verbs[1:]) or (not verbs[1:] and p["verbs"].phrase.shown.endswith(",")):
         raise NotMeantError
     object_ = last[slot := _slot(last)]
     named = (*((each, each.phrase.gap) for each in verbs), (last, slot))
@@ -84,6 +90,11 @@ def shared_object(p: Parse, s: Scope) -> ir.Effect:
         return phrase_of(first, "effects", "chain", step=first, effects=chain(*others)) if others else first
 
     deeds = chain(*map(step, commands))
+    if is_choice:
+        first, second = map(step, commands) if commands[1:] else (None, None)
+        if first is None or second is None:
+            raise NotMeantError
+        deeds = phrase_of(p, "effects", "alternatives", step=first, effects=second)
     if order := p.get("order"):
         if not has_word(order, "one"):
             raise NotMeantError

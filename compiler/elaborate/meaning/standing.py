@@ -17,6 +17,7 @@ from ..references import chooser
 from ..scope import Mention, NotMeantError, Scope, ambiguous, builder, has_word, mismatch
 from ..text import rest_of_line
 from .clauses import finish
+from .history import is_apart_from_this
 from .patterns import Moment, Sketch, is_running, period_subject
 
 
@@ -212,17 +213,16 @@ def trigger(p: Parse, s: Scope) -> ir.Effect:
 def trigger_if(p: Parse, s: Scope) -> ir.Effect:
     """ "If" is "when" where it cannot be a test of what the card has just done."""
     happening = p["happening"]
-    is_of_this = any(_is_this(part, s) for part in happening.walk() if part.phrase.category == "things")
-    takes_its_place = s.previous is None and _first_step(p["effects"]).phrase.builder in ("instead", "prevent")
+    is_of_this = is_apart_from_this(happening, s)
+    # What has just been put somewhere cannot leave in that same sentence.
+    is_later = s.previous is None or any(
+        part.phrase.builder == "deed_leave" and part.parts for part in happening.walk()
+    )
+    takes_its_place = is_later and _first_step(p["effects"]).phrase.builder in ("instead", "prevent")
     is_present = not {"was", "were"} & {token.text for token in happening.tokens}
     if not ((is_of_this and is_present) or takes_its_place or happening.arg == "would"):
         raise NotMeantError
     return trigger(p, s)
-
-
-def _is_this(p: Parse, s: Scope) -> bool:
-    word = p.inner()
-    return word.phrase.builder == "this" or (word.arg == "bare" and word.text == s.block.name)
 
 
 @builder

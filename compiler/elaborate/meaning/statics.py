@@ -312,6 +312,8 @@ def is_for_good(subject: Parse | None, text: Parse, s: Scope) -> bool:
         return False
     head = subject.inner() if subject else text
     if head.phrase.builder in ("pronoun", "that"):
+        if s.said and s.said[0].text.lower() in ("while", "as") and not s.running:
+            return False
         return s.running or not any(m.sentence == s.sentence for m in s.mentions if m.position < head.start)
     if verb not in ("get", stem("lose")):
         return False
@@ -372,6 +374,8 @@ def modifier(p: Parse, s: Scope, bearers: Bearers) -> list[ir.Standing]:
         amount = s.value(p["amount"]) if p.get("amount") else ir.Const(2)
         if p.get("each"):
             amount = arithmetic_of("*", amount, s.value(p["each"]))
+        if p.get("most"):
+            amount = ir.Arithmetic("min", amount, s.value(p["most"]["term"]))
     if isinstance(amount, ir.Dice) and not s.lasting:
         raise mismatch(p, "Standing text cannot roll dice.", "Add how long it lasts.")
     return [modifier_of(p, s, bearers, attribute, p.arg[0], amount)]
