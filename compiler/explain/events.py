@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from ...dsl.words import add_s, ends_in_s, listed, with_article
 from ..model import ir
-from ..model.builtins import FREE_OF_COST, SPENT, TARGET
+from ..model.builtins import FREE_OF_COST, SPENT, TARGET, caused_by
 from ..model.program import GAME_ITEM, NUMBER, SQUARE, Role, Routine, event_id
 from ..model.trees import combine, walk
 from .conditions import bounded, conjuncts, sources
@@ -252,14 +252,15 @@ class _Matcher:
     def amount(self, role: Role) -> str:
         found, r = self.found, self.r
         units = [each.topic for each in self.routines] if self.routines[0].topic else [role.unit]
-        tags, found.tags = [tag for tag in found.tags if tag != SPENT], []
+        causes = [tag for tag in found.tags if tag.startswith(caused_by(""))]
+        tags, found.tags = [tag for tag in found.tags if tag not in (SPENT, *causes)], causes
         unit = joined(*tags, listed(map(r.unit, units), "or") if units[1:] else units[0])
         r.call(ir.Field(self.event, "#amount"), "that", "amount", NUMBER)
         r.call(ir.Field(self.event, "#prevented"), "the", "prevented amount", NUMBER)
         r.call(ir.Field(self.event, "#attempted"), "the", "attempted amount", NUMBER)
         r.names[ir.Field(self.event, role.name)] = r.names[ir.Field(self.event, "#amount")]
         if not role.unit:
-            found.tags, unit = tags, ""
+            found.tags, unit = [*tags, *causes], ""
         if found.bound and found.bound != (">=", ir.ZERO):
             return bounded(*found.bound, unit, r).strip()
         return joined("1 or more" if self.pattern.minimum else "any amount of" if unit else "any amount", r.unit(unit))
@@ -280,8 +281,10 @@ class _Matcher:
         if self.pattern.by_unit:
             text += " (for several at once, the rules do not say if that is once or once for each)"
         text += _TOGETHER * self.pattern.by_batch
-        if found.tags:
-            text += f" (tagged {listed(tag.removeprefix('#') for tag in found.tags)})"
+        causes = [tag for tag in found.tags if tag.startswith(caused_by(""))]
+        text += "".join(f" as part of '{tag.removeprefix(caused_by(''))}'" for tag in causes)
+        if tags := [tag.removeprefix("#") for tag in found.tags if tag not in causes]:
+            text += f" (tagged {listed(tags)})"
         return f"{text}, where {enclosed(r.say(combine('and', found.others)))}" if found.others else text
 
     def source(self, group: ir.Expr) -> str:
@@ -369,6 +372,12 @@ def happening(pattern: ir.Pattern, r: Reader, mood: str = "", *after: ir.Node) -
 @wording(ir.Pattern)
 def _pattern(node: ir.Pattern, r: Reader) -> str:
     return happening(node, r)
+
+
+@wording(ir.UnderWay)
+def _under_way(node: ir.UnderWay, r: Reader) -> str:
+    with r.scope(r.focus):
+        return f"the events under way in which {enclosed(happening(node.pattern, r))}"
 
 
 def _past(node: ir.Expr, r: Reader) -> tuple[ir.Pattern, str] | None:

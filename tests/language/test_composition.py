@@ -53,7 +53,7 @@ THINGS = {
     "the unit with the most might": "Elk",
     "each unit with might less than your coins": "Pup Ox",
     "each unit that is dazed or has exactly 2 might": "Kit Ox Elk",
-    "each unit except the unit with the least might": "Kit Ox Elk",
+    "each unit except (the unit with the least might)": "Kit Ox Elk",
     "each relic or dazed unit": "Kit Elk",
     "each friendly unit and the unit with the most might": "Pup Kit Elk",
 }
@@ -86,7 +86,7 @@ AMOUNTS = {
     "the number of dazed units": 2,
     "the highest might among your units": 3,
     "the total might of all enemy units": 6,
-    "the might of the unit with the most might": 4,
+    "the might of (the unit with the most might)": 4,
     "the greater of your coins and your gems": 4,
     "(half your coins, rounded up)": 2,
     "(the average might of all units, rounded to the nearest whole number)": 3,
@@ -134,7 +134,6 @@ ON_CONDITIONS = (
     "Gain 1 luck. Lose 1 luck unless {}.",
     "If {}, gain 1 luck. Otherwise, gain 1 gem.",
     "Lose 1 health. If {}, gain 1 luck instead.",
-    "Gain 0 luck (1 luck instead if {}).",
     "This turn, you have +1 luck while {}.",
     "This turn, whenever you score laurels while {}, gain 1 luck.\n    Score 1 laurel.",
 )

@@ -291,7 +291,16 @@ def of_the_same_link(p: Parse, s: Scope, description: Description) -> None:
 @builder
 def pay_its_cost(p: Parse, s: Scope) -> ir.Effect:
     """What the one action that has a price would take for it."""
-    purchases = {(action, slot, name) for action, slot, _, name in _purchases(s, s.program.things)}
+    actions = [each for each in s.program.routines.values() if each.block and each.sort == "action"]
+    for block in filter(None, (each.block for each in actions)):
+        s.words.need(block)
+    purchases = {
+        (action, role.name, read.name)
+        for action in actions
+        for read in find(ir.Attribute, *find(ir.Payment, action.opening))
+        for role in action.roles[1:]
+        if read.items == ir.Var(role.name)
+    }
     if len(purchases) != 1:
         raise NotMeantError
     action, slot, name = purchases.pop()

@@ -12,7 +12,7 @@ from ...english.vocabulary import Template
 from ...model import ir
 from ...model.builtins import MOVE, PLACE, caused_by
 from ...model.program import GAME, NUMBER, Definition, Role, Routine, event_id
-from ...model.trees import find, names_read, substitute, walk
+from ...model.trees import find, names_read, renamed, substitute, walk
 from ...model.typesets import any_of
 from ..calls import call, ready
 from ..references import Description, NounPhrase, about, actor, candidates, claim, doer, fix, noun_phrase, one, thing
@@ -36,7 +36,7 @@ def _counts(q: Quantity, role: Role, s: Scope) -> Quantity:
 
 def pool_of(p: Parse, s: Scope, role: Role, earlier: dict[str, ir.Expr]) -> ir.Expr | None:
     """Where a slot looks for its things, given what fills the slots before it."""
-    pool = substitute(role.pool, earlier) if role.pool else None
+    pool = substitute(renamed(role.pool, s.fresh()), earlier) if role.pool else None
     if pool is not None and names_read(role.pool) & {"you"} and s.subject and s.subject.mention:
         pool = substitute(pool, {"you": actor(p, s).value})
     return pool
