@@ -57,7 +57,7 @@ _IMPLIED = {"#removal", "#luck", "#installed", "#owner"}
 
 
 def _footprint(node: ir.Node, footprints: Footprints) -> Footprint:
-    """Of what it does when it is run, and of its standing text. A keyword's own text is in no game until a card has it."""
+    """Of what it does when run, and of its standing text. A keyword's text is in no game until a card has it."""
     book = footprints.book
     try:
         running = footprints.of_node(book.lowered(node), consequences=False)

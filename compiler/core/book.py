@@ -81,7 +81,7 @@ class Lookback:
 
 
 class Book(ABC):
-    """`recalled` are the periods whose last one is looked back on, and `conditional` the effects that have an "until"."""
+    """`recalled` are the periods whose last one is looked back on, and `conditional` the effects with an "until"."""
 
     program: Program
     texts: list[Text]
@@ -97,7 +97,7 @@ class Book(ABC):
 
     @abstractmethod
     def unit(self, key: Hashable) -> Unit:
-        """By a routine, a tuple of parts to run together, ("cost", part), ("open" or "close", period) or one of the above."""
+        """By a routine, a tuple of parts, ("cost", part), ("open" or "close", period) or one of the above."""
 
     @abstractmethod
     def define(self, name: str, as_test: bool) -> Unit: ...

@@ -1,7 +1,7 @@
 """The core's nodes. Expressions only read, statements change things, and standing text waits to be consulted.
 
-A value is a number, a truth, a word, or a tuple of items: things, places, parts, events or faces of dice. One thing is a
-tuple of one, so "none", "one" and "several" need no cases of their own. Nodes are equal only to themselves.
+A value is a number, a truth, a word, or a tuple of items: things, places, parts, events or faces of dice. One thing is
+a tuple of one, so "none", "one" and "several" need no cases of their own. Nodes are equal only to themselves.
 """
 
 from __future__ import annotations
@@ -17,6 +17,8 @@ _T = TypeVar("_T")
 DecisionKind = Literal["choice", "chance", "order", "tie", "unknown", "reading"]
 # An event is permitted, replaced and then heard after it happens. An action is also heard before its body.
 Stage = Literal["permit", "replace", "before", "after"]
+Order = Literal["listed", "open", "contested"]
+Occasion = Literal["event", "unit", "subject", "batch"]
 
 
 @dataclass_transform(eq_default=False, field_specifiers=(field,))
@@ -140,7 +142,7 @@ class Reach(Expr):
 
 @_node
 class Can(Expr):
-    """Whether a `Try` could be done in full. If it is `hopeful`, a gap on the way is left for the real run to report."""
+    """Whether a `Try` could be done in full. If it is `hopeful`, a gap is left for the real run to report."""
 
     attempt: Try
     hopeful: bool = False
@@ -226,7 +228,7 @@ class Each(Statement):
     var: str
     items: Expr
     body: Statement
-    order: Literal["listed", "open", "contested"] = "listed"
+    order: Order = "listed"
     rank: Expr | None = None
     chooser: Expr | None = None
 
@@ -359,7 +361,7 @@ class Pattern(Node):
     test: Expr
     minimum: int = 1
     attempts: bool = False
-    by: Literal["event", "unit", "subject", "batch"] = "event"
+    by: Occasion = "event"
 
 
 @_node
@@ -390,7 +392,7 @@ class Hook(Standing):
 class Modify(Standing):
     """Changes a cell of each thing, bound to `var`, that it `covers`, when that is read.
 
-    On the abilities cell it grants `parts` to its `subjects`, or blanks the parts that have `labels` (or keeps only those).
+    On the abilities cell it grants `parts` to its `subjects`, or blanks (or keeps only) the parts with `labels`.
     """
 
     conditions: Expr

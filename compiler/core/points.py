@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 
 class Point(NamedTuple):
-    """`ways` are the words after `convention:` for each way to settle it. Saved games that are silent take the first."""
+    """`ways` are the words after `convention:` for each way to settle it. A silent saved game takes the first."""
 
     name: str
     what: str

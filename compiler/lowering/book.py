@@ -71,10 +71,10 @@ class Lowering(Book):
             ability.names,
             topics_of(text, self.program),
             *home_of(ability),
-            ability.part and self._parts[id(ability.part)],
+            self._parts[id(ability.part)] if ability.part else None,
             ability.kind,
-            ability.lasting and self._lastings[id(ability.lasting)],
-            ability.granted and self.text_of[ability.granted],
+            self._lastings[id(ability.lasting)] if ability.lasting else None,
+            self.text_of[ability.granted] if ability.granted else None,
             ends,
         )
         for topic in made.topics:
@@ -211,7 +211,7 @@ class Lowering(Book):
             return found
 
         act = routine.alias
-        return act and self._once(("alias", routine), lambda: make(act))
+        return self._once(("alias", routine), lambda: make(act)) if act else None
 
     def standing(self, text: Text) -> c.Hook | c.Modify | c.Watch:
         def make() -> c.Hook | c.Modify | c.Watch:
@@ -229,11 +229,11 @@ class Lowering(Book):
         return self._made_by.get(lasting, ())
 
     def _declared(self, node: ir.Expr | None) -> c.Expr | None:
-        return node and self._once(id(node), lambda: self._pure(node, _BEARER))
+        return self._once(id(node), lambda: self._pure(node, _BEARER)) if node else None
 
     def bounds(self, cell: str, kind: str) -> Bounds | None:
         slot = self.program.attributes[cell].slots.get(kind)
-        return slot and Bounds(*map(self._declared, (slot.base, slot.low, slot.high)))
+        return Bounds(*map(self._declared, (slot.base, slot.low, slot.high))) if slot else None
 
     def all_bounds(self, cell: str) -> Sequence[Bounds]:
         def make() -> list[Bounds]:

@@ -38,7 +38,7 @@ class Clauses(Expressions):
         """Choices for its amounts go into `late`, since nothing is rolled for an amount that has nothing to go to."""
         routine = self.program.routines[act.routine]
         self.tracker.changing(act)
-        source = act.source and self.value(act.source)
+        source = self.value(act.source) if act.source else None
         args: dict[str, c.Expr] = {}
         pairs = [*zip(routine.roles, act.args, strict=True)]
         for role, arg in (pair for pair in pairs if pair[0].type != NUMBER):
@@ -76,11 +76,10 @@ class Clauses(Expressions):
                 len(slots) != 1
                 or self.reads[bind.var] != 1
                 or act.duration
-                or find(ir.Pick, act)
-                or find(ir.Share, act)
+                or any(find(each, act) for each in (ir.Pick, ir.Share, ir.ChosenNumber, ir.Roll, ir.Call))
             ):
                 return None
-            if find(ir.ChosenNumber, act) or find(ir.Roll, act) or find(ir.Call, act) or roles[slots[0]].type == WORD:
+            if roles[slots[0]].type == WORD:
                 return None
             args = (*act.args[: slots[0]], bind.value, *act.args[slots[0] + 1 :])
             act = ir.Act(act.routine, args, act.tags, act.source, span=act.span)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 from ...dsl.diagnostics import NOWHERE, Span
@@ -300,7 +301,7 @@ class Expressions:
     def _reach(self, wanted: Any, start: ir.Expr, goal: ir.Expr, through: ir.Expr | None) -> c.Expr:
         space = self.fresh()
         ends = self.value(start), self.lazily(goal)
-        passable = through and self.over(space, ir.NOBODY, lambda: self.within(c.Var(space), through))
+        passable = self.over(space, ir.NOBODY, lambda: self.within(c.Var(space), through)) if through else None
         return c.Reach(wanted, *ends, space, passable)
 
     def _distance(self, node: ir.Distance) -> c.Expr:
@@ -371,7 +372,7 @@ class Expressions:
                 first, again = self.twice(items)
                 one = c.Var(self.fresh())
                 sides = [
-                    self.over(one.name, written, lambda: self.within(one, each, written)) for each in (left, right)
+                    self.over(one.name, written, partial(self.within, one, each, written)) for each in (left, right)
                 ]
                 test_one = any_of(*sides) if how == "union" else all_of(sides[0], negated(sides[1]))
                 return all_of(op("some", first), c.Fold("every", again, one.name, test_one))
@@ -414,7 +415,9 @@ class Expressions:
         if node.how == "choice":
             items = self._choosable(node, items, chooser)
         least = self.whole(node.least, node.span, natural=True)
-        most = least if node.most == node.least else node.most and self.whole(node.most, node.span, natural=True)
+        most: c.Expr | None = least
+        if node.most != node.least:
+            most = self.whole(node.most, node.span, natural=True) if node.most else None
         if not is_const(least, 0):
             legal = " legal" if contains(node.items, ir.Possible) else ""
             items = op(

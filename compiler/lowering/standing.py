@@ -57,13 +57,15 @@ class Standing(Statements):
     def pattern(self, node: ir.Pattern) -> c.Pattern:
         self.bound.add(node.var)
         is_mixed = self.survey.is_mixed(node)
-        by = "batch" if node.by_batch else "unit" if node.by_unit else "subject" if is_mixed else "event"
+        by: c.Occasion = "batch" if node.by_batch else "unit" if node.by_unit else "subject" if is_mixed else "event"
         return c.Pattern(
             node.routines, node.var, self.lazily(node.test), node.minimum, node.attempts, by, span=node.span
         )
 
     def _limit(self, limit: ir.Limit | None) -> c.Limit | None:
-        return limit and c.Limit(limit.op, limit.count, limit.period, op("list", *map(self.lazily, limit.apart)))
+        if limit is None:
+            return None
+        return c.Limit(limit.op, limit.count, limit.period, op("list", *map(self.lazily, limit.apart)))
 
     def _body(self, text: ir.Trigger | ir.Replacement | ir.Watch, ability: Ability) -> c.Statement:
         self.bound |= {THIS_TEXT, THIS_EFFECT}

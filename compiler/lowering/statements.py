@@ -102,12 +102,12 @@ class Statements(Clauses):
         if node.in_turn:
             items = read("#in turn", items, self.value(node.first or ir.NOBODY))
         sighted = self.tracker.bind(listed, node.items)
-        rank = node.rank and self.over(node.var, node.items, lambda: self.amount(node.rank or ir.ZERO))
-        chooser = node.chooser and self.lazily(node.chooser)
+        rank = self.over(node.var, node.items, lambda: self.amount(node.rank or ir.ZERO)) if node.rank else None
+        chooser = self.lazily(node.chooser) if node.chooser else None
         rebinds = any(
             name[0] != "%" and self.reads[name] and not self._is_sum(node.body, name) for name in names_set(node.body)
         )
-        order = "listed" if node.in_turn else "contested" if rebinds else "open"
+        order: c.Order = "listed" if node.in_turn else "contested" if rebinds else "open"
         with self.perhaps():
             self.bound.add(node.var)
             self.tracker.share(node.var, ir.Var(listed))
@@ -119,7 +119,7 @@ class Statements(Clauses):
         return seq(c.Let(listed, items), sighted, loop)
 
     def _is_sum(self, body: ir.Effect, name: str) -> bool:
-        """Whether a `Let` name in a loop is only ever added to, or is set afresh on each pass and not read afterwards."""
+        """Whether a `Let` name in a loop is only added to, or is set afresh on each pass and not read afterwards."""
         lets = [let for let in find(ir.Let, body) if let.var == name]
         adds = [isinstance(x := let.value, ir.Arithmetic) and x.op == "+" and x.left == ir.Var(name) for let in lets]
         reads = sum(var.name == name for var in find(ir.Var, body))
@@ -172,8 +172,8 @@ class Statements(Clauses):
             else:
                 body = self.effect(effect)
         self.members, self.shared, self.claimed = outer
-        for track, track.stale, track.moved_by in tracks:  # noqa: B007
-            pass
+        for track, stale, moved_by in tracks:
+            track.stale, track.moved_by = stale, moved_by
         return c.Can(c.Try(body, span=effect.span), hopeful)
 
     def _is_action(self, effect: ir.Effect) -> bool:
@@ -181,7 +181,7 @@ class Statements(Clauses):
         return any(self.program.routines[act.routine].sort == "action" for act in acts)
 
     def _run_attempt(self, node: ir.Attempt, accepted: c.Statement | None = None) -> c.Statement:
-        chooser = node.chooser and self.value(node.chooser)
+        chooser = self.value(node.chooser) if node.chooser else None
         can = self.can(node.effect, hopeful=True) if node.whole else c.TRUE
         did, answer = c.Var(self.fresh()), c.Var(self.fresh())
         has_sequel = bool(node.then or node.otherwise)

@@ -10,7 +10,6 @@ Nothing outside this folder touches a frame.
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from random import Random
 from typing import Any
 
@@ -20,15 +19,17 @@ from ...compiler.lowering.book import Lowering
 from ...compiler.model.program import Block, Program, Step
 from .decisions import Answer, Decision, RefusedError, StoppedError
 from .driver import drive, is_viable, listed, take, unwind
-from .expressions import closure
+from .expressions import function, inline
 from .records import Context, Env
 from .rules import Code, Rules, Value
-from .state import Done, Observer, Session, State
+from .source import Source
+from .state import NO_ANSWERS, PAUSED, Done, Observer, Session, State
 from .statements import Assembler
 from .writes import STEPS_PER_GAME, open_game
 from .zones import deal
 
 __all__ = [
+    "PAUSED",
     "Answer",
     "Decision",
     "Done",
@@ -42,6 +43,7 @@ __all__ = [
     "answer",
     "deal",
     "evaluate",
+    "finish_clause",
     "is_viable",
     "listed",
     "sample",
@@ -58,8 +60,11 @@ class Machine(Rules):
     def __init__(self, program: Program, extra: Iterable[tuple[Block, Any]] = ()) -> None:
         super().__init__(Lowering(program, extra))
 
-    def closure(self, node: c.Expr) -> Value:
-        return closure(self, node)
+    def inline(self, source: Source, node: c.Expr) -> str | None:
+        return inline(source, node)
+
+    def function(self, node: c.Expr) -> Value:
+        return function(self, node)
 
     def assemble(self, node: c.Statement) -> Code:
         return Assembler(self, node).code
@@ -83,6 +88,14 @@ def advance(state: State, observer: Observer | None = None) -> Decision | Done |
     state.observer, state.is_told = observer, observer is not None and observer.wants_words
     try:
         return drive(state)
+    except (StoppedError, RefusedError, RecursionError) as error:
+        return stopped_by(state, error)
+
+
+def finish_clause(state: State) -> Decision | Done | StoppedError:
+    """Go on only until what the present step sets going is over, and then give PAUSED."""
+    try:
+        return drive(state, len(state.stack))
     except (StoppedError, RefusedError, RecursionError) as error:
         return stopped_by(state, error)
 
@@ -115,8 +128,8 @@ def evaluate(state: State, expression: c.Expr, names: Env | None = None) -> Any:
 def view(state: State) -> State:
     """The table as it stands, to be read without bearing on the run. Nobody knows a shuffled order in it."""
     twin = state.apart()
-    twin.session = replace(state.session, fired={}, consulted={}, blocked=None, steps_left=10**6)
-    twin.fired, twin.answers = twin.session.fired, {}
+    twin.session = state.session.aside()
+    twin.fired, twin.answers = twin.session.fired, NO_ANSWERS
     return twin
 
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from ...compiler.core.primitives import THIS_EVENT
 from .decisions import Items, RefusedError
-from .driver import leave, trial
-from .records import ALL_WAIT, TRIGGERS_WAIT, Context, Env, Event, PartRef
-from .rules import TIME, Code, Verb
+from .driver import leave, stages, trial
+from .records import ALL_WAIT, TRIGGERS_WAIT, Context, Env, Event, PartRef, context_with
+from .rules import TIME, Verb
 from .state import Frame, State
 from .texts import check_understood, forbidding, parts_of
 from .wording import event_text, names, sentence
@@ -16,8 +16,9 @@ UNDER_WAY = ("under way",)
 
 
 def _names(verb: Verb, event: Event) -> Env:
-    env = dict(zip(verb.roles, event.args, strict=True))
-    env["you"] = event.you
+    env = {"you": event.you}
+    for at, role in enumerate(verb.roles):
+        env[role] = event[1][at]
     if verb.routine.sort == "action":
         env[THIS_EVENT] = (event.record(),)
     return env
@@ -28,10 +29,10 @@ def refusal(state: State, event: Event, hopeful: bool = True) -> RefusedError | 
     verb = state.rules.verbs[event.routine]
     if block := event.routine.block:
         state.session.consulted[block] = None
-    if verb.topics and (ban := forbidding(state, event)):
+    if "permit" in verb.topics and (ban := forbidding(state, event)):
         state.refusal = RefusedError(f"{ban.title} says that {event_text(state, event, 'cannot')}", ban.text.span)
         return state.refusal
-    context = Context(event.source, event.owner, 0, (), state.stack[-1].context.chain, verb.cause)
+    context = context_with(event.source, event.owner, 0, (), state.stack[-1].context.chain, verb.cause)
     return trial(state, verb.code, _names(verb, event), context, hopeful)
 
 
@@ -46,29 +47,31 @@ def tell_refusal(state: State, what: str, error: RefusedError) -> str:
 def call(
     state: State, verb: Verb, event: Event, outer: Context, path: tuple[float, ...], is_alone: bool = False
 ) -> bool:
-    """Triggers wait for an event's body. They run between the clauses of a period, an action, or a procedure `alone`."""
+    """Triggers wait for an event's body, and run between the clauses of a period, an action or a lone procedure."""
     routine, env = event.routine, _names(verb, event)
     sort, source, owner = routine.sort, event.source, event.owner
+    fields: Items
     if sort == "period":
-        context = Context(event.args[0] if event.args else (), owner, outer.hold, (), outer.chain, verb.cause)
+        fields = event.args[0] if event.args else (), owner, outer.hold, (), outer.chain, verb.cause
     elif sort == "action":
         hold = max(outer.hold, TRIGGERS_WAIT) if state.rules.program.triggers_wait else outer.hold
-        context = Context(source, owner, hold, outer.path, outer.chain, verb.cause, outer.given, outer.gathers)
+        fields = source, owner, hold, outer.path, outer.chain, verb.cause, outer.given, outer.gathers
     elif is_alone and sort == "procedure":
-        context = Context(source, owner, outer.hold, path if outer.path else (), *outer[4:])
+        fields = source, owner, outer.hold, path if outer.path else (), *outer[4:]
     else:
         cause, attempt = (outer.cause, outer.attempt) if sort == "procedure" else (verb.cause, None)
-        context = Context(
-            source, owner, ALL_WAIT, path, outer.chain, cause, *outer[6:8], event.applied, *outer[9:13], attempt
-        )
+        fields = (source, owner, ALL_WAIT, path, outer.chain, cause, outer.given, outer.gathers, event.applied)
+        fields += (outer.watch, outer.strict, outer.guard, outer.paying, attempt)
     state.fire(routine.block)
-    if state.observer:
-        _observe(state, event, env)
+    if sort == "action" and state.observer:
+        state.observer.acted(state, event)
+    if state.is_told:
+        _tell(state, event, env)
     if routine.name in state.rules.book.followed:
         state.remember(UNDER_WAY, (*state.memory.get(UNDER_WAY, ()), event.record()))
         state.changed |= TIME
         state.push(_CONCLUDE, {}, outer)
-    return state.push(verb.code, env, context)
+    return state.push(verb.code, env, context_with(*fields))
 
 
 def _conclude(state: State, frame: Frame) -> bool:
@@ -80,15 +83,11 @@ def _conclude(state: State, frame: Frame) -> bool:
     return leave(state, frame)
 
 
-_CONCLUDE = Code([_conclude])
+_CONCLUDE = stages(_conclude)
 
 
-def _observe(state: State, event: Event, env: Env) -> None:
+def _tell(state: State, event: Event, env: Env) -> None:
     routine, span = event.routine, event.span
-    if routine.sort == "action" and state.observer:
-        state.observer.acted(state, event)
-    if not state.is_told:
-        return
     # What a ruling itself sets going is credited to the block that says how it goes.
     written = state.rules.block_at(span)
     env["#span"] = span = (

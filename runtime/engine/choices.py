@@ -9,7 +9,7 @@ from ...compiler.core.nodes import Offer
 from .decisions import MOST_OPTIONS, Decision, Items, StoppedError, lazy
 from .likeness import Among
 from .records import Env
-from .rules import Rules, Value
+from .rules import Rules
 from .state import State
 from .wording import aliases, event_text, names, show
 
@@ -44,8 +44,8 @@ class Offered(Among):
 def asking(rules: Rules, offer: Offer) -> Callable[[State, Env], Decision | Items]:
     """What gives the answer if there can be only one, and otherwise the decision."""
     options, choosers, fewest = (rules.values[each] for each in (offer.options, offer.chooser, offer.least))
-    limit: Value | None = offer.most and rules.values[offer.most]
-    limits, weights = (each and rules.values[each] for each in (offer.limits, offer.weights))
+    limit = rules.values[offer.most] if offer.most else None
+    limits, weights = (rules.values[each] if each else None for each in (offer.limits, offer.weights))
     kind, style, span, is_exact = offer.kind, offer.style, offer.span, offer.most is offer.least
 
     def about_actions(state: State, env: Env) -> Decision:

@@ -20,7 +20,7 @@ from .zones import contents
 
 def _about(event: Event) -> Items:
     role = about(event.routine)
-    return event.args[event.routine.index(role)] if role else ()  # type: ignore[no-any-return]
+    return event.args[event.routine.index(role)] if role else ()
 
 
 def _footprint(state: State, event: Event) -> Footprint:

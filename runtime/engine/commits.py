@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from typing import Any
 
 from ...compiler.core.points import ELIMINATION, SETTING
 from ...compiler.model.program import LOST, OVER, SQUARE, THE_GAME, WON
 from . import lasting
 from .grids import fits_on
 from .moving import falls_short, move
-from .records import Event, Number
+from .records import Context, Event, Number
 from .rules import Cell, Slot
 from .state import State
 from .texts import copies, covers
@@ -40,31 +41,36 @@ def _room(state: State, thing: str, cell: Cell, wanted: Number) -> Number:
     return wanted
 
 
-def _change(state: State, event: Event) -> Event:
-    thing, cell, slot = _cell(state, event)
-    asked, is_gain, context = event.args[1], event.routine.op == "gain", state.stack[-1].context
+def _allowed(state: State, event: Event, cell: Cell, slot: Slot, context: Context) -> Number:
+    """How much of a gain or a loss the bounds allow."""
+    (thing,), asked = event.args
+    is_gain = event.routine.op == "gain"
     actual = _room(state, thing, cell, asked) if is_gain and cell.families else asked
     sign, bound = (1, slot.high) if is_gain else (-1, slot.low)
     if bound or (context.strict and not is_gain):
         before = value_of(state, thing, cell)
-        is_fixed = bound and bound.value is None
-        limit = (
-            declared(state, thing, cell.name, bound)
-            if bound and is_fixed
-            else clamp(state, thing, cell.name, before + sign * actual, slot)
-        )
+        if bound and bound.value is None:
+            limit = declared(state, thing, cell.name, bound)
+        else:
+            limit = clamp(state, thing, cell.name, before + sign * actual, slot)
         actual = max(0, min(actual, sign * (limit - before)))
-        if (
-            context.strict
-            and not is_gain
-            and (actual < asked or (not bound and cell.sort == "number" and before < asked))
-        ):
+        is_short = actual < asked or (not bound and cell.sort == "number" and before < asked)
+        if is_short and context.strict and not is_gain:
             raise state.refuse(f"{thing} has {counted(state, before, cell.name)} and needs {asked}", event.span)
     if actual < asked and is_gain and context.strict and context.paying:
         raise state.refuse(f"{thing} cannot have that many more", event.span)
+    return actual
+
+
+def _change(state: State, event: Event) -> Event:
+    routine, ((thing,), asked) = event[0], event[1]
+    cell, is_gain, actual = state.rules.cells[routine.topic], routine.op == "gain", asked
+    slot: Any = cell.slots[state.types[thing]]
+    if not is_gain or slot.high or cell.families:
+        actual = _allowed(state, event, cell, slot, state.stack[-1].context)
     # Adding to a value is not reading it: a loop that only piles tokens up is still a loop.
     base = dict.get(state.values, (thing, cell.name))
-    now = tidy((start_of(state, thing, cell, slot) if base is None else base) + sign * actual)
+    now = tidy((start_of(state, thing, cell, slot) if base is None else base) + (actual if is_gain else -actual))
     store(state, thing, cell, slot, now)
     done = event if actual == asked else event.with_arg(1, actual)
     if state.is_told and event.attempted:
@@ -86,7 +92,7 @@ def _status(state: State, event: Event) -> Event:
     if not already:
         _told(state, event, " for a time" if event.held else "")
     if not wanted:
-        lasting.shed(state, (thing,), lambda each: each.statuses == {cell.name})
+        lasting.shed(state, (thing,), lambda each: each.statuses == frozenset({cell.name}))
     return event
 
 

@@ -34,7 +34,7 @@ class Decision:
     """Take from `least` to `most` of the `pool`. Items that nothing tells apart make one option, with a higher limit.
 
     By chance, options are drawn in proportion to their limits, or rolled by their `weights` if there are any.
-    An answer goes to a `var`, or is kept in the state: as a `fact`, by `keep`, or for the step that asks, by its `site`.
+    An answer goes to a `var`, or stays in the state: as a `fact`, by `keep`, or by its `site` for the asking step.
     """
 
     least = most = 1

@@ -8,47 +8,62 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
+from ...compiler.core.book import WATCHES
 from .decisions import Decision, Items, PaidError, RefusedError, StoppedError, UndecidedError
-from .records import Context, Env
-from .rules import Code
-from .state import Done, Frame, State
+from .records import ALL_WAIT, Context, Env
+from .rules import STEPS_PER_FUNCTION, Code, Step
+from .state import NO_ANSWERS, PAUSED, Done, Frame, State
 
 _NESTED_TRIALS = 25
-_STEPS_BETWEEN_COUNTS = 100
+_SPENT = "the step budget ran out before the run came to an end"
+_STEPS_BETWEEN_COUNTS, _STEPS_PER_LAP = 100, 4
 
 
-def _count(state: State, steps: int) -> None:
-    state.steps += steps
-    state.session.steps_left -= steps
-
-
-def drive(state: State) -> Decision | Done:
-    stack, steps_taken, found = state.stack, 0, True
+def drive(state: State, floor: int = 0) -> Decision | Done:
+    """It pauses when no more than `floor` frames are left."""
+    stack, steps_taken = state.stack, 0
     try:
-        while found is True:
+        while True:
             frame = stack[-1]
             if frame.key is not None:
                 frame = stack[-1] = frame.copy()
-            steps, found = frame.code.steps, None
-            while not found:
-                pc = frame.pc
-                frame.pc = pc + 1
-                steps_taken += 1
-                found = steps[pc](state, frame)
-                if state.answers and not isinstance(found, Decision | Done):
-                    state.answers = {}
+            start = frame.pc
+            found: bool | Decision | Done = frame.code.runs[start // STEPS_PER_FUNCTION](state, frame)
+            steps_taken += frame.pc - start if frame.pc > start else _STEPS_PER_LAP
+            if found is not True:
+                return found  # type: ignore[return-value]
+            state.answers = NO_ANSWERS
+            if len(stack) <= floor:
+                return PAUSED
             if steps_taken > _STEPS_BETWEEN_COUNTS:
-                _count(state, steps_taken)
+                state.steps += steps_taken
+                state.session.steps_left -= steps_taken
                 steps_taken = 0
                 if state.steps > state.step_limit or state.session.steps_left < 0:
-                    raise StoppedError("budget", "the step budget ran out before the run came to an end")
+                    raise StoppedError("budget", _SPENT)
     except UndecidedError as undecided:
-        frame.pc = pc
+        frame.pc -= 1
         return undecided.decision
     finally:
-        _count(state, steps_taken)
-    ending: Any = found
-    return ending  # type: ignore[no-any-return]
+        state.steps += steps_taken
+        state.session.steps_left -= steps_taken
+
+
+def stages(*steps: Step) -> Code:
+    """Code whose steps are written out by hand."""
+
+    def run(state: State, frame: Frame) -> Any:
+        while True:
+            pc = frame.pc = frame.pc + 1
+            try:
+                if found := steps[pc - 1](state, frame):
+                    return found
+            except UndecidedError:
+                frame.pc = pc
+                raise
+            state.answers = NO_ANSWERS
+
+    return Code({0: run}, len(steps) - 1)
 
 
 def leave(state: State, frame: Frame) -> bool:
@@ -64,8 +79,7 @@ def take(state: State, decision: Decision, items: Items) -> None:
         frame = state.frame()
         frame.env[decision.var] = items
         frame.pc += 1
-        if state.answers:
-            state.answers = {}
+        state.answers = NO_ANSWERS
     elif decision.fact is not None:
         state.facts = {**state.facts, decision.fact: decision.pool.index(items[0])}
     elif decision.keep:
@@ -80,9 +94,9 @@ def unwind(state: State) -> bool:
         raise PaidError
     del state.stack[2:]
     root = state.frame(1)
-    root.pc = next((each for each in root.code.exits if each >= root.pc), len(root.code.steps) - 1)
+    root.pc = next((each for each in root.code.exits if each >= root.pc), root.code.last)
     root.context, root.outer = Context(), ()
-    state.pending, state.moment, state.answers = (), None, {}
+    state.pending, state.moment, state.answers = (), None, NO_ANSWERS
     state.forget(*(key for key in state.memory if key[0] == "gathered"))
     return True
 
@@ -92,7 +106,7 @@ def cut_short(state: State, period: str) -> bool:
     for at in range(len(state.stack) - 1, 0, -1):
         if (code := state.stack[at].code).flow is not None:
             frame = state.frame(at)
-            frame.pc = max(frame.pc, code.exits[0] if code.exits else len(code.steps) - 1)
+            frame.pc = max(frame.pc, code.exits[0] if code.exits else code.last)
             frame.context, frame.outer = (*frame.outer, frame.context)[0], ()
         if code.period == period:
             break
@@ -103,9 +117,15 @@ def trial(state: State, code: Code, env: Env, context: Context, hopeful: bool) -
     """Why the payment that this code opens cannot be made, or None if there is a way to make it."""
     if state.trials >= _NESTED_TRIALS:
         raise StoppedError("budget", "whether something is possible depends, in the end, on whether it is possible")
+    if state.session.steps_left < 0:
+        raise StoppedError("budget", _SPENT)
+    if WATCHES in state.busy:
+        # While "as soon as" rules are being read, none applies, even to what is only tried.
+        context = context._replace(hold=ALL_WAIT)
     twin = state.apart()
     twin.stack.append(Frame(code, env, context))
-    twin.goal, twin.trials, twin.answers, twin.fired = (2, 1), state.trials + 1, {}, state.session.consulted
+    twin.goal, twin.trials = (2, 1), state.trials + 1
+    twin.answers, twin.fired = NO_ANSWERS, state.session.consulted
     state.refusal = _search(state, twin, hopeful)
     return state.refusal
 
@@ -118,34 +138,33 @@ def is_viable(state: State, decision: Decision, items: Items) -> bool:
     return _search(state, twin, hopeful=True) is None
 
 
-def _search(state: State, start: State, hopeful: bool) -> RefusedError | None:
+def _search(state: State, twin: State | None, hopeful: bool) -> RefusedError | None:
     """A gap on the way is a way through if `hopeful`, since the real run will then report it."""
     refusal: RefusedError | None = None
     stopped: StoppedError | None = None
-    pending = [iter((start,))]
-    while pending:
-        if (twin := next(pending[-1], None)) is None:
-            pending.pop()
-            continue
+    pending: list[Iterator[State]] = []
+    while twin is not None:
         try:
-            if isinstance(decision := drive(twin), Done):
+            if not isinstance(decision := drive(twin), Decision):
                 return None
             decision = listed(decision)
         except PaidError:
             return None
         except RefusedError as error:
             refusal = refusal or error
-            continue
         except StoppedError as error:
             if error.status == "budget":
                 raise
             if hopeful:
                 return None
             stopped = error
-            continue
-        if decision.fact is not None or (decision.applies and not state.is_past and decision.applies(state)):
-            raise UndecidedError(decision)
-        pending.append(_forks(twin, decision))
+        else:
+            if decision.fact is not None or (decision.applies and not state.is_past and decision.applies(state)):
+                raise UndecidedError(decision)
+            pending.append(_forks(twin, decision))
+        twin = None
+        while pending and (twin := next(pending[-1], None)) is None:
+            pending.pop()
     if stopped:
         raise stopped
     return refusal
@@ -164,7 +183,7 @@ def _forks(state: State, decision: Decision) -> Iterator[State]:
     only = decision.only_answer()
     for answer in decision.answers() if only is None else (only,):
         if state.session.steps_left < 0:
-            raise StoppedError("budget", "the step budget ran out before the run came to an end")
+            raise StoppedError("budget", _SPENT)
         twin = state.copy()
         take(twin, decision, decision.taken(answer))
         yield twin

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from itertools import product
 from math import inf
+from typing import Any
 
 from ...compiler.core.points import EMPTY_DEED
 from ...compiler.model.builtins import ARRIVING, MOVE, REDIRECTED, WORD, builtin
@@ -13,11 +14,10 @@ from .calls import call, refusal, tell_refusal
 from .clashes import is_any_order, next_member
 from .commits import COMMITS
 from .decisions import Items, StoppedError
-from .driver import leave
+from .driver import leave, stages
 from .moving import NEW, as_move, move
-from .records import GONE, Event, Live
+from .records import GONE, Context, Env, Event, Live
 from .replacing import end_replacement, screen, start_replacement
-from .rules import Code
 from .state import Frame, State
 from .texts import is_heard
 from .triggers import announce, listeners, newest
@@ -30,42 +30,50 @@ _PERMIT, _COMMIT = 1, 4
 
 def raise_events(state: State, frame: Frame, events: Items, is_legal: bool = False) -> bool | None:
     """An event may have several things in a slot. It is split into one for each only as far as some text could tell."""
-    if not events:
-        return None
     context, event = frame.context, events[0]
-    routine = event.routine
-    verb = state.rules.verbs[routine]
-    if routine.op != "move" and (len(events) > 1 or not verb.is_single(event.args)):
-        events = tuple([each for event in events for each in _members(state, event)])
-        if not events:
+    verb = state.rules.verbs[event[0]]
+    is_single = len(events) == 1 and not verb.is_reworded
+    for at in verb.singles:
+        is_single = is_single and len(event[1][at]) == 1
+    if not is_single:
+        if not (events := _split(state, events)):
             return None
-        event, routine, verb = events[0], events[0].routine, state.rules.verbs[events[0].routine]
-    if routine.sort == "action" and not is_legal and (error := refusal(state, event)):
-        if context.strict:
-            raise error
-        text = tell_refusal(state, event_text(state, event), error)
-        if context.insist:
-            raise StoppedError("illegal", text.rstrip("."), error.span)
+        event, verb = events[0], state.rules.verbs[events[0].routine]
+        events = events[:1] if verb.sort in ("action", "period") else events
+        is_single = len(events) == 1
+    if verb.sort == "action" and not is_legal and not _is_legal(state, event, context):
+        return None
+    is_alone = is_single and not (
+        verb.is_staged and (context.gathers or (verb.is_spoken_of and is_heard(state, verb, event)))
+    )
+    if is_alone and (commit := COMMITS.get(verb.op)):
+        commit(state, event)
         return None
     stamp = (*context.path, frame.pc) if context.path else newest(state) if state.waiting else (1,)
-    if routine.sort in ("action", "period"):
-        events = events[:1]
-    if len(events) == 1:
-        is_watched = context.gathers or ((verb.topics or verb.log) and is_heard(state, verb, event))
-        if routine.sort in ("period", "procedure") or (not is_watched and routine.sort != "builtin"):
-            return call(state, verb, event, context, stamp, is_alone=True)
-        if not is_watched and routine.op != "create":
-            COMMITS[routine.op](state, event)
-            return None
-    return state.push(
-        _BATCH, {"events": _batch(state, events, bool(context.gathers)), "stamp": stamp, "screened": 0}, context
-    )
+    if is_alone and verb.sort != "builtin":
+        return call(state, verb, event, context, stamp, True)
+    batch = _batch(state, events, bool(context.gathers))
+    return state.push(_BATCH, {"events": batch, "stamp": stamp, "screened": 0}, context)
+
+
+def _is_legal(state: State, action: Event, context: Context) -> bool:
+    if error := refusal(state, action):
+        if context.strict:
+            raise error
+        text = tell_refusal(state, event_text(state, action), error)
+        if context.insist:
+            raise StoppedError("illegal", text.rstrip("."), error.span)
+    return error is None
+
+
+def _split(state: State, events: Items) -> Items:
+    return tuple([each for event in events for each in _members(state, event)])
 
 
 def _members(state: State, event: Event) -> list[Event]:
     """One event for each thing in a slot, in terms of the event that a procedure is another way to say."""
     routine, rules = event.routine, state.rules
-    if routine.op in ("move", "create"):
+    if routine.op in ("move", "create") or (routine.op == "shuffle" and len(event.args[0]) == 1):
         return [event]
     slots = zip(routine.roles, event.args, strict=True)
     choices = [[value] if role.group or role.type in (WORD, NUMBER) else zip(value) for role, value in slots]
@@ -110,42 +118,37 @@ def _created(state: State, event: Event) -> list[Event]:
     for kind, to in product(kinds, [*zip(places)] or [()]) if count else ():
         state.add(names := state.new_names(kind, count), kind, are_unnamed=True)
         state.where.update(dict.fromkeys(names, GONE))
-        moves.append(
-            event._replace(
-                routine=state.rules.program.routines[MOVE],
-                args=(names, to, (), end),
-                tags=event.tags | {NEW},
-                attempted=0,
-            )
-        )
+        routine, tags = state.rules.program.routines[MOVE], event.tags | {NEW}
+        moves.append(event._replace(routine=routine, args=(names, to, (), end), tags=tags, attempted=0))
     return moves
 
 
 def _batch(state: State, events: Items, is_gathered: bool) -> Items:
-    members = (
-        [each for event in events for each in _members(state, event)] if events[0].routine.op == "move" else events
-    )
     batch: list[Event] = []
-    for event in (x for each in members for x in (_created(state, each) if each.routine.op == "create" else (each,))):
-        is_split = event.routine.op == "move" and (
-            is_gathered or is_heard(state, state.rules.verbs[event.routine], event)
-        )
-        batch += [as_move(state, event.with_arg(0, (thing,))) for thing in event.args[0]] if is_split else (event,)
+    for member in events:
+        for event in _created(state, member) if member.routine.op == "create" else (member,):
+            if event.routine.op == "move" and (is_gathered or is_heard(state, state.rules.verbs[event.routine], event)):
+                for thing in event.args[0]:
+                    batch.append(as_move(state, event.with_arg(0, (thing,))))
+            else:
+                batch.append(event)
     if len(batch) < 2:
         return tuple(batch)
     # A zone that several things are shuffled into is shuffled once, after them all.
     shuffles = {event.args: event for event in batch if event.routine.op == "shuffle"}
-    return (*(event for event in batch if event.routine.op != "shuffle"), *shuffles.values())
+    return (*[event for event in batch if event.routine.op != "shuffle"], *shuffles.values())
 
 
 def _listen(state: State, frame: Frame) -> None:
     """To hear a batch, a trigger must have been live before it."""
-    env, verbs = frame.env, state.rules.verbs
+    env, may_remove, has_body = frame.env, False, False
     events = env["events"]
-    hearing = listeners(state, "after", events)
-    may_remove = any([verbs[each.routine].may_remove for each in events])
-    env.update(hearing=hearing, before=state.snapshot() if may_remove else None, seats=(), due=None, counting=None)
-    env["is_moment"] = not state.moment and len(events) > 1 and any(each.routine.sort != "builtin" for each in events)
+    for event in events:
+        may_remove = may_remove or state.rules.verbs[event.routine].may_remove
+        has_body = has_body or event.routine.sort != "builtin"
+    env["hearing"], env["before"] = listeners(state, "after", events), state.snapshot() if may_remove else None
+    env["seats"], env["due"], env["counting"] = (), None, None
+    env["is_moment"] = has_body and len(events) > 1 and not state.moment
     if env["is_moment"]:
         state.moment = env["before"] or state.snapshot()
 
@@ -162,20 +165,27 @@ def _replaced(state: State, frame: Frame) -> None:
     frame.pc = _PERMIT
 
 
+def _uncancelled(events: Items) -> Items:
+    return tuple([at for at, event in enumerate(events) if not event.cancelled])
+
+
+def _ready(events: Items, due: Items) -> list[int]:
+    """The gain of a transfer follows its loss, and is cut by as much as that fell short."""
+    return [at for at in due if not (ARRIVING in events[at].tags and at - 1 in due)]
+
+
 def _commit(state: State, frame: Frame) -> bool | None:
     env = frame.env
     events = env["events"]
     if env["counting"] is not None:
-        events = _count_moved(state, frame)
+        _count_moved(state, frame)
     if env["due"] is None:
-        due = [at for at, event in enumerate(events) if not event.cancelled]
-        env["is_plain"] = len(due) < 2 or is_any_order(state, [events[at] for at in due])
-        env["due"] = tuple(due)
+        open_ = _uncancelled(events)
+        env["is_plain"] = len(open_) < 2 or is_any_order(state, [*map(events.__getitem__, open_)])
+        env["due"] = open_
     if not (due := env["due"]):
         return None
-    # The gain of a transfer follows its loss, and is cut by as much as that fell short.
-    ready = (at for at in due if not (ARRIVING in events[at].tags and at - 1 in due))
-    at = next(ready) if env["is_plain"] else next_member(state, events, [*ready])
+    at = due[0] if env["is_plain"] else next_member(state, events, _ready(events, due))
     event, done = events[at], (at,)
     if ARRIVING in event.tags and REDIRECTED not in event.tags:
         left = events[at - 1].amount
@@ -197,28 +207,24 @@ def _commit(state: State, frame: Frame) -> bool | None:
 
 def _move_together(state: State, frame: Frame, first: Event) -> Items:
     """Things that go to the same end of the same zone go at once."""
-    env, events = frame.env, [*frame.env["events"]]
-    seats = [
-        at for at in env["due"] if events[at].routine is first.routine and events[at].args[1::2] == first.args[1::2]
-    ]
-    seats = [at for at in seats if (NEW in events[at].tags) == (NEW in first.tags) and events[at].held == first.held]
-    is_told = (
-        env["hearing"]
-        or frame.context.gathers
-        or state.rules.verbs[first.routine].topics
-        or state.rules.verbs[first.routine].log
-    )
-    members = [as_move(state, events[at]) if is_told and len(events[at].args[0]) == 1 else events[at] for at in seats]
-    things = tuple(dict.fromkeys([thing for each in members for thing in each.args[0]]))
-    moved = move(state, first.with_arg(0, things), env["before"]).args[0]
-    stayed = set(things).difference(moved)
-    for at, member in zip(seats, members, strict=True):
+    env, events, members = frame.env, [*frame.env["events"]], {}
+    is_told = env["hearing"] or frame.context.gathers or state.rules.verbs[first.routine].is_spoken_of
+    things: dict[str, None] = {}
+    for at in env["due"]:
+        event = events[at]
+        is_like = event.routine is first.routine and event.args[1::2] == first.args[1::2] and event.held == first.held
+        if is_like and (NEW in event.tags) == (NEW in first.tags):
+            members[at] = as_move(state, event) if is_told and len(event.args[0]) == 1 else event
+            things.update(dict.fromkeys(event.args[0]))
+    moved = move(state, first.with_arg(0, tuple(things)), env["before"]).args[0]
+    stayed = things.keys() - moved if len(moved) < len(things) else ()
+    for at, member in members.items():
         events[at] = member._replace(cancelled=True) if member.args[0][0] in stayed else member
     env["events"] = tuple(events)
-    return tuple(seats)
+    return tuple(members)
 
 
-def _count_moved(state: State, frame: Frame) -> Items:
+def _count_moved(state: State, frame: Frame) -> None:
     """How many cards "draws N cards" came to is how many its body moved."""
     env, key = frame.env, ("gathered", len(state.stack))
     inner, at = state.memory.get(key, ()), env["counting"]
@@ -228,12 +234,11 @@ def _count_moved(state: State, frame: Frame) -> Items:
     state.forget(key)
     gather(state, frame.context.gathers, inner)
     env["counting"] = None
-    return env["events"]  # type: ignore[no-any-return]
 
 
-def gather(state: State, key: Hashable, events: Sequence[Event]) -> None:
+def gather(state: State, key: Any, events: Sequence[Event]) -> None:
     if key and events:
-        state.remember(key, (*state.memory.get(key, ()), *events))  # type: ignore[arg-type]
+        state.remember(key, (*state.memory.get(key, ()), *events))
 
 
 def _arrivals(state: State, hearing: Items, events: Sequence[Event]) -> tuple[Items, list[Live]]:
@@ -247,15 +252,22 @@ def _arrivals(state: State, hearing: Items, events: Sequence[Event]) -> tuple[It
     return hearing, [live for identity, live in now.items() if identity not in known]
 
 
+def _with_shortfalls(state: State, env: Env) -> tuple[Items, Items]:
+    """The events as text hears of them, and as they happened."""
+    short = dict(env["short"])
+    happened = tuple(short.get(at, event) for at, event in enumerate(env["events"]))
+    is_heard_of = env["hearing"] or any(state.rules.verbs[each.routine].log for each in short.values())
+    return happened if is_heard_of and state.reading(EMPTY_DEED, happened[0].span) else env["events"], happened
+
+
 def _announce(state: State, frame: Frame) -> bool:
-    env, context, verbs = frame.env, frame.context, state.rules.verbs
-    events = happened = env["events"]
-    if short := dict(env.get("short", ())):
-        happened = [short.get(at, event) for at, event in enumerate(events)]
-        is_heard_of = env["hearing"] or any(verbs[each.routine].log for each in short.values())
-        events = happened if is_heard_of and state.reading(EMPTY_DEED, events[0].span) else events
-    told = [x.record() for x in events if (verb := verbs[x.routine]).log or ("after", x.routine.name) in verb.topics]
-    if told := [event for event in told if event.routine.sort != "procedure"]:
+    env, context, told = frame.env, frame.context, []
+    events, happened = _with_shortfalls(state, env) if "short" in env else (env["events"], env["events"])
+    for event in events:
+        verb = state.rules.verbs[event.routine]
+        if (verb.log or "after" in verb.topics) and event.routine.sort != "procedure":
+            told.append(event.record())
+    if told:
         hearing, arrived = _arrivals(state, env["hearing"], told)
         is_logged = told[0].routine.sort != "action"
         announce(state, told, hearing, (*env["stamp"], inf), context, env["before"], arrived, is_logged)
@@ -271,4 +283,4 @@ def _announce(state: State, frame: Frame) -> bool:
     return leave(state, frame)
 
 
-_BATCH = Code([_listen, screen, _replace, _replaced, _commit, _announce])
+_BATCH = stages(_listen, screen, _replace, _replaced, _commit, _announce)

@@ -1,128 +1,112 @@
-"""Turn expressions into closures, which take a state and the names."""
+"""Turn expressions into Python, which takes a state and the names."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 from ...compiler.core import nodes as c
-from ...compiler.core.book import WATCHES
-from ...compiler.model.builtins import MOVE, PLACE, SPENT, WORD
-from ...compiler.model.program import NUMBER, Role
 from . import grids
 from .choices import asking
-from .decisions import Decision, Items, RefusedError, StoppedError
+from .decisions import Decision, Items, RefusedError, StoppedError, UndecidedError
 from .driver import trial
-from .operations import FOLDINGS, OPERATIONS
-from .records import ALL_WAIT, GONE, Context, Env, Event, Installed
+from .operations import COMPARISONS, FOLDINGS, OPERATIONS, SEARCHES
+from .proposing import proposing
+from .records import Context, Env
 from .rules import Rules, Value
+from .source import Source
 from .state import State
-from .values import value_of
+from .values import holds, linked, total
 from .views import READINGS
 from .wording import worded
-from .zones import controller_of
 
 
-def closure(rules: Rules, node: c.Expr) -> Value:
-    make: Callable[[Rules, Any], Value] = _MAKERS[type(node)]
-    return make(rules, node)
+def inline(source: Source, node: c.Expr) -> str | None:
+    """None for one that needs a function of its own."""
+    match node:
+        case c.Const():
+            return source.constant(node.value)
+        case c.Var():
+            return f"env.get({source.constant(node.name)}, ())" if node.optional else source.name(node.name)
+        case c.Name():
+            return source.call(_named, "env", source.constant(node.var), source.value(node.value))
+        case c.Cond():
+            return f"({source.value(node.then)} if {source.value(node.test)} else {source.value(node.otherwise)})"
+        case c.Read() if node.cell in source.rules.program.attributes:
+            cell = source.rules.cells[node.cell]
+            of_all = holds if cell.sort == "status" else linked if cell.sort == "link" else total
+            return source.call(of_all, "state", source.value(node.operands[0]), source.constant(cell))
+        case c.Read():
+            return READINGS[node.cell](source, node, *map(source.value, node.operands))
+        case c.Op() if node.op not in COMPARISONS or all(type(each) in (c.Var, c.Const) for each in node.operands):
+            return OPERATIONS[node.op](source, node, *map(source.value, node.operands))
+    return None
 
 
-def _const(rules: Rules, node: c.Const) -> Value:
-    value = node.value
-    return lambda state, env: value
+def function(rules: Rules, node: c.Expr) -> Value:
+    source = Source(rules)
+    text = inline(source, node)
+    made: Value = source.function(f"return {text}") if text else _MAKERS[type(node)](rules, node)
+    return made
 
 
-def _var(rules: Rules, node: c.Var) -> Value:
-    name = node.name
-    return (lambda state, env: env.get(name, ())) if node.optional else lambda state, env: env[name]
+def _named(env: Env, var: str, value: Any) -> Any:
+    env[var] = value
+    return value
 
 
-def _name(rules: Rules, node: c.Name) -> Value:
-    var, value = node.var, rules.values[node.value]
-
-    def name(state: State, env: Env) -> Any:
-        found = env[var] = value(state, env)
-        return found
-
-    return name
+def _despite(state: State, env: Env, node: c.Op, undecided: UndecidedError) -> Any:
+    source = Source(state.rules)
+    compare = partial(COMPARISONS[node.op], source, node)
+    plain = state.rules.once(node, lambda: source.function(f"return {compare(*map(source.value, node.operands))}"))
+    return state.despite(undecided, partial(plain, state, env))
 
 
-def _cond(rules: Rules, node: c.Cond) -> Value:
-    test, then, otherwise = (rules.values[each] for each in (node.test, node.then, node.otherwise))
-    return lambda state, env: then(state, env) if test(state, env) else otherwise(state, env)
-
-
-def _read(rules: Rules, node: c.Read) -> Value:
-    operands = [rules.values[each] for each in node.operands]
-    if node.cell not in rules.program.attributes:
-        return READINGS[node.cell](node, *operands)
-    (items,), cell = operands, rules.cells[node.cell]
-
-    def holds(state: State, env: Env) -> bool:
-        things = items(state, env)
-        for thing in things:
-            if not value_of(state, thing, cell):
-                return False
-        return bool(things)
-
-    def linked(state: State, env: Env) -> Items:
-        return tuple(dict.fromkeys([each for thing in items(state, env) for each in value_of(state, thing, cell)]))
-
-    def total(state: State, env: Env) -> Any:
-        amount = 0
-        for thing in items(state, env):
-            amount += value_of(state, thing, cell)
-        return amount
-
-    return holds if cell.sort == "status" else linked if cell.sort == "link" else total
-
-
-def _select(rules: Rules, node: c.Select) -> Value:
-    items, test, var = rules.values[node.items], rules.values[node.test], node.var
-
-    def passing(state: State, env: Env) -> Items:
-        things, found = items(state, env), []
-        for item in things:
-            env[var] = (item,)
-            if test(state, env):
-                found.append(item)
-        state.session.steps_left -= len(things) // 16
-        return tuple(found)
-
-    return passing
-
-
-def _fold(rules: Rules, node: c.Fold) -> Value:
-    items, value, var, fold = rules.values[node.items], rules.values[node.value], node.var, FOLDINGS[node.op]
-
-    def values(state: State, env: Env, things: Items) -> Iterator[Any]:
-        for item in things:
-            env[var] = (item,)
-            yield value(state, env)
-
-    def folded(state: State, env: Env) -> Any:
-        things = items(state, env)
-        return fold(node, things, values(state, env, things))
-
-    if node.op in ("most", "least"):
-        return lambda state, env: state.whichever(partial(folded, state, env))
-    return folded
-
-
-def _apply(rules: Rules, node: c.Apply) -> Value:
-    args, definition = (
-        [(name, rules.values[each]) for name, each in node.args.items()],
-        rules.program.definitions.get(node.define),
+def _comparison(rules: Rules, node: c.Op) -> Any:
+    source = Source(rules)
+    return source.function(
+        f"try: return {COMPARISONS[node.op](source, node, *map(source.value, node.operands))}",
+        f"except {source.constant(UndecidedError)} as undecided:",
+        f" return {source.call(_despite, 'state', 'env', source.constant(node), 'undecided')}",
     )
-    body = rules.book.define(node.define, "member" in node.args).body
 
-    def apply(state: State, env: Env) -> Any:
-        state.fire(definition and definition.block)
-        return rules.values[body](state, {name: value(state, env) for name, value in args})
 
-    return apply
+def _select(rules: Rules, node: c.Select) -> Any:
+    source = Source(rules)
+    return source.function(
+        f"items, found = {source.value(node.items)}, []",
+        "for item in items:",
+        f" {source.name(node.var)} = (item,)",
+        f" if {source.value(node.test)}: found.append(item)",
+        "state.session.steps_left -= len(items) // 16",
+        "return tuple(found)",
+    )
+
+
+def _fold(rules: Rules, node: c.Fold) -> Any:
+    source, is_ranking = Source(rules), node.op in ("most", "least")
+    each, result = SEARCHES.get(node.op) or ("values.append(value)", "")
+    folded = source.function(
+        f"items, values = {source.value(node.items)}, []",
+        "if len(items) < 2: return items" * is_ranking,
+        "for item in items:",
+        f" {source.name(node.var)} = (item,)",
+        f" value = {source.value(node.value)}",
+        f" {each}",
+        f"return {result or source.call(FOLDINGS[node.op], source.constant(node), 'items', 'values')}",
+    )
+    return (lambda state, env: state.whichever(partial(folded, state, env))) if is_ranking else folded
+
+
+def _apply(rules: Rules, node: c.Apply) -> Any:
+    source, definition = Source(rules), rules.program.definitions.get(node.define)
+    body = source.constant(rules.book.define(node.define, "member" in node.args).body)
+    args = ", ".join(f"{source.constant(name)}: {source.value(each)}" for name, each in node.args.items())
+    return source.function(
+        f"state.fire({source.constant(definition.block if definition else None)})",
+        f"return state.rules.values[{body}](state, {{{args}}})",
+    )
 
 
 def _at(rules: Rules, node: c.At) -> Value:
@@ -131,11 +115,8 @@ def _at(rules: Rules, node: c.At) -> Value:
 
 
 def _reach(rules: Rules, node: c.Reach) -> Value:
-    start, goal, through = (
-        rules.values[node.start],
-        rules.values[node.goal],
-        node.through and rules.values[node.through],
-    )
+    start, goal = rules.values[node.start], rules.values[node.goal]
+    through = rules.values[node.through] if node.through else None
 
     def reach(state: State, env: Env) -> Any:
         passable = (lambda space: through(state, {**env, node.var: (space,)})) if through else None
@@ -150,118 +131,9 @@ def _can(rules: Rules, node: c.Can) -> Value:
     def can(state: State, env: Env) -> bool:
         code = rules.once(node, lambda: rules.assemble(node.attempt))
         context = Context(*state.context[:7], applied=state.context.applied)
-        # What an "as soon as" rule only tries sets no such rule off, or each would try all the others in every order.
-        context = context._replace(hold=ALL_WAIT) if WATCHES in state.busy else context
         return trial(state, code, env.copy(), context, node.hopeful) is None
 
     return can
-
-
-def installing(rules: Rules, node: c.Install) -> Value:
-    kept = [(name, rules.values[each]) for name, each in node.kept.items()]
-    starts, subject, lasting = rules.values[node.starts], node.subject and rules.values[node.subject], node.lasting
-
-    def made(state: State, env: Env, **given: Any) -> Installed:
-        count, depth = starts(state, env), state.depth(lasting.period) if lasting.period else 0
-        names = tuple([(name, given.get(name) or value(state, env)) for name, value in kept])
-        whose = subject(state, env) if subject else None
-        return Installed(lasting, names, *state.context[:2], count, whose, depth, lasting.dormant and count > 0)
-
-    return made
-
-
-def _fitting(state: State, node: c.Propose, role: Role, things: Items) -> Items:
-    """Those that the slot is for. Nothing but a move happens to a thing that has left the game."""
-    routine, context, found = node.routine, state.context, []
-    is_subject = routine.sort != "procedure" and routine.subject is not None and role is routine.roles[routine.subject]
-    for thing in things:
-        if is_subject and state.where.get(thing) is GONE and routine.op != "move":
-            if context.strict:
-                raise state.refuse(f"{thing} has left the game", node.span)
-        elif state.types.get(thing) in role.type:
-            found.append(thing)
-        elif context.strict or (context.insist and routine.sort == "action"):
-            reason = f"{thing} has no {routine.topic}" if routine.topic else f"'{routine.name}' is not for {thing}"
-            raise state.refuse(reason, node.span)
-    return tuple(found)
-
-
-def _propose(rules: Rules, node: c.Propose) -> Value:
-    routine, tags, span = node.routine, node.tags, node.span
-    sources, yous = (each and rules.values[each] for each in (node.source, node.you))
-    held: Any = node.held and installing(rules, node.held)
-    block, amount, is_action = rules.block_at(span), routine.amount, routine.sort == "action"
-    # Amounts come last, since nothing is worked out for one that has nothing to go to.
-    slots = sorted(enumerate(routine.roles), key=lambda each: each[1].type == NUMBER)
-    is_loose = routine.op in ("create", "start", "end", "choose")
-    plan = [
-        (at, rules.values[node.args[role.name]], role, is_needed, is_needed and role.type != PLACE)
-        for at, role in slots
-        for is_moved_to in [routine.name == MOVE and role.name == "to" and not isinstance(node.args["to"], c.Const)]
-        for is_needed in [is_moved_to or not (is_loose or role.group or role.type in (WORD, NUMBER))]
-    ]
-    blank, is_share, is_move = [None] * len(plan), "#share" in tags and amount is not None, routine.op == "move"
-
-    def propose(state: State, env: Env) -> Items:
-        context = state.stack[-1].context
-        source, owner, you = context.source, context.owner, yous(state, env) if yous else ()
-        if sources:
-            if not (source := sources(state, env)):
-                return ()
-            owner, you = (controller_of(state, source[0]),), source
-        args: list[Any] = blank.copy()
-        for at, value, role, is_needed, is_typed in plan:
-            found = args[at] = value(state, env)
-            if is_typed and not (
-                state.set_of_types(role.type).issuperset(found) and (is_move or GONE not in map(state.where.get, found))
-            ):
-                found = args[at] = _fitting(state, node, role, found)
-            if is_needed and not found:
-                return ()
-        if block:
-            state.fired[block] = None
-        if is_share and not args[amount or 0]:
-            return ()
-        if is_move:
-            args[1] = args[1][:1]
-        elif is_action:
-            source, owner = args[0][:1], (controller_of(state, args[0][0]),)
-        attempted = 0 if amount is None else args[amount]
-        cause = tags | context.cause if tags else context.cause
-        if context.paying and routine.op == "lose" and _is_payer(state, args[0][0], context):
-            cause |= {SPENT}
-        event = tuple.__new__(
-            Event,
-            (
-                routine,
-                tuple(args),
-                cause,
-                source,
-                owner,
-                attempted,
-                False,
-                None,
-                context.applied,
-                you,
-                None,
-                span,
-                0,
-                False,
-            ),
-        )
-        if held:
-            return tuple(
-                event.with_arg(0, each)._replace(held=held(state, env, **{"#held": each})) for each in zip(args[0])
-            )
-        return (event,)
-
-    return propose
-
-
-def _is_payer(state: State, thing: str, context: Context) -> bool:
-    """What a cost takes from a rival is not something that the rival spends."""
-    holder = controller_of(state, thing)
-    return holder in (*context.owner, *context.source) or state.types[holder] not in map(state.types.get, context.owner)
 
 
 def _open(rules: Rules, node: c.Open) -> Value:
@@ -278,33 +150,26 @@ def _open(rules: Rules, node: c.Open) -> Value:
     return settle
 
 
-def stopping(rules: Rules, node: c.Stop) -> Value:
-    operands, block = [rules.values[each] for each in node.operands], rules.block_at(node.span)
-
+def _stop(rules: Rules, node: c.Stop) -> Value:
     def stop(state: State, env: Env) -> Any:
-        reason = worded(state, node.reason, [each(state, env) for each in operands])
+        reason = worded(state, node.reason, [rules.values[each](state, env) for each in node.operands])
         if node.status in ("refused", "unmet"):
             raise state.refuse(reason, node.span) if node.status == "refused" else RefusedError(reason, node.span)
-        state.fire(block if node.status == "gap" else None)
+        state.fire(rules.block_at(node.span) if node.status == "gap" else None)
         raise StoppedError(node.status, reason, node.span)
 
     return stop
 
 
-_MAKERS: dict[type, Any] = {
-    c.Const: _const,
-    c.Var: _var,
-    c.Name: _name,
-    c.Op: lambda rules, node: OPERATIONS[node.op](node, *(rules.values[each] for each in node.operands)),
-    c.Cond: _cond,
-    c.Read: _read,
+_MAKERS: dict[type, Callable[[Rules, Any], Any]] = {
+    c.Op: _comparison,
     c.Select: _select,
     c.Fold: _fold,
     c.Apply: _apply,
     c.At: _at,
     c.Reach: _reach,
     c.Can: _can,
-    c.Propose: _propose,
+    c.Propose: proposing,
     c.Open: _open,
-    c.Stop: stopping,
+    c.Stop: _stop,
 }

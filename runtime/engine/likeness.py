@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
 from .decisions import Decision, Items, lazy
-from .records import Sighting, Snapshot
+from .records import Live, Sighting, Snapshot
 from .state import State
 from .wording import aliases, show
 
@@ -24,6 +25,16 @@ def _traced(values: list[Any]) -> tuple[set[str], list[Snapshot]]:
     return found, snapshots
 
 
+def _is_text(value: Any) -> bool:
+    return isinstance(value, tuple) and Live in map(type, (value, *value[:2]))
+
+
+def blanked(value: Any, thing: str) -> Any:
+    if isinstance(value, tuple):
+        return tuple([blanked(each, thing) for each in value])
+    return None if type(value) is str and value == thing else value
+
+
 def alike(state: State, items: Sequence[Any]) -> list[list[Any]]:
     types, where = state.types, state.where
     unnamed = [item for item in items if item in state.unnamed]
@@ -34,15 +45,24 @@ def alike(state: State, items: Sequence[Any]) -> list[list[Any]]:
     traces: list[Any] = [place[0] for place in state.zones]
     traces += [*state.values.values(), *state.installed.values(), *state.memory.items(), *state.answers.values()]
     traces += state.owners.items()
-    traces += [state.latched, state.waiting, state.periods, state.pending, *(x.context[:2] for x in state.stack)]
+    traces += [state.periods, state.pending, *(x.context[:2] for x in state.stack)]
+    # Text that is due is in no order, so things that each have the same text due are still alike.
+    due = [("latched", each) for each in state.latched] + [("waiting", each) for each in state.waiting]
     for at, group in enumerate(value for frame in state.stack for value in frame.live_values()):
         if type(group) is tuple and all(type(each) is str or type(each) is Sighting for each in group):
             for each in group:
                 if (thing := each if type(each) is str else each[0]) in marks:
                     marks[thing].add((at, len(marks[thing])))
+        elif type(group) is tuple and all(map(_is_text, group)):
+            due += [(str(at), each) for each in group]
         else:
             traces.append(group)
     singled, snapshots = _traced(traces)
+    for record, count in Counter(due).items():
+        named, seen = _traced([record[1]])
+        snapshots += seen
+        for thing in marks.keys() & named:
+            marks[thing].add((blanked(record, thing), count))
     for thing in marks.keys() & singled:
         marks[thing].add(thing)
     for at, tables in enumerate([{"values": state.values}, *(each.tables for each in dict.fromkeys(snapshots))]):

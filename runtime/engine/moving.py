@@ -2,8 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Container
+from itertools import filterfalse
+from operator import itemgetter
+from typing import Any
+
 from ...compiler.core.points import FULL_ZONE, GIVING, RETURNING
-from ...compiler.model.program import THE_GAME
+from ...compiler.model.program import THE_GAME, Zone
 from ...dsl.diagnostics import Span
 from . import lasting
 from .decisions import Items
@@ -61,74 +66,92 @@ def _left_out(state: State, things: Items, place: Place, span: Span) -> Items:
     return tuple(thing for thing in arriving if thing not in fitting)
 
 
+def _hindered(state: State, event: Event, place: Place, zone: Zone | None) -> tuple[dict[str, str], Items]:
+    """Why each thing that cannot move cannot, and those of them that leave the game for want of room."""
+    things, is_new = event.args[0], NEW in event.tags
+    if zone is None:
+        return {x: f"{x} has left the game" for x in things if state.where.get(x) is GONE and not is_new}, ()
+    short = {thing: f"{place} does not hold such things" for thing in things if state.types[thing] not in zone.holds}
+    over = _left_out(state, tuple(x for x in things if x not in short), place, event.span) if zone.capacity else ()
+    # A thing that was only just made has nowhere to stay.
+    is_burnt = over and not is_new and not state.context.strict and state.reading(FULL_ZONE, event.span)
+    return short | dict.fromkeys(over, f"{place} is full"), over if is_burnt else ()
+
+
 def move(state: State, event: Event, before: Snapshot | None = None) -> Event:
     """Gives the event with only the things that did move. `before` is how things stood as its batch began."""
-    things, to, _, end = event.args
-    place = to[0] if to else GONE
-    zone, short, is_burnt = zone_at(state, place), dict[str, str](), False
-    if zone is None:
-        short = {x: f"{x} has left the game" for x in things if state.where.get(x) is GONE and NEW not in event.tags}
-    elif not (held := state.set_of_types(zone.holds)).issuperset(things):
-        short = {thing: f"{place} does not hold such things" for thing in things if thing not in held}
-    if (
-        zone
-        and zone.capacity
-        and (over := _left_out(state, tuple(x for x in things if x not in short), place, event.span))
-    ):
-        short |= dict.fromkeys(over, f"{place} is full")
-        # A thing that was only just made has nowhere to stay.
-        is_burnt = NEW not in event.tags and not state.context.strict and bool(state.reading(FULL_ZONE, event.span))
-    moving = tuple([thing for thing in things if thing not in short]) if short else things
-    is_active = zone.active if zone else False
+    moving, to, _, end = event.args
+    place, rules = to[0] if to else GONE, state.rules
+    zone = rules.zones[state.types.get(place[0]), place[1]]
+    short: dict[str, str] | None = None
+    burnt: Items = ()
+    if zone is None or zone.capacity or not state.set_of_types(zone.holds).issuperset(moving):
+        short, burnt = _hindered(state, event, place, zone)
+        moving = tuple(filterfalse(short.__contains__, moving))
+    is_active = zone is not None and zone.active
     renewed = _renewed(state, moving, event.span) if is_active and state.memory else ()
-    for thing, reason in short.items():
+    for thing, reason in short.items() if short else ():
         falls_short(state, as_move(state, event.with_arg(0, (thing,))), reason)
-    told = [event_text(state, as_move(state, event.with_arg(0, (x,)))) for x in moving] if state.is_told else ()
-    leaving: list[str] = []
-    if NEW in event.tags and not zone:
+    told = _worded(state, event, moving) if state.is_told else ()
+    leaving: Items = ()
+    if zone is None and NEW in event.tags:
         state.rearrange()
-        state.where = {thing: its for thing, its in state.where.items() if thing not in moving}
+        for thing in moving:
+            del state.where[thing]
         state.live = {}
     elif moving:
-        homes = {thing: state.where.get(thing) for thing in moving} if event.held or state.installed else {}
+        homes = [*map(state.where.get, moving)] if is_active and (event.held or state.installed) else None
         leaving = _carry(state, moving, place, is_active, end, event.span, before)
-        for thing, home in homes.items() if is_active and lasting.GIVEN_BACK not in event.tags else ():
+        for thing, home in zip(moving, homes, strict=True) if homes and lasting.GIVEN_BACK not in event.tags else ():
             lasting.change_hands(state, thing, home, place, event.held)
     for thing in renewed:
         _renew(state, thing)
     for text in told:
         state.say(sentence(text), event.span)
-    if NEW in event.tags and moving:
-        state.session.consulted.update(
-            {state.rules.program.kinds[x].block: None for x in map(state.types.__getitem__, moving)}
-        )
-        for thing in moving if state.rules.grids else ():
-            lay_out(state, thing)
-    if is_burnt:
-        leaving += _carry(state, over, GONE, False, end, event.span, before)
-        for thing in over if state.is_told else ():
+    if NEW in event.tags:
+        _welcome(state, moving)
+    if burnt:
+        leaving += _carry(state, burnt, GONE, False, end, event.span, before)
+        for thing in burnt if state.is_told else ():
             state.say(sentence(f"{thing} leaves the game"), event.span)
-    if leaving and state.installed:
-        lasting.shed(state, set(leaving), lambda _: True)
-    if leaving and (state.installed or state.memory or not {each[0] for each in state.values}.isdisjoint(leaving)):
-        _note_departure(state, leaving)
-    for thing in moving if state.rules.broken else ():
+    if leaving:
+        _depart(state, leaving)
+    for thing in moving if rules.broken else ():
         if is_live(state, thing):
             check_understood(state, thing)
     return event.with_arg(0, moving) if short else event
 
 
+def _worded(state: State, event: Event, things: Items) -> list[str]:
+    return [event_text(state, as_move(state, event.with_arg(0, (thing,)))) for thing in things]
+
+
+def _welcome(state: State, things: Items) -> None:
+    for kind in dict.fromkeys(map(state.types.__getitem__, things)):
+        state.session.consulted[state.rules.program.kinds[kind].block] = None
+    for thing in things if state.rules.grids else ():
+        lay_out(state, thing)
+
+
+def _depart(state: State, things: Items) -> None:
+    if state.installed:
+        lasting.shed(state, set(things), lambda _: True)
+    if state.installed or state.memory or not set(things).isdisjoint(map(itemgetter(0), state.values)):
+        _note_departure(state, things)
+
+
 def _carry(
     state: State, things: Items, place: Place, is_active: bool, end: str | int, span: Span, before: Snapshot | None
-) -> list[str]:
+) -> Items:
     """Gives those that thereby leave play."""
-    where, leaving, changes_hands = state.where, list[str](), bool(state.owners)
-    origins = set(map(where.get, things))
+    where, changes_hands = state.where, bool(state.owners)
+    origins = dict.fromkeys(map(where.get, things)) if len(things) > 1 else (where.get(things[0]),)
+    leaving: Items = ()
     for origin in origins:
-        zone = origin and zone_at(state, origin)
-        if not is_active and (origin is None or (zone and zone.active)):
-            leaving += things if len(origins) == 1 else [thing for thing in things if where.get(thing) == origin]
-        changes_hands = changes_hands or (origin is not None and origin[0] not in (place[0], THE_GAME, ""))
+        if not is_active and (origin is None or ((zone := zone_at(state, origin)) is not None and zone.active)):
+            leaving += things if len(origins) == 1 else _those_in(state, things, origin)
+        if origin is not None and origin[0] != place[0] and origin[0] != THE_GAME and origin is not GONE:
+            changes_hands = True
     if leaving:
         now = state.snapshot()
         state.last = state.last | dict.fromkeys(leaving, (state.moment or before or now, now.tables["values"]))
@@ -136,6 +159,10 @@ def _carry(
         _hand_over(state, things, place, is_active)
     relocate(state, things, origins, place, end, span)
     return leaving
+
+
+def _those_in(state: State, things: Items, place: Place | None) -> Items:
+    return tuple([thing for thing in things if state.where.get(thing) == place])
 
 
 def _hand_over(state: State, things: Items, place: Place, is_active: bool) -> None:
@@ -161,14 +188,14 @@ def owner_of(state: State, thing: str, span: Span) -> str:
     return first if first == latest or state.reading(GIVING, span) else latest
 
 
-def _note_departure(state: State, things: list[str]) -> None:
-    """What a thing would be rid of, if it came back as a new one: its changes, its uses, and what is to happen to it."""
+def _note_departure(state: State, things: Items) -> None:
+    """What a thing would be rid of, if it came back as a new one: its changes, its uses, and effects on it."""
     if state.stated_way(RETURNING) != 0:
         marks: dict[str, list[Items]] = {thing: [] for thing in things}
         for key, value in state.values.items():
             marks.get(key[0], []).append(("value", key, value))
-        for key in (key for key in state.memory if key[0] == "use" and key[3][1] and not key[3][2]):
-            marks.get(key[3][1][0], []).append(("use", key[3]))
+        for use in (key[3] for key in state.memory if key[0] == "use" and key[3][1] and not key[3][2]):
+            marks.get(use[1][0], []).append(("use", use))
         for ref, made in state.installed.items():
             for thing in {x for name, its in made.env if name.startswith("%") and type(its) is tuple for x in its}:
                 marks.get(thing, []).append(("effect", ref))
@@ -177,8 +204,8 @@ def _note_departure(state: State, things: list[str]) -> None:
 
 def _still_marked(state: State, thing: str) -> list[Items]:
     uses = {key[3] for key in state.memory if key[0] == "use"}
-    tables = {"value": state.values, "use": uses, "effect": state.installed}
-    return [mark for mark in state.memory.get(("left", thing), ()) if mark[1] in tables[mark[0]]]  # type: ignore[operator]
+    tables: dict[str, Container[Any]] = {"value": state.values, "use": uses, "effect": state.installed}
+    return [mark for mark in state.memory.get(("left", thing), ()) if mark[1] in tables[mark[0]]]
 
 
 def _renewed(state: State, things: Items, span: Span) -> list[str]:

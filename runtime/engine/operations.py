@@ -1,96 +1,38 @@
-"""The core's `Op`s and `Fold`s. Each maker is given the node and its operands' closures, and gives a closure."""
+"""The core's `Op`s and `Fold`s, as Python."""
 
 from __future__ import annotations
 
-import operator
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from fractions import Fraction
 from functools import cache
-from itertools import chain, filterfalse
+from itertools import filterfalse
 from math import ceil, floor
 from typing import Any
 
 from ...compiler.core.nodes import Const, Fold, Op
-from .decisions import MOST_OPTIONS, Items, StoppedError, UndecidedError
-from .records import EffectRef, Env, Event, PartRef
-from .rules import Value
+from .decisions import MOST_OPTIONS, Items, StoppedError
+from .records import EffectRef, Event, Number, PartRef
+from .source import Source, Template, plain, shaped, stateful
 from .state import State
 from .values import tidy, whole
 
-Maker = Callable[..., Value]
 _MOST_DICE = 1000
 
 
-def plain(function: Callable[..., Any]) -> Maker:
-    """For a function of the operands' values alone."""
-
-    def make(node: Any, *operands: Value) -> Value:
-        if len(operands) == 1:
-            (only,) = operands
-            return lambda state, env: function(only(state, env))
-        return lambda state, env: function(*[each(state, env) for each in operands])
-
-    return make
+def _arithmetic(source: Source, node: Op, left: str, right: str) -> str:
+    return source.call(tidy, f"{left} {node.op} {right}")
 
 
-def stateful(function: Callable[..., Any]) -> Maker:
-    """For a function of the state, the node and the operands' values."""
-
-    def make(node: Any, *operands: Value) -> Value:
-        if len(operands) == 1:
-            (only,) = operands
-            return lambda state, env: function(state, node, only(state, env))
-        if len(operands) == 2:
-            first, second = operands
-            return lambda state, env: function(state, node, first(state, env), second(state, env))
-        return lambda state, env: function(state, node, *[each(state, env) for each in operands])
-
-    return make
+def _divided(state: State, node: Op, left: Number, right: Number) -> Number:
+    if not right:
+        raise StoppedError("gap", "this divides by zero", node.span)
+    return tidy(Fraction(left, right))
 
 
-def _arithmetic(function: Callable[[Any, Any], Any]) -> Maker:
-    def make(node: Op, left: Value, right: Value) -> Value:
-        def compute(state: State, env: Env) -> Any:
-            try:
-                return tidy(function(left(state, env), right(state, env)))
-            except ZeroDivisionError:
-                raise StoppedError("gap", "this divides by zero", node.span) from None
-
-        return compute
-
-    return make
-
-
-def _comparison(function: Callable[[Any, Any], Any]) -> Maker:
-    """It often comes out the same whatever an unknown is."""
-
-    def make(node: Op, left: Value, right: Value) -> Value:
-        is_fixed, fixed = isinstance(node.operands[1], Const), getattr(node.operands[1], "value", None)
-
-        def compare(state: State, env: Env) -> Any:
-            try:
-                return function(left(state, env), fixed if is_fixed else right(state, env))
-            except UndecidedError as undecided:
-                return state.despite(undecided, lambda: function(left(state, env), right(state, env)))
-
-        return compare
-
-    return make
-
-
-def _logic(node: Op, first: Value, *others: Value) -> Value:
-    rest = _logic(node, *others) if others[1:] else others[0]
-    if node.op == "and":
-        return lambda state, env: first(state, env) and rest(state, env)
-    return lambda state, env: first(state, env) or rest(state, env)
-
-
-def _natural(node: Op, value: Value) -> Value:
-    def natural(state: State, env: Env) -> Any:
-        number = value(state, env)
-        return number if type(number) is int and number >= 0 else max(0, whole(state, number, node.span))
-
-    return natural
+def _natural(source: Source, node: Op, value: str) -> str:
+    number = source.temporary()
+    rounded = source.call(whole, "state", number, source.constant(node.span))
+    return f"({number} if type({number} := {value}) is int and {number} >= 0 else max(0, {rounded}))"
 
 
 def _settled(state: State, node: Op, number: Any) -> Any:
@@ -113,15 +55,14 @@ def _gathered(so_far: Items, more: Any) -> Items:
     return so_far + tuple(x for x in more if type(x) is not str or x not in so_far) if type(more) is tuple else so_far
 
 
-def _enough(state: State, node: Op, items: Items, least: int) -> Items:
-    if len(items) < least:
-        (reason, promised), context = node.key, state.context
-        if context.strict:
-            raise state.refuse(reason.format("too little" if items else "nothing"), node.span)
-        if promised and context.insist:
-            raise StoppedError("situation", f"nothing is '{promised}'; bring it in under 'given:'", node.span)
-        if promised:
-            raise StoppedError("empty", f"nothing is '{promised}', and the rules do not say what then", node.span)
+def _too_few(state: State, node: Op, items: Items) -> Items:
+    (reason, promised), context = node.key, state.context
+    if context.strict:
+        raise state.refuse(reason.format("too little" if items else "nothing"), node.span)
+    if promised and context.insist:
+        raise StoppedError("situation", f"nothing is '{promised}'; bring it in under 'given:'", node.span)
+    if promised:
+        raise StoppedError("empty", f"nothing is '{promised}', and the rules do not say what then", node.span)
     return items
 
 
@@ -154,22 +95,35 @@ def _ways(state: State, node: Op, count: int) -> Items:
     return _totals(count, node.key) if node.key else (count,)
 
 
-def _of_type(node: Op, items: Value) -> Value:
-    types = node.key
-    return lambda state, env: tuple(filter(state.set_of_types(types).__contains__, items(state, env)))
+def _enough_of(source: Source, node: Op, items: str, least: str) -> str:
+    found = source.temporary()
+    short = source.call(_too_few, "state", source.constant(node), found)
+    return f"({found} if len({found} := {items}) >= {least} else {short})"
 
 
-def _is_a(node: Op, items: Value) -> Value:
-    types = node.key
+def _of_type(source: Source, node: Op, items: str) -> str:
+    return f"tuple(filter({source.members(node.key)}.__contains__, {items}))"
 
-    def is_a(state: State, env: Env) -> bool:
-        found = items(state, env)
-        for item in found:
-            if (state.types.get(item) if type(item) is str else _type_of(item)) not in types:
-                return False
-        return bool(found)
 
-    return is_a
+def _is_a(state: State, node: Op, items: Items) -> bool:
+    for item in items:
+        if (state.types.get(item) if type(item) is str else _type_of(item)) not in node.key:
+            return False
+    return bool(items)
+
+
+def _some(source: Source, node: Op, items: str) -> str:
+    inner = node.operands[0]
+    if isinstance(inner, Op) and inner.op == "of type":
+        return f"(not {source.members(inner.key)}.isdisjoint({source.value(inner.operands[0])}))"
+    return f"(not not {items})"
+
+
+def _is_within(source: Source, node: Op, items: str, group: str) -> str:
+    first = node.operands[0]
+    if isinstance(first, Const) and len(first.value) == 1:
+        return f"({source.constant(first.value[0])} in {group})"
+    return source.call(_within, items, group)
 
 
 def _type_of(item: Any) -> str:
@@ -178,57 +132,54 @@ def _type_of(item: Any) -> str:
     return "#part" if isinstance(item, PartRef) else "#effect" if isinstance(item, EffectRef) else ""
 
 
-OPERATIONS: dict[str, Maker] = {
-    **{
-        name: _arithmetic(each)
-        for name, each in {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": Fraction}.items()
-    },
-    **{
-        name: _comparison(getattr(operator, each))
-        for name, each in {"=": "eq", "<": "lt", "<=": "le", ">": "gt", ">=": "ge"}.items()
-    },
-    "min": _comparison(min),
-    "max": _comparison(max),
+# These often come out the same whatever an unknown is.
+COMPARISONS: dict[str, Template] = {
+    **{op: shaped(f"({{}} {op} {{}})") for op in ("<", "<=", ">", ">=")},
+    "=": shaped("({} == {})"),
+    "min": shaped("min({}, {})"),
+    "max": shaped("max({}, {})"),
+}
+OPERATIONS: dict[str, Template] = {
+    **COMPARISONS,
+    **dict.fromkeys("+-*", _arithmetic),
+    "/": stateful(_divided),
     "floor": plain(floor),
     "ceiling": plain(ceil),
     "whole": stateful(lambda state, node, number: whole(state, number, node.span)),
     "natural": _natural,
     "settled": stateful(_settled),
-    "not": lambda node, test: lambda state, env: not test(state, env),
-    "and": _logic,
-    "or": _logic,
-    "count": plain(len),
+    "not": shaped("(not {})"),
+    **dict.fromkeys(("and", "or"), lambda source, node, *tests: f"({f' {node.op} '.join(tests)})"),
+    "count": shaped("len({})"),
     "symbols": stateful(_symbols),
-    "some": plain(bool),
-    "within": lambda node, items, group: lambda state, env: _within(items(state, env), group(state, env)),
-    "union": plain(lambda one, other: tuple(dict.fromkeys(one + other))),
+    "some": _some,
+    "within": _is_within,
+    "union": shaped("tuple(dict.fromkeys({} + {}))"),
     "without": plain(lambda items, others: tuple(filterfalse(set(others).__contains__, items)) if others else items),
-    "concatenate": plain(lambda *lists: sum(lists, ())),
+    "concatenate": lambda source, node, *lists: f"(*{', *'.join(lists)},)" if lists else "()",
     "gather": plain(_gathered),
-    "first": plain(lambda items, count: items[:count]),
+    "first": shaped("{}[:{}]"),
     "last": plain(lambda items, count: items[max(0, len(items) - count) :]),
-    "enough": stateful(_enough),
+    "enough": _enough_of,
     "range": stateful(_range),
     "ways": stateful(_ways),
-    "list": plain(lambda *values: values),
-    "only": plain(operator.itemgetter(0)),
+    "list": lambda source, node, *values: f"({''.join(f'{each}, ' for each in values)})",
+    "only": shaped("{}[0]"),
     "of type": _of_type,
-    "is a": _is_a,
+    "is a": stateful(_is_a),
 }
 
 
-def _extreme(best: Callable[[list[Any]], Any]) -> Callable[[Fold, Items, Iterable[Any]], Any]:
-    def leaders(node: Fold, items: Items, scores: Iterable[Any]) -> Items:
-        if len(items) < 2:
-            return items
-        top = best(scored := [*scores])
-        return tuple(item for item, score in zip(items, scored, strict=True) if score == top)
+def _leaders(best: Callable[[list[Any]], Any]) -> Callable[[Fold, Items, list[Any]], Any]:
+    def leaders(node: Fold, items: Items, scores: list[Any]) -> Items:
+        top = best(scores)
+        return tuple([item for item, score in zip(items, scores, strict=True) if score == top])
 
     return leaders
 
 
-def _bound(best: Callable[[Iterable[Any]], Any]) -> Callable[[Fold, Items, Iterable[Any]], Any]:
-    def bound(node: Fold, items: Items, values: Iterable[Any]) -> Any:
+def _bound(best: Callable[[list[Any]], Any]) -> Callable[[Fold, Items, list[Any]], Any]:
+    def bound(node: Fold, items: Items, values: list[Any]) -> Any:
         if not items:
             raise StoppedError("gap", "this asks for the highest or lowest of nothing", node.span)
         return best(values)
@@ -236,17 +187,20 @@ def _bound(best: Callable[[Iterable[Any]], Any]) -> Callable[[Fold, Items, Itera
     return bound
 
 
-# Each is given the node, the items, and their values, which are worked out only as they are taken.
-FOLDINGS: dict[str, Callable[[Fold, Items, Iterable[Any]], Any]] = {
+# A search says what is done with each `value`, and what it gives if that never ends it.
+SEARCHES = {
+    "every": ("if not value: return False", "True"),
+    "some": ("if value: return True", "False"),
+    "first": ("if value: return value", "()"),
+}
+# Any other fold is given the node, the items, and all their values.
+FOLDINGS: dict[str, Callable[[Fold, Items, list[Any]], Any]] = {
     "sum": lambda node, items, values: sum(values),
     "max": _bound(max),
     "min": _bound(min),
     "distinct": lambda node, items, values: len(set(values) - {()}),
-    "every": lambda node, items, values: all(values),
-    "some": lambda node, items, values: any(values),
-    "most": _extreme(max),
-    "least": _extreme(min),
-    "concatenate": lambda node, items, values: tuple(chain.from_iterable(values)),
+    "most": _leaders(max),
+    "least": _leaders(min),
+    "concatenate": lambda node, items, values: tuple([each for value in values for each in value]),
     "list": lambda node, items, values: tuple(values),
-    "first": lambda node, items, values: next(filter(None, values), ()),
 }

@@ -11,6 +11,7 @@ from ...compiler.model.program import Tiebreak
 from ...dsl.diagnostics import Span
 from ...dsl.words import listed
 from .decisions import Decision, Items, lazy
+from .likeness import alike, blanked
 from .records import Event, Live
 from .state import State
 from .texts import rely_on
@@ -111,6 +112,17 @@ def _own(state: State, live: Live) -> Items:
     return things[0].subject if things and isinstance(things[0], Event) else things
 
 
+def _unlike(state: State, lives: Sequence[Live], owns: Sequence[Items], rivals: list[int]) -> list[int]:
+    """Of one text's uses on things that nothing tells apart, it cannot matter which is first."""
+    things = dict.fromkeys(owns[at][0] for at in rivals if len(owns[at]) == 1)
+    sorts = {thing: each[0] for each in alike(state, [*things]) for thing in each}
+
+    def sort(at: int) -> Any:
+        return (blanked(lives[at], owns[at][0]), sorts[owns[at][0]]) if len(owns[at]) == 1 else lives[at]
+
+    return sorted({sort(at): at for at in reversed(rivals)}.values())
+
+
 def next_text(state: State, lives: Sequence[Live], consequences: bool, ages: Sequence[Any] | None = None) -> int:
     """`lives` carry their bindings. A stated order comes first, then the newest, then the tie-breaks."""
     if len(lives) == 1:
@@ -143,7 +155,7 @@ def next_text(state: State, lives: Sequence[Live], consequences: bool, ages: Seq
     rivals = entangled(
         state, ready, due, lambda a, b: in_the_way(state, footprint(a), footprint(b), owns[a], owns[b]), footprint
     )
-    rivals = sorted({lives[at]: at for at in reversed(rivals)}.values())
+    rivals = _unlike(state, lives, owns, rivals) if rivals[1:] else rivals
 
     def name(at: int) -> str:
         has_twin = sum(lives[each].title == lives[at].title for each in rivals) > 1

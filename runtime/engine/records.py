@@ -17,6 +17,8 @@ from .decisions import Items, lazy
 Number = int | Fraction
 Env = dict[str, Any]
 Frozen = tuple[tuple[str, Any], ...]
+# Makes a record from a tuple of all its fields, in a third of the time that its constructor takes.
+make = tuple.__new__
 # What is held back after a clause: nothing, triggers, or "as soon as" rules as well.
 FREE, TRIGGERS_WAIT, ALL_WAIT = 0, 1, 2
 
@@ -105,7 +107,7 @@ class Snapshot:
 
     @lazy
     def key(self) -> Hashable:
-        return tuple(frozenset(each.items()) if type(each) is dict else each for each in self.tables.values())
+        return tuple(frozenset(each.items()) if isinstance(each, dict) else each for each in self.tables.values())
 
     def __hash__(self) -> int:
         return hash(self.key)
@@ -145,15 +147,17 @@ class Event(NamedTuple):
     is_replaced: bool = False
 
     def with_arg(self, index: int, value: Any) -> Event:
-        return Event._make((self[0], (*self.args[:index], value, *self.args[index + 1 :]), *self[2:]))
+        args = [*self[1]]
+        args[index] = value
+        return make(Event, (self[0], tuple(args), *self[2:]))
 
     def record(self) -> Event:
         """Only what later text can read."""
-        return Event(*self[:8])
+        return make(Event, self[:8] + _UNRECORDED)
 
     @property
     def subject(self) -> Items:
-        return () if self.routine.subject is None else self.args[self.routine.subject]  # type: ignore[no-any-return]
+        return () if self.routine.subject is None else self.args[self.routine.subject]
 
     @property
     def amount(self) -> Any:
@@ -162,6 +166,9 @@ class Event(NamedTuple):
     @property
     def things(self) -> list[str]:
         return [each for value in self.args if type(value) is tuple for each in value if type(each) is str]
+
+
+_UNRECORDED = tuple(Event._field_defaults.values())[6:]
 
 
 class Live(NamedTuple):
@@ -173,9 +180,12 @@ class Live(NamedTuple):
     effect: EffectRef | None = None
     copy: Hashable = None
 
+    def given(self, *names: tuple[str, Any]) -> Live:
+        return make(Live, (self[0], self[1] + names, self[2], self[3], self[4]))
+
     @property
     def identity(self) -> Hashable:
-        return self[0], *self[2:]
+        return self[0], self[2], self[3], self[4]
 
     @property
     def title(self) -> str:
@@ -209,6 +219,13 @@ class Context(NamedTuple):
     attempt: Hashable = None
     # In a ruling's `when`, an illegal action is the ruling's fault.
     insist: bool = False
+
+
+_DEFAULTS: Items = tuple(Context())
+
+
+def context_with(*fields: Any) -> Context:
+    return make(Context, fields + _DEFAULTS[len(fields) :])
 
 
 # What the first release called the two ways of the one open point that it had.

@@ -26,8 +26,11 @@ def _note_block(state: State, context: Context, event: Event, blocker: Hashable)
 
 
 def screen(state: State, frame: Frame) -> None:
-    env, events = frame.env, [*frame.env["events"]]
-    bans = {at: ban for at in range(env["screened"], len(events)) if (ban := forbidding(state, events[at]))}
+    env, bans = frame.env, {}
+    events = env["events"]
+    for at in range(env["screened"], len(events)):
+        if "permit" in state.rules.verbs[events[at].routine].topics and (ban := forbidding(state, events[at])):
+            bans[at] = ban
     for at, ban in bans.items():
         state.fire(ban.text.block)
         if frame.context.strict:
@@ -36,12 +39,13 @@ def screen(state: State, frame: Frame) -> None:
             text = f"{event_text(state, events[at], 'would')}, but {ban.title} says that it can't happen"
             state.say(sentence(text), ban.text.span)
         _note_block(state, frame.context, events[at], None)
-        events[at] = events[at]._replace(cancelled=True)
-    env["events"], env["screened"] = tuple(events), len(events)
+        events = (*events[:at], events[at]._replace(cancelled=True), *events[at + 1 :])
+    env["events"], env["screened"] = events, len(events)
 
 
 def _is_due(state: State, live: Live, occasion: Items, events: Items) -> bool:
-    if (live.identity, occasion[0].subject) in occasion[0].applied or not fits(state, live, occasion):
+    applied = occasion[0].applied
+    if (applied and (live.identity, occasion[0].subject) in applied) or not fits(state, live, occasion):
         return False
     limit = state.rules.ready[live.text].node.limit
     if limit and limit.op == "nth":
@@ -55,13 +59,12 @@ def start_replacement(state: State, frame: Frame) -> bool:
     """Whether one applies. It may only split an event into units, for the next to look at."""
     env, ready = frame.env, state.rules.ready
     events = env["events"]
-    open_ = [event for event in events if not event.cancelled]
-    found = [
-        live._replace(env=(*live.env, (ready[live.text].node.pattern.var, occasion)))
-        for live in listeners(state, "replace", open_)
-        for occasion in occasions(ready[live.text].node.pattern, open_)
-        if _is_due(state, live, occasion, events)
-    ]
+    open_, found = [event for event in events if not event.cancelled], []
+    for live in listeners(state, "replace", open_):
+        pattern = ready[live.text].node.pattern
+        for occasion in occasions(pattern, open_):
+            if _is_due(state, live, occasion, events):
+                found.append(live.given((pattern.var, occasion)))
     if not found:
         return False
     live = found[next_text(state, found, consequences=False)]
@@ -85,7 +88,9 @@ def start_replacement(state: State, frame: Frame) -> bool:
     # What happens instead still comes from where the event came from.
     origin = occasion[0][3:5] if hook.node.instead else context_of(state, live)
     outer = frame.context
-    context = Context(*origin, ALL_WAIT, (*env["stamp"], -1), outer.chain, given=outer.given, applied=applied)
+    context = Context(
+        origin[0], origin[1], ALL_WAIT, (*env["stamp"], -1), outer.chain, given=outer.given, applied=applied
+    )
     seen = sightings(state, (*live.bearer, *occasion[0].things, *occasion[0].source)) if hook.sees else ()
     return start_text(state, live, context, seen)
 

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import dataclass
 from functools import cache
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 from ...compiler.core import nodes as c
 from ...compiler.core.book import BLANKS, STAGES, WATCHES, Book, Text, Topic
@@ -23,6 +24,7 @@ Value = Callable[[Any, dict[str, Any]], Any]
 Step = Callable[[Any, Any], Any]
 # What has changed since the "as soon as" rules were read is kept as bits: these two, and one for each declared cell.
 ANYTHING, TIME = 1, 2
+STEPS_PER_FUNCTION = 32
 
 
 class Made(dict[_K, _V]):
@@ -34,13 +36,14 @@ class Made(dict[_K, _V]):
 
 
 class Code:
-    """Steps. `exits` are where cutting them short leads, and `period` is the one whose body they are.
+    """Steps, numbered up to the `last`. Each of its `runs` takes `STEPS_PER_FUNCTION` of them from a frame's place on.
 
+    `exits` are where cutting them short leads, and `period` is the one whose body they are.
     `flow` has the names that each step reads and sets, and where it may go. Code without it is never cut short.
     """
 
-    def __init__(self, steps: list[Step]) -> None:
-        self.steps = steps
+    def __init__(self, runs: Mapping[int, Step], last: int) -> None:
+        self.runs, self.last = runs, last
         self.flow: list[tuple[Callable[[], set[str]], set[str], list[int]]] | None = None
         self.exits: list[int] = []
         self.period: str | None = None
@@ -52,7 +55,7 @@ class Code:
         if self.flow is None:
             return None
         flow = [(at, reads(), sets, following) for at, (reads, sets, following) in enumerate(self.flow)]
-        live, changed = [set[str]()] * len(self.steps), True
+        live, changed = [set[str]()] * len(flow), True
         while changed:
             changed = False
             for at, reads, sets, following in reversed(flow):
@@ -61,7 +64,8 @@ class Code:
         return [tuple(sorted(names)) for names in live]
 
 
-class Declared(NamedTuple):
+@dataclass(slots=True)
+class Declared:
     """A base, floor, cap or capacity: a `fixed` value, or else one that is worked out."""
 
     fixed: Any
@@ -70,13 +74,19 @@ class Declared(NamedTuple):
     node: c.Expr
 
 
-class Slot(NamedTuple):
-    """What one type declares about a cell. One that `is_stored` is read just as it is stored."""
+@dataclass(slots=True)
+class Slot:
+    """What one type declares about a cell. One that `is_stored` is read just as it is stored.
+
+    While nothing is stored, such a one may have a fixed `start`, which rests on the block that it `cites`.
+    """
 
     base: Declared | None
     low: Declared | None
     high: Declared | None
     is_stored: bool
+    start: Any = None
+    cites: Block | None = None
 
 
 class Cell:
@@ -96,7 +106,10 @@ class Cell:
             return None
         base, low, high = map(rules.declared, bounds)
         is_clamped = self.sort == "number" and bool(low or high)
-        return Slot(base, low, high, not (self.is_modified or is_clamped or self.attribute.members))
+        slot = Slot(base, low, high, not (self.is_modified or is_clamped or self.attribute.members))
+        if slot.is_stored and self.sort != "link":
+            slot.start, slot.cites = (base.fixed, base.block) if base else (None if self.sort == "number" else 0, None)
+        return slot
 
 
 class Verb:
@@ -105,21 +118,18 @@ class Verb:
     def __init__(self, rules: Rules, routine: Routine) -> None:
         self._rules, self.routine = rules, routine
         self.roles = [role.name for role in routine.roles]
-        self.topics = [topic for stage in STAGES if (topic := (stage, routine.name)) in rules.book.index]
+        self.topics = {stage: (stage, routine.name) for stage in STAGES if (stage, routine.name) in rules.book.index}
         self.log = rules.book.logs.get(routine.name)
+        self.sort, self.op = routine.sort, routine.op
+        # A period and a procedure are only ways to run other things, and go through no stages themselves.
+        self.is_staged = routine.sort not in ("period", "procedure")
+        self.is_spoken_of = bool(self.topics or self.log)
         self.cause = frozenset({caused_by(routine.name)})
-        self.alias = (node := rules.book.alias(routine)) and rules.values[node]
-        self._singles = [
-            at for at, role in enumerate(routine.roles) if not role.group and role.type not in (WORD, NUMBER)
-        ]
-        self._is_reworded = bool(self.alias) or routine.op == "set"
-
-    def is_single(self, args: tuple[Any, ...]) -> bool:
-        """Whether an event with these arguments is one event just as it stands."""
-        for at in self._singles:
-            if len(args[at]) != 1:
-                return False
-        return not self._is_reworded
+        self.alias = rules.values[node] if (node := rules.book.alias(routine)) else None
+        # An event is one event just as it stands if it has one thing in each of these slots, and is not reworded.
+        roles = enumerate(routine.roles if routine.op != "move" else ())
+        self.singles = [at for at, role in roles if not role.group and role.type not in (WORD, NUMBER)]
+        self.is_reworded = bool(self.alias) or routine.op == "set"
 
     @lazy
     def code(self) -> Code:
@@ -193,7 +203,7 @@ class Rules:
         self.book, self.program, self.footprints = book, book.program, Footprints(book)
         program, zones = book.program, [zone for zones in book.program.zones.values() for zone in zones]
         self.block_at = cache(program.block_at)
-        self.values: dict[c.Expr, Value] = Made(self.closure)
+        self.values: dict[c.Expr, Value] = Made(self.function)
         self.codes: dict[Hashable, Code] = Made(lambda key: self.assemble(book.unit(key).body))
         self.cells: dict[str, Cell] = Made(lambda name: Cell(self, name))
         self.verbs: dict[Routine, Verb] = Made(lambda routine: Verb(self, routine))
@@ -219,7 +229,10 @@ class Rules:
         self.has_upkeep = bool(self.floating or self.reckoned or self.broken or book.conditional())
         self.scans = self.has_upkeep or WATCHES in book.index
 
-    def closure(self, node: c.Expr) -> Value:
+    def inline(self, source: Any, node: c.Expr) -> str | None:
+        raise NotImplementedError
+
+    def function(self, node: c.Expr) -> Value:
         raise NotImplementedError
 
     def assemble(self, node: c.Statement) -> Code:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from math import inf
 
 from ...compiler.core.book import GAME_OVER, WATCHES
@@ -13,23 +14,21 @@ from ...compiler.model.builtins import MOVE, builtin
 from ...compiler.model.program import LOST, OVER, THE_GAME, WON
 from . import lasting
 from .decisions import Items, StoppedError, UndecidedError
-from .driver import leave, unwind
+from .driver import leave, stages, unwind
 from .history import has_uses_left
 from .loops import check_loop
 from .ordering import next_text, not_preceded
-from .records import ALL_WAIT, FREE, TRIGGERS_WAIT, Context, Env, Event, Frozen, Live
-from .rules import Code
+from .records import ALL_WAIT, FREE, TRIGGERS_WAIT, Context, Env, Event, Frozen, Live, context_with, make
 from .state import Frame, State
-from .texts import applies, check_understood, context_of, copies, fits, forbidding
-from .triggers import announce, listeners, newest, sightings, start_text
+from .texts import applies, check_understood, context_of, copies, fits, forbidding, is_heard
+from .triggers import Pending, announce, listeners, newest, sightings, start_text
 from .values import clamp, is_last_left, read, store
 from .wording import counted, event_text, names, sentence
 from .zones import in_play, is_live
 
-_OVER = THE_GAME, OVER
+IS_OVER = THE_GAME, OVER
 ENDING, ENDED, HELD_ENDINGS, BLOCKED, LAPSED = ("ending",), ("ended",), ("endings",), ("blocked",), ("lapsed",)
 _RETRY = Raise(Var("events"))
-_SCANNING = frozenset({WATCHES})
 
 
 def settle(state: State, frame: Frame) -> bool | None:
@@ -37,11 +36,11 @@ def settle(state: State, frame: Frame) -> bool | None:
     context = frame.context
     if context.hold == ALL_WAIT:
         return None
-    if _OVER in state.values and (ended := _end_game(state)):
+    if IS_OVER in state.values and (ended := _end_game(state)):
         return ended
     watches = _scan(state, context) if state.changed and (state.rules.scans or state.memory) else ()
     if watches or (state.waiting and context.hold == FREE) or (state.memory and _is_put_off(state)):
-        inner = Context((), (), context.hold, (), context.chain, given=context.given)
+        inner = context_with((), (), context.hold, (), context.chain, frozenset(), context.given)
         return state.push(_SETTLE, {"watches": watches, "triggers": ()}, inner)
     return None
 
@@ -111,33 +110,39 @@ def _bindings(state: State, binds: Sequence[Let], env: Env) -> Iterator[Frozen]:
             yield (binds[0].var, (item,)), *rest
 
 
+def _true_watches(state: State) -> list[Live]:
+    true = []
+    for live in copies(state, WATCHES):
+        watch = state.rules.ready[live.text]
+        if state.changed & watch.wakes:
+            env, binds = dict(live.env), watch.node.binds
+            for binding in _bindings(state, binds, env) if binds else ((),):
+                if watch.test(state, env) and applies(state, live):
+                    true.append(live.given(*binding))
+    return true
+
+
 def _scan(state: State, context: Context) -> Items:
     """The "as soon as" rules that have just come true. One is read again only if what it reads may have changed."""
     while (state.rules.has_upkeep or LAPSED in state.memory) and _upkeep(state, context):
         pass
-    changed, ready, true = state.changed, state.rules.ready, list[Live]()
-    busy, state.busy = state.busy, _SCANNING
-    try:
-        for live in copies(state, WATCHES):
-            watch = ready[live.text]
-            if changed & watch.wakes:
-                env, binds = dict(live.env), watch.node.binds
-                for binding in _bindings(state, binds, env) if binds else ((),):
-                    if watch.test(state, env) and applies(state, live):
-                        true.append(live._replace(env=live.env + binding))
-    finally:
-        state.busy = busy
+    true = state.unless_busy(WATCHES, partial(_true_watches, state)) or []
     new: Items = ()
     if true or state.latched or context.given:
-        new = tuple(live for live in true if live not in state.latched)
-        state.latched = frozenset(true).union(live for live in state.latched if not changed & ready[live.text].wakes)
-        if BLOCKED in state.memory:
-            state.remember(BLOCKED, tuple(each for each in state.memory[BLOCKED] if each[0] in state.latched))
-    if context.given:
+        new = _latch(state, true, context.given)
+    state.changed = 0
+    return new
+
+
+def _latch(state: State, true: list[Live], is_given: bool) -> Items:
+    new, ready = tuple(live for live in true if live not in state.latched), state.rules.ready
+    state.latched = frozenset(true).union(x for x in state.latched if not state.changed & ready[x.text].wakes)
+    if BLOCKED in state.memory:
+        state.remember(BLOCKED, tuple(each for each in state.memory[BLOCKED] if each[0] in state.latched))
+    if is_given:
         state.remember(HELD_ENDINGS, frozenset(live for live in state.latched if live.text.ends_the_game))
         state.session.unsettled_start |= bool(state.memory[HELD_ENDINGS])
         new = tuple(live for live in new if not live.text.ends_the_game)
-    state.changed = 0
     return new
 
 
@@ -156,7 +161,7 @@ def _unblocked(state: State) -> Items | None:
 
 
 def _is_put_off(state: State) -> bool:
-    return lasting.RETURNS in state.memory or _unblocked(state) is not None
+    return lasting.RETURNS in state.memory or (BLOCKED in state.memory and _unblocked(state) is not None)
 
 
 def _raise(state: State, frame: Frame, events: Items, context: Context) -> bool:
@@ -165,10 +170,11 @@ def _raise(state: State, frame: Frame, events: Items, context: Context) -> bool:
 
 
 def _rescan(state: State, frame: Frame) -> bool | None:
-    if _OVER in state.values and (ended := _end_game(state)):
+    if IS_OVER in state.values and (ended := _end_game(state)):
         return ended
     new = _scan(state, frame.context) if state.changed and (state.rules.scans or state.memory) else ()
-    frame.env["watches"] = tuple(dict.fromkeys(live for live in frame.env["watches"] + new if live in state.latched))
+    if watches := frame.env["watches"] + new:
+        frame.env["watches"] = tuple(dict.fromkeys(filter(state.latched.__contains__, watches)))
     return None
 
 
@@ -196,7 +202,7 @@ def _run_next(state: State, frame: Frame) -> bool | None:
         move, tags = state.rules.program.routines[MOVE], frozenset({lasting.GIVEN_BACK})
         moves = [Event(move, ((thing,), (home,), (), "top"), tags) for thing, home in returns if in_play(state, thing)]
         return _raise(state, frame, tuple(moves), context._replace(hold=ALL_WAIT))
-    if watches := [live for live in env["watches"] if has_uses_left(state, live)]:
+    if watches := env["watches"] and [live for live in env["watches"] if has_uses_left(state, live)]:
         # Those that no stated order puts later apply together.
         batch = tuple((watches[at], _seen(state, watches[at])) for at in not_preceded(state, watches))
         env["watches"], frame.pc = tuple(live for live in watches if live not in dict(batch)), 0
@@ -206,7 +212,7 @@ def _run_next(state: State, frame: Frame) -> bool | None:
         hold = TRIGGERS_WAIT if env["watches"] or state.waiting else context.hold
         return _apply(state, *batch[0], context._replace(hold=hold))
     env["watches"] = ()
-    if blocked := _unblocked(state):
+    if blocked := state.memory and _unblocked(state):
         state.remember(BLOCKED, tuple(each for each in state.memory[BLOCKED] if each is not blocked))
         if state.is_told:
             state.say(sentence(f"nothing stops {blocked[0].title} now"), blocked[0].text.span)
@@ -215,11 +221,14 @@ def _run_next(state: State, frame: Frame) -> bool | None:
 
 
 def _trigger(state: State, frame: Frame) -> bool | None:
-    env = frame.env
-    round_ = 1 + max((each.age[0] for each in env["triggers"]), default=0)
-    due = [*env["triggers"], *(each._replace(age=(round_, *each.age)) for each in state.waiting)]
-    due = [each for each in due if has_uses_left(state, each.live)]
-    chosen = due.pop(next_text(state, [each.live for each in due], True, [each.age for each in due])) if due else None
+    env, round_, due = frame.env, 1, []
+    for each in env["triggers"]:
+        round_ = max(round_, each.age[0] + 1)
+        due += [each] * has_uses_left(state, each.live)
+    for each in state.waiting:
+        due += [make(Pending, ((round_, *each.age), *each[1:]))] * has_uses_left(state, each.live)
+    at = next_text(state, [each.live for each in due], True, [each.age for each in due]) if len(due) > 1 else 0
+    chosen = due.pop(at) if due else None
     env["triggers"], state.waiting = tuple(due), ()
     if chosen is None:
         return None
@@ -228,7 +237,7 @@ def _trigger(state: State, frame: Frame) -> bool | None:
     if state.is_told:
         causes = names(state, live.env[-1][1]) if live.env[-1][1][1:] else event_text(state, live.env[-1][1][0])
         state.say(sentence(f"{live.title} triggers, because {causes}"), live.text.span)
-    return start_text(state, live, chosen.context._replace(chain=chain), chosen.seen)
+    return start_text(state, live, context_with(*chosen.context[:4], chain), chosen.seen)
 
 
 def _is_spent(state: State, live: Live) -> bool:
@@ -242,17 +251,19 @@ def _apply_next(state: State, frame: Frame) -> bool | None:
     if not due:
         state.moment = None
         return None
-    chosen = due.pop(next_text(state, [live for live, _ in due], consequences=False))
+    live, seen = due.pop(next_text(state, [live for live, _ in due], consequences=False))
     frame.env["due"], frame.pc = tuple(due), 0
-    return _apply(state, *chosen, frame.context)
+    return _apply(state, live, seen, frame.context)
 
 
 def hear(state: State, frame: Frame, stage: str, events: Items) -> None:
     """Announce what nothing can stop or change: the edge of a period, or that an action has been paid for."""
-    context = frame.context
+    context, verb = frame.context, state.rules.verbs[events[0].routine]
+    if not (verb.is_spoken_of and is_heard(state, verb, events[0])):
+        return
     age = (*context.path, frame.pc) if context.path and stage == "before" else newest(state)
     announce(state, [each.record() for each in events], listeners(state, stage, events), (*age, inf), context)
 
 
-_SETTLE = Code([_rescan, _run_next, leave])
-_BATCH = Code([_apply_next, leave])
+_SETTLE = stages(_rescan, _run_next, leave)
+_BATCH = stages(_apply_next, leave)

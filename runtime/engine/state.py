@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from operator import countOf
 from random import Random
 from typing import Any, TypeVar
 
@@ -28,6 +29,7 @@ from .records import (
     TraceStep,
 )
 from .rules import Code, Rules
+from .source import written
 
 _T = TypeVar("_T")
 STEPS_PER_RUN = 100_000
@@ -58,8 +60,13 @@ class Session:
     # How many orders and open points a `playing:` ruling passes after its last line, and whether it then met another.
     passes: int = 0
     could_play_on: bool = False
-    # What a policy leaves to luck.
+    # What shuffles, if only one game is being played; and what a policy leaves to luck.
+    dealer: Random | None = None
     luck: Random | None = None
+
+    def aside(self) -> Session:
+        """For reading that must not bear on the run."""
+        return replace(self, fired={}, consulted={}, blocked=None, steps_left=10**6, dealer=None)
 
 
 class Observer:
@@ -110,23 +117,33 @@ class Frame:
 
 
 class Done:
-    """Nothing is left to run."""
+    """Nothing is left to run, unless it is PAUSED."""
 
 
 def _rest(state: State, frame: Frame) -> Done:
     frame.pc = 0
-    return Done()
+    return DONE
 
 
-_BASE = Code([_rest])
+DONE, PAUSED, _BASE = Done(), Done(), Code({0: _rest}, 0)
+NO_ANSWERS: Mapping[Hashable, Items] = {}
+_FIELDS = """
+    rules session fired types unnamed squares square_names values where zones unsettled borrowed installed periods
+    owners memory facts last latched waiting pending moment stack answers script marks steps step_limit observer
+    is_told goal trials refusal census members live layout changed busy suspect is_past
+""".split()  # noqa: SIM905
+# A state is copied at every branch and trial, and this is several times quicker than a loop over its fields.
+_fill = written([*(f"twin.{each} = state.{each}" for each in _FIELDS), "return twin"], "twin, state", {})
 
 
 class State:
     """`types` lists the things in seat order, and `values` holds only what differs from the declared start.
 
-    `values` and the stack are copied with a state. The tables of things are copied before they are next changed, if they
-    are `borrowed`. Everything else is replaced and never changed, so copies share it.
+    `values` and the stack are copied with a state. The tables of things are copied before they are next changed, if
+    they are `borrowed`. Everything else is replaced and never changed, so copies share it.
     """
+
+    __slots__ = _FIELDS
 
     def __init__(self, rules: Rules, session: Session) -> None:
         self.rules, self.session, self.fired = rules, session, session.fired
@@ -157,7 +174,7 @@ class State:
         self.moment: Snapshot | None = None
         self.stack = [Frame(_BASE, {}, Context())]
         # The answers that the current step has had, by site.
-        self.answers: dict[Hashable, Items] = {}
+        self.answers = NO_ANSWERS
         self.script: Script | None = None
         self.marks: Items = ()
         self.steps, self.step_limit = 0, STEPS_PER_RUN
@@ -168,7 +185,8 @@ class State:
         self.trials = 0
         self.refusal: RefusedError | None = None
         # Worked out from the above, and kept until that changes.
-        self.census: dict[Hashable, Any] = {}
+        self.census: dict[frozenset[str], tuple[str, ...]] = {}
+        self.members: dict[frozenset[str], frozenset[str]] = {}
         self.live: dict[Hashable, Any] = {}
         self.layout: Hashable = None
         self.changed = -1
@@ -179,9 +197,8 @@ class State:
 
     def apart(self, values: dict[tuple[str, str], Any] | None = None) -> State:
         """A copy in which nothing is under way, and that nobody observes."""
-        twin = State.__new__(State)
         self.borrowed = True
-        twin.__dict__ = self.__dict__.copy()
+        twin: State = _fill(State.__new__(State), self)
         twin.values, twin.stack = self.values.copy() if values is None else values, self.stack[:1]
         twin.observer, twin.is_told = None, False
         return twin
@@ -213,11 +230,11 @@ class State:
             self.layout = frozenset([tuple(self.types.items()), *(frozenset(table.items()) for table in tables)])
         frames = tuple([frame.key or frame.freeze() for frame in self.stack[1:]])
         rest = None
-        if self.installed or self.memory or self.facts or self.answers or self.waiting or self.pending or self.last:
-            kept = self.installed, self.memory, self.facts, self.answers
+        if self.installed or self.facts or self.answers or self.waiting or self.pending or self.last:
+            kept = self.installed, self.facts, self.answers
             waiting = frozenset((each, self.waiting.count(each)) for each in self.waiting)
             rest = *(frozenset(table.items()) for table in kept), waiting, self.pending, self._departures(frames)
-        values = frozenset(self.values.items())
+        values = frozenset(self.values.items()), frozenset(self.memory.items())
         return values, frames, self.layout, rest, self.periods, self.latched, self.moment, self.script, self.marks
 
     def _departures(self, frames: Items) -> Hashable:
@@ -243,9 +260,11 @@ class State:
     def at(self, snapshot: Snapshot) -> State:
         """For reading only. A thing that has been made since is read as it is now."""
         past = self.apart(self.values)
-        past.__dict__.update(snapshot.tables, live={}, stack=self.stack, is_past=True, moment=None)
+        for name, table in snapshot.tables.items():
+            setattr(past, name, table)
+        past.live, past.stack, past.is_past, past.moment = {}, self.stack, True, None
         if "types" in snapshot.tables:
-            past.types, past.census = self.types | past.types, {}
+            past.types, past.census, past.members = self.types | past.types, {}, {}
         elif len(past.where) < len(self.where):
             past.where = self.where | past.where
         return past
@@ -260,20 +279,21 @@ class State:
 
     def of_types(self, types: frozenset[str]) -> tuple[str, ...]:
         """In seat order, with those that have left the game."""
-        found: tuple[str, ...] | None = self.census.get(types)
+        found = self.census.get(types)
         if found is None:
             found = self.census[types] = tuple([name for name, kind in self.types.items() if kind in types])
         return found
 
     def set_of_types(self, types: frozenset[str]) -> frozenset[str]:
-        found: frozenset[str] | None = self.census.get((types,))
+        found = self.members.get(types)
         if found is None:
-            found = self.census[types,] = frozenset(self.of_types(types))
+            found = self.members[types] = frozenset(self.of_types(types))
         return found
 
     def new_names(self, kind: str, count: int) -> tuple[str, ...]:
         """The first of a card goes by the card's own name."""
-        title, number, made = self.rules.program.kinds[kind].name, len(self.of_types(frozenset((kind,)))), list[str]()
+        title, number = self.rules.program.kinds[kind].name, countOf(self.types.values(), kind)
+        made: list[str] = []
         while len(made) < count:
             number += 1
             if (name := title if number == 1 and kind != title else f"{title} {number}") not in self.types:
@@ -284,12 +304,8 @@ class State:
         self.rearrange()
         self.types = self.types | dict.fromkeys(names, kind)
         self.unnamed = self.unnamed.union(names) if are_unnamed else self.unnamed
-        self.census = {
-            key: (found.union(names) if kind in key[0] else found)
-            if type(key) is tuple
-            else found + tuple(names) * (kind in key)  # type: ignore[operator]
-            for key, found in self.census.items()
-        }
+        self.census = {key: (*found, *names) if kind in key else found for key, found in self.census.items()}
+        self.members = {key: found.union(names) if kind in key else found for key, found in self.members.items()}
         self.relist(self.rules.topics_of.get(kind, ()))
 
     def relist(self, topics: Iterable[Hashable]) -> None:

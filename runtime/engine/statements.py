@@ -1,31 +1,29 @@
-"""Turn statements into flat steps. A step makes all its decisions before it changes anything."""
+"""Turn statements into numbered steps of Python. A step makes all its decisions before it changes anything.
+
+A step's source can see `state`, `frame` and `env`, and goes forward by setting `pc`.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Callable
-from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 from ...compiler.core import nodes as c
-from ...compiler.core.footprints import interfere
-from ...compiler.core.points import REPLACED
-from . import lasting
-from .calls import resolve
+from . import lasting, steps
 from .choices import asking
-from .decisions import PaidError, RefusedError, StoppedError, UndecidedError
-from .driver import cut_short, leave
-from .events import gather, raise_events
-from .expressions import installing
-from .ordering import pick_first, players_choose
-from .records import ALL_WAIT, Context
-from .rules import Code, Rules, Step
-from .settling import hear, settle
-from .state import Frame, State
-from .texts import is_heard
-from .wording import names, sentence, worded
+from .driver import cut_short
+from .events import raise_events
+from .proposing import installing
+from .records import Context
+from .rules import STEPS_PER_FUNCTION, Code, Made, Rules, Step
+from .settling import IS_OVER, hear, settle
+from .source import Source
+from .state import NO_ANSWERS
 from .writes import WRITERS
+
+Writer = Callable[[Source], str]
 
 
 @dataclass
@@ -33,56 +31,58 @@ class Label:
     at: int = -1
 
 
-def enter(frame: Frame, context: Context) -> None:
-    frame.outer += (frame.context,)
-    frame.context = context
+def _run(source: Source, step: Callable[..., Any], *more: Any) -> str:
+    return source.call(step, "state", "frame", *map(source.constant, more))
 
 
-def come_out(frame: Frame) -> Context:
-    inner, frame.context, frame.outer = frame.context, frame.outer[-1], frame.outer[:-1]
-    return inner
+def _settle(source: Source) -> str:
+    is_due = f"state.waiting or state.memory or {source.constant(IS_OVER)} in state.values"
+    return f"if ({'state.changed or ' * source.rules.scans}{is_due}) and {_run(source, settle)}: return True"
 
 
 class Assembler:
+    """Source is written only for the steps that come to be run."""
+
     def __init__(self, rules: Rules, statement: c.Statement) -> None:
-        self.rules, self.values, self.code = rules, rules.values, Code([])
+        self.rules, self.code, self._writers = rules, Code(Made(self._function), 0), list[Writer]()
         self._flow: list[tuple[Callable[[], set[str]], set[str], list[Label], bool]] = []
         self.add(statement)
-        self._emit(leave, falls=False)
-        exits = self.code.exits
+        self._emit(lambda source: "state.stack.pop()", falls=False)
+        exits, self.code.last = self.code.exits, len(self._writers) - 1
         self.code.flow = [
             (reads, sets, [label.at for label in jumps] + [at + 1] * falls + [each for each in exits if each > at][:1])
             for at, (reads, sets, jumps, falls) in enumerate(self._flow)
         ]
 
+    def _function(self, index: int) -> Step:
+        source, start = Source(self.rules), index * STEPS_PER_FUNCTION
+        end, forget = start + STEPS_PER_FUNCTION, f"state.answers = {source.constant(NO_ANSWERS)}"
+        lines = ["env, pc = frame.env, frame.pc"]
+        for at, write in enumerate(self._writers[start:end], start):
+            lines += [f"if pc <= {at}:", f" frame.pc = {at + 1}", *(f" {x}" for x in write(source).split("\n"))]
+            lines.append(f" {forget}")
+        onward = [f"frame.pc = max(pc, {end})"] * (end < len(self._writers))
+        made: Step = source.function(*lines, *onward, "return True", takes="state, frame")
+        return made
+
     def _emit(
-        self, step: Step, *reads: c.Node | None, sets: str | None = None, to: Label | None = None, falls: bool = True
+        self, write: Writer, *reads: c.Node | None, sets: str | None = None, to: Label | None = None, falls: bool = True
     ) -> None:
-        self.code.steps.append(step)
+        self._writers.append(write)
         self._flow.append((partial(c.names_needed, *reads), {sets} if sets else set(), [to] if to else [], falls))
 
     def _here(self, label: Label | None = None) -> Label:
         label = label or Label()
-        label.at = len(self.code.steps)
+        label.at = len(self._writers)
         return label
 
     def _jump(self, label: Label) -> None:
-        is_back = label.at >= 0 or None
-
-        def jump(state: State, frame: Frame) -> bool | None:
-            frame.pc = label.at
-            return is_back
-
-        self._emit(jump, to=label, falls=False)
+        # Going back passes through the driver, which counts the steps.
+        jump = "frame.pc = {}\nreturn True" if label.at >= 0 else "pc = {}"
+        self._emit(lambda source: jump.format(label.at), to=label, falls=False)
 
     def _jump_unless(self, node: c.Expr, label: Label) -> None:
-        test = self.values[node]
-
-        def branch(state: State, frame: Frame) -> None:
-            if not test(state, frame.env):
-                frame.pc = label.at
-
-        self._emit(branch, node, to=label)
+        self._emit(lambda source: f"if not {source.value(node)}: pc = {label.at}", node, to=label)
 
     def add(self, node: c.Statement) -> None:
         getattr(self, f"_{type(node).__name__.lower()}")(node)
@@ -92,12 +92,7 @@ class Assembler:
             self.add(step)
 
     def _let(self, node: c.Let) -> None:
-        var, value = node.var, self.values[node.value]
-
-        def let(state: State, frame: Frame) -> None:
-            frame.env[var] = value(state, frame.env)
-
-        self._emit(let, node.value, sets=var)
+        self._emit(lambda source: f"{source.name(node.var)} = {source.value(node.value)}", node.value, sets=node.var)
 
     def _if(self, node: c.If) -> None:
         otherwise, done = Label(), Label()
@@ -118,28 +113,10 @@ class Assembler:
         self._here(done)
 
     def _each(self, node: c.Each) -> None:
-        rules, left, done = self.rules, f"#left {len(self.code.steps)}", Label()
-        rank, chooser = (each and self.values[each] for each in (node.rank, node.chooser))
+        left, done = f"#left {len(self._writers)}", Label()
 
-        def matters(state: State) -> bool:
-            if node.order == "contested" or not state.session.prune:
-                return True
-            footprint = rules.once(node, lambda: rules.footprints.of_node(node.body, node.var))
-            key = footprint, footprint, False, state.session.keeps_odds
-            return rules.once(key, lambda: interfere(*key))
-
-        def take_next(state: State, frame: Frame) -> None:
-            env, at = frame.env, 0
-            if not (things := env[left]):
-                frame.pc = done.at
-                return
-            if things[1:] and node.order != "listed":
-                ranks = [rank(state, {**env, node.var: (thing,)}) for thing in things] if rank else []
-                rivals = [at for at, each in enumerate(ranks) if each == min(ranks)] if rank else range(len(things))
-                deciders = chooser(state, env) if chooser else players_choose(state)
-                rivals = rivals if rivals[1:] and matters(state) else rivals[:1]
-                at = pick_first(state, rivals, lambda at: names(state, things[at : at + 1]), node.span, deciders)
-            env[node.var], env[left] = things[at : at + 1], things[:at] + things[at + 1 :]
+        def take_next(source: Source) -> str:
+            return f"if {source.name(left)}: {_run(source, steps.take_next, node, left)}\nelse: pc = {done.at}"
 
         self._let(c.Let(left, node.items))
         top = self._here()
@@ -149,155 +126,80 @@ class Assembler:
         self._here(done)
 
     def _choose(self, node: c.Choose) -> None:
-        var, ask = node.var, asking(self.rules, node.offer)
+        def choose(source: Source) -> str:
+            asked = source.call(asking(self.rules, node.offer), "state", "env")
+            waiting = f"found.var = {source.constant(node.var)}; frame.pc -= 1; return found"
+            return f"if type(found := {asked}) is not tuple: {waiting}\n{source.name(node.var)} = found"
 
-        def choose(state: State, frame: Frame) -> Any:
-            found = ask(state, frame.env)
-            if isinstance(found, tuple):
-                frame.env[var] = found
-                return None
-            found.var = var
-            frame.pc -= 1
-            return found
-
-        self._emit(choose, node.offer, sets=var)
+        self._emit(choose, node.offer, sets=node.var)
 
     def _write(self, node: c.Write) -> None:
-        write, operands = WRITERS[node.op], [self.values[each] for each in node.operands]
-        self._emit(lambda state, frame: write(state, frame, node, *[each(state, frame.env) for each in operands]), node)
+        def write(source: Source) -> str:
+            operands = map(source.value, node.operands)
+            return source.call(WRITERS[node.op], "state", "frame", source.constant(node), *operands)
+
+        self._emit(write, node)
         if node.op in ("dispel", "strip", "close", "verify", "release"):
-            self._emit(settle)
+            self._emit(_settle)
         elif node.op == "open" and node.key[0] in self.rules.book.timed:
             # What was borrowed until now is back before anything hears of the start.
-            self._emit(lambda state, frame: settle(state, frame) if lasting.RETURNS in state.memory else None)
+            self._emit(lambda source: f"if {source.constant(lasting.RETURNS)} in state.memory:\n {_settle(source)}")
 
     def _raise(self, node: c.Raise) -> None:
-        events, stage, result = self.values[node.events], node.stage, node.result
+        def raised(source: Source) -> str:
+            events = source.value(node.events)
+            if node.stage is None:
+                return (
+                    f"if (events := {events}) and {source.call(raise_events, 'state', 'frame', 'events')}: return True"
+                )
+            if node.stage == "permit":
+                return f"if {source.call(steps.act, 'state', 'frame', events, source.constant(node.span))}: return True"
+            return source.call(hear, "state", "frame", source.constant(node.stage), events)
 
-        def heard(state: State, frame: Frame) -> None:
-            found = events(state, frame.env)
-            verb = state.rules.verbs[found[0].routine]
-            if (verb.topics or verb.log) and is_heard(state, verb, found[0]):
-                hear(state, frame, stage or "", found)
-
-        def chosen(state: State, frame: Frame) -> bool | None:
-            return raise_events(state, frame, (events(state, frame.env)[0]._replace(span=node.span),), is_legal=True)
-
-        def open_result(state: State, frame: Frame) -> None:
-            enter(frame, frame.context._replace(gathers=("gathered", len(state.stack), len(frame.outer))))
-            state.forget(frame.context.gathers)  # type: ignore[arg-type]
-
-        def close_result(state: State, frame: Frame) -> None:
-            key: Any = come_out(frame).gathers
-            frame.env[result or ""] = found = state.memory.get(key, ())
-            state.forget(key)
-            gather(state, frame.context.gathers, found)
-
-        if result:
-            self._emit(open_result)
-        raised: Step = lambda state, frame: raise_events(state, frame, events(state, frame.env))  # noqa: E731
-        self._emit(raised if stage is None else chosen if stage == "permit" else heard, node.events)
-        if result:
-            self._emit(close_result, sets=result)
-        self._emit(settle)
+        verb = self.rules.verbs[node.events.routine] if node.stage and isinstance(node.events, c.Propose) else None
+        if node.result:
+            self._emit(lambda source: _run(source, steps.open_result))
+        # Nothing comes of announcing what no text speaks of.
+        if node.stage != "after" or not verb or verb.is_spoken_of:
+            self._emit(raised, node.events)
+        if node.result:
+            self._emit(lambda source: _run(source, steps.close_result, node.result), sets=node.result)
+        self._emit(_settle)
 
     def _call(self, node: c.Call) -> None:
-        target, args = self.values[node.target], {name: self.values[each] for name, each in node.args.items()}
-
-        def call(state: State, frame: Frame) -> bool:
-            found, env = target(state, frame.env), {name: each(state, frame.env) for name, each in args.items()}
-            if node.sort == "text":
-                return resolve(state, frame, found, env["you"])
-            if node.sort == "cost":
-                return state.push(
-                    self.rules.codes["cost", found[0].part], env | {"this": (found[0].bearer,)}, frame.context
-                )
-            outer, code = frame.context, self.rules.codes[found]
-            # The edge of a period is never cut short.
-            code.exits, env["#span"] = [0], node.span if node.span.file else frame.env.get("#span")
-            return state.push(code, env, Context(hold=outer.hold, chain=outer.chain, given=outer.given))
+        def call(source: Source) -> str:
+            args = ", ".join(f"{source.constant(name)}: {source.value(each)}" for name, each in node.args.items())
+            given = source.constant(node), source.value(node.target), f"{{{args}}}"
+            return f"return {source.call(steps.call, 'state', 'frame', *given)}"
 
         self._emit(call, node)
 
     def _try(self, node: c.Try) -> None:
-        mode, done = node.mode, node.done
-
-        def begin(state: State, frame: Frame) -> None:
-            old, here = frame.context, (len(state.stack), len(frame.outer) + 1)
-            hold = old.hold if mode == "whole" else ALL_WAIT
-            paying = old.paying if node.about == "#as before" else node.about
-            attempt = ("gathered", "thwarted", *here) if done else old.attempt
-            enter(
-                frame,
-                Context(*old[:2], hold, *old[3:10], mode != "opening", old.guard or here, paying, attempt, old.insist),
-            )
-
-        def end(state: State, frame: Frame) -> None:
-            if state.goal == (len(state.stack), len(frame.outer)):
-                raise PaidError
-            if done:
-                key: Any = frame.context.attempt
-                thwarted = state.memory.get(key, ())
-                # What was prevented outright was not done. As a cost, it may still count as paid.
-                is_undone = mode == "whole" and any(each.cancelled and not each.is_replaced for each in thwarted)
-                frame.env[done] = not thwarted or not (is_undone or state.reading(REPLACED, thwarted[0].span))
-                if thwarted:
-                    state.forget(key)
-            come_out(frame)
-
-        self._emit(begin)
+        self._emit(lambda source: _run(source, steps.begin_try, node))
         self.add(node.body)
-        self._emit(end, sets=done)
+        self._emit(lambda source: f"if found := {_run(source, steps.end_try, node)}: return found", sets=node.done)
 
     def _within(self, node: c.Within) -> None:
-        def become(context: Context) -> Step:
-            return lambda state, frame: setattr(frame, "context", context)
+        def become(context: Context) -> None:
+            if node.mode in ("given", "when"):
+                self._emit(lambda source: f"frame.context = {source.constant(context)}")
 
-        is_line = node.mode in ("given", "when")
-        if is_line:
-            self._emit(become(Context(given=node.mode == "given", insist=node.mode == "when")))
+        become(Context(given=node.mode == "given", insist=node.mode == "when"))
         self.add(node.body)
         self.code.exits.append(self._here().at)
         self.code.period, self.code.is_action = node.period, node.mode == "action"
-        if is_line:
-            self._emit(become(Context()))
+        become(Context())
 
     def _install(self, node: c.Install) -> None:
-        make, block = installing(self.rules, node), self.rules.block_at(node.span)
-
-        def install(state: State, frame: Frame) -> None:
-            lasting.begin(state, made := make(state, frame.env))
-            state.fire(block)
-            if state.is_told:
-                on = f" on {names(state, made.targets)}" if made.targets else ""
-                state.say(sentence(f"the effect '{made.lasting.about}' begins{on}"), node.span)
-
-        self._emit(install, node)
-        self._emit(settle)
+        self._emit(lambda source: _run(source, steps.install, node, installing(self.rules, node)), node)
+        self._emit(_settle)
 
     def _stop(self, node: c.Stop) -> None:
         if node.status == "cut":
-            self._emit(lambda state, frame: cut_short(state, node.reason))
+            self._emit(lambda source: f"return {source.call(cut_short, 'state', source.constant(node.reason))}")
         else:
-            stop = self.values[node]
-            self._emit(lambda state, frame: stop(state, frame.env), node, falls=False)
+            self._emit(lambda source: source.value(node), node, falls=False)
 
     def _note(self, node: c.Note) -> None:
-        when, operands = self.values[node.when or c.TRUE], [self.values[each] for each in node.operands]
-
-        def note(state: State, frame: Frame) -> None:
-            if not (state.is_told or (node.sort == "stuck" and state.observer)):
-                return
-            # Reading for the trace must not bear on the run.
-            twin, env = state.apart(), frame.env.copy()
-            twin.stack, twin.fired, twin.session = state.stack, {}, replace(state.session, consulted={}, blocked=None)
-            with suppress(UndecidedError, StoppedError, RefusedError):
-                if when(twin, env) and state.observer:
-                    text = worded(twin, node.text, [each(twin, env) for each in operands])
-                    span = node.span if node.span.file else env.get("#span") or node.span
-                    if state.is_told:
-                        state.say(sentence(text), span, node.sort)
-                    if node.sort == "stuck":
-                        state.observer.stuck(state, text, span)
-
-        self._emit(note)
+        is_wanted = "state.observer" if node.sort == "stuck" else "state.is_told"
+        self._emit(lambda source: f"if {is_wanted}: {_run(source, steps.note, node)}")

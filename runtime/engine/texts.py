@@ -11,7 +11,7 @@ from ...compiler.core.book import BLANKS, GRANTS, Part, Text, Topic
 from ...compiler.core.nodes import Pattern
 from ...compiler.model.program import THE_GAME
 from .decisions import Decision, Items, StoppedError
-from .records import Context, Event, Frozen, Live, PartRef
+from .records import Context, Event, Frozen, Live, Number, PartRef
 from .rules import Verb
 from .state import State
 from .zones import controller_of, is_live, zone_at
@@ -83,15 +83,18 @@ def listing(state: State, topic: Topic) -> Listing:
 
 def is_heard(state: State, verb: Verb, event: Event) -> bool:
     """Whether any text might stop, change, answer or look back on an event."""
-    for topic in verb.topics:
-        lives, _, own, waiting, granted = state.live.get(topic) or listing(state, topic)
+    for topic in verb.topics.values():
+        lives, are_certain, own, waiting, granted = state.live.get(topic) or listing(state, topic)
         if granted:
             grants = listing(state, GRANTS)
             lives, waiting = lives + grants.lives, waiting | grants.waiting
+        elif lives and are_certain and topic[0] == "replace" and verb.op != "move":
+            # Nothing happens between now and that stage, so its patterns can be tried already.
+            lives = tuple([live for live in lives if fits(state, live, (event,))])
         if lives or (own and not own.isdisjoint(event.things)) or (waiting and state.moment):
             return True
         # A thing that comes into play hears of that.
-        if waiting and event.routine.op == "move" and not waiting.isdisjoint(event.args[0]):
+        if waiting and verb.op == "move" and not waiting.isdisjoint(event.args[0]):
             zone = zone_at(state, event.args[1][0]) if event.args[1] else None
             if zone is None or zone.active:
                 return True
@@ -102,7 +105,12 @@ def copies(state: State, topic: Topic, about: Iterable[str] = ()) -> Sequence[Li
     """The live copies on a topic, with the text of these things that is only about themselves."""
     lives, are_certain, own, _, granted = state.live.get(topic) or listing(state, topic)
     if not (own or granted):
-        return lives if are_certain else [live for live in lives if _holds(state, live)]
+        return lives if are_certain else [*filter(partial(_holds, state), lives)]
+    return _all_copies(state, topic, about)
+
+
+def _all_copies(state: State, topic: Topic, about: Iterable[str]) -> list[Live]:
+    lives, _, own, _, granted = listing(state, topic)
     printed = state.rules.printed.get(topic, {})
     things = dict.fromkeys(filter(own.__contains__, about))
     found = [_on(state, text, x) for x in things for text in printed[state.types[x]] if text.home == "own"]
@@ -198,11 +206,13 @@ def _would_blank(state: State, live: Live, other: Live) -> bool:
     )
 
 
+def _are_mutual(state: State, one: Live, other: Live) -> bool:
+    return _would_blank(state, one, other) and _would_blank(state, other, one)
+
+
 def _is_blank(state: State, thing: str, part: Part, is_gift: bool) -> bool:
     for one, other in combinations([live for live in listing(state, BLANKS).lives if live.text.kind], 2):
-        if one.bearer != other.bearer and state.unless_busy(
-            one.identity, lambda: _would_blank(state, one, other) and _would_blank(state, other, one)
-        ):
+        if one.bearer != other.bearer and state.unless_busy(one.identity, partial(_are_mutual, state, one, other)):
             reason = f"{one.title} and {other.title} blank each other, and the rules do not say which holds"
             raise StoppedError("gap", reason, one.text.span)
     for live in copies(state, BLANKS):
@@ -237,10 +247,12 @@ def parts_of(state: State, thing: str, label: str | None) -> Items:
 
 def is_enough(pattern: Pattern, events: Sequence[Event], attempts: bool = False) -> bool:
     attempts = attempts or pattern.attempts
-    if events[0].routine.amount is None:
-        return attempts or not events[0].cancelled
-    amount = sum([each.attempted if attempts else each.amount for each in events])
-    return bool(amount >= pattern.minimum and (attempts or not events[0].cancelled))
+    amount: Number = 0
+    if events[0].cancelled and not attempts:
+        return False
+    for each in events:
+        amount += each.attempted if attempts else each.amount
+    return events[0].routine.amount is None or amount >= pattern.minimum
 
 
 def fits(state: State, live: Live, events: tuple[Event, ...]) -> bool:

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from ...compiler.core.book import Topic
 from ...compiler.core.nodes import Pattern
 from ...compiler.core.primitives import SEEN, THIS_EFFECT, THIS_TEXT
 from ...dsl.words import listed
 from . import lasting
 from .decisions import MOST_OPTIONS, Decision, Items, StoppedError
 from .history import earlier, log, tally_of, this_batch
-from .records import Context, Event, Live, Sighting, Snapshot
+from .records import FREE, Context, Event, Live, Sighting, Snapshot, context_with, make
 from .state import State
 from .texts import applies, context_of, copies, fits
 from .wording import event_text
@@ -35,19 +36,28 @@ def newest(state: State) -> tuple[float, ...]:
 
 def listeners(state: State, stage: str, events: Sequence[Event]) -> Items:
     """Text that was live when the batch under way began still hears it, though its bearer has since left."""
+    topics = []
+    for event in events:
+        if (topic := state.rules.verbs[event[0]].topics.get(stage)) and topic not in topics:
+            topics.append(topic)
     found: list[Live] = []
-    for topic in sorted({(stage, event.routine.name) for event in events}):
-        if topic in state.rules.book.index:
-            things = [thing for event in events for thing in event.things]
-            found += copies(state, topic, things)
-            if state.moment and any(state.last[each][0] is state.moment for each in state.last):
-                then = copies(state.at(state.moment), topic, things)
-                found += [
-                    x
-                    for x in then
-                    if x.bearer and x.text.home == "play" and not in_play(state, x.bearer[0]) and not x.effect
-                ]
-    return tuple(dict.fromkeys(found))
+    for topic in sorted(topics) if topics else ():
+        found += copies(state, topic, _things_in(events))
+        if state.moment:
+            found += _departed(state, state.moment, topic, events)
+    return tuple(dict.fromkeys(found) if len(found) > 1 else found)
+
+
+def _things_in(events: Sequence[Event]) -> Iterator[str]:
+    for event in events:
+        yield from event.things
+
+
+def _departed(state: State, moment: Snapshot, topic: Topic, events: Sequence[Event]) -> list[Live]:
+    if not any(before is moment for before, _ in state.last.values()):
+        return []
+    then = copies(state.at(moment), topic, _things_in(events))
+    return [x for x in then if x.bearer and x.text.home == "play" and not in_play(state, x.bearer[0]) and not x.effect]
 
 
 def occasions(pattern: Pattern, events: Iterable[Event]) -> list[Occasion]:
@@ -85,7 +95,7 @@ def _counted(state: State, live: Live, heard: list[Occasion]) -> list[Occasion]:
     tallies: dict[Items, list[Occasion]] = {}
     for each in heard:
         tallies.setdefault(tally_of(state, live, each), []).append(each)
-    found = []
+    found: list[Occasion] = []
     for together in tallies.values():
         # An action is logged when it is paid for, before it is done.
         before = earlier(state, live, together[0]) - (node.stage == "after" and together[0][0].routine.sort == "action")
@@ -113,7 +123,7 @@ def announce(
     arrived: Sequence[Live] = (),
     is_logged: bool = True,
 ) -> None:
-    """An event in which a thing left play is matched as things stood `before`. Those that `arrived` hear only of that."""
+    """An event in which a thing left play is matched as things stood `before`. The `arrived` hear only of that."""
     past = state.at(before) if before else state
     left = {
         event: tuple(x for x in event.things if in_play(past, x) and not in_play(state, x))
@@ -140,9 +150,9 @@ def announce(
             if applies(state, live):
                 things = [*live.bearer, *(x for each in occasion for x in (*each.things, *each.source))]
                 gone = tuple(x for each in events for x in left.get(each, ()) if x in things) if ready.sees else ()
-                bound = live._replace(env=(*live.env, (ready.node.pattern.var, occasion)))
+                bound = live.given((ready.node.pattern.var, occasion))
                 seen = sightings(state, things, before, gone) + _lingering(state, live) if ready.sees else ()
-                fired.append(Pending(age, bound, seen, Context(*context_of(state, live), chain=context.chain)))
+                fired.append(Pending(age, bound, seen, context_with(*context_of(state, live), FREE, (), context.chain)))
     if context.given:
         return
     for each in fired:
@@ -164,12 +174,11 @@ def _wait(state: State, fired: Pending) -> None:
         for at, each in enumerate(state.waiting):
             if each.live.identity == fired.live.identity and each.age[0] == fired.age[0]:
                 var, events = each.live.env[-1]
-                both = each.live._replace(env=(*each.live.env[:-1], (var, events + fired.live.env[-1][1])))
-                state.waiting = (
-                    *state.waiting[:at],
-                    each._replace(live=both, seen=each.seen + fired.seen),
-                    *state.waiting[at + 1 :],
-                )
+                # In a fixed order, so that runs which differ only in the order of the batch meet again.
+                both = tuple(sorted(events + fired.live.env[-1][1], key=lambda event: str(event.args)))
+                seen = tuple(sorted(each.seen + fired.seen, key=lambda sighting: sighting.thing))
+                joined = each._replace(live=each.live._replace(env=(*each.live.env[:-1], (var, both))), seen=seen)
+                state.waiting = (*state.waiting[:at], joined, *state.waiting[at + 1 :])
                 return
     state.waiting += (fired,)
 
@@ -182,5 +191,5 @@ def start_text(state: State, live: Live, context: Context, seen: Items = ()) -> 
     state.fire(state.rules.block_at(text.span))
     if live.effect and live.effect.lasting.once:
         lasting.change(state, live.effect, None)
-    env[THIS_TEXT], env[THIS_EFFECT], env[SEEN] = Live(text, (), *live[2:]), (live.effect,), seen
+    env[THIS_TEXT], env[THIS_EFFECT], env[SEEN] = make(Live, (text, (), *live[2:])), (live.effect,), seen
     return state.push(state.rules.ready[text].code, env, context)

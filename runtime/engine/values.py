@@ -10,7 +10,7 @@ from ...compiler.core.points import LAST_LEFT, SETTING
 from ...compiler.model.program import LOST, OVER, THE_GAME, WON
 from ...dsl.diagnostics import Span
 from ...dsl.words import listed
-from .decisions import Decision, StoppedError
+from .decisions import Decision, Items, StoppedError
 from .ordering import not_preceded
 from .records import Live, Number, Place
 from .rules import Cell, Declared, Slot
@@ -42,11 +42,11 @@ def whole(state: State, value: Number, span: Span) -> int:
 
 
 def declared(state: State, thing: str, name: str, given: Declared) -> Any:
-    fixed, value, block, node = given
-    if block is not None:
-        state.session.consulted[block] = None
-    if value is None:
-        return fixed
+    if given.block is not None:
+        state.session.consulted[given.block] = None
+    if given.value is None:
+        return given.fixed
+    value, node = given.value, given.node
     found = state.unless_busy((thing, name, node), partial(value, state, dict(bearing(state, thing))))
     if found is None:
         raise StoppedError("gap", f"the {name} of {thing} is worked out from itself", node.span)
@@ -73,7 +73,7 @@ def start_of(state: State, thing: str, cell: Cell, slot: Slot) -> Any:
 
 
 def store(state: State, thing: str, cell: Cell, slot: Slot, value: Any) -> None:
-    if value == slot.base[0] if slot.base else not value and cell.sort != "number":
+    if value == slot.base.fixed if slot.base else not value and cell.sort != "number":
         state.values.pop((thing, cell.name), None)
     else:
         state.values[thing, cell.name] = value
@@ -83,7 +83,7 @@ def store(state: State, thing: str, cell: Cell, slot: Slot, value: Any) -> None:
 def clamp(state: State, thing: str, name: str, value: Number, slot: Slot) -> Number:
     def compute() -> Number:
         capped = value if slot.high is None else min(value, declared(state, thing, name, slot.high))
-        return capped if slot.low is None else max(capped, declared(state, thing, name, slot.low))  # type: ignore[no-any-return]
+        return capped if slot.low is None else max(capped, declared(state, thing, name, slot.low))
 
     return state.whichever(compute)
 
@@ -103,6 +103,32 @@ def value_of(state: State, thing: str, cell: Cell) -> Any:
     value = 0 if any(each[1] == "=" for each in changes) else state.values.get((thing, cell.name))
     value = _modified(state, thing, cell.name, start_of(state, thing, cell, slot) if value is None else value, changes)
     return clamp(state, thing, cell.name, value, slot) if slot.high or slot.low else value
+
+
+def total(state: State, things: Items, cell: Cell) -> Any:
+    amount = 0
+    for thing in things:
+        slot = cell.slots[state.types.get(thing)]
+        if slot is None or slot.start is None:
+            amount += value_of(state, thing, cell)
+        elif (value := state.values.get((thing, cell.name))) is not None:
+            amount += value
+        else:
+            amount += slot.start
+            if slot.cites is not None:
+                state.session.consulted[slot.cites] = None
+    return amount
+
+
+def holds(state: State, things: Items, cell: Cell) -> bool:
+    for thing in things:
+        if not value_of(state, thing, cell):
+            return False
+    return bool(things)
+
+
+def linked(state: State, things: Items, cell: Cell) -> Items:
+    return tuple(dict.fromkeys([each for thing in things for each in value_of(state, thing, cell)]))
 
 
 def read(state: State, thing: str, name: str) -> Any:

@@ -9,16 +9,17 @@ from typing import Any
 from ...compiler.core.nodes import Read
 from ...compiler.model.builtins import ARRIVING, LEAVING
 from ...compiler.model.program import OVER, THE_GAME
+from ...compiler.model.typesets import any_of
 from .calls import UNDER_WAY, refusal
 from .decisions import Decision, Items, StoppedError
 from .grids import field_of_space
 from .history import recall
 from .likeness import alike
 from .moving import owner_of
-from .operations import Maker, plain, stateful
-from .records import GONE, EffectRef, Env, Event, Place, Snapshot
-from .rules import Made, Value
+from .records import GONE, EffectRef, Event, Place, Snapshot
+from .rules import Made
 from .settling import ENDED, ENDING
+from .source import Source, Template, plain, shaped, stateful
 from .state import State
 from .texts import check_understood, forbidding, parts_of
 from .triggers import sightings
@@ -26,11 +27,11 @@ from .values import capacity, declared, has_result, slot_of
 from .zones import controller_of, following, from_end, from_seat, in_order, in_play, neighbours, position
 
 
-def _summed(of: Callable[[State, Read, Any], Any]) -> Maker:
+def _summed(of: Callable[[State, Read, Any], Any]) -> Template:
     return stateful(lambda state, node, items: sum([of(state, node, item) for item in items]))
 
 
-def _joined(of: Callable[[State, Read, Any], Items]) -> Maker:
+def _joined(of: Callable[[State, Read, Any], Items]) -> Template:
     def joined(state: State, node: Read, items: Items) -> Items:
         if len(items) == 1:
             return of(state, node, items[0])
@@ -39,45 +40,46 @@ def _joined(of: Callable[[State, Read, Any], Items]) -> Maker:
     return stateful(joined)
 
 
-def _of_all(of: Callable[[State, Read, Any], Any]) -> Maker:
-    return stateful(lambda state, node, items: all([of(state, node, item) for item in items]) and bool(items))
+def _of_all(of: Callable[[State, Read, Any], Any]) -> Template:
+    def holds(state: State, node: Read, items: Items) -> bool:
+        held = bool(items)
+        for item in items:
+            held &= bool(of(state, node, item))
+        return held
+
+    return stateful(holds)
 
 
-def _things(node: Read) -> Value:
-    types, is_here = (
-        node.key,
-        in_play if node.cell == "#things in play" else lambda state, x: state.where.get(x) is not GONE,
+def _things(state: State, node: Read) -> Items:
+    things = state.census.get(node.key) or state.of_types(node.key)
+    if not state.where or state.where.keys().isdisjoint(things):
+        return things
+    if node.cell == "#things in play":
+        return tuple([each for each in things if in_play(state, each)])
+    return tuple([each for each in things if state.where.get(each) is not GONE])
+
+
+def _zones(state: State, name: str, holders: Items) -> Items:
+    return tuple([Place(each, name) for each in holders if state.rules.zones[state.types.get(each), name]])
+
+
+def _zone(source: Source, node: Read, holders: str) -> str:
+    found, name = source.temporary(), node.key
+    kinds = source.constant(any_of(zone.holders for zone in source.rules.program.zones.get(name, ())))
+    places = source.constant(source.rules.once(("places", name), lambda: Made(lambda x: (Place(x, name),))))
+    is_one = f"len({found} := {holders}) == 1 and state.types.get({found}[0]) in {kinds}"
+    return f"({places}[{found}[0]] if {is_one} else {source.call(_zones, 'state', source.constant(name), found)})"
+
+
+def _held(state: State, places: Items) -> Items:
+    return tuple([thing for place in places for thing in state.zones.get(place, ())])
+
+
+def _contents(source: Source, node: Read, places: str) -> str:
+    found = source.temporary()
+    return (
+        f"(state.zones.get({found}[0], ()) if len({found} := {places}) == 1 else {source.call(_held, 'state', found)})"
     )
-
-    def present(state: State, env: Env) -> Items:
-        things = state.census.get(types) or state.of_types(types)
-        return things if state.where.keys().isdisjoint(things) else tuple([x for x in things if is_here(state, x)])
-
-    return present
-
-
-def _zone(node: Read, holders: Value) -> Value:
-    name = node.key
-    places: dict[str, Items] = Made(lambda holder: (Place(holder, name),))
-
-    def zone(state: State, env: Env) -> Items:
-        found: Items = ()
-        for holder in holders(state, env):
-            if state.rules.zones[state.types.get(holder), name]:
-                found += places[holder]
-        return found
-
-    return zone
-
-
-def _contents(node: Read, places: Value) -> Value:
-    def held(state: State, env: Env) -> Items:
-        found: Items = ()
-        for place in places(state, env):
-            found += state.zones.get(place, ())
-        return found
-
-    return held
 
 
 def _inside(state: State, node: Read, items: Items, places: Items) -> bool:
@@ -178,7 +180,7 @@ def _as_it_was(state: State, node: Read, things: Items, seen: Items) -> Snapshot
         if (thing,) == things and thing in state.last and not in_play(state, thing):
             (before, values), key = state.last[thing], (thing, node.key)
             if values.get(key) == state.values.get(key):
-                return then or before  # type: ignore[no-any-return]
+                return then or before
     return None
 
 
@@ -218,13 +220,15 @@ def _beyond(state: State, node: Read, written: Items) -> Items:
     return tuple(sorted(each + step for each in numbers for step in (0, 1)))
 
 
-def _of_event(get: Callable[[Event], Items]) -> Maker:
-    return _joined(lambda state, node, event: get(event))
+def _of_events(get: Callable[[Event], Items]) -> Template:
+    def joined(events: Items) -> Items:
+        return get(events[0]) if len(events) == 1 else tuple(dict.fromkeys(chain.from_iterable(map(get, events))))
+
+    return plain(joined)
 
 
-READINGS: dict[str, Maker] = {
-    "#things": _things,
-    "#things in play": _things,
+READINGS: dict[str, Template] = {
+    **dict.fromkeys(("#things", "#things in play"), stateful(_things)),
     "#new name": stateful(lambda state, node: state.new_names(node.key, 1)),
     "#is in play": _of_all(lambda state, node, thing: in_play(state, thing)),
     "#type": _joined(lambda state, node, thing: (state.types[thing],)),
@@ -240,9 +244,8 @@ READINGS: dict[str, Maker] = {
     **dict.fromkeys(
         ("#won", "#lost", "#over"), _of_all(lambda state, node, x: has_result(state, x, node.cell, node.span))
     ),
-    **dict.fromkeys(
-        ("#top", "#bottom"), stateful(lambda state, node, x, n: from_end(state, x, n, node.cell == "#bottom"))
-    ),
+    "#top": lambda source, node, *operands: source.call(from_end, "state", *operands, "False"),
+    "#bottom": lambda source, node, *operands: source.call(from_end, "state", *operands, "True"),
     "#in turn": stateful(_in_turn),
     "#neighbours": _joined(lambda state, node, thing: neighbours(state, thing)),
     **dict.fromkeys(
@@ -260,10 +263,10 @@ READINGS: dict[str, Maker] = {
     "#effects": stateful(lambda state, node: tuple(state.installed)),
     "#targets": _joined(lambda state, node, ref: state.installed[ref].targets if ref in state.installed else ()),
     "#temporary": _summed(lambda state, node, ref: not ref.lasting.is_for_good),
-    "#subject": _of_event(lambda event: event.subject),
-    "#tags": _of_event(lambda event: tuple(event.tags)),
-    "#occasion": _of_event(lambda event: ((event.applied, event.subject),)),
-    "#deed": _of_event(lambda event: (event[:2],)),
+    "#subject": _of_events(lambda event: event.subject),
+    "#tags": _of_events(lambda event: tuple(event.tags)),
+    "#occasion": _of_events(lambda event: ((event.applied, event.subject),)),
+    "#deed": _of_events(lambda event: (event[:2],)),
     "#role": stateful(_role),
     **dict.fromkeys(("#amount", "#attempted", "#prevented"), stateful(_amount)),
     "#permitted": stateful(_permitted),
@@ -289,7 +292,7 @@ READINGS: dict[str, Maker] = {
     "#unknown": stateful(_unknown),
     "#reading": stateful(lambda state, node: state.reading(node.key, node.span)),
     "#mode": stateful(_mode),
-    "#refusal": stateful(lambda state, node: state.refusal),
+    "#refusal": shaped("state.refusal"),
     "#cited": stateful(_cited),
     "#at random": stateful(_at_random),
     "#beyond": stateful(_beyond),

@@ -15,7 +15,7 @@ from .calls import tell_refusal
 from .decisions import Items, RefusedError, StoppedError
 from .events import MOST_THINGS
 from .grids import fits_on, lay_out
-from .records import FREE, Period, Place, Script, may_be_passed
+from .records import FREE, Period, Place, Script, make, may_be_passed
 from .replacing import adjust, redirect
 from .rules import TIME
 from .settling import ENDED, ENDING, HELD_ENDINGS
@@ -51,7 +51,7 @@ def _at_edge(state: State, period: Period, edge: str, depth: int, span: Span) ->
 
 
 def _open(state: State, frame: Frame, node: Write, subject: Items) -> None:
-    period = Period(node.key[0], subject, node.key[1])
+    period = make(Period, (node.key[0], subject, node.key[1]))
     if state.installed:
         _at_edge(state, period, "start", state.depth(period.name) + 1, node.span)
     if state.observer:
@@ -64,8 +64,9 @@ def _open(state: State, frame: Frame, node: Write, subject: Items) -> None:
 
 def _close(state: State, frame: Frame, node: Write, subject: Items) -> None:
     name, taken = node.key
-    if state.installed or state.memory:
+    if state.installed:
         _at_edge(state, Period(name, subject, taken), "end", state.depth(name), node.span)
+    if state.memory:
         history.end_count(state, name, state.depth(name), subject)
     if name in state.rules.book.timed and ("taken", "", name) not in state.memory and history.has_turns(state, name):
         state.remember(("taken", "", name), True)

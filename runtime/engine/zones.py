@@ -45,7 +45,8 @@ def contents(state: State, place: Place) -> tuple[str, ...]:
 
 def entries(state: State, place: Place) -> list[Entry]:
     """From the top, with each run of things that are in no settled order as one entry."""
-    things, found, at = contents(state, place), list[Entry](), 0
+    things, at = contents(state, place), 0
+    found: list[Entry] = []
     for each in state.unsettled.get(place, ()):
         start = things.index(each.members[0], at)
         found += [*things[at:start], each]
@@ -64,15 +65,24 @@ def _cluster(kind: Any, members: Iterable[str], span: Span) -> tuple[Entry, ...]
 
 def _store(state: State, place: Place, listed: Sequence[Entry]) -> None:
     state.rearrange()
-    state.zones[place] = tuple([thing for entry in listed for thing in _members(entry)])
-    if not listed:
+    things: list[str] = []
+    clusters: list[Cluster] = []
+    for entry in listed:
+        if isinstance(entry, str):
+            things.append(entry)
+        else:
+            things += entry.members
+            clusters.append(entry)
+    state.zones[place] = tuple(things)
+    if not things:
         del state.zones[place]
-    others = {each: its for each, its in state.unsettled.items() if each != place}
-    clusters = tuple([entry for entry in listed if isinstance(entry, Cluster)])
-    state.unsettled = others | {place: clusters} if clusters else others
+    state.unsettled = {**state.unsettled, place: tuple(clusters)}
+    if not clusters:
+        del state.unsettled[place]
 
 
-def _take_out(state: State, place: Place, things: Collection[str]) -> None:
+def _take_out(state: State, place: Place, things: Collection[str], are_all_there: bool) -> None:
+    there = state.zones[place]
     if place in state.unsettled:
         kept: list[Entry] = []
         for entry in entries(state, place):
@@ -81,25 +91,29 @@ def _take_out(state: State, place: Place, things: Collection[str]) -> None:
             elif entry not in things:
                 kept.append(entry)
         _store(state, place, kept)
-    elif left := tuple(filterfalse(things.__contains__, state.zones[place])):
+    elif are_all_there and len(things) == len(there):
+        del state.zones[place]
+    elif len(things) == 1:
+        at = there.index(next(iter(things)))
+        state.zones[place] = there[:at] + there[at + 1 :]
+    elif left := tuple(filterfalse(things.__contains__, there)):
         state.zones[place] = left
     else:
         del state.zones[place]
 
 
-def relocate(state: State, things: Items, origins: Iterable[Any], place: Place, end: str | int, span: Span) -> None:
+def relocate(state: State, things: Items, origins: Collection[Any], place: Place, end: str | int, span: Span) -> None:
     """`end` starts "top" or "bottom", or is an index. Things put in an ordered zone together are in no stated order."""
     state.rearrange()
-    moved = dict.fromkeys(things, place)
+    moved, rules = dict.fromkeys(things, place), state.rules
     for origin in origins:
         if origin is not None and origin is not GONE:
-            _take_out(state, origin, moved)
+            _take_out(state, origin, moved, len(origins) == 1)
     state.where.update(moved)
-    if not (texted := state.set_of_types(state.rules.texted)).isdisjoint(things):
-        state.relist(
-            {topic for thing in texted.intersection(things) for topic in state.rules.topics_of[state.types[thing]]}
-        )
-    if (zone := zone_at(state, place)) is None:
+    if rules.texted and not (texted := state.set_of_types(rules.texted)).isdisjoint(things):
+        for kind in set(map(state.types.__getitem__, texted.intersection(things))):
+            state.relist(rules.topics_of[kind])
+    if (zone := rules.zones[state.types.get(place[0]), place[1]]) is None:
         return
     there = state.zones.get(place, ())
     if not zone.ordered:
@@ -114,8 +128,15 @@ def relocate(state: State, things: Items, origins: Iterable[Any], place: Place, 
 
 
 def shuffle(state: State, place: Place, span: Span) -> None:
+    """Where one game is played and not all, chance settles the order at once. A trial run must try every order."""
     if (zone := zone_at(state, place)) and zone.ordered:
-        _store(state, place, _cluster("chance", contents(state, place), span))
+        luck, things = state.session.dealer, contents(state, place)
+        _store(state, place, _dealt(things, luck) if luck and not state.goal else _cluster("chance", things, span))
+
+
+def _dealt(things: Iterable[str], luck: Random) -> list[str]:
+    draw = luck.random
+    return sorted(sorted(things), key=lambda _: draw())
 
 
 def deal(state: State, luck: Random) -> None:
@@ -123,8 +144,7 @@ def deal(state: State, luck: Random) -> None:
     for place in sorted(state.unsettled):
         dealt: list[Entry] = []
         for entry in entries(state, place):
-            is_shuffled = isinstance(entry, Cluster) and entry.kind == "chance"
-            dealt += sorted(_members(entry), key=lambda _: luck.random()) if is_shuffled else (entry,)
+            dealt += _dealt(entry.members, luck) if isinstance(entry, Cluster) and entry.kind == "chance" else (entry,)
         _store(state, place, dealt)
 
 
@@ -155,9 +175,10 @@ def from_end(state: State, things: Items, count: int, from_bottom: bool) -> Item
     place = state.where[things[0]]
     if things is state.zones.get(place) and place not in state.unsettled:
         return things[::-1][:count] if from_bottom else things[:count]
-    wanted = set(things)
-    places = dict.fromkeys(map(state.where.__getitem__, things))
-    return tuple(thing for place in places for thing in _from_end(state, place, wanted, count, from_bottom))
+    wanted, found = set(things), []
+    for place in dict.fromkeys(map(state.where.__getitem__, things)):
+        found += _from_end(state, place, wanted, count, from_bottom)
+    return tuple(found)
 
 
 def _from_end(state: State, place: Place, wanted: Collection[str], count: int, from_bottom: bool) -> list[str]:

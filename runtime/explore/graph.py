@@ -21,9 +21,9 @@ from ..engine.records import TraceStep
 from ..engine.wording import sentence
 from .records import follow
 from .scripts import narrow
-from .stepping import Tracer, give, next_open
+from .stepping import Reached, Tracer, give, next_open
 
-STATES = 250_000
+STATES, _LARGE = 250_000, 100
 # A decision that keeps coming round is followed this often, and then further only while that is cheap.
 LAPS, MOST_LAPS, STATES_PAST_LAPS = 32, 200, 4000
 # What is done at the end of each run, and may itself call for a decision.
@@ -50,12 +50,13 @@ def _closed(state: State, closing: Closing | None) -> tuple[Decision, None] | No
 
 
 def advance(
-    state: State, observer: Observer | None = None, closing: Closing | None = None
+    state: State, observer: Observer | None = None, closing: Closing | None = None, reached: Reached | None = None
 ) -> tuple[Decision, Sequence[Answer]] | None:
     """Run to the next decision that the ruling's own answers leave open, or to the end."""
     while True:
         script = state.script
-        following = next_open(state, observer, bool(script and script.moves is not None)) or _closed(state, closing)
+        is_blind = script is not None and script.moves is not None
+        following, reached = next_open(state, observer, is_blind, reached) or _closed(state, closing), None
         if following is None:
             return None
         decision, answers = following
@@ -81,20 +82,23 @@ class Graph:
         self.looks: Callable[[Vertex], Hashable] = id
         self._merge, self._states, self._closing = merge, states, closing
         self._seen: dict[Hashable, Vertex] = {}
+        self._met: dict[Hashable, Vertex] = {}
         self._known_chances: dict[Hashable, list[Fraction]] = {}
         self._open: deque[tuple[Vertex, State, Sequence[Answer], dict[Any, int]]] = deque()
         self.root = self._arrive(start.copy(), None, {})
         self._expand()
-        self._seen = {}
+        self._seen, self._met = {}, {}
 
     @property
     def ends(self) -> list[Vertex]:
         return [vertex for vertex in self.vertices if vertex.decision is None]
 
-    def _arrive(self, state: State, parent: tuple[Vertex, Answer] | None, laps: dict[Any, int]) -> Vertex:
+    def _arrive(
+        self, state: State, parent: tuple[Vertex, Answer] | None, laps: dict[Any, int], reached: Reached | None = None
+    ) -> Vertex:
         vertex, following = Vertex(parent), None
         try:
-            following = advance(state, None, self._closing)
+            following = advance(state, None, self._closing, reached)
         except StoppedError as stopped:
             vertex.stopped = stopped.with_traceback(None)
         if following:
@@ -137,7 +141,18 @@ class Graph:
                 for at, answer in enumerate(answers):
                     twin = state if at == len(answers) - 1 else state.copy()
                     engine.take(twin, decision, taken[at])
-                    vertex.edges.append((answer, weights[at], self._arrive(twin, (vertex, answer), laps)))
+                    vertex.edges.append((answer, weights[at], self._follow(twin, (vertex, answer), laps)))
+
+    def _follow(self, state: State, parent: tuple[Vertex, Answer], laps: dict[Any, int]) -> Vertex:
+        """Runs often meet again as soon as the clause that asked is over. In a large graph it pays to look."""
+        if not self._merge or len(self.vertices) < _LARGE:
+            return self._arrive(state, parent, laps)
+        reached = engine.finish_clause(state)
+        if reached is not engine.PAUSED:
+            return self._arrive(state, parent, laps, reached)
+        if (vertex := self._met.get(key := state.key())) is None:
+            vertex = self._met[key] = self._arrive(state, parent, laps)
+        return vertex
 
     def _chances(self, decision: Decision, answers: Sequence[Answer]) -> Sequence[Fraction | None]:
         key = tuple(decision.weights or decision.limits), bool(decision.weights), tuple(answers)

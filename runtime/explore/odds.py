@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Collection, Hashable, Mapping
 from fractions import Fraction
 from functools import cached_property
 from itertools import product
@@ -54,10 +54,14 @@ class Odds:
             denominators.append(total * lcm(*[denominators[at] for at in targets]))
         return rows, denominators[-1]
 
-    def _prospects(self, score: Score, best: Best, facts: Mapping[Hashable, int] | None = None) -> tuple[Values, int]:
-        """The expected score from each vertex, if every decision but chance takes the `best`, and what it is over."""
+    def _prospects(self, score: Score, best: Best) -> Values:
+        """The expected score from each vertex, all on one scale, if every decision but chance takes the `best`."""
         if not self._order:
-            return self._with_cycles(score, best, facts), 1
+            return self._with_cycles(score, best, None)
+        return dict(zip(self._order, self._without_cycles(score, best, None)[0], strict=True))
+
+    def _without_cycles(self, score: Score, best: Best, facts: Mapping[Hashable, int] | None) -> tuple[list[int], int]:
+        """In order, with the root last; and what they are over."""
         rows, scale = self._rows
         scores = [score(end) for end in self._ends]
         scale *= lcm(*{each.denominator for each in scores})
@@ -68,7 +72,7 @@ class Odds:
                 found.append(sum(map(mul, shares, map(known, targets))) // total)
             else:
                 found.append(found[targets[facts[fact]]] if facts and fact in facts else best(map(known, targets)))
-        return dict(zip(self._order, found, strict=True)), scale
+        return found, scale
 
     def _with_cycles(self, score: Score, best: Best, facts: Mapping[Hashable, int] | None) -> Values:
         values: Values = {}
@@ -87,8 +91,18 @@ class Odds:
         return values
 
     def _at_root(self, score: Score, best: Best, facts: Mapping[Hashable, int] | None = None) -> Fraction:
-        values, scale = self._prospects(score, best, facts)
-        return Fraction(values[self.graph.root], scale)
+        if not self._order:
+            return Fraction(self._with_cycles(score, best, facts)[self.graph.root])
+        found, scale = self._without_cycles(score, best, facts)
+        return Fraction(found[-1], scale)
+
+    def chance_of(self, ends: Collection[Vertex]) -> Fraction | None:
+        """None unless it is the same however the other decisions go."""
+        # Every end can be reached, so one that can be avoided has no one chance.
+        if not self._assumptions and not self._at_root(ends.__contains__, min):
+            return None
+        least, most = self.bounds(ends.__contains__, ends.__contains__)
+        return least if least == most else None
 
     def bounds(self, low: Score, high: Score) -> tuple[Fraction, Fraction]:
         least, most = self._at_root(low, min), self._at_root(high, max)
@@ -116,7 +130,7 @@ class Odds:
 
     def deciding(self, low: Score, high: Score) -> list[Vertex]:
         """The decisions whose answers do not all lead to the same prospects."""
-        (least, _), (most, _) = self._prospects(low, min), self._prospects(high, max)
+        least, most = self._prospects(low, min), self._prospects(high, max)
         shapes = self._shapes(low, high)
 
         def decides(vertex: Vertex) -> bool:

@@ -69,7 +69,8 @@ def follow(
         if not may_be_passed(moves[0]):
             names = labels(decision)
             options = listed([*(f"'{each}'" for each in names[:8]), *(["more"] if names[8:] else [])], "or")
-            reason = f"'{moves[0].raw()}' does not answer the next decision, the {decision.kind} of {decision.what}: {options}"
+            asked = f"the {decision.kind} of {decision.what}"
+            reason = f"'{moves[0].raw()}' does not answer the next decision, {asked}: {options}"
             raise StoppedError("script", reason, moves[0].span)
         moves = moves[1:]
     state.script = script._replace(moves=moves[1:] if moves and answer is not None else moves)

@@ -8,11 +8,12 @@ from itertools import islice
 
 from ...dsl.words import listed
 from .. import engine
-from ..engine import Answer, Decision, Observer, State, StoppedError
+from ..engine import Answer, Decision, Done, Observer, State, StoppedError
 from ..engine.decisions import MOST_OPTIONS, Items, RefusedError, UndecidedError
 from ..engine.records import TraceStep
 from ..engine.wording import names, sentence, who
 
+Reached = Decision | Done | StoppedError
 # Within a payment, a choice comes with the answers that can pay.
 Open = tuple[Decision, Sequence[Answer] | None]
 
@@ -42,9 +43,12 @@ def _may_pay(state: State, decision: Decision, answer: Answer, is_blind: bool) -
         raise
 
 
-def next_open(state: State, observer: Observer | None = None, is_blind: bool = False) -> Open | None:
+def next_open(
+    state: State, observer: Observer | None = None, is_blind: bool = False, reached: Reached | None = None
+) -> Open | None:
     """None at the end; raises StoppedError short of it. One who `is_blind` cannot look at shuffled cards to choose."""
-    while isinstance(decision := engine.advance(state, observer), Decision):
+    while isinstance(decision := reached or engine.advance(state, observer), Decision):
+        reached = None
         try:
             decision = engine.listed(decision)
             if (only := decision.only_answer()) is None:

@@ -66,7 +66,8 @@ class _Tally(Observer):
 
     def used(self, state: State, things: Items, user: Items, way: str) -> None:
         # What a seat's piece does, the seat does.
-        user = tuple([each if self._bots.is_seat(state, each) else controller_of(state, each) for each in user])
+        if things and not (len(user) == 1 and self._bots.is_seat(state, user[0])):
+            user = tuple([each if self._bots.is_seat(state, each) else controller_of(state, each) for each in user])
         for each in things:
             if kind := state.types.get(each):
                 self.uses[kind, user, way] += 1
@@ -123,6 +124,7 @@ def play(
     watching changes nothing else.
     """
     players, state = Bots(machine, str(seed), bots), new_game(machine)
+    state.session.dealer = players.chance
     tally = _Tally(players, most_turns, watch is not None)
     try:
         while isinstance(found := engine.advance(state, tally), Decision):

@@ -263,9 +263,8 @@ class Trial:
         return [*leading, *(ends for ends in groups if not any(ends is each for each in leading))][:limit]
 
     def _chance_of(self, ends: list[Vertex]) -> Fraction | None:
-        members = set(ends)
-        low, high = self.bounds(lambda end: end in members)
-        return low if low == high != 1 else None
+        chance = self.odds.chance_of(set(ends))
+        return None if chance == 1 else chance
 
     def _deciding(self, truth: Truth, shown: list[list[Vertex]], asked: bool) -> tuple[Dependency, ...]:
         truths: list[Truth] = [truth] if asked else [set(ends).__contains__ for ends in shown]

@@ -7,7 +7,7 @@ import pytest
 from properties.random_games import AMOUNTS, CONDITIONS, Writer, game_text, said_of
 from support import compile_text
 
-from rulewright.runtime.engine import Machine, ordering, statements
+from rulewright.runtime.engine import Machine, ordering, steps
 from rulewright.runtime.rulings.verdicts import Trial
 
 STATES = 600
@@ -79,7 +79,7 @@ def test_answers_are_the_same_with_pruning_and_merging_off(seed):
 
 
 def test_that_check_notices_an_order_that_is_wrongly_passed_over(monkeypatch):
-    for module in (statements, ordering):
+    for module in (steps, ordering):
         monkeypatch.setattr(module, "interfere", lambda *_, **__: False)
     with pytest.raises(AssertionError):
         check_pruning(SEED_WITH_AN_OPEN_ORDER)
