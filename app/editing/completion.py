@@ -387,9 +387,9 @@ class Completer:
 def _whole_lines(before: str, lines: Sequence[str]) -> list[Completion]:
     """Those that start as the typed line does, or else those that have all its words."""
     typed = re.split(r"[\r\n]", before)[-1].lstrip()
-    words = typed.casefold().split()
+    words = Counter(typed.casefold().split())
     found = [line for line in lines if line.casefold().startswith(typed.casefold())]
-    found = found or [line for line in lines if all(word in line.casefold() for word in words)]
+    found = found or [line for line in lines if not words - Counter(line.casefold().split())]
     return [Completion(line, len(before) - len(typed), "phrase") for line in found]
 
 
