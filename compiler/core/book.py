@@ -72,7 +72,7 @@ class Bounds(NamedTuple):
 
 @dataclass
 class Lookback:
-    """How a routine's events are kept: for which periods, for which patterns, and whether their order or batch is read."""
+    """How a routine's events are kept: for which periods and patterns, and whether their order or batch is read."""
 
     periods: dict[str, None] = field(default_factory=dict)
     patterns: list[Any] = field(default_factory=list)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect
 from collections.abc import Hashable, Iterable
 from itertools import count
 from typing import Any
@@ -45,7 +46,10 @@ def log(state: State, event: Event, before: Snapshot | None, batch: frozenset[Ha
     for period in verb.log.periods:
         for depth in range(1, state.depth(period) + 1) or (0,):
             key = "log", period, depth, event.routine.name
-            state.remember(key, (*state.memory.get(key, ()), event))
+            events = state.memory.get(key, ())
+            # Where nothing reads the order, a fixed one lets runs that differ only in it meet again.
+            at = len(events) if verb.log.is_ordered else bisect(events, str(event.args), key=lambda x: str(x.args))
+            state.remember(key, (*events[:at], event, *events[at:]))
     state.changed |= TIME
 
 
