@@ -20,7 +20,11 @@ class Offered(Among):
 
     @lazy
     def pool(self) -> Items:
-        pool: Items = self.state.rules.values[self.offer.options](self.state, self.env.copy())
+        state, listings = self.state, self.state.session.listings
+        key = None if listings is None else (self.offer, state.key())
+        pool: Items = (listings or {}).get(key) or state.rules.values[self.offer.options](state, self.env.copy())
+        if listings is not None:
+            listings[key] = pool
         return pool
 
     @lazy

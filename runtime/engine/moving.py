@@ -22,6 +22,7 @@ from .wording import event_text, sentence
 from .zones import contents, controller_of, in_play, is_live, relocate, zone_at
 
 NEW = "#create"
+_MOST_TOLD_APART = 60
 _AMOUNTS_TO = frozenset({"#elsewhere", "#into play", "#out of play", "#remove"})
 
 
@@ -123,6 +124,9 @@ def move(state: State, event: Event, before: Snapshot | None = None) -> Event:
 
 
 def _worded(state: State, event: Event, things: Items) -> list[str]:
+    if NEW in event.tags and len(things) > _MOST_TOLD_APART:
+        place = f" in {event.args[1][0]}" if event.args[1] else ""
+        return [f"{len(things):,} things, from {things[0]} to {things[-1]}, are created{place}"]
     return [event_text(state, as_move(state, event.with_arg(0, (thing,)))) for thing in things]
 
 

@@ -60,6 +60,8 @@ class Session:
     # How many orders and open points a `playing:` ruling passes after its last line, and whether it then met another.
     passes: int = 0
     could_play_on: bool = False
+    # While runs are being traced: the moves that have been listed, since many runs start alike.
+    listings: dict[Hashable, Items] | None = None
     # What shuffles, if only one game is being played; and what a policy leaves to luck.
     dealer: Random | None = None
     luck: Random | None = None

@@ -101,8 +101,13 @@ def _counted(state: State, live: Live, heard: list[Occasion]) -> list[Occasion]:
         before = earlier(state, live, together[0]) - (node.stage == "after" and together[0][0].routine.sort == "action")
         if before < node.limit.count <= before + len(together):
             options = [f"'{event_text(state, each[0])}'" for each in together] if together[1:] else []
-            what = f"which of {listed(options)} counts for {live.title}"
-            tie = Decision("tie", node.span, what=what, pool=tuple(together), options=options, site=(live, *together))
+            what, labels = (
+                f"which of {listed(options)} counts for {live.title}",
+                dict(zip(together, options, strict=False)),
+            )
+            tie = Decision(
+                "tie", node.span, what=what, pool=tuple(together), label=labels.__getitem__, site=(live, *together)
+            )
             found += state.decide(tie) if together[1:] else together
     return found
 

@@ -188,6 +188,7 @@ class Graph:
             path.append(vertex.parent)
             vertex = vertex.parent[0]
         budget, state.session.steps_left = state.session.steps_left, max(state.session.steps_left, 10**7)
+        state.session.listings = state.session.listings or {}
         try:
             for vertex, answer in reversed(path):
                 following = advance(state, tracer)

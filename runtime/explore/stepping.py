@@ -72,7 +72,7 @@ def next_open(
 
 def answer_text(decision: Decision, answer: Answer) -> str:
     counts = Counter(answer).items()
-    return listed(decision.options[at] + (f" (x{count})" if count > 1 else "") for at, count in counts) or "none"
+    return listed(decision.label(decision.classes[at][0]) + f" (x{n})" * (n > 1) for at, n in counts) or "none"
 
 
 def tell(state: State, decision: Decision, answer: Answer, observer: Observer, items: Items | None = None) -> None:
