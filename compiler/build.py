@@ -40,6 +40,7 @@ from .elaborate.orders import OrderReader, read_preferences
 from .elaborate.rulings import compile_ruling, given, situation_lines
 from .elaborate.scope import Scope
 from .elaborate.sharing import UNSEEN_BY_CARDS, CardTexts, Sharing, own_parts
+from .elaborate.staying import look_where_they_are
 from .elaborate.text import bearer_parts
 from .english.phrases import Hole, Phrase
 from .english.vocabulary import Noun, Template, Vocabulary
@@ -230,6 +231,7 @@ class _Builder:
                 kind.parts = own_parts(entry.lines, kind, self.words)
         if texts is not None:
             sharing.keep_in(texts)
+        look_where_they_are(self.program)
 
     def declare_things(self) -> None:
         self.each(lambda entry: self.bearers.append((entry, self.kinds.declare(entry))), "kind")

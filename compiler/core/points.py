@@ -91,5 +91,20 @@ _ALL = (
         "whether a card that goes to another player's hand or pile changes owner",
         ("a card that changes hands changes owner", "a card that changes hands keeps its owner"),
     ),
+    HOLDING := Point(
+        "holding",
+        "whether the cards that a player holds are those in play or those in hand",
+        ("to hold a card is to control it", "to hold a card is to have it in hand"),
+    ),
+    COPYING := Point(
+        "copying",
+        "where the original is in 'create a copy of a card in your hand'",
+        ("a card to be copied into a zone is in play", "a card to be copied into a zone is in that zone"),
+    ),
+    STAYING := Point(
+        "staying",
+        "whether text with no duration, on a card that stays in play, is standing text",
+        ("text with no duration applies once", "text with no duration is standing text"),
+    ),
 )
 POINTS = {point.name: point for point in _ALL}

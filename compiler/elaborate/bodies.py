@@ -102,6 +102,7 @@ def _describe_slots(header: Header, routine: Routine, s: Scope) -> list[ir.Effec
             raise problem("syntax", message, s.block.span, "Declare it with 'event' or 'to'.")
         if (tokens := header.details.get(role.name)) is None:
             continue
+        elsewhere = None
         slot, about = ir.Var(role.name), f"The {role.name} is a {spell(tokens)}"
         with s.setting(mentions=list(s.mentions)):
             if role.type == NUMBER:
@@ -114,8 +115,10 @@ def _describe_slots(header: Header, routine: Routine, s: Scope) -> list[ir.Effec
                 description: Description = resolve(tokens, "described", s)
                 role.pool, role.random = description.items(), description.how == "random"
                 test = ir.Among(slot, role.pool)
+                if isinstance(description.base, ir.Contents):
+                    elsewhere = ir.Among(slot, replace(description, base=None).items(anywhere=True))
         if routine.sort == "action":
-            requirements.append(ir.Require(test, about, span=span_of(tokens)))
+            requirements.append(ir.Require(test, about, elsewhere, span=span_of(tokens)))
     return requirements
 
 

@@ -14,6 +14,7 @@ from ...dsl.diagnostics import NOWHERE
 from ...dsl.syntax import Line, Token, Tokens, span_of, spell, split_on
 from ...dsl.words import number_value
 from ..english.matcher import Chart
+from .brackets import unbracketed
 from .resolve import chart_for
 from .scope import Scope
 
@@ -25,7 +26,7 @@ _BODY = Token("body", "", NOWHERE)
 
 def laid_out(lines: Sequence[Line], s: Scope) -> list[Line]:
     layout = _Layout(s)
-    pieces = [piece for line in lines for piece in ([line] if line.error else layout.abilities(line))]
+    pieces = [piece for line in unbracketed(lines, s) for piece in ([line] if line.error else layout.abilities(line))]
     return _adopted(_each_case(pieces))
 
 

@@ -38,7 +38,7 @@ def as_parts(effect: ir.Effect, about: str) -> tuple[ir.Part, ...]:
             parts.append(ir.Part((), runs, text, about=about, span=span))
             plain.clear()
 
-    for step in (each for top in steps(effect) for each in _standing_if(top)):
+    for step in (each for top in steps(effect) for each in standing_if(top)):
         if isinstance(step, ir.Part):
             close()
             parts.append(step)
@@ -74,13 +74,13 @@ def _about(text: ir.Standing, one: ir.Var, those: ir.Expr) -> ir.Standing:
     return rewrite(text, lambda n: replace(n, group=those) if isinstance(n, ir.Among) and n.group == one else None)
 
 
-def _standing_if(step: ir.Effect) -> list[ir.Effect]:
+def standing_if(step: ir.Effect) -> list[ir.Effect]:
     """An "if" around nothing but standing text is a "while"."""
     if not isinstance(step, ir.If):
         return [step]
     found: list[ir.Effect] = []
     for test, branch in ((step.test, step.then), (ir.Not(step.test), step.otherwise)):
-        inner = [each for top in steps(branch or ir.NOTHING) for each in _standing_if(top)]
+        inner = [each for top in steps(branch or ir.NOTHING) for each in standing_if(top)]
         text = tuple(each for each in inner if isinstance(each, ir.Standing))
         if len(text) < len(inner):
             return [step]

@@ -10,7 +10,7 @@ from ...dsl.words import listed, with_article
 from ..english.matcher import Parse
 from ..model import ir
 from ..model.program import GAME, GAME_ITEM, Type
-from ..model.trees import combine, names_read, negate
+from ..model.trees import combine, find, names_needed, names_read, negate, rewrite
 from ..model.typesets import any_of
 from .scope import Draft, Mention, NotMeantError, Scope, Subject, ambiguous, mismatch
 
@@ -49,6 +49,11 @@ class Description:
     copy_of: ir.Expr | None = None
     numbers: tuple[tuple[str, int], ...] = ()
     gifts: Parse | None = None
+    # The zone out of play that an adjective puts them in, and whose they are said to be.
+    zone: str | None = None
+    whose: ir.Expr | None = None
+    # In "an opponent's unit", the opponent, who is known only once the unit is picked.
+    owner: Mention | None = None
 
     @property
     def member(self) -> Mention:
@@ -59,7 +64,7 @@ class Description:
         return ir.Pick(items, self.how, ir.ONE, ir.ONE, self.chooser or ir.NOBODY) if self.how else items
 
     def items(self, anywhere: bool = False, pool: ir.Expr | None = None) -> ir.Expr:
-        base, tests = self.base or pool, list(self.tests)
+        base, tests = self.base or self._within(pool), list(self.tests)
         everything = ir.All(self.type, anywhere or self.everywhere or base is not None, self.word)
         if base is not None and self.label is None:
             tests.insert(0, ir.Among(ir.Var(self.var), everything))
@@ -69,6 +74,14 @@ class Description:
         for amount, most in self.ranks:
             items = ir.Extreme(items, self.var, amount, most)
         return items
+
+    def _within(self, pool: ir.Expr | None) -> ir.Expr | None:
+        """Where the words say whose they are or in which zone, that beats where their verb would look."""
+        places = find(ir.Place, pool)
+        if pool is None or len(places) != 1 or places[0].holders == GAME_ITEM:
+            return None if self.zone and self.zone not in [each.zone for each in places] else pool
+        place = ir.Place(self.whose or places[0].holders, self.zone or places[0].zone)
+        return rewrite(pool, lambda node: place if node is places[0] else None)
 
 
 @dataclass
@@ -115,6 +128,8 @@ def antecedent(p: Parse, s: Scope, want: Type, singular: bool = False) -> Mentio
         raise mismatch(
             p, f"Nothing that '{p.text}' could mean has been mentioned: it needs {s.words.describe(want)}.", hint
         )
+    if any(not m.faint and m.type <= s.program.things for m in fitting):
+        fitting = [m for m in fitting if not m.faint]
     latest = max(m.sentence for m in fitting)
     near = [m for m in fitting if m.sentence == latest]
     distinct = {m.origin or m.value: m for m in [m for m in near if not m.possessor] or near}
@@ -140,6 +155,9 @@ def actor(p: Parse, s: Scope, want: Type | None = None) -> Mention:
         return Mention(GAME_ITEM, GAME, "the game")
     if subject is None:
         found = you(p, s)
+        # "Springs at dawn" is said of the card, where only such a card can spring.
+        if want is not None and not found.type & want and s.this and s.this.type & want:
+            found = s.this
     else:
         if subject.mention is None and subject.parse:
             with s.setting(draft=subject.draft, subject=None):
@@ -243,7 +261,28 @@ def fix(phrase: NounPhrase, s: Scope, pool: ir.Expr | None = None) -> Mention:
         whole = hoist(replace(whole, origin=whole.value if phrase.known else None), s)
     if phrase.antecedent:
         s.mention(replace(whole, possessor=phrase.possessor), phrase.parse)
+        mention_owner(phrase, whole.value, s)
     return whole
+
+
+def mention_owner(phrase: NounPhrase, value: ir.Expr, s: Scope) -> None:
+    if phrase.description and (owner := phrase.description.owner):
+        s.mention(replace(owner, value=ir.Field(value, "#controller")), phrase.parse)
+
+
+def picked_first(phrase: NounPhrase, s: Scope) -> NounPhrase:
+    """A target is one that is picked, even where it stands in a test or in what a trigger waits for."""
+    if s.draft.mode not in ("claim", "plain") or s.in_ruling:
+        return phrase
+    let = next((each for each in s.targets if each.span == phrase.parse.span), None)
+    if let is None:
+        with s.drafting("choice"), s.setting(subject=None, anywhere=False):
+            let = ir.Let(s.fresh(), _select(phrase, s, None).value, span=phrase.parse.span)
+        if names_needed(let) - {"this", "you"}:
+            raise mismatch(phrase.parse, "This target is picked in the middle of a test.", "Choose it first.")
+        s.targets += (let,)
+    picked = Mention(ir.Var(let.var), phrase.type, phrase.parse.text, phrase.amount is not None, picked=True)
+    return NounPhrase(phrase.parse, "known", known=picked)
 
 
 def _is_settled(mention: Mention) -> bool:
@@ -405,6 +444,7 @@ def _quantify(phrase: NounPhrase, s: Scope) -> Mention:
         if phrase.antecedent:
             is_aside = phrase.possessor or bool(described and described.copy_of)
             s.mention(replace(member, loose=not definite, possessor=is_aside, origin=origin), p)
+            mention_owner(phrase, member.value, s)
     elif bound == "none":
         s.draft.quantifiers.append(lambda test: negate(ir.Quantified("some", items, var, test)))
     else:

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from ...dsl import limits
 from ...dsl.diagnostics import TextError, problem
 from ...dsl.syntax import Tokens, span_of, spell
+from ...dsl.words import number_value
 from ..english.matcher import Chart, Parse
 from ..english.vocabulary import Noun
 from ..explain.readback import read_back
@@ -147,7 +148,8 @@ def _unmarked_names(parse: Parse) -> int:
     named = (part for part in parse.walk() if isinstance(part.arg, Noun) and part.arg.proper)
     openers = ("it", "you", "they", "this", "that", "each", "all", "another")
     return sum(
-        part.tokens[0].text[0].islower() or (not part.start and part.tokens[0].text.lower() in openers)
+        not part.tokens[0].text[0].isupper()
+        or (not part.start and (part.tokens[0].text.lower() in openers or number_value(part.tokens[0]) is not None))
         for part in named
     )
 

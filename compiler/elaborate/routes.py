@@ -38,10 +38,31 @@ def origins(effect: ir.Node, s: Scope) -> set[str]:
     return {each.places.zone for each in find(ir.Contents, *picks) if isinstance(each.places, ir.Place)}
 
 
-def moves_things(routine: Routine, s: Scope) -> bool:
+def body_of(routine: Routine, s: Scope) -> ir.Effect:
     if routine.block:
         s.words.need(routine.block)
-    return bool(_moves(routine.body, s))
+    return routine.body
+
+
+def moves_things(routine: Routine, s: Scope) -> bool:
+    return bool(_moves(body_of(routine, s), s))
+
+
+def is_moved(thing: ir.Expr, effect: ir.Effect, s: Scope, seen: tuple[str, ...] = ()) -> bool:
+    """Whether the effect may move this very thing, itself or through a verb."""
+    for act in find(ir.Act, effect):
+        routine = s.program.routines[act.routine]
+        slots = [ir.Var(role.name) for role, arg in zip(routine.roles, act.args, strict=False) if arg == thing]
+        if act.routine == MOVE and act.args[0] == thing:
+            return True
+        is_new = routine.block and routine.name not in seen
+        if is_new and any(is_moved(slot, body_of(routine, s), s, (*seen, routine.name)) for slot in slots):
+            return True
+    return False
+
+
+def resolves(effect: ir.Node, s: Scope) -> bool:
+    return any(find(ir.Resolve, body) for body in bodies(effect, s))
 
 
 def takes_out_of_play(name: str, s: Scope) -> bool:

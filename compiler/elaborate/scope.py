@@ -62,6 +62,8 @@ class Mention:
     origin: ir.Expr | None = None
     # An event that something "tries to" do, whose amount is the one first proposed.
     attempted: bool = False
+    # Only a keyword's own text, or a test of the past, spoke of it. A pronoun means it if nothing else suits.
+    faint: bool = False
 
 
 @dataclass
@@ -206,6 +208,14 @@ class Scope:
     # The sentence at which the innermost of those keywords and labels began.
     expanded_at: int = 0
     progress: int = 0
+    # The targets that a test or a trigger speaks of, which are picked before their sentence.
+    targets: tuple[ir.Let, ...] = ()
+    # Whether the card stays in play once it is played, where that can be told.
+    stays: bool | None = None
+    # After "choose might or health", the name that holds the choice, and the words for each option.
+    chosen_unit: tuple[str, tuple[Tokens, ...]] | None = None
+    # In "create a copy of a card in your hand", the zone that may also be where the original is.
+    copied_from: Parse | None = None
 
     @property
     def program(self) -> Program:

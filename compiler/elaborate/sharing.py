@@ -20,6 +20,7 @@ from ..model import ir
 from ..model.program import Kind, Type
 from .resolve import chosen_parses
 from .scope import Mention, Scope
+from .staying import stays
 from .text import Group, ability_groups, bearer_parts, with_abilities
 
 # No card's text depends on what these blocks say.
@@ -90,7 +91,7 @@ class Sharing:
             return own_parts(lines, card, self.words)
         places, growth = tuple(line.span for line in flat), self._growth()
         sort = None if self._is_unnamed(card, flat) else card.id
-        likeness = sort, card.parents, numbers, block.understood, block.reminders, growth
+        likeness = sort, card.parents, numbers, block.understood, block.reminders, growth, stays(card, (), self.program)
         key = _digest((likeness, [*map(_written, flat)]))
         if (found := self._find(key)) and not self._suits(found, card):
             found = self._find(key := _digest((card.id, key)))

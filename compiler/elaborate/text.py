@@ -11,22 +11,28 @@ from typing import cast
 
 from ...dsl import limits
 from ...dsl.diagnostics import Diagnostic, TextError, problem
-from ...dsl.syntax import Line, Token, Tokens, span_of, split_on
+from ...dsl.parser import parse_line
+from ...dsl.syntax import Line, Token, Tokens, span_of, spell, split_on
 from ..english.asides import is_foreign, without_remarks
 from ..english.matcher import Parse
 from ..english.paraphrases import paraphrases
 from ..english.vocabulary import Template
 from ..model import ir
-from ..model.trees import names_read, names_set, sequence
+from ..model.trees import contains, find, names_read, names_set, rewrite, sequence, steps
+from .brackets import UseLimit, limited, use_limit
+from .doubts import check_has_holder, for_each_unit, once_or_standing
 from .failures import UnreadError, unknown_words
 from .layout import as_cost, laid_out, once_per
 from .members import continued, for_each_again
 from .parts import Amended, as_parts
 from .resolve import chart_for, compiles, resolve
+from .riders import with_rider
 from .scope import Mention, Scope, mismatch
+from .staying import stays
 
 Group = tuple[Line, ...]
 _UNREAD = ("no-phrase", "type-mismatch", "unknown-word")
+_HOLE = "the labelled text"
 _DID = ("do", "does", "did", "don't", "doesn't", "didn't", "can't", "cannot")
 
 
@@ -115,7 +121,8 @@ def rest_of_line(first: ir.Effect, s: Scope) -> ir.Effect:
     while s.rest:
         sentence, s.rest = s.rest[0], s.rest[1:]
         if isinstance(effects[-1], ir.Standing | ir.Part) and not s.running:
-            effects.append(_sentence(sentence, s, None))
+            effect = _sentence(sentence, s, None)
+            effects = _ridden(effects, effect, sentence, s) or [*effects, effect]
             continue
         try:
             with s.setting(earlier=(*s.earlier, *effects[:-1]), sentences_before=len(effects)):
@@ -126,8 +133,15 @@ def rest_of_line(first: ir.Effect, s: Scope) -> ir.Effect:
             if not (mended := Amended(joined) if joined else again):
                 raise
             effect = mended
-        effects[-1:] = [effect.effect] if isinstance(effect, Amended) else [effects[-1], effect]
+        if isinstance(effect, Amended):
+            effects[-1] = effect.effect
+        else:
+            effects = _ridden(effects, effect, sentence, s) or [*effects, effect]
     return sequence(effects)
+
+
+def _ridden(effects: list[ir.Effect], effect: ir.Effect, sentence: Tokens, s: Scope) -> list[ir.Effect] | None:
+    return None if sentence[0].text.lower() == "then" else with_rider(effects, effect, s)
 
 
 def _sentence(tokens: Tokens, s: Scope, previous: ir.Effect | None = None) -> ir.Effect:
@@ -135,15 +149,29 @@ def _sentence(tokens: Tokens, s: Scope, previous: ir.Effect | None = None) -> ir
     if tokens[-1].sort == "body" and tokens[2:] and chart_for(s.words.lexicon.expand(tokens[:-2]), s).count("label"):
         with s.setting(previous=previous):
             return _labelled(tokens[:-2], tokens[-1].lines, s)
+    if s.chosen_unit and (cases := for_each_unit(tokens, s, lambda each: _sentence(each, s, previous))):
+        return cases
+    is_bare = bool(s.stays) and not (s.running or s.lasting or s.expanding)
+    before = s.fork() if is_bare else s
     # After a sentence that runs, "at the end of the turn" is this turn's end.
-    with s.setting(previous=previous, subject=None, running=s.running or previous is not None):
+    with s.setting(previous=previous, subject=None, running=s.running or previous is not None, targets=()):
         try:
             effect: ir.Effect = resolve(tokens, "sentence", s)
         except TextError as error:
             if (reworded := _reworded(tokens, s, error)) is None:
                 raise
             effect = reworded
-    return effect
+        effect = after_targets(effect, s)
+    return once_or_standing(tokens, effect, before, s) if is_bare else effect
+
+
+def after_targets(effect: ir.Effect, s: Scope) -> ir.Effect:
+    """The effect, once the targets that its tests speak of have been picked."""
+    if not s.targets:
+        return effect
+    if isinstance(effect, Amended):
+        return Amended(after_targets(effect.effect, s))
+    return sequence([*s.targets, effect])
 
 
 def _reworded(tokens: Tokens, s: Scope, error: TextError) -> ir.Effect | None:
@@ -204,6 +232,11 @@ def group_effect(group: Group, s: Scope, previous: ir.Effect | None = None) -> i
     line = group[0]
     if line.error:
         raise TextError(line.error)
+    last = group[-1].sentences[-1] if group[-1].sentences else ()
+    if not s.running and (group[1:] or line.sentences[1:]) and (limit := use_limit(last, s)):
+        about = " ".join(each.raw() for each in group)
+        rest = (*group[:-1], replace(group[-1], sentences=group[-1].sentences[:-1]))
+        return limited(as_parts(group_effect(rest, s), about), limit, about)
     if (split := line.split()) and split[0] and chart_for(s.words.lexicon.expand(split[0]), s).count("label"):
         labelled = (*split[1].body(), *group[1:])
         with s.setting(previous=previous):
@@ -243,8 +276,10 @@ def _with_their_numbers(sentences: list[Tokens]) -> list[Tokens]:
 def _priced(group: Group, s: Scope) -> ir.Effect | None:
     """ "Pay 2 coins: Draw a card" and "Once per turn, you may ...", if the game has a label for such lines."""
     template = s.words.ability_label
-    if template is None or s.running or not group[0].sentences:
+    if not group[0].sentences:
         return None
+    if template is None or s.running:
+        return _offered(group, s) if s.expanding and s.running else None
     period, line = once_per(group[0], s)
     head, rest = line.split() or ((), line)
     cost = as_cost(head, s) if head else None
@@ -256,11 +291,17 @@ def _priced(group: Group, s: Scope) -> ir.Effect | None:
     part = expand(use, s, template, {}, (*(rest.body() if cost else (line,)), *group[1:]))
     if period is None or not isinstance(part, ir.Part):
         return part
-    # It is its own label too, so that it alone can be switched off until the period ends.
-    own = f"'{group[0].raw().rstrip('.')}'"
-    off = ir.Blank(ir.THIS, frozenset({own}), False, span=use.span)
-    spent = ir.Lasting((off,), ir.Duration(period), ("this",), about=f"{own} has been used", span=use.span)
-    return replace(part, labels=(*part.labels, own), effect=sequence([spent, part.effect]), about=group[0].raw())
+    return limited([part], UseLimit(1, period, use.span), group[0].raw())
+
+
+def _offered(group: Group, s: Scope) -> ir.Effect | None:
+    """ "Pay 2 coins: Draw a card", under a label that says when."""
+    head, rest = group[0].split() or ((), group[0])
+    if not head or s.you is None or not (cost := as_cost(head, s)):
+        return None
+    with s.branch(), s.setting(rest=()):
+        price, reward = _sentence(cost, s), body_effect((*rest.body(), *group[1:]), s)
+    return ir.Attempt(price, s.you.value, True, reward, about=spell(cost), span=span_of(head))
 
 
 def _unknown_words(sentences: Sequence[Tokens], s: Scope) -> Iterator[Diagnostic]:
@@ -327,7 +368,7 @@ def expand(p: Parse, s: Scope, template: Template, slots: dict[tuple[str, ...], 
         message = f"'{template.name}' has a fault of its own, so this cannot be read."
         raise problem("no-phrase", message, p.span, f"Mend it at {template.block.span}.")
     s.fresh()
-    outer, expanding = s.names, s.expanding
+    outer, expanding, start = s.names, s.expanding, len(s.mentions)
     with s.setting(expanding=(*expanding, template.name), expanded_at=s.sentence, subject=None):
         s.names = outer | slots
         cost = None
@@ -336,18 +377,66 @@ def expand(p: Parse, s: Scope, template: Template, slots: dict[tuple[str, ...], 
                 cost = ir.Payment(body_effect(() if template.takes_its_cost else template.cost, s), p.text, span=p.span)
         lines = tuple(filled for line in template.lines for filled in _fill(line, labelled))
         upgrades = s.previous is not None and _says_instead(labelled) and len(lines) == 1 and not cost
-        effect = group_effect(lines, s, s.previous) if upgrades else body_effect(lines, s)
+        effect = group_effect(lines, s, s.previous) if upgrades else _wrapped(template, lines, labelled, s)
         s.names = {key: value for key, value in s.names.items() if key not in slots} | outer
+    if not labelled:
+        s.mentions[start:] = [replace(m, faint=m.type <= s.program.things) for m in s.mentions[start:]]
     if isinstance(effect, Amended):
         return effect
-    parts = as_parts(effect, p.text)
+    about = f"{p.text}: {' '.join(line.raw() for line in labelled)}".rstrip(".") if labelled else p.text
+    parts = as_parts(_option_with_its_test(effect), p.text)
+    if len(parts) == 1 and parts[0].cost and not cost:
+        return replace(parts[0], labels=(template.name, *parts[0].labels), about=about)
     if any(part.cost for part in parts):
-        raise mismatch(p, "An option cannot stand inside another label or keyword.", "Give it a line of its own.")
+        raise mismatch(p, "An option cannot share a label or keyword with other text.", "Give it a line of its own.")
     effect, text = sequence(part.effect for part in parts), tuple(each for part in parts for each in part.text)
     if cost and text:
         raise mismatch(p, "An option runs when it is bought, so it cannot be standing text.", "Add how long it lasts.")
-    about = f"{p.text}: {' '.join(line.raw() for line in labelled)}".rstrip(".") if labelled else p.text
-    return ir.Part((template.name,), effect, text, cost, about, span=p.span)
+    inner = parts[0].labels if len(parts) == 1 and labelled and labelled[0].split() else ()
+    return ir.Part(tuple(dict.fromkeys((template.name, *inner))), effect, text, cost, about, span=p.span)
+
+
+def _option_with_its_test(effect: ir.Effect) -> ir.Effect:
+    """Under a label that is "If it is day, ...", an option can be bought only by day."""
+    match effect:
+        case ir.If(test, then, None) if isinstance(part := _option_with_its_test(then), ir.Part) and part.cost:
+            return replace(part, cost=sequence([ir.Require(test, part.about, span=effect.span), part.cost]))
+    return effect
+
+
+def _wrapped(template: Template, lines: Group, labelled: Group, s: Scope) -> ir.Effect:
+    """A label such as "You may ..." is about what the trigger after it does."""
+    is_offer = any(token.text.lower() == "may" for line in template.lines for token in line.tokens)
+    text: tuple[ir.Effect, ...] = ()
+    if is_offer and labelled and not s.running:
+        twin = s.fork()
+        with suppress(TextError):
+            parts = as_parts(body_effect(labelled, twin), "")
+            text = tuple(each for part in parts for each in (*part.text, *steps(part.effect)))
+    reactions = [each for each in text if isinstance(each, ir.Trigger | ir.Replacement | ir.Watch)]
+    if not reactions or len(reactions) < len(text):
+        return body_effect(lines, s)
+    s.fresh_names = twin.fresh_names
+    hole = (parse_line(f'gap: "{_HOLE}"', labelled[0].span),)
+    around = body_effect([filled for line in template.lines for filled in _fill(line, hole)], s)
+    if contains(around, ir.Standing):
+        return body_effect(lines, s)
+    about = " ".join(line.raw() for line in labelled).rstrip(".")
+    return sequence(replace(each, effect=_with_hole_filled(around, each.effect, about)) for each in reactions)
+
+
+def _with_hole_filled(around: ir.Effect, effect: ir.Effect, about: str) -> ir.Effect:
+    def fill(node: ir.Node) -> ir.Node | None:
+        if isinstance(node, ir.Attempt) and node.effect == ir.Gap(_HOLE):
+            whole = any(each.instead for each in find(ir.Adjust, effect))
+            return replace(node, effect=effect, whole=node.whole or whole, about=about)
+        return effect if node == ir.Gap(_HOLE) else None
+
+    # "When you buy this" says who "you" is before anyone is asked.
+    first, *rest = steps(effect) or (effect,)
+    if isinstance(first, ir.Let) and first.var == "you":
+        return sequence([first, _with_hole_filled(around, sequence(rest), about)])
+    return rewrite(around, fill)
 
 
 def _is_one_sentence(lines: Group) -> bool:
@@ -406,6 +495,8 @@ def ability_groups(lines: Sequence[Line], s: Scope) -> list[Group]:
 def with_abilities(earlier: Sequence[ir.Part], groups: Sequence[Group], s: Scope) -> tuple[ir.Part, ...]:
     parts = list(earlier)
     for group in groups:
+        if s.this and s.block.sort == "card" and len(s.this.type) == 1:
+            s.stays = stays(s.program.kinds[min(s.this.type)], parts, s.program)
         try:
             parts = _add_line(parts, group, s)
         except TextError as error:
@@ -442,22 +533,23 @@ def _add_line(parts: list[ir.Part], group: Group, s: Scope) -> list[ir.Part]:
             new = ()
         if new and all(part.effect == ir.NOTHING for part in new):
             s.fresh_names = alone.fresh_names
-            return [*parts, *_self_contained(new, group)]
+            return [*parts, *_self_contained(new, group, s)]
         if new:
             s.words.running_lines.add(written)
     amendable = bool(parts) and not parts[-1].labels and not parts[-1].text and _amends(group)
     effect = group_effect(group, s, parts[-1].effect if amendable else None)
     if isinstance(effect, Amended):
         return [*parts[:-1], *as_parts(effect.effect, f"{parts[-1].about} {about}")]
-    return [*parts, *_self_contained(as_parts(effect, about), group)]
+    return [*parts, *_self_contained(as_parts(effect, about), group, s)]
 
 
 def _kinds_of_card(s: Scope) -> object:
     return s.program.kinds[min(s.this.type)].parents if s.this and s.block.sort == "card" else s.block
 
 
-def _self_contained(parts: tuple[ir.Part, ...], group: Group) -> tuple[ir.Part, ...]:
+def _self_contained(parts: tuple[ir.Part, ...], group: Group, s: Scope) -> tuple[ir.Part, ...]:
     for text in (text for part in parts for text in part.text):
+        check_has_holder(text, group[0].tokens, s)
         if names_read(text) - names_set(text) - {"this", "you", "#effect"}:
             message = "This standing text speaks of something that is only picked when the card resolves."
             raise problem(

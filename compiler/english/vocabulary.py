@@ -177,6 +177,17 @@ class Vocabulary:
         """The types that some zone holds. Other things are always in play."""
         return any_of(zone.holds for zones in self.program.zones.values() for zone in zones)
 
+    @cached_property
+    def resolvers(self) -> list[Routine]:
+        """The verbs that may resolve a card: actions, periods, and any other that says so."""
+
+        def says_so(block: Block) -> bool:
+            tokens = (token for top in block.lines for line in top.walk() for token in line.tokens)
+            return any(self.lexicon.key(token) == self.keys("resolve")[0] for token in tokens)
+
+        verbs = self.program.routines.values()
+        return [each for each in verbs if each.block and (each.sort in ("action", "period") or says_so(each.block))]
+
     def owners(self, bearer: Type) -> Type:
         """Who "you" can be in the text of such things."""
         zones = [zone for zones in self.program.zones.values() for zone in zones if zone.holds & bearer]
@@ -187,6 +198,10 @@ class Vocabulary:
             if routine.block and routine.subject is not None
         ]
         held = any_of(zone.holders for zone in zones) - GAME
+        if held:
+            # Another card is not the "you" of one that somebody holds, unless it can resolve it.
+            subjects = [each - self.zoned for each in subjects]
+            subjects += [each.roles[0].type for each in self.resolvers if each.subject is not None]
         unowned = not zones or any(zone.holders & GAME for zone in zones)
         return any_of([held, *subjects, *[bearer] * unowned])
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from ...dsl.words import add_s, ends_in_s, listed, with_article
 from ..model import ir
-from ..model.builtins import FREE_OF_COST, SPENT, TARGET, caused_by
+from ..model.builtins import FREE_OF_COST, FROM_ELSEWHERE, SPENT, TARGET, caused_by
 from ..model.program import GAME_ITEM, NUMBER, SQUARE, Role, Routine, event_id
 from ..model.trees import combine, walk
 from .conditions import bounded, conjuncts, sources
@@ -60,6 +60,8 @@ def _act(act: ir.Act, r: Reader) -> str:
         text += f" (tagged {tags})"
     if FREE_OF_COST in act.tags:
         text += ", without paying its costs"
+    if FROM_ELSEWHERE in act.tags:
+        text += ", from wherever it is"
     is_subject = routine.sort == "procedure" and routine.subject == 0 and act.source == act.args[0]
     if act.source is not None and not is_subject:
         text += f", with {r.tight(act.source)} as the source"

@@ -8,11 +8,11 @@ from contextlib import contextmanager
 from ..core import nodes as c
 from ..core.primitives import BOUGHT, EVENT, INSTALLED, MOVES, RULING, THIS_EVENT, THIS_TEXT, USES
 from ..model import ir
-from ..model.builtins import FREE_OF_COST
+from ..model.builtins import FREE_OF_COST, FROM_ELSEWHERE
 from ..model.trees import contains, find, leading_lets, names_read, names_set, sequence, steps
 from . import periods
 from .clauses import Clauses
-from .shorthand import all_of, concatenated, literal, mode, negated, op, read, seq, when
+from .shorthand import all_of, any_of, concatenated, literal, mode, negated, op, read, seq, when
 
 YES, NO = c.Const(("yes",)), c.Const(("no",))
 _USE = c.Write(USES, "use", (op("list", c.Var(THIS_TEXT)),))
@@ -218,7 +218,11 @@ class Statements(Clauses):
             "situation", literal(f"the situation cannot be set up: '{node.about}' is not so{advice}"), span=node.span
         )
         unmet = c.Stop("unmet", literal(f"the requirement '{node.about}' is not met"), span=node.span)
-        return when(self.value(node.test), c.NOTHING, c.If(mode("given"), unfit, unmet))
+        test = self.value(node.test)
+        if node.elsewhere:
+            is_let_off = op("within", c.Const((FROM_ELSEWHERE,)), read("#tags", self.var(THIS_EVENT)))
+            test = any_of(test, all_of(is_let_off, self.lazily(node.elsewhere)))
+        return when(test, c.NOTHING, c.If(mode("given"), unfit, unmet))
 
     def _gate(self, option: ir.Effect) -> c.Expr:
         """An option that is a payment, or begins with an action, is open only if that can be done."""

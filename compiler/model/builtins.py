@@ -11,6 +11,8 @@ WORD: Type = frozenset({"#word"})
 # The two halves of moving tokens. The gain follows the loss, and is cut by as much as that fell short.
 LEAVING, ARRIVING = "#leaving", "#arriving"
 REDIRECTED, FREE_OF_COST = "redirected", "#free"
+# On an action that text has said to take with things that are not where its slots look.
+FROM_ELSEWHERE = "#from elsewhere"
 # The tag on a loss that is said to be spent or paid, or that is part of a cost.
 SPENT = "#spent"
 # The tag on a move that only changes who controls a thing.

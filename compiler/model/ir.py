@@ -543,8 +543,11 @@ class Edge(Effect):
 
 @_node
 class Require(Effect):
+    """For an action's slot, `elsewhere` is enough if text has said to take the thing from another zone."""
+
     test: Expr
     about: str = _wording()
+    elsewhere: Expr | None = None
 
 
 @_node

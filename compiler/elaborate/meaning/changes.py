@@ -13,6 +13,7 @@ from ...model.program import GAME, GAME_ITEM, NUMBER, Attribute
 from ...model.trees import find
 from ...model.typesets import any_of
 from ..references import actor, chooser, doer, group, hoist, noun_phrase, one, spread, thing
+from ..routes import body_of, destinations
 from ..scope import Mention, NotMeantError, Scope, ambiguous, builder, has_word, mismatch
 from .amounts import Quantity, amount_in, change_by
 from .clauses import check_apart, finish
@@ -170,7 +171,15 @@ def plus(p: Parse, s: Scope) -> list[ir.Act]:
     if q.unit.attribute:
         return change_acts(p, s, "lose" if p.arg else "gain", gainer(p, s, q.unit.attribute, True).value, q)
     fitting = [each for each in q.unit.routines if len(each.roles) == (1 if each.subject is None else 2)]
-    fitting = [each for each in fitting if any(stem(str(word)) == "draw" for word in each.wording)] or fitting
+    if (noun := s.words.nouns.get(s.words.keys(q.unit.name))) and noun.type & s.words.zoned and not p.arg:
+        # Cards are drawn. Another verb that counts them will do only if it fills a hand.
+        drawing = [each for each in fitting if any(stem(str(word)) == "draw" for word in each.wording)]
+        singly = s.words.keys(f"draws a {q.unit.name}")
+        for each in () if drawing else s.program.routines.values():
+            if len(each.roles) == 1 and s.words.keys(" ".join(map(str, each.wording[1:]))) == singly:
+                s.draft.times = amount_in(q, s)
+                return [ir.Act(each.name, (actor(p, s, each.roles[0].type).value,))]
+        fitting = drawing or [each for each in fitting if "hand" in destinations(body_of(each, s), s)]
     if p.arg or len(fitting) != 1:
         names = " or ".join(f"'{routine.name}'" for routine in fitting)
         raise mismatch(p, f"'{p.text}' does not say what happens to them.", f"Write it out, as in {names or 'a verb'}.")

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import partial
 from typing import Literal
 
 from ....dsl.syntax import Line
 from ...english.matcher import Parse
 from ...english.vocabulary import Unit
 from ...model import ir
-from ...model.builtins import CREATE, MOVE
+from ...model.builtins import CREATE, FROM_ELSEWHERE, MOVE
 from ...model.program import NUMBER, Routine, event_id
 from ...model.trees import (
     combine,
@@ -17,9 +18,11 @@ from ...model.trees import (
     find,
     is_random,
     leading_lets,
+    names_needed,
     names_read,
     names_set,
     negate,
+    rewrite,
     sequence,
     steps,
     substitute,
@@ -28,9 +31,9 @@ from ..members import as_batch, continued, enter_loop, guard, per_member, repeat
 from ..parts import Amended
 from ..references import Description, NounPhrase, actor, chooser, doer, fix, noun_phrase, spread
 from ..resolve import resolve
-from ..routes import destinations, origins
+from ..routes import body_of, destinations, is_moved, origins, resolves
 from ..scope import Mention, NotMeantError, Scope, Subject, builder, has_word, mismatch
-from ..text import body_effect
+from ..text import body_effect, rest_of_line
 from .clauses import check_apart, finish, step
 from .followups import amount_for, marked, results, upgrade
 
@@ -56,6 +59,43 @@ def _check_not_a_gift(p: Parse) -> None:
         raise NotMeantError
 
 
+def _exchange(effect: ir.Effect) -> ir.Attempt | None:
+    """What "pay this to do that" comes to."""
+    match effect:
+        case ir.If(ir.Possible(price), ir.Attempt() as attempt, None) if attempt.effect == price:
+            return attempt
+    return None
+
+
+def _has_arrow(p: Parse) -> bool:
+    """A game may spell the "to" after a cost as one mark. All before that is the cost, and all after it is bought."""
+    marks = (part.tokens[len(part["step"].tokens)] for part in p.walk() if part.phrase.builder == "in_exchange")
+    return any(mark.text != "," and mark.span.end - mark.span.column == 1 for mark in marks)
+
+
+def _is_price(effect: ir.Effect, s: Scope) -> bool:
+    """Whether it is something given up: a loss, harm to oneself, or a deed done to this or to one's own things."""
+    owned = [each.holders for each in find(ir.Place, *find(ir.Pick, effect))]
+    owned += [each.group for each in find(ir.Among, effect) if getattr(each.items, "name", "") == "#controller"]
+    for act in find(ir.Act, effect):
+        routine = s.program.routines[act.routine]
+        ops = {s.program.routines[each.routine].op for each in (act, *find(ir.Act, body_of(routine, s)))}
+        is_own = act.args[:1] in ((ir.YOU,), (ir.THIS,))
+        if routine.op != "gain" and (ir.YOU in owned or ir.THIS in act.args or (is_own and "lose" in ops)):
+            return True
+    return False
+
+
+def _joined(p: Parse, s: Scope, first: ir.Effect, second: ir.Effect) -> ir.Effect:
+    """In "discard a card and spend a coin to ...", both are the price."""
+    bought = _exchange(second)
+    if bought is None or not (_has_arrow(p) or (_is_price(first, s) and not has_word(p, "then", ";"))):
+        return sequence([first, second])
+    price = sequence([first, bought.effect])
+    about = f"{p['step'].text} and {bought.about}"
+    return ir.If(ir.Possible(price), replace(bought, effect=price, about=about), span=p.span)
+
+
 @builder
 def chain(p: Parse, s: Scope) -> ir.Effect:
     _check_not_a_gift(p)
@@ -67,7 +107,7 @@ def chain(p: Parse, s: Scope) -> ir.Effect:
         first = s.effect(p["step"])
     with s.setting(running=True):
         taken, s.taken = s.taken, None
-        whole = continued(first, s, lambda t: t.effect(p["effects"])) or sequence([first, s.effect(p["effects"])])
+        whole = continued(first, s, lambda t: t.effect(p["effects"])) or _joined(p, s, first, s.effect(p["effects"]))
     if taken and taken not in names_read(whole):
         raise mismatch(p["step"], f"'{p['step'].text}' does not say where it goes.", "Write 'Put ... into ZONE'.")
     return whole
@@ -208,8 +248,8 @@ def may(p: Parse, s: Scope) -> ir.Effect:
         if rest and _is_loss(first, s) and not whole:
             # "You may pay 5 and do this" is for those who have 5.
             attempt = replace(attempt, effect=first, whole=True, then=sequence(rest))
-        if inner.phrase.builder == "in_exchange" and isinstance(effect, ir.If) and isinstance(effect.then, ir.Attempt):
-            attempt = replace(effect.then, chooser=decider, about=attempt.about)
+        if bought := _exchange(effect):
+            attempt = replace(bought, chooser=decider, about=attempt.about)
         if subject and subject.mention and subject.mention.value in draft.members:
             # Afterwards, each one's "that many" is their own.
             s.mentions[start:] = [
@@ -272,17 +312,35 @@ def _same_targets(effect: ir.Effect, times: ir.Expr, p: Parse, s: Scope) -> ir.E
     fixed: list[ir.Let] = []
     for let in lets:
         from_pile = isinstance(let.value, ir.Pick) and isinstance(let.value.items, ir.Filter | ir.Contents)
-        from_pile = from_pile and any(find(ir.Contents, let.value)) and _moves(core)
+        from_pile = from_pile and any(find(ir.Contents, let.value)) and _uses_up(let, core, s)
         if not (
-            is_random(let) or from_pile or names_read(let.value) & {each.var for each in lets if each not in fixed}
+            is_random(let) or from_pile or names_needed(let.value) & {each.var for each in lets if each not in fixed}
         ):
             fixed.append(let)
+    if s.this and fixed and _plays(core, s):
+        # A card that is played twice is no longer in the hand the second time.
+        core = rewrite(core, partial(_from_elsewhere, s))
     body = sequence([*(let for let in lets if let not in fixed), core])
     return sequence([*fixed, repeated(body, times, s, p.span)])
 
 
-def _moves(effect: ir.Effect) -> bool:
-    return any(act.routine == "#move" for act in find(ir.Act, effect))
+def _uses_up(let: ir.Let, effect: ir.Effect, s: Scope) -> bool:
+    """Whether doing it again to the same thing would be idle."""
+    if any(act.routine == MOVE for act in find(ir.Act, effect)):
+        return True
+    members = [bind.var for bind in find(ir.Bind, effect) if bind.value == ir.Var(let.var)]
+    return any(is_moved(ir.Var(name), effect, s) for name in (let.var, *members)) and not _plays(effect, s)
+
+
+def _plays(effect: ir.Effect, s: Scope) -> bool:
+    zones = (zone for name in destinations(effect, s) for zone in s.program.zones[name])
+    return resolves(effect, s) or any(zone.active for zone in zones)
+
+
+def _from_elsewhere(s: Scope, node: ir.Node) -> ir.Node | None:
+    if isinstance(node, ir.Act) and s.program.routines[node.routine].sort == "action":
+        return replace(node, tags=node.tags | {FROM_ELSEWHERE})
+    return None
 
 
 @builder
@@ -398,7 +456,9 @@ def in_exchange(p: Parse, s: Scope) -> ir.Effect:
         with s.branch(), s.setting(running=True):
             if s.subject:
                 s.subject.inflected = False
-            bought = ir.Attempt(payment, None, True, s.effect(p["effects"]), about=p["step"].text, span=p.span)
+            reward = s.effect(p["effects"])
+            reward = rest_of_line(reward, s) if _has_arrow(p) else reward
+            bought = ir.Attempt(payment, None, True, reward, about=p["step"].text, span=p.span)
         # "Pay 2 coins to play this" is a price, and does not play it.
         moves = (act for act in find(ir.Act, bought.then) if s.program.routines[act.routine].sort == "action")
         if not s.running and any(ir.THIS in act.args[1:] for act in moves):

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
+from ....dsl.words import ends_in_s
 from ...english.matcher import Parse
 from ...model import ir
 from ...model.builtins import CREATE, MOVE
@@ -47,7 +50,9 @@ def _events(when: Parse | None, s: Scope, sketch: Sketch, within: bool = False) 
 def _looked_back(verb: Parse, s: Scope, subject: Filler, gap: Filler = None, is_tally: bool = False) -> Sketch:
     sketch = Sketch(s.fresh(), subject, gap, is_tally=is_tally)
     with s.setting(mentions=list(s.mentions), subject=None):
+        start = len(s.mentions)
         s.build(verb, sketch)
+        sketch.spoken = s.mentions[start:]
     check_announced(verb, sketch)
     return sketch
 
@@ -124,6 +129,14 @@ def _happened(p: Parse, s: Scope, sketch: Sketch) -> ir.Expr:
         if sketch.tally:
             raise NotMeantError
         test = bound_test(p, s, bound, ir.Count(events), s.value(amount) if amount else None)
+    # After "if you dug any gems", "them" is those gems.
+    for each in () if p.arg else sketch.spoken:
+        if isinstance(each.value, ir.Field) and each.value.items == ir.Var(sketch.var):
+            found, is_several = replace(each.value, items=events), ends_in_s(each.word)
+            is_faint = isinstance(events, ir.History)
+            s.mentions.append(
+                replace(each, value=found, settled=False, plural=is_several, loose=not is_several, faint=is_faint)
+            )
     return ir.Not(test) if p.arg else test
 
 

@@ -8,6 +8,7 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Literal
 
+from ...core.points import COPYING
 from ...declare.pairs import is_pair, pair_for
 from ...english.matcher import Parse
 from ...model import ir
@@ -17,6 +18,7 @@ from ...model.trees import combine, walk
 from ..references import Description, NounPhrase, actor, antecedent, chooser, doer, hoist, noun_phrase, one
 from ..scope import Mention, NotMeantError, Scope, builder, has_word, mismatch
 from .gifts import given_at_birth
+from .places import held_in
 
 TOP = ir.Const("top")
 
@@ -57,12 +59,21 @@ def copy_of(p: Parse, s: Scope) -> Description:
                 raise NotMeantError
             if card and phrase.bound == "bare" and card.proper and card.concrete and not (card.tests or card.base):
                 return replace(card, plural=s.words.lexicon.is_plural(p.tokens[0]), word=p.text)
+            if card and card.base is None and s.copied_from and held_in(s.copied_from, s) & card.type:
+                card.base = _in_play_or_there(card, ir.Contents(s.value(s.copied_from)), p, s)
             # "It" is then the copy, unless that is only being looked for.
             original = one(replace(phrase, possessor=s.draft.mode != "claim"), s)
     description = Description(original.type, p.text, s.fresh(), s.words.lexicon.is_plural(p.tokens[0]))
     description.copy_of = ir.Field(original.value, "#type")
     description.tests.append(ir.Among(ir.Field(description.member.value, "#type"), description.copy_of))
     return description
+
+
+def _in_play_or_there(card: Description, there: ir.Expr, p: Parse, s: Scope) -> ir.Expr:
+    in_play, var = ir.All(card.type, False, card.word), s.fresh()
+    fitting = ir.Filter(there, var, ir.Among(ir.Var(var), replace(in_play, anywhere=True)))
+    other = ir.Cases(((ir.Compare(">=", ir.Count(fitting), ir.ONE), there), (ir.TRUE, in_play)))
+    return ir.Either(COPYING.name, (in_play, other), span=p.span)
 
 
 def is_particular(description: Description) -> bool:
@@ -232,10 +243,10 @@ def _creation(phrase: NounPhrase, made: ir.Var, s: Scope) -> list[ir.Effect]:
     ]
 
 
-def wanted_new(p: Parse, s: Scope, want: Type) -> NounPhrase | None:
+def wanted_new(p: Parse, s: Scope, want: Type, within: Parse | None = None) -> NounPhrase | None:
     """The phrase, if it describes things that are not in the game yet."""
     twin = s.fork()
-    with twin.setting(making=True):
+    with twin.setting(making=True, copied_from=within):
         phrase = noun_phrase(p, twin, want)
     if not is_new(phrase, twin):
         return None

@@ -22,6 +22,7 @@ from ..references import (
     doer,
     fix,
     group,
+    hoist,
     noun_phrase,
     one,
     spread,
@@ -55,6 +56,12 @@ def destination(p: Parse, s: Scope) -> tuple[ir.Expr, ir.Expr]:
 
 def _place_of(p: Parse) -> Parse | None:
     return p["destination"].inner().get("place") if p.get("destination") else p["place"]
+
+
+def _said_within(p: Parse, s: Scope) -> Parse | None:
+    """A zone out of play that follows "in", and so may also describe the words before it."""
+    place = _place_of(p) if p.get("destination") and has_word(p["destination"], "in") else None
+    return place if place and not is_each_place(place) and not any(z.active for z in zones_named(place, s)) else None
 
 
 def _where_to(p: Parse, s: Scope, moved: ir.Expr = ir.NOBODY) -> tuple[ir.Expr, ir.Expr]:
@@ -94,7 +101,7 @@ def put(p: Parse, s: Scope) -> list[ir.Act]:
     if (
         place
         and any(part.phrase.builder in ("copy_of", "with_numbers") for part in p["things"].walk())
-        and (new := wanted_new(p["things"], s, want))
+        and (new := wanted_new(p["things"], s, want, _said_within(p, s)))
     ):
         return _create(p, s, new)
     phrase = noun_phrase(p["things"], s, want)
@@ -163,7 +170,20 @@ def shuffle(p: Parse, s: Scope) -> list[ir.Act]:
 def swap(p: Parse, s: Scope) -> list[ir.Act]:
     source = source_of(p, s)
     pieces = s.program.attributes[SQUARE].holders if SQUARE in s.program.attributes else frozenset()
-    first, second = (one(noun_phrase(p[role], s, s.words.zoned | pieces), s) for role in ("first", "things"))
+    sides = [p[role] for role in ("first", "things")]
+    if all(side.inner().phrase.builder == "contents" for side in sides):
+        here, there = (s.value(side.inner()["place"]) for side in sides)
+        held = [hoist(Mention(ir.Contents(each), s.words.zoned, p.text, plural=True), s) for each in (here, there)]
+        return [
+            replace(_move(spread(things, s).value, to), source=source)
+            for things, to in zip(held, (there, here), strict=True)
+        ]
+    binds = len(s.draft.binds)
+    first, second = (one(noun_phrase(side, s, s.words.zoned | pieces), s) for side in sides)
+    if {first.value, second.value} & {ir.Var(bind.var) for bind in s.draft.binds[binds:] if bind.each} and not any(
+        side.tokens[0].text.lower() == "each" for side in sides
+    ):
+        raise ambiguous(p, f"'{p.text}' does not say which takes the place of which.", "Swap two zones, or two things.")
     pairs = ((first.value, second.value), (second.value, first.value))
     if first.type & pieces and second.type & pieces:
         # Neither moves unless there are two.
@@ -232,7 +252,7 @@ def create(p: Parse, s: Scope) -> list[ir.Act]:
         raise NotMeantError
     want = held_in(place, s) if place else s.program.things
     is_worked_out = any(part.phrase.builder in _WORKED_OUT for part in p["things"].walk())
-    new = wanted_new(p["things"], s, want) if is_worked_out else None
+    new = wanted_new(p["things"], s, want, _said_within(p, s)) if is_worked_out else None
     if new and place:
         return _create(p, s, new)
     with s.setting(this=None):
@@ -283,6 +303,18 @@ def _remember(p: Parse, s: Scope, value: ir.Expr, types: frozenset[str]) -> ir.E
 def choose_number(p: Parse, s: Scope) -> ir.Effect:
     doer(p, s)
     return _remember(p, s, ir.ChosenNumber(s.value(p["low"]), s.value(p["high"]), chooser(s), "a number"), NUMBER)
+
+
+@builder
+def choose_unit(p: Parse, s: Scope) -> ir.Effect:
+    """ "Choose might or health"."""
+    doer(p, s)
+    words = [part for part in p["units"].walk() if part.phrase.category == "unit" and not part.parts]
+    if any(has_word(part, "and") for part in p["units"].walk()) or not all(each.arg.attribute for each in words):
+        raise NotMeantError
+    s.chosen_unit = s.fresh(), tuple(each.tokens for each in words)
+    options = ir.Const(tuple(each.text for each in words))
+    return ir.Let(s.chosen_unit[0], ir.Pick(options, "choice", ir.ONE, ir.ONE, chooser(s), p.text, span=p.span))
 
 
 @builder

@@ -43,6 +43,8 @@ class Sketch:
     tally: Callable[[ir.Expr], ir.Expr] | None = None
     # The clause that makes this text last, if "a card" in it is one card, picked now.
     fixing: Draft | None = None
+    # The things that it speaks of, where it looks back and so leaves them out of reach.
+    spoken: list[Mention] = field(default_factory=list)
     # The parts of the event that it says "each" of.
     each: list[ir.Expr] = field(default_factory=list)
     # Whether a plural would stand for all the things of a batch, and the parts of the event that are such plurals.
@@ -79,6 +81,9 @@ def _matching(p: Parse, s: Scope, want: Type, sketch: Sketch) -> tuple[ir.Expr, 
             bound, count = phrase.bound, phrase.amount
             sketch.tally = lambda events: bound_test(p, s, bound, ir.Count(events), count)
             phrase = replace(phrase, bound="a", amount=None)
+        if phrase.bound == "the" and phrase.description and phrase.description.whose and not phrase.description.plural:
+            # "Whenever your unit dies" promises no single one.
+            phrase = replace(phrase, bound="the" if phrase.description.ranks else "a")
         is_several = sketch.may_be_batch and _is_several(phrase)
         items = candidates(replace(phrase, bound="a", amount=None) if is_several else phrase, s, anywhere=True)
     for wrap in reversed(draft.quantifiers):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import replace
 
 from ...english.matcher import Parse
@@ -10,6 +9,7 @@ from ...english.vocabulary import Noun
 from ...model import ir
 from ...model.builtins import PLACE
 from ...model.program import GAME, GAME_ITEM, NUMBER, Type
+from ...model.typesets import any_of
 from ..references import (
     NounPhrase,
     actor,
@@ -59,10 +59,12 @@ def _earlier(p: Parse, s: Scope, want: Type, singular: bool = False) -> Mention:
 def pronoun(p: Parse, s: Scope) -> NounPhrase:
     want, word = s.want or s.program.things, p.text.lower()
     fitting = [m for m in s.mentions if m.type & want]
-    if (p.arg == "singular" or word in _PERSONAL) and not fitting and s.this and s.said_this and s.this.type & want:
+    is_unmentioned = all(m.faint for m in fitting)
+    if (p.arg == "singular" or word in _PERSONAL) and is_unmentioned and s.this and s.said_this and s.this.type & want:
         return known(p, s.this, antecedent=False)
     # A player is "he" or "she" and never "it", where that tells two things apart.
-    people = [m for m in fitting if _is_person(m)]
+    persons = _persons(s)
+    people = [m for m in fitting if m.type <= persons]
     unlikely = people if p.arg == "singular" else [m for m in fitting if m not in people] if word in _PERSONAL else []
     if p.arg != "singular" and not unlikely:
         # Nor is the event that a text waits for ever "they".
@@ -74,8 +76,12 @@ def pronoun(p: Parse, s: Scope) -> NounPhrase:
         return known(p, _earlier(p, s, want, p.arg == "singular"))
 
 
-def _is_person(mention: Mention) -> bool:
-    return bool(re.search(r"(?i)\b(player|opponent)s?\b(?!')", mention.word)) and "'" not in mention.word
+def _persons(s: Scope) -> Type:
+    """The players, or in a game that calls them something else, those who take turns, act or hold zones."""
+    if player := s.words.nouns.get(("player",)):
+        return player.type
+    holders = any_of(zone.holders for zones in s.program.zones.values() for zone in zones)
+    return s.program.seat_types() or holders - GAME - s.words.zoned
 
 
 @builder

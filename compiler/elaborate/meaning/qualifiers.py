@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
-from ...core.points import TIED
+from ...core.points import HOLDING, TIED
 from ...english.matcher import Parse
 from ...english.vocabulary import Noun, Unit
 from ...model import ir
@@ -144,7 +144,30 @@ def _said_of(adjective: Parse, s: Scope, description: Description) -> ir.Expr:
             raise NotMeantError
         message = f"'{adjective.text}' is said of {s.words.describe(holders, plural=True)}, not '{description.word}'."
         raise mismatch(adjective, message, "Declare it for this kind too, or leave it out.")
-    return s.value(adjective, description.member)
+    test = s.value(adjective, description.member)
+    _look_where_it_says(test, s, description)
+    return test
+
+
+def _zone_needed(test: ir.Expr, thing: ir.Expr, s: Scope) -> str | None:
+    match test:
+        case ir.Among(items, ir.Contents(ir.Place(_, zone))) if items == thing:
+            return zone
+        case ir.Quantified("the" | "some", _, _, inner):
+            return _zone_needed(inner, thing, s)
+        case ir.Logic("and", tests):
+            return next(filter(None, (_zone_needed(each, thing, s) for each in tests)), None)
+        case ir.Call(name, args):
+            slots = (ir.Var(slot) for slot, value in args if value == thing)
+            return next((_zone_needed(s.program.definitions[name].value, slot, s) for slot in slots), None)
+    return None
+
+
+def _look_where_it_says(test: ir.Expr, s: Scope, description: Description) -> None:
+    """A test that only things in a zone out of play can pass would find nothing in play."""
+    zone = _zone_needed(test, description.member.value, s)
+    if zone and not any(each.active for each in s.program.zones[zone]):
+        description.zone, description.everywhere = zone, True
 
 
 @builder
@@ -185,8 +208,9 @@ def _narrow(p: Parse, s: Scope, description: Description, build: Callable[[], ir
     with describing(p, s, description):
         test = about(description.member, s, build)
     # "Each" of those who have the most allows for a tie, and "the" one leaves a tie to be broken.
-    test = rewrite(test, lambda node: node.ways[0] if isinstance(node, ir.Either) else None)
+    test = rewrite(test, lambda n: n.ways[0] if isinstance(n, ir.Either) and n.point == TIED.name else None)
     description.tests.append(negate(test) if p.arg == "not" else test)
+    _look_where_it_says(description.tests[-1], s, description)
     return description
 
 
@@ -295,7 +319,17 @@ def owned(p: Parse, s: Scope, description: Description) -> None:
     is_picked = word == "target" or (word == "each" and not description.plural and not p.arg)
     owners = one(phrase, s).value if is_picked else candidates(phrase, s)
     test = ir.Among(whose_thing(p, description.member.value), owners)
+    if not p.arg and not has_word(p, "own", "owned"):
+        _look_where_held(p, s, description, owners)
     description.tests.append(ir.Not(test) if p.arg else test)
+
+
+def _look_where_held(p: Parse, s: Scope, description: Description, holders: ir.Expr) -> None:
+    """In a game with hands, what one holds may be what is in one's hand."""
+    hands = [zone for zone in s.program.zones.get("hand", ()) if zone.holds & description.type and not zone.active]
+    if hands and has_word(p, "hold", "held", "holding") and description.base is None and not s.in_ruling:
+        ways = ir.All(description.type, False, description.word), ir.Contents(ir.Place(holders, "hand"))
+        description.base = ir.Either(HOLDING.name, ways, span=p.span)
 
 
 def whose_thing(p: Parse, things: ir.Expr) -> ir.Expr:
@@ -404,6 +438,7 @@ def belonging(p: Parse, s: Scope, description: Description, member: Mention, ver
         raise mismatch(p, f"No zone holds '{description.word}', so nobody has one.", "Write 'there is ...'.")
     elif not (isinstance(description.base, ir.Contents) and _holder(description.base) == member.value):
         description.tests.append(ir.Among(whose_thing(verb or p, description.member.value), member.value))
+        _look_where_held(verb or p, s, description, member.value)
     return description
 
 

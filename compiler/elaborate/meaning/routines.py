@@ -10,8 +10,8 @@ from ...english.matcher import Parse
 from ...english.phrases import PREPOSITIONS, Hole
 from ...english.vocabulary import Template
 from ...model import ir
-from ...model.builtins import MOVE, PLACE, caused_by
-from ...model.program import GAME, NUMBER, Definition, Role, Routine, event_id
+from ...model.builtins import FROM_ELSEWHERE, MOVE, PLACE, caused_by
+from ...model.program import GAME, GAME_ITEM, NUMBER, Definition, Role, Routine, event_id
 from ...model.trees import find, names_read, renamed, substitute, walk
 from ...model.typesets import any_of
 from ..calls import call, ready
@@ -157,6 +157,24 @@ def _takes_things(routine: Routine, s: Scope) -> bool:
     return is_of_things and moves_things(routine, s)
 
 
+def _is_elsewhere(p: Parse, s: Scope, role: Role) -> bool:
+    """ "Play the top card of your deck" is not refused because playing takes a card from the hand."""
+    usual = find(ir.Place, role.pool)
+    if len(usual) != 1 or s.in_ruling or s.this is None or s.draft.mode != "effect":
+        return False
+    if any(zone.active for zone in s.program.zones[usual[0].zone]):
+        return False
+    twin = s.fork()
+    phrase = noun_phrase(p, twin, role.type)
+    if phrase.known and phrase.known.pool is None:
+        return True
+    where = phrase.known.pool if phrase.known else phrase.description and phrase.description.base
+    if where is None:
+        return bool(phrase.description and phrase.description.zone)
+    said = find(ir.Place, where)
+    return not said or any(each.zone != usual[0].zone or each.holders not in (ir.YOU, GAME_ITEM) for each in said)
+
+
 def _any_one(p: Parse, s: Scope, role: Role) -> ir.Expr:
     phrase = noun_phrase(p, s, role.type)
     if phrase.bound not in ("all", "bare", "the") or s.draft.times:
@@ -224,6 +242,8 @@ def perform(p: Parse, s: Scope, gap: Parse | None = None) -> list[ir.Act]:
             args[role.name], args[amount] = divided(p, s, args[amount], slot, role.type)
         else:
             with s.setting(anywhere=routine.sort == "action", object=slot.inner()):
+                if routine.sort == "action" and _is_elsewhere(slot, s, role):
+                    tags |= {FROM_ELSEWHERE}
                 args[role.name] = argument(slot, s, role, args, p.get("#pricing"))
     source = None
     if p.get("#source"):

@@ -25,6 +25,7 @@ from ..references import (
     group,
     name_in_reach,
     noun_phrase,
+    picked_first,
     thing,
 )
 from ..references import you as who_you_are
@@ -56,6 +57,27 @@ def _counted(p: Parse, s: Scope, description: Description) -> NounPhrase:
 
 @builder
 def determined(p: Parse, s: Scope) -> NounPhrase:
+    phrase = _determined(p, s)
+    return picked_first(phrase, s) if has_word(p, "target") else phrase
+
+
+def _of_any(owner: Parse, s: Scope, description: Description) -> bool:
+    """ "An opponent's unit" is any unit of any opponent."""
+    head = owner.inner()
+    is_any = head.arg == "another" or (head.get("count") is not None and head["count"].arg == "a")
+    if not is_any or description.plural or description.label is not None or not description.type & s.words.zoned:
+        return False
+    holders = any_of(zone.holders for zones in s.program.zones.values() for zone in zones)
+    whose = noun_phrase(owner, s, holders)
+    if whose.description is None or whose.description.how or whose.description.targeted:
+        return False
+    description.whose = candidates(whose, s)
+    description.tests.append(ir.Among(ir.Field(description.member.value, "#controller"), description.whose))
+    description.owner = Mention(ir.NOBODY, whose.type, head.text, possessor=True)
+    return True
+
+
+def _determined(p: Parse, s: Scope) -> NounPhrase:
     head = p.get("described") or p["nominal"]
     plain_noun = head.inner().phrase.builder == "noun"
     if p.arg in ("the", "bare") and plain_noun and not p.get("possessive"):
@@ -90,10 +112,13 @@ def determined(p: Parse, s: Scope) -> NounPhrase:
         # "Your discarded cards" may be all that ever were, and not only those just now.
         if head.inner().phrase.builder == "dealt_with" and head.inner()["verb"].phrase.builder != "deed_reveal":
             raise NotMeantError
+        if not description.ranks and _of_any(owner, s, description):
+            return NounPhrase(p, "a", description)
         possess(owner, s, description)
         if description.tests == [ir.Among(description.member.value, ir.YOU)] and not description.plural:
             return known(p, Mention(ir.YOU, description.type, p.text))
-        return NounPhrase(p, "the", description)
+        is_any = has_word(owner.inner(), "target") and not (description.plural or description.ranks)
+        return NounPhrase(p, "a" if is_any and description.type & s.words.zoned else "the", description)
     # A new one is another anyway.
     if p.arg == "another" and not (s.making and (description.proper or description.copy_of or description.numbers)):
         description.tests.insert(0, others(p, s, description.member))
@@ -171,7 +196,8 @@ def possess(owner: Parse, s: Scope, description: Description) -> None:
         raise mismatch(owner, message, "Declare a zone for them, or a link.")
     holders = [zone.holders for zones in s.program.zones.values() for zone in zones if zone.holds & description.type]
     want = any_of(holders) if holders else None
-    description.tests.append(ir.Among(ir.Field(description.member.value, "#controller"), thing(owner, s, want)))
+    description.whose = thing(owner, s, want)
+    description.tests.append(ir.Among(ir.Field(description.member.value, "#controller"), description.whose))
 
 
 def _possess_unzoned(owner: Parse, s: Scope, description: Description) -> bool:
@@ -207,7 +233,7 @@ def _is_everyone(group: Mention, member: Mention, s: Scope) -> bool:
 
 def others(p: Parse, s: Scope, member: Mention) -> ir.Expr:
     """Not the last thing of that kind mentioned, or else neither this nor you."""
-    earlier = [m for m in s.mentions if m.type & member.type and m.value != member.value]
+    earlier = [m for m in s.mentions if m.type & member.type and m.value != member.value and not m.faint]
     earlier = [m for m in earlier if m.sentence < s.sentence or m.position < p.start]
     earlier = [m for m in earlier if m.sentence == s.sentence or not s.in_ruling]
     earlier = [m for m in earlier if not _is_everyone(m, member, s)]

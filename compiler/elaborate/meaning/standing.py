@@ -14,8 +14,9 @@ from ...model.program import BOX, GAME
 from ...model.trees import combine, contains, find, names_read, rewrite, sequence, walk
 from ..parts import standing_text, standing_while
 from ..references import chooser
+from ..routes import body_of, is_moved
 from ..scope import Mention, NotMeantError, Scope, ambiguous, builder, has_word, mismatch
-from ..text import rest_of_line
+from ..text import after_targets, rest_of_line
 from .clauses import finish
 from .history import is_apart_from_this
 from .patterns import Moment, Sketch, is_running, period_subject
@@ -27,9 +28,9 @@ def _consequence(p: Parse, s: Scope, replacing: Mention | None = None) -> ir.Eff
     # What is put off until later does not take in a sentence about the time between.
     kept = s.rest if s.rest and [token.text.lower() for token in s.rest[0][:2]] == ["until", "then"] else ()
     s.rest = () if kept else s.rest
-    with s.setting(replacing=replacing, **settings), s.drafting("plain"):
+    with s.setting(replacing=replacing, targets=(), **settings), s.drafting("plain"):
         test = s.test(p["condition"]) if p.get("edge") and p.get("condition") else None
-        effect = rest_of_line(s.effect(p.get("effects") or p["step"]), s)
+        effect = rest_of_line(after_targets(s.effect(p.get("effects") or p["step"]), s), s)
     s.rest = kept
     return ir.If(test, effect, span=p.span) if test else effect
 
@@ -165,9 +166,20 @@ def _reacting(p: Parse, s: Scope, limit: ir.Limit | None, by_batch: bool) -> ir.
             raise NotMeantError
         is_action = any(s.program.routines[name].sort == "action" for name in sketch.routines)
         effect, is_after = sequence([*whoever, _consequence(p, s)]), is_action and has_word(p, "after")
+        is_after = is_after or (is_action and _moves_what_it_moves(effect, sketch, s))
         if is_after or s.program.triggers_wait:
             _check_not_over(p, s, sketch, effect)
         return ir.Trigger(pattern, effect, limit, is_after, span=p.span)
+
+
+def _moves_what_it_moves(effect: ir.Effect, sketch: Sketch, s: Scope) -> bool:
+    """ "When you buy a card, put it on your deck" waits for the action, which would move it again."""
+    actions = (s.program.routines[name] for name in sketch.routines)
+    slots = ((action, role.name) for action in actions for role in action.roles[1:] if action.block)
+    return any(
+        is_moved(sketch.field(slot), effect, s) and is_moved(ir.Var(slot), body_of(action, s), s)
+        for action, slot in slots
+    )
 
 
 def _check_not_over(p: Parse, s: Scope, sketch: Sketch, effect: ir.Effect) -> None:

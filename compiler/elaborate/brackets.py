@@ -1,0 +1,138 @@
+"""Limits and other amounts are rules, in brackets or out of them: "(Limit once per turn.)", "(3 instead if ...)"."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from ...dsl.diagnostics import Span, problem
+from ...dsl.parser import parse_line
+from ...dsl.syntax import Line, Tokens, span_of, spell
+from ...dsl.words import number_value
+from ..model import ir
+from ..model.trees import sequence
+from .scope import Scope
+
+_LIMIT = re.compile(
+    r"(?:(?:limit|limited to|max|maximum)(?: [:.])? |(?:\w+ ){0,5}only |at most )?"
+    r"(?:(once|twice)|(\w+) (?:times?|uses?)|(?<=limit )(\w+)) (?:per|each|a|every) ([\w -]+?)(?: only)?"
+)
+_OWN_USE = {"use", "usable", "activate", "do", "trigger", "triggers", "this", "ability", "effect", "you", "may", "can"}
+
+
+class UseLimit(NamedTuple):
+    count: int
+    period: str
+    span: Span
+
+
+def use_limit(sentence: Tokens, s: Scope) -> UseLimit | None:
+    """For a sentence that says only how often its ability may be used."""
+    words = [token.text.lower() for token in sentence]
+    if len(words) > 12 or not (found := _LIMIT.fullmatch(" ".join(words))):
+        return None
+    if "only" in words[:-1] and not _OWN_USE.issuperset(words[: words.index("only")]):
+        return None
+    at = found.string.count(" ", 0, max(found.start(2), found.start(3), 0))
+    count = {"once": 1, "twice": 2}[found[1]] if found[1] else number_value(sentence[at])
+    period = next((name for name in s.program.periods if s.words.keys(name) == s.words.keys(found[4])), None)
+    return UseLimit(count, period, span_of(sentence)) if isinstance(count, int) and period else None
+
+
+def limited(parts: Sequence[ir.Part], limit: UseLimit, about: str) -> ir.Effect:
+    """The last of an ability's parts, with the limit on its trigger, or else on running it."""
+    *others, part = parts or (ir.Part((), ir.NOTHING),)
+    if part.effect == ir.NOTHING and len(part.text) == 1:
+        return sequence([*others, replace(part, text=(_with_limit(part.text[0], limit),))])
+    # A card that leaves play forgets that it was used, which would be wrong for a whole game.
+    if part.text or part.effect == ir.NOTHING or limit.count != 1 or limit.period == "game":
+        raise _not_a_trigger(limit)
+    # It is its own label too, so that it alone can be switched off until the period ends.
+    own = f"'{about.rstrip('.')}'"
+    off = ir.Blank(ir.THIS, frozenset({own}), False, span=limit.span)
+    spent = ir.Lasting((off,), ir.Duration(limit.period), ("this",), about=f"{own} has been used", span=limit.span)
+    once = replace(part, labels=(*part.labels, own), effect=sequence([spent, part.effect]), about=about)
+    return sequence([*others, once])
+
+
+def _with_limit(text: ir.Standing, limit: UseLimit) -> ir.Standing:
+    if isinstance(text, ir.While) and len(text.text) == 1:
+        return replace(text, text=(_with_limit(text.text[0], limit),))
+    if not isinstance(text, ir.Trigger | ir.Replacement | ir.Watch) or text.limit:
+        raise _not_a_trigger(limit)
+    return replace(text, limit=ir.Limit("uses", limit.count, limit.period))
+
+
+def _not_a_trigger(limit: UseLimit) -> Exception:
+    hint = "Give it one trigger with no other limit, or count the uses with a counter."
+    return problem("type-mismatch", "This limit cannot be kept on the text before it.", limit.span, hint)
+
+
+def unbracketed(lines: Sequence[Line], s: Scope) -> list[Line]:
+    """The lines, with each rule in brackets as a sentence of its own."""
+    found: list[Line] = []
+    for line in lines:
+        if line.error or not (line.children or "(" in line.text or line.tokens[5:6] == () or "nly" in line.text):
+            found.append(line)
+            continue
+        above = found[-1].sentences if found and not found[-1].children else ()
+        sentences = _sentences(line, above[-1] if above else (), s)
+        if above and sentences and not line.children and (not line.sentences or use_limit(sentences[0], s)):
+            found[-1] = replace(found[-1], sentences=(*above, *sentences), closed=True)
+        else:
+            found.append(replace(line, sentences=sentences, children=tuple(unbracketed(line.children, s))))
+    return found
+
+
+def _sentences(line: Line, before: Tokens, s: Scope) -> tuple[Tokens, ...]:
+    asides = {line.span.column + line.text.index(each): each for each in line.reminders if each in line.text}
+    written = {each[0].span.column: each for each in line.sentences}
+    if not asides and not any(each[-1].text == ")" for each in line.sentences):
+        return line.sentences
+    sentences: list[Tokens] = []
+    for column in sorted({*asides, *written}):
+        if column in asides:
+            inner = parse_line(asides[column][1:-1], line.span._replace(column=column + 1)).sentences
+            if inner and (rule := _as_rule(inner[0], sentences[-1] if sentences else before, s)):
+                sentences += (rule, *inner[1:])
+                s.block.reminders = tuple(each for each in s.block.reminders if each != asides[column])
+            continue
+        sentence = written[column]
+        start = max((at for at, token in enumerate(sentence) if token.text == "("), default=0)
+        rule = _as_rule(sentence[start + 1 : -1], sentence[:start], s) if start and sentence[-1].text == ")" else None
+        sentences += (sentence[:start], rule) if rule else (sentence,)
+    return tuple(sentences)
+
+
+def _as_rule(aside: Tokens, before: Tokens, s: Scope) -> Tokens | None:
+    if not aside or not before:
+        return None
+    if use_limit(aside, s):
+        return aside
+    aside = aside[aside[0].text.lower() == "or" and len(aside) > 1 :]
+    words, said = [token.text.lower() for token in aside], s.words.lexicon.keys(before)
+    if number_value(aside[words[0] == "+" and len(aside) > 1]) is not None and {"instead", "if"} & {*words}:
+        return _completed(aside, before, s)
+    # After a keyword, it says what the keyword does.
+    is_explained = any(key in s.words.template_starts for key in said[-3:] if key)
+    return aside if "instead" in words and "would" not in words and not is_explained else None
+
+
+def _completed(aside: Tokens, before: Tokens, s: Scope) -> Tokens:
+    """After "Deal 1 damage to a unit", "3 if ..." is "Deal 3 instead if ..."."""
+    words, key = [token.text.lower() for token in aside], s.words.lexicon.key
+    amounts = [at for at, token in enumerate(before) if number_value(token) is not None]
+    unit = aside[(words[0] == "+") + 1]
+    amounts = [at for at in amounts if before[at + 1 :] and key(before[at + 1]) == key(unit)] or amounts
+    amounts = amounts or [at for at, token in enumerate(before) if key(token) == "a"][:1]
+    start = max((at + 1 for at, token in enumerate(before) if token.text in ",:" and amounts[:1] > [at]), default=0)
+    amounts = [at for at in amounts if at >= start]
+    if "instead" not in words:
+        at = words.index("if")
+        aside = (*aside[:at], aside[at]._replace(text="instead"), *aside[at:])
+    if len(amounts) != 1:
+        return aside
+    verb = before[start : amounts[0] - (words[0] == "+" and spell(before[: amounts[0]]).endswith("+"))]
+    return (*(token._replace(span=aside[0].span) for token in verb), *aside)

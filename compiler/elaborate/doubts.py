@@ -1,0 +1,114 @@
+"""Sentences whose meaning turns on their card, or on a choice: each is read in every way that it may be meant."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from ...dsl.diagnostics import TextError, problem
+from ...dsl.syntax import Token, Tokens, span_of, spell
+from ..core.points import STAYING
+from ..model import ir
+from ..model.abilities import Ability
+from ..model.program import GAME
+from ..model.trees import contains, find, leading_lets, names_needed, names_read, names_set, sequence, steps
+from .parts import Amended
+from .resolve import resolve
+from .scope import Scope
+
+_STANDS_FOR_A_UNIT = ("number", "stat", "statistic", "attribute", "value", "resource", "type", "kind", "one", "skill")
+_AS_STANDING = {"increase": "increased", "reduce": "reduced"}
+
+
+def _word(text: str, like: Token) -> Token:
+    return Token("word", text, like.span)
+
+
+def _as_standing(tokens: Tokens, s: Scope) -> Tokens | None:
+    """The words for its being so all the time: "has" for "gains"."""
+    tokens = s.words.lexicon.expand(tokens)
+    words = [token.text.lower() for token in tokens]
+    if words[0] == "at":
+        return None if {"this", "next"} & {*words[:6]} else tokens
+    if words[0] in _AS_STANDING and "by" in words:
+        at = words.index("by")
+        return (*tokens[1:at], _word("is", tokens[0]), _word(_AS_STANDING[words[0]], tokens[0]), *tokens[at:])
+    at = next((at for at, word in enumerate(words) if word in ("gain", "gains")), 0)
+    if not at or "permanently" in words:
+        return None
+    return (*tokens[:at], _word("has", tokens[at]), *tokens[at + 1 :])
+
+
+def once_or_standing(tokens: Tokens, once: ir.Effect, before: Scope, s: Scope) -> ir.Effect:
+    """On a card that stays in play, "Each unit gains Swift" may reach only those there now, or later ones too."""
+    if isinstance(once, Amended | ir.Standing | ir.Part) or (reworded := _as_standing(tokens, s)) is None:
+        return once
+    before.mentions, before.fresh_names = [], s.fresh_names
+    try:
+        with before.setting(subject=None, previous=None):
+            text = tuple(each for each in steps(resolve(reworded, "sentence", before)))
+        if not text or not all(isinstance(each, ir.Standing) for each in text) or before.rest != s.rest:
+            return once
+        if not contains(sequence(text), ir.Trigger) or contains(sequence(text), ir.Grant):
+            span = span_of(tokens)
+            before.running = before.lasting = True
+            with before.drafting("effect") as draft:
+                fixed = steps(resolve(reworded, "sentence", before))
+            standing = tuple(each for each in fixed if isinstance(each, ir.Standing))
+            if (
+                draft.binds
+                or len(standing) < len(fixed)
+                or any(each.how != "the" for each in find(ir.Pick, *draft.lets))
+            ):
+                return once
+            left = ir.Duration(until=ir.Not(ir.Among(ir.THIS, ir.All(s.program.things, False, "thing"))))
+            targets = tuple(sorted(names_read(*standing) & {*draft.targets}))
+            once = sequence([*draft.lets, ir.Lasting(standing, left, targets, about=spell(tokens), span=span)])
+    except TextError:
+        return once
+    if names_needed(*leading_lets(once)[0], *text) - {"this", "you", "#effect"} - names_set(once):
+        return once
+    s.fresh_names, s.mentions = before.fresh_names, before.mentions or s.mentions
+    is_standing = ir.Either(STAYING.name, (ir.FALSE, ir.TRUE), span=span_of(tokens))
+    standing = tuple(each for each in text if isinstance(each, ir.Standing))
+    return sequence([ir.While(is_standing, standing, span=span_of(tokens)), ir.If(ir.Not(is_standing), once)])
+
+
+def for_each_unit(tokens: Tokens, s: Scope, meaning: Callable[[Tokens], ir.Effect]) -> ir.Effect | None:
+    """After "Choose might or health", a sentence about "the chosen number" is read once for each."""
+    assert s.chosen_unit
+    (var, options), words = s.chosen_unit, [token.text.lower() for token in tokens]
+    ends = (at + 1 for at, word in enumerate(words) if word in _STANDS_FOR_A_UNIT)
+    spans = ((end - size, end) for end in ends for size in (2, 3) if end >= size)
+    start, end = next((each for each in spans if words[each[0] : each[1] - 1] in (["that"], ["the", "chosen"])), (0, 0))
+    if not end:
+        return None
+    # "+2 to the chosen number" is "+2 might".
+    start -= start > 1 and words[start - 1] in ("to", "of", "in") and tokens[start - 2].sort == "number"
+    cases = []
+    for option in options:
+        with s.setting(mentions=list(s.mentions), chosen_unit=None, running=True, rest=()):
+            unit = (each._replace(span=tokens[end - 1].span) for each in option)
+            effect = meaning((*tokens[:start], *unit, *tokens[end:]))
+        cases.append(ir.If(ir.Among(ir.Var(var), ir.Const((spell(option),))), effect, span=span_of(tokens)))
+    return sequence(cases)
+
+
+def check_has_holder(text: ir.Standing, tokens: Tokens, s: Scope) -> None:
+    """On a card that works only in a shared zone, no player is "you"."""
+    if s.this is None or "you" not in names_read(text) - names_set(text):
+        return
+    zones = [zone for zones in s.program.zones.values() for zone in zones if zone.active and zone.holds & s.this.type]
+    player = s.words.nouns.get(("player",))
+    players = player.type if player else s.program.seat_types()
+    if not zones or any(zone.holders != GAME for zone in zones) or not players:
+        return
+    if s.this.type & (players | s.program.seat_types()) or Ability(text, s.block).anywhere:
+        return
+    said = next((token for token in tokens if token.text.lower() in ("you", "your", "yourself")), None)
+    deeds = ((s.program.routines[act.routine], act) for act in find(ir.Act, text))
+    if said or any(
+        verb.subject == 0 and act.args[0] == ir.YOU and not verb.roles[0].type & s.this.type for verb, act in deeds
+    ):
+        message = f"This text works in the {zones[0].name}, which no player holds, so it is not clear who 'you' is."
+        hint = "Write 'each player', 'a player' or 'the active player', or 'this' for the card itself."
+        raise problem("ambiguous-text", message, said.span if said else span_of(tokens), hint)
