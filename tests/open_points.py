@@ -173,4 +173,30 @@ CASES = {
         "Imp is in Ben's grave.",
         1,
     ),
+    "holding": Case(
+        "spell Boast: If you ___ a unit, gain 1 coin.\n",
+        "hold",
+        "control",
+        f"{TWO}Imp is a unit in Ana's hand. Act is a Boast.\nwhen: Ana resolves Act.",
+        "Ana has 1 coin.",
+        1,
+    ),
+    "copying": Case(
+        "spell Twin: Create a copy of a unit ___ your hand. Gain 1 coin for each unit in your hand.\n",
+        "in",
+        "into",
+        f"{TWO}Imp is a unit in Ana's hand. Act is a Twin.\nwhen: Ana resolves Act.",
+        "Ana has 2 units in her hand.",
+        1,
+    ),
+    "staying": Case(
+        "action {player} fields {unit: unit in the player's hand}:\n"
+        "    Put the unit into the player's field. Resolve the unit.\n"
+        "unit Coach: Each other unit ___ +1 power.\n",
+        "gains",
+        "has",
+        f"{TWO}Coach is in Ana's hand. Imp is a unit in Ana's hand.\nwhen: Ana fields Coach. Ana fields Imp.",
+        "Imp has 2 power.",
+        1,
+    ),
 }

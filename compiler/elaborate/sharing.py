@@ -79,7 +79,9 @@ class Sharing:
         self._declarations = [line for top in declarations for line in top.walk()]
         self._keys: dict[str, frozenset[str]] = {}
         kinds = [(kind.id, kind.parents, kind.aliases) for kind in self.program.kinds.values()]
-        self._digest = _digest(([(line.text, *line.span) for line in self._declarations], kinds))
+        self._digest = _digest(
+            ([(line.text, *line.span) for line in self._declarations], kinds, sorted(words.resolvers))
+        )
         self._earlier = earlier.compiled if earlier and earlier.declarations == self._digest else {}
         self._compiled: dict[bytes, _Compiled] = {}
         self._openings: dict[bytes, _Opening] = {}

@@ -111,10 +111,10 @@ def look_where_they_are(program: Program) -> None:
     cards = [each for each in program.kinds.values() if each.is_card and each.parts]
     for kind in (each for each in program.kinds.values() if not each.is_card):
         sources = [(verb, role) for verb, role, _ in ways if kind.type <= role.type and kind.type != role.type]
-        printed = [program.kinds[each] for each in kind.type if program.kinds[each].is_card]
+        printed = [program.kinds[each] for each in kind.type if program.kinds[each].parts]
         if len(sources) != 1 or not printed or len(places := find(ir.Place, sources[0][1].pool)) != 1:
             continue
-        if any(not card.parts or stays(card, card.parts, program) is not False for card in printed):
+        if any(stays(card, card.parts, program) is not False for card in printed):
             continue
         place = places[0] if places[0].holders == GAME_ITEM else replace(places[0], holders=ir.YOU)
         word = kind.name.lower()

@@ -131,6 +131,9 @@ def rest_of_line(first: ir.Effect, s: Scope) -> ir.Effect:
             joined = continued(effects[-1], s, partial(_sentence, sentence))
             again = None if joined else for_each_again(effects[-1], s, partial(_sentence, sentence))
             if not (mended := Amended(joined) if joined else again):
+                if ridden := _as_rider(effects, sentence, s):
+                    effects = ridden
+                    continue
                 raise
             effect = mended
         if isinstance(effect, Amended):
@@ -142,6 +145,18 @@ def rest_of_line(first: ir.Effect, s: Scope) -> ir.Effect:
 
 def _ridden(effects: list[ir.Effect], effect: ir.Effect, sentence: Tokens, s: Scope) -> list[ir.Effect] | None:
     return None if sentence[0].text.lower() == "then" else with_rider(effects, effect, s)
+
+
+def _as_rider(effects: list[ir.Effect], sentence: Tokens, s: Scope) -> list[ir.Effect] | None:
+    """ "This deals 2 more damage" cannot be run, but can be so while the sentence before it runs."""
+    twin = s.fork()
+    with suppress(TextError):
+        with twin.setting(running=False, rest=(), stays=None):
+            effect = _sentence(sentence, twin)
+        if ridden := _ridden(effects, effect, sentence, twin):
+            s.adopt(twin)
+            return ridden
+    return None
 
 
 def _sentence(tokens: Tokens, s: Scope, previous: ir.Effect | None = None) -> ir.Effect:

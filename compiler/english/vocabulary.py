@@ -178,15 +178,17 @@ class Vocabulary:
         return any_of(zone.holds for zones in self.program.zones.values() for zone in zones)
 
     @cached_property
-    def resolvers(self) -> list[Routine]:
-        """The verbs that may resolve a card: actions, periods, and any other that says so."""
+    def resolvers(self) -> Type:
+        """Who may resolve a card: the subjects of the verbs that say so, or of all if other text does."""
 
         def says_so(block: Block) -> bool:
             tokens = (token for top in block.lines for line in top.walk() for token in line.tokens)
             return any(self.lexicon.key(token) == self.keys("resolve")[0] for token in tokens)
 
-        verbs = self.program.routines.values()
-        return [each for each in verbs if each.block and (each.sort in ("action", "period") or says_so(each.block))]
+        verbs = {x.block: x.roles[0].type for x in self.program.routines.values() if x.block and x.subject is not None}
+        others = (each for each in self.program.blocks if each.sort in ("rule", "to") and each not in verbs)
+        is_anyone = any(map(says_so, others))
+        return any_of(subject for block, subject in verbs.items() if is_anyone or says_so(block))
 
     def owners(self, bearer: Type) -> Type:
         """Who "you" can be in the text of such things."""
@@ -201,8 +203,8 @@ class Vocabulary:
         if held:
             # Another card is not the "you" of one that somebody holds, unless it can resolve it.
             subjects = [each - self.zoned for each in subjects]
-            subjects += [each.roles[0].type for each in self.resolvers if each.subject is not None]
-        unowned = not zones or any(zone.holders & GAME for zone in zones)
+            subjects.append(self.resolvers)
+        unowned = not held or any(zone.holders & GAME and zone.active for zone in zones)
         return any_of([held, *subjects, *[bearer] * unowned])
 
     def kind_names(self, types: Type) -> list[str]:

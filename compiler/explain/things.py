@@ -226,6 +226,8 @@ def _cases(node: ir.Cases, r: Reader) -> str:
 @wording(ir.Either)
 def _either(node: ir.Either, r: Reader) -> str:
     (first, second), way = node.ways, POINTS[node.point].ways[1]
+    if node.ways == (ir.FALSE, ir.TRUE):
+        return way
     if isinstance(second, ir.Logic) and second.tests[:-1] == (first,):
         return f"{r.say(first)} (and, if {way}, {r.say(second.tests[-1])})"
     return enclosed(f"{r.tight(first)}; or, if {way}, {r.tight(second)}")

@@ -50,7 +50,7 @@ def test_bonuses_on_the_lines_under_a_colon_all_belong_to_it(tmp_path):
     assert game.ask(given=given, when=later, then="Ana has 3 gems.").verdict == "always"
 
 
-@pytest.mark.parametrize("text", ["Destroy a unit. (Chosen at random.)", "Gain 1 gem. (Once per turn.)"])
+@pytest.mark.parametrize("text", ["Destroy a unit. (Chosen at random.)", "Gain 1 gem. (Then discard a card.)"])
 def test_a_reminder_that_reads_as_a_rule_gets_a_warning(text, tmp_path):
     game = tmp_path / "game.rules"
     game.write_text(f"{WORLD}\nunit Doubt:\n    {text}\n", "utf-8")

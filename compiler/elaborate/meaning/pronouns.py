@@ -10,6 +10,7 @@ from ...model import ir
 from ...model.builtins import PLACE
 from ...model.program import GAME, GAME_ITEM, NUMBER, Type
 from ...model.typesets import any_of
+from ..calls import ready
 from ..references import (
     NounPhrase,
     actor,
@@ -63,7 +64,7 @@ def pronoun(p: Parse, s: Scope) -> NounPhrase:
     if (p.arg == "singular" or word in _PERSONAL) and is_unmentioned and s.this and s.said_this and s.this.type & want:
         return known(p, s.this, antecedent=False)
     # A player is "he" or "she" and never "it", where that tells two things apart.
-    persons = _persons(s)
+    persons = _persons(s) if word in _PERSONAL or ("player",) in s.words.nouns else frozenset()
     people = [m for m in fitting if m.type <= persons]
     unlikely = people if p.arg == "singular" else [m for m in fitting if m not in people] if word in _PERSONAL else []
     if p.arg != "singular" and not unlikely:
@@ -97,6 +98,8 @@ def reflexive(p: Parse, s: Scope) -> NounPhrase:
 def that(p: Parse, s: Scope) -> NounPhrase:
     noun: Noun = p["noun"].arg
     types = noun.type
+    if noun.sort == "define" and (definition := ready(p, s, s.program.definitions[noun.id])).block.understood:
+        types = definition.type
     if adjective := p.get("adjective"):
         if adjective.phrase.builder != "of_kind" or adjective["noun"].arg.sort != "kind":
             raise NotMeantError
