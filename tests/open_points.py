@@ -182,7 +182,7 @@ CASES = {
         1,
     ),
     "copying": Case(
-        "spell Twin: Create a copy of a unit ___ your hand. Gain 1 coin for each unit in your hand.\n",
+        "spell Twin:\n    Create a copy of a unit ___ your hand.\n    Gain 1 coin for each unit in your hand.\n",
         "in",
         "into",
         f"{TWO}Imp is a unit in Ana's hand. Act is a Twin.\nwhen: Ana resolves Act.",

@@ -40,7 +40,8 @@ def _as_standing(tokens: Tokens, s: Scope) -> Tokens | None:
 
 def once_or_standing(tokens: Tokens, once: ir.Effect, before: Scope, s: Scope) -> ir.Effect:
     """On a card that stays in play, "Each unit gains Swift" may reach only those there now, or later ones too."""
-    if isinstance(once, Amended | ir.Standing | ir.Part) or (reworded := _as_standing(tokens, s)) is None:
+    is_settled = any(isinstance(each, Amended | ir.Standing | ir.Part) for each in steps(once))
+    if is_settled or (reworded := _as_standing(tokens, s)) is None:
         return once
     before.mentions, before.fresh_names = [], s.fresh_names
     try:

@@ -130,7 +130,7 @@ WRONG = {
     "ambiguous-text": {
         "has 2": (card("If you have «2 pearls, gain 1 ration."), "convention"),
         "with 2": (card("Each captain with «2 pearls gains 1 ration."), "exactly"),
-        "two mentions fit": (card("Move 1 plank from a raider to another captain. «It gains 1 bruise."), "raider"),
+        "two mentions fit": (card("Move 1 plank from a raider to another raider. «It gains 1 bruise."), "raider"),
         "two mentions of that kind": (
             card("Whenever a captain suffers harm from a raider, «that sailor gains 1 plank.", "fitting"),
             "raider",

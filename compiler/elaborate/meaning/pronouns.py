@@ -64,7 +64,7 @@ def pronoun(p: Parse, s: Scope) -> NounPhrase:
     if (p.arg == "singular" or word in _PERSONAL) and is_unmentioned and s.this and s.said_this and s.this.type & want:
         return known(p, s.this, antecedent=False)
     # A player is "he" or "she" and never "it", where that tells two things apart.
-    persons = _persons(s) if word in _PERSONAL or ("player",) in s.words.nouns else frozenset()
+    persons = _persons(s)
     people = [m for m in fitting if m.type <= persons]
     unlikely = people if p.arg == "singular" else [m for m in fitting if m not in people] if word in _PERSONAL else []
     if p.arg != "singular" and not unlikely:
@@ -82,7 +82,8 @@ def _persons(s: Scope) -> Type:
     if player := s.words.nouns.get(("player",)):
         return player.type
     holders = any_of(zone.holders for zones in s.program.zones.values() for zone in zones)
-    return s.program.seat_types() or holders - GAME - s.words.zoned
+    seats = s.program.seat_types()
+    return seats & holders or seats or holders - GAME - s.words.zoned
 
 
 @builder
