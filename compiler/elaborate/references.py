@@ -52,6 +52,8 @@ class Description:
     # The zone out of play that an adjective puts them in, and whose they are said to be.
     zone: str | None = None
     whose: ir.Expr | None = None
+    # They are "different". Those in play differ anyway, and those in a pile must differ in name.
+    is_varied: bool = False
     # In "an opponent's unit", the opponent, who is known only once the unit is picked.
     owner: Mention | None = None
 
@@ -370,6 +372,9 @@ def _select(phrase: NounPhrase, s: Scope, pool: ir.Expr | None) -> Mention:
         raise mismatch(p, f"'{p.text}' does not say how many are picked at random.", "Give an exact number.")
     if how == "choice" and s.draft.mode in ("plain", "claim") and not described.how:
         raise mismatch(p, f"'{p.text}' needs a choice, and nobody is choosing here.", "Write 'each ...' or 'the ...'.")
+    piles = [zone for place in find(ir.Place, described.base or pool) for zone in s.program.zones[place.zone]]
+    if described.is_varied and piles and not any(zone.active for zone in piles):
+        items = _one_of_each_name(items, s)
     who = (described.chooser or chooser(s)) if how == "choice" else ir.NOBODY
     promised = bound in ("the", "bare")
     if s.draft.mode == "claim" and promised:
@@ -378,6 +383,12 @@ def _select(phrase: NounPhrase, s: Scope, pool: ir.Expr | None) -> Mention:
         items, how, least, most, who, p.text, promised, described.targeted and how == "choice", span=p.span
     )
     return replace(whole, value=picked, plural=most != ir.ONE, pool=described.base, picked=how != "the")
+
+
+def _one_of_each_name(items: ir.Expr, s: Scope) -> ir.Expr:
+    this, that = ir.Var(s.fresh()), ir.Var(s.fresh())
+    copies = ir.Filter(items, that.name, ir.Among(ir.Field(that, "#type"), ir.Field(this, "#type")))
+    return ir.Filter(items, this.name, ir.Among(this, ir.Pick(copies, "first", ir.ONE, ir.ONE, ir.NOBODY)))
 
 
 def candidates(phrase: NounPhrase, s: Scope, pool: ir.Expr | None = None, anywhere: bool = False) -> ir.Expr:

@@ -9,7 +9,7 @@ from ..model.abilities import is_done_to_this
 from ..model.program import EFFECT
 from ..model.trees import find, leading_lets, names_needed, names_read, names_set, sequence, steps
 from .parts import standing_if
-from .routes import bodies
+from .routes import bodies, destinations
 from .scope import Scope
 
 _Waiting = ir.Trigger | ir.Replacement | ir.Permission
@@ -43,6 +43,8 @@ def _riding(rider: ir.Effect, instruction: ir.Effect, is_keyword: bool, s: Scope
     raised = {act.routine for body in bodies(instruction, s) for act in find(ir.Act, body)}
     said = set() if is_keyword else {act.routine for act in find(ir.Act, instruction)}
     waiting = [node for node in find(ir.Standing, rider) if isinstance(node, _Waiting)]
+    if any(_undoes(each, instruction, s) for each in waiting):
+        return None
     heard = [each for each in waiting if each.pattern.routines & raised]
     is_on_target = any(isinstance(each, ir.Replacement) and _is_on_target(each, instruction) for each in waiting)
     if not lasting:
@@ -68,6 +70,15 @@ def _riding(rider: ir.Effect, instruction: ir.Effect, is_keyword: bool, s: Scope
     return (
         sequence([rider, instruction]) if (is_own and (heard or not s.rest)) or (is_on_target and not heard) else None
     )
+
+
+def _undoes(text: _Waiting, instruction: ir.Effect, s: Scope) -> bool:
+    """Whether it waits for a thing to leave where the instruction puts it."""
+    tests, zones = find(ir.Among, text.pattern.test), destinations(instruction, s)
+    origins = find(ir.Place, *(each.group for each in tests if getattr(each.items, "name", "") == "from"))
+    is_leaving = any(each.items == ir.Const(("#out of play",)) for each in tests)
+    is_put_in_play = any(zone.active for name in zones for zone in s.program.zones[name])
+    return any(each.zone in zones for each in origins) or (is_leaving and is_put_in_play)
 
 
 def _only_installs(effect: ir.Effect) -> bool:

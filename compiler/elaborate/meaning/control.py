@@ -32,7 +32,7 @@ from ..parts import Amended
 from ..references import Description, NounPhrase, actor, chooser, doer, fix, noun_phrase, spread
 from ..resolve import resolve
 from ..routes import body_of, destinations, is_moved, origins, resolves
-from ..scope import Mention, NotMeantError, Scope, Subject, builder, has_word, mismatch
+from ..scope import Mention, NotMeantError, Scope, Subject, ambiguous, builder, has_word, mismatch
 from ..text import body_effect, rest_of_line
 from .clauses import check_apart, finish, step
 from .followups import amount_for, marked, results, upgrade
@@ -96,9 +96,34 @@ def _joined(p: Parse, s: Scope, first: ir.Effect, second: ir.Effect) -> ir.Effec
     return ir.If(ir.Possible(price), replace(bought, effect=price, about=about), span=p.span)
 
 
+def _verb_of(p: Parse) -> Parse | None:
+    """The game's own phrase that a step consists of, if it has no subject."""
+    clause = p.inner().get("clause")
+    verb = clause and not clause.get("things") and clause.get("vp")
+    return verb if verb and verb.phrase.builder == "perform" and verb.arg.subject is None else None
+
+
+def _shared_target(p: Parse, s: Scope) -> ir.Effect | None:
+    """ "Deal 2 damage and add 1 rust to each enemy", where both verbs can go with a target or without one."""
+    first, second = _verb_of(p["step"]), _verb_of(p["effects"])
+    if not (first and second and has_word(p, "and")) or has_word(p, ",", "then") or len(second.arg.roles) != 2:
+        return None
+    *short, preposition, _ = second.arg.wording
+    wordings = {each.wording for each in s.program.routines.values() if each.block}
+    target = second.get(second.arg.roles[1].name)
+    if target is None or not {tuple(short), (*first.arg.wording, preposition, 1)} <= wordings:
+        return None
+    if target.tokens[0].text.lower() not in ("each", "all", "every"):
+        raise ambiguous(p, f"'{first.text}' could be for '{target.text}' too.", "Give each its own target.")
+    ending = second.tokens[target.start - second.start - 1 :]
+    return sequence([resolve((*first.tokens, *ending), "effects", s), s.effect(p["effects"])])
+
+
 @builder
 def chain(p: Parse, s: Scope) -> ir.Effect:
     _check_not_a_gift(p)
+    if shared := _shared_target(p, s):
+        return shared
     # In "A, B, or C", A is an option too.
     later = p["effects"].inner()
     if p.phrase.shown == "{step} , {effects}" and later.phrase.shown.startswith(("{step} , or {", "{step} , and /")):

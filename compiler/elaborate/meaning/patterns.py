@@ -302,6 +302,14 @@ def sourced(p: Parse, s: Scope, sketch: Sketch) -> None:
         raise NotMeantError
     s.build(p["verb"], sketch)
     match_source(sketch, p["things"], s)
+    # "From an attack" is also from attacking, where only a capital would make it the kind called Attack.
+    *article, word = p["things"].tokens
+    noun = s.words.nouns.get(key := s.words.lexicon.keys([word]))
+    if noun and noun.id[:1].isupper() and word.text.islower() and s.words.lexicon.keys(article) == ("a",):
+        verbs = (each for each in s.program.routines.values() if each.sort in ("event", "action") and each.wording[1:])
+        causes = (caused_by(each.name) for each in verbs if s.words.keys(str(each.wording[1])) == key)
+        tags = (ir.Among(ir.Const((each,)), sketch.field("#tags")) for each in causes)
+        sketch.tests[-1] = combine("or", (sketch.tests[-1], *tags))
 
 
 def _with_object(first: Parse, others: Parse) -> Parse:

@@ -111,10 +111,10 @@ def modify(p: Parse, s: Scope, description: Description) -> Description:
     sort = adjective.phrase.builder
     if sort == "of_kind" and s.words.is_adjective(adjective.tokens):
         raise NotMeantError
-    # Those picked together differ anyway.
     if sort == "different" and description.plural:
         if s.draft.mode == "claim":
             raise ambiguous(p, f"'{p.text}' could be any, or only those of different names.", "Leave 'different' out.")
+        description.is_varied = True
         return description
     if sort == "extreme":
         if description.ranks:
@@ -306,7 +306,11 @@ def whose_link(p: Parse, s: Scope, description: Description) -> None:
 def owned(p: Parse, s: Scope, description: Description) -> None:
     if has_word(p, "have") and not description.type & s.words.zoned:
         raise NotMeantError
-    if has_word(p, "have", "own", "owned") and description.type & s.words.zoned and not s.in_ruling:
+    if (
+        has_word(p, "have", "own", "owned")
+        and description.type & s.words.zoned
+        and not (s.in_ruling or description.zone)
+    ):
         means = s.words.conventions.settled.get("have")
         description.vague, description.everywhere = None if means else p, means == "anywhere"
     if not description.type & (s.words.zoned | EFFECT):
