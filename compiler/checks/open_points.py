@@ -287,7 +287,8 @@ class _Plotter:
                 for unit in (*self.causes.within(text), *(each for each, _ in self.causes.set_off(text))):
                     if unit in timed[inner]:
                         past = [min(x.pattern.routines) for x in self.causes.nodes(unit) if isinstance(x, ir.History)]
-                        yield _Plot((text, unit), [start, *(past[:1] or [unit] * (unit is not text)), end, text, start])
+                        before: Sequence[Step] = past[:1] if past or unit is text else (unit,)
+                        yield _Plot((text, unit), [start, *before, end, text, start])
             if (body := self.program.routines.get(outer)) and body.block:
                 for unit in (*self.causes.within(body), *(each for each, _ in self.causes.set_off(body))):
                     if unit in timed[inner]:

@@ -59,9 +59,8 @@ def _case(search: Search, key: Hashable, evidence: Evidence) -> Case:
         # The cards come first, since they are what an author looks for.
         written = [block for block in written if block.sort not in ("ruling", "situation")]
         blocks = [*dict.fromkeys((*written, *map(block_of, search.hunts[key].suspect.units)))]
-        spans = {block: evidence.span if block in written else block.span for block in blocks}
         blocks.sort(key=lambda block: block.sort != "card")
-        return Case(key, evidence, blocks, [spans[block] for block in blocks])
+        return Case(key, evidence, blocks, [evidence.span if block in written else block.span for block in blocks])
     # The text at fault, and for a define or keyword the texts that use it.
     suspect = search.hunts[key].suspect if key in search.hunts else Suspect(evidence.code, ())
     units, spans = [*suspect.units, *suspect.ways], [evidence.span]

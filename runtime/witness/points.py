@@ -39,13 +39,13 @@ def seek_points(
     for ruling in rulings if sought.keys() - search.found.keys() else ():
         if search.left < floor:
             break
-        if not ruling.errors and (situation := snapshot(ruling, search.machine)):
-            seen = search.glance(situation)
+        if not ruling.errors and (given := snapshot(ruling, search.machine)):
+            seen = search.glance(given)
             for key in (key for key in sought if key in seen.met and key not in search.found):
                 suspect = max(sought[key], key=lambda each: len(seen.fired.intersection(map(block_of, each.units))))
                 units = tuple(each for each in suspect.units if block_of(each) in seen.fired) or suspect.units[:1]
                 hunt = search.hunt(Suspect(suspect.code, units, gist=suspect.gist))
-                search.attempt(hunt, hunt.sampler.made_legal(situation))
+                search.attempt(hunt, hunt.sampler.made_legal(given))
 
 
 class _Play:

@@ -51,7 +51,7 @@ def test_no_file_in_the_users_folder_is_taken_for_a_module(write, monkeypatch):
 def test_children_end_with_a_parent_that_had_no_time_to_stop_them(may_fork):
     code = f"""if True:
         import os, time
-        from rulewright.app.processes import Child
+        from rulewright.app.system.processes import Child
         for child in [Child({may_fork}), Child({may_fork})]:
             child.submit(abs, 1).result()
             child.submit(time.sleep, 10**6)
