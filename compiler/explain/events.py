@@ -237,7 +237,8 @@ class _Matcher:
         if isinstance(group, ir.Var | ir.Const) and (group == ir.YOU or not r.is_plural(group)):
             r.names[value] = Name(text, types, value=group)
         elif value in self.spoken or any(value in walk(test) for test in self.found.others):
-            return joined(text, r.call(value, "that", r.noun(types), types))
+            several = self.pattern.by_batch
+            return joined(text, r.call(value, "those" if several else "that", r.noun(types, several), types, several))
         return text
 
     def slot(self, at: int) -> str:

@@ -94,6 +94,13 @@ def test_every_class_of_node_has_a_wording():
             "If a beast would take non-fiery harm, reduce that harm by 1.",
             "if a beast would take 1 or more non-fiery harm, before it happens [reduce that amount by 1]",
         ),
+        ("Deal 2 harm to target beast.", "you choose 1 beast to target; deal 2 harm to the chosen beast"),
+        ("Whenever you spend coins, pay 1 scar.", "whenever you spend 1 or more coins [you spend 1 scar]"),
+        (
+            "Whenever one or more players rest, gain that many coins.",
+            "whenever a player rests (once for all that happen together) "
+            "[you gain coins equal to the number of those players]",
+        ),
         ("Tired players can't rest.", "a tired player cannot rest"),
         (
             "Move to an empty square adjacent to you.",
@@ -203,3 +210,8 @@ def test_an_ambiguous_sentence_shows_each_meaning():
     assert fault.code == "ambiguous-text"
     assert len(set(meanings)) == len(meanings) > 1
     assert not INTERNAL.search(fault.message)
+
+
+def test_what_the_players_choose_is_not_chosen_by_a_routines_subject():
+    program = compile_text("kind hero\nevent {hero} rallies: The players choose 2 heroes.\n").program
+    assert read_back(program.routines["hero rallies"].body, program) == "the players choose 2 heroes"
