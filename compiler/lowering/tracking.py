@@ -129,7 +129,7 @@ class Tracker:
             return False
         if track.moved_by:
             return self._verb(act) in track.moved_by
-        # A trigger's thing that has since left can still deal damage, but is given nothing.
+        # A trigger's thing that has since left can still do things, but is given nothing.
         return track.picked or bool(destinations) or (track.sightings == SEEN and routine.op in ("gain", "become"))
 
     def _verb(self, act: ir.Act) -> str:

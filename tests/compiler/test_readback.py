@@ -98,7 +98,7 @@ def test_every_class_of_node_has_a_wording():
         ("Whenever you spend coins, pay 1 scar.", "whenever you spend 1 or more coins [you spend 1 scar]"),
         (
             "Whenever one or more players rest, gain that many coins.",
-            "whenever a player rests (once for all that happen together) "
+            "whenever a player rests (once for all that happen together), once that action is paid for "
             "[you gain coins equal to the number of those players]",
         ),
         ("Tired players can't rest.", "a tired player cannot rest"),
