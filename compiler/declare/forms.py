@@ -219,6 +219,10 @@ def add_routine(entry: Entry, header: Header, routine: Routine, words: Vocabular
     ):
         for form in sorted(_shortened(elements), key=repr):
             grammar.add_deed(Phrase("deed", form, "describe", routine, shown, own=True), items[0].text, words.lexicon)
+    if len(items) == 2 and isinstance(items[1], Role) and items[1].unit and routine.subject is not None:
+        # "Whenever you draw".
+        alone = Phrase("deed", (words.lexicon.key(items[0]),), "describe", routine, shown, own=True, variant=True)
+        grammar.add_deed(alone, items[0].text, words.lexicon)
     for role in routine.roles[1:] if routine.sort in ("event", "action") and routine.subject is not None else ():
         if role.type not in (NUMBER, PLACE) and role.name.endswith("er") and not words.nouns.get(words.keys(role.name)):
             # The one in a slot called "defender" is defending.

@@ -55,6 +55,14 @@ _ALWAYS = [
     (rf"((?:you may )?)({_SOME}(?:to|from|on) ){_SOME}and / or {_SOME}", "1 2 4 and / or 2 5"),
     (rf"{_ANY}remove {_SOME}from {_SOME}", "1 heal 2 from 3"),
     (rf"({_ANY}deals? {_SOME})back ", "1 to the other party"),
+    (rf"{_SOME}can not {_SOME}or be {_SOME}", "1 can not 2 and can not be 3"),
+    (rf"{_ANY}(gains? |loses? )or (gains? |loses? ){_SOME}", "1 2 4 or 3 4"),
+    (rf"((?:you may )?)(?:trade|exchange|convert) {_SOME}(?:for|into) {_SOME}", "1 spend 2 to gain 3"),
+    (rf"{_ANY}heal all damage from {_SOME}", "1 fully heal 2"),
+    (rf"{_ANY}(?:heal|restore) {_SOME}(?:fully|to full(?: health)?) ", "1 fully heal 2"),
+    (rf"{_ANY}(?:nobody|no one) {_SOME}", "1 no player 2"),
+    (rf"{_ANY}(?:someone|somebody|anybody) {_SOME}", "1 a player 2"),
+    (rf"whoever {_SOME}", "each player who 1"),
     (rf"roll (\S+ )and add {_SOME}(?:to it |to the result )?", "roll 1 plus 2"),
     *(
         row

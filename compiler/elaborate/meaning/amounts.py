@@ -12,7 +12,7 @@ from ...english.vocabulary import Unit
 from ...model import ir
 from ...model.builtins import MOVE
 from ...model.program import FACES, GAME, GAME_ITEM, NUMBER, Routine, Type, event_id
-from ...model.trees import find
+from ...model.trees import find, is_random
 from ..calls import call
 from ..references import (
     Description,
@@ -397,6 +397,8 @@ def amount_in(q: Quantity, s: Scope, available: ir.Expr | None = None) -> ir.Exp
         if s.block.sort == "card" and not (s.replacing or s.upgrading):
             raise NotMeantError
         return ir.ZERO
+    if q.bound == "but" and available is not None:
+        return ir.Arithmetic("max", ir.ZERO, ir.Arithmetic("-", available, amount))
     if q.bound == "all" and available is not None:
         return available
     if q.bound == "most":
@@ -430,7 +432,7 @@ def likewise(p: Parse, s: Scope) -> ir.Expr:
 @builder
 def elided(p: Parse, s: Scope) -> Quantity:
     """ "Gain 4 instead": the noun is that of what is being replaced or upgraded."""
-    names = {act.routine for act in find(ir.Act, s.previous)} if s.upgrading else set()
+    names = {act.routine for act in find(ir.Act, s.previous)} if s.upgrading or p.phrase.variant else set()
     if not names and s.replacing:
         names = {each.removeprefix("#event ") for each in s.replacing.type}
     if (
@@ -461,3 +463,11 @@ def further(p: Parse, s: Scope) -> Quantity:
         raise NotMeantError
     counted: Quantity = s.build(p["tagged"])
     return replace(counted, parse=p)
+
+
+@builder
+def difference(p: Parse, s: Scope) -> ir.Expr:
+    left, right = s.value(p["left"]), s.value(p["right"])
+    if is_random(left) or is_random(right):
+        raise NotMeantError
+    return ir.Arithmetic("-", ir.Arithmetic("max", left, right), ir.Arithmetic("min", left, right))

@@ -410,3 +410,9 @@ def has_rolled(p: Parse, s: Scope) -> ir.Expr:
 @builder
 def neither(p: Parse, s: Scope) -> ir.Expr:
     return negate(combine("or", (claim(s, partial(s.value, p[side])) for side in ("left", "right"))))
+
+
+@builder
+def has_more_of(p: Parse, s: Scope) -> ir.Expr:
+    """ "More power than speed"."""
+    return ir.Compare(p.arg, *(unit_value(p[role], s, _holder(p, s, s.build(p[role]))) for role in ("unit", "other")))

@@ -60,6 +60,11 @@ def _looked_back(verb: Parse, s: Scope, subject: Filler, gap: Filler = None, is_
 @builder
 def with_past(p: Parse, s: Scope, description: Description) -> None:
     past = p.get("past") or p
+    # "A unit that attacked" did the attacking.
+    verb = past["verb"]
+    has_subject = verb.phrase.builder == "describe" and verb.arg.subject is not None
+    if has_word(p, "that") and not past.get("things") and has_subject and verb.arg.roles[0].type & description.type:
+        raise NotMeantError
     look_back_on(past["verb"], s, description, past.get("things"), p.get("when"))
 
 

@@ -25,7 +25,7 @@ def must(p: Parse, s: Scope) -> Outcome:
     outcome: Outcome = s.build(p["vp"])
     head = s.subject.parse.inner() if s.subject and s.subject.parse else None
     is_general = head is None or (head.arg == "bare" and s.words.lexicon.is_plural(head.tokens[-1]))
-    if is_general or actor(p, s).type & s.words.zoned:
+    if is_general or (actor(p, s).value != ir.YOU and actor(p, s).type & s.words.zoned):
         raise NotMeantError
     return outcome
 

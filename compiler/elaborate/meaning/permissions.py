@@ -36,7 +36,7 @@ def permission(p: Parse, s: Scope, bearers: Bearers) -> list[ir.Standing]:
     if p.get("adjective"):
         sketch = Sketch(s.fresh(), them)
         watch_status(p["adjective"], s, sketch, "become")
-        return [ir.Permission(sketch.pattern(), allowed=False, span=p.span)]
+        return [ir.Permission(replace(sketch.pattern(), minimum=0), allowed=False, span=p.span)]
     passive = bool(p["verb"].phrase.gap)
     ruled = _permission(p, s, Sketch(s.fresh(), p.get("things") if passive else them, them if passive else None))
     if bearers.var in names_read(ruled):

@@ -21,7 +21,7 @@ from .moves import source_of
 from .places import held_in, locate, zones_named
 from .pronouns import known
 from .qualifiers import modify
-from .selectors import noun
+from .selectors import noun, others
 
 
 @builder
@@ -239,3 +239,13 @@ def _head(described: Parse, s: Scope) -> frozenset[str]:
     """The kinds that all its nouns have in common."""
     nouns = [part.arg.type for part in described.walk() if isinstance(part.arg, Noun)]
     return any_of(nouns).intersection(*nouns)
+
+
+@builder
+def another_such(p: Parse, s: Scope) -> NounPhrase:
+    """ "From one unit to another"."""
+    if s.last_noun is None or not any(m.sentence == s.sentence and m.picked for m in s.mentions):
+        raise NotMeantError
+    description = replace(noun(s.last_noun, s), plural=False)
+    description.tests.append(others(p, s, description.member))
+    return NounPhrase(p, "a", description)

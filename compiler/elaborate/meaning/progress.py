@@ -2,21 +2,23 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import replace
 
 from ...english.matcher import Parse
 from ...model import ir
 from ...model.builtins import MOVE
-from ...model.program import Routine, event_id
+from ...model.program import GAME, Routine, event_id
 from ...model.trees import combine, find, names_read, sequence
+from ...model.typesets import any_of
 from ..members import per_member
 from ..references import Description, NounPhrase, actor, antecedent
 from ..routes import bodies, destinations
-from ..scope import Mention, NotMeantError, Scope, builder, mismatch
+from ..scope import Mention, NotMeantError, Scope, ambiguous, builder, mismatch
 from .amounts import Quantity, amount_in, done_by_member
 from .clauses import finish, step, underlying
-from .followups import results
-from .patterns import Filler, Sketch
+from .followups import instead, results
+from .patterns import Filler, Sketch, check_announced
 from .pronouns import known
 from .routines import argument, slots_in
 from .sharing import phrase_of
@@ -272,3 +274,37 @@ def enters_so(p: Parse, s: Scope) -> ir.Effect:
     )
     is_there = ir.Among(name, ir.All(s.program.things, False, "thing"))
     return sequence([ir.Let(name.name, card, span=p.span), ir.If(is_there, effect, later, span=p.span)])
+
+
+@builder
+def own_doing(p: Parse, s: Scope) -> Sketch:
+    """ "After attacking" is said of this, and "after drawing" of you: whichever of them can do it."""
+    if s.this is None or s.you is None or p["verb"].phrase.gap:
+        raise NotMeantError
+    holders = any_of(zone.holders for zones in s.program.zones.values() for zone in zones) - GAME
+    is_move = p["verb"].phrase.builder in ("deed_enter", "deed_leave")
+    doers = []
+    for doer in (s.this,) if is_move else (s.this, replace(s.you, type=holders)):
+        with suppress(NotMeantError):
+            s.fork().build(p["verb"], Sketch(s.fresh(), doer))
+            doers.append(doer)
+    if doers[1:]:
+        raise ambiguous(p, f"'{p.text}' could be said of this, or of you.", "Say which, as in 'after this ...'.")
+    if not doers:
+        raise NotMeantError
+    sketch = Sketch(s.fresh(), doers[0], mood=p.arg)
+    with s.setting(subject=None):
+        s.build(p["verb"], sketch)
+    check_announced(p, sketch)
+    s.mention(sketch.event, p)
+    return sketch
+
+
+@builder
+def instead_of(p: Parse, s: Scope) -> ir.Effect:
+    """The words after "instead of" only say again what would happen."""
+    sketch = Sketch(s.fresh(), mood="would")
+    s.fork().build(p["other"], sketch)
+    if s.replacing is None or sketch.event.type != s.replacing.type:
+        raise NotMeantError
+    return instead(p, s)

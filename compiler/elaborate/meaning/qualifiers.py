@@ -498,6 +498,15 @@ def has_most(p: Parse, s: Scope) -> ir.Expr:
     )
 
 
+def _rival(p: Parse, s: Scope, want: Type | None) -> Mention:
+    """In "a unit with more power than it", "it" is not the unit that is being described."""
+    is_it = p["things"].inner().phrase.builder in ("pronoun", "that")
+    others = [m for m in s.mentions if not (s.holder and m.value == s.holder.value)]
+    with s.setting(mentions=others if is_it else s.mentions):
+        phrase = noun_phrase(p["things"], s, want)
+    return one(phrase, s)
+
+
 @builder
 def has_more(p: Parse, s: Scope) -> ir.Expr:
     want = measure_type(p["measure"], s)
@@ -507,7 +516,7 @@ def has_more(p: Parse, s: Scope) -> ir.Expr:
 
     own = measure(actor(p, s, want))
     with s.setting(after_than=has_word(p, "than")):
-        return claim(s, lambda: ir.Compare(p.arg, own, measure(one(noun_phrase(p["things"], s, want), s))))
+        return claim(s, lambda: ir.Compare(p.arg, own, measure(_rival(p, s, want))))
 
 
 @builder
@@ -516,7 +525,7 @@ def has_same(p: Parse, s: Scope) -> ir.Expr:
         raise NotMeantError
     want = measure_type(p["kind"], s)
     own = s.value(p["kind"], actor(p, s, want))
-    return claim(s, lambda: ir.Among(own, s.value(p["kind"], one(noun_phrase(p["things"], s, want), s))))
+    return claim(s, lambda: ir.Among(own, s.value(p["kind"], _rival(p, s, want))))
 
 
 @builder

@@ -4,16 +4,20 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from ....dsl.words import drop_s, ends_in_s
 from ...english.matcher import Parse
 from ...english.phrases import PREPOSITIONS, Phrase
 from ...model import ir
 from ...model.program import NUMBER, Role, Routine
+from ...model.trees import sequence
 from ..references import NounPhrase, actor, chooser, fix, noun_phrase
+from ..resolve import resolve
 from ..scope import NotMeantError, Scope, builder, has_word, mismatch
 from .amounts import Quantity, amount_in
 from .clauses import Outcome, check_apart
 from .pronouns import known
 from .routines import pool_of
+from .standing import trigger
 
 
 def phrase_of(like: Parse, category: str, name: str, arg: object = "", /, **parts: Parse | None) -> Parse:
@@ -172,3 +176,50 @@ def shared_verb(p: Parse, s: Scope) -> list[ir.Act]:
         args[routine.amount] = args[routine.amount] if q.bound == "bare" else amount_in(q, s)
         acts.append(replace(act, routine=sibling.name, args=tuple(args), tags=frozenset()))
     return list(acts)
+
+
+@builder
+def made_to(p: Parse, s: Scope) -> ir.Effect:
+    """ "Have a unit take 2 damage" is "a unit takes 2 damage"."""
+    if s.subject and s.subject.parse and s.subject.parse.inner().phrase.builder != "you":
+        raise NotMeantError
+    if ends_in_s(p["vp"].tokens[0].text) or p["vp"].phrase.builder in ("for_good", "plus"):
+        raise NotMeantError
+    with s.setting(subject=None):
+        return s.effect(
+            phrase_of(p, "step", "step", clause=phrase_of(p, "clause", "clause", things=p["doer"], vp=p["vp"]))
+        )
+
+
+@builder
+def by_doing(p: Parse, s: Scope) -> ir.Effect:
+    """ "Draw a card by spending 2 coins" is "spend 2 coins to draw a card"."""
+    price, effects = p["price"], p["effects"].tokens
+    is_optional = [token.text.lower() for token in effects[:2]] == ["you", "may"]
+    if price.phrase.gap or p["effects"].inner().phrase.builder not in ("step", "may" if is_optional else ""):
+        raise NotMeantError
+    verb, to = (price.tokens[0]._replace(text=word) for word in (drop_s(price.phrase.shown.split()[0]), "to"))
+    tokens = (*effects[: 2 * is_optional], verb, *price.tokens[1:], to, *effects[2 * is_optional :])
+    effect: ir.Effect = resolve(tokens, "effects", s, variants=True)
+    return effect
+
+
+@builder
+def either_trigger(p: Parse, s: Scope) -> ir.Effect:
+    """Two triggers that share what they do."""
+    first = p.get("happening") or p["edge"]
+    if (other := p.get("other")) is None:
+        if first.phrase.builder != "happening" or first.get("things") is None or first.arg:
+            raise NotMeantError
+        other = phrase_of(
+            p, "happening", "happening", object=first["things"], verb=p["passive"], things=p.get("things")
+        )
+    triggers, rest = [], s.rest
+    for cause in (first, other):
+        s.rest, role = rest, "edge" if cause.phrase.category == "edge" else "happening"
+        triggers.append(trigger(replace(p, parts={role: cause, "effects": p["effects"]}), s))
+    patterns = [each.pattern.routines for each in triggers if isinstance(each, ir.Trigger)]
+    # One event that fits both would set it off twice.
+    if len(patterns) < 2 or (p.get("other") and patterns[0] & patterns[1]):
+        raise NotMeantError
+    return sequence(triggers)

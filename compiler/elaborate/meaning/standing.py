@@ -136,7 +136,7 @@ def _reacting(p: Parse, s: Scope, limit: ir.Limit | None, by_batch: bool) -> ir.
     with s.setting(names=dict(s.names), mentions=list(s.mentions)):
         happening = p.get("happening") or p["edge"]
         effects = p.get("effects") or p["step"]
-        is_plain = happening.phrase.builder == "happening" and not happening.arg
+        is_plain = happening.phrase.builder in ("happening", "own_doing") and not happening.arg
         if has_word(p, "before") and not is_plain:
             raise NotMeantError
         # "Whenever X, ... instead" can only mean "would".

@@ -162,6 +162,9 @@ def _for_whoever(text: ir.Standing, s: Scope, tests: tuple[ir.Expr, ...] = ()) -
 def static(p: Parse, s: Scope) -> tuple[list[ir.Standing], Bearers | None]:
     if is_for_good(p["things"], p["statics"], s) and p["statics"].inner().phrase.builder not in ("holds", "adjusted"):
         raise NotMeantError
+    # "Target player draws 2 extra cards" is done once.
+    if not s.lasting and has_word(p["things"], "target") and p["statics"].inner().phrase.builder == "adjusted":
+        raise NotMeantError
     phrase = noun_phrase(p["things"], s, wanted_by(p["statics"], s))
     bearers = _bearers(replace(phrase, bound="all") if phrase.bound == "none" else phrase, s, p["statics"])
     text = text_about(bearers, s, p["statics"])

@@ -68,9 +68,11 @@ def always_adjusted(p: Parse, s: Scope) -> tuple[list[ir.Standing], Bearers | No
     if s.replacing or (p["harm"].get("verb") is None and not s.lasting):
         raise NotMeantError
     sketch: Sketch = s.build(p["harm"])
-    if has_word(p, "double"):
+    if has_word(p, "double", "doubled"):
         return [_changed_by(sketch, "+", sketch.field("#amount"), p)], None
     if p.get("amount") is None:
         return [_cancelled(sketch, p)], None
     with s.drafting("plain"):
-        return [_changed_by(sketch, "+" if has_word(p, "increase") else "-", s.value(p["amount"]), p)], None
+        return [
+            _changed_by(sketch, "+" if has_word(p, "increase", "increased") else "-", s.value(p["amount"]), p)
+        ], None
