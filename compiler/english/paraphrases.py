@@ -44,7 +44,7 @@ _ALWAYS = [
     (rf"(?:increase|raise) the (?:cost|price) of {_NEXT}by {_SOME}", "1 costs 2 more"),
     (rf"{_SOME}(?:reduce|lower|decrease) the (?:cost|price) of {_NEXT}by {_SOME}", "1 2 costs 3 less"),
     (rf"the (first |second |third ){_SOME}(\w+ed )(each \w+ ){_SOME}", "the 1 time a 2 is 3 4 , it 5"),
-    (r"((?:until|this|for|during) [^,]+ ), ((?:(?!and |then |or |, )\S+ )+)", "2 1"),
+    (r"((?:until|this|for|during) [^,]+ |permanently ), ((?:(?!and |then |or |, )\S+ )+)", "2 1"),
     (
         rf"the next {_SOME}(your opponent |they |that player ){_WORD}(this \w+ )?{_SOME}",
         "the next time 2 3 a 1 4 , it 5",

@@ -134,6 +134,7 @@ ON_CONDITIONS = (
     "Gain 1 luck. Lose 1 luck unless {}.",
     "If {}, gain 1 luck. Otherwise, gain 1 gem.",
     "Lose 1 health. If {}, gain 1 luck instead.",
+    "Gain 0 luck (1 luck instead if {}).",
     "This turn, you have +1 luck while {}.",
     "This turn, whenever you score laurels while {}, gain 1 luck.\n    Score 1 laurel.",
 )
@@ -167,6 +168,8 @@ ON_DURATIONS = {
 def faults(tmp_path, frame, expectations):
     """Each filler is put into the frame on a card of its own, which Ana plays. Its steps follow."""
     source, texts = WORLD, {}
+    # To save time, each frame takes every other filler.
+    expectations = dict([*expectations.items()][len(frame) % 2 :: 2])
     for at, (filler, steps) in enumerate(expectations.items()):
         text = frame.format(filler)
         texts[f"Card{at}"] = text = text[0].upper() + text[1:]

@@ -486,7 +486,8 @@ def in_exchange(p: Parse, s: Scope) -> ir.Effect:
             bought = ir.Attempt(payment, None, True, reward, about=p["step"].text, span=p.span)
         # "Pay 2 coins to play this" is a price, and does not play it.
         moves = (act for act in find(ir.Act, bought.then) if s.program.routines[act.routine].sort == "action")
-        if not s.running and any(ir.THIS in act.args[1:] for act in moves):
+        is_toll = any(token.text.lower() == "must" for token in p["step"].tokens)
+        if not s.running and any(is_toll or ir.THIS in act.args[1:] for act in moves):
             raise NotMeantError
         return ir.If(ir.Possible(payment), bought, span=p.span)
 
