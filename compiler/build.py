@@ -231,7 +231,7 @@ class _Builder:
                 kind.parts = own_parts(entry.lines, kind, self.words)
         if texts is not None:
             sharing.keep_in(texts)
-        look_where_they_are(self.program)
+        look_where_they_are(self.words)
 
     def declare_things(self) -> None:
         self.each(lambda entry: self.bearers.append((entry, self.kinds.declare(entry))), "kind")

@@ -52,6 +52,8 @@ class Description:
     # The zone out of play that an adjective puts them in, and whose they are said to be.
     zone: str | None = None
     whose: ir.Expr | None = None
+    # The zones in which what is said of them could never be so, as "you control" is not in a hand.
+    pools_passed: frozenset[str] = frozenset()
     # They are "different". Those in play differ anyway, and those in a pile must differ in name.
     is_varied: bool = False
     # In "an opponent's unit", the opponent, who is known only once the unit is picked.
@@ -80,6 +82,8 @@ class Description:
     def _within(self, pool: ir.Expr | None) -> ir.Expr | None:
         """Where the words say whose they are or in which zone, that beats where their verb would look."""
         places = find(ir.Place, pool)
+        if self.zone is None and self.pools_passed & {each.zone for each in places}:
+            return None
         if pool is None or len(places) != 1 or places[0].holders == GAME_ITEM:
             return None if self.zone and self.zone not in [each.zone for each in places] else pool
         place = ir.Place(self.whose or places[0].holders, self.zone or places[0].zone)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from ..model import ir
 from ..model.abilities import is_done_to_this
@@ -30,7 +31,7 @@ def with_rider(effects: Sequence[ir.Effect], rider: ir.Effect, s: Scope) -> list
         if riding := _riding(rider, core, isinstance(instruction, ir.Part), s):
             whole = sequence([*lets, riding])
             if isinstance(instruction, ir.Part):
-                whole = ir.Part(instruction.labels, whole, instruction.text, None, instruction.about, span=inner.span)
+                whole = replace(instruction, effect=whole)
             return [*effects[:at], whole, *effects[at + 1 :]]
     return None
 
@@ -41,7 +42,8 @@ def _riding(rider: ir.Effect, instruction: ir.Effect, is_keyword: bool, s: Scope
     if not (lasting or (text and all(isinstance(each, ir.Replacement | ir.Permission | ir.While) for each in text))):
         return None
     raised = {act.routine for body in bodies(instruction, s) for act in find(ir.Act, body)}
-    said = set() if is_keyword else {act.routine for act in find(ir.Act, instruction)}
+    in_keywords = find(ir.Act, *find(ir.Part, instruction))
+    said = set() if is_keyword else {act.routine for act in find(ir.Act, instruction) if act not in in_keywords}
     waiting = [node for node in find(ir.Standing, rider) if isinstance(node, _Waiting)]
     if any(_undoes(each, instruction, s) for each in waiting):
         return None

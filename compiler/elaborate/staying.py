@@ -7,6 +7,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 
+from ...dsl.diagnostics import problem
+from ..english.vocabulary import Vocabulary
 from ..model import ir
 from ..model.abilities import Ability
 from ..model.builtins import MOVE
@@ -14,7 +16,7 @@ from ..model.program import GAME_ITEM, Kind, Program, Role, Routine
 from ..model.trees import contains, find, rewrite, substitute
 
 _COMPARISONS = {"=": operator.eq, "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
-_CARD, _DEEPEST = ir.Var("#card"), 6
+_CARD, _ONE, _DEEPEST = ir.Var("#card"), ir.Var("%0"), 6
 # A way of playing: the verb, its slot for the card, and its body with that slot called "#card".
 Playing = tuple[Routine, Role, ir.Effect]
 
@@ -105,8 +107,9 @@ def stays(kind: Kind, parts: Iterable[ir.Part], program: Program) -> bool | None
     return answers.pop() if len(answers) == 1 else None
 
 
-def look_where_they_are(program: Program) -> None:
+def look_where_they_are(words: Vocabulary) -> None:
     """ "Choose a spell" looks where spells are played from, if no spell ever stays in play."""
+    program = words.program
     ways = ways_to_play(program)
     cards = [each for each in program.kinds.values() if each.is_card and each.parts]
     for kind in (each for each in program.kinds.values() if not each.is_card):
@@ -121,6 +124,16 @@ def look_where_they_are(program: Program) -> None:
         for card in (each for each in cards if any(word in part.about.lower() for part in each.parts)):
             change = partial(_looking_in, place, kind)
             card.parts = tuple(replace(part, effect=rewrite(part.effect, change)) for part in card.parts)
+            for pick in _idle_picks(card, place):
+                message = f"No {kind.name} stays in play, and '{pick.about}' does not say where else it is."
+                words.report(card.block, problem("ambiguous-text", message, pick.span, "Add 'from ZONE'."))
+
+
+def _idle_picks(card: Kind, place: ir.Place) -> list[ir.Pick]:
+    """Those that would be taken from a zone only to be put into it."""
+    put = [act.args[0] for act in find(ir.Act, *card.parts) if act.routine == MOVE and act.args[1] == place]
+    lets = (let for let in find(ir.Let, *card.parts) if ir.Var(let.var) in put and isinstance(let.value, ir.Pick))
+    return [find(ir.Pick, let)[0] for let in lets if _ONE in find(ir.Var, let)]
 
 
 def _looking_in(place: ir.Place, kind: Kind, node: ir.Node) -> ir.Node | None:
@@ -134,5 +147,5 @@ def _looking_in(place: ir.Place, kind: Kind, node: ir.Node) -> ir.Node | None:
     is_placed = items is not node.items and contains(getattr(node.items, "test", None), ir.All, ir.Field)
     if not isinstance(items, ir.All) or not is_named or is_placed or not kind.type <= items.types:
         return None
-    there = ir.Filter(ir.Contents(place), "%0", ir.Among(ir.Var("%0"), replace(items, anywhere=True)))
+    there = ir.Filter(ir.Contents(place), _ONE.name, ir.Among(_ONE, replace(items, anywhere=True)))
     return rewrite(node, lambda each: there if each is items else None)

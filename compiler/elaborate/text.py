@@ -143,7 +143,7 @@ def rest_of_line(first: ir.Effect, s: Scope) -> ir.Effect:
     return sequence(effects)
 
 
-def _ridden(effects: list[ir.Effect], effect: ir.Effect, sentence: Tokens, s: Scope) -> list[ir.Effect] | None:
+def _ridden(effects: Sequence[ir.Effect], effect: ir.Effect, sentence: Tokens, s: Scope) -> list[ir.Effect] | None:
     return None if sentence[0].text.lower() == "then" else with_rider(effects, effect, s)
 
 
@@ -555,6 +555,9 @@ def _add_line(parts: list[ir.Part], group: Group, s: Scope) -> list[ir.Part]:
     effect = group_effect(group, s, parts[-1].effect if amendable else None)
     if isinstance(effect, Amended):
         return [*parts[:-1], *as_parts(effect.effect, f"{parts[-1].about} {about}")]
+    is_plain = bool(parts) and not any(isinstance(each, ir.Standing | ir.Part) for each in steps(effect))
+    if is_plain and contains(effect, ir.Lasting) and (ridden := _ridden(parts[-1:], effect, group[0].tokens, s)):
+        return [*parts[:-1], *(replace(each, about=f"{each.about} {about}") for each in as_parts(ridden[0], ""))]
     return [*parts, *_self_contained(as_parts(effect, about), group, s)]
 
 

@@ -15,6 +15,7 @@ from .vocabulary import Vocabulary
 _NARROWING = re.compile(
     r"from|of|in|on|with|without|except|excluding|other|only|but|unless|if|or|not|up|at|to|for|per|until"
     r"|that|which|who|whose|wherever|even|then|and|round(ed|ing)?"
+    r"|ignoring|doubled?|twice|half|plus|minus"
 )
 _RULE = re.compile(
     r"(?i)(limit:? |only |max\.? )?(once|twice|\w+ times) (per|each|a) \w+( only)?"
@@ -41,7 +42,11 @@ def _sets_a_rule(aside: str) -> bool:
 def _is_remark(tokens: Sequence[Token]) -> bool:
     words = [token.text.lower() for token in tokens if token.sort == "word"]
     words = words[1:] if re.match(r"(?i)\(that( is|'s| means)\b", spell(tokens)) else words
-    if len(words) < 2 or _NARROWING.fullmatch(words[0]) or {"random", "randomly", "instead"} & {*words}:
+    if (
+        len(words) < 2
+        or _NARROWING.fullmatch(words[0])
+        or {"random", "randomly", "instead", "chooses", "choice"} & {*words}
+    ):
         return False
     return not _sets_a_rule(spell(tokens))
 

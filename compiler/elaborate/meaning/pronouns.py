@@ -74,7 +74,11 @@ def pronoun(p: Parse, s: Scope) -> NounPhrase:
     is_tie = likely and unlikely and max(m.sentence for m in likely) >= max(m.sentence for m in unlikely)
     is_tie = is_tie or (word in _PERSONAL and likely)
     with s.setting(mentions=[m for m in s.mentions if m not in unlikely] if is_tie else s.mentions):
-        return known(p, _earlier(p, s, want, p.arg == "singular"))
+        mention = _earlier(p, s, want, p.arg == "singular")
+    # After "if any of them are units", "them" is all that are.
+    if word == "them" and mention.loose and mention.type <= s.words.zoned and s.draft.mode == "effect":
+        mention = replace(mention, loose=False, plural=True, value=ir.Combine("union", mention.value, ir.NOBODY))
+    return known(p, mention)
 
 
 def _persons(s: Scope) -> Type:

@@ -11,7 +11,7 @@ from ...english.matcher import Parse
 from ...english.vocabulary import Noun, Unit
 from ...model import ir
 from ...model.program import EFFECT, GAME, PART, Attribute, Type, event_id
-from ...model.trees import combine, contains, find, negate, rewrite
+from ...model.trees import combine, contains, find, names_read, negate, rewrite
 from ..calls import call
 from ..references import Description, about, actor, candidates, check_placed, claim, fix, group, noun_phrase, one, thing
 from ..routes import takes_out_of_play
@@ -168,6 +168,22 @@ def _look_where_it_says(test: ir.Expr, s: Scope, description: Description) -> No
     zone = _zone_needed(test, description.member.value, s)
     if zone and not any(each.active for each in s.program.zones[zone]):
         description.zone, description.everywhere = zone, True
+    elif _is_anothers(test, s):
+        description.pools_passed = _own_piles(s)
+
+
+def _own_piles(s: Scope) -> frozenset[str]:
+    zones = (zone for zones in s.program.zones.values() for zone in zones)
+    return frozenset(zone.name for zone in zones if not zone.active and zone.holders != GAME)
+
+
+def _is_anothers(test: ir.Expr, s: Scope) -> bool:
+    """Whether a define such as "enemy" asks that someone other than you controls it."""
+    bodies = [test]
+    for body in bodies:
+        bodies += [s.program.definitions[each.name].value for each in find(ir.Call, body)]
+    is_held = any(each.name == "#controller" for each in find(ir.Field, *bodies[1:]))
+    return is_held and any("you" in names_read(each) for each in find(ir.Not, *bodies[1:]))
 
 
 @builder
@@ -325,6 +341,8 @@ def owned(p: Parse, s: Scope, description: Description) -> None:
     test = ir.Among(whose_thing(p, description.member.value), owners)
     if not p.arg and not has_word(p, "own", "owned"):
         _look_where_held(p, s, description, owners)
+    if has_word(p, "control", "controlled"):
+        description.pools_passed = _own_piles(s)
     description.tests.append(ir.Not(test) if p.arg else test)
 
 

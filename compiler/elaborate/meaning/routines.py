@@ -16,7 +16,7 @@ from ...model.trees import find, names_read, renamed, substitute, walk
 from ...model.typesets import any_of
 from ..calls import call, ready
 from ..references import Description, NounPhrase, about, actor, candidates, claim, doer, fix, noun_phrase, one, thing
-from ..routes import destinations, moves_things, origins
+from ..routes import destinations, is_moved, moves_things, origins
 from ..scope import Mention, NotMeantError, Scope, ambiguous, builder, has_word, mismatch
 from ..text import expand
 from .amounts import Quantity, amount_in, arithmetic_of
@@ -157,6 +157,14 @@ def _takes_things(routine: Routine, s: Scope) -> bool:
     return is_of_things and moves_things(routine, s)
 
 
+def _may_be_anywhere(routine: Routine, role: Role, s: Scope) -> bool:
+    """An action says which things it takes. On a card, one that asks nothing of zones takes those in play."""
+    if routine.sort != "action" or s.this is None:
+        return routine.sort == "action"
+    is_placed = role.pool or any(find(ir.Place, routine.opening)) or any(find(ir.Call, routine.opening))
+    return bool(is_placed or is_moved(ir.Var(role.name), routine.body, s) or find(ir.Resolve, routine.body))
+
+
 def _is_elsewhere(p: Parse, s: Scope, role: Role) -> bool:
     """ "Play the top card of your deck" is not refused because playing takes a card from the hand."""
     usual = find(ir.Place, role.pool)
@@ -170,7 +178,7 @@ def _is_elsewhere(p: Parse, s: Scope, role: Role) -> bool:
         return True
     where = phrase.known.pool if phrase.known else phrase.description and phrase.description.base
     if where is None:
-        return bool(phrase.description and phrase.description.zone)
+        return bool(phrase.description and (phrase.description.zone or phrase.description.pools_passed))
     said = find(ir.Place, where)
     return not said or any(each.zone != usual[0].zone or each.holders not in (ir.YOU, GAME_ITEM) for each in said)
 
@@ -241,7 +249,7 @@ def perform(p: Parse, s: Scope, gap: Parse | None = None) -> list[ir.Act]:
             amount = routine.roles[routine.amount].name
             args[role.name], args[amount] = divided(p, s, args[amount], slot, role.type)
         else:
-            with s.setting(anywhere=routine.sort == "action", object=slot.inner()):
+            with s.setting(anywhere=_may_be_anywhere(routine, role, s), object=slot.inner()):
                 if routine.sort == "action" and _is_elsewhere(slot, s, role):
                     tags |= {FROM_ELSEWHERE}
                 args[role.name] = argument(slot, s, role, args, p.get("#pricing"))
