@@ -120,7 +120,8 @@ def _never(report: SimulationReport) -> Iterator[Section]:
 
 def _open(title: str, text: str, points: Sequence[OpenPoint], games: int) -> Iterator[Section]:
     rows = [
-        Row((each.what, _percent(each.games / games), f"{each.times:,}", f"{each.file}:{each.line}")) for each in points
+        Row((each.what, _percent(each.games / games), f"{each.times:,}", each.file and f"{each.file}:{each.line}"))
+        for each in points
     ]
     if rows:
         yield Section(title, [text], ("What", "Games", "Times", "Where"), rows)

@@ -57,7 +57,7 @@ def _case(search: Search, key: Hashable, evidence: Evidence) -> Case:
         return Case(key, evidence, blocks, [each.span for each in blocks])
     if evidence.point:
         # The cards come first, since they are what an author looks for.
-        written = [block for block in written if block.sort not in ("ruling", "situation")]
+        written = [block for block in written if evidence.span.file and block.sort not in ("ruling", "situation")]
         blocks = [*dict.fromkeys((*written, *map(block_of, search.hunts[key].suspect.units)))]
         blocks.sort(key=lambda block: block.sort != "card")
         return Case(key, evidence, blocks, [evidence.span if block in written else block.span for block in blocks])

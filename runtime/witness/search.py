@@ -18,7 +18,7 @@ from ...compiler.checks.likeness import Likeness
 from ...compiler.checks.suspects import Suspect
 from ...compiler.checks.targets import is_the_only_one
 from ...compiler.checks.windows import is_settled
-from ...compiler.core.points import BETWEEN, LAST_LEFT
+from ...compiler.core.points import BETWEEN, ELIMINATION, EMPTY_DEED, EXTRA_TURN, FULL_ZONE, RETURNING, SETTING
 from ...compiler.model import ir
 from ...compiler.model.abilities import Ability
 from ...compiler.model.program import THE_GAME, Ruling
@@ -45,8 +45,8 @@ _FOR_MEETING = 5
 _BY_THE_WAY = 3
 # Another suspect's moves may skip what an action requires, and so come to these where play would not.
 _ONLY_IF_SOUGHT = ("target-empty", "open-point")
-# Any other point counts only where the game's own text meets it, and not a move that was made up.
-_MET_ANYWHERE = BETWEEN, LAST_LEFT
+# A point counts where the game's own text meets it. A move that was made up, and has no place, can meet these.
+_MET_BY_EVENTS = RETURNING, EMPTY_DEED, EXTRA_TURN, ELIMINATION, FULL_ZONE, SETTING
 AMONG_ABILITIES = ("order-conflict", "permission-conflict", "trigger-loop")
 
 
@@ -218,7 +218,9 @@ class Search:
             return not is_settled(self.causes.program.orders, *evidence.abilities)
         if evidence.code == "open-point":
             block = self.causes.program.block_at(evidence.span)
-            return evidence.point in _MET_ANYWHERE or (block is not None and block.sort not in ("ruling", "situation"))
+            if block is not None and evidence.span.file:
+                return evidence.point is BETWEEN or block.sort not in ("ruling", "situation")
+            return evidence.point not in _MET_BY_EVENTS
         if evidence.code in ("target-tie", "target-empty"):
             return evidence.key in self.hunts or (
                 evidence.code == "target-tie" and evidence.span not in self._sure_picks

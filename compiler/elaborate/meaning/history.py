@@ -29,7 +29,7 @@ def _can_include(clause: Type, sketch: Sketch, s: Scope) -> bool:
 def _events(when: Parse | None, s: Scope, sketch: Sketch, within: bool = False) -> ir.Expr:
     """The events that fit a sketch "this turn", "last round" or "this way", which may go unsaid."""
     if when and when.arg != "way":
-        return ir.History(sketch.pattern(), when["period"].arg, when.arg == "last")
+        return ir.History(sketch.pattern(), when["period"].arg, when.arg == "last", span=when.span)
     clauses = [m for m in s.mentions if not m.settled and any(each.startswith("#event") for each in m.type)]
     fitting = [m for m in clauses if m.type & sketch.event.type] or (clauses if when else [])
     if within and not fitting:

@@ -46,6 +46,11 @@ def test_a_point_that_cannot_matter_is_not_mentioned(name):
     assert [each.message for each in found_in(CASES[name].twin, CASES[name].world)] == []
 
 
+def test_last_turn_is_open_as_next_turn_is():
+    (finding,) = found_in("spell Grudge: If you gained coins last turn, gain 2 coins.\n")
+    assert (finding.rules, POINTS["whose turn"].line(1) in finding.hint) == (("Grudge",), True)
+
+
 def test_many_cards_that_meet_a_point_make_one_warning():
     cards = "".join(f"spell Boast{n}: If you have the most coins, gain {n} coins.\n" for n in range(1, 30))
     assert len(found_in(cards)) == 1
