@@ -202,7 +202,7 @@ def _commit(state: State, frame: Frame) -> bool | None:
     env["due"] = due[1:] if done == due[:1] else tuple(sorted(set(due).difference(done)))
     if env["due"] or env["counting"] is not None:
         frame.pc = _COMMIT
-    return True
+    return state.stack[-1] is not frame or None
 
 
 def _move_together(state: State, frame: Frame, first: Event) -> Items:

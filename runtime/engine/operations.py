@@ -112,6 +112,13 @@ def _is_a(state: State, node: Op, items: Items) -> bool:
     return bool(items)
 
 
+def _is_of_type(source: Source, node: Op, items: str) -> str:
+    found = source.temporary()
+    is_thing = f"len({found} := {items}) == 1 and type({found}[0]) is str"
+    otherwise = source.call(_is_a, "state", source.constant(node), found)
+    return f"(state.types.get({found}[0]) in {source.constant(node.key)} if {is_thing} else {otherwise})"
+
+
 def _some(source: Source, node: Op, items: str) -> str:
     inner = node.operands[0]
     if isinstance(inner, Op) and inner.op == "of type":
@@ -166,7 +173,7 @@ OPERATIONS: dict[str, Template] = {
     "list": lambda source, node, *values: f"({''.join(f'{each}, ' for each in values)})",
     "only": shaped("{}[0]"),
     "of type": _of_type,
-    "is a": stateful(_is_a),
+    "is a": _is_of_type,
 }
 
 

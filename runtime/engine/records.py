@@ -157,11 +157,11 @@ class Event(NamedTuple):
 
     @property
     def subject(self) -> Items:
-        return () if self.routine.subject is None else self.args[self.routine.subject]
+        return () if (at := self[0].subject) is None else self[1][at]
 
     @property
     def amount(self) -> Any:
-        return 0 if self.routine.amount is None or self.cancelled else self.args[self.routine.amount]
+        return 0 if (at := self[0].amount) is None or self.cancelled else self[1][at]
 
     @property
     def things(self) -> list[str]:

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
+from itertools import filterfalse
+from operator import attrgetter
 from typing import Any
 
 from ...compiler.core.nodes import Write
@@ -11,12 +13,14 @@ from .decisions import Items, StoppedError
 from .history import earlier, has_uses_left
 from .likeness import Among
 from .ordering import next_text
-from .records import ALL_WAIT, Context, Event, Live
+from .records import ALL_WAIT, Context, Event, Live, make
 from .settling import BLOCKED
 from .state import Frame, State
 from .texts import applies, context_of, fits, forbidding
 from .triggers import by_units, listeners, occasions, sightings, start_text
 from .wording import event_text, names, sentence
+
+_IS_CANCELLED = attrgetter("cancelled")
 
 
 def _note_block(state: State, context: Context, event: Event, blocker: Hashable) -> None:
@@ -59,7 +63,7 @@ def start_replacement(state: State, frame: Frame) -> bool:
     """Whether one applies. It may only split an event into units, for the next to look at."""
     env, ready = frame.env, state.rules.ready
     events = env["events"]
-    open_, found = [event for event in events if not event.cancelled], []
+    open_, found = [*filterfalse(_IS_CANCELLED, events)], []
     for live in listeners(state, "replace", open_):
         pattern = ready[live.text].node.pattern
         for occasion in occasions(pattern, open_):
@@ -69,7 +73,7 @@ def start_replacement(state: State, frame: Frame) -> bool:
         return False
     live = found[next_text(state, found, consequences=False)]
     hook, occasion = ready[live.text], live.env[-1][1]
-    seats = tuple([next(at for at, each in enumerate(events) if each is event) for event in occasion])
+    seats = tuple(map([*map(id, events)].index, map(id, occasion)))
     if hook.node.pattern.by == "unit" and (units := by_units(state, live, occasion[0]))[1:]:
         if occasion[0].tags & {ARRIVING, LEAVING}:
             raise StoppedError("gap", f"the rules do not say how {live.title} changes a move of several", units[0].span)
@@ -79,9 +83,8 @@ def start_replacement(state: State, frame: Frame) -> bool:
     applied = occasion[0].applied | {(live.identity, occasion[0].subject)}
     env["seats"] = seats
     is_lasting = not (live.effect and live.effect.lasting.once)
-    state.pending += (
-        (tuple([each._replace(applied=applied) for each in occasion]), (), live.identity if is_lasting else None),
-    )
+    marked = tuple([make(Event, (*each[:8], applied, *each[9:])) for each in occasion])
+    state.pending += ((marked, (), live.identity if is_lasting else None),)
     if state.is_told:
         would = names(state, tuple(event_text(state, each, "would") for each in occasion))
         state.say(sentence(f"{would}, so {live.title} applies"), live.text.span)

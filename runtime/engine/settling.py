@@ -140,8 +140,10 @@ def _latch(state: State, true: list[Live], is_given: bool) -> Items:
     if BLOCKED in state.memory:
         state.remember(BLOCKED, tuple(each for each in state.memory[BLOCKED] if each[0] in state.latched))
     if is_given:
-        state.remember(HELD_ENDINGS, frozenset(live for live in state.latched if live.text.ends_the_game))
-        state.session.unsettled_start |= bool(state.memory[HELD_ENDINGS])
+        state.forget(HELD_ENDINGS)
+        if endings := frozenset(live for live in state.latched if live.text.ends_the_game):
+            state.remember(HELD_ENDINGS, endings)
+            state.session.unsettled_start = True
         new = tuple(live for live in new if not live.text.ends_the_game)
     return new
 

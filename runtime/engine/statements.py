@@ -16,7 +16,7 @@ from .choices import asking
 from .driver import cut_short
 from .events import raise_events
 from .proposing import installing
-from .records import Context
+from .records import ALL_WAIT, Context
 from .rules import STEPS_PER_FUNCTION, Code, Made, Rules, Step
 from .settling import IS_OVER, hear, settle
 from .source import Source
@@ -37,7 +37,8 @@ def _run(source: Source, step: Callable[..., Any], *more: Any) -> str:
 
 def _settle(source: Source) -> str:
     is_due = f"state.waiting or state.memory or {source.constant(IS_OVER)} in state.values"
-    return f"if ({'state.changed or ' * source.rules.scans}{is_due}) and {_run(source, settle)}: return True"
+    is_due = f"frame.context.hold != {ALL_WAIT} and ({'state.changed or ' * source.rules.scans}{is_due})"
+    return f"if {is_due} and {_run(source, settle)}: return True"
 
 
 class Assembler:

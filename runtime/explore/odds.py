@@ -34,6 +34,8 @@ class Odds:
         self._order = [vertex for (vertex,) in acyclic_order(graph) or ()]
         self._cycles = [] if self._order else _components(graph)
         self._ends = graph.ends
+        # The last two, since the bounds and the deciding decisions ask for the same.
+        self._worked_out: dict[Hashable, list[int]] = {}
 
     @cached_property
     def _rows(self) -> tuple[list[_Row], int]:
@@ -65,7 +67,11 @@ class Odds:
         rows, scale = self._rows
         scores = [score(end) for end in self._ends]
         scale *= lcm(*{each.denominator for each in scores})
+        if (key := (best, tuple(scores))) in self._worked_out and not facts:
+            return self._worked_out[key], scale
         found = [int(each * scale) for each in scores]
+        if not facts:
+            self._worked_out = dict([*self._worked_out.items()][-1:]) | {key: found}
         known = found.__getitem__
         for targets, shares, total, fact in rows:
             if shares:
@@ -96,10 +102,17 @@ class Odds:
         found, scale = self._without_cycles(score, best, facts)
         return Fraction(found[-1], scale)
 
+    def _is_avoidable(self, ends: Collection[Vertex]) -> bool:
+        found = [end not in ends for end in self._ends]
+        known = found.__getitem__
+        for targets, shares, _, _ in self._rows[0]:
+            found.append((all if shares else any)(map(known, targets)))
+        return found[-1]
+
     def chance_of(self, ends: Collection[Vertex]) -> Fraction | None:
         """None unless it is the same however the other decisions go."""
         # Every end can be reached, so one that can be avoided has no one chance.
-        if not self._assumptions and not self._at_root(ends.__contains__, min):
+        if self._order and not self._assumptions and self._is_avoidable(ends):
             return None
         least, most = self.bounds(ends.__contains__, ends.__contains__)
         return least if least == most else None
