@@ -11,14 +11,17 @@ from ...dsl.diagnostics import Span, problem
 from ...dsl.parser import parse_line
 from ...dsl.syntax import Line, Tokens, span_of, spell
 from ...dsl.words import number_value
+from ..english.phrases import PREPOSITIONS
 from ..model import ir
 from ..model.trees import sequence
+from .resolve import chart_for
 from .scope import Scope
 
 _LIMIT = re.compile(
     r"(?:(?:limit|limited to|max|maximum)(?: [:.])? |(?:\w+ ){0,5}only |at most )?"
     r"(?:(once|twice)|(\w+) (?:times?|uses?)|(?<=limit )(\w+)) (?:per|each|a|every) ([\w -]+?)(?: only)?"
 )
+_PICKING = ("a", "an", "another", "target")
 _OWN_USE = {"use", "usable", "activate", "do", "trigger", "triggers", "this", "ability", "effect", "you", "may", "can"}
 
 
@@ -102,8 +105,24 @@ def _sentences(line: Line, before: Tokens, s: Scope) -> tuple[Tokens, ...]:
         sentence = written[column]
         start = max((at for at, token in enumerate(sentence) if token.text == "("), default=0)
         rule = _as_rule(sentence[start + 1 : -1], sentence[:start], s) if start and sentence[-1].text == ")" else None
-        sentences += (sentence[:start], rule) if rule else (sentence,)
+        sentences += _either_way(sentence[:start], rule, s) if rule else (sentence,)
     return tuple(sentences)
+
+
+def _reads_as(tokens: Tokens, category: str, s: Scope) -> bool:
+    return bool(chart_for(s.words.lexicon.expand(tokens), s).count(category))
+
+
+def _either_way(usual: Tokens, other: Tokens, s: Scope) -> tuple[Tokens, Tokens]:
+    """Standing text cannot be taken back by the next sentence, so each is given its half of the test."""
+    words = [token.text.lower() for token in other]
+    at = words.index("instead") if "instead" in words else 0
+    is_so = not {"get", "have", "cost"}.isdisjoint(s.words.keys(usual)) and _reads_as(usual, "stated", s)
+    is_standing = is_so and usual[0].text.lower() not in (*_PICKING, "it")
+    if not at or words[at + 1 : at + 2] != ["if"] or not is_standing or not _reads_as(other[:at], "stated", s):
+        return usual, other
+    test = other[at + 2 :]
+    return (*usual, other[at + 1]._replace(text="unless"), *test), (*other[:at], other[at + 1], *test)
 
 
 def _as_rule(aside: Tokens, before: Tokens, s: Scope) -> Tokens | None:
@@ -115,9 +134,28 @@ def _as_rule(aside: Tokens, before: Tokens, s: Scope) -> Tokens | None:
     words, said = [token.text.lower() for token in aside], s.words.lexicon.keys(before)
     if number_value(aside[words[0] == "+" and len(aside) > 1]) is not None and {"instead", "if"} & {*words}:
         return _completed(aside, before, s)
+    # "(From each unit instead ...)" takes the place of the words from that preposition on.
+    again = [at for at, key in enumerate(said) if key == s.words.lexicon.key(aside[0])]
+    if len(again) == 1 and said[again[0]] in PREPOSITIONS and "instead" in words:
+        return (
+            *(token._replace(span=aside[0].span) for token in before[_start(before, again[0], s) : again[0]]),
+            *aside,
+        )
     # After a keyword, it says what the keyword does.
     is_explained = any(key in s.words.template_starts for key in said[-3:] if key)
     return aside if "instead" in words and "would" not in words and not is_explained else None
+
+
+def _start(before: Tokens, within: int, s: Scope) -> int:
+    """Where the clause begins that this token is in: after a comma, a colon or a mark that means "to"."""
+    marks = (at for at, token in enumerate(before[:within]) if token.sort != "word")
+    return max((at + 1 for at in marks if s.words.keys(before[at : at + 1]) in ((",",), (":",), ("to",))), default=0)
+
+
+def _is_extent(tokens: Tokens, s: Scope) -> bool:
+    """Whether it says how long, how often, or for each what."""
+    is_each = s.words.keys(tokens[:2]) in (("for", "each"), ("for", "every")) or s.words.keys(tokens[:1]) == ("per",)
+    return is_each or _reads_as(tokens, "duration", s) or _reads_as(tokens, "times", s)
 
 
 def _completed(aside: Tokens, before: Tokens, s: Scope) -> Tokens:
@@ -127,7 +165,7 @@ def _completed(aside: Tokens, before: Tokens, s: Scope) -> Tokens:
     unit = aside[(words[0] == "+") + 1]
     amounts = [at for at in amounts if before[at + 1 :] and key(before[at + 1]) == key(unit)] or amounts
     amounts = amounts or [at for at, token in enumerate(before) if key(token) == "a"][:1]
-    start = max((at + 1 for at, token in enumerate(before) if token.text in ",:" and amounts[:1] > [at]), default=0)
+    start = _start(before, amounts[0], s) if amounts else 0
     amounts = [at for at in amounts if at >= start]
     if "instead" not in words:
         at = words.index("if")
@@ -135,4 +173,18 @@ def _completed(aside: Tokens, before: Tokens, s: Scope) -> Tokens:
     if len(amounts) != 1:
         return aside
     verb = before[start : amounts[0] - (words[0] == "+" and spell(before[: amounts[0]]).endswith("+"))]
-    return (*(token._replace(span=aside[0].span) for token in verb), *aside)
+    at = [token.text.lower() for token in aside].index("instead")
+    tail = before[amounts[0] + at - (words[0] == "+") :]
+    is_of_it = not {"it", "its", "that", "they", "their", "them"}.isdisjoint(words)
+    picked = next((at for at, token in enumerate(verb[:2]) if token.text.lower() in _PICKING), None)
+    if is_of_it and picked is not None:
+        verb = (*verb[:picked], verb[picked]._replace(text="it"), *(() if picked else verb[-1:]))
+    # "Remove 2 charges" needs its "from a unit", and "gets +2" its "this turn". What they name is picked again.
+    extent = next((tail[at:] for at in range(len(tail)) if _is_extent(tail[at:], s)), ())
+    is_cut = not _reads_as((*verb, *aside[:at]), "sentence", s) and _reads_as(
+        (*verb, *aside[:at], *tail), "sentence", s
+    )
+    has_its_own = any(_is_extent(aside[start:at], s) for start in range(at))
+    kept = tail if is_cut and not is_of_it else () if has_its_own else extent
+    verb, kept = (tuple(token._replace(span=aside[0].span) for token in each) for each in (verb, kept))
+    return (*verb, *aside[:at], *kept, *aside[at:])

@@ -11,8 +11,9 @@ from ...english.vocabulary import Unit
 from ...model import ir
 from ...model.builtins import SPENT
 from ...model.program import GAME_ITEM, Attribute, Routine, Type
-from ...model.trees import combine, find, names_needed, renamed, rewrite, sequence, steps, substitute, walk
+from ...model.trees import combine, find, names_needed, renamed, rewrite, sequence, substitute, walk
 from ...model.typesets import any_of
+from ..parts import Amended
 from ..references import Comparison, Description, actor, antecedent, candidates, noun_phrase, one, thing
 from ..scope import Mention, NotMeantError, Scope, builder, has_word, mismatch
 from .amounts import arithmetic_of, unit_holders, unit_value
@@ -68,6 +69,8 @@ def costs(p: Parse, s: Scope, bearers: Bearers) -> list[ir.Standing]:
     attribute = s.program.attributes[_price(p, s, bearers.type, bearers.word)]
     if p.get("verb"):
         _check_is_purchase(p["verb"], s, bearers.type)
+    if _is_paid_for(bearers.in_play, s):
+        raise mismatch(p, "By now, the cost has been paid.", "Write 'Play ..., paying N less'.")
     with s.drafting("plain"):
         amount = s.value(p["amount"])
         amount = arithmetic_of("*", amount, s.value(p["each"])) if p.get("each") else amount
@@ -248,22 +251,31 @@ def has_another_name(p: Parse, s: Scope) -> ir.Expr:
     return ir.Not(ir.Among(ir.Field(member.value, "#type"), ir.Field(other, "#type")))
 
 
+def _is_action(batch: ir.Batch, s: Scope) -> bool:
+    return any(s.program.routines[act.routine].sort == "action" for act in batch.acts)
+
+
+def _is_paid_for(card: ir.Expr, s: Scope) -> bool:
+    """Whether the sentence before has just taken an action with it."""
+    return any(card in each.acts[0].args[1:] for each in find(ir.Batch, s.previous) if _is_action(each, s))
+
+
 @builder
 def discounted(p: Parse, s: Scope) -> ir.Effect:
     """ "Play a unit, paying 2 less": the cost is lower for that one action, and while it is tried."""
-    effect, discount = step(p, s), p["discount"]
-    batch = steps(effect)[-1]
-    if not isinstance(batch, ir.Batch) or len(batch.acts) != 1:
+    effect, discount = step(p, s) if p.get("clause") else s.previous, p["discount"]
+    batches = [each for each in find(ir.Batch, effect) if _is_action(each, s)]
+    if effect is None or not batches or any(each != batches[0] or each.acts[1:] for each in batches):
         raise NotMeantError
-    act = batch.acts[0]
-    routine = s.program.routines[act.routine]
+    batch, routine = batches[0], s.program.routines[batches[0].acts[0].routine]
     slots = {slot for each, slot, _, _ in _purchases(s, s.program.things) if each is routine}
     if len(slots) != 1:
-        raise mismatch(
-            discount, f"'{p['clause'].text}' has no cost to change.", "Give the action a 'cost:' that reads one number."
-        )
+        hint = "Give the action a 'cost:' that reads one number."
+        raise mismatch(discount, f"'{routine.name}' has no cost to change.", hint)
     at = routine.index(slots.pop())
-    card, name = act.args[at], _price(discount, s, routine.roles[at].type, routine.roles[at].name)
+    card, name = batch.acts[0].args[at], _price(discount, s, routine.roles[at].type, routine.roles[at].name)
+    if p.get("reference") and candidates(noun_phrase(p["reference"], s, routine.roles[at].type), s) != card:
+        raise NotMeantError
     with s.drafting("plain"):
         amount = s.value(discount["amount"])
     amount = ir.Arithmetic("-", ir.ZERO, amount) if discount.arg == "-" else amount
@@ -272,11 +284,19 @@ def discounted(p: Parse, s: Scope) -> ir.Effect:
     paid = ir.Pattern(frozenset({routine.name}), event.name, ir.Among(ir.Field(event, routine.roles[at].name), card))
     ending = ir.Trigger(paid, ir.Dispel(ir.Var("#effect")), span=p.span)
     lowered = ir.Lasting((change,), ir.Duration(ending=ending), about=p.text, span=p.span)
-    tried = sequence([lowered, batch])
-    # Lasting text is known by its node, so the trial has one of its own.
-    copied = rewrite(tried, lambda node: None)
-    lets = [rewrite(each, lambda node: copied if node == batch else None) for each in steps(effect)[:-1]]
-    return sequence([*lets, tried if lets else ir.If(ir.Possible(copied), tried, span=p.span)])
+
+    def tried() -> ir.Effect:
+        """Lasting text is known by its node, so each use has one of its own."""
+        return rewrite(sequence([lowered, batch]), lambda node: None)
+
+    def lower(node: ir.Node) -> ir.Node | None:
+        if node != batch:
+            return None
+        # What was picked among the things that can be paid for needs no second test.
+        return tried() if batches[1:] else ir.If(ir.Possible(tried()), tried(), span=p.span)
+
+    changed = rewrite(effect, lower)
+    return changed if p.get("clause") else Amended(changed)
 
 
 @builder
