@@ -162,7 +162,7 @@ def actor(p: Parse, s: Scope, want: Type | None = None) -> Mention:
     if subject is None:
         found = you(p, s)
         # "Springs at dawn" is said of the card, where only such a card can spring.
-        if want is not None and not found.type & want and s.this and s.this.type & want:
+        if want is not None and (s.is_of_this or not found.type & want) and s.this and s.this.type & want:
             found = s.this
     else:
         if subject.mention is None and subject.parse:

@@ -212,6 +212,8 @@ class Scope:
     targets: tuple[ir.Let, ...] = ()
     # Whether the card stays in play once it is played, where that can be told.
     stays: bool | None = None
+    # Whether the verb has an -s and no subject, as in "Takes 1 damage each turn".
+    is_of_this: bool = False
     # After "choose might or health", the name that holds the choice, and the words for each option.
     chosen_unit: tuple[str, tuple[Tokens, ...]] | None = None
     # In "create a copy of a card in your hand", the zone that may also be where the original is.

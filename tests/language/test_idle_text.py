@@ -24,6 +24,8 @@ IDLE = {
     "omen Doubt: At the end of each turn, you gain 1 coin.": "not clear who 'you' is",
     "omen Doubt: At the end of each turn, draw a card.": "not clear who 'you' is",
     "spell Doubt: Return a spell to your hand.": "No spell stays in play",
+    "spell Doubt: Put 2 cards on the bottom of your deck.": "does not say where it is now",
+    "spell Doubt: If you have no cards, draw a card.": "could mean only those in play",
     "spell Doubt: Target unit can't roar.": "only picked when the card resolves",
     "spell Doubt: Destroy a unit (your opponent chooses).": "",
     "spell Doubt: Deal 2 damage to a unit (doubled if you have a coin).": "",

@@ -61,6 +61,8 @@ def underlying(routine: Routine, s: Scope) -> Routine:
 def take_subject(explicit: Parse | None, verb: Parse, s: Scope) -> None:
     """A verb with no subject keeps the one before it, unless it drops that verb's -s and so is a command."""
     inflected = ends_in_s(verb.tokens[0].text)
+    is_on_a_piece = s.stays or (s.stays is None and s.running and s.previous is None and not s.expanding)
+    s.is_of_this = bool(inflected and is_on_a_piece and (s.is_of_this or not verb.start))
     if explicit:
         s.subject = Subject(explicit, s.draft, inflected=inflected)
     elif s.subject is None or (s.subject.inflected and not inflected):

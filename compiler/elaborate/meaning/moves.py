@@ -31,9 +31,10 @@ from ..references import (
 from ..scope import Mention, NotMeantError, Scope, ambiguous, builder, has_word, mismatch
 from .making import TOP, design, is_particular, is_plain, make, wanted_new
 from .patterns import Moment, period_subject
-from .places import held_in, is_each_place, locate, zones_named
+from .places import hand_for, held_in, is_any_card, is_each_place, locate, zones_named
 from .selectors import parts_except
 
+_PICKS = ("a", "plain", "exactly", "most", "any")
 _WORKED_OUT = ("copy_of", "with_numbers", "coming_with", "random")
 
 
@@ -77,12 +78,12 @@ def _moves(p: Parse, s: Scope, moved: ir.Expr, where: tuple[ir.Expr, ir.Expr] | 
     return [*acts, ir.Act(SHUFFLE, (to,), source=source)] if p.arg == "shuffled" else acts
 
 
-def _find_unplaced(p: Parse, s: Scope, described: Description) -> None:
+def _find_unplaced(p: Parse, s: Scope, described: Description, is_picked: bool) -> None:
     """On a card, "put a card ..." is one of those just looked at, and else may as well be from a hand as from play."""
     if s.seen and s.is_plural(s.seen) and among_seen(p, s, described):
         return
-    is_any_card = described.type >= s.words.zoned and described.concrete and not described.ranks
-    if is_any_card and s.block.sort == "card" and not described.plural:
+    is_vague = is_any_card(described, s) and described.concrete and not described.ranks
+    if is_vague and s.block.sort == "card" and (is_picked or not described.plural):
         raise ambiguous(p, f"'{p.text}' does not say where it is now.", "Add 'from ZONE', or 'in play'.")
 
 
@@ -111,7 +112,7 @@ def put(p: Parse, s: Scope) -> list[ir.Act]:
         hint = "Say where it is from, or write 'create'; or declare 'to shuffle {card: new KIND} into {pile: zone}'."
         raise ambiguous(p["things"], f"'{p['things'].text}' could be one that is in play, or a new one.", hint)
     if described and described.base is None and not s.returning and not (described.tests or described.proper):
-        _find_unplaced(p["things"], s, described)
+        _find_unplaced(p["things"], s, described, phrase.bound in _PICKS)
     if not is_each_place(place):
         return _moves(p, s, one(phrase, s).value)
     # "A card into each player's hand" is a card for each of them.
@@ -198,6 +199,10 @@ def swap(p: Parse, s: Scope) -> list[ir.Act]:
 def reveal(p: Parse, s: Scope) -> list[ir.Act] | ir.Effect:
     source = source_of(p, s)
     phrase = noun_phrase(p["things"], s, s.program.things)
+    described, is_open = phrase.description, s.this and has_word(p, "reveal") and phrase.bound in _PICKS
+    # What is in play can be seen already, unless words such as "face down" say otherwise.
+    if is_open and described and described.base is None and not described.tests and (hand := hand_for(described, s)):
+        described.base = ir.Contents(ir.Place(actor(p, s, hand.holders).value, hand.name))
     whole = fix(phrase, s)
     # Later words such as "the Gems" and "back" are about these.
     if phrase.description and phrase.description.base is not None:

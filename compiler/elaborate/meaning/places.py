@@ -41,6 +41,17 @@ def held_in(place: Parse, s: Scope) -> Type:
     return any_of(zone.holds for zone in zones_named(place, s))
 
 
+def is_any_card(description: Description, s: Scope) -> bool:
+    cards = s.words.nouns.get(("card",))
+    return description.type >= (cards.type if cards else s.words.zoned)
+
+
+def hand_for(description: Description, s: Scope) -> Zone | None:
+    """The zone called hand, if such things can be in it and it is out of play."""
+    zones = s.program.zones.get("hand", ())
+    return next((each for each in zones if each.holds & description.type and not each.active), None)
+
+
 def locate(place: Parse, s: Scope, description: Description) -> None:
     _check_holds(place, s, held_in(place, s), description)
     description.base = ir.Contents(s.value(place))

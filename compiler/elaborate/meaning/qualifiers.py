@@ -17,6 +17,7 @@ from ..references import Description, about, actor, candidates, check_placed, cl
 from ..routes import takes_out_of_play
 from ..scope import Mention, NotMeantError, Scope, ambiguous, builder, has_word, mismatch
 from .amounts import unit_holders, unit_value
+from .places import hand_for, is_any_card
 from .selectors import others
 
 
@@ -348,8 +349,17 @@ def owned(p: Parse, s: Scope, description: Description) -> None:
 
 def _look_where_held(p: Parse, s: Scope, description: Description, holders: ir.Expr) -> None:
     """In a game with hands, what one holds may be what is in one's hand."""
-    hands = [zone for zone in s.program.zones.get("hand", ()) if zone.holds & description.type and not zone.active]
-    if hands and has_word(p, "hold", "held", "holding") and description.base is None and not s.in_ruling:
+    if s.in_ruling or description.base is not None or not hand_for(description, s):
+        return
+    is_vague = is_any_card(description, s) and not (description.tests[1:] or description.zone)
+    if (
+        is_vague
+        and s.block.sort == "card"
+        and not has_word(p, "control", "controlled", "own", "hold", "held", "holding")
+    ):
+        description.vague = None if "have" in s.words.conventions.settled else p
+        check_placed(description)
+    if has_word(p, "hold", "held", "holding"):
         ways = ir.All(description.type, False, description.word), ir.Contents(ir.Place(holders, "hand"))
         description.base = ir.Either(HOLDING.name, ways, span=p.span)
 

@@ -166,6 +166,7 @@ def _reacting(p: Parse, s: Scope, limit: ir.Limit | None, by_batch: bool) -> ir.
             raise NotMeantError
         is_action = any(s.program.routines[name].sort == "action" for name in sketch.routines)
         effect, is_after = sequence([*whoever, _consequence(p, s)]), is_action and has_word(p, "after")
+        effect = _less_the_first(effect, sketch)
         is_after = is_after or (is_action and _moves_what_it_moves(effect, sketch, s))
         if is_after or s.program.triggers_wait:
             _check_not_over(p, s, sketch, effect)
@@ -176,10 +177,18 @@ def _moves_what_it_moves(effect: ir.Effect, sketch: Sketch, s: Scope) -> bool:
     """ "When you buy a card, put it on your deck" waits for the action, which would move it again."""
     actions = (s.program.routines[name] for name in sketch.routines)
     slots = ((action, role.name) for action in actions for role in action.roles[1:] if action.block)
-    return any(
-        is_moved(sketch.field(slot), effect, s) and is_moved(ir.Var(slot), body_of(action, s), s)
-        for action, slot in slots
-    )
+    moved = (sketch.field(slot) for action, slot in slots if is_moved(ir.Var(slot), body_of(action, s), s))
+    things = (ir.THIS if ir.Among(each, ir.THIS) in sketch.tests else each for each in moved)
+    return any(is_moved(each, effect, s) for each in things)
+
+
+def _less_the_first(effect: ir.Effect, sketch: Sketch) -> ir.Effect:
+    """In "the next spell you play is played twice", the playing that sets it off is one of the two."""
+    match effect:
+        case ir.Repeat(ir.Batch(_, (act,)), ir.Const(times)) if act.routine in sketch.routines:
+            if any(isinstance(each, ir.Field) and each.items == ir.Var(sketch.var) for each in act.args[1:]):
+                return replace(effect, times=ir.Const(times - 1))
+    return effect
 
 
 def _check_not_over(p: Parse, s: Scope, sketch: Sketch, effect: ir.Effect) -> None:
