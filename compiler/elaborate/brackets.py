@@ -26,7 +26,7 @@ _OWN_USE = {"use", "usable", "activate", "do", "trigger", "triggers", "this", "a
 
 
 class UseLimit(NamedTuple):
-    count: int
+    uses: int
     period: str
     span: Span
 
@@ -50,7 +50,7 @@ def limited(parts: Sequence[ir.Part], limit: UseLimit, about: str) -> ir.Effect:
     if part.effect == ir.NOTHING and len(part.text) == 1:
         return sequence([*others, replace(part, text=(_with_limit(part.text[0], limit),))])
     # A card that leaves play forgets that it was used, which would be wrong for a whole game.
-    if part.text or part.effect == ir.NOTHING or limit.count != 1 or limit.period == "game":
+    if part.text or part.effect == ir.NOTHING or limit.uses != 1 or limit.period == "game":
         raise _not_a_trigger(limit)
     # It is its own label too, so that it alone can be switched off until the period ends.
     own = f"'{about.rstrip('.')}'"
@@ -65,7 +65,7 @@ def _with_limit(text: ir.Standing, limit: UseLimit) -> ir.Standing:
         return replace(text, text=(_with_limit(text.text[0], limit),))
     if not isinstance(text, ir.Trigger | ir.Replacement | ir.Watch) or text.limit:
         raise _not_a_trigger(limit)
-    return replace(text, limit=ir.Limit("uses", limit.count, limit.period))
+    return replace(text, limit=ir.Limit("uses", limit.uses, limit.period))
 
 
 def _not_a_trigger(limit: UseLimit) -> Exception:

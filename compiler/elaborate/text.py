@@ -408,7 +408,9 @@ def expand(p: Parse, s: Scope, template: Template, slots: dict[tuple[str, ...], 
     if cost and text:
         raise mismatch(p, "An option runs when it is bought, so it cannot be standing text.", "Add how long it lasts.")
     inner = parts[0].labels if len(parts) == 1 and labelled and labelled[0].split() else ()
-    return ir.Part(tuple(dict.fromkeys((template.name, *inner))), effect, text, cost, about, span=p.span)
+    # "Special (attack)" is a Special too.
+    wider = {template.name.partition("(")[0].strip()} & s.words.templates.keys() if labelled else ()
+    return ir.Part(tuple(dict.fromkeys((template.name, *wider, *inner))), effect, text, cost, about, span=p.span)
 
 
 def _option_with_its_test(effect: ir.Effect) -> ir.Effect:

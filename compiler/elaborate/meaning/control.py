@@ -152,7 +152,7 @@ def alternatives(p: Parse, s: Scope) -> ir.Effect:
     with s.branch():
         start, first = len(s.mentions), s.effect(p["step"])
         # "That many" in the second option is never what the first one did.
-        done = [m for m in s.mentions[start:] if m.value in map(ir.Var, results(first))]
+        done = [m for m in s.mentions[start:] if m.value in [*map(ir.Var, results(first))]]
         s.mentions[start:] = [replace(m, possessor=True) if m in done else m for m in s.mentions[start:]]
         second = s.effect(p["effects"])
         s.mentions[start:] = [next((x for x in done if x.value == m.value), m) for m in s.mentions[start:]]

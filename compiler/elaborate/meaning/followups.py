@@ -224,11 +224,18 @@ def _earlier_cases(p: Parse, s: Scope, test: ir.Expr) -> list[ir.Expr]:
     for each in reversed(s.earlier):
         if not isinstance(each, ir.If) or each.otherwise or _matter(each.test) != _matter(test):
             break
+        if _kinds_tested(each.test) & _kinds_tested(test):
+            # What can hold along with the last test is no other case of it.
+            break
         if contains(test, ir.Attribute, ir.Contents, ir.History, ir.Call, ir.Field):
             hint = "Start each case after the first with 'Otherwise, if', or give the last a test of its own."
             raise ambiguous(p, "'Otherwise' could mean that the last test failed, or that they all did.", hint)
         cases.append(each.test)
     return cases
+
+
+def _kinds_tested(test: ir.Expr) -> set[str]:
+    return {kind for each in find(ir.Among, test) if isinstance(each.group, ir.All) for kind in each.group.types}
 
 
 def _matter(test: ir.Expr) -> set[ir.Node | str]:

@@ -176,7 +176,7 @@ def _is_elsewhere(p: Parse, s: Scope, role: Role) -> bool:
     phrase = noun_phrase(p, twin, role.type)
     if phrase.known and phrase.known.pool is None:
         return True
-    where = phrase.known.pool if phrase.known else phrase.description and phrase.description.base
+    where = phrase.known.pool if phrase.known else phrase.description.base if phrase.description else None
     if where is None:
         return bool(phrase.description and (phrase.description.zone or phrase.description.pools_passed))
     said = find(ir.Place, where)
