@@ -18,7 +18,7 @@ from ..references import (
     name_in_reach,
 )
 from ..references import you as who_you_are
-from ..scope import Mention, NotMeantError, Scope, builder, has_word, mismatch
+from ..scope import Mention, NotMeantError, Scope, ambiguous, builder, has_word, mismatch
 
 _PERSONAL = ("he", "she", "him", "her", "his")
 
@@ -66,6 +66,8 @@ def pronoun(p: Parse, s: Scope) -> NounPhrase:
     # A player is "he" or "she" and never "it", where that tells two things apart.
     persons = _persons(s)
     people = [m for m in fitting if m.type <= persons]
+    if word in _PERSONAL and not people and s.this and s.this.type & want and _is_the_one_named(p, s, fitting):
+        return known(p, s.this, antecedent=False)
     unlikely = people if p.arg == "singular" else [m for m in fitting if m not in people] if word in _PERSONAL else []
     if p.arg != "singular" and not unlikely:
         # Nor is the event that a text waits for ever "they".
@@ -79,6 +81,18 @@ def pronoun(p: Parse, s: Scope) -> NounPhrase:
     if word == "them" and mention.loose and mention.type <= s.words.zoned and s.draft.mode == "effect":
         mention = replace(mention, loose=False, plural=True, value=ir.Combine("union", mention.value, ir.NOBODY))
     return known(p, mention)
+
+
+def _is_the_one_named(p: Parse, s: Scope, rivals: list[Mention]) -> bool:
+    """A card that names itself is "he" or "she" before something that is only described, unless that is nearer."""
+    name, words = s.block.name.split()[-1], [token.text for token in s.said[: p.start]]
+    if not s.said_this or name not in words:
+        return False
+    at = len(words) - words[::-1].index(name)
+    nearer = [m for m in rivals if m.sentence == s.sentence and at <= m.position < p.start]
+    if nearer and p.text.lower() not in ("he", "she"):
+        raise ambiguous(p, f"'{p.text}' could mean {s.block.name} or '{nearer[-1].word}'.", "Say which.")
+    return True
 
 
 def _persons(s: Scope) -> Type:
