@@ -197,9 +197,9 @@ def add_routine(entry: Entry, header: Header, routine: Routine, words: Vocabular
     for elements in (form for each in _with_zone_words(_elements(items, words)) for form in _with_particle(each)):
         for form in _effect_forms(elements, routine):
             grammar.add(Phrase("vp", form, "perform", routine, shown, own=True))
-        if len(elements) > 1 and isinstance(counted := elements[1], Hole) and counted.category == "quantity":
+        if len(elements) > 1 and isinstance(slot := elements[1], Hole) and slot.category == "quantity":
             # "Apply 2 burn and 1 frost to a unit", where each noun has a phrase of its own.
-            for form in sorted(_shortened((elements[0], Hole(counted.role, "amounts"), *elements[2:])), key=repr):
+            for form in sorted(_shortened((elements[0], Hole(slot.role, "amounts"), *elements[2:])), key=repr):
                 grammar.add(Phrase("vp", form, "shared_verb", routine, shown, own=True, variant=True))
         if routine.sort != "action" and any(isinstance(each, Hole) and each.category == "things" for each in elements):
             # "Gain a card, setting it aside".

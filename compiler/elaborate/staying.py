@@ -98,9 +98,11 @@ class _Trial:
         return None
 
 
-def stays(kind: Kind, parts: Iterable[ir.Part], program: Program) -> bool | None:
+def stays(kind: Kind, parts: Iterable[ir.Part], program: Program, will_stand: bool = False) -> bool | None:
     """None if nothing plays it, or if that depends on how the game stands."""
-    has_standing_text = any(not Ability(text, kind.block).anywhere for part in parts for text in part.text)
+    has_standing_text = will_stand or any(
+        not Ability(text, kind.block).anywhere for part in parts for text in part.text
+    )
     trial = _Trial(program, kind, has_standing_text)
     zones = (trial.zone_after(body, None) for _, role, body in ways_to_play(program) if kind.id in role.type)
     answers = {None if name is None else any(zone.active for zone in program.zones.get(name, ())) for name in zones}

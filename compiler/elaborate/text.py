@@ -33,6 +33,7 @@ from .staying import stays
 Group = tuple[Line, ...]
 _UNREAD = ("no-phrase", "type-mismatch", "unknown-word")
 _HOLE = "the labelled text"
+_CLEAR = ("ambiguous-text", "type-mismatch")
 _DID = ("do", "does", "did", "don't", "doesn't", "didn't", "can't", "cannot")
 
 
@@ -229,8 +230,9 @@ def _as_variant(tokens: Tokens, s: Scope, error: TextError) -> ir.Effect | None:
             with twin.setting(rest=()) if sentences != [tokens] else nullcontext():
                 effect = sequence([resolve(each, "sentence", twin, variants=True) for each in sentences])
         except TextError as found:
-            is_vague = error.diagnostics[0].code != "type-mismatch"
-            if is_vague and sentences == [tokens] and found.diagnostics[0].code in ("ambiguous-text", "type-mismatch"):
+            is_vague = isinstance(error, UnreadError) or error.diagnostics[0].code != "type-mismatch"
+            is_clear = not isinstance(found, UnreadError) and found.diagnostics[0].code in _CLEAR
+            if is_vague and is_clear and sentences == [tokens]:
                 error.diagnostics = found.diagnostics
             continue
         s.adopt(twin)
@@ -325,7 +327,7 @@ def _unknown_words(sentences: Sequence[Tokens], s: Scope) -> Iterator[Diagnostic
         tokens = s.words.lexicon.expand(sentence)
         if tokens[0].text.lower() == "let" or len(tokens) > limits.SENTENCE_TOKENS:
             return
-        if not chart_for(tokens, s).count("sentence"):
+        if not any(chart_for(tokens, s, variants).count("sentence") for variants in (False, True)):
             yield from unknown_words(tokens, "sentence", s, partial(compiles, category="sentence"))
 
 

@@ -216,3 +216,32 @@ def test_any_duration(tmp_path, frame):
         return [*whether(first, claim), *(step for turn in turns for step in turn)]
 
     assert faults(tmp_path, frame, {filler: steps(*holds) for filler, holds in DURATIONS.items()}) == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Discard a card before you draw a card.",
+        "Choose a number. Gain that many coins.",
+        "Deal X damage to a unit.",
+        "Destroy X units. Gain X coins.",
+        "You can't draw additional cards.",
+        "Destroy an attacking unit.",
+        "Gain 1 coin for each card you play this turn.",
+        "Kindle unit.",
+        "Frenzy - Draw a card.",
+        "Gain 2 coins (3 on holidays).",
+        "Deal 1 damage to each unit. Excess damage is dealt to your opponent.",
+    ],
+)
+def test_looser_english_does_not_guess(tmp_path, text):
+    attacks = "event {unit} attacks {defender: unit}: Nothing happens."
+    (tmp_path / "game.rules").write_text(
+        f"{WORLD}\n{attacks}\nlabel Cast: When you play this, ...\nspell Odd: Cast: {text}\n"
+    )
+    assert {each.rules for each in compile_game(read_game(tmp_path / "game.rules")).diagnostics()} == {("Odd",)}
+
+
+def test_a_toll_is_not_read_as_an_order_to_play(tmp_path):
+    (tmp_path / "game.rules").write_text(f"{WORLD}\nrelic Gate: Your opponent must pay you 1 coin to play a relic.\n")
+    assert {each.rules for each in compile_game(read_game(tmp_path / "game.rules")).diagnostics()} == {("Gate",)}

@@ -57,8 +57,7 @@ def chosen_x(p: Parse, s: Scope) -> ir.Expr:
 @builder
 def any_number(p: Parse, s: Scope) -> ir.Effect:
     """A number that is only compared with things' own needs no more choices than one above the highest of those."""
-    # Padded so that it is none of the names in a slot of a verb.
-    number = ir.Var(f"{s.fresh()}000000")
+    number = ir.Var(s.fresh())
     s.mention(Mention(number, NUMBER, "a number"), p)
     with s.setting(running=True):
         text = rest_of_line(s.effect(p["effects"]) if p.get("effects") else ir.NOTHING, s)

@@ -16,6 +16,7 @@ from ..parts import standing_text, standing_while
 from ..references import chooser
 from ..routes import body_of, is_moved
 from ..scope import Mention, NotMeantError, Scope, ambiguous, builder, has_word, mismatch
+from ..staying import stays
 from ..text import after_targets, rest_of_line
 from .clauses import finish
 from .history import is_apart_from_this
@@ -228,6 +229,22 @@ def trigger(p: Parse, s: Scope) -> ir.Effect:
     if follows and (targets := sorted(names_read(getattr(text, "pattern", None)) & picked)):
         return ir.Lasting((text,), ir.Duration(), tuple(targets), about=p.text, span=p.span)
     return text
+
+
+@builder
+def trigger_last(p: Parse, s: Scope) -> ir.Effect:
+    """On a card that is only run, "draw a card after you discard a card" may just give the order of two steps."""
+    if not can_only_stand(p, s):
+        raise NotMeantError
+    return trigger(p, s)
+
+
+def can_only_stand(p: Parse, s: Scope) -> bool:
+    is_of_this = any(part.phrase.builder == "this" or part.text == s.block.name for part in p.walk())
+    is_labelled = bool(s.expanding) and s.words.templates[s.expanding[-1]].block.sort == "label"
+    kind = s.program.kinds[min(s.this.type)] if s.this and s.block.sort == "card" else None
+    leaves = kind is not None and stays(kind, (), s.program, will_stand=True) is False
+    return s.lasting or not (s.running or is_labelled or (leaves and not is_of_this))
 
 
 @builder

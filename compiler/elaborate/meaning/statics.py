@@ -24,7 +24,7 @@ from ..text import body_effect
 from .amounts import Quantity, amount_in, arithmetic_of
 from .changes import attribute_of, gainer
 from .patterns import is_running
-from .standing import make_lasting
+from .standing import can_only_stand, make_lasting
 
 
 @dataclass
@@ -208,6 +208,14 @@ def restricted(p: Parse, s: Scope) -> tuple[list[ir.Standing], Bearers | None]:
     if p.arg == "only":
         text = _forbidden(text)
     return [_restrict(each, negate(test) if p.arg in ("not", "only") else test, bearers) for each in text], bearers
+
+
+@builder
+def restricted_so_long(p: Parse, s: Scope) -> tuple[list[ir.Standing], Bearers | None]:
+    """Where text runs, "for as long as" would be a duration."""
+    if not can_only_stand(p, s):
+        raise NotMeantError
+    return restricted(p, s)
 
 
 @builder
