@@ -346,15 +346,20 @@ def either_deed(p: Parse, s: Scope, sketch: Sketch) -> None:
     sketch.tests.append(combine("or", options))
 
 
-@builder
-def happening(p: Parse, s: Scope) -> Sketch:
-    sketch = Sketch(s.fresh(), p.get("things"), p.get("object"), mood=p.arg)
-    sketch.may_be_batch = s.hears_batches and p.arg != "would"
+def watched(p: Parse, s: Scope, sketch: Sketch) -> Sketch:
+    """Complete a sketch from the verb, as the event that later words may speak of."""
     with s.setting(subject=None):
         s.build(p["verb"], sketch)
     check_announced(p, sketch)
     s.mention(sketch.event, p)
     return sketch
+
+
+@builder
+def happening(p: Parse, s: Scope) -> Sketch:
+    sketch = Sketch(s.fresh(), p.get("things"), p.get("object"), mood=p.arg)
+    sketch.may_be_batch = s.hears_batches and p.arg != "would"
+    return watched(p, s, sketch)
 
 
 @builder
@@ -367,11 +372,7 @@ def happening_to_this(p: Parse, s: Scope) -> Sketch:
             p, f"'{p.text}' could be said of this, or of the cards just mentioned.", "Write 'When this is ...'."
         )
     sketch = Sketch(s.fresh(), None, s.this)
-    with s.setting(subject=None):
-        s.build(p["verb"], sketch)
-    check_announced(p, sketch)
-    s.mention(sketch.event, p)
-    return sketch
+    return watched(p, s, sketch)
 
 
 @dataclass

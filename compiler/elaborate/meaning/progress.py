@@ -15,7 +15,7 @@ from ..references import Description, NounPhrase, actor
 from ..scope import Mention, NotMeantError, Scope, ambiguous, builder
 from .clauses import finish, underlying
 from .followups import instead
-from .patterns import Filler, Sketch, check_announced
+from .patterns import Filler, Sketch, watched
 from .pronouns import known
 from .routines import slots_in
 from .statics import Bearers, text_about
@@ -138,11 +138,7 @@ def own_doing(p: Parse, s: Scope) -> Sketch:
     if not doers:
         raise NotMeantError
     sketch = Sketch(s.fresh(), doers[0], mood=p.arg)
-    with s.setting(subject=None):
-        s.build(p["verb"], sketch)
-    check_announced(p, sketch)
-    s.mention(sketch.event, p)
-    return sketch
+    return watched(p, s, sketch)
 
 
 @builder
