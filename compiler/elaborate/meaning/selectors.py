@@ -248,6 +248,9 @@ def others(p: Parse, s: Scope, member: Mention) -> ir.Expr:
         raise ambiguous(p, message, "Write 'other than this', or 'other than it'.")
     holder = None if is_piece and "other" in s.words.conventions.settled else s.you
     excluded = earlier[-1:] or [m for m in (s.this, holder) if m and m.type & member.type]
+    if not excluded and s.this and s.this.type | member.type <= s.words.zoned:
+        # "Your other Wolves", on a card that is no Wolf, are all of them.
+        excluded = [s.this]
     if not excluded:
         raise mismatch(p, f"'{p.text}' is other than nothing: none has been mentioned.", "Leave 'other' out.")
     values = [s.members.get(m.value, m).value for m in excluded]
