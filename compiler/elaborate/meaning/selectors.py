@@ -251,6 +251,9 @@ def others(p: Parse, s: Scope, member: Mention) -> ir.Expr:
     if not excluded and s.this and s.this.type | member.type <= s.words.zoned:
         # "Your other Wolves", on a card that is no Wolf, are all of them.
         excluded = [s.this]
+    if not excluded and s.this and s.this.type | member.type <= s.words.zoned:
+        # "Your other Wolves", on a card that is no Wolf.
+        excluded = [s.this]
     if not excluded:
         raise mismatch(p, f"'{p.text}' is other than nothing: none has been mentioned.", "Leave 'other' out.")
     values = [s.members.get(m.value, m).value for m in excluded]
