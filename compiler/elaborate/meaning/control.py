@@ -31,10 +31,11 @@ from ..members import as_batch, continued, enter_loop, guard, per_member, repeat
 from ..parts import Amended
 from ..references import Description, NounPhrase, actor, chooser, doer, fix, noun_phrase, spread
 from ..resolve import resolve
-from ..routes import body_of, destinations, is_moved, origins, resolves
+from ..routes import destinations, is_moved, origins, resolves
 from ..scope import Mention, NotMeantError, Scope, Subject, ambiguous, builder, has_word, mismatch
 from ..text import body_effect, rest_of_line
 from .clauses import check_apart, finish, step
+from .exchanges import as_exchange, has_arrow, joined_price
 from .followups import amount_for, marked, results, upgrade
 
 # Phrases that take the rest of their sentence.
@@ -57,43 +58,6 @@ def _check_not_a_gift(p: Parse) -> None:
     stands = is_keyword and not next(part for part in second.walk() if part.phrase.category == "keyword").arg.runs
     if is_given or (stands and first.inner().phrase.category != "keyword"):
         raise NotMeantError
-
-
-def _exchange(effect: ir.Effect) -> ir.Attempt | None:
-    """What "pay this to do that" comes to."""
-    match effect:
-        case ir.If(ir.Possible(price), ir.Attempt() as attempt, None) if attempt.effect == price:
-            return attempt
-    return None
-
-
-def _has_arrow(p: Parse) -> bool:
-    """A game may spell the "to" after a cost as one mark. All before that is the cost, and all after it is bought."""
-    marks = (part.tokens[len(part["step"].tokens)] for part in p.walk() if part.phrase.builder == "in_exchange")
-    return any(mark.text != "," and mark.span.end - mark.span.column == 1 for mark in marks)
-
-
-def _is_price(effect: ir.Effect, s: Scope) -> bool:
-    """Whether it is something given up: a loss, harm to oneself, or a deed done to this or to one's own things."""
-    owned = [each.holders for each in find(ir.Place, *find(ir.Pick, effect))]
-    owned += [each.group for each in find(ir.Among, effect) if getattr(each.items, "name", "") == "#controller"]
-    for act in find(ir.Act, effect):
-        routine = s.program.routines[act.routine]
-        ops = {s.program.routines[each.routine].op for each in (act, *find(ir.Act, body_of(routine, s)))}
-        is_own = act.args[:1] in ((ir.YOU,), (ir.THIS,))
-        if routine.op != "gain" and (ir.YOU in owned or ir.THIS in act.args or (is_own and "lose" in ops)):
-            return True
-    return False
-
-
-def _joined(p: Parse, s: Scope, first: ir.Effect, second: ir.Effect) -> ir.Effect:
-    """In "discard a card and spend a coin to ...", both are the price."""
-    bought = _exchange(second)
-    if bought is None or not (_has_arrow(p) or (_is_price(first, s) and not has_word(p, "then", ";"))):
-        return sequence([first, second])
-    price = sequence([first, bought.effect])
-    about = f"{p['step'].text} and {bought.about}"
-    return ir.If(ir.Possible(price), replace(bought, effect=price, about=about), span=p.span)
 
 
 def _verb_of(p: Parse) -> Parse | None:
@@ -132,7 +96,9 @@ def chain(p: Parse, s: Scope) -> ir.Effect:
         first = s.effect(p["step"])
     with s.setting(running=True):
         taken, s.taken = s.taken, None
-        whole = continued(first, s, lambda t: t.effect(p["effects"])) or _joined(p, s, first, s.effect(p["effects"]))
+        whole = continued(first, s, lambda t: t.effect(p["effects"])) or joined_price(
+            p, s, first, s.effect(p["effects"])
+        )
     if taken and taken not in names_read(whole):
         raise mismatch(p["step"], f"'{p['step'].text}' does not say where it goes.", "Write 'Put ... into ZONE'.")
     return whole
@@ -273,7 +239,7 @@ def may(p: Parse, s: Scope) -> ir.Effect:
         if rest and _is_loss(first, s) and not whole:
             # "You may pay 5 and do this" is for those who have 5.
             attempt = replace(attempt, effect=first, whole=True, then=sequence(rest))
-        if bought := _exchange(effect):
+        if bought := as_exchange(effect):
             attempt = replace(bought, chooser=decider, about=attempt.about)
         if subject and subject.mention and subject.mention.value in draft.members:
             # Afterwards, each one's "that many" is their own.
@@ -482,7 +448,7 @@ def in_exchange(p: Parse, s: Scope) -> ir.Effect:
             if s.subject:
                 s.subject.inflected = False
             reward = s.effect(p["effects"])
-            reward = rest_of_line(reward, s) if _has_arrow(p) else reward
+            reward = rest_of_line(reward, s) if has_arrow(p) else reward
             bought = ir.Attempt(payment, None, True, reward, about=p["step"].text, span=p.span)
         # "Pay 2 coins to play this" is a price, and does not play it.
         moves = (act for act in find(ir.Act, bought.then) if s.program.routines[act.routine].sort == "action")

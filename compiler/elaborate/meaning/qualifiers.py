@@ -6,19 +6,19 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
-from ...core.points import HOLDING, TIED
+from ...core.points import TIED
 from ...english.matcher import Parse
 from ...english.vocabulary import Noun, Unit
 from ...model import ir
 from ...model.program import EFFECT, GAME, PART, Attribute, Type, event_id
-from ...model.trees import combine, contains, find, names_read, negate, rewrite
+from ...model.trees import combine, contains, find, negate, rewrite
 from ..calls import call
 from ..references import Description, about, actor, candidates, check_placed, claim, fix, group, noun_phrase, one, thing
 from ..routes import takes_out_of_play
 from ..scope import Mention, NotMeantError, Scope, ambiguous, builder, has_word, mismatch
 from .amounts import unit_holders, unit_value
-from .places import hand_for, is_any_card
 from .selectors import others
+from .whereabouts import look_where_held, look_where_it_says, own_piles
 
 
 def adjective_type(p: Parse, s: Scope) -> Type:
@@ -146,45 +146,8 @@ def _said_of(adjective: Parse, s: Scope, description: Description) -> ir.Expr:
         message = f"'{adjective.text}' is said of {s.words.describe(holders, plural=True)}, not '{description.word}'."
         raise mismatch(adjective, message, "Declare it for this kind too, or leave it out.")
     test = s.value(adjective, description.member)
-    _look_where_it_says(test, s, description)
+    look_where_it_says(test, s, description)
     return test
-
-
-def _zone_needed(test: ir.Expr, thing: ir.Expr, s: Scope) -> str | None:
-    match test:
-        case ir.Among(items, ir.Contents(ir.Place(_, zone))) if items == thing:
-            return zone
-        case ir.Quantified("the" | "some", _, _, inner):
-            return _zone_needed(inner, thing, s)
-        case ir.Logic("and", tests):
-            return next(filter(None, (_zone_needed(each, thing, s) for each in tests)), None)
-        case ir.Call(name, args):
-            slots = (ir.Var(slot) for slot, value in args if value == thing)
-            return next((_zone_needed(s.program.definitions[name].value, slot, s) for slot in slots), None)
-    return None
-
-
-def _look_where_it_says(test: ir.Expr, s: Scope, description: Description) -> None:
-    """A test that only things in a zone out of play can pass would find nothing in play."""
-    zone = _zone_needed(test, description.member.value, s)
-    if zone and not any(each.active for each in s.program.zones[zone]):
-        description.zone, description.everywhere = zone, True
-    elif _is_anothers(test, s):
-        description.pools_passed = _own_piles(s)
-
-
-def _own_piles(s: Scope) -> frozenset[str]:
-    zones = (zone for zones in s.program.zones.values() for zone in zones)
-    return frozenset(zone.name for zone in zones if not zone.active and zone.holders != GAME)
-
-
-def _is_anothers(test: ir.Expr, s: Scope) -> bool:
-    """Whether a define such as "enemy" asks that someone other than you controls it."""
-    bodies = [test]
-    for body in bodies:
-        bodies += [s.program.definitions[each.name].value for each in find(ir.Call, body)]
-    is_held = any(each.name == "#controller" for each in find(ir.Field, *bodies[1:]))
-    return is_held and any("you" in names_read(each) for each in find(ir.Not, *bodies[1:]))
 
 
 @builder
@@ -227,7 +190,7 @@ def _narrow(p: Parse, s: Scope, description: Description, build: Callable[[], ir
     # "Each" of those who have the most allows for a tie, and "the" one leaves a tie to be broken.
     test = rewrite(test, lambda n: n.ways[0] if isinstance(n, ir.Either) and n.point == TIED.name else None)
     description.tests.append(negate(test) if p.arg == "not" else test)
-    _look_where_it_says(description.tests[-1], s, description)
+    look_where_it_says(description.tests[-1], s, description)
     return description
 
 
@@ -341,27 +304,10 @@ def owned(p: Parse, s: Scope, description: Description) -> None:
     owners = one(phrase, s).value if is_picked else candidates(phrase, s)
     test = ir.Among(whose_thing(p, description.member.value), owners)
     if not p.arg and not has_word(p, "own", "owned"):
-        _look_where_held(p, s, description, owners)
+        look_where_held(p, s, description, owners)
     if has_word(p, "control", "controlled"):
-        description.pools_passed = _own_piles(s)
+        description.pools_passed = own_piles(s)
     description.tests.append(ir.Not(test) if p.arg else test)
-
-
-def _look_where_held(p: Parse, s: Scope, description: Description, holders: ir.Expr) -> None:
-    """In a game with hands, what one holds may be what is in one's hand."""
-    if s.in_ruling or description.base is not None or not hand_for(description, s):
-        return
-    is_vague = is_any_card(description, s) and not (description.tests[1:] or description.zone)
-    if (
-        is_vague
-        and s.block.sort == "card"
-        and not has_word(p, "control", "controlled", "own", "hold", "held", "holding")
-    ):
-        description.vague = None if "have" in s.words.conventions.settled else p
-        check_placed(description)
-    if has_word(p, "hold", "held", "holding"):
-        ways = ir.All(description.type, False, description.word), ir.Contents(ir.Place(holders, "hand"))
-        description.base = ir.Either(HOLDING.name, ways, span=p.span)
 
 
 def whose_thing(p: Parse, things: ir.Expr) -> ir.Expr:
@@ -470,7 +416,7 @@ def belonging(p: Parse, s: Scope, description: Description, member: Mention, ver
         raise mismatch(p, f"No zone holds '{description.word}', so nobody has one.", "Write 'there is ...'.")
     elif not (isinstance(description.base, ir.Contents) and _holder(description.base) == member.value):
         description.tests.append(ir.Among(whose_thing(verb or p, description.member.value), member.value))
-        _look_where_held(verb or p, s, description, member.value)
+        look_where_held(verb or p, s, description, member.value)
     return description
 
 
