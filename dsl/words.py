@@ -33,6 +33,7 @@ _PLURALS = _pairs(
     "man:men woman:women child:children person:people foot:feet tooth:teeth mouse:mice goose:geese ox:oxen"
 )
 # A last consonant that may double before an ending.
+_VOWEL_SOUND = re.compile(r"(?!uni[cfoqtv]|u[rst][aeiou]|eu|one\b)[aeiou]|hour|heir|hono")
 _DOUBLES = re.compile(r"(^|[^aeiou]|qu)[aeiou][^aeiouwxy]$")
 _NON = re.compile(r"non(?!e|ce|sense)[a-z]{3,}")
 _CURRENCIES = ("$", "€", "£", "¥")
@@ -131,7 +132,7 @@ def listed(items: Iterable[str], joiner: str = "and") -> str:
 
 
 def with_article(noun: str) -> str:
-    return ("an " if noun[:1].lower() in "aeiou" else "a ") + noun
+    return ("an " if _VOWEL_SOUND.match(noun.lower()) else "a ") + noun
 
 
 def _unquoted(tokens: list[Token]) -> list[Token]:

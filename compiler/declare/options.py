@@ -87,6 +87,9 @@ def _changed(entries: list[Entry], words: Vocabulary) -> list[Entry]:
             for target in targets:
                 target.lines = [*target.lines, *change.lines]
                 target.errors += change.errors
+                if change.block.sort == "kind" and (count := split_on(change.head, ",")[1:]):
+                    comma = next(token for token in change.head if token.text == ",")
+                    target.head = (*split_on(target.head, ",")[0], *(x for each in count for x in (comma, *each)))
                 target.block.lines += change.block.lines
             change.block.name, change.block.sort = targets[0].block.name, "extension"
         else:

@@ -159,7 +159,7 @@ def _is_extent(tokens: Tokens, s: Scope) -> bool:
 
 
 def _completed(aside: Tokens, before: Tokens, s: Scope) -> Tokens:
-    """After "Deal 1 damage to a unit", "3 if ..." is "Deal 3 instead if ..."."""
+    """After "Give 1 token to a unit", "3 if ..." is "Give 3 instead if ..."."""
     words, key = [token.text.lower() for token in aside], s.words.lexicon.key
     amounts = [at for at, token in enumerate(before) if number_value(token) is not None]
     unit = aside[(words[0] == "+") + 1]

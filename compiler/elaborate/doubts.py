@@ -15,7 +15,7 @@ from .parts import Amended
 from .resolve import resolve
 from .scope import Scope
 
-_STANDS_FOR_A_UNIT = ("number", "stat", "statistic", "attribute", "value", "resource", "type", "kind", "one", "skill")
+_STANDS_FOR_A_UNIT = ("number", "stat", "statistic", "attribute", "value", "resource", "type", "kind", "one")
 _AS_STANDING = {"increase": "increased", "reduce": "reduced"}
 
 
@@ -75,7 +75,7 @@ def once_or_standing(tokens: Tokens, once: ir.Effect, before: Scope, s: Scope) -
 
 
 def for_each_unit(tokens: Tokens, s: Scope, meaning: Callable[[Tokens], ir.Effect]) -> ir.Effect | None:
-    """After "Choose might or health", a sentence about "the chosen number" is read once for each."""
+    """After "Choose might or speed", a sentence about "the chosen number" is read once for each."""
     assert s.chosen_unit
     (var, options), words = s.chosen_unit, [token.text.lower() for token in tokens]
     ends = (at + 1 for at, word in enumerate(words) if word in _STANDS_FOR_A_UNIT)

@@ -159,7 +159,7 @@ class _Layout:
         is_quoted = [token.sort for token in title] == ["string"]
         is_named = all(token.sort in ("word", "possessive") or token.text in "!?," for token in title)
         is_named = is_named and title[0].text[0].isupper() and not self._reads_alone(title)
-        # A term of the game's own may be a condition: "Stunned - When ...".
+        # A term of the game's own may be a condition: "Dazed - When ...".
         is_term = self.words.is_adjective(title) or title[0].text.lower() in ("choose", *_TRIGGERS[:-1])
         is_trigger = rest[0].text.lower() in ("when", "whenever", "after", "before", "at", "while") and not is_term
         if not (is_quoted or (is_named and (is_trigger or self._labels(self._with_colon(rest))))):

@@ -68,7 +68,7 @@ def _riding(rider: ir.Effect, instruction: ir.Effect, is_keyword: bool, s: Scope
         return _during(rider, instruction, s)
     # What a card that does not stay gains can only be for what it does.
     is_own = made.targets == ("this",) and not s.stays and bool(heard or (s.stays is False and not waiting and raised))
-    # What a rule does about the instruction, as when damage kills, would come before the next sentence.
+    # What a rule does about the instruction, as when it removes a thing, would come before the next sentence.
     return (
         sequence([rider, instruction]) if (is_own and (heard or not s.rest)) or (is_on_target and not heard) else None
     )

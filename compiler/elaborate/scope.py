@@ -176,7 +176,7 @@ class Scope:
     mover: Mention | None = None
     # Whether these words say what cannot be done.
     forbidding: bool = False
-    # In "stun and exhaust a unit", that unit.
+    # In "tip and exhaust a unit", that unit.
     shared: Mention | None = None
     after_than: bool = False
     # Whether the claim says "all" or "both" of its subject.
@@ -212,9 +212,9 @@ class Scope:
     targets: tuple[ir.Let, ...] = ()
     # Whether the card stays in play once it is played, where that can be told.
     stays: bool | None = None
-    # Whether the verb has an -s and no subject, as in "Takes 1 damage each turn".
+    # Whether the verb has an -s and no subject, as in "Gains 1 token each turn".
     is_of_this: bool = False
-    # After "choose might or health", the name that holds the choice, and the words for each option.
+    # After "choose might or speed", the name that holds the choice, and the words for each option.
     chosen_unit: tuple[str, tuple[Tokens, ...]] | None = None
     # In "create a copy of a card in your hand", the zone that may also be where the original is.
     copied_from: Parse | None = None

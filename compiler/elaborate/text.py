@@ -149,7 +149,7 @@ def _ridden(effects: Sequence[ir.Effect], effect: ir.Effect, sentence: Tokens, s
 
 
 def _as_rider(effects: list[ir.Effect], sentence: Tokens, s: Scope) -> list[ir.Effect] | None:
-    """ "This deals 2 more damage" cannot be run, but can be so while the sentence before it runs."""
+    """ "This gains 2 more tokens" cannot be run, but can be so while the sentence before it runs."""
     twin = s.fork()
     with suppress(TextError):
         with twin.setting(running=False, rest=(), stays=None):
@@ -410,7 +410,7 @@ def expand(p: Parse, s: Scope, template: Template, slots: dict[tuple[str, ...], 
     if cost and text:
         raise mismatch(p, "An option runs when it is bought, so it cannot be standing text.", "Add how long it lasts.")
     inner = parts[0].labels if len(parts) == 1 and labelled and labelled[0].split() else ()
-    # "Special (attack)" is a Special too.
+    # "Special (move)" is a Special too.
     wider = {template.name.partition("(")[0].strip()} & s.words.templates.keys() if labelled else ()
     return ir.Part(tuple(dict.fromkeys((template.name, *wider, *inner))), effect, text, cost, about, span=p.span)
 

@@ -197,7 +197,8 @@ def _note_departure(state: State, things: Items) -> None:
     if state.stated_way(RETURNING) != 0:
         marks: dict[str, list[Items]] = {thing: [] for thing in things}
         for key, value in state.values.items():
-            marks.get(key[0], []).append(("value", key, value))
+            if value != state.as_printed.get(key):
+                marks.get(key[0], []).append(("value", key, value))
         for use in (key[3] for key in state.memory if key[0] == "use" and key[3][1] and not key[3][2]):
             marks.get(use[1][0], []).append(("use", use))
         for ref, made in state.installed.items():
@@ -233,6 +234,8 @@ def _renew(state: State, thing: str) -> None:
             )
         elif sort == "use":
             state.forget(*(each for each in state.memory if each[0] == "use" and each[3] == key))
+        elif key in state.as_printed:
+            state.values[key] += state.as_printed[key] - value[0]
         elif state.values[key] == value[0] or key[1] not in state.rules.program.attributes:
             del state.values[key]
         elif (slot := state.rules.cells[key[1]].slots[state.types[thing]]) and slot.base and slot.base.value is None:

@@ -132,7 +132,7 @@ NO_ANSWERS: Mapping[Hashable, Items] = {}
 _FIELDS = """
     rules session fired types unnamed squares square_names values where zones unsettled borrowed installed periods
     owners memory facts last latched waiting pending moment stack answers script marks steps step_limit observer
-    is_told goal trials refusal census members live layout changed busy suspect is_past
+    is_told goal trials refusal census members live layout changed busy suspect is_past as_printed
 """.split()  # noqa: SIM905
 # A state is copied at every branch and trial, and this is several times quicker than a loop over its fields.
 _fill = written([*(f"twin.{each} = state.{each}" for each in _FIELDS), "return twin"], "twin, state", {})
@@ -157,6 +157,8 @@ class State:
         self.where: dict[str, Place] = {}
         self.zones: dict[Place, tuple[str, ...]] = {}
         self.unsettled: dict[Place, tuple[Cluster, ...]] = {}
+        # The numbers that a situation gives to things that have no card, which are as good as printed.
+        self.as_printed: dict[tuple[str, str], Any] = {}
         self.borrowed = False
         self.installed: dict[EffectRef, Installed] = {}
         self.periods: tuple[Period, ...] = ()

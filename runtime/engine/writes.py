@@ -148,7 +148,9 @@ def _give(state: State, frame: Frame, node: Write, things: Items, value: Any) ->
             raise _impossible(f"{thing} needs one square that it fits on", node.span)
         if not (slot := slot_of(state, thing, node.key)):
             raise _impossible(f"{thing} has no {node.key}", node.span)
-        store(state, thing, state.rules.cells[node.key], slot, value)
+        store(state, thing, cell := state.rules.cells[node.key], slot, value)
+        if cell.sort == "number" and not state.rules.program.kinds[state.types[thing]].is_card:
+            state.as_printed = {(thing, node.key): value} | state.as_printed
 
 
 def _is_held(state: State, thing: str) -> bool:

@@ -108,3 +108,4 @@ def test_the_longest_synonym_is_taken_and_keeps_the_place_of_what_was_written():
 def test_lists_and_articles():
     assert [listed("abc"[:size]) for size in range(4)] == ["", "a", "a and b", "a, b and c"]
     assert (with_article("errand"), with_article("raider")) == ("an errand", "a raider")
+    assert [*map(with_article, ("unit", "undead", "heir", "use"))] == ["a unit", "an undead", "an heir", "a use"]

@@ -139,7 +139,7 @@ def step(p: Parse, s: Scope) -> ir.Effect:
         p["order"].get("things") and p["order"].arg == inner["order"].arg == "turn" and not inner["order"].get("things")
     ):
         raise NotMeantError
-    # "You deal 1 more to stunned units" is always so, and is not done now.
+    # "You deal 1 more to dazed units" is always so, and is not done now.
     if not s.running and any(part.arg == "extra" for part in inner.walk()) and any(map(_is_general, inner.walk())):
         raise NotMeantError
     # In "2 coins, plus 1 for each X", only the 1 is for each.
@@ -347,7 +347,7 @@ def check_apart(p: Parse, options: Sequence[ir.Effect]) -> None:
 
 @builder
 def capped(p: Parse, s: Scope) -> ir.Effect:
-    """ "Deal 2 damage for each unit (maximum 6 damage)": a limit on what the amount comes to."""
+    """ "Gain 2 tokens for each unit (maximum 6 tokens)": a limit on what the amount comes to."""
     *lets, batch = steps(step(p, s))
     if not isinstance(batch, ir.Batch) or len(batch.acts) != 1:
         raise NotMeantError

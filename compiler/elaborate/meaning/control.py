@@ -68,7 +68,7 @@ def _verb_of(p: Parse) -> Parse | None:
 
 
 def _shared_target(p: Parse, s: Scope) -> ir.Effect | None:
-    """ "Deal 2 damage and add 1 rust to each enemy", where both verbs can go with a target or without one."""
+    """ "Give 2 tokens and add 1 rust to each enemy", where both verbs can go with a target or without one."""
     first, second = _verb_of(p["step"]), _verb_of(p["effects"])
     if not (first and second and has_word(p, "and")) or has_word(p, ",", "then") or len(second.arg.roles) != 2:
         return None

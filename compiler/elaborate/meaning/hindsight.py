@@ -1,4 +1,4 @@
-"""How things stood before the sentence just gone: "if it was already stunned", "if you had no coins"."""
+"""How things stood before the sentence just gone: "if it was already dazed", "if you had no coins"."""
 
 from __future__ import annotations
 

@@ -60,7 +60,7 @@ def _looked_back(verb: Parse, s: Scope, subject: Filler, gap: Filler = None, is_
 @builder
 def with_past(p: Parse, s: Scope, description: Description) -> None:
     past = p.get("past") or p
-    # "A unit that attacked" did the attacking.
+    # "A unit that pushed" did the pushing.
     verb = past["verb"]
     has_subject = verb.phrase.builder == "describe" and verb.arg.subject is not None
     if has_word(p, "that") and not past.get("things") and has_subject and verb.arg.roles[0].type & description.type:
@@ -218,7 +218,7 @@ def just_happened(p: Parse, s: Scope) -> ir.Expr:
     if not s.expanding and not any(m.word == "the event" for m in s.mentions) and is_apart_from_this(p, s):
         raise NotMeantError
     if p.get("unit"):
-        # "If this damage destroys it" asks only whether that came of the sentence before.
+        # "If this push destroys it" asks only whether that came of the sentence before.
         dealt = {event_id(each.name) for each in s.build(p["unit"]).routines}
         if not any(m.type & dealt and m.sentence == s.sentence - 1 for m in s.mentions):
             raise NotMeantError

@@ -312,7 +312,7 @@ def choose_number(p: Parse, s: Scope) -> ir.Effect:
 
 @builder
 def choose_unit(p: Parse, s: Scope) -> ir.Effect:
-    """ "Choose might or health"."""
+    """ "Choose might or speed"."""
     doer(p, s)
     words = [part for part in p["units"].walk() if part.phrase.category == "unit" and not part.parts]
     if any(has_word(part, "and") for part in p["units"].walk()) or not all(each.arg.attribute for each in words):

@@ -1,4 +1,4 @@
-"""What a clause came to: whether it found what was sought, how much was excess, and how much was healed."""
+"""What a clause came to: whether it found what was sought, and how much was excess."""
 
 from __future__ import annotations
 
@@ -11,13 +11,12 @@ from ...model.program import Routine, event_id
 from ...model.trees import combine, find, names_read, sequence
 from ..members import per_member
 from ..references import antecedent
-from ..routes import bodies, destinations
+from ..routes import destinations
 from ..scope import NotMeantError, Scope, builder, mismatch
-from .amounts import Quantity, amount_in, done_by_member
-from .clauses import finish, step, underlying
+from .amounts import Quantity, done_by_member
+from .clauses import step, underlying
 from .followups import results
 from .patterns import Sketch
-from .routines import argument
 from .sharing import phrase_of
 
 
@@ -125,48 +124,3 @@ def excess_quantity(p: Parse, s: Scope) -> Quantity:
 @builder
 def has_excess(p: Parse, s: Scope) -> ir.Expr:
     return ir.Compare(">=", excess(p, s), ir.ONE)
-
-
-def _worded(s: Scope, wording: str) -> Routine:
-    """The game's phrase that has these words between its slots."""
-    wanted = s.words.keys(wording)
-    for routine in s.program.routines.values():
-        words = " ".join(item for item in routine.wording if isinstance(item, str))
-        if routine.block and routine.subject is None and s.words.keys(words) == wanted:
-            s.words.need(routine.block)
-            return routine
-    raise NotMeantError
-
-
-@builder
-def move_harm(p: Parse, s: Scope) -> ir.Effect:
-    """ "Move 2 damage from A to B", in a game that heals it from things and deals it to them."""
-    q: Quantity = s.build(p["quantity"])
-    if q.unit.attribute or q.tags:
-        raise NotMeantError
-    heal, deal = _worded(s, f"heal {q.unit.name} from"), _worded(s, f"deal {q.unit.name} to")
-    with s.drafting("effect") as draft, s.setting(subject=None):
-        giver, taker = (argument(p[role], s, routine.roles[1], {}) for role, routine in (("from", heal), ("to", deal)))
-        if draft.binds:
-            raise NotMeantError
-        if q.bound == "all":
-            healing = ir.Act(_worded(s, "fully heal").name, (giver,))
-        else:
-            healing = ir.Act(heal.name, (amount_in(q, s), giver))
-        healed = finish(p, s, draft, [healing], len(s.mentions))
-    events, amounts = ir.Var(results(healed)[-1]), []
-    inner = {act.routine for body in bodies(healing, s) for act in find(ir.Act, body)}
-    # Healing may be a gain of one thing, a loss of another, or both.
-    for op in ("gain", "lose"):
-        types = frozenset(event_id(name) for name in inner if s.program.routines[name].op == op)
-        if not types:
-            continue
-        own = ir.Among(ir.Field(ir.Var(var := s.fresh()), "#subject"), giver)
-        amounts.append(ir.Field(_of_sort(events, types, s, own, var=var), "#amount"))
-    if not amounts:
-        raise NotMeantError
-    moved = ir.Var(s.fresh())
-    with s.drafting("effect") as draft, s.setting(subject=None):
-        dealt = finish(p, s, draft, [ir.Act(deal.name, (moved, taker))], len(s.mentions))
-    tally = ir.Let(moved.name, ir.Arithmetic("max", *amounts) if amounts[1:] else amounts[0], span=p.span)
-    return sequence([healed, tally, ir.If(ir.Compare(">=", moved, ir.ONE), dealt, span=p.span)])

@@ -302,7 +302,7 @@ def sourced(p: Parse, s: Scope, sketch: Sketch) -> None:
         raise NotMeantError
     s.build(p["verb"], sketch)
     match_source(sketch, p["things"], s)
-    # "From an attack" is also from attacking, where only a capital would make it the kind called Attack.
+    # "From a push" is also from pushing, where only a capital would make it the kind called Push.
     *article, word = p["things"].tokens
     noun = s.words.nouns.get(key := s.words.lexicon.keys([word]))
     if noun and noun.id[:1].isupper() and word.text.islower() and s.words.lexicon.keys(article) == ("a",):

@@ -23,7 +23,7 @@ from .statics import Bearers, text_about
 
 @builder
 def party(p: Parse, s: Scope) -> NounPhrase:
-    """ "The attacked unit" and "the attacking unit", of the event that a trigger waits for."""
+    """ "The pushed unit" and "the pushing unit", of the event that a trigger waits for."""
     verb = p["verb"]
     if verb.phrase.builder != "describe" or verb.parts:
         raise NotMeantError
@@ -68,7 +68,7 @@ def _under_way(verb: Parse, s: Scope, subject: Filler, object_: Filler) -> Sketc
 
 @builder
 def busy(p: Parse, s: Scope, subject: Mention) -> ir.Expr:
-    """ "Attacking", "being attacked". A trigger runs once the event is over, so this is for text that stands."""
+    """ "Pushing", "being pushed". A trigger runs once the event is over, so this is for text that stands."""
     if s.running and not (s.lasting or s.replacing):
         raise NotMeantError
     sketch = _under_way(p["verb"], s, *((None, subject) if p["verb"].phrase.gap else (subject, None)))
@@ -94,7 +94,7 @@ def those_dealt_with(p: Parse, s: Scope) -> tuple[list[ir.Standing], Bearers | N
 
 @builder
 def enters_so(p: Parse, s: Scope) -> ir.Effect:
-    """ "It enters play stunned": as it does, or at once if it has just done so."""
+    """ "It enters play dazed": as it does, or at once if it has just done so."""
     subject = s.subject.parse if s.subject else None
     if subject is None or subject.inner().phrase.builder not in ("pronoun", "that") or not s.running:
         raise NotMeantError
@@ -123,7 +123,7 @@ def enters_so(p: Parse, s: Scope) -> ir.Effect:
 
 @builder
 def own_doing(p: Parse, s: Scope) -> Sketch:
-    """ "After attacking" is said of this, and "after drawing" of you: whichever of them can do it."""
+    """ "After pushing" is said of this, and "after drawing" of you: whichever of them can do it."""
     if s.this is None or s.you is None or p["verb"].phrase.gap:
         raise NotMeantError
     holders = any_of(zone.holders for zones in s.program.zones.values() for zone in zones) - GAME

@@ -532,7 +532,7 @@ def end_singly(p: Parse, s: Scope) -> NounPhrase:
 
 @builder
 def either_sort(p: Parse, s: Scope) -> Description:
-    """ "A relic or stunned unit"."""
+    """ "A relic or dazed unit"."""
     first: Noun = p["noun"].arg
     others: Description = s.build(p["nominal"])
     if not others.tests or others.base or others.ranks or others.how or first.sort != "kind":

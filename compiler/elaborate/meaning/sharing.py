@@ -1,4 +1,4 @@
-"""Words that several parts of a sentence share, and verbs in their derived forms: "stun and exhaust a unit"."""
+"""Words that several parts of a sentence share, and verbs in their derived forms: "tip and exhaust a unit"."""
 
 from __future__ import annotations
 
@@ -75,7 +75,7 @@ def shared_object(p: Parse, s: Scope) -> ir.Effect:
     is_choice = any(has_word(part, "or") for part in p["verbs"].walk() if part.phrase.category == "verbs")
     if any(part.phrase.category == "things" for verb in verbs for part in verb.parts.values()):
         raise NotMeantError
-    # "Deal 2 damage and stun a unit" leaves no gap, as "deal 2 damage to and stun a unit" does.
+    # "Give 2 tokens and tip a unit" leaves no gap, as "give 2 tokens to and tip a unit" does.
     if any(verb.parts and verb.phrase.elements[-1] not in PREPOSITIONS for verb in verbs):
         raise NotMeantError
     if (is_choice and verbs[1:]) or (not verbs[1:] and p["verbs"].phrase.shown.endswith(",")):
@@ -180,7 +180,7 @@ def shared_verb(p: Parse, s: Scope) -> list[ir.Act]:
 
 @builder
 def made_to(p: Parse, s: Scope) -> ir.Effect:
-    """ "Have a unit take 2 damage" is "a unit takes 2 damage"."""
+    """ "Have a unit gain 2 tokens" is "a unit gains 2 tokens"."""
     if s.subject and s.subject.parse and s.subject.parse.inner().phrase.builder != "you":
         raise NotMeantError
     if ends_in_s(p["vp"].tokens[0].text) or p["vp"].phrase.builder in ("for_good", "plus"):

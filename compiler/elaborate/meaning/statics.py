@@ -63,7 +63,7 @@ def _is_anywhere(p: Parse) -> bool:
 
 
 def _is_generic(phrase: NounPhrase, text: Parse) -> bool:
-    """ "A stunned unit has -1 speed" is about any that is."""
+    """ "A dazed unit has -1 speed" is about any that is."""
     is_narrowed = phrase.description is not None and bool(phrase.description.tests) and not phrase.description.how
     return is_narrowed and phrase.parse.tokens[0].text.lower() in ("a", "an") and text.tokens[0].text in ("has", "is")
 
