@@ -181,9 +181,8 @@ def _completed(aside: Tokens, before: Tokens, s: Scope) -> Tokens:
         verb = (*verb[:picked], verb[picked]._replace(text="it"), *(() if picked else verb[-1:]))
     # "Remove 2 charges" needs its "from a unit", and "gets +2" its "this turn". What they name is picked again.
     extent = next((tail[at:] for at in range(len(tail)) if _is_extent(tail[at:], s)), ())
-    is_cut = not _reads_as((*verb, *aside[:at]), "sentence", s) and _reads_as(
-        (*verb, *aside[:at], *tail), "sentence", s
-    )
+    is_whole = spell(tail[:1]) != "from" and _reads_as((*verb, *aside[:at]), "sentence", s)
+    is_cut = not is_whole and _reads_as((*verb, *aside[:at], *tail), "sentence", s)
     has_its_own = any(_is_extent(aside[start:at], s) for start in range(at))
     kept = tail if is_cut and not is_of_it else () if has_its_own else extent
     verb, kept = (tuple(token._replace(span=aside[0].span) for token in each) for each in (verb, kept))

@@ -60,6 +60,10 @@ CHANGES = {
 }
 
 
+def test_an_extension_may_say_how_many_there_are(build):
+    assert build("extend kind potter, 2 to 3 of them:\n    number skill = 4").program.kinds["potter"].count == (2, 3)
+
+
 @pytest.mark.parametrize(("option", "claim"), CHANGES.values(), ids=CHANGES)
 def test_a_change_holds_only_with_its_option_on(build, option, claim):
     assert answer(build(option), claim).verdict == "always"
