@@ -30,7 +30,8 @@ class Deriver:
     def __init__(self, compiled, samples):
         """`samples` are lines of text, by the category of their sentences."""
         self.words, grammar = compiled.words, compiled.words.grammar
-        self.spellings = grammar.spellings | {"#a": "a", "#one": "one", "be": "is", "have": "has"}
+        self.spellings = {word: word for word in grammar.variant_words} | grammar.spellings
+        self.spellings |= {"#a": "a", "#one": "one", "be": "is", "have": "has"}
         # The spellings of one line of the prelude count as one choice, however many there are.
         lines = defaultdict(lambda: defaultdict(list))
         for phrase in grammar.phrases:

@@ -20,6 +20,8 @@ SAME_MEANING = [
     ("exactly", r"_ ", "a number of things to pick, gain or compare with is already exact"),
     ("only", r"_ (\d|an? )", "'only 1' is exactly 1"),
     ("more extra additional", r"(\d|\ban?|many) _ ", "what is gained or dealt is always on top of what there was"),
+    ("another", r"_ (\d|that many)", "'another 2 coins' is '2 more coins'"),
+    ("too", r"_( instead)?\.", "every step is in addition to those before it"),
     ("token counter", r"\w _", "tokens are what a counter counts"),
     ("piece thing card Trinket", r"\w _|_ \w", "the thing is of that kind anyway"),
     ("own", r"(your|their|its) _", "it only stresses the possessive"),
