@@ -124,14 +124,16 @@ def _created(state: State, event: Event) -> list[Event]:
 
 
 def _batch(state: State, events: Items, is_gathered: bool) -> Items:
+    members: list[Event] = []
     batch: list[Event] = []
-    for member in events:
-        for event in _created(state, member) if member.routine.op == "create" else (member,):
-            if event.routine.op == "move" and (is_gathered or is_heard(state, state.rules.verbs[event.routine], event)):
-                for thing in event.args[0]:
-                    batch.append(as_move(state, event.with_arg(0, (thing,))))
-            else:
-                batch.append(event)
+    for event in events:
+        members += _created(state, event) if event.routine.op == "create" else (event,)
+    for event in members:
+        if event.routine.op == "move" and (is_gathered or is_heard(state, state.rules.verbs[event.routine], event)):
+            for thing in event.args[0]:
+                batch.append(as_move(state, event.with_arg(0, (thing,))))
+        else:
+            batch.append(event)
     if len(batch) < 2:
         return tuple(batch)
     # A zone that several things are shuffled into is shuffled once, after them all.
@@ -208,13 +210,14 @@ def _commit(state: State, frame: Frame) -> bool | None:
 def _move_together(state: State, frame: Frame, first: Event) -> Items:
     """Things that go to the same end of the same zone go at once."""
     env, events, members = frame.env, [*frame.env["events"]], {}
-    is_told = env["hearing"] or frame.context.gathers or state.rules.verbs[first.routine].is_spoken_of
+    is_told, verb = env["hearing"] or frame.context.gathers, state.rules.verbs[first.routine]
     things: dict[str, None] = {}
     for at in env["due"]:
         event = events[at]
         is_like = event.routine is first.routine and event.args[1::2] == first.args[1::2] and event.held == first.held
         if is_like and (NEW in event.tags) == (NEW in first.tags):
-            members[at] = as_move(state, event) if is_told and len(event.args[0]) == 1 else event
+            is_read = len(event.args[0]) == 1 and (is_told or is_heard(state, verb, event))
+            members[at] = as_move(state, event) if is_read else event
             things.update(dict.fromkeys(event.args[0]))
     moved = move(state, first.with_arg(0, tuple(things)), env["before"]).args[0]
     stayed = things.keys() - moved if len(moved) < len(things) else ()
@@ -270,7 +273,8 @@ def _announce(state: State, frame: Frame) -> bool:
     if told:
         hearing, arrived = _arrivals(state, env["hearing"], told)
         is_logged = told[0].routine.sort != "action"
-        announce(state, told, hearing, (*env["stamp"], inf), context, env["before"], arrived, is_logged)
+        if hearing or arrived or any(state.rules.verbs[each.routine].log for each in told):
+            announce(state, told, hearing, (*env["stamp"], inf), context, env["before"], arrived, is_logged)
     if context.gathers:
         gather(state, context.gathers, [event.record() for event in happened if not event.cancelled])
     if context.attempt and context.strict:

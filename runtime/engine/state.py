@@ -222,7 +222,7 @@ class State:
         self.layout = None
         self.changed = -1
 
-    def visible(self) -> Hashable:
+    def visible(self) -> tuple[Hashable, ...]:
         """All that someone looking at the table could tell."""
         tables = self.types, self.where, self.zones, self.unsettled, self.values, self.installed
         return tuple(frozenset(table.items()) for table in tables)

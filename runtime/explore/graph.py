@@ -5,8 +5,10 @@ A vertex is a state with a decision to make, or an end. An edge is an answer, wi
 
 from __future__ import annotations
 
+import gc
 from collections import deque
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property, reduce
@@ -74,6 +76,18 @@ def advance(
         give(state, decision, answers[0], observer)
 
 
+@contextmanager
+def _uncollected() -> Iterator[None]:
+    """Nearly all that outlives a step is kept, so collecting would only walk the growing graph again and again."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
 class Graph:
     def __init__(self, start: State, merge: bool = True, states: int = STATES, closing: Closing | None = None) -> None:
         self.start = start
@@ -82,12 +96,14 @@ class Graph:
         self.looks: Callable[[Vertex], Hashable] = id
         self._merge, self._states, self._closing = merge, states, closing
         self._seen: dict[Hashable, Vertex] = {}
+        self._tables: dict[Hashable, Hashable] = {}
         self._met: dict[Hashable, Vertex] = {}
         self._known_chances: dict[Hashable, list[Fraction]] = {}
         self._open: deque[tuple[Vertex, State, Sequence[Answer], dict[Any, int]]] = deque()
-        self.root = self._arrive(start.copy(), None, {})
-        self._expand()
-        self._seen, self._met = {}, {}
+        with _uncollected():
+            self.root = self._arrive(start.copy(), None, {})
+            self._expand()
+            self._seen, self._met = {}, {}
 
     @property
     def ends(self) -> list[Vertex]:
@@ -105,7 +121,9 @@ class Graph:
             vertex.decision = following[0]
             key: Hashable = state.key() if self._merge else None
         else:
-            vertex.marks, vertex.state = state.marks, state.visible()
+            # Most ends differ in one table only, and share the others.
+            tables = state.visible()
+            vertex.marks, vertex.state = state.marks, tuple(map(self._tables.setdefault, tables, tables))
             key = vertex.marks, vertex.state, vertex.stopped and vertex.stopped.reason
         if self._merge and (known := self._seen.setdefault(key, vertex)) is not vertex:
             return known

@@ -4,6 +4,7 @@ Run as: python tests/bench/measure.py [--games N] [PART ...]
 """
 
 import argparse
+import gc
 import json
 import logging
 import os
@@ -97,6 +98,9 @@ def timed(scratch, text, work):
     (scratch / "game.rules").write_text(text, encoding="utf-8")
     game = load(scratch / "game.rules")
     assert game.check(select="errors").ok
+    # As the command line does. Otherwise the time includes collecting what earlier runs left behind.
+    gc.collect()
+    gc.freeze()
     began = time.perf_counter()
     result = work(game)
     return time.perf_counter() - began, result
