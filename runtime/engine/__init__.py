@@ -125,16 +125,25 @@ def evaluate(state: State, expression: c.Expr, names: Env | None = None) -> Any:
     return state.rules.values[expression](state, names or {})
 
 
-def view(state: State) -> State:
-    """The table as it stands, to be read without bearing on the run. Nobody knows a shuffled order in it."""
-    twin = state.apart()
+def view(state: State, player: str | None = None) -> State:
+    """A copy to be read without bearing on the run. With no `player` it is the whole table, with nothing under way.
+
+    A player's view keeps what is under way, and holds only what that player knows. Only its samples can be run.
+    """
+    twin = state.apart() if player is None else state.copy()
     twin.session = state.session.aside()
-    twin.fired, twin.answers = twin.session.fired, NO_ANSWERS
+    twin.fired = twin.session.fired
+    if player is None:
+        twin.answers = NO_ANSWERS
     return twin
 
 
-def sample(state: State, luck: Random) -> State:
-    """A copy in which chance has settled all that it had left open."""
-    twin = state.copy()
+def sample(view: State, luck: Random) -> State:
+    """A game that looks the same as the view, in which `luck` has settled all that the view leaves open.
+
+    Advancing it asks the viewer's decision again, and the items of the real decision's pool answer that one too.
+    It shares the view's session.
+    """
+    twin = view.copy()
     deal(twin, luck)
     return twin
