@@ -9,6 +9,7 @@ from .records import ALL_WAIT, TRIGGERS_WAIT, Context, Env, Event, PartRef, cont
 from .rules import TIME, Verb
 from .state import Frame, State
 from .texts import check_understood, forbidding, parts_of
+from .withholding import is_withheld
 from .wording import event_text, names, sentence
 from .zones import controller_of
 
@@ -31,6 +32,9 @@ def refusal(state: State, event: Event, hopeful: bool = True) -> RefusedError | 
         state.session.consulted[block] = None
     if "permit" in verb.topics and (ban := forbidding(state, event)):
         state.refusal = RefusedError(f"{ban.title} says that {event_text(state, event, 'cannot')}", ban.text.span)
+        return state.refusal
+    if state.session.withheld and any(is_withheld(state, each, event.args[0][0]) for each in event.things):
+        state.refusal = RefusedError("that card is left out", event.span)
         return state.refusal
     context = context_with(event.source, event.owner, 0, (), state.stack[-1].context.chain, verb.cause)
     return trial(state, verb.code, _names(verb, event), context, hopeful)
@@ -65,6 +69,8 @@ def call(
     state.fire(routine.block)
     if sort == "action" and state.observer:
         state.observer.acted(state, event)
+    elif state.observer:
+        state.observer.happened(state, event)
     if state.is_told:
         _tell(state, event, env)
     if routine.name in state.rules.book.followed:

@@ -15,6 +15,7 @@ from .rules import Cell, Slot
 from .state import State
 from .texts import copies, covers
 from .values import clamp, declared, read, slot_of, start_of, store, tidy, value_of
+from .withholding import sift
 from .wording import counted, event_text, sentence
 from .zones import peers_of, shuffle
 
@@ -23,6 +24,12 @@ def _told(state: State, event: Event, more: str = "") -> Event:
     if state.is_told:
         state.say(sentence(event_text(state, event) + more), event.span)
     return event
+
+
+def _noted(state: State, event: Event) -> Event:
+    if state.observer:
+        state.observer.happened(state, event)
+    return _told(state, event)
 
 
 def _cell(state: State, event: Event) -> tuple[str, Cell, Slot]:
@@ -112,6 +119,8 @@ def _set(state: State, event: Event) -> Event:
 
 def _shuffle(state: State, event: Event) -> Event:
     shuffle(state, event.args[0][0], event.span)
+    if state.session.withheld:
+        sift(state, event.args[0][0])
     return _told(state, event)
 
 
@@ -128,7 +137,7 @@ def _result(state: State, event: Event) -> Event:
     if result == WON or len(left) < 2 or not state.reading(ELIMINATION, event.span):
         values[THE_GAME, OVER] = 1
     values[thing, result], state.changed = 1, -1
-    return _told(state, event)
+    return _noted(state, event)
 
 
 COMMITS: dict[str, Callable[[State, Event], Event]] = {
@@ -142,6 +151,6 @@ COMMITS: dict[str, Callable[[State, Event], Event]] = {
     "shuffle": _shuffle,
     "win": _result,
     "defeat": _result,
-    "reveal": _told,
+    "reveal": _noted,
     "choose": _told,
 }

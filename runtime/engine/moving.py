@@ -18,6 +18,7 @@ from .records import GONE, Event, Place, Snapshot
 from .state import State
 from .texts import check_understood
 from .values import capacity
+from .withholding import take_out, without_withheld
 from .wording import event_text, sentence
 from .zones import contents, controller_of, in_play, is_live, relocate, zone_at
 
@@ -81,6 +82,7 @@ def _hindered(state: State, event: Event, place: Place, zone: Zone | None) -> tu
 
 def move(state: State, event: Event, before: Snapshot | None = None) -> Event:
     """Gives the event with only the things that did move. `before` is how things stood as its batch began."""
+    event, skipped = without_withheld(state, event, NEW in event.tags) if state.session.withheld else (event, ())
     moving, to, _, end = event.args
     place, rules = to[0] if to else GONE, state.rules
     zone = rules.zones[state.types.get(place[0]), place[1]]
@@ -94,6 +96,10 @@ def move(state: State, event: Event, before: Snapshot | None = None) -> Event:
     for thing, reason in short.items() if short else ():
         falls_short(state, as_move(state, event.with_arg(0, (thing,))), reason)
     told = _worded(state, event, moving) if state.is_told else ()
+    if state.observer:
+        state.observer.happened(state, event.with_arg(0, moving) if short else event)
+    if skipped:
+        take_out(state, skipped)
     leaving: Items = ()
     if zone is None and NEW in event.tags:
         state.rearrange()

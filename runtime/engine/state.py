@@ -65,6 +65,8 @@ class Session:
     # What shuffles, if only one game is being played; and what a policy leaves to luck.
     dealer: Random | None = None
     luck: Random | None = None
+    # The types of card that are left out: each for one seat, or with None for all.
+    withheld: Mapping[str, str | None] = field(default_factory=dict)
 
     def aside(self) -> Session:
         """For reading that must not bear on the run."""
@@ -87,6 +89,9 @@ class Observer:
 
     def acted(self, state: State, action: Event) -> None:
         pass
+
+    def happened(self, state: State, event: Event) -> None:
+        """An event or a procedure is about to be done, a move is about to be made, or a result has been given."""
 
     def used(self, state: State, things: Items, user: Items, way: str) -> None:
         """A thing's text is "resolved", or one of its abilities is "triggered"."""
