@@ -27,6 +27,7 @@ from .declare.blocks import (
     read_entries,
     split_reading,
 )
+from .declare.defaults import kind_defaults, table_talk
 from .declare.kinds import Kinds, duplicate
 from .declare.lexicon import read_conventions, read_words
 from .declare.options import apply_changes
@@ -118,7 +119,9 @@ class Compiled:
         found = [*self.program.diagnostics, *(error for ruling in self.rulings() for error in ruling.errors)]
         for entry in self.situations:
             try:
-                given(situation_lines(entry.block.lines), Scope(self.words, entry.block, in_ruling=True))
+                each_kind = [line for _, lines in kind_defaults(entry.block, self.words) for line in lines]
+                table_talk(entry.block)
+                given((*situation_lines(entry.block.lines), *each_kind), Scope(self.words, entry.block, in_ruling=True))
             except TextError as error:
                 # A situation may speak of things that its rulings bring in first.
                 found += [each for each in error.diagnostics if "given:" not in each.hint]

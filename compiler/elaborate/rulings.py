@@ -9,6 +9,7 @@ from fractions import Fraction
 from ...dsl.diagnostics import Diagnostic, TextError, problem
 from ...dsl.syntax import Line, Tokens, span_of, spell
 from ..declare.blocks import Entry, inline_tokens, name_of
+from ..declare.defaults import is_for_questions
 from ..declare.lexicon import read_own_conventions
 from ..english.hints import did_you_mean
 from ..english.vocabulary import Vocabulary
@@ -21,6 +22,7 @@ from .orders import read_preferences
 from .parts import check_running
 from .resolve import resolve
 from .scope import Mention, Scope
+from .spoken import when_steps
 from .text import body_effect, line_sentences
 
 _FIELDS = (
@@ -106,9 +108,7 @@ def _read_line(line: Line, ruling: Ruling, steps: list[Step], s: Scope) -> None:
         steps.append(Step("when", "the game is played", line.span, moves=line.children, named=named))
     elif sort == "when":
         inline_tokens(rest)
-        effect = body_effect(rest.body(), s)
-        check_running(effect)
-        steps.append(Step("when", text, line.span, effect))
+        steps += when_steps(rest, line.span, s)
     elif sort in ("choosing", "rolling"):
         if not steps or steps[-1].sort != "when":
             raise problem("syntax", f"'{sort}:' answers the 'when:' just before it.", line.span, "Move it under one.")
@@ -238,5 +238,5 @@ def _fact(sentence: Tokens, s: Scope) -> ir.Effect:
 
 def situation_lines(lines: tuple[Line, ...]) -> tuple[Line, ...]:
     """A situation's facts may stand under 'given:', or on their own."""
-    splits = [(line, line.split()) for line in lines]
+    splits = [(line, line.split()) for line in lines if not is_for_questions(line)]
     return tuple(split[1] if split and spell(split[0]).lower() == "given" else line for line, split in splits)

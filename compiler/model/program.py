@@ -246,6 +246,8 @@ class Step:
     expected: ir.Const | None = None
     choices: tuple[str, ...] = ()
     rolls: tuple[str, ...] = ()
+    # In "Ana uses Mend on Ben", who is to be picked by the first choice that offers them.
+    aim: str = ""
     # For `playing:`, a `when` that plays the game from its start: its lines, and the things that the ruling names.
     moves: tuple[Line, ...] | None = None
     named: tuple[str, ...] = ()

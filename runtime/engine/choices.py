@@ -62,6 +62,9 @@ def asking(rules: Rules, offer: Offer) -> Callable[[State, Env], Decision | Item
         most = least if is_exact else limit(state, env) if limit else len(pool)
         if limits:
             return _shares(state, offer, pool, limits(state, env), least, most, choosers(state, env))
+        if (script := state.script) and script.aim and kind == "choice" and most == 1 and script.aim in pool:
+            state.script = script._replace(aim="")
+            return (script.aim,)
         if ways:
             if len(pool) == 1 or not most:
                 return pool * most

@@ -253,6 +253,7 @@ class Script(NamedTuple):
     named: tuple[str, ...]
     span: Span
     passed: int = 0
+    aim: str = ""
 
 
 class TraceStep(NamedTuple):

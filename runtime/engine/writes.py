@@ -216,8 +216,8 @@ def _steer(state: State, frame: Frame, node: Write, line: Step | None) -> None:
     """At the start of a `when` line, and with None at its end."""
     script, state.script = state.script, None
     if line is not None:
-        if line.choices or line.rolls or line.moves is not None:
-            state.script = Script(line.choices, line.rolls, line.moves, line.named, line.span)
+        if line.choices or line.rolls or line.aim or line.moves is not None:
+            state.script = Script(line.choices, line.rolls, line.moves, line.named, line.span, aim=line.aim)
         state.step_limit = STEPS_PER_GAME if line.moves is not None else state.step_limit
         if state.observer:
             state.observer.began(state)
@@ -230,6 +230,8 @@ def _steer(state: State, frame: Frame, node: Write, line: Step | None) -> None:
             raise StoppedError(
                 "situation", f"nothing in the game is called {listed(missing, 'or')} at this point", node.span
             )
+    elif script and script.aim:
+        raise StoppedError("script", f"nothing in this lets {script.aim} be picked", node.span)
     elif script and (unused := script.choices + script.rolls):
         why = "a decision with only one option is not asked" if script.choices else "there were fewer rolls than that"
         raise StoppedError("script", f"the answer '{unused[0]}' is left over: {why}", node.span)

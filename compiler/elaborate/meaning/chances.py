@@ -41,7 +41,8 @@ def unknown(p: Parse, s: Scope) -> ir.Expr:
     if ends[1] - ends[0] >= limits.UNKNOWN_VALUES:
         message = f"An unknown can have at most {limits.UNKNOWN_VALUES} values."
         raise problem("limit", message, p.span, "Narrow the range.")
-    return ir.Unknown(ends[0], ends[1], f"{p.text} in {s.block.title}")
+    what = s.block.title if s.block.sort == "define" else f"a number in {s.block.title}"
+    return ir.Unknown(ends[0], ends[1], f"{what} (from {ends[0]} to {ends[1]})")
 
 
 @builder

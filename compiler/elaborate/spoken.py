@@ -1,0 +1,71 @@
+"""A ruling's `when:`, in which an action may be put as it is at a table.
+
+"Ana uses Mend on Ben" names what the card will pick, and "Ana pushes Ben for 2 steps" names what a bare number counts.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from ...dsl.diagnostics import Span, TextError
+from ...dsl.syntax import Line, Tokens, spell
+from ..model import ir
+from ..model.program import Role, Step
+from ..model.trees import find
+from .parts import check_running
+from .routes import bodies, resolves
+from .scope import Scope
+from .text import body_effect, line_sentences
+
+_AIMING = ("on", "at", "against", "targeting")
+
+
+def when_steps(line: Line, span: Span, s: Scope) -> list[Step]:
+    """`line` is what follows the colon. If a sentence has an aim, each sentence is a step of its own."""
+    try:
+        return [Step("when", line.raw(), span, _effect(line.body(), s))]
+    except TextError as error:
+        steps = []
+        for sentence in (each for part in line.body() for each in line_sentences(part)):
+            if not (found := spoken_effect(sentence, line, s)):
+                raise error from None
+            steps.append(Step("when", f"{spell(sentence)}.", span, found[0], aim=found[1]))
+        return steps
+
+
+def _effect(lines: tuple[Line, ...], s: Scope) -> ir.Effect:
+    twin = s.fork()
+    effect = body_effect(lines, twin)
+    check_running(effect)
+    s.adopt(twin)
+    return effect
+
+
+def spoken_effect(sentence: Tokens, line: Line, s: Scope) -> tuple[ir.Effect, str] | None:
+    """One sentence's effect, and its aim if it has one."""
+    for tokens, aim, unit in _cuts(sentence, s):
+        try:
+            effect = _effect((replace(line, sentences=(tokens,), children=()),), s)
+        except TextError:
+            continue
+        counted = {role.unit for body in bodies(effect, s) for act in find(ir.Act, body) for role in _roles(act, s)}
+        if (not aim or resolves(effect, s)) and (not unit or unit in map(s.words.keys, counted)):
+            return effect, aim
+    return None
+
+
+def _roles(act: ir.Act, s: Scope) -> tuple[Role, ...]:
+    return s.program.routines[act.routine].roles
+
+
+def _cuts(sentence: Tokens, s: Scope) -> Iterator[tuple[Tokens, str, tuple[str, ...]]]:
+    """The sentence whole, and then without an aim or a unit at its end."""
+    yield sentence, "", ()
+    for at, token in enumerate(sentence[:-1]):
+        rest = s.words.keys(sentence[at + 1 :])
+        named = s.names.get(rest)
+        if at and token.text.lower() in _AIMING and named and isinstance(named.value, ir.Const):
+            yield sentence[:at], named.value.value[0], ()
+        elif token.sort == "number" and rest in s.words.units:
+            yield sentence[: at + 1], "", rest
