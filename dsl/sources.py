@@ -13,7 +13,8 @@ from .diagnostics import NOWHERE, Diagnostic, RulewrightError, TextError
 from .files import decoded, guessed_letters, read_bytes
 from .libraries import find_libraries, library_names, used_in
 from .manifest import Contents, Listed, Manifest, read_manifest
-from .tables.model import SUFFIXES, WORKBOOKS, Settings, Table
+from .tables.model import SUFFIXES, WORKBOOKS, Paste, Settings, Table
+from .tables.pastes import passed_over, pastes_in
 
 MANIFEST = "game.yaml"
 BUNDLED = Path(__file__).parent.parent / "rulesets"
@@ -150,6 +151,7 @@ class _Reader:
                 if contents is not manifest.main or "*" not in entry.pattern or file not in optional:
                     yield file, (shown / file.relative_to(root)).as_posix()
 
+        pastes: list[Paste] = []
         for contents in (manifest.main, *chosen):
             for entry in contents.rules:
                 for file, shown_as in found(entry, contents):
@@ -158,9 +160,16 @@ class _Reader:
                         self.problems.append(Diagnostic("schema", message, entry.span, "List it under 'cards:'."))
                     else:
                         self.files[shown_as] = self.text(file, shown_as)
+                        pastes += pastes_in(self.files[shown_as], shown_as, self.warnings)
             for entry, settings in contents.cards:
                 for file, shown_as in found(entry, contents):
-                    self.listed_table(file, shown_as, entry, settings)
+                    own = tuple(each for each in pastes if root / each.file == file)
+                    self.listed_table(file, shown_as, entry, replace(settings, pastes=own))
+        states = {each.span: each for each in (*pastes, *(each for table in self.tables for each in table.pastes))}
+        idle = optional - {*self.paths.values()}
+        self.warnings += (
+            passed_over(x) for x in states.values() if x.state in ("", "passed") and root / x.file not in idle
+        )
         # A tab that one item passes over may be another's, in an option too.
         items = [item for each in (manifest.main, *manifest.options.values()) for item in each.cards]
         claimed = {

@@ -21,7 +21,7 @@ def serve(
 ) -> Work:
     """Open a game in the browser workbench.
 
-    It serves this computer only, changes no file, and runs until Ctrl+C.
+    It serves this computer only, changes a file only when you save, and runs until Ctrl+C.
     """
 
     def work() -> int:

@@ -17,10 +17,10 @@ from ...dsl.parser import split_lines
 from ...dsl.sources import read_game
 from ...dsl.tables.model import WORKBOOKS
 from ..editing.completion import Completer
+from ..editing.homes import Home
 from ..loaded import LoadedGame
 from ..output.findings import Places, to_findings
 from ..output.results import Finding, Location
-from .homes import Home
 from .symbols import Symbols
 
 # How many lines of a file one row of a table is looked for in.

@@ -18,8 +18,8 @@ from typing import TypeVar
 from ...dsl.diagnostics import RulewrightError
 from ...dsl.sources import MANIFEST
 from ..editing.completion import Completer
+from ..editing.homes import Home, listed_home
 from .analysis import Analysis
-from .homes import Home, listed_home
 from .linting import all_findings
 
 # How many seconds typing must pause before the game is compiled, and then before it is searched for conflicts.

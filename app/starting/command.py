@@ -9,7 +9,6 @@ from dataclasses import replace
 from pathlib import Path
 
 from ...dsl.diagnostics import UNREAD, RulewrightError
-from ...dsl.libraries import library_names
 from ...dsl.sources import GUESSED, MANIFEST, read_game, read_sheet
 from ..checking.tables import show_tables
 from ..loaded import LoadedGame
@@ -18,8 +17,8 @@ from ..output.findings import UncompiledError
 from ..output.page import Page
 from ..output.saving import save_in_folder
 from ..output.wording import count
-from .first_ruling import first_ruling
-from .manifest import RULINGS, VOCABULARY, comment, manifest
+from .files import first_files
+from .manifest import RULINGS, VOCABULARY, comment
 from .sample import SAMPLE
 from .suggestions import suggestions
 
@@ -53,14 +52,11 @@ def init(where: str, as_json: bool) -> int:
     slips = (
         re.findall(r"'(.+) means (.+)' under", each.hint) for each in report.findings if each.severity == "warning"
     )
-    question, ruling = first_ruling(game) or ("", "")
     head = comment("The game's own words. The kinds and numbers here were guessed from the sheet.")
     advice = "\n".join(suggestions(game.compiled.words, dict(pair for each in slips for pair in each)))
-    title = sheet.stem if is_sheet and sheet.stem.lower() != "cards" else folder.resolve().name
-    texts = {
-        MANIFEST: manifest(title or "Untitled", sheet.name, sources.tables, library_names(), doubts),
+    first, question = first_files(LoadedGame(str(sheet), (), sources), sheet)
+    texts = first | {
         VOCABULARY: "\n\n".join(filter(None, (head, sources.files[GUESSED].strip(), advice))) + "\n",
-        RULINGS: comment("Questions with their answers. 'rulewright test' runs them all.") + f"\n\n{ruling}",
         _SHEET: SAMPLE,
     }
     save_in_folder(folder, {name: texts[name] for name in names})

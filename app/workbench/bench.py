@@ -11,8 +11,10 @@ from typing import Any
 from uuid import uuid4
 
 from ...dsl.diagnostics import RulewrightError
-from ...dsl.sources import Sources, read_game
+from ...dsl.sources import GUESSED, Sources, read_game
+from ..editing.homes import listed_home
 from .jobs import Edition, JobError
+from .shelf import Shelf
 from .workers import Worker
 
 # The most seconds for looking something up, for running something, and for each report.
@@ -38,11 +40,26 @@ def _loss(sources: Sources) -> str:
     return ""
 
 
+def _main_file(sources: Sources) -> Path:
+    return sources.paths[sources.manifest[0]] if sources.manifest else next(iter(sources.paths.values()))
+
+
+def _first_edition(game: str, options: Sequence[str]) -> Edition:
+    """A sheet that has become a game opens as that game."""
+    sources = read_game(game, options)
+    sheet = _main_file(sources)
+    if GUESSED in sources.files and (home := listed_home(sheet, {}, or_unreadable=False)):
+        game, options = str(home.path), home.options
+        sources = read_game(game, options)
+    return Edition(uuid4().hex, game, tuple(options), sources)
+
+
 class Bench:
     """There are three workers, so that typing never waits for a question, nor a question for a check."""
 
     def __init__(self, game: str, options: Sequence[str]) -> None:
-        self.edition = Edition(uuid4().hex, game, tuple(options), read_game(game, options))
+        self.edition = _first_edition(game, options)
+        self.shelf = Shelf(_main_file(self.edition.sources))
         self.reader = Worker(READING, patience=READING)
         self.runner = Worker(RUNNING, patience=2)
         self._reporter = Worker(REPORTING, patience=0)
@@ -51,6 +68,30 @@ class Bench:
         self._stamps: dict[Path, object] = {}
         self._problem, self._next_retry = _loss(self.edition.sources), 0.0
         self._lock = threading.Lock()
+
+    @property
+    def name(self) -> str:
+        return self.edition.name
+
+    @property
+    def version(self) -> str:
+        return self.edition.version
+
+    def look(self) -> tuple[object, str]:
+        """How the game's files stand just now, and why it cannot all be read, if so."""
+        with self._lock:
+            self._next_retry = 0
+            self._follow_files()
+            return {path: _stamp(path) for path in self.edition.sources.paths.values()}, self._problem
+
+    def open(self, name: str) -> None:
+        """After a save, which may have made the game or taken it away."""
+        with self._lock:
+            old, sources = self.edition, read_game(name, self.edition.options)
+            self.edition, self._reports = Edition(uuid4().hex, name, old.options, sources), None
+            self._stamps, shelf = {}, Shelf(_main_file(sources))
+            self.shelf.move_to(shelf)
+            self.shelf = shelf
 
     def close(self) -> None:
         for worker in (self.reader, self.runner, self._reporter):
@@ -72,6 +113,9 @@ class Bench:
                 "options": self.edition.options,
                 "problem": self._problem and f"{self._problem} {shown}",
                 "reports": [*self._reports],
+                "shelf": self.shelf.id,
+                "is_bare": GUESSED in self.edition.sources.files,
+                "pastes": [each._asdict() for table in self.edition.sources.tables for each in table.pastes],
             }
 
     def report(self, name: str) -> Any:

@@ -8,17 +8,19 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
 from ...compiler.build import Compiled
-from ...compiler.declare.blocks import field_name
 from ...compiler.explanations import Explanation, explain
-from ...compiler.model.program import GAME_ID, Block, card_id
+from ...compiler.model.program import Block
 from ...dsl.diagnostics import Diagnostic, RulewrightError
+from ...dsl.parser import split_lines
+from ..editing.headers import card_kinds
+from ..editing.texts import as_written, editable, further_kinds, kind_of
 from ..loaded import LoadedGame
 from ..output.encoding import as_data
 from ..output.findings import Places, working_on
-from .drafts import text_of
-from .faces import face_of, kind_of
+from .faces import face_of
 
 PAGE = 48
+_STRAIGHT = str.maketrans("‘’“”„−–", '\'\'"""--')
 _GROUPS = {"card": "cards", "unknown": "cards", "rule": "rules"}
 _GROUPS |= dict.fromkeys(("kind", "period", "event", "to", "action", "define", "keyword", "label", "die"), "terms")
 
@@ -29,6 +31,10 @@ class _Item:
     block: Block
     kind: str
     searched: str
+
+
+def _plain(text: str) -> str:
+    return " ".join(text.translate(_STRAIGHT).casefold().split())
 
 
 def reading_of(block: Block, compiled: Compiled) -> Explanation | None:
@@ -47,15 +53,17 @@ class Catalogue:
         self._compiled, program = game.compiled, game.compiled.program
         self._places = Places(game.texts, program, game.sources.tables)
         self._items: dict[str, _Item] = {}
-        repeats = Counter[str]()
+        self._files = game.sources.files
+        repeats, printed = Counter[str](), {each.name: each.printed for each in game.compiled.overrides}
         for block in program.blocks:
             if block.sort in _GROUPS:
                 # A key outlasts a reload, so it is a name and not a position.
                 repeats[block.title] += 1
                 key = block.title if repeats[block.title] == 1 else f"{block.title} #{repeats[block.title]}"
                 kind = kind_of(block, game.compiled)
-                searched = " ".join([block.title, kind, block.id, *(line.raw() for line in block.lines)])
-                self._items[key] = _Item(key, block, kind, searched.casefold())
+                names = [block.title, kind, *further_kinds(block, game.compiled), block.id]
+                texts = [*(line.raw() for line in block.lines), printed.get(block.name, "")]
+                self._items[key] = _Item(key, block, kind, _plain(" ".join([*names, *texts])))
         self._errors: dict[str, list[Diagnostic]] = defaultdict(list)
         for error in program.diagnostics:
             for title in error.rules:
@@ -65,11 +73,10 @@ class Catalogue:
         groups: dict[str, Counter[str]] = {group: Counter() for group in _GROUPS.values()}
         for item in self._items.values():
             groups[_GROUPS[item.block.sort]][item.kind] += 1
-        kinds = self._compiled.program.kinds.values()
         return {
             "groups": {group: counts.most_common() for group, counts in groups.items()},
             "unread": sum(not it.block.understood for it in self._items.values() if _GROUPS[it.block.sort] == "cards"),
-            "kinds": [kind.name for kind in kinds if not kind.is_card and kind.id != GAME_ID],
+            "kinds": [*card_kinds(self._compiled)],
         }
 
     def search(self, group: str, words: str, kind: str, only: str, start: int, warned: Collection[str]) -> object:
@@ -79,7 +86,7 @@ class Catalogue:
             "findings": lambda block: not block.understood or block.name in warned,
             "doubtful": lambda block: block.basis != "stated",
         }
-        wanted = words.casefold().split()
+        wanted = [phrase or word for phrase, word in re.findall(r'"([^"]+)"?|([^\s"]+)', _plain(words))]
         found = [
             item
             for item in self._items.values()
@@ -89,7 +96,7 @@ class Catalogue:
         ]
         counts = Counter(_GROUPS[item.block.sort] for item in found)
         found = [item for item in found if _GROUPS[item.block.sort] == group]
-        found.sort(key=lambda item: not all(word in item.block.title.casefold() for word in wanted))
+        found.sort(key=lambda item: not all(word in _plain(item.block.title) for word in wanted))
         return {"counts": counts, "cards": [self._face(item) for item in found[max(start, 0) :][:PAGE]]}
 
     def detail(self, key: str) -> object:
@@ -99,8 +106,10 @@ class Catalogue:
         block = item.block
         named = re.compile(rf"(?<!\w){re.escape(block.name)}(?!\w)")
         rulings = enumerate(self._compiled.ruling_entries)
-        is_editable = block.sort in ("card", "rule") and not block.reading
-        text = "".join(f"also: {kind}\n" for kind in self._further_kinds(block)) + text_of(block.lines)
+        is_text, file = (
+            block.sort in ("card", "rule") and key in (block.title, block.name),
+            self._files.get(block.span.file),
+        )
         override = next((each for each in self._compiled.overrides if each.name == block.name), None)
         return {
             "face": self._face(item),
@@ -108,20 +117,14 @@ class Catalogue:
             "source": block.source,
             "place": self._places.locate(block.span),
             "printed": override.printed if override and block.sort == "card" else None,
-            "text": text if is_editable else None,
+            "text": editable(block, self._compiled) if is_text else None,
+            "written": as_written(split_lines(file), block) if file and not is_text else None,
             "named_in": [at for at, entry in rulings if any(named.search(line.raw()) for line in entry.lines)],
         }
-
-    def _further_kinds(self, block: Block) -> list[str]:
-        """A table gives a card's further kinds in a cell, and not in a line."""
-        kinds = self._compiled.program.kinds
-        card = kinds.get(card_id(block.name)) if block.sort == "card" else None
-        further = card.parents[1:] if card and "also" not in map(field_name, block.lines) else ()
-        return [kinds[each].name for each in further]
 
     def _face(self, item: _Item) -> dict[str, object]:
         errors = self._errors.get(item.block.title, []) if not item.block.understood else []
         face = face_of(item.block, item.kind, errors, self._compiled)
-        numbers = (*(("also", kind) for kind in self._further_kinds(item.block)), *face.numbers)
+        numbers = (*(("also", kind) for kind in further_kinds(item.block, self._compiled)), *face.numbers)
         # Findings and rulings name a rule without its reading.
         return {**as_data(face), "numbers": numbers, "id": item.key, "rule": item.block.name}

@@ -12,9 +12,10 @@ from ..editing.completion import SORTS, Completer
 from ..loaded import LoadedGame
 from ..output.findings import to_findings, working_on
 from ..output.results import CheckReport, RulingsReport
+from ..writing.plans import plan
 from .catalogue import Catalogue
 from .drafts import rows_of
-from .jobs import Card, Edition, Row
+from .jobs import Card, Change, Edition, Plan, Row
 from .questions import Question
 from .tryouts import Tryout, proof
 
@@ -94,6 +95,9 @@ class Desk:
             self._completer = game, Completer(game.compiled)
         found = self._completer[1].complete(text, len(text), sort, earlier, _MOST_COMPLETIONS) if sort in SORTS else ()
         return [{"text": it.text, "typed": text[it.start :], "kind": it.kind, "detail": it.detail} for it in found]
+
+    def plan(self, changes: list[Change]) -> Plan:
+        return plan(self._game, self._edition.options, changes)
 
     def proof_card(self, card: Card) -> object:
         with working_on("the card"):

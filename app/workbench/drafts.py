@@ -2,20 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
 from ...dsl.diagnostics import Diagnostic, Span
 from ...dsl.parser import split_lines
 from ...dsl.syntax import Line, spell
-from ..asking.posing import INDENT, laid_out
+from ..asking.posing import laid_out
+from ..editing.texts import text_of
 from .jobs import Row
 
 
 @dataclass(frozen=True)
 class Fault:
-    """An error in the box `row`. `start` and `end` count the characters of its text, or are both 0."""
+    """An error in the box `row`. `start` and `end` count the characters of its text, or are both 0.
+
+    `word` is the one that the game does not know, if that is the fault.
+    """
 
     code: str
     message: str
@@ -23,6 +27,7 @@ class Fault:
     row: int
     start: int = 0
     end: int = 0
+    word: str = ""
 
 
 class Draft:
@@ -54,17 +59,6 @@ class Draft:
             return Fault(error.code, error.message, error.hint, row)
         start, end = (offset + column - 1 - margin for column in (span.column, span.end))
         return Fault(error.code, error.message, error.hint, row, start, end)
-
-
-def outline(lines: Iterable[Line], depth: int = 0) -> Iterator[tuple[int, Line]]:
-    for line in lines:
-        if line.text:
-            yield depth, line
-        yield from outline(line.children, depth + bool(line.text))
-
-
-def text_of(lines: Iterable[Line]) -> str:
-    return "\n".join(INDENT * depth + line.text for depth, line in outline(lines))
 
 
 def rows_of(lines: Sequence[Line]) -> list[Row]:

@@ -6,12 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ...compiler.build import Compiled
-from ...compiler.model.program import Block, card_id
+from ...compiler.model.program import Block
 from ...dsl.diagnostics import Diagnostic
-from ...dsl.syntax import Line, spell
-from .drafts import outline
-
-CARD_FIELDS = ("also", "alias", "copies")
+from ...dsl.syntax import Line
+from ..editing.texts import number_in, outline
 
 
 @dataclass(frozen=True)
@@ -35,21 +33,6 @@ class Face:
     lines: tuple[Printed, ...]
 
 
-def kind_of(block: Block, compiled: Compiled) -> str:
-    kinds = compiled.program.kinds
-    card = kinds.get(card_id(block.name)) if block.sort == "card" else None
-    return kinds[card.parents[0]].name if card and card.parents else block.sort
-
-
-def number_in(line: Line, compiled: Compiled) -> tuple[str, str] | None:
-    """The name and value, if this is a line such as "price: 2"."""
-    if not (split := line.split()):
-        return None
-    name, unit = spell(split[0]), compiled.words.units.get(compiled.words.keys(split[0]))
-    is_number = unit is not None and unit.attribute is not None and unit.attribute.sort in ("number", "counter")
-    return (name, line.raw().partition(":")[2].strip()) if is_number or name.lower() in CARD_FIELDS else None
-
-
 def _marks(line: Line, errors: Sequence[Diagnostic]) -> tuple[tuple[int, int, str], ...]:
     """A line that stands for a table's cell of numbers has the cell's span, so it can only be marked whole."""
     span = line.span
@@ -67,8 +50,7 @@ def face_of(block: Block, kind: str, errors: Sequence[Diagnostic], compiled: Com
     numbers, text = [], []
     for line in block.lines:
         number = number_in(line, compiled) if block.sort == "card" and not _marks(line, errors) else None
-        # A label may share its name with a number. What follows a label is a sentence.
-        if number and not line.children and not number[1].endswith("."):
+        if number:
             numbers.append(number)
         else:
             text.append(line)

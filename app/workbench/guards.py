@@ -43,6 +43,12 @@ def refuse_strangers() -> None:
         raise Forbidden("The workbench answers only its own pages.")
 
 
+def need_own_page() -> None:
+    """A browser says where each POST comes from. One that says nothing may read, but not write."""
+    if "Origin" not in request.headers or request.headers.get("Sec-Fetch-Site") != "same-origin":
+        raise Forbidden("Only the workbench's own page can ask for a file to be written.")
+
+
 def harden(response: Response) -> Response:
     response.headers.update(_HEADERS)
     return response

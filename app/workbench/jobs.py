@@ -5,6 +5,11 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from ...dsl.sources import Sources
+from ..editing.headers import Card as Card
+from ..writing.plans import CardChange as CardChange
+from ..writing.plans import Change as Change
+from ..writing.plans import Plan as Plan
+from ..writing.plans import TextChange as TextChange
 
 
 @dataclass(frozen=True)
@@ -15,15 +20,6 @@ class Edition:
     name: str
     options: tuple[str, ...]
     sources: Sources
-
-
-@dataclass(frozen=True)
-class Card:
-    """A card or rule that is being tried, and is in no file. `kind` is a kind's name, or "rule"."""
-
-    kind: str
-    name: str
-    text: str
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""The requests that the pages make. They are private: no route takes a path, and none writes."""
+"""The requests that the pages make. They are private: no route takes a path, and only `Saves` writes."""
 
 from __future__ import annotations
 
@@ -6,88 +6,92 @@ import mimetypes
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any, TypeVar
 
 from flask import Flask, Response, request
 from werkzeug.exceptions import BadRequest, HTTPException, NotFound
 
+from ...dsl.diagnostics import RulewrightError
+from ..editing.fixes import conventions, respelling, settlements
 from ..output.encoding import to_json
 from .bench import Bench
-from .guards import harden, refuse_strangers
-from .jobs import Card, JobError, Row
+from .bodies import Body, any_card, card, change, finding, get, question
+from .guards import harden, need_own_page, refuse_strangers
+from .jobs import JobError
+from .saves import Saves
+from .workers import as_job_error
 
-MOST_BYTES = 200_000
-_T = TypeVar("_T")
-Body = dict[str, Any]
-
-
-def _get(body: object, key: str, sort: type[_T]) -> _T:
-    value = body.get(key) if isinstance(body, dict) else None
-    if not isinstance(value, sort):
-        raise BadRequest(f"The request needs '{key}', of type {sort.__name__}.")
-    return value
+MOST_BYTES = 2_000_000
+# These change the game's files, or the drafts.
+_WRITING = ("save", "undo", "keep")
 
 
-def _card(body: Body) -> Card:
-    return Card(*(_get(body.get("card"), key, str) for key in ("kind", "name", "text")))
+def _topic(name: str) -> str:
+    """A newer job overtakes only those of its own tab."""
+    return f"{name} {request.headers.get('X-Tab', '')[:40]}"
 
 
-def _any_card(body: Body) -> Card | None:
-    return _card(body) if body.get("card") else None
-
-
-def _question(body: Body) -> tuple[tuple[Row, ...], Card | None]:
-    rows = (Row(_get(row, "field", str), _get(row, "text", str)) for row in _get(body, "rows", list))
-    return tuple(rows), _any_card(body)
+def _fixes(body: Body) -> object:
+    if "conventions" in body:
+        return conventions([each for each in get(body, "conventions", list) if isinstance(each, str) and each])
+    spelling = respelling(found := finding(body))
+    return [*(spelling or ())[:1], *settlements(found)]
 
 
 def _jobs(bench: Bench) -> dict[str, Callable[[Body], object]]:
+    saves = Saves(bench)
+
     def read(job: str, *arguments: object, is_typing: bool = False) -> object:
-        return bench.reader.do(bench.edition, job, *arguments, topic=job if is_typing else "")
+        return bench.reader.do(bench.edition, job, *arguments, topic=_topic(job) if is_typing else "")
 
     def run(job: str, *arguments: object) -> object:
-        return bench.runner.do(bench.edition, job, *arguments, topic="run")
+        return bench.runner.do(bench.edition, job, *arguments, topic=_topic("run"))
 
     def cards(body: Body) -> object:
         warned: set[str] = set()
         with suppress(JobError):
             if report := bench.report("check"):
                 warned = {name for each in report.findings if each.severity != "note" for name in each.rules}
-        wanted = (_get(body, key, str) for key in ("group", "words", "kind", "only"))
-        return read("cards", *wanted, _get(body, "start", int), warned)
+        wanted = (get(body, key, str) for key in ("group", "words", "kind", "only"))
+        return read("cards", *wanted, get(body, "start", int), warned)
 
     def complete(body: Body) -> object:
-        text, sort, earlier = (_get(body, key, str) for key in ("text", "sort", "earlier"))
-        return read("complete", text, sort, earlier, _any_card(body), is_typing=True)
+        text, sort, earlier = (get(body, key, str) for key in ("text", "sort", "earlier"))
+        return read("complete", text, sort, earlier, any_card(body), is_typing=True)
 
     def graph(body: Body) -> object:
-        report, at = bench.report("check"), _get(body, "finding", int)
+        report, at = bench.report("check"), get(body, "finding", int)
         if report is None or not 0 <= at < len(report.findings):
             raise NotFound("The game has changed, and is being checked again.")
         # Red is then for this finding alone.
         return read("graph", replace(report, findings=(report.findings[at],)))
 
     def stop(body: Body) -> None:
-        bench.runner.overtake("run")
+        bench.runner.overtake(_topic("run"))
 
     return {
-        "status": lambda body: bench.status(),
-        "report": lambda body: bench.report(_get(body, "name", str)),
+        "status": lambda body: bench.status() | {"saved": saves.latest()},
+        "report": lambda body: bench.report(get(body, "name", str)),
         "overview": lambda body: read("overview"),
         "cards": cards,
-        "card": lambda body: read("card", _get(body, "id", str)),
+        "card": lambda body: read("card", get(body, "id", str)),
         "example": lambda body: read("example"),
-        "rows": lambda body: read("rows", _get(body, "text", str)),
+        "rows": lambda body: read("rows", get(body, "text", str)),
         "complete": complete,
-        "proof-card": lambda body: read("proof_card", _card(body), is_typing=True),
-        "proof-question": lambda body: read("proof_question", *_question(body), is_typing=True),
-        "try": lambda body: run("try_card", _card(body)),
-        "conflicts": lambda body: run("conflicts", _card(body)),
-        "ask": lambda body: run("ask", *_question(body)),
-        "film": lambda body: run("film", *_question(body), _get(body, "outcome", int)),
-        "ruling": lambda body: run("ruling", *_question(body)),
+        "proof-card": lambda body: read("proof_card", card(body), is_typing=True),
+        "proof-question": lambda body: read("proof_question", *question(body), is_typing=True),
+        "try": lambda body: run("try_card", card(body)),
+        "conflicts": lambda body: run("conflicts", card(body)),
+        "ask": lambda body: run("ask", *question(body)),
+        "film": lambda body: run("film", *question(body), get(body, "outcome", int)),
+        "ruling": lambda body: run("ruling", *question(body)),
         "graph": graph,
         "stop": stop,
+        "fixes": _fixes,
+        "plan": lambda body: saves.plan([*map(change, get(body, "changes", list))]),
+        "save": lambda body: saves.save(get(body, "ticket", str), get(body, "drafts", dict, {})),
+        "undo": lambda body: saves.undo(get(body, "ticket", str)),
+        "drafts": lambda body: bench.shelf.drafts(),
+        "keep": lambda body: bench.shelf.keep(get(body, "drafts", dict)),
     }
 
 
@@ -113,6 +117,8 @@ def create_app(bench: Bench) -> Flask:
     def api(name: str) -> Response:
         if name not in jobs:
             raise NotFound
+        if name in _WRITING:
+            need_own_page()
         try:
             body = request.get_json()
         except RecursionError:
@@ -124,6 +130,8 @@ def create_app(bench: Bench) -> Flask:
     @app.errorhandler(JobError)
     def unfinished(error: JobError) -> Response:
         return _json({"error": error.message}, error.status)
+
+    app.register_error_handler(RulewrightError, lambda error: unfinished(as_job_error(error)))
 
     @app.errorhandler(HTTPException)
     def refused(error: HTTPException) -> Response:

@@ -2,89 +2,75 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import replace
 
 from ...compiler.build import Compiled
 from ...compiler.checks.waivers import is_waived, read_waivers
-from ...compiler.declare.blocks import SORTS, read_entries
+from ...compiler.declare.blocks import read_entries
 from ...compiler.elaborate.scope import Mention, Scope
 from ...compiler.elaborate.text import bearer_parts
 from ...compiler.model import ir
-from ...compiler.model.program import Block, Kind, card_id
-from ...dsl.diagnostics import Diagnostic, RulewrightError
+from ...compiler.model.program import Block, card_id
+from ...dsl.diagnostics import Diagnostic
 from ...dsl.parser import parse, split_lines
+from ...dsl.sources import Sources
+from ..editing.headers import Card, card_kinds, header_of, name_of, namesake
+from ..editing.texts import INDENT, RULE, end_of_block, kind_of, number_in, text_of
 from ..loaded import LoadedGame
 from ..output.findings import to_findings, working_on
 from .catalogue import reading_of
 from .drafts import Draft
-from .faces import face_of, kind_of, number_in
-from .jobs import Card, Row
+from .faces import face_of
+from .jobs import Row
+from .slips import missing_numbers, told_plainly
 
 FILE = "unsaved"
 
 
-def _name(card: Card) -> str:
-    return " ".join(card.name.split()) or ("New rule" if card.kind == "rule" else "New card")
-
-
-def _header(card: Card, compiled: Compiled) -> str:
-    name, kinds = _name(card), compiled.program.kinds
-    if card.kind == "rule":
-        is_plain = True
-    elif card.kind in kinds and not kinds[card.kind].is_card:
-        is_plain = card.kind.split()[0] not in SORTS and not any(each.startswith(f"{card.kind} ") for each in kinds)
-    else:
-        raise RulewrightError(f"The game has no kind called '{card.kind}'. Choose another.")
-    if re.search('["“”]', name):
-        raise RulewrightError("A name cannot have double quotation marks in it. Use single ones.")
-    return f"{card.kind} {name}" if is_plain and re.fullmatch(r"[A-Za-z ]+", name) else f'{card.kind} "{name}"'
-
-
-def _replaced(card: Card, compiled: Compiled) -> Block | None:
-    name = _name(card).casefold()
-    namesakes = (block for block in compiled.program.blocks if block.name.casefold() == name)
-    return next((block for block in namesakes if kind_of(block, compiled) == card.kind), None)
-
-
-def _draft(card: Card, compiled: Compiled, may_replace: bool = True) -> Draft:
-    change = "replace " if may_replace and _replaced(card, compiled) else ""
-    return Draft([(0, Row(change + _header(card, compiled), card.text.rstrip()))], FILE)
+def _draft(card: Card, compiled: Compiled, change: str = "") -> Draft:
+    return Draft([(0, Row(change + header_of(card, compiled), card.text.rstrip()))], FILE)
 
 
 def proof(game: LoadedGame, card: Card) -> object:
     """The errors that the text has against the words already loaded, which is quick. `Tryout` has the last word."""
     compiled, draft = game.compiled, _draft(card, game.compiled)
-    words, kinds = compiled.words, compiled.program.kinds
+    words, old = compiled.words, namesake(card, compiled)
     entry = next(read_entries(parse(draft.text, FILE)))
-    block = replace(entry.block, sort="rule" if card.kind == "rule" else "card", name=_name(card))
-    old = _replaced(card, compiled)
+    block = replace(entry.block, sort="rule" if card.kind == RULE else "card", name=name_of(card))
     scope, lines = Scope(words, block), entry.lines
     if block.sort == "card":
-        kind: Kind = kinds.get(card_id(old.name) if old else "", kinds[card.kind])
-        own = frozenset({kind.id})
+        kind, known = card_kinds(compiled)[card.kind], compiled.program.kinds.get(card_id(old.name) if old else "")
+        own = frozenset({known.id if known and kind.id in known.parents else kind.id})
         scope = Scope(words, block, Mention(ir.YOU, words.owners(own), "you"), Mention(ir.THIS, own, "this"))
         # These would change the game's words, which only compiling it all can do.
         is_declaring = entry.take("also", "alias") or block.name.casefold() in card.text.casefold()
         lines = [] if is_declaring and not old else [line for line in entry.lines if not number_in(line, compiled)]
-    known = len(compiled.program.diagnostics)
+    reported = len(compiled.program.diagnostics)
     try:
         bearer_parts(lines, scope)
-        errors = [*entry.errors, *compiled.program.diagnostics[known:]]
+        errors = [*entry.errors, *compiled.program.diagnostics[reported:]]
     finally:
-        del compiled.program.diagnostics[known:]
-    return {"face": face_of(block, card.kind, errors, compiled), "faults": draft.faults(errors)}
+        del compiled.program.diagnostics[reported:]
+    faults = told_plainly(draft.faults(errors), card, compiled)
+    return {"face": face_of(block, card.kind, errors, compiled), "faults": faults}
 
 
-def _without_override(game: LoadedGame, card: Card) -> dict[str, str]:
-    """The game's files. An override of the card would be run in place of the text that is being tried."""
-    files, old = dict(game.sources.files), _replaced(card, game.compiled)
-    for span in (each.span for each in game.compiled.overrides if old and each.name == old.name):
-        block = next(line for line in parse(files[span.file], span.file) if line.span.line == span.line)
-        gone = {line.span.line for line in block.walk()}
-        lines = enumerate(split_lines(files[span.file]), 1)
-        files[span.file] = "\n".join("" if number in gone else line for number, line in lines)
-    return files
+def _without(game: LoadedGame, old: Block | None) -> Sources:
+    """The game less a card or rule, and less whatever overrides or extends it."""
+    sources = game.sources
+    if old is None:
+        return sources
+    files, blocks = dict(sources.files), game.compiled.program.blocks
+    changes = [each for each in blocks if each.sort == "extension" and each.name == old.name]
+    for span in (each.span for each in changes if each.span.file in files):
+        lines = split_lines(files[span.file])
+        last = end_of_block(lines, span.line)
+        files[span.file] = "\n".join([*lines[: span.line - 1], *[""] * (last + 1 - span.line), *lines[last:]])
+    if old.span.file in files:
+        return replace(sources, files=files)
+    name = old.name.casefold()
+    tables = (replace(x, rows=(*(row for row in x.rows if row.name.text.casefold() != name),)) for x in sources.tables)
+    return replace(sources, files=files, tables=tuple(tables))
 
 
 class Tryout:
@@ -92,10 +78,20 @@ class Tryout:
 
     def __init__(self, base: LoadedGame, card: Card) -> None:
         self.card, self._base = card, base
-        self._draft = _draft(card, base.compiled)
-        sources = replace(base.sources, files=_without_override(base, card) | {FILE: self._draft.text})
-        self.game = LoadedGame(base.name, (), sources)
+        self._old = old = namesake(card, base.compiled)
+        sources = _without(base, old)
+        is_block = old is not None and old.span.file in sources.files
+        self._draft = _draft(card, base.compiled, "replace " * is_block)
+        files = sources.files | {FILE: self._draft.text}
+        if old and is_block and not self._keeps_kind(old):
+            lines = split_lines(files[old.span.file])
+            lines[old.span.line - 1] = header_of(card, base.compiled) + ":"
+            files[old.span.file] = "\n".join(lines)
+        self.game = LoadedGame(base.name, (), replace(sources, files=files))
         self._block = next(block for block in self.game.compiled.program.blocks if block.span.file == FILE)
+
+    def _keeps_kind(self, old: Block) -> bool:
+        return kind_of(old, self._base.compiled) == self.card.kind
 
     def reading(self) -> object:
         compiled, base = self.game.compiled, self._base.compiled
@@ -109,12 +105,23 @@ class Tryout:
                 elsewhere.append(error)
         return {
             "face": face_of(self._block, self.card.kind, own, compiled),
-            "faults": self._draft.faults(own),
+            "faults": told_plainly(self._draft.faults(own), self.card, base),
+            "warnings": [*missing_numbers(self._block, compiled)],
             "elsewhere": self._findings(elsewhere),
             "reading": reading_of(self._block, compiled),
-            "replaces": _replaced(self.card, base) is not None,
-            "text": _draft(self.card, base, may_replace=False).text + "\n",
+            "replaces": self._old is not None,
+            "text": self._to_paste(),
         }
+
+    def _to_paste(self) -> str:
+        """Pasted at the end of the rules, it gives the game that was tried."""
+        base, old = self._base.compiled, self._old
+        text = _draft(self.card, base, "replace " * (old is not None)).text + "\n"
+        if old and any(each.name == old.name for each in base.overrides):
+            own = [line for line in self._block.lines if not number_in(line, base)]
+            lines = [f"printed: {' '.join(line.raw() for line in own)}", *split_lines(text_of(own))]
+            text += f'\nreplace override "{old.name}":\n' + "".join(f"{INDENT}{each}\n" for each in lines)
+        return text
 
     def conflicts(self) -> object:
         from ...runtime.witness.lint import lint

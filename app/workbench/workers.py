@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any
 from ...dsl.diagnostics import RulewrightError
 from ..system.failures import DEBUG
 from ..system.processes import Child, ChildDiedError
+from ..writing.disk import ChangedError
 from .jobs import Edition, JobError
 
 if TYPE_CHECKING:
@@ -26,8 +27,13 @@ def _overtaken() -> JobError:
     return JobError("This was stopped to make way for a newer request.", HTTPStatus.CONFLICT)
 
 
+def as_job_error(error: RulewrightError) -> JobError:
+    is_stale = isinstance(error, ChangedError)
+    return JobError(str(error), HTTPStatus.PRECONDITION_FAILED if is_stale else HTTPStatus.UNPROCESSABLE_ENTITY)
+
+
 class Worker:
-    """A job may take `seconds`, waiting included.
+    """A job may take `seconds`, and may wait twice that for its turn.
 
     A newer job on the same topic drops one that is waiting. One that is running gets `patience` more seconds, since
     stopping it loses the compiled game.
@@ -47,7 +53,7 @@ class Worker:
 
     def do(self, edition: Edition, job: str, *arguments: object, topic: str = "") -> Any:
         """What the method of `Desk` called `job` returns. A job with no topic is never overtaken."""
-        ticket, deadline = self.overtake(topic), monotonic() + self.seconds
+        ticket, deadline = self.overtake(topic), monotonic() + 2 * self.seconds
 
         def is_stale() -> bool:
             return bool(topic) and self._newest[topic] is not ticket
@@ -59,7 +65,7 @@ class Worker:
                 raise _overtaken()
             if self._is_closed:
                 raise self._why(is_stale=False)
-            self._child = self._child or Child()
+            self._child, deadline = self._child or Child(), monotonic() + self.seconds
             reply = self._child.submit(_attempt, None if edition.version == self._version else edition, job, arguments)
             self._version = edition.version
             if not self._wait(lambda: bool(wait([reply], _TICK).done), deadline, is_stale, self._patience):
@@ -112,7 +118,7 @@ def _attempt(edition: Edition | None, job: str, arguments: tuple[object, ...]) -
     try:
         return getattr(_desk, job)(*arguments)
     except RulewrightError as error:
-        raise JobError(str(error), HTTPStatus.UNPROCESSABLE_ENTITY) from None
+        raise as_job_error(error) from None
     except (RecursionError, MemoryError):
         message = "This is too big or too deeply nested to follow. Try less."
         raise JobError(message, HTTPStatus.UNPROCESSABLE_ENTITY) from None

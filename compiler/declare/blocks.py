@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from ...dsl.diagnostics import Diagnostic, TextError, problem
 from ...dsl.syntax import Line, Token, Tokens, span_of, spell
+from ...dsl.tables import pastes
 from ..model.program import Block
 
 ATTRIBUTES = ("number", "counter", "status", "zone", "link", "grid")
@@ -63,7 +64,7 @@ def read_entries(lines: Sequence[Line]) -> Iterator[Entry]:
     """`basis:` on a line of its own holds for the rest of its file."""
     basis = "stated"
     for line in lines:
-        if not line.sentences and not line.error and not line.children:
+        if (not line.sentences and not line.error and not line.children) or line.text.startswith(pastes.START):
             continue
         entry = _entry(line)
         entry.block.basis = basis

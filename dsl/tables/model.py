@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -15,6 +16,23 @@ NONE = "none"
 NO_CARDS = "does not seem to hold cards"
 # The kind of a row that gives none.
 CARD = "card"
+
+
+class Paste(NamedTuple):
+    """A change to a cell, kept in a rules file at `span`. `file` is from the game's folder.
+
+    Once its table is read, its `state` is "waiting" to be pasted, "done", or "passed" over for a later change.
+    """
+
+    file: str
+    tab: str
+    card: str
+    heading: str
+    was: str
+    now: str
+    span: Span = NOWHERE
+    state: str = ""
+    address: str = ""
 
 
 @dataclass(frozen=True)
@@ -40,13 +58,14 @@ class Settings:
     encoding: str | None = None
     # Where each key is written.
     spans: dict[str, Span] = field(default_factory=dict)
+    pastes: tuple[Paste, ...] = ()
 
 
 class Record(NamedTuple):
     """A row as the file has it, with the line of each field. For YAML and JSON, `number` is the line where it starts.
 
     In a workbook, `merged` are the columns whose cells are those of the row above, and `struck` those that are
-    wholly struck through.
+    wholly struck through. Once the fields have lost their markup, `written` keeps it.
     """
 
     number: int
@@ -54,6 +73,7 @@ class Record(NamedTuple):
     lines: tuple[int, ...] = ()
     merged: tuple[int, ...] = ()
     struck: tuple[int, ...] = ()
+    written: Sequence[str] = ()
 
 
 @dataclass
@@ -102,6 +122,9 @@ class Row:
     faults: tuple[Diagnostic, ...] = ()
     doubts: tuple[Diagnostic, ...] = ()
     has_guessed_breaks: bool = False
+    # Its fields with their markup, and the line of a delimited file that it starts on.
+    written: Sequence[str] = field(default=(), repr=False)
+    file_line: int = 0
 
     @property
     def printed(self) -> str:
@@ -149,6 +172,9 @@ class Table:
     # Where the headings are, and the settings before anything was guessed.
     span: Span = NOWHERE
     given: Settings = field(default_factory=Settings)
+    # The heading of each field of a record.
+    columns: tuple[str, ...] = ()
+    pastes: tuple[Paste, ...] = ()
 
     @property
     def stated_kinds(self) -> tuple[str, ...]:

@@ -15,7 +15,8 @@ from .columns import SLOT, Columns, columns_in
 from .gaps import reads_as_rule, some, unread_rows
 from .headings import headings_of
 from .markup import LINE_END, one_line, printed
-from .model import Cell, Grid, Record, Row, Settings, Skipped, Table, at_row, letter
+from .model import Cell, Grid, Paste, Record, Row, Settings, Skipped, Table, at_row, letter
+from .pastes import with_pastes
 from .values import ABSENT, broken, count_of, has_one_unit, is_broken, is_number, is_placeholder
 
 _DECORATED = re.compile(r"(#+ |##|//|[-=*~_—–]{2}|[-=*~—–] .* [-=*~—–]$)")
@@ -35,8 +36,7 @@ class Section:
     def __init__(self, grid: Grid, header: Record | None, records: Sequence[Record], label: str) -> None:
         self.grid, self.label = grid, label
         self.span = self.at(header or (records[0] if records else Record(1, [])))
-        self.raw = {record.number: record for record in records}
-        self.records = [record._replace(fields=[*map(printed, record.fields)]) for record in records]
+        self.records = [each._replace(fields=[*map(printed, each.fields)], written=each.fields) for each in records]
         given = grid.keys or (header.fields if header else [])
         self.headed = max((at + 1 for at, each in enumerate(given) if each.strip()), default=0)
         self.written = len(given)
@@ -72,6 +72,7 @@ class Section:
         usual = [each for each in cells if len(cells[each]) >= 0.8 * len(full) and each not in self.texts]
         self.has_usual = bool(set(usual) - set(self.named))
         self.width = Counter(len(record.fields) for record in full).most_common(1)[0][0] if full else 0
+        pastes = self.paste(given.pastes)
         if settings.extra == "join":
             self.records = [*map(self.joined, self.records)]
         self.join_merged()
@@ -110,7 +111,15 @@ class Section:
             warnings=tuple(self.warnings(kept, (*taken, *self.numeric))),
             span=self.span,
             given=given,
+            columns=tuple(self.headings),
+            pastes=pastes,
         )
+
+    def paste(self, given: Sequence[Paste]) -> tuple[Paste, ...]:
+        pastes = (*with_pastes(self.grid, self.records, self.headings, self.named, self.called, given),)
+        if waiting := [f"{each.heading} of {each.card}" for each in pastes if each.state == "waiting"]:
+            self.remarks.append(f"Until they are pasted in, these are read from a rules file: {some(waiting)}")
+        return pastes
 
     def join_merged(self) -> None:
         """Rows that share one merged cell for their name are one card, unless their numbers or kinds differ."""
@@ -276,7 +285,7 @@ class Section:
         if not self.grid.delimiter or not record.lines:
             return None
         at = min(at, len(record.lines) - 1)
-        lines = LINE_END.split(self.raw[record.number].fields[at])[:_MOST_LINES]
+        lines = LINE_END.split("".join(record.written[at : at + 1]))[:_MOST_LINES]
         starts = (down for down, line in enumerate(map(printed, lines)) if line and text.startswith(line))
         return record.lines[at] + (next(starts, 0) if lines[1:] else 0)
 
@@ -307,7 +316,8 @@ class Section:
             hint = "Put that cell in quotation marks, or give this table 'extra: join' or 'extra: ignore' in game.yaml."
             faults.append(Diagnostic("schema", message, (text[-1] if text else name).span, hint))
         is_guessed = not self.settings.newlines and any("\n" in self.cell(record, each) for each in self.texts)
-        return Row(name, kinds, copies, fields, text, tuple(faults), doubts, is_guessed)
+        line = record.lines[0] if self.grid.delimiter and record.lines else 0
+        return Row(name, kinds, copies, fields, text, tuple(faults), doubts, is_guessed, record.written, line)
 
     def text(self, record: Record) -> tuple[tuple[Cell, ...], tuple[Diagnostic, ...]]:
         cells, doubts = [], []

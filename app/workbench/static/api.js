@@ -1,15 +1,19 @@
 // Talk to the server.
 
+// The server lets a newer request overtake an older one only if both are from one tab.
+const TAB = crypto.randomUUID();
+const headers = { "Content-Type": "application/json", "X-Tab": TAB };
+addEventListener("pagehide", () => fetch("/api/stop", { method: "POST", headers, body: "{}", keepalive: true }).catch(() => {}));
+
 export async function call(name, body = {}, signal = undefined) {
   let response, result;
   try {
-    const headers = { "Content-Type": "application/json" };
     response = await fetch(`/api/${name}`, { method: "POST", headers, body: JSON.stringify(body), signal });
     result = await response.json();
   } catch {
     throw new Error("The workbench is not running. Start it again with “rulewright serve”.");
   }
-  if (!response.ok) throw new Error(result.error);
+  if (!response.ok) throw Object.assign(new Error(result.error), { status: response.status });
   return result;
 }
 

@@ -46,6 +46,33 @@ export function copyButton(look, label, text) {
   return made;
 }
 
+const openDialogs = () => [...document.querySelectorAll("dialog[open]")];
+let isSteppingBack = false;
+
+/** While a dialog is open it has a place in the history, so that Back closes it and stays on the page. */
+function followDialogs() {
+  const isOpen = openDialogs().length > 0;
+  if (isSteppingBack || isOpen === Boolean(history.state?.isDialog)) return;
+  if (isOpen) return history.pushState({ isDialog: true }, "");
+  isSteppingBack = true;
+  history.back();
+}
+
+addEventListener("popstate", () => {
+  if (!isSteppingBack) for (const each of openDialogs()) each.close();
+  isSteppingBack = false;
+  if (history.state?.isDialog) history.replaceState(null, "");
+  followDialogs();
+});
+history.replaceState(null, "");
+
+/** Go to an address within the page. An open dialog is closed, and gives up its place in the history. */
+export function leaveFor(hash) {
+  for (const each of openDialogs()) each.close();
+  if (history.state?.isDialog) history.replaceState(null, "", hash);
+  else if (location.hash !== hash) history.pushState(null, "", hash);
+}
+
 /** A modal dialog. `body` is for the caller to fill. */
 export function dialog(look, label) {
   const body = el("div.dialog-body");
@@ -53,6 +80,7 @@ export function dialog(look, label) {
   const onmousedown = (event) => event.target === element && element.close();
   const element = el(`dialog.${look}`, { "aria-label": label, onmousedown }, close, body);
   document.body.append(element);
+  new MutationObserver(followDialogs).observe(element, { attributeFilter: ["open"] });
   return { element, body };
 }
 

@@ -55,13 +55,14 @@ export class Editor {
     this.showFaults([]);
   }
 
-  showFaults(faults) {
+  /** `action` may give a button for a fault. */
+  showFaults(faults, action = () => null) {
     this.#reflect(faults.map(({ start, end }) => [start, end]));
     this.box.setAttribute("aria-invalid", faults.length > 0);
     this.#messages.classList.remove("stale");
     fill(
       this.#messages,
-      faults.map(({ message, hint }) => el("li", el("b", message), " ", hint)),
+      faults.map((fault) => el("li", el("b", fault.message), " ", fault.hint, " ", action(fault))),
     );
   }
 
@@ -136,6 +137,8 @@ export class Editor {
   #accept(at) {
     const offer = this.#offers[at];
     if (!offer) return;
+    // In the middle of a word, the rest of that word goes too.
+    if (offer.typed) this.box.selectionEnd += /^[\p{L}\p{N}]*/u.exec(this.text.slice(this.box.selectionEnd))[0].length;
     this.box.selectionStart -= offer.typed.length;
     this.#isAccepting = true;
     // Unlike setting the text, this can be undone.

@@ -1,6 +1,9 @@
 // What is known of the game, kept up to date as its files change.
 
 import { call, Latest } from "./api.js";
+import { draftTrouble, followDrafts } from "./drafts.js";
+
+export { recall, remember } from "./drafts.js";
 
 const POLL = 1000;
 const EAGER_POLL = 250;
@@ -20,6 +23,7 @@ export const game = Object.assign(new EventTarget(), {
 const reading = new Latest();
 const announce = (news) => game.dispatchEvent(new Event(news));
 let unreadable = "";
+let timer;
 
 function readEdition() {
   Object.assign(game, { isReading: true, reports: {} });
@@ -38,9 +42,11 @@ function readEdition() {
 }
 
 async function poll() {
+  timer = null;
   const wasTroubled = Boolean(game.trouble);
   try {
     const [before, status] = [game.status, await call("status")];
+    await followDrafts(status.shelf);
     game.status = status;
     if (status.version !== before?.version) readEdition();
     for (const name of game.isReading ? [] : status.reports.filter((each) => !game.reports[each])) {
@@ -51,16 +57,23 @@ async function poll() {
       if (report) game.reports[name] = report;
       announce("report");
     }
-    game.trouble = status.problem || unreadable;
+    game.trouble = status.problem || unreadable || draftTrouble;
   } catch (error) {
     game.trouble = error.message;
   }
   announce("status");
   if (wasTroubled !== Boolean(game.trouble)) announce("report");
-  setTimeout(poll, game.reports.test || game.trouble ? POLL : EAGER_POLL);
+  timer = setTimeout(poll, game.reports.test || game.trouble ? POLL : EAGER_POLL);
 }
 
 export const follow = poll;
+
+/** Look now, since the files have just been changed. */
+export function refresh() {
+  if (!timer) return;
+  clearTimeout(timer);
+  poll();
+}
 
 /** Until the check is done, these are only the compile errors. */
 export const findings = () => game.reports.check?.result?.findings ?? game.overview.errors;
@@ -83,21 +96,6 @@ export function findingsOf(face) {
 export function rulings() {
   const results = game.reports.test?.result?.rulings;
   return game.overview.rulings.map((ruling, at) => ({ ...ruling, result: results?.[at] }));
-}
-
-/** What was typed outlasts a reload of the tab. A browser may refuse to keep it, which does no harm. */
-export function remember(key, value) {
-  try {
-    sessionStorage.setItem(`${game.status.title}/${key}`, JSON.stringify(value));
-  } catch {}
-}
-
-export function recall(key) {
-  try {
-    return JSON.parse(sessionStorage.getItem(`${game.status.title}/${key}`));
-  } catch {
-    return null;
-  }
 }
 
 /** Go to a page, and hand it something to open. */

@@ -3,9 +3,10 @@
 import { askPage } from "./ask.js";
 import { cardsPage } from "./cards.js";
 import { detailDialog } from "./detail.js";
-import { count } from "./dom.js";
+import { count, leaveFor } from "./dom.js";
 import { findingsPage } from "./findings.js";
 import { findings, follow, game } from "./game.js";
+import { savingBar } from "./saving.js";
 import { tryPage } from "./try.js";
 
 // Each makes {element, edition(), report(), open(what)}. A page hears of a change only once it is in view.
@@ -73,8 +74,7 @@ for (const news of ["edition", "report"]) {
   });
 }
 game.addEventListener("go", ({ detail }) => {
-  for (const open of document.querySelectorAll("dialog[open]")) open.close();
-  if (location.hash !== `#${detail.page}`) history.pushState(null, "", `#${detail.page}`);
+  leaveFor(`#${detail.page}`);
   route().focus({ preventScroll: true });
   scrollTo(0, 0);
   pages.get(detail.page).open(detail.what);
@@ -82,5 +82,6 @@ game.addEventListener("go", ({ detail }) => {
 addEventListener("hashchange", () => route()?.focus({ preventScroll: true }));
 history.scrollRestoration = "manual";
 detailDialog();
+savingBar();
 route();
 follow();

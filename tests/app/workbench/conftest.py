@@ -11,6 +11,13 @@ from rulewright.app.workbench.server import listening
 YARD = Path(__file__).with_name("yard.rules")
 
 
+@pytest.fixture(scope="session", autouse=True)
+def private_drafts(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("RULEWRIGHT_DRAFTS", str(folder := tmp_path_factory.mktemp("drafts")))
+        yield folder
+
+
 @contextmanager
 def _serving(game, options=()):
     with closing(Bench(str(game), options)) as bench, listening(bench, 0) as server:
@@ -21,6 +28,12 @@ def _serving(game, options=()):
             yield f"http://127.0.0.1:{server.port}"
         finally:
             server.shutdown()
+
+
+@pytest.fixture(autouse=True)
+def no_drafts(private_drafts):
+    yield
+    shutil.rmtree(private_drafts, ignore_errors=True)
 
 
 @pytest.fixture(scope="session")

@@ -63,7 +63,7 @@ def page(tab, faults, address):
     yield tab
     tab.unroute_all(behavior="ignoreErrors")
     tab.goto(f"{address}/static/icon.svg")
-    tab.evaluate("sessionStorage.clear()")
+    tab.evaluate("localStorage.clear()")
     assert faults == []
 
 
@@ -147,7 +147,7 @@ def test_a_card_is_tried_with_errors_completions_and_new_conflicts(page, address
     text = box(page, "Text")
     text.fill("price: 2\nWhenever you gain wuonds, gain 1 coin.")
     expect(page.locator(".mirror mark")).to_have_text("wuonds")
-    expect(page.locator(".faults")).to_contain_text("Did you mean 'wound")
+    expect(page.locator(".editor .faults")).to_contain_text("Did you mean 'wound")
     text.fill("price: 2\nWhenever you gain wounds, gain 1 wo")
     expect(page.get_by_role("option", name="wound").first).to_be_visible()
     text.press("Tab")

@@ -66,17 +66,46 @@ def test_a_changed_card_is_what_a_question_runs(desk):
     assert desk.ask(asked, None)["verdict"] == "never"
 
 
-def test_a_name_that_is_taken_by_another_kind_is_an_error(desk):
+def test_a_card_can_be_tried_as_another_kind(desk):
     tried = desk.try_card(Card("relic", "Gamble", "You have +1 power."))
-    assert [fault.code for fault in tried["faults"]] == ["duplicate-name"]
+    assert (tried["faults"], tried["replaces"], tried["reading"].kind) == ([], True, "relic")
+
+
+def test_a_kind_that_is_not_declared_is_refused(desk):
+    with pytest.raises(RulewrightError, match="no kind called"):
+        desk.try_card(Card("ruling", "X", ""))
 
 
 @pytest.mark.parametrize(
-    ("card", "message"), [(Card("ruling", "X", ""), "no kind called"), (Card("spell", 'A "B"', ""), "quotation marks")]
+    ("name", "text", "row", "message"),
+    [
+        ('A "B"', "Gain 1 coin.", -1, "quotation marks"),
+        ("Relic", "Gain 1 coin.", -1, "already declared"),
+        ("Gift", "Gain 1 coin.\nprice 2", 0, "A colon is missing after 'price'."),
+        ("Gift", "Copies = 2", 0, "A colon is missing after 'Copies'."),
+        ("Gift", "order: Wages, then Gift", 0, "no part of a card"),
+        ("Gift", "counter mana", 0, "no part of a card"),
+    ],
 )
-def test_a_card_that_cannot_be_declared_is_refused(desk, card, message):
-    with pytest.raises(RulewrightError, match=message):
-        desk.try_card(card)
+def test_a_slip_is_told_in_its_own_box(desk, name, text, row, message):
+    (fault,) = desk.try_card(Card("spell", name, text))["faults"]
+    assert (fault.row, message in fault.message) == (row, True)
+
+
+def test_a_number_that_its_kind_always_gives_is_missed_and_made_up_kinds_are_not_offered(root):
+    desk = desk_for(root / "examples" / "gloamwood")
+    (warning,) = desk.try_card(Card("Beast", "Cub", "cost: 1\nAttack: 1"))["warnings"]
+    assert "gives its health" in warning
+    assert desk.try_card(Card("spell", "Zap", "cost: 1\nDraw a card."))["warnings"] == []
+    assert [kind for kind in desk.overview()["kinds"] if "/" in kind] == []
+
+
+@pytest.mark.parametrize("kind", ["Action", "Rule", "Event", "Status", "Order"])
+def test_a_kind_may_be_called_what_a_block_is(write, kind):
+    desk = desk_for(write(f"Name,Type,Text\nBig Idea,{kind},Draw a card.\n", "cards.csv"))
+    opened = desk.card("Big Idea")
+    card = Card(opened["face"]["kind"], "Big Idea", opened["text"])
+    assert desk.proof_card(card)["faults"] == [] and desk.try_card(card)["reading"].sort == "card"
 
 
 def test_only_the_tried_cards_own_conflicts_are_reported(desk):
@@ -246,6 +275,23 @@ def test_tried_text_is_run_in_place_of_an_override(sheet):
     tried = sheet.try_card(Card("spell", "Odd", "Each hero gains 7 coins."))
     assert [each.text for each in tried["reading"].abilities] == ["Each hero gains 7 coins."]
     assert tried["elsewhere"] == ()
+
+
+@pytest.mark.parametrize("name", ["Odd", "Snare"])
+def test_copied_text_changes_the_card_once_it_is_pasted_into_the_rules(sheet, tmp_path, name):
+    with (tmp_path / "main.rules").open("a") as rules:
+        rules.write(sheet.try_card(Card("spell", name, "price: 4\nEach hero gains 7 coins."))["text"])
+    pasted = desk_for(tmp_path)
+    assert pasted.card(name)["text"] == "price: 4\nEach hero gains 7 coins."
+    assert pasted.overview()["unread"] == sheet.overview()["unread"]
+
+
+@pytest.mark.parametrize(
+    ("words", "names"),
+    [("“hero gains 1 coin”", ["Snare"]), ('"gains hero"', []), ("a dance", ["Odd"]), ("trap", ["Snare"])],
+)
+def test_search_takes_phrases_and_looks_in_printed_text(sheet, words, names):
+    assert [each["id"] for each in sheet.cards("cards", words, "", "", 0, set())["cards"]] == names
 
 
 def test_a_square_is_an_answer_and_not_reminder_text(desk, yard):

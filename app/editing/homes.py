@@ -20,7 +20,7 @@ class Home(NamedTuple):
     options: tuple[str, ...] = ()
 
 
-def listed_home(file: Path, unsaved: Mapping[Path, str]) -> Home | None:
+def listed_home(file: Path, unsaved: Mapping[Path, str], *, or_unreadable: bool = True) -> Home | None:
     """The nearest game that lists the file.
 
     A manifest that cannot be read is taken to list it, since one file of a game, read alone, would be all errors.
@@ -32,7 +32,7 @@ def listed_home(file: Path, unsaved: Mapping[Path, str]) -> Home | None:
             read_manifest(unsaved.get(manifest) or read_text(manifest), MANIFEST)
             sources = read_game(folder, (), unsaved)
         except (RulewrightError, TextError):
-            return Home(folder)
+            return Home(folder) if or_unreadable else None
         if file in sources.paths.values():
             return Home(folder)
         for option in sources.options:

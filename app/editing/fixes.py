@@ -1,0 +1,74 @@
+"""Edits that do what a finding's hint says: respell a word, or add the line that settles a conflict or an idiom."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from ...compiler.core.points import POINTS
+from ...compiler.declare.lexicon import CONVENTIONS
+from ..output.results import Finding, Location
+
+_SPELLING = re.compile(r"(?:Did you mean '|Use one spelling, or declare '.+ means )(.+)'(?:\?| under)")
+_SETTLING = re.compile(r"(?:such as|the line): (order|override|prefer): (.+)")
+_IDIOMS = {
+    "has N means at least N": "“Has 2” means 2 or more",
+    "has N means exactly N": "“Has 2” means exactly 2",
+    "gain means this gains": "“Gain”, with nobody named, is about the card",
+    "gain means you gain": "“Gain”, with nobody named, is about its player",
+    "have means in play": "What you “have” is what you have in play",
+    "have means in any zone": "What you “have” may be anywhere, such as in your deck",
+    "1-3 means at random": "“1-3” is a number picked at random",
+}
+
+
+@dataclass(frozen=True)
+class Fix:
+    """Add the block `text`, or put `text` in the place of `wrong`. `says` is what that means, in plain words."""
+
+    says: str
+    text: str
+    wrong: str = ""
+
+
+def respelling(finding: Finding) -> tuple[Fix, Location] | None:
+    """The fix, and just the letters that it is for."""
+    better = _SPELLING.search(finding.hint)
+    if not better or not finding.locations:
+        return None
+    place = finding.locations[0]
+    marked = place.text[place.column - 1 : place.end_column - 1]
+    # A finding may mark more than the word that it quotes.
+    quoted = [word for word in re.findall(r"(?<!\w)'(.+?)'(?!\w)", finding.message) if word in marked]
+    if not (wrong := quoted[0] if quoted else marked if " " not in marked else ""):
+        return None
+    start, word = place.column + marked.rindex(wrong), better[1]
+    word = word[0].upper() + word[1:] if wrong[0].isupper() and finding.code != "schema" else word
+    letters = Location(**vars(place) | {"column": start, "end_column": start + len(wrong)})
+    return Fix(f"Change '{wrong}' to '{word}'", word, wrong), letters
+
+
+def conventions(lines: Sequence[str]) -> list[Fix]:
+    ways = (line.removeprefix("convention: ") for line in lines)
+    return [Fix(_IDIOMS.get(way, way[0].upper() + way[1:]), f"convention: {way}") for way in ways]
+
+
+def settlements(finding: Finding) -> Iterator[Fix]:
+    """The hint gives one way round, and the designer may want the other."""
+    yield from conventions([line for point in POINTS.values() for line in point.lines if line in finding.hint])
+    topics = {way.partition(" means ")[0] for way in CONVENTIONS if f"'convention: {way}'" in finding.hint}
+    yield from conventions([way for way in _IDIOMS if way.partition(" means ")[0] in topics])
+    for sort, said in _SETTLING.findall(finding.hint):
+        for name in finding.rules:
+            if re.search(r"[.!:(]", name) and f'"{name}"' not in said:
+                said = said.replace(name, f'"{name}"')
+        joint, verb = (", then ", "goes before") if sort == "order" else (" beats ", "beats")
+        sides = said.split(joint)
+        # A longer chain follows orders that are stated already.
+        if len(sides) != 2:
+            yield Fix(f"{said} holds" if sort == "prefer" else f"They go in this order: {said}", f"{sort}: {said}")
+            continue
+        yield from (Fix(f"{one} {verb} {other}", f"{sort}: {one}{joint}{other}") for one, other in (sides, sides[::-1]))
+        if sort == "order":
+            yield Fix("The players choose which goes first", f"order: {' and '.join(sides)} as the players choose")
