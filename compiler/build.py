@@ -37,6 +37,7 @@ from .declare.tables import TableCards, printed_lines, table_entries
 from .declare.unread import unread_input
 from .elaborate import bodies
 from .elaborate import meaning as meaning  # Registers the builders that the prelude names.
+from .elaborate.invariants import compile_invariant
 from .elaborate.orders import OrderReader, read_preferences
 from .elaborate.rulings import compile_ruling, given, situation_lines
 from .elaborate.scope import Scope
@@ -81,6 +82,7 @@ _CONTAINED = (
     "policy",
     "ruling",
     "waive",
+    "invariant",
     "die",
 )
 
@@ -213,6 +215,7 @@ class _Builder:
             self.words.need(next(iter(self.words.pending)))
         self.compile_bearers(texts)
         self.each(self.compile_rule, "rule")
+        self.each(partial(compile_invariant, words=self.words), "invariant")
         self.each(self.compile_policy, "policy")
         self.settle_orders()
         self.each(self.declare_situation, "situation")

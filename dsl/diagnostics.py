@@ -41,6 +41,8 @@ class Diagnostic:
     # For a conflict: "confirmed", with a ruling that shows it, or "possible".
     status: str | None = None
     witness: str | None = None
+    # The author wrote it down, as two readings or as a gap.
+    declared: bool = False
 
 
 class TextError(Exception):

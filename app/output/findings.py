@@ -105,6 +105,7 @@ def to_findings(
             tuple(places.locate(span) for span in dict.fromkeys((each.span, *each.related)) if places.has(span)),
             each.status,
             each.witness,
+            each.declared,
         )
         for each in diagnostics
     )

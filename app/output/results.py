@@ -42,6 +42,8 @@ class Finding:
     locations: tuple[Location, ...]
     status: str | None = None
     witness: str | None = None
+    # The author wrote it down, as two readings or as a gap.
+    declared: bool = False
 
 
 @dataclass(frozen=True)

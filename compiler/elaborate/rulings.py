@@ -42,6 +42,7 @@ _FIELDS = (
     "answer",
 )
 _STOPS = {"in a loop": "loop", "with no target": "empty", "at a gap": "gap", "at a tie": "tie"}
+_STOPS |= {"at an unstated order": "order", "out of steps": "budget"}
 
 
 def compile_ruling(entry: Entry, words: Vocabulary) -> Ruling:

@@ -14,6 +14,7 @@ from ..engine.decisions import Items, RefusedError, UndecidedError
 from ..engine.records import Event, Period, TraceStep
 from ..engine.zones import controller_of
 from ..explore.stepping import tell
+from ..rulings.invariants import insist
 from .bots import RANDOM, Bots
 
 STEPS_PER_TURN = 500_000
@@ -77,6 +78,7 @@ class _Tally(Observer):
             if self.periods[period.name] == self._most_turns:
                 raise StoppedError("budget", f"it had not ended after {self._most_turns:,} {period.name}s")
             state.steps, state.session.steps_left = 0, STEPS_PER_TURN
+            insist(state)
         self.periods[period.name] += 1
 
     def stuck(self, state: State, why: str, span: Span) -> None:
@@ -130,7 +132,10 @@ def play(
         while isinstance(found := engine.advance(state, tally), Decision):
             if watch:
                 watch(engine.view(state))
+            insist(state, found)
             _decide(state, found, players, tally)
+        if not isinstance(found, StoppedError):
+            insist(state)
     except (StoppedError, RefusedError, RecursionError) as error:
         found = engine.stopped_by(state, error)
     if watch:

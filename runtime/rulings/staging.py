@@ -7,6 +7,7 @@ from ...compiler.model.program import Ruling, Step
 from ...compiler.model.trees import walk
 from .. import engine
 from ..engine import Machine, Session, State
+from .invariants import with_invariants
 
 STEPS_PER_QUESTION = 4_000_000
 
@@ -22,4 +23,4 @@ def stage(ruling: Ruling, machine: Machine) -> State:
     if any(isinstance(node, ir.Lasting | ir.History | ir.Duration | ir.Part) for node in walk(*nodes)):
         machine = Machine(program, [(ruling.block, node) for node in nodes])
     session = Session(program.prefer | ruling.prefer, STEPS_PER_QUESTION, ruling.settled)
-    return engine.start(machine, session, ruling.steps)
+    return engine.start(machine, session, with_invariants(ruling.steps, program))
