@@ -35,9 +35,13 @@ def read_text(path: Path) -> str:
 
 def decoded(path: Path, stated: str | None = None, *, is_sheet: bool = False) -> tuple[str, str]:
     """A file's text and its encoding."""
+    return text_in(read_bytes(path), str(path), stated, is_sheet=is_sheet)
+
+
+def text_in(data: bytes, path: str, stated: str | None = None, *, is_sheet: bool = False) -> tuple[str, str]:
     from chardet import detect
 
-    data, known = read_bytes(path), _ENCODINGS + _OF_SHEETS * is_sheet
+    known = _ENCODINGS + _OF_SHEETS * is_sheet
     encoding = stated or detect(data, max_bytes=limits.FILE_BYTES, include_encodings=known)["encoding"] or "utf-8"
     what = f"text in the encoding '{stated}'" if stated else "a text file"
     refusal = RulewrightError(f"{path} is not {what}. Save it as plain text in UTF-8.")

@@ -59,6 +59,10 @@ def settlements(finding: Finding) -> Iterator[Fix]:
     yield from conventions([line for point in POINTS.values() for line in point.lines if line in finding.hint])
     topics = {way.partition(" means ")[0] for way in CONVENTIONS if f"'convention: {way}'" in finding.hint}
     yield from conventions([way for way in _IDIOMS if way.partition(" means ")[0] in topics])
+    for kind in re.findall(r"Declare 'kind ([\w -]+) is a card'", finding.hint):
+        yield Fix(f"“{kind}” is a kind of card", f"kind {kind} is a card")
+    for one, other in re.findall(r"declare '(.+) means (.+)' under 'words:'", finding.hint):
+        yield Fix(f"“{one}” is another name for “{other}”", f"words: {one} means {other}")
     for sort, said in _SETTLING.findall(finding.hint):
         for name in finding.rules:
             if re.search(r"[.!:(]", name) and f'"{name}"' not in said:

@@ -16,6 +16,8 @@ from ...dsl.files import read_text
 from ...dsl.parser import split_lines
 from ...dsl.sources import read_game
 from ...dsl.tables.model import WORKBOOKS
+from ..drafting.clues import Clues
+from ..drafting.rulebook import Rulebook
 from ..editing.completion import Completer
 from ..editing.homes import Home
 from ..loaded import LoadedGame
@@ -110,6 +112,10 @@ class Analysis:
     @cached_property
     def _symbols(self) -> Symbols:
         return Symbols(self.game, self._parses)
+
+    @cached_property
+    def clues(self) -> Clues:
+        return Clues(self.game.sources, self.game.compiled, Rulebook())
 
     def completer(self) -> Completer:
         """One that has indexed the game already, so that no keystroke pays for that."""

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import gc
-import re
 import signal
 from collections.abc import Callable
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -204,22 +204,17 @@ async def _fix(ls: Server, params: lsp.CodeActionParams) -> list[lsp.CodeAction]
     if (found := await ls.analysis(uri)) is None:
         return []
     analysis, file = found
-    text = analysis.game.sources.files.get(file)
-    newline = (
-        None
-        if text is None or file in analysis.game.sources.libraries
-        else next(iter(re.findall(r"\r\n|\r|\n", text)), "\n")
-    )
     actions: dict[tuple[str, Span], lsp.CodeAction] = {}
     for finding, place in marks(analysis, file):
         if not params.range.start.line <= ls.range(analysis, span_of_place(place)).start.line <= params.range.end.line:
             continue
-        for fix in fixes(finding, place, analysis.lines.get(file, ()), newline):
+        for fix in await ls.games.work(partial(fixes, finding, place, analysis)):
+            target = ls.uri(analysis.game.sources.paths[fix.span.file])
             actions[fix.title, fix.span] = lsp.CodeAction(
                 fix.title,
                 lsp.CodeActionKind.QuickFix,
                 [ls.diagnostic(analysis, finding, place)],
                 is_preferred=fix.preferred,
-                edit=lsp.WorkspaceEdit({uri: [lsp.TextEdit(ls.range(analysis, fix.span), fix.text)]}),
+                edit=lsp.WorkspaceEdit({target: [lsp.TextEdit(ls.range(analysis, fix.span), fix.text)]}),
             )
     return [*actions.values()]

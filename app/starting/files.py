@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from pathlib import Path, PurePath
+from pathlib import Path
 from typing import NamedTuple
 
-from ...dsl.libraries import library_names
 from ...dsl.sources import GUESSED, MANIFEST
+from ..drafting.libraries import in_use
 from ..loaded import LoadedGame
 from .first_ruling import first_ruling
 from .manifest import RULINGS, VOCABULARY, comment, manifest
@@ -27,10 +27,9 @@ def first_files(game: LoadedGame, sheet: Path) -> FirstFiles:
     settled = LoadedGame(game.name, (), replace(sources, problems=())) if sources.problems else game
     question, ruling = first_ruling(settled) or ("", "")
     title = sheet.stem if sheet.stem.lower() != "cards" else sheet.parent.resolve().name
-    libraries = [name for name in library_names() if name in (PurePath(each).stem for each in sources.libraries)]
     doubts = [each.message for each in sources.problems]
     texts = {
-        MANIFEST: manifest(title or "Untitled", sheet.name, sources.tables, libraries, doubts),
+        MANIFEST: manifest(title or "Untitled", sheet.name, sources.tables, in_use(sources), doubts),
         VOCABULARY: sources.files[GUESSED],
         RULINGS: comment("Questions with their answers. 'rulewright test' runs them all.") + f"\n\n{ruling}",
     }

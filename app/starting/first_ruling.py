@@ -6,7 +6,9 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
+from ...compiler.model.program import Kind
 from ...dsl.diagnostics import RulewrightError
+from ..editing.texts import number_in
 from ..loaded import LoadedGame
 
 _PLAYERS = "Ana is a player. Ben is a player."
@@ -14,26 +16,41 @@ _CARDS_TRIED = 8
 Steps = list[tuple[str, str]]
 
 
+def _playing(card: Kind, game: LoadedGame, *facts: str) -> Steps:
+    """Ana has just what it costs."""
+    numbers = dict(found for line in card.block.lines if (found := number_in(line, game.compiled)))
+    resource = game.compiled.program.attributes.get("resource")
+    if resource and numbers.get("cost", "0") != "0":
+        facts += (f"Ana has {numbers['cost']} {(*resource.members, 'resources')[0]}.",)
+    return [
+        ("given", " ".join([_PLAYERS, f"{card.name} is in Ana's hand.", *facts])),
+        ("when", f"Ana plays {card.name}."),
+    ]
+
+
 def _trials(game: LoadedGame) -> Iterator[tuple[str, Steps]]:
     """Questions with their steps, the most telling first."""
     cards = [kind for kind in game.compiled.program.kinds.values() if kind.is_card and kind.block.understood]
     cards = [card for card in cards if re.fullmatch(r"[^\W\d_][\w' -]{0,40}", card.name)]
-    texts = [(card.name, " ".join(part.about for part in card.parts).lower()) for card in cards]
-    for name, text in islice(((name, text) for name, text in texts if re.match(r"(deal|draw) ", text)), _CARDS_TRIED):
-        number = int(found[1]) if (found := re.match(r"\w+ (\d{1,2}) ", text)) else 1
-        given, claims = f"{_PLAYERS} {name} is in Ana's hand.", [f"Ben has {20 - number} health."]
-        if text.startswith("draw"):
-            given += f" There are {number + 2} cards in Ana's deck."
-            claims = [
-                f"Ana has {size} card{'s' * (size != 1)} in her hand." for size in (number, number + 1, number - 1)
-            ]
-        for claim in claims:
-            yield f"What does {name} do?", [("given", given), ("when", f"Ana plays {name}."), ("then", claim)]
-    for name, _ in texts[:_CARDS_TRIED]:
-        steps = [("given", f"{_PLAYERS} {name} is in Ana's hand."), ("when", f"Ana plays {name}.")]
-        yield f"Where does {name} go when it is played?", [*steps, ("then", f"{name} is in Ana's play area.")]
-    steps = [("given", f"{_PLAYERS} Ben has 5 health."), ("when", "Ben takes 3 damage.")]
-    yield "What does damage do?", [*steps, ("then", "Ben has 2 health.")]
+    texts = ((card, " ".join(part.about for part in card.parts).lower()) for card in cards)
+    effects = (
+        (card, found) for card, text in texts if (found := re.match(r"(deal|draw|gain) (\d\d?|an?) (\w+)", text))
+    )
+    for card, (verb, amount, noun) in islice(((card, found.groups()) for card, found in effects), _CARDS_TRIED):
+        number = int(amount) if amount.isdigit() else 1
+        claims = {
+            "deal": f"Ben has {20 - number} health.",
+            "draw": f"Ana has {number} card{'s' * (number != 1)} in her hand.",
+            "gain": f"Ana has {number} {noun}.",
+        }
+        deck = [f"There are {number + 2} cards in Ana's deck."] * (verb == "draw")
+        yield f"What does {card.name} do?", [*_playing(card, game, *deck), ("then", claims[verb])]
+    for card in sorted(cards, key=lambda each: len(each.parts))[:_CARDS_TRIED]:
+        for zone in ("play area", "discard pile"):
+            claim = f"{card.name} is in Ana's {zone}."
+            yield f"Where does {card.name} go when it is played?", [*_playing(card, game), ("then", claim)]
+    steps = [("given", f"{_PLAYERS} There are 3 cards in Ana's deck."), ("when", "Ana draws a card.")]
+    yield "What does drawing a card do?", [*steps, ("then", "Ana has 1 card in her hand.")]
 
 
 def first_ruling(game: LoadedGame) -> tuple[str, str] | None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Sequence
+from dataclasses import replace
 from http import HTTPStatus
 from pathlib import Path
 from time import monotonic
@@ -20,6 +21,7 @@ from .workers import Worker
 # The most seconds for looking something up, for running something, and for each report.
 READING, RUNNING, REPORTING = 120, 60, 300
 _REPORTS = ("check", "test")
+_RULEBOOK = "rulebook"
 
 
 def _stamp(path: Path) -> object:
@@ -58,40 +60,64 @@ class Bench:
     """There are three workers, so that typing never waits for a question, nor a question for a check."""
 
     def __init__(self, game: str, options: Sequence[str]) -> None:
-        self.edition = _first_edition(game, options)
-        self.shelf = Shelf(_main_file(self.edition.sources))
+        self._read = _first_edition(game, options)
+        self.shelf = Shelf(_main_file(self._read.sources))
+        kept = self.shelf.drafts().get(_RULEBOOK)
+        # Its name and its text.
+        self._rulebook = (str(kept[0]), str(kept[-1])) if isinstance(kept, list) and kept else ("", "")
+        self._whole, self._drafting = replace(self._read, version=""), threading.Lock()
         self.reader = Worker(READING, patience=READING)
         self.runner = Worker(RUNNING, patience=2)
         self._reporter = Worker(REPORTING, patience=0)
         # Each report of this edition that is finished, or the JobError that it ended in. None until one is begun.
         self._reports: dict[str, Any] | None = None
         self._stamps: dict[Path, object] = {}
-        self._problem, self._next_retry = _loss(self.edition.sources), 0.0
+        self._problem, self._next_retry = _loss(self._read.sources), 0.0
         self._lock = threading.Lock()
 
     @property
+    def edition(self) -> Edition:
+        """A bare sheet's words are drafted once, when a job first needs them."""
+        with self._drafting:
+            read = replace(self._read, rulebook=self._rulebook[1])
+            if self._whole.version != read.version:
+                if GUESSED in read.sources.files and any(table.rows for table in read.sources.tables):
+                    read = replace(read, sources=self.reader.do(replace(read, version=f"{read.version} bare"), "draft"))
+                self._whole = read
+            return self._whole
+
+    @property
+    def title(self) -> str:
+        return self._read.sources.title
+
+    @property
     def name(self) -> str:
-        return self.edition.name
+        return self._read.name
 
     @property
     def version(self) -> str:
-        return self.edition.version
+        return self._read.version
 
     def look(self) -> tuple[object, str]:
         """How the game's files stand just now, and why it cannot all be read, if so."""
         with self._lock:
             self._next_retry = 0
             self._follow_files()
-            return {path: _stamp(path) for path in self.edition.sources.paths.values()}, self._problem
+            return {path: _stamp(path) for path in self._read.sources.paths.values()}, self._problem
 
     def open(self, name: str) -> None:
         """After a save, which may have made the game or taken it away."""
         with self._lock:
-            old, sources = self.edition, read_game(name, self.edition.options)
-            self.edition, self._reports = Edition(uuid4().hex, name, old.options, sources), None
+            old, sources = self._read, read_game(name, self._read.options)
+            self._read, self._reports = Edition(uuid4().hex, name, old.options, sources), None
             self._stamps, shelf = {}, Shelf(_main_file(sources))
             self.shelf.move_to(shelf)
             self.shelf = shelf
+
+    def use_rulebook(self, book: tuple[str, str] | None) -> None:
+        self.shelf.keep({_RULEBOOK: book})
+        self._rulebook = book or ("", "")
+        self.open(self.name)
 
     def close(self) -> None:
         for worker in (self.reader, self.runner, self._reporter):
@@ -104,18 +130,19 @@ class Bench:
             if self._reports is None:
                 self._reports = {}
                 self._reporter.overtake("report")
-                threading.Thread(target=self._make_reports, args=(self.edition, self._reports), daemon=True).start()
-            is_whole = not _loss(self.edition.sources)
+                threading.Thread(target=self._make_reports, args=(self._read, self._reports), daemon=True).start()
+            is_whole = not _loss(self._read.sources)
             shown = "This is the game as it was last read." if is_whole else "This is only the part that could be read."
             return {
-                "version": self.edition.version,
-                "title": self.edition.sources.title,
-                "options": self.edition.options,
+                "version": self._read.version,
+                "title": self._read.sources.title,
+                "options": self._read.options,
                 "problem": self._problem and f"{self._problem} {shown}",
                 "reports": [*self._reports],
+                "rulebook": self._rulebook[0],
                 "shelf": self.shelf.id,
-                "is_bare": GUESSED in self.edition.sources.files,
-                "pastes": [each._asdict() for table in self.edition.sources.tables for each in table.pastes],
+                "is_bare": GUESSED in self._read.sources.files,
+                "pastes": [each._asdict() for table in self._read.sources.tables for each in table.pastes],
             }
 
     def report(self, name: str) -> Any:
@@ -127,7 +154,7 @@ class Bench:
 
     def _follow_files(self) -> None:
         """Text that cannot be read leaves the last whole edition in place, if there has been one."""
-        old = self.edition
+        old = self._read
         # A folder's stamp changes when a file is added, which a wildcard may take in.
         paths = {each for path in old.sources.paths.values() for each in (path, path.parent)}
         stamps = {path: _stamp(path) for path in paths}
@@ -145,13 +172,13 @@ class Bench:
             self._next_retry = began + 10 * (monotonic() - began)
         self._problem = _loss(sources)
         if sources != old.sources and (not self._problem or _loss(old.sources)):
-            self.edition, self._reports = Edition(uuid4().hex, old.name, old.options, sources), None
+            self._read, self._reports = Edition(uuid4().hex, old.name, old.options, sources), None
 
     def _make_reports(self, edition: Edition, reports: dict[str, Any]) -> None:
         for name in _REPORTS:
-            while edition is self.edition and name not in reports:
+            while edition is self._read and name not in reports:
                 try:
-                    reports[name] = self._reporter.do(edition, name, topic="report")
+                    reports[name] = self._reporter.do(self.edition, name, topic="report")
                 except JobError as error:
                     # The last edition's thread may, in passing, have overtaken this one.
                     if error.status != HTTPStatus.CONFLICT:

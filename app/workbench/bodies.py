@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from base64 import b64decode
 from typing import Any, TypeVar
 
 from werkzeug.exceptions import BadRequest
 
+from ...dsl.files import text_in
+from ..drafting.terms import SORTS
 from ..output.results import Finding, Location
-from .jobs import Card, CardChange, Change, Row, TextChange
+from .jobs import Card, CardChange, Change, Row, Term, TextChange
 
 _T = TypeVar("_T")
 Body = dict[str, Any]
@@ -32,6 +35,24 @@ def any_card(body: Body) -> Card | None:
 def question(body: Body) -> tuple[tuple[Row, ...], Card | None]:
     rows = (Row(get(row, "field", str), get(row, "text", str)) for row in get(body, "rows", list))
     return tuple(rows), any_card(body)
+
+
+def term(body: Body) -> Term:
+    found = Term(*(get(get(body, "term", dict), key, str) for key in ("word", "sort", "meaning", "shape")))
+    if found.sort not in SORTS:
+        raise BadRequest(f"A word cannot be a '{found.sort}'.")
+    return found
+
+
+def rulebook(body: Body) -> tuple[str, str] | None:
+    """Its name and its text. The page sends its bytes, since a browser does not look for the encoding."""
+    if not body.get("book"):
+        return None
+    name, encoded = (get(body["book"], key, str) for key in ("name", "bytes"))
+    try:
+        return name, text_in(b64decode(encoded), name)[0]
+    except ValueError:
+        raise BadRequest("The rulebook's bytes are not in base 64.") from None
 
 
 def _location(body: object) -> Location:

@@ -7,7 +7,10 @@ from functools import cached_property
 
 from ...dsl.diagnostics import RulewrightError
 from ...dsl.parser import parse
+from ...dsl.sources import Sources
 from ..asking.starters import starter
+from ..drafting.rulebook import Rulebook
+from ..drafting.sheets import drafted
 from ..editing.completion import SORTS, Completer
 from ..loaded import LoadedGame
 from ..output.findings import to_findings, working_on
@@ -15,8 +18,9 @@ from ..output.results import CheckReport, RulingsReport
 from ..writing.plans import plan
 from .catalogue import Catalogue
 from .drafts import rows_of
-from .jobs import Card, Change, Edition, Plan, Row
+from .jobs import Card, Change, Edition, Plan, Row, Term
 from .questions import Question
+from .teaching import Teacher
 from .tryouts import Tryout, proof
 
 _MOST_COMPLETIONS = 30
@@ -31,6 +35,7 @@ class Desk:
         self._edition = edition
         self._tryout: Tryout | None = None
         self._question: Question | None = None
+        self._teacher: Teacher | None = None
         self._completer: tuple[LoadedGame, Completer] | None = None
 
     @cached_property
@@ -54,6 +59,27 @@ class Desk:
         if self._question is None or self._question.rows != rows or self._question.game is not game:
             self._question = Question(game, rows)
         return self._question
+
+    def _teaching(self, card: Card | None) -> Teacher:
+        game = self._with(card)
+        if self._teacher is None or self._teacher.game is not game:
+            self._teacher = Teacher(game, self._edition.rulebook)
+        return self._teacher
+
+    def draft(self) -> Sources:
+        return drafted(self._edition.sources, Rulebook(self._edition.rulebook))
+
+    def words(self, card: Card | None) -> object:
+        return self._teaching(card).words()
+
+    def lesson(self, word: str, was: str, card: Card | None) -> object:
+        return self._teaching(card).lesson(word, was)
+
+    def trial(self, term: Term, was: str, card: Card | None) -> object:
+        return self._teaching(card).trial(term, was)
+
+    def draft_rest(self) -> str:
+        return self._teaching(None).rest()
 
     def check(self) -> CheckReport:
         return self._game.check()

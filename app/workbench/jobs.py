@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from ...dsl.sources import Sources
+from ..drafting.terms import Term as Term
 from ..editing.headers import Card as Card
 from ..writing.plans import CardChange as CardChange
 from ..writing.plans import Change as Change
@@ -20,6 +21,7 @@ class Edition:
     name: str
     options: tuple[str, ...]
     sources: Sources
+    rulebook: str = ""
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from ...dsl.diagnostics import RulewrightError
 from ..editing.fixes import conventions, respelling, settlements
 from ..output.encoding import to_json
 from .bench import Bench
-from .bodies import Body, any_card, card, change, finding, get, question
+from .bodies import Body, any_card, card, change, finding, get, question, rulebook, term
 from .guards import harden, need_own_page, refuse_strangers
 from .jobs import JobError
 from .saves import Saves
@@ -22,7 +22,7 @@ from .workers import as_job_error
 
 MOST_BYTES = 2_000_000
 # These change the game's files, or the drafts.
-_WRITING = ("save", "undo", "keep")
+_WRITING = ("save", "undo", "keep", "rulebook")
 
 
 def _topic(name: str) -> str:
@@ -87,6 +87,11 @@ def _jobs(bench: Bench) -> dict[str, Callable[[Body], object]]:
         "graph": graph,
         "stop": stop,
         "fixes": _fixes,
+        "words": lambda body: read("words", any_card(body)),
+        "lesson": lambda body: read("lesson", get(body, "word", str), get(body, "was", str, ""), any_card(body)),
+        "trial": lambda body: read("trial", term(body), get(body, "was", str, ""), any_card(body), is_typing=True),
+        "draft-rest": lambda body: read("draft_rest"),
+        "rulebook": lambda body: bench.use_rulebook(rulebook(body)),
         "plan": lambda body: saves.plan([*map(change, get(body, "changes", list))]),
         "save": lambda body: saves.save(get(body, "ticket", str), get(body, "drafts", dict, {})),
         "undo": lambda body: saves.undo(get(body, "ticket", str)),

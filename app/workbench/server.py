@@ -60,7 +60,7 @@ def serve(game: str, options: Sequence[str], port: int | None, opens_browser: bo
         address, page = f"http://{LOOPBACK}:{server.port}/", Page(sys.stdout)
         if port is None and server.port != USUAL_PORT:
             page.say(f"Port {USUAL_PORT} is taken, so this uses another.")
-        page.say(f"The workbench for {bench.edition.sources.title} is at ", (address, "bold"), wrap=False)
+        page.say(f"The workbench for {bench.title} is at ", (address, "bold"), wrap=False)
         page.say("It follows the game's files, and writes them only when you save. Press Ctrl+C to stop.")
         page.write()
         if opens_browser:

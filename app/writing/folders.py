@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import shlex
 from collections import Counter
 from collections.abc import Collection
 from pathlib import Path
@@ -46,11 +45,9 @@ class Folder:
                 advice = "Move the sheet into a folder of its own, and open it there."
                 raise RulewrightError(f"The sheet cannot become a game here, since {name} already exists. {advice}")
             self.documents[GUESSED if name == VOCABULARY else name] = Document(self.root / name, text)
-        self.name = str(self.root)
-        opening = f"rulewright serve {shlex.quote(self.name)}"
-        self.notes.append(
-            f"The sheet becomes a game, with three new files beside it. From now on, open it with: {opening}"
-        )
+        typed = Path(self.name).parent
+        self.name = str(typed if typed.resolve() == self.root else self.root)
+        self.notes.append("The sheet becomes a game, with three new files beside it.")
 
     def document(self, name: str) -> Document:
         if name not in self.documents:

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from ..words import NUMBER_WORDS, drop_s, stem, with_article
 from .headings import role_of
 from .model import CARD, Row, Table
-from .values import bare_heading, kinds_in
+from .values import ABSENT, bare_heading, kinds_in
 
 _DECLARED = re.compile(r"^ *(kind|number|counter|status|zone|link|define|period) ([\w -]+?)(?: is |[,:=]| =|$)", re.M)
 _SYNONYMS = re.compile(r"^ +([\w ,]+) means (\w+)$", re.MULTILINE)
@@ -22,7 +22,10 @@ _HAD = re.compile(r"\b(?:gets?|gives? [\w ]{1,40}|have|has) [-+]\d+ (\w+)", re.I
 _DEFAULT_TAB = re.compile(r"(sheet|tab|table|tabelle|feuil|hoja|page|data|cards?|main|master|all)\W*\d*", re.IGNORECASE)
 
 
-def _key(name: str) -> tuple[str, ...]:
+_Key = tuple[str, ...]
+
+
+def _key(name: str) -> _Key:
     return tuple(map(stem, name.split()))
 
 
@@ -37,8 +40,13 @@ def _singular(name: str) -> str:
     return " ".join([*most, drop_s(last) if stem(drop_s(last)) == stem(last) else last])
 
 
-def with_vocabulary(tables: Sequence[Table], libraries: Iterable[str]) -> tuple[list[Table], str]:
-    """The tables with their kinds and numbers settled, and the declarations that they then need."""
+def with_vocabulary(
+    tables: Sequence[Table], libraries: Iterable[str], renamed: Mapping[str, str] | None = None
+) -> tuple[list[Table], str]:
+    """The tables with their kinds and numbers settled, and the declarations that they then need.
+
+    `renamed` has the number that a column gives, by its heading.
+    """
     text = "\n".join(libraries)
     declared = {_key(name): sort for sort, name in _DECLARED.findall(text)}
     synonyms = {_key(word): meant for words, meant in _SYNONYMS.findall(text) for word in words.split(",")}
@@ -49,17 +57,17 @@ def with_vocabulary(tables: Sequence[Table], libraries: Iterable[str]) -> tuple[
     kinds: dict[tuple[str, ...], str] = {}
     for table in tables:
         for name in dict.fromkeys(name.lower() for row in table.rows for name in _kinds_of(row, table)):
-            name = _singular(name.removesuffix(" cards").removesuffix(" card"))
+            name = _kind_name(name)
             if _is_name(name) and declared.get(_key(name)) != "kind":
                 kinds.setdefault(_key(name), name)
     # A column of what cards give their player must not take the word from the counter that it will need.
     gained = {_key(each) for each in _GAINED.findall(texts)} - {_key(each) for each in _HAD.findall(texts)}
-    blanks: dict[str, bool] = {}
+    undeclared: dict[str, None] = {}
     spelt: dict[tuple[str, ...], str] = {}
     for at, table in enumerate(tables):
         numbers: dict[str, str] = {}
         for heading in dict.fromkeys((*table.numeric, *table.spare)):
-            name = bare_heading(heading)
+            name = (renamed or {}).get(heading) or bare_heading(heading)
             name = synonyms.get(_key(name), name)
             # A column that is headed by a known number gives it, or has cells to report.
             if heading not in table.numeric and (declared.get(_key(name)) != "number" or heading not in table.untaken):
@@ -71,9 +79,9 @@ def with_vocabulary(tables: Sequence[Table], libraries: Iterable[str]) -> tuple[
             if _is_name(re.sub(r" \d+$", "", name)) and name not in numbers:
                 numbers[name] = heading
                 if _key(name) not in declared:
-                    blanks[name] = blanks.get(name, False) or any(not row.fields[heading].text for row in table.rows)
+                    undeclared[name] = None
         tables[at] = replace(table, settings=replace(table.settings, numbers=numbers))
-    return tables, "".join(f"{line}\n" for line in _lines(kinds, blanks))
+    return tables, "".join(f"{line}\n" for line in _lines(kinds, tables, undeclared))
 
 
 def _with_tab(table: Table) -> Table:
@@ -87,7 +95,9 @@ def _with_tab(table: Table) -> Table:
 def _with_traits(table: Table, spoken: set[str]) -> Table:
     """A column such as Faction gives kinds too, if the cards' text speaks of its values."""
     traits = []
-    for heading in (each for each in table.spare if each not in table.numeric and not role_of(each)):
+    for heading in (
+        each for each in table.spare if each not in (*table.numeric, *(table.settings.kind or ())) and not role_of(each)
+    ):
         cells = [name.lower() for row in table.rows for name in kinds_in(row.fields[heading].text)]
         names = set(cells)
         is_sorting = len(names) < len(cells) and all(_is_name(each) and each.count(" ") < 2 for each in names)
@@ -103,13 +113,46 @@ def _kinds_of(row: Row, table: Table) -> list[str]:
     return [*table.stated_kinds, *(name for cell in row.kinds for name in kinds_in(cell.text))]
 
 
-def _lines(kinds: dict[tuple[str, ...], str], blanks: dict[str, bool]) -> Iterator[str]:
+def _parents(key: _Key, kinds: dict[_Key, str], rows: Sequence[list[_Key]]) -> list[str]:
+    """A "rare relic" is one of the relics, if there are any. So is a tribe that only relics are in."""
+    firsts = {each[0] for each in rows if key in each}
+    within = [(word,) for word in dict.fromkeys(key) if key[1:] and (word,) in kinds]
+    return [kinds[each] for each in within or [x for x in firsts if len(firsts) == 1 and x != key]] or [CARD]
+
+
+def _holders(cells: list[tuple[list[_Key], bool]], kinds: dict[_Key, str]) -> list[str]:
+    """`cells` are each row's kinds, with whether it gives a number. A kind that never does has no such number."""
+    giving = dict.fromkeys(own[0] if own else () for own, is_given in cells if is_given)
+    is_general = () in giving or all(own and own[0] in giving for own, _ in cells)
+    return [CARD] if is_general or not giving else [kinds[each] for each in giving]
+
+
+def _lines(kinds: dict[_Key, str], tables: Sequence[Table], numbers: Iterable[str]) -> Iterator[str]:
+    rows = [(table, row, _own_kinds(row, table, kinds)) for table in tables for row in table.rows]
+    declared: dict[str, list[str]] = {name: [] for name in (*kinds.values(), CARD)}
+    for name in numbers:
+        cells = [(own, _gives(table, row, name)) for table, row, own in rows]
+        for holder in _holders(cells, kinds):
+            is_blank = any(not given for own, given in cells if holder in (CARD, *(kinds[each] for each in own)))
+            declared[holder].append(f"    number {name}" + ' = gap: "blank in the sheet"' * is_blank)
+    sorts = [*map(list, {tuple(own) for *_, own in rows})]
     for key, name in kinds.items():
-        # A "rare relic" is one of the relics, if there are any.
-        parents = [kinds[(word,)] for word in dict.fromkeys(key) if key[1:] and (word,) in kinds] or [CARD]
-        yield f"kind {name} is {' and '.join(map(with_article, parents))}"
-    if blanks:
-        yield from [""] * bool(kinds)
-        yield f"extend kind {CARD}:"
-    for name, is_blank in blanks.items():
-        yield f"    number {name}" + ' = gap: "blank in the sheet"' * is_blank
+        yield f"kind {name} is {' and '.join(map(with_article, _parents(key, kinds, sorts)))}" + ":" * bool(
+            declared[name]
+        )
+        yield from declared[name]
+    if declared[CARD]:
+        yield from [*[""] * bool(kinds), f"extend kind {CARD}:", *declared[CARD]]
+
+
+def _gives(table: Table, row: Row, name: str) -> bool:
+    heading = (table.settings.numbers or {}).get(name)
+    return heading is not None and row.fields[heading].text.casefold() not in ("", *ABSENT)
+
+
+def _own_kinds(row: Row, table: Table, kinds: dict[_Key, str]) -> list[_Key]:
+    return [key for name in _kinds_of(row, table) if (key := _key(_kind_name(name))) in kinds]
+
+
+def _kind_name(name: str) -> str:
+    return _singular(name.lower().removesuffix(" cards").removesuffix(" card"))

@@ -4,6 +4,7 @@ import { Latest } from "./api.js";
 import { button, capital, copyButton, count, dialog, el, failure, fill, working } from "./dom.js";
 import { badge } from "./face.js";
 import { game, showCard } from "./game.js";
+import { fixButtons, save } from "./saving.js";
 import { stepper } from "./stepper.js";
 
 const DECIDERS = {
@@ -48,8 +49,8 @@ function standing({ result }, { rows }, origin) {
 }
 
 function copyAsRuling(asked, origin) {
-  const { element, body } = (copyDialog ??= dialog("copying", "Copy as a ruling"));
-  const heading = el("h2", "Copy as a ruling");
+  const { element, body } = (copyDialog ??= dialog("copying", "Keep as a ruling"));
+  const heading = el("h2", "Keep as a ruling");
   fill(body, heading, working("Writing it out, and running it once more…"));
   element.showModal();
   const work = async (call) => {
@@ -63,7 +64,8 @@ function copyAsRuling(asked, origin) {
     });
     const text = () => `ruling "${title.value.replace(/["“”]/g, "'").trim() || "What happens?"}":\n${ruling.body}`;
     const shown = el("pre", text());
-    const needs = asked.card ? ` It needs ${asked.card.name}, which is not saved.` : "";
+    const keep = () => save([asked.card && { card: asked.card }, { text: text() }].filter(Boolean));
+    const needs = asked.card ? ` It needs ${asked.card.name}, which is saved with it.` : "";
     fill(
       body,
       heading,
@@ -71,9 +73,9 @@ function copyAsRuling(asked, origin) {
       shown,
       ruling.notes.map((note) => el("p.notice", note)),
       ruling.status === "passed"
-        ? el("p.passes", `It passes. Paste it into a rules file, and it is tested from then on.${needs}`)
+        ? el("p.passes", `It passes. Once it is saved, it is tested with every change.${needs}`)
         : el("p.notice.bad", `It does not pass as it stands. ${ruling.reason}`),
-      el("div.actions", copyButton("primary", "Copy", text)),
+      el("div.actions", button("primary", "Save…", keep), copyButton("plain", "Copy", text)),
     );
     title.focus();
     title.select();
@@ -86,11 +88,7 @@ function verdict(answer, asked, origin) {
   const reason = ({ kind, what, conventions }) =>
     el("li", el("b", capital(DECIDERS[conventions.length > 0 ? "point" : kind] ?? kind)), `: ${what}`);
   const settling = ({ conventions }) =>
-    el(
-      "p.settling",
-      "To settle it, add one of these lines to the rules:",
-      conventions.map((line) => [el("br"), el("code", line)]),
-    );
+    el("div.settling", "Which is true of your game? Your choice is saved in its rules.", fixButtons({ conventions }));
   const rule = (name, at) => [at > 0 && ", ", button("link", name, () => showCard(name))];
   const opening = /^(Always true|Never true|Inconclusive): (.*)/s.exec(answer.summary);
   const [, stamp, summary] = opening ?? ["", capital(answer.verdict), answer.summary];
@@ -114,7 +112,7 @@ function verdict(answer, asked, origin) {
           answer.claim &&
           el("p.quiet", "The verdict is about the claim. It is not a yes or no to the question."),
       ),
-      button("plain", "Copy as a ruling", () => copyAsRuling(asked, origin)),
+      button("plain", "Keep as a ruling", () => copyAsRuling(asked, origin)),
     ),
   );
 }

@@ -4,7 +4,7 @@ import { Latest } from "./api.js";
 import { button, dialog, el, failure, fill, gradually, working } from "./dom.js";
 import { cardFace, readBack } from "./face.js";
 import { findingView, where } from "./finding.js";
-import { findingsOf, game, go, rulings } from "./game.js";
+import { findingsOf, game, go, rulings, teach } from "./game.js";
 import { rulingButton } from "./rulings.js";
 
 const BASES = {
@@ -52,6 +52,7 @@ export function detailDialog() {
         "div.side",
         cardFace(face),
         text !== null && button("plain", "Try a change", edit),
+        card.written && button("plain", "Change it", () => teach({ was: card.written })),
         el(
           "dl.about",
           fact("Basis", BASES[face.basis]),

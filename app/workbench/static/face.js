@@ -1,6 +1,7 @@
 // A card as it is printed, and its text as it was understood.
 
 import { capital, el, hue, marked } from "./dom.js";
+import { teach } from "./game.js";
 
 const KINDS = { unknown: "unknown kind", to: "phrase", define: "definition" };
 export const kindName = (kind) => (Object.hasOwn(KINDS, kind) ? KINDS[kind] : kind);
@@ -16,9 +17,16 @@ export function badge(sort, text) {
   return el(`span.badge.${sort}`, text);
 }
 
-/** `name` may be a button. `badges` is an element for the caller to keep up to date. */
-export function cardFace(face, name = face.name, badges = null) {
+function teachable(mark, card) {
+  const open = () => teach({ word: mark.textContent, card });
+  Object.assign(mark, { role: "button", tabIndex: 0, onclick: open });
+  mark.onkeydown = (event) => ["Enter", " "].includes(event.key) && (event.preventDefault(), open());
+}
+
+/** `name` may be a button. `badges` is an element for the caller to keep up to date. `card` is it, if it is unsaved. */
+export function cardFace(face, name = face.name, badges = null, card = null) {
   const lines = face.lines.map((line) => el("p", { "--depth": line.depth }, marked(line.text, line.marks)));
+  for (const line of lines) for (const mark of line.querySelectorAll("mark")) teachable(mark, card);
   return el(
     `article.card.${face.understood ? "" : "unread"}`,
     { "--hue": hue(face.kind), "aria-label": face.name },

@@ -4,6 +4,7 @@ import { call } from "./api.js";
 import { button, capital, copyButton, el, failure, fill, marked } from "./dom.js";
 import { badge } from "./face.js";
 import { go, showCard } from "./game.js";
+import { fixButtons } from "./saving.js";
 
 const MOST_PLACES = 4;
 
@@ -70,6 +71,7 @@ export function findingView(finding, { card, label, after } = {}) {
         places,
         rest.length > 0 && el("details", el("summary", `And ${rest.length} more`), el("div.stack", rest)),
         finding.hint && el("p.hint", finding.hint),
+        fixButtons({ finding }, card),
       ),
       finding.witness && witness(finding.witness, card),
     ),

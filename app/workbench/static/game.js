@@ -106,3 +106,8 @@ export function go(page, what) {
 export function showCard(id) {
   game.dispatchEvent(new CustomEvent("card", { detail: id }));
 }
+
+/** `what` has the `word`, or the declaration that it `was`, or some `text` to start from; and any unsaved `card`. */
+export function teach(what) {
+  game.dispatchEvent(new CustomEvent("teach", { detail: what }));
+}

@@ -7,10 +7,12 @@ import { count, leaveFor } from "./dom.js";
 import { findingsPage } from "./findings.js";
 import { findings, follow, game } from "./game.js";
 import { savingBar } from "./saving.js";
+import { teachDialog } from "./teach.js";
 import { tryPage } from "./try.js";
+import { wordsPage } from "./words.js";
 
 // Each makes {element, edition(), report(), open(what)}. A page hears of a change only once it is in view.
-const MAKERS = { cards: cardsPage, try: tryPage, ask: askPage, findings: findingsPage };
+const MAKERS = { cards: cardsPage, words: wordsPage, try: tryPage, ask: askPage, findings: findingsPage };
 const pages = new Map();
 let current;
 const byId = (id) => document.getElementById(id);
@@ -82,6 +84,7 @@ game.addEventListener("go", ({ detail }) => {
 addEventListener("hashchange", () => route()?.focus({ preventScroll: true }));
 history.scrollRestoration = "manual";
 detailDialog();
+teachDialog();
 savingBar();
 route();
 follow();

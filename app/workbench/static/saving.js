@@ -5,7 +5,7 @@
 import { call, Latest } from "./api.js";
 import { button, copyButton, count, dialog, el, failure, fill, working } from "./dom.js";
 import { remember } from "./drafts.js";
-import { game, refresh } from "./game.js";
+import { game, refresh, teach } from "./game.js";
 
 const CHANGED = 412;
 const SIGNS = { "+": "ins", "-": "del" };
@@ -16,7 +16,7 @@ let shown;
 function difference({ file, is_new: isNew, lines }) {
   const line = (text) => el(SIGNS[text[0]] ?? "span", text[0] === "@" ? "⋯" : text.slice(1) || " ");
   const title = [el("b", file), isNew && el("span.quiet", " is new")];
-  return el("details.difference", { open: !isNew || lines.length < 12 }, el("summary", title), el("pre", lines.map(line)));
+  return el("details.difference", { open: !isNew || lines.length < 40 }, el("summary", title), el("pre", lines.map(line)));
 }
 
 function paste({ file, tab, card, heading, address, now }) {
@@ -124,8 +124,11 @@ export function fixButtons(about, card) {
   };
   // A slip in a card that is not saved is mended in its box.
   const fits = (fix) => !fix.wrong || about.finding.locations[0].file !== "unsaved";
+  const { code, locations: [place] = [] } = about.finding ?? {};
+  const word = code === "unknown-word" && place && [...place.text].slice(place.column - 1, place.end_column - 1).join("");
+  const lesson = word && button("fix", el("b", `Teach “${word}”`), () => teach({ word, card }));
   call("fixes", about).then(
-    (fixes) => fill(element, fixes.filter(fits).map(choice)),
+    (fixes) => fill(element, fixes.filter(fits).map(choice), lesson),
     () => {},
   );
   return element;
@@ -138,6 +141,7 @@ export function savingBar() {
   document.querySelector("main").prepend(bar);
   document.getElementById("state").after(last);
   document.body.append(toast);
+  addEventListener("hashchange", () => fill(toast));
   let drawn;
   game.addEventListener("status", () => {
     const { saved, pastes = [], is_bare: isBare, version } = game.status ?? {};

@@ -6,7 +6,7 @@ import { recall, recallAll, remember } from "./drafts.js";
 import { Editor } from "./editor.js";
 import { badge, cardFace, readBack } from "./face.js";
 import { findingView } from "./finding.js";
-import { findings, game, go } from "./game.js";
+import { findings, game, go, teach } from "./game.js";
 import { save, say } from "./saving.js";
 
 const PROOF_DELAY = 200;
@@ -89,15 +89,27 @@ export function tryPage() {
     show({ ...fresh, origin: fresh }, key);
   }
 
+  function remedy({ code, word, start, end }) {
+    if (word) return button("link", `Teach “${word}”`, () => teach({ word, card: card() }));
+    if (code !== "declaration") return null;
+    // With the lines that are indented under it.
+    const characters = [...editor.text];
+    const text = characters.slice(start, end).join("") + /^(\n[ \t].*)*/.exec(characters.slice(end).join(""))[0];
+    return button("link", "Save it as a declaration", () => teach({ text }));
+  }
+
   function showText({ face, faults }) {
     const inName = faults.filter((each) => each.row < 0);
-    fill(preview, cardFace(face)).classList.remove("stale");
+    fill(preview, cardFace(face, face.name, null, card())).classList.remove("stale");
     fill(
       nameFaults,
       inName.map(({ message, hint }) => el("li", el("b", message), " ", hint)),
     );
     name.setAttribute("aria-invalid", inName.length > 0);
-    editor.showFaults(faults.filter((each) => each.row >= 0));
+    editor.showFaults(
+      faults.filter((each) => each.row >= 0),
+      remedy,
+    );
   }
 
   function drawConflicts() {

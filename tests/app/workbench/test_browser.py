@@ -12,25 +12,8 @@ from rulewright.compiler.core.points import TIED
 playwright = pytest.importorskip("playwright.sync_api", reason="the browser tests need the playwright package")
 expect = playwright.expect
 
-PATIENCE = 120_000
-FLAGS = ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"]
-FLAGS += ["--disable-component-update", "--disable-sync"]
 SCRIPT = "<script>alert(1)</script>"
 GAMBLER = "Ana is a hero with 1 coin. Bet is a Gamble in Ana's hand."
-
-
-@pytest.fixture(scope="module")
-def tab():
-    path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-    if path is None:
-        pytest.skip("the browser tests need Chromium on the PATH, as from 'apt-get install chromium'")
-    expect.set_options(timeout=PATIENCE)
-    with playwright.sync_playwright() as driver:
-        browser = driver.chromium.launch(executable_path=path, args=FLAGS)
-        made = browser.new_page(reduced_motion="reduce", permissions=["clipboard-read", "clipboard-write"])
-        made.set_default_timeout(PATIENCE)
-        yield made
-        browser.close()
 
 
 @pytest.fixture(scope="module")
@@ -42,29 +25,6 @@ def file(yard, tmp_path_factory):
 def address(tab, serving, file):
     with serving(file) as served:
         yield served
-
-
-@pytest.fixture(scope="module")
-def faults(tab):
-    """Script errors, alerts, breaches of the policy, and requests to elsewhere."""
-    found = []
-    tab.on("pageerror", found.append)
-    tab.on("dialog", lambda alert: (found.append(alert.message), alert.dismiss()))
-    tab.on("console", lambda said: re.search("Content Security Policy|Trusted", said.text) and found.append(said.text))
-    tab.on("request", lambda sent: re.match(r"(blob:)?http://127\.0\.0\.1:", sent.url) or found.append(sent.url))
-    return found
-
-
-@pytest.fixture
-def page(tab, faults, address):
-    """The tests share a tab, since opening one is most of the cost of a test."""
-    faults.clear()
-    tab.set_viewport_size({"width": 1000, "height": 600})
-    yield tab
-    tab.unroute_all(behavior="ignoreErrors")
-    tab.goto(f"{address}/static/icon.svg")
-    tab.evaluate("localStorage.clear()")
-    assert faults == []
 
 
 def box(page, name):
@@ -206,7 +166,7 @@ def test_a_situation_is_completed_answered_stepped_through_and_copied(page, addr
     steps.press("End")
     expect(ana.locator(".changed")).to_have_text("coins 0 → 3")
 
-    button(page, "Copy as a ruling").click()
+    button(page, "Keep as a ruling").click()
     box(page, "The question that it answers").fill('Is "four" likely?')
     button(page.get_by_role("dialog"), "Copy").click()
     expect(button(page, "Copied")).to_be_visible()
@@ -366,11 +326,11 @@ def test_a_folder_game_that_loses_its_cards_keeps_them_under_a_banner(page, serv
 def test_an_edited_ruling_is_copied_only_once_it_is_run_and_without_its_old_answer(page, address):
     page.goto(f"{address}/#ask")
     page.get_by_role("button", name="Does a Gamble pay?").click()
-    expect(button(page, "Copy as a ruling")).to_be_enabled()
+    expect(button(page, "Keep as a ruling")).to_be_enabled()
     box(page, "When").fill("Ana gains 1d4 coins.")
-    expect(button(page, "Copy as a ruling")).to_be_disabled()
+    expect(button(page, "Keep as a ruling")).to_be_disabled()
     button(page, "Run").click()
-    button(page, "Copy as a ruling").click()
+    button(page, "Keep as a ruling").click()
     expect(page.get_by_role("dialog")).to_contain_text("The written answer is left out")
     expect(page.get_by_role("dialog").locator("pre")).to_contain_text("when: Ana gains 1d4 coins.")
     expect(page.get_by_role("dialog").locator("pre")).not_to_contain_text("Three times in four.")

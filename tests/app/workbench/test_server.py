@@ -59,6 +59,15 @@ def test_another_site_is_refused(address, headers):
         assert (status, "Gain" in text, sent["Access-Control-Allow-Origin"]) == (403, False, None)
 
 
+@pytest.mark.parametrize("name", ["save", "undo", "keep", "rulebook"])
+def test_only_its_own_page_may_write(address, name):
+    own, body = {"Origin": address, "Sec-Fetch-Site": "same-origin"}, '{"ticket": "1", "drafts": {}}'
+    for lacking in own:
+        assert fetch(address, f"/api/{name}", body, JSON | {key: own[key] for key in own if key != lacking})[0] == 403
+    if name in ("save", "undo"):
+        assert fetch(address, f"/api/{name}", body, JSON | own)[0] == 412
+
+
 def test_its_own_pages_are_answered_by_either_name(address):
     for host in (urlsplit(address).netloc, "localhost:9000"):
         headers = JSON | {"Host": host, "Origin": f"http://{host}", "Sec-Fetch-Site": "same-origin"}
@@ -200,6 +209,6 @@ def test_a_worker_recovers_from_a_time_limit_a_newer_job_and_its_own_death(yard,
 
 def test_the_limits_in_the_manual_are_those_in_the_code(root):
     rows = re.findall(r"\| ([\d,]+) \| `(\w+)\.(\w+)` \|", (root / "docs" / "workbench.md").read_text(encoding="utf-8"))
-    assert len(rows) == 5
+    assert len(rows) == 6
     for figure, module, name in rows:
         assert f"{getattr(import_module(f'rulewright.app.workbench.{module}'), name):,}" == figure

@@ -1,0 +1,109 @@
+"""Guess keywords and labels: words that stand alone, that are given to a card, or that come before a colon."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from ...compiler.english.phrases import PREPOSITIONS
+from ...dsl.syntax import spell
+from ...dsl.words import ends_in_s
+from .clues import Belief, Clues, Guess
+from .sentences import DETERMINERS, Sentence
+from .terms import Term
+from .usual import is_usual, timing_of, usual
+
+_NO_NAME = DETERMINERS | PREPOSITIONS | {"not", "can", "only", "then", "and", "or", "is", "if", "may", "instead"}
+_STANDING = re.compile(r"when|if|at the|while|can|this (can|has|takes|deals)|enem|the first|after|reduce", re.I)
+_GIVEN = r"has|have|gains?|gets?|with|without|loses?|gives? .*(it|them|this|control|CARD|THING)"
+_MOST_WORDS = 3
+
+
+def _named(s: Sentence, start: int, end: int, sort: str) -> Term | None:
+    """If the words between look like a name that is not declared: "Swift", "Armor 1", "First Strike" or an icon."""
+    counts = end - start > 1 and s.is_number(end - 1)
+    tokens, is_icon = s.tokens[start : end - counts], end - counts - start == 1 and start in s.unknown
+    name = spell(tokens)[:1].upper() + spell(tokens)[1:]
+    is_words = all(each.sort == "word" for each in tokens) and "#" not in s.shape[start : end - counts]
+    is_short = 0 < len(tokens) <= _MOST_WORDS or (sort == "label" and timing_of(name))
+    is_new = all(s.vocabulary.keys(each) != s.vocabulary.keys(name) for each in s.vocabulary.templates)
+    return (
+        Term(name, sort, "", name + " {N: number}" * counts) if (is_words or is_icon) and is_short and is_new else None
+    )
+
+
+def _keyword(term: Term, clues: Clues, belief: Belief) -> Iterator[Guess]:
+    """What its reminder or the rulebook says is tried first, if that has the look of standing text."""
+    reminder = re.compile(rf"{re.escape(term.word)}(?: (\d+))?\.? ?\((.+?)\)", re.IGNORECASE)
+    reminders = (found for each, _ in clues.uses(term.word) if (found := reminder.search(each.line.text)))
+    told = [re.sub(rf"\b{each[1]}\b", "N", each[2]) if each[1] else each[2] for each in reminders][:1]
+    for meaning in (*told, re.sub(r"\bX\b", "N", clues.book.meaning(term.word))):
+        if _STANDING.match(meaning) and ("{N" in term.shape) == bool(re.search(r"\bN\b", meaning)):
+            yield Guess(Term(term.word, "keyword", meaning[0].upper() + meaning[1:], term.shape), belief)
+    yield Guess(term, belief)
+
+
+def _pieces(s: Sentence, start: int, end: int) -> Iterator[tuple[int, int]]:
+    """The items of a list, less their remarks in brackets."""
+    depth, stop = 0, None
+    for at in range(start, end + 1):
+        depth += {"(": 1, ")": -1}.get(s.word(at), 0)
+        stop = at if stop is None and s.word(at) == "(" else stop
+        if at == end or (not depth and s.word(at) in (",", ";", "&", "|")):
+            yield start, at if stop is None else stop
+            start, stop = at + 1, None
+
+
+def _alone(s: Sentence, start: int, end: int, clues: Clues) -> Iterator[Guess]:
+    for first, last in _pieces(s, start, end):
+        if s.word(first) in _NO_NAME or last - first > _MOST_WORDS + 1:
+            return
+        if (term := _named(s, first, last, "keyword")) is None:
+            continue
+        is_verb, is_on_unit = s.keys[first] in s.vocabulary.grammar.verbs, clues.is_on_unit(s)
+        is_titled = all(s.is_capital(at) or s.is_number(at) for at in range(first, last))
+        is_plain = _NO_NAME.isdisjoint(s.words[first:last]) and not ends_in_s(term.word) and is_on_unit and not is_verb
+        # "Scan 2", on a card that does not stay in play, is something to do.
+        is_deed = "{N" in term.shape and (is_verb or (clues.cast.unit and not is_on_unit))
+        if is_deed or not (is_titled or is_plain):
+            return
+        yield from _keyword(term, clues, Belief.EVIDENT)
+
+
+def _label(s: Sentence, start: int, end: int, clues: Clues) -> Iterator[Guess]:
+    if (term := _named(s, start, end, "label")) is None or is_usual("not labels", s.word(start)):
+        return
+    if not timing_of(term.word) and end - start > 1 and timing_of(s.word(end - 1)) and s.is_capital(end - 1):
+        # "Taunt Battlecry: ..."
+        yield from (*_alone(s, start, end - 1, clues), *_label(s, end - 1, end, clues))
+        return
+    entry = clues.book.meaning(term.word).lower().rstrip(".")
+    timings = [timing for timing, pattern in usual()["told timings"].items() if re.fullmatch(pattern, entry)]
+    common = timing_of(term.word) if "{N" not in term.shape and "if" not in entry.split() else None
+    for timing in (*timings, *filter(None, [common]), ""):
+        yield Guess(Term(term.word, "label", timing, term.shape), Belief.EVIDENT)
+
+
+def abilities(s: Sentence, clues: Clues) -> Iterator[Guess]:
+    colon = s.words.index(":") if ":" in s.words else None
+    if s.tokens[0].sort in ("brackets", "braces") and s.is_capital(1):
+        yield from _label(s, 0, 1, clues)
+    elif colon is not None:
+        *keywords, (start, _) = _pieces(s, 0, colon)
+        if not any(is_usual("not labels", s.word(first)) or s.is_number(first) for first, _ in keywords):
+            yield from _alone(s, 0, start - 1, clues) if keywords else ()
+            yield from _label(s, start, colon, clues)
+    elif s.block.sort == "card":
+        yield from _alone(s, 0, len(s.words), clues)
+
+
+def granted(s: Sentence, at: int, clues: Clues) -> Iterator[Guess]:
+    """ "Give it Flying", "a Wolf with Armor 1"."""
+    end = at + 1 + (s.is_capital(at + 1) and s.word(at + 1).isalpha() and s.word(at + 1) not in _NO_NAME)
+    end += s.is_number(end) and not s.is_unit(end + 1)
+    is_given, is_listed = s.follows(at, _GIVEN), s.follows(at, rf"({_GIVEN}) .*(and|,|or)")
+    is_over = s.precedes(end - 1, r"$|,|and|or|until|this|while|\(|for|if|as|gets?|have|has|gains?|can")
+    if (is_given or is_listed) and is_over and (term := _named(s, at, end, "keyword")):
+        is_counted = any(each.follows(place, "(?<!/ )#") for each, place in clues.uses(term.word))
+        belief = Belief.LIKELY if s.is_capital(at) or is_given else Belief.OFFERED
+        yield from () if is_counted else _keyword(term, clues, belief)

@@ -1,0 +1,64 @@
+"""Every guess that one sentence gives rise to, the likeliest for each word first."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from .abilities import abilities, granted
+from .clues import Belief, Clues, Guess
+from .counters import counted
+from .libraries import declaring
+from .nouns import nouns, places
+from .phrasebook import usual_phrases, usual_words
+from .sentences import Sentence
+from .synonyms import spellings, tokens, told
+from .terms import Term
+from .verbs import verbs
+
+
+def _libraries(s: Sentence, at: int, clues: Clues) -> Iterator[Guess]:
+    """A game that uses no library has its own players and cards, which one might clash with."""
+    belief = Belief.LIKELY if clues.sources.libraries else Belief.OFFERED
+    names = declaring(s.word(at), clues.sources, clues.spoken)
+    return (Guess(Term(s.word(at), "library", name), belief) for name in names)
+
+
+def _conventions(s: Sentence, clues: Clues) -> Iterator[str]:
+    cast, hints = clues.cast, " ".join(each.hint for each in s.errors)
+    if re.search(r"# / ([-+] )?#", " ".join(s.shape)) and cast.unit and cast.attack:
+        yield from [f"a 1/1 {cast.unit} has 1 {cast.attack} and 1 health"] * (not s.vocabulary.conventions.pairs)
+    if "convention: has N" in hints:
+        yield "has N means at least N"
+    if "convention: have means" in hints and cast.unit:
+        yield "have means in play"
+    if "convention: 1-3" in hints:
+        yield "1-3 means at random"
+    if "convention: gain means" in hints:
+        # A card's bonus has a sign, and what a player gains has none. Where the sheet has both, the designer is asked.
+        asked = (each for each in clues.sentences if any("convention: gain means" in x.hint for x in each.errors))
+        signs = {"+" in each.words for each in asked}
+        yield from ["gain means this gains" if True in signs else "gain means you gain"] * (len(signs) == 1)
+
+
+def guesses_in(s: Sentence, clues: Clues) -> Iterator[Guess]:
+    named = [*abilities(s, clues)]
+    names = {word for guess in named for word in guess.term.word.lower().split()}
+    for at in s.unknown:
+        if s.word(at) in names and s.words.index(s.word(at)) == at:
+            yield from _libraries(s, at, clues) if names == {s.word(at)} else ()
+            continue
+        for guesser in (told, _libraries, usual_words, counted, granted, places, spellings, verbs, nouns):
+            yield from guesser(s, at, clues)
+    yield from named
+    for way in _conventions(s, clues):
+        yield Guess(Term(way.split(" means")[0], "text", f"convention: {way}"), Belief.EVIDENT)
+    for at in range(len(s.words)):
+        yield from tokens(s, at)
+    if s.errors and not s.unknown and not named:
+        yield from usual_phrases(s, clues)
+        # Core English may know a word in another sense.
+        for at in range(len(s.words)):
+            yield from _libraries(s, at, clues)
+            if at and s.is_capital(at) and not s.is_noun(at) and not s.is_unit(at):
+                yield from (*counted(s, at, clues), *granted(s, at, clues))

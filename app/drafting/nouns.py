@@ -1,0 +1,66 @@
+"""Guess a zone, a name for a player, or a kind of card."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from ...dsl.syntax import spell
+from ...dsl.words import ends_in_s, with_article
+from .clues import Belief, Clues, Guess
+from .counters import MAKING
+from .sentences import DETERMINERS, Sentence
+from .terms import Term
+
+_OWNED = r"(your|their|the|an?|each|any|(its|their|an|your|the|each|target|that) \w+ 's?)"
+_HURTING = r"(damage (to|from)|damages|heals?|health to|repairs?|attacks?)( \S+){0,5}"
+_ONE_EACH = r"your|their|'s|(the|your|its) (enemy|opposing|own)"
+
+
+def _lead(s: Sentence, at: int) -> str:
+    """The word that puts something in this place, or takes it out."""
+    found = s.follows(at, rf"(?P<lead>in|into|from|on|onto|to|enters?) {_OWNED}")
+    return found["lead"].removesuffix("s") if found and not s.follows(at, _HURTING) else ""
+
+
+def places(s: Sentence, at: int, clues: Clues) -> Iterator[Guess]:
+    """A pile that cards only ever come out of is the one that they go to unasked, if the cards name no other."""
+    if not _lead(s, at) or s.is_noun(at + 1):
+        return
+    name = spell(s.tokens[at : at + 1 + bool(s.precedes(at, "pile|zone|area|row"))])
+    leads = {_lead(*each) for each in clues.uses(name)} - {""}
+    told, said, piece = (
+        " ".join(clues.book.mentions(name)).lower(),
+        re.escape(name.lower()),
+        re.escape(clues.cast.piece),
+    )
+    if "enter" in leads or re.search(rf"\b{piece}s\b[^.]* (go|are played|are put) \w+ your {said}", told):
+        yield Guess(Term(name, "synonym", "play area"))
+    is_told = re.search(rf"\b(dies?|destroyed|discard\w*|faints?)\b[^.]* (to|in) [\w' ]{{0,16}}{said}", told)
+    is_only_source = (
+        leads <= {"from", "in"} and not clues.uses("discard pile") and ("from" in leads or "card" in s.keys)
+    )
+    if is_told or is_only_source:
+        yield Guess(Term(name, "synonym", "discard pile"))
+    is_own = "from" in leads and not leads.isdisjoint(("into", "to", "onto"))
+    yield Guess(Term(name, "zone"), Belief.LIKELY if is_own else Belief.OFFERED)
+
+
+def nouns(s: Sentence, at: int, clues: Clues) -> Iterator[Guess]:
+    """ "The enemy Station" takes damage and there is one each, so it is a player. "Summon a Wolf" names a kind."""
+    name, cast = s.singular(at), clues.cast
+    if s.tokens[at].sort != "word" or not (s.word(at - 1) in DETERMINERS or s.follows(at, "'s|or|#")):
+        return
+    is_head = not s.is_noun(at + 1) or s.word(at + 1) == "token"
+    is_hurt = s.follows(at, _HURTING) or s.precedes(at, r"(would )?(takes?|heals?)|(has|gains?|loses?) .*health")
+    if is_head and is_hurt and s.follows(at, _ONE_EACH) and not ends_in_s(s.word(at)):
+        yield Guess(Term(name, "player"), Belief.EVIDENT)
+    if is_head and cast.unit and s.is_capital(at) and not s.is_capital(at + 1) and s.follows(at, f"{MAKING} (#|an?)"):
+        missing = (
+            f'    {each}: gap: "the sheet has no {name}"' for each in (cast.attack, "health") if clues.knows(each)
+        )
+        yield Guess(Term(name, "text", "\n".join([f"kind {name} is {with_article(cast.unit)}:", *missing])))
+    # A kind or a state that nothing has would make the text do nothing, in silence.
+    if not is_head or s.word(at).endswith(("ed", "ing", "en")):
+        yield Guess(Term(s.tokens[at].text, "status"), Belief.OFFERED)
+    yield Guess(Term(name, "kind", cast.card), Belief.OFFERED)

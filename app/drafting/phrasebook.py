@@ -1,0 +1,46 @@
+"""Guess from what card games commonly mean by a word, put into one game's own words."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from string import Template
+
+from ...dsl.syntax import spell
+from ...dsl.words import drop_s
+from .clues import Belief, Clues, Guess
+from .sentences import Sentence
+from .terms import Term
+from .usual import usual
+
+
+def _filled(template: str, clues: Clues, **more: str) -> str:
+    """Empty if it needs what the game lacks."""
+    names = clues.cast._asdict() | {"piece": clues.cast.piece} | more
+    try:
+        return Template(re.sub(r"\$(?![\w{])", "$$", template)).substitute({x: names[x] for x in names if names[x]})
+    except KeyError:
+        return ""
+
+
+def usual_words(s: Sentence, at: int, clues: Clues) -> Iterator[Guess]:
+    runs = (s.tokens[start : start + size] for size in (2, 1) for start in range(max(at - size + 1, 0), at + 1))
+    for spelt in (form for run in runs for form in (drop_s(spell(run)), spell(run))):
+        for template, pattern in usual()["synonyms"].items():
+            if re.fullmatch(pattern, spelt.lower()) and (meaning := _filled(template, clues)):
+                yield Guess(Term(spelt if spelt.isupper() else spelt.lower(), "synonym", meaning), Belief.EVIDENT)
+    word = drop_s(s.word(at))
+    for pattern, template in usual()["words"].items():
+        if re.fullmatch(pattern, word) and (text := _filled(template, clues, word=word)):
+            yield Guess(Term(word, "text", text), Belief.EVIDENT)
+
+
+def usual_phrases(s: Sentence, clues: Clues) -> Iterator[Guess]:
+    """For a sentence whose words are all known."""
+    counters = [name for name, each in clues.compiled.program.attributes.items() if each.sort == "counter"]
+    counter = f"(?P<counter>{'|'.join(map(re.escape, counters))})s?" * bool(counters)
+    for pattern, template in usual()["phrases"].items():
+        wanted = _filled(pattern, clues, counter=counter, n=r"(?:\d+|an?|one|two|three|four|five|x)")
+        found = re.search(wanted, spell(s.tokens), re.IGNORECASE) if wanted else None
+        if found and (text := _filled(template, clues, **found.groupdict())):
+            yield Guess(Term(found[0].lower().split()[0], "text", text))

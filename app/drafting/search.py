@@ -1,0 +1,137 @@
+"""Draft a vocabulary in rounds: guess at the sentences that fail, compile, and keep what a sentence then bears out."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from ...compiler.build import compile_game
+from ...dsl.sources import Sources
+from ...dsl.words import stem
+from .cast import Cast
+from .clues import Belief, Clues, Guess
+from .companions import companions
+from .guesses import guesses_in
+from .libraries import are_rivals, with_files
+from .rulebook import Rulebook
+from .terms import Term, blocks_of, with_basis
+
+_FILE = "(drafts)"
+_MOST_ROUNDS = 14
+# How many cards with each word are enough to judge it by.
+_SAMPLE = 4
+
+
+def vocabulary(terms: Iterable[Term], cast: Cast, book: Rulebook | None = None) -> str:
+    blocks = {block: term for term in terms for block in blocks_of(term, cast)}
+    told = {block: book.sentence(term.word) if book else "" for block, term in blocks.items()}
+    return "\n\n".join(with_basis(block, *[f"Rulebook: {note}"] * bool(note)) for block, note in told.items())
+
+
+def _sampled(sources: Sources) -> Sources:
+    """A card that has no new word keeps its name and loses its text, so that the time does not grow with the sheet."""
+    seen = Counter[str]()
+
+    def is_telling(text: str) -> bool:
+        seen.update(words := set(re.findall(r"[^\s\d.,]+", text.lower())))
+        return any(seen[word] <= _SAMPLE for word in words)
+
+    texts = {row.printed: True for table in sources.tables for row in table.rows}
+    kept = {text for text in texts if is_telling(text) or len(texts) < 100}
+    rows = ((*(x if x.printed in kept else replace(x, text=()) for x in table.rows),) for table in sources.tables)
+    return replace(sources, tables=(*(replace(x, rows=own) for x, own in zip(sources.tables, rows, strict=True)),))
+
+
+class _Search:
+    def __init__(self, sources: Sources, book: Rulebook) -> None:
+        self.sources, self.book = _sampled(sources), book
+        self.held: dict[Term, Belief] = {}
+        self.tried: set[Term] = set()
+        self.libraries: set[str] = set()
+        # The sentences that each term was guessed for.
+        self.evidence: dict[Term, set[tuple[str, str]]] = {}
+        self.clues = Clues(self.sources, compile_game(self.sources), book)
+        self.cast = self.clues.cast
+        self.passing = self._passing(self.clues)
+
+    @staticmethod
+    def _passing(clues: Clues) -> set[tuple[str, str]]:
+        return {each.place for each in clues.sentences if each.passes}
+
+    def compile(self, terms: Iterable[Term]) -> Clues:
+        sources = with_files(self.sources, {_FILE: vocabulary(terms, self.cast)})
+        return Clues(sources, compile_game(sources), self.book)
+
+    def new_guesses(self) -> dict[Term, Belief]:
+        """One for each word: the first that is left of what most of its sentences suggest."""
+        votes: dict[str, Counter[Guess]] = {}
+        for sentence in (each for each in self.clues.sentences if each.fails):
+            firsts: dict[str, Guess] = {}
+            for guess in guesses_in(sentence, self.clues):
+                if guess.belief and guess.term not in self.tried and guess.term.meaning not in self.libraries:
+                    firsts.setdefault(" ".join(map(stem, guess.term.word.split())), guess)
+                    self.evidence.setdefault(guess.term, set()).add(sentence.place)
+            for word, guess in firsts.items():
+                votes.setdefault(word, Counter())[guess] += 1
+        best = (max(each, key=lambda x: (each[x], x.belief)) for each in votes.values())
+        first = [each for each in companions(self.clues) if each.term not in self.tried]
+        taken = {stem(each.term.word) for each in first}
+        guesses = [*first, *(each for each in best if stem(each.term.word) not in taken)]
+        # Two libraries may be two ways to do one thing, so they are tried one at a time.
+        libraries = [each for each in guesses if each.term.sort == "library"]
+        rivals = {
+            each
+            for each in libraries
+            for other in libraries[: libraries.index(each)]
+            if are_rivals(each.term.meaning, other.term.meaning)
+        }
+        return dict(each for each in guesses if each not in rivals)
+
+    def is_faulty(self, term: Term) -> bool:
+        text = self.clues.sources.files[_FILE]
+        starts = {text[: text.index(with_basis(each))].count("\n") + 1 for each in blocks_of(term, self.cast)}
+        blocks = self.clues.compiled.program.blocks
+        if term.sort == "library":
+            return any(not each.understood and each.span.file.endswith(f"/{term.meaning}.rules") for each in blocks)
+        return any(not each.understood for each in blocks if each.span.file == _FILE and each.span.line in starts)
+
+    def is_borne_out(self, term: Term, passing: set[tuple[str, str]]) -> bool:
+        uses = (
+            {each.place for each, _ in self.clues.uses(term.word)} - self.passing if term.sort != "library" else set()
+        )
+        return not passing.isdisjoint(self.evidence.get(term, set()) | uses)
+
+    def doubtful(self) -> Iterator[Term]:
+        passing = self._passing(self.clues)
+        broken = {each.place for each in self.clues.sentences if each.errors} & self.passing
+        for term, belief in self.held.items():
+            spoils = any(each.place in broken for each, _ in self.clues.uses(term.word.split()[0]))
+            if self.is_faulty(term) or spoils or (belief < Belief.EVIDENT and not self.is_borne_out(term, passing)):
+                yield term
+
+    def run(self) -> list[Term]:
+        for number in range(2 * _MOST_ROUNDS):
+            new = self.new_guesses() if number < _MOST_ROUNDS else {}
+            # A guess may need another before any sentence compiles, so none is dropped while there are more to make.
+            dropped = [] if new or not self.held else [*self.doubtful()]
+            if not new and not dropped:
+                break
+            faulty = [term for term in dropped if self.is_faulty(term)]
+            self.tried |= new.keys()
+            self.libraries |= {each.meaning for each in new if each.sort == "library"}
+            self.held = {term: belief for term, belief in (self.held | new).items() if term not in (faulty or dropped)}
+            self.clues = self.compile(self.held)
+        for term in {each.meaning: each for each in self.held if each.sort == "library"}.values():
+            others = [each for each in self.held if each != term]
+            without = self.compile(x for x in others if x.meaning != term.meaning)
+            if self._passing(without) >= self._passing(self.clues):
+                self.held, self.clues = {x: self.held[x] for x in others if x.meaning != term.meaning}, without
+        return [*self.held]
+
+
+def draft_terms(sources: Sources, book: Rulebook) -> tuple[list[Term], Cast]:
+    """The terms with which most of the game's sentences compile, and the words that they are to be written in."""
+    search = _Search(sources, book)
+    return search.run(), search.cast

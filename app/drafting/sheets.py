@@ -1,0 +1,57 @@
+"""A bare sheet with the libraries that fit it and a drafted vocabulary."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ...dsl.sources import GUESSED, Sources
+from ...dsl.tables.model import Table
+from ...dsl.tables.starter import with_vocabulary
+from ...dsl.tables.values import bare_heading
+from .libraries import libraries_with, with_files
+from .rulebook import Rulebook
+from .search import draft_terms, vocabulary
+from .usual import is_usual
+
+_HEAD = """\
+# The game's own words. Those marked 'basis: inferred' were drafted from the cards: check each, and remove that line.
+# Where one has a gap, say what the word does in its place. 'rulewright serve' has a form for each.
+"""
+
+
+def _renamed(tables: Sequence[Table]) -> dict[str, str]:
+    """The columns that give a cost or health under another name, if none does under its own."""
+    names = {name: heading for table in tables for name, heading in (table.settings.numbers or {}).items()}
+    rows = [row for table in tables for row in table.rows]
+    text = "\n".join({row.printed for row in rows})
+
+    def is_cost(heading: str) -> bool:
+        name = bare_heading(heading)
+        is_paid = re.search(rf"(?i)\b(pay|spend|gain|steal) (\d+ )?{re.escape(name)}\b", text)
+        is_full = sum(heading in row.fields and bool(row.fields[heading].text) for row in rows) >= 0.8 * len(rows)
+        return name.endswith(" cost") or (is_full and bool(is_paid or is_usual("currencies", name)))
+
+    found = {
+        "cost": [each for each in names.values() if is_cost(each) and "price" not in names],
+        "health": [each for each in names.values() if is_usual("healths", bare_heading(each))],
+    }
+    return {headings[0]: name for name, headings in found.items() if len(headings) == 1 and name not in names}
+
+
+def drafted(sources: Sources, book: Rulebook) -> Sources:
+    """Every card is played, and a column is a word that all the cards use."""
+    renamed = _renamed(sources.tables)
+    columns = {
+        renamed.get(heading, name) for x in sources.tables for name, heading in (x.settings.numbers or {}).items()
+    }
+    givers = (libraries_with(rf"^ +number {re.escape(name)}\b") for name in sorted(columns))
+    libraries = [*libraries_with(r"^action \{player\} plays ")[:1], *(each[0] for each in givers if len(each) == 1)]
+    bare = with_files(sources, {}, libraries)
+    tables, implied = with_vocabulary(bare.tables, (bare.files[name] for name in bare.libraries), renamed)
+    bare = replace(bare, files=bare.files | {GUESSED: implied}, tables=tuple(tables))
+    terms, cast = draft_terms(replace(bare, problems=()), book)
+    libraries += (each.meaning for each in terms if each.sort == "library")
+    words = vocabulary((each for each in terms if each.sort != "library"), cast, book)
+    return with_files(bare, {GUESSED: "\n".join(filter(None, (_HEAD, implied, words and f"{words}\n")))}, libraries)

@@ -1,0 +1,52 @@
+"""Guess that a word is another way to write one that the game knows."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from ...compiler.english.hints import commonness
+from ...dsl.words import drop_s
+from .clues import Belief, Clues, Guess
+from .counters import TOKENS, icon_name
+from .sentences import DETERMINERS, Sentence
+from .terms import Term
+
+_ASIDE = r"(?:your|the) (\w+(?: \w+)?) \([\w ]{{0,30}}\b(?:or|called|call it)(?: your| the)? {}\)"
+_CLAUSE = r"{},? (?:which )?(?:is|means) (?:your|the|short for) (\w+(?: \w+)?)[.,)]"
+
+
+def told(s: Sentence, at: int, clues: Clues) -> Iterator[Guess]:
+    """It heads the column of health, or the rulebook has "dmg = damage" or "your hand (also called your paw)"."""
+    word = s.tokens[at].text
+    if any((table.settings.numbers or {}).get("health", "").lower() == word.lower() for table in clues.sources.tables):
+        yield Guess(Term(word.lower(), "synonym", "health"), Belief.EVIDENT)
+    book = " ".join(clues.book.mentions(word))
+    asides = (found[1] for each in (_ASIDE, _CLAUSE) if (found := re.search(each.format(re.escape(word)), book)))
+    meaning = re.sub(r"^(short for|your|the) |[.,]$", "", clues.book.meaning(word)) or next(asides, "")
+    if len(meaning.split()) <= 3 and clues.knows(meaning):
+        is_bare = meaning == "opponent" and s.word(at - 1) not in DETERMINERS
+        yield Guess(Term(word, "synonym", "your " * is_bare + meaning), Belief.EVIDENT)
+
+
+def tokens(s: Sentence, at: int) -> Iterator[Guess]:
+    """ "A charge counter" is one charge."""
+    if re.fullmatch(TOKENS, s.word(at)) and at and s.is_unit(at - 1):
+        name = s.tokens[at - 1].text
+        yield Guess(Term(f"{name} {drop_s(s.word(at))}", "synonym", name))
+
+
+def spellings(s: Sentence, at: int, clues: Clues) -> Iterator[Guess]:
+    """An icon for a counter, "PWR" for "power", and a slip that only one card makes."""
+    token, words = s.tokens[at], clues.compiled.words
+    if token.sort != "word" and words.keys(icon_name(token.text)) in words.units:
+        yield Guess(Term(token.text, "synonym", icon_name(token.text)), Belief.EVIDENT)
+    letters = re.sub(r"\W", "", token.text.lower())
+    names = (unit.name for unit in words.units.values() if " " not in unit.name and 0 < len(letters) <= 4)
+    short = [name for name in names if re.match(".*".join(letters), name.lower())]
+    if len(short) == 1 and s.follows(at, "#") and (token.sort != "word" or not commonness(token.text)):
+        yield Guess(Term(token.text, "synonym", short[0]))
+    for error in (each for each in s.errors if each.span.column == token.span.column):
+        if meant := re.fullmatch(r"Did you mean '(.+)'\?", error.hint):
+            is_slip = len({each.block for each, _ in clues.uses(token.text)}) == 1 and not (at and s.is_capital(at))
+            yield Guess(Term(token.text, "synonym", meant[1]), Belief.LIKELY if is_slip else Belief.OFFERED)

@@ -1,0 +1,146 @@
+# What card games commonly mean by a word. Each pattern is a regular expression, in lower case.
+# An entry is drafted only if a card needs it and then compiles, so a library's own word always goes first.
+# $player, $card, $unit and $attack are the game's own names for those. $piece is $unit, or $card if there is none.
+
+# The headings of columns.
+attacks: attack|atk|att|power|pow|pwr|strength|str|might|offen[cs]e|damage|dmg
+healths: toughness|defen[cs]e|def|endurance|vitality|hull|hearts?|hits|durability|stamina|body
+currencies: mana|energy|gold|coins?|credits?|ap|action points?|essence|supply|supplies|money|ether|aether|mp
+
+# Before a colon, these start a cost or govern what follows.
+not labels: >-
+  pay|spend|discard|sacrifice|sac|tap|exhaust|remove|lose|destroy|exile|banish|t|\{t\}|\[t\]|if|unless|for|repeat|choose|while|until|otherwise|gap|you|each|do|once|heads|tails|even|odd
+not sorts of damage: bonus|extra|additional|excess|true|direct|piercing|unblockable|splash|max|maximum|random|total
+
+labels:
+  "...": >-
+    (on|when) (play|played|cast|deploy|deployed)|play|played|battlecry|deploy|deployed|arrival|fanfare|warcry|war cry|entrance|debut
+  When this enters play, ...: >-
+    (on|when) (enter|entry|entering|summon|summoned|arrival|spawn)|enters?( play)?|etb|summon|summoned|arrives?
+  When this dies, ...: >-
+    (on|when|upon) (death|defeat|defeated|destroyed|killed|slain|faint|ko)|death|dies|destroyed|defeated|slain|wrecked|faints?|deathrattle|last (breath|words?|gasp|will|wish)|demise|ko
+  Whenever this attacks, ...: (on|when) (attack|attacking)|attacks?|attacking
+  Whenever this blocks, ...: (on|when) (block|blocking)|blocks?
+  Whenever this takes damage, ...: (on|when) (damaged|hurt)
+  At the start of your turn, ...: (at )?(the )?(start|beginning) of (your )?turn|turn start|upkeep|dawn|morning
+  At the end of your turn, ...: (at )?(the )?end of (your )?turn|turn end|dusk
+  While this is in play, ...: passive|aura|ongoing|constant|static
+
+# A rulebook's whole entry for a label.
+told timings:
+  "...": (happens |triggers )?(when|as) (you play (this|it|the)( \w+)?( from your hand)?|(this|it|the \w+|this \w+) is played( from your hand)?|played)
+  When this enters play, ...: (happens |triggers )?when (this|it|the \w+|this \w+) (enters|comes into|arrives in) (play|(your|the) \w+)
+  When this dies, ...: (happens |triggers )?when (this|it|the \w+|this \w+) (dies|faints|is (destroyed|defeated|killed))
+  Whenever this attacks, ...: (happens |triggers )?when(ever)? (this|it|the \w+|this \w+) attacks
+  Whenever this takes damage, ...: (happens |triggers )?when(ever)? (this|it|the \w+|this \w+) (takes damage|is damaged)
+  Whenever this deals damage to an opponent, ...: >-
+    (happens |triggers )?when(ever)? (this|it|the \w+|this \w+) (damages|deals damage to) (your|an|the) (opponent|enemy player)
+  At the start of your turn, ...: (happens |triggers )?at the (start|beginning) of (each of )?your turns?
+  At the end of your turn, ...: (happens |triggers )?at the end of (each of )?your turns?
+
+# Other names for what a game or a library has.
+synonyms:
+  discard pile: graveyard|grave|gy|crypt|cemetery|boneyard|discards|discard zone|scrap ?heap|scrapyard|junkyard
+  deck: library|draw pile|draw deck
+  play area: battlefield|board|field|arena|tableau|battleground
+  damage: dmg
+  your opponent: opp
+  opponent: foe|rival|adversary
+  enemy: opposing|hostile
+  friendly: allied
+  end of turn: eot
+  play: cast
+  played: cast
+  destroy: kill|slay|defeat
+  destroyed: killed|slain|defeated|ko'd
+  die: faint|perish
+  exhaust: tap
+  exhausted: tapped
+  ready: untap|untapped|unexhaust|unexhausted|refresh
+  attached: equipped|enchanted
+  maximum: max
+  $unit: creature|minion|unit|monster
+  random: rnd|rand
+
+# Declarations for a word that the game does not know, which is $word.
+words:
+  hero|avatar|nexus|face: |
+    define $word: a $player
+  summon|spawn|conjure: |
+    event {$player} ${word}s {$unit: new $unit}:
+        Put the $unit into the $player's play area.
+  token: |
+    kind token is a $unit
+  sacrifice|sac: |
+    event {$player} ${word}s {$card: friendly $card in play}:
+        The $card dies.
+  exile|banish: |
+    event {$player} ${word}s {$card}:
+        Remove the $card from the game.
+  bounce: |
+    to bounce {$card: $card in play}:
+        Put the $card into its owner's hand.
+  mill: |
+    event {$player} mills {N: number} cards:
+        Put the top N cards of the $player's deck into the $player's discard pile.
+    to {$player} mills {N: number}:
+        The $player mills N cards.
+  revive|resurrect|reanimate: |
+    to {$player} ${word}s {$unit: $unit in the $player's discard pile}:
+        Put the $unit into the $player's play area.
+  repair|mend: |
+    to $word {N: number} health on {patient: $player or $card}:
+        The patient heals N health.
+    to $word {N: number} damage on {patient: $player or $card}:
+        The patient heals N health.
+    to $word {N: number} damage from {patient: $player or $card}:
+        The patient heals N health.
+    to $word {patient: $player or $card} for {N: number}:
+        The patient heals N health.
+  damaged|wounded|injured: |
+    define {patient: $player or $card} is $word: The patient has 1 or more missing health.
+  undamaged|unharmed|unwounded: |
+    define {patient: $player or $card} is $word: The patient has no missing health.
+
+# Declarations for a sentence whose words are all known. $n is a number, and $counter one of the game's counters.
+phrases:
+  \bdraws? $n(?! (\w+ )?cards?): |
+    to {$player} draws {N: number}:
+        The $player draws N cards.
+  \bdeals? $n to\b: |
+    to deal {N: number} to {victim: $player or $card with 1 or more health}:
+        Deal N damage to the victim.
+  \bpay $n(?= to\b|[,:]|$): |
+    to {$player} pays {N: number}:
+        The $player spends N resources.
+  \bgive .* $n $counter\b: |
+    to give {holder: $piece} {N: number} $counter:
+        The holder gains N $counter.
+  \bsteals? $n $counter\b: |
+    to {$player} steals {N: number} $counter from {victim: $player}:
+        Move N $counter from the victim to the $player.
+  \bheal (?!\d).* (by|for) $n\b: |
+    to heal {patient: $player or $card} by {N: number}:
+        The patient heals N health.
+  \b(heal|restore) $n (health |damage )?(to|on)\b: |
+    to heal {N: number} health to {patient: $player or $card}:
+        The patient heals N health.
+    to heal {N: number} health on {patient: $player or $card}:
+        The patient heals N health.
+    to heal {N: number} to {patient: $player or $card}:
+        The patient heals N health.
+    to heal {N: number} on {patient: $player or $card}:
+        The patient heals N health.
+  \bheal .* (fully|to full( health)?)\b: |
+    to heal {patient: $player or $card} to full health:
+        Fully heal the patient.
+    to heal {patient: $player or $card} to full:
+        Fully heal the patient.
+    to heal {patient: $player or $card} fully:
+        Fully heal the patient.
+  \bcreate $n \d+/\d+: |
+    event {$player} creates {$unit: new $unit}:
+        Put the $unit into the $player's play area.
+  \bmake $n \d+/\d+: |
+    event {$player} makes {$unit: new $unit}:
+        Put the $unit into the $player's play area.

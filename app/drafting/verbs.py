@@ -1,0 +1,89 @@
+"""Guess a verb, and its slots from what follows it. What it does is a gap, unless the rulebook can be read."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from ...dsl.words import add_s, drop_s, ends_in_s, ing_forms
+from .clues import Belief, Clues, Guess
+from .sentences import DETERMINERS, Sentence
+from .terms import Term, declaration
+
+_OPENING = r"^|:|then|may|you|must|-|;|they|\[\w+\]"
+_OBJECT = "|".join(("#", *sorted(DETERMINERS)))
+_ENDS = r",|;|:|then|if|unless|until|instead|\(|equal|twice|at|for each|(this|next) turn"
+_ARGUMENTS = ("to", "on", "onto", "into", "from", "for", "with")
+# Within a trigger or a test, and before its comma.
+_WATCHED = r"(when|whenever|after|if|before|while|time)(?! you do)( [^,:]*)?"
+
+
+def _clause_end(s: Sentence, start: int) -> int:
+    def is_verb(at: int) -> bool:
+        return s.word(at) not in DETERMINERS and (s.keys[at] in s.vocabulary.grammar.verbs or at in s.unknown)
+
+    size = len(s.words)
+    joints = (at for at in range(start, size - 1) if s.word(at) in ("and", "or", "to") and is_verb(at + 1))
+    return min((*joints, *(at for at in range(start, size) if s.precedes(at - 1, _ENDS)), size))
+
+
+def _slot(s: Sentence, start: int, end: int, earlier: str, clues: Clues) -> str:
+    cast, shape = clues.cast, s.shape[start:end]
+    if shape[0] == "#" and (not shape[1:] or s.is_unit(start + 1)) and not shape[2:]:
+        return " ".join(["{M: number}" if "{N:" in earlier else "{N: number}", *s.words[start + 1 : end]])
+    if "/" in shape[:4] and cast.unit:
+        return f"{{{cast.unit}: new {cast.unit}}}"
+    zones = map(s.vocabulary.keys, clues.compiled.program.zones)
+    if earlier and any(s.keys[start:end][-len(keys) :] == keys for keys in zones):
+        return "{pile: zone}"
+    is_card = "CARD" in shape and "PLAYER" not in shape and "THING" not in shape
+    return f"{{{'other' if '{target' in earlier else 'target'}: {f'{cast.player} or ' * (not is_card)}{cast.card}}}"
+
+
+def shapes(s: Sentence, at: int, clues: Clues) -> list[str]:
+    """A preposition may start another slot, or belong to the last, as "from your deck" does."""
+    end, found = _clause_end(s, at + 1), []
+    breaks = [each for each in range(at + 1, end - 1) if s.word(each) in _ARGUMENTS]
+    for cuts in (breaks[:1] if breaks[:1] == [at + 1] or s.is_number(at + 1) else [], breaks[:1], breaks[:2]):
+        parts: list[str] = []
+        for start, stop in zip([at, *cuts], [*cuts, end], strict=True):
+            slot = [_slot(s, start + 1, stop, " ".join(parts), clues)] if stop > start + 1 else []
+            parts += [s.word(start), *slot] if start > at else slot
+        found.append(" ".join([f"{{{clues.cast.player}}}", add_s(drop_s(s.word(at))), *parts]))
+    return [*dict.fromkeys(found)]
+
+
+def _state(verb: str, clues: Clues) -> str:
+    """Its participle, if cards use that as an adjective."""
+    forms = (*clues.compiled.words.lexicon.past_forms(verb)[1], *ing_forms(verb))
+    uses = ((form, s, at) for form in forms for s, at in clues.uses(form) if not s.follows(at, "when(ever)? [^,]*is"))
+    return next((form for form, s, at in uses if s.is_noun(at + 1) or s.follows(at, "is|are|already|was")), "")
+
+
+def _meanings(verb: str, shape: str, clues: Clues) -> Iterator[Term]:
+    cast, entry = clues.cast, re.sub(r"\bX\b", "N", clues.book.meaning(verb))
+    if "new " in shape and shape.count("{") == 2 and clues.knows("play area"):
+        yield Term(verb, "verb", f"Put the {cast.unit} into the {cast.player}'s play area.", shape)
+    if entry and "{target" not in shape and ("{N:" in shape) == bool(re.search(r"\bN\b", entry)):
+        yield Term(verb, "verb", entry[0].upper() + entry[1:], shape)
+    if "{target" in shape and (state := _state(verb, clues)):
+        meaning = f'The target becomes {state}.\ngap: "say what it does to be {state}"'
+        status = f"extend kind {cast.player}:\n    status {state}\n" * (f"{cast.player} or" in shape)
+        both = (declaration(each, cast) for each in (Term(state, "status"), Term(verb, "verb", meaning, shape)))
+        yield Term(verb, "text", status + "\n".join(both))
+    yield Term(verb, "verb", "", shape)
+
+
+def verbs(s: Sentence, at: int, clues: Clues) -> Iterator[Guess]:
+    is_third = ends_in_s(s.word(at)) and s.follows(at, "this|it|CARD|PLAYER|THING")
+    opens = s.follows(at, _OPENING) and s.precedes(at, "|".join(("$", ",", "CARD", _OBJECT, *_ARGUMENTS)))
+    if s.tokens[at].sort != "word" or not (
+        is_third or opens or (s.follows(at, ",|and|or|to") and s.precedes(at, _OBJECT))
+    ):
+        return
+    # An event that nothing causes would leave its triggers idle, in silence.
+    belief = Belief.OFFERED if s.follows(at, _WATCHED) else Belief.LIKELY
+    player, doer = (f"{{{each}}}" for each in (clues.cast.player, clues.cast.card))
+    for shape in shapes(s, at, clues):
+        shape = shape.replace(player, doer, 1) if is_third and not s.follows(at, "PLAYER") else shape
+        yield from (Guess(term, belief) for term in _meanings(drop_s(s.word(at)), shape, clues))
