@@ -208,6 +208,7 @@ class _Builder:
         self.declare_things()
         self.read_rows()
         self.apply_overrides(added)
+        self.attributes.read_prices()
         self.declare_phrases()
         self.attributes.compile(partial(bodies.attribute_amount, self.words))
         self.attributes.check_circles()
@@ -426,10 +427,13 @@ class _Builder:
             words = [token.text.lower() for token in option]
             if words == ["an", "option"] and entry.block.sort == "label":
                 template.cost = tuple(line for rest in entry.take("cost") for line in rest.body())
+            elif words in (["optional"], ["beforehand"]) and entry.block.sort == "label":
+                template.is_optional |= words == ["optional"]
+                template.is_early |= words == ["beforehand"]
             elif words[:1] in (["for"], ["of"], ["on"]) and option[1:]:
                 template.limit = self.kinds.type_of(option[1:])
             else:
-                hint = "After its name may come ', for KINDS' and, on a label, ', an option'."
+                hint = "After its name may come ', for KINDS'; or on a label, 'an option', 'optional' or 'beforehand'."
                 raise problem("syntax", f"A {entry.block.sort} cannot say this.", span_of(option or head), hint)
         template.lines = tuple(entry.lines)
         forms.add_template(entry, header, template, self.words)

@@ -6,18 +6,22 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from .diagnostics import Diagnostic, Span
+from .diagnostics import NOWHERE, Diagnostic, Span
 from .manifest import Listed
 from .parser import split_lines
 
 FOLDER = Path(__file__).parent.parent / "libraries"
 # What the others build on. It is read with any of them, and is not asked for by name.
 _BASE = "base"
+# It only lists the libraries for a card table that has no game around it.
+_STARTER = "starter"
+_BROUGHT_BY = {"attachments": r"\b(?:un)?attach"}
+_DECLARING = "to|event|action|define|keyword|label|kind|link|status|zone|counter|number|(?:replace|extend) \\w+"
 _USE = re.compile(r"^use[^\S\n]*:", re.IGNORECASE | re.MULTILINE)
 
 
 def library_names() -> list[str]:
-    return sorted(path.stem for path in FOLDER.glob("*.rules") if path.stem != _BASE)
+    return sorted(path.stem for path in FOLDER.glob("*.rules") if path.stem not in (_BASE, _STARTER))
 
 
 def used_in(text: str, file: str) -> Iterator[Listed]:
@@ -27,6 +31,20 @@ def used_in(text: str, file: str) -> Iterator[Listed]:
             for name in re.compile(r"[^\s,.\[\]]+").finditer(line, start.end()):
                 if name[0].lower() != "and":
                     yield Listed(name[0], Span(file, number, name.start() + 1, name.end() + 1))
+
+
+def starters() -> list[Listed]:
+    return [*used_in((FOLDER / f"{_STARTER}.rules").read_text(encoding="utf-8"), "")]
+
+
+def brought_in(own: Iterable[str], printed: Iterable[str]) -> Iterator[Listed]:
+    """The libraries that come with any other, for a word that a game's files or cards say and do not declare."""
+    files = [re.sub("#.*", "", text) for text in own]
+    text = "\n".join((*files, *printed))
+    for name, word in _BROUGHT_BY.items():
+        declares = re.compile(rf"(?im)^(?:\s*(?:{_DECLARING})\b(?:[^:{{\n]|{{[^}}]*}})*{word}|.*{word}.* means )")
+        if re.search(word, text, re.IGNORECASE) and not any(map(declares.search, files)):
+            yield Listed(name, NOWHERE)
 
 
 def find_libraries(wanted: Iterable[Listed], problems: list[Diagnostic]) -> list[Path]:

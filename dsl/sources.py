@@ -9,9 +9,9 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from .diagnostics import NOWHERE, Diagnostic, RulewrightError, TextError
+from .diagnostics import Diagnostic, RulewrightError, TextError
 from .files import decoded, guessed_letters, read_bytes
-from .libraries import find_libraries, library_names, used_in
+from .libraries import brought_in, find_libraries, starters, used_in
 from .manifest import Contents, Listed, Manifest, read_manifest
 from .tables.model import SUFFIXES, WORKBOOKS, Paste, Settings, Table
 from .tables.pastes import passed_over, pastes_in
@@ -71,12 +71,12 @@ def read_game(
 
 
 def read_sheet(path: Path, unsaved: Mapping[Path, str]) -> Sources:
-    """A card table with no game around it: it gets every library, and the kinds and numbers that it implies."""
+    """A card table with no game around it: it gets the common libraries, and the kinds and numbers that it implies."""
     from .tables.starter import with_vocabulary
 
     reader = _Reader(unsaved)
     reader.table(path, path.as_posix(), Settings())
-    found = reader.sources(path.stem, [Listed(each, NOWHERE) for each in library_names()])
+    found = reader.sources(path.stem, starters())
     tables, words = with_vocabulary(found.tables, found.files.values())
     return replace(found, files=found.files | {GUESSED: words}, tables=tuple(tables))
 
@@ -104,6 +104,8 @@ class _Reader:
 
     def sources(self, title: str, use: Sequence[Listed]) -> Sources:
         wanted = [*use, *(each for name, text in self.files.items() for each in used_in(text, name))]
+        printed = (row.printed for table in self.tables for row in table.rows)
+        wanted += brought_in(self.files.values(), printed) if wanted else ()
         libraries = {}
         for path in find_libraries(wanted, self.problems):
             name = f"libraries/{path.name}"

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cache
-from itertools import pairwise
+from itertools import groupby, pairwise, takewhile
 
 from .syntax import Token, Tokens
 
@@ -144,6 +144,10 @@ def _unquoted(tokens: list[Token]) -> list[Token]:
     return tokens
 
 
+# A game that says what this symbol means has thereby said it of {2}, {3} and {X}.
+ANY_AMOUNT = ("{1}",)
+
+
 @dataclass
 class Lexicon:
     """English, plus the irregular forms, synonyms and icons that one game declares."""
@@ -207,12 +211,39 @@ class Lexicon:
         plain = _unquoted(plain) if any(token.text == "'" for token in plain) else plain
         return self._translate(plain) if self.synonyms else tuple(plain)
 
+    def _amount(self, token: Token) -> Tokens:
+        """What a symbol such as {R} or {3} stands for, if that is so much of something."""
+        meant = self.synonyms.get((self.key(token),), ()) if token.sort != "word" else ()
+        if not meant and ANY_AMOUNT in self.synonyms and re.fullmatch(r"\{(\d+|X)\}", token.text):
+            number = token.text[1:-1]
+            return token._replace(text=number, sort="word" if number == "X" else "number"), *self.synonyms[ANY_AMOUNT][
+                1:
+            ]
+        return meant if meant[1:] and meant[0].text.isdecimal() else ()
+
+    def _amounts(self, tokens: list[Token], start: int) -> tuple[int, list[Token]] | None:
+        """A run of such symbols, as "2 red and 1 blue", with how many there were."""
+        run = [*takewhile(bool, map(self._amount, tokens[start:]))]
+        if not run:
+            return None
+        span, words = tokens[start].span.through(tokens[start + len(run) - 1].span), list[Token]()
+        for (is_number, _), alike in groupby(run, lambda each: (each[0].sort == "number", self.keys(each[1:]))):
+            first, *others = alike
+            total = str(sum(int(each[0].text) for each in (first, *others))) if is_number else "X"
+            more = () if is_number else (x for each in others for x in (Token("word", "and", span), *each))
+            words += [Token("word", "and", span)] * bool(words) + [first[0]._replace(text=total), *first[1:], *more]
+        return len(run), [word._replace(span=span) for word in words]
+
     def _translate(self, tokens: list[Token]) -> Tokens:
         keys = self.keys(tokens)
         longest = max(map(len, self.synonyms))
         result: list[Token] = []
         index = 0
         while index < len(tokens):
+            if amounts := self._amounts(tokens, index):
+                result += amounts[1]
+                index += amounts[0]
+                continue
             sizes = range(min(longest, len(tokens) - index), 0, -1)
             size = next((size for size in sizes if keys[index : index + size] in self.synonyms), 0)
             if not size:

@@ -11,10 +11,10 @@ from ...dsl.diagnostics import Span
 from ..model.program import Block, Kind, Program, Routine, Step, Tiebreak, Zone
 from .nodes import Expr, Hook, Lasting, Modify, Pattern, Statement, Watch
 
-# A stage and a routine, "modify" and a cell, or one of the three below.
+# A stage and a routine, "modify" and a cell, or one of the four below.
 Topic = tuple[str, str]
-WATCHES, BLANKS, GRANTS = ("watch", ""), ("blank", ""), ("grant", "")
-STAGES = ("permit", "replace", "before", "after")
+WATCHES, BLANKS, GRANTS, BORROWS = ("watch", ""), ("blank", ""), ("grant", ""), ("borrow", "")
+STAGES = ("permit", "replace", "pay", "respond", "before", "after")
 # The unit that runs "at the end of the game" text, once a win or a loss has ended it.
 GAME_OVER = ("over", "game")
 # The unit that takes `period game`.
@@ -97,7 +97,7 @@ class Book(ABC):
 
     @abstractmethod
     def unit(self, key: Hashable) -> Unit:
-        """By a routine, a tuple of parts, ("cost", part), ("open" or "close", period) or one of the above."""
+        """By a routine, a tuple of parts, ("cost" or "aim", part), ("open" or "close", period) or one of the above."""
 
     @abstractmethod
     def define(self, name: str, as_test: bool) -> Unit: ...

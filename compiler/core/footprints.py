@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from ..model.program import LOST, OVER, SQUARE, WON, Routine
 from . import nodes as c
-from .book import BLANKS, GRANTS, STAGES, WATCHES, Book, Text
+from .book import BLANKS, BORROWS, GRANTS, STAGES, WATCHES, Book, Text
 from .primitives import (
     ABILITIES,
     EVENT,
@@ -20,6 +20,7 @@ from .primitives import (
     IN_PLAY,
     INSTALLED,
     LUCK,
+    NOTES,
     OPS,
     OWNER,
     REMOVAL,
@@ -252,7 +253,7 @@ _DERIVATIONS: dict[str, Any] = {
     "body": lambda book, routine: _Reader(book, about(routine)).read(book.unit(routine).body),
     "lookback": lambda book, routine: _Reader(book, None).read(*book.looked_for(routine)),
     "abilities": lambda book, _: _Direct(
-        leads={_Lead(("text", each)) for topic in (BLANKS, GRANTS) for each in book.index.get(topic, ())}
+        leads={_Lead(("text", each)) for topic in (BLANKS, GRANTS, BORROWS) for each in book.index.get(topic, ())}
     ),
     "trimming": lambda book, name: _Direct({Access("write", name, True)}),
     "anything": lambda book, _: _Direct({Access("write", EVERYTHING)}),
@@ -352,7 +353,7 @@ class _Reader:
                 self._event(node.routine, node.args)
             case c.Write(cell, op, operands):
                 self._write(cell, op, operands)
-            case c.Call("text" | "cost"):
+            case c.Call("text" | "aim" | "cost"):
                 self.lead("cards", None)
                 self.lead("abilities", None)
             case c.Call() | c.Install() | c.Stop("cut"):
@@ -389,7 +390,11 @@ class _Reader:
             elif stored == ABILITIES:
                 self.lead("abilities", None)
             elif self._can_change(node, stored):
-                self.note("read", stored, own and stored in (WHERE, OWNER) and ZONES not in VIEWS[cell].cells)
+                self.note(
+                    "read",
+                    stored,
+                    own and stored in (WHERE, OWNER, NOTES) and cell != "#astray" and ZONES not in VIEWS[cell].cells,
+                )
         if cell in ("#top", "#bottom"):
             self.note("add", LUCK)
         elif cell == "#printed":
@@ -451,7 +456,9 @@ class _Reader:
             self.lead("anything", None, later=True)
         elif cell == EVENT and op == "adjust":
             self.note("write", EVENT, self.own not in ("you", None))
-        elif op not in ("reveal", "choose", "use") and cell != RULING:
+        elif op in ("note", "unaim"):
+            self.note("write", NOTES, own)
+        elif op not in ("reveal", "choose", "resolve", "use") and cell != RULING:
             self.note("write", EVERYTHING)
 
     def _change(self, name: str, op: str, own: bool) -> None:

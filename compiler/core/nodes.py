@@ -15,8 +15,9 @@ from ..model.program import Block, Routine
 
 _T = TypeVar("_T")
 DecisionKind = Literal["choice", "chance", "order", "tie", "unknown", "reading"]
-# An event is permitted, replaced and then heard after it happens. An action is also heard before its body.
-Stage = Literal["permit", "replace", "before", "after"]
+# An event is permitted, replaced and then heard after it happens. An action is also heard as it is paid for,
+# in answer to that, and before its body.
+Stage = Literal["permit", "replace", "pay", "respond", "before", "after"]
 Order = Literal["listed", "open", "contested"]
 Occasion = Literal["event", "unit", "subject", "batch"]
 
@@ -251,8 +252,8 @@ class Write(Statement):
 
 @_node
 class Raise(Statement):
-    """One batch of events. What came of them is left in `result`. At the "before" or "after" `stage` they are only
-    heard there, and at "permit" they are known to be legal.
+    """One batch of events. What came of them is left in `result`. At the "permit" `stage` they are known to be
+    legal, and at any other they are only heard there.
     """
 
     events: Expr
@@ -262,9 +263,9 @@ class Raise(Statement):
 
 @_node
 class Call(Statement):
-    """Run the plain `text` of things or parts, the `cost` of a part, or the `unit` that has this key in the book."""
+    """Run the plain `text` of things or parts, or only `aim` it; the `cost` of a part; or a `unit` of the book."""
 
-    sort: Literal["text", "cost", "unit"]
+    sort: Literal["text", "aim", "cost", "unit"]
     target: Expr
     args: Mapping[str, Expr]
 
@@ -376,7 +377,7 @@ class Limit(Node):
 
 @_node
 class Hook(Standing):
-    """At the permit stage it has no body, and says whether the event is `allowed`."""
+    """At the permit stage it has no body, and says whether the event is `allowed`, and which bans that `lifts`."""
 
     conditions: Expr
     stage: Stage
@@ -386,18 +387,20 @@ class Hook(Standing):
     allowed: bool = False
     # What it does takes the event's place, and keeps its source.
     instead: bool = False
+    lifts: str = ""
 
 
 @_node
 class Modify(Standing):
     """Changes a cell of each thing, bound to `var`, that it `covers`, when that is read.
 
-    On the abilities cell it grants `parts` to its `subjects`, or blanks (or keeps only) the parts with `labels`.
+    On the abilities cell it grants `parts` to its `subjects`, or blanks (or keeps only) the parts with `labels`, or has
+    them borrow such parts from the things that are its `value`.
     """
 
     conditions: Expr
     cell: str
-    op: Literal["+", "*", "=", "grant", "blank", "keep"]
+    op: Literal["+", "*", "=", "grant", "blank", "keep", "borrow"]
     var: str
     covers: Expr
     value: Expr

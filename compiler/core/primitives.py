@@ -14,6 +14,7 @@ Sort = Literal["number", "truth", "items", "any"]
 WHERE, IN_PLAY, THINGS, ZONES = "#where", "#in play", "#things", "#zones"
 INSTALLED, PERIODS, BOUGHT, USES, EVENT = "#installed", "#periods", "#bought", "#uses", "#event"
 ABILITIES, OWNER, REMOVAL, RESULT, RULING = "#abilities", "#owner", "#removal", "#result", "#ruling"
+NOTES = "#notes"
 # An access to this gets in the way of every other.
 EVERYTHING = "*"
 # Chance adds to this and choices read it: to choose after a roll is not to choose before it, though the ends are alike.
@@ -97,7 +98,9 @@ VIEWS = {
     **_each("#occupants", "items", "items", *_GRID),
     # Text
     **_each("#parts", "items", "items", ABILITIES),
-    **_each("#with a cost", "items", "items"),
+    **_each("#with a cost, #bearers", "items", "items"),
+    **_each("#noted", "any", "items", NOTES),
+    **_each("#astray", "number", "items", NOTES, WHERE),
     **_each("#standing", "number", "items"),
     **_each("#bought", "number", "items", BOUGHT),
     **_each("#effects", "items", "", INSTALLED),
@@ -107,7 +110,7 @@ VIEWS = {
     **_each("#subject, #tags, #occasion", "items", "items"),
     **_each("#role", "any", "items"),
     **_each("#amount, #attempted, #prevented", "number", "items"),
-    **_each("#permitted, #legal", "truth", "items"),
+    **_each("#permitted, #licensed, #legal", "truth", "items"),
     # Time, and the past
     **_each("#current, #marked, #owed, #under way", "items", "", PERIODS),
     **_each("#taken, #ended", "truth", "", PERIODS),
@@ -130,13 +133,20 @@ WRITES = {
     **_each("gain, lose, set", "any", "items number"),
     **_each("become, stop, shuffle, win, defeat, reveal", "any", "items"),
     **_each("link, choose", "any", "items items"),
+    **_each("resolve", "any", "any..."),
     **_each("move", "any", "items items items any"),
     **_each("create", "any", "items number items any"),
     # The event that is being replaced
     **_each("adjust", "any", "any..."),
     **_each("redirect", "any", "items any..."),
+    # What is kept for other text, lent toward a cost, or copied
+    **_each("note", "any", "items any"),
+    **_each("unaim", "any", "items"),
+    **_each("lend", "any", "items number"),
+    **_each("square up", "any", ""),
+    **_each("imitate", "any", "items items"),
     # Text and time
-    **_each("dispel, strip, open, close, owe, use, buy", "any", "items"),
+    **_each("dispel, strip, open, close, owe, use, spend, buy", "any", "items"),
     **_each("finish, repay, forget", "any", ""),
     # A ruling's situation, and what it finds
     **_each("put", "any", "items items"),

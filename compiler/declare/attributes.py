@@ -9,23 +9,24 @@ from typing import cast
 from ...dsl import limits
 from ...dsl.diagnostics import Span, TextError, problem
 from ...dsl.syntax import Line, Tokens, span_of, spell, split_on
-from ...dsl.words import number_value
+from ...dsl.words import ANY_AMOUNT, number_value
 from ..english.phrases import add_phrases
 from ..english.vocabulary import Keys, Pair, Vocabulary
 from ..model import ir
 from ..model.program import SQUARE, Attribute, AttributeSort, Block, Grid, Kind, Slot, Zone
 from ..model.trees import find, is_random
-from .blocks import ATTRIBUTES, Entry, inline_tokens, plain_name
+from .blocks import ATTRIBUTES, Entry, inline_tokens, name_of, plain_name
 from .kinds import Kinds, duplicate
 from .pairs import name_numbers
+from .prices import part_of, price_in
 
-_OPTION_WORDS = ("at", "no", "of", "to", "ordered", "active")
+_OPTION_WORDS = ("at", "no", "of", "to", "ordered", "active", "called")
 _FORMS = {
     "number": "number NAME = N, at least N, at most N",
     "counter": "counter NAME is a FAMILY = N, at most N, no minimum",
     "status": "status NAME",
     "zone": "zone NAME, of KINDS, ordered, active, at most N",
-    "link": "link NAME, to a KIND",
+    "link": "link NAME, to a KIND, called ATTACHED",
     "grid": "grid NAME, 8 by 8, of SQUARES, for KINDS, diagonal' or '..., orthogonal",
 }
 _METRICS = ([["diagonal"]], [["orthogonal"]])
@@ -67,6 +68,7 @@ class Attributes:
         self.declared: dict[str, dict[str, _Declared]] = {}
         self.holders: dict[str, set[str]] = {}
         self.capacities: list[tuple[Zone, _Declared]] = []
+        self.prices: list[tuple[Attribute, _Declared]] = []
         self.families: dict[str, set[str]] = {}
 
     def declare(self, entry: Entry, kind: Kind, tokens: Tokens) -> None:
@@ -102,6 +104,8 @@ class Attributes:
                 declared.values["low"] = None
             elif sort == "zone" and words in (["ordered"], ["active"]):
                 flags[words[0]] = option
+            elif sort == "link" and words[:1] == ["called"] and option[1:]:
+                flags["called"] = option[1:]
             elif (sort, *words[:1]) in (("zone", "of"), ("link", "to"), ("link", "of")) and option[1:]:
                 flags["kinds"] = option[1:]
             else:
@@ -116,6 +120,9 @@ class Attributes:
         if sort == "link":
             attribute.target |= self.kinds.type_of(flags["kinds"])
             attribute.plural = self.words.lexicon.is_plural(flags["kinds"][-1])
+        if called := flags.get("called"):
+            self.words.add("joined", name_of(called), "leaf", attribute)
+            self.words.joinings += [attribute] * (attribute not in self.words.joinings)
         for parent in family:
             family_name = plain_name(
                 entry, parent[bool(parent) and self.words.lexicon.key(parent[0]) == "a" :], _FORMS[sort]
@@ -188,6 +195,7 @@ class Attributes:
         self._record(attribute, declared)
         try:
             declared.amounts["base"] = inline_tokens(split[1])
+            self.prices.append((attribute, declared))
         except TextError:
             declared.values["base"] = ir.Gap(f"the {attribute.name} of {kind.name} did not compile", span=line.span)
             raise
@@ -220,6 +228,27 @@ class Attributes:
     def _leaves(self, name: str, path: tuple[str, ...]) -> list[str]:
         members = [member for member in sorted(self.families.get(name, ())) if member not in path]
         return [*dict.fromkeys(leaf for member in members for leaf in self._leaves(member, (*path, member)))] or [name]
+
+    def _read_price(self, number: Attribute, declared: _Declared) -> None:
+        """One in symbols gives the number its total, and each of its parts to a number that no text names."""
+        tokens = declared.amounts["base"]
+        if tokens[0].sort == "number" and not tokens[1:]:
+            return
+        if (price := price_in("".join(token.text for token in tokens), self.words)) is None:
+            return
+        del declared.amounts["base"]
+        declared.values["base"] = ir.Const(price.total, span=declared.span)
+        for counter, amount in (*price.parts.items(), ("X", price.xs)):
+            if (name := part_of(number.name, counter)) not in self.program.attributes:
+                slots = {holder: Slot(ir.ZERO) for holder in number.slots}
+                self.program.attributes[name] = Attribute(name, "number", declared.span, slots)
+            if amount:
+                part = _Declared(declared.kind, declared.block, declared.span, values={"base": ir.Const(amount)})
+                self.declared.setdefault(name, {})[declared.kind.id] = part
+
+    def read_prices(self) -> None:
+        for number, declared in self.prices if ANY_AMOUNT in self.words.lexicon.synonyms else ():
+            self._read_price(number, declared)
 
     def compile(self, amount_of: _AmountOf) -> None:
         for zone, declared in self.capacities:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from ...dsl.diagnostics import Diagnostic, TextError, problem
+from ...dsl.diagnostics import Diagnostic, Span, TextError, problem
 from ...dsl.syntax import Line, Token, Tokens, span_of, spell
 from ...dsl.tables import pastes
 from ..model.program import Block
@@ -32,6 +32,8 @@ class Entry:
     header: Tokens = ()
     # A row of a card table, whose head is only its name.
     in_table: bool = False
+    # Where the lines stand that an `extend` block has added.
+    added: frozenset[Span] = frozenset()
 
     def take(self, *names: str) -> list[Line]:
         """Remove the lines that start "name:", and give what follows each colon."""

@@ -31,9 +31,11 @@ _CONVENTIONS = {
     "remarks in brackets are reminders": ("asides", "reminders"),
     "triggers wait for the action to end": ("wait", ""),
 }
+# The last word may be that of any action.
+_AIMED = "targets are chosen when a card is played"
 _WAYS = {words: (point, way) for point in POINTS.values() for way, words in enumerate(point.ways)}
 
-_IDIOMS = [re.sub(r"\bn\b", "N", words) for words in _CONVENTIONS]
+_IDIOMS = [re.sub(r"\bn\b", "N", words) for words in (*_CONVENTIONS, _AIMED)]
 # All that can follow `convention:`, but for a game's own pairs of numbers.
 CONVENTIONS = (*_IDIOMS, *_WAYS)
 
@@ -107,6 +109,9 @@ def read_conventions(entry: Entry, words: Vocabulary) -> None:
             earlier, block = words.program.settled.setdefault(point.name, (way, entry.block))
             if earlier != way:
                 raise _settled_twice(point, line, f"The convention at {block.span.file}:{block.span.line}")
+            continue
+        if aimed := re.fullmatch(_AIMED.replace("played", r"(\w+)"), text):
+            words.conventions.settled["targets"] = aimed[1]
             continue
         if text not in _CONVENTIONS:
             idioms = listed(map(repr, (*_IDIOMS, "a 1/1 KIND has 1 NUMBER and 1 NUMBER")))

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator
+from itertools import takewhile
 
 from ...dsl.diagnostics import problem
 from ...dsl.syntax import Line, split_on
 from ..english.hints import did_you_mean
 from ..english.vocabulary import Vocabulary
 from .attributes import is_attribute
-from .blocks import Entry, name_of
+from .blocks import Entry, field_name, name_of
 
 _ALIKE = {"define": "kind", "to": "event", "action": "event"}
 
@@ -36,7 +37,9 @@ def apply_changes(entries: list[Entry], words: Vocabulary, libraries: Collection
     """The entries that are left once each change has taken its place, and the game's own blocks those of libraries."""
     shipped = [entry for entry in entries if entry.block.span.file in libraries]
     own = [entry for entry in entries if entry.block.span.file not in libraries]
-    return _changed([*_not_shadowed(_changed(shipped, words), own, words), *own], words)
+    # What one library adds to a block holds for another's version of it too.
+    in_order = sorted(shipped, key=lambda entry: entry.change == "extend")
+    return _changed([*_not_shadowed(_changed(in_order, words), own, words), *own], words)
 
 
 def _not_shadowed(shipped: list[Entry], own: list[Entry], words: Vocabulary) -> Iterator[Entry]:
@@ -65,6 +68,13 @@ def _row_named(change: Entry, rows: dict[str, Entry]) -> list[Entry]:
     return [rows[name] for name in names if name in rows][:1]
 
 
+def _extended(lines: list[Line], added: list[Line]) -> list[Line]:
+    """An action's new requirements and costs come after its own, and before its body."""
+    gates = [*takewhile(lambda line: field_name(line) in ("requires", "cost"), added)]
+    end = max((at + 1 for at, line in enumerate(lines) if field_name(line) in ("requires", "cost")), default=0)
+    return [*lines[:end], *gates, *lines[end:], *added[len(gates) :]]
+
+
 def _changed(entries: list[Entry], words: Vocabulary) -> list[Entry]:
     """Replacing a rule replaces all its readings."""
     changes = [entry for entry in entries if entry.change]
@@ -85,7 +95,8 @@ def _changed(entries: list[Entry], words: Vocabulary) -> list[Entry]:
             change.block.sort = "unknown"
         elif change.change == "extend":
             for target in targets:
-                target.lines = [*target.lines, *change.lines]
+                target.lines = _extended(target.lines, change.lines)
+                target.added |= {line.span for line in change.lines}
                 target.errors += change.errors
                 if change.block.sort == "kind" and (count := split_on(change.head, ",")[1:]):
                     comma = next(token for token in change.head if token.text == ",")

@@ -19,6 +19,7 @@ from ..model.program import Attribute, Block, Kind, card_id
 from .attributes import Attributes
 from .blocks import Entry, field_name
 from .kinds import Kinds, duplicate
+from .prices import price_in
 
 # Every row that prints one card.
 Printing = list[tuple[Table, Row]]
@@ -216,7 +217,9 @@ class TableCards:
                 data[name] = None
                 continue
             cells[name] = cell
-            if read := _amount(
+            if cell.text not in table.settings.values and price_in(cell.text, self.words):
+                data[name], amounts[name] = 0, cell.text
+            elif read := _amount(
                 cell, table, is_required=name in schema["required"], applies=name in schema["properties"]
             ):
                 data[name], amounts[name] = read

@@ -14,13 +14,16 @@ from ..english.matcher import Parse
 from ..english.vocabulary import Template, Vocabulary
 from ..model import ir
 from ..model.program import GAME, GAME_ID, NUMBER, Block, Definition, Kind, Role, Routine, ValueSort
-from ..model.trees import sequence
+from ..model.trees import combine, sequence
 from ..model.typesets import any_of
 from .parts import check_running
 from .references import Description, candidates, fix, noun_phrase
 from .resolve import resolve
 from .scope import Mention, Scope
 from .text import Group, body_effect, expand, group_effect, line_groups
+
+# What a label is tried out with: an effect, a test, an amount, standing text and a trigger.
+_FILLERS = "Nothing happens", "1 is 1", "1", "You can't win", "When you win, nothing happens"
 
 
 def scope_with(words: Vocabulary, block: Block, roles: Sequence[Role], you: Mention | None = None) -> Scope:
@@ -65,6 +68,7 @@ def compile_routine(entry: Entry, header: Header, routine: Routine, words: Vocab
     if errors:
         routine.opening = routine.body
         raise TextError(*errors)
+    opening += _aiming(routine, words)
     routine.opening, routine.body, routine.needs_you = sequence(opening), body, s.needs_you
     if routine.sort == "procedure" and isinstance(body, ir.Batch) and not body.binds and len(body.acts) == 1:
         inner = words.program.routines[body.acts[0].routine]
@@ -72,6 +76,15 @@ def compile_routine(entry: Entry, header: Header, routine: Routine, words: Vocab
             routine.alias = body.acts[0]
         if routine.alias or inner.sort == "action" or inner.amounts_to:
             routine.amounts_to = body.acts[0]
+
+
+def _aiming(routine: Routine, words: Vocabulary) -> list[ir.Effect]:
+    """For the action that a convention names, as in "targets are chosen when a card is played"."""
+    verb = routine.wording[1] if routine.sort == "action" else ""
+    if not verb or words.conventions.settled.get("targets") not in words.lexicon.past_forms(str(verb))[1]:
+        return []
+    cards = [role for role in routine.roles[1:] if role.type & words.zoned]
+    return [ir.Aim(ir.Var(role.name), ir.Var(routine.roles[0].name), span=routine.body.span) for role in cards[:1]]
 
 
 def _gate(group: Group, s: Scope) -> ir.Effect:
@@ -141,6 +154,18 @@ def compile_definition(entry: Entry, header: Header, definition: Definition, wor
         if line.error:
             raise TextError(line.error)
         for sentence in line.sentences if key is None else (line.tokens,):
+            if (
+                len(cases) == 1
+                and cases[0][0] == ir.TRUE
+                and cases[0][1][0] == "condition"
+                and line.span in entry.added
+            ):
+                # An extension gives another way for it to be so.
+                cases[0] = (
+                    ir.TRUE,
+                    ("condition", combine("or", (cases[0][1][1], condition(sentence, s))), cases[0][1][2]),
+                )
+                continue
             if cases and cases[-1][0] == ir.TRUE:
                 hint = "A define is one description, or several that start 'If ...,' and a last 'Otherwise, ...'."
                 raise problem("syntax", "The sentence before this already covers every case.", span_of(sentence), hint)
@@ -201,7 +226,7 @@ def check_template(entry: Entry, template: Template, words: Vocabulary) -> None:
         raise problem("syntax", message, entry.block.span, "Add '...' to a label, or declare it with the other word.")
     bearer = template.limit or words.program.things
     faults: list[TextError] = []
-    for filler in ("Nothing happens", "1 is 1", "1", "You can't win")[: 4 if has_hole else 1]:
+    for filler in _FILLERS if has_hole else _FILLERS[:1]:
         s = scope_with(words, entry.block, (), Mention(ir.YOU, words.owners(bearer), "you"))
         s.this, s.running = Mention(ir.THIS, bearer, "this"), False
         slots = {

@@ -14,9 +14,11 @@ from ...dsl.diagnostics import NOWHERE
 from ...dsl.syntax import Line, Token, Tokens, span_of, spell, split_on
 from ...dsl.words import number_value
 from ..english.matcher import Chart
+from ..model import ir
+from ..model.program import NUMBER
 from .brackets import unbracketed
 from .resolve import chart_for
-from .scope import Scope
+from .scope import Mention, Scope
 
 _DASHES = ("-", "–", "—")
 _LONGEST_HEAD = 8
@@ -38,7 +40,9 @@ def as_cost(head: Tokens, s: Scope) -> Tokens | None:
     if chart_for(lexicon.expand((*head, head[-1]._replace(sort="symbol", text=":"), _BODY)), s).count("sentence"):
         return None
     pay = head[0]._replace(sort="word", text="Pay")
-    return next((each for each in (head, (pay, *head)) if chart_for(lexicon.expand(each), s).count("effects")), None)
+    ways = ((each, variants) for variants in (False, True) for each in (head, (pay, *head)))
+    with s.setting(names=s.names | {("x",): Mention(ir.ZERO, NUMBER, "X")}):
+        return next((x for x, variants in ways if chart_for(lexicon.expand(x), s, variants).count("effects")), None)
 
 
 def once_per(line: Line, s: Scope) -> tuple[str | None, Line]:

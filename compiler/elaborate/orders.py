@@ -15,15 +15,21 @@ from ..declare.blocks import Entry, name_of
 from ..declare.lexicon import statements
 from ..english.hints import did_you_mean
 from ..english.vocabulary import Keys, Vocabulary
+from ..model.abilities import LAYERS
 from ..model.program import Block, Tiebreak
 from .references import thing
 from .resolve import resolve
 from .scope import Scope
 
 _Edges = dict[tuple[str, str], tuple[Block, Span]]
-_HOW: dict[str, Literal["choice", "seat", "position"]] = {
+_HOW: dict[str, Literal["choice", "seat", "position", "oldest", "newest"]] = {
     "as the players choose": "choice",
     "in any order": "choice",
+    "as the affected player chooses": "choice",
+    "oldest first": "oldest",
+    "by age": "oldest",
+    "in timestamp order": "oldest",
+    "newest first": "newest",
     "by seat": "seat",
     "in seat order": "seat",
     "in turn order": "seat",
@@ -37,7 +43,8 @@ class OrderReader:
     def __init__(self, words: Vocabulary) -> None:
         self.words, self.orders = words, words.program.orders
         named = [block for block in words.program.blocks if block.sort in ("rule", "card", "kind", "keyword", "label")]
-        self.names: dict[Keys, str] = {words.keys(block.name): block.name for block in named}
+        self.names: dict[Keys, str] = {words.keys(name[1:]): name for name in LAYERS.values()}
+        self.names |= {words.keys(block.name): block.name for block in named}
         self.longest = max(map(len, self.names), default=1)
         self.before: _Edges = {}
         self.beats: _Edges = {}
@@ -70,6 +77,14 @@ class OrderReader:
     def _tiebreak(self, entry: Entry, tokens: Tokens, at: int, names: Iterable[str]) -> int:
         text = [token.text.lower() for token in tokens[at:]]
         phrase = next((phrase for phrase in _HOW if text[: len(phrase.split())] == phrase.split()), None)
+        if (
+            phrase is None
+            and text[:1] == ["as"]
+            and (end := next((x for x, y in enumerate(text) if y[:6] == "choose"), 0))
+        ):
+            chooser = resolve(tokens[at + 1 : at + end], "things", Scope(self.words, entry.block), thing)
+            self.orders.tiebreaks += (Tiebreak(frozenset(names), "choice", chooser, span_of(tokens)),)
+            return at + end + 1
         if phrase is None:
             return at
         at, first = at + len(phrase.split()), None
@@ -82,7 +97,7 @@ class OrderReader:
             end = at + rest.index("then") - (rest[rest.index("then") - 1] == ",") if "then" in rest else len(tokens)
             first = resolve(tokens[at + len(lead) : end], "things", Scope(self.words, entry.block), thing)
             at = end
-        tiebreak = Tiebreak(frozenset(names), _HOW[phrase], first, span_of(tokens))
+        tiebreak = Tiebreak(frozenset(names), _HOW[phrase], first, span_of(tokens), "affected" in phrase)
         self.orders.tiebreaks += (tiebreak,)
         return at
 

@@ -56,6 +56,10 @@ class Description:
     pools_passed: frozenset[str] = frozenset()
     # They are "different". Those in play differ anyway, and those in a pile must differ in name.
     is_varied: bool = False
+    # The kinds that it is of all at once, as a "Wolf spell" is.
+    each_of: tuple[Type, ...] = ()
+    # For an exact copy, the original.
+    exactly: ir.Expr | None = None
     # In "an opponent's unit", the opponent, who is known only once the unit is picked.
     owner: Mention | None = None
 
@@ -63,13 +67,16 @@ class Description:
     def member(self) -> Mention:
         return Mention(ir.Var(self.var), self.type, self.word)
 
+    def every(self, anywhere: bool) -> ir.All:
+        return ir.All(self.type, anywhere, self.word, self.each_of)
+
     def as_node(self) -> ir.Expr:
         items = self.items()
         return ir.Pick(items, self.how, ir.ONE, ir.ONE, self.chooser or ir.NOBODY) if self.how else items
 
     def items(self, anywhere: bool = False, pool: ir.Expr | None = None) -> ir.Expr:
         base, tests = self.base or self._within(pool), list(self.tests)
-        everything = ir.All(self.type, anywhere or self.everywhere or base is not None, self.word)
+        everything = self.every(anywhere or self.everywhere or base is not None)
         if base is not None and self.label is None:
             tests.insert(0, ir.Among(ir.Var(self.var), everything))
         items = base or everything
@@ -162,7 +169,7 @@ def actor(p: Parse, s: Scope, want: Type | None = None) -> Mention:
     if subject is None:
         found = you(p, s)
         # "Springs at dawn" is said of the card, where only such a card can spring.
-        if want is not None and (s.is_of_this or not found.type & want) and s.this and s.this.type & want:
+        if want is not None and (s.is_of_this or not _may_be(found.type, want, s)) and s.this and s.this.type & want:
             found = s.this
     else:
         if subject.mention is None and subject.parse:
@@ -183,6 +190,11 @@ def actor(p: Parse, s: Scope, want: Type | None = None) -> Mention:
         message = f"'{p.text}' is for {s.words.describe(want)}, but '{found.word}' is {s.words.describe(found.type)}."
         raise mismatch(p, message, "Give it a subject of that kind.")
     return found
+
+
+def _may_be(you: Type, want: Type, s: Scope) -> bool:
+    """A card that nobody holds is its own "you", and "this" says that as well."""
+    return bool((you - s.words.zoned) & want or you & want & s.words.resolvers)
 
 
 def doer(p: Parse, s: Scope) -> Mention | None:

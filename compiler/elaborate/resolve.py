@@ -128,7 +128,8 @@ def _single(readings: list[_Reading], tokens: Tokens, s: Scope) -> _Reading:
 
 
 def _variants(parse: Parse) -> int:
-    return sum(part.phrase.variant for part in parse.walk())
+    """A rewording is the less loose."""
+    return sum(1 if part.phrase.builder == "reworded" else 2 for part in parse.walk() if part.phrase.variant)
 
 
 def _uses(parse: Parse, category: str) -> bool:

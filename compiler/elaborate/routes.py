@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from ..model import ir
 from ..model.builtins import CREATE, MOVE
-from ..model.program import BOX, Routine
+from ..model.program import BOX, Role, Routine
 from ..model.trees import find
 from .scope import Scope
 
@@ -63,6 +63,24 @@ def is_moved(thing: ir.Expr, effect: ir.Effect, s: Scope, seen: tuple[str, ...] 
 
 def resolves(effect: ir.Node, s: Scope) -> bool:
     return any(find(ir.Resolve, body) for body in bodies(effect, s))
+
+
+def resolving_slots(s: Scope) -> list[tuple[Routine, Role]]:
+    """The actions and events that resolve a card which they are given, each with the slot for it."""
+    verbs = [each for each in s.program.routines.values() if each.block and each.sort in ("action", "event")]
+    return [
+        (verb, role) for verb in verbs for role in verb.roles if _is_resolved(ir.Var(role.name), body_of(verb, s), s)
+    ]
+
+
+def _is_resolved(card: ir.Expr, effect: ir.Effect, s: Scope, seen: tuple[str, ...] = ()) -> bool:
+    for act in find(ir.Act, effect):
+        routine = s.program.routines[act.routine]
+        slots = [ir.Var(role.name) for role, arg in zip(routine.roles, act.args, strict=False) if arg == card]
+        is_new = routine.sort == "procedure" and routine.name not in seen
+        if is_new and any(_is_resolved(slot, body_of(routine, s), s, (*seen, routine.name)) for slot in slots):
+            return True
+    return any(each.items == card for each in find(ir.Resolve, effect))
 
 
 def takes_out_of_play(name: str, s: Scope) -> bool:

@@ -64,6 +64,8 @@ class Mention:
     attempted: bool = False
     # Only a keyword's own text, or a test of the past, spoke of it. A pronoun means it if nothing else suits.
     faint: bool = False
+    # The verb that was done to it.
+    done: str = ""
 
 
 @dataclass
@@ -191,6 +193,12 @@ class Scope:
     sentences_before: int = 0
     earlier: tuple[ir.Effect, ...] = ()
     replacing: Mention | None = None
+    # The action that a trigger answers at once, and whether a label says that triggers come beforehand.
+    answering: Mention | None = None
+    beforehand: bool = False
+    # The card's abilities before this one, and how many rewordings this is within.
+    abilities: tuple[ir.Part, ...] = ()
+    rewordings: int = 0
     upgrading: bool = False
     lasting: bool = False
     # Whose zone a bare "in hand" is.

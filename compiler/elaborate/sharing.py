@@ -18,6 +18,9 @@ from ...dsl.syntax import Line
 from ..english.vocabulary import Vocabulary
 from ..model import ir
 from ..model.program import Kind, Type
+from ..model.trees import contains
+from .answers import only_in_answer
+from .linking import with_notes
 from .resolve import chosen_parses
 from .scope import Mention, Scope
 from .staying import stays
@@ -63,7 +66,12 @@ class _Opening(NamedTuple):
 
 
 def own_parts(lines: Sequence[Line], kind: Kind, words: Vocabulary) -> tuple[ir.Part, ...]:
-    return bearer_parts(lines, _scope_for(kind, words))
+    return _whole(bearer_parts(lines, _scope_for(kind, words)), words)
+
+
+def _whole(parts: tuple[ir.Part, ...], words: Vocabulary) -> tuple[ir.Part, ...]:
+    """What can be settled only once all of a card's abilities are known."""
+    return only_in_answer(with_notes(parts), words.program) if contains(ir.Sequence(parts), ir.Noted) else parts
 
 
 def _scope_for(kind: Kind, words: Vocabulary) -> Scope:
@@ -100,7 +108,7 @@ class Sharing:
         if found:
             return self._reuse(found, card, places)
         reported = len(self.program.diagnostics)
-        parts = self._compile(lines, card, likeness)
+        parts = _whole(self._compile(lines, card, likeness), self.words)
         if self._growth() == growth:
             self._compiled[key] = _Compiled(
                 card.id, places, parts, block.reminders, tuple(self.program.diagnostics[reported:])
@@ -181,6 +189,7 @@ class Sharing:
                 any(kinds[found.card].name in text for text in texts),
                 # The words for an ambiguity are spelt as the game's other text spells them.
                 any(text in kinds and kinds[text].is_card for text in texts)
+                or any(text[:1] == "#" and text in self.program.attributes for text in texts)
                 or any(each.code == "ambiguous-text" for each in found.faults),
             )
         return found.contents
@@ -197,7 +206,11 @@ def _written(line: Line) -> tuple[object, ...]:
 
 def _recalls_its_card(s: Scope) -> bool:
     """Whether anything in reach, other than "this" itself, is known to be that very card."""
-    held = (*s.mentions, *s.names.values(), *(value for name, value in vars(s).items() if name != "this"))
+    held = (
+        *s.mentions,
+        *s.names.values(),
+        *(value for name, value in vars(s).items() if name not in ("this", "abilities")),
+    )
     return any(isinstance(each, frozenset) and s.this and each == s.this.type for each in _leaves(held))
 
 

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 
 from ...dsl.diagnostics import problem
 from ..english.vocabulary import Vocabulary
 from ..model import ir
-from ..model.abilities import Ability
+from ..model.abilities import standing_in_play
 from ..model.builtins import MOVE
 from ..model.program import GAME_ITEM, Kind, Program, Role, Routine
 from ..model.trees import contains, find, rewrite, substitute
@@ -45,6 +45,7 @@ class _Trial:
     program: Program
     kind: Kind
     has_standing_text: bool
+    labels: frozenset[str]
 
     def zone_after(self, effect: ir.Effect | None, zone: str | None, depth: int = 0) -> str | None:
         match effect:
@@ -90,6 +91,12 @@ class _Trial:
                 return zone == name
             case ir.Call(name, args):
                 return self.value(_called(self.program, name, args), zone)
+            case ir.Count(ir.Attribute(items)) if items == _CARD:
+                return 0
+            case ir.Quantified("some", ir.Parts(items, label), _, ir.TRUE) | ir.Count(ir.Parts(items, label)) if (
+                items == _CARD
+            ):
+                return label in self.labels
             case ir.Printed(items, ir.STANDING) if items == _CARD:
                 return self.has_standing_text
             case ir.Printed(items, name) | ir.Attribute(items, name) if items == _CARD:
@@ -98,12 +105,10 @@ class _Trial:
         return None
 
 
-def stays(kind: Kind, parts: Iterable[ir.Part], program: Program, will_stand: bool = False) -> bool | None:
+def stays(kind: Kind, parts: Sequence[ir.Part], program: Program, will_stand: bool = False) -> bool | None:
     """None if nothing plays it, or if that depends on how the game stands."""
-    has_standing_text = will_stand or any(
-        not Ability(text, kind.block).anywhere for part in parts for text in part.text
-    )
-    trial = _Trial(program, kind, has_standing_text)
+    has_standing_text = will_stand or bool(standing_in_play(kind.block, parts))
+    trial = _Trial(program, kind, has_standing_text, frozenset(label for part in parts for label in part.labels))
     zones = (trial.zone_after(body, None) for _, role, body in ways_to_play(program) if kind.id in role.type)
     answers = {None if name is None else any(zone.active for zone in program.zones.get(name, ())) for name in zones}
     return answers.pop() if len(answers) == 1 else None

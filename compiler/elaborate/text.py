@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import pairwise
@@ -15,14 +15,16 @@ from ...dsl.parser import parse_line
 from ...dsl.syntax import Line, Token, Tokens, span_of, spell, split_on
 from ..english.asides import is_foreign, without_remarks
 from ..english.matcher import Parse
-from ..english.paraphrases import paraphrases
 from ..english.vocabulary import Template
 from ..model import ir
+from ..model.program import NUMBER
 from ..model.trees import contains, find, names_read, names_set, rewrite, sequence, steps
+from .answers import optional
 from .brackets import UseLimit, limited, use_limit
 from .doubts import check_has_holder, for_each_unit, once_or_standing
 from .failures import UnreadError, unknown_words
 from .layout import as_cost, laid_out, once_per
+from .linking import carried_over, with_x_chosen
 from .members import continued, for_each_again
 from .parts import Amended, as_parts
 from .resolve import chart_for, compiles, resolve
@@ -191,17 +193,13 @@ def after_targets(effect: ir.Effect, s: Scope) -> ir.Effect:
 
 
 def _reworded(tokens: Tokens, s: Scope, error: TextError) -> ir.Effect | None:
-    """The meaning of a sentence that has none as it stands: less its remarks, with its slots named, or in full."""
+    """The meaning of a sentence that has none as it stands: less its remarks, with its slots named, or looser."""
     if "asides" in s.words.conventions.settled and (shorter := without_remarks(tokens)):
         return _less_its_remarks(*shorter, s)
     if any((key,) in s.words.slot_names and (key,) not in s.words.nouns for key in s.words.lexicon.keys(tokens)):
         with suppress(TextError), s.setting(knows_slots=True):
             return cast(ir.Effect, resolve(tokens, "sentence", s))
     is_unread = isinstance(error, UnreadError) or error.diagnostics[0].code in _UNREAD
-    for longer in paraphrases(s.words.lexicon.expand(tokens), s.running) if is_unread else ():
-        # The trigger that it unfolds into does not take in the sentences after it.
-        with suppress(TextError), s.setting(rest=()):
-            return sequence([resolve(sentence, "sentence", s) for sentence in longer])
     if is_unread and (effect := _as_variant(tokens, s, error)):
         return effect
     # With no convention, only a remark that could be no rule of this game is passed over, and that is reported.
@@ -224,20 +222,14 @@ def _less_its_remarks(tokens: Tokens, remarks: list[str], s: Scope) -> ir.Effect
 
 def _as_variant(tokens: Tokens, s: Scope, error: TextError) -> ir.Effect | None:
     """Its meaning in looser English. A fault found there is reported if it says more than that nothing fits."""
-    for sentences in ([tokens], *paraphrases(s.words.lexicon.expand(tokens), s.running)):
-        twin = s.fork()
-        try:
-            with twin.setting(rest=()) if sentences != [tokens] else nullcontext():
-                effect = sequence([resolve(each, "sentence", twin, variants=True) for each in sentences])
-        except TextError as found:
-            is_vague = isinstance(error, UnreadError) or error.diagnostics[0].code != "type-mismatch"
-            is_clear = not isinstance(found, UnreadError) and found.diagnostics[0].code in _CLEAR
-            if is_vague and is_clear and sentences == [tokens]:
-                error.diagnostics = found.diagnostics
-            continue
-        s.adopt(twin)
-        return effect
-    return None
+    try:
+        effect: ir.Effect = resolve(tokens, "sentence", s, variants=True)
+    except TextError as found:
+        is_vague = isinstance(error, UnreadError) or error.diagnostics[0].code != "type-mismatch"
+        if is_vague and not isinstance(found, UnreadError) and found.diagnostics[0].code in _CLEAR:
+            error.diagnostics = found.diagnostics
+        return None
+    return effect
 
 
 def _labelled(label: Tokens, lines: Group, s: Scope) -> ir.Effect:
@@ -386,16 +378,18 @@ def expand(p: Parse, s: Scope, template: Template, slots: dict[tuple[str, ...], 
         raise problem("no-phrase", message, p.span, f"Mend it at {template.block.span}.")
     s.fresh()
     outer, expanding, start = s.names, s.expanding, len(s.mentions)
-    with s.setting(expanding=(*expanding, template.name), expanded_at=s.sentence, subject=None):
+    is_early = s.beforehand or template.is_early
+    with s.setting(expanding=(*expanding, template.name), expanded_at=s.sentence, subject=None, beforehand=is_early):
         s.names = outer | slots
-        cost = None
-        if template.cost is not None:
-            with s.setting(mentions=[], running=True, said_this=False):
-                cost = ir.Payment(body_effect(() if template.takes_its_cost else template.cost, s), p.text, span=p.span)
+        cost = None if template.cost is None else _cost(p, s, () if template.takes_its_cost else template.cost)
         lines = tuple(filled for line in template.lines for filled in _fill(line, labelled))
         upgrades = s.previous is not None and _says_instead(labelled) and len(lines) == 1 and not cost
         effect = group_effect(lines, s, s.previous) if upgrades else _wrapped(template, lines, labelled, s)
         s.names = {key: value for key, value in s.names.items() if key not in slots} | outer
+    if cost:
+        # What was paid is out of reach of the card's other abilities.
+        s.names = {key: value for key, value in s.names.items() if key != ("x",) or key in outer}
+        s.mentions[start:] = [m for m in s.mentions[start:] if names_read(m.value).isdisjoint(names_set(cost))]
     if not labelled:
         s.mentions[start:] = [replace(m, faint=m.type <= s.program.things) for m in s.mentions[start:]]
     if isinstance(effect, Amended):
@@ -409,10 +403,25 @@ def expand(p: Parse, s: Scope, template: Template, slots: dict[tuple[str, ...], 
     effect, text = sequence(part.effect for part in parts), tuple(each for part in parts for each in part.text)
     if cost and text:
         raise mismatch(p, "An option runs when it is bought, so it cannot be standing text.", "Add how long it lasts.")
+    if cost:
+        cost, effect = carried_over(cost, effect)
+    if template.is_optional:
+        text = tuple(optional(each, s, " ".join(line.raw() for line in labelled).rstrip(".")) for each in text)
     inner = parts[0].labels if len(parts) == 1 and labelled and labelled[0].split() else ()
     # "Special (move)" is a Special too.
     wider = {template.name.partition("(")[0].strip()} & s.words.templates.keys() if labelled else ()
     return ir.Part(tuple(dict.fromkeys((template.name, *wider, *inner))), effect, text, cost, about, span=p.span)
+
+
+def _cost(p: Parse, s: Scope, lines: Group) -> ir.Payment:
+    """What follows may speak of what was paid, if nothing else suits. An X is chosen first."""
+    has_x = ("x",) not in s.names and any(x.text == "X" for line in lines for x in s.words.lexicon.expand(line.tokens))
+    if name := s.fresh() if has_x else "":
+        s.names["x",] = Mention(ir.Var(name), NUMBER, "X")
+    with s.setting(mentions=[], running=True, said_this=False):
+        effect, paid = body_effect(lines, s), s.mentions
+    s.mentions += [replace(m, faint=True, picked=False) for m in paid]
+    return ir.Payment(with_x_chosen(effect, name, s.program, p.span) if name else effect, p.text, span=p.span)
 
 
 def _option_with_its_test(effect: ir.Effect) -> ir.Effect:
@@ -437,7 +446,10 @@ def _wrapped(template: Template, lines: Group, labelled: Group, s: Scope) -> ir.
         return body_effect(lines, s)
     s.fresh_names = twin.fresh_names
     hole = (parse_line(f'gap: "{_HOLE}"', labelled[0].span),)
-    around = body_effect([filled for line in template.lines for filled in _fill(line, hole)], s)
+    try:
+        around = body_effect([filled for line in template.lines for filled in _fill(line, hole)], s)
+    except TextError:
+        return body_effect(lines, s)
     if contains(around, ir.Standing):
         return body_effect(lines, s)
     about = " ".join(line.raw() for line in labelled).rstrip(".")
@@ -517,6 +529,7 @@ def with_abilities(earlier: Sequence[ir.Part], groups: Sequence[Group], s: Scope
         if s.this and s.block.sort == "card" and len(s.this.type) == 1:
             s.stays = stays(s.program.kinds[min(s.this.type)], parts, s.program)
         try:
+            s.abilities = tuple(parts)
             parts = _add_line(parts, group, s)
         except TextError as error:
             follows_fault = not s.block.understood

@@ -19,7 +19,7 @@ class Hole(NamedTuple):
 
 
 Element = str | Hole
-_VARIANTS = "variants.rules"
+_VARIANTS = ("variants.rules", "mechanisms.rules", "rewordings.rules")
 
 # Words that end the noun after a number slot, and that may be left out together with the slot after them.
 PREPOSITIONS = frozenset(
@@ -181,11 +181,11 @@ def prelude(file: str = "prelude.rules") -> tuple[Phrase, ...]:
         if not line.startswith(" "):
             category = line.rstrip(":")
             continue
-        pattern, _, meaning = line.strip().partition(" -> ")
+        pattern, _, meaning = line.strip().replace(" => ", " -> reworded ").partition(" -> ")
         builder, _, arg = meaning.partition(" ")
         for pieces in _spellings(iter(re.findall(r"[\[\]]|[^\s\[\]]+", pattern))):
             elements, shown = tuple(map(_element, pieces)), " ".join(pieces)
-            phrases.append(Phrase(category, elements, builder or "same", arg, shown, variant=file == _VARIANTS))
+            phrases.append(Phrase(category, elements, builder or "same", arg, shown, variant=file in _VARIANTS))
     return tuple(phrases)
 
 
@@ -205,6 +205,6 @@ def core_english(lexicon: Lexicon) -> Grammar:
 @lru_cache(maxsize=4)
 def _core_english(pasts: tuple[tuple[str, tuple[str, ...]], ...]) -> Grammar:
     grammar = Grammar()
-    for file in ("prelude.rules", "cards.rules", _VARIANTS):
+    for file in ("prelude.rules", "cards.rules", *_VARIANTS):
         add_phrases(grammar, file, Lexicon(pasts=dict(pasts)))
     return grammar

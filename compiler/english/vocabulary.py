@@ -64,6 +64,9 @@ class Template:
     limit: Type | None = None
     # Whether any of its text runs, rather than stands.
     runs: bool = True
+    # Whether the triggers under a label may be declined, and whether they come before what sets them off.
+    is_optional: bool = False
+    is_early: bool = False
 
     @property
     def takes_its_cost(self) -> bool:
@@ -110,6 +113,8 @@ class Vocabulary:
         self.slot_names: set[Keys] = set()
         # The first word of each keyword and label, with "" for a slot.
         self.template_starts: set[str] = set()
+        # The links that have a word such as "attached".
+        self.joinings: list[Attribute] = []
         self.separators: set[str] = set()
         # The lines that are known to run, and not to stand, when read on their own, and on what they are written.
         self.running_lines: set[tuple[str, object]] = set()
@@ -142,7 +147,8 @@ class Vocabulary:
             self.add("postposed", name, builder, arg)
 
     def is_adjective(self, tokens: Tokens) -> bool:
-        return ("adjective", self.lexicon.keys(tokens)) in self._added
+        keys = self.lexicon.keys(tokens)
+        return ("adjective", keys) in self._added or ("joined", keys) in self._added
 
     def add_noun(self, name: str, noun: Noun) -> None:
         self.nouns.setdefault(self.keys(name), noun)

@@ -10,11 +10,11 @@ from typing import Any, TypeVar
 from ...dsl.diagnostics import NOWHERE
 from ..core import nodes as c
 from ..core.book import GAME_OVER, WHOLE_GAME, Book, Bounds, Lookback, Part, Text, Topic, Unit
-from ..core.primitives import BOUGHT, MOVES, RULING, THIS_EVENT
+from ..core.primitives import BOUGHT, INSTALLED, MOVES, NOTES, RULING, THIS_EVENT
 from ..core.verify import verify
 from ..model import ir
-from ..model.abilities import Ability, abilities_in
-from ..model.builtins import LOSE, WIN
+from ..model.abilities import Ability, abilities_in, standing_in_play
+from ..model.builtins import CANCELLED, LOSE, WAIVED, WIN, builtin, caused_by
 from ..model.program import GAME_ITEM, OVER, Block, Program, Routine, Step, Tiebreak, Zone
 from ..model.trees import contains, find, sequence, steps
 from . import periods
@@ -23,7 +23,7 @@ from .moves import Moves, Policy
 from .shorthand import negated, read, seq
 from .standing import Standing, home_of, topics_of
 from .statements import Statements
-from .survey import Survey
+from .survey import Survey, targets_of
 
 _T = TypeVar("_T")
 _L = TypeVar("_L", bound=Statements)
@@ -150,6 +150,10 @@ class Lowering(Book):
                 return self._unit(
                     ["subject"], seq(whose, periods.closing(self.survey, period, subject, False, NOWHERE))
                 )
+        if key[:1] == ("aim",):
+            lets = targets_of(key[1].origin.effect)
+            lowerer = self._lowerer(Statements, _BEARER, *lets)
+            return self._unit(_BEARER, lowerer.finished(lowerer.aiming(lets)))
         effect = key[1].origin.cost if key[:1] == ("cost",) else ir.Sequence(tuple(each.origin.effect for each in key))
         lowerer = self._lowerer(Statements, _BEARER, effect)
         return self._unit(
@@ -172,7 +176,8 @@ class Lowering(Book):
         # The requirements that an action starts with are met before any period that it is.
         lines = steps(routine.opening)
         required = [*takewhile(lambda each: isinstance(each, ir.Require), lines)]
-        first, opening, body = map(lowerer.effect, (sequence(required), sequence(lines[len(required) :]), routine.body))
+        first, opening = map(lowerer.effect, (sequence(required), sequence(lines[len(required) :])))
+        body = self._period(routine, lowerer) if routine.sort == "period" else lowerer.effect(routine.body)
         subject = c.Var(roles[0]) if roles else c.NOBODY
         period = routine.name if routine.sort == "period" else routine.lasts
         begun = periods.opening(self.survey, period, subject, True, NOWHERE) if period else None
@@ -180,11 +185,44 @@ class Lowering(Book):
         if routine.sort == "period":
             body = seq(begun, c.Within("period", body, period), ended)
         elif routine.sort == "action":
-            paid = c.Try(seq(first, begun, opening), "opening", done="%paid")
-            done = c.If(c.Var("%paid"), seq(c.Raise(c.Var(THIS_EVENT), stage="before"), body))
+            is_lifted = any(x.lifts and routine.name in x.pattern.routines for x in self.survey.nodes[ir.Permission])
+            spent = c.Write(INSTALLED, "spend", (c.Var(THIS_EVENT),)) if is_lifted else None
+            paid = c.Try(seq(first, spent, begun, self._paying(routine, opening)), "opening", done="%paid")
+            done = c.If(c.Var("%paid"), self._answered(routine, body))
             forgotten = c.Write(BOUGHT, "forget") if self._sells else None
             body = seq(paid, c.Within("action", done, period), forgotten, ended)
         return self._unit(params, lowerer.finished(seq(*sighted, body)))
+
+    def _paying(self, action: Routine, opening: c.Statement) -> c.Statement:
+        """Text that adds to a cost, helps with it or stands in for it comes before the cost itself."""
+        if ("pay", action.name) not in self.index:
+            return opening
+        event, span = c.Var(THIS_EVENT), action.block.span if action.block else NOWHERE
+        done = c.Write(NOTES, "square up", span=span), c.Write(NOTES, "note", (event, c.ZERO), WAIVED)
+        return seq(c.Raise(event, stage="pay"), opening, *done)
+
+    def _answered(self, action: Routine, body: c.Statement) -> c.Statement:
+        event = c.Var(THIS_EVENT)
+        heard = c.Raise(event, stage="before")
+        if ("respond", action.name) not in self.index:
+            return seq(heard, body)
+        return seq(
+            c.Raise(event, stage="respond"), heard, c.If(negated(read("#noted", event, key=(CANCELLED, 0))), body)
+        )
+
+    def _period(self, period: Routine, lowerer: Statements) -> c.Statement:
+        """Its steps before anyone acts are "at the start" of it, and those after the last who does are "at the end"."""
+        start, end = (
+            frozenset({caused_by(builtin(edge, period.name))}) & self.survey.tags for edge in ("start", "end")
+        )
+        if not (start or end):
+            return lowerer.effect(period.body)
+        lines, body = steps(period.body), []
+        acting = [at for at, line in enumerate(lines) if self.survey.gives_a_move(line)] or [len(lines)]
+        for at, line in enumerate(lines):
+            lowerer.tags = start if at < acting[0] else end if at > acting[-1] else frozenset()
+            body.append(lowerer.effect(line))
+        return seq(*body)
 
     @cached_property
     def _sells(self) -> bool:
@@ -258,8 +296,7 @@ class Lowering(Book):
 
     def standing_in_play(self, kind: str) -> int:
         card = self.program.kinds[kind]
-        texts = (Ability(text, card.block) for part in card.parts for text in part.text)
-        return self._once(("in play", kind), lambda: sum(not each.anywhere for each in texts))
+        return self._once(("in play", kind), lambda: standing_in_play(card.block, card.parts))
 
     def every_part(self) -> Sequence[Part]:
         def make() -> list[Part]:

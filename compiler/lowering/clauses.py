@@ -24,7 +24,7 @@ _OPEN_PICKS = ("choice", "random", "the")
 
 def needed_roles(routine: Routine, has_destination: bool) -> list[str]:
     """Those without which there is no event."""
-    if routine.op in ("create", "start", "end", "choose"):
+    if routine.op in ("create", "start", "end", "choose", "resolve"):
         return []
     plain = [role.name for role in routine.roles if not role.group and role.type not in (WORD, NUMBER)]
     return plain + ["to"] * (routine.name == MOVE and has_destination)
@@ -33,6 +33,8 @@ def needed_roles(routine: Routine, has_destination: bool) -> list[str]:
 class Clauses(Expressions):
     lastings: dict[int, c.Lasting]
     is_flow = False
+    # The tags that all its events have, for where they stand in a period.
+    tags: frozenset[str] = frozenset()
 
     def propose(self, act: ir.Act, late: list[c.Statement] | None = None) -> c.Propose:
         """Choices for its amounts go into `late`, since nothing is rolled for an amount that has nothing to go to."""
@@ -50,7 +52,7 @@ class Clauses(Expressions):
                     args[role.name] = self.amount(arg) if is_exact else self.whole(arg, act.span, at == routine.amount)
             held = self.install(self.survey.held[id(act)]) if act.duration else None
         you = self.var("you") if routine.sort != "builtin" else None
-        return c.Propose(routine, args, act.tags, source, you, held, span=act.span)
+        return c.Propose(routine, args, act.tags | self.tags, source, you, held, span=act.span)
 
     def _act(self, act: ir.Act, sink: Sink, is_alone: bool) -> c.Statement:
         def build() -> c.Statement:

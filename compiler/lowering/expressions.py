@@ -64,6 +64,13 @@ class Expressions:
         yield
         self.before = outer
 
+    @contextmanager
+    def perhaps(self) -> Iterator[None]:
+        """For what may not be run: the names that it binds are not sure to be bound afterwards."""
+        outer = set(self.bound)
+        yield
+        self.bound = outer
+
     def lazily(self, node: ir.Expr) -> c.Expr:
         with self.placing(None):
             return self.value(node)
@@ -125,6 +132,8 @@ class Expressions:
     def _all(self, node: ir.All) -> c.Expr:
         if node.types == EFFECT:
             return read("#effects")
+        if tested := self.survey.kinds.as_tested(node):
+            return self.value(tested)
         if not node.types & self.program.things:
             return c.Stop("gap", literal(f"'{node.noun}' does not say whose, or of which period"), span=node.span)
         return read("#things" if node.anywhere else "#things in play", key=node.types)
@@ -138,8 +147,8 @@ class Expressions:
     def _types_kept(self, node: ir.Filter) -> Type | None:
         """The types of thing that a filter lets through, if it asks nothing else."""
         match node.test:
-            case ir.Among(ir.Var(node.var), ir.All(types, True)) if types <= self.program.things:
-                return types
+            case ir.Among(ir.Var(node.var), ir.All(types, True) as group) if types <= self.program.things:
+                return None if self.survey.kinds.as_tested(group) else types
         return None
 
     def _is_idle(self, node: ir.Filter) -> bool:
@@ -147,6 +156,8 @@ class Expressions:
         types, given = self._types_kept(node), node.items
         while isinstance(given, ir.Filter) and self._is_idle(given):
             given = given.items
+        if isinstance(given, ir.All) and self.survey.kinds.as_tested(given):
+            return False
         return types is not None and isinstance(given, ir.All | ir.Contents) and self.survey.type_of(given) <= types
 
     def _filter(self, node: ir.Filter) -> c.Expr:
@@ -216,7 +227,10 @@ class Expressions:
     def _underway(self, node: ir.UnderWay) -> c.Expr:
         pattern = node.pattern
         test = self.over(pattern.var, ir.NOBODY, lambda: self.value(pattern.test))
-        return c.Select(read("#under way", key=tuple(sorted(pattern.routines))), pattern.var, test)
+        return c.Select(read("#under way", key=(pattern.routines, node.or_tried)), pattern.var, test)
+
+    def _noted(self, node: ir.Noted) -> c.Expr:
+        return read("#noted", self.value(node.item), key=(node.name, node.otherwise))
 
     def own_period(self, period: str, span: Span, otherwise: c.Expr) -> c.Expr:
         """ "You", if you take such periods and "next" and "last" are to be yours."""
@@ -353,6 +367,8 @@ class Expressions:
     def within(self, items: c.Expr, group: ir.Expr, written: ir.Expr = ir.NOBODY) -> c.Expr:
         """That there are items, and all are in the group. Most groups can tell without listing their members."""
         match group:
+            case ir.All() if tested := self.survey.kinds.as_tested(group):
+                return self.within(items, tested, written)
             case ir.All(types, anywhere) if anywhere or not types & self.program.things:
                 return op("is a", items, key=types)
             case ir.All(types):
@@ -398,7 +414,7 @@ class Expressions:
         self.before.append(choice)
         return c.Var(choice.var)
 
-    def _choosable(self, node: ir.Pick, items: c.Expr, chooser: c.Expr) -> c.Expr:
+    def choosable(self, node: ir.Pick, items: c.Expr, chooser: c.Expr) -> c.Expr:
         for name in (name for name in (CHOOSE, TARGET) if ("permit", name) in self.book.index):
             one = c.Var(self.fresh())
             event = c.Propose(self.program.routines[name], {"subject": chooser, "chosen": one}, span=node.span)
@@ -413,7 +429,7 @@ class Expressions:
         if self.claimed:
             items = op("without", items, self.claimed)
         if node.how == "choice":
-            items = self._choosable(node, items, chooser)
+            items = self.choosable(node, items, chooser)
         least = self.whole(node.least, node.span, natural=True)
         most: c.Expr | None = least
         if node.most != node.least:

@@ -51,7 +51,8 @@ class Moves(Statements):
                 )
                 pools.append((one.name, op("range", *ends, key=(routine.name, False), span=span)))
             else:
-                pools.append((one.name, self.value(role.pool) if role.pool else read("#things", key=role.type)))
+                usual = None if routine.name in self.survey.licensed else role.pool
+                pools.append((one.name, self.value(usual) if usual else read("#things", key=role.type)))
             self.aliases[role.name] = op("only", one) if role.type == NUMBER else one
         moves: c.Expr = c.Propose(routine, dict(self.aliases))
         for role in (role for role in routine.roles if role.type == NUMBER and not role.bounds):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Literal
 
 from ..core import nodes as c
-from ..core.book import BLANKS, GRANTS, WATCHES, Part, Topic
+from ..core.book import BLANKS, BORROWS, GRANTS, WATCHES, Part, Topic
 from ..core.primitives import ABILITIES, SEEN, THIS_EFFECT, THIS_TEXT
 from ..model import ir
 from ..model.abilities import Ability, is_done_to_this
@@ -18,6 +18,8 @@ from .tracking import Track
 
 
 def stage_of(text: ir.Trigger | ir.Replacement | ir.Permission, routine: str, program: Program) -> c.Stage:
+    if isinstance(text, ir.Trigger) and text.stage:
+        return text.stage
     if isinstance(text, ir.Trigger):
         return "before" if program.routines[routine].sort == "action" and not text.after else "after"
     return "replace" if isinstance(text, ir.Replacement) else "permit"
@@ -28,6 +30,8 @@ def topics_of(text: ir.Standing, program: Program) -> tuple[Topic, ...]:
         return tuple((stage_of(text, name, program), name) for name in sorted(text.pattern.routines))
     if isinstance(text, ir.Modifier):
         return (("modify", text.name),)
+    if isinstance(text, ir.Borrow):
+        return (BORROWS,)
     return (WATCHES if isinstance(text, ir.Watch) else BLANKS if isinstance(text, ir.Blank) else GRANTS,)
 
 
@@ -77,7 +81,8 @@ class Standing(Statements):
         text, span = ability.text, ability.text.span
         conditions = all_of(*map(self.lazily, ability.conditions))
         if isinstance(text, ir.Permission):
-            return c.Hook(conditions, "permit", self.pattern(text.pattern), c.NOTHING, allowed=text.allowed, span=span)
+            pattern, limit = self.pattern(text.pattern), self._limit(text.limit)
+            return c.Hook(conditions, "permit", pattern, c.NOTHING, limit, text.allowed, lifts=text.lifts, span=span)
         if isinstance(text, ir.Trigger | ir.Replacement):
             pattern, limit = self.pattern(text.pattern), self._limit(text.limit)
             stage = stage_of(text, min(pattern.routines), self.program) if pattern.routines else "after"
@@ -89,9 +94,9 @@ class Standing(Statements):
             return c.Hook(conditions, stage, pattern, self._body(text, ability), limit, instead=instead, span=span)
         if isinstance(text, ir.Watch):
             return self._watch(text, ability, conditions)
-        assert isinstance(text, ir.Modifier | ir.Blank | ir.Grant)
+        assert isinstance(text, ir.Modifier | ir.Blank | ir.Grant | ir.Borrow)
         var = text.var if isinstance(text, ir.Modifier) else "#one"
-        subjects = self.lazily(text.items) if isinstance(text, ir.Grant) else None
+        subjects = self.lazily(text.items) if isinstance(text, ir.Grant | ir.Borrow) else None
         covers = self.within(c.Var("#one"), text.items) if var == "#one" else self._covers(var, text.items)
         self.bound.add(var)
         if isinstance(text, ir.Modifier):
@@ -101,6 +106,11 @@ class Standing(Statements):
         if isinstance(text, ir.Grant):
             return c.Modify(
                 conditions, ABILITIES, "grant", var, covers, c.ZERO, subjects=subjects, parts=parts, span=span
+            )
+        if isinstance(text, ir.Borrow):
+            lenders, labels = self.lazily(text.lenders), frozenset(filter(None, [text.label]))
+            return c.Modify(
+                conditions, ABILITIES, "borrow", var, covers, lenders, None, subjects, (), labels, span=span
             )
         how: Literal["keep", "blank"] = "keep" if text.keep else "blank"
         return c.Modify(

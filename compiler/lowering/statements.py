@@ -2,23 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 
 from ..core import nodes as c
-from ..core.primitives import BOUGHT, EVENT, INSTALLED, MOVES, RULING, THIS_EVENT, THIS_TEXT, USES
+from ..core.primitives import BOUGHT, EVENT, INSTALLED, MOVES, NOTES, RULING, THIS_EVENT, THIS_TEXT, USES
 from ..model import ir
-from ..model.builtins import FREE_OF_COST, FROM_ELSEWHERE
+from ..model.builtins import FREE_OF_COST, FROM_ELSEWHERE, WAIVED
 from ..model.trees import contains, find, leading_lets, names_read, names_set, sequence, steps
 from . import periods
-from .clauses import Clauses
+from .resolving import Resolving
 from .shorthand import all_of, any_of, concatenated, literal, mode, negated, op, read, seq, when
+from .tracking import Track, sightings_of
 
 YES, NO = c.Const(("yes",)), c.Const(("no",))
 _USE = c.Write(USES, "use", (op("list", c.Var(THIS_TEXT)),))
 
 
-class Statements(Clauses):
+class Statements(Resolving):
     def effect(self, node: ir.Effect) -> c.Statement:
         lower: Callable[[ir.Effect], c.Statement] = getattr(self, f"_run_{type(node).__name__.lower()}")
         return self.statement(lambda: lower(node))
@@ -32,13 +32,6 @@ class Statements(Clauses):
 
     def _is_idle_sighting(self, node: c.Statement) -> bool:
         return isinstance(node, c.Let) and node.var.endswith("@") and node.var not in self.tracker.used
-
-    @contextmanager
-    def perhaps(self) -> Iterator[None]:
-        """For what may not be run: the names that it binds are not sure to be bound afterwards."""
-        outer = set(self.bound)
-        yield
-        self.bound = outer
 
     def branch(self, node: ir.Effect | None) -> c.Statement:
         with self.perhaps():
@@ -63,8 +56,18 @@ class Statements(Clauses):
         return self.effect(node.effect)
 
     def _run_let(self, node: ir.Let) -> c.Statement:
+        return self.as_aimed(node) if id(node) in self.survey.aimed else self.picked(node)
+
+    def bound_to(self, node: ir.Let) -> c.Statement:
         value = self.value(node.value)
         self.bound.add(node.var)
+        if isinstance(node.value, ir.Noted) and node.value.name.startswith("%"):
+            # What another of the card's abilities picked comes with its sightings.
+            self.tracker.tracks[node.var] = Track(seen := sightings_of(node.var), picked=False, stale=True)
+            return seq(
+                c.Let(node.var, value),
+                c.Let(seen, self.value(ir.Noted(node.value.item, sightings_of(node.value.name)))),
+            )
         if (
             self.before
             and isinstance(last := self.before[-1], c.Choose)
@@ -210,6 +213,8 @@ class Statements(Clauses):
 
     def _run_payment(self, node: ir.Payment) -> c.Statement:
         is_free = op("within", c.Const((FREE_OF_COST,)), read("#tags", self.var(THIS_EVENT)))
+        if any(stage == "pay" for stage, _ in self.book.index):
+            is_free = any_of(is_free, read("#noted", self.var(THIS_EVENT), key=(WAIVED, 0)))
         return c.If(negated(is_free), c.Try(self.branch(node.effect), "cost", node.about, span=node.span))
 
     def _run_require(self, node: ir.Require) -> c.Statement:
@@ -221,6 +226,8 @@ class Statements(Clauses):
         test = self.value(node.test)
         if node.elsewhere:
             is_let_off = op("within", c.Const((FROM_ELSEWHERE,)), read("#tags", self.var(THIS_EVENT)))
+            if self.survey.licensed:
+                is_let_off = any_of(is_let_off, read("#licensed", self.var(THIS_EVENT)))
             test = any_of(test, all_of(is_let_off, self.lazily(node.elsewhere)))
         return when(test, c.NOTHING, c.If(mode("given"), unfit, unmet))
 
@@ -266,8 +273,20 @@ class Statements(Clauses):
         self.tracker.happened()
         return statement
 
-    def _run_resolve(self, node: ir.Resolve) -> c.Statement:
-        return self._after(c.Call("text", self.value(node.items), {"you": self.value(node.you)}, span=node.span))
+    def _run_note(self, node: ir.Note) -> c.Statement:
+        items, track = self.value(node.items), self.tracker.track(node.value)
+        noted = c.Write(NOTES, "note", (items, self.value(node.value)), node.name, span=node.span)
+        if track is None:
+            return noted
+        seen = items, self.tracker.sightings(track)
+        return seq(noted, c.Write(NOTES, "note", seen, sightings_of(node.name), span=node.span))
+
+    def _run_lend(self, node: ir.Lend) -> c.Statement:
+        operands = self.value(node.payer), self.whole(node.amount, node.span, natural=True)
+        return c.Write(node.name, "lend", operands, node.name, span=node.span)
+
+    def _run_imitate(self, node: ir.Imitate) -> c.Statement:
+        return c.Write(INSTALLED, "imitate", (self.value(node.copies), self.value(node.original)), span=node.span)
 
     def _run_buy(self, node: ir.Buy) -> c.Statement:
         least, most = (self.whole(each, node.span, natural=True) for each in (node.least, node.most))

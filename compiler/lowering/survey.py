@@ -9,10 +9,23 @@ from typing import Any
 
 from ..model import ir
 from ..model.abilities import held_status, texts
-from ..model.builtins import MOVE
+from ..model.builtins import MOVE, RESOLVE, TARGETS, caused_by
 from ..model.program import Block, Kind, Program, Routine, Type, Zone
-from ..model.trees import find, walk
+from ..model.trees import children, find, names_needed, walk
 from ..model.typesets import any_of
+from .kinds import ChangingKinds
+
+
+def targets_of(effect: ir.Node, known: set[str] | None = None) -> list[ir.Let]:
+    """The targets that can be picked beforehand: those that wait on no option, and on nothing that the text does."""
+    known = {"this", "you"} if known is None else known
+    if isinstance(effect, ir.Let) and isinstance(effect.value, ir.Pick) and effect.value.targeted:
+        is_ready = names_needed(effect.value) - {effect.var} <= known
+        known |= {effect.var} if is_ready else set()
+        return [effect] * is_ready
+    is_plain = isinstance(effect, ir.Sequence | ir.If | ir.Attempt | ir.Part)
+    inner = (each for each in children(effect) if is_plain and isinstance(each, ir.Effect))
+    return [let for each in inner for let in targets_of(each, known)]
 
 
 class Survey:
@@ -35,6 +48,7 @@ class Survey:
         policies = (line for lines in program.policies.values() for line in lines)
         for node in walk(*limits.values(), *(zone.capacity for zone in self.zones), *policies):
             self.nodes[type(node)].append(node)
+        self.kinds = ChangingKinds(program, self.nodes[ir.Modifier])
         self._destinations: dict[Routine, frozenset[bool]] = {}
 
     def _note(self, act: ir.Act, block: Block) -> None:
@@ -55,6 +69,37 @@ class Survey:
         if any(act.routine == MOVE and act.args[1] == ir.NOBODY for act in self.nodes[ir.Act]):
             return self.program.things
         return any_of(zone.holds for zone in self.zones if not zone.active)
+
+    @cached_property
+    def _heard(self) -> frozenset[str]:
+        waiting = (*self.nodes[ir.Trigger], *self.nodes[ir.Replacement], *self.nodes[ir.History])
+        banned = (each for each in self.nodes[ir.Permission] if RESOLVE in each.pattern.routines)
+        return frozenset(name for each in (*waiting, *banned) for name in each.pattern.routines)
+
+    def hears(self, routine: str) -> bool:
+        """Whether any text speaks of one of the events that are raised only if some does."""
+        return routine in self._heard
+
+    @cached_property
+    def aims(self) -> bool:
+        """Whether a card's targets are all picked before any of its text runs."""
+        return bool(self.nodes[ir.Aim]) or any(each.name == TARGETS for each in self.nodes[ir.Noted])
+
+    @cached_property
+    def licensed(self) -> frozenset[str]:
+        """The actions that some text allows with things that are not where their slots look."""
+        return frozenset(name for x in self.nodes[ir.Permission] if x.lifts == "slots" for name in x.pattern.routines)
+
+    @cached_property
+    def aimed(self) -> set[int]:
+        parts = self.nodes[ir.Part] if self.aims else ()
+        return {id(let) for part in parts for let in targets_of(part.effect)}
+
+    @cached_property
+    def tags(self) -> frozenset[str]:
+        """The causes that some text asks after."""
+        words = (each.value[0] for each in self.nodes[ir.Const] if type(each.value) is tuple and each.value)
+        return frozenset(each for each in words if isinstance(each, str) and each.startswith(caused_by("")))
 
     def seated(self) -> Type:
         things, zoned = self.program.things, any_of(zone.holds for zone in self.zones)
@@ -90,6 +135,12 @@ class Survey:
             inner = () if routine.sort == "period" else find(ir.Act, routine.body)
             self._destinations[routine] = frozenset[bool]().union(*map(self.destinations, inner))
         return self._destinations[routine]
+
+    def gives_a_move(self, effect: ir.Effect, seen: tuple[Routine, ...] = ()) -> bool:
+        verbs = [self.program.routines[act.routine] for act in find(ir.Act, effect)]
+        if find(ir.TakeAction, effect) or any(each.sort in ("action", "period") for each in verbs):
+            return True
+        return any(self.gives_a_move(each.body, (*seen, each)) for each in verbs if each not in seen)
 
     def is_from_play(self, items: ir.Expr | None) -> bool | None:
         """Whether these things are all looked for in play, or all out of it. None if it does not say."""

@@ -97,7 +97,7 @@ class Tracker:
     def sighted(self, items: ir.Expr, cell: str | None = None) -> tuple[c.Expr, bool] | None:
         """The sightings of these things, if they may have left since; and whether this text picked them."""
         track = self.track(items)
-        return (self._sightings(track), track.picked) if track and track.stale and cell not in track.changed else None
+        return (self.sightings(track), track.picked) if track and track.stale and cell not in track.changed else None
 
     def changing(self, act: ir.Act) -> None:
         """What this text changes about a thing that it has moved is about the thing as it now is."""
@@ -105,7 +105,7 @@ class Tracker:
         if routine.topic and (track := self.track(act.args[0])) and track.moved_by:
             track.changed.add(routine.topic)
 
-    def _sightings(self, track: Track) -> c.Expr:
+    def sightings(self, track: Track) -> c.Expr:
         self.used.add(track.sightings)
         return c.Var(track.sightings, optional=True)
 
@@ -116,10 +116,10 @@ class Tracker:
             return value
         from_play = self.survey.is_from_play(role.pool) if role else None
         if from_play:
-            return op("without", value, read("#left", self._sightings(track)))
+            return op("without", value, read("#left", self.sightings(track)))
         if from_play is False or not self._is_skipped(track, act):
             return value
-        return op("without", value, read("#gone", self._sightings(track)))
+        return op("without", value, read("#gone", self.sightings(track)))
 
     def _is_skipped(self, track: Track, act: ir.Act | None) -> bool:
         if act is None or TAKEN in act.tags:

@@ -14,6 +14,8 @@ from .trees import children
 
 Topic = tuple[str, str]
 WATCH, BLANK, GRANT = ("watch", ""), ("blank", ""), ("grant", "")
+# What an `order:` can call all the changes of one sort.
+LAYERS = {"=": "#settings", "+": "#bonuses", "*": "#multipliers"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,6 +104,12 @@ def abilities_in(program: Program, written: Iterable[tuple[Block, Kind | None, i
         yield from _within(node, Ability(ir.Standing(), block, kind=kind, names=frozenset({block.name, *kinds})))
 
 
+def standing_in_play(block: Block, parts: Iterable[ir.Part]) -> int:
+    """How much of some text works only while its bearer is in play."""
+    own = (each for part in parts for text in part.text for each in _within(text, Ability(ir.Standing(), block)))
+    return sum(not (each.anywhere or each.lasting or each.granted) for each in own)
+
+
 def _within(node: ir.Node, outer: Ability) -> Iterator[Ability]:
     if isinstance(node, ir.Act):
         return
@@ -112,6 +120,8 @@ def _within(node: ir.Node, outer: Ability) -> Iterator[Ability]:
     elif isinstance(node, ir.Lasting):
         outer = replace(outer, conditions=(), kind=None, granted=None, lasting=node)
     elif isinstance(node, ir.Standing):
+        if isinstance(node, ir.Modifier):
+            outer = replace(outer, names=outer.names | {LAYERS[node.op]})
         yield (ability := replace(outer, text=node))
         if isinstance(node, ir.Grant):
             outer = replace(outer, conditions=(), kind=None, lasting=None, granted=ability)

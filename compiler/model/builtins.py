@@ -6,6 +6,14 @@ from .program import GAME, NUMBER, Program, Role, Routine, Type
 
 MOVE, CREATE, REVEAL, SHUFFLE, CHOOSE, WIN, LOSE = "#move", "#create", "#reveal", "#shuffle", "#choose", "#win", "#lose"
 TARGET = "#target"
+# A card is about to resolve so many times, which text may stop or change; and it has resolved once.
+RESOLVE, RESOLVED = "#resolve", "#resolved"
+# What is noted on a card: its targets, the X of its cost, and that an optional cost was paid too.
+TARGETS, PAID_X, PAID_EXTRA = "#targets chosen", "#paid for X", "#paid extra"
+# On an action or a card: that it is cancelled, or need not be paid for.
+CANCELLED, WAIVED = "#cancelled", "#waived"
+# How the names begin of the status of being of a kind, and of the number of extra times that abilities are set off.
+KIND, ECHO = "#kind ", "#echo "
 PLACE: Type = frozenset({"#place"})
 WORD: Type = frozenset({"#word"})
 # The two halves of moving tokens. The gain follows the loss, and is cut by as much as that fell short.
@@ -58,5 +66,7 @@ def add_builtins(program: Program) -> None:
     add(SHUFFLE, "shuffle", "", Role("subject", PLACE))
     for name in (CHOOSE, TARGET):
         add(name, "choose", "", Role("subject", anyone), Role("chosen", things))
+    add(RESOLVE, "resolve", "", Role("subject", things), Role("times", NUMBER))
+    add(RESOLVED, "resolve", "", Role("subject", things))
     add(WIN, "win", "", Role("subject", anyone))
     add(LOSE, "defeat", "", Role("subject", anyone))

@@ -58,11 +58,17 @@ class Var(Expr):
 
 @_node
 class All(Expr):
-    """Every item of these types that is in play, or `anywhere`."""
+    """Every item of these types that is in play, or `anywhere`.
+
+    Unless it `is_printed`, a kind that a thing has been given counts too. `each_of` are the types that it is the
+    overlap of, since a thing may be printed with one and given another.
+    """
 
     types: frozenset[str]
     anywhere: bool = False
     noun: str = _wording()
+    each_of: tuple[frozenset[str], ...] = field(default=(), compare=False, repr=False)
+    is_printed: bool = False
 
 
 @_node
@@ -140,7 +146,7 @@ class Attribute(Expr):
 class Field(Expr):
     """What the engine itself records.
 
-    Of a thing: #owner, #controller, #type, #place, #slot, #position, #removed;
+    Of a thing: #owner, #controller, #type, #place, #slot, #position, #removed, #astray (targets that have gone);
     #neighbours in an ordered zone; and #next and #previous (all the others, nearest first).
     Of a square or piece: #column, #row, #edge, #occupants.
     Of a place: #holder, #capacity. Of a part: #bought.
@@ -163,9 +169,19 @@ class History(Expr):
 
 @_node
 class UnderWay(Expr):
-    """The matching events and actions whose bodies are running."""
+    """The matching events and actions whose bodies are running; with `or_tried`, also one that is only being tried."""
 
     pattern: Pattern
+    or_tried: bool = False
+
+
+@_node
+class Noted(Expr):
+    """What a `Note` has left on the item."""
+
+    item: Expr
+    name: str
+    otherwise: int | tuple[()] = ()
 
 
 @_node
@@ -515,6 +531,40 @@ class Resolve(Effect):
 
 
 @_node
+class Aim(Effect):
+    """Pick the targets of a thing's plain text, or of some parts of it, ahead of its resolving."""
+
+    items: Expr
+    you: Expr
+
+
+@_node
+class Note(Effect):
+    """Keep a value on things or events, for other text to read. To note 0 or nothing is to forget."""
+
+    items: Expr
+    name: str
+    value: Expr
+
+
+@_node
+class Lend(Effect):
+    """Within a cost: the payer may spend so much of a counter as their own, and must spend it all."""
+
+    payer: Expr
+    name: str
+    amount: Expr
+
+
+@_node
+class Imitate(Effect):
+    """The copies take all that has changed about the original."""
+
+    copies: Expr
+    original: Expr
+
+
+@_node
 class Buy(Effect):
     """Choose optional parts, the same one again if wanted, and pay for them unless they are `free`."""
 
@@ -654,12 +704,16 @@ class Limit(Node):
 
 @_node
 class Trigger(Standing):
-    """On an action, it fires once the action is paid for, or `after` it is done."""
+    """On an action, it fires once the action is paid for, or `after` it is done.
+
+    With a `stage` it runs within the action and never waits: as part of the cost, or as soon as that is paid.
+    """
 
     pattern: Pattern
     effect: Effect
     limit: Limit | None = None
     after: bool = False
+    stage: Literal["", "pay", "respond"] = ""
 
 
 @_node
@@ -696,8 +750,15 @@ class Modifier(Standing):
 
 @_node
 class Permission(Standing):
+    """One that is good for only so many times `lifts` the bans of the rules, or those of them that count deeds.
+
+    One that names a zone lifts what an action's slots say of where their things must be.
+    """
+
     pattern: Pattern
     allowed: bool
+    lifts: Literal["", "rules", "counts", "slots"] = ""
+    limit: Limit | None = None
 
 
 @_node
@@ -715,6 +776,15 @@ class Blank(Standing):
 class Grant(Standing):
     items: Expr
     parts: tuple[Part, ...]
+
+
+@_node
+class Borrow(Standing):
+    """The items also have the text that is printed on the lenders: the parts with this label, or all."""
+
+    items: Expr
+    lenders: Expr
+    label: str | None
 
 
 @_node

@@ -213,12 +213,16 @@ class Die:
 
 @dataclass(frozen=True)
 class Tiebreak:
-    """How rules with these names go among themselves; with no names, how all others do."""
+    """How rules with these names go among themselves; with no names, how all others do.
+
+    `first` is the first seat, or for a choice who makes it, unless that is left to the `affected` thing's holder.
+    """
 
     names: frozenset[str]
-    how: Literal["choice", "seat", "position"]
+    how: Literal["choice", "seat", "position", "oldest", "newest"]
     first: ir.Expr | None = None
     span: Span = NOWHERE
+    affected: bool = False
 
 
 @dataclass(eq=False)

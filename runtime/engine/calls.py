@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+from ...compiler.core.book import Part
 from ...compiler.core.primitives import THIS_EVENT
 from .decisions import Items, RefusedError
 from .driver import leave, stages, trial
-from .records import ALL_WAIT, TRIGGERS_WAIT, Context, Env, Event, PartRef, context_with
+from .permitting import forbidding, trying
+from .records import ALL_WAIT, TRIGGERS_WAIT, Context, Env, Event, Frozen, PartRef, context_with
 from .rules import TIME, Verb
 from .state import Frame, State
-from .texts import check_understood, forbidding, parts_of
+from .texts import NOTHING_BOUGHT, check_understood, parts_of
+from .values import echoes
 from .withholding import is_withheld
 from .wording import event_text, names, sentence
 from .zones import controller_of
@@ -37,7 +40,10 @@ def refusal(state: State, event: Event, hopeful: bool = True) -> RefusedError | 
         state.refusal = RefusedError("that card is left out", event.span)
         return state.refusal
     context = context_with(event.source, event.owner, 0, (), state.stack[-1].context.chain, verb.cause)
-    return trial(state, verb.code, _names(verb, event), context, hopeful)
+    if event.routine.name not in state.rules.book.followed:
+        return trial(state, verb.code, _names(verb, event), context, hopeful)
+    with trying(state, event):
+        return trial(state, verb.code, _names(verb, event), context, hopeful)
 
 
 def tell_refusal(state: State, what: str, error: RefusedError) -> str:
@@ -119,16 +125,32 @@ def resolve(state: State, frame: Frame, chosen: Items, you: Items) -> bool:
     return True
 
 
+def aim(state: State, frame: Frame, chosen: Items, you: Items) -> bool:
+    """Pick the targets of what `resolve` would run."""
+    refs = [ref for item in chosen for ref in ((item,) if isinstance(item, PartRef) else parts_of(state, item, None))]
+    for bearer, part, kept in reversed(refs):
+        if part.runs and (not part.has_cost or part in state.memory.get(("bought", bearer), NOTHING_BOUGHT)[0]):
+            user = you or (controller_of(state, bearer),)
+            env, context = {**dict(kept or ()), "this": (bearer,), "you": user}, frame.context
+            state.push(state.rules.codes["aim", part], env, context._replace(source=(bearer,), owner=user))
+    return True
+
+
 def _resolve(state: State, frame: Frame, bearer: str, refs: list[PartRef], you: Items, is_whole: bool) -> None:
     rules, old = state.rules, frame.context
     kind, you = rules.program.kinds[state.types[bearer]], you or (controller_of(state, bearer),)
     # What was bought for an action stays bought until that is over.
-    bought, buyer = state.memory.get(("bought", bearer), ((), 1))
+    bought, buyer, _ = state.memory.get(("bought", bearer), NOTHING_BOUGHT)
     if not buyer:
         state.forget(("bought", bearer))
     printed, wanted = rules.book.parts(kind.id), {ref.part for ref in refs if ref.env is None}
-    runs = [(tuple([x for x in printed if x in wanted for _ in range(bought.count(x) if x.has_cost else 1)]), ())]
-    runs += [((x.part,) * (bought.count(x.part) if x.part.has_cost else 1), x.env) for x in refs if x.env is not None]  # type: ignore[misc]
+
+    def times(part: Part) -> int:
+        once: int = bought.count(part) if part.has_cost else 1
+        return once * (1 + echoes(state, bearer, part.labels)) if rules.echoes else once
+
+    runs: list[tuple[Items, Frozen]] = [(tuple([x for x in printed if x in wanted for _ in range(times(x))]), ())]
+    runs += [((x.part,) * times(x.part), x.env) for x in refs if x.env is not None]
     state.fire(kind.block)
     if state.is_told:
         blanked = [part.about for part in printed if part not in wanted and part.runs] if is_whole else []

@@ -153,4 +153,5 @@ COMMITS: dict[str, Callable[[State, Event], Event]] = {
     "defeat": _result,
     "reveal": _noted,
     "choose": _told,
+    "resolve": lambda state, event: event,
 }

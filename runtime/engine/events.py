@@ -16,6 +16,7 @@ from .commits import COMMITS
 from .decisions import Items, StoppedError
 from .driver import leave, stages
 from .moving import NEW, as_move, move
+from .notes import as_it_went
 from .records import GONE, Context, Env, Event, Live
 from .replacing import end_replacement, screen, start_replacement
 from .state import Frame, State
@@ -266,6 +267,8 @@ def _with_shortfalls(state: State, env: Env) -> tuple[Items, Items]:
 def _announce(state: State, frame: Frame) -> bool:
     env, context, told = frame.env, frame.context, []
     events, happened = _with_shortfalls(state, env) if "short" in env else (env["events"], env["events"])
+    if state.memory and events and events[0].routine.sort == "action":
+        events = happened = tuple(as_it_went(state, each) for each in events)
     for event in events:
         verb = state.rules.verbs[event.routine]
         if (verb.log or "after" in verb.topics) and event.routine.sort != "procedure":

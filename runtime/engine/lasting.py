@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection
 from itertools import count
+from typing import Any
 
 from ...compiler.core.nodes import Lasting
-from .records import EffectRef, Installed, Place
+from .records import AGES, EffectRef, Installed, Place
 from .state import State
 from .wording import sentence, show
 
@@ -25,7 +26,14 @@ def begin(state: State, made: Installed) -> None:
     if made.home or made.lasting.is_layered:
         made = made._replace(serial=1 + max((each.serial for each in state.installed.values()), default=0))
     refs = (EffectRef(made.lasting, made.env, copy) for copy in count())
-    change(state, next(ref for ref in refs if ref not in state.installed), made)
+    change(state, ref := next(ref for ref in refs if ref not in state.installed), made)
+    if state.rules.keeps_ages:
+        make_newest(state, (ref,))
+
+
+def make_newest(state: State, items: Collection[Any]) -> None:
+    older = (x for x in state.memory.get(AGES, ()) if x not in items and (type(x) is str or x in state.installed))
+    state.remember(AGES, (*older, *items))
 
 
 def finish(state: State, ref: EffectRef, lapses: bool = True) -> None:

@@ -8,6 +8,7 @@ from operator import itemgetter
 from typing import Any
 
 from ...compiler.core.points import FULL_ZONE, GIVING, RETURNING
+from ...compiler.model.builtins import PAID_EXTRA, PAID_X
 from ...compiler.model.program import THE_GAME, Zone
 from ...dsl.diagnostics import Span
 from . import lasting
@@ -25,6 +26,7 @@ from .zones import contents, controller_of, in_play, is_live, relocate, zone_at
 NEW = "#create"
 _MOST_TOLD_APART = 60
 _AMOUNTS_TO = frozenset({"#elsewhere", "#into play", "#out of play", "#remove"})
+_PAID = (PAID_X,), (PAID_EXTRA,)
 
 
 def as_move(state: State, event: Event) -> Event:
@@ -108,6 +110,8 @@ def move(state: State, event: Event, before: Snapshot | None = None) -> Event:
         state.live = {}
     elif moving:
         homes = [*map(state.where.get, moving)] if is_active and (event.held or state.installed) else None
+        if is_active and rules.keeps_ages:
+            lasting.make_newest(state, [each for each in moving if not is_live(state, each)])
         leaving = _carry(state, moving, place, is_active, end, event.span, before)
         for thing, home in zip(moving, homes, strict=True) if homes and lasting.GIVEN_BACK not in event.tags else ():
             lasting.change_hands(state, thing, home, place, event.held)
@@ -144,6 +148,8 @@ def _welcome(state: State, things: Items) -> None:
 
 
 def _depart(state: State, things: Items) -> None:
+    if state.memory and (paid := [key for key in state.memory if key[2:] in _PAID and key[1] in things]):
+        state.forget(*paid)
     if state.installed:
         lasting.shed(state, set(things), lambda _: True)
     if state.installed or state.memory or not set(things).isdisjoint(map(itemgetter(0), state.values)):

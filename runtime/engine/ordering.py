@@ -12,11 +12,11 @@ from ...dsl.diagnostics import Span
 from ...dsl.words import listed
 from .decisions import Decision, Items, lazy
 from .likeness import alike, blanked
-from .records import Event, Live
+from .records import AGES, Event, Live
 from .state import State
 from .texts import rely_on
 from .wording import names
-from .zones import from_seat, in_order, row_of, settled
+from .zones import controller_of, from_seat, in_order, row_of, settled
 
 
 class Order(Decision):
@@ -94,6 +94,27 @@ def not_preceded(state: State, lives: Sequence[Live]) -> list[int]:
     return [at for at, live in enumerate(lives) if live.text.names not in later] or [*range(len(lives))]
 
 
+def first_by_age(state: State, lives: Sequence[Live], among: Sequence[int] | None = None) -> list[int]:
+    """An effect dates from when it began, and a card's text from when the card came into play."""
+    ready, ages = [*(range(len(lives)) if among is None else among)], state.memory.get(AGES, ())
+    for tiebreak in sorted(state.rules.program.orders.tiebreaks, key=lambda each: not each.names):
+        group = [at for at in ready if not tiebreak.names or tiebreak.names & lives[at].text.names]
+        if tiebreak.how in ("oldest", "newest") and group[1:]:
+            dated = (lives[at].effect or next(iter(lives[at].bearer), None) for at in group)
+            ranks = [ages.index(each) if each in ages else -1 for each in dated]
+            first = (min if tiebreak.how == "oldest" else max)(ranks)
+            ready = [at for at in ready if at not in group or ranks[group.index(at)] == first]
+            state.fire(state.rules.block_at(tiebreak.span))
+    return ready
+
+
+def _chooser(state: State, tiebreak: Tiebreak, about: Items) -> Items:
+    if tiebreak.affected:
+        return tuple(controller_of(state, each) for each in about[:1])
+    found: Items = state.rules.values[state.rules.book.first_seat(tiebreak)](state, {})
+    return found
+
+
 def _rank(state: State, tiebreak: Tiebreak, things: list[Items]) -> list[Any]:
     if tiebreak.how == "position":
         places = {row_of(state, each[0]) if each else None for each in things}
@@ -131,14 +152,17 @@ def next_text(state: State, lives: Sequence[Live], consequences: bool, ages: Seq
     newest = ages and max(ages[each] for each in ready)
     due = [at for at in range(len(lives)) if ages is None or ages[at] == newest]
     ready, owns = sorted({*ready} & {*due}), [_own(state, live) for live in lives]
-    chosen_groups: list[set[int]] = []
+    ready = first_by_age(state, lives, ready) if rules.keeps_ages else ready
+    chosen_groups: dict[Tiebreak, set[int]] = {}
     for tiebreak in sorted(rules.program.orders.tiebreaks, key=lambda each: not each.names):
         group = [at for at in ready if not tiebreak.names or tiebreak.names & lives[at].text.names]
         if group[1:] and (block := rules.block_at(tiebreak.span)):
             state.session.consulted[block] = None
         if tiebreak.how == "choice":
-            chosen_groups.append(set(group))
-        elif group[1:] and not any(set(ready) <= each for each in chosen_groups):
+            chosen_groups[tiebreak] = set(group)
+        elif tiebreak.how in ("oldest", "newest"):
+            continue
+        elif group[1:] and not any(set(ready) <= each for each in chosen_groups.values()):
             whose = [
                 lives[at].bearer if tiebreak.how == "position" else dict(lives[at].env).get("you", ()) for at in group
             ]
@@ -162,7 +186,8 @@ def next_text(state: State, lives: Sequence[Live], consequences: bool, ages: Seq
         return lives[at].title + (f" for {names(state, owns[at])}" if has_twin else "")
 
     titles = sorted({lives[at].text.title for at in rivals})
-    chooser = () if any(set(rivals) <= group for group in chosen_groups) else None
+    chosen = next((each for each, group in chosen_groups.items() if set(rivals) <= group), None)
+    chooser = _chooser(state, chosen, owns[rivals[0]]) if chosen else None
     parties = [(lives[at].text.origin, lives[at].identity, owns[at]) for at in rivals]
     return pick_first(
         state,

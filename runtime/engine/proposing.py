@@ -55,7 +55,9 @@ def _is_payer(state: State, thing: str, context: Context) -> bool:
 def _filling(source: Source, node: c.Propose, at: int, role: Role) -> list[str]:
     routine, slot = node.routine, f"a{at}"
     is_moved_to = routine.name == MOVE and role.name == "to" and not isinstance(node.args["to"], c.Const)
-    is_loose = routine.op in ("create", "start", "end", "choose") or role.group or role.type in (WORD, NUMBER)
+    is_loose = (
+        routine.op in ("create", "start", "end", "choose", "resolve") or role.group or role.type in (WORD, NUMBER)
+    )
     lines = [f"{slot} = {source.value(node.args[role.name])}"]
     if is_loose and not is_moved_to:
         return lines

@@ -22,6 +22,9 @@ make = tuple.__new__
 # What is held back after a clause: nothing, triggers, or "as soon as" rules as well.
 FREE, TRIGGERS_WAIT, ALL_WAIT = 0, 1, 2
 
+# The key for the things in play and the lasting effects, oldest first, in a game that orders text by age.
+AGES = ("ages",)
+
 
 class Place(NamedTuple):
     holder: str

@@ -13,10 +13,11 @@ from .decisions import Items, StoppedError
 from .history import earlier, has_uses_left
 from .likeness import Among
 from .ordering import next_text
+from .permitting import forbidding
 from .records import ALL_WAIT, Context, Event, Live, make
 from .settling import BLOCKED
 from .state import Frame, State
-from .texts import applies, context_of, fits, forbidding
+from .texts import applies, context_of, fits
 from .triggers import by_units, listeners, occasions, sightings, start_text
 from .wording import event_text, names, sentence
 

@@ -11,7 +11,7 @@ from ...compiler.core import nodes as c
 from ...compiler.core.book import BLANKS, STAGES, WATCHES, Book, Text, Topic
 from ...compiler.core.footprints import Footprints, may_remove
 from ...compiler.core.primitives import PERIODS, SEEN, WHERE
-from ...compiler.model.builtins import WORD, caused_by
+from ...compiler.model.builtins import ECHO, WORD, caused_by
 from ...compiler.model.program import NUMBER, Block, Routine
 from ...compiler.model.typesets import any_of
 from ...dsl.words import drop_s
@@ -97,7 +97,7 @@ class Cell:
         self.name, self.attribute, self.sort = name, attributes[name], attributes[name].sort
         self.bit = 4 << [*attributes].index(name)
         self.topic = "modify", name
-        self.is_modified = self.sort in ("number", "status") and self.topic in rules.book.index
+        self.is_modified = self.sort != "counter" and self.topic in rules.book.index
         self.families = [each for each, its in attributes.items() if name in its.members]
         self.slots: dict[str | None, Slot | None] = Made(lambda kind: self._slot(rules, kind or ""))
 
@@ -221,6 +221,8 @@ class Rules:
                 for topic in text.topics:
                     self.printed.setdefault(topic, {}).setdefault(kind, []).append(text)
         self.texted = frozenset(self.topics_of)
+        self.echoes = frozenset(name.removeprefix(ECHO) for name in program.attributes if name.startswith(ECHO))
+        self.keeps_ages = any(each.how in ("oldest", "newest") for each in program.orders.tiebreaks)
         self._made: dict[Hashable, Any] = {}
         # Counters whose cap can fall below what they hold, and those that start at an amount that could change later.
         counters = {name: book.all_bounds(name) for name, each in program.attributes.items() if each.sort == "counter"}

@@ -18,9 +18,10 @@ from .driver import leave, stages, unwind
 from .history import has_uses_left
 from .loops import check_loop
 from .ordering import next_text, not_preceded
+from .permitting import forbidding
 from .records import ALL_WAIT, FREE, TRIGGERS_WAIT, Context, Env, Event, Frozen, Live, context_with, make
 from .state import Frame, State
-from .texts import applies, check_understood, context_of, copies, fits, forbidding, is_heard
+from .texts import applies, check_understood, context_of, copies, fits, is_heard
 from .triggers import Pending, announce, listeners, newest, sightings, start_text
 from .values import clamp, is_last_left, read, store
 from .wording import counted, event_text, names, sentence
@@ -239,7 +240,7 @@ def _trigger(state: State, frame: Frame) -> bool | None:
     if state.is_told:
         causes = names(state, live.env[-1][1]) if live.env[-1][1][1:] else event_text(state, live.env[-1][1][0])
         state.say(sentence(f"{live.title} triggers, because {causes}"), live.text.span)
-    return start_text(state, live, context_with(*chosen.context[:4], chain), chosen.seen)
+    return start_text(state, live, context_with(*chosen.context[:4], chain, chosen.context.cause), chosen.seen)
 
 
 def _is_spent(state: State, live: Live) -> bool:

@@ -17,6 +17,7 @@ from .driver import cut_short
 from .events import raise_events
 from .proposing import installing
 from .records import ALL_WAIT, Context
+from .responding import start_stage
 from .rules import STEPS_PER_FUNCTION, Code, Made, Rules, Step
 from .settling import IS_OVER, hear, settle
 from .source import Source
@@ -155,6 +156,10 @@ class Assembler:
                 )
             if node.stage == "permit":
                 return f"if {source.call(steps.act, 'state', 'frame', events, source.constant(node.span))}: return True"
+            if node.stage in ("pay", "respond"):
+                return (
+                    f"if {source.call(start_stage, 'state', 'frame', source.constant(node.stage), events)}: return True"
+                )
             return source.call(hear, "state", "frame", source.constant(node.stage), events)
 
         verb = self.rules.verbs[node.events.routine] if node.stage and isinstance(node.events, c.Propose) else None

@@ -10,7 +10,7 @@ from ...compiler.core.footprints import interfere
 from ...compiler.core.points import REPLACED
 from ...dsl.diagnostics import Span
 from . import lasting
-from .calls import resolve
+from .calls import aim, resolve
 from .decisions import Items, RefusedError, StoppedError, UndecidedError
 from .events import gather, raise_events
 from .ordering import pick_first, players_choose
@@ -63,10 +63,13 @@ def close_result(state: State, frame: Frame, var: str) -> None:
 
 
 def call(state: State, frame: Frame, node: c.Call, target: Any, env: Env) -> bool:
-    if node.sort == "text":
-        return resolve(state, frame, target, env["you"])
+    if node.sort in ("text", "aim"):
+        return (resolve if node.sort == "text" else aim)(state, frame, target, env["you"])
     if node.sort == "cost":
-        return state.push(state.rules.codes["cost", target[0].part], env | {"this": (target[0].bearer,)}, frame.context)
+        bearer, part, kept = target[0]
+        return state.push(
+            state.rules.codes["cost", part], {**dict(kept or ()), **env, "this": (bearer,)}, frame.context
+        )
     outer, code = frame.context, state.rules.codes[target]
     # The edge of a period is never cut short.
     code.exits, env["#span"] = [0], node.span if node.span.file else frame.env.get("#span")

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from functools import partial
-from itertools import combinations
+from itertools import combinations, product
 from typing import NamedTuple
 
-from ...compiler.core.book import BLANKS, GRANTS, Part, Text, Topic
+from ...compiler.core.book import BLANKS, BORROWS, GRANTS, Part, Text, Topic
 from ...compiler.core.nodes import Pattern
 from ...compiler.model.program import THE_GAME
 from .decisions import Decision, Items, StoppedError
@@ -16,12 +16,15 @@ from .rules import Verb
 from .state import State
 from .zones import controller_of, is_live, zone_at
 
+# The parts that have been bought, the frame of the action that bought them, and those of them that were granted.
+NOTHING_BOUGHT: tuple[Items, int, Items] = (), 1, ()
+
 
 class Listing(NamedTuple):
     """The copies on a topic that are where they work. They `are_certain` if none has a condition or can be blanked.
 
     `own` are the things whose text is only about themselves, `waiting` those whose text works only once they are in
-    play, and `granted` the texts that something may be granting.
+    play, and `granted` the texts that something may be granting. It `is_lent` if a thing may be borrowing some.
     """
 
     lives: tuple[Live, ...]
@@ -29,6 +32,7 @@ class Listing(NamedTuple):
     own: frozenset[str]
     waiting: frozenset[str]
     granted: tuple[Text, ...]
+    is_lent: bool
 
 
 def bearing(state: State, thing: str) -> Frozen:
@@ -77,6 +81,7 @@ def listing(state: State, topic: Topic) -> Listing:
             frozenset(thing for text, thing in borne if text.home != "play"),
             frozenset(state.of_types(kinds)),
             tuple(text for text in others if text.granted),
+            bool(printed) and BORROWS in rules.book.index and topic != BORROWS,
         )
     return found
 
@@ -84,7 +89,9 @@ def listing(state: State, topic: Topic) -> Listing:
 def is_heard(state: State, verb: Verb, event: Event) -> bool:
     """Whether any text might stop, change, answer or look back on an event."""
     for topic in verb.topics.values():
-        lives, are_certain, own, waiting, granted = state.live.get(topic) or listing(state, topic)
+        lives, are_certain, own, waiting, granted, is_lent = state.live.get(topic) or listing(state, topic)
+        if is_lent:
+            return True
         if granted:
             grants = listing(state, GRANTS)
             lives, waiting = lives + grants.lives, waiting | grants.waiting
@@ -103,19 +110,44 @@ def is_heard(state: State, verb: Verb, event: Event) -> bool:
 
 def copies(state: State, topic: Topic, about: Iterable[str] = ()) -> Sequence[Live]:
     """The live copies on a topic, with the text of these things that is only about themselves."""
-    lives, are_certain, own, _, granted = state.live.get(topic) or listing(state, topic)
-    if not (own or granted):
+    lives, are_certain, own, _, granted, is_lent = state.live.get(topic) or listing(state, topic)
+    if not (own or granted or is_lent):
         return lives if are_certain else [*filter(partial(_holds, state), lives)]
     return _all_copies(state, topic, about)
 
 
 def _all_copies(state: State, topic: Topic, about: Iterable[str]) -> list[Live]:
-    lives, _, own, _, granted = listing(state, topic)
+    lives, _, own, _, granted, is_lent = listing(state, topic)
     printed = state.rules.printed.get(topic, {})
     things = dict.fromkeys(filter(own.__contains__, about))
     found = [_on(state, text, x) for x in things for text in printed[state.types[x]] if text.home == "own"]
     found += [*lives, *(live for text in granted for live in _granted(state, text))]
+    for thing, kind, labels, borrowing in _borrowed(state) if is_lent else ():
+        texts = (text for text in printed.get(kind, ()) if text.part and _is_lent(state, text.part, kind, labels))
+        lent = (text for text in texts if _is_home(state, text, thing))
+        found += [Live(text, bearing(state, thing), (thing,), None, borrowing) for text in lent]
     return [live for live in found if _holds(state, live)]
+
+
+def _borrowed(state: State) -> list[tuple[str, str, frozenset[str], Hashable]]:
+    """Each thing that has another's text: with the type that it is printed on, its labels, and which loan it is."""
+    found: list[tuple[str, str, frozenset[str], Hashable]] = []
+    for live in copies(state, BORROWS, listing(state, BORROWS).own):
+        node, values, env = state.rules.ready[live.text].node, state.rules.values, dict(live.env)
+        things, lenders = (
+            state.unless_busy(live.identity, partial(values[each], state, env)) or ()
+            for each in (node.subjects, node.value)
+        )
+        if things and lenders and applies(state, live):
+            pairs = product(things, lenders)
+            found += [(x, state.types[y], node.labels, (live.identity, y)) for x, y in pairs if x != y]
+    return found
+
+
+def _is_lent(state: State, part: Part, kind: str, labels: frozenset[str]) -> bool:
+    """What a kind says of all its cards is not any one card's text."""
+    is_own = any(part.origin is each for each in state.rules.program.kinds[kind].parts)
+    return is_own and (not labels or not labels.isdisjoint(part.labels))
 
 
 def _granted(state: State, text: Text) -> list[Live]:
@@ -240,6 +272,12 @@ def parts_of(state: State, thing: str, label: str | None) -> Items:
         gifts = [part for part in state.rules.ready[grant.text].node.parts if not label or label in part.labels]
         if gifts and covers(state, grant, thing) and applies(state, grant):
             parts += [(PartRef(thing, part, _kept(grant)), bool(grant.effect)) for part in gifts]
+    for _, kind, labels, _ in (each for each in _borrowed(state) if each[0] == thing) if BORROWS in index else ():
+        lent = (part for part in state.rules.book.parts(kind) if _is_lent(state, part, kind, labels))
+        parts += [(PartRef(thing, part, ()), True) for part in lent if not label or label in part.labels]
+    # An option that has been paid for is still there to be resolved, though whatever gave it has gone.
+    for ref in state.memory.get(("bought", thing), NOTHING_BOUGHT)[2]:
+        parts += [(ref, True)] * ((not label or label in ref.part.labels) and all(ref != x for x, _ in parts))
     return tuple(
         [ref for ref, is_gift in parts if BLANKS not in index or not _is_blank(state, thing, ref.part, is_gift)]
     )
@@ -263,32 +301,3 @@ def fits(state: State, live: Live, events: tuple[Event, ...]) -> bool:
     env = dict(live.env)
     env[ready.node.pattern.var] = events
     return bool(ready.test(state, env))
-
-
-def forbidding(state: State, event: Event) -> Live | None:
-    """The "can't" that stops an event, unless a "can" is stated, or assumed, to beat it."""
-    topic = ("permit", event.routine.name)
-    if topic not in state.rules.book.index:
-        return None
-    sides: dict[bool, list[Live]] = {True: [], False: []}
-    for live in copies(state, topic, event.things):
-        if state.unless_busy(live.identity, partial(fits, state, live, (event,))) and applies(state, live):
-            sides[state.rules.ready[live.text].node.allowed].append(live)
-    ban = next(
-        (ban for ban in sides[False] if not any(_beats(state, each.text, ban.text) for each in sides[True])), None
-    )
-    if ban and state.session.blocked is not None and event.span.file:
-        state.session.blocked.add((event.span, ban.text.origin))
-    return ban
-
-
-def _beats(state: State, can: Text, cannot: Text) -> bool:
-    for winner, loser in ((can, cannot), (cannot, can)):
-        if any((first, second) in state.rules.program.orders.beats for first in winner.names for second in loser.names):
-            state.fire(winner.block)
-            rely_on(state, "override", winner.names)
-            return winner is can
-    options = f"{can.title} beats {cannot.title}", f"{cannot.title} beats {can.title}"
-    what = f"whether the 'can' of {can.title} beats the 'can't' of {cannot.title}"
-    fact = "override", can.origin, cannot.origin
-    return state.assume(fact, lambda: Decision("reading", can.span, what=what, pool=options)) == 0

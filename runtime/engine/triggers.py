@@ -8,6 +8,7 @@ from typing import NamedTuple
 from ...compiler.core.book import Topic
 from ...compiler.core.nodes import Pattern
 from ...compiler.core.primitives import SEEN, THIS_EFFECT, THIS_TEXT
+from ...compiler.model.builtins import caused_by
 from ...dsl.words import listed
 from . import lasting
 from .decisions import MOST_OPTIONS, Decision, Items, StoppedError
@@ -15,6 +16,7 @@ from .history import earlier, log, tally_of, this_batch
 from .records import FREE, Context, Event, Live, Sighting, Snapshot, context_with, make
 from .state import State
 from .texts import applies, context_of, copies, fits
+from .values import echoes
 from .wording import event_text
 from .zones import in_play
 
@@ -85,7 +87,7 @@ def by_units(state: State, live: Live, event: Event) -> list[Event]:
     return [event.with_arg(index, 1)._replace(attempted=1)] * amount if is_each else [event]
 
 
-def _counted(state: State, live: Live, heard: list[Occasion]) -> list[Occasion]:
+def fired_for(state: State, live: Live, heard: list[Occasion]) -> list[Occasion]:
     """Of the occasions that a trigger hears at once, those that it fires for."""
     node = state.rules.ready[live.text].node
     if node.pattern.by == "batch":
@@ -151,13 +153,14 @@ def announce(
             [each for each in about.get(live.bearer[0], ()) if each.args[0] == live.bearer] if live in arrived else its
         )
         heard = [x for x in occasions(ready.node.pattern, its) if fits(past if left.get(x[0]) else state, live, x)]
-        for occasion in _counted(state, live, heard) if heard else ():
+        for occasion in fired_for(state, live, heard) if heard else ():
             if applies(state, live):
                 things = [*live.bearer, *(x for each in occasion for x in (*each.things, *each.source))]
                 gone = tuple(x for each in events for x in left.get(each, ()) if x in things) if ready.sees else ()
                 bound = live.given((ready.node.pattern.var, occasion))
                 seen = sightings(state, things, before, gone) + _lingering(state, live) if ready.sees else ()
-                fired.append(Pending(age, bound, seen, context_with(*context_of(state, live), FREE, (), context.chain)))
+                inner = context_with(*context_of(state, live), FREE, (), context.chain, _edge_of(occasion[0]))
+                fired += [Pending(age, bound, seen, inner)] * (_times(past, live) if state.rules.echoes else 1)
     if context.given:
         return
     for each in fired:
@@ -166,6 +169,16 @@ def announce(
     batch = this_batch(state) if is_logged and any(each and each.keeps_batches for each in logs) else frozenset()
     for event in events if is_logged else ():
         log(state, event, before if left.get(event) else None, batch)
+
+
+def _edge_of(event: Event) -> frozenset[str]:
+    """What a trigger does "at the start of" a period is tagged so."""
+    return frozenset({caused_by(event.routine.name)}) if event.routine.op in ("start", "end") else frozenset()
+
+
+def _times(state: State, live: Live) -> int:
+    part = live.text.part
+    return 1 + echoes(state, live.bearer[0], ("", *part.labels)) if part and live.bearer and not live.effect else 1
 
 
 def _lingering(state: State, live: Live) -> Items:

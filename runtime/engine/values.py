@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from fractions import Fraction
 from functools import partial
 from typing import Any
 
 from ...compiler.core.points import LAST_LEFT, SETTING
+from ...compiler.model.builtins import ECHO
 from ...compiler.model.program import LOST, OVER, THE_GAME, WON
 from ...dsl.diagnostics import Span
 from ...dsl.words import listed
 from .decisions import Decision, Items, StoppedError
-from .ordering import not_preceded
+from .ordering import first_by_age, not_preceded
 from .records import Live, Number, Place
 from .rules import Cell, Declared, Slot
 from .state import State
@@ -135,15 +137,21 @@ def read(state: State, thing: str, name: str) -> Any:
     return value_of(state, thing, state.rules.cells[name])
 
 
+def echoes(state: State, thing: str, labels: Sequence[str]) -> int:
+    """How many more times its abilities with these labels go off. The empty label stands for any trigger."""
+    return sum(read(state, thing, ECHO + label) for label in labels if label in state.rules.echoes)
+
+
 def _changes(state: State, thing: str, cell: Cell) -> list[_Change]:
     changes: list[_Change] = []
+    nothing: Any = () if cell.sort == "link" else 0
     for live in copies(state, cell.topic, (thing,)):
         live = on_offer(state, live, state.context)
         is_overridden = live.effect and (thing, cell.name) in state.installed[live.effect].overridden
         if not is_overridden and covers(state, live, thing) and applies(state, live):
             node = state.rules.ready[live.text].node
             amount = partial(state.rules.values[node.value], state, {**dict(live.env), node.var: (thing,)})
-            changes.append((live, node.op, state.unless_busy(live.identity, amount) or 0, node.floor))
+            changes.append((live, node.op, state.unless_busy(live.identity, amount) or nothing, node.floor))
             state.fire(live.text.block)
     return changes
 
@@ -155,6 +163,8 @@ def _modified(state: State, thing: str, name: str, value: Number, changes: list[
         sorts = {(op, amount if op == "=" else floor) for _, op, amount, floor in changes}
         if len(sorts if state.session.prune else changes) > 1:
             ready = [changes[at] for at in not_preceded(state, [each[0] for each in changes])]
+            if state.rules.keeps_ages:
+                ready = [ready[at] for at in first_by_age(state, [each[0] for each in ready])]
             ready = [each for each in ready if not any(_goes_before(state, other, each) for other in ready)] or ready
             lives = [each[0] for each in ready]
             fact = "modifiers", name, tuple(live.identity for live in lives)
@@ -164,7 +174,7 @@ def _modified(state: State, thing: str, name: str, value: Number, changes: list[
         if floor is not None:
             amount = max(amount, min(0, floor - value))
         value = value + amount if op == "+" else value * amount if op == "*" else amount
-    return tidy(value)
+    return value if isinstance(value, tuple) else tidy(value)
 
 
 def _goes_before(state: State, first: _Change, second: _Change) -> bool:

@@ -16,12 +16,14 @@ from .grids import field_of_space
 from .history import recall
 from .likeness import alike
 from .moving import owner_of
+from .notes import astray, noted
+from .permitting import TRIED, forbidding, licence
 from .records import GONE, EffectRef, Event, Place, Snapshot
 from .rules import Made
 from .settling import ENDED, ENDING
 from .source import Source, Template, plain, shaped, stateful
 from .state import State
-from .texts import check_understood, forbidding, parts_of
+from .texts import check_understood, parts_of
 from .triggers import sightings
 from .values import capacity, declared, has_result, slot_of
 from .zones import controller_of, following, from_end, from_seat, in_order, in_play, neighbours, position
@@ -165,6 +167,12 @@ def _log(state: State, node: Read, whose: Items) -> Items:
     return tuple(x for x in counted if x.routine.amount is None or (x.attempted if attempts else x.amount) >= minimum)
 
 
+def _under_way(state: State, node: Read) -> Items:
+    routines, or_tried = node.key
+    events = state.memory.get(UNDER_WAY, ()) + (state.memory.get(TRIED, ()) if or_tried else ())
+    return tuple([each for each in events if each.routine.name in routines])
+
+
 def _left(state: State, node: Read, seen: Items) -> Items:
     """Those sighted that are out of play. They are "#gone" unless they left in the event that the text is about."""
     if not state.last:
@@ -258,6 +266,9 @@ READINGS: dict[str, Template] = {
         lambda state, node, things: tuple(x for thing in things for x in parts_of(state, thing, node.key))
     ),
     "#with a cost": plain(lambda parts: tuple(each for each in parts if each.part.has_cost)),
+    "#bearers": plain(lambda items: tuple(dict.fromkeys(getattr(each, "bearer", each) for each in items))),
+    "#noted": stateful(noted),
+    "#astray": _summed(astray),
     "#standing": _summed(_standing),
     "#bought": _summed(lambda state, node, x: state.memory.get(("bought", x.bearer), ((),))[0].count(x.part)),
     "#effects": stateful(lambda state, node: tuple(state.installed)),
@@ -270,6 +281,7 @@ READINGS: dict[str, Template] = {
     "#role": stateful(_role),
     **dict.fromkeys(("#amount", "#attempted", "#prevented"), stateful(_amount)),
     "#permitted": stateful(_permitted),
+    "#licensed": stateful(lambda state, node, events: bool(events and licence(state, events[0]))),
     "#legal": stateful(_legal),
     "#current": stateful(_current),
     "#marked": stateful(_marked),
@@ -281,9 +293,7 @@ READINGS: dict[str, Template] = {
         lambda state, node: ENDING in state.memory or ENDED in state.memory or (THE_GAME, OVER) in state.values
     ),
     "#log": stateful(_log),
-    "#under way": stateful(
-        lambda state, node: tuple(each for each in state.memory.get(UNDER_WAY, ()) if each.routine.name in node.key)
-    ),
+    "#under way": stateful(_under_way),
     "#then": plain(lambda events: events[0].then),
     "#specimen": plain(lambda cards: Snapshot(types={cards[0]: cards[0]})),
     "#seen": stateful(lambda state, node, things: sightings(state, things) if type(things) is tuple else ()),

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from ...compiler.model.builtins import TARGET
 from ...compiler.model.program import SQUARE, THE_GAME, Routine
 from ...dsl.words import add_s, drop_s, ends_in_s, listed, third_person
 from .decisions import Items, RefusedError
@@ -127,6 +128,10 @@ def event_text(state: State, event: Event, mood: str = "") -> str:
             else does("leave", "the game")
         )
     phrases = {"become": ("become", topic), "stop": ("stop", f"being {topic}"), "reveal": ("be", "revealed")}
+    if op == "resolve":
+        return does(op, f"{event.args[1]} times" if event.args[1:] not in ((), (1,)) else "")
+    if routine.name == TARGET:
+        return does("target", names(state, event.args[1]))
     phrases |= {"shuffle": ("be", "shuffled"), "win": ("win", ""), "defeat": ("lose", "")}
     return does(*phrases[op]) if op in phrases else does("choose", names(state, event.args[1]))
 

@@ -10,16 +10,18 @@ from ...compiler.core.points import BETWEEN
 from ...compiler.model.program import LOST, OVER, SQUARE, THE_GAME, WON, Step
 from ...dsl.diagnostics import Span
 from ...dsl.words import listed
-from . import history, lasting
+from . import history, lasting, notes
 from .calls import tell_refusal
 from .decisions import Items, RefusedError, StoppedError
 from .events import MOST_THINGS
 from .grids import fits_on, lay_out
+from .permitting import spend_permissions
 from .records import FREE, Period, Place, Script, make, may_be_passed
 from .replacing import adjust, redirect
 from .rules import TIME
 from .settling import ENDED, ENDING, HELD_ENDINGS
 from .state import Frame, State
+from .texts import NOTHING_BOUGHT
 from .values import capacity, clamp, slot_of, store
 from .wording import counted
 from .zones import contents, controller_of, relocate, shuffle, zone_at
@@ -95,8 +97,9 @@ def _owe(state: State, frame: Frame, node: Write, events: Items | None = None) -
 def _buy(state: State, frame: Frame, node: Write, parts: Items) -> None:
     buyer = next((at for at in range(len(state.stack) - 1, 0, -1) if state.stack[at].code.is_action), 0)
     for ref in parts:
-        bought = (*state.memory.get(("bought", ref.bearer), ((),))[0], ref.part)
-        state.remember(("bought", ref.bearer), (tuple(sorted(bought, key=id)), buyer))
+        bought, _, granted = state.memory.get(("bought", ref.bearer), NOTHING_BOUGHT)
+        granted += (ref,) * (ref.env is not None)
+        state.remember(("bought", ref.bearer), (tuple(sorted((*bought, ref.part), key=id)), buyer, granted))
 
 
 def _forget(state: State, frame: Frame, node: Write) -> None:
@@ -257,6 +260,12 @@ def _refuse(state: State, frame: Frame, node: Write, what: str, is_over: bool) -
 WRITERS: dict[str, Callable[..., None]] = {
     "adjust": adjust,
     "redirect": redirect,
+    "spend": lambda state, frame, node, events: spend_permissions(state, events[0]),
+    "note": notes.note,
+    "unaim": notes.unaim,
+    "lend": notes.lend,
+    "square up": notes.square_up,
+    "imitate": notes.imitate,
     "dispel": _dispel,
     "strip": _strip,
     "open": _open,

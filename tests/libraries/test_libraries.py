@@ -9,12 +9,26 @@ import rulewright
 
 HERE = Path(__file__).parent
 ALL = ("decks", "turns", "health")
+# Each with the libraries that its rulings use. The first is brought in by its own word.
+MECHANISMS = {
+    "attachments": ALL,
+    "costs": ("costs",),
+    "exhaustion": ("exhaustion",),
+    "responses": ("responses", "decks", "health"),
+    "stack": ("stack", "health"),
+    "combat": ("combat",),
+    "battles": ("battles",),
+}
 
 
 @pytest.mark.parametrize(
     ("used", "topics"),
-    [*(((name,), ("base", name)) for name in ALL), (ALL, ("base", *ALL, "together"))],
-    ids=[*ALL, "all"],
+    [
+        *(((name,), ("base", name)) for name in ALL),
+        (ALL, ("base", *ALL, "together")),
+        *((used, (name,)) for name, used in MECHANISMS.items()),
+    ],
+    ids=[*ALL, "all", *MECHANISMS],
 )
 def test_rulings(write, used, topics):
     texts = [(HERE / f"{name}.rules").read_text(encoding="utf-8") for name in topics]

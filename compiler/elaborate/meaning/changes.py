@@ -5,10 +5,11 @@ from __future__ import annotations
 from dataclasses import replace
 
 from ....dsl.words import stem
+from ...declare.prices import part_of
 from ...english.matcher import Parse
 from ...english.vocabulary import Unit
 from ...model import ir
-from ...model.builtins import ARRIVING, LEAVING, SPENT, builtin
+from ...model.builtins import ARRIVING, LEAVING, PAID_X, SPENT, builtin
 from ...model.program import GAME, GAME_ITEM, NUMBER, Attribute
 from ...model.trees import find
 from ...model.typesets import any_of
@@ -70,7 +71,25 @@ def change_acts(p: Parse, s: Scope, op: str, holder: ir.Expr, q: Quantity) -> li
     amount = amount_in(q, s, have if op == "lose" else None)
     if op == "lose" and amount == have:
         return [ir.Act(builtin(op, each), (holder, ir.Attribute(holder, each))) for each in family(name, s)]
+    if op == "lose" and isinstance(amount, ir.Attribute) and part_of(amount.name, "X") in s.program.attributes:
+        return _paid_in_symbols(p, s, holder, name, amount)
     return _acts(p, s, op, holder, family(name, s), amount)
+
+
+def _paid_in_symbols(p: Parse, s: Scope, payer: ir.Expr, name: str, price: ir.Attribute) -> list[ir.Act]:
+    """The part of a price that names a counter is paid in that, and the rest in any. A discount comes off the rest."""
+    parts = {x: ir.Attribute(price.items, part_of(price.name, x)) for x in s.program.attributes}
+    parts = {counter: part for counter, part in parts.items() if part.name in s.program.attributes}
+    rest: ir.Expr = price
+    for part in parts.values():
+        rest = ir.Arithmetic("-", rest, part)
+    xs = ir.Attribute(price.items, part_of(price.name, "X"))
+    high = ir.Arithmetic("*", ir.Arithmetic("min", xs, ir.ONE), ir.Attribute(payer, name))
+    x = hoist(Mention(ir.ChosenNumber(ir.ZERO, high, payer, "X", span=p.span), NUMBER), s).value
+    s.draft.making.append(ir.Note(price.items, PAID_X, x))
+    rest = ir.Arithmetic("max", ir.ZERO, ir.Arithmetic("+", rest, ir.Arithmetic("*", x, xs)))
+    named = [ir.Act(builtin("lose", counter), (payer, part), _SHARED) for counter, part in parts.items()]
+    return [*named, *_acts(p, s, "lose", payer, family(name, s), rest)]
 
 
 def _as_spent(p: Parse, acts: list[ir.Act]) -> list[ir.Act]:
@@ -307,9 +326,9 @@ def link_to(p: Parse, s: Scope) -> list[ir.Act]:
     if owner is None and not link.holders & GAME:
         raise mismatch(p, f"'{p.text}' does not say whose {link.name}.", f"Write 'your {link.name}', or the like.")
     holder = thing(owner, s, link.holders) if owner else GAME_ITEM
-    return [
-        ir.Act(builtin("link", link.name), (holder, _linked(p["things"], link, group(p["things"], s, link.target), s)))
-    ]
+    words = p.get("things")
+    targets = _linked(words, link, group(words, s, link.target), s) if words else ir.NOBODY
+    return [ir.Act(builtin("link", link.name), (holder, targets))]
 
 
 def _linked(p: Parse, link: Attribute, target: Mention, s: Scope) -> ir.Expr:

@@ -5,9 +5,11 @@ from __future__ import annotations
 from dataclasses import replace
 from itertools import pairwise
 
+from ...declare.prices import part_of
 from ...english.matcher import Parse
 from ...model import ir
-from ...model.program import NUMBER
+from ...model.builtins import PAID_X
+from ...model.program import NUMBER, Slot
 from ...model.trees import find, sequence, walk
 from ..references import Description, NounPhrase, chooser
 from ..scope import Mention, NotMeantError, Scope, builder, mismatch
@@ -46,8 +48,15 @@ def chosen_things(p: Parse, s: Scope) -> NounPhrase:
 
 @builder
 def chosen_x(p: Parse, s: Scope) -> ir.Expr:
-    if ("x",) in s.names or not (paid := _paid(s)):
+    if ("x",) in s.names:
         raise NotMeantError
+    if not (paid := _paid(s)):
+        xs = (each for name, each in s.program.attributes.items() if name.endswith(part_of("", "X")[1:]))
+        if s.this is None or not any(
+            each.slots.get(min(s.this.type), Slot()).base not in (None, ir.ZERO) for each in xs
+        ):
+            raise NotMeantError
+        return ir.Noted(ir.THIS, PAID_X, 0)
     if paid[0].type <= s.program.things:
         return ir.Count(paid[0].value)
     with s.setting(mentions=list(s.mentions)):

@@ -29,7 +29,7 @@ from ...model.trees import (
 )
 from ..members import as_batch, continued, enter_loop, guard, per_member, repeated
 from ..parts import Amended
-from ..references import Description, NounPhrase, actor, chooser, doer, fix, noun_phrase, spread
+from ..references import Description, NounPhrase, actor, chooser, doer, fix, name_in_reach, noun_phrase, spread
 from ..resolve import resolve
 from ..routes import destinations, is_moved, origins, resolves
 from ..scope import Mention, NotMeantError, Scope, Subject, ambiguous, builder, has_word, mismatch
@@ -209,10 +209,27 @@ def _is_loss(effect: ir.Effect, s: Scope) -> bool:
     return bool(acts) and all(s.program.routines[act.routine].op == "lose" for act in acts)
 
 
+def _is_a_standing_right(p: Parse, s: Scope) -> bool:
+    """ "You may play units from your discard pile" is not done now, and a card that is resolving is not in a pile."""
+    if s.running or not any(getattr(part.arg, "sort", "") == "action" for part in p.walk()):
+        return False
+    objects = [part for part in p.walk() if part.phrase.category == "things"][:1]
+    is_this = any(
+        each.phrase.builder == "this" for part in objects for each in (part.inner(), *part.inner().parts.values())
+    )
+    return is_this or any(
+        (part.phrase.builder, part.arg) == ("determined", "bare")
+        and not part.get("possessive")
+        and s.fork().build(part).description.plural
+        for part in objects
+        if not name_in_reach(part, s)
+    )
+
+
 @builder
 def may(p: Parse, s: Scope) -> ir.Effect:
     inner = p["effects"].inner()
-    if inner.phrase.builder in ("provided", "unless_paid"):
+    if inner.phrase.builder in ("provided", "unless_paid") or _is_a_standing_right(inner, s):
         raise NotMeantError
     start = len(s.mentions)
     with s.drafting("effect") as draft:

@@ -170,6 +170,8 @@ def establish(test: ir.Expr, p: Parse, s: Scope) -> ir.Effect:
         case ir.Among(item, ir.Attribute(holder, name)):
             linked = ir.Combine("union", ir.Attribute(holder, name), item) if attributes[name].plural else item
             return ir.Setup("set", holder, name, linked, span=span)
+        case ir.Among(ir.Attribute(holder, name), ir.Const() as target) if not attributes[name].plural:
+            return ir.Setup("set", holder, name, target, span=span)
         case ir.Among(ir.Const(), ir.All(types, True)) if any(
             m.value == test.items and m.type <= types for m in s.names.values()
         ):

@@ -64,7 +64,7 @@ def copy_of(p: Parse, s: Scope) -> Description:
             # "It" is then the copy, unless that is only being looked for.
             original = one(replace(phrase, possessor=s.draft.mode != "claim"), s)
     description = Description(original.type, p.text, s.fresh(), s.words.lexicon.is_plural(p.tokens[0]))
-    description.copy_of = ir.Field(original.value, "#type")
+    description.copy_of, description.exactly = ir.Field(original.value, "#type"), original.value if p.arg else None
     description.tests.append(ir.Among(ir.Field(description.member.value, "#type"), description.copy_of))
     return description
 
@@ -195,7 +195,7 @@ def _differences(described: Description, s: Scope) -> list[tuple[str, int]]:
 def is_plain(phrase: NounPhrase, s: Scope) -> bool:
     """Whether one event can make them all, with nothing to add."""
     described = phrase.description
-    if described is None or described.gifts or _differences(described, s):
+    if described is None or described.gifts or described.exactly or _differences(described, s):
         return False
     return phrase.amount is None or not isinstance(design(phrase, s.fork()), ir.Pick)
 
@@ -214,6 +214,8 @@ def make(phrase: NounPhrase, s: Scope) -> Mention:
         s.draft.making.append(ir.Let(made.name, whole, span=p.span))
     else:
         s.draft.making += _creation(phrase, made, s)
+    if described and described.exactly:
+        s.draft.making.append(ir.Imitate(made, described.exactly, span=p.span))
     for name, value in _differences(described, s) if described else ():
         act = ir.Act(builtin("set", name), (made, ir.Const(value)), span=p.span)
         s.draft.making.append(ir.Batch((), (act,), s.fresh(), span=p.span))

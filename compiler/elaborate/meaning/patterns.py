@@ -291,6 +291,13 @@ def deed_choose(p: Parse, s: Scope, sketch: Sketch) -> None:
 
 
 @builder
+def deed_targeted(p: Parse, s: Scope, sketch: Sketch) -> None:
+    sketch.routines.add(TARGET)
+    match(sketch, sketch.field("chosen"), sketch.subject, s.program.things, s)
+    match_source(sketch, sketch.gap if p.phrase.gap else p.get("source"), s)
+
+
+@builder
 def deed_result(p: Parse, s: Scope, sketch: Sketch) -> None:
     sketch.routines.add(p.arg)
     match(sketch, sketch.field("#subject"), sketch.subject, s.program.things | GAME, s)
@@ -445,8 +452,9 @@ def happening_during(p: Parse, s: Scope) -> Sketch:
 
 
 def check_announced(p: Parse, sketch: Sketch) -> None:
-    if sketch.routines & {CHOOSE, TARGET}:
-        raise mismatch(p, "Choosing can be forbidden, but it is not an event.", "Declare an event for it.")
+    if CHOOSE in sketch.routines or (TARGET in sketch.routines and sketch.mood):
+        hint = "Write 'is targeted', or declare an event for it."
+        raise mismatch(p, "Choosing can be forbidden, but it cannot be replaced or waited for.", hint)
 
 
 def period_subject(when: Moment, s: Scope) -> ir.Expr | None:

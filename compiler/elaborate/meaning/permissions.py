@@ -34,6 +34,11 @@ def _permission(p: Parse, s: Scope, sketch: Sketch) -> ir.Permission:
 def permission(p: Parse, s: Scope, bearers: Bearers) -> list[ir.Standing]:
     them = Mention(bearers.anywhere, bearers.type, bearers.word)
     if p.get("adjective"):
+        verbs = (x for x in s.program.routines.values() if x.sort in ("event", "action") and x.subject is not None)
+        # "Can't be pushed" is about the verb, where there is a status of that name too.
+        for verb in (x for x in verbs if any(role.type & bearers.type for role in x.roles[1:])):
+            if p["adjective"].text.lower() in s.words.lexicon.past_forms(str(verb.wording[1]))[1]:
+                raise NotMeantError
         sketch = Sketch(s.fresh(), them)
         watch_status(p["adjective"], s, sketch, "become")
         return [ir.Permission(replace(sketch.pattern(), minimum=0), allowed=False, span=p.span)]

@@ -160,3 +160,11 @@ def located_or_in_play(p: Parse, s: Scope, description: Description) -> None:
     assert description.base
     description.base = union([description.base, ir.All(description.type, False, description.word)])
     description.is_in_each = has_word(p, "and") and not has_word(p, "/")
+
+
+def where_this_is(p: Parse, s: Scope) -> list[ir.Expr]:
+    """Text that says "this from your hand" works there, and only there."""
+    parts = (part for part in p.walk() if part.phrase.builder == "known_there" and part.get("place"))
+    places = [part["place"] for part in parts if part["reference"].phrase.builder == "this" and not s.running]
+    with s.drafting("plain"):
+        return [ir.Among(ir.THIS, ir.Contents(s.value(place))) for place in places[:1]]

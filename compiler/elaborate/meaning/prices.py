@@ -31,8 +31,15 @@ def _purchases(s: Scope, types: Type) -> Iterator[tuple[Routine, str, ir.Act, st
             slots: dict[ir.Expr, str] = {
                 ir.Var(role.name): role.name for role in routine.roles[1:] if role.type & types
             }
-            for act in find(ir.Act, *find(ir.Payment, routine.opening)):
-                read = find(ir.Attribute, act)
+            payments = find(ir.Payment, routine.opening)
+            for act in find(ir.Act, *payments):
+                # Which counters of a family pay is worked out beforehand, from the same number.
+                is_shared = "#share" in act.tags
+                read = [
+                    x
+                    for x in find(ir.Attribute, *(find(ir.Share, *payments) if is_shared else [act]))
+                    if x.name[0] != "#"
+                ]
                 yield from ((routine, slots[each.items], act, each.name) for each in read if each.items in slots)
 
 
@@ -319,7 +326,7 @@ def pay_its_cost(p: Parse, s: Scope) -> ir.Effect:
         for action in actions
         for read in find(ir.Attribute, *find(ir.Payment, action.opening))
         for role in action.roles[1:]
-        if read.items == ir.Var(role.name)
+        if read.items == ir.Var(role.name) and read.name[0] != "#"
     }
     if len(purchases) != 1:
         raise NotMeantError

@@ -5,6 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 from dataclasses import replace
 
+from ....dsl.words import ing_forms
 from ...english.matcher import Parse
 from ...model import ir
 from ...model.builtins import MOVE
@@ -70,6 +71,11 @@ def _under_way(verb: Parse, s: Scope, subject: Filler, object_: Filler) -> Sketc
 def busy(p: Parse, s: Scope, subject: Mention) -> ir.Expr:
     """ "Pushing", "being pushed". A trigger runs once the event is over, so this is for text that stands."""
     if s.running and not (s.lasting or s.replacing):
+        raise NotMeantError
+    verbs = (each for each in s.program.routines.values() if each.block and each.subject is not None and each.wording)
+    doers = (each.roles[0].type for each in verbs if p.text.lower() in ing_forms(str(each.wording[1])))
+    # The one in a slot called "pusher" is pushing, unless such a thing has a verb of its own for that.
+    if p["verb"].phrase.gap and len(p.tokens) == 1 and any(each & subject.type for each in doers):
         raise NotMeantError
     sketch = _under_way(p["verb"], s, *((None, subject) if p["verb"].phrase.gap else (subject, None)))
     return ir.Compare(">=", ir.Count(ir.UnderWay(sketch.pattern())), ir.ONE)

@@ -133,7 +133,8 @@ def modify(p: Parse, s: Scope, description: Description) -> Description:
         if not both or both == description.type or s.words.lexicon.is_plural(adjective.tokens[-1]) > is_name:
             raise NotMeantError
         concrete = next((kind.id for kind in s.program.kinds.values() if kind.type == both), None)
-        return replace(description, type=both, word=p.text, concrete=concrete, proper=word.proper)
+        each_of = (word.type, *(description.each_of or (description.type,)))
+        return replace(description, type=both, word=p.text, concrete=concrete, proper=word.proper, each_of=each_of)
     description.tests.insert(0, _said_of(adjective, s, description))
     return description
 
@@ -198,14 +199,14 @@ def _narrow(p: Parse, s: Scope, description: Description, build: Callable[[], ir
 def in_play(p: Parse, s: Scope, description: Description) -> None:
     if description.base is not None:
         raise NotMeantError
-    description.base = ir.All(description.type, False, description.word)
+    description.base = description.every(False)
 
 
 @builder
 def anywhere(p: Parse, s: Scope, description: Description) -> None:
     if description.base is not None:
         raise NotMeantError
-    description.base = ir.All(description.type, True, description.word)
+    description.base = description.every(True)
 
 
 @builder

@@ -165,7 +165,7 @@ def _may_be_anywhere(routine: Routine, role: Role, s: Scope) -> bool:
     return bool(is_placed or is_moved(ir.Var(role.name), routine.body, s) or find(ir.Resolve, routine.body))
 
 
-def _is_elsewhere(p: Parse, s: Scope, role: Role) -> bool:
+def is_elsewhere(p: Parse, s: Scope, role: Role) -> bool:
     """ "Play the top card of your deck" is not refused because playing takes a card from the hand."""
     usual = find(ir.Place, role.pool)
     if len(usual) != 1 or s.in_ruling or s.this is None or s.draft.mode != "effect":
@@ -250,9 +250,11 @@ def perform(p: Parse, s: Scope, gap: Parse | None = None) -> list[ir.Act]:
             args[role.name], args[amount] = divided(p, s, args[amount], slot, role.type)
         else:
             with s.setting(anywhere=_may_be_anywhere(routine, role, s), object=slot.inner()):
-                if routine.sort == "action" and _is_elsewhere(slot, s, role):
+                if routine.sort == "action" and is_elsewhere(slot, s, role):
                     tags |= {FROM_ELSEWHERE}
                 args[role.name] = argument(slot, s, role, args, p.get("#pricing"))
+            if s.mentions and s.mentions[-1].value == args[role.name] and not find(ir.Place, role.pool):
+                s.mentions[-1] = replace(s.mentions[-1], done=routine.name)
     source = None
     if p.get("#source"):
         # On a card, "play a card from it" says where the card is.

@@ -72,7 +72,7 @@ def neighbours(p: Parse, s: Scope) -> NounPhrase:
     return NounPhrase(p, "all", Description(types, p.text, s.fresh(), plural=True, base=base))
 
 
-def _place_in_play(p: Parse, s: Scope, holder: Mention, whole: Mention) -> ir.Place:
+def place_in_play(p: Parse, s: Scope, holder: Mention, whole: Mention) -> ir.Place:
     """The holder's active zone for such things. One that is just for them comes before one for any card."""
     zones = [zone for zones in s.program.zones.values() for zone in zones if zone.active and zone.holders & holder.type]
     zones = [zone for zone in zones if zone.holds & whole.type]
@@ -98,7 +98,7 @@ def put_in_play(p: Parse, s: Scope) -> list[ir.Act]:
     whole = make(new, s) if new else one(phrase, s)
     if p.get("possessive"):
         holder = one(noun_phrase(p["possessive"], s, s.program.things), s)
-    place = _place_in_play(p, s, holder, whole)
+    place = place_in_play(p, s, holder, whole)
     if not (new or p.get("possessive")) and (has_word(p, "return") or (phrase.known and not _is_own(phrase.known))):
         owner = ir.Field(whole.value, "#owner", span=p.span)
         holders = ir.All(any_of(zone.holders for zone in s.program.zones[place.zone]), True)
@@ -117,7 +117,7 @@ def take_control(p: Parse, s: Scope) -> list[ir.Act]:
     taker = actor(p, s)
     whole = fix(noun_phrase(p["things"], s, s.words.zoned), s)
     taken = spread(whole, s).value
-    act = ir.Act(MOVE, (taken, _place_in_play(p, s, taker, whole), ir.NOBODY, TOP), frozenset({TAKEN}))
+    act = ir.Act(MOVE, (taken, place_in_play(p, s, taker, whole), ir.NOBODY, TOP), frozenset({TAKEN}))
     duration: ir.Duration | None = s.build(p["duration"]) if p.get("duration") else None
     if duration and duration.dormant:
         raise mismatch(

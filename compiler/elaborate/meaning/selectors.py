@@ -10,7 +10,7 @@ from ...declare.pairs import is_pair
 from ...english.matcher import Parse
 from ...english.vocabulary import Noun
 from ...model import ir
-from ...model.program import EFFECT, GAME, NUMBER, PART, SQUARE, Attribute
+from ...model.program import EFFECT, GAME, NUMBER, PART, SQUARE, Attribute, Routine
 from ...model.trees import combine, find, rewrite, substitute, walk
 from ...model.typesets import any_of
 from ..calls import defined_noun
@@ -29,6 +29,7 @@ from ..references import (
     thing,
 )
 from ..references import you as who_you_are
+from ..routes import takes_out_of_play
 from ..scope import Mention, NotMeantError, Scope, ambiguous, builder, has_word, mismatch
 from .places import held_in, holder_of, locate, zones_named
 from .pronouns import known
@@ -91,6 +92,8 @@ def _determined(p: Parse, s: Scope) -> NounPhrase:
         raise NotMeantError
     if p.arg == "the" and (others_left := _the_others(p, head, s)):
         return others_left
+    if p.arg == "the" and (earlier := _the_one_dealt_with(p, head.inner(), s)):
+        return earlier
     description: Description = s.build(head)
     if p.arg == "the" and not plain_noun and (earlier := _the_same_sort(p, description, s)):
         return earlier
@@ -164,6 +167,20 @@ def _the_same(p: Parse, head: Parse, s: Scope) -> NounPhrase | None:
         with s.setting(mentions=earlier):
             return known(p, antecedent(p, s, noun.type))
     return None
+
+
+def _the_one_dealt_with(p: Parse, head: Parse, s: Scope) -> NounPhrase | None:
+    """ "The destroyed unit" is the one that was picked for that, and so can be read as it last was."""
+    if head.phrase.builder != "dealt_with" or head["verb"].parts or not isinstance(head["verb"].arg, Routine):
+        return None
+    done = [m for m in s.mentions if m.done == head["verb"].arg.name and not s.is_plural(m)]
+    description: Description = s.fork().build(head["nominal"])
+    is_it = len(done) == 1 and not (description.plural or description.tests) and done[0].type <= description.type
+    return (
+        known(p, replace(done[0], faint=False))
+        if is_it and takes_out_of_play(done[0].done, s) and done[0].pool is None
+        else None
+    )
 
 
 def _the_same_sort(p: Parse, description: Description, s: Scope) -> NounPhrase | None:
@@ -250,9 +267,6 @@ def others(p: Parse, s: Scope, member: Mention) -> ir.Expr:
     excluded = earlier[-1:] or [m for m in (s.this, holder) if m and m.type & member.type]
     if not excluded and s.this and s.this.type | member.type <= s.words.zoned:
         # "Your other Wolves", on a card that is no Wolf, are all of them.
-        excluded = [s.this]
-    if not excluded and s.this and s.this.type | member.type <= s.words.zoned:
-        # "Your other Wolves", on a card that is no Wolf.
         excluded = [s.this]
     if not excluded:
         raise mismatch(p, f"'{p.text}' is other than nothing: none has been mentioned.", "Leave 'other' out.")
@@ -441,7 +455,7 @@ def either_noun(p: Parse, s: Scope) -> Description:
     others: Description = s.build(p["nominal"])
     if others.tests or others.base or first.sort != "kind":
         raise NotMeantError
-    return replace(others, type=first.type | others.type, word=p.text, concrete=None, proper=False)
+    return replace(others, type=first.type | others.type, word=p.text, concrete=None, proper=False, each_of=())
 
 
 @builder

@@ -10,9 +10,9 @@ from ...english.phrases import PREPOSITIONS, Phrase
 from ...model import ir
 from ...model.program import NUMBER, Role, Routine
 from ...model.trees import sequence
-from ..references import NounPhrase, actor, chooser, fix, noun_phrase
+from ..references import Description, NounPhrase, about, actor, chooser, fix, noun_phrase, thing
 from ..resolve import resolve
-from ..scope import NotMeantError, Scope, builder, has_word, mismatch
+from ..scope import Mention, NotMeantError, Scope, builder, has_word, mismatch
 from .amounts import Quantity, amount_in
 from .clauses import Outcome, check_apart
 from .pronouns import known
@@ -223,3 +223,13 @@ def either_trigger(p: Parse, s: Scope) -> ir.Effect:
     if len(patterns) < 2 or (p.get("other") and patterns[0] & patterns[1]):
         raise NotMeantError
     return sequence(triggers)
+
+
+@builder
+def within_reach(p: Parse, s: Scope, description: Description) -> None:
+    """ "A unit that this can push"."""
+    command = as_command(p["verb"], phrase_of(p, "things", "those_picked"))
+    ability = replace(p, phrase=replace(p.phrase, builder="able"), parts={"vp": command})
+    with s.setting(shared=description.member, mentions=list(s.mentions), subject=None), s.drafting("plain"):
+        doer = Mention(thing(p["things"], s), noun_phrase(p["things"], s).type, p["things"].text)
+        description.tests.append(about(doer, s, lambda: s.value(ability)))

@@ -21,15 +21,19 @@ from ..text import after_targets, rest_of_line
 from .clauses import finish
 from .history import is_apart_from_this
 from .patterns import Moment, Sketch, is_running, period_subject
+from .places import where_this_is
 
 
-def _consequence(p: Parse, s: Scope, replacing: Mention | None = None) -> ir.Effect:
+def _consequence(p: Parse, s: Scope, replacing: Mention | None = None, answering: Mention | None = None) -> ir.Effect:
     """What a trigger does: the rest of its sentence, and of its line."""
     settings = {"running": True, "lasting": False, "previous": None, "subject": None, "implied": None}
     # What is put off until later does not take in a sentence about the time between.
     kept = s.rest if s.rest and [token.text.lower() for token in s.rest[0][:2]] == ["until", "then"] else ()
     s.rest = () if kept else s.rest
-    with s.setting(replacing=replacing, targets=(), **settings), s.drafting("plain"):
+    with (
+        s.setting(replacing=replacing, answering=answering, beforehand=False, targets=(), **settings),
+        s.drafting("plain"),
+    ):
         test = s.test(p["condition"]) if p.get("edge") and p.get("condition") else None
         effect = rest_of_line(after_targets(s.effect(p.get("effects") or p["step"]), s), s)
     s.rest = kept
@@ -44,10 +48,10 @@ def _replaced(sketch: Sketch) -> Mention:
 
 def _used_from(effects: Parse, s: Scope) -> list[ir.Expr]:
     """A trigger that says "discard this from your hand" works there, and only there."""
-    parts = (part for part in effects.walk() if part.phrase.builder == "known_there" and part.get("place"))
-    places = [part["place"] for part in parts if part["reference"].phrase.builder == "this" and not s.running]
+    if said := where_this_is(effects, s):
+        return said
     # So does one that asks whether this is there.
-    asked = effects.inner()
+    asked, places = effects.inner(), []
     if asked.phrase.builder == "conditional" and asked.get("condition") and not (asked.arg or asked.get("otherwise")):
         claim = asked["condition"].inner()
         where = claim["predicate"].inner() if claim.get("predicate") else claim
@@ -133,19 +137,39 @@ def _is_for_each(text: ir.Standing) -> bool:
     return "#amount" in read and bool(read - {"#amount"})
 
 
+def _cancels(effects: Parse, s: Scope) -> bool:
+    later = (token.text.lower() in ("cancel", "negate") for sentence in s.rest for token in sentence)
+    return any(part.phrase.builder in ("cancel", "cancel_deed") for part in effects.walk()) or any(later)
+
+
+def _is_action(happening: Parse, s: Scope) -> bool:
+    return any(s.program.routines[name].sort == "action" for name in s.fork().build(happening).routines)
+
+
+def _plays_this(p: Parse, s: Scope) -> bool:
+    """ "Play this when ..." is not done by a card that is in play."""
+    verb = _first_step(p)
+    is_action = (
+        verb.phrase.builder == "perform" and verb.arg.sort == "action" and find(ir.Place, verb.arg.roles[-1].pool)
+    )
+    return bool(is_action) and not s.running and any(part.phrase.builder == "this" for part in verb.walk())
+
+
 def _reacting(p: Parse, s: Scope, limit: ir.Limit | None, by_batch: bool) -> ir.Standing:
     with s.setting(names=dict(s.names), mentions=list(s.mentions)):
         happening = p.get("happening") or p["edge"]
         effects = p.get("effects") or p["step"]
         is_plain = happening.phrase.builder in ("happening", "own_doing") and not happening.arg
-        if has_word(p, "before") and not is_plain:
+        if (has_word(p, "before") and not is_plain) or (p.get("step") and _plays_this(p["step"], s)):
             raise NotMeantError
         # "Whenever X, ... instead" can only mean "would".
         takes_its_place = (has_word(p, "when") or p.phrase.variant) and _first_step(effects).phrase.builder in (
             "instead",
             "prevent",
         )
-        if is_plain and (has_word(p, "before") or takes_its_place or _adds_to_it(p, s)):
+        is_early = is_plain and not has_word(p, "after") and (s.beforehand or _cancels(effects, s))
+        answers = is_early and not takes_its_place and _is_action(happening, s)
+        if is_plain and not answers and (is_early or has_word(p, "before") or takes_its_place or _adds_to_it(p, s)):
             happening = replace(happening, phrase=replace(happening.phrase, arg="would"))
         with s.setting(wants_thing=any(map(_is_it, effects.walk())), hears_batches=by_batch):
             sketch: Sketch = s.build(happening)
@@ -165,6 +189,11 @@ def _reacting(p: Parse, s: Scope, limit: ir.Limit | None, by_batch: bool) -> ir.
             return ir.Replacement(pattern, sequence([*whoever, _consequence(p, s, replaced)]), limit, span=p.span)
         if has_word(p, "if") and not p.get("edge") and p.phrase.builder != "trigger_if":
             raise NotMeantError
+        if answers:
+            if any(s.program.routines[name].sort != "action" for name in sketch.routines):
+                raise mismatch(happening, "This waits for both an action and an event.", "Give each its own line.")
+            effect = sequence([*whoever, _consequence(p, s, answering=sketch.event)])
+            return ir.Trigger(pattern, effect, limit, stage="respond", span=p.span)
         is_action = any(s.program.routines[name].sort == "action" for name in sketch.routines)
         effect, is_after = sequence([*whoever, _consequence(p, s)]), is_action and has_word(p, "after")
         effect = _less_the_first(effect, sketch)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from typing import Literal, cast
 
@@ -17,7 +18,7 @@ from ...model.trees import combine, find, names_needed, names_read, names_set, n
 from ...model.typesets import any_of
 from ..layout import laid_out
 from ..parts import as_parts, standing_while
-from ..references import NounPhrase, candidates, doer, fix, hoist, noun_phrase, spread
+from ..references import NounPhrase, candidates, doer, fix, group, hoist, noun_phrase, spread
 from ..references import you as who_you_are
 from ..scope import Draft, Mention, NotMeantError, Scope, ambiguous, builder, has_word, mismatch
 from ..text import body_effect
@@ -68,7 +69,7 @@ def _is_generic(phrase: NounPhrase, text: Parse) -> bool:
     return is_narrowed and phrase.parse.tokens[0].text.lower() in ("a", "an") and text.tokens[0].text in ("has", "is")
 
 
-def _bearers(phrase: NounPhrase, s: Scope, text: Parse) -> Bearers:
+def bearers_of(phrase: NounPhrase, s: Scope, text: Parse) -> Bearers:
     var = s.fresh()
     if s.lasting:
         everywhere = _is_anywhere(text) and phrase.bound in ("bare", "all", "the")
@@ -166,7 +167,7 @@ def static(p: Parse, s: Scope) -> tuple[list[ir.Standing], Bearers | None]:
     if not s.lasting and has_word(p["things"], "target") and p["statics"].inner().phrase.builder == "adjusted":
         raise NotMeantError
     phrase = noun_phrase(p["things"], s, wanted_by(p["statics"], s))
-    bearers = _bearers(replace(phrase, bound="all") if phrase.bound == "none" else phrase, s, p["statics"])
+    bearers = bearers_of(replace(phrase, bound="all") if phrase.bound == "none" else phrase, s, p["statics"])
     text = text_about(bearers, s, p["statics"])
     return _forbidden(text) if phrase.bound == "none" else text, bearers
 
@@ -182,7 +183,7 @@ def _forbidden(text: list[ir.Standing]) -> list[ir.Standing]:
 @builder
 def static_number(p: Parse, s: Scope) -> tuple[list[ir.Standing], Bearers | None]:
     phrase = noun_phrase(p["possessive"], s, wanted_by(p, s))
-    bearers = _bearers(replace(phrase, bound="all") if phrase.bound == "a" and not s.lasting else phrase, s, p)
+    bearers = bearers_of(replace(phrase, bound="all") if phrase.bound == "a" and not s.lasting else phrase, s, p)
     return text_about(bearers, s, replace(p, phrase=replace(p.phrase, builder="modifier"))), bearers
 
 
@@ -201,7 +202,12 @@ def restricted(p: Parse, s: Scope) -> tuple[list[ir.Standing], Bearers | None]:
         if bearers:
             draft.members[bearers.in_play] = bearers.member
         if p.get("adjective"):
-            if bearers is None or p["adjective"].phrase.builder not in ("status_word", "defined_adjective", "busy"):
+            if bearers is None or p["adjective"].phrase.builder not in (
+                "status_word",
+                "defined_adjective",
+                "busy",
+                "is_paying",
+            ):
                 raise NotMeantError
             early = s.value(p["adjective"], s.this if s.this and bearers.in_play == ir.THIS else bearers.member)
         test = early or (s.test(p["condition"]) if p.get("condition") else is_running(p["moment"], s))
@@ -216,6 +222,23 @@ def restricted_so_long(p: Parse, s: Scope) -> tuple[list[ir.Standing], Bearers |
     if not can_only_stand(p, s):
         raise NotMeantError
     return restricted(p, s)
+
+
+@builder
+def while_so(p: Parse, s: Scope) -> tuple[list[ir.Standing], Bearers | None]:
+    """ "Double this card's yield while paying for a spell", which it does from wherever it is."""
+    if s.running or p["adjective"].phrase.builder not in ("is_paying", "busy", "status_word", "defined_adjective"):
+        raise NotMeantError
+    text, bearers = static_number(p, s)
+    assert bearers
+    is_paying = p["adjective"].phrase.builder == "is_paying"
+    items = ir.Filter(
+        bearers.anywhere if is_paying else bearers.in_play, bearers.var, s.value(p["adjective"], bearers.member)
+    )
+    if bearers.in_play == ir.THIS and s.this:
+        own = tuple(replace(each, anywhere=is_paying) for each in text if isinstance(each, ir.Modifier))
+        return [ir.While(s.value(p["adjective"], s.this), own, span=p.span)], bearers
+    return [replace(each, items=items) for each in text if isinstance(each, ir.Modifier)], bearers
 
 
 @builder
@@ -265,7 +288,7 @@ def subject_bearers(p: Parse, s: Scope, text: Parse) -> Bearers:
         assert subject.parse
         with s.setting(subject=None, draft=subject.draft):
             phrase = noun_phrase(subject.parse, s, wanted_by(text, s))
-            bearers = _bearers(phrase, s, text)
+            bearers = bearers_of(phrase, s, text)
     s.draft.targets += subject.draft.targets
     subject.mention = s.mentions[-1] if phrase.antecedent else phrase.known
     return bearers
@@ -459,15 +482,23 @@ def blank(p: Parse, s: Scope, bearers: Bearers) -> list[ir.Standing]:
 
 @builder
 def grant(p: Parse, s: Scope, bearers: Bearers) -> list[ir.Standing]:
+    if lender := p.get("lender"):
+        if p.get("noun") and p["noun"].arg.sort != "label":
+            raise NotMeantError
+        with nullcontext() if s.lasting else s.drafting("plain"):
+            lenders = group(lender, s, s.words.zoned).value
+        return [ir.Borrow(bearers.in_play, lenders, p["noun"].arg.id if p.get("noun") else None)]
     this, you = Mention(ir.THIS, bearers.type, "this"), Mention(ir.YOU, s.words.owners(bearers.type), "you")
     settings = {"mentions": [], "lasting": False, "running": False, "subject": None, "previous": None, "rest": ()}
+    settings |= {"abilities": (), "stays": None, "replacing": None, "answering": None, "beforehand": False}
     with s.setting(this=this, you=you, draft=Draft("plain"), **settings):
         effect = (
             s.effect(p["keyword"]) if p.get("keyword") else body_effect(laid_out([parse_inside(p["string"].arg)], s), s)
         )
     parts = as_parts(effect, p.text)
-    if any(part.effect != ir.NOTHING or part.cost for part in parts):
-        raise mismatch(p, "Only standing text can be granted, and this has text that runs.", "Grant a trigger instead.")
+    if any(part.effect != ir.NOTHING and not (part.cost or part.labels) for part in parts):
+        hint = "Grant a trigger instead, or put a label or a cost before it."
+        raise mismatch(p, "Text that is granted must say when it runs.", hint)
     return [ir.Grant(bearers.in_play, parts)]
 
 
