@@ -77,17 +77,27 @@ class Game:
         max_turns: int = MAX_TURNS,
         scheduler: str | None = None,
         save: str | os.PathLike[str] | None = None,
+        budget: int | None = None,
+        players: int | Iterable[int] | None = None,
+        sweep: str | None = None,
+        rank: bool | Text = False,
+        skip_unread: bool = False,
     ) -> SimulationReport:
-        """Have bots play whole games. `bots` are names of policies, or "random"; by default, the game's policies.
+        """Have bots play whole games. `bots` are policies, "search" or "random"; by default, policies or "search".
 
-        `versus` is an option to compare with. Stuck and unfinished games are saved only if `save` names a folder.
+        `versus` is an option to compare with, `sweep` a number to vary, as in "Spark: cost 1..4", and `rank` is True
+        or the names of the cards to rank. `players` is one number or several, each with a report of its own.
+        Stuck and unfinished games are saved only if `save` names a folder.
         After Ctrl-C or the loss of a worker, the report is `interrupted`, and is of the games that had finished.
         Raises RulewrightError if the game cannot be played.
         """
-        from ..playing.simulation import Settings, simulate
+        from ..playing.settings import Settings
+        from ..playing.simulation import simulate
 
         folder = None if save is None else os.fspath(save)
-        settings = Settings(games, seed, _each(bots), versus, max_turns, jobs, scheduler, folder)
+        counts = [*players] if isinstance(players, Iterable) else [] if players is None else [players]
+        asked = budget, counts, sweep, rank is True, [] if isinstance(rank, bool) else _each(rank), skip_unread
+        settings = Settings(games, seed, _each(bots), versus, max_turns, jobs, scheduler, folder, *asked)
         return simulate(self._loaded, self._options, settings)
 
 

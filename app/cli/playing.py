@@ -21,9 +21,24 @@ def simulate(
     games: Annotated[int, typer.Option("--games", metavar="N", help="How many games to play.")] = GAMES,
     seed: Annotated[int, typer.Option("--seed", metavar="S", help="The same seed gives the same games.")] = 0,
     bots: Annotated[
-        Texts, flag("--bot", "NAME", "Seat this policy, or 'random'. May be repeated. By default, the game's policies.")
+        Texts,
+        flag("--bot", "NAME", "Seat a policy, 'search' or 'random'. May be repeated. By default, the policies."),
+    ] = None,
+    budget: Annotated[
+        int | None, flag("--budget", "STEPS", "How far bots look ahead for one choice. With 0, policies do not.")
+    ] = None,
+    players: Annotated[
+        str | None, flag("--players", "N", "How many play: one number, or a range such as 2..4.")
     ] = None,
     versus: Annotated[str | None, flag("--versus", "OPTION", "Play each game without and with this option.")] = None,
+    sweep: Annotated[
+        str | None, flag("--sweep", "TEXT", "Try one number of a card or rule at other values: 'Spark: cost 1..4'.")
+    ] = None,
+    rank: Annotated[bool, typer.Option("--rank", help="Rank the cards by what leaving each out does.")] = False,
+    cards: Annotated[Texts, flag("--card", "NAME", "Rank only the cards that are named so. May be repeated.")] = None,
+    skip_unread: Annotated[
+        bool, typer.Option("--skip-unread", help="Play without the cards that did not compile.")
+    ] = False,
     max_turns: Annotated[
         int, typer.Option("--max-turns", metavar="N", help="Give a game up as unfinished after this many turns.")
     ] = MAX_TURNS,
@@ -47,9 +62,10 @@ def simulate(
 
     def work() -> int:
         from ..playing import commands
-        from ..playing.simulation import Settings
+        from ..playing.settings import Settings, player_counts
 
-        settings = Settings(games, seed, bots or (), versus, max_turns, jobs, scheduler, save)
+        asked = budget, player_counts(players), sweep, rank, cards or (), skip_unread
+        settings = Settings(games, seed, bots or (), versus, max_turns, jobs, scheduler, save, *asked)
         chosen = commands.form_of(form and form.value, file)
         if replay is not None:
             return commands.replay(game, options or (), settings, replay, chosen, file)

@@ -7,6 +7,7 @@ import secrets
 import shlex
 import sys
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from ...dsl.diagnostics import RulewrightError
@@ -18,10 +19,12 @@ from ..output.saving import need_new, save_new
 from ..system.failures import INTERRUPTED, UNUSABLE
 from . import simulation
 from .readiness import need_playable, seated
-from .replays import SavedGame, read_saved
+from .replays import read_saved, saved_game
 from .replays import replay as play_again
 from .sections import all_warnings
+from .settings import Settings
 from .terminal import progress_bar, show_replay, show_report
+from .versions import usual_players, version_of
 
 _FORM_OF_SUFFIX = {".html": "html", ".htm": "html", ".json": "json"}
 
@@ -53,9 +56,9 @@ def _write(content: str | Callable[[Page], None], warnings: Sequence[str], file:
             raise
 
 
-def simulate(name: str, options: Sequence[str], settings: simulation.Settings, form: str, file: str | None) -> int:
+def simulate(name: str, options: Sequence[str], settings: Settings, form: str, file: str | None) -> int:
     game = LoadedGame(name, options)
-    with progress_bar(settings.games) as advance:
+    with progress_bar() as advance:
         report = simulation.simulate(game, options, settings, advance)
     title, command = game.sources.title, shlex.join(["rulewright", "simulate", name])
     if form == "html":
@@ -69,16 +72,19 @@ def simulate(name: str, options: Sequence[str], settings: simulation.Settings, f
     return UNUSABLE if report.failure else INTERRUPTED if report.interrupted else 0 if report.ok else 1
 
 
-def replay(
-    name: str, options: Sequence[str], settings: simulation.Settings, which: str, form: str, file: str | None
-) -> int:
-    if form == "html" or settings.versus is not None:
-        raise RulewrightError("A replay is of one game, as text or JSON. Leave out --versus and HTML.")
+def replay(name: str, options: Sequence[str], settings: Settings, which: str, form: str, file: str | None) -> int:
+    if form == "html" or settings.versus is not None or settings.is_ranking or settings.players[1:]:
+        raise RulewrightError("A replay is of one game, as text or JSON. Leave out HTML, --versus, --rank and ranges.")
     if which.isascii() and which.isdigit() and len(which) < 20 and int(which):
-        saved = SavedGame(int(which), settings.seed, settings.bots, settings.max_turns, options)
+        game = LoadedGame(name, options)
+        version = version_of(game, options, settings, next(iter(settings.players), usual_players(game)))
+        with progress_bar() as advance, working_on(f"a simulated game of {name}"):
+            for done, _ in enumerate(version.learn(settings.budget), 1):
+                advance(simulation.Advance(simulation.LEARNING, done, None))
+        saved = replace(saved_game(version, int(which)), rules="", sweep=settings.sweep or "")
     else:
         saved = read_saved(which)
-    game = LoadedGame(name, [*dict.fromkeys([*saved.options, *options])])
+        game = LoadedGame(name, [*dict.fromkeys([*saved.options, *options])])
     with working_on(f"a simulated game of {name}"):
         told = play_again(game, saved)
     if form == "json":

@@ -1,4 +1,7 @@
-"""Estimates with 95% confidence intervals, from counts."""
+"""Estimates with 95% confidence intervals, from counts.
+
+An interval that is one `among` several is widened as Bonferroni says, so that they all hold together 95 times in 100.
+"""
 
 from __future__ import annotations
 
@@ -8,13 +11,16 @@ from statistics import NormalDist
 
 from .results import Interval
 
-_Z = NormalDist().inv_cdf(0.975)
+
+def _point(among: int) -> float:
+    return 1 - 0.025 / among
 
 
-def wilson(hits: float, trials: float) -> Interval:
+def wilson(hits: float, trials: float, among: int = 1) -> Interval:
     """Wilson's score interval for a share, which stays within 0 and 1, and is never of no width."""
-    middle, reach = hits + _Z**2 / 2, _Z * sqrt(hits * (trials - hits) / trials + _Z**2 / 4)
-    scale = trials + _Z**2
+    z = NormalDist().inv_cdf(_point(among))
+    middle, reach = hits + z**2 / 2, z * sqrt(hits * (trials - hits) / trials + z**2 / 4)
+    scale = trials + z**2
     return (middle - reach) / scale if hits else 0.0, (middle + reach) / scale if hits < trials else 1.0
 
 
@@ -29,7 +35,7 @@ def clustered_wilson(groups: Mapping[tuple[int, int], int]) -> Interval:
     return wilson(hits / design_effect, trials / design_effect)
 
 
-def paired_shares(both: int, only_first: int, only_second: int, neither: int) -> Interval:
+def paired_shares(both: int, only_first: int, only_second: int, neither: int, among: int = 1) -> Interval:
     """For the first share less the second, on paired trials: Newcombe's square-and-add of the Wilson intervals."""
     trials, first, second = both + only_first + only_second + neither, both + only_first, both + only_second
     margins = first * (trials - first) * second * (trials - second)
@@ -41,7 +47,7 @@ def paired_shares(both: int, only_first: int, only_second: int, neither: int) ->
     def reach(one: float, other: float) -> float:
         return sqrt(max(0, one**2 - 2 * phi * one * other + other**2))
 
-    (low, high), (other_low, other_high) = wilson(first, trials), wilson(second, trials)
+    (low, high), (other_low, other_high) = wilson(first, trials, among), wilson(second, trials, among)
     share, other_share = first / trials, second / trials
     return (
         share - other_share - reach(share - low, other_high - other_share),
@@ -49,26 +55,27 @@ def paired_shares(both: int, only_first: int, only_second: int, neither: int) ->
     )
 
 
-def _student(freedom: int) -> float:
-    """The 97.5% point of Student's t: exact for 1 and 2 degrees of freedom, and then by its series in z."""
+def _student(freedom: int, point: float) -> float:
+    """A point of Student's t: exact for 1 and 2 degrees of freedom, and then by its series in z."""
     if freedom < 3:
-        return tan(pi * 0.475) if freedom == 1 else 0.95 / sqrt(2 * 0.975 * 0.025)
+        return tan(pi * (point - 0.5)) if freedom == 1 else (2 * point - 1) / sqrt(2 * point * (1 - point))
+    z = NormalDist().inv_cdf(point)
     terms = (
-        (_Z**3 + _Z) / 4,
-        (5 * _Z**5 + 16 * _Z**3 + 3 * _Z) / 96,
-        (3 * _Z**7 + 19 * _Z**5 + 17 * _Z**3 - 15 * _Z) / 384,
-        (79 * _Z**9 + 776 * _Z**7 + 1482 * _Z**5 - 1920 * _Z**3 - 945 * _Z) / 92160,
+        (z**3 + z) / 4,
+        (5 * z**5 + 16 * z**3 + 3 * z) / 96,
+        (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384,
+        (79 * z**9 + 776 * z**7 + 1482 * z**5 - 1920 * z**3 - 945 * z) / 92160,
     )
-    return _Z + sum(term / freedom**power for power, term in enumerate(terms, 1))
+    return z + sum(term / freedom**power for power, term in enumerate(terms, 1))
 
 
-def mean_of(counts: Mapping[int, int]) -> tuple[float, Interval | None]:
+def mean_of(counts: Mapping[int, int], among: int = 1) -> tuple[float, Interval | None]:
     """`counts` says how often each value came up. One value alone has no interval."""
     size = sum(counts.values())
     total, squares = (sum(value**power * times for value, times in counts.items()) for power in (1, 2))
     if size == 1:
         return float(total), None
-    reach = _student(size - 1) * sqrt((size * squares - total**2) / (size - 1)) / size
+    reach = _student(size - 1, _point(among)) * sqrt((size * squares - total**2) / (size - 1)) / size
     return total / size, (total / size - reach, total / size + reach)
 
 

@@ -9,7 +9,7 @@ from ...compiler.lowering.moves import NotAMoveError
 from ...compiler.model.program import Block
 from ...dsl.diagnostics import Diagnostic, RulewrightError
 from ...dsl.words import listed
-from ...runtime.play.bots import RANDOM
+from ...runtime.play.bots import RANDOM, SEARCH
 from ..loaded import LoadedGame
 from ..output.findings import UncompiledError, to_findings
 from .results import TIE, UNFINISHED
@@ -25,14 +25,22 @@ def _refusal(game: LoadedGame, message: str, errors: Sequence[Diagnostic]) -> Un
     return UncompiledError("\n".join([message, *details]), shown, to_findings(shown, game.texts, game.compiled.program))
 
 
-def refuse_uncompiled(game: LoadedGame, blocks: Collection[Block]) -> None:
+def refuse_uncompiled(game: LoadedGame, blocks: Collection[Block], advice: str = "") -> None:
     if blocks:
         program, titles = game.compiled.program, [each.title for each in blocks if each.title]
         errors = [each for each in program.diagnostics if each.severity == "error"]
         errors = [each for each in errors if program.block_at(each.span) in blocks] or errors
         what = listed([*titles[:3], *(["more"] if titles[3:] else [])]) or "some of its text"
-        advice = "Mend that first; 'rulewright check' shows every error."
+        skip = " To simulate without such cards, add --skip-unread." * all(each.sort == "card" for each in blocks)
+        advice = advice or f"Mend that first; 'rulewright check' shows every error.{skip}"
         raise _refusal(game, f"{game.name} cannot be played, since {what} did not compile. {advice}", errors)
+
+
+def unread_cards(game: LoadedGame) -> dict[str, str]:
+    """The name of each card that did not compile, by its type. One that could not even be declared goes by its name."""
+    program = game.compiled.program
+    types = {kind.block: kind.id for kind in program.kinds.values()}
+    return {types.get(x, x.name): x.name for x in program.blocks if x.sort == "card" and not x.understood}
 
 
 def need_playable(game: LoadedGame) -> None:
@@ -49,15 +57,15 @@ def need_playable(game: LoadedGame) -> None:
 
 
 def seated(game: LoadedGame, wanted: Sequence[str]) -> tuple[str, ...]:
-    """The bots with these names, as the game spells them. With no names, the game's own, or else the random one."""
+    """The bots with these names, as the game spells them. With no names, the game's own, or else the search bot."""
     program = game.compiled.program
     blocks = {each.name: each for each in program.blocks if each.sort == "policy"}
-    known = {name.casefold(): name for name in (*blocks, RANDOM)}
+    known = {name.casefold(): name for name in (RANDOM, SEARCH, *blocks)}
     for name in wanted:
         if name not in blocks and name.casefold() not in known:
             hint = did_you_mean(name, known.values(), f"Its bots are {listed(known.values())}.")
             raise RulewrightError(f"{game.name} has no policy called '{name}'. {hint}")
-    bots = tuple(name if name in blocks else known[name.casefold()] for name in wanted) or tuple(blocks) or (RANDOM,)
+    bots = tuple(name if name in blocks else known[name.casefold()] for name in wanted) or tuple(blocks) or (SEARCH,)
     used = [blocks[name] for name in dict.fromkeys(bots) if name in blocks]
     refuse_uncompiled(game, [each for each in used if not each.understood])
     for block in used:

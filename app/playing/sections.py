@@ -3,62 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
-from math import ceil
 from shlex import quote
-from typing import NamedTuple
 
 from ...dsl.words import listed
-from ...runtime.play.bots import RANDOM
+from ...runtime.play.bots import RANDOM, SEARCH
 from ..output.wording import count
+from .balance import by_players, comparison, ranking, sweep
 from .figures import wilson
-from .results import UNFINISHED, CardUse, Comparison, Difference, Interval, Length, OpenPoint, SimulationReport, WinRate
+from .layout import Mark, Row, Section, between, percent, win_rate
+from .results import UNFINISHED, CardUse, Length, Losses, OpenPoint, SimulationReport
 
-_MOST_REASONS, _MOST_WAYS = 10, 3
-
-
-class Mark(NamedTuple):
-    """An estimate to plot. `series` tells apart those of one row."""
-
-    value: float
-    interval: Interval
-    series: int = 0
-
-
-class Row(NamedTuple):
-    cells: tuple[str, ...]
-    marks: tuple[Mark, ...] = ()
-
-
-@dataclass(frozen=True)
-class Section:
-    """`axis` is the range that the marks are plotted on, and `series` names them. `items` are a plain list."""
-
-    title: str
-    text: Sequence[str] = ()
-    header: tuple[str, ...] = ()
-    rows: Sequence[Row] = ()
-    items: Sequence[str] = ()
-    axis: Interval = (0, 1)
-    series: tuple[str, ...] = ()
-    lengths: dict[int, int] = field(default_factory=dict)
-
-
-def _percent(share: float) -> str:
-    """Never rounded to a certainty."""
-    text = f"{share:.1%}"
-    return "<0.1%" if text == "0.0%" and share else ">99.9%" if text == "100.0%" and share < 1 else text
-
-
-def _between(interval: Interval) -> str:
-    return " to ".join(map(_percent, interval))
+_MOST_REASONS, _MOST_WAYS = 10, 4
 
 
 def _shares(title: str, results: dict[str, int], games: int, text: Sequence[str] = ()) -> Section:
     rows = []
     for name, times in results.items():
         share, interval = times / games, wilson(times, games)
-        rows.append(Row((name, f"{times:,}", _percent(share), _between(interval)), (Mark(share, interval),)))
+        rows.append(Row((name, f"{times:,}", percent(share), between(interval)), (Mark(share, interval),)))
     return Section(title, text, ("Result", "Games", "Share", "95% interval"), rows)
 
 
@@ -83,8 +45,18 @@ def _length(length: Length, report: SimulationReport) -> Section:
     return Section("Length", text, lengths=length.games)
 
 
-def _win_rate(rate: WinRate | None) -> str:
-    return f"{_percent(rate.wins / rate.of)} ({_between(rate.interval)})" if rate else "-"
+def _losses(losses: Losses) -> Section:
+    rows = []
+    for each in losses.progress:
+        within = "{:.1f} to {:.1f}".format(*each.interval) if each.interval else "-"
+        rows.append(Row((each.what, each.needs, f"{each.mean:.1f}", within, f"{each.best:,}")))
+    text = [f"Nobody won {count(losses.games, 'game')}."]
+    if length := losses.length:
+        text.append(f"They lasted {length.mean:.1f} {length.period}s on average, and at most {max(length.games):,}.")
+    if losses.endings:
+        text.append(f"They were lost by {listed(f'{name} ({games:,})' for name, games in losses.endings.items())}.")
+    header = ("At the end", "A win needs", "Mean", "95% interval", "Best")
+    return Section("How far lost games got", [" ".join(text)], header, rows)
 
 
 def _card(card: CardUse, games: int) -> Row:
@@ -92,7 +64,7 @@ def _card(card: CardUse, games: int) -> Row:
     uses = ", ".join([*ways[:_MOST_WAYS], *["..."] * (len(ways) > _MOST_WAYS)]) or "standing text"
     rates = (card.used, card.unused)
     marks = tuple(Mark(rate.wins / rate.of, rate.interval, at) for at, rate in enumerate(rates) if rate)
-    return Row((card.name, _percent(card.games / games), uses, *map(_win_rate, rates)), marks)
+    return Row((card.name, percent(card.games / games), uses, *map(win_rate, rates)), marks)
 
 
 def _cards(report: SimulationReport) -> Iterator[Section]:
@@ -114,13 +86,13 @@ def _never(report: SimulationReport) -> Iterator[Section]:
     if report.never_taken:
         yield Section("Actions never taken", items=report.never_taken)
     if unused := [card.name for card in report.cards if not card.games]:
-        text = "No action named these, and none of their text ran. Their numbers may still have counted."
+        text = "Nothing named or picked these, and they were never in play. Their numbers may still have counted."
         yield Section("Cards never used", [text], items=unused)
 
 
 def _open(title: str, text: str, points: Sequence[OpenPoint], games: int) -> Iterator[Section]:
     rows = [
-        Row((each.what, _percent(each.games / games), f"{each.times:,}", each.file and f"{each.file}:{each.line}"))
+        Row((each.what, percent(each.games / games), f"{each.times:,}", each.file and f"{each.file}:{each.line}"))
         for each in points
     ]
     if rows:
@@ -158,58 +130,55 @@ def _body(report: SimulationReport, command: str) -> Iterator[Section]:
     yield from _troubles(report, command)
     if report.length:
         yield _length(report.length, report)
+    if report.losses:
+        yield _losses(report.losses)
     yield from _cards(report)
     yield from _never(report)
     yield from _silences(report)
 
 
-def _change(difference: Difference, scale: int, unit: str) -> tuple[str, str, str]:
-    if difference.interval is None:
-        return f"{difference.mean * scale:+.1f} {unit}", "-", "no"
-    low, high = difference.interval
-    is_clear = low > 0 or high < 0
-    return (
-        f"{difference.mean * scale:+.1f} {unit}",
-        f"{low * scale:+.1f} to {high * scale:+.1f}",
-        "yes" if is_clear else "no",
-    )
-
-
-def _comparison(without: SimulationReport, versus: Comparison) -> Section:
-    sides, rows = (without, versus.report), []
-    for name, change in versus.results.items():
-        shares = (_percent(each.results.get(name, 0) / each.games) for each in sides)
-        marks = (Mark(change.mean, change.interval),) if change.interval else ()
-        rows.append(Row((name, *shares, *_change(change, 100, "points")), marks))
-    text = ['Each seed was played both ways. A change is "clear" if its paired 95% interval leaves out 0.']
-    reach = max(abs(end) for row in rows for mark in row.marks for end in mark.interval)
-    if versus.length and without.length and versus.report.length:
-        means = (f"{each.mean:.1f}" for each in (without.length, versus.report.length))
-        rows.append(Row(("length", *means, *_change(versus.length, 1, f"{without.length.period}s"))))
-        if versus.length.pairs < without.games:
-            text.append(f"The change in length is over the {count(versus.length.pairs, 'pair')} that both finished.")
-    header = ("Result", "Without", "With", "Change", "95% interval", "Clear")
-    edge = ceil(reach * 10) / 10
-    return Section(f"What {versus.option} changes", text, header, rows, axis=(-edge, edge))
-
-
 def headline(title: str, report: SimulationReport) -> str:
-    bots = "random bots" if [*report.bots] == [RANDOM] else listed(report.bots)
-    each_way = " each way" if report.versus else ""
+    plain = {(RANDOM,): "random bots", (SEARCH,): "search bots"}
+    bots = plain.get(tuple(report.bots)) or listed(report.bots)
+    games = sum(each.games for each in (report, *report.other_counts))
+    each_way = " each way" if report.comparisons or report.ranking else ""
+    players = "" if report.other_counts or not report.players else f" for {count(report.players, 'player')}"
     cut = " Interrupted: these are the games that had finished." if report.interrupted else ""
-    return f"{title}: {count(report.games, 'game')}{each_way} by {bots}, seed {report.seed}.{cut}"
+    return f"{title}: {count(games, 'game')}{each_way}{players} by {bots}, seed {report.seed}.{cut}"
+
+
+def _parts(report: SimulationReport, command: str) -> Iterator[tuple[str, list[Section]]]:
+    body = [*_body(report, command)]
+    if report.versus:
+        yield "", [comparison(report, report.versus)]
+        yield f"Without {report.versus.option}", body
+        yield f"With {report.versus.option}", [*_body(report.versus.report, command)]
+    elif report.sweep:
+        yield "", [*sweep(report, report.sweep)]
+        for step in report.sweep.steps:
+            if troubles := [*_troubles(step.report, command)]:
+                yield f"With {step.option}", troubles
+        yield "As written", body
+    elif report.ranking:
+        yield "", [*ranking(report.ranking, report)]
+        yield "With every card", body
+    else:
+        yield "", body
 
 
 def parts(report: SimulationReport, command: str) -> Iterator[tuple[str, list[Section]]]:
     """Sections under headings; one game alone needs no heading. `command` is how the user would simulate it."""
-    if report.versus is None:
-        yield "", [*_body(report, command)]
+    if not report.other_counts:
+        yield from _parts(report, command)
         return
-    yield "", [_comparison(report, report.versus)]
-    yield f"Without {report.versus.option}", [*_body(report, command)]
-    yield f"With {report.versus.option}", [*_body(report.versus.report, command)]
+    reports = sorted((report, *report.other_counts), key=lambda each: each.players)
+    yield "", [by_players(reports)]
+    for each in reports:
+        players = count(each.players, "player")
+        yield from ((f"{players}: {heading}" if heading else players, x) for heading, x in _parts(each, command))
 
 
 def all_warnings(report: SimulationReport) -> list[str]:
-    others = report.versus.report.warnings if report.versus else ()
-    return [*dict.fromkeys(filter(None, (report.failure, *report.warnings, *others)))]
+    others = (*(each.report for each in report.comparisons), *report.other_counts)
+    found = (report.failure, *report.warnings, *(text for each in others for text in all_warnings(each)))
+    return [*dict.fromkeys(filter(None, found))]

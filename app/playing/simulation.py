@@ -2,124 +2,188 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from ...dsl.diagnostics import RulewrightError
+from ...dsl.words import listed
+from ...runtime.play.bots import RANDOM
 from ..loaded import LoadedGame
 from ..output.findings import working_on
+from ..output.wording import count
 from . import workers
-from .readiness import need_playable, refuse_uncompiled, seated
+from .comparing import compared, ranked
+from .players import open_range
+from .readiness import refuse_uncompiled, unread_cards
 from .replays import save
-from .results import SimulationReport
-from .summing import compared, summed
-from .tally import Job, Table, Tally
+from .results import SimulationReport, Sweep
+from .settings import Settings
+from .summing import Counts, summed
+from .sweeping import read_sweep
+from .tally import Job, Tally
+from .versions import Version, cards_to_rank, usual_players, version_of, with_option, with_value
 
-_MOST_SAVED, _MOST_JOBS = 5, 256
-
-
-@dataclass(frozen=True)
-class Settings:
-    games: int
-    seed: int
-    bots: Sequence[str]
-    versus: str | None
-    max_turns: int
-    jobs: int
-    scheduler: str | None
-    save: str | None
-
-    def __post_init__(self) -> None:
-        for name in ("games", "max_turns", "jobs"):
-            if type(value := getattr(self, name)) is not int or value < 1:
-                raise RulewrightError(f"'{name.replace('_', '-')}' must be a whole number from 1 up, not {value!r}.")
-        if type(self.seed) is not int:
-            raise RulewrightError(f"'seed' must be a whole number, not {self.seed!r}.")
-        if self.jobs > _MOST_JOBS:
-            raise RulewrightError(f"'jobs' can be at most {_MOST_JOBS}. One for each core is the quickest.")
-        if self.scheduler is not None and self.jobs > 1:
-            raise RulewrightError("A scheduler has its own workers. Give 'jobs' or 'scheduler', not both.")
-        if self.scheduler is not None and not self.scheduler.strip():
-            raise RulewrightError("The scheduler's address is empty. Give one such as tcp://127.0.0.1:8786.")
+_MOST_SAVED, _MOST_NAMED = 5, 10
+LEARNING, PLAYING = "Learning", "Playing"
 
 
-def _batches(job: Job, games: Sequence[LoadedGame], settings: Settings) -> workers.Batches:
-    if settings.scheduler is not None:
-        return workers.on_cluster(job, settings.games, settings.scheduler)
-    machines = [game.machine for game in games]
-    if settings.jobs > 1:
-        return workers.in_processes(job, machines, settings.games, settings.jobs)
-    return workers.in_this_process(job, machines, settings.games)
+class Advance(NamedTuple):
+    """How many games are `done` of this stage, and how many it will take, if that is known."""
+
+    stage: str
+    done: int
+    total: int | None
 
 
-def _gathered(
-    job: Job, games: Sequence[LoadedGame], settings: Settings, advance: Callable[[int], None]
-) -> tuple[Tally, str | None]:
-    """All that had finished, even after Ctrl-C or the loss of a worker; and what was lost, if anything was."""
-    total = Tally()
-    # Ctrl-C may come in the middle of adding a batch, so its sums are worked out first and then stored in one stroke.
-    store = dict.update
-    try:
-        with closing(_batches(job, games, settings)) as batches:
+@dataclass
+class _Study:
+    """The games for one number of players."""
+
+    versions: list[Version]
+    tally: Tally = field(default_factory=Tally)
+
+
+class Simulation:
+    """`options` are those that the game was loaded with. Raises RulewrightError if it cannot be played as asked."""
+
+    def __init__(self, game: LoadedGame, options: Sequence[str], settings: Settings) -> None:
+        self._game, self._settings, self._played = game, settings, 0
+        counts = [*dict.fromkeys(settings.players)] or [usual_players(game)]
+        self._studies = [_Study([version_of(game, options, settings, each)]) for each in counts]
+        self._swept = swept = None if settings.sweep is None else read_sweep(game, settings.sweep)
+        self._values = [each for each in swept.values if each != swept.number.value] if swept else []
+        if swept and not self._values:
+            raise RulewrightError(f"{swept.name} has {swept.number.value} there already. Give other values to try.")
+        changed = [(with_value(game, swept, each), swept.at(each)) for each in self._values] if swept else []
+        for versions in (each.versions for each in self._studies):
+            first = versions[0]
+            versions += [] if settings.versus is None else [with_option(first, settings.versus, settings)]
+            versions += [Version(each, first.options, first.table, sweep) for each, sweep in changed]
+        self._ranked = cards_to_rank(first, settings.cards) if settings.is_ranking else ()
+        self.failure: str | None = None
+
+    def run(self) -> Generator[Advance, None, None]:
+        """It may be closed at any point, and the report is then of the games that had finished."""
+        with working_on(f"a simulated game of {self._game.name}"):
+            if self._settings.scheduler is not None and set(self._studies[0].versions[0].table.bots) != {RANDOM}:
+                # Learning may take minutes, and a wrong address should not wait for it.
+                workers.try_cluster(self._settings.scheduler)
+            for study in self._studies:
+                yield from self._learn(study.versions)
+                yield from self._play(study)
+
+    def _learn(self, versions: Sequence[Version]) -> Iterator[Advance]:
+        """The values of a sweep share one mind, so that they differ in nothing else."""
+        games = (each for version in versions if not version.sweep for each in version.learn(self._settings.budget))
+        yield from (Advance(LEARNING, done, None) for done, _ in enumerate(games, 1))
+        for version in (each for each in versions if each.sweep):
+            version.table = versions[0].table
+
+    def _batches(self, versions: Sequence[Version]) -> workers.Batches:
+        settings, machines = self._settings, [each.machine for each in versions]
+        job = Job(tuple((each.game.sources, each.table) for each in versions), self._ranked)
+        if settings.scheduler is not None:
+            return workers.on_cluster(job, settings.games, settings.scheduler)
+        if settings.jobs > 1:
+            return workers.in_processes(job, machines, settings.games, settings.jobs)
+        return workers.in_this_process(job, machines, settings.games)
+
+    def _play(self, study: _Study) -> Iterator[Advance]:
+        with closing(self._batches(study.versions)) as batches:
             for finished, tally in batches:
-                for at, game in enumerate(games):
-                    kinds = game.compiled.program.kinds
-                    broken = sorted(each for each in game.machine.broken if (at, "uncompiled", each) in tally)
-                    refuse_uncompiled(game, [kinds[each].block for each in broken])
-                store(total, {key: total[key] + count for key, count in tally.items()})
-                advance(finished)
-    except KeyboardInterrupt:
-        if not total:
-            raise
-    except workers.WorkersLostError as error:
-        if not total:
-            raise
-        return total, str(error)
-    return total, None
+                for at, game in enumerate(each.game for each in study.versions):
+                    kinds = sorted({key[3] for key in tally if key[1:3] == (at, "uncompiled")})
+                    refuse_uncompiled(game, [game.compiled.program.kinds[each].block for each in kinds])
+                # Ctrl-C may come in the middle of adding a batch, so its sums are worked out and then stored at once.
+                dict.update(study.tally, {key: study.tally[key] + times for key, times in tally.items()})
+                self._played += finished
+                yield Advance(PLAYING, self._played, self._settings.games * len(self._studies))
+
+    @property
+    def has_games(self) -> bool:
+        return bool(self._studies[0].tally)
+
+    def report(self) -> SimulationReport:
+        """It must have games."""
+        tables = [Counter[tuple[int, ...]]() for _ in self._studies]
+        for study, games in zip(self._studies, tables, strict=True):
+            for key in sorted(key for key in study.tally if key[1:3] == (0, "result")):
+                games[key[0]] += study.tally[key]
+        is_cut = sum(each.total() for each in tables) < self._settings.games * len(tables)
+        studies = zip(self._studies, tables, strict=True)
+        first, *others = (
+            self._report(study, each, is_cut) for study, games in studies for each, _ in games.most_common()
+        )
+        return replace(first, other_counts=tuple(others))
+
+    def _report(self, study: _Study, players: tuple[int, ...], is_cut: bool) -> SimulationReport:
+        versions, settings, swept = study.versions, self._settings, self._swept
+        counts = [Counts(study.tally, players, at) for at in range(len(versions))]
+        first, *others = (self._of_version(*each, is_cut) for each in zip(versions, counts, strict=True))
+        if settings.versus is not None:
+            return replace(first, versus=compared(counts[1], settings.versus, first, others[0], 1))
+        if swept:
+            among = sum(len(first.results | each.results) + 1 for each in others)
+            changes = zip(counts[1:], map(str, self._values), others, strict=True)
+            steps = tuple(compared(its, value, first, report, among) for its, value, report in changes)
+            return replace(
+                first, sweep=Sweep(swept.name, f"{swept.number.before}N{swept.number.after}", swept.number.value, steps)
+            )
+        return (
+            replace(first, ranking=ranked(counts[0], versions[0].machine, self._ranked, first))
+            if self._ranked
+            else first
+        )
+
+    def _of_version(self, version: Version, counts: Counts, is_cut: bool) -> SimulationReport:
+        game, folder = version.game, self._settings.save
+        report = summed(counts, version.machine, game.compiled.words.lexicon, version.table)
+        left_out = tuple(unread_cards(game).values()) if version.table.left_out else ()
+        warnings = tuple(self._warnings(version, left_out))
+        report = replace(report, interrupted=is_cut, failure=self.failure, left_out=left_out, warnings=warnings)
+        return report if folder is None else _with_saved(report, folder, version)
+
+    def _warnings(self, version: Version, left_out: Sequence[str]) -> Iterator[str]:
+        game, unread = version.game, version.game.unread_warnings()
+        if left_out:
+            names = listed([*left_out[:_MOST_NAMED], *["more"] * (len(left_out) > _MOST_NAMED)])
+            yield f"These games were played without {count(len(left_out), 'card')} that did not compile: {names}."
+        yield from (
+            f"{text} None of that text came into these games." for text in game.warnings() if text not in unread
+        )
+        yield from unread
+        if not self._settings.players and (allowed := open_range(game.compiled.program)):
+            yield (
+                f"The set-up allows {allowed[0]} to {allowed[-1]} players, and these games had {version.table.players}."
+                f" For the others, add --players {allowed[0]}..{allowed[-1]}."
+            )
 
 
-def _with_saved(
-    report: SimulationReport, folder: str, game: LoadedGame, options: Sequence[str], table: Table
-) -> SimulationReport:
+def _with_saved(report: SimulationReport, folder: str, version: Version) -> SimulationReport:
     """The first game of each of the commonest troubles is saved. Failing to does not cost the report."""
     troubles = [*report.troubles]
     try:
         for at, each in enumerate(troubles[:_MOST_SAVED]):
-            troubles[at] = replace(each, saved=save(folder, game, options, table, each.first, each.reason))
+            troubles[at] = replace(each, saved=save(folder, version, each.first, each.reason))
     except RulewrightError as error:
         report = replace(report, warnings=(*report.warnings, f"A game could not be saved. {error}"))
     return replace(report, troubles=tuple(troubles))
 
 
 def simulate(
-    game: LoadedGame, options: Sequence[str], settings: Settings, advance: Callable[[int], None] = lambda games: None
+    game: LoadedGame, options: Sequence[str], settings: Settings, advance: Callable[[Advance], None] = lambda _: None
 ) -> SimulationReport:
-    """`options` are those that the game was loaded with. `advance` is told how many more games have finished."""
-    need_playable(game)
-    table = Table(settings.seed, seated(game, settings.bots), settings.max_turns)
-    games, chosen = [game], [tuple(options)]
-    if settings.versus in options:
-        raise RulewrightError(
-            f"'{settings.versus}' is on already. To compare with and without it, leave it switched off."
-        )
-    if settings.versus is not None:
-        chosen.append((*options, settings.versus))
-        games.append(LoadedGame(game.name, chosen[1]))
-        need_playable(games[1])
-        seated(games[1], table.bots)
-    with working_on(f"a simulated game of {game.name}"):
-        tally, failure = _gathered(Job(tuple(each.sources for each in games), table), games, settings, advance)
-    reports = []
-    for at, each in enumerate(games):
-        report = summed(tally, at, each.compiled.program, table)
-        unread = each.unread_warnings()
-        faults = (f"{text} None of that text came into these games." for text in each.warnings() if text not in unread)
-        warnings = (*faults, *unread)
-        report = replace(report, interrupted=report.games < settings.games, failure=failure, warnings=warnings)
-        reports.append(report if settings.save is None else _with_saved(report, settings.save, each, chosen[at], table))
-    return (
-        reports[0]
-        if settings.versus is None
-        else replace(reports[0], versus=compared(tally, settings.versus, *reports))
-    )
+    """All that had finished is reported, even after Ctrl-C or the loss of a worker."""
+    simulation = Simulation(game, options, settings)
+    try:
+        with closing(simulation.run()) as run:
+            for each in run:
+                advance(each)
+    except (KeyboardInterrupt, workers.WorkersLostError) as error:
+        if not simulation.has_games:
+            raise
+        simulation.failure = str(error) if isinstance(error, workers.WorkersLostError) else None
+    return simulation.report()

@@ -3,25 +3,33 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
-from itertools import takewhile
+from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
 from ...compiler.core.points import POINTS
+from ...compiler.explain.readback import read_back
+from ...compiler.model import ir
 from ...compiler.model.program import Program
+from ...compiler.model.trees import substitute
 from ...dsl.diagnostics import Span
-from .figures import clustered_wilson, mean_of, median_of, paired_shares, wilson
-from .results import CardUse, Comparison, Difference, Length, OpenPoint, SimulationReport, Trouble, WinRate
-from .tally import PAIRS, Key, Table, Tally, period_of_length
+from ...dsl.words import Lexicon
+from ...runtime.engine import Machine
+from ...runtime.play.goals import EACH, Measure, goals_of
+from .figures import clustered_wilson, mean_of, median_of, wilson
+from .results import CardUse, Length, Losses, OpenPoint, Progress, SimulationReport, Trouble, WinRate
+from .tally import Key, Table, Tally, period_of_length
+from .ways import worded
+
+_NEEDS = {"=": "{}", ">=": "{} or more", ">": "more than {}", "<=": "{} or less", "<": "less than {}"}
 
 
-class _Counts:
-    """One game's part of a tally, by what is counted. Everything is sorted, so the order of arrival leaves no mark."""
+class Counts:
+    """One version's part of a tally, by what is counted. All is sorted, so the order of arrival leaves no mark."""
 
-    def __init__(self, tally: Tally, part: int | str) -> None:
+    def __init__(self, tally: Tally, players: tuple[int, ...], version: int) -> None:
         self._by_topic: dict[str, Counter[Key]] = {}
-        for key in sorted(key for key in tally if key[0] == part):
-            self._by_topic.setdefault(key[1], Counter())[key[2:]] = tally[key]
+        for key in sorted(key for key in tally if key[:2] == (players, version)):
+            self._by_topic.setdefault(key[2], Counter())[key[3:]] = tally[key]
 
     def __getitem__(self, topic: str) -> Counter[Key]:
         return self._by_topic.get(topic, Counter())
@@ -39,17 +47,12 @@ def _rate(games: Counter[tuple[int, int]]) -> WinRate | None:
     return WinRate(wins, sides, clustered_wilson(games)) if sides else None
 
 
-def _way(program: Program, way: str) -> str:
-    """An action's verb, with the words that follow it as far as the next slot."""
-    if (routine := program.routines.get(way)) is None:
-        return way
-    return " ".join(map(str, takewhile(lambda word: isinstance(word, str), routine.wording[1:]))) or way
-
-
-def _cards(counts: _Counts, program: Program, sides: str) -> Iterator[CardUse]:
+def _cards(
+    counts: Counts, program: Program, lexicon: Lexicon, sides: str, left_out: Collection[str]
+) -> Iterator[CardUse]:
     uses: dict[str, Counter[str]] = {}
     for (card, way), times in counts["uses"].items():
-        uses.setdefault(card, Counter())[_way(program, way)] += times
+        uses.setdefault(card, Counter())[worded(way, program, lexicon)] += times
     every_game = Counter({pair: times for (unit, pair), times in counts["sides"].items() if unit == sides})
     used: dict[str, Counter[tuple[int, int]]] = {}
     unused: dict[str, Counter[tuple[int, int]]] = {}
@@ -59,12 +62,12 @@ def _cards(counts: _Counts, program: Program, sides: str) -> Iterator[CardUse]:
             unused.setdefault(card, every_game.copy())[everyone] -= times
             unused[card][everyone[0] - users[0], everyone[1] - users[1]] += times
     for kind in program.kinds.values():
-        if kind.is_card:
+        if kind.is_card and kind.id not in left_out:
             rates = _rate(used.get(kind.id, Counter())), _rate(unused.get(kind.id, every_game))
             yield CardUse(kind.name, counts["card"][kind.id,], _commonest_first(uses.get(kind.id, {})), *rates)
 
 
-def _open_points(counts: _Counts) -> list[OpenPoint]:
+def _open_points(counts: Counts) -> list[OpenPoint]:
     wordings: dict[Key, Counter[str]] = {}
     places: dict[str, Counter[Span]] = {}
     lines = {point.what: point.lines for point in POINTS.values()}
@@ -84,7 +87,7 @@ def _open_points(counts: _Counts) -> list[OpenPoint]:
     return sorted(points, key=lambda each: -each.games)
 
 
-def _troubles(counts: _Counts) -> list[Trouble]:
+def _troubles(counts: Counts) -> list[Trouble]:
     numbers: dict[Key, list[int]] = {}
     for kind, reason, number in counts["trouble"]:
         numbers.setdefault((kind, reason), []).append(number)
@@ -92,15 +95,45 @@ def _troubles(counts: _Counts) -> list[Trouble]:
     return sorted(troubles, key=lambda each: -each.games)
 
 
-def summed(tally: Tally, part: int, program: Program, table: Table) -> SimulationReport:
-    counts = _Counts(tally, part)
+def _length(period: str | None, lengths: dict[int, int]) -> Length | None:
+    return Length(period, *mean_of(lengths), median_of(lengths), lengths) if period and lengths else None
+
+
+def _goal(measure: Measure, program: Program) -> tuple[str, str]:
+    """What is measured, and what a win needs of it."""
+    one = ir.Pick(measure.over or ir.NOBODY, "the", ir.ONE, ir.ONE, ir.NOBODY)
+    what = read_back(substitute(measure.amount, {EACH.name: one}), program).replace("the one ", "the best ")
+    if measure.target is None:
+        return what, "the most" if measure.op == ">" else "the least"
+    return what, _NEEDS[measure.op].format(read_back(substitute(measure.target, {EACH.name: one}), program))
+
+
+def _losses(counts: Counts, machine: Machine) -> Losses | None:
+    program, lengths, progress = machine.program, counts.plain("lost after"), []
+    for at, measure in enumerate(goals_of(machine).measures):
+        ends = {key[1:]: times for key, times in counts["lost with"].items() if key[0] == at}
+        amounts = Counter[int]()
+        for (amount, _), times in ends.items():
+            amounts[amount] += times
+        # What every game had is no measure of any.
+        if any(distance for _, distance in ends):
+            best = min(ends, key=lambda each: each[1])[0]
+            mean, interval = mean_of(amounts)
+            interval = interval and (max(interval[0], 0) if min(amounts) >= 0 else interval[0], interval[1])
+            progress.append(Progress(*_goal(measure, program), mean, interval, best, dict(amounts)))
+    endings, length = _commonest_first(counts.plain("lost by")), _length(period_of_length(program), lengths)
+    return Losses(sum(lengths.values()), length, endings, tuple(progress)) if lengths else None
+
+
+def summed(counts: Counts, machine: Machine, lexicon: Lexicon, table: Table) -> SimulationReport:
+    program = machine.program
     results, lengths, period = (
         _commonest_first(counts.plain("result")),
         counts.plain("length"),
         period_of_length(program),
     )
     games, sides, points = sum(results.values()), "seats" if counts["apart"] else "games", _open_points(counts)
-    length = Length(period, *mean_of(lengths), median_of(lengths), lengths) if period and lengths else None
+    length = _length(period, lengths)
     rules = (each.block for each in program.rules if each.parts)
     in_force = (
         each for each in rules if not each.reading or program.prefer.get(each.name, each.reading) == each.reading
@@ -119,7 +152,7 @@ def summed(tally: Tally, part: int, program: Program, table: Table) -> Simulatio
         bots={name: counts["sat"][name,] for name in table.bots},
         mean_turns=length.mean if length and period == "turn" else None,
         length=length,
-        cards=tuple(_cards(counts, program, sides)),
+        cards=tuple(_cards(counts, program, lexicon, sides, table.left_out)),
         win_rates_of=sides,
         never_fired=never_fired,
         never_taken=never_taken,
@@ -127,17 +160,7 @@ def summed(tally: Tally, part: int, program: Program, table: Table) -> Simulatio
         unknowns=tuple(each for each in points if each.kind == "unknown"),
         rests_on=tuple(counts.plain("rests on")),
         troubles=tuple(_troubles(counts)),
-    )
-
-
-def compared(tally: Tally, option: str, without: SimulationReport, with_it: SimulationReport) -> Comparison:
-    counts, games, shares = _Counts(tally, PAIRS), without.games, {}
-    for name in without.results | with_it.results:
-        both = counts["result"][name, name]
-        gained, lost = (each.results.get(name, 0) - both for each in (with_it, without))
-        interval = paired_shares(both, gained, lost, games - both - gained - lost)
-        shares[name] = Difference((gained - lost) / games, interval, games)
-    lengths = counts.plain("length")
-    return Comparison(
-        option, shares, Difference(*mean_of(lengths), sum(lengths.values())) if lengths else None, with_it
+        players=next(iter(counts["players"].most_common(1)))[0][0],
+        budget=table.mind.budget if table.mind else 0,
+        losses=_losses(counts, machine),
     )

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import threading
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 from uuid import uuid4
@@ -12,40 +12,58 @@ from uuid import uuid4
 from ...compiler.build import compile_game
 from ...compiler.model.program import THE_GAME, Program
 from ...dsl.sources import Sources
-from ...runtime.engine import Machine
-from ...runtime.engine.state import State
-from ...runtime.engine.zones import controller_of
-from ...runtime.play.bots import RANDOM
-from ...runtime.play.playout import Playout, play
+from ...runtime import engine
+from ...runtime.engine import Machine, State
+from ...runtime.play.bots import RANDOM, SEARCH, Bots
+from ...runtime.play.goals import goals_of
+from ...runtime.play.judging import Mind
+from ...runtime.play.playout import Playout, play_out
+from ...runtime.play.sides import counted_kind, side_of
+from .players import with_players
 from .results import TIE, UNFINISHED
 
-# A key's first item says what is counted. In a job's tally that comes after which of its games it is about.
+# A key's first item says what is counted. In a job's tally, how many played and which version it is come before that.
 Key = tuple[Any, ...]
 Tally = Counter[Key]
-PAIRS = "pairs"
 
 
 @dataclass(frozen=True)
 class Table:
-    """All that decides a game, besides its rules and its number."""
+    """All that decides a game, besides its text and its number. The types of card in `left_out` are in no game."""
 
     seed: int
     bots: tuple[str, ...]
     max_turns: int
+    players: int | None = None
+    left_out: tuple[str, ...] = ()
+    mind: Mind | None = None
 
-    def play(self, machine: Machine, number: int, watch: Callable[[State], None] | None = None) -> Playout:
-        return play(machine, f"{self.seed}/{number}", watch, self.bots, self.max_turns)
+    def play(
+        self,
+        machine: Machine,
+        number: int,
+        watch: Callable[[State], None] | None = None,
+        withheld: Mapping[str, str | None] | None = None,
+    ) -> Playout:
+        """One that may be played again with cards `withheld` notes which seats they come to."""
+        without = dict.fromkeys(self.left_out) | dict(withheld or {})
+        bots = Bots(machine, f"{self.seed}/{number}", self.bots, self.mind, without)
+        return play_out(machine, bots, self.max_turns, watch, notes_arrivals=withheld == {})
 
     def result(self, game: Playout) -> str:
-        return outcome(game, game.seats if set(self.bots) != {RANDOM} else {})
+        is_by_seat = set(self.bots) in ({RANDOM}, {SEARCH} - game.state.rules.program.policies.keys())
+        return outcome(game, {} if is_by_seat else game.seats)
 
 
 @dataclass(frozen=True)
 class Job:
-    """One game's text, or two to compare. It is all that a worker needs."""
+    """A game's text with its table, and then any versions to compare with it. It is all that a worker needs.
 
-    games: tuple[Sources, ...]
-    table: Table
+    `ranked` are the types of card to leave out of the first, one at a time.
+    """
+
+    versions: tuple[tuple[Sources, Table], ...]
+    ranked: tuple[str, ...] = ()
     id: str = field(default_factory=lambda: uuid4().hex)
 
 
@@ -53,7 +71,7 @@ def outcome(game: Playout, names: dict[str, str]) -> str:
     """The winner, by the name that `names` gives it if any. A loser is named only where the rules name no winner."""
     if game.stopped:
         return UNFINISHED
-    if THE_GAME in game.winners:
+    if THE_GAME in game.winners or (game.winners and goals_of(game.state.rules).is_cooperative):
         return "the players win"
     if game.winners:
         return TIE if game.winners[1:] else names.get(game.winners[0], game.winners[0])
@@ -82,33 +100,50 @@ def _users(game: Playout) -> dict[str, set[str]]:
     """By card. One whose standing text applied, but that did nothing else, was used by whoever ends up with it."""
     state, kinds = game.state, game.state.rules.program.kinds
     users: dict[str, set[str]] = {}
-    for kind, user, _ in game.uses:
-        if kinds[kind].is_card:
-            users.setdefault(kind, set()).update(user)
+    for kind, user, _ in game.uses.counts:
+        users.setdefault(kind, set()).add(user or "")
     fired = {block for block in game.state.session.fired if block.sort == "card"}
     if passive := fired - {kinds[kind].block for kind in users}:
         for thing, kind in state.types.items():
             if kinds[kind].block in passive:
-                users.setdefault(kind, set()).add(controller_of(state, thing))
+                users.setdefault(kind, set()).add(side_of(state, thing, goals_of(state.rules).sides) or "")
     return users
 
 
 def _winning(game: Playout, users: dict[str, set[str]]) -> Iterator[Key]:
     """Wins and sides, in all and among a card's users. Whether seats or games are the sides is known only later."""
-    won = {seat for seat in game.seats if _has_won(game, seat)}
-    seats, together = (len(won), len(game.seats)), (int(bool(won) or THE_GAME in game.winners), 1)
-    if 0 < len(won) < len(game.seats):
+    everyone = {*game.players, *game.state.of_types(goals_of(game.state.rules).sides)}
+    won = {seat for seat in everyone if _has_won(game, seat)}
+    seats, together = (len(won), len(everyone)), (int(bool(won) or THE_GAME in game.winners), 1)
+    if 0 < len(won) < len(everyone):
         yield ("apart",)
     yield "sides", "games", together
     yield "sides", "seats", seats
     for card, its_users in users.items():
         yield "users", card, "games", together, together
-        yield "users", card, "seats", seats, (len(its_users & won), len(its_users & game.seats.keys()))
+        yield "users", card, "seats", seats, (len(its_users & won), len(its_users & everyone))
+
+
+def _length(game: Playout) -> int:
+    return game.periods[period_of_length(game.state.rules.program) or ""]
+
+
+def _loss(game: Playout) -> Iterator[Key]:
+    """How far a game got that nobody won."""
+    yield "lost after", _length(game)
+    if game.lost_at and not game.stopped and (block := game.state.rules.block_at(game.lost_at)):
+        yield "lost by", block.title
+    goals = goals_of(game.state.rules)
+    for at, (measure, readings) in enumerate(zip(goals.measures, goals.read(engine.view(game.state)), strict=True)):
+        if readings and measure.outcome > 0 and not measure.is_test:
+            _, amount, target = min(readings, key=lambda each: measure.distance(*each[1:]))
+            yield "lost with", at, round(amount), measure.distance(amount, target)
 
 
 def _facts(game: Playout, table: Table, number: int) -> Iterator[Key]:
     machine, session, users = game.state.rules, game.state.session, _users(game)
     yield "result", table.result(game)
+    yield "players", len(game.players)
     yield "by seat", outcome(game, {})
     yield from (("sat", bot) for bot in set(game.seats.values()))
     yield from (("card", card) for card in users)
@@ -118,29 +153,65 @@ def _facts(game: Playout, table: Table, number: int) -> Iterator[Key]:
     yield from (("rests on", block.title) for block in session.consulted | session.fired if block.basis != "stated")
     yield from {("open games", kind, span) for kind, _, span in game.open_points}
     yield from (("trouble", "stuck", reason, number) for reason in set(game.stuck))
-    if machine.broken:
-        yield from (("uncompiled", kind) for kind in machine.broken.intersection(game.state.types.values()))
+    if broken := machine.broken.difference(table.left_out):
+        yield from (("uncompiled", kind) for kind in broken.intersection(game.state.types.values()))
+    if not game.winners and not any(_has_won(game, seat) for seat in game.seats):
+        yield from _loss(game)
     if game.stopped:
         yield "trouble", UNFINISHED, game.stopped, number
     else:
-        yield "length", game.periods[period_of_length(machine.program) or ""]
+        yield "length", _length(game)
         yield from _winning(game, users)
 
 
-def tally_games(machines: Sequence[Machine], table: Table, numbers: range) -> Tally:
-    tally = Tally()
+def _without_each(machine: Machine, job: Job, number: int, game: Playout) -> Iterator[Key]:
+    """Among rivals, the seats take it in turns to do without. Where a card never came to that seat, nothing changes."""
+    table, has_rivals = job.versions[0][1], goals_of(machine).has_rivals
+    seat = game.players[(number - 1) % len(game.players)] if has_rivals and game.players else None
+    met = {kind for kind, its in game.uses.met if its == seat} | {
+        kind for kind, its, _ in game.uses.counts if its == seat
+    }
+    met = met if seat else set(game.state.types.values())
+
+    def wins(played: Playout) -> bool:
+        return not played.stopped and (_has_won(played, seat) if seat else bool(played.winners))
+
+    for card in job.ranked:
+        other = table.play(machine, number, withheld={card: seat}) if card in met else game
+        yield "ranked", card, wins(game), wins(other)
+        if card in met:
+            yield "ranked in", card
+        if not (game.stopped or other.stopped):
+            yield "ranked length", card, _length(game) - _length(other)
+        elif not game.stopped:
+            yield "ranked unfinished", card
+
+
+def _may_vary(machine: Machine) -> bool:
+    """Whether the seats are all players. In a game that is played together, some may be foes that come and go."""
+    return goals_of(machine).has_rivals or counted_kind(machine.program) is not None
+
+
+def tally_games(machines: Sequence[Machine], job: Job, numbers: range) -> Tally:
+    tally, tables = Tally(), [table for _, table in job.versions]
     for number in numbers:
-        games = [table.play(machine, number) for machine in machines]
-        for at, game in enumerate(games):
-            tally.update((at, *fact) for fact in _facts(game, table, number))
-            for (kind, _, way), times in game.uses.items():
-                tally[at, "uses", kind, way] += times
+        withheld: dict[str, str | None] | None = {} if job.ranked else None
+        games = [
+            table.play(machine, number, withheld=withheld) for machine, table in zip(machines, tables, strict=True)
+        ]
+        first, players = games[0], tuple(len(game.players) * _may_vary(game.state.rules) for game in games)
+        for at, (game, table) in enumerate(zip(games, tables, strict=True)):
+            tally.update((players, at, *fact) for fact in _facts(game, table, number))
+            for (kind, _, way), times in game.uses.counts.items():
+                tally[players, at, "uses", kind, way] += times
             for (sort, what, span), times in game.open_points.items():
-                tally[at, "open", sort, span, what] += times
-        if games[1:]:
-            tally[PAIRS, "result", *map(table.result, games)] += 1
-            if not any(game.stopped for game in games) and (period := period_of_length(machines[0].program)):
-                tally[PAIRS, "length", games[1].periods[period] - games[0].periods[period]] += 1
+                tally[players, at, "open", sort, span, what] += times
+            if at:
+                tally[players, at, "paired", tables[0].result(first), table.result(game)] += 1
+            if at and not (first.stopped or game.stopped):
+                tally[players, at, "paired length", _length(game) - _length(first)] += 1
+        if job.ranked:
+            tally.update((players, 0, *fact) for fact in _without_each(machines[0], job, number, first))
     return tally
 
 
@@ -160,5 +231,6 @@ def work_on(job: Job, numbers: range) -> Tally:
     """A worker's task."""
     with _one_at_a_time:
         if job.id not in _ready:
-            keep_ready(job, [Machine(compile_game(sources).program) for sources in job.games])
-        return tally_games(_ready[job.id], job.table, numbers)
+            programs = (with_players(compile_game(sources).program, table.players) for sources, table in job.versions)
+            keep_ready(job, [*map(Machine, programs)])
+        return tally_games(_ready[job.id], job, numbers)

@@ -9,31 +9,38 @@ from contextlib import contextmanager
 from rich.cells import cell_len
 
 from ..output.page import Page
+from .layout import Section
 from .replays import Replay
 from .results import SimulationReport
-from .sections import Section, headline, parts
+from .sections import headline, parts
+from .simulation import Advance
 
 _MOST_ROWS, _MOST_ITEMS = 40, 30
 
 
 @contextmanager
-def progress_bar(games: int) -> Iterator[Callable[[int], None]]:
+def progress_bar() -> Iterator[Callable[[Advance], None]]:
     """Only a terminal gets one. It is drawn between games, since a thread of its own would rule out forking."""
     if not sys.stderr.isatty():
-        yield lambda finished: None
+        yield lambda reached: None
         return
     from time import monotonic
 
     from rich.console import Console
-    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TaskID, TimeRemainingColumn
 
-    columns = ("Playing", BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
+    columns = ("{task.description}", BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
     with Progress(*columns, console=Console(file=sys.stderr), auto_refresh=False, transient=True) as progress:
-        task, drawn = progress.add_task("", total=games), monotonic()
+        tasks, drawn = dict[str, TaskID](), monotonic()
 
-        def advance(finished: int) -> None:
+        def advance(reached: Advance) -> None:
             nonlocal drawn
-            progress.advance(task, finished)
+            if reached.stage not in tasks:
+                for task in tasks.values():
+                    progress.remove_task(task)
+                tasks.clear()
+                tasks[reached.stage] = progress.add_task(reached.stage, total=reached.total)
+            progress.update(tasks[reached.stage], completed=reached.done)
             if monotonic() - drawn > 0.1:
                 progress.refresh()
                 drawn = monotonic()

@@ -25,7 +25,7 @@ class _Bar(NamedTuple):
     height: float
 
 
-def _histogram(lengths: dict[int, int]) -> list[_Bar]:
+def histogram(lengths: dict[int, int]) -> list[_Bar]:
     shortest = min(lengths)
     width = ceil((max(lengths) - shortest + 1) / _MOST_BARS)
     bins = Counter[int]()
@@ -55,6 +55,6 @@ def webpage(title: str, report: SimulationReport, command: str) -> str:
         headline=headline(title, report),
         warnings=all_warnings(report),
         parts=parts(report, command),
-        histogram=_histogram,
+        histogram=histogram,
     )
     return text.encode("ascii", "xmlcharrefreplace").decode() + "\n"

@@ -34,7 +34,7 @@ class WorkersLostError(RulewrightError):
 
 def in_this_process(job: Job, machines: Sequence[Machine], games: int) -> Batches:
     for number in range(1, games + 1):
-        yield 1, tally_games(machines, job.table, range(number, number + 1))
+        yield 1, tally_games(machines, job, range(number, number + 1))
 
 
 def _shared_out(senders: Sequence[_Sender], games: int, check: Callable[[], None] = lambda: None) -> Batches:
@@ -104,6 +104,11 @@ def _client(address: str) -> Iterator[Any]:
         finally:
             with suppress(OSError):
                 client.close(timeout=SECONDS_TO_CONNECT)
+
+
+def try_cluster(address: str) -> None:
+    with _client(address):
+        pass
 
 
 def on_cluster(job: Job, games: int, address: str) -> Batches:

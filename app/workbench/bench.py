@@ -16,6 +16,7 @@ from ...dsl.sources import GUESSED, Sources, read_game
 from ..editing.homes import listed_home
 from .jobs import Edition, JobError
 from .shelf import Shelf
+from .simulating import Simulator
 from .workers import Worker
 
 # The most seconds for looking something up, for running something, and for each report.
@@ -68,6 +69,7 @@ class Bench:
         self._whole, self._drafting = replace(self._read, version=""), threading.Lock()
         self.reader = Worker(READING, patience=READING)
         self.runner = Worker(RUNNING, patience=2)
+        self.simulator = Simulator()
         self._reporter = Worker(REPORTING, patience=0)
         # Each report of this edition that is finished, or the JobError that it ended in. None until one is begun.
         self._reports: dict[str, Any] | None = None
@@ -120,6 +122,7 @@ class Bench:
         self.open(self.name)
 
     def close(self) -> None:
+        self.simulator.stop()
         for worker in (self.reader, self.runner, self._reporter):
             worker.close()
 

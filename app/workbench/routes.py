@@ -18,6 +18,7 @@ from .bodies import Body, any_card, card, change, finding, get, question, rulebo
 from .guards import harden, need_own_page, refuse_strangers
 from .jobs import JobError
 from .saves import Saves
+from .simulating import choices_in, settings_in
 from .workers import as_job_error
 
 MOST_BYTES = 2_000_000
@@ -86,6 +87,10 @@ def _jobs(bench: Bench) -> dict[str, Callable[[Body], object]]:
         "ruling": lambda body: run("ruling", *question(body)),
         "graph": graph,
         "stop": stop,
+        "bots": lambda body: choices_in(bench.edition),
+        "simulate": lambda body: bench.simulator.start(bench.edition, settings_in(body)),
+        "simulation": lambda body: bench.simulator.status(),
+        "simulation-stop": lambda body: bench.simulator.stop(),
         "fixes": _fixes,
         "words": lambda body: read("words", any_card(body)),
         "lesson": lambda body: read("lesson", get(body, "word", str), get(body, "was", str, ""), any_card(body)),

@@ -1,90 +1,126 @@
-"""Bots: who sits where, and how each seat answers. A seat follows its policy, and leaves all else to luck."""
+"""Bots: who sits where, and how each seat answers: by its policy, by looking ahead, or by luck."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import islice
 from random import Random
 
 from ...compiler.lowering.moves import OFFERED
+from ...dsl.diagnostics import Span
 from .. import engine
 from ..engine import Decision, Machine, Observer, Session, State, StoppedError
+from ..engine.aiming import aimed, narrowed, without_aims
 from ..engine.decisions import MOST_OPTIONS, Items, RefusedError, UndecidedError
 from ..engine.records import Event
+from ..engine.withholding import is_withheld
+from .goals import goals_of
+from .judging import Judge, Mind
+from .options import NO, YES, at_random, is_legal
+from .search import Plan, Search, plans
+from .sides import side_of
 
-RANDOM = "random"
-_YES, _NO = ("yes",), ("no",)
+RANDOM, SEARCH = "random", "search"
 # Among the actions that a choice leads to, this says that the text did not name them.
 _ANY_ACTION = None
 # How far a bot looks to see which actions a choice leads to.
 _CHOICES_AHEAD, _STEPS_AHEAD = 4, 20_000
-
-
-def at_random(decision: Decision, luck: Random) -> Items:
-    """Each size of answer is as likely as any other. Items count by their weights, or else by their shares."""
-    least, most, pool = decision.least, decision.most, decision.pool
-    size = least if least == most else luck.randint(least, most)
-    if decision.weights:
-        total, weights = sum(decision.weights), decision.weights
-        return tuple(pool[at] for at in sorted(_weighed(weights, luck.randrange(total)) for _ in range(size)))
-    units = (
-        [at for at, share in enumerate(decision.shares) for _ in range(share)] if decision.shares else range(len(pool))
-    )
-    return tuple(pool[at] for at in sorted(luck.sample(units, min(size, len(units)))))
-
-
-def _weighed(weights: Sequence[int], drawn: int) -> int:
-    return next(at for at, weight in enumerate(weights) if (drawn := drawn - weight) < 0)
+# After so many actions in a row, one who could go on for ever stops by luck.
+_LONGEST_RUN = 50
+# While it learns, the search bot gives this share of its answers at random.
+_WHIMS = 0.04
+# A seat may save up so many budgets from easy choices, to spend on one with many answers.
+_MOST_SAVED = 4
 
 
 class Bots:
-    """Chance, choices and each unknown draw on separate streams, so that a change to one leaves the others in step."""
+    """Chance, choices and each unknown draw on separate streams, so that a change to one leaves the others in step.
 
-    def __init__(self, machine: Machine, seed: str, bots: Sequence[str]) -> None:
+    With no `mind`, nobody looks ahead. `daring` gives each seat a mind of its own to try out.
+    """
+
+    def __init__(
+        self,
+        machine: Machine,
+        seed: str,
+        bots: Sequence[str],
+        mind: Mind | None = None,
+        withheld: Mapping[str, str | None] = {},
+        daring: Callable[[], Mind] | None = None,
+    ) -> None:
         self._seed, self.chance, self._luck = seed, Random(f"{seed}/chance"), Random(f"{seed}/choice")
-        self._book, self._order = machine.book, self._luck.sample(bots, len(bots))
-        named = (action for name in bots if name != RANDOM for action in self._book.policy(name)[1])
+        self._machine, self._book, self._order = machine, machine.book, self._luck.sample(bots, len(bots))
+        self._policies, self._mind, self._daring, self.withheld = machine.program.policies, mind, daring, withheld
+        named = (action for name in bots if name in self._policies for action in self._book.policy(name)[1])
         self._types = machine.once(("seats", tuple(bots)), lambda: machine.program.seat_types({*named}))
         self._seats: dict[str, str] = {}
-        self._planned: Items = ()
+        self._judges: dict[str, Judge] = {}
+        self._savings: dict[Items, int] = {}
+        # The move that is about to be asked for, and the latest that a policy gave, with what it aims at.
+        self.planned: Items = ()
+        self._aiming: Items = ()
+        # Where the actions that are being taken one after another are offered, and how many there have been.
+        self.site: Span | None = None
+        self._run = 0
+        # How many choices there have been, for how many a bot looked ahead, and the steps that this took.
+        self.choices = self.searches = self.spent = 0
 
     def seats(self, state: State) -> dict[str, str]:
         """Each seat's bot. The bots are dealt round the table, again and again if there are too few."""
         return {seat: self._order[at % len(self._order)] for at, seat in enumerate(state.of_types(self._types))}
 
-    def is_seat(self, state: State, thing: str) -> bool:
-        return state.types.get(thing) in self._types
-
-    def _policy_of(self, state: State, subject: Items) -> str | None:
-        if not subject or not self.is_seat(state, subject[0]):
-            return None
+    def _bot_of(self, state: State, subject: Items) -> str:
+        if not subject or state.types.get(subject[0]) not in self._types:
+            return next((each for each in self._order if each != RANDOM and each not in self._policies), "")
         if subject[0] not in self._seats:
             self._seats = self.seats(state)
-        name = self._seats[subject[0]]
-        return None if name == RANDOM else name
+        return self._seats[subject[0]]
+
+    def _thinker(self, state: State, decision: Decision, bot: str) -> str | None:
+        """The seat for which to look ahead, if any. Foes choose by luck, and "the players" only if they are as one."""
+        if not self._mind or bot == RANDOM or decision.incidental or self._run > _LONGEST_RUN:
+            return None
+        goals = goals_of(self._machine)
+        if decision.chooser and (seat := side_of(state, decision.chooser[0], goals.sides)):
+            return seat if self._bot_of(state, (seat,)) != RANDOM else None
+        is_for_all = not (goals.has_rivals or (decision.chooser and state.types[decision.chooser[0]] in self._types))
+        return next(iter(state.of_types(goals.sides)), None) if is_for_all else None
 
     def respond(self, state: State, decision: Decision) -> Items:
         """Raises UndecidedError if something else must be settled first."""
         if decision.kind != "choice":
             return self._draw(decision)
-        policy, subject = self._policy_of(state, decision.chooser), decision.chooser[:1]
-        if decision.style == "whether to act":
-            # A policy stops when it has no legal line. A random bot stops half the time.
-            wants_to = subject and (policy or self._luck.random() < 0.5)
-            self._planned = self._think(state, policy, subject) if wants_to else ()
-            return _YES if self._planned else _NO
+        if decision.style == "actions" and self.planned:
+            move, self.planned = self.planned, ()
+            return move
+        self.choices += not decision.incidental
+        bot = self._bot_of(state, decision.chooser)
+        if self._mind and not decision.incidental:
+            most = _MOST_SAVED * self._mind.budget
+            self._savings[decision.chooser] = min(most, self._savings.get(decision.chooser, most) + self._mind.budget)
         if decision.style == "actions":
-            move, self._planned = self._planned, ()
-            return subject and (
-                move or (policy and self._think(state, policy, subject)) or self._think(state, None, subject)
-            )
-        is_plain = decision.most == 1 and not decision.incidental
-        items = (self._steer(state, decision, policy) if policy and is_plain else None) or self._draw(decision)
+            self.site, self._run = None, 0
+            return decision.chooser[:1] and self._move(state, decision, bot)
+        if decision.style == "whether to act":
+            self.planned = decision.chooser[:1] and self._move(state, decision, bot)
+            self.site, self._run = (decision.span, self._run + 1) if self.planned else (None, 0)
+            return YES if self.planned else NO
+        decision = self._narrowed(state, decision)
+        is_steered = bot in self._policies and decision.most == 1 and not decision.incidental
+        offered = self._steer(state, decision, bot) if is_steered else None
+        found = self._search(state, decision, bot, offered and [(each,) for each in offered])
+        items = found[0] if found else self._luck.choice(offered) if offered else self._draw(decision)
         if not state.context.guard or engine.is_viable(state, decision, items):
             return items
         others = [*map(decision.taken, islice(decision.answers(), MOST_OPTIONS))]
         self._luck.shuffle(others)
         return next((each for each in others if engine.is_viable(state, decision, each)), items)
+
+    def _narrowed(self, state: State, decision: Decision) -> Decision:
+        if self.withheld and decision.style == "things" and decision.chooser:
+            wanted = (each for each in decision.pool if not is_withheld(state, each, decision.chooser[0]))
+            decision = narrowed(decision, tuple(wanted))
+        return aimed(state, decision, self._aiming) if self._aiming else decision
 
     def _draw(self, decision: Decision) -> Items:
         if decision.fact is not None:
@@ -92,20 +128,63 @@ class Bots:
             return at_random(decision, Random(f"{self._seed}/{decision.what}/{place}"))
         return at_random(decision, self.chance if decision.kind == "chance" else self._luck)
 
+    def _move(self, state: State, decision: Decision, bot: str) -> Items:
+        """One action, or none. A policy stops when it has no legal line, and a random bot half the time."""
+        subject, may_stop = decision.chooser[:1], decision.style == "whether to act"
+        moves = self._think(state, bot, subject) if bot in self._policies else ()
+        if may_stop and bot in self._policies and not moves:
+            return ()
+        offered = [(YES, (each,)) if may_stop else ((each,),) for each in moves]
+        plan = self._search(state, decision, bot, offered) or next(iter(offered), None)
+        if plan == (NO,):
+            return ()
+        if plan:
+            move = without_aims(plan[-1][0])
+            self._aiming = plan[-1] if move != plan[-1][0] else ()
+            # A sample may allow what the game does not.
+            if moves or is_legal(state, move):
+                return (move,)
+        self._aiming = ()
+        return () if may_stop and self._luck.random() >= 0.5 else self._think(state, None, subject)
+
     def _think(self, state: State, policy: str | None, subject: Items, offered: Items = ()) -> Items:
-        """The move that a policy gives, or with None any legal one. What its own lines leave open is left to luck."""
+        """The moves of a policy's first line that has any, in random order; or with None, any one legal move."""
         state.session.luck = self._luck
+        names = {"you": subject, OFFERED: offered}
         while True:
             try:
-                move: Items = engine.evaluate(state, self._book.policy(policy)[0], {"you": subject, OFFERED: offered})
-                return move
+                moves: Items = engine.evaluate(state, self._book.policy(policy)[0], dict(names))
+                return moves
             except UndecidedError as undecided:
                 if undecided.decision.site is None:
                     raise
                 engine.take(state, undecided.decision, at_random(undecided.decision, self._luck))
 
-    def _steer(self, state: State, decision: Decision, policy: str) -> Items | None:
-        """Where the text names the action, as in "you may buy a card", a policy that speaks of it still decides."""
+    def _search(self, state: State, decision: Decision, bot: str, offered: Sequence[Plan] | None) -> Plan | None:
+        """The best of those offered, or of all; or None if this is no choice to look ahead for."""
+        if (offered and not offered[1:]) or not (seat := self._thinker(state, decision, bot)) or not self._mind:
+            return None
+        luck, view = Random(self._luck.random()), engine.view(state, seat)
+        sample = engine.sample(view, luck)
+        if not isinstance(asked := engine.advance(sample), Decision):
+            return None
+        offered = offered or plans(sample, self._narrowed(sample, asked), luck)
+        # A "can't" that takes a move off the list has done its work.
+        state.session.consulted.update(sample.session.consulted)
+        if not offered[1:] or (self._daring and luck.random() < _WHIMS):
+            return luck.choice(offered) if offered else None
+        if seat not in self._judges:
+            self._judges[seat] = Judge(self._machine, self._daring() if self._daring else self._mind)
+        site = {"whether to act": decision.span, "actions": None}.get(decision.style, self.site)
+        limit = max(self._mind.budget // 2, self._savings[decision.chooser])
+        search = Search(self._judges[seat], min(limit, self._mind.budget), limit, seat, site, luck)
+        found = search.best(view, sample, asked, offered, self._daring is not None)
+        self._savings[decision.chooser] -= search.spent
+        self.searches, self.spent = self.searches + 1, self.spent + search.spent
+        return found
+
+    def _steer(self, state: State, decision: Decision, policy: str) -> list[Items] | None:
+        """Where the text names the action, as in "you may buy a card", the answers that a policy would give."""
         offers = {items: _actions_after(state, decision, items) for items in map(decision.taken, decision.answers())}
         spoken_of = self._book.policy(policy)[1]
         others = [
@@ -113,9 +192,9 @@ class Bots:
         ]
         if len(others) == len(offers):
             return None
-        if move := self._think(state, policy, decision.chooser[:1], tuple(set().union(*offers.values()))):
-            return self._luck.choice([items for items, deeds in offers.items() if move[0][:2] in deeds])
-        return self._luck.choice(others) if others else None
+        self._aiming = self._think(state, policy, decision.chooser[:1], tuple(set().union(*offers.values())))
+        wanted = {move[:2] for move in self._aiming}
+        return [items for items, deeds in offers.items() if not wanted.isdisjoint(deeds)] or others or None
 
 
 class _ReachedError(Exception):
@@ -135,7 +214,7 @@ def _actions_after(state: State, decision: Decision, items: Items) -> set[Items]
     session, subject = Session(state.session.prefer, _STEPS_AHEAD), decision.chooser[:1]
 
     def follow(start: State, met: Decision, given: Items, depth: int) -> Iterator[Items]:
-        if given in ((), _NO):
+        if given in ((), NO):
             return
         twin = start.copy()
         twin.session, twin.fired = session, session.fired

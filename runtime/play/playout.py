@@ -6,16 +6,18 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from ...compiler.model.builtins import LOSE
 from ...compiler.model.program import LOST, WON
 from ...dsl.diagnostics import Span
 from .. import engine
 from ..engine import Decision, Machine, Observer, Session, State, StoppedError
 from ..engine.decisions import Items, RefusedError, UndecidedError
 from ..engine.records import Event, Period, TraceStep
-from ..engine.zones import controller_of
 from ..explore.stepping import tell
-from ..rulings.invariants import insist
 from .bots import RANDOM, Bots
+from .goals import goals_of
+from .search import is_rest
+from .uses import Uses, Way
 
 STEPS_PER_TURN = 500_000
 
@@ -24,8 +26,8 @@ STEPS_PER_TURN = 500_000
 class Playout:
     """`stopped` says why the game did not reach an ending, and `stuck` when someone had to act and could not.
 
-    `seats` gives each seat's bot. `open_points` are the points met that the rules leave open, by kind and wording.
-    `uses` counts by a thing's type, its user, and the way: "resolved", "triggered" or the name of an action.
+    `seats` gives each seat's bot, and `players` are those who try to win, as play began. `open_points` are the points
+    met that the rules leave open, by kind and wording. `lost_at` is the text that last said that someone loses.
     """
 
     state: State
@@ -35,9 +37,12 @@ class Playout:
     stopped: str | None
     stuck: tuple[str, ...]
     seats: dict[str, str]
+    players: tuple[str, ...]
     periods: Counter[str]
     open_points: dict[tuple[str, str, Span], int]
-    uses: Counter[tuple[str, Items, str]]
+    uses: Uses
+    lost_at: Span | None
+    steps: int
 
     @property
     def turns(self) -> int:
@@ -49,36 +54,38 @@ class Playout:
 
 
 class _Tally(Observer):
-    def __init__(self, bots: Bots, most_turns: int, wants_words: bool) -> None:
-        self._bots, self._most_turns, self.wants_words = bots, most_turns, wants_words
+    def __init__(self, machine: Machine, most_turns: int, wants_words: bool, notes_arrivals: bool) -> None:
+        self._most_turns, self.wants_words, self.sides = most_turns, wants_words, goals_of(machine).sides
         self.periods = Counter[str]()
         self.open_points = Counter[tuple[str, str, Span]]()
-        self.uses = Counter[tuple[str, Items, str]]()
+        self.uses = Uses(machine, self.sides, notes_arrivals)
         self.stuck_at: list[str] = []
-        self.steps: list[TraceStep] = []
+        self.trace: list[TraceStep] = []
+        self.players: tuple[str, ...] = ()
+        self.lost_at: Span | None = None
+        self.steps, self.is_new_turn = 0, False
 
     def told(self, state: State, step: TraceStep) -> None:
-        self.steps.append(step)
+        self.trace.append(step)
 
     def acted(self, state: State, action: Event) -> None:
-        for things in action.args[self._bots.is_seat(state, action.args[0][0]) :]:
-            if type(things) is tuple:
-                self.used(state, things, action.args[0], action.routine.name)
+        self.uses.note(state, action)
+
+    def happened(self, state: State, event: Event) -> None:
+        if event.routine.name == LOSE:
+            self.lost_at = event.span
+        self.uses.note(state, event)
 
     def used(self, state: State, things: Items, user: Items, way: str) -> None:
-        # What a seat's piece does, the seat does.
-        if things and not (len(user) == 1 and self._bots.is_seat(state, user[0])):
-            user = tuple([each if self._bots.is_seat(state, each) else controller_of(state, each) for each in user])
-        for each in things:
-            if kind := state.types.get(each):
-                self.uses[kind, user, way] += 1
+        self.uses.add(state, things, user, Way(way))
 
     def started(self, state: State, period: Period) -> None:
         if period.name in ("turn", "round"):
             if self.periods[period.name] == self._most_turns:
                 raise StoppedError("budget", f"it had not ended after {self._most_turns:,} {period.name}s")
+            self.steps += STEPS_PER_TURN - state.session.steps_left
             state.steps, state.session.steps_left = 0, STEPS_PER_TURN
-            insist(state)
+            self.players, self.is_new_turn = self.players or state.of_types(self.sides), True
         self.periods[period.name] += 1
 
     def stuck(self, state: State, why: str, span: Span) -> None:
@@ -113,6 +120,50 @@ def _decide(state: State, decision: Decision, bots: Bots, tally: _Tally) -> None
     engine.take(state, decision, items)
 
 
+def play_out(
+    machine: Machine,
+    bots: Bots,
+    most_turns: int,
+    watch: Callable[[State], None] | None = None,
+    at_rest: Callable[[State, Decision], None] | None = None,
+    notes_arrivals: bool = False,
+) -> Playout:
+    """`watch` is shown the game at each decision and at the end, and `at_rest` wherever a search would judge it.
+
+    Only a game that is watched keeps its `trace`, and watching changes nothing else.
+    """
+    state, tally = new_game(machine), _Tally(machine, most_turns, watch is not None, notes_arrivals)
+    state.session.dealer, state.session.withheld = bots.chance, bots.withheld
+    try:
+        while isinstance(found := engine.advance(state, tally), Decision):
+            if watch:
+                watch(engine.view(state))
+            if at_rest and not bots.planned and is_rest(state, found, tally.is_new_turn, bots.site):
+                at_rest(engine.view(state), found)
+                tally.is_new_turn = False
+            _decide(state, found, bots, tally)
+    except (StoppedError, RefusedError, RecursionError) as error:
+        found = engine.stopped_by(state, error)
+    if watch:
+        watch(engine.view(state))
+    winners, losers = (tuple(thing for thing, name in state.values if name == end) for end in (WON, LOST))
+    return Playout(
+        state=state,
+        trace=tally.trace,
+        winners=winners,
+        losers=losers,
+        stopped=why_stopped(found) if isinstance(found, StoppedError) else None,
+        stuck=tuple(tally.stuck_at),
+        seats=bots.seats(state),
+        players=tally.players or state.of_types(tally.sides),
+        periods=tally.periods,
+        open_points=tally.open_points,
+        uses=tally.uses,
+        lost_at=tally.lost_at,
+        steps=tally.steps + STEPS_PER_TURN - state.session.steps_left,
+    )
+
+
 def play(
     machine: Machine,
     seed: int | str,
@@ -120,27 +171,5 @@ def play(
     bots: Sequence[str] = (RANDOM,),
     most_turns: int = 1000,
 ) -> Playout:
-    """`bots` are names of policies, or RANDOM. They are seated in random order.
-
-    `watch` is shown the game at each decision and at the end. Only a game that is watched keeps its `trace`, and
-    watching changes nothing else.
-    """
-    players, state = Bots(machine, str(seed), bots), new_game(machine)
-    state.session.dealer = players.chance
-    tally = _Tally(players, most_turns, watch is not None)
-    try:
-        while isinstance(found := engine.advance(state, tally), Decision):
-            if watch:
-                watch(engine.view(state))
-            insist(state, found)
-            _decide(state, found, players, tally)
-        if not isinstance(found, StoppedError):
-            insist(state)
-    except (StoppedError, RefusedError, RecursionError) as error:
-        found = engine.stopped_by(state, error)
-    if watch:
-        watch(engine.view(state))
-    winners, losers = (tuple(thing for thing, name in state.values if name == end) for end in (WON, LOST))
-    stopped = why_stopped(found) if isinstance(found, StoppedError) else None
-    counts = tally.periods, tally.open_points, tally.uses
-    return Playout(state, tally.steps, winners, losers, stopped, tuple(tally.stuck_at), players.seats(state), *counts)
+    """With bots that do not look ahead: policies, or RANDOM. They are seated in random order."""
+    return play_out(machine, Bots(machine, str(seed), bots), most_turns, watch)

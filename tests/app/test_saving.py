@@ -52,8 +52,8 @@ def room_for(size):
         "schema --output schema.json",
         "init new/game",
         "init cards.csv",
-        "simulate delve.rules --games 1 --output report.json",
-        "simulate delve.rules --replay 1 --output replay.txt",
+        "simulate delve.rules --budget 0 --games 1 --output report.json",
+        "simulate delve.rules --budget 0 --replay 1 --output replay.txt",
     ],
 )
 def test_a_failed_write_leaves_nothing_and_can_be_tried_again(cli, write, root, tmp_path, command):

@@ -20,7 +20,7 @@ def test_the_deckbuilders_rulings_pass():
 
 
 def test_the_deckbuilder_agrees_with_pyminion():
-    report = rulewright.load(HERE / "deckbuilder").simulate(GAMES)
+    report = rulewright.load(HERE / "deckbuilder").simulate(GAMES, budget=0)
     assert sum(report.results[outcome] for outcome in SHARES) == GAMES
     for outcome, share in SHARES.items():
         assert abs(report.results[outcome] / GAMES - share) < 3.5 * sqrt(share * (1 - share) / GAMES), outcome
@@ -31,7 +31,7 @@ def test_idle_cards_change_no_game(write):
     plain = (HERE / "deckbuilder" / "deckbuilder.rules").read_text(encoding="utf-8")
     games = [rulewright.load(write(text)) for text in (plain, with_idle_cards(plain))]
     assert [game.check(select="errors").cards.understood for game in games] == [6, 56]
-    assert len({game.simulate(2).mean_turns for game in games}) == 1
+    assert len({game.simulate(2, budget=0).mean_turns for game in games}) == 1
 
 
 def test_the_games_that_grow_pass_their_rulings(write):

@@ -50,7 +50,7 @@ def test_every_card_is_asked_about(name):
 
 @pytest.mark.parametrize(("name", "bots"), [("saltmarket", None), ("gloamwood", "random")])
 def test_games_reach_an_ending(name, bots):
-    report = rulewright.load(EXAMPLES / name).simulate(games=1, seed=1, bots=bots)
+    report = rulewright.load(EXAMPLES / name).simulate(games=1, seed=1, bots=bots, budget=0)
     assert sum(report.results.values()) == 1
     assert not report.results.get("unfinished")
     assert not report.unsettled

@@ -1,6 +1,7 @@
 // The frame around the pages: which one is shown, and how the game stands.
 
 import { askPage } from "./ask.js";
+import { balancePage } from "./balance.js";
 import { cardsPage } from "./cards.js";
 import { detailDialog } from "./detail.js";
 import { count, leaveFor } from "./dom.js";
@@ -12,7 +13,14 @@ import { tryPage } from "./try.js";
 import { wordsPage } from "./words.js";
 
 // Each makes {element, edition(), report(), open(what)}. A page hears of a change only once it is in view.
-const MAKERS = { cards: cardsPage, words: wordsPage, try: tryPage, ask: askPage, findings: findingsPage };
+const MAKERS = {
+  cards: cardsPage,
+  words: wordsPage,
+  try: tryPage,
+  ask: askPage,
+  balance: balancePage,
+  findings: findingsPage,
+};
 const pages = new Map();
 let current;
 const byId = (id) => document.getElementById(id);

@@ -34,3 +34,43 @@ def race(tmp_path):
     )
     (folder / "idle.rules").write_text("rule Idle:\n    As soon as a player has 50 or more points, that player wins.\n")
     return str(folder)
+
+
+DUEL = """
+kind player, 2 to 4 of them:
+    counter heart = 4
+    zone deck, of cards, ordered
+    zone hand, of cards
+    zone bin, of cards
+kind card:
+    number cost = 0
+period game:
+    Create 2 players.
+    For each player in turn:
+        Create each card in that player's deck. Shuffle that player's deck.
+    Repeat until the game ends: Each player in turn takes a turn.
+period turn, of a player:
+    If your deck is empty, shuffle your bin into your deck.
+    Put the top card of your deck into your hand.
+    Take any number of actions.
+action {player} plays {card: card in the player's hand}:
+    requires: The card's cost is at most 1.
+    Put the card into your bin. Resolve the card.
+card Jab:
+    copies: 2
+    Target player loses 1 heart.
+card Poke:
+    copies: 2
+    Target player loses 1 heart.
+card Nap:
+    copies: 2
+    Nothing happens.
+rule Down:
+    As soon as a player has no hearts, each player with the most hearts wins.
+"""
+
+
+@pytest.fixture
+def duel(write):
+    """Each turn a player draws a card, and may play it at anyone."""
+    return str(write(DUEL, "duel.rules"))

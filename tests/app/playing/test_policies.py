@@ -134,4 +134,4 @@ def test_watching_a_game_changes_nothing_in_it(root, game):
     for seed in range(3):
         plain, watched = (play(machine, seed, watch, [*machine.program.policies]) for watch in (None, lambda run: None))
         assert not plain.trace and watched.trace
-        assert (plain.state.visible(), plain.uses) == (watched.state.visible(), watched.uses)
+        assert (plain.state.visible(), plain.uses.counts) == (watched.state.visible(), watched.uses.counts)

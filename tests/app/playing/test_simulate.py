@@ -8,6 +8,7 @@ import pytest
 import rulewright
 from rulewright.app.playing import tally
 
+RANDOM = "--bot", "random"
 PLAYERS = "kind player, 2 of them:\n    counter coin\n    zone table, of cards, active\nkind card\n"
 
 
@@ -26,7 +27,7 @@ def add_rules(race, text):
 
 
 def simulated(path, games=20, **settings):
-    return rulewright.load(path).simulate(games, **settings)
+    return rulewright.load(path).simulate(games, **{"bots": "random"} | settings)
 
 
 def test_the_json_counts_every_game_and_every_players_turns(cli, race):
@@ -68,7 +69,7 @@ def test_a_card_is_credited_to_the_seat_that_used_it(game):
     flow = "Create a Charm on a random player's table. Each player in turn takes a turn."
     report = simulated(game(flow, cards))
     charm, dud = report.cards
-    assert (charm.games, charm.uses, report.win_rates_of) == (20, {"triggered": 20}, "seats")
+    assert (charm.games, charm.uses, report.win_rates_of) == (20, {"put into play": 20, "triggered": 20}, "seats")
     assert (charm.used.wins, charm.used.of, charm.unused.wins, charm.unused.of) == (20, 20, 0, 20)
     assert (dud.games, dud.used, dud.unused.wins, dud.unused.of) == (0, None, 20, 40)
 
@@ -150,17 +151,17 @@ def test_an_option_is_compared_on_the_same_seeds(race):
 
 
 def test_ctrl_c_reports_the_games_that_had_finished(race, cli, monkeypatch):
-    first_seven, play = cli("simulate", race, "--games", 7, "--format", "json").json, tally.Table.play
+    first_seven, play = cli("simulate", race, *RANDOM, "--games", 7, "--format", "json").json, tally.Table.play
 
-    def interrupted(self, machine, number):
+    def interrupted(self, machine, number, withheld):
         if number == 8:
             raise KeyboardInterrupt
         return play(self, machine, number)
 
     monkeypatch.setattr(tally.Table, "play", interrupted)
-    ran = cli("simulate", race, "--format", "json")
+    ran = cli("simulate", race, *RANDOM, "--format", "json")
     assert (ran.status, ran.json) == (130, first_seven | {"interrupted": True, "ok": False})
-    assert "Interrupted" in cli("simulate", race).out
+    assert "Interrupted" in cli("simulate", race, *RANDOM).out
 
 
 class Page(HTMLParser):
@@ -181,7 +182,8 @@ def test_the_page_has_plots_loads_nothing_and_keeps_text_as_text(race, cli):
     title = "<script>é & </title>"
     manifest = Path(race, "game.yaml")
     manifest.write_text(manifest.read_text().replace("Race", json.dumps(title)))
-    assert cli("simulate", race, "--games", 30, "--versus", "head-start", "--output", "out.html") == (0, "", "")
+    asked = "--games", 30, "--versus", "head-start", "--output", "out.html"
+    assert cli("simulate", race, *RANDOM, *asked) == (0, "", "")
     page = Page(Path("out.html").read_text(encoding="ascii"))
     assert {"svg", "circle", "rect"} <= page.tags and not page.tags & {"script", "link", "img"}
     assert not page.attributes & {"src", "href"}
@@ -202,6 +204,20 @@ def test_the_page_has_plots_loads_nothing_and_keeps_text_as_text(race, cli):
         ("--replay race/game.yaml", "not a game that 'simulate' saved"),
         ("--replay 0", "no file called"),
         ("--replay 1 --format html", "one game"),
+        ("--replay 1 --rank", "one game"),
+        ("--budget -1", "from 0 up"),
+        ("--budget 0", "needs a budget"),
+        ("--players 3", "allow 2 of the kind 'player'"),
+        ("--players 0", "from 1 to"),
+        ("--players two", "such as 2..4"),
+        ("--rank", "no cards to rank"),
+        ("--rank --versus idle", "one question at a time"),
+        ("--sweep 'Finnish: 1..3'", "Did you mean 'Finish'?"),
+        ("--sweep 'Finish: 4 points'", "one range or list"),
+        ("--sweep 'Finish: 1..99999999'", "at most 30 values"),
+        ("--sweep 'Finish: 3..3'", "there already"),
+        ("--sweep 'player gambles: 1..2'", "several numbers that fit"),
+        ("--sweep 'Finish: 1..2 coins'", "Try 'Finish: a player has 1..2 or more'"),
     ],
 )
 def test_wrong_usage_is_refused(race, cli, arguments, message):

@@ -1,0 +1,99 @@
+"""What a bot can answer to a decision, with answers that nothing tells apart given once."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Sequence
+from itertools import islice
+from random import Random
+from typing import Any
+
+from ...compiler.core import nodes as c
+from ...compiler.core.primitives import MOVES
+from ...compiler.model import ir
+from ...compiler.model.program import Program, Routine
+from ...compiler.model.trees import find, names_needed
+from ...dsl.diagnostics import Span
+from .. import engine
+from ..engine import Decision, State
+from ..engine.decisions import Items, UndecidedError
+from ..engine.likeness import alike
+from ..engine.records import Event
+
+YES, NO = ("yes",), ("no",)
+_EVERY_MOVE = c.Apply(MOVES, {"actor": c.Var("actor")})
+_IS_LEGAL = c.Read("#legal", (c.Var("move"),), (True, False))
+_MOST_ANSWERS, _MOST_MOVES = 24, 400
+
+
+def at_random(decision: Decision, luck: Random) -> Items:
+    """Each size of answer is as likely as any other. Items count by their weights, or else by their shares."""
+    least, most, pool = decision.least, decision.most, decision.pool
+    size = least if least == most else luck.randint(least, most)
+    if decision.weights:
+        total, weights = sum(decision.weights), decision.weights
+        return tuple(pool[at] for at in sorted(_weighed(weights, luck.randrange(total)) for _ in range(size)))
+    units = (
+        [at for at, share in enumerate(decision.shares) for _ in range(share)] if decision.shares else range(len(pool))
+    )
+    return tuple(pool[at] for at in sorted(luck.sample(units, min(size, len(units)))))
+
+
+def _weighed(weights: Sequence[int], drawn: int) -> int:
+    return next(at for at, weight in enumerate(weights) if (drawn := drawn - weight) < 0)
+
+
+def supposing(sample: State, expression: c.Expr, names: dict[str, Any], luck: Random) -> Any:
+    """Its value, with whatever it needs settled by luck. That is for a sample, and never for the game itself."""
+    while True:
+        try:
+            return engine.evaluate(sample, expression, dict(names))
+        except UndecidedError as undecided:
+            engine.take(sample, undecided.decision, at_random(undecided.decision, luck))
+
+
+def is_legal(state: State, move: Event) -> bool:
+    return bool(engine.evaluate(state, _IS_LEGAL, {"move": (move,)}))
+
+
+def _about_the_actor(program: Program) -> set[Span]:
+    """The requirements which, if they are not met, rule an action out whatever fills its slots."""
+    actions = (each for each in program.routines.values() if each.sort == "action")
+    required = ((each.roles[0].name, x) for each in actions for x in find(ir.Require, each.opening))
+    return {each.span for actor, each in required if names_needed(each) <= {actor, "you"}}
+
+
+def distinct(state: State, moves: Sequence[Event]) -> list[Event]:
+    things = [*dict.fromkeys(thing for move in moves for thing in move.things)]
+    sorts = {thing: like[0] for like in alike(state, things) for thing in like}
+    firsts: dict[Hashable, Event] = {}
+    for move in moves:
+        its = move.things
+        roles = tuple([(sorts[each], its.index(each)) for each in its])
+        firsts.setdefault((move.routine, roles, *[each for each in move.args if type(each) is not tuple]), move)
+    return [*firsts.values()]
+
+
+def legal_moves(sample: State, actor: Items, luck: Random) -> list[Event]:
+    """In random order. Of very many, only some."""
+    moves = distinct(sample, supposing(sample, _EVERY_MOVE, {"actor": actor[:1]}, luck))
+    luck.shuffle(moves)
+    general = sample.rules.once(_about_the_actor, lambda: _about_the_actor(sample.rules.program))
+    found, ruled_out = list[Event](), set[Routine]()
+    for at, move in enumerate(moves):
+        if found and at > _MOST_MOVES:
+            break
+        if move.routine not in ruled_out:
+            if supposing(sample, _IS_LEGAL, {"move": (move,)}, luck):
+                found.append(move)
+            elif sample.refusal and sample.refusal.span in general:
+                ruled_out.add(move.routine)
+    return found
+
+
+def answers(decision: Decision, luck: Random) -> list[Items]:
+    """In random order. Of very many, only some."""
+    found = [*map(decision.taken, islice(decision.answers(), _MOST_ANSWERS + 1 if decision.most > 1 else None))]
+    if decision.most > 1 and found[_MOST_ANSWERS:]:
+        found = [*dict.fromkeys(at_random(decision, luck) for _ in range(_MOST_ANSWERS))]
+    luck.shuffle(found)
+    return found

@@ -1,0 +1,183 @@
+"""Look ahead from one decision: try each answer on samples of the chooser's view, and judge where it leads.
+
+An answer is followed until the game rests: at the next turn, or the next occasion to act. Any further actions that
+could be taken now are declined on the way, so that acting and stopping are judged at the same point.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from random import Random
+
+from ...dsl.diagnostics import Span
+from .. import engine
+from ..engine import Decision, Observer, State, StoppedError
+from ..engine.aiming import actions_under_way, aimed
+from ..engine.decisions import Items, RefusedError, UndecidedError
+from ..engine.records import Period
+from .judging import Judge
+from .options import NO, YES, answers, at_random, legal_moves
+from .sides import side_of
+
+# The answers that make one move, in turn.
+Plan = tuple[Items, ...]
+_Worths = dict[str, float]
+_MOST_LOOKS, _HASTY_LOOKS, _FEWEST_KEPT = 12, 3, 3
+# A try costs this many steps besides its own, and one more for so many facts that are weighed.
+_STEPS_A_TRY, _FACTS_A_STEP = 5, 4
+_LONGEST_TRY = 3000
+
+
+def is_rest(state: State, decision: Decision, is_new_turn: bool, site: Span | None) -> bool:
+    """`site` is where the last action was offered, if more may be."""
+    if decision.kind != "choice" or decision.incidental:
+        return False
+    is_fresh = decision.style == "actions" or (decision.style == "whether to act" and decision.span != site)
+    return is_new_turn or (is_fresh and not actions_under_way(state))
+
+
+def plans(sample: State, decision: Decision, luck: Random) -> list[Plan]:
+    if decision.style == "whether to act":
+        moves: list[Plan] = [(YES, (move,)) for move in legal_moves(sample, decision.chooser, luck)]
+        # Of equal answers the first is taken, and to act may do good that is not yet seen.
+        return [*moves[:1], (NO,), *moves[1:]]
+    if decision.style == "actions":
+        return [((move,),) for move in legal_moves(sample, decision.chooser, luck)]
+    return [(items,) for items in answers(aimed(sample, decision), luck)]
+
+
+class _Turns(Observer):
+    is_new = False
+
+    def started(self, state: State, period: Period) -> None:
+        self.is_new = self.is_new or period.name in ("turn", "round")
+
+
+class Search:
+    """It stops at about its `budget` of steps, but to give each answer a first look it may go on to its `limit`."""
+
+    def __init__(self, judge: Judge, budget: int, limit: int, seat: str, site: Span | None, luck: Random) -> None:
+        self._judge, self._budget, self._seat, self._site, self._luck = judge, budget, seat, site, luck
+        self._goals, self._limit = judge.describer.goals, limit
+        self.spent, self._met_chance, self._saw_the_end = 0, False, True
+
+    def best(self, view: State, sample: State, decision: Decision, offered: Sequence[Plan], is_hasty: bool) -> Plan:
+        """`sample` waits at `decision`. Where luck bears, more samples are tried; where not, it looks further.
+
+        One that `is_hasty` looks again only at what is left to chance.
+        """
+        totals, last, depth, samples = dict.fromkeys(offered, 0.0), dict[Plan, float](), 0, 0
+        for look in range(_HASTY_LOOKS if is_hasty else _MOST_LOOKS):
+            if look:
+                sample = engine.sample(view, self._luck)
+                if not isinstance(again := engine.advance(sample), Decision):
+                    break
+                decision = again
+            began, found = self.spent, self._look(sample, decision, [*totals], depth, look)
+            if look and len(found) < len(totals):
+                break
+            is_sure = not self._met_chance and all(abs(last.get(x, 9) - worth) < 1e-9 for x, worth in found.items())
+            totals = {plan: worth + totals[plan] * bool(samples) for plan, worth in found.items()}
+            # Sorting is stable, and the answers came in random order.
+            ranked = sorted(totals, key=lambda plan: -round(totals[plan], 9))
+            kept = ranked[: max(_FEWEST_KEPT, len(ranked) // 3)]
+            cost = (self.spent - began) * len(kept) // len(ranked)
+            totals, last, samples = {plan: totals[plan] for plan in kept}, found, samples + 1
+            if (is_hasty and not self._met_chance) or (is_sure and (self._saw_the_end or (self._site and depth))):
+                break
+            if is_sure:
+                depth, samples, cost = depth + 1, 0, cost * 3
+            if self.spent + cost > self._budget:
+                break
+        return next(iter(totals))
+
+    def _look(
+        self, sample: State, decision: Decision, offered: Sequence[Plan], depth: int, look: int
+    ) -> dict[Plan, float]:
+        """Each answer meets the same luck."""
+        seed, found = self._luck.random(), dict[Plan, float]()
+        self._saw_the_end = True
+        for at, plan in enumerate(offered):
+            if found and self.spent > self._limit:
+                break
+            allowance = (self._budget - self.spent) // (len(offered) - at)
+            if worths := self._try(sample, decision, plan, Random(seed), allowance, depth):
+                found[plan] = worths.get(self._seat, 0)
+        return found or {offered[0]: 0}
+
+    def _try(
+        self, start: State, decision: Decision, plan: Plan, luck: Random, allowance: int, depth: int
+    ) -> _Worths | None:
+        """None if a payment under way could not then be made."""
+        state, turns = start.copy(), _Turns()
+        state.session.dealer, state.session.steps_left, state.steps = luck, _LONGEST_TRY, 0
+        self.spent += _STEPS_A_TRY
+        found: object = decision
+        try:
+            if decision.style not in ("actions", "whether to act") and not _can_pay(state, decision, plan[0]):
+                return None
+            for items in plan:
+                if isinstance(found, Decision):
+                    engine.take(state, found, items)
+                    found = self._advance(state, turns)
+            while isinstance(found, Decision):
+                found = engine.listed(found) if found.style not in ("actions", "whether to act") else found
+                rests = is_rest(state, found, turns.is_new, self._site)
+                is_again = found.style == "whether to act" and not rests
+                if depth and (rests if self._site is None else is_again and self._is_ours(state, found)):
+                    return self._best_of(state, found, luck, allowance, depth - 1) or self._judged(state, found)
+                if rests:
+                    break
+                is_open = found.kind == "choice" and not (is_again or found.incidental)
+                if is_open and self._is_ours(state, found):
+                    return self._best_of(state, found, luck, allowance, depth) or self._judged(state, found)
+                self._met_chance = self._met_chance or not (is_again or found.incidental)
+                engine.take(state, found, NO if is_again else self._anyhow(state, found, luck))
+                found = self._advance(state, turns)
+        except (StoppedError, RefusedError, UndecidedError, RecursionError):
+            found = None
+        return self._judged(state, found)
+
+    def _is_ours(self, state: State, decision: Decision) -> bool:
+        sides = [side_of(state, each, self._goals.sides) for each in decision.chooser[:1]]
+        return sides == [self._seat] if self._goals.has_rivals else all(sides) or not decision.chooser
+
+    def _anyhow(self, state: State, decision: Decision, luck: Random) -> Items:
+        if decision.style == "actions":
+            return tuple(legal_moves(state, decision.chooser, luck)[:1])
+        return at_random(decision, luck)
+
+    def _advance(self, state: State, turns: _Turns) -> object:
+        left = state.session.steps_left
+        found = engine.advance(state, turns)
+        self.spent += left - state.session.steps_left
+        return found
+
+    def _best_of(self, state: State, decision: Decision, luck: Random, allowance: int, depth: int) -> _Worths | None:
+        """As its chooser would have it, of the answers that there is time for."""
+        chooser = side_of(state, decision.chooser[0], self._goals.sides) if decision.chooser else None
+        began, left, best = self.spent, state.session.steps_left, None
+        offered = plans(state, decision, luck) or [((),)]
+        self.spent += left - state.session.steps_left
+        seed, seat = luck.random(), chooser or self._seat
+        for at, plan in enumerate(offered):
+            spare = allowance - (self.spent - began)
+            if best and spare < 0:
+                # A deeper look that is cut short is as good as luck.
+                self._met_chance = True
+                break
+            worths = self._try(state, decision, plan, Random(seed), spare // (len(offered) - at), depth)
+            if worths and (best is None or worths.get(seat, 0) > best.get(seat, 0)):
+                best = worths
+        return best
+
+    def _judged(self, state: State, found: object) -> _Worths:
+        is_over, work = isinstance(found, engine.Done), self._judge.work
+        state.session.steps_left, self._saw_the_end = _LONGEST_TRY, self._saw_the_end and is_over
+        worths = self._judge.worth(state, found if isinstance(found, Decision) else None, is_over)
+        self.spent += (self._judge.work - work) // _FACTS_A_STEP
+        return worths
+
+
+def _can_pay(state: State, decision: Decision, items: Items) -> bool:
+    return decision.kind != "choice" or not state.context.guard or engine.is_viable(state, decision, items)

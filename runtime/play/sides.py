@@ -1,0 +1,31 @@
+"""Who the players of a game are, and whether they win together or apart."""
+
+from __future__ import annotations
+
+from ...compiler.model.program import Kind, Program, Type
+from ..engine import State
+from ..engine.zones import controller_of
+
+
+def counted_kind(program: Program) -> Kind | None:
+    """The kind of seat that says how many there may be of it, if that is more than one."""
+    seats = program.seat_types()
+    counted = [kind for kind in program.kinds.values() if kind.count and kind.count[1] > 1 and kind.type & seats]
+    return counted[0] if len(counted) == 1 else None
+
+
+def player_types(program: Program) -> Type:
+    """Foes may take turns and actions too. They are of a kind that has no count, or of which there is only one."""
+    if kind := counted_kind(program):
+        return kind.type
+    seats = program.seat_types()
+    return seats.difference(*(kind.type for kind in program.kinds.values() if kind.count == (1, 1))) or seats
+
+
+def side_of(state: State, thing: str, seats: Type) -> str | None:
+    """The seat that it is, or that holds it or its host."""
+    for _ in range(3):
+        if state.types.get(thing) in seats:
+            return thing
+        thing = controller_of(state, thing)
+    return None

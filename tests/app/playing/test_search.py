@@ -1,0 +1,119 @@
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import rulewright
+from rulewright.app.loaded import LoadedGame
+from rulewright.runtime.play.goals import goals_of
+
+TABLE = """
+kind player, 2 of them:
+    counter coin
+    counter poison
+    counter heart = 6
+    zone hand, of cards
+kind card
+counter stone = 7
+period game:
+    Create 2 players.
+    Repeat until the game ends: Each player in turn takes a turn.
+period turn, of a player:
+    Take one action.
+"""
+NIM = """
+action {player} takes {N: number from 1 to 2} stones:
+    cost: The game loses N stones.
+    If the game has no stones, you win.
+"""
+POISON = """
+action {player} brews: Target player gains 1 poison.
+rule Sick:
+    At the end of each player's turn, that player loses hearts equal to that player's poison.
+rule Down:
+    As soon as a player has no hearts, that player loses.
+policy Witch:
+    Brew.
+"""
+
+
+def test_with_no_policy_the_search_bot_plays_and_results_go_by_seat(race):
+    report = rulewright.load(race).simulate(6)
+    assert [*report.bots] == ["search"] and report.budget > 0 and set(report.results) <= {"player 1", "player 2"}
+
+
+def test_it_beats_the_random_bot(duel):
+    assert rulewright.load(duel).simulate(20, bots=["search", "random"]).results["search"] >= 18
+
+
+def test_it_looks_to_the_end_of_a_small_game(write):
+    game = rulewright.load(write(TABLE.replace("stone = 7", "stone = 4") + NIM))
+    assert game.simulate(10, budget=3000).results == {"player 1": 10}
+
+
+def test_it_plays_for_all_in_a_game_that_is_played_together(write):
+    rules = "action {player} digs: The game loses 1 stone.\naction {player} naps: Nothing happens.\n"
+    rules += "action {player} piles: The game gains 1 stone.\n"
+    rules += "rule Out:\n    As soon as the game has no stones, the players win.\n"
+    rules += "rule Late:\n    At the end of each player's turn, that player loses 1 heart.\n"
+    rules += "rule Dark:\n    As soon as a player has no hearts, the players lose.\n"
+    game = rulewright.load(write(TABLE + rules))
+    assert game.simulate(10).results == {"the players win": 10}
+    assert game.simulate(10, bots="random").results["the players lose"] >= 9
+
+
+def test_it_answers_what_a_policy_leaves_open_unless_the_budget_is_0(cli, write):
+    def self_harm(*more):
+        trace = cli("simulate", path, "--replay", 1, "--format", "json", *more).json["trace"]
+        picks = [step["text"].lower() for step in trace if " chooses " in step["text"]]
+        assert picks
+        return sum(text.count(text[:8]) > 1 for text in picks)
+
+    path = write(TABLE + POISON)
+    assert self_harm() == 0 < self_harm("--budget", 0)
+
+
+def test_a_free_action_that_always_helps_is_not_taken_for_ever(write):
+    rules = "action {player} mints: Gain 1 coin.\n"
+    rules += "rule End:\n    At the end of each turn, each player with the most coins wins.\n"
+    game = rulewright.load(write(TABLE.replace("Take one action", "Take any number of actions") + rules))
+    assert game.simulate(1, budget=1).ok
+
+
+def test_one_seed_gives_one_report_whatever_the_workers_and_the_hash_seed(duel, cli):
+    arguments = ["simulate", duel, "--games", "4", "--budget", "40", "--card", "Jab", "--format", "json"]
+    command = [sys.executable, "-m", "rulewright", *arguments, "--jobs", "2"]
+    ran = subprocess.run(command, env=os.environ | {"PYTHONHASHSEED": "77"}, capture_output=True, check=True)
+    assert json.loads(ran.stdout) == cli(*arguments).json
+
+
+def test_a_policy_that_is_called_search_keeps_its_name(race):
+    rules = Path(race, "race.rules")
+    rules.write_text(rules.read_text() + "policy search:\n    Sprint.\n")
+    assert rulewright.load(race).simulate(3).results == {"search": 3}
+
+
+@pytest.mark.parametrize(
+    ("ending", "expected"),
+    [
+        ("As soon as a player has 9 or more coins, that player wins.", [(">=", 1, False)]),
+        (
+            "At the end of each player's turn, if that player has more than 9 coins, that player wins.",
+            [(">", 1, False)],
+        ),
+        ("At the end of each turn, each player with 3 or more poison loses.", [(">=", -1, False)]),
+        ("At the end of each turn, if a player has no hearts, that player loses.", [("=", -1, False)]),
+        ("As soon as a player has 3 or more poison, each player loses.", [(">=", -1, True)]),
+        (
+            "As soon as the game has no stones, the player with the fewest coins wins.",
+            [("<", 1, False), ("=", 0, False)],
+        ),
+    ],
+)
+def test_goals_are_read_from_the_endings(write, ending, expected):
+    game = LoadedGame(str(write(f"{TABLE}action {{player}} rests: Nothing happens.\nrule End:\n    {ending}\n")), ())
+    assert game.errors() == ()
+    assert [(each.op, each.outcome, each.is_shared) for each in goals_of(game.machine).measures] == expected
