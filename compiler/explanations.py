@@ -20,11 +20,13 @@ from .elaborate.scope import Mention
 from .elaborate.text import expand, line_groups
 from .english.matcher import Parse
 from .english.vocabulary import Template
-from .explain.readback import WholeReader, part_steps, under
+from .explain.control import is_mark
+from .explain.nouns import Nouns
+from .explain.readback import Setting, read_back
 from .explain.things import any_of
-from .explain.words import Name, Reader, Step, joined, outline
+from .explain.words import Name, Step, joined
 from .model import ir
-from .model.abilities import Ability
+from .model.abilities import Ability, texts
 from .model.program import (
     GAME,
     GAME_ID,
@@ -40,7 +42,8 @@ from .model.program import (
     Rule,
     Slot,
 )
-from .model.trees import find, names_read
+from .model.trees import find, names_read, walk
+from .roundtrip import DefinitionText, KindText, Lines, Reading, RoutineText, RuleText, lines_of, slot_names
 
 Declared = Kind | Rule | Routine | Definition | Die | Template
 Status = Literal["understood", "not understood", "not executed"]
@@ -53,6 +56,9 @@ _HOLES: dict[ir.Expr, Name] = {
     ir.Compare("=", ir.Const(_HOLE), ir.Const(_HOLE)): Name("the labelled condition holds"),
     ir.Const(_HOLE): Name("the labelled amount", NUMBER),
 }
+_INEXACT = "Its read-back shows what it does, but could not stand in for the printed text."
+_MOST_LISTED = 8
+_SORTS = {"to": "verb"}
 
 
 @dataclass(frozen=True)
@@ -176,13 +182,13 @@ def _explain(compiled: Compiled, found: tuple[Block, Declared]) -> Explanation:
         case Kind():
             told = _kind(told, declared, compiled)
         case Rule():
-            r = WholeReader(program, declared.parts)
-            abilities = [_part(part, r, block, "It always applies.") for part in declared.parts]
-            told = replace(told, notes=_reading_notes(block, program), abilities=tuple(abilities))
+            reading = RuleText(compiled.words, declared).reading()
+            parts = _parts(declared.parts, reading, block, "It always applies.", program)
+            told = replace(told, notes=(*_reading_notes(block, program), *_caveat(reading)), abilities=parts)
         case Routine():
-            told = _routine(told, declared, block, program)
+            told = _routine(told, declared, block, compiled)
         case Definition():
-            told = _definition(told, declared, program)
+            told = _definition(told, declared, compiled)
         case Template():
             told = _template(told, declared, compiled)
         case Die():
@@ -264,15 +270,15 @@ def _order_notes(block: Block, program: Program) -> Iterator[str]:
 
 def _kind(told: Explanation, kind: Kind, compiled: Compiled) -> Explanation:
     program = compiled.program
-    abilities = []
-    for bearer in (kind, *(program.kinds[each] for each in kind.ancestors)):
-        r = WholeReader(program, bearer.parts)
-        r.names[ir.THIS] = Name(f"this {_sort_of(kind, program)}", kind.type)
-        own = [_part(part, r, bearer.block, _when_live(kind, program)) for part in bearer.parts]
-        if bearer is not kind:
-            own = [replace(each, inherited_from=bearer.name) for each in (*own, *_faults(bearer.block, program))]
-        abilities += own
+    abilities: list[ExplainedAbility] = []
     notes = [f"It is also called {listed(kind.aliases)}."] if kind.aliases else []
+    for bearer in (kind, *(program.kinds[each] for each in kind.ancestors)):
+        reading = KindText(compiled.words, bearer).reading()
+        own = _parts(bearer.parts, reading, bearer.block, _when_live(kind, program), program)
+        if bearer is not kind:
+            own = tuple(replace(each, inherited_from=bearer.name) for each in (*own, *_faults(bearer.block, program)))
+        abilities += own
+        notes += _caveat(reading) if _INEXACT not in notes else ()
     if kind.copies != 1:
         notes.append(f"There are {kind.copies} copies.")
     if kind.count:
@@ -282,13 +288,9 @@ def _kind(told: Explanation, kind: Kind, compiled: Compiled) -> Explanation:
     return replace(told, kind=parents, numbers=numbers, notes=tuple(notes), abilities=tuple(abilities))
 
 
-def _sort_of(kind: Kind, program: Program) -> str:
-    return program.kinds[kind.parents[0]].name if kind.is_card and kind.parents else kind.name
-
-
 def _numbers(kind: Kind, program: Program) -> Iterator[tuple[str, str]]:
     """A card shows its numbers and what it starts with. A kind shows all that its things have."""
-    r = WholeReader(program)
+    r = Nouns(program)
     for name, attribute in program.attributes.items():
         slot = attribute.slots.get(kind.id)
         if slot and (attribute.sort == "number" or not kind.is_card or slot.base not in (None, ir.ZERO)):
@@ -296,11 +298,11 @@ def _numbers(kind: Kind, program: Program) -> Iterator[tuple[str, str]]:
     for name in () if kind.is_card else program.zones:
         if zone := program.zone(kind.id, name):
             traits = [word for word, so in (("ordered", zone.ordered), ("active", zone.active)) if so]
-            limit = [f"at most {r.say(zone.capacity)}"] if zone.capacity else []
+            limit = [f"at most {read_back(zone.capacity, program)}"] if zone.capacity else []
             yield name, ", ".join([f"a zone of {r.noun(zone.holds, plural=True)}", *traits, *limit])
 
 
-def _slot(attribute: Attribute, slot: Slot, r: Reader) -> str:
+def _slot(attribute: Attribute, slot: Slot, r: Nouns) -> str:
     if attribute.sort == "status":
         return "a status"
     if attribute.sort == "link":
@@ -308,12 +310,12 @@ def _slot(attribute: Attribute, slot: Slot, r: Reader) -> str:
         return f"a link to {target if attribute.plural else with_article(target)}"
     if attribute.members:
         return f"the total of {listed(attribute.members)}"
-    words = [r.say(slot.base) if slot.base else "not given"]
+    words = [read_back(slot.base, r.program) if slot.base else "not given"]
     if attribute.sort == "counter":
         words = [f"a counter that starts at {words[0]}", *([] if slot.low else ["with no minimum"])]
     if slot.low and (attribute.sort == "number" or slot.low != ir.ZERO):
-        words.append(f"at least {r.say(slot.low)}")
-    return ", ".join([*words, *([f"at most {r.say(slot.high)}"] if slot.high else [])])
+        words.append(f"at least {read_back(slot.low, r.program)}")
+    return ", ".join([*words, *([f"at most {read_back(slot.high, r.program)}"] if slot.high else [])])
 
 
 def _when_live(kind: Kind, program: Program) -> str:
@@ -323,7 +325,7 @@ def _when_live(kind: Kind, program: Program) -> str:
     active = [zone for zone in zones if zone.active]
     if not active:
         return "It never works: no active zone holds this."
-    r = WholeReader(program)
+    r = Nouns(program)
     places = [
         f"the {zone.name}" if zone.holders == GAME else f"{with_article(r.noun(zone.holders))}'s {zone.name}"
         for zone in active
@@ -332,7 +334,29 @@ def _when_live(kind: Kind, program: Program) -> str:
     return f'It works while this is in {listed(places, "or")}. "You" is {you}.'
 
 
-def _part(part: ir.Part, r: Reader, block: Block, live: str) -> ExplainedAbility:
+def _caveat(reading: Reading) -> tuple[str, ...]:
+    return () if reading.is_exact else (_INEXACT,)
+
+
+def _parts(
+    parts: Sequence[ir.Part], reading: Reading, block: Block, live: str, program: Program
+) -> tuple[ExplainedAbility, ...]:
+    def line(part: ir.Part) -> int:
+        spans = (node.span for node in walk(part) if program.block_at(node.span) is block)
+        return min((span.line for span in spans), default=block.span.line)
+
+    return tuple(
+        ExplainedAbility(part.about, "understood", _when(part, block, live, program), lines, line(part))
+        for part, lines in zip(parts, reading.abilities, strict=True)
+    )
+
+
+def _when(part: ir.Part, block: Block, live: str, program: Program) -> str:
+    if is_mark(part):
+        readers = _readers(part.labels[0], program)
+        return (
+            f"It is only a mark, which is read by {readers}." if readers else "It is only a mark, and nothing reads it."
+        )
     when = []
     if part.effect != ir.NOTHING or not part.text:
         when.append("It is an option, and runs" if part.cost else "It runs")
@@ -344,42 +368,62 @@ def _part(part: ir.Part, r: Reader, block: Block, live: str) -> ExplainedAbility
             live = 'It works wherever this is. "You" is whoever holds its zone, or else this itself.'
         live = live if "you" in names_read(*part.text) else live.partition(' "You"')[0]
         when.append(live.replace("It ", "Its standing text ", 1) if when else live)
-    spans = (node.span for node in find(ir.Node, part) if r.program.block_at(node.span) is block)
-    line = min((span.line for span in spans), default=block.span.line)
-    return ExplainedAbility(part.about, "understood", " ".join(when), _lines(part_steps(part, r)), line)
+    return " ".join(when)
 
 
-def _lines(steps: Sequence[Step]) -> tuple[str, ...]:
-    return tuple(outline(steps or [Step("nothing happens")]))
+def _readers(label: str, program: Program) -> str:
+    """The declarations that ask whether something has this keyword, each as it can be given to `explain`."""
+    found: dict[str, bool] = {}
+    for block, _, tree in texts(program):
+        for asking in (each for each in find(ir.Parts, tree) if each.label == label):
+            # What a card's keyword asks is written where that keyword is declared.
+            keywords = (part.labels[0] for part in find(ir.Part, tree) if part.labels and asking in walk(part))
+            spans = (node.span for node in walk(tree) if node.span.file and asking in walk(node))
+            home = next((x for x in map(program.block_at, reversed([*spans])) if x), block)
+            home = home if home is block or home.name in keywords else block
+            found[f"the {_SORTS.get(home.sort, home.sort)} '{home.title}'"] = home.sort == "card"
+    return _some_of(sorted(found, key=found.__getitem__))
+
+
+def _some_of(names: Sequence[str]) -> str:
+    shown = _MOST_LISTED - 1
+    return listed(names if len(names) <= _MOST_LISTED else [*names[:shown], f"{len(names) - shown} more"])
 
 
 # The game's own words
 
 
-def _slots(roles: Sequence[Role], r: Reader) -> tuple[tuple[str, str], ...]:
+def _slots(roles: Sequence[Role], program: Program) -> tuple[tuple[str, str], ...]:
+    setting, nouns = Setting(program, slot_names(roles)), Nouns(program)
+
+    def said(value: ir.Expr, as_pool: bool = False) -> str:
+        return setting.read([value], lambda r, trees: any_of(trees[0], r) if as_pool else r.say(trees[0]))
+
     def holds(role: Role) -> str:
         if role.bounds:
-            return f"a number from {r.say(role.bounds[0])} to {r.say(role.bounds[1])}"
-        if role.group:
-            return f"a group, each {any_of(role.pool, r)}" if role.pool else f"a group of {r.noun(role.type, True)}"
-        return any_of(role.pool, r) if role.pool else with_article(r.noun(role.type))
+            return f"a number from {said(role.bounds[0])} to {said(role.bounds[1])}"
+        if role.pool:
+            return "a group, each " * role.group + said(role.pool, as_pool=True)
+        return f"a group of {nouns.noun(role.type, True)}" if role.group else with_article(nouns.noun(role.type))
 
     return tuple((role.name, holds(role)) for role in roles)
 
 
-def _whole(block: Block, when: str, steps: Sequence[Step]) -> tuple[ExplainedAbility, ...]:
-    """A body that is compiled as one piece. If a line of it is at fault, none of it runs."""
-    if not block.understood:
-        return ()
+def _whole(block: Block, when: str, lines: Lines) -> tuple[ExplainedAbility, ...]:
+    """A body that is compiled as one piece."""
     text = "\n".join(_printed(block.lines))
-    if not text:
-        return ()
-    return (ExplainedAbility(text, "understood", when, _lines(steps), block.span.line),)
+    return (ExplainedAbility(text, "understood", when, lines, block.span.line),) if text else ()
 
 
-def _routine(told: Explanation, routine: Routine, block: Block, program: Program) -> Explanation:
-    r = WholeReader(program, (routine.opening, routine.body))
-    r.name_roles(routine.roles)
+def _with_body(told: Explanation, text: RoutineText | DefinitionText, when: str) -> Explanation:
+    """If a line of it is at fault, none of it runs."""
+    if not text.block.understood:
+        return told
+    reading = text.reading()
+    return replace(told, notes=(*told.notes, *_caveat(reading)), abilities=_whole(text.block, when, *reading.abilities))
+
+
+def _routine(told: Explanation, routine: Routine, block: Block, compiled: Compiled) -> Explanation:
     when = {
         "event": 'It runs when the event happens: after any "cannot" and "would" text, and before any trigger.',
         "action": "It runs when the action is taken. If a requirement or cost fails, nothing changes.",
@@ -392,29 +436,16 @@ def _routine(told: Explanation, routine: Routine, block: Block, program: Program
         notes.append(f'While it is being done, the period "{routine.lasts}" is running.')
     if routine.alias:
         notes.append("It comes to one event, so text can watch for it or forbid it in these words.")
-    abilities = _whole(block, when, r.steps(routine.opening, routine.body))
-    return replace(told, numbers=_slots(routine.roles, r), notes=tuple(notes), abilities=abilities)
+    told = replace(told, numbers=_slots(routine.roles, compiled.program), notes=tuple(notes))
+    return _with_body(told, RoutineText(compiled.words, routine, block), when)
 
 
-def _definition(told: Explanation, definition: Definition, program: Program) -> Explanation:
+def _definition(told: Explanation, definition: Definition, compiled: Compiled) -> Explanation:
     value = definition.value
-    r = WholeReader(program, (value,))
-    r.name_roles(definition.roles)
-    lead = "it holds when" if definition.sort == "condition" else "it is"
-    if isinstance(value, ir.Cases):
-        steps = [
-            under(
-                "otherwise" if test == ir.TRUE else f"{'otherwise, ' * bool(at)}if {r.say(test)}",
-                [Step(f"{lead} {r.say(each)}")],
-            )
-            for at, (test, each) in enumerate(value.cases)
-        ]
-        if value.cases[-1][0] != ir.TRUE:
-            steps.append(Step("in any other case the rules are silent"))
-    else:
-        steps = [Step(f"{lead} {r.say(value)}")]
-    abilities = _whole(definition.block, "It is worked out afresh each time it is read.", steps)
-    return replace(told, numbers=_slots(definition.roles, r), abilities=abilities)
+    is_partial = isinstance(value, ir.Cases) and value.cases[-1][0] != ir.TRUE
+    when = "It is worked out afresh each time it is read." + " If no case holds, the rules are silent." * is_partial
+    told = replace(told, numbers=_slots(definition.roles, compiled.program))
+    return _with_body(told, DefinitionText(compiled.words, definition), when)
 
 
 def template_part(template: Template, compiled: Compiled) -> ir.Part | None:
@@ -440,20 +471,21 @@ def template_part(template: Template, compiled: Compiled) -> ir.Part | None:
 def _template(told: Explanation, template: Template, compiled: Compiled) -> Explanation:
     program, block = compiled.program, template.block
     part = template_part(template, compiled)
-    r = WholeReader(program, [part] if part else [])
-    r.name_roles(template.roles)
-    r.names |= _HOLES
-    notes = [f"It is only for {r.noun(template.limit, plural=True)}."] if template.limit else []
+    notes = [f"It is only for {Nouns(program).noun(template.limit, plural=True)}."] if template.limit else []
     users = [
         kind.name
         for kind in program.kinds.values()
         if any(template.name in each.labels for each in find(ir.Part, *kind.parts))
     ]
     if users:
-        notes.append(f"It is on {listed(users if len(users) < 9 else [*users[:7], f'{len(users) - 7} more'])}.")
+        notes.append(f"It is on {_some_of(users)}.")
     if part is None:
-        when, steps = "", [Step("its meaning depends on the text around it, so explain a card that has it")]
+        when, said = "", [Step("its meaning depends on the text around it, so explain a card that has it")]
     else:
-        live = "It works while the text of the thing that has it is live."
-        when, steps = _part(part, WholeReader(program), block, live).when, part_steps(part, r)
-    return replace(told, numbers=_slots(template.roles, r), notes=tuple(notes), abilities=_whole(block, when, steps))
+        when = _when(part, block, "It works while the text of the thing that has it is live.", program)
+        setting = Setting(program, slot_names(template.roles) | _HOLES, compiled.words.lexicon)
+        said = setting.read([replace(part, labels=())], lambda r, trees: r.steps(*trees))
+    abilities = _whole(block, when, lines_of(said)) if block.understood else ()
+    if part and is_mark(part) and not abilities:
+        notes.append(when)
+    return replace(told, numbers=_slots(template.roles, program), notes=tuple(notes), abilities=abilities)

@@ -66,7 +66,7 @@ def _reading(game: LoadedGame, block: Block, line: int) -> list[str]:
         entry = next(each for each in game.compiled.ruling_entries if each.block is block)
         steps = [step for step in game.compiled.ruling(entry).steps if step.span.line in own]
         meant = [step.effect if step.sort == "when" else step.value for step in steps if step.sort not in _UNREAD]
-        return [read_back([each], game.compiled.program, {}) for each in meant]
+        return [read_back([each], game.compiled.program) for each in meant]
     if block.sort == "convention":
         with suppress(RulewrightError):
             return [*explain(game.compiled, top.text).notes]

@@ -57,7 +57,7 @@ def compile_routine(entry: Entry, header: Header, routine: Routine, words: Vocab
     first = gates[-1] + 1 if gates else 0
     for group in groups[:first]:
         try:
-            opening.append(_gate(group, s))
+            opening.append(gate(group, s))
         except TextError as error:
             errors += error.diagnostics
     try:
@@ -87,7 +87,7 @@ def _aiming(routine: Routine, words: Vocabulary) -> list[ir.Effect]:
     return [ir.Aim(ir.Var(role.name), ir.Var(routine.roles[0].name), span=routine.body.span) for role in cards[:1]]
 
 
-def _gate(group: Group, s: Scope) -> ir.Effect:
+def gate(group: Group, s: Scope) -> ir.Effect:
     split = group[0].split()
     if split is None or field_name(group[0]) not in ("requires", "cost"):
         return group_effect(group, s)

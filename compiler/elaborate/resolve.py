@@ -38,8 +38,16 @@ def chart_for(tokens: Tokens, s: Scope, variants: bool = False) -> Chart:
         raise problem("limit", message, span_of(tokens), "Split it into several sentences.")
     # "..., where X is ..." names X before it says what it is.
     later = [s.words.lexicon.keys([name]) for word, name in pairwise(tokens) if word.text.lower() == "where"]
+    later += _aliases(tokens, s)
     slots = [each for each in s.words.slot_names if s.knows_slots and each not in s.words.nouns and each not in s.names]
     return Chart(s.words.grammar, s.words.lexicon, tokens, [*s.names, *later, *slots], variants)
+
+
+def _aliases(tokens: Tokens, s: Scope) -> list[tuple[str, ...]]:
+    """The names in "(call it NAME)"."""
+    words = [token.text for token in tokens]
+    starts = (at + 2 for at, word in enumerate(words) if word == "call" and ")" in words[at + 3 :])
+    return [s.words.lexicon.keys(tokens[at : words.index(")", at + 1)]) for at in starts]
 
 
 def resolve(

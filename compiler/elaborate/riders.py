@@ -60,12 +60,12 @@ def _riding(rider: ir.Effect, instruction: ir.Effect, is_keyword: bool, s: Scope
             return None
         standing = tuple(each for each in text if isinstance(each, ir.Standing))
         about = "for this instruction"
-        return _during(ir.Lasting(standing, ir.Duration(), about=about, span=standing[0].span), instruction, s)
+        return during(ir.Lasting(standing, ir.Duration(), about=about, span=standing[0].span), instruction, s)
     (made,) = lasting
     if made.duration.period and made.duration.period in {s.program.routines[name].lasts for name in raised}:
-        return _during(rider, instruction, s)
+        return during(rider, instruction, s)
     if made.duration == ir.Duration() and is_on_target and heard and not made.once:
-        return _during(rider, instruction, s)
+        return during(rider, instruction, s)
     # What a card that does not stay gains can only be for what it does.
     is_own = made.targets == ("this",) and not s.stays and bool(heard or (s.stays is False and not waiting and raised))
     # What a rule does about the instruction, as when it removes a thing, would come before the next sentence.
@@ -94,7 +94,7 @@ def _is_on_target(text: ir.Replacement, instruction: ir.Effect) -> bool:
     return any(name.startswith("%") for name in names_needed(text.pattern) & names_read(*find(ir.Act, instruction)))
 
 
-def _during(rider: ir.Effect, instruction: ir.Effect, s: Scope) -> ir.Effect:
+def during(rider: ir.Effect, instruction: ir.Effect, s: Scope) -> ir.Effect:
     effects, before, own = ir.All(EFFECT, noun="effect"), s.fresh(), s.fresh()
     new = ir.Combine("without", effects, ir.Var(before))
     return sequence([ir.Let(before, effects), rider, ir.Let(own, new), instruction, ir.Dispel(ir.Var(own))])

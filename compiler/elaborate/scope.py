@@ -305,11 +305,22 @@ class Scope:
 
     def mention(self, mention: Mention, parse: Parse) -> None:
         self.mentions.append(changed(mention, sentence=self.sentence, position=parse.start))
+        if alias := _alias_of(parse):
+            named = changed(mention, word=alias.text, loose=False, picked=False, origin=None)
+            self.names[self.words.lexicon.keys(alias.tokens)] = named
 
     def is_plural(self, mention: Mention) -> bool:
         if mention.value in self.members:
             return False
         return mention.plural or not mention.within <= {member.value for member in self.members.values()}
+
+
+def _alias_of(p: Parse) -> Parse | None:
+    """The name in "(call it NAME)". It goes to the longest noun phrase that it follows, which is mentioned last."""
+    if not p.tokens or p.tokens[-1].text != ")" or p.phrase.category not in ("things", "single"):
+        return None
+    end = p.start + len(p.tokens)
+    return next((x["alias"] for x in p.walk() if x.get("alias") and x.start + len(x.tokens) == end), None)
 
 
 @builder

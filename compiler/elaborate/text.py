@@ -60,6 +60,8 @@ def line_groups(lines: Sequence[Line]) -> list[Group]:
 
 
 def _follows_up(words: list[str]) -> bool:
+    if words[:3] in (["if", "so", ":"], ["if", "not", ":"]) or words[:2] == ["meanwhile", ":"]:
+        return True
     if words[:3] == ["if", "not", ","] or (words[:1] == ["if"] and len(words) == 4 and words[2] in _DID):
         return words[-1] in (",", "so", "not") or words[1] == "not"
     return False

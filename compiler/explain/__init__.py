@@ -1,4 +1,1 @@
-"""IR back to English."""
-
-# Importing a module registers its wordings.
-from . import mechanisms as mechanisms
+"""IR back to English that compiles to the same meaning."""

@@ -1,34 +1,37 @@
-"""Read back events: those that an effect brings about, and those that text watches for."""
+"""Read back the events that text watches for, forbids or looks back on."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
-from ...dsl.words import add_s, ends_in_s, listed, with_article
+from ...dsl.words import ends_in_s, listed, with_article
 from ..model import ir
-from ..model.builtins import FREE_OF_COST, FROM_ELSEWHERE, SPENT, TARGET, caused_by
-from ..model.program import GAME_ITEM, NUMBER, SQUARE, Role, Routine, event_id
+from ..model.builtins import PLACE, SPENT, TARGET, caused_by
+from ..model.program import GAME_ITEM, NUMBER, SQUARE, Routine, Type, event_id
 from ..model.trees import combine, walk
-from .conditions import bounded, conjuncts, sources
-from .things import all_of, any_of, counted, operand
-from .words import FIELDS, Described, Name, Reader, enclosed, is_generated, joined, ordinal, tight, wording
+from .conditions import bounded, sources
+from .folds import conjuncts, tag_of
+from .things import any_of, describe, is_description
+from .tidy import exists
+from .words import Name, Reader, enclosed, is_generated, joined, tight, wording
 
-_TOGETHER = " (once for all that happen together)"
-_SIMPLE = {
-    "reveal": ("be", "revealed"),
-    "shuffle": ("be", "shuffled"),
-    "win": ("win", ""),
-    "defeat": ("lose", ""),
-}
+SUBJECT = "#subject"
 
 
-def _worded(routine: Routine, slots: list[str], r: Reader, plural: bool, mood: str) -> str:
-    """A declared routine in its own words. The words of a slot with a unit already hold that unit."""
-    words: list[str] = []
-    skip, verb = 0, -1
+def verb_at(routine: Routine) -> int:
+    """Where the verb is in its wording."""
     if routine.subject is not None:
         first, second = (*map(str, routine.wording[1:3]), "")[:2]
-        verb = 2 if first.endswith("ly") and ends_in_s(second) else 1
+        return 2 if first.endswith("ly") and ends_in_s(second) else 1
+    verbs = (at for at, item in enumerate(routine.wording) if at and isinstance(item, str) and ends_in_s(item))
+    return next(verbs, 0) if routine.sort == "event" else 0
+
+
+def worded(routine: Routine, slots: list[str], verb: str) -> str:
+    """A declared routine in its own words. The words of a slot with a unit already hold that unit."""
+    words: list[str] = []
+    skip = 0
     for at, item in enumerate(routine.wording):
         if skip:
             skip -= 1
@@ -36,145 +39,23 @@ def _worded(routine: Routine, slots: list[str], r: Reader, plural: bool, mood: s
             words.append(slots[item])
             skip = len(routine.roles[item].unit.split())
         else:
-            words.append(r.verb(item, plural, mood) if at == verb else item)
-    text = joined(*words).replace(" '", "'").replace("you's", "your")
-    return f'"{text}" {r.verb("happen", False, mood)}' if mood and routine.subject is None else text
+            words.append(verb if at == verb_at(routine) else item)
+    return joined(*words).replace(" '", "'").replace("you's", "your")
 
 
-# What an effect does
-
-
-@wording(ir.Act)
-def _act(act: ir.Act, r: Reader) -> str:
-    routine = r.program.routines[act.routine]
-    tags = listed(sorted(tag for tag in act.tags if not is_generated(tag)))
-    if routine.sort == "period":
-        period = with_article(routine.name)
-        text = r.clause(act.args[0], "take", period) if act.args else f"{period} is played through"
-    elif routine.sort == "builtin":
-        text = _builtin_act(act, routine, r)
-    else:
-        slots = [_argument(role, arg, act, r) for role, arg in zip(routine.roles, act.args, strict=True)]
-        text = _worded(routine, slots, r, routine.subject is not None and r.is_plural(act.args[0]), "")
-    if tags and not any(role.unit for role in routine.roles):
-        text += f" (tagged {tags})"
-    if FREE_OF_COST in act.tags:
-        text += ", without paying its costs"
-    if FROM_ELSEWHERE in act.tags:
-        text += ", from wherever it is"
-    is_subject = routine.sort == "procedure" and routine.subject == 0 and act.source == act.args[0]
-    if act.source is not None and not is_subject:
-        text += f", with {r.tight(act.source)} as the source"
-    return joined(text, r.say(act.duration) if act.duration else "")
-
-
-def _argument(role: Role, value: ir.Expr, act: ir.Act, r: Reader) -> str:
-    if role.unit:
-        return counted(value, role.unit, r, act.tags)
-    return operand(value, r) if role.type == NUMBER else r.tight(value)
-
-
-def _builtin_act(act: ir.Act, routine: Routine, r: Reader) -> str:
-    op, topic, (subject, *args) = routine.op, routine.topic, act.args
-    match op:
-        case "gain" | "lose":
-            verb = "spend" if SPENT in act.tags else op
-            if op == "lose" and args[0] == ir.Attribute(subject, topic):
-                return r.clause(subject, verb, f"all {'your' if subject == ir.YOU else 'its'} {r.unit(topic)}")
-            return r.clause(subject, verb, counted(args[0], topic, r, act.tags))
-        case "link" if topic == SQUARE:
-            onto = "off the grid" if args[0] == ir.NOBODY else f"onto {r.tight(args[0])}"
-            return f"move {r.tight(subject)} {onto}"
-        case "set" | "link":
-            return f"set {r.say(ir.Attribute(subject, topic))} to {r.tight(args[0])}"
-        case "become" | "stop":
-            return r.clause(subject, op, topic if op == "become" else f"being {topic}")
-        case "start" | "end":
-            return f"{r.of(subject, topic)} {op}s"
-        case "move" if args[0] == ir.NOBODY:
-            return f"remove {r.tight(subject)} from the game"
-        case "move":
-            return f"put {r.tight(subject)} {_destination(args[0], args[2], r)}"
-        case "create":
-            one = args[0] == ir.ONE
-            if isinstance(subject, ir.Field) and subject.name == "#type":
-                made = f"{'copy' if one else 'copies'} of {r.tight(subject.items)}"
-            elif isinstance(subject, ir.Pick):
-                made = f"new copy of {enclosed(r.say(subject))}"
-            else:
-                made = r.say(subject) if one else add_s(r.say(subject))
-            where = "" if args[1] == ir.NOBODY else _destination(args[1], args[2], r).replace("into", "in", 1)
-            return joined("create", operand(args[0], r), made, where)
-        case "reveal" | "shuffle":
-            return f"{op} {r.tight(subject)}"
-        case "win" | "defeat":
-            return r.player(subject, _SIMPLE[op][0], "the game")
-    return r.clause(subject, op, listed(r.tight(arg) for arg in args))
-
-
-def _destination(to: ir.Expr, end: ir.Expr, r: Reader) -> str:
-    if isinstance(end, ir.Field) and end.name == "#slot":
-        return f"where {r.tight(end.items)} was"
-    if not isinstance(end, ir.Const):
-        return f"into {r.tight(to)}, with {r.tight(end)} as its place there"
-    side, _, order = r.say(end).partition(" ")
-    zones = r.program.zones.get(to.zone, []) if isinstance(to, ir.Place) else []
-    is_back = isinstance(to, ir.Field) and to.name == "#place"
-    top = "on top of" if is_back or any(zone.ordered for zone in zones) else "into"
-    arranged = {"choice": "in a chosen order", "shuffled": "in a random order"}.get(order, order)
-    return joined({"top": top, "bottom": "at the bottom of"}.get(side, "into"), r.tight(to), arranged)
-
-
-def name_result(result: str, acts: tuple[ir.Act, ...], r: Reader) -> str:
-    """Name a clause's events for later text, as in "the cards just drawn"."""
-    routines = [r.program.routines[act.routine] for act in acts]
-    noun, plural = "events just done", False
-    if len(routines) == 1:
-        (routine,) = routines
-        unit = routine.roles[routine.amount].unit if routine.amount is not None else ""
-        verb = next((item for item in routine.wording if isinstance(item, str)), routine.op)
-        if unit and (routine.subject is not None or routine.sort == "procedure"):
-            noun = f"{r.unit(unit)} just {r.past(verb, participle=True)}"
-        elif routine.op == "create":
-            made = acts[0].args[0]
-            kind = r.say(made) if isinstance(made, ir.Const) else "copy"
-            plural = acts[0].args[1] != ir.ONE
-            noun = f"{add_s(kind) if plural else kind} just created"
-    while any(routine.alias for routine in routines):
-        routines = [r.program.routines[each.alias.routine] if each.alias else each for each in routines]
-    return r.call(ir.Var(result), "the", noun, frozenset(event_id(routine.name) for routine in routines), plural)
-
-
-@wording(ir.Duration)
-def _duration(node: ir.Duration, r: Reader) -> str:
-    ends = [f"until {r.tight(node.until)}"] if node.until else []
-    if node.ending:
-        with r.scope():
-            ends.append(f"until the next time {tight(happening(node.ending.pattern, r))}")
-    if node.period is None:
-        return " or ".join(ends) or "for the rest of the game"
-    if node.starts == ir.ZERO:
-        which = "current"
-    elif node.starts == ir.ONE:
-        which = "next"
-    elif isinstance(node.starts, ir.Const) and isinstance(node.starts.value, int):
-        which = f"{ordinal(node.starts.value)} coming"
-    else:
-        which = f"coming number-{operand(node.starts, r)}"
-    period = r.of(node.subject, f"{which} {node.period}") if node.subject else f"the {which} {node.period}"
-    text = f"during {period} only" if node.dormant and node.edge == "end" else f"until the {node.edge} of {period}"
-    return " or ".join([text, *ends])
-
-
-# What text watches for
+def family_of(names: list[str], r: Reader) -> list[str]:
+    """The fewest nouns that cover these counters."""
+    names = [*dict.fromkeys(names)]
+    families = (each for each in r.program.attributes.values() if {*each.members} == {*names})
+    return next(([each.name] for each in families), names)
 
 
 @dataclass
-class _Sorted:
+class Sorted:
     """A pattern's tests, sorted by where English puts them."""
 
     fillers: dict[str, ir.Expr] = field(default_factory=dict)
-    zones: dict[str, str] = field(default_factory=dict)
+    zones: dict[str, ir.Expr] = field(default_factory=dict)
     holders: dict[str, ir.Expr] = field(default_factory=dict)
     source: ir.Expr | None = None
     tags: list[str] = field(default_factory=list)
@@ -182,36 +63,33 @@ class _Sorted:
     others: list[ir.Expr] = field(default_factory=list)
 
 
-def _key(routine: Routine, at: int) -> str:
-    return "#subject" if at == routine.subject else routine.roles[at].name
+def key_of(routine: Routine, at: int) -> str:
+    return SUBJECT if at == routine.subject else routine.roles[at].name
 
 
-def _sort(test: ir.Expr, event: ir.Var, routine: Routine, attempts: bool) -> _Sorted:
-    found = _Sorted()
-    keys = {_key(routine, at) for at, role in enumerate(routine.roles) if role.type != NUMBER}
-    for each in conjuncts(test):
+def sort_tests(pattern: ir.Pattern, routine: Routine) -> Sorted:
+    found, event = Sorted(), ir.Var(pattern.var)
+    keys = {key_of(routine, at) for at, role in enumerate(routine.roles) if role.type != NUMBER}
+    for each in conjuncts(pattern.test):
         match each:
-            case ir.Among(ir.Const((str(tag),)), ir.Field(item, "#tags")) if item == event:
+            case _ if tag := tag_of(each, event):
                 found.tags.append(tag)
-            case ir.Not(ir.Among(ir.Const((str(tag),)), ir.Field(item, "#tags"))) if item == event:
-                found.tags.append(f"non-{tag.removeprefix('#')}")
-            case ir.Among(ir.Field(item, key) as place, ir.Place(holder, zone)) if item == event and (
-                holder == ir.Field(place, "#holder")
-            ):
-                found.zones[key] = zone
-            case ir.Among(ir.Field(ir.Field(item, key), "#holder"), group) if item == event and (
-                key in found.zones and key not in found.holders
+            case ir.Not(test) if (tag := tag_of(test, event)) and not is_generated(tag) and routine.amount is not None:
+                found.tags.append(f"non-{tag}")
+            case ir.Among(ir.Field(item, key), ir.Place() as place) if item == event and key not in found.zones:
+                found.zones[key] = place
+            case ir.Among(ir.Field(ir.Field(item, key), "#holder"), group) if (
+                item == event and key not in found.holders
             ):
                 found.holders[key] = group
-            case ir.Among(ir.Field(item, key), group) if item == event and key in keys - set(found.fillers):
+            case ir.Among(ir.Field(item, key), group) if item == event and key in keys - {*found.fillers}:
                 found.fillers[key] = group
-            case ir.Compare(">=", ir.Count(ir.Field(item, "target")), ir.ONE) if (item, routine.topic) == (
-                event,
-                SQUARE,
-            ):
-                pass  # "Moves onto a square" already says that there is one.
+            case ir.Not(test) if routine.op == "move" and test == exists(ir.Field(event, "to")):
+                found.tags.append("#nowhere")
+            case _ if routine.topic == SQUARE and each == exists(ir.Field(event, "target")):
+                pass  # "Moves" already says that there is a square to move to.
             case ir.Compare(op, ir.Field(item, key), amount) if (
-                item == event and key == ("#attempted" if attempts else "#amount") and not found.bound
+                item == event and key == ("#attempted" if pattern.attempts else "#amount") and not found.bound
             ):
                 found.bound = op, amount
             case _ if (source := sources(each)) and source[0] == event and found.source is None:
@@ -221,223 +99,284 @@ def _sort(test: ir.Expr, event: ir.Var, routine: Routine, attempts: bool) -> _So
     return found
 
 
-class _Matcher:
-    """Says one pattern, and names its parts for the text that follows."""
+class Deed(NamedTuple):
+    """A happening in pieces. In the `passive`, its subject is what it is done to. `after` follows all the rest."""
 
-    def __init__(self, pattern: ir.Pattern, r: Reader, spoken: frozenset[ir.Node]) -> None:
-        self.pattern, self.r, self.spoken, self.event = pattern, r, spoken, ir.Var(pattern.var)
+    subject: str
+    predicate: str
+    passive: bool = False
+    after: str = ""
+
+    @property
+    def text(self) -> str:
+        return joined(self.subject, self.predicate, self.after)
+
+
+class Matcher:
+    """Says one pattern, and names its parts for the text that follows.
+
+    `spoken` is that text. The role called `gap` is left out, and the parts in `apart` are said with "each".
+    """
+
+    def __init__(self, pattern: ir.Pattern, r: Reader, *spoken: ir.Node, gap: str = "") -> None:
+        self.pattern, self.r, self.gap, self.event = pattern, r, gap, ir.Var(pattern.var)
         self.routines = [r.program.routines[name] for name in sorted(pattern.routines)]
-        self.found = _sort(pattern.test, self.event, self.routines[0], pattern.attempts)
-        self.is_spending = SPENT in self.found.tags
+        self.found = sort_tests(pattern, self.routines[0])
+        self.apart: tuple[ir.Expr, ...] = ()
+        self.spoken = {*walk(*spoken, *self.found.others, *self.found.fillers.values(), *self.found.holders.values())}
+        self.wants_several = pattern.by_batch
+        # A ban covers an amount of 0 without saying so.
+        self.is_permission = False
+        # The noun that its amount counts, once that has been said.
+        self.unit = ""
 
-    def match(self, value: ir.Expr, group: ir.Expr | None, role: Role) -> str:
+    def match(self, value: ir.Expr, group: ir.Expr | None, types: Type) -> str:
         r = self.r
-        types = (r.type_of(group) & role.type or r.type_of(group) if group else role.type) or role.type
-        text = tight(any_of(group, r)) if group else with_article(r.noun(types))
-        if isinstance(group, ir.Var | ir.Const) and (group == ir.YOU or not r.is_plural(group)):
-            r.names[value] = Name(text, types, value=group)
-        elif value in self.spoken or any(value in walk(test) for test in self.found.others):
-            several = self.pattern.by_batch
-            return joined(text, r.call(value, "those" if several else "that", r.noun(types, several), types, several))
-        return text
+        if group is not None and not is_description(group, r) and not r.is_plural(group):
+            text = r.held(any_of(group, r))
+            if r.is_settled(group) and value in self.spoken and r.plain(group) not in (ir.YOU, ir.THIS):
+                return joined(text, r.introduce(value, r.type_of(group)))
+            if r.is_settled(group):
+                return text
+        described = describe(group, r, matching=True) if group and is_description(group, r) else None
+        is_several = self.wants_several and (group is None or described is not None)
+        self.wants_several &= not is_several
+        if group is None or described:
+            words = described.words(r, is_several) if described else r.noun(types, is_several)
+            text = (
+                f"one or more {words}"
+                if is_several
+                else f"each {words}"
+                if value in self.apart
+                else with_article(words)
+            )
+        else:
+            text = any_of(group, r)
+        types = (r.type_of(group) & types or r.type_of(group)) if group else types
+        if value not in self.spoken:
+            r.mention(value, types)
+            return r.held(text) if not is_several else text
+        note = r.introduce(value, types, is_several)
+        return joined(r.held(text) if not is_several else text, note)
 
     def slot(self, at: int) -> str:
         routine, found = self.routines[0], self.found
-        role, key = routine.roles[at], _key(routine, at)
+        role, key = routine.roles[at], key_of(routine, at)
         value = ir.Field(self.event, key)
         if role.type == NUMBER:
-            return self.amount(role) if at == routine.amount else "any number"
-        if key in found.zones:
-            holder = self.match(ir.Field(value, "#holder"), found.holders.get(key), Role("", self.r.program.things))
-            return f"the {found.zones[key]} of {holder}"
-        return self.match(value, found.fillers.get(key), role)
+            words = self.amount(role.unit) if at == routine.amount else "0 or more"
+            return "" if key == self.gap else words
+        if key == self.gap:
+            return ""
+        if role.type == PLACE:
+            return self.place(key)
+        return self.match(value, found.fillers.get(key), self.r.sorts.type_of(value))
 
-    def amount(self, role: Role) -> str:
-        found, r = self.found, self.r
-        units = [each.topic for each in self.routines] if self.routines[0].topic else [role.unit]
-        causes = [tag for tag in found.tags if tag.startswith(caused_by(""))]
-        tags, found.tags = [tag for tag in found.tags if tag not in (SPENT, *causes)], causes
-        unit = joined(*tags, listed(map(r.unit, units), "or") if units[1:] else units[0])
-        r.call(ir.Field(self.event, "#amount"), "that", "amount", NUMBER)
-        r.call(ir.Field(self.event, "#prevented"), "the", "prevented amount", NUMBER)
-        r.call(ir.Field(self.event, "#attempted"), "the", "attempted amount", NUMBER)
-        r.names[ir.Field(self.event, role.name)] = r.names[ir.Field(self.event, "#amount")]
-        if not role.unit:
-            found.tags, unit = [*tags, *causes], ""
-        if found.bound and found.bound != (">=", ir.ZERO):
-            return bounded(*found.bound, unit, r).strip()
-        return joined("1 or more" if self.pattern.minimum else "any amount of" if unit else "any amount", r.unit(unit))
+    def place(self, key: str) -> str:
+        found, r, holder = self.found, self.r, ir.Field(ir.Field(self.event, key), "#holder")
+        place = found.zones.get(key) or found.fillers.get(key)
+        if not isinstance(place, ir.Place) or place.holders != holder:
+            return r.say(place) if place else ""
+        holders = frozenset[str]().union(*(zone.holders for zone in r.program.zones[place.zone]))
+        whose = self.match(holder, found.holders.pop(key, None) or ir.All(holders, True), holders)
+        return r.of(holder, place.zone, whose)
 
-    def say(self, mood: str) -> str:
+    def amount(self, unit: str) -> str:
+        found, r, pattern = self.found, self.r, self.pattern
+        units = family_of([each.topic for each in self.routines], r) if self.routines[0].topic else [unit]
+        tags = [tag for tag in found.tags if not is_generated(tag) and unit]
+        found.tags = [tag for tag in found.tags if tag not in tags]
+        self.unit = joined(*tags, listed(map(r.unit, units), "or") if units[1:] else units[0])
+        if found.bound and " " in r.say(found.bound[1]):
+            return joined(
+                bounded(found.bound[0], ir.ONE, "", r)[:-1] + enclosed(r.say(found.bound[1])), r.unit(self.unit)
+            )
+        if found.bound:
+            return bounded(*found.bound, self.unit, r)
+        if not pattern.minimum and not (self.is_permission and unit):
+            return joined("0 or more", r.unit(self.unit))
+        if pattern.by_unit:
+            return with_article(r.unit(self.unit, one=True))
+        return joined("1 or more" * (not unit or (r.style.explicit and not self.is_permission)), r.unit(self.unit))
+
+    def say(self, mood: str) -> Deed:
         r, routine, found = self.r, self.routines[0], self.found
-        r.call(self.event, "that", "event", frozenset(map(event_id, self.pattern.routines)))
-        subject = found.fillers.get("#subject")
+        self.is_permission |= mood in ("can", "cannot")
+        mood = "tries" if self.pattern.attempts else mood
         if routine.op in ("start", "end"):
-            text = self.edge(mood)
-        elif routine.op == "move":
-            text = self.move(mood)
+            deed = Deed(self.period(), r.verb(routine.op, False, "" if mood == "past" else mood))
+        elif routine.op in ("move", "reveal", "choose"):
+            deed = self.done_to(mood)
         else:
-            slots = [self.slot(at) for at in range(len(routine.roles))]
-            text = self.deed(slots, subject == ir.YOU, mood)
+            deed = self.done_by(mood)
         if found.source is not None:
-            text += f" from {self.source(found.source)}"
-        if self.pattern.by_unit:
-            text += " (for several at once, the rules do not say if that is once or once for each)"
-        text += _TOGETHER * self.pattern.by_batch
+            deed = deed._replace(predicate=joined(deed.predicate, "by" if deed.passive else "from", self.source()))
+        self.name_event()
         causes = [tag for tag in found.tags if tag.startswith(caused_by(""))]
-        text += "".join(f" as part of '{tag.removeprefix(caused_by(''))}'" for tag in causes)
-        if tags := [tag.removeprefix("#") for tag in found.tags if tag not in causes]:
-            text += f" (tagged {listed(tags)})"
-        return f"{text}, where {enclosed(r.say(combine('and', found.others)))}" if found.others else text
+        after = [f'as part of "{tag.removeprefix(caused_by(""))}"' for tag in causes]
+        tagged = [ir.Among(ir.Const((tag,)), ir.Field(self.event, "#tags")) for tag in found.tags if tag not in causes]
+        holders = (ir.Among(ir.Field(ir.Field(self.event, key), "#holder"), x) for key, x in found.holders.items())
+        if others := [*tagged, *holders, *found.others]:
+            with r.scope():
+                after.append(f"while {r.held(r.say(combine('and', others)))}")
+        return deed._replace(after=joined(*after))
 
-    def source(self, group: ir.Expr) -> str:
+    def name_event(self) -> None:
+        r, types = self.r, frozenset(map(event_id, self.pattern.routines))
+        for outer in [value for value, name in r.names.items() if name.text in ("that event", "that occurrence")]:
+            r.names[outer] = Name(r.names[outer].text.replace("that", "the outer"), r.names[outer].type)
+        r.names[self.event] = Name("that occurrence" if r.has_kind("event") else "that event", types)
+
+    def source(self) -> str:
         """Later text means the source if that is of the right kind, and else the source's owner."""
-        r, source = self.r, ir.Field(self.event, "#source")
-        for node in self.spoken:
-            if isinstance(node, ir.Cases) and [value for _, value in node.cases[:1]] == [source]:
-                r.call(node, "the", f"{r.noun(r.type_of(group))} it came from", r.type_of(group))
-        return tight(any_of(group, r))
+        r, source, group = self.r, ir.Field(self.event, "#source"), self.found.source
+        assert group is not None
+        types = r.type_of(group) & r.program.things
+        later = (x for x in self.spoken if isinstance(x, ir.Cases) and x.cases[0][1] == source)
+        owner = ir.Field(self.event, "#controller")
+        value = next(later, ir.Cases(((ir.Among(source, ir.All(types, True)), source), (ir.TRUE, owner))))
+        wants_several, self.wants_several = self.wants_several, self.wants_several and is_description(group, r)
+        words = self.match(value, group, types)
+        self.wants_several &= wants_several
+        return words
 
-    def edge(self, mood: str) -> str:
-        r, routine = self.r, self.routines[0]
-        group, whose = self.found.fillers.get("#subject"), r.program.periods[routine.topic]
-        period = with_article(routine.topic)
-        if whose:
-            owner = self.match(ir.Field(self.event, "#subject"), group, Role("", whose))
-            period = f"your {routine.topic}" if owner == "you" else f"the {routine.topic} of {owner}"
-        return f"{period} {r.verb(routine.op, False, mood)}"
+    def period(self, which: str = "") -> str:
+        r, routine, value = self.r, self.routines[0], ir.Field(self.event, SUBJECT)
+        group, whose = self.found.fillers.get(SUBJECT), r.program.periods[routine.topic]
+        if not whose or (group is None and value not in self.spoken and value not in self.apart):
+            return f"{which} {routine.topic}" if which else with_article(routine.topic)
+        return r.of(value, routine.topic, self.match(value, group, whose))
 
-    def move(self, mood: str) -> str:
-        found = self.found
-        subject, plural = self.slot(0), found.fillers.get("#subject") == ir.YOU
-        to, origin = (self.slot(at) if key in {*found.fillers, *found.zones} else "" for at, key in _PLACES)
-        verb, rest = "be", joined("put", to and f"into {to}", origin and f"from {origin}") if to or origin else "moved"
+    def done_to(self, mood: str) -> Deed:
+        found, routine, r = self.found, self.routines[0], self.r
+        subject = self.slot(routine.op == "choose")
+        plural = subject == "you" or subject.startswith("one or more")
+        if routine.op != "move":
+            verb = "revealed" if routine.op == "reveal" else "targeted" if routine.name == TARGET else "chosen"
+            return Deed(subject, joined("" if self.gap else r.verb("be", plural, mood), verb), True)
+        to, origin = self.slot(1), self.slot(2)
+        whence = origin and f"from {origin}"
         ways = {
-            "#elsewhere": ("enter", joined(to, origin and f"from {origin}")) if to else ("leave", origin),
+            "#elsewhere": ("enter", joined(to, whence))
+            if to
+            else ("leave", origin)
+            if origin
+            else ("be", "moved elsewhere"),
             "#into play": ("enter", "play"),
-            "#out of play": ("leave", joined("play", to and f"for {to}")),
-            "#create": ("be", joined("created", to and f"in {to}")),
-            "#remove": ("be", joined("removed from the game", origin and f"out of {origin}")),
+            "#out of play": ("be", f"put into {to} from play") if to else ("leave", "play"),
+            "#create": ("be", "created"),
+            "#remove": ("be", "removed from the game"),
+            "#nowhere": ("be", "moved out of the game"),
         }
-        if tag := next((tag for tag in found.tags if tag in ways), None):
-            found.tags.remove(tag)
-            verb, rest = ways[tag]
-        return joined(subject, self.r.verb(verb, plural, mood), rest)
+        tag = next((tag for tag in found.tags if tag in ways), "")
+        verb, rest = ways[tag] if tag else ("be", joined(f"put into {to}", whence) if to else "moved anywhere")
+        found.tags = [each for each in found.tags if each != tag]
+        if tag == "#into play" and (side := found.holders.pop("to", None)):
+            holder = ir.Field(ir.Field(self.event, "to"), "#holder")
+            rest += f" under {r.of(holder, 'control', self.match(holder, side, r.program.things))}"
+        if verb == "be" and self.gap:
+            return Deed("", rest, True)
+        return Deed(subject, joined(r.verb(verb, plural, mood), rest), verb == "be")
 
-    def deed(self, slots: list[str], plural: bool, mood: str) -> str:
-        r, routine = self.r, self.routines[0]
-        if routine.sort == "period":
-            return joined(*slots[:1] or ["the game"], r.verb("take", plural, mood), with_article(routine.name))
+    def done_by(self, mood: str) -> Deed:
+        r, routine, found = self.r, self.routines[0], self.found
+        slots = [self.slot(at) for at in range(len(routine.roles))]
+        if routine.op == "shuffle":
+            source, found.source = self.source() if found.source else "a thing", None
+            return Deed(source, joined(r.verb("shuffle", source == "you", mood), slots[0]))
+        if routine.subject is None:
+            verb = str(routine.wording[verb_at(routine)])
+            return Deed("", worded(routine, slots, r.verb(verb, False, mood) if mood == "would" else verb))
+        subject, slots[0] = slots[0], ""
+        if found.fillers.get(SUBJECT) == GAME_ITEM and routine.op in ("win", "defeat"):
+            subject = r.players
+        plural = subject in ("you", r.players) or subject.startswith("one or more")
+        if self.gap and SUBJECT not in found.fillers:
+            subject, mood = "", "done"
         if routine.sort != "builtin":
-            return _worded(routine, slots, r, plural, mood)
-        if routine.op in ("win", "defeat") and self.found.fillers.get("#subject") == GAME_ITEM:
-            slots, plural = ["the players"], True
-        if routine.op == "choose" and "#subject" not in self.found.fillers:
-            done = "targeted" if routine.name == TARGET else "chosen"
-            return f"{slots[1]} {r.verb('be', self.found.fillers.get('chosen') == ir.YOU, mood)} {done} by an effect"
-        forms = _SIMPLE | {
+            return Deed(subject, worded(routine, slots, r.verb(str(routine.wording[verb_at(routine)]), plural, mood)))
+        forms = {
+            "win": ("win", "the game"),
+            "defeat": ("lose", "the game"),
             "become": ("become", routine.topic),
             "stop": ("stop", f"being {routine.topic}"),
             "set": ("have", f"its {routine.topic} set to"),
-            "link": ("have", f"its {routine.topic} set to"),
+            "link": ("move", "onto") if routine.topic == SQUARE else ("have", f"its {routine.topic} set to"),
         }
-        verb, rest = ("move", "onto") if routine.topic == SQUARE else forms.get(routine.op, (routine.op, ""))
-        verb = "spend" if self.is_spending else "target" if routine.name == TARGET else verb
-        return joined(slots[0], r.verb(verb, plural, mood), rest, *slots[1:])
+        verb, rest = forms.get(routine.op, ("spend" if SPENT in found.tags else routine.op, ""))
+        found.tags = [each for each in found.tags if each != SPENT]
+        if subject == "a game":
+            subject = "the game"
+        return Deed(subject, joined(r.verb(verb, plural, mood), rest, *slots[1:]))
 
 
-_PLACES = ((1, "to"), (2, "from"))
-
-
-def _narrowed(pattern: ir.Pattern, test: ir.Expr, r: Reader) -> ir.Pattern | None:
-    """A test that starts by saying which routines it is about, as a pattern for just those."""
-    match conjuncts(test):
-        case (ir.Among(ir.Var(pattern.var), ir.All(types, True)), *rest) if routines := r.routines(types):
-            names = frozenset(routine.name for routine in routines)
-            return ir.Pattern(names, pattern.var, combine("and", rest), pattern.minimum, pattern.attempts)
+def narrowed(pattern: ir.Pattern, test: ir.Expr, r: Reader) -> ir.Pattern | None:
+    """A test that says which routines it is about, as a pattern for just those."""
+    for each in conjuncts(test):
+        match each:
+            case ir.Among(ir.Var(pattern.var), ir.All(types, True)) if routines := r.routines(types):
+                rest = combine("and", (other for other in conjuncts(test) if other != each))
+                names = frozenset(routine.name for routine in routines)
+                return ir.Pattern(
+                    names, pattern.var, rest, pattern.minimum, pattern.attempts, by_batch=pattern.by_batch
+                )
     return None
 
 
-def happening(pattern: ir.Pattern, r: Reader, mood: str = "", *after: ir.Node) -> str:
+def is_mixed(pattern: ir.Pattern, r: Reader) -> bool:
+    """Whether it takes more than one verb."""
+    verbs = {r.program.routines[name].op for name in pattern.routines}
+    return len(pattern.routines) > 1 and verbs not in ({"gain"}, {"lose"})
+
+
+def _alternatives(pattern: ir.Pattern, r: Reader) -> tuple[list[ir.Pattern], list[ir.Expr]] | None:
+    """For "gains or loses": each way, and what must be so either way."""
+    for test in conjuncts(pattern.test):
+        if isinstance(test, ir.Logic) and test.op == "or":
+            options = [option for each in test.tests if (option := narrowed(pattern, each, r))]
+            if len(options) == len(test.tests):
+                return options, [each for each in conjuncts(pattern.test) if each != test]
+    if is_mixed(pattern, r):
+        return [replace(pattern, routines=frozenset({x}), test=ir.TRUE) for x in sorted(pattern.routines)], [
+            *conjuncts(pattern.test)
+        ]
+    return None
+
+
+def _shared_subject(options: list[ir.Pattern], r: Reader, mood: str, *after: ir.Node) -> str:
+    first, *others = (
+        Matcher(each, r, *after).say(mood if not at else mood and "base") for at, each in enumerate(options)
+    )
+    is_shared = all(each.subject == first.subject and not (each.passive or each.after) for each in (first, *others))
+    if not is_shared or mood not in ("", "would", "can", "cannot"):
+        return ""
+    return joined(first.subject, " or ".join(each.predicate.removeprefix("base ") for each in (first, *others)))
+
+
+def happening(pattern: ir.Pattern, r: Reader, mood: str = "", *after: ir.Node, apart: tuple[ir.Expr, ...] = ()) -> str:
     """`after` is the text that may speak of the event, so that only what it mentions is given a name."""
-    first, *others = conjuncts(pattern.test) or (ir.TRUE,)
-    if isinstance(first, ir.Logic) and first.op == "or":
-        options = [option for test in first.tests if (option := _narrowed(pattern, test, r))]
-        if len(options) == len(first.tests):
-            text = " or ".join(enclosed(happening(option, r, mood, *after)) for option in options)
-            text += _TOGETHER * pattern.by_batch
-            return f"{text}, where {enclosed(r.say(combine('and', others)))}" if others else text
-    if pattern.attempts:
-        mood = "tries" if mood in ("", "past") else f"{mood} try to"
-    return _Matcher(pattern, r, frozenset(walk(*after))).say(mood)
+    with r.claiming():
+        if found := _alternatives(pattern, r):
+            options, others = found
+            if not (r.style.explicit or r.style.names) and (text := _shared_subject(options, r, mood, *after)):
+                return joined(text, f"while {tight(r.say(combine('and', others)))}" if others else "")
+            ways = [happening(each, r, mood, *after, *others, apart=apart) for each in options]
+            text = "either " + " or ".join(map(enclosed, ways))
+            return joined(text, f"while {tight(r.say(combine('and', others)))}" if others else "")
+        matcher = Matcher(pattern, r, *after)
+        matcher.apart, matcher.is_permission = apart, mood == "happens"
+        return matcher.say("" if mood == "happens" else mood).text
+
+
+def is_simple(pattern: ir.Pattern, r: Reader) -> bool:
+    """Whether its verb and slots say all of it."""
+    found = sort_tests(pattern, r.program.routines[min(pattern.routines)])
+    is_caused = any(tag.startswith(caused_by("")) for tag in found.tags)
+    return not (
+        is_mixed(pattern, r) or found.others or is_caused or r.program.routines[min(pattern.routines)].subject is None
+    )
 
 
 @wording(ir.Pattern)
 def _pattern(node: ir.Pattern, r: Reader) -> str:
     return happening(node, r)
-
-
-@wording(ir.UnderWay)
-def _under_way(node: ir.UnderWay, r: Reader) -> str:
-    with r.scope(r.focus):
-        return f"the events under way in which {enclosed(happening(node.pattern, r))}"
-
-
-def _past(node: ir.Expr, r: Reader) -> tuple[ir.Pattern, str] | None:
-    """For the events of a period, or of an earlier clause: what they are like, and when they were."""
-    if isinstance(node, ir.History):
-        return node.pattern, f"{'last' if node.previous else 'this'} {node.period}"
-    if isinstance(node, ir.Filter) and node.items in r.names and r.routines(r.type_of(node.items)):
-        pattern = _narrowed(ir.Pattern(frozenset(), node.var, ir.TRUE, 0), node.test, r)
-        return (pattern, f"as part of {r.say(node.items)}") if pattern else None
-    return None
-
-
-def total(node: ir.Expr, r: Reader) -> str:
-    """The amounts of past events added up; or nothing, if these are not past events."""
-    past = _past(node, r)
-    if past and isinstance(node, ir.Filter) and past[0].test == ir.TRUE and r.type_of(node) == r.type_of(node.items):
-        return f"the amount of {r.say(node.items)}"
-    return f"the total amount when {happened(node, r)}" if past else ""
-
-
-def happened(node: ir.Expr, r: Reader) -> str:
-    """That there are such past events; or nothing, if these are not past events."""
-    past = _past(node, r)
-    with r.scope(r.focus):
-        return f"{tight(happening(past[0], r, 'past'))} {past[1]}" if past else ""
-
-
-def describe_events(node: ir.Expr, r: Reader) -> Described | None:
-    """Past events, or the things that had one role in them."""
-    if past := _past(node, r):
-        with r.scope(r.focus):
-            return Described(r.type_of(node)).add(f"{past[1]} in which {enclosed(happening(past[0], r, 'past'))}")
-    if isinstance(node, ir.Field) and (past := _past(node.items, r)) and (types := r.type_of(node)) != NUMBER:
-        (pattern, when), one = past, ir.Var("#one")
-        test = combine("and", (ir.Among(ir.Field(ir.Var(pattern.var), node.name), one), pattern.test))
-        with r.scope(one):
-            said = happening(replace(pattern, test=test), r, "past")
-        return Described(types).add(f"for which ({said} {when})")
-    return None
-
-
-@wording(ir.Field)
-def _field(node: ir.Field, r: Reader) -> str:
-    match node:
-        case ir.Field(_, "#next" | "#previous"):
-            return all_of(node, r)
-        case ir.Field(ir.Filter(events, _, ir.Among(ir.Const(("#create" | "#elsewhere",)), _)), "#subject") if (
-            events in r.names
-        ):
-            return r.say(events)
-        case ir.Field(items) if r.type_of(node) != NUMBER and (involved := describe_events(node, r)):
-            return f"the {involved.words(r, plural=True)}"
-        case ir.Field(items, "#amount") if r.is_plural(items):
-            return total(items, r) or f"the total amount of {r.tight(items)}"
-        case ir.Field(items, "#amount" | "#attempted" as name):
-            return f"the {FIELDS.get(name, 'amount')} of {r.tight(items)}"
-        case ir.Field(items, "to" | "from" as name):
-            return r.of(items, "destination" if name == "to" else "origin")
-    noun = FIELDS.get(node.name, node.name.removeprefix("#"))
-    return r.of(node.items, add_s(noun) if r.is_plural(node) and " " not in noun else noun)

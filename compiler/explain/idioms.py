@@ -1,94 +1,108 @@
-"""Read back as one phrase what compiles to several steps: "in any mix", moving tokens, "reveal cards until"."""
+"""Read back as one phrase what compiles to several acts: "in any mix", moving tokens, "shuffle into", "swap"."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from ...dsl.words import listed
 from ..model import ir
-from ..model.trees import combine, sequence
-from .things import counted, operand
-from .words import Reader, enclosed
+from ..model.builtins import ARRIVING, LEAVING, MOVE, SHUFFLE, SPENT, builtin
+from ..model.program import SQUARE
+from ..model.trees import find
+from .acts import change_verb, does, each, quantity, some
+from .amounts import counted
+from .events import family_of
+from .things import operand
+from .words import Name, Reader, joined
+
+_GAP = "___"
 
 
-def _shares(amount: ir.Expr) -> ir.Expr | None:
+def in_one_phrase(acts: Sequence[ir.Act], r: Reader) -> str:
+    """Or nothing, if each must be said apart."""
+    phrases = (idiom(acts, r) for idiom in (_transferred, _mixed, _paired, _listed))
+    return next(filter(None, phrases), "") if acts[1:] else r.say(acts[0])
+
+
+def _share(amount: ir.Expr, r: Reader) -> ir.Share | None:
+    """For the part of a sharing that one counter or thing gets."""
     match amount:
-        case ir.Count(ir.Filter(ir.Var() as shares, _, ir.Among(_, ir.Const()))):
-            return shares
+        case ir.Count(ir.Filter(shares, _, ir.Among())) if isinstance(share := r.plain(shares), ir.Share):
+            return share
     return None
 
 
-def _asked(acts: Sequence[ir.Act]) -> list[ir.Expr] | None:
-    """For a transfer, which is a loss and a gain for each counter: how much of each is asked for."""
-    asked = []
-    for loss, gain in zip(acts[::2], acts[1::2], strict=False):
-        match loss.args, gain.args:
-            case (giver, ir.Arithmetic("*", both, amount)), (taker, ir.Arithmetic("min", same, _)):
-                if both == ir.Arithmetic("*", ir.Count(giver), ir.Count(taker)) and same == amount:
-                    asked.append(amount)
-    return asked if asked and 2 * len(asked) == len(acts) else None
-
-
-def shares_of(acts: Sequence[ir.Act]) -> ir.Expr | None:
-    """The one sharing among counters that gives all these events their amounts, if there is one."""
-    amounts = _asked(acts) or [act.args[-1] if len(act.args) == 2 else ir.NOBODY for act in acts]
-    found = {_shares(amount) for amount in amounts}
-    return found.pop() if len(found) == 1 else None
-
-
-def _mix(acts: Sequence[ir.Act], r: Reader) -> tuple[str, str] | None:
-    shares = shares_of(acts)
-    share = r.plain(shares) if shares else None
-    if not isinstance(share, ir.Share) or not isinstance(share.items, ir.Const):
-        return None
-    units = listed((r.unit(name, share.total == ir.ONE) for name in share.items.value), "or")
-    return f"{operand(share.total, r)} {enclosed(units)}", f"in any mix, as {r.player(share.chooser, 'choose')}"
-
-
-def mixed(acts: Sequence[ir.Act], r: Reader) -> str:
-    mix = None if _asked(acts) else _mix(acts, r)
-    return f"{r.clause(acts[0].args[0], r.program.routines[acts[0].routine].op, mix[0])}, {mix[1]}" if mix else ""
-
-
-def transferred(acts: Sequence[ir.Act], r: Reader) -> str:
-    asked, mix = _asked(acts), _mix(acts, r)
-    if not asked or (asked[1:] and not mix):
+def _transferred(acts: Sequence[ir.Act], r: Reader) -> str:
+    """A transfer is a loss and a gain for each counter."""
+    losses, gains = acts[::2], acts[1::2]
+    if not all(LEAVING in act.tags for act in losses) or not all(ARRIVING in act.tags for act in gains):
         return ""
-    what = mix[0] if mix else counted(asked[0], r.program.routines[acts[0].routine].topic, r)
-    text = f"move {what} from {r.tight(acts[0].args[0])} to {r.tight(acts[1].args[0])}, as far as there are any"
-    return f"{text}, {mix[1]}" if mix else text
+    (giver, product), taker = losses[0].args, gains[0].args[0]
+    assert isinstance(product, ir.Arithmetic)
+    share = _share(product.right, r)
+    (unit, *_) = family_of([r.program.routines[act.routine].topic for act in losses], r)
+    asked, have = share.total if share else product.right, ir.Attribute(giver, unit)
+    if SPENT in losses[0].tags:
+        return f"{does(giver, 'pay', r)} {some(asked, unit, giver, r, frozenset(), have)} to {each(taker, r)}"
+    chooser = share.chooser if share and share.chooser not in (ir.YOU, ir.NOBODY) else None
+    what = f"all {r.unit(unit)}" if asked == have else some(asked, unit, chooser or ir.YOU, r, frozenset(), have)
+    return f"{does(chooser, 'move', r)} {what} from {each(giver, r)} to {each(taker, r)}"
 
 
-def turned_up(effect: ir.Effect) -> tuple[ir.Expr, ir.Expr] | None:
-    """For "reveal cards until ...": the name of those revealed, and the pile."""
-    match effect:
-        case ir.Repeat(
-            ir.Sequence((ir.Let(_, ir.Pick(ir.Combine("without", pile, seen), "top")), ir.Batch(), ir.Let(var))),
-            None,
-            ir.Logic("or", (_, _)),
-        ) if seen == ir.Var(var):
-            return seen, pile
-    return None
+def _mixed(acts: Sequence[ir.Act], r: Reader) -> str:
+    shares = {_share(act.args[-1], r) for act in acts}
+    share = shares.pop()
+    if shares or share is None or not isinstance(share.items, ir.Const):
+        return ""
+    holder, verb, units = acts[0].args[0], change_verb(acts[0], r), family_of([*share.items.value], r)
+    if units[1:]:
+        names = listed((r.unit(name, share.total == ir.ONE) for name in units), "or")
+        return f"{does(holder, verb, r)} {operand(share.total, r)} {names} in any mix"
+    what = counted(share.total, units[0], r)
+    if share.chooser == holder or verb == "spend":
+        return f"{does(holder, verb, r)} {what} in any mix"
+    verb, preposition = ("put", "on") if verb == "gain" else ("remove", "from")
+    return f"{r.player(share.chooser, verb, what)} {preposition} {each(holder, r)}"
 
 
-def sought(effect: ir.Effect) -> tuple[ir.Effect, ir.Var, ir.Expr, ir.Expr] | None:
-    """For "discard cards until you discard ...": the pass, all the events sought, those of one pass, and the test."""
-    match effect:
-        case ir.Repeat(
-            ir.Sequence((*once, ir.Let(_, ir.Combine("union", ir.Var() as hits, latest)), ir.Let(_, ir.Count()))),
-            None,
-            ir.Logic("or", (enough, _)),
-            True,
+def _paired(acts: Sequence[ir.Act], r: Reader) -> str:
+    match acts:
+        case (ir.Act(routine, (things, to, _, ir.Const("shuffled"))), ir.Act(other)) if (routine, other) == (
+            MOVE,
+            SHUFFLE,
         ):
-            return sequence(once), hits, latest, enough
-    return None
+            return f"{does(acts[0].source, 'shuffle', r)} {each(things, r)} into {r.say(to)}"
+        case (ir.Act(routine, (one, _, _, ir.Field(two, "#slot"))), ir.Act(_, (same, *_))) if (
+            routine == MOVE and same == two
+        ):
+            return f"{does(acts[0].source, 'swap', r)} {each(one, r)} with {each(two, r)}"
+        case (ir.Act(routine, (one, ir.Attribute(two))), ir.Act(_, (same, _))) if routine == builtin("link", SQUARE):
+            return f"swap {each(one, r)} with {each(two, r)}" if same == two else ""
+    return ""
 
 
-def while_moving(node: ir.Repeat) -> tuple[ir.Effect, ir.Expr] | None:
-    """For "draw cards until ...", which also stops once a pass moves nothing: the pass, and the test."""
-    match node:
-        case ir.Repeat(
-            ir.Sequence((*once, ir.Let(var, ir.Count()))), None, ir.Logic("or", (*tests, ir.Compare("=", moved, _)))
-        ) if moved == ir.Var(var) and var.startswith("%"):
-            return sequence(once), combine("or", tests)
-    return None
+def _listed(acts: Sequence[ir.Act], r: Reader) -> str:
+    """ "You gain 2 coins and 1 gem"."""
+    verbs = {(change_verb(act, r), act.args[0], act.source, act.tags - {SPENT}) for act in acts}
+    verb, subject, source, tags = verbs.pop()
+    if verbs or source or tags or verb not in ("gain", "lose", "spend") or r.style.explicit:
+        return ""
+    return joined(does(subject, verb, r), listed(quantity(act, r) for act in acts))
+
+
+def divided(bind: ir.Bind, acts: Sequence[ir.Act], r: Reader) -> str:
+    """For a clause that goes through those who were given a share of its amount."""
+    share = r.plain(bind.value.left) if isinstance(bind.value, ir.Combine) else None
+    if not isinstance(share, ir.Share) or len(acts) != 1:
+        return ""
+    (act,), routine = acts, r.program.routines[acts[0].routine]
+    if routine.op == "gain":
+        what = counted(share.total, routine.topic, r)
+        return f"{r.player(share.chooser, 'distribute', what)} among {r.tight(share.items)}"
+    (amount,) = (each for each in act.args if find(ir.Count, each))
+    with r.scope():
+        r.names[ir.Var(bind.var)] = Name(_GAP)
+        words = r.say(replace(act, args=tuple(share.total if each == amount else each for each in act.args)))
+    # The preposition goes with the slot.
+    return f"{words.partition(_GAP)[0].rstrip().rpartition(' ')[0]} divided among {r.tight(share.items)}"

@@ -3,28 +3,43 @@
 from __future__ import annotations
 
 from ..model import ir
-from .things import any_of
-from .words import RELATIONS, Reader, joined, tight, wording
+from .folds import Walk
+from .nouns import plural_of
+from .things import any_of, operand, region
+from .words import RELATIONS, Reader, Step, joined, wording
 
 
 def _through(squares: ir.Expr | None, r: Reader) -> str:
-    return f"(passing only through {any_of(squares, r)})" if squares else ""
+    return f"through {r.held(any_of(squares, r, matching=False))}" if squares else ""
 
 
-def _goal(goal: ir.Expr, r: Reader) -> str:
-    return tight(any_of(goal, r))
+def _squares(count: ir.Expr, r: Reader) -> str:
+    noun = next(r.program.kinds[x.grid.kind].name for zones in r.program.zones.values() for x in zones if x.grid)
+    return f"{operand(count, r)} {noun if count == ir.ONE else plural_of(noun)}"
 
 
 @wording(ir.Distance)
 def _distance(node: ir.Distance, r: Reader) -> str:
-    return joined(f"the distance from {r.tight(node.start)} to {_goal(node.goal, r)}", _through(node.through, r))
+    ends = f"from {r.whole(node.start)} to {region(node.goal, r, node.start)}"
+    return (
+        f"the length of the shortest path {ends} {_through(node.through, r)}"
+        if node.through
+        else f"the distance {ends}"
+    )
 
 
 @wording(ir.Steps)
 def _steps(node: ir.Steps, r: Reader) -> str:
-    way = f"{'farther from' if node.away else 'nearer to'} {_goal(node.goal, r)}"
-    squares = "squares" if node.through else "empty squares"
-    return joined(f"the {squares} one step from {r.tight(node.piece)} that are {way}", _through(node.through, r))
+    way = f"{'farther from' if node.away else 'nearer to'} {region(node.goal, r, node.piece)}"
+    return joined(f"the squares one step from {r.tight(node.piece)} that are {way}", _through(node.through, r))
+
+
+@wording(Walk)
+def _walk(node: Walk, r: Reader) -> list[Step]:
+    steps, piece = node.steps, r.tight(node.steps.piece)
+    goal = f"{'away from' if steps.away else 'toward'} {r.tight(steps.goal)}"
+    who = f", as {r.player(node.chooser, 'choose')}" if node.chooser else ""
+    return [Step(joined("move", piece, _squares(node.count, r), goal, _through(steps.through, r)) + who)]
 
 
 def position(test: ir.Expr, r: Reader) -> tuple[ir.Expr, str] | None:
@@ -39,9 +54,10 @@ def position(test: ir.Expr, r: Reader) -> tuple[ir.Expr, str] | None:
         case ir.Compare(op, ir.Distance(start, goal, through, True), steps):
             if (op, steps) == ("<", ir.Const(ir.FAR)):
                 where = "on a grid with"
-            elif op == "=" and steps in (ir.ZERO, ir.ONE):
-                where = "overlapping" if steps == ir.ZERO else "adjacent to"
+            elif op == "=" and steps in (ir.ZERO, ir.ONE) and not through:
+                where = "on" if steps == ir.ZERO else "adjacent to"
             else:
-                where = f"{RELATIONS[op]} {r.tight(steps)} {'step' if steps == ir.ONE else 'steps'} from"
-            return start, joined(where, _goal(goal, r), _through(through, r))
+                count = _squares(steps, r)
+                where = f"within {count} of" if op == "<=" else f"{RELATIONS[op]} {count} from"
+            return start, joined(where, region(goal, r, start), _through(through, r))
     return None

@@ -1,145 +1,173 @@
-"""Read back expressions that give things, and amounts."""
+"""Read back expressions that give things."""
 
 from __future__ import annotations
 
-from fractions import Fraction
+from dataclasses import replace
 
-from ...dsl.words import add_s, listed, with_article
+from ...dsl.words import listed, with_article
 from ..core.points import POINTS
 from ..model import ir
-from ..model.program import GAME_ITEM, NUMBER, PART
-from .words import FIELDS, Described, Reader, enclosed, is_generated, joined, tight, wording
+from ..model.builtins import PLACE
+from ..model.program import EFFECT, GAME_ITEM, NUMBER, SQUARE
+from ..model.trees import combine, contains, substitute
+from .folds import Leading
+from .nouns import name_of, plural_of
+from .tidy import set_aside
+from .words import Described, Reader, enclosed, is_generated, joined, tight, wording
 
-_OPERATORS = {"+": "plus", "-": "minus", "*": "times", "/": "divided by"}
+# What is called otherwise than the engine calls it.
+_FIELDS = {"#type": "name", "to": "destination", "from": "origin", "#place": "zone"}
 
 
 def describe(node: ir.Expr, r: Reader, matching: bool = False) -> Described:
     """When things are only matched against it, a description that holds anywhere need not say so."""
     node = r.plain(node)
+    types = r.type_of(node)
     if node in r.names:
-        return Described(r.type_of(node)).add(f"among {r.say(node)}")
+        return Described(types, where=f"among {r.tight(node)}", within=types)
     if events := r.describe_events(node):
         return events
     match node:
-        case ir.All(types, anywhere):
-            if anywhere:
-                return Described(types) if matching else Described(types).add("in or out of play")
-            return Described(types).add("in play") if matching or r.is_zoned(types) else Described(types)
+        case ir.All() if types == EFFECT:
+            return Described(types, adjectives=["lasting"])
+        case ir.All(_, True):
+            return Described(types, where="" if matching else "in or out of play")
+        case ir.All():
+            return Described(types, where="in play" * (matching or r.is_zoned(types) or r.style.explicit))
+        case ir.Contents(ir.Place(ir.All(holders, False), zone)) if all(
+            each.holders == holders for each in r.program.zones[zone]
+        ):
+            return Described(types, where=f"in any {zone}", within=types)
         case ir.Contents(places):
-            return Described(r.type_of(node)).add(f"in {r.tight(places)}")
-        case ir.Catalogue(types, var, test):
-            described = Described(types, adjectives=["printed"])
+            return Described(types, where=f"in {r.say(places)}", within=types)
+        case ir.Combine("union", ir.Contents(one), ir.Contents(other)) if not r.style.explicit:
+            return Described(types, where=f"in {r.say(one)} or {r.say(other)}", within=types)
+        case ir.Catalogue(_, var, test):
+            described = Described(types)
             r.qualify(described, var, test)
             return described
-        case ir.Parts(items, label):
-            return Described(PART, joined(label or "", "part")).add(f"of {r.tight(items)}")
-        case ir.Field(items, "#next" | "#previous" as way):
-            where = "after" if way == "#next" else "before"
-            return Described(r.type_of(items)).add(f"going round {where} {r.tight(items)}")
+        case ir.Filter(ir.Field(ir.History(ir.Pattern(test=ir.TRUE))), var, test) if (
+            contains(test, ir.History) and not r.style.explicit
+        ):
+            # "Units that died this turn" are looked for among those events anyway.
+            described = Described(types)
+            r.qualify(described, var, test)
+            return described
         case ir.Filter(items, var, test):
-            described = describe(items, r, matching)
+            described = _as_base(items, r) if isinstance(items, ir.Extreme) else describe(items, r, matching)
             r.qualify(described, var, test)
             return described
         case ir.Extreme(items, var, amount, most):
-            described = describe(items, r, matching)
-            rank = f"with the {'most' if most else 'least'} {measure(items, var, amount, r)}"
-            if isinstance(amount, ir.Distance) and (amount.start, amount.through) == (ir.Var(var), None):
-                goal = tight(any_of(amount.goal, r))
-                rank = f"{'farthest from' if most else 'nearest to'} {goal}"
-                described.qualifiers[:] = [each for each in described.qualifiers if each[0] != f"on a grid with {goal}"]
-            return described.add(
-                f"of those, {rank}" if described.qualifiers[1:] or isinstance(items, ir.Extreme) else rank
-            )
-    return Described(r.type_of(node)).add(f"among {r.tight(node)}")
+            described = describe(_less(items, ir.Compare("<", amount, ir.Const(ir.FAR)), var), r)
+            described.ranks.append(_rank(var, amount, most, r))
+            return described
+        case ir.Call(name) if (noun := defined_noun(node, r)) and looks_for_itself(name, r):
+            return Described(types, noun)
+    return _as_base(node, r)
+
+
+def _as_base(node: ir.Expr, r: Reader) -> Described:
+    words = r.say(node)
+    is_short = words.count(" ") < 3 and not r.style.brackets
+    return Described(r.type_of(node), where=f"among {words if is_short else enclosed(words)}", within=r.type_of(node))
+
+
+def _rank(var: str, amount: ir.Expr, most: bool, r: Reader) -> str:
+    if isinstance(amount, ir.Distance) and (amount.start, amount.through, amount.lenient) == (ir.Var(var), None, True):
+        goal = region(amount.goal, r, amount.start)
+        return f"{'farthest from' if most else 'nearest to'} {goal}"
+    return f"with the {'most' if most else 'least'} {measure(var, amount, r)}"
+
+
+def region(goal: ir.Expr, r: Reader, start: ir.Expr) -> str:
+    """What a distance is measured to. "A tower" is never the one that it is measured from."""
+    others = goal if r.style.explicit else _less(goal, ir.Not(ir.Among(ir.Var("#it"), start)), "#it")
+    return r.closed(any_of(others, r, matching=False))
+
+
+def _less(items: ir.Expr, test: ir.Expr, var: str) -> ir.Expr:
+    """A description without a test of `var` that goes without saying."""
+    if not isinstance(items, ir.Filter):
+        return items
+    tests = set_aside(items.test, substitute(test, {var: ir.Var(items.var)}))
+    return replace(items, test=combine("and", tests)) if tests else items.items
 
 
 def is_description(node: ir.Expr, r: Reader) -> bool:
     node = r.plain(node)
-    return node not in r.names and isinstance(
-        node, ir.All | ir.Contents | ir.Parts | ir.Filter | ir.Extreme | ir.History | ir.Catalogue
-    )
+    if node in r.names or (r.routines(r.type_of(node)) and not isinstance(node, ir.All)):
+        return False
+    is_past = isinstance(node, ir.Field) and r.describe_events(node) is not None
+    return is_past or (isinstance(node, ir.All | ir.Contents | ir.Filter | ir.Extreme) and not _if_there(node, r))
 
 
 def defined_noun(node: ir.Expr, r: Reader) -> str:
-    if not isinstance(node, ir.Call) or node.name.lower().startswith("the "):
+    if not isinstance(node, ir.Call) or node.name.lower().startswith(("the ", "your ")):
         return ""
     definition = r.program.definitions[node.name]
     is_noun = definition.sort == "things" and not definition.roles
     return node.name.removeprefix("a ").removeprefix("an ") if is_noun else ""
 
 
-def any_of(node: ir.Expr, r: Reader) -> str:
+def looks_for_itself(name: str, r: Reader) -> bool:
+    """Whether a defined noun says where its things are, and is not only a test of them."""
+    return contains(r.program.definitions[name].value, ir.Contents, ir.Pick)
+
+
+def any_of(node: ir.Expr, r: Reader, matching: bool = True) -> str:
     """What something must be, to be among these."""
     node = r.plain(node)
     if is_description(node, r):
-        return with_article(describe(node, r, matching=True).words(r))
-    if isinstance(node, ir.Combine) and node.op == "union" and node.right != ir.NOBODY:
-        return f"{tight(any_of(node.left, r))} or {tight(any_of(node.right, r))}"
+        return with_article(describe(node, r, matching).words(r))
+    if isinstance(node, ir.Combine) and node.right != ir.NOBODY:
+        return f"{r.held(any_of(node.left, r, matching))} or {any_of(node.right, r, matching)}"
     if noun := defined_noun(node, r):
         return with_article(noun)
-    return f"one of {r.tight(node)}" if r.is_plural(node) and node != ir.YOU else r.say(node)
+    with r.claiming():
+        return r.say(node)
 
 
 def each_of(node: ir.Expr, r: Reader, word: str = "each") -> str:
-    if is_description(node, r):
+    if is_description(node, r) or (defined_noun(node, r) and isinstance(node, ir.Call)):
         return f"{word} {describe(node, r).words(r)}"
-    return f"{'each' if word == 'each' else f'{word} one'} of {r.tight(node)}"
+    if isinstance(node, ir.Combine) and node.op == "union" and node.right != ir.NOBODY:
+        return f"{r.held(each_of(node.left, r, word))} and {each_of(node.right, r, word)}"
+    return f"{word} of {r.tight(node)}" if r.is_plural(node) else r.say(node)
 
 
-def measure(items: ir.Expr, var: str, amount: ir.Expr, r: Reader) -> str:
-    """An amount that each of the items has."""
+def measure(var: str, amount: ir.Expr, r: Reader) -> str:
+    """An amount that each of some things has."""
     member = ir.Var(var)
     match amount:
         case ir.Attribute(holder, name) if holder == member:
-            return r.unit(name)
-        case ir.Field(holder, name) if holder == member:
-            return FIELDS.get(name, name.removeprefix("#"))
-    types = r.type_of(items)
-    with r.scope(member):
-        r.call(member, "the", f"{r.noun(types)} in question", types)
-        if isinstance(amount, ir.Count) and is_description(amount.items, r):
-            return tight(describe(amount.items, r).words(r, plural=True))
+            return r.unit(name) if r.type_of(amount) == NUMBER else name
+        case ir.Field(holder, "#type" | "#column" | "#row" as name) if holder == member:
+            return _FIELDS.get(name, name.removeprefix("#"))
+        case ir.Call(name, ((slot, holder), *_)) if holder == member and name.startswith(f"{slot}'s "):
+            if len(r.program.definitions[name].roles) == 1:
+                return name.removeprefix(f"{slot}'s ")
+    with r.scope(member), r.claiming(False):
         return f"value of {enclosed(r.say(amount))}"
 
 
 def how_many(least: ir.Expr, most: ir.Expr | None, r: Reader) -> str:
     if most is None:
         return "any number of" if least == ir.ZERO else f"{operand(least, r)} or more"
-    if least == most:
-        return operand(most, r)
-    return f"up to {operand(most, r)}" if least == ir.ZERO else f"from {operand(least, r)} to {operand(most, r)}"
+    return operand(most, r) if least == most else f"up to {operand(most, r)}"
 
 
 def picked(node: ir.Pick, r: Reader) -> str:
     """How many of what, with no word of how they are picked."""
-    count = how_many(node.least, node.most, r)
-    promise = "(there must be one)" if node.promised and node.least != ir.ZERO else ""
-    promise = joined(promise, "to target" if node.targeted else "")
-    if not is_description(node.items, r):
-        return joined(count.removesuffix(" of"), "of", r.tight(node.items), promise)
-    return joined(count, describe(node.items, r).words(r, node.most != ir.ONE), promise)
+    described = describe(node.items, r).words(r, node.most != ir.ONE)
+    count = "the" if node.promised else how_many(node.least, node.most, r)
+    if node.targeted:
+        return joined(count * (count != "1"), "target", described)
+    return with_article(described) if count == "1" else f"{count} {described}"
 
 
 def operand(node: ir.Expr, r: Reader) -> str:
     text = r.say(node)
     return enclosed(text) if " " in text else text
-
-
-def counted(amount: ir.Expr, unit: str, r: Reader, tags: frozenset[str] = frozenset()) -> str:
-    words = joined(*sorted(tag for tag in tags if not is_generated(tag)), r.unit(unit, r.plain(amount) == ir.ONE))
-    text = r.say(amount)
-    return f"{words} equal to {r.tight(amount)}" if " " in text else f"{text} {words}"
-
-
-@wording(ir.Const)
-def _const(node: ir.Const, r: Reader) -> str:
-    value = node.value
-    if isinstance(value, bool):
-        return "true" if value else "false"
-    if isinstance(value, tuple):
-        kinds = r.program.kinds
-        return listed(kinds[each].name if each in kinds else str(each).removeprefix("#") for each in value) or "nothing"
-    return str(int(value) if isinstance(value, Fraction) and value.denominator == 1 else value)
 
 
 @wording(ir.Var)
@@ -149,9 +177,34 @@ def _var(node: ir.Var, r: Reader) -> str:
     return node.name if node.name in ("you", "this") or len(node.name) == 1 else f"the {node.name}"
 
 
-@wording(ir.All, ir.Contents, ir.Parts, ir.Filter, ir.Extreme, ir.History, ir.Catalogue)
+def named_things(names: tuple[str, ...], r: Reader) -> str:
+    kinds = r.program.kinds
+    said = (name_of(kinds[each]) if each in kinds else each.removeprefix("#") for each in names)
+    return listed(said) or "none at all"
+
+
+def _if_there(node: ir.Expr, r: Reader) -> str:
+    """For one thing, if it is in some place: the words for that place."""
+    match node:
+        case ir.Filter(ir.THIS, var, ir.Among(ir.Var(same), ir.Contents(place))) if same == var:
+            return r.say(place)
+        case ir.Filter(ir.THIS, var, ir.Among(ir.Var(same), ir.All(types, False))) if same == var:
+            return "play" * (types == r.program.things)
+    return ""
+
+
+@wording(ir.All, ir.Contents, ir.Filter, ir.Extreme, ir.Catalogue)
 def all_of(node: ir.Expr, r: Reader) -> str:
-    return f"the {describe(node, r).words(r, plural=True)}"
+    if place := _if_there(node, r):
+        return f"{r.say(ir.THIS)} from {place}"
+    if (events := r.describe_events(node)) and events.noun == "occasion":
+        return f"the {events.words(r, plural=True)}"
+    return f"all {describe(node, r).words(r, plural=True)}"
+
+
+@wording(ir.Parts)
+def _parts(node: ir.Parts, r: Reader) -> str:
+    return joined("the", node.label or "", "text of", r.whole(node.items))
 
 
 @wording(ir.Place)
@@ -159,45 +212,91 @@ def _place(node: ir.Place, r: Reader) -> str:
     return f"the {node.zone}" if node.holders == GAME_ITEM else r.of(node.holders, node.zone)
 
 
+def field_of(node: ir.Field, r: Reader) -> str:
+    """Things that the engine records of other things, or of events."""
+    noun = _FIELDS.get(node.name, node.name.removeprefix("#"))
+    if node.name in ("#owner", "#controller") and r.type_of(node.items) & (r.sorts.zoned | EFFECT):
+        return r.of(node.items, noun)
+    if node.name == "#neighbours" and not r.style.explicit and (words := r.of(node.items, "neighbours"))[-1] == "s":
+        return words
+    return f'the "{noun}" of {r.tight(node.items)}'
+
+
 @wording(ir.Pick)
 def _pick(node: ir.Pick, r: Reader) -> str:
+    items = r.plain(node.items)
     if node.how == "choice":
-        return f"{picked(node, r)}, as {r.player(node.chooser, 'choose')}"
+        who = r.players if node.chooser == ir.NOBODY else r.tight(node.chooser)
+        if isinstance(items, ir.Extreme):
+            return f"{picked(node, r)}, with ties broken as {r.player(node.chooser, 'choose')}"
+        return f"{picked(node, r)} chosen by {who}"
     if node.how == "random":
-        return f"{picked(node, r)}, at random"
-    several = node.most != ir.ONE
-    count = how_many(node.least, node.most, r) if several else ""
-    if node.how == "the" and not is_description(node.items, r):
-        return f"the {count or 'one'} of {r.tight(node.items)}" if r.is_plural(node.items) else r.say(node.items)
-    how = ("" if several else "one") if node.how == "the" else node.how
-    return joined("the", how, count, describe(node.items, r).words(r, several))
+        return picked(node, r) + (
+            ", with ties broken at random" if isinstance(items, ir.Extreme) else " picked at random"
+        )
+    if node.how == "the" and (name := r.names.get(items)) and name.is_pronoun and not name.plural:
+        return r.say(items)
+    base = items.items if isinstance(items, ir.Filter) else items
+    if node.how == "first" and isinstance(base, ir.Field) and base.name in ("#next", "#previous"):
+        described = Described(r.type_of(items))
+        if isinstance(items, ir.Filter):
+            r.qualify(described, items.var, items.test)
+        return f"the {described.words(r)} {'after' if base.name == '#next' else 'before'} {r.whole(base.items)}"
+    text = _definite(node, items, r)
+    if r.is_claiming and node.how == "the" and node.least != ir.ZERO:
+        return f"{tight(text)} (there must be one)"
+    is_implied = r.is_claiming and node.how == "the" and not r.style.explicit
+    return f"{tight(text)} (if any)" if node.least == ir.ZERO and not is_implied else text
+
+
+def _definite(node: ir.Pick, items: ir.Expr, r: Reader) -> str:
+    if node.how == "the" and isinstance(items, ir.Attribute) and items.name == SQUARE:
+        return r.of(items.items, r.common_noun(r.type_of(items)))
+    described, several = describe(items, r), node.most != ir.ONE
+    count = operand(node.most, r) if several and node.most else ""
+    if node.how in ("top", "bottom"):
+        return joined("the", node.how, count, described.nominal(r, several), described.where.replace("in", "of", 1))
+    if node.how == "the" and not r.style.explicit:
+        if (whose := _whose(items, r)) and not (words := r.of(whose, described.nominal(r))).count(" of "):
+            return words
+        if isinstance(items, ir.Current):
+            return f"the active {described.nominal(r)}"
+    return joined("the", "" if node.how == "the" else node.how, count, described.words(r, several))
+
+
+def _whose(items: ir.Expr, r: Reader) -> ir.Expr | None:
+    """For "their rival", where a define says who is yours."""
+    match items:
+        case ir.Filter(ir.All(types), _, ir.Among(_, ir.Call(_, (("you", whose),)) as defined)):
+            return whose if defined_noun(defined, r) and not r.is_zoned(types) else None
+    return None
+
+
+@wording(Leading)
+def _leading(node: Leading, r: Reader) -> str:
+    ranked = describe(ir.Extreme(node.items, node.var, node.amount, node.most), r)
+    return f"the {operand(node.count, r)} {ranked.words(r, plural=True)}"
 
 
 @wording(ir.Share)
 def _share(node: ir.Share, r: Reader) -> str:
-    return f"the shares when {sharing(node, r)}"
-
-
-def sharing(node: ir.Share, r: Reader) -> str:
-    text = r.player(node.chooser, "share", f"out {operand(node.total, r)} among {r.tight(node.items)}")
-    if node.limit is None:
-        return text
-    if isinstance(node.items, ir.Const) and isinstance(node.limit, ir.Cases):
-        return f"{text}, with no more to each than is held"
-    return f"{text}, with no more to each than its {measure(node.items, node.var, node.limit, r)}"
+    return f"the shares when {r.player(node.chooser, 'divide', operand(node.total, r))} among {r.tight(node.items)}"
 
 
 @wording(ir.Combine)
 def _combine(node: ir.Combine, r: Reader) -> str:
-    if node.op == "union" and node.right == ir.NOBODY:
-        return f"the {r.noun(r.type_of(node.left), plural=True)} given any of {r.say(node.left)}"
-    return f"{r.tight(node.left)} {'and' if node.op == 'union' else 'other than'} {r.tight(node.right)}"
+    if node.right == ir.NOBODY:
+        return f"the distinct ones among {r.tight(node.left)}"
+    if node.op == "without":
+        return f"{r.tight(node.left)} other than {r.tight(node.right)}"
+    return (
+        f"{r.tight(node.left)} and {r.say(node.right) if isinstance(node.right, ir.Combine) else r.tight(node.right)}"
+    )
 
 
 @wording(ir.Current)
 def _current(node: ir.Current, r: Reader) -> str:
-    whose = r.program.periods.get(node.period)
-    return f"the {r.noun(whose)} whose {node.period} it is" if whose else f"the running {node.period}"
+    return f"the one whose {node.period} it is"
 
 
 def filled(node: ir.Call, r: Reader, skip: int = 0) -> str:
@@ -208,99 +307,40 @@ def filled(node: ir.Call, r: Reader, skip: int = 0) -> str:
         before, found, rest = f" {rest} ".partition(f" {role.name} ")
         text += before
         if found and role.name in args and at >= skip:
-            text += f" {operand(args[role.name], r) if role.type == NUMBER else r.tight(args[role.name])} "
+            value = args[role.name]
+            words = r.say(value) if role.type == PLACE else r.tight(value) if role.group else r.whole(value)
+            text += f" {operand(value, r) if role.type == NUMBER else words} "
     words = " ".join(f"{text} {rest}".split())
-    return f" {words} ".replace(" you 's ", " your ").replace(" it 's ", " its ").replace(" 's", "'s").strip()
+    return f" {words} ".replace(" you 's ", " your ").replace(" 's", "'s").strip()
+
+
+def called(node: ir.Call, r: Reader) -> str:
+    noun = defined_noun(node, r)
+    return f"all {plural_of(noun)}" if noun else filled(node, r)
+
+
+def convention(point: str, way: int) -> str:
+    return f'by convention "{POINTS[point].ways[way]}"'
 
 
 @wording(ir.Cases)
 def _cases(node: ir.Cases, r: Reader) -> str:
-    return enclosed(
-        "; ".join(
-            f"otherwise {r.say(value)}" if test == ir.TRUE else f"{r.tight(value)} if {r.say(test)}"
-            for test, value in node.cases
-        )
-    )
+    match node.cases:
+        case (
+            (ir.Among(source, ir.All(types, True)), ir.Field(event, "#source")),
+            (ir.TRUE, ir.Field(_, "#controller")),
+        ):
+            if source == ir.Field(event, "#source"):
+                return f"the {r.noun(types)} behind {r.tight(event)}"
+    said = []
+    for test, value in node.cases:
+        with r.scope(), r.claiming(False):
+            words = r.tight(value)
+            said.append(words if test == ir.TRUE else f"{words} if {tight(r.say(test))}")
+    return ", or else ".join(said) if r.type_of(node) == NUMBER else enclosed(", or else ".join(said))
 
 
-@wording(ir.Either)
-def _either(node: ir.Either, r: Reader) -> str:
-    (first, second), way = node.ways, POINTS[node.point].ways[1]
-    if node.ways == (ir.FALSE, ir.TRUE):
-        return way
-    if isinstance(second, ir.Logic) and second.tests[:-1] == (first,):
-        return f"{r.say(first)} (and, if {way}, {r.say(second.tests[-1])})"
-    return enclosed(f"{r.tight(first)}; or, if {way}, {r.tight(second)}")
-
-
-@wording(ir.Printed)
-def _printed(node: ir.Printed, r: Reader) -> str:
-    return r.of(node.items, "number of standing abilities" if node.name == ir.STANDING else f"printed {node.name}")
-
-
-@wording(ir.Dice)
-def _dice(node: ir.Dice, r: Reader) -> str:
-    return f"{operand(node.count, r)}d{node.sides}"
-
-
-def dice_rolled(node: ir.Roll, r: Reader) -> str:
-    name = node.die.removesuffix(" die")
-    return f"{operand(node.count, r)} {name} {'die' if node.count == ir.ONE else 'dice'}"
-
-
-@wording(ir.Roll)
-def _roll(node: ir.Roll, r: Reader) -> str:
-    return f"a roll of {dice_rolled(node, r)}"
-
-
-@wording(ir.Symbols)
-def _symbols(node: ir.Symbols, r: Reader) -> str:
-    return f"the {f'number of {add_s(node.symbol)} in' if node.symbol else 'total of'} {r.tight(node.faces)}"
-
-
-@wording(ir.Unknown)
-def _unknown(node: ir.Unknown, r: Reader) -> str:
-    return f"an unknown number from {node.low} to {node.high}"
-
-
-def number_range(node: ir.ChosenNumber, r: Reader) -> str:
-    return f"a number from {r.tight(node.low)} to {r.tight(node.high)}"
-
-
-@wording(ir.ChosenNumber)
-def _chosen_number(node: ir.ChosenNumber, r: Reader) -> str:
-    return f"{number_range(node, r)}, as {r.player(node.chooser, 'choose')}"
-
-
-@wording(ir.Arithmetic)
-def _arithmetic(node: ir.Arithmetic, r: Reader) -> str:
-    left, right = r.tight(node.left), r.tight(node.right)
-    if node.op in _OPERATORS:
-        return f"{left} {_OPERATORS[node.op]} {right}"
-    return f"the {'greater' if node.op == 'max' else 'lesser'} of {left} and {right}"
-
-
-@wording(ir.Rounded)
-def _rounded(node: ir.Rounded, r: Reader) -> str:
-    direction = "to the nearest whole number" if node.direction == "nearest" else node.direction
-    return f"{r.tight(node.amount)}, rounded {direction}"
-
-
-@wording(ir.Count)
-def _count(node: ir.Count, r: Reader) -> str:
-    match node.items:
-        case ir.Filter(shares, var, ir.Among(ir.Var(name), item)) if name == var and _is_shares(shares, r):
-            return f"the share for {r.tight(item)}"
-    if is_description(node.items, r):
-        return f"the number of {describe(node.items, r).words(r, plural=True)}"
-    return f"the number of {r.tight(node.items)}"
-
-
-def _is_shares(node: ir.Expr, r: Reader) -> bool:
-    return node in r.names and r.names[node].text.endswith(" shares")
-
-
-@wording(ir.Total)
-def _total(node: ir.Total, r: Reader) -> str:
-    how = {"sum": "total", "max": "highest", "min": "lowest", "distinct": "number of different values of"}[node.op]
-    return f"the {how} {measure(node.items, node.var, node.amount, r)} among {r.tight(node.items)}"
+def either(node: ir.Either, r: Reader) -> str:
+    first, second = node.ways
+    with r.claiming(False):
+        return f"({r.tight(second)} if {convention(node.point, 1)}, or else {r.tight(first)})"

@@ -1,50 +1,37 @@
-"""What a read-back knows as it goes: what each name is called, its type, and how to inflect the game's words."""
+"""How a node is given its words, and what a read-back knows as it goes: what each value is called."""
 
 from __future__ import annotations
 
 import re
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, field
-from functools import cached_property
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, TypeVar
 
-from ...dsl.words import Lexicon, add_s, drop_s, ends_in_s, listed, third_person
+from ...dsl.words import Lexicon, listed, with_article
 from ..model import ir
-from ..model.builtins import PLACE
-from ..model.program import EFFECT, FACES, GAME, GAME_ITEM, NUMBER, PART, SQUARE, Program, Role, Routine, Type, event_id
-from ..model.trees import find, names_set
+from ..model.program import GAME_ITEM, NUMBER, Program, Routine, Type
+from ..model.trees import find
+from .nouns import Nouns, plural_of
+from .sorts import Sort, Sorts
+from .tidy import reads
 
 _Wording = TypeVar("_Wording", bound=Callable[..., Any])
 # For each class of node, its words: a list of steps for an effect, and a string for anything else.
 WORDINGS: dict[type[ir.Node], Callable[[Any, Reader], Any]] = {}
 
 RELATIONS = {"=": "exactly", "<": "less than", "<=": "at most", ">": "more than", ">=": "at least"}
-FIELDS = {
-    "#type": "printed name",
-    "#place": "zone",
-    "#slot": "place in its zone",
-    "#removed": "count of removed things",
-    "#temporary": "count of temporary effects",
-    "#bought": "number of purchases",
-    "#attempted": "attempted amount",
-    "#prevented": "prevented amount",
-}
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
-_ENGINE_NOUNS = {
-    NUMBER: "number",
-    FACES: "face",
-    PART: "part",
-    EFFECT: "lasting effect",
-    PLACE: "zone",
-    GAME: "game",
-}
-_EVENT = event_id("")
+_LETTERS = "ABCDEFGHJKLM"
+_QUALIFIED = re.compile(r"\w (with|without|that|other than|controlled by|for which) ")
+_LOOSE = re.compile(r",| (and|or|plus|minus|times|divided|if) ")
 
 
 def wording(*classes: type[ir.Node]) -> Callable[[_Wording], _Wording]:
+    """The words must compile back to the node. They are given the tree as `tidy.tidied` leaves it."""
+
     def register(function: _Wording) -> _Wording:
         WORDINGS.update(dict.fromkeys(classes, function))
         return function
@@ -59,6 +46,14 @@ class Step(NamedTuple):
     inner: tuple[Step, ...] = ()
 
 
+class Style(NamedTuple):
+    """How much is spelt out: `names` for pronouns, `brackets` round every phrase, and no `explicit` idiom."""
+
+    names: bool = False
+    brackets: bool = False
+    explicit: bool = False
+
+
 @dataclass(frozen=True)
 class Name:
     text: str
@@ -66,6 +61,25 @@ class Name:
     plural: bool = False
     # For a name that only stands in for a value: that value, which is said in its place.
     value: ir.Expr | None = None
+    is_pronoun: bool = False
+    # What it is called once `text` has introduced it.
+    later: Name | None = None
+
+
+class Predicate(NamedTuple):
+    """Something said of one subject. As an `adjective` it can also stand before a noun, and as a `qualifier` after."""
+
+    subject: ir.Expr
+    verb: str
+    rest: str
+    adjective: bool = False
+    qualifier: str = ""
+
+
+class _Mention(NamedTuple):
+    value: ir.Expr
+    type: Type
+    sentence: int
 
 
 def ordinal(number: int) -> str:
@@ -80,39 +94,62 @@ def is_generated(name: str) -> bool:
     return name.startswith(("%", "#"))
 
 
-def is_enclosed(text: str) -> bool:
-    """Whether one pair of brackets holds all of it."""
-    depth = 0
-    for at, letter in enumerate(text):
-        depth += (letter == "(") - (letter == ")")
-        if not depth:
-            return at == len(text) - 1 and at > 0
-    return False
+def _outside_brackets(text: str) -> str:
+    count = 1
+    while count:
+        text, count = re.subn(r'\([^()]*\)|"[^"]*"', "_", text)
+    return text
 
 
 def enclosed(text: str) -> str:
-    return text if is_enclosed(text) else f"({text})"
+    return text if text.startswith("(") and _outside_brackets(text) == "_" else f"({text})"
 
 
 def tight(text: str) -> str:
     """Bracket a phrase if the words after it could be taken for a part of it."""
-    loose = re.search(r",| (and|or|with|without|that|which|whose|where|than|plus|minus|times|by|among|from|to) ", text)
-    return enclosed(text) if loose else text
+    return enclosed(text) if _LOOSE.search(_outside_brackets(text)) else text
 
 
-class Reader(ABC):
-    """`roots` are all the trees that share names, such as the lines of one card.
+def under(text: str, inner: Iterable[Step]) -> Step:
+    return Step(text, tuple(inner) or (Step("nothing happens"),))
 
-    Things, conditions and events nest in one another, so each reaches the later ones through the abstract methods.
+
+class Reader(Nouns, ABC):
+    """`roots` are all the trees that share names, and `given` the names that they do not bind themselves.
+
+    `must_name` are the values for which an earlier try found that a pronoun will not do. Things, conditions and events
+    nest in one another, so each reaches the later ones through the abstract methods.
     """
 
-    def __init__(self, program: Program, roots: Iterable[ir.Node] = ()) -> None:
-        self.program = program
-        self.uses = Counter(node.name for node in find(ir.Var, *roots))
+    def __init__(
+        self,
+        program: Program,
+        roots: Iterable[ir.Node] = (),
+        given: Mapping[str, Sort] | None = None,
+        lexicon: Lexicon | None = None,
+    ) -> None:
+        super().__init__(program, lexicon)
+        roots = [*roots]
+        self.sorts, self.uses, self.style = Sorts(program, given or {}, roots), reads(*roots), Style()
         self.names: dict[ir.Expr, Name] = {}
-        # The item that the innermost description is about, which is "it".
-        self.focus: ir.Expr | None = None
-        self.lexicon = Lexicon()
+        self.must_name: set[ir.Expr] = set()
+        self.said: Counter[ir.Expr] = Counter()
+        # The items that the descriptions around these words are about, outermost first.
+        self.in_question: list[ir.Expr] = []
+        self.is_claiming = False
+        # Whom a command, or a define that speaks of "you", would be about.
+        self.you: ir.Expr = ir.YOU
+        # The clause that "this way" would mean, and the number of each that has one.
+        self.last_clause: ir.Expr | None = None
+        self.step_numbers: dict[ir.Expr, int] = {}
+        # For each clause, the ways in which later text speaks of the things that it dealt with.
+        self.made_by: dict[ir.Expr, list[ir.Field]] = {}
+        for each in dict.fromkeys(find(ir.Field, *roots)):
+            if isinstance(each.items, ir.Filter) and each.name == "#subject":
+                self.made_by.setdefault(each.items.items, []).append(each)
+        self._mentions: list[_Mention] = []
+        self._sentence = 0
+        self._given_out: Counter[bool] = Counter()
 
     @abstractmethod
     def qualify(self, described: Described, var: str, test: ir.Expr) -> None: ...
@@ -121,20 +158,25 @@ class Reader(ABC):
     def describe_events(self, node: ir.Expr) -> Described | None: ...
 
     @abstractmethod
-    def happened(self, events: ir.Expr) -> str: ...
+    def happened(self, events: ir.Expr, denied: bool) -> str: ...
+
+    @abstractmethod
+    def did(self, test: ir.Expr) -> Predicate | None: ...
 
     def say(self, node: ir.Node) -> str:
-        if isinstance(node, ir.Expr):
-            if node == self.focus:
-                return "it"
-            if name := self.names.get(node):
-                return self.say(name.value) if name.value else name.text
+        if isinstance(node, ir.Expr) and (name := self.names.get(node)):
+            return self.say(name.value) if name.value else self._called(node, name)
+        if isinstance(node, ir.Expr) and node in self.in_question:
+            types, inner = self.type_of(node), self.in_question[self.in_question.index(node) + 1 :]
+            is_outer = any(types & self.type_of(each) for each in inner)
+            return joined("the", "outer" * is_outer, self.common_noun(types), "in question")
         said = self._word(node)
         return said if isinstance(said, str) else inline(said)
 
     def steps(self, *effects: ir.Node | None) -> list[Step]:
         steps: list[Step] = []
         for effect in filter(None, effects):
+            self._sentence += 1
             said = self.say(effect) if isinstance(effect, ir.Expr) and effect in self.names else self._word(effect)
             steps += [Step(said)] if isinstance(said, str) else said
         return steps
@@ -144,213 +186,155 @@ class Reader(ABC):
         return WORDINGS[known](node, self)
 
     def tight(self, node: ir.Expr) -> str:
-        name = self.names.get(node)
-        return self.say(node) if name and not name.value else tight(self.say(node))
+        name = self.names.get(self.plain(node))
+        is_closed = name and not name.later and not (self.style.brackets and name.text.startswith("the "))
+        return self.say(node) if is_closed or node in self.in_question else self.held(self.say(node))
+
+    def held(self, text: str) -> str:
+        """A phrase as it stands within a longer one."""
+        return enclosed(text) if self.style.brackets and " " in text else tight(text)
+
+    def closed(self, text: str) -> str:
+        """A noun phrase that ends a qualifier, so that its own qualifiers are not taken for further ones."""
+        return enclosed(text) if _QUALIFIED.search(_outside_brackets(text)) else self.held(text)
 
     def plain(self, node: ir.Expr) -> ir.Expr:
         name = self.names.get(node)
         return self.plain(name.value) if name and name.value else node
 
     @contextmanager
-    def scope(self, focus: ir.Expr | None = None) -> Iterator[None]:
-        saved = dict(self.names), self.focus
-        self.focus = focus
+    def scope(self, about: ir.Expr | None = None) -> Iterator[None]:
+        """What is named within it is out of reach afterwards."""
+        saved = dict(self.names), [*self._mentions], self.in_question, self.last_clause
+        self.in_question = [*self.in_question, about] if about else self.in_question
         try:
             yield
         finally:
-            self.names, self.focus = saved
+            self.names, self._mentions, self.in_question, self.last_clause = saved
 
-    def call(self, value: ir.Expr, article: str, noun: str, types: Type, plural: bool = False) -> str:
-        """Give a value a name that nothing else in reach has. If that needs telling, the words that tell it."""
-        taken = {name.text for other, name in self.names.items() if other != value}
-        texts = [f"{article} {noun}", *(f"the {ordinal(n)} {noun}" for n in range(2, len(taken) + 3))]
-        text = next(each for each in texts if each not in taken)
-        self.names[value] = Name(text, types, plural)
-        return "" if text == texts[0] else f'(call it "{text}")'
+    @contextmanager
+    def claiming(self, is_claiming: bool = True) -> Iterator[None]:
+        saved, self.is_claiming = self.is_claiming, is_claiming
+        try:
+            yield
+        finally:
+            self.is_claiming = saved
 
-    def forget(self, *nodes: ir.Node) -> None:
-        """Free the words of the generated names that are not used beyond these nodes."""
-        inside = Counter(node.name for node in find(ir.Var, *nodes))
-        for name in names_set(*nodes):
-            if is_generated(name) and inside[name] >= self.uses[name]:
-                self.names.pop(ir.Var(name), None)
+    # Naming
 
-    def call_member(self, var: str, items: ir.Expr) -> str:
-        types = self.type_of(items)
-        return self.call(ir.Var(var), "that", self.noun(types), types)
+    def introduce(self, value: ir.Expr, types: Type, plural: bool = False) -> str:
+        """Give later words a way to speak of a value. If that needs telling, the words that tell it."""
+        noun = self.common_noun(types)
+        noun = plural_of(noun) if plural else noun
+        self.mention(value, types)
+        is_named = self.style.names or value in self.must_name or not types & self.program.things
+        if not is_named or (isinstance(value, ir.Var) and not self.uses[value.name]):
+            self.names[value] = Name(f"{'those' if plural else 'that'} {noun}", types, plural, is_pronoun=True)
+            return ""
+        word = noun.split()[0 if " of " in noun else -1]
+        self.names[value] = Name(f"{word.capitalize() if word.isalpha() else 'Thing'} {self._letter()}", types, plural)
+        return f"(call {'them' if plural else 'it'} {self.names[value].text})"
 
-    def name_roles(self, roles: Iterable[Role]) -> None:
-        for role in roles:
-            text = role.name if len(role.name) == 1 else f"the {role.name}"
-            self.names[ir.Var(role.name)] = Name(text, role.type, role.group)
+    def introduce_in_place(self, value: ir.Expr, words: str, types: Type, plural: bool = False) -> None:
+        """These words stand for it the first time that it is said."""
+        note = self.introduce(value, types, plural)
+        self.names[value] = Name(joined(tight(words) if note else words, note), types, plural, later=self.names[value])
 
-    # Types
+    def name_number(self, value: ir.Expr) -> str:
+        self.names[value] = Name(self._letter(is_number=True), NUMBER)
+        return self.names[value].text
 
-    def noun(self, types: Type, plural: bool = False) -> str:
-        kinds = self.program.kinds
-        inside = [kind for kind in kinds.values() if kind.id in types - GAME]
-        nouns = [kind.name for kind in inside if not any(parent in types for parent in kind.parents)]
-        if types in _ENGINE_NOUNS:
-            nouns = [_ENGINE_NOUNS[types]]
-        elif self.routines(types):
-            nouns = ["event"]
-        elif not nouns or (nouns[1:] and types >= self.program.things):
-            nouns = ["thing"]
-        nouns = [*map(add_s, nouns)] if plural else nouns
-        return listed([*nouns[:3], f"{len(nouns) - 3} others"] if len(nouns) > 8 else nouns, "or")
+    def _letter(self, is_number: bool = False) -> str:
+        letters = "XYZ" if is_number else _LETTERS
+        rounds, at = divmod(self._given_out[is_number], len(letters))
+        self._given_out[is_number] += 1
+        return letters[at] + (str(rounds + 1) if rounds else "")
+
+    def mention(self, value: ir.Expr, types: Type) -> None:
+        self._mentions.append(_Mention(value, types, self._sentence))
+
+    def _called(self, value: ir.Expr, name: Name) -> str:
+        self.said[value] += 1
+        if name.later:
+            self.names[value] = name.later
+        if name.is_pronoun:
+            own = max((at for at, each in enumerate(self._mentions) if each.value == value), default=0)
+            since = self._mentions[own].sentence if self._mentions else 0
+            rivals = {x.value for x in self._mentions if x.sentence >= since and x.type & name.type}
+            rivals = {each for each in rivals if not self._is_alike(each, value)}
+            self.must_name |= rivals | {value} if rivals else set()
+        if value not in (ir.YOU, ir.THIS):
+            self.mention(value, name.type)
+        return name.text
+
+    def _is_alike(self, one: ir.Expr, other: ir.Expr) -> bool:
+        """The things that a clause made are the same, though each mention of them has a node of its own."""
+        return one == other or any(one in each and other in each for each in self.made_by.values())
+
+    def gathered(self, names: Iterable[str]) -> None:
+        """After a loop, what each pass named is spoken of all together."""
+        for value in map(ir.Var, names):
+            if (name := self.names.get(value)) and not name.plural:
+                text = f"those {plural_of(name.text.removeprefix('that '))}" if name.is_pronoun else name.text
+                self.names[value] = replace(name, text=text, plural=True)
+
+    # Types and agreement
 
     def routines(self, types: Type) -> list[Routine]:
-        names = (each.removeprefix(_EVENT) for each in sorted(types) if each.startswith(_EVENT))
-        return [self.program.routines[name] for name in names if name in self.program.routines]
+        return self.sorts.routines(types)
 
     def is_zoned(self, types: Type) -> bool:
-        return any(zone.holds & types for zones in self.program.zones.values() for zone in zones)
+        return bool(self.sorts.zoned & types)
 
     def type_of(self, node: ir.Expr) -> Type:
-        if name := self.names.get(node):
-            return name.type
-        program, nothing = self.program, frozenset[str]()
-        match node:
-            case ir.All(types) | ir.Catalogue(types):
-                return types
-            case ir.Filter(items, var, test):
-                types = self.type_of(items)
-                for each in test.tests if isinstance(test, ir.Logic) and test.op == "and" else (test,):
-                    if isinstance(each, ir.Among) and each.items == ir.Var(var):
-                        group = self.type_of(each.group)
-                        types = types & group or group or types
-                return types
-            case ir.Pick(items) | ir.Extreme(items) | ir.Share(items) | ir.Combine("without", items):
-                return self.type_of(items)
-            case ir.Combine(_, left, right):
-                return self.type_of(left) | self.type_of(right)
-            case ir.Cases(cases):
-                return nothing.union(*(self.type_of(value) for _, value in cases))
-            case ir.Either(_, ways):
-                return self.type_of(ways[0])
-            case ir.Contents(ir.Place(_, zone)):
-                return nothing.union(*(each.holds for each in program.zones.get(zone, ())))
-            case ir.Attribute(_, attribute) if attribute in program.attributes:
-                return program.attributes[attribute].target or NUMBER
-            case ir.Call(definition) if definition in program.definitions:
-                return program.definitions[definition].type
-            case ir.Steps():
-                return program.attributes[SQUARE].target
-            case ir.History(pattern):
-                return frozenset(map(event_id, pattern.routines))
-            case ir.Current(period):
-                return program.periods.get(period) or GAME
-            case ir.Field(items, field):
-                return self._field_type(items, field)
-            case ir.Const(value):
-                return GAME if node == GAME_ITEM else nothing if isinstance(value, tuple) else NUMBER
-            case ir.Dice() | ir.Arithmetic() | ir.Rounded() | ir.Count() | ir.Total() | ir.Symbols():
-                return NUMBER
-            case ir.Unknown() | ir.ChosenNumber() | ir.Distance() | ir.Printed():
-                return NUMBER
-        classes: dict[type, Type] = {ir.Parts: PART, ir.Roll: FACES, ir.Place: PLACE}
-        return classes.get(type(node), nothing)
-
-    def _field_type(self, items: ir.Expr, field: str) -> Type:
-        if field in ("#amount", "#attempted", "#prevented", "#position", "#capacity", "#bought", "#column", "#row"):
-            return NUMBER
-        if field in ("#slot", "#place"):
-            return NUMBER if field == "#slot" else PLACE
-        match items:
-            case ir.Filter(_, _, ir.Among(ir.Const(("#elsewhere",)), _)) if field == "#subject":
-                return frozenset[str]().union(*(zone.holds for zones in self.program.zones.values() for zone in zones))
-        if field in ("#next", "#previous", "#neighbours"):
-            return self.type_of(items)
-        return frozenset[str]().union(
-            *(
-                role.type
-                for routine in self.routines(self.type_of(items))
-                for at, role in enumerate(routine.roles)
-                if role.name == field or (field == "#subject" and at == routine.subject)
-            )
-        )
+        name = self.names.get(node)
+        return name.type if name and name.type else self.sorts.type_of(node)
 
     def is_plural(self, node: ir.Expr) -> bool:
-        """Whether a verb after it goes without its -s."""
-        if node == self.focus:
-            return False
+        """Whether it may be several things."""
         if name := self.names.get(node):
             return self.is_plural(name.value) if name.value else name.plural
-        match node:
-            case ir.Pick():
-                return node.most != ir.ONE
-            case ir.Call(definition):
-                return self.program.definitions[definition].plural
-            case ir.Attribute(_, attribute):
-                return attribute in self.program.attributes and self.program.attributes[attribute].plural
-            case ir.Field(ir.Filter(events, _, ir.Among(ir.Const(("#create",)), _))) if events in self.names:
-                return self.is_plural(events)
-            case ir.Field(ir.YOU, "#owner" | "#controller" | "#place" | "#type"):
-                return False
-            case ir.Field(items, field):
-                return field in ("#targets", "#occupants", "#neighbours") or (
-                    self.type_of(node) != NUMBER and self.is_plural(items)
-                )
-        groups = ir.All | ir.Filter | ir.Extreme | ir.Contents | ir.Combine | ir.History | ir.Parts | ir.Roll
-        return node == ir.YOU or isinstance(node, groups | ir.Steps)
+        if isinstance(node, ir.Field | ir.Filter) and node.items in self.names:
+            return self.is_plural(node.items) or (self.sorts.is_plural(node) and not self.sorts.is_plural(node.items))
+        return node not in self.in_question and self.sorts.is_plural(node)
 
-    # Inflection
+    def is_settled(self, node: ir.Expr) -> bool:
+        """Whether its words only point at it. Any others are worked out, and a test of them asks that there be any."""
+        return isinstance(node := self.plain(node), ir.Var | ir.Const | ir.Current) or node in self.names
 
-    @cached_property
-    def _uncounted(self) -> set[str]:
-        """Numbers, and nouns that a header leaves without an -s after a number slot."""
-        declared = (routine for routine in self.program.routines.values() if routine.block)
-        numbers = {name for name, attribute in self.program.attributes.items() if attribute.sort == "number"}
-        return numbers | {role.unit for routine in declared for role in routine.roles}
-
-    def unit(self, unit: str, one: bool = False) -> str:
-        """A noun that is counted takes an -s only if the game's own text gives it one."""
-        head, _, last = unit.rpartition(" ")
-        if not last or ends_in_s(last):
-            return joined(head, drop_s(last) if one else last)
-        if unit in self._uncounted:
-            return unit
-        return joined(head, add_s(last) if not one and add_s(last).lower() in self.program.spellings else last)
-
-    def past(self, verb: str, participle: bool = False) -> str:
-        forms = self.lexicon.past_forms(verb)[participle]
-        # Only a short verb doubles its last letter.
-        return forms[-1] if len(re.findall("[aeiou]+", verb)) == 1 else forms[0]
-
-    def verb(self, verb: str, plural: bool, mood: str = "") -> str:
-        """`mood` is "not", "past", "tries", or a word such as "would" that goes before the verb."""
-        base = "be" if verb == "are" else drop_s(verb)
-        if mood == "past":
-            return "were" if base == "be" and plural else self.past(base)
-        if mood == "not":
-            return f"{self.verb(base, plural)} not" if base == "be" else f"{self.verb('do', plural)} not {base}"
-        if mood:
-            return f"{self.verb('try', plural)} to {base}" if mood == "tries" else f"{mood} {base}"
-        irregular = {"be": ("is", "are"), "have": ("has", "have"), "do": ("does", "do"), "go": ("goes", "go")}
-        return irregular.get(base, (third_person(base), base))[plural]
+    def whole(self, node: ir.Expr) -> str:
+        """Words for just this value, where others would be about each of its things, or would need there to be one."""
+        if self.is_plural(node) or (self.is_claiming and self.style.explicit and not self.is_settled(node)):
+            return f"({self.tight(node)} taken together)"
+        return self.tight(node)
 
     def clause(self, subject: ir.Expr, verb: str, rest: str = "", mood: str = "") -> str:
-        return joined(self.tight(subject), self.verb(verb, self.is_plural(subject), mood), rest)
+        plural = self.plain(subject) == ir.YOU or self.is_plural(subject)
+        return joined(self.tight(subject), self.verb(verb, plural, mood), rest)
 
     def player(self, who: ir.Expr, verb: str, rest: str = "", mood: str = "") -> str:
         """A clause whose subject is the players if it is nobody in particular."""
         if who in (ir.NOBODY, GAME_ITEM):
-            return joined("the players", self.verb(verb, True, mood), rest)
+            return joined(self.players, self.verb(verb, True, mood), rest)
         return self.clause(who, verb, rest, mood)
 
-    def of(self, holder: ir.Expr, noun: str) -> str:
-        if holder == GAME_ITEM:
-            return f"the game's {noun}"
-        text = self.say(holder)
-        if text in ("you", "it"):
-            return f"{'your' if text == 'you' else 'its'} {noun}"
-        if len(text.split()) <= 3 and not text.endswith(("s", ")", "'")) and text not in ("this", "nothing"):
+    @property
+    def players(self) -> str:
+        return "the players together" if self.has_kind("player") else "the players"
+
+    def of(self, holder: ir.Expr, noun: str, words: str = "") -> str:
+        """`words` are those for the holder, if not its usual ones."""
+        text = words or self.whole(holder)
+        if text == "you":
+            return f"your {noun}"
+        is_short = text.count(" ") < 2 or (holder in self.names and "(" not in text) or text.count("'s") == 1
+        if is_short and not text.endswith(("s", ")", "'", '"')) and text.count(" ") < 4:
             return f"{text}'s {noun}"
-        return f"the {noun} of {self.tight(holder)}"
+        return f"the {noun} of {text}"
 
 
 def inline(steps: Iterable[Step]) -> str:
-    """Square brackets show what each step governs."""
+    """On one line, for a message. Square brackets show what each step governs."""
     return "; ".join(joined(step.text, f"[{inline(step.inner)}]" if step.inner else "") for step in steps) or "nothing"
 
 
@@ -367,21 +351,33 @@ def outline(steps: Iterable[Step], depth: int = 0) -> Iterator[str]:
 
 @dataclass
 class Described:
-    """A noun with its adjectives and what follows it. In a qualifier, a verb is given for one and for several."""
+    """A noun with its adjectives, `where` it is looked for, and what follows, each for one thing and for several.
+
+    The things are known to be `within` some types, so the noun need only tell them from the rest of those.
+    """
 
     type: Type
     noun: str = ""
     adjectives: list[str] = field(default_factory=list)
     qualifiers: list[tuple[str, str]] = field(default_factory=list)
+    where: str = ""
+    within: Type | None = None
+    excepted: list[str] = field(default_factory=list)
+    ranks: list[str] = field(default_factory=list)
 
     def add(self, qualifier: str, for_several: str = "") -> Described:
         self.qualifiers.append((qualifier, for_several or qualifier))
         return self
 
+    def nominal(self, r: Reader, plural: bool = False) -> str:
+        noun = plural_of(self.noun) if plural and self.noun else self.noun or r.noun(self.type, plural, self.within)
+        return joined(*self.adjectives, noun)
+
     def words(self, r: Reader, plural: bool = False) -> str:
-        noun = (add_s(self.noun) if plural else self.noun) if self.noun else r.noun(self.type, plural)
-        if " or " in noun and (self.adjectives or self.qualifiers):
-            noun = enclosed(noun)
-        where = [each for each, _ in self.qualifiers[:1] if each.startswith("in ")]
-        rest = ", and ".join(each[plural] for each in self.qualifiers[len(where) :])
-        return joined(*self.adjectives, noun, *where, rest)
+        others = listed(self.excepted)
+        others = others and f"other than {enclosed(others) if self.excepted[1:] else others}"
+        qualifiers = (each[plural] for each in self.qualifiers)
+        if r.style.brackets and not self.noun and " or " in (either := r.noun(self.type, within=self.within)):
+            wider = replace(self, noun=r.common_noun(self.type), qualifiers=[*self.qualifiers])
+            return wider.add(f"that is ({with_article(either)})", f"that are ({with_article(either)})").words(r, plural)
+        return joined(self.nominal(r, plural), self.where, others, *qualifiers, ", then ".join(self.ranks))

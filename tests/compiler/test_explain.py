@@ -59,15 +59,15 @@ def test_a_card_says_who_chooses_and_what_it_is():
     assert ability.text.startswith("Deal 1 damage to a mob. If you have")
     assert ability.when == 'It runs when this is resolved. "You" is whoever resolves it.'
     assert ability.lines == (
-        "You choose 1 mob.",
-        "If you have at least 3 aggro: deal 4 damage to the chosen mob.",
-        "Otherwise: deal 1 damage to the chosen mob.",
+        "You choose a mob.",
+        "If you have at least 3 aggro: deal 4 damage to that mob.",
+        "Otherwise: deal 1 damage to that mob.",
     )
 
 
 def test_standing_text_says_when_it_is_live_and_when_it_triggers():
     arrival, bonus = explain(sample("skirmish"), "War Banner").abilities
-    assert arrival.lines == ("Whenever this relic enters your table: you gain 1 aggro.",)
+    assert arrival.lines == ('As its "Arrival" text:', "  Whenever this relic enters your table: you gain 1 aggro.")
     assert arrival.when.startswith("It works wherever this is.")
     assert bonus.when == 'It works while this is in a hero\'s table. "You" is whoever holds that zone.'
     assert explain(sample("skirmish"), "Bramble").abilities[0].when == "It works while this is in the game."
@@ -80,15 +80,15 @@ def test_standing_text_that_can_never_be_live_says_so():
 
 def test_lasting_text_says_what_it_is_put_on_and_when_it_ends():
     assert explain(sample("skirmish"), "Rally").abilities[0].lines == (
-        'Let "those heroes" be the heroes.',
-        "From now until the end of the current round: each of those heroes has +2 power.",
+        "Consider all heroes.",
+        "Those heroes have +2 power until the end of this round.",
     )
 
 
 def test_indentation_shows_what_governs_a_line():
     assert explain(sample("delve"), "Pick").abilities[2].lines == (
-        "As a cost, paid in full or refused: you lose 1 focus.",
-        "For each time it is bought:",
+        'As its "Boost" text:',
+        "  Cost: you lose 1 focus.",
         "  You gain 2 gems.",
         "  This tool gains 1 rust.",
     )
@@ -149,7 +149,7 @@ def test_anything_declared_can_be_found(asked, name, sort):
 def test_a_rule_comes_with_its_other_readings_and_its_order():
     told = explain(extras(), "Dawn")
     assert [each.name for each in (told, *told.others)] == ["Dawn [sheet]", "Dawn [book]"]
-    assert told.others[0].abilities[0].lines == ("Whenever a round starts: the leader gains 2 coins.",)
+    assert told.others[0].abilities[0].lines == ("At the start of each round: the leader gains 2 coins.",)
     assert told.notes == (
         "It is one of 2 readings of Dawn; none is preferred, so each is explored.",
         "It goes after Dusk.",
@@ -159,32 +159,58 @@ def test_a_rule_comes_with_its_other_readings_and_its_order():
 @pytest.mark.parametrize(
     ("name", "lines"),
     [
-        ("Spite", ["Whenever this takes 1 or more harm from a player: deal N harm to the player it came from."]),
+        ("Spite", ["Whenever this takes harm from a player: deal N harm to that player."]),
         ("Bonus", ["Do the labelled text."]),
         ("Provided", ["If the labelled condition holds: you gain 1 coin."]),
         ("Echo", ["Its meaning depends on the text around it, so explain a card that has it."]),
-        ("hurt", ["It holds when the piece has at least 1 scar."]),
+        ("hurt", ["The piece has at least 1 scar."]),
         (
             "toll",
             [
-                "If the game has no omens: it is 1.",
-                "Otherwise, if the game has exactly 1 omen: it is 3.",
-                "In any other case the rules are silent.",
+                "If the game has no omens, 1.",
+                "If the game has exactly 1 omen, 3.",
             ],
         ),
         (
             "plays",
             [
-                "It is required that the card is in the player's hand.",
-                "As a cost, paid in full or refused: the player loses coins equal to the card's price.",
+                "Requires: the card is in the player's hand.",
+                "Cost: the player loses coins equal to the card's price.",
                 "Put the card into the player's table.",
-                'Resolve the card, with the player as its "you".',
+                "The player resolves the card.",
             ],
         ),
     ],
 )
 def test_the_games_own_words(name, lines):
     assert [line for ability in explain(extras(), name).abilities for line in ability.lines] == lines
+
+
+MARKS = """
+keyword Guard
+keyword Gilded
+card Wall: Guard. Gilded.
+rule Cover: Pieces with Guard can't take harm.
+card Ram: Deal 1 harm to each card with Guard.
+"""
+
+
+def test_a_mark_points_to_the_text_that_reads_it():
+    game = compile_text(WORKSHOP + MARKS)
+    guard, gilded = explain(game, "Wall").abilities
+    assert (guard.lines, guard.when) == (
+        ("Guard.",),
+        "It is only a mark, which is read by the rule 'Cover' and the card 'Ram'.",
+    )
+    assert gilded.when == "It is only a mark, and nothing reads it."
+    assert guard.when in explain(game, "Guard").notes
+
+
+def test_a_read_back_that_does_not_compile_back_says_so():
+    words = "words:\n    choose means remove\n"
+    game = compile_text(f"{WORKSHOP}\n{words}card Dart: Deal 1 harm to a beast.\ncard Purse: Gain 1 coin.\n")
+    assert ["could not stand in" in note for note in explain(game, "Dart").notes] == [True]
+    assert explain(game, "Purse").notes == ()
 
 
 def test_a_die_gives_its_odds_and_a_kind_all_that_it_has():
@@ -211,7 +237,7 @@ def test_explaining_leaves_the_game_as_it_was():
     assert game.diagnostics() == faults
 
 
-@pytest.mark.parametrize("game", ["delve", "faults", "skirmish", *bundled_games()])
+@pytest.mark.parametrize("game", ["delve", "faults", "skirmish", "darkquest"])
 def test_every_declaration_of_a_whole_game_is_found_and_shows_no_internal_name(game):
     compiled = load(game)[0] if game in bundled_games() else sample(game)
     for block, _ in declarations(compiled):

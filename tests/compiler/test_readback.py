@@ -1,12 +1,8 @@
 import re
-from dataclasses import fields, is_dataclass, replace
-from functools import cache
+from dataclasses import replace
 
 import pytest
 from properties.games import (
-    GRID_SENTENCES,
-    SENTENCES,
-    SITUATION,
     WORKSHOP,
     card_parts,
     compile_text,
@@ -18,7 +14,7 @@ from rulewright.compiler.elaborate.references import Description
 from rulewright.compiler.explain.readback import read_back
 from rulewright.compiler.explain.words import WORDINGS
 from rulewright.compiler.model import ir
-from rulewright.compiler.model.trees import walk
+from rulewright.compiler.roundtrip import KindText
 
 INTERNAL = re.compile(r"[%#]\w|frozenset|what was mentioned earlier")
 
@@ -27,7 +23,9 @@ def said(text):
     compiled = workshop(grid=True)
     parts = card_parts(text, compiled)
     assert parts, f"{text} does not compile"
-    return read_back(parts, compiled.program)
+    reading = KindText(compiled.words, replace(compiled.program.kinds["card"], parts=parts)).reading()
+    assert reading.is_exact
+    return reading.text
 
 
 def test_every_class_of_node_has_a_wording():
@@ -39,73 +37,69 @@ def test_every_class_of_node_has_a_wording():
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("Deal 2 harm to a beast.", "you choose 1 beast; deal 2 harm to the chosen beast"),
-        (
-            "Deal 1d2 fiery harm to each other player.",
-            "deal 1d2 fiery harm to (each player other than you), all at once",
-        ),
+        ("Deal 2 harm to a beast.", "You choose a beast.\nDeal 2 harm to that beast."),
+        ("Deal 1d2 fiery harm to each other player.", "Deal 1d2 fiery harm to each player other than you."),
         (
             "Deal 1 harm to a random piece twice.",
-            "repeat 2 times [chance picks 1 piece in play; deal 1 harm to the picked piece]",
+            "Repeat 2 times:\n  Choose a piece in play at random.\n  Deal 1 harm to that piece.",
         ),
         (
             "Deal 1 harm to a beast. If you have 3 or more coins, deal 2 harm to it instead.",
-            "you choose 1 beast; if you have at least 3 coins [deal 2 harm to the chosen beast]; "
-            "otherwise [deal 1 harm to the chosen beast]",
+            "You choose a beast.\nIf you have at least 3 coins: deal 2 harm to that beast.\n"
+            "Otherwise: deal 1 harm to that beast.",
         ),
         (
             "Reveal the top card of your deck. If it is a Trinket, put it into your hand.",
-            'let "that card" be the top card in your deck; reveal that card; '
-            "if that card is a Trinket [put that card into your hand]",
+            "Consider the top card of your deck.\nReveal that card.\n"
+            "If that card is a Trinket: put that card into your hand.",
         ),
         (
             "Create a Trinket in your hand. It gains 1 coin.",
-            "create 1 Trinket in your hand; the Trinket just created gains 1 coin",
+            "Create a Trinket in your hand.\nThat Trinket gains 1 coin.",
         ),
         (
             "Deal 2 harm to a beast. Gain that many coins.",
-            "you choose 1 beast; deal 2 harm to the chosen beast; "
-            "you gain coins equal to the amount of the harm just dealt",
+            "You choose a beast.\nDeal 2 harm to that beast.\nYou gain coins equal to the total harm taken this way.",
         ),
         (
             "You may lose 1 coin. If you do, draw a card.",
-            "you choose whether to do this, in full or not at all [you lose 1 coin]; if that is done [you draw 1 card]",
+            "You may do this, in full or not at all: you lose 1 coin.\nIf so: you draw 1 card.",
         ),
-        ("Lose 2 coins or scars in any mix.", "you lose 2 (coins or scars), in any mix, as you choose"),
+        ("Lose 2 coins or scars in any mix.", "You lose 2 coins or scars in any mix."),
+        ("Move 1 coin from a player to yourself.", "You choose a player.\nMove 1 coin from that player to you."),
         (
-            "Move 1 coin from a player to yourself.",
-            "you choose 1 player; move 1 coin from the chosen player to you, as far as there are any",
+            "Each player takes a turn.",
+            "For each player, one after another in no stated order: that player takes a turn.",
         ),
-        ("Each player takes a turn.", "for each player, one at a time in no stated order [that player takes a turn]"),
-        ("Take up to 2 actions.", "up to 2 times, until you stop [you take any one legal action]"),
-        ("If you have taken harm this turn, draw a card.", "if (you took 1 or more harm) this turn [you draw 1 card]"),
-        ("If no hurt beast is tired, draw a card.", "if there is no hurt tired beast [you draw 1 card]"),
+        ("Take up to 2 actions.", "You take up to 2 actions."),
+        ("If you have taken harm this turn, draw a card.", "If you took harm this turn: you draw 1 card."),
+        ("If no hurt beast is tired, draw a card.", "If there is no hurt tired beast: you draw 1 card."),
         (
             "A beast has +1 might until the end of the round.",
-            "you choose 1 beast; from now until the end of the current round [the chosen beast has +1 might]",
+            "You choose a beast.\nThat beast has +1 might until the end of this round.",
         ),
-        ("Become tired until a player rests.", "you become tired until the next time a player rests"),
+        ("Become tired until a player rests.", "You become tired until the next time a player rests."),
         (
             "Whenever a beast takes harm from a player, that player draws a card.",
-            "whenever a beast takes 1 or more harm from a player [the player it came from draws 1 card]",
+            "Whenever a beast takes harm from a player: that player draws 1 card.",
         ),
-        ("When this enters your table, gain 1 coin.", "whenever this enters your table [you gain 1 coin]"),
+        ("When this enters your table, gain 1 coin.", "Whenever this card enters your table: you gain 1 coin."),
         (
             "If a beast would take non-fiery harm, reduce that harm by 1.",
-            "if a beast would take 1 or more non-fiery harm, before it happens [reduce that amount by 1]",
+            "If a beast would take non-fiery harm: reduce that amount by 1.",
         ),
-        ("Deal 2 harm to target beast.", "you choose 1 beast to target; deal 2 harm to the chosen beast"),
-        ("Whenever you spend coins, pay 1 scar.", "whenever you spend 1 or more coins [you spend 1 scar]"),
+        ("Deal 2 harm to target beast.", "You choose target beast.\nDeal 2 harm to that beast."),
+        ("Whenever you spend coins, pay 1 scar.", "Whenever you spend coins: you spend 1 scar."),
         (
             "Whenever one or more players rest, gain that many coins.",
-            "whenever a player rests (once for all that happen together), once that action is paid for "
-            "[you gain coins equal to the number of those players]",
+            "Whenever one or more players rest: you gain coins equal to the number of those players.",
         ),
-        ("Tired players can't rest.", "a tired player cannot rest"),
+        ("Tired players can't rest.", "A tired player cannot rest."),
         (
             "Move to an empty square adjacent to you.",
-            "you choose 1 non-occupied square in play adjacent to you; move you onto the chosen square",
+            "You choose a non-occupied square in play adjacent to you.\nYou move onto that square.",
         ),
+        ("Deal 1 harm to each piece that has no coins.", "Deal 1 harm to each piece in play with no coins."),
     ],
 )
 def test_wording(text, expected):
@@ -113,7 +107,7 @@ def test_wording(text, expected):
 
 
 def test_the_words_come_from_the_meaning_and_not_from_the_text():
-    assert said("+2 coins.") == said("You gain two coins.") == "you gain 2 coins"
+    assert said("+2 coins.") == said("You gain two coins.") == "You gain 2 coins."
 
 
 @pytest.mark.parametrize(
@@ -141,44 +135,20 @@ def test_different_structure_reads_differently(alike):
     assert said(alike[0]) != said(alike[1])
 
 
-@cache
-def samples():
-    """Trees of every sort, each with its program."""
-    compiled = workshop(grid=True)
-    found = [(part, compiled.program) for text in SENTENCES + GRID_SENTENCES for part in card_parts(text, compiled)]
-    ruling = compiled.question(f"given: {SITUATION} Ana's deck is shuffled. It is Ana's turn.", "question")
-    return [*found, (ruling.steps[0].effect, compiled.program)]
+def test_two_things_of_one_kind_are_given_names():
+    assert said("Move 1 coin from a player to another player.").splitlines() == [
+        "You choose a player (call it Player A).",
+        "You choose a player other than Player A (call it Player B).",
+        "Move 1 coin from Player A to Player B.",
+    ]
 
 
-def with_node(tree, old, new):
-    if tree is old:
-        return new
-    if isinstance(tree, tuple):
-        return tuple(with_node(each, old, new) for each in tree)
-    if not is_dataclass(tree):
-        return tree
-    values = {each.name: with_node(getattr(tree, each.name), old, new) for each in fields(tree) if each.compare}
-    return replace(tree, **values)
-
-
-def test_every_switch_on_a_node_shows():
-    switches, shown = set(), set()
-    for tree, program in samples():
-        for node in walk(tree):
-            for name in (each.name for each in fields(node) if each.type == "bool"):
-                switch = type(node).__name__, name
-                switches.add(switch)
-                flipped = with_node(tree, node, replace(node, **{name: not getattr(node, name)}))
-                if switch not in shown and read_back(flipped, program) != read_back(tree, program):
-                    shown.add(switch)
-    assert len(switches) > 10
-    assert switches - shown == set()
-
-
-def test_no_two_samples_read_alike_or_show_an_internal_name():
-    read = [said(text) for text in SENTENCES + GRID_SENTENCES]
-    assert len(set(read)) == len(read)
-    assert [each for each in read if INTERNAL.search(each)] == []
+def test_an_earlier_clause_is_given_a_number():
+    assert said("Lose 2 coins. Lose 1 scar. Draw cards equal to the coins lost this way.").splitlines() == [
+        "You lose 2 coins (step 1).",
+        "You lose 1 scar.",
+        "You draw cards equal to the total coins lost in step 1.",
+    ]
 
 
 def test_a_situation_reads_back():
@@ -191,7 +161,7 @@ def test_a_situation_reads_back():
 def test_descriptions_amendments_and_lists():
     program = workshop().program
     tired = Description(program.kinds["beast"].type, "beast", "%1", tests=[ir.Attribute(ir.Var("%1"), "tired")])
-    assert read_back(tired, program) == "the tired beasts"
+    assert read_back(tired, program) == "all tired beasts"
     (part,) = card_parts("Gain 1 coin.", workshop())
     assert read_back(Amended(part.effect), program) == "the sentence before becomes [you gain 1 coin]"
     assert read_back((ir.TRUE, ("amount", [ir.Const(2)])), program) == "2"

@@ -242,7 +242,7 @@ def finish(
         body = _loops(p, s, draft, body, start, ordering, any(routine.sort == "action" for routine in routines))
     if any(routine.sort == "action" for routine in routines):
         for let in reversed(draft.lets):
-            body = sequence([_legal_only(let, body), body])
+            body = sequence([legal_only(let, body), body])
         return body
     return sequence([*draft.lets, body])
 
@@ -273,7 +273,7 @@ def _scaled(act: ir.Act, routine: Routine, times: ir.Expr) -> ir.Act | None:
     return replace(act, args=(*act.args[:index], arithmetic_of("*", act.args[index], times), *act.args[index + 1 :]))
 
 
-def _legal_only(let: ir.Let, rest: ir.Effect) -> ir.Let:
+def legal_only(let: ir.Let, rest: ir.Effect) -> ir.Let:
     """What is picked for an action is picked among the things that make it legal."""
     pick = let.value
     if isinstance(pick, ir.Pick) and pick.how in ("choice", "random"):
@@ -289,7 +289,7 @@ def _loops(
     for bind in reversed(draft.binds):
         if not bind.each:
             let = ir.Let(bind.var, bind.value, span=p.span)
-            body = sequence([_legal_only(let, body) if action else let, body])
+            body = sequence([legal_only(let, body) if action else let, body])
             continue
         body = loop(bind.var, bind.value, body, s.mentions[start:], p)
         if bind is outermost:

@@ -26,11 +26,12 @@ def _can_include(clause: Type, sketch: Sketch, s: Scope) -> bool:
     return is_open or bool(sketch.routines & (names | {MOVE} if CREATE in names else names))
 
 
-def _events(when: Parse | None, s: Scope, sketch: Sketch, within: bool = False) -> ir.Expr:
+def events_that_fit(when: Parse | None, s: Scope, sketch: Sketch, within: bool = False) -> ir.Expr:
     """The events that fit a sketch "this turn", "last round" or "this way", which may go unsaid."""
     if when and when.arg != "way":
         return ir.History(sketch.pattern(), when["period"].arg, when.arg == "last", span=when.span)
     clauses = [m for m in s.mentions if not m.settled and any(each.startswith("#event") for each in m.type)]
+    clauses = [s.build(when["clause"])] if when and when.get("clause") else clauses
     fitting = [m for m in clauses if m.type & sketch.event.type] or (clauses if when else [])
     if within and not fitting:
         fitting = [m for m in clauses if _can_include(m.type, sketch, s)]
@@ -77,7 +78,7 @@ def look_back_on(
     if when is None and verb.phrase.builder == "deed_reveal" and among_seen(verb, s, description, whole=True):
         return
     sketch = _looked_back(verb, s, subject)
-    events = _events(when, s, sketch)
+    events = events_that_fit(when, s, sketch)
     if description.type & sketch.event.type:
         description.base = events
     elif sketch.gap_things and sketch.gap_things.type & description.type:
@@ -104,12 +105,12 @@ def past_total(p: Parse, s: Scope) -> ir.Expr:
     counts_things = p["when"].arg == "way" and s.words.lexicon.keys(p["unit"].tokens) in s.words.nouns
     if sketch.gap_unit is None or (counts_things and p.phrase.category == "countable"):
         raise NotMeantError
-    return ir.Field(_events(p["when"], s, sketch), "#amount")
+    return ir.Field(events_that_fit(p["when"], s, sketch), "#amount")
 
 
 @builder
 def past_times(p: Parse, s: Scope) -> ir.Expr:
-    return ir.Count(_events(p["when"], s, _looked_back(p.get("did") or p["done"], s, p["things"])))
+    return ir.Count(events_that_fit(p["when"], s, _looked_back(p.get("did") or p["done"], s, p["things"])))
 
 
 @builder
@@ -127,7 +128,7 @@ def is_nth_time(p: Parse, s: Scope) -> ir.Expr:
 
 
 def _happened(p: Parse, s: Scope, sketch: Sketch) -> ir.Expr:
-    events = _events(p.get("when"), s, sketch, within=p.phrase.variant)
+    events = events_that_fit(p.get("when"), s, sketch, within=p.phrase.variant)
     test = sketch.tally(events) if sketch.tally else ir.Compare(">=", ir.Count(events), ir.ONE)
     if p.get("times"):
         bound, amount = s.build(p["times"])

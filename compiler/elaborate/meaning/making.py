@@ -175,7 +175,7 @@ def _only_form(described: Description, s: Scope) -> str:
     return next(iter(forms)) if kind.is_name and len(forms) == 1 else kind.id
 
 
-def _box(types: Type, p: Parse, s: Scope) -> ir.Expr:
+def box(types: Type, p: Parse, s: Scope) -> ir.Expr:
     if not types & s.words.zoned:
         return ir.NOBODY
     s.program.zones.setdefault(BOX, [Zone(BOX, p.span, GAME, s.words.zoned)])
@@ -235,7 +235,7 @@ def _creation(phrase: NounPhrase, made: ir.Var, s: Scope) -> list[ir.Effect]:
         count = hoist(Mention(count, NUMBER), s).value
     # Each is picked afresh.
     one_by_one = isinstance(kind, ir.Pick) and count != ir.ONE
-    act = ir.Act(CREATE, (kind, ir.ONE if one_by_one else count, _box(phrase.type, p, s), TOP), span=p.span)
+    act = ir.Act(CREATE, (kind, ir.ONE if one_by_one else count, box(phrase.type, p, s), TOP), span=p.span)
     batch = ir.Batch((), (act,), result, span=p.span)
     event = ir.Var(s.fresh())
     creations = ir.Filter(ir.Var(result), event.name, ir.Among(ir.Const(("#create",)), ir.Field(event, "#tags")))
@@ -270,13 +270,16 @@ def transform(p: Parse, s: Scope) -> list[ir.Act]:
     phrase = wanted_new(p["form"], s, s.words.zoned)
     if phrase is None or phrase.bound == "and" or phrase.amount:
         raise mismatch(p["form"], f"'{p['form'].text}' is not one new thing.", "Write 'a NAME' or 'a copy of ...'.")
-    new = make(phrase, s).value
+    return in_place_of(p, s, old.value, make(phrase, s).value)
+
+
+def in_place_of(p: Parse, s: Scope, old: ir.Expr, new: ir.Expr) -> list[ir.Act]:
     # It is not lost for nothing if there was none to copy.
-    gone = ir.Filter(old.value, s.fresh(), ir.Compare(">=", ir.Count(new), ir.ONE))
+    gone = ir.Filter(old, s.fresh(), ir.Compare(">=", ir.Count(new), ir.ONE))
     place, slot = ir.Var(s.fresh()), ir.Var(s.fresh())
     s.draft.making += [
-        ir.Let(place.name, ir.Field(old.value, "#place"), span=p.span),
-        ir.Let(slot.name, ir.Field(old.value, "#slot"), span=p.span),
+        ir.Let(place.name, ir.Field(old, "#place"), span=p.span),
+        ir.Let(slot.name, ir.Field(old, "#slot"), span=p.span),
         ir.Batch((), (ir.Act(MOVE, (gone, ir.NOBODY, ir.NOBODY, TOP), span=p.span),), s.fresh(), span=p.span),
     ]
     return [ir.Act(MOVE, (new, place, ir.NOBODY, slot))]

@@ -492,9 +492,8 @@ def grant(p: Parse, s: Scope, bearers: Bearers) -> list[ir.Standing]:
     settings = {"mentions": [], "lasting": False, "running": False, "subject": None, "previous": None, "rest": ()}
     settings |= {"abilities": (), "stays": None, "replacing": None, "answering": None, "beforehand": False}
     with s.setting(this=this, you=you, draft=Draft("plain"), **settings):
-        effect = (
-            s.effect(p["keyword"]) if p.get("keyword") else body_effect(laid_out([parse_inside(p["string"].arg)], s), s)
-        )
+        lines = p["body"].arg.lines if p.get("body") else [parse_inside(p["string"].arg)] if p.get("string") else ()
+        effect = body_effect(laid_out(lines, s), s) if lines else s.effect(p["keyword"])
     parts = as_parts(effect, p.text)
     if any(part.effect != ir.NOTHING and not (part.cost or part.labels) for part in parts):
         hint = "Grant a trigger instead, or put a label or a cost before it."
