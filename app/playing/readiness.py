@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 
 from ...compiler.english.hints import did_you_mean
-from ...compiler.lowering.moves import NotAMoveError
+from ...compiler.lowering.statements import NotAMoveError
 from ...compiler.model.program import Block
 from ...dsl.diagnostics import Diagnostic, RulewrightError
 from ...dsl.words import listed

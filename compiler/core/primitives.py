@@ -125,7 +125,7 @@ VIEWS = {
     **_each("#refusal", "any", ""),
     **_each("#cited", "any", "any"),
     **_each("#beyond", "items", "items"),
-    **_each("#at random", "items", "items items"),
+    **_each("#at random, #aimed", "items", "items items"),
 }
 
 # By op. The first ones are the bodies of the built-in events.

@@ -126,6 +126,11 @@ def _buy(node: ir.Buy, r: Reader) -> list[Step]:
     return [Step(joined(r.player(node.buyer, "buy", what), "for free" * node.free))]
 
 
+@wording(ir.Follow)
+def _follow(node: ir.Follow, r: Reader) -> list[Step]:
+    return [Step(f"{does(node.subject, 'follow', r)} {node.policy}")]
+
+
 @wording(ir.TakeAction)
 def _take_action(node: ir.TakeAction, r: Reader) -> list[Step]:
     return [Step(f"{does(node.subject, 'take', r)} an action")]

@@ -4,25 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from ...dsl.diagnostics import Span
 from ..core import nodes as c
 from ..core.primitives import MOVES
 from ..model import ir
+from ..model.builtins import AIM
 from ..model.program import NUMBER, Routine
 from ..model.trees import find, renamed, steps, substitute
 from .shorthand import all_of, concatenated, literal, op, read
-from .statements import Statements
+from .statements import NotAMoveError, Statements
 
 # Where text names the actions, a policy is given those that are on offer, and looks no further.
 OFFERED = "#offered"
+# A bot tries things in random order, and a random bot needs only one move. A ruling is given them all, as they come.
+BY_LUCK, ANY_ONE = "#by luck", "#any one"
 _HIGHEST_NUMBER = 100
-
-
-class NotAMoveError(Exception):
-    """A policy's line is something other than one action, which no player could do on being asked for a move."""
-
-    def __init__(self, span: Span) -> None:
-        self.span = span
 
 
 class Moves(Statements):
@@ -51,8 +46,7 @@ class Moves(Statements):
                 )
                 pools.append((one.name, op("range", *ends, key=(routine.name, False), span=span)))
             else:
-                usual = None if routine.name in self.survey.licensed else role.pool
-                pools.append((one.name, self.value(usual) if usual else read("#things", key=role.type)))
+                pools.append((one.name, self.value(role.pool) if role.pool else read("#things", key=role.type)))
             self.aliases[role.name] = op("only", one) if role.type == NUMBER else one
         moves: c.Expr = c.Propose(routine, dict(self.aliases))
         for role in (role for role in routine.roles if role.type == NUMBER and not role.bounds):
@@ -73,7 +67,7 @@ class Moves(Statements):
 
 
 class Policy(Statements):
-    """Each line searches, in random order, for one action that is legal."""
+    """Each line lists the legal actions that it allows. The first line that has any gives the moves."""
 
     def first_move(self, lines: Sequence[ir.Effect]) -> tuple[c.Expr, frozenset[str]]:
         self._actions: set[str] = set()
@@ -86,17 +80,33 @@ class Policy(Statements):
     def _accepted(self, moves: c.Expr) -> c.Expr:
         move, offered = c.Var(self.fresh()), c.Var(OFFERED, optional=True)
         is_wanted = c.Cond(offered, op("within", read("#deed", move), offered), read("#legal", move, key=(True, False)))
-        return c.Fold("first", moves, move.name, c.Cond(is_wanted, move, c.NOBODY))
+        wanted = c.Cond(is_wanted, move, c.NOBODY)
+        every = c.Fold("concatenate", moves, move.name, wanted)
+        return c.Cond(c.Var(ANY_ONE, optional=True), c.Fold("first", moves, move.name, wanted), every)
 
     def _shuffled(self, items: c.Expr) -> c.Expr:
         """Like things stand for one another, unless only some of them are on offer."""
-        return read("#at random", items, c.Var(OFFERED, optional=True))
+        return c.Cond(c.Var(BY_LUCK, optional=True), read("#at random", items, c.Var(OFFERED, optional=True)), items)
 
-    def _some(self, items: c.Expr, var: str, rest: Callable[[], c.Expr]) -> c.Expr:
-        return c.Fold("first", self._shuffled(items), var, self.over(var, ir.NOBODY, rest))
+    def _some(self, items: c.Expr, var: str, rest: Callable[[], c.Expr], is_open: bool = True) -> c.Expr:
+        return c.Fold(
+            "concatenate" if is_open else "first", self._shuffled(items), var, self.over(var, ir.NOBODY, rest)
+        )
+
+    def _are_copies(self, items: ir.Expr) -> bool:
+        """Whether they are all one card, and out of play, so that any will do."""
+        kinds = (x.test.group for x in find(ir.Filter, items) if isinstance(x.test, ir.Among))
+        is_one_card = any(isinstance(x, ir.All) and [*map(self._is_card, x.types)] == [True] for x in kinds)
+        return is_one_card and self.survey.is_from_play(items) is False
+
+    def _is_card(self, kind: str) -> bool:
+        return kind in self.program.kinds and self.program.kinds[kind].is_card
 
     def _line(self, effect: ir.Effect) -> c.Expr:
         match steps(effect):
+            case (ir.Let() as let, *rest) if rest and let.var == AIM:
+                first, again = self.twice(self.value(let.value))
+                return c.Cond(first, read("#aimed", self._line(ir.Sequence(tuple(rest))), again), c.NOBODY)
             case (ir.Let() as let, *rest) if rest:
                 return self._let(let.var, let.value, lambda: self._line(ir.Sequence(tuple(rest))))
             case (ir.If(test, then, otherwise),):
@@ -104,7 +114,9 @@ class Policy(Statements):
             case (ir.Modes(options, most=ir.ONE),):
                 return self._one_of([*map(self._line, options)])
             case (ir.Attempt(inner, then=None, otherwise=None),):
-                toss = op("only", c.Fold("first", self._shuffled(c.Const((0, 1))), "%toss", c.Var("%toss")))
+                about, sides = "whether the policy takes this line", c.Const((0, 1))
+                offer = c.Offer("chance", about, sides, c.ONE, c.ONE, c.NOBODY, "plain", span=effect.span)
+                toss = op("only", self.decided(offer))
                 return c.Cond(toss, self._line(inner), c.NOBODY)
             case (ir.TakeAction(subject=ir.YOU),):
                 self._actions.update(each.name for each in self.program.routines.values() if each.sort == "action")
@@ -117,7 +129,7 @@ class Policy(Statements):
         which, found = c.Var(self.fresh()), lines[0]
         for at, line in enumerate(lines[1:], 1):
             found = c.Cond(op("=", which, c.Const((at,))), line, found)
-        return c.Fold("first", self._shuffled(c.Const(tuple(range(len(lines))))), which.name, found)
+        return c.Fold("concatenate", self._shuffled(c.Const(tuple(range(len(lines))))), which.name, found)
 
     def _lets(self, lets: Sequence[tuple[str, ir.Expr]], rest: Callable[[], c.Expr]) -> c.Expr:
         return self._let(*lets[0], lambda: self._lets(lets[1:], rest)) if lets else rest()
@@ -134,7 +146,7 @@ class Policy(Statements):
             items = node.items
             if isinstance(items, ir.Filter) and isinstance(items.test, ir.Possible) and items.var == var:
                 items = items.items
-            return self._some(self.value(items), var, rest)
+            return self._some(self.value(items), var, rest, node.how != "random" and not self._are_copies(items))
         if isinstance(node, ir.Var | ir.Const):
             self.aliases[var] = self.value(node)
             return rest()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from ...dsl.diagnostics import Span
 from ..core import nodes as c
 from ..core.primitives import BOUGHT, EVENT, INSTALLED, MOVES, NOTES, RULING, THIS_EVENT, THIS_TEXT, USES
 from ..model import ir
@@ -16,6 +17,13 @@ from .tracking import Track, sightings_of
 
 YES, NO = c.Const(("yes",)), c.Const(("no",))
 _USE = c.Write(USES, "use", (op("list", c.Var(THIS_TEXT)),))
+
+
+class NotAMoveError(Exception):
+    """A policy's line is something other than one action, which no player could do on being asked for a move."""
+
+    def __init__(self, span: Span) -> None:
+        self.span = span
 
 
 class Statements(Resolving):
@@ -305,10 +313,18 @@ class Statements(Resolving):
         )
         return self._after(c.Try(body, "whole", "#as before", span=node.span))
 
-    def _run_takeaction(self, node: ir.TakeAction) -> c.Statement:
+    def _run_follow(self, node: ir.Follow) -> c.Statement:
+        try:
+            moves = self.book.policy(node.policy)[0]
+        except NotAMoveError as error:
+            return c.Stop("gap", literal(f"a line of the policy {node.policy} is not one action"), span=error.span)
+        return self._run_takeaction(node, c.Fold("concatenate", self.value(node.subject), "you", moves))
+
+    def _run_takeaction(self, node: ir.TakeAction, preferred: c.Expr | None = None) -> c.Statement:
         subject, move = self.value(node.subject), c.Var(self.fresh())
         moves = c.Cond(subject, c.Apply(MOVES, {"actor": op("first", subject, c.ONE)}), c.NOBODY)
-        legal = c.Select(moves, move.name, read("#legal", move, key=(True, False)))
+        legal: c.Expr = c.Select(moves, move.name, read("#legal", move, key=(True, False)))
+        legal = c.Cond(*self.twice(preferred), legal) if preferred else legal
         offer = c.Offer("choice", "an action", legal, c.ONE, c.ONE, subject, "actions", span=node.span)
         why = "{} has no legal action"
         stuck = c.If(

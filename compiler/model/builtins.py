@@ -25,6 +25,8 @@ FROM_ELSEWHERE = "#from elsewhere"
 SPENT = "#spent"
 # The tag on a move that only changes who controls a thing.
 TAKEN = "#taken"
+# In a policy's line, the name of what it is "targeting".
+AIM = "things to target"
 
 
 def builtin(op: str, topic: str) -> str:

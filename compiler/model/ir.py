@@ -583,6 +583,13 @@ class TakeAction(Effect):
 
 
 @_node
+class Follow(TakeAction):
+    """An action that the policy gives, or any if it gives none."""
+
+    policy: str
+
+
+@_node
 class Edge(Effect):
     """Start or end a period without running its body. Ending one that is being taken cuts it short."""
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from ...compiler.core.nodes import Offer
+from .aiming import aimed
 from .decisions import MOST_OPTIONS, Decision, Items, StoppedError, lazy
 from .likeness import Among
 from .records import Env
@@ -76,7 +77,7 @@ def asking(rules: Rules, offer: Offer) -> Callable[[State, Env], Decision | Item
         decision.chooser, decision.weights = choosers(state, env), ways
         if style == "dice":
             decision.dice = pool[0], pool[-1] // pool[0]
-        return decision
+        return aimed(state, decision) if style == "things" else decision
 
     return about_actions if style in ("actions", "whether to act") else ask
 
@@ -92,5 +93,5 @@ def _shares(
     decision = Offered(offer.kind, offer.span, state=state, offer=offer, style=offer.style, pool=tuple(room))
     decision.least, decision.most = min(least, total), min(most, total)
     decision.chooser, decision.shares = chooser, [*room.values()]
-    only = decision.only_answer()
-    return decision if only is None else decision.taken(only)
+    only = (aimed_at := aimed(state, decision)).only_answer()
+    return aimed_at if only is None else aimed_at.taken(only)

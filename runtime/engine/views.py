@@ -10,6 +10,7 @@ from ...compiler.core.nodes import Read
 from ...compiler.model.builtins import ARRIVING, LEAVING
 from ...compiler.model.program import OVER, THE_GAME
 from ...compiler.model.typesets import any_of
+from .aiming import with_aims
 from .calls import UNDER_WAY, refusal
 from .decisions import Decision, Items, StoppedError
 from .grids import field_of_space
@@ -305,5 +306,6 @@ READINGS: dict[str, Template] = {
     "#refusal": shaped("state.refusal"),
     "#cited": stateful(_cited),
     "#at random": stateful(_at_random),
+    "#aimed": plain(lambda moves, things: tuple(with_aims(each, things) for each in moves)),
     "#beyond": stateful(_beyond),
 }

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import islice
 from random import Random
 
-from ...compiler.lowering.moves import OFFERED
+from ...compiler.lowering.moves import ANY_ONE, BY_LUCK, OFFERED
 from ...dsl.diagnostics import Span
 from .. import engine
 from ..engine import Decision, Machine, Observer, Session, State, StoppedError
@@ -150,7 +150,7 @@ class Bots:
     def _think(self, state: State, policy: str | None, subject: Items, offered: Items = ()) -> Items:
         """The moves of a policy's first line that has any, in random order; or with None, any one legal move."""
         state.session.luck = self._luck
-        names = {"you": subject, OFFERED: offered}
+        names = {"you": subject, OFFERED: offered, BY_LUCK: True, ANY_ONE: policy is None}
         while True:
             try:
                 moves: Items = engine.evaluate(state, self._book.policy(policy)[0], dict(names))

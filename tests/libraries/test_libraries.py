@@ -54,6 +54,6 @@ def test_the_pages_sentences_compile(write, page):
 def test_the_pages_game_passes_its_ruling_and_then_plays_to_an_ending(write, page):
     first, *changes = re.findall(r"^```rules file=duel.rules\n(.*?)^```", page, re.MULTILINE | re.DOTALL)
     assert [each.status for each in rulewright.load(write(first)).test().rulings] == ["passed"]
-    results = rulewright.load(write("\n".join([first, *changes]))).simulate(games=2, seed=1).results
+    results = rulewright.load(write("\n".join([first, *changes]))).simulate(games=2, seed=1, bots="random").results
     assert sum(results.values()) == 2
     assert not results.get("unfinished")

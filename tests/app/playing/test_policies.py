@@ -122,6 +122,49 @@ def test_a_policy_with_a_line_that_does_not_compile_has_no_seat(shop):
     assert game.simulate(2, bots="random").games == 2
 
 
+DARTS = """
+kind card
+kind player, 3 of them:
+    counter heart = 3
+    zone hand, of cards
+action {player} plays {card: card in the player's hand}: Resolve the card.
+action {player} rests: Nothing happens.
+card Dart: Target player loses 1 heart.
+policy Bot:
+    LINE
+    Rest.
+period game:
+    Create 3 players. Let the host be the first player. Let the guest be the last player.
+    The guest gains 1 heart. Create a Dart in the host's hand.
+    The host takes an action.
+    Let the friend be a player chosen by the host. The friend gains 10 hearts.
+ruling "Who is hit?":
+    given: Ana is a player. Ben is a player. Cy is a player with 4 hearts. Dart is in Ana's hand.
+    when: Ana follows Bot.
+    then: Ana has 3 hearts.
+"""
+
+
+@pytest.mark.parametrize(
+    ("line", "hit"),
+    [
+        ("Play a Dart, targeting another player.", {2, 3}),
+        ("Play a card targeting yourself.", {1}),
+        ("Play a Dart, targeting the player with the most hearts.", {3}),
+        ("If you have a heart, play a Dart, targeting another player with 3 or fewer hearts.", {2}),
+        ("Choose another player with 4 or more hearts. Play a Dart, targeting that player.", {3}),
+        ("Play a Dart, targeting a player with 9 or more hearts.", set()),
+        ("Play a Dart.", {1, 2, 3}),
+    ],
+)
+def test_a_policy_names_its_targets_for_that_action_alone(write, line, hit):
+    game = LoadedGame(str(write(DARTS.replace("LINE", line))), ())
+    told = [step.text for seed in range(25) for step in play(game.machine, seed, lambda run: None, ["Bot"]).trace]
+    assert {int(text[7]) for text in told if " loses 1 heart" in text} == hit
+    assert {int(text[7]) for text in told if " gains 10 heart" in text} == {1, 2, 3}
+    assert game.test().ok == (1 not in hit)
+
+
 def test_bots_are_seated_in_random_order(delve):
     machine = LoadedGame(delve, ()).machine
     firsts = Counter(play(machine, seed, None, ["Steady", "random"], 1).seats["delver 1"] for seed in range(200))
