@@ -138,7 +138,7 @@ def _body(report: SimulationReport, command: str) -> Iterator[Section]:
 
 
 def headline(title: str, report: SimulationReport) -> str:
-    plain = {(RANDOM,): "random bots", (SEARCH,): "search bots"}
+    plain: dict[tuple[str, ...], str] = {(RANDOM,): "random bots", (SEARCH,): "search bots"}
     bots = plain.get(tuple(report.bots)) or listed(report.bots)
     games = sum(each.games for each in (report, *report.other_counts))
     each_way = " each way" if report.comparisons or report.ranking else ""

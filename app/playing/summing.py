@@ -15,9 +15,10 @@ from ...dsl.diagnostics import Span
 from ...dsl.words import Lexicon
 from ...runtime.engine import Machine
 from ...runtime.play.goals import EACH, Measure, goals_of
+from .facts import Key, period_of_length
 from .figures import clustered_wilson, mean_of, median_of, wilson
 from .results import CardUse, Length, Losses, OpenPoint, Progress, SimulationReport, Trouble, WinRate
-from .tally import Key, Table, Tally, period_of_length
+from .tally import Table, Tally
 from .ways import worded
 
 _NEEDS = {"=": "{}", ">=": "{} or more", ">": "more than {}", "<=": "{} or less", "<": "less than {}"}

@@ -6,24 +6,23 @@ import threading
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
 from uuid import uuid4
 
 from ...compiler.build import compile_game
-from ...compiler.model.program import THE_GAME, Program
+from ...compiler.model.program import THE_GAME
 from ...dsl.sources import Sources
-from ...runtime import engine
 from ...runtime.engine import Machine, State
+from ...runtime.engine.rules import Rules
 from ...runtime.play.bots import RANDOM, SEARCH, Bots
 from ...runtime.play.goals import goals_of
 from ...runtime.play.judging import Mind
 from ...runtime.play.playout import Playout, play_out
-from ...runtime.play.sides import counted_kind, side_of
+from ...runtime.play.sides import counted_kind
+from .facts import Key, facts_of, has_won, length_of
 from .players import with_players
 from .results import TIE, UNFINISHED
 
-# A key's first item says what is counted. In a job's tally, how many played and which version it is come before that.
-Key = tuple[Any, ...]
+# Each key starts with how many played, and with which version it is about.
 Tally = Counter[Key]
 
 
@@ -85,85 +84,6 @@ def outcome(game: Playout, names: dict[str, str]) -> str:
     return "nobody wins"
 
 
-def period_of_length(program: Program) -> str | None:
-    return next((name for name in ("turn", "round") if name in program.periods), None)
-
-
-def _has_won(game: Playout, seat: str) -> bool:
-    """Where nobody is said to win, to outlast a seat that lost is to win."""
-    if game.winners:
-        return seat in game.winners or (THE_GAME in game.winners and seat not in game.losers)
-    return seat not in game.losers and any(loser in game.seats for loser in game.losers)
-
-
-def _users(game: Playout) -> dict[str, set[str]]:
-    """By card. One whose standing text applied, but that did nothing else, was used by whoever ends up with it."""
-    state, kinds = game.state, game.state.rules.program.kinds
-    users: dict[str, set[str]] = {}
-    for kind, user, _ in game.uses.counts:
-        users.setdefault(kind, set()).add(user or "")
-    fired = {block for block in game.state.session.fired if block.sort == "card"}
-    if passive := fired - {kinds[kind].block for kind in users}:
-        for thing, kind in state.types.items():
-            if kinds[kind].block in passive:
-                users.setdefault(kind, set()).add(side_of(state, thing, goals_of(state.rules).sides) or "")
-    return users
-
-
-def _winning(game: Playout, users: dict[str, set[str]]) -> Iterator[Key]:
-    """Wins and sides, in all and among a card's users. Whether seats or games are the sides is known only later."""
-    everyone = {*game.players, *game.state.of_types(goals_of(game.state.rules).sides)}
-    won = {seat for seat in everyone if _has_won(game, seat)}
-    seats, together = (len(won), len(everyone)), (int(bool(won) or THE_GAME in game.winners), 1)
-    if 0 < len(won) < len(everyone):
-        yield ("apart",)
-    yield "sides", "games", together
-    yield "sides", "seats", seats
-    for card, its_users in users.items():
-        yield "users", card, "games", together, together
-        yield "users", card, "seats", seats, (len(its_users & won), len(its_users & everyone))
-
-
-def _length(game: Playout) -> int:
-    return game.periods[period_of_length(game.state.rules.program) or ""]
-
-
-def _loss(game: Playout) -> Iterator[Key]:
-    """How far a game got that nobody won."""
-    yield "lost after", _length(game)
-    if game.lost_at and not game.stopped and (block := game.state.rules.block_at(game.lost_at)):
-        yield "lost by", block.title
-    goals = goals_of(game.state.rules)
-    for at, (measure, readings) in enumerate(zip(goals.measures, goals.read(engine.view(game.state)), strict=True)):
-        if readings and measure.outcome > 0 and not measure.is_test:
-            _, amount, target = min(readings, key=lambda each: measure.distance(*each[1:]))
-            yield "lost with", at, round(amount), measure.distance(amount, target)
-
-
-def _facts(game: Playout, table: Table, number: int) -> Iterator[Key]:
-    machine, session, users = game.state.rules, game.state.session, _users(game)
-    yield "result", table.result(game)
-    yield "players", len(game.players)
-    yield "by seat", outcome(game, {})
-    yield from (("sat", bot) for bot in set(game.seats.values()))
-    yield from (("card", card) for card in users)
-    yield from (("fired", block.sort, block.title) for block in session.fired)
-    # A "can't" that takes a move off the list, or a cost that is worked out only in a trial, has done its work.
-    yield from (("fired", "rule", block.title) for block in session.consulted if block.sort == "rule")
-    yield from (("rests on", block.title) for block in session.consulted | session.fired if block.basis != "stated")
-    yield from {("open games", kind, span) for kind, _, span in game.open_points}
-    yield from (("trouble", "stuck", reason, number) for reason in set(game.stuck))
-    if broken := machine.broken.difference(table.left_out):
-        yield from (("uncompiled", kind) for kind in broken.intersection(game.state.types.values()))
-    if not game.winners and not any(_has_won(game, seat) for seat in game.seats):
-        yield from _loss(game)
-    if game.stopped:
-        yield "trouble", UNFINISHED, game.stopped, number
-    else:
-        yield "length", _length(game)
-        yield from _winning(game, users)
-
-
 def _without_each(machine: Machine, job: Job, number: int, game: Playout) -> Iterator[Key]:
     """Among rivals, the seats take it in turns to do without. Where a card never came to that seat, nothing changes."""
     table, has_rivals = job.versions[0][1], goals_of(machine).has_rivals
@@ -174,7 +94,7 @@ def _without_each(machine: Machine, job: Job, number: int, game: Playout) -> Ite
     met = met if seat else set(game.state.types.values())
 
     def wins(played: Playout) -> bool:
-        return not played.stopped and (_has_won(played, seat) if seat else bool(played.winners))
+        return not played.stopped and (has_won(played, seat) if seat else bool(played.winners))
 
     for card in job.ranked:
         other = table.play(machine, number, withheld={card: seat}) if card in met else game
@@ -182,12 +102,12 @@ def _without_each(machine: Machine, job: Job, number: int, game: Playout) -> Ite
         if card in met:
             yield "ranked in", card
         if not (game.stopped or other.stopped):
-            yield "ranked length", card, _length(game) - _length(other)
+            yield "ranked length", card, length_of(game) - length_of(other)
         elif not game.stopped:
             yield "ranked unfinished", card
 
 
-def _may_vary(machine: Machine) -> bool:
+def _may_vary(machine: Rules) -> bool:
     """Whether the seats are all players. In a game that is played together, some may be foes that come and go."""
     return goals_of(machine).has_rivals or counted_kind(machine.program) is not None
 
@@ -201,7 +121,8 @@ def tally_games(machines: Sequence[Machine], job: Job, numbers: range) -> Tally:
         ]
         first, players = games[0], tuple(len(game.players) * _may_vary(game.state.rules) for game in games)
         for at, (game, table) in enumerate(zip(games, tables, strict=True)):
-            tally.update((players, at, *fact) for fact in _facts(game, table, number))
+            results = ("result", table.result(game)), ("by seat", outcome(game, {}))
+            tally.update((players, at, *fact) for fact in (*results, *facts_of(game, number, table.left_out)))
             for (kind, _, way), times in game.uses.counts.items():
                 tally[players, at, "uses", kind, way] += times
             for (sort, what, span), times in game.open_points.items():
@@ -209,7 +130,7 @@ def tally_games(machines: Sequence[Machine], job: Job, numbers: range) -> Tally:
             if at:
                 tally[players, at, "paired", tables[0].result(first), table.result(game)] += 1
             if at and not (first.stopped or game.stopped):
-                tally[players, at, "paired length", _length(game) - _length(first)] += 1
+                tally[players, at, "paired length", length_of(game) - length_of(first)] += 1
         if job.ranked:
             tally.update((players, 0, *fact) for fact in _without_each(machines[0], job, number, first))
     return tally

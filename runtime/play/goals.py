@@ -28,7 +28,7 @@ from .. import engine
 from ..engine import State, StoppedError
 from ..engine.decisions import RefusedError, UndecidedError
 from ..engine.rules import Rules
-from .sides import player_types
+from .sides import player_types, seat_types
 
 EACH = ir.Var("#each")
 _Names = Mapping[str, ir.Expr]
@@ -140,8 +140,8 @@ def _measures(program: Program, test: ir.Expr, over: ir.Expr | None) -> Iterator
         case ir.Not(ir.Quantified("some", items, var, inner)):
             yield Measure(ir.Count(ir.Filter(items, var, inner) if inner != ir.TRUE else items), "=", ir.ZERO, over)
         case ir.Quantified(_, items, var, inner) if over is None:
-            pool, tests = _sifted(items)
-            parts = [each for each in (*tests, substitute(inner, {var: EACH})) if each != ir.TRUE]
+            pool, asked = _sifted(items)
+            parts = [each for each in (*asked, substitute(inner, {var: EACH})) if each != ir.TRUE]
             yield from (each for part in parts for each in _measures(program, part, pool))
             if not parts:
                 yield Measure(ir.Count(items), ">=", ir.ONE)
@@ -229,7 +229,7 @@ class Goals:
         self.has_rivals = any(not each.is_shared for _, each in endings)
         self.has_shared = any(each.is_shared for _, each in endings)
         self.is_cooperative = not self.has_rivals and {each.outcome for _, each in endings} == {1, -1}
-        self.sides: Type = program.seat_types() if self.has_rivals else player_types(program)
+        self.sides: Type = seat_types(program) if self.has_rivals else player_types(program)
         # A card's own way to win is no goal while the card is elsewhere.
         general = (each for kind, each in endings if not (kind and kind.is_card))
         found = (x for each in general for x in _of_ending(program, each, ir.All(self.sides, True)))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from math import exp, sqrt
 from operator import mul
 
@@ -58,7 +59,7 @@ def leads(worths: dict[str, float]) -> dict[str, float]:
 class Judge:
     def __init__(self, machine: Machine, mind: Mind) -> None:
         self.describer, self._mind = describer_of(machine), mind
-        self._own, self._shared = (Made(lambda fact, mark=mark: self._weigh(mark, fact)) for mark in ("", SHARED))  # type: ignore[misc]
+        self._own, self._shared = Made(partial(self._weigh, "")), Made(partial(self._weigh, SHARED))
         # How many facts have been weighed, which is work as steps are.
         self.work = 0
 

@@ -222,4 +222,6 @@ def learn(
             played, game = _played(machine, bots, most_turns, round_)
             games, steps, choices = [*games, game], steps + played.steps + bots.spent, choices + bots.searches
             yield
+            if steps > _MOST_STEPS:
+                break
     return mind

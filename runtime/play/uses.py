@@ -10,7 +10,7 @@ from ...compiler.model import ir
 from ...compiler.model.abilities import texts
 from ...compiler.model.builtins import CREATE
 from ...compiler.model.program import Program, Routine, Type
-from ...compiler.model.trees import find
+from ...compiler.model.trees import find, walk
 from ...dsl.diagnostics import Span
 from ..engine import Machine, State
 from ..engine.decisions import Items
@@ -32,7 +32,7 @@ class Way(NamedTuple):
 def _subjects(program: Program) -> Iterator[tuple[Span, bool]]:
     """Each clause about things that its routine or card has named already (False), or that it singles out (True)."""
     for _, _, tree in texts(program):
-        names = {each.var: each.value for each in (*find(ir.Let, tree), *find(ir.Bind, tree))}
+        names = {each.var: each.value for each in walk(tree) if isinstance(each, ir.Let | ir.Bind)}
         names |= {each.var: each.items for each in find(ir.ForEach, tree)}
         for act in (each for each in find(ir.Act, tree) if each.args):
             subject, left = act.args[0], dict(names)
