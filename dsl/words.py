@@ -16,6 +16,8 @@ def _pairs(text: str) -> dict[str, str]:
     return dict(pair.split(":") for pair in text.split())
 
 
+# Control codes, line separators, the marks that reorder text, and bytes that were not text.
+_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _UNITS = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 NUMBER_WORDS = {word: value for value, word in enumerate(f"{_UNITS} seventeen eighteen nineteen".split())}
@@ -129,6 +131,10 @@ def number_value(token: Token) -> int | Fraction | None:
 def listed(items: Iterable[str], joiner: str = "and") -> str:
     *most, last = [*items] or [""]
     return f"{', '.join(most)} {joiner} {last}" if most else last
+
+
+def printable(text: str) -> str:
+    return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], text.replace("\t", "    "))
 
 
 def with_article(noun: str) -> str:

@@ -2,21 +2,16 @@
 
 from __future__ import annotations
 
-import re
 from typing import TextIO
 
 from rich.console import Console
 from rich.text import Text
 
-# Control codes, line separators, the marks that reorder text, and bytes that were not text.
-_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+from ...dsl.words import printable as printable
+
 _WIDEST = 110
 # Words, or words with a rich style.
 Piece = str | tuple[str, str]
-
-
-def printable(text: str) -> str:
-    return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], text.replace("\t", "    "))
 
 
 class Page:

@@ -9,6 +9,7 @@ from typing import Any, Literal, NamedTuple
 
 from ...dsl.diagnostics import Span
 from ..model.program import Block, Kind, Program, Routine, Step, Tiebreak, Zone
+from ..model.secrecy import Secrecy
 from .nodes import Expr, Hook, Lasting, Modify, Pattern, Statement, Watch
 
 # A stage and a routine, "modify" and a cell, or one of the four below.
@@ -94,6 +95,7 @@ class Book(ABC):
     timed: frozenset[str | None]
     # The types of thing that the order of their seats may tell apart.
     seated: frozenset[str]
+    secrecy: Secrecy
 
     @abstractmethod
     def unit(self, key: Hashable) -> Unit:

@@ -10,6 +10,7 @@ from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from ..model.builtins import FACINGS
 from ..model.program import LOST, OVER, SQUARE, WON, Routine
 from . import nodes as c
 from .book import BLANKS, BORROWS, GRANTS, STAGES, WATCHES, Book, Text
@@ -26,6 +27,7 @@ from .primitives import (
     REMOVAL,
     RESULT,
     RULING,
+    SIGHT,
     THINGS,
     VIEWS,
     WHERE,
@@ -35,7 +37,7 @@ from .primitives import (
 )
 
 # Primitives whose value is some of their first operand's items.
-_NARROWING = frozenset({"of type", "without", "enough", "first", "last", "#top", "#bottom", "#cited"})
+_NARROWING = frozenset({"of type", "without", "enough", "first", "last", "#top", "#bottom", "#cited", "#opened"})
 _PLAIN_NODES = c.Const, c.Var, c.Cond, c.At, c.Open, c.Seq, c.If, c.Loop, c.Within, c.Note, c.Pattern, c.Limit
 
 
@@ -420,6 +422,10 @@ class _Reader:
         own = (role := about(routine)) is not None and self._is_own(args[role])
         # Nothing happens to a thing that has left the game.
         self.note("read", REMOVAL, own)
+        if routine.op == "reveal":
+            self.note("write" if routine.name in FACINGS else "add", SIGHT, own)
+        if routine.name in FACINGS:
+            self.note("read", WHERE, own)
         if routine.sort != "builtin":
             self.lead("body", routine, own)
         elif routine.op not in ("start", "end"):

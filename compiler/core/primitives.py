@@ -15,6 +15,8 @@ WHERE, IN_PLAY, THINGS, ZONES = "#where", "#in play", "#things", "#zones"
 INSTALLED, PERIODS, BOUGHT, USES, EVENT = "#installed", "#periods", "#bought", "#uses", "#event"
 ABILITIES, OWNER, REMOVAL, RESULT, RULING = "#abilities", "#owner", "#removal", "#result", "#ruling"
 NOTES = "#notes"
+# Who sees what; and the reading that marks a chooser as secret, with its key once the answer is sure to be sealed.
+SIGHT, IN_SECRET, SEALED = "#sight", "#in secret", "sealed"
 # An access to this gets in the way of every other.
 EVERYTHING = "*"
 # Chance adds to this and choices read it: to choose after a roll is not to choose before it, though the ends are alike.
@@ -119,6 +121,11 @@ VIEWS = {
     **_each("#seen", "items", "items"),
     **_each("#left, #gone", "items", "items", WHERE),
     **_each("#as it was", "any", "items items", WHERE),
+    # Hidden information
+    **_each("#in sight", "truth", "items items", SIGHT, WHERE),
+    **_each("#in secret", "items", "items"),
+    **_each("#sealed by", "items", "items items"),
+    **_each("#opened, #sealed number, #any of", "any", "any"),
     # What a run assumes, and how it stands
     **_each("#unknown, #reading", "number", ""),
     **_each("#mode", "truth", ""),

@@ -13,22 +13,36 @@ from ...dsl.words import ANY_AMOUNT, number_value
 from ..english.phrases import add_phrases
 from ..english.vocabulary import Keys, Pair, Vocabulary
 from ..model import ir
-from ..model.program import SQUARE, Attribute, AttributeSort, Block, Grid, Kind, Slot, Zone
+from ..model.program import GAME, SQUARE, Attribute, AttributeSort, Block, Grid, Kind, Slot, Zone
 from ..model.trees import find, is_random
 from .blocks import ATTRIBUTES, Entry, inline_tokens, name_of, plain_name
 from .kinds import Kinds, duplicate
 from .pairs import name_numbers
 from .prices import part_of, price_in
 
-_OPTION_WORDS = ("at", "no", "of", "to", "ordered", "active", "called")
+_OPTION_WORDS = (
+    "at",
+    "no",
+    "of",
+    "to",
+    "ordered",
+    "active",
+    "public",
+    "private",
+    "hidden",
+    "face",
+    "face-down",
+    "called",
+)
 _FORMS = {
     "number": "number NAME = N, at least N, at most N",
     "counter": "counter NAME is a FAMILY = N, at most N, no minimum",
     "status": "status NAME",
-    "zone": "zone NAME, of KINDS, ordered, active, at most N",
+    "zone": "zone NAME, of KINDS, ordered, active, private, at most N",
     "link": "link NAME, to a KIND, called ATTACHED",
     "grid": "grid NAME, 8 by 8, of SQUARES, for KINDS, diagonal' or '..., orthogonal",
 }
+_SIGHTS = {"public": "public", "private": "private", "hidden": "hidden", "face down": "hidden", "face up": "public"}
 _METRICS = ([["diagonal"]], [["orthogonal"]])
 # Gives the value of an amount that a block states for the things of a kind.
 _AmountOf = Callable[[Tokens, Kind, Block], ir.Expr]
@@ -59,6 +73,13 @@ def _options(tokens: Tokens) -> list[Tokens]:
         starts_option = following in _OPTION_WORDS or (len(pieces) == 1 and not any(t.text == "=" for t in pieces[0]))
         pieces[-1:] = [pieces[-1], ()] if token.text == "," and starts_option else [(*pieces[-1], token)]
     return pieces
+
+
+def _set_sight(zone: Zone, words: Tokens) -> None:
+    zone.sight = _SIGHTS[" ".join(token.text.lower() for token in words).replace("-", " ")]
+    if zone.sight == "private" and zone.holders & GAME:
+        message = f"A private zone is seen by its holder, and '{zone.name}' has none."
+        raise problem("type-mismatch", message, span_of(words), "Declare it in a kind, or write 'hidden'.")
 
 
 class Attributes:
@@ -106,10 +127,17 @@ class Attributes:
                 flags[words[0]] = option
             elif sort == "link" and words[:1] == ["called"] and option[1:]:
                 flags["called"] = option[1:]
+            elif sort == "zone" and " ".join(words).replace("-", " ") in _SIGHTS and "sight" not in flags:
+                flags["sight"] = option
             elif (sort, *words[:1]) in (("zone", "of"), ("link", "to"), ("link", "of")) and option[1:]:
                 flags["kinds"] = option[1:]
             else:
                 raise wrong
+        if [*flags] == ["sight"] and not declared.amounts and (known := self._zones_of(kind, name)):
+            # A game may only say again who sees a zone, as for one of a library's.
+            for zone in known:
+                _set_sight(zone, flags["sight"])
+            return
         if sort in ("zone", "link") and "kinds" not in flags:
             raise problem("syntax", f"This {sort} does not say what it is for.", span, f"Write '{_FORMS[sort]}'.")
         if sort == "zone":
@@ -168,10 +196,18 @@ class Attributes:
             declared.amounts = first.amounts | declared.amounts
         by_kind[declared.kind.id] = declared
 
+    def _zones_of(self, kind: Kind, name: str) -> list[Zone]:
+        named = (
+            zones for known, zones in self.program.zones.items() if self.words.keys(known) == self.words.keys(name)
+        )
+        return [zone for zones in named for zone in zones if zone.holders <= kind.type]
+
     def _zone(self, name: str, declared: _Declared, flags: dict[str, Tokens]) -> Zone:
         name = next((known for known in self.program.zones if self.words.keys(known) == self.words.keys(name)), name)
         holds = self.kinds.type_of(flags["kinds"])
         zone = Zone(name, declared.span, declared.kind.type, holds, "ordered" in flags, "active" in flags)
+        if "sight" in flags:
+            _set_sight(zone, flags["sight"])
         for other in self.program.zones.get(name, ()):
             if other.holders & zone.holders:
                 raise duplicate(name, zone.span, other.span)

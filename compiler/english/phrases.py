@@ -205,6 +205,6 @@ def core_english(lexicon: Lexicon) -> Grammar:
 @lru_cache(maxsize=4)
 def _core_english(pasts: tuple[tuple[str, tuple[str, ...]], ...]) -> Grammar:
     grammar = Grammar()
-    for file in ("prelude.rules", "cards.rules", "explicit.rules", "policies.rules", *_VARIANTS):
+    for file in ("prelude.rules", "cards.rules", "secrets.rules", "explicit.rules", "policies.rules", *_VARIANTS):
         add_phrases(grammar, file, Lexicon(pasts=dict(pasts)))
     return grammar

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from ...dsl.words import listed, with_article
 from ..model import ir
-from ..model.builtins import FREE_OF_COST, FROM_ELSEWHERE, PLACE, SPENT, TAKEN
+from ..model.builtins import FACINGS, FREE_OF_COST, FROM_ELSEWHERE, LOOK, PLACE, SPENT, TAKEN
 from ..model.program import BOX, GAME_ITEM, NUMBER, SQUARE, Role, Routine
 from .amounts import counted
 from .events import verb_at, worded
 from .nouns import plural_of
+from .secrets import openly
 from .things import describe, each_of, named_things, operand
 from .words import Reader, enclosed, is_generated, joined, wording
 
@@ -32,6 +33,8 @@ def does(subject: ir.Expr | None, verb: str, r: Reader) -> str:
     """A subject and its verb, or with no subject, a command."""
     if subject is None:
         return verb
+    if isinstance(subject, ir.InSecret):
+        return r.clause(subject, verb)
     words = each(subject, r)
     return f"{words} {r.verb(verb, words == 'you')}"
 
@@ -65,10 +68,10 @@ def change_verb(act: ir.Act, r: Reader) -> str:
 
 @wording(ir.Act)
 def _act(act: ir.Act, r: Reader) -> str:
-    routine, source = r.program.routines[act.routine], act.source
+    (act, manner), routine, source = openly(act), r.program.routines[act.routine], act.source
     # Who does a move, or a verb that has no subject of its own, is its source.
     is_doer = routine.op in ("move", "create", "reveal", "shuffle") or routine.sort == "procedure"
-    doer = source if is_doer and source != ir.YOU and TAKEN not in act.tags else None
+    doer = source if is_doer and (source != ir.YOU or routine.name == LOOK) and TAKEN not in act.tags else None
     if routine.sort == "period":
         text = joined(
             does(act.args[0] if act.args else None, "take" if act.args else "play", r), with_article(routine.name)
@@ -78,6 +81,7 @@ def _act(act: ir.Act, r: Reader) -> str:
     else:
         doer = act.args[0] if routine.subject is not None else doer
         text = _declared(act, routine, doer, r)
+    text = joined(text, *(face[1:] for face in FACINGS & act.tags), manner)
     if FREE_OF_COST in act.tags:
         text += " without paying its cost"
     if FROM_ELSEWHERE in act.tags:
@@ -141,6 +145,10 @@ def _builtin(act: ir.Act, routine: Routine, doer: ir.Expr | None, r: Reader) -> 
             else:
                 where = "out of play" if args[1] == ir.Place(GAME_ITEM, BOX) else destination(args[1], args[2], r)
             return joined(does(doer, "create", r), design(subject, args[0], r), where.replace("into", "in", 1))
+        case "reveal" if routine.name == LOOK:
+            return f"{does(doer, 'look', r)} at {each(subject, r)}"
+        case "reveal" if routine.name in FACINGS:
+            return f"{does(doer, 'turn', r)} {each(subject, r)} {routine.name[1:]}"
         case "reveal":
             return f"{does(doer, op, r)} {each(subject, r)}"
         case "shuffle":

@@ -44,6 +44,9 @@ def _let(node: ir.Let | ir.Bind, r: Reader) -> list[Step]:
         words = r.say(value)
         if var not in r.names:
             _give_name(var, r.sorts.type_of(var), r.sorts.is_plural(var), r)
+        if isinstance(value, ir.ChosenNumber) and isinstance(value.chooser, ir.InSecret):
+            choice = r.player(value.chooser, "choose", f"a number from {r.tight(value.low)} to {r.tight(value.high)}")
+            return [Step(choice), Step(f"let {r.names[var].text} be that number")]
         return [Step(f"let {r.names[var].text} be {words}")]
     match value:
         case ir.Pick(ir.Const(options)):

@@ -12,6 +12,7 @@ from ..model.program import GAME_ITEM, LOST, NUMBER, OVER, SQUARE, WON
 from ..model.trees import combine, walk
 from .amounts import number_of
 from .folds import conjuncts
+from .secrets import sight
 from .space import position
 from .things import (
     any_of,
@@ -77,6 +78,8 @@ def predicate(test: ir.Expr, r: Reader, member: ir.Expr | None = None) -> Predic
     match test:
         case ir.Attribute(items, "#won" | "#lost" as name):
             return Predicate(items, "have", name[1:])
+        case ir.Sight():
+            return sight(test, r)
         case ir.Attribute(items, name) if _is_status(name, r):
             return Predicate(items, "be", name.removeprefix("#"), True)
         case ir.Call(name, args) if (definition := r.program.definitions[name]).sort == "condition":
@@ -295,7 +298,7 @@ def _attribute(node: ir.Attribute, r: Reader) -> str:
     return f"the {node.name}" if node.items == GAME_ITEM else r.of(node.items, node.name.removeprefix("#"))
 
 
-@wording(ir.Compare, ir.Among, ir.Possible)
+@wording(ir.Compare, ir.Among, ir.Sight, ir.Possible)
 def _simple(node: ir.Expr, r: Reader) -> str:
     with r.claiming():
         return _claim(node, r, False, frozenset())

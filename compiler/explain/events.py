@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ...dsl.words import ends_in_s, listed, with_article
 from ..model import ir
-from ..model.builtins import PLACE, SPENT, TARGET, caused_by
+from ..model.builtins import PLACE, SHOWINGS, SPENT, TARGET, caused_by
 from ..model.program import GAME_ITEM, NUMBER, SQUARE, Routine, Type, event_id
 from ..model.trees import combine, walk
 from .conditions import bounded, sources
@@ -252,7 +252,7 @@ class Matcher:
         subject = self.slot(routine.op == "choose")
         plural = subject == "you" or subject.startswith("one or more")
         if routine.op != "move":
-            verb = "revealed" if routine.op == "reveal" else "targeted" if routine.name == TARGET else "chosen"
+            verb = SHOWINGS.get(routine.name) or ("targeted" if routine.name == TARGET else "chosen")
             return Deed(subject, joined("" if self.gap else r.verb("be", plural, mood), verb), True)
         to, origin = self.slot(1), self.slot(2)
         whence = origin and f"from {origin}"

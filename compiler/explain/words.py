@@ -309,8 +309,9 @@ class Reader(Nouns, ABC):
         return self.tight(node)
 
     def clause(self, subject: ir.Expr, verb: str, rest: str = "", mood: str = "") -> str:
-        plural = self.plain(subject) == ir.YOU or self.is_plural(subject)
-        return joined(self.tight(subject), self.verb(verb, plural, mood), rest)
+        who, manner = (subject.who, subject.manner) if isinstance(subject, ir.InSecret) else (subject, "")
+        plural = self.plain(who) == ir.YOU or self.is_plural(who)
+        return joined(self.tight(who), manner, self.verb(verb, plural, mood), rest)
 
     def player(self, who: ir.Expr, verb: str, rest: str = "", mood: str = "") -> str:
         """A clause whose subject is the players if it is nobody in particular."""

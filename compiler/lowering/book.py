@@ -16,10 +16,12 @@ from ..model import ir
 from ..model.abilities import Ability, abilities_in, standing_in_play
 from ..model.builtins import CANCELLED, LOSE, WAIVED, WIN, builtin, caused_by
 from ..model.program import GAME_ITEM, OVER, Block, Program, Routine, Step, Tiebreak, Zone
+from ..model.secrecy import secrecy_of
 from ..model.trees import contains, find, sequence, steps
 from . import periods
 from .expressions import SITE, Expressions
 from .moves import Moves, Policy
+from .sealing import sealed
 from .shorthand import negated, read, seq
 from .standing import Standing, home_of, topics_of
 from .statements import Statements
@@ -54,6 +56,7 @@ class Lowering(Book):
         self.followed = frozenset(name for each in nodes[ir.UnderWay] for name in each.pattern.routines)
         self.timed = frozenset(each.period for each in self._lastings.values())
         self.seated = self.survey.seated()
+        self.secrecy = secrecy_of(program, (*nodes[ir.Act], *nodes[ir.Sight], *nodes[ir.InSecret]))
         for each in (each for each in nodes[ir.Lasting] + [*self.survey.held.values()] if each.duration.until):
             self._lastings[id(each)].until = self._pure(each.duration.until, ())
 
@@ -124,7 +127,7 @@ class Lowering(Book):
         return lowerer
 
     def _unit(self, params: Sequence[str], body: c.Node) -> Unit:
-        verify(self.program, body, params)
+        verify(self.program, body := sealed(body, self.survey), params)
         return Unit(tuple(params), body)
 
     def _pure(self, node: ir.Expr, params: Sequence[str]) -> c.Expr:
@@ -258,7 +261,7 @@ class Lowering(Book):
             gifts = ability.text.parts if isinstance(ability.text, ir.Grant) else ()
             lowerer = self._lowerer(Standing, params, ability.text, *ability.conditions)
             lowered = lowerer.standing(ability, tuple(self._parts[id(part)] for part in gifts))
-            verify(self.program, lowered, params)
+            verify(self.program, lowered := sealed(lowered, self.survey), params)
             return lowered
 
         return self._once(text, make)

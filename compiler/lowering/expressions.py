@@ -400,7 +400,13 @@ class Expressions:
         is_plain = isinstance(listed, c.Var | c.Const)
         return op("within", items, listed) if is_plain else all_of(op("some", first), op("within", again, listed))
 
+    def _sight(self, node: ir.Sight) -> c.Expr:
+        return read("#in sight", self.value(node.items), self.value(node.viewer), key=node.how, span=node.span)
+
     # Decisions
+
+    def _insecret(self, node: ir.InSecret) -> c.Expr:
+        return read("#in secret", self.value(node.who), key=node.is_together)
 
     def decided(self, offer: c.Offer, is_shared: bool = False) -> c.Expr:
         """One that `is_shared` is made once for all the members of a clause."""

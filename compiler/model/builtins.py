@@ -6,6 +6,10 @@ from .program import GAME, NUMBER, Program, Role, Routine, Type
 
 MOVE, CREATE, REVEAL, SHUFFLE, CHOOSE, WIN, LOSE = "#move", "#create", "#reveal", "#shuffle", "#choose", "#win", "#lose"
 TARGET = "#target"
+# Like revealing, these only change who sees a thing. The last two are also tags, on what moves things with that face.
+LOOK, FACE_DOWN, FACE_UP = "#look", "#face down", "#face up"
+FACINGS = frozenset({FACE_DOWN, FACE_UP})
+SHOWINGS = {REVEAL: "revealed", LOOK: "looked at", FACE_DOWN: "turned face down", FACE_UP: "turned face up"}
 # A card is about to resolve so many times, which text may stop or change; and it has resolved once.
 RESOLVE, RESOLVED = "#resolve", "#resolved"
 # What is noted on a card: its targets, the X of its cost, and that an optional cost was paid too.
@@ -64,7 +68,8 @@ def add_builtins(program: Program) -> None:
     places = Role("to", PLACE, group=True), Role("from", PLACE, group=True), Role("end", WORD)
     add(MOVE, "move", "", Role("subject", things), *places)
     add(CREATE, "create", "", Role("type", WORD), Role("count", NUMBER), *places[::2])
-    add(REVEAL, "reveal", "", Role("subject", things))
+    for name in SHOWINGS:
+        add(name, "reveal", "", Role("subject", things))
     add(SHUFFLE, "shuffle", "", Role("subject", PLACE))
     for name in (CHOOSE, TARGET):
         add(name, "choose", "", Role("subject", anyone), Role("chosen", things))

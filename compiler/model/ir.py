@@ -376,6 +376,27 @@ class Possible(Expr):
     effect: Effect
 
 
+@_node
+class Sight(Expr):
+    """That the viewer has "seen" the things, that they are "visible" or "located" to them; or how they all face."""
+
+    how: str
+    items: Expr
+    viewer: Expr = Const(())
+
+
+@_node
+class InSecret(Expr):
+    """A chooser whose choice others are not shown. If it `is_together`, several all choose before anything is done."""
+
+    who: Expr
+    is_together: bool
+
+    @property
+    def manner(self) -> str:
+        return "secretly and simultaneously" if self.is_together else "secretly"
+
+
 # What happens
 
 

@@ -113,6 +113,8 @@ class Zone:
     active: bool = False
     capacity: ir.Expr | None = None
     grid: Grid | None = None
+    # Who sees its things: all if it is "public", its holder if "private", and nobody if "hidden".
+    sight: str = "public"
 
 
 @dataclass(eq=False)

@@ -17,14 +17,19 @@ from ...compiler.core import nodes as c
 from ...compiler.core.book import WHOLE_GAME
 from ...compiler.lowering.book import Lowering
 from ...compiler.model.program import Block, Program, Step
+from .dealing import redeal
 from .decisions import Answer, Decision, RefusedError, StoppedError
 from .driver import drive, is_viable, listed, take, unwind
 from .expressions import function, inline
+from .guessing import blindly, guess, may_peek
+from .knowledge import first_knowledge
 from .records import Context, Env
 from .rules import Code, Rules, Value
+from .sight import viewer_of
 from .source import Source
 from .state import NO_ANSWERS, PAUSED, Done, Observer, Session, State
 from .statements import Assembler
+from .veiling import veil
 from .writes import STEPS_PER_GAME, open_game
 from .zones import deal
 
@@ -41,11 +46,14 @@ __all__ = [
     "abandon",
     "advance",
     "answer",
+    "blindly",
     "deal",
     "evaluate",
     "finish_clause",
+    "guess",
     "is_viable",
     "listed",
+    "may_peek",
     "sample",
     "start",
     "stopped_by",
@@ -73,6 +81,7 @@ class Machine(Rules):
 def start(machine: Rules, session: Session, lines: Sequence[Step] | None = None) -> State:
     """About to run a ruling's lines, or else to take `period game`. Raises StoppedError if it cannot do that."""
     state = State(machine, session)
+    state.knowledge = first_knowledge(machine, lines)
     if lines is not None:
         state.push(machine.assemble(machine.book.ruling(lines)), {}, Context())
         return state
@@ -135,6 +144,8 @@ def view(state: State, player: str | None = None) -> State:
     twin.fired = twin.session.fired
     if player is None:
         twin.answers = NO_ANSWERS
+    elif state.knowledge or state.rules.secrecy.hides:
+        veil(twin, viewer_of(state, (player,)))
     return twin
 
 
@@ -145,5 +156,7 @@ def sample(view: State, luck: Random) -> State:
     It shares the view's session.
     """
     twin = view.copy()
+    if view.knowledge and view.knowledge.plan:
+        redeal(twin, luck)
     deal(twin, luck)
     return twin

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from ...compiler.core.book import Part
 from ...compiler.core.primitives import THIS_EVENT
+from ...compiler.model.builtins import FACINGS
 from .decisions import Items, RefusedError
 from .driver import leave, stages, trial
 from .permitting import forbidding, trying
@@ -72,6 +73,8 @@ def call(
         cause, attempt = (outer.cause, outer.attempt) if sort == "procedure" else (verb.cause, None)
         fields = (source, owner, ALL_WAIT, path, outer.chain, cause, outer.given, outer.gathers, event.applied)
         fields += (outer.watch, outer.strict, outer.guard, outer.paying, attempt)
+    if state.knowledge and (facing := event.tags & FACINGS):
+        fields = *fields[:5], fields[5] | facing, *fields[6:]
     state.fire(routine.block)
     if sort == "action" and state.observer:
         state.observer.acted(state, event)
@@ -151,6 +154,8 @@ def _resolve(state: State, frame: Frame, bearer: str, refs: list[PartRef], you: 
 
     runs: list[tuple[Items, Frozen]] = [(tuple([x for x in printed if x in wanted for _ in range(times(x))]), ())]
     runs += [((x.part,) * times(x.part), x.env) for x in refs if x.env is not None]
+    if state.knowledge:
+        state.knowledge.shown(state, None, (bearer,))
     state.fire(kind.block)
     if state.is_told:
         blanked = [part.about for part in printed if part not in wanted and part.runs] if is_whole else []

@@ -11,6 +11,7 @@ from .decisions import MOST_OPTIONS, Decision, Items, StoppedError, lazy
 from .likeness import Among
 from .records import Env
 from .rules import Rules
+from .sealing import guarded
 from .state import State
 from .wording import aliases, event_text, names, show
 
@@ -79,7 +80,7 @@ def asking(rules: Rules, offer: Offer) -> Callable[[State, Env], Decision | Item
             decision.dice = pool[0], pool[-1] // pool[0]
         return aimed(state, decision) if style == "things" else decision
 
-    return about_actions if style in ("actions", "whether to act") else ask
+    return guarded(rules, offer, about_actions if style in ("actions", "whether to act") else ask)
 
 
 def _shares(

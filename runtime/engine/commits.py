@@ -12,6 +12,7 @@ from .grids import fits_on
 from .moving import falls_short, move
 from .records import Context, Event, Number
 from .rules import Cell, Slot
+from .showing import show
 from .state import State
 from .texts import copies, covers
 from .values import clamp, declared, read, slot_of, start_of, store, tidy, value_of
@@ -151,7 +152,7 @@ COMMITS: dict[str, Callable[[State, Event], Event]] = {
     "shuffle": _shuffle,
     "win": _result,
     "defeat": _result,
-    "reveal": _noted,
+    "reveal": show,
     "choose": _told,
     "resolve": lambda state, event: event,
 }

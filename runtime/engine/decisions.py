@@ -56,6 +56,9 @@ class Decision:
     dice: tuple[int, int] | None = None
     # A choice of order, which a script need not answer.
     incidental = False
+    # For a secret choice, the record that its answer goes into; and whether things are options by what is on them.
+    sealed: Any = None
+    by_faces = False
 
     def __init__(self, kind: DecisionKind, span: Span, **details: Any) -> None:
         self.kind, self.span = kind, span

@@ -75,6 +75,9 @@ def leave(state: State, frame: Frame) -> bool:
 def take(state: State, decision: Decision, items: Items) -> None:
     # A chain that has met a decision may have a way out, so it is no loop.
     state.suspect = None
+    if state.knowledge:
+        state.knowledge.decided(state, decision, items)
+        items = (decision.sealed._replace(items=items),) if decision.sealed else items
     if decision.var is not None:
         frame = state.frame()
         frame.env[decision.var] = items

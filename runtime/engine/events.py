@@ -8,7 +8,7 @@ from math import inf
 from typing import Any
 
 from ...compiler.core.points import EMPTY_DEED
-from ...compiler.model.builtins import ARRIVING, MOVE, REDIRECTED, WORD, builtin
+from ...compiler.model.builtins import ARRIVING, FACINGS, MOVE, REDIRECTED, WORD, builtin
 from ...compiler.model.program import NUMBER
 from .calls import call, refusal, tell_refusal
 from .clashes import is_any_order, next_member
@@ -26,6 +26,7 @@ from .values import read
 from .wording import event_text
 
 MOST_THINGS = 5000
+_MOVED_APART = FACINGS | {NEW}
 _PERMIT, _COMMIT = 1, 4
 
 
@@ -216,7 +217,7 @@ def _move_together(state: State, frame: Frame, first: Event) -> Items:
     for at in env["due"]:
         event = events[at]
         is_like = event.routine is first.routine and event.args[1::2] == first.args[1::2] and event.held == first.held
-        if is_like and (NEW in event.tags) == (NEW in first.tags):
+        if is_like and event.tags & _MOVED_APART == first.tags & _MOVED_APART:
             is_read = len(event.args[0]) == 1 and (is_told or is_heard(state, verb, event))
             members[at] = as_move(state, event) if is_read else event
             things.update(dict.fromkeys(event.args[0]))

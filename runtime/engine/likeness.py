@@ -63,6 +63,8 @@ def alike(state: State, items: Sequence[Any]) -> list[list[Any]]:
         snapshots += seen
         for thing in marks.keys() & named:
             marks[thing].add((blanked(record, thing), count))
+    for thing in unnamed if state.knowledge and state.knowledge.tells_apart else ():
+        marks[thing].add(state.knowledge.marks(thing))
     for thing in marks.keys() & singled:
         marks[thing].add(thing)
     for at, tables in enumerate([{"values": state.values}, *(each.tables for each in dict.fromkeys(snapshots))]):

@@ -110,9 +110,12 @@ def move(state: State, event: Event, before: Snapshot | None = None) -> Event:
         state.live = {}
     elif moving:
         homes = [*map(state.where.get, moving)] if is_active and (event.held or state.installed) else None
+        origins = state.knowledge and [*map(state.where.get, moving)]
         if is_active and rules.keeps_ages:
             lasting.make_newest(state, [each for each in moving if not is_live(state, each)])
         leaving = _carry(state, moving, place, is_active, end, event.span, before)
+        if origins:
+            state.knowledge.moved(state, event, moving, origins)
         for thing, home in zip(moving, homes, strict=True) if homes and lasting.GIVEN_BACK not in event.tags else ():
             lasting.change_hands(state, thing, home, place, event.held)
     for thing in renewed:

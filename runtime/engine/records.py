@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from fractions import Fraction
 from typing import Any, NamedTuple
 
@@ -257,6 +257,17 @@ class Script(NamedTuple):
     span: Span
     passed: int = 0
     aim: str = ""
+
+
+class Sealed(NamedTuple):
+    """The answer to a secret choice, with what it takes to ask that again. Others' views have it with no `items`."""
+
+    ask: Callable[[Any, Env], Any]
+    name: str
+    env: Frozen
+    chooser: Items
+    items: Items | None = None
+    is_number: bool = False
 
 
 class TraceStep(NamedTuple):

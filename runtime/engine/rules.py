@@ -202,6 +202,7 @@ class Rules:
     def __init__(self, book: Book) -> None:
         self.book, self.program, self.footprints = book, book.program, Footprints(book)
         program, zones = book.program, [zone for zones in book.program.zones.values() for zone in zones]
+        self.secrecy = book.secrecy
         self.block_at = cache(program.block_at)
         self.values: dict[c.Expr, Value] = Made(self.function)
         self.codes: dict[Hashable, Code] = Made(lambda key: self.assemble(book.unit(key).body))

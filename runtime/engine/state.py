@@ -137,7 +137,7 @@ NO_ANSWERS: Mapping[Hashable, Items] = {}
 _FIELDS = """
     rules session fired types unnamed squares square_names values where zones unsettled borrowed installed periods
     owners memory facts last latched waiting pending moment stack answers script marks steps step_limit observer
-    is_told goal trials refusal census members live layout changed busy suspect is_past as_printed
+    is_told goal trials refusal census members live layout changed busy suspect is_past as_printed knowledge
 """.split()  # noqa: SIM905
 # A state is copied at every branch and trial, and this is several times quicker than a loop over its fields.
 _fill = written([*(f"twin.{each} = state.{each}" for each in _FIELDS), "return twin"], "twin, state", {})
@@ -165,6 +165,8 @@ class State:
         # The numbers that a situation gives to things that have no card, which are as good as printed.
         self.as_printed: dict[tuple[str, str], Any] = {}
         self.borrowed = False
+        # What each viewer remembers, where anything is hidden and that may matter.
+        self.knowledge: Any = None
         self.installed: dict[EffectRef, Installed] = {}
         self.periods: tuple[Period, ...] = ()
         # For a thing that another holds: its first owner, and its owner if a hand or a pile changes that.
@@ -243,7 +245,7 @@ class State:
             kept = self.installed, self.facts, self.answers
             waiting = frozenset((each, self.waiting.count(each)) for each in self.waiting)
             rest = *(frozenset(table.items()) for table in kept), waiting, self.pending, self._departures(frames)
-        values = frozenset(self.values.items()), frozenset(self.memory.items())
+        values = frozenset(self.values.items()), frozenset(self.memory.items()), self.knowledge and self.knowledge.key()
         return values, frames, self.layout, rest, self.periods, self.latched, self.moment, self.script, self.marks
 
     def _departures(self, frames: Items) -> Hashable:

@@ -22,6 +22,7 @@ from .permitting import TRIED, forbidding, licence
 from .records import GONE, EffectRef, Event, Place, Snapshot
 from .rules import Made
 from .settling import ENDED, ENDING
+from .showing import SIGHT_READINGS
 from .source import Source, Template, plain, shaped, stateful
 from .state import State
 from .texts import check_understood, parts_of
@@ -237,6 +238,7 @@ def _of_events(get: Callable[[Event], Items]) -> Template:
 
 
 READINGS: dict[str, Template] = {
+    **SIGHT_READINGS,
     **dict.fromkeys(("#things", "#things in play"), stateful(_things)),
     "#new name": stateful(lambda state, node: state.new_names(node.key, 1)),
     "#is in play": _of_all(lambda state, node, thing: in_play(state, thing)),

@@ -41,6 +41,8 @@ def without_withheld(state: State, move: Event, is_new: bool) -> tuple[Event, It
 def take_out(state: State, things: Items) -> None:
     for thing in things:
         relocate(state, (thing,), (state.where[thing],), GONE, "top", NOWHERE)
+    if state.knowledge:
+        state.knowledge.shown(state, None, things)
 
 
 def sift(state: State, deck: Place) -> None:

@@ -182,6 +182,8 @@ def _put(state: State, frame: Frame, node: Write, things: Items, where: Items) -
             relocate(
                 state, (thing,), (state.where.get(thing),), place, "top" if node.key == "top" else "bottom", node.span
             )
+        if state.knowledge:
+            state.knowledge.placed(state, thing)
 
 
 def _mix(state: State, frame: Frame, node: Write, places: Items) -> None:

@@ -132,6 +132,8 @@ def shuffle(state: State, place: Place, span: Span) -> None:
     if (zone := zone_at(state, place)) and zone.ordered:
         luck, things = state.session.dealer, contents(state, place)
         _store(state, place, _dealt(things, luck) if luck and not state.goal else _cluster("chance", things, span))
+        if state.knowledge:
+            state.knowledge.shuffled(state, place)
 
 
 def _dealt(things: Iterable[str], luck: Random) -> list[str]:
@@ -160,6 +162,8 @@ def _split(state: State, place: Place, entry: Cluster, count: int, from_bottom: 
 
     what = f"what is {'at the bottom' if from_bottom else 'on top'} of {place}"
     decision = Among(entry.kind, entry.span, state=state, what=what, pool=entry.members, least=count, most=count)
+    if state.knowledge and entry.kind == "choice":
+        decision.chooser = state.knowledge.arrangers.get(place, ())
     if state.is_past:
         decision.site = entry, count, from_bottom
         keep(state, state.decide(decision))

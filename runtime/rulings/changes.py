@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ...compiler.model import ir
+from ...compiler.model.builtins import FACINGS
 from ...compiler.model.program import LOST, OVER, SQUARE, THE_GAME, WON
 from ..engine.records import GONE, Cluster
 from ..engine.state import State
@@ -46,6 +47,8 @@ def _values(state: State, before: State) -> Iterator[str]:
             yield f"{who(state, (thing,))} {'win' if name == WON else 'lose'}{'' if thing == THE_GAME else 's'}"
         elif name == SQUARE:
             yield f"{thing} is now on {now[thing, name][0] if (thing, name) in now else 'no square'}"
+        elif name in FACINGS:
+            yield f"{thing} is {'now' if (thing, name) in now else 'no longer'} {name[1:]}"
         elif name == OVER:
             yield "the game is over"
         elif state.rules.program.attributes[name].sort == "status":

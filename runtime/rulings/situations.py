@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple, TypeVar
 
 from ...compiler.model import ir
+from ...compiler.model.builtins import FACINGS
 from ...compiler.model.program import SQUARE, THE_GAME, Block, Program, Ruling, Step
 from ...compiler.model.trees import sequence
 from ...dsl.diagnostics import NOWHERE
@@ -131,6 +132,8 @@ def title(program: Program, kind: str) -> str:
 
 
 def value_fact(program: Program, thing: str, name: str, value: Any) -> str:
+    if name in FACINGS:
+        return f"{thing} is {name[1:]}."
     attribute = program.attributes[name]
     owner = "The" if thing == THE_GAME else f"{thing}'s"
     subject = "The game" if thing == THE_GAME else thing

@@ -16,10 +16,11 @@ from rulewright.runtime.rulings.verdicts import Trial
 TOPICS = read_game(HARBOUR).options
 WHOLE_GAMES = [
     *sorted(Path(__file__).with_name("games").glob("*.rules")),
-    *map(Path(__file__).with_name, ("duel", "interactions", "market")),
+    *map(Path(__file__).with_name, ("duel", "interactions", "market", "secrets")),
 ]
 GAMES = {topic: read_game(HARBOUR, [topic]) for topic in TOPICS} | {
-    path.stem: read_game(path) for path in (*WHOLE_GAMES, EXAMPLES / "skirmish.rules", EXAMPLES / "delve.rules")
+    path.stem: read_game(path)
+    for path in (*WHOLE_GAMES, *(EXAMPLES / f"{name}.rules" for name in ("skirmish", "delve", "kuhn", "leduc")))
 }
 
 

@@ -9,6 +9,7 @@ from ...model.trees import renamed, sequence, steps, substitute
 from ..references import Description, name_in_reach, noun_phrase
 from ..scope import Mention, NotMeantError, Scope, builder, mismatch
 from .places import zones_named
+from .secrets import arranged
 
 _NOT_NAMES = (
     "the",
@@ -124,6 +125,8 @@ def establish(test: ir.Expr, p: Parse, s: Scope) -> ir.Effect:
             return ir.NOTHING
         case ir.Call(name, args) if not isinstance(meant := s.program.definitions[name].value, ir.Cases | ir.Gap):
             return establish(substitute(renamed(meant, s.fresh()), dict(args)), p, s)
+        case ir.Sight():
+            return arranged(test, p, s)
         case ir.Logic("and", tests):
             return sequence(establish(each, p, s) for each in tests)
         case ir.Quantified("the", items, var, inner):

@@ -31,7 +31,7 @@ from ..references import (
 from ..scope import Mention, NotMeantError, Scope, ambiguous, builder, has_word, mismatch
 from .making import TOP, design, is_particular, is_plain, make, wanted_new
 from .patterns import Moment, period_subject
-from .places import hand_for, held_in, is_any_card, is_each_place, locate, zones_named
+from .places import hand_for, held_in, is_any_card, is_each_place, zones_named
 from .selectors import parts_except
 
 _PICKS = ("a", "plain", "exactly", "most", "any")
@@ -195,11 +195,10 @@ def swap(p: Parse, s: Scope) -> list[ir.Act]:
     ]
 
 
-@builder
-def reveal(p: Parse, s: Scope) -> list[ir.Act] | ir.Effect:
-    source = source_of(p, s)
+def turned_up(p: Parse, s: Scope, is_own: bool) -> Mention:
+    """What is revealed, shown or looked at. With `is_own`, "a card" is one from the hand."""
     phrase = noun_phrase(p["things"], s, s.program.things)
-    described, is_open = phrase.description, s.this and has_word(p, "reveal") and phrase.bound in _PICKS
+    described, is_open = phrase.description, s.this and is_own and phrase.bound in _PICKS
     # What is in play can be seen already, unless words such as "face down" say otherwise.
     if is_open and described and described.base is None and not described.tests and (hand := hand_for(described, s)):
         described.base = ir.Contents(ir.Place(actor(p, s, hand.holders).value, hand.name))
@@ -207,7 +206,13 @@ def reveal(p: Parse, s: Scope) -> list[ir.Act] | ir.Effect:
     # Later words such as "the Gems" and "back" are about these.
     if phrase.description and phrase.description.base is not None:
         s.seen, s.seen_as = whole, s.last_noun
-    return ir.NOTHING if has_word(p, "look") else [ir.Act(REVEAL, (spread(whole, s).value,), source=source)]
+    return whole
+
+
+@builder
+def reveal(p: Parse, s: Scope) -> list[ir.Act]:
+    source = source_of(p, s)
+    return [ir.Act(REVEAL, (spread(turned_up(p, s, is_own=True), s).value,), source=source)]
 
 
 @builder
@@ -282,17 +287,6 @@ def choose(p: Parse, s: Scope) -> ir.Effect:
         raise mismatch(p, f"'{p['things'].text}' leaves nothing to choose.", "Write 'a ...' or 'one of ...'.")
     if phrase.description and not phrase.description.tests and s.seen and s.is_plural(s.seen):
         among_seen(p, s, phrase.description)
-    fix(phrase, s)
-    return ir.NOTHING
-
-
-@builder
-def search(p: Parse, s: Scope) -> ir.Effect:
-    doer(p, s)
-    phrase = noun_phrase(p["things"], s, held_in(p["place"], s))
-    if phrase.description is None:
-        raise NotMeantError
-    locate(p["place"], s, phrase.description)
     fix(phrase, s)
     return ir.NOTHING
 

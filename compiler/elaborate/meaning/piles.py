@@ -96,13 +96,6 @@ def up_or_down(p: Parse, s: Scope) -> Quantity:
 
 
 @builder
-def look_through(p: Parse, s: Scope) -> ir.Effect:
-    doer(p, s)
-    s.value(p["place"])
-    return ir.NOTHING
-
-
-@builder
 def reveal_until(p: Parse, s: Scope) -> ir.Effect:
     """The cards stay where they are, as they do for "reveal the top 3 cards"."""
     source, who = source_of(p, s), doer(p, s)
