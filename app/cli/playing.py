@@ -81,6 +81,7 @@ def play(
         str | None, flag("--against", "BOT", "Take the first seat, and give the others to this policy or to 'random'.")
     ] = None,
     seed: Annotated[int | None, flag("--seed", "S", "The same seed and moves give the same game.")] = None,
+    resume: Annotated[str | None, flag("--resume", "FILE", "Go on with a game that 'save' wrote.")] = None,
     options: Options = None,
 ) -> Work:
     """Play a game in the terminal, with undo, and save the moves as a ruling."""
@@ -88,6 +89,6 @@ def play(
     def work() -> int:
         from ..playing import commands
 
-        return commands.play(game, options or (), seed, against)
+        return commands.play(game, options or (), seed, against, resume)
 
     return work

@@ -94,14 +94,17 @@ def replay(name: str, options: Sequence[str], settings: Settings, which: str, fo
     return 1 if told.stopped or told.stuck else 0
 
 
-def play(name: str, options: Sequence[str], seed: int | None, against: str | None) -> int:
+def play(name: str, options: Sequence[str], seed: int | None, against: str | None, resume: str | None) -> int:
     from .dialogue import converse
+    from .rulings import Saved, read_ruling
     from .sitting import Sitting
 
     game = LoadedGame(name, options)
     need_playable(game)
+    saved = Saved((), None, None) if resume is None else read_ruling(resume)
+    seed, against = saved.seed if seed is None else seed, saved.bot if against is None else against
     bot = None if against is None else seated(game, [against])[0]
     with working_on(f"a game of {name}"):
-        sitting = Sitting(game.machine, secrets.randbelow(10**6) if seed is None else seed, bot)
+        sitting = Sitting(game.machine, secrets.randbelow(10**6) if seed is None else seed, bot, saved.moves)
         converse(game, sitting)
     return 1 if sitting.now.stopped else 0

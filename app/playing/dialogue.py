@@ -5,52 +5,50 @@ from __future__ import annotations
 import contextlib
 import io
 import sys
+from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby
 
 from ...compiler.model.program import LOST, THE_GAME, WON
 from ...dsl.diagnostics import RulewrightError
-from ...dsl.words import listed
-from ...runtime.engine.decisions import Answer, Decision
+from ...dsl.words import add_s, listed
+from ...runtime.engine.decisions import Decision
 from ...runtime.engine.records import TraceStep
+from ...runtime.engine.sight import Viewer
 from ...runtime.engine.wording import sentence, who
-from ...runtime.explore.records import is_answer, labels
+from ...runtime.play.menus import Option
 from ...runtime.play.playout import why_stopped
 from ..loaded import LoadedGame
 from ..output.page import Page
 from ..output.saving import need_new, save_new
 from .rulings import as_ruling
-from .sitting import Position, Sitting
+from .sitting import MiscountError, Position, Sitting
 from .state import state_lines
 
 _HELP = "Type an option's number or some of its words; or undo, state, log, save FILE, help or quit."
 _MOST_NEWS, _MOST_OPTIONS = 60, 200
 _MOVES = " moves from "
+# Clears the screen, and what has scrolled off it.
+_CLEAR = "\x1b[H\x1b[2J\x1b[3J"
 
 
 def _told(steps: Sequence[TraceStep]) -> list[str]:
-    """Things that move together are told in one sentence."""
+    """Things that move together are told in one sentence, and so are unseen things that fare alike."""
     lines = []
     for (_, way), group in groupby(steps, lambda step: (step.span, step.text.partition(_MOVES)[2])):
         texts = [step.text for step in group]
-        together = f"{listed(text.partition(_MOVES)[0] for text in texts)} move from {way}"
-        lines += [together] if way and texts[1:] else texts
-    return lines
+        things = Counter(text.partition(_MOVES)[0] for text in texts)
+        together = listed(f"{times} {add_s(x.partition(' ')[2])}" if times > 1 else x for x, times in things.items())
+        lines += [f"{together.replace(' An unseen ', ' an unseen ')} move from {way}"] if way and texts[1:] else texts
+    runs = ((text, len([*run])) for text, run in groupby(lines))
+    return [x for text, n in runs for x in ([f"{text} (x{n})"] if n > 1 and " unseen " in text else [text] * n)]
 
 
-def _offered(position: Position) -> dict[int, str]:
-    """The distinct options that are part of some legal answer, by index."""
-    assert position.decision
-    limits, options = position.decision.limits, labels(position.decision)
-    usable = range(len(options)) if position.allowed is None else {at for answer in position.allowed for at in answer}
-    return {at: options[at] for at in sorted(usable) if at not in position.repeats and (not limits or limits[at])}
-
-
-def _numbered(position: Position) -> dict[str, int]:
+def _numbered(position: Position) -> dict[str, Option]:
     """What to type for each option. Options that are numbers stand for themselves."""
-    offered = _offered(position)
-    are_numbers = all(label.removeprefix("-").isdecimal() for label in offered.values())
-    return {offered[at] if are_numbers else str(number): at for number, at in enumerate(offered, 1)}
+    offered = [option for option in position.options if not option.is_repeat]
+    are_numbers = all(option.label.removeprefix("-").isdecimal() for option in offered)
+    return {option.label if are_numbers else str(number): option for number, option in enumerate(offered, 1)}
 
 
 def _how_many(decision: Decision) -> str:
@@ -67,24 +65,25 @@ def _ask(page: Page, position: Position) -> None:
         question = f"{who(position.state, decision.chooser)} to choose {decision.what}."
     else:
         question = f"the rules do not settle {decision.what} ({decision.span}). What do you suppose?"
-    page.say((sentence(question) + _how_many(decision), "bold"))
+    page.say((position.account.retold(position.state, sentence(question), quotes=True) + _how_many(decision), "bold"))
     if decision.point:
         page.say(("It holds for this game. To settle it for good, put it in the rules after 'convention:'.", "dim"))
-    offered, numbered = _offered(position), _numbered(position)
-    if all(key == offered[at] for key, at in numbered.items()):
+    numbered = _numbered(position)
+    if all(key == option.label for key, option in numbered.items()):
         keys = [*numbered]
         page.say(", ".join(keys if len(keys) <= 20 else [*keys[:10], "...", keys[-1]]), lead="  ")
         return
-    for key, at in [*numbered.items()][:_MOST_OPTIONS]:
-        limit = min(decision.limits[at], decision.most) if decision.limits else 1
-        page.say(offered[at], (f" (up to {limit} times)" if limit > 1 else "", "dim"), lead=(f"  {key}. ", "cyan"))
+    for key, option in [*numbered.items()][:_MOST_OPTIONS]:
+        limit = min(len(option.units), decision.most)
+        page.say(option.label, (f" (up to {limit} times)" if limit > 1 else "", "dim"), lead=(f"  {key}. ", "cyan"))
     if len(numbered) > _MOST_OPTIONS:
         page.say(f"There are {len(numbered) - _MOST_OPTIONS:,} more, which you can give by their words.", lead="  ")
 
 
 def _ending(position: Position) -> str:
     if position.stopped:
-        return sentence(f"the game cannot go on: {why_stopped(position.stopped)}")
+        reason = position.account.retold(position.state, why_stopped(position.stopped), quotes=True)
+        return sentence(f"the game cannot go on: {reason}")
     results = [
         f"{who(position.state, (thing,))} {'win' if name == WON else 'lose'}{'' if thing == THE_GAME else 's'}"
         for thing, name in position.state.values
@@ -95,9 +94,9 @@ def _ending(position: Position) -> str:
 
 def _show(page: Page, position: Position, before: Position | None = None) -> None:
     """The state is not said again if it is as it was `before`."""
-    lines = state_lines(position.state)
+    lines = state_lines(position.state, position.account)
     page.gap()
-    for line in () if before and state_lines(before.state) == lines else lines:
+    for line in () if before and state_lines(before.state, before.account) == lines else lines:
         page.say(line)
     page.gap()
     if position.decision:
@@ -106,13 +105,13 @@ def _show(page: Page, position: Position, before: Position | None = None) -> Non
         page.say((_ending(position), "bold"), " You can undo, save FILE or quit.")
 
 
-def _option(text: str, position: Position, decision: Decision) -> int:
-    offered, numbered, words = _offered(position), _numbered(position), text.casefold().split()
+def _option(text: str, position: Position) -> Option:
+    numbered, words = _numbered(position), text.casefold().split()
     if text in numbered:
         return numbered[text]
-    exact = [at for at, label in enumerate(labels(decision)) if label.casefold().split() == words]
+    exact = [option for option in position.options if option.label.casefold().split() == words]
     is_worded = any(not word.lstrip("-").isdecimal() for word in words)
-    near = [at for at, label in offered.items() if is_worded and all(word in label.casefold() for word in words)]
+    near = [each for each in numbered.values() if is_worded and all(word in each.label.casefold() for word in words)]
     if len(exact or near) == 1:
         return (exact or near)[0]
     if near:
@@ -120,54 +119,90 @@ def _option(text: str, position: Position, decision: Decision) -> int:
     raise RulewrightError(f"'{text}' is not one of the options. {_HELP}")
 
 
-def _answer(text: str, position: Position) -> Answer:
-    decision = position.decision
-    if decision is None:
+def _choose(text: str, sitting: Sitting) -> None:
+    position = sitting.now
+    if (decision := position.decision) is None:
         raise RulewrightError("There are no more moves. You can undo, save FILE or quit.")
     if text.casefold() == "none" and not decision.least:
-        answer: Answer = ()
+        pieces = []
     elif decision.most == 1:
-        answer = (_option(text, position, decision),)
+        pieces = [text]
     else:
         are_numbers = all(each in _numbered(position) for each in text.replace(",", " ").split())
         pieces = text.replace(",", " ").split() if are_numbers else text.split(",")
-        answer = tuple(sorted(_option(each.strip(), position, decision) for each in pieces))
-    if not is_answer(decision, answer, None):
-        raise RulewrightError(f"That is too many or too few.{_how_many(decision)}")
-    if not is_answer(decision, answer, position.allowed):
-        raise RulewrightError("That would leave a cost unpaid. Choose again.")
-    return answer
+    try:
+        sitting.choose([_option(each.strip(), position) for each in pieces])
+    except MiscountError:
+        raise RulewrightError(f"That is too many or too few.{_how_many(decision)}") from None
 
 
-def _show_news(page: Page, position: Position, before: Position | None = None) -> None:
-    news = _told(position.news)
+def _show_news(page: Page, steps: Sequence[TraceStep]) -> None:
+    news = _told(steps)
     if len(news) > _MOST_NEWS:
         page.say((f"({len(news) - _MOST_NEWS:,} earlier steps: type 'log' to see them)", "dim"), lead="  ")
     for line in news[-_MOST_NEWS:]:
         page.say(line, lead="  ")
-    _show(page, position, before)
 
 
-def _obey(text: str, page: Page, game: LoadedGame, sitting: Sitting) -> None:
-    command, _, rest = text.partition(" ")
+def _wait(page: Page, prompt: str) -> None:
+    page.gap()
+    page.say((prompt, "bold"))
+    page.write()
+    with contextlib.suppress(EOFError):
+        input()
+
+
+def _passed(page: Page, sitting: Sitting, holder: Viewer) -> Page:
+    """The page for whoever is to have the screen next. Piped input has nobody to look away, and is not waited for."""
+    viewer, seats = sitting.now.viewer, len(sitting.now.state.of_types(sitting.now.state.rules.program.seat_types()))
+    if viewer == holder or sitting.bot or seats == 1:
+        return page
+    if not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
+        page.gap()
+        page.say((f"The screen goes to {viewer or 'everyone'}.", "bold"))
+        page.gap()
+        return page
+    if holder is not None:
+        _wait(page, f"Press Enter to clear the screen, and then pass it to {viewer or 'everyone'}.")
+        page = Page(sys.stdout)
+        sys.stdout.write(_CLEAR)
+        _forget_typing()
+    _wait(page, sentence(f"{viewer or 'everyone'}: press Enter when nobody else is looking"))
+    return Page(sys.stdout)
+
+
+def _obey(text: str, page: Page, game: LoadedGame, sitting: Sitting) -> Page:
+    """Gives the page that is yet to be written."""
+    (command, _, rest), before = text.partition(" "), sitting.now
     if command.lower() == "save":
         need_new(rest.strip())
-        save_new(rest.strip(), as_ruling(game, sitting.now, sitting.seed))
-        page.say(f"Saved in {rest.strip()}, as a ruling that you can add to the game's rules.")
+        save_new(rest.strip(), as_ruling(game, sitting))
+        page.say(
+            f"Saved in {rest.strip()}, as a ruling that you can add to the game's rules, or play on with --resume."
+        )
     elif text.lower() == "undo":
         page.say("Your last move is undone." if sitting.undo() else "There is no move to undo.")
-        _show(page, sitting.now)
+        _show(page := _passed(page, sitting, before.viewer), sitting.now)
     elif text.lower() == "state":
-        _show(page, sitting.now)
+        _show(page, before)
     elif text.lower() == "log":
-        for line in _told(sitting.history()):
+        for line in _told(before.account.steps):
             page.say(line, lead="  ")
     elif text.lower() in ("help", "?"):
         page.say(_HELP)
     elif text:
-        before = sitting.now
-        sitting.answer(_answer(text, before))
-        _show_news(page, sitting.now, before)
+        _choose(text, sitting)
+        if (now := sitting.now).viewer != before.viewer is not None:
+            _show_news(page, now.news(before.viewer))
+        _show_news(page := _passed(page, sitting, before.viewer), now.news(now.viewer))
+        _show(page, now, before if now.viewer == before.viewer else None)
+    return page
+
+
+def _forget_typing() -> None:
+    """The arrow keys would bring back another player's words."""
+    if readline := sys.modules.get("readline"):
+        readline.clear_history()
 
 
 def _read_line() -> str | None:
@@ -198,12 +233,13 @@ def converse(game: LoadedGame, sitting: Sitting) -> None:
     for warning in game.warnings():
         page.say(warning, lead=("warning: ", "bold yellow"))
     page.gap()
-    _show_news(page, sitting.now)
+    _show_news(page := _passed(page, sitting, None), sitting.now.news(sitting.now.viewer))
+    _show(page, sitting.now)
     page.write()
     while (text := _read_line()) is not None and text.lower() not in ("quit", "exit"):
         page = Page(sys.stdout)
         try:
-            _obey(text, page, game, sitting)
+            page = _obey(text, page, game, sitting)
         except RulewrightError as error:
             page.say((str(error), "yellow"))
         page.write()

@@ -1,28 +1,35 @@
-"""Write the game so far as a ruling, and make sure that it passes."""
+"""Write the game so far as a ruling, and make sure that it passes; and read such a ruling back."""
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from pathlib import Path
+from typing import NamedTuple
 
 from ...compiler.declare.blocks import Entry
 from ...compiler.elaborate.rulings import compile_ruling
 from ...compiler.model.program import LOST, THE_GAME, WON, Block, Ruling
 from ...dsl.diagnostics import RulewrightError
+from ...dsl.files import read_text
 from ...dsl.parser import parse
-from ...dsl.words import add_s, ends_in_s
+from ...dsl.syntax import Line
+from ...dsl.words import add_s, ends_in_s, printable
 from ...runtime.engine.state import State
 from ...runtime.engine.zones import contents, zone_at
 from ...runtime.rulings.situations import title, value_fact
 from ...runtime.rulings.verdicts import run_ruling
 from ..loaded import LoadedGame
 from .replays import digest
-from .sitting import Position
+from .sitting import Sitting
 from .state import readings
 
 _STOPS = {"gap": "at a gap", "loop": "in a loop", "empty": "with no target"}
 _FILE = "the saved game"
+_PLAIN_NAME = re.compile(r"[\w' -]+")
+_PLAYED = re.compile(rf"played with seed (-?[0-9]{{1,100}})(?: against ({_PLAIN_NAME.pattern}))?, stand")
 
 
 def _plural(name: str, copies: int) -> str:
@@ -55,8 +62,9 @@ def _compiled(game: LoadedGame, lines: Sequence[str]) -> Ruling:
     return compile_ruling(Entry(block, (), list(parsed)), game.compiled.words)
 
 
-def as_ruling(game: LoadedGame, position: Position, seed: int) -> str:
+def as_ruling(game: LoadedGame, sitting: Sitting) -> str:
     """A fact that cannot be said, as of a thing with a very odd name, is left out."""
+    position = sitting.now
     if position.stopped and position.stopped.status not in _STOPS:
         raise RulewrightError(
             f"A ruling cannot follow a game that stops because {position.stopped.reason}. Undo first."
@@ -65,12 +73,28 @@ def as_ruling(game: LoadedGame, position: Position, seed: int) -> str:
         checks = [f"stops: {_STOPS[position.stopped.status]}"]
     else:
         facts = (f"then: {fact[0].upper()}{fact[1:]}" for fact in _facts(position.state))
-        checks = [each for each in facts if not _compiled(game, ["playing:", each]).errors]
+        checks = [each for each in facts if printable(each) == each and not _compiled(game, ["playing:", each]).errors]
     lines = ["playing:", *(f"    {each}" for each in position.moves), *checks]
     result = run_ruling(_compiled(game, lines), game.machine)
     if result.status != "passed":
         raise RulewrightError(f"This game cannot be written as a ruling that passes. {result.reason}")
-    name = digest(*lines)[:6]
-    return f'\nruling "How does game {name}, played with seed {seed}, stand?":\n' + "".join(
-        f"    {each}\n" for each in lines
-    )
+    rival = f" against {sitting.bot}" if sitting.bot and _PLAIN_NAME.fullmatch(sitting.bot) else ""
+    question = f"How does game {digest(*lines)[:6]}, played with seed {sitting.seed}{rival}, stand?"
+    return f'\nruling "{question}":\n' + "".join(f"    {each}\n" for each in lines)
+
+
+class Saved(NamedTuple):
+    moves: Sequence[Line]
+    seed: int | None
+    bot: str | None
+
+
+def read_ruling(file: str) -> Saved:
+    """The last ruling in the file that plays a game."""
+    rulings = (top for top in parse(read_text(Path(file)), file) if top.text.lower().startswith("ruling"))
+    games = [(top, line) for top in rulings for line in top.children if line.text.lower().rstrip(": ") == "playing"]
+    if not games:
+        raise RulewrightError(f"{file} has no ruling with 'playing:'. Give a file that 'save' wrote in 'play'.")
+    top, playing = games[-1]
+    said = _PLAYED.search(top.text)
+    return Saved(playing.children, int(said[1]) if said else None, said[2] if said else None)

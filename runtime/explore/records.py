@@ -10,7 +10,7 @@ from collections.abc import Sequence
 
 from ...compiler.core.points import ELIMINATION
 from ...dsl.syntax import Line
-from ...dsl.words import listed
+from ...dsl.words import listed, printable
 from .. import engine
 from ..engine import Answer, Decision, Observer, State, StoppedError
 from ..engine.records import EARLIER_WAYS, Script, may_be_passed
@@ -19,11 +19,15 @@ from .stepping import give
 _NONE = "none"
 
 
+def _on_one_line(text: str) -> str:
+    return printable(" ".join(text.split()))
+
+
 def labels(decision: Decision) -> list[str]:
     """The options, each on one line, and numbered where two read the same."""
     seen = Counter[str]([_NONE] if not decision.least else [])
     found = []
-    for option in (" ".join(each.split()) for each in decision.options):
+    for option in map(_on_one_line, decision.options):
         seen[option] += 1
         found.append(option if seen[option] == 1 else f"{option} [{seen[option]}]")
     return found
@@ -43,9 +47,9 @@ def written(decision: Decision, answer: Answer) -> list[str]:
     return [f"{decision.kind}:", *(f"    {each}" for each in taken)] if taken[1:] else [f"{decision.kind}: {taken[0]}"]
 
 
-def _read(line: Line, decision: Decision, allowed: Sequence[Answer] | None) -> Answer | None:
+def read_answer(line: Line, decision: Decision, allowed: Sequence[Answer] | None) -> Answer | None:
     kind, _, inline = line.text.partition(":")
-    taken = [" ".join(each.split()) for each in (inline, *(child.text for child in line.children)) if each.strip()]
+    taken = [_on_one_line(each) for each in (inline, *(child.text for child in line.children)) if each.strip()]
     indices = {label: at for at, label in enumerate(labels(decision))}
     if decision.point is ELIMINATION and line.text in EARLIER_WAYS:
         return (EARLIER_WAYS[line.text],)
@@ -63,7 +67,7 @@ def follow(
     goes the first way, and a line for one that is no longer asked is passed over.
     """
     moves, is_optional = script.moves or (), decision.incidental or decision.point is not None
-    while moves and (answer := _read(moves[0], decision, allowed)) is None:
+    while moves and (answer := read_answer(moves[0], decision, allowed)) is None:
         if is_optional:
             break
         if not may_be_passed(moves[0]):

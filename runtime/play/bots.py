@@ -16,7 +16,7 @@ from ..engine.records import Event
 from ..engine.withholding import is_withheld
 from .goals import goals_of
 from .judging import Judge, Mind
-from .options import NO, YES, at_random, is_legal
+from .options import NO, YES, at_random, every_legal_move, is_legal
 from .search import Plan, Search, plans
 from .sides import side_of
 
@@ -49,6 +49,7 @@ class Bots:
         daring: Callable[[], Mind] | None = None,
     ) -> None:
         self._seed, self.chance, self._luck = seed, Random(f"{seed}/chance"), Random(f"{seed}/choice")
+        self._guesses = Random(f"{seed}/guess")
         self._machine, self._book, self._order = machine, machine.book, self._luck.sample(bots, len(bots))
         self._policies, self._mind, self._daring, self.withheld = machine.program.policies, mind, daring, withheld
         named = (action for name in bots if name in self._policies for action in self._book.policy(name)[1])
@@ -109,6 +110,7 @@ class Bots:
         is_steered = bot in self._policies and decision.most == 1 and not decision.incidental
         offered = self._steer(state, decision, bot) if is_steered else None
         found = self._search(state, decision, bot, offered and [(each,) for each in offered])
+        found = found and self._blindly(state, decision, found[0])
         items = found[0] if found else self._luck.choice(offered) if offered else self._draw(decision)
         if not state.context.guard or engine.is_viable(state, decision, items):
             return items
@@ -141,6 +143,9 @@ class Bots:
         if plan:
             move = without_aims(plan[-1][0])
             self._aiming = plan[-1] if move != plan[-1][0] else ()
+            if not moves and (placed := self._blindly(state, decision, (move,))) != ((move,),):
+                self._aiming = ()
+                return placed[0] if placed else () if may_stop else self._think(state, None, subject)
             # A sample may allow what the game does not.
             if moves or is_legal(state, move):
                 return (move,)
@@ -149,6 +154,33 @@ class Bots:
 
     def _think(self, state: State, policy: str | None, subject: Items, offered: Items = ()) -> Items:
         """The moves of a policy's first line that has any, in random order; or with None, any one legal move."""
+        if policy and engine.may_peek(self._machine, self._book.policy(policy)[0], "you"):
+            return self._guess(state, policy, subject, offered)
+        return self._follow(state, policy, subject, offered)
+
+    def _guess(self, state: State, policy: str, subject: Items, offered: Items) -> Items:
+        """A policy reads what is hidden from a sample."""
+        guess = engine.guess(state, subject, self._guesses)
+        while True:
+            try:
+                moves = guess.true_items(self._follow(guess.state, policy, subject, offered))
+                break
+            except UndecidedError as undecided:
+                if undecided.decision.fact is not None:
+                    raise
+                engine.take(guess.state, undecided.decision, at_random(undecided.decision, self._guesses))
+        state.session.consulted.update(guess.state.session.consulted)
+        state.fired.update(guess.state.fired)
+        return moves if offered else tuple(move for move in moves if is_legal(state, without_aims(move)))
+
+    def _blindly(self, state: State, decision: Decision, items: Items) -> Plan:
+        """The search names things as they were in a sample."""
+        is_move = decision.style in ("actions", "whether to act")
+        options = (lambda: every_legal_move(state, decision.chooser)) if is_move else lambda: decision.pool
+        placed = engine.blindly(state, decision.chooser, items, options, self._guesses)
+        return () if placed is None else (placed,)
+
+    def _follow(self, state: State, policy: str | None, subject: Items, offered: Items) -> Items:
         state.session.luck = self._luck
         names = {"you": subject, OFFERED: offered, BY_LUCK: True, ANY_ONE: policy is None}
         while True:

@@ -55,6 +55,10 @@ def is_legal(state: State, move: Event) -> bool:
     return bool(engine.evaluate(state, _IS_LEGAL, {"move": (move,)}))
 
 
+def every_legal_move(state: State, actor: Items) -> list[Event]:
+    return [move for move in engine.evaluate(state, _EVERY_MOVE, {"actor": actor[:1]}) if is_legal(state, move)]
+
+
 def _about_the_actor(program: Program) -> set[Span]:
     """The requirements which, if they are not met, rule an action out whatever fills its slots."""
     actions = (each for each in program.routines.values() if each.sort == "action")
