@@ -11,6 +11,10 @@ if TYPE_CHECKING:
 else:
 
     def __getattr__(name: str) -> object:
+        if name == "openspiel":
+            from importlib import import_module
+
+            return import_module("rulewright.openspiel")
         from rulewright.app import api
 
         if name != "__all__" and name not in api.__all__:

@@ -1,0 +1,1 @@
+"""A game as OpenSpiel's solvers and learners take it."""
