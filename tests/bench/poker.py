@@ -26,7 +26,7 @@ def solved(game, iterations):
 
 
 if __name__ == "__main__":
-    for name, iterations in {"kuhn": 1000, "leduc": int(sys.argv[1]) if sys.argv[1:] else 50}.items():
+    for name, iterations in {"kuhn": 1000, "leduc": int(sys.argv[1]) if sys.argv[1:] else 30}.items():
         games = rulewright.openspiel.load(EXAMPLES / f"{name}.rules"), pyspiel.load_game(f"{name}_poker")
         (ours, our_value), (theirs, their_value) = (solved(game, iterations) for game in games)
         print(
