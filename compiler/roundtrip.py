@@ -142,21 +142,24 @@ class RuleText(Text):
         return bearer_parts(lines, Scope(self.words, block))
 
 
-class RoutineText(Text):
-    """What an action's slots require is in its header, and so is not said again."""
+def _written(routine: Routine, described: int) -> ir.Effect:
+    """Without what the header says of its first slots, or a convention says of targets."""
+    opening = (each for each in steps(routine.opening)[described:] if not isinstance(each, ir.Aim))
+    return sequence([*opening, routine.body])
 
+
+class RoutineText(Text):
     def __init__(self, words: Vocabulary, routine: Routine, block: Block) -> None:
         described = sum(bool(role.pool or role.bounds) for role in routine.roles) * (routine.sort == "action")
-        opening = steps(routine.opening)[described:]
         names = slot_names(routine.roles) | {ir.YOU: Name("you", words.program.things | GAME)}
-        super().__init__(words, block, [sequence([*opening, routine.body])], names)
+        super().__init__(words, block, [_written(routine, described)], names)
         self.routine = routine
         self.setting.you = ir.YOU if routine.subject is None else ir.Var(routine.roles[0].name)
 
     def _compile(self, lines: Sequence[Line], block: Block) -> Sequence[ir.Node]:
         twin = replace(self.routine)
         compile_routine(Entry(block, (), [*lines]), Header(), twin, self.words)
-        return [sequence([twin.opening, twin.body])]
+        return [_written(twin, 0)]
 
 
 class DefinitionText(Text):

@@ -6,14 +6,13 @@ from dataclasses import replace
 
 from ...dsl.diagnostics import problem
 from ..model import ir
-from ..model.builtins import CANCELLED, FROM_ELSEWHERE
+from ..model.builtins import ANSWERING, CANCELLED, FROM_ELSEWHERE
 from ..model.program import Program, Routine
 from ..model.trees import combine, find, sequence, steps, substitute
 from .routes import resolving_slots
 from .scope import Scope
 from .staying import stays
 
-_ANSWERING = "#answering"
 _Reaction = ir.Trigger | ir.Replacement | ir.Watch
 
 
@@ -73,25 +72,25 @@ def played_in_answer(
     span, is_there = text.span, ir.Among(ir.THIS, ir.Contents(place or usual[0]))
     tags = frozenset({FROM_ELSEWHERE} if place and place not in usual else ())
     playing = ir.Batch((), (ir.Act(action.name, (ir.YOU, ir.THIS), tags, span=span),), s.fresh(), span=span)
-    done = ir.Note(ir.THIS, _ANSWERING, ir.ZERO)
+    done = ir.Note(ir.THIS, ANSWERING, ir.ZERO)
     went_ahead = ir.If(ir.Compare("=", ir.Noted(ir.THIS, CANCELLED, 0), ir.ZERO), text.effect, span=span)
     verb = " ".join(str(word) for word in action.wording[1:2]).removesuffix("s")
     offer = ir.Attempt(playing, ir.YOU, True, sequence([done, went_ahead]), done, f"{verb} this in answer", span=span)
     # A card is still where it was while others answer its playing.
     under_way = ir.UnderWay(ir.Pattern(frozenset({action.name}), s.fresh(), ir.TRUE))
     is_free = combine("and", (is_there, ir.Not(ir.Among(ir.THIS, ir.Field(under_way, action.roles[1].name)))))
-    effect = sequence([ir.Note(ir.THIS, CANCELLED, ir.ZERO), ir.Note(ir.THIS, _ANSWERING, ir.ONE), offer])
+    effect = sequence([ir.Note(ir.THIS, CANCELLED, ir.ZERO), ir.Note(ir.THIS, ANSWERING, ir.ONE), offer])
     return ir.While(is_there, (replace(text, effect=ir.If(is_free, effect, span=span)),), span=span)
 
 
 def only_in_answer(parts: tuple[ir.Part, ...], program: Program) -> tuple[ir.Part, ...]:
     """A card that does nothing but answer cannot be played at any other time."""
-    answers = [part for part in parts if any(each.name == _ANSWERING for each in find(ir.Note, part))]
+    answers = [part for part in parts if any(each.name == ANSWERING for each in find(ir.Note, part))]
     if not answers or any(part.effect != ir.NOTHING for part in parts if not part.labels or part in answers):
         return parts
     act = next(each for each in find(ir.Act, answers[0]) if each.args == (ir.YOU, ir.THIS))
     event = ir.Var("%0")
-    is_idle = ir.Compare("=", ir.Noted(ir.THIS, _ANSWERING, 0), ir.ZERO)
+    is_idle = ir.Compare("=", ir.Noted(ir.THIS, ANSWERING, 0), ir.ZERO)
     test = combine("and", (ir.Among(ir.Field(event, program.routines[act.routine].roles[1].name), ir.THIS), is_idle))
     ban = ir.Permission(ir.Pattern(frozenset({act.routine}), event.name, test, 0), False, span=act.span)
     return tuple(replace(part, text=(*part.text, ban)) if part is answers[0] else part for part in parts)

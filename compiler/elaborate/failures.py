@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
-from itertools import islice, product
+from itertools import islice
 
 from ...dsl import limits
 from ...dsl.diagnostics import Diagnostic, TextError, problem
 from ...dsl.syntax import Token, Tokens, span_of, spell
-from ...dsl.words import listed, number_value, stem
-from ..english.fragments import fragments
-from ..english.hints import closest, commonness
+from ...dsl.words import ends_in_s, listed, number_value, stem
+from ..english.asides import without_remarks
 from ..english.matcher import Beginnings, Chart, Parse
-from ..english.phrases import Hole, Phrase
+from ..english.phrases import PREPOSITIONS, Hole, Phrase
 from .scope import NotMeantError, Scope
+from .unknown import Compiles, unknown_words, whole_chart
 
 _WHAT = {
     "sentence": "an effect or a rule",
@@ -31,19 +31,14 @@ _SLOT_NAMES = {"quantity": "N NOUN", "quantities": "N COUNTER", "amount": "N", "
 _SLOT_NAMES |= {"place": "ZONE", "adjectives": "STATUS", "count": "N", "possessive": "X's", "unit": "COUNTER"}
 _SLOT_NAMES |= {"things": "THINGS", "placements": "THINGS into ZONE", "duration": "until ...", "link": "LINK"}
 _GOVERNING = ("if", "unless", "for", "repeat", "choose", "while", "until", "otherwise", "gap", "you", "each", "do")
-_DECLARE = "Declare it (as a kind, counter, status, zone, event, keyword or synonym), or reword the text."
 _REWORD = "Reword it, or declare the phrase with 'to', 'event' or 'define'."
 _CLAUSE_ENDS = (",", ";", ":", "then", "(", ")")
 _OPENERS = ("if", "unless", "when", "whenever", "after", "before", "while", "until", "at", "as", "for", "during")
 _UNFINISHED = ("a", "an", "the", "each", "your", "its", "their", "and", "or", "to", "of", "from", "with", "into", "if")
 _BUILT_BY_CALLERS = ("case", "row", "comparison")
-# What the word list gives to words that are hardly ever met, such as "cion".
-_RAREST = 50
-_REPAIRABLE_LENGTH, _MOST_GUESSES = 40, 16
+_REPAIRABLE_LENGTH, _MOST_TRIES = 40, 24
 # A word that fits no phrase may still seem to begin one, so the fault can lie this many words before reading stops.
 _OVERRUN = 3
-# Whether some tokens have exactly one meaning in the place where others had none.
-Compiles = Callable[[Tokens, Scope], bool]
 
 
 class UnreadError(TextError):
@@ -65,23 +60,30 @@ def no_phrase(written: Tokens, category: str, s: Scope, chart: Chart, compiles: 
         return TextError(*unknown)
     if label := unknown_label(tokens[:-1]) if tokens[-1].sort == "body" else None:
         hint = f"Declare 'label {spell(label)}:' with what it means, and '...' where the text goes."
+        if len(label) > 1:
+            hint += " If it is a cost, give the label the line 'cost: ...'."
         return problem("no-phrase", f"This game has no label '{spell(label)}'.", span_of(label), hint)
     if tokens[-1].sort == "body" and _works(tokens[:-2], "effects", s):
-        hint = f"Write 'You may {spell(tokens[:-2]).lower()} to ...' for a choice, or declare an action for a move."
-        return problem("no-phrase", f"'{spell(tokens)}' does not say when it can be used.", span_of(tokens), hint)
+        head = written[:-2] if written[-1].sort == "body" else tokens[:-2]
+        hint = "Declare a label with the line 'cost: ...' for such abilities, or an action for this one."
+        return problem("no-phrase", f"'{spell(head)}:' does not say when it can be used.", span_of(tokens), hint)
     conjoined = tuple(token._replace(text="and") if token.text.lower() == "or" else token for token in tokens)
     if conjoined != tokens and any(token.text.lower() == "and" for token in tokens) and _works(conjoined, category, s):
         message = f"'{spell(tokens)}' mixes 'and' with 'or', and does not say which goes first."
         return problem("ambiguous-text", message, span_of(tokens), "Put brackets around one part, or split it.")
-    return UnreadError(_Failure(written, category, s.fork(), chart, compiles).diagnostic)
+    return UnreadError(_Failure(written, category, s.fork(), tokens, compiles).diagnostic)
 
 
 class _Failure:
-    def __init__(self, written: Tokens, category: str, s: Scope, chart: Chart, compiles: Compiles) -> None:
-        self.written, self.tokens, self.category, self.s, self.chart = written, chart.tokens, category, s, chart
+    def __init__(self, written: Tokens, category: str, s: Scope, tokens: Tokens, compiles: Compiles) -> None:
+        self.written, self.tokens, self.category, self.s = written, tokens, category, s
         self.compiles = compiles
         self.words = [token.text.lower() for token in self.tokens]
         self.what = _WHAT.get(category, "a phrase")
+
+    @cached_property
+    def chart(self) -> Chart:
+        return whole_chart(self.tokens, self.category, self.s)
 
     @cached_property
     def beginnings(self) -> Beginnings:
@@ -92,8 +94,11 @@ class _Failure:
         if not size:
             return Diagnostic("no-phrase", f"This is not {self.what}.", span_of(self.written), _REWORD)
         stop = min(self.beginnings.reach, size - 1)
-        if size <= _REPAIRABLE_LENGTH and (found := self._comma(stop)):
+        if size <= _REPAIRABLE_LENGTH and (found := self._comma(stop) or self._apostrophe(stop)):
             return found
+        if self.tokens[-1].sort == "body" and stop >= size - 2 > 0 and self.words[0] not in (*_GOVERNING, *_OPENERS):
+            hint = "Declare it as a label, with '...' where the text goes. A number in it can be a slot."
+            return self._at(0, size - 2, "This game has no label or cost '{}'.", hint)
         for other in ("condition", "sentence", "amount"):
             if _WHAT[other] != self.what and self.chart.count(other) and _works(self.tokens, other, self.s):
                 hint = f"It reads as {_WHAT[other]}, but this place needs {self.what}."
@@ -105,9 +110,17 @@ class _Failure:
         if (misfit := self._misfit()) and len(misfit.tokens) < size:
             end = misfit.start + len(misfit.tokens)
             return self._at(misfit.start, end, "'{}' has no meaning here.", self._advice(misfit.start))
+        if self.beginnings.reach == size and not self.chart.count(self.category):
+            if self.words[0] in _OPENERS and "," not in self.words:
+                return self._at(0, size, "Nothing says what happens '{}'.", "Add a comma, and then the effect.")
+            unfinished = self._at(stop, size, "No phrase ends with '{}' here.", self._advice(stop))
+            return self._stray(self._runs_at_the_ends()) or unfinished
         if self.beginnings.reach == size:
             whole = self._at(0, size, f"'{{}}' is not {self.what} that this game can read.", self._advice(stop))
             return self._stray(self._runs_at_the_ends()) or whole
+        if self.words[0] in _OPENERS and self.words[stop - 1] == "," and _works(self.tokens[stop:], "effects", self.s):
+            opening = self._at(0, stop - 1, "'{}' cannot open a sentence.", f"The rest can be read. {_REWORD}")
+            return self._stray((at, stop - 1) for at in range(stop - 2, 1, -1)) or opening
         end = next((at for at in range(stop + 1, size) if self.words[at] in _CLAUSE_ENDS), size)
         if not stop:
             return self._at(0, end, f"'{{}}' is not how {self.what} can begin.", _REWORD)
@@ -138,12 +151,26 @@ class _Failure:
                 return self._at(at, at + 1, "A comma is missing before '{}'.", "Add it.")
         return None
 
+    def _apostrophe(self, stop: int) -> Diagnostic | None:
+        for at in range(stop, max(-1, stop - _OVERRUN), -1):
+            word = self.tokens[at]
+            if word.sort != "word" or not ends_in_s(word.text) or not self.tokens[at + 1 :]:
+                continue
+            owner = (word._replace(text=word.text[:-1]), Token("possessive", "'s", word.span))
+            if self.compiles((*self.tokens[:at], *owner, *self.tokens[at + 1 :]), self.s):
+                return self._at(at, at + 1, "An apostrophe is missing in '{}'.", f'Write "{word.text[:-1]}\'s".')
+        return None
+
     def _stray(self, runs: Iterable[tuple[int, int]]) -> Diagnostic | None:
         """The first of these runs of words without which the rest can be read."""
         size = len(self.tokens)
-        for start, end in dict.fromkeys(runs) if size <= _REPAIRABLE_LENGTH else ():
-            if end - start < size and _works(self.tokens[:start] + self.tokens[end:], self.category, self.s):
-                hint = f"The rest can be read. {self._forms(min(start, size - 1))}{_REWORD}"
+        for start, end in islice(dict.fromkeys(runs), _MOST_TRIES if size <= _REPAIRABLE_LENGTH else 0):
+            rest = self.tokens[:start] + self.tokens[end:]
+            if end - start < size and _works(rest, self.category, self.s):
+                hint = f"The rest can be read. {_REWORD}"
+                is_remark = self.words[start] == "(" and (without_remarks(self.tokens) or ((),))[0] == rest
+                if is_remark and self.compiles(rest, self.s):
+                    hint = "If it only reminds, declare 'convention: remarks in brackets are reminders'. " + _REWORD
                 end -= end - start > 1 and self.words[end - 1] == ","
                 return self._at(start, end, "No phrase accounts for '{}' here.", hint)
         return None
@@ -154,7 +181,9 @@ class _Failure:
         opened = max((at for at in range(stop + 1) if words[at] == "("), default=size)
         if ")" in words[stop:] and ")" not in words[opened:stop] and opened < size:
             yield opened, words.index(")", stop) + 1
-        yield from ((at, at + 1) for at in range(stop, -1, -1))
+        # Without a small word, its neighbours may join up into something that was never meant.
+        singles = (at for at in range(stop, -1, -1) if words[at] not in _UNFINISHED or words[at] == words[at - 1])
+        yield from ((at, at + 1) for at in singles if at >= stop - _OVERRUN or self.beginnings.reach == size)
         for length in range(2, size // 2 + 1) if self.beginnings.reach < size else ():
             for start in range(stop, max(0, stop - _OVERRUN - 1), -1):
                 end = start + length
@@ -171,8 +200,10 @@ class _Failure:
     def _misfit(self) -> Parse | None:
         """Where the words do make phrases, the one that was given up on the reading that got furthest."""
         found: list[tuple[int, Parse]] = []
-        for parse in self.chart.parses(self.category) if self.category not in _BUILT_BY_CALLERS else ():
+        is_built = self.category not in _BUILT_BY_CALLERS and self.chart.count(self.category) <= limits.PARSES
+        for parse in self.chart.parses(self.category) if is_built else ():
             twin = self.s.fork()
+            twin.said = self.tokens
             try:
                 twin.build(parse)
             except NotMeantError as error:
@@ -183,15 +214,19 @@ class _Failure:
         return max(own, key=lambda each: each[0])[1] if own else None
 
     def _advice(self, stop: int) -> str:
+        if self.tokens[stop].text in ("X", "Y"):
+            return f"Say what it is, after ', where {self.tokens[stop].text} is'."
         return self._forms(stop) + _REWORD
 
     def _forms(self, stop: int) -> str:
-        """The forms of the verb that was being read."""
+        """The forms of the verb that was being read, if it is how the verb goes on that is at fault."""
         keys, verbs = self.s.words.lexicon.keys(self.tokens), self.s.words.grammar.verbs
         for at in range(stop, -1, -1):
             if at < stop and self.words[at] in _CLAUSE_ENDS:
                 break
             if "vp" in self.beginnings.wanted.get(at, ()) and keys[at] in verbs:
+                if stop > at + 1 and keys[stop] not in PREPOSITIONS:
+                    break
                 return _nearest(
                     [each for each in verbs[keys[at]] if stem(each.shown.split()[0]) == keys[at]], {*keys[at:]}
                 )
@@ -226,83 +261,14 @@ def unknown_label(tokens: Tokens) -> Tokens:
 
 
 def _works(tokens: Tokens, category: str, s: Scope) -> bool:
-    chart = Chart(s.words.grammar, s.words.lexicon, tokens, s.names)
+    chart = whole_chart(tokens, category, s)
     for parse in chart.parses(category) if chart.count(category) <= limits.PARSES else ():
         try:
             if category not in _BUILT_BY_CALLERS:
-                s.fork().build(parse)
+                twin = s.fork()
+                twin.said = tokens
+                twin.build(parse)
         except (TextError, NotMeantError):
             continue
         return True
     return False
-
-
-def unknown_words(tokens: Tokens, category: str, s: Scope, compiles: Compiles) -> Iterator[Diagnostic]:
-    lexicon, spellings = s.words.lexicon, s.words.grammar.spellings
-    names = {key: word for keys, name in s.names.items() for key, word in zip(keys, name.word.split(), strict=False)}
-    keys = lexicon.keys(tokens)
-    # The words that a sentence itself names are not unknown.
-    naming = category == "fact" or keys[:1] == ("let",)
-    start = keys.index("be") if naming and "be" in keys and keys[0] not in names else 0
-    situations = [word for block in s.words.situations.values() if category == "fact" for word in block.name.split()]
-    parts = fragments(keys, s.words.grammar)
-    unknown: dict[str, int] = {}
-    for index, (token, key) in enumerate(zip(tokens, keys, strict=True)):
-        is_known = key in names or (key in spellings and index not in parts)
-        if index >= start and not is_known and _is_word(token):
-            unknown.setdefault(key, index)
-    guesses = {key: _guesses(tokens[at].text, [*names.values(), *situations], s) for key, at in unknown.items()}
-    mended = _mended(tokens, keys, guesses, s, compiles)
-    for key, index in unknown.items():
-        token = tokens[index]
-        if index in parts:
-            if not naming:
-                message = f"This game knows the word '{token.text}' only as part of '{parts[index]}'."
-                yield Diagnostic("unknown-word", message, token.span, "Write that in full, or declare this word too.")
-            continue
-        hint = _DECLARE
-        if s.in_ruling and token.text[0].isupper():
-            hint = f"Introduce it first under 'given:', as in '{token.text} is a ...'."
-        if key in mended:
-            hint = f"Did you mean '{mended[key]}'?"
-        yield Diagnostic("unknown-word", f"This game does not know the word '{token.text}'.", token.span, hint)
-
-
-def _guesses(word: str, names: list[str], s: Scope) -> list[str]:
-    """A word of English is no slip for another, though it may be one for a name that the text itself gave."""
-    grammar, key = s.words.grammar, word.casefold()
-    # A sheet may have the same unknown word on a thousand cards.
-    if key not in grammar.near:
-        # A slip leaves the first or second letter as it was.
-        known = (each for each in grammar.spellings.values() if each[:1].isalpha() and abs(len(each) - len(key)) < 5)
-        near = closest(word, (each for each in known if {*each[:2].casefold()} & {*key[:2]}))
-        grammar.near[key] = near if near and commonness(word) <= _RAREST else []
-    return closest(word, [*grammar.near[key], *names])
-
-
-def _mended(
-    tokens: Tokens, keys: tuple[str, ...], guesses: dict[str, list[str]], s: Scope, compiles: Compiles
-) -> dict[str, str]:
-    """A spelling for every unknown word, with which the sentence compiles."""
-    for words in islice(product(*guesses.values()), _MOST_GUESSES) if guesses else ():
-        spelt = dict(zip(guesses, words, strict=True))
-        pairs = zip(tokens, keys, strict=True)
-        changed = [token._replace(text=spelt[key], sort="word") if key in spelt else token for token, key in pairs]
-        if _is_declared(tuple(changed), s) or compiles(tuple(changed), s):
-            return spelt
-    return {}
-
-
-def _is_declared(tokens: Tokens, s: Scope) -> bool:
-    """Whether it is a situation, a field or a label, which are not read as sentences."""
-    words, head = s.words, tokens[:-2] if tokens[-1].sort == "body" else ()
-    if not head:
-        return s.in_ruling and words.lexicon.keys(tokens) in words.situations
-    is_field = words.lexicon.keys(head) in words.units and [each.sort for each in tokens[-1].lines[0].tokens] == [
-        "number"
-    ]
-    return is_field or bool(Chart(words.grammar, words.lexicon, head, s.names).count("label"))
-
-
-def _is_word(token: Token) -> bool:
-    return token.sort in ("word", "symbol", "braces", "brackets", "ellipsis") and number_value(token) is None

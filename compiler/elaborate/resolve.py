@@ -10,14 +10,14 @@ from typing import Any, NamedTuple
 
 from ...dsl import limits
 from ...dsl.diagnostics import TextError, problem
-from ...dsl.syntax import Tokens, span_of, spell
+from ...dsl.syntax import Tokens, span_of
 from ...dsl.words import number_value
 from ..english.matcher import Chart, Parse
 from ..english.vocabulary import Noun
-from ..explain.readback import read_back
 from ..model.program import Definition
 from ..model.trees import meaning_of
-from .failures import no_phrase
+from .ambiguity import ambiguity
+from .failures import UnreadError, no_phrase
 from .scope import NotMeantError, Scope
 
 Meaning = Callable[[Parse, Scope], Any]
@@ -71,10 +71,14 @@ def resolve(
 
 def compiles(tokens: Tokens, s: Scope, category: str, meaning: Meaning = lambda p, s: s.build(p)) -> bool:
     """Whether tokens that are already in the game's own words have exactly one meaning."""
-    try:
-        return _chosen(chart_for(tokens, s), category, s, meaning) is not None
-    except TextError:
-        return False
+    for variants in (False, True)[: 1 + (category == "sentence")]:
+        try:
+            if _chosen(chart_for(tokens, s, variants), category, s, meaning):
+                return True
+        except TextError as error:
+            if not isinstance(error, UnreadError) and error.diagnostics[0].code != "type-mismatch":
+                break
+    return False
 
 
 def _chosen(chart: Chart, category: str, s: Scope, meaning: Meaning) -> _Reading | None:
@@ -125,14 +129,8 @@ def _single(readings: list[_Reading], tokens: Tokens, s: Scope) -> _Reading:
     )
     if len(distinct) == 1 or faulty:
         return next(iter(distinct.values()))
-    known = {mention.value: mention.word for mention in s.mentions}
-    shown = [
-        read_back([*each.scope.draft.lets, *each.scope.draft.binds, each.meaning], s.program, known)
-        for each in [*distinct.values()][:3]
-    ]
-    options = " ".join(f"({index}) {text}" for index, text in enumerate(shown, 1))
-    hint = "Reword it, or split it into sentences, so that only one of them fits."
-    raise problem("ambiguous-text", f"'{spell(tokens)}' has more than one meaning: {options}", span_of(tokens), hint)
+    options = [[*each.scope.draft.lets, *each.scope.draft.binds, each.meaning] for each in distinct.values()]
+    raise ambiguity(tokens, options, s, resolve)
 
 
 def _variants(parse: Parse) -> int:

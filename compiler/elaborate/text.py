@@ -22,7 +22,7 @@ from ..model.trees import contains, find, names_read, names_set, rewrite, sequen
 from .answers import optional
 from .brackets import UseLimit, limited, use_limit
 from .doubts import check_has_holder, for_each_unit, once_or_standing
-from .failures import UnreadError, unknown_words
+from .failures import UnreadError
 from .layout import as_cost, laid_out, once_per
 from .linking import carried_over, with_x_chosen
 from .members import continued, for_each_again
@@ -31,6 +31,7 @@ from .resolve import chart_for, compiles, resolve
 from .riders import with_rider
 from .scope import Mention, Scope, mismatch
 from .staying import stays
+from .unknown import unknown_words
 
 Group = tuple[Line, ...]
 _UNREAD = ("no-phrase", "type-mismatch", "unknown-word")

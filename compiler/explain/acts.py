@@ -84,6 +84,8 @@ def _act(act: ir.Act, r: Reader) -> str:
     text = joined(text, *(face[1:] for face in FACINGS & act.tags), manner)
     if FREE_OF_COST in act.tags:
         text += " without paying its cost"
+    if "#share" in act.tags and isinstance(act.args[-1], ir.Var):
+        text += ", unless that is none"
     if FROM_ELSEWHERE in act.tags:
         text += ", from wherever it is"
     elif r.style.explicit and routine.sort == "action" and any(role.pool for role in routine.roles):

@@ -13,6 +13,7 @@ from .words import Reader, enclosed, is_generated, joined, wording
 _OPERATORS = {"+": "plus", "-": "minus", "*": "times", "/": "divided by"}
 _FRACTIONS = {Fraction(1, 2): "half of", Fraction(1, 3): "a third of", Fraction(1, 4): "a quarter of"}
 _MEASURES = {"#amount": "amount", "#attempted": "attempted amount", "#bought": "number of purchases"}
+_MEASURES |= {"#astray": "number of lost targets"}
 
 
 def counted(amount: ir.Expr, unit: str, r: Reader, tags: frozenset[str] = frozenset()) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import groupby
 
 from ...dsl.words import listed, with_article
 from ..model import ir
@@ -11,7 +12,7 @@ from ..model.program import FACES, GAME_ITEM, NUMBER, SQUARE
 from ..model.trees import combine
 from .amounts import dice_rolled
 from .folds import MOVES, Lawful, Transform
-from .idioms import divided, in_one_phrase
+from .idioms import divided, in_any_mix, in_one_phrase, share_in
 from .things import describe, each_of, picked
 from .words import Name, Reader, Step, is_generated, joined, tight, under, wording
 
@@ -95,7 +96,11 @@ def _acts(acts: Sequence[ir.Act], r: Reader, note: str) -> list[Step]:
         return []
     if whole := in_one_phrase(acts, r):
         return [Step(joined(whole, note))]
-    *said, last = [r.say(act) for act in acts]
+    said: list[str] = []
+    for _, group in groupby(acts, lambda act: share_in(act.args[-1], r) if act.args else None):
+        run = [*group]
+        said += [mixed] if run[1:] and (mixed := in_any_mix(run, r)) else map(r.say, run)
+    last = said.pop()
     return [under("at the same time", map(Step, (*said, joined(last, note))))]
 
 

@@ -154,7 +154,7 @@ def _require(node: ir.Require, r: Reader) -> list[Step]:
 
 @wording(ir.Payment)
 def _payment(node: ir.Payment, r: Reader) -> list[Step]:
-    return [under("cost", r.steps(node.effect))]
+    return [under("this must be paid in full" if r.is_in_a_cost else "cost", r.steps(node.effect))]
 
 
 @wording(ir.Adjust)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ...dsl.words import ends_in_s, listed, with_article
 from ..model import ir
-from ..model.builtins import PLACE, SHOWINGS, SPENT, TARGET, caused_by
+from ..model.builtins import PLACE, RESOLVE, RESOLVED, SHOWINGS, SPENT, TARGET, caused_by
 from ..model.program import GAME_ITEM, NUMBER, SQUARE, Routine, Type, event_id
 from ..model.trees import combine, walk
 from .conditions import bounded, sources
@@ -170,7 +170,9 @@ class Matcher:
             return ""
         if role.type == PLACE:
             return self.place(key)
-        return self.match(value, found.fillers.get(key), self.r.sorts.type_of(value))
+        sorts = self.r.sorts
+        types = sorts.type_of(value) if key in found.fillers else sorts.field_type(self.event, key)
+        return self.match(value, found.fillers.get(key), types)
 
     def place(self, key: str) -> str:
         found, r, holder = self.found, self.r, ir.Field(ir.Field(self.event, key), "#holder")
@@ -187,6 +189,8 @@ class Matcher:
         tags = [tag for tag in found.tags if not is_generated(tag) and unit]
         found.tags = [tag for tag in found.tags if tag not in tags]
         self.unit = joined(*tags, listed(map(r.unit, units), "or") if units[1:] else units[0])
+        if self.routines[0].name in (RESOLVE, RESOLVED) and not found.bound:
+            return ""
         if found.bound and " " in r.say(found.bound[1]):
             return joined(
                 bounded(found.bound[0], ir.ONE, "", r)[:-1] + enclosed(r.say(found.bound[1])), r.unit(self.unit)
@@ -213,13 +217,17 @@ class Matcher:
             deed = deed._replace(predicate=joined(deed.predicate, "by" if deed.passive else "from", self.source()))
         self.name_event()
         causes = [tag for tag in found.tags if tag.startswith(caused_by(""))]
-        after = [f'as part of "{tag.removeprefix(caused_by(""))}"' for tag in causes]
+        after = [f"as part of {self.cause(tag.removeprefix(caused_by('')))}" for tag in causes]
         tagged = [ir.Among(ir.Const((tag,)), ir.Field(self.event, "#tags")) for tag in found.tags if tag not in causes]
         holders = (ir.Among(ir.Field(ir.Field(self.event, key), "#holder"), x) for key, x in found.holders.items())
         if others := [*tagged, *holders, *found.others]:
             with r.scope():
                 after.append(f"while {r.held(r.say(combine('and', others)))}")
         return deed._replace(after=joined(*after))
+
+    def cause(self, name: str) -> str:
+        routine = self.r.program.routines[name]
+        return f"the {routine.op} of {with_article(routine.topic)}" if routine.op in ("start", "end") else f'"{name}"'
 
     def name_event(self) -> None:
         r, types = self.r, frozenset(map(event_id, self.pattern.routines))

@@ -10,6 +10,7 @@ from ..model import ir
 from ..model.builtins import MOVE, REVEAL
 from ..model.program import EFFECT, event_id
 from ..model.trees import changed, combine, field_names, names_read, sequence, steps
+from .bundles import bundled, loan, price_paid
 
 _N = TypeVar("_N", bound=ir.Node)
 MOVES = ir.All(frozenset({event_id(MOVE)}), True)
@@ -136,7 +137,7 @@ def _fold(value: Any) -> Any:
         return frozenset({ITSELF})
     if not isinstance(value, ir.Node) or isinstance(value, ir.Var | ir.Const):
         return value
-    node = sequence(_runs(steps(sequence(value.effects)))) if isinstance(value, ir.Sequence) else _one(value)
+    node = sequence(_runs(steps(sequence(value.effects)))) if isinstance(value, ir.Sequence) else _one(bundled(value))
     node = changed(node, **{name: _fold(getattr(node, name)) for name in field_names(type(node))})
     if isinstance(node, ir.Lasting):
         return Placed(tuple(map(ir.Var, node.targets)), replace(node, targets=()), span=node.span)
@@ -174,7 +175,9 @@ def _concerns(event: ir.Var, member: ir.Expr) -> ir.Expr:
 def _runs(effects: Sequence[ir.Effect]) -> list[ir.Effect]:
     done: list[ir.Effect] = []
     while effects:
-        found = next(filter(None, (fold(effects) for fold in (_lawful, _meanwhile, _loop, _transform))), None)
+        found = next(
+            filter(None, (fold(effects) for fold in (_lawful, _meanwhile, _loop, _transform, loan, price_paid))), None
+        )
         node, size = found or (effects[0], 1)
         done, effects = [*done, node], effects[size:]
     return done

@@ -42,8 +42,8 @@ def _when(among: ir.Expr, r: Reader) -> str:
     match among:
         case ir.History(_, period, previous):
             return f"{'last' if previous else 'this'} {period}"
-        case ir.UnderWay():
-            return "now under way"
+        case ir.UnderWay(_, or_tried):
+            return "now under way" + " or being tried" * or_tried
         case Own(events, member):
             r.must_name.add(events)
             return f"{_when(events, r)} for {r.tight(member)}"
@@ -95,7 +95,8 @@ def happened(events: ir.Expr, denied: bool, r: Reader) -> str:
         return ""
     with r.scope():
         if isinstance(past.among, ir.UnderWay):
-            return f"it is {'not ' * denied}happening that {r.held(happening(past.pattern, r))}"
+            tried = " or being tried" * past.among.or_tried
+            return f"it is {'not ' * denied}happening{tried} that {r.held(happening(past.pattern, r))}"
         words = r.held(happening(past.pattern, r, "past"))
     return f"it {'did not happen' if denied else 'happened'} {_when(past.among, r)} that {words}"
 

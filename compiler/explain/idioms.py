@@ -21,11 +21,11 @@ _GAP = "___"
 
 def in_one_phrase(acts: Sequence[ir.Act], r: Reader) -> str:
     """Or nothing, if each must be said apart."""
-    phrases = (idiom(acts, r) for idiom in (_transferred, _mixed, _paired, _listed))
+    phrases = (idiom(acts, r) for idiom in (_transferred, in_any_mix, _paired, _listed))
     return next(filter(None, phrases), "") if acts[1:] else r.say(acts[0])
 
 
-def _share(amount: ir.Expr, r: Reader) -> ir.Share | None:
+def share_in(amount: ir.Expr, r: Reader) -> ir.Share | None:
     """For the part of a sharing that one counter or thing gets."""
     match amount:
         case ir.Count(ir.Filter(shares, _, ir.Among())) if isinstance(share := r.plain(shares), ir.Share):
@@ -40,7 +40,7 @@ def _transferred(acts: Sequence[ir.Act], r: Reader) -> str:
         return ""
     (giver, product), taker = losses[0].args, gains[0].args[0]
     assert isinstance(product, ir.Arithmetic)
-    share = _share(product.right, r)
+    share = share_in(product.right, r)
     (unit, *_) = family_of([r.program.routines[act.routine].topic for act in losses], r)
     asked, have = share.total if share else product.right, ir.Attribute(giver, unit)
     if SPENT in losses[0].tags:
@@ -50,8 +50,8 @@ def _transferred(acts: Sequence[ir.Act], r: Reader) -> str:
     return f"{does(chooser, 'move', r)} {what} from {each(giver, r)} to {each(taker, r)}"
 
 
-def _mixed(acts: Sequence[ir.Act], r: Reader) -> str:
-    shares = {_share(act.args[-1], r) for act in acts}
+def in_any_mix(acts: Sequence[ir.Act], r: Reader) -> str:
+    shares = {share_in(act.args[-1], r) for act in acts}
     share = shares.pop()
     if shares or share is None or not isinstance(share.items, ir.Const):
         return ""

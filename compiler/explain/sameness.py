@@ -66,6 +66,9 @@ class _Keys:
                 return "Const", constant, isinstance(constant, bool)
             case ir.Let(var, named):
                 return "Let", self.of(named, local), self.name(var, local)
+            case ir.Note(items, name) | ir.Noted(items, name) if name[0] == "%":
+                note = self.name(f"%note {name}", local)
+                return "Note", self.of((items, getattr(value, "value", None)), local), note
             case ir.Logic(op, tests):
                 return op, frozenset(self.of(each, local) for each in tests)
             case ir.Grant(items, parts):

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ..model import ir
-from ..model.builtins import CREATE, PLACE
+from ..model.builtins import CREATE, KIND, PLACE
 from ..model.program import (
     EFFECT,
     FACES,
@@ -28,6 +28,7 @@ from .folds import Leading, Own, TurnUp, conjuncts, tag_of
 
 _EVENT = event_id("")
 _NUMBERS = ("#amount", "#attempted", "#prevented", "#position", "#capacity", "#bought", "#column", "#row", "#slot")
+_NUMBERS += ("#astray",)
 _SEVERAL = ("#targets", "#occupants", "#neighbours", "#next", "#previous")
 _AMOUNTS = ir.Dice | ir.Arithmetic | ir.Rounded | ir.Count | ir.Total | ir.Symbols | ir.Unknown | ir.ChosenNumber
 _GROUPS = ir.All | ir.Contents | ir.Combine | ir.History | ir.UnderWay | ir.Parts | ir.Steps | ir.Share | ir.Catalogue
@@ -47,6 +48,9 @@ class Sorts:
         self.acts: dict[ir.Expr, tuple[ir.Act, ...]] = {}
         # The parts of events that a pattern has said more of.
         self.matched: dict[ir.Expr, Type] = {}
+        # What a card notes for its later text, and the names that stand for a choice.
+        self.noted: list[str] = []
+        self.chosen: set[str] = set()
         nodes = [*walk(*roots)]
         for node in nodes:
             self._learn(node)
@@ -54,7 +58,12 @@ class Sorts:
         self.gathered = {name for node in nodes for name in getattr(node, "keeps", ())}
 
     def _learn(self, node: ir.Node) -> None:
+        if isinstance(node, ir.Let) and isinstance(node.value, ir.Pick) and node.value.how == "choice":
+            self.chosen.add(node.var)
         match node:
+            case ir.Note(_, name, value) if name[0] == "%":
+                self.noted.append(name)
+                self.names[name] = Sort(self.type_of(value), self.is_plural(value))
             case ir.Bind(var, value, True):
                 self.names[var] = Sort(self.type_of(value))
             case ir.Let(var, value) | ir.Bind(var, value) if var not in self.given:
@@ -89,6 +98,13 @@ class Sorts:
     def zoned(self) -> Type:
         return any_of(zone.holds for zones in self.program.zones.values() for zone in zones)
 
+    def overlap(self, one: Type, other: Type) -> Type | None:
+        """The things that are of both, unless a thing could be printed with one kind and given the other."""
+        if one <= other or other <= one:
+            return one & other
+        given = (self.program.kinds[x.removeprefix(KIND)].type for x in self.program.attributes if x.startswith(KIND))
+        return None if any(each <= one or each <= other for each in given) else one & other
+
     def routines(self, types: Type) -> list[Routine]:
         if not types <= self.events:
             return []
@@ -113,13 +129,16 @@ class Sorts:
         match node:
             case ir.Var(name):
                 return self.names[name].type if name in self.names else self.anything
+            case ir.Noted(_, name, otherwise):
+                return NUMBER if otherwise == 0 else self.names[name].type if name in self.names else program.things
             case ir.All(types) | ir.Catalogue(types):
                 return types
             case ir.Filter(items, var, test):
                 types = self.type_of(items)
                 for each in conjuncts(test):
                     if isinstance(each, ir.Among) and each.items == ir.Var(var):
-                        types &= each.group.types if isinstance(each.group, ir.All) else types
+                        both = self.overlap(types, each.group.types) if isinstance(each.group, ir.All) else None
+                        types = types if both is None else both
                         types &= self.type_of(each.group) if isinstance(each.group, ir.Call) else types
                 return types
             case ir.Pick(items) | ir.Extreme(items) | ir.Share(items) | ir.Combine("without", items):
@@ -149,7 +168,7 @@ class Sorts:
             case ir.Current(period):
                 return program.periods.get(period) or GAME
             case ir.Field(items, field):
-                return (isinstance(items, ir.Var) and self.matched.get(node)) or self._field_type(items, field)
+                return (isinstance(items, ir.Var) and self.matched.get(node)) or self.field_type(items, field)
             case ir.Const(value):
                 return GAME if node == GAME_ITEM else nothing if isinstance(value, tuple) else NUMBER
         if isinstance(node, _AMOUNTS | ir.Distance | ir.Printed):
@@ -157,7 +176,7 @@ class Sorts:
         classes: dict[type, Type] = {ir.Parts: PART, ir.Roll: FACES, ir.Place: PLACE}
         return classes.get(type(node), program.things)
 
-    def _field_type(self, items: ir.Expr, field: str) -> Type:
+    def field_type(self, items: ir.Expr, field: str) -> Type:
         program, types = self.program, self.type_of(items)
         zones = [zone for zones in program.zones.values() for zone in zones]
         if field in _NUMBERS:
@@ -194,6 +213,8 @@ class Sorts:
         match node:
             case ir.Var(name):
                 return name in self.names and self.names[name].plural
+            case ir.Noted(_, name, otherwise):
+                return self.names[name].plural if name in self.names else otherwise != 0
             case ir.Pick():
                 return node.most != ir.ONE
             case ir.Call(definition):

@@ -4,19 +4,22 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from ...dsl.words import listed
+from ...dsl.words import listed, with_article
 from ..model import ir
+from ..model.builtins import ECHO, KIND, RESOLVE, SURE
 from ..model.program import GAME_ITEM
-from ..model.trees import rewrite
+from ..model.trees import rewrite, steps
 from .clauses import going_through
 from .conditions import bound_claim
 from .events import SUBJECT, Matcher, happening, is_simple, sort_tests
 from .folds import Placed
 from .things import describe, each_of, is_description, operand
 from .tidy import reads
-from .words import Name, Reader, Step, joined, ordinal, tight, under, wording
+from .words import Name, Reader, Step, enclosed, joined, ordinal, tight, under, wording
 
 _Reaction = ir.Trigger | ir.Replacement
+_LIFTS = {"counts": ", beyond any limit on how often", "rules": ", whatever the rules forbid"}
+_LIFTS |= {"slots": ", even if it is not in its usual place"}
 
 
 @wording(ir.Duration)
@@ -60,18 +63,20 @@ def _lasting(node: ir.Lasting, r: Reader) -> list[Step]:
 def _in_a_phrase(node: Placed, r: Reader) -> list[Step] | None:
     """The usual ways to say that text lasts."""
     lasting, duration, (text, *others) = node.lasting, node.lasting.duration, node.lasting.text or (None,)
-    if isinstance(text, _Reaction) and not (others or node.on or text.limit):
+    if isinstance(text, _Reaction) and not (others or node.on or text.limit or getattr(text, "stage", "")):
         return _later(text, lasting, r)
     if lasting.once or len(node.on) != 1 or (duration.period and duration.ending):
         return None
     (bearer,) = node.on
-    if isinstance(text, ir.Permission) and not others and is_simple(text.pattern, r):
+    if isinstance(text, ir.Permission) and not (others or text.lifts) and is_simple(text.pattern, r):
         routine = r.program.routines[min(text.pattern.routines)]
         key = "chosen" if routine.op == "choose" else SUBJECT
         if sort_tests(text.pattern, routine).fillers.get(key) == bearer:
             return [Step(f"{r.say(text)} {r.say(duration)}")]
     if not all(getattr(each, "items", None) == bearer and _is_short(each) for each in lasting.text):
         return None
+    if isinstance(text, ir.Modifier) and not others and _sets_a_link(text, r):
+        return [Step(f"{r.of(bearer, text.name)} is {r.tight(text.amount)} {r.say(duration)}")]
     plural = r.plain(bearer) == ir.YOU or r.is_plural(bearer)
     subject = r.tight(bearer)
     said, has = [_static(each, plural, r) for each in lasting.text], f"{r.verb('have', plural)} "
@@ -80,10 +85,15 @@ def _in_a_phrase(node: Placed, r: Reader) -> list[Step] | None:
     return [Step(f"{subject} {listed(said)} {r.say(duration)}")]
 
 
+def _sets_a_link(text: ir.Modifier, r: Reader) -> bool:
+    attribute = r.program.attributes.get(text.name)
+    return bool(attribute and attribute.sort == "link") and text.op == "=" and not r.is_plural(text.items)
+
+
 def _is_short(text: ir.Standing) -> bool:
     match text:
-        case ir.Modifier(_, _, _, op, ir.Const() | ir.Var(), False, None):
-            return op != "*"
+        case ir.Modifier(_, _, name, op, ir.Const() | ir.Var(), False, None):
+            return op != "*" and not name.startswith(ECHO)
         case ir.Grant(_, parts):
             return all(map(_is_keyword, parts))
     return isinstance(text, ir.Blank) and not text.spares_gifts
@@ -138,6 +148,32 @@ def _as_written(pattern: ir.Pattern) -> ir.Pattern:
     return replace(pattern, test=rewrite(pattern.test, plain))
 
 
+def _more_times(count: ir.Expr, r: Reader) -> str:
+    return "an additional time" if count == ir.ONE else f"{operand(count, r)} additional times"
+
+
+def _resolves_again(node: _Reaction, r: Reader) -> list[Step]:
+    match node:
+        case ir.Replacement(
+            ir.Pattern(routines, _, ir.Among(ir.Field(_, "#subject"), cards)),
+            ir.Adjust(_, False, ir.Arithmetic("+", ir.Field(_, "#amount"), ir.Const() as more)),
+            None,
+        ) if routines == {RESOLVE} and not r.style.explicit and is_description(cards, r):
+            return [Step(f"each {describe(cards, r, matching=True).words(r)} resolves {_more_times(more, r)}")]
+    return []
+
+
+def _toll(node: _Reaction, r: Reader) -> list[Step]:
+    effects = steps(node.effect)
+    is_payer = bool(effects) and isinstance(effects[0], ir.Let) and effects[0].var == "you"
+    effects = effects[is_payer:]
+    head = f"as a cost, {'with you as the payer, ' * is_payer}whenever {happening(node.pattern, r, '', *effects)}"
+    r.is_in_a_cost = True
+    said = r.steps(ir.Sequence(effects))
+    r.is_in_a_cost = False
+    return [under(head, said)]
+
+
 @wording(ir.Trigger, ir.Replacement)
 def _reaction(node: _Reaction, r: Reader) -> list[Step]:
     pattern, limit, routine = _as_written(node.pattern), node.limit, r.program.routines[min(node.pattern.routines)]
@@ -145,6 +181,8 @@ def _reaction(node: _Reaction, r: Reader) -> list[Step]:
     is_nth = limit is not None and limit.op == "nth"
     with r.scope():
         r.last_clause = None
+        if (again := _resolves_again(node, r)) or getattr(node, "stage", "") == "pay":
+            return again or _toll(node, r)
         if (
             routine.op in ("start", "end")
             and is_simple(pattern, r)
@@ -157,6 +195,7 @@ def _reaction(node: _Reaction, r: Reader) -> list[Step]:
         else:
             words = happening(pattern, r, mood, node.effect, apart=limit.apart if limit else ())
             head = f"{'if' if mood else 'after' if is_after else 'whenever'} {words}"
+            head += ", once that is paid for" * (getattr(node, "stage", "") == "respond")
             if limit and is_nth:
                 head = f"{r.say(limit)} that {words}" if not is_after else f"{head} for {r.say(limit)}"
         return [under(f"{r.say(limit)}, {head}" if limit and not is_nth else head, r.steps(node.effect))]
@@ -194,8 +233,19 @@ def _static(node: ir.Standing, plural: bool, r: Reader) -> str:
             return f"{has} no {lost}" + ", but for any that an effect gives" * spares_gifts
         case ir.Grant(_, parts):
             return f"{has} {listed(part.about for part in parts)}"
+        case ir.Borrow(_, lenders, label):
+            return joined(has, "the", label or "", f"text of {r.tight(lenders)}")
     assert isinstance(node, ir.Modifier)
     attribute, amount = r.program.attributes.get(node.name), node.amount
+    if node.name == SURE:
+        return "cannot be cancelled"
+    if node.name.startswith(KIND):
+        kind = with_article(r.program.kinds[node.name.removeprefix(KIND)].name)
+        return f"{r.verb('be', plural)} {'no longer' if amount == ir.ZERO else 'also'} {kind}"
+    if attribute and attribute.sort == "link":
+        if node.op == "=":
+            return f"{r.verb('belong', plural)} to {node.name} {r.tight(amount)}"
+        return f"also {has} {r.tight(amount)} as {with_article(node.name)}"
     if attribute and attribute.sort == "status":
         return f"{r.verb('be', plural)} {'non-' * (amount == ir.ZERO)}{node.name}"
     if node.op == "=":
@@ -211,10 +261,24 @@ def _static(node: ir.Standing, plural: bool, r: Reader) -> str:
     return f"{has} {'' if words[0] == '-' else '+'}{words} {node.name}{floor}"
 
 
-@wording(ir.Modifier, ir.Blank, ir.Grant)
-def _stated(node: ir.Modifier | ir.Blank | ir.Grant, r: Reader) -> list[Step]:
-    items, plural = node.items, r.plain(node.items) == ir.YOU
+def _echoing(node: ir.Modifier, r: Reader) -> Step:
+    abilities = f"{node.name.removeprefix(ECHO) or 'triggered'} abilities"
+    match node.items:
+        case ir.Filter(_, _, ir.Logic("or", (ir.Among(_, whose), _))):
+            each = f"each {describe(whose, r, matching=True).words(r)}" if is_description(whose, r) else ""
+            abilities = r.of(whose, abilities, each)
+    return Step(f"{abilities} trigger {_more_times(node.amount, r)}")
+
+
+@wording(ir.Modifier, ir.Blank, ir.Grant, ir.Borrow)
+def _stated(node: ir.Modifier | ir.Blank | ir.Grant | ir.Borrow, r: Reader) -> list[Step]:
+    items, plural, name = node.items, r.plain(node.items) == ir.YOU, getattr(node, "name", "")
     with r.scope():
+        if isinstance(node, ir.Modifier) and name.startswith(ECHO):
+            return [_echoing(node, r)]
+        match items:
+            case ir.Field(ir.UnderWay(deed, True)) if is_simple(deed, r) and _is_short(node) and not r.style.explicit:
+                return [Step(f"{happening(deed, r, 'can')} as though it {_static(node, False, r)}")]
         if isinstance(items, ir.Filter) and r.is_settled(items.items) and not r.is_plural(items.items):
             r.names[ir.Var(items.var)] = Name("", value=items.items)
             (step,) = r.steps(replace(node, items=items.items))
@@ -226,7 +290,7 @@ def _stated(node: ir.Modifier | ir.Blank | ir.Grant, r: Reader) -> list[Step]:
                 subject = going_through(ir.Var(node.var), items, r)
             else:
                 subject, r.names[ir.Var(node.var)] = r.tight(items), Name("", value=items)
-        elif isinstance(node, ir.Blank) and is_description(items, r):
+        elif (isinstance(node, ir.Blank) or name == SURE) and is_description(items, r):
             subject = tight(f"each {describe(items, r, matching=True).words(r)}")
         elif is_description(items, r):
             subject = r.held(each_of(items, r))
@@ -235,7 +299,7 @@ def _stated(node: ir.Modifier | ir.Blank | ir.Grant, r: Reader) -> list[Step]:
         if isinstance(node, ir.Grant) and (r.style.explicit or not all(map(_is_keyword, node.parts))):
             r.names = {ir.THIS: Name("this", r.type_of(items))}
             return [under(f"{subject} {r.verb('have', plural)} this text", r.steps(*node.parts))]
-        where = ", wherever it is" * (isinstance(node, ir.Modifier) and node.anywhere)
+        where = ", wherever it is" * (isinstance(node, ir.Modifier) and node.anywhere and name[0] != "#")
         return [Step(f"{subject} {_static(node, plural, r)}{where}")]
 
 
@@ -243,10 +307,12 @@ def _stated(node: ir.Modifier | ir.Blank | ir.Grant, r: Reader) -> list[Step]:
 def _permission(node: ir.Permission, r: Reader) -> list[Step]:
     pattern, verb = _as_written(node.pattern), "can" if node.allowed else "cannot"
     is_choosing = r.program.routines[min(pattern.routines)].op == "choose"
+    terms = _LIFTS.get(node.lifts, "") + (f", {r.say(node.limit)}" if node.limit else "")
     with r.scope():
         if is_choosing or (is_simple(pattern, r) and not r.style.explicit):
-            return [Step(happening(pattern, r, verb))]
-        return [Step(f"it {verb} happen that {happening(pattern, r, 'happens')}")]
+            return [Step(happening(pattern, r, verb) + terms)]
+        words = happening(pattern, r, "happens")
+        return [Step(f"it {verb} happen that {enclosed(words) if ' while ' in words else words}{terms}")]
 
 
 @wording(ir.While)

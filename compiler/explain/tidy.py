@@ -9,7 +9,7 @@ from fractions import Fraction
 from typing import Any, TypeVar
 
 from ..model import ir
-from ..model.builtins import CREATE
+from ..model.builtins import CREATE, KIND
 from ..model.program import GAME_ITEM, NUMBER, Program, Type, event_id
 from ..model.trees import (
     changed,
@@ -18,6 +18,7 @@ from ..model.trees import (
     field_names,
     find,
     is_random,
+    leading_lets,
     names_set,
     negate,
     sequence,
@@ -26,6 +27,7 @@ from ..model.trees import (
     walk,
 )
 from ..model.typesets import any_of
+from .bundles import Loan
 from .folds import MOVES, Own, Placed, conjuncts, folded, tag_of
 from .sorts import Sort, Sorts
 
@@ -110,6 +112,8 @@ def _read_first(step: ir.Effect) -> tuple[ir.Node | None, ...]:
     match step:
         case ir.Let(_, value) | ir.ForEach(_, value) | ir.Repeat(_, value) | ir.TakeAction(value):
             return (value,)
+        case Loan(clause):
+            return _read_first(clause)
         case Placed(_, lasting):
             return lasting.duration.subject, lasting.duration.starts
     is_timed = any(act.duration and (act.duration.until or act.duration.ending) for act in find(ir.Act, step))
@@ -125,6 +129,8 @@ class _Tidying:
         self.changing = {name for name, count in lets.items() if count + (name in sorts.given) > 1} | sorts.gathered
         self.loose = {ir.Var(each.var) for each in find(ir.Quantified, *roots)}
         self.top: set[int] = set()
+        # In text that is given, "this" is another thing.
+        self.shifting = ("you", "this") if any(contains(each, ir.Grant) for each in roots) else ("you",)
 
     def root(self, node: _N) -> _N:
         self.top.add(id(node))
@@ -143,6 +149,8 @@ class _Tidying:
             node = changed(node, keeps=tuple(name for name in node.keeps if self.escapes(name, value)))
         if getattr(node, "chooser", None) == GAME_ITEM:
             node = changed(node, chooser=ir.NOBODY)
+        if isinstance(node, ir.Part | ir.Lasting | ir.While):
+            node = changed(node, text=self._given_once(node.text))
         rule = getattr(self, f"_{type(node).__name__.lower()}", None)
         return rule(node, value) if rule else node
 
@@ -150,6 +158,14 @@ class _Tidying:
         return self.reads[name] > 0 and self.reads[name] > reads(node)[name]
 
     # Things and amounts
+
+    def _all(self, node: ir.All, _: ir.Node) -> ir.Expr:
+        *others, last = node.each_of or (node.types,)
+        if all(self.sorts.overlap(each, last) is not None for each in others):
+            return node
+        member = ir.Var("%both")
+        tests = (ir.Among(member, ir.All(each, True)) for each in others)
+        return ir.Filter(ir.All(last, node.anywhere), member.name, combine("and", tests))
 
     def _filter(self, node: ir.Filter, _: ir.Node) -> ir.Expr:
         items, member, tests = node.items, ir.Var(node.var), conjuncts(node.test)
@@ -162,8 +178,9 @@ class _Tidying:
         others: list[ir.Expr] = []
         for test in tests:
             group = test.group if isinstance(test, ir.Among) and test.items == member else None
-            if isinstance(group, ir.All) and (group.anywhere or isinstance(items, ir.All)):
-                types &= group.types
+            both = self.sorts.overlap(types, group.types) if isinstance(group, ir.All) else None
+            if isinstance(group, ir.All) and both is not None and (group.anywhere or isinstance(items, ir.All)):
+                types = both
                 items = replace(items, anywhere=False) if isinstance(items, ir.All) and not group.anywhere else items
                 continue
             if isinstance(group, ir.Call):
@@ -174,14 +191,14 @@ class _Tidying:
         if not types:
             return ir.NOBODY if within else node
         if isinstance(items, ir.All):
-            items = replace(items, types=types)
+            items = replace(items, types=types, each_of=())
         elif types != within:
             others.insert(0, ir.Among(member, ir.All(types, True)))
         return ir.Filter(items, node.var, self._all_of(others), span=node.span) if others else items
 
     def _is_never_among(self, test: ir.Expr, member: ir.Var, types: Type) -> bool:
         match test:
-            case ir.Not(ir.Among(item, ir.Var() as other)) if item == member and other.name not in ("this", "you"):
+            case ir.Not(ir.Among(item, ir.Var() as other)) if item == member and other.name not in self.shifting:
                 return not types & self.sorts.type_of(other)
         return False
 
@@ -293,7 +310,25 @@ class _Tidying:
         some = ir.Compare(">=", ir.Field(ir.Var(node.var), "#attempted" if node.attempts else "#amount"), ir.ONE)
         return replace(node, test=combine("and", set_aside(node.test, some))) if node.minimum else node
 
+    # Standing text
+
+    def _given_once(self, text: tuple[ir.Standing, ...]) -> tuple[ir.Standing, ...]:
+        """To be given a kind is to be given those above it."""
+        gifts = [x for x in text if isinstance(x, ir.Modifier) and x.name.startswith(KIND) and x.amount == ir.ONE]
+        kinds = {x: self.program.kinds[x.name.removeprefix(KIND)] for x in gifts}
+        implied = [x for x in gifts for y in gifts if x is not y and x.var == y.var and kinds[y].type < kinds[x].type]
+        return tuple(each for each in text if each not in implied)
+
+    def _modifier(self, node: ir.Modifier, _: ir.Node) -> ir.Standing:
+        if not self._is_single(node.items) or not reads(node.amount)[node.var]:
+            return node
+        return replace(node, amount=substitute(node.amount, {node.var: node.items}))
+
     # Effects
+
+    def _loan(self, node: Loan, _: ir.Node) -> ir.Effect:
+        lets, clause = leading_lets(node.clause)
+        return sequence([*lets, replace(node, clause=clause)])
 
     def _part(self, node: ir.Part, old: ir.Node) -> ir.Effect:
         """Within other text, a keyword is only what it does, unless an `order:` could name what it leaves behind."""

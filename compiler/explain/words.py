@@ -136,7 +136,7 @@ class Reader(Nouns, ABC):
         self.said: Counter[ir.Expr] = Counter()
         # The items that the descriptions around these words are about, outermost first.
         self.in_question: list[ir.Expr] = []
-        self.is_claiming = False
+        self.is_claiming = self.is_in_a_cost = False
         # Whom a command, or a define that speaks of "you", would be about.
         self.you: ir.Expr = ir.YOU
         # The clause that "this way" would mean, and the number of each that has one.

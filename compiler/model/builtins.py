@@ -16,6 +16,8 @@ RESOLVE, RESOLVED = "#resolve", "#resolved"
 TARGETS, PAID_X, PAID_EXTRA = "#targets chosen", "#paid for X", "#paid extra"
 # On an action or a card: that it is cancelled, or need not be paid for.
 CANCELLED, WAIVED = "#cancelled", "#waived"
+# On a card: that it is being played in answer to an event, or cannot be cancelled.
+ANSWERING, SURE = "#answering", "#sure to resolve"
 # How the names begin of the status of being of a kind, and of the number of extra times that abilities are set off.
 KIND, ECHO = "#kind ", "#echo "
 PLACE: Type = frozenset({"#place"})

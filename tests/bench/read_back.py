@@ -8,8 +8,9 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from libraries.test_libraries import MECHANISMS
 from properties.games import ROOT
-from properties.read_back import crossed, rewritten
+from properties.read_back import crossed, library_game, rewritten
 
 from rulewright.compiler.build import compile_game
 from rulewright.compiler.roundtrip import texts
@@ -24,6 +25,10 @@ def bundled():
     yield from map(read_game, sorted([*(ROOT / "examples").glob("*.rules"), *language.glob("games/*.rules")]))
     for folder in sorted(each.parent for each in language.glob("*/game.yaml")):
         yield from (read_game(folder, options) for options in [[x] for x in read_game(folder).options] or [[]])
+    with TemporaryDirectory() as folder:
+        for name in MECHANISMS:
+            (path := Path(folder) / f"{name}.rules").write_text(library_game(name), encoding="utf-8")
+            yield read_game(path)
     with TemporaryDirectory() as folder:
         yield crossed(Path(folder))
 

@@ -95,3 +95,35 @@ def test_a_comma_is_offered_only_where_it_mends_the_sentence(errors):
 def test_the_phrases_shown_are_those_of_the_verb_being_read(errors):
     (fault,) = errors("Draw a card, then deal 2 damage under each monster this turn.")
     assert re.findall(r"'(\w+) N", fault.hint) == ["deal"]
+
+
+def test_an_apostrophe_is_offered_only_where_it_mends_the_sentence(errors):
+    (fault,) = errors("Choose a monster. Gain coins equal to that monsters power.")
+    assert (marked(fault), fault.hint) == ("monsters", 'Write "monster\'s".')
+    assert errors("Choose a monster. Gain coins equal to that monster's power.") == []
+
+
+def test_what_stands_before_a_colon_is_taken_for_a_label_or_a_cost(errors):
+    (fault,) = errors("+2: Draw a card.")
+    assert marked(fault) == "+2" and "label or cost" in fault.message
+
+
+def test_a_letter_that_nothing_explains_is_not_a_word_to_declare(errors):
+    (fault,) = errors("Gain X coins.")
+    assert (marked(fault), fault.hint) == ("X", "Say what it is, after ', where X is'.")
+    assert errors("Gain X coins, where X is your gems.") == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "If you have a gem, gain 1 coin and draw a card if you have a coin.",
+        "You may gain 1 coin and draw a card unless you have a gem.",
+    ],
+)
+def test_each_meaning_offered_for_an_ambiguous_sentence_compiles(text, errors):
+    (fault,) = errors(text)
+    offered = re.split(r" \(\d\) ", fault.message)[1:]
+    assert fault.code == "ambiguous-text" and "each compiles" in fault.hint and len({*offered}) > 1
+    for each in offered:
+        assert errors(text.replace(marked(fault) + ".", each)) == []

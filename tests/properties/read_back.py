@@ -1,6 +1,9 @@
 """Try a game's read-back: whether it compiles to the same meaning, and a game that is made of it."""
 
+from pathlib import Path
+
 from language import test_composition as composition
+from libraries.test_libraries import MECHANISMS
 
 from rulewright.compiler.roundtrip import DefinitionText, KindText, RuleText, texts
 from rulewright.dsl.sources import read_game
@@ -32,3 +35,9 @@ def rewritten(game):
         elif isinstance(text, DefinitionText):
             (text.definition.value,) = meant
     return game
+
+
+def library_game(name):
+    """The cards and rulings that test one of the libraries."""
+    text = (Path(__file__).parents[1] / "libraries" / f"{name}.rules").read_text(encoding="utf-8")
+    return f"use: {', '.join(MECHANISMS[name])}\n\n{text}"

@@ -3,7 +3,7 @@
 import pytest
 from books import load
 from properties.games import GRID, GRID_SENTENCES, ROOT, SENTENCES, WORKSHOP, compile_text
-from properties.read_back import crossed, inexact, rewritten
+from properties.read_back import crossed, inexact, library_game, rewritten
 
 from rulewright.compiler.build import compile_game
 from rulewright.compiler.roundtrip import KindText, texts
@@ -21,6 +21,16 @@ def test_every_text_of_a_game(path):
     words = compile_game(read_game(path)).words
     assert len([*texts(words)]) > 10
     assert inexact(words) == []
+
+
+@pytest.mark.parametrize("name", ["bending", "layers"])
+def test_text_that_bends_rules_and_changes_kinds(name):
+    assert inexact(compile_game(read_game(LANGUAGE / "games" / f"{name}.rules")).words) == []
+
+
+@pytest.mark.parametrize("name", ["attachments", "costs", "responses", "stack"])
+def test_the_libraries_mechanisms(name):
+    assert inexact(compile_text(library_game(name)).words) == []
 
 
 def test_a_rulebook():

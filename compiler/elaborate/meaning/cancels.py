@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from ...english.matcher import Parse
 from ...model import ir
-from ...model.builtins import CANCELLED, MOVE, RESOLVE, RESOLVED, TARGETS
+from ...model.builtins import CANCELLED, MOVE, RESOLVE, RESOLVED, SURE, TARGETS
 from ...model.program import PART, Role, Routine, event_id
 from ...model.trees import combine, find, sequence
 from ..marks import hidden_attribute
@@ -18,8 +18,6 @@ from .making import TOP
 from .patterns import Sketch, match, match_slot, match_source
 from .pronouns import known
 from .statics import Bearers, modifier_of
-
-_SURE = "#sure to resolve"
 
 
 def _answered(s: Scope) -> tuple[Mention, list[Routine]]:
@@ -97,7 +95,7 @@ def cancel(p: Parse, s: Scope) -> ir.Effect:
     if not slots and not any(part.phrase.category == "place" for part in p.walk()):
         raise mismatch(p, "No verb of this game resolves a card that it is given.", "Add 'Resolve the card' to one.")
     items, label = _the_card(p, s, slots)
-    card, sure = ir.Var(s.fresh()), hidden_attribute(_SURE, "status", p, s)
+    card, sure = ir.Var(s.fresh()), hidden_attribute(SURE, "status", p, s)
 
     def resolving(name: str) -> Sketch:
         sketch = Sketch(s.fresh(), routines={name})
@@ -125,7 +123,7 @@ def cancel(p: Parse, s: Scope) -> ir.Effect:
 
 @builder
 def sure_to_resolve(p: Parse, s: Scope, bearers: Bearers) -> list[ir.Standing]:
-    sure = hidden_attribute(_SURE, "status", p, s)
+    sure = hidden_attribute(SURE, "status", p, s)
     change = modifier_of(p, s, replace(bearers, in_play=bearers.anywhere), sure, "=", ir.ONE)
     return [replace(change, anywhere=bearers.anywhere == ir.THIS)]
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from ...english.matcher import Parse
 from ...model import ir
-from ...model.builtins import caused_by
+from ...model.builtins import CANCELLED, builtin, caused_by
 from ...model.trees import combine, find, rewrite, substitute
 from ..references import Description, NounPhrase
 from ..scope import Mention, NotMeantError, Scope, builder, mismatch
@@ -36,7 +36,9 @@ def _events(p: Parse, s: Scope) -> tuple[ir.Expr, Sketch]:
         sketch: Sketch = s.build(p["bygone"])
     if sketch.mood == "would":
         raise NotMeantError
-    return events_that_fit(p["when"], s, sketch) if p.get("when") else ir.UnderWay(sketch.pattern()), sketch
+    if p.get("when"):
+        return events_that_fit(p["when"], s, sketch), sketch
+    return ir.UnderWay(sketch.pattern(), or_tried=bool(p.get("trying"))), sketch
 
 
 @builder
@@ -113,7 +115,9 @@ def _cause(p: Parse, s: Scope, name: str) -> str:
 @builder
 def as_part_of(p: Parse, s: Scope) -> Sketch:
     sketch: Sketch = s.build(p["happening"])
-    sketch.tests.append(_has_tag(ir.Var(sketch.var), _cause(p["string"], s, *quoted(p["string"]))))
+    cause = p["cause"]
+    name = builtin(cause.arg, cause["period"].arg) if cause.get("period") else quoted(cause)[0]
+    sketch.tests.append(_has_tag(ir.Var(sketch.var), _cause(cause, s, name)))
     return sketch
 
 
@@ -180,6 +184,8 @@ def _about_to_happen(p: Parse, s: Scope) -> str:
 
 @builder
 def does_not_happen(p: Parse, s: Scope) -> ir.Effect:
+    if s.answering and not p.arg and exactly(p["things"], s).value == s.answering.value:
+        return ir.Note(s.answering.value, CANCELLED, ir.ONE)
     return ir.Adjust(_about_to_happen(p, s), cancel=True, instead=bool(p.arg))
 
 

@@ -15,6 +15,7 @@ from ...model.program import event_id
 from ...model.trees import changed, combine, leading_lets, names_read, sequence, steps
 from ..bodies import gate
 from ..brackets import UseLimit, limited
+from ..linking import carried_over
 from ..members import guard
 from ..parts import Amended, as_parts, standing_text
 from ..references import chooser, doer, fix, hoist, noun_phrase, spread
@@ -84,17 +85,17 @@ def one_after_another(p: Parse, s: Scope) -> ir.Effect:
 @builder
 def may_do_this(p: Parse, s: Scope) -> ir.Effect:
     who = deciding(p["things"], s) if p.get("things") else None
-    return ir.Attempt(_perhaps(p, s), who, bool(p.arg), about=_about(p["effects"]))
+    return ir.Attempt(_perhaps(p, s), who, bool(p.arg), about=told(p["effects"]))
 
 
-def _about(body: Parse) -> str:
+def told(body: Parse) -> str:
     return " ".join(line.raw() for token in body.tokens for line in token.lines).rstrip(".") or body.text
 
 
 @builder
 def only_in_full(p: Parse, s: Scope) -> ir.Effect:
     price = _perhaps(p, s)
-    return ir.If(ir.Possible(price), ir.Attempt(price, None, True, about=_about(p["effects"]), span=p.span))
+    return ir.If(ir.Possible(price), ir.Attempt(price, None, True, about=told(p["effects"]), span=p.span))
 
 
 @builder
@@ -227,6 +228,15 @@ def taken_from(p: Parse, s: Scope) -> list[ir.Act]:
 
 
 @builder
+def unless_none(p: Parse, s: Scope) -> list[ir.Act]:
+    """An amount of 0 then makes no event at all."""
+    acts = _acts(p, s)
+    if any(s.program.routines[act.routine].op not in ("gain", "lose") for act in acts):
+        raise NotMeantError
+    return [replace(act, tags=act.tags | {"#share"}) for act in acts]
+
+
+@builder
 def with_source(p: Parse, s: Scope) -> list[ir.Act]:
     acts = _acts(p, s)
     return [replace(act, source=exactly(p["things"], s, s.program.things).value) for act in acts]
@@ -244,8 +254,10 @@ def as_its_text(p: Parse, s: Scope) -> ir.Effect:
         with s.setting(running=True):
             cost = sequence(gate(each, s) for each in gates) if gates else None
         parts = as_parts(body_effect([line for each in groups[len(gates) :] for line in each], s), "")
-    about = f"{p.text} {_about(p['body'])}"
+    about = f"{p.text} {told(p['body'])}"
     effect, text = sequence(part.effect for part in parts), tuple(each for part in parts for each in part.text)
+    if isinstance(cost, ir.Payment):
+        cost, effect = carried_over(cost, effect)
     part = ir.Part(labels, effect, text, cost, about, span=p.span)
     return limited([part], UseLimit(1, p["period"].arg, p.span), about) if p.get("period") else part
 
@@ -262,7 +274,7 @@ def as_a_lasting_effect(p: Parse, s: Scope) -> ir.Effect:
         with s.setting(running=False, previous=None, lasting=bool(on), stays=None):
             text = standing_text(s.effect(p["effects"]), p)
         targets = tuple(sorted(on | names_read(*text) & {*draft.targets}))
-        return finish(p, s, draft, ir.Lasting(text, duration, targets, bool(p.arg), _about(p["effects"])), start)
+        return finish(p, s, draft, ir.Lasting(text, duration, targets, bool(p.arg), told(p["effects"])), start)
 
 
 @builder

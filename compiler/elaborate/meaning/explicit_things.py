@@ -133,7 +133,7 @@ def recorded_number(p: Parse, s: Scope) -> ir.Expr:
     if not p.arg and found.type == NUMBER:
         return found.value
     is_of_things = bool(found.type & s.program.things)
-    if not p.arg or is_of_things != (p.arg in ("#position", "#column", "#row")):
+    if not p.arg or is_of_things != (p.arg in ("#position", "#column", "#row", "#astray")):
         raise NotMeantError
     return ir.Field(found.value, p.arg)
 
