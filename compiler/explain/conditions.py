@@ -186,6 +186,8 @@ def qualify(described: Described, var: str, test: ir.Expr, r: Reader) -> None:
 def _narrows(described: Described, member: ir.Var, test: ir.Expr, r: Reader) -> bool:
     """Whether the noun can say it, or a few words that follow the noun."""
     match test:
+        case ir.Among(items, ir.All(types, True)) if items == member and r.sorts.overlap(described.type, types) is None:
+            described.adjectives.append(r.noun(types))
         case ir.Among(items, ir.All(types, True)) if items == member:
             described.type = described.type & types or types
             return True
