@@ -78,7 +78,8 @@ def simulate(
 def play(
     game: GameName,
     against: Annotated[
-        str | None, flag("--against", "BOT", "Take the first seat, and give the others to this policy or to 'random'.")
+        str | None,
+        flag("--against", "BOT", "Take the first seat, and give the others to this bot."),
     ] = None,
     seed: Annotated[int | None, flag("--seed", "S", "The same seed and moves give the same game.")] = None,
     resume: Annotated[str | None, flag("--resume", "FILE", "Go on with a game that 'save' wrote.")] = None,

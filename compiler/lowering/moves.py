@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from ..core import nodes as c
 from ..core.primitives import MOVES
@@ -15,7 +16,8 @@ from .statements import NotAMoveError, Statements
 
 # Where text names the actions, a policy is given those that are on offer, and looks no further.
 OFFERED = "#offered"
-# A bot tries things in random order, and a random bot needs only one move. A ruling is given them all, as they come.
+# A bot tries things in random order, and one that will not search needs only one move.
+# A ruling is given them all, as they come.
 BY_LUCK, ANY_ONE = "#by luck", "#any one"
 _HIGHEST_NUMBER = 100
 
@@ -80,18 +82,19 @@ class Policy(Statements):
     def _accepted(self, moves: c.Expr) -> c.Expr:
         move, offered = c.Var(self.fresh()), c.Var(OFFERED, optional=True)
         is_wanted = c.Cond(offered, op("within", read("#deed", move), offered), read("#legal", move, key=(True, False)))
-        wanted = c.Cond(is_wanted, move, c.NOBODY)
-        every = c.Fold("concatenate", moves, move.name, wanted)
-        return c.Cond(c.Var(ANY_ONE, optional=True), c.Fold("first", moves, move.name, wanted), every)
+        return self._each(moves, move.name, c.Cond(is_wanted, move, c.NOBODY))
+
+    def _each(self, items: c.Expr, var: str, moves: c.Expr) -> c.Expr:
+        first, every = (c.Fold(how, items, var, moves) for how in ("first", "concatenate"))
+        return c.Cond(c.Var(ANY_ONE, optional=True), first, every)
 
     def _shuffled(self, items: c.Expr) -> c.Expr:
         """Like things stand for one another, unless only some of them are on offer."""
         return c.Cond(c.Var(BY_LUCK, optional=True), read("#at random", items, c.Var(OFFERED, optional=True)), items)
 
     def _some(self, items: c.Expr, var: str, rest: Callable[[], c.Expr], is_open: bool = True) -> c.Expr:
-        return c.Fold(
-            "concatenate" if is_open else "first", self._shuffled(items), var, self.over(var, ir.NOBODY, rest)
-        )
+        moves = self.over(var, ir.NOBODY, rest)
+        return (self._each if is_open else partial(c.Fold, "first"))(self._shuffled(items), var, moves)
 
     def _are_copies(self, items: ir.Expr) -> bool:
         """Whether they are all one card, and out of play, so that any will do."""
@@ -129,7 +132,7 @@ class Policy(Statements):
         which, found = c.Var(self.fresh()), lines[0]
         for at, line in enumerate(lines[1:], 1):
             found = c.Cond(op("=", which, c.Const((at,))), line, found)
-        return c.Fold("concatenate", self._shuffled(c.Const(tuple(range(len(lines))))), which.name, found)
+        return self._each(self._shuffled(c.Const(tuple(range(len(lines))))), which.name, found)
 
     def _lets(self, lets: Sequence[tuple[str, ir.Expr]], rest: Callable[[], c.Expr]) -> c.Expr:
         return self._let(*lets[0], lambda: self._lets(lets[1:], rest)) if lets else rest()

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Sequence
-from itertools import filterfalse
+from collections.abc import Collection, Container, Iterable, Sequence
+from itertools import filterfalse, groupby
 from random import Random
 from typing import Any
 
 from ...compiler.model.program import THE_GAME, Zone
-from ...dsl.diagnostics import Span
+from ...dsl.diagnostics import NOWHERE, Span
 from .decisions import Items, StoppedError, UndecidedError
 from .likeness import Among
 from .records import GONE, Cluster, Place
@@ -134,6 +134,11 @@ def shuffle(state: State, place: Place, span: Span) -> None:
         _store(state, place, _dealt(things, luck) if luck and not state.goal else _cluster("chance", things, span))
         if state.knowledge:
             state.knowledge.shuffled(state, place)
+
+
+def leave_to_chance(state: State, place: Place, but: Container[str]) -> None:
+    runs = groupby(contents(state, place), but.__contains__)
+    _store(state, place, [x for stays, run in runs for x in (run if stays else _cluster("chance", run, NOWHERE))])
 
 
 def _dealt(things: Iterable[str], luck: Random) -> list[str]:

@@ -2,29 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import islice
 from random import Random
 
 from ...compiler.lowering.moves import ANY_ONE, BY_LUCK, OFFERED
 from ...dsl.diagnostics import Span
 from .. import engine
-from ..engine import Decision, Machine, Observer, Session, State, StoppedError
+from ..engine import Decision, Machine, State
 from ..engine.aiming import aimed, narrowed, without_aims
-from ..engine.decisions import MOST_OPTIONS, Items, RefusedError, UndecidedError
-from ..engine.records import Event
+from ..engine.decisions import MOST_OPTIONS, Items, UndecidedError
 from ..engine.withholding import is_withheld
 from .goals import goals_of
 from .judging import Judge, Mind
+from .offers import ANY_ACTION, actions_after
 from .options import NO, YES, at_random, every_legal_move, is_legal
 from .search import Plan, Search, plans
-from .sides import side_of
+from .sides import seat_types, side_of
 
 RANDOM, SEARCH = "random", "search"
-# Among the actions that a choice leads to, this says that the text did not name them.
-_ANY_ACTION = None
-# How far a bot looks to see which actions a choice leads to.
-_CHOICES_AHEAD, _STEPS_AHEAD = 4, 20_000
 # After so many actions in a row, one who could go on for ever stops by luck.
 _LONGEST_RUN = 50
 # While it learns, the search bot gives this share of its answers at random.
@@ -53,7 +49,7 @@ class Bots:
         self._machine, self._book, self._order = machine, machine.book, self._luck.sample(bots, len(bots))
         self._policies, self._mind, self._daring, self.withheld = machine.program.policies, mind, daring, withheld
         named = (action for name in bots if name in self._policies for action in self._book.policy(name)[1])
-        self._types = machine.once(("seats", tuple(bots)), lambda: machine.program.seat_types({*named}))
+        self._types = machine.once(("seats", tuple(bots)), lambda: seat_types(machine.program, {*named}))
         self._seats: dict[str, str] = {}
         self._judges: dict[str, Judge] = {}
         self._savings: dict[Items, int] = {}
@@ -182,7 +178,7 @@ class Bots:
 
     def _follow(self, state: State, policy: str | None, subject: Items, offered: Items) -> Items:
         state.session.luck = self._luck
-        names = {"you": subject, OFFERED: offered, BY_LUCK: True, ANY_ONE: policy is None}
+        names = {"you": subject, OFFERED: offered, BY_LUCK: True, ANY_ONE: not (policy and self._mind)}
         while True:
             try:
                 moves: Items = engine.evaluate(state, self._book.policy(policy)[0], dict(names))
@@ -217,55 +213,11 @@ class Bots:
 
     def _steer(self, state: State, decision: Decision, policy: str) -> list[Items] | None:
         """Where the text names the action, as in "you may buy a card", the answers that a policy would give."""
-        offers = {items: _actions_after(state, decision, items) for items in map(decision.taken, decision.answers())}
+        offers = {items: actions_after(state, decision, items) for items in map(decision.taken, decision.answers())}
         spoken_of = self._book.policy(policy)[1]
-        others = [
-            x for x, deeds in offers.items() if not any(r is _ANY_ACTION or r.name in spoken_of for r, _ in deeds)
-        ]
+        others = [x for x, deeds in offers.items() if not any(r is ANY_ACTION or r.name in spoken_of for r, _ in deeds)]
         if len(others) == len(offers):
             return None
         self._aiming = self._think(state, policy, decision.chooser[:1], tuple(set().union(*offers.values())))
         wanted = {move[:2] for move in self._aiming}
         return [items for items, deeds in offers.items() if not wanted.isdisjoint(deeds)] or others or None
-
-
-class _ReachedError(Exception):
-    def __init__(self, action: Event) -> None:
-        self.action = action
-
-
-class _Scout(Observer):
-    """Stops a copy of the game at the first action."""
-
-    def acted(self, state: State, action: Event) -> None:
-        raise _ReachedError(action)
-
-
-def _actions_after(state: State, decision: Decision, items: Items) -> set[Items]:
-    """The chooser's actions that an answer leads straight to, with nothing but more of their choices in between."""
-    session, subject = Session(state.session.prefer, _STEPS_AHEAD), decision.chooser[:1]
-
-    def follow(start: State, met: Decision, given: Items, depth: int) -> Iterator[Items]:
-        if given in ((), NO):
-            return
-        twin = start.copy()
-        twin.session, twin.fired = session, session.fired
-        engine.take(twin, met, given)
-        found: list[Items] = []
-        try:
-            following = engine.advance(twin, _Scout())
-            following = engine.listed(following) if isinstance(following, Decision) else following
-        except _ReachedError as reached:
-            following, found = engine.Done(), [reached.action[:2]]
-        except (StoppedError, RefusedError):
-            return
-        if (twin.values, twin.where, twin.periods) != (state.values, state.where, state.periods):
-            return
-        if isinstance(following, Decision) and following.style == "actions":
-            found = [(_ANY_ACTION, (following.chooser,)), *(move[:2] for move in following.pool)]
-        elif isinstance(following, Decision) and following.kind == "choice" and following.chooser == decision.chooser:
-            for answer in following.answers() if following.most == 1 and depth else ():
-                yield from follow(twin, following, following.taken(answer), depth - 1)
-        yield from found
-
-    return {deed for deed in follow(state, decision, items, _CHOICES_AHEAD) if deed[1][0] == subject}

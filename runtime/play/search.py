@@ -14,7 +14,8 @@ from .. import engine
 from ..engine import Decision, Observer, State, StoppedError
 from ..engine.aiming import actions_under_way, aimed
 from ..engine.decisions import Items, RefusedError, UndecidedError
-from ..engine.records import Period
+from ..engine.forgetting import forget_shuffles
+from ..engine.records import Event, Period
 from .judging import Judge
 from .options import NO, YES, answers, at_random, legal_moves
 from .sides import side_of
@@ -67,8 +68,12 @@ class Search:
         One that `is_hasty` looks again only at what is left to chance.
         """
         totals, last, depth, samples = dict.fromkeys(offered, 0.0), dict[Plan, float](), 0, 0
+        items = [item for plan in offered for answer in plan for item in answer]
+        is_stale = forget_shuffles(
+            view, {x for item in items for x in (item.things if type(item) is Event else [item])}
+        )
         for look in range(_HASTY_LOOKS if is_hasty else _MOST_LOOKS):
-            if look:
+            if look or is_stale:
                 sample = engine.sample(view, self._luck)
                 if not isinstance(again := engine.advance(sample), Decision):
                     break

@@ -29,7 +29,7 @@ RIVALS = {
     "elder-dragon": [],
     "testament": [],
 }
-TIMED_GAMES = 5
+TIMED_GAMES = 4
 
 
 def played(version, bots, games):
@@ -56,7 +56,7 @@ def strength(name, games, seed, against):
     learning = time.process_time() - began
     print(f"{name}: learnt from {lessons} games in {learning:.0f} s; budget {version.table.mind.budget}", flush=True)
     for rival in (each for each in RIVALS[name] if not against or each in against):
-        results, _ = played(version, ("search", rival), games)
+        results, _ = played(version, ("search", rival), games // 2 if rival == "random" else games)
         show(f"against {rival}", results["search"], results)
     seconds = {}
     for bot in ("search", "random"):
@@ -67,7 +67,7 @@ def strength(name, games, seed, against):
     print(f"  {GAMES} games, with the learning: {ratio:.0f}x as long as random ({seconds['random']:.2f} s a game)")
 
 
-def ranking(games, seed):
+def ranking(games, seed, only):
     """Gloamwood with one card more that is plainly too strong, and a twin of another, as its policies play it."""
     with tempfile.TemporaryDirectory() as scratch:
         copy = Path(shutil.copytree(EXAMPLES / "gloamwood", Path(scratch, "game")))
@@ -75,7 +75,7 @@ def ranking(games, seed):
         added += "\nBug Twin Leech:\n    cost: 2\n    Attack: 2\n    health: 2\n    Drain\n"
         with (copy / "rules.rules").open("a", encoding="utf-8") as rules:
             rules.write(added)
-        cards = rulewright.load(copy).simulate(games, seed, rank=True, budget=0).ranking.cards
+        cards = rulewright.load(copy).simulate(games, seed, rank=only or True, budget=0).ranking.cards
     for place, card in enumerate(cards, 1):
         if place <= 3 or card.name in ("Titan", "Bog Leech", "Twin Leech"):
             low, high = card.wins.interval
@@ -88,9 +88,10 @@ if __name__ == "__main__":
     parser.add_argument("--games", type=int, default=60)
     parser.add_argument("--seed", type=int, default=2026)
     parser.add_argument("--against", action="append", help="only this rival; may be repeated")
+    parser.add_argument("--card", action="append", help="rank only this card; may be repeated")
     chosen = parser.parse_args()
     for part in chosen.parts:
         if part == "ranking":
-            ranking(chosen.games, chosen.seed)
+            ranking(chosen.games, chosen.seed, chosen.card)
         else:
             strength(part, chosen.games, chosen.seed, chosen.against)

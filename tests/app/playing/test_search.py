@@ -76,6 +76,23 @@ def test_it_answers_what_a_policy_leaves_open_unless_the_budget_is_0(cli, write)
     assert self_harm() == 0 < self_harm("--budget", 0)
 
 
+def test_it_cannot_see_the_order_of_a_shuffled_deck_that_is_not_declared_hidden(write):
+    text = """
+kind player, 1 of them
+kind card
+zone deck, of cards, ordered
+card Red
+card Blue
+action {player} calls heads:
+    If the top card of the deck is a Red, the players win. Otherwise, the players lose.
+action {player} calls tails:
+    If the top card of the deck is a Blue, the players win. Otherwise, the players lose.
+period game:
+    Create a player. Create each card in the deck. Shuffle the deck. Each player takes an action.
+"""
+    assert 8 < rulewright.load(write(text)).simulate(40).results["the players win"] < 32
+
+
 def test_a_free_action_that_always_helps_is_not_taken_for_ever(write):
     rules = "action {player} mints: Gain 1 coin.\n"
     rules += "rule End:\n    At the end of each turn, each player with the most coins wins.\n"
