@@ -188,6 +188,7 @@ def _narrows(described: Described, member: ir.Var, test: ir.Expr, r: Reader) -> 
     match test:
         case ir.Among(items, ir.All(types, True)) if items == member and r.sorts.overlap(described.type, types) is None:
             described.adjectives.append(r.noun(types))
+            return True
         case ir.Among(items, ir.All(types, True)) if items == member:
             described.type = described.type & types or types
             return True

@@ -77,10 +77,8 @@ def _pay_price(node: PayPrice, r: Reader) -> list[Step]:
 
 @wording(Loan)
 def _loan(node: Loan, r: Reader) -> list[Step]:
-    def lasting(said: tuple[Step, ...]) -> tuple[Step, ...]:
-        *before, last = said
-        if last.inner:
-            return *before, last._replace(inner=lasting(last.inner))
-        return *before, Step(f"{last.text} {r.say(node.duration)}")
-
-    return [*lasting(tuple(r.steps(node.clause)) or (Step("nothing happens"),))]
+    match r.steps(node.clause):
+        case [Step(text, ())]:
+            return [Step(f"{text} {r.say(node.duration)}")]
+        case said:
+            return [under(f"{r.say(node.duration)}, and then put back", said)]

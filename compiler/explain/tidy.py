@@ -33,6 +33,7 @@ from .sorts import Sort, Sorts
 
 _N = TypeVar("_N", bound=ir.Node)
 _MOST_PASSES = 8
+_BOTH = "%both"
 _AT_ONCE = ir.Batch | ir.Together | ir.Resolve | ir.Dispel | ir.Strip | ir.Buy | ir.Edge | ir.Redirect | ir.Adjust
 
 
@@ -95,8 +96,10 @@ def _drawn_from(items: ir.Expr) -> set[ir.Expr]:
 
 
 def _apart(test: ir.Expr, member: ir.Var) -> list[ir.Expr]:
-    """One thing that is not among these and those is neither."""
+    """One thing that is not among these and those is neither, and one of two kinds is of each."""
     match test:
+        case ir.Among(item, ir.Filter(kind, var, others)) if item == member and var == _BOTH:
+            return [ir.Among(member, kind), *conjuncts(substitute(others, {var: member}))]
         case ir.Not(ir.Among(item, ir.Combine("union", left, right))) if item == member and right != ir.NOBODY:
             return [each for side in (left, right) for each in _apart(ir.Not(ir.Among(member, side)), member)]
     return [test]
@@ -163,7 +166,7 @@ class _Tidying:
         *others, last = node.each_of or (node.types,)
         if all(self.sorts.overlap(each, last) is not None for each in others):
             return node
-        member = ir.Var("%both")
+        member = ir.Var(_BOTH)
         tests = (ir.Among(member, ir.All(each, True)) for each in others)
         return ir.Filter(ir.All(last, node.anywhere), member.name, combine("and", tests))
 

@@ -33,6 +33,12 @@ def test_the_libraries_mechanisms(name):
     assert inexact(compile_text(library_game(name)).words) == []
 
 
+def test_things_that_are_each_moved_for_a_time():
+    text = "Put each beast into its owner's hand until the start of your next turn."
+    game = compile_text(f"{WORKSHOP}\ncard Probe:\n    {text}\n")
+    assert KindText(game.words, game.program.kinds['"Probe"']).reading().is_exact
+
+
 def test_a_rulebook():
     assert inexact(load("darkquest")[0].words) == []
 

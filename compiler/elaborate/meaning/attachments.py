@@ -136,7 +136,7 @@ def _when_over(duration: ir.Duration, effect: ir.Effect, p: Parse, s: Scope) -> 
 @builder
 def for_a_while(p: Parse, s: Scope) -> ir.Effect:
     """ "Banish a unit until this leaves play": what it moved goes back then, if it is still where it was put."""
-    lets, core = leading_lets(step(p, s))
+    lets, core = leading_lets(s.effect(p["effects"]) if p.get("effects") else step(p, s))
     acts = find(ir.Act, core)
     is_moving = destinations(core, s) or any(act.routine == MOVE for act in acts)
     is_other = any(TAKEN in act.tags or s.program.routines[act.routine].sort == "action" for act in acts)
