@@ -11,15 +11,17 @@ from typing import NamedTuple
 
 from ...compiler.model import ir
 from ...compiler.model.program import LOST, THE_GAME, WON
+from ...compiler.model.typesets import any_of
 from ...runtime import engine
 from ...runtime.engine import Answer, Decision, Machine, State, StoppedError
 from ...runtime.engine.decisions import UndecidedError
 from ...runtime.engine.sight import viewer_of
 from ...runtime.engine.writes import STEPS_PER_GAME
-from ...runtime.explore.stepping import next_open
+from ...runtime.explore.stepping import answer_text, next_open
 from ...runtime.play.menus import Option, decider, menu
 from ...runtime.play.narration import Account, Narrator
 from ...runtime.play.playout import new_game, why_stopped
+from ...runtime.play.sides import player_types
 from ..playing.state import state_lines
 
 CHANCE, TERMINAL = -1, -4
@@ -79,8 +81,10 @@ class Node:
 
 class Tree:
     def __init__(self, machine: Machine) -> None:
-        self.machine, self._seat_types = machine, machine.program.seat_types()
-        named = (each for name, each in machine.program.definitions.items() if name.lower().endswith(_PAYOFF))
+        self.machine, program = machine, machine.program
+        holders = (zone.holders for zones in program.zones.values() for zone in zones if zone.sight == "private")
+        self._seat_types = player_types(program) or any_of(holders)
+        named = (each for name, each in program.definitions.items() if name.lower().endswith(_PAYOFF))
         self.payoff = next((each for each in named if each.sort == "amount" and len(each.roles) == 1), None)
         self._warned: set[str] = set()
 
@@ -128,7 +132,10 @@ class Tree:
         spot = Spot(state, narrator, state.of_types(self._seat_types), decision, allowed)
         if decision is None:
             return Node(spot)
-        if decision.kind == "choice" and spot.seats:
+        # A foe chooses by luck, as it does against bots.
+        chooser = viewer_of(state, decision.chooser)
+        is_foes = chooser not in (None, *spot.seats) and state.types[chooser or ""] in self.machine.program.seat_types()
+        if decision.kind == "choice" and spot.seats and not is_foes:
             player = spot.seats.index(decider(state, decision, spot.seats) or spot.seats[0])
             options = [each for each in menu(state, decision, allowed, spot.account(player)) if not each.is_repeat]
             return self._choosing(spot, player, sorted(options), (), ())
@@ -147,6 +154,9 @@ class Tree:
         """Chance takes its items one at a time."""
         decision = spot.decision
         assert decision
+        if spot.allowed:
+            ways = (Move(answer_text(decision, each), 1, partial(self._answered, spot, each)) for each in spot.allowed)
+            return _node(spot, CHANCE, [*ways], ())
         weights = decision.weights or [limit - taken.count(at) for at, limit in enumerate(decision.limits)]
         if len(taken) == decision.most or not any(weights):
             return self._answered(spot, taken)

@@ -18,6 +18,7 @@ from ...runtime.engine.sight import Viewer
 from ...runtime.engine.wording import sentence, who
 from ...runtime.play.menus import Option
 from ...runtime.play.playout import why_stopped
+from ...runtime.play.sides import seat_types
 from ..loaded import LoadedGame
 from ..output.page import Page
 from ..output.saving import need_new, save_new
@@ -154,8 +155,8 @@ def _wait(page: Page, prompt: str) -> None:
 
 def _passed(page: Page, sitting: Sitting, holder: Viewer) -> Page:
     """The page for whoever is to have the screen next. Piped input has nobody to look away, and is not waited for."""
-    viewer, seats = sitting.now.viewer, len(sitting.now.state.of_types(sitting.now.state.rules.program.seat_types()))
-    if viewer == holder or sitting.bot or seats == 1:
+    state, viewer = sitting.now.state, sitting.now.viewer
+    if viewer == holder or sitting.bot or len(state.of_types(seat_types(state.rules.program))) == 1:
         return page
     if not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
         page.gap()

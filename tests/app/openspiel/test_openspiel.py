@@ -21,7 +21,6 @@ kind card
 card Ace
 card King
 zone deck, of cards, ordered, hidden
-period turn, of a player
 define {player}'s payoff: the player's coins
 period game:
     Create 2 players.
