@@ -27,7 +27,7 @@ from .things import (
     looks_for_itself,
     measure,
 )
-from .tidy import existing, reads
+from .tidy_values import existing, reads
 from .words import RELATIONS, Described, Predicate, Reader, Step, enclosed, is_generated, joined, tight, wording
 
 _PLACING = re.compile(r"(on|adjacent to|within|controlled by|owned by|in (column|row)) ")

@@ -13,7 +13,7 @@ from ..model.trees import combine, walk
 from .conditions import bounded, sources
 from .folds import conjuncts, tag_of
 from .things import any_of, describe, is_description
-from .tidy import exists
+from .tidy_values import exists
 from .words import Name, Reader, enclosed, is_generated, joined, tight, wording
 
 SUBJECT = "#subject"

@@ -12,7 +12,7 @@ from .amounts import measure_of, size_of
 from .events import SUBJECT, Matcher, happening, is_mixed, is_simple, narrowed, sort_tests
 from .folds import Own, conjuncts
 from .things import all_of, field_of
-from .tidy import existing, reads, set_aside
+from .tidy_values import existing, reads, set_aside
 from .words import Described, Predicate, Reader, joined, wording
 
 

@@ -11,7 +11,8 @@ from ..model.program import Program
 from ..model.trees import field_names, find, sequence
 from .folds import Placed
 from .sorts import Sort
-from .tidy import reads, tidied
+from .tidy import tidied
+from .tidy_values import reads
 
 
 def meaning(roots: Sequence[ir.Node], program: Program, given: Mapping[str, Sort]) -> Hashable:

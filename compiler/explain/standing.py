@@ -6,18 +6,16 @@ from dataclasses import replace
 
 from ...dsl.words import listed, with_article
 from ..model import ir
-from ..model.builtins import ECHO, KIND, RESOLVE, SURE
+from ..model.builtins import ECHO, KIND, SURE
 from ..model.program import GAME_ITEM
-from ..model.trees import rewrite, steps
 from .clauses import going_through
-from .conditions import bound_claim
 from .events import SUBJECT, Matcher, happening, is_simple, sort_tests
 from .folds import Placed
+from .reactions import Reaction, as_written, more_times
 from .things import describe, each_of, is_description, operand
-from .tidy import reads
-from .words import Name, Reader, Step, enclosed, joined, ordinal, tight, under, wording
+from .tidy_values import reads
+from .words import Name, Reader, Step, enclosed, joined, tight, under, wording
 
-_Reaction = ir.Trigger | ir.Replacement
 _LIFTS = {"counts": ", beyond any limit on how often", "rules": ", whatever the rules forbid"}
 _LIFTS |= {"slots": ", even if it is not in its usual place"}
 
@@ -63,7 +61,7 @@ def _lasting(node: ir.Lasting, r: Reader) -> list[Step]:
 def _in_a_phrase(node: Placed, r: Reader) -> list[Step] | None:
     """The usual ways to say that text lasts."""
     lasting, duration, (text, *others) = node.lasting, node.lasting.duration, node.lasting.text or (None,)
-    if isinstance(text, _Reaction) and not (others or node.on or text.limit or getattr(text, "stage", "")):
+    if isinstance(text, Reaction) and not (others or node.on or text.limit or getattr(text, "stage", "")):
         return _later(text, lasting, r)
     if lasting.once or len(node.on) != 1 or (duration.period and duration.ending):
         return None
@@ -99,7 +97,7 @@ def _is_short(text: ir.Standing) -> bool:
     return isinstance(text, ir.Blank) and not text.spares_gifts
 
 
-def _later(text: _Reaction, lasting: ir.Lasting, r: Reader) -> list[Step] | None:
+def _later(text: Reaction, lasting: ir.Lasting, r: Reader) -> list[Step] | None:
     duration, routine = lasting.duration, r.program.routines[min(text.pattern.routines)]
     found = sort_tests(text.pattern, routine)
     with r.scope():
@@ -125,96 +123,6 @@ def _later(text: _Reaction, lasting: ir.Lasting, r: Reader) -> list[Step] | None
         until = "" if duration == ir.Duration() else r.say(duration)
         words = happening(text.pattern, r, "would" * isinstance(text, ir.Replacement), text.effect)
         return [under(joined("the next time", words, until), r.steps(text.effect))]
-
-
-@wording(ir.Limit)
-def _limit(node: ir.Limit, r: Reader) -> str:
-    if node.op == "nth":
-        return f"the {ordinal(node.count)} time each {node.period}"
-    return f"{'once' if node.count == 1 else f'{node.count} times'} per {node.period}"
-
-
-def _as_written(pattern: ir.Pattern) -> ir.Pattern:
-    """On a thing that nobody holds, "you" is whoever does it, and compiles to a longer test."""
-
-    def plain(node: ir.Node) -> ir.Node | None:
-        match node:
-            case ir.Logic("or", (ir.Among(_, ir.YOU) as by_you, ir.Among(ir.YOU, ir.THIS))):
-                return by_you
-            case ir.Cases(((ir.Among(ir.YOU, ir.THIS), _), (ir.TRUE, ir.YOU))):
-                return ir.YOU
-        return None
-
-    return replace(pattern, test=rewrite(pattern.test, plain))
-
-
-def _more_times(count: ir.Expr, r: Reader) -> str:
-    return "an additional time" if count == ir.ONE else f"{operand(count, r)} additional times"
-
-
-def _resolves_again(node: _Reaction, r: Reader) -> list[Step]:
-    match node:
-        case ir.Replacement(
-            ir.Pattern(routines, _, ir.Among(ir.Field(_, "#subject"), cards)),
-            ir.Adjust(_, False, ir.Arithmetic("+", ir.Field(_, "#amount"), ir.Const() as more)),
-            None,
-        ) if routines == {RESOLVE} and not r.style.explicit and is_description(cards, r):
-            return [Step(f"each {describe(cards, r, matching=True).words(r)} resolves {_more_times(more, r)}")]
-    return []
-
-
-def _toll(node: _Reaction, r: Reader) -> list[Step]:
-    effects = steps(node.effect)
-    is_payer = bool(effects) and isinstance(effects[0], ir.Let) and effects[0].var == "you"
-    effects = effects[is_payer:]
-    head = f"as a cost, {'with you as the payer, ' * is_payer}whenever {happening(node.pattern, r, '', *effects)}"
-    r.is_in_a_cost = True
-    said = r.steps(ir.Sequence(effects))
-    r.is_in_a_cost = False
-    return [under(head, said)]
-
-
-@wording(ir.Trigger, ir.Replacement)
-def _reaction(node: _Reaction, r: Reader) -> list[Step]:
-    pattern, limit, routine = _as_written(node.pattern), node.limit, r.program.routines[min(node.pattern.routines)]
-    mood, is_after = "would" * isinstance(node, ir.Replacement), getattr(node, "after", False)
-    is_nth = limit is not None and limit.op == "nth"
-    with r.scope():
-        r.last_clause = None
-        if (again := _resolves_again(node, r)) or getattr(node, "stage", "") == "pay":
-            return again or _toll(node, r)
-        if (
-            routine.op in ("start", "end")
-            and is_simple(pattern, r)
-            and not (is_nth or mood)
-            and len(pattern.routines) < 2
-        ):
-            matcher = Matcher(pattern, r, node.effect)
-            head = f"at the {routine.op} of {matcher.period('each')}"
-            matcher.name_event()
-        else:
-            words = happening(pattern, r, mood, node.effect, apart=limit.apart if limit else ())
-            head = f"{'if' if mood else 'after' if is_after else 'whenever'} {words}"
-            head += ", once that is paid for" * (getattr(node, "stage", "") == "respond")
-            if limit and is_nth:
-                head = f"{r.say(limit)} that {words}" if not is_after else f"{head} for {r.say(limit)}"
-        return [under(f"{r.say(limit)}, {head}" if limit and not is_nth else head, r.steps(node.effect))]
-
-
-@wording(ir.Watch)
-def _watch(node: ir.Watch, r: Reader) -> list[Step]:
-    test = node.test
-    for bind in reversed(node.binds[1:]):
-        test = ir.Quantified("some" if r.is_plural(bind.value) else "the", bind.value, bind.var, test)
-    with r.scope():
-        with r.claiming():
-            if node.binds:
-                member, items = ir.Var(node.binds[0].var), node.binds[0].value
-                words = bound_claim(member, items, r.is_plural(items), test, r.type_of(items), r)
-            else:
-                words = r.say(test)
-        head = f"as soon as {words}"
-        return [under(f"{r.say(node.limit)}, {head}" if node.limit else head, r.steps(node.effect))]
 
 
 def _is_keyword(part: ir.Part) -> bool:
@@ -267,7 +175,7 @@ def _echoing(node: ir.Modifier, r: Reader) -> Step:
         case ir.Filter(_, _, ir.Logic("or", (ir.Among(_, whose), _))):
             each = f"each {describe(whose, r, matching=True).words(r)}" if is_description(whose, r) else ""
             abilities = r.of(whose, abilities, each)
-    return Step(f"{abilities} trigger {_more_times(node.amount, r)}")
+    return Step(f"{abilities} trigger {more_times(node.amount, r)}")
 
 
 @wording(ir.Modifier, ir.Blank, ir.Grant, ir.Borrow)
@@ -305,7 +213,7 @@ def _stated(node: ir.Modifier | ir.Blank | ir.Grant | ir.Borrow, r: Reader) -> l
 
 @wording(ir.Permission)
 def _permission(node: ir.Permission, r: Reader) -> list[Step]:
-    pattern, verb = _as_written(node.pattern), "can" if node.allowed else "cannot"
+    pattern, verb = as_written(node.pattern), "can" if node.allowed else "cannot"
     is_choosing = r.program.routines[min(pattern.routines)].op == "choose"
     terms = _LIFTS.get(node.lifts, "") + (f", {r.say(node.limit)}" if node.limit else "")
     with r.scope():

@@ -12,7 +12,7 @@ from ..model.program import EFFECT, GAME_ITEM, NUMBER, SQUARE
 from ..model.trees import combine, contains, substitute
 from .folds import Leading
 from .nouns import name_of, plural_of
-from .tidy import set_aside
+from .tidy_values import set_aside
 from .words import Described, Reader, enclosed, is_generated, joined, tight, wording
 
 # What is called otherwise than the engine calls it.

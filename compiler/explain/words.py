@@ -16,7 +16,7 @@ from ..model.program import GAME_ITEM, NUMBER, Program, Routine, Type
 from ..model.trees import find
 from .nouns import Nouns, plural_of
 from .sorts import Sort, Sorts
-from .tidy import reads
+from .tidy_values import reads
 
 _Wording = TypeVar("_Wording", bound=Callable[..., Any])
 # For each class of node, its words: a list of steps for an effect, and a string for anything else.
