@@ -34,8 +34,24 @@ _GOVERNING = ("if", "unless", "for", "repeat", "choose", "while", "until", "othe
 _REWORD = "Reword it, or declare the phrase with 'to', 'event' or 'define'."
 _CLAUSE_ENDS = (",", ";", ":", "then", "(", ")")
 _OPENERS = ("if", "unless", "when", "whenever", "after", "before", "while", "until", "at", "as", "for", "during")
-_UNFINISHED = ("a", "an", "the", "each", "your", "its", "their", "and", "or", "to", "of", "from", "with", "into", "if")
-_UNFINISHED += ("you",)
+_UNFINISHED = (
+    "a",
+    "an",
+    "the",
+    "each",
+    "your",
+    "its",
+    "their",
+    "and",
+    "or",
+    "to",
+    "of",
+    "from",
+    "with",
+    "into",
+    "if",
+    "you",
+)
 _BUILT_BY_CALLERS = ("case", "row", "comparison")
 _REPAIRABLE_LENGTH, _MOST_TRIES = 40, 24
 # A word that fits no phrase may still seem to begin one, so the fault can lie this many words before reading stops.

@@ -263,21 +263,22 @@ class Matcher:
             verb = SHOWINGS.get(routine.name) or ("targeted" if routine.name == TARGET else "chosen")
             return Deed(subject, joined("" if self.gap else r.verb("be", plural, mood), verb), True)
         to, origin = self.slot(1), self.slot(2)
-        whence = origin and f"from {origin}"
+        # A game may have a verb of its own called "move".
+        whence, moved = origin and f"from {origin}", "relocated" if r.style.explicit else "moved"
         ways = {
             "#elsewhere": ("enter", joined(to, whence))
             if to
             else ("leave", origin)
             if origin
-            else ("be", "moved elsewhere"),
+            else ("be", f"{moved} elsewhere"),
             "#into play": ("enter", "play"),
             "#out of play": ("be", f"put into {to} from play") if to else ("leave", "play"),
             "#create": ("be", "created"),
             "#remove": ("be", "removed from the game"),
-            "#nowhere": ("be", "moved out of the game"),
+            "#nowhere": ("be", f"{moved} out of the game"),
         }
         tag = next((tag for tag in found.tags if tag in ways), "")
-        verb, rest = ways[tag] if tag else ("be", joined(f"put into {to}", whence) if to else "moved anywhere")
+        verb, rest = ways[tag] if tag else ("be", joined(f"put into {to}", whence) if to else f"{moved} anywhere")
         found.tags = [each for each in found.tags if each != tag]
         if tag == "#into play" and (side := found.holders.pop("to", None)):
             holder = ir.Field(ir.Field(self.event, "to"), "#holder")

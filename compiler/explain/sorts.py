@@ -27,8 +27,18 @@ from ..model.typesets import any_of
 from .folds import Leading, Own, TurnUp, conjuncts, tag_of
 
 _EVENT = event_id("")
-_NUMBERS = ("#amount", "#attempted", "#prevented", "#position", "#capacity", "#bought", "#column", "#row", "#slot")
-_NUMBERS += ("#astray",)
+_NUMBERS = (
+    "#amount",
+    "#attempted",
+    "#prevented",
+    "#position",
+    "#capacity",
+    "#bought",
+    "#column",
+    "#row",
+    "#slot",
+    "#astray",
+)
 _SEVERAL = ("#targets", "#occupants", "#neighbours", "#next", "#previous")
 _AMOUNTS = ir.Dice | ir.Arithmetic | ir.Rounded | ir.Count | ir.Total | ir.Symbols | ir.Unknown | ir.ChosenNumber
 _GROUPS = ir.All | ir.Contents | ir.Combine | ir.History | ir.UnderWay | ir.Parts | ir.Steps | ir.Share | ir.Catalogue

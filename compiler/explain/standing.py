@@ -61,7 +61,8 @@ def _lasting(node: ir.Lasting, r: Reader) -> list[Step]:
 def _in_a_phrase(node: Placed, r: Reader) -> list[Step] | None:
     """The usual ways to say that text lasts."""
     lasting, duration, (text, *others) = node.lasting, node.lasting.duration, node.lasting.text or (None,)
-    if isinstance(text, Reaction) and not (others or node.on or text.limit or getattr(text, "stage", "")):
+    is_staged = isinstance(text, ir.Trigger) and text.stage
+    if isinstance(text, Reaction) and not (others or node.on or text.limit or is_staged):
         return _later(text, lasting, r)
     if lasting.once or len(node.on) != 1 or (duration.period and duration.ending):
         return None

@@ -108,7 +108,9 @@ def distinct_ones(p: Parse, s: Scope) -> NounPhrase:
 def _recorded(p: Parse, s: Scope) -> Mention:
     """What is on record about a thing or an event: a slot of its verb, its source, its zone and so on."""
     holder, (name,) = exactly(p["things"], s), quoted(p["string"])
-    sorts, stand_in = Sorts(s.program, {"it": Sort(holder.type, holder.plural)}, ()), ir.Var("it")
+    # What began as "none at all" may be things or events, and only events have slots.
+    types = holder.type if name in _RECORDED else holder.type - s.program.things
+    sorts, stand_in = Sorts(s.program, {"it": Sort(types, holder.plural)}, ()), ir.Var("it")
     is_slot = any(sorts.roles(stand_in, name))
     if not is_slot and name not in _RECORDED:
         raise mismatch(
