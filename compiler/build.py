@@ -37,7 +37,7 @@ from .declare.tables import TableCards, printed_lines, table_entries
 from .declare.unread import unread_input
 from .elaborate import bodies
 from .elaborate import meaning as meaning  # Registers the builders that the prelude names.
-from .elaborate.invariants import compile_invariant
+from .elaborate.invariants import claim_invariants, compile_invariant
 from .elaborate.orders import OrderReader, read_preferences
 from .elaborate.rulings import compile_ruling, given, situation_lines
 from .elaborate.scope import Scope
@@ -149,6 +149,7 @@ class _Builder:
         files = [parse(text, file) for file, text in sources.files.items()]
         self.lines = [line for lines in files for line in lines]
         self.entries = [entry for lines in files for entry in read_entries(lines)]
+        claim_invariants(self.entries)
         self.printings = table_entries(sources.tables)
         self.entries += self.printings
         self.libraries = sources.libraries

@@ -287,20 +287,6 @@ AT_SEA = {
         "the game loses 1 storm",
         "gain 1 crate",
     ),
-    "two copies under a seat order": planted(
-        ORDER,
-        "Amber",
-        "flag Amber: Whenever you dock, if you have a crate, lose 1 crate and this gains 1 tear.\norder: Amber ___\n",
-        "by seat",
-        "as the players choose",
-    ),
-    "two copies of a replacement": planted(
-        ORDER,
-        "Amber",
-        "flag Amber: If you would spring leaks, ___ and this gains 1 tear.\n",
-        "prevent it",
-        "increase it by 1",
-    ),
     "two lines of one card": planted(
         ORDER, "Amber", f"kraken Amber:\n    {DAWN}this gains 2 scars.\n    ___this loses 1 scar.\n", DAWN, DUSK
     ),

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Protocol
 
 from ...compiler.build import Compiled
-from ...compiler.checks.codes import ALWAYS, CODES, CONFLICTS, ERRORS, FLOW, UNUSED_WAIVER, WARNINGS
+from ...compiler.checks.codes import ALWAYS, CODES, CONFLICTS, DESIGN, ERRORS, FLOW, UNUSED_WAIVER, WARNINGS
 from ...compiler.checks.waivers import is_waived, read_waivers, unused_waivers
 from ...compiler.english.hints import did_you_mean
 from ...dsl.diagnostics import Diagnostic, RulewrightError
@@ -20,7 +20,7 @@ from .unknown_words import unknown_words
 if TYPE_CHECKING:
     from ...runtime.engine import Machine
 
-_GROUPS = {"errors": ERRORS, "conflicts": CONFLICTS, "flow": FLOW}
+_GROUPS = {"errors": ERRORS, "conflicts": CONFLICTS, "flow": FLOW, "design": DESIGN}
 _NEVER_CHECKED = ("ruling", "situation", "policy", "waive")
 
 
@@ -66,12 +66,21 @@ def _lint(game: Checkable, codes: set[str]) -> list[Diagnostic]:
     return []
 
 
+def _breaches(game: Checkable) -> Iterator[Diagnostic]:
+    if any(block.sort == "invariant" and block.understood for block in game.compiled.program.blocks):
+        from ...runtime.rulings.breaches import situation_errors
+
+        yield from situation_errors(game.compiled.rulings(), game.machine)
+
+
 def _is_noise(finding: Diagnostic, game: Checkable) -> bool:
     """A game need not use all that a library offers, and a sheet on its own has no flow to judge."""
     is_shipped = [span.file in game.sources.libraries for span in (finding.span, *finding.related)]
     if GUESSED in game.sources.files and (finding.code in FLOW or (finding.severity == "note" and is_shipped[0])):
         return True
-    if finding.code in ("never-used", "never-fires"):
+    if finding.code in ("never-used", "never-fires", "dead-text") or (
+        finding.code == "target-forbidden" and not finding.status
+    ):
         return is_shipped[0]
     if finding.code == "never-produced":
         return all(is_shipped) and game.compiled.program.zones.keys().isdisjoint(finding.rules)
@@ -87,6 +96,14 @@ def _proofread(game: Checkable, codes: set[str]) -> Iterator[Diagnostic]:
         from ...compiler.checks.text_mismatch import text_mismatches
 
         yield from text_mismatches(game.sources.tables)
+    if "outclassed" in codes or "blank-column" in codes:
+        from .design import blank_columns, outclassed
+
+        yield from (*outclassed(game.compiled, game.sources.tables), *blank_columns(game.sources.tables))
+    if "unused-keyword" in codes or "dead-text" in codes:
+        from .keywords import keyword_notes, stranded_reactions
+
+        yield from (*keyword_notes(game.compiled), *stranded_reactions(game.compiled))
     yield from filter(None, (each.warning() for each in game.compiled.overrides))
 
 
@@ -98,6 +115,11 @@ def _with_break_hints(errors: list[Diagnostic], game: Checkable) -> Iterator[Dia
         yield replace(error, hint=f"{error.hint}\n{advice}") if is_suspect else error
 
 
+def _place(finding: Diagnostic) -> tuple[object, ...]:
+    """What was discovered comes before what the author declared."""
+    return finding.declared, finding.severity == "note", finding.span
+
+
 def check(game: Checkable, codes: set[str]) -> CheckReport:
     program = game.compiled.program
     waivers, faulty = read_waivers(program)
@@ -107,11 +129,12 @@ def check(game: Checkable, codes: set[str]) -> CheckReport:
     sought = {waiver.code for waiver in waivers} if codes == {UNUSED_WAIVER} else codes
     found = [each for each in _lint(game, sought) if not _is_noise(each, game)] + [*_proofread(game, sought)]
     found += game.compiled.unread
+    errors = sorted([*errors, *_breaches(game)], key=lambda each: each.span)
     if UNUSED_WAIVER in codes:
         judged = [waiver for waiver in waivers if waiver.code in (*sought, *ALWAYS)]
         found += [*unused_waivers(judged, found, {block.name for block in unread})]
     skipped = tuple(code for code in WARNINGS if code not in codes)
-    found = sorted((each for each in found if each.code not in skipped), key=lambda e: (e.severity == "note", e.span))
+    found = sorted((each for each in found if each.code not in skipped), key=_place)
     kept = [each for each in found if not is_waived(each, waivers)]
     cards = [block for block in program.blocks if block.sort == "card"]
     rows = sum(len(table.rows) for table in game.sources.tables)

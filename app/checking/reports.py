@@ -52,7 +52,10 @@ def _excerpt(page: Page, place: Location, width: int, style: str, cited: str) ->
 
 
 def show_findings(page: Page, findings: Sequence[Finding]) -> None:
-    for finding in findings:
+    for at, finding in enumerate(findings):
+        if finding.declared and not (at and findings[at - 1].declared):
+            page.gap()
+            page.say(("Declared in the rules, as two readings or a gap:", "bold"))
         style = _SEVERITIES.get(finding.severity, "bold")
         first, *more = finding.message.split("\n")
         page.gap()
@@ -63,8 +66,8 @@ def show_findings(page: Page, findings: Sequence[Finding]) -> None:
         for place in finding.locations:
             is_cited = finding.severity != "error" and place.heading is None and finding.code != "unused-waiver"
             _excerpt(page, place, width, style, "; ".join(filter(None, (place.rule, place.source))) * is_cited)
-        for at, line in enumerate(finding.hint.splitlines()):
-            page.say(line, lead=("        " if at else "  hint: ", "cyan"))
+        for index, line in enumerate(finding.hint.splitlines()):
+            page.say(line, lead=("        " if index else "  hint: ", "cyan"))
         if finding.witness:
             page.say(("witness:", "cyan"), lead="  ")
             for line in finding.witness.rstrip("\n").split("\n"):

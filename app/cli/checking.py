@@ -43,7 +43,7 @@ def check(
 ) -> Work:
     """Report a game's errors, conflicts and dead ends.
 
-    CODES are codes such as order-conflict, or the groups errors, conflicts and flow, with commas between.
+    CODES are codes such as order-conflict, or the groups errors, conflicts, flow and design, with commas between.
     """
 
     def once() -> int:

@@ -10,6 +10,7 @@ from ...runtime import engine
 from ...runtime.play.goals import goals_of
 from ...runtime.play.playout import Playout
 from ...runtime.play.sides import side_of
+from ...runtime.rulings.invariants import BROKEN
 from .results import UNFINISHED
 
 # A key's first item says what is counted.
@@ -81,13 +82,14 @@ def facts_of(game: Playout, number: int, left_out: Sequence[str]) -> Iterator[Ke
     yield from (("fired", "rule", block.title) for block in session.consulted if block.sort == "rule")
     yield from (("rests on", block.title) for block in session.consulted | session.fired if block.basis != "stated")
     yield from {("open games", kind, span) for kind, _, span in game.open_points}
-    yield from (("trouble", "stuck", reason, number) for reason in set(game.stuck))
+    yield from (("trouble", "stuck", reason, 0, number) for reason in set(game.stuck))
     if broken := machine.broken.difference(left_out):
         yield from (("uncompiled", kind) for kind in broken.intersection(game.state.types.values()))
     if not game.winners and not any(has_won(game, seat) for seat in game.seats):
         yield from _loss(game)
     if game.stopped:
-        yield "trouble", UNFINISHED, game.stopped, number
+        # Of the games that break an invariant, the shortest is the one to show.
+        yield "trouble", UNFINISHED, game.stopped, game.turns * game.stopped.startswith(BROKEN), number
     else:
         yield "length", length_of(game)
         yield from _winning(game, users)

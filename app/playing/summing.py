@@ -89,10 +89,10 @@ def _open_points(counts: Counts) -> list[OpenPoint]:
 
 
 def _troubles(counts: Counts) -> list[Trouble]:
-    numbers: dict[Key, list[int]] = {}
-    for kind, reason, number in counts["trouble"]:
-        numbers.setdefault((kind, reason), []).append(number)
-    troubles = [Trouble(kind, reason, len(its), its[0]) for (kind, reason), its in numbers.items()]
+    numbers: dict[Key, list[tuple[int, int]]] = {}
+    for kind, reason, length, number in counts["trouble"]:
+        numbers.setdefault((kind, reason), []).append((length, number))
+    troubles = [Trouble(kind, reason, len(its), min(its)[1]) for (kind, reason), its in numbers.items()]
     return sorted(troubles, key=lambda each: -each.games)
 
 

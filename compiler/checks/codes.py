@@ -25,11 +25,13 @@ CONFLICTS = {
     "contradiction": "Two readings of one rule end in different states.",
     "unstated-rounding": "A fraction can reach a place that needs a whole number.",
     "open-point": "A point on which games differ changes a result, and no convention settles it.",
+    "broken-invariant": "Some text can break what the game says must always hold.",
 }
 FLOW = {
     "never-produced": "Something is needed, but nothing supplies it.",
     "never-used": "Something is supplied, but nothing reads it.",
     "never-fires": "Nothing can cause what a trigger waits for.",
+    "dead-text": "A card, ability or action can never do anything.",
     "no-ending": "The game has no ending, or an ending cannot be reached.",
 }
 # These read what is printed, whether or not it compiles.
@@ -38,9 +40,15 @@ PRINTED = {
     "text-mismatch": "A number in a card's text disagrees with its column.",
     "stale-override": "A card's printed text is not what its override was written for.",
 }
+# These are notes, which leave the exit status as it is.
+DESIGN = {
+    "outclassed": "Another card does all that a card does and more, or for less.",
+    "blank-column": "A column of a card table is all blank.",
+    "unused-keyword": "No card has a keyword, or no rule reads it.",
+}
 # Like errors, this is reported whatever is selected.
 ALWAYS = {"unread": "Some input is passed over, or is read by a guess that changes results."}
 UNUSED_WAIVER = "unused-waiver"
-WAIVABLE = CONFLICTS | FLOW | PRINTED | ALWAYS
-WARNINGS = CONFLICTS | FLOW | PRINTED | {UNUSED_WAIVER: "A waiver matches no finding."}
+WAIVABLE = CONFLICTS | FLOW | PRINTED | DESIGN | ALWAYS
+WARNINGS = CONFLICTS | FLOW | PRINTED | DESIGN | {UNUSED_WAIVER: "A waiver matches no finding."}
 CODES = ERRORS | WARNINGS | ALWAYS

@@ -42,6 +42,7 @@ class Likeness:
     def __init__(self, causes: Causes, apart: str | None = None) -> None:
         self.program, self._apart = causes.program, apart
         self._ordered = frozenset(causes.program.orders.stated)
+        self._heads: dict[Hashable, list[Any]] = {}
         self._shapes: dict[Hashable, int] = {}
         self._keys: dict[Unit, tuple[Hashable, tuple[int, ...]]] = {}
         self._members: dict[Hashable, dict[tuple[int, ...], list[Any]]] = {}
@@ -78,6 +79,12 @@ class Likeness:
 
     def relatives(self, unit: _U) -> list[_U]:
         return [each for twins in self._members[self.family(unit)].values() for each in twins]
+
+    def heads(self, key: Hashable, units: Iterable[_U]) -> list[_U]:
+        """The first of each family. `key` names the units, so that they are sorted only once."""
+        if key not in self._heads:
+            self._heads[key] = [family[0] for family in self.families(units)]
+        return self._heads[key]
 
     def families(self, units: Iterable[_U]) -> list[list[_U]]:
         """Each has only the first of any twins."""

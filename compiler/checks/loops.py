@@ -7,15 +7,19 @@ routine that it can bring about, and from there to each text that this can set o
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Sequence
-from itertools import islice
+from itertools import combinations, islice
 
 import networkx
 
 from ..model import ir
 from ..model.abilities import Ability
+from ..model.trees import leading_lets
 from .causes import Causes, Unit
+from .exclusion import exclusion
 from .likeness import Likeness
+from .running_out import must_end
 from .suspects import Lead, Suspect, in_turns
+from .windows import are_rival_readings
 
 CODE = "trigger-loop"
 # In each knot of texts that set one another off, every cycle is looked at only up to these limits.
@@ -23,9 +27,20 @@ _MOST_TEXTS, _MOST_CYCLES, _LONGEST_CYCLE = 60, 40, 6
 
 
 def _can_fire_for_ever(ability: Ability) -> bool:
-    """A replacement applies once to an event and all that comes of it, and a limit runs out."""
+    """A replacement applies once to an event and what comes of it, a limit runs out, and an offer can be refused."""
     is_spent = ability.lasting is not None and ability.lasting.once
-    return isinstance(ability.text, ir.Trigger | ir.Watch) and ability.text.limit is None and not is_spent
+    if not isinstance(ability.text, ir.Trigger | ir.Watch) or ability.text.limit or is_spent:
+        return False
+    effect = leading_lets(ability.text.effect)[1]
+    return not (isinstance(effect, ir.Attempt) and effect.chooser and not effect.otherwise)
+
+
+def _may_go_on(causes: Causes, cycle: Sequence[Ability]) -> bool:
+    is_one_game = not any(are_rival_readings(*pair) for pair in combinations(cycle, 2))
+    if not is_one_game or not any(map(_can_fire_for_ever, cycle)) or must_end(causes, cycle):
+        return False
+    proofs = exclusion(causes)
+    return not any(all(proofs.never_sets_off(one, other) for one in cycle) for other in cycle)
 
 
 def loop_leads(causes: Causes, likeness: Likeness, own: Collection[Unit] | None) -> Iterator[Lead]:
@@ -63,12 +78,12 @@ def _suspects(causes: Causes, knot: Sequence[Ability], starts: Sequence[Ability]
                 found.setdefault(frozenset(few[at] for at in cycle), [few[at] for at in sorted(cycle)])
         if len(found) == _MOST_CYCLES:
             break
-    yield from (Suspect(CODE, tuple(cycle)) for cycle in found.values() if any(map(_can_fire_for_ever, cycle)))
+    yield from (Suspect(CODE, tuple(cycle)) for cycle in found.values() if _may_go_on(causes, cycle))
     covered, inside = {each for cycle in found for each in cycle}, set(knot)
     for start in starts:
         if start not in covered and (trip := _round_trip(causes, start, inside)):
             covered.update(trip)
-            yield Suspect(CODE, trip)
+            yield from [Suspect(CODE, trip)] * _may_go_on(causes, trip)
 
 
 def _round_trip(causes: Causes, start: Ability, inside: Collection[Ability]) -> tuple[Ability, ...]:

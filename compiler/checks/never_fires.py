@@ -1,4 +1,4 @@
-"""`never-fires`: a trigger or replacement that nothing can cause, or standing text that can never be live."""
+"""`never-fires`: a trigger or replacement that nothing can cause."""
 
 from __future__ import annotations
 
@@ -9,7 +9,6 @@ from typing import NamedTuple
 from ...dsl.diagnostics import Diagnostic
 from ...dsl.words import listed, with_article
 from ..model import ir
-from ..model.abilities import abilities_in
 from ..model.program import Routine, Type
 from .resources import widest_kinds
 from .survey import Survey
@@ -46,8 +45,6 @@ def never_fires(survey: Survey) -> Iterator[Diagnostic]:
             sites = [site for _, site in texts]
             message = f"{survey.names(sites, 'waits', 'wait')} for something that never happens: {lack.reason}."
             yield survey.finding(CODE, message, lack.hint, sites, [lack.name])
-    if survey.whole:
-        yield from _never_live(survey)
 
 
 class Causes:
@@ -155,32 +152,3 @@ class Causes:
             hint = f"Add 'Put ... in the {origin} into ...' somewhere."
             return Lack(origin, f"no such thing is ever taken out of the {origin}", hint)
         return None
-
-
-def _never_live(survey: Survey) -> Iterator[Diagnostic]:
-    program = survey.program
-    zones = [zone for each in program.zones.values() for zone in each]
-    zoned = frozenset[str]().union(*(zone.holds for zone in zones))
-    live = frozenset[str]().union(
-        *(zone.holds if zone.grid else survey.arrivals(zone.name) for zone in zones if zone.active)
-    )
-    idle: dict[str, list[Site]] = defaultdict(list)
-    for kind in program.kinds.values():
-        # A card that is never brought in at all is reported as never used.
-        absent = survey.created is not None and kind.type.isdisjoint(survey.created)
-        if kind.parts and kind.type <= zoned and kind.type.isdisjoint(live) and not absent:
-            for ability in abilities_in(program, ((kind.block, kind, part) for part in kind.parts)):
-                if ability.kind and not ability.anywhere:
-                    span = ability.text.span if ability.text.span.line else kind.block.span
-                    idle[kind.parents[0] if kind.is_card else kind.id].append(Site(kind.block, span))
-    for parent, sites in idle.items():
-        kind = program.kinds[parent]
-        homes = [zone for zone in zones if not zone.holds.isdisjoint(kind.type)]
-        if active := [zone.name for zone in homes if zone.active]:
-            reason = f"nothing puts it into the {listed(active, 'or')}"
-            hint = f"Add 'Put the {kind.name} into the {active[0]}.' to the action or rule that uses one."
-        else:
-            reason = f"no zone that holds {with_article(kind.name)} is active"
-            hint = "Add ', active' to the zone where it should work, or say how long it lasts, as in 'this turn'."
-        message = f"The standing text of {survey.names(sites)} works only in an active zone, and {reason}."
-        yield survey.finding(CODE, message, hint, sites, [kind.name, *active], [zone.span for zone in homes])

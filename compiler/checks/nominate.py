@@ -26,12 +26,10 @@ class Nominations(NamedTuple):
 
     suspects: list[Suspect]
     left: list[Lead]
-    likeness: Likeness
 
 
-def nominate(causes: Causes, about: str | None = None) -> Nominations:
+def nominate(causes: Causes, likeness: Likeness, about: str | None = None) -> Nominations:
     """With `about`, only the suspects that involve the block of that name."""
-    likeness = Likeness(causes, about)
     own = None if about is None else {unit: None for unit in causes.units if block_of(unit).name == about}
     placed: Iterable[Suspect] = (
         each
@@ -45,7 +43,7 @@ def nominate(causes: Causes, about: str | None = None) -> Nominations:
         *([*check(causes, likeness, own)] for check in (permission_leads, loop_leads, order_leads)),
     ]
     suspects = [*islice(in_turns(in_turns(lead.suspects for lead in leads) for leads in checks), MOST_SUSPECTS)]
-    return Nominations(suspects, [lead for leads in checks for lead in leads if next(lead.suspects, None)], likeness)
+    return Nominations(suspects, [lead for leads in checks for lead in leads if next(lead.suspects, None)])
 
 
 def _as_used(suspects: Iterable[Suspect], causes: Causes, own: Collection[Unit]) -> Iterator[Suspect]:

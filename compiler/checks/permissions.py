@@ -9,6 +9,7 @@ from ..model import ir
 from ..model.abilities import Ability
 from ..model.builtins import CHOOSE, TARGET
 from .causes import Causes, Unit
+from .exclusion import exclusion
 from .likeness import Likeness
 from .suspects import Lead, Suspect, across, in_turns
 from .windows import are_rival_readings
@@ -22,7 +23,7 @@ def allows(ability: Ability) -> bool:
 
 
 def permission_leads(causes: Causes, likeness: Likeness, own: Collection[Unit] | None) -> Iterator[Lead]:
-    beats = causes.program.orders.beats
+    beats, proofs = causes.program.orders.beats, exclusion(causes)
 
     def is_open(can: Ability, cannot: Ability) -> bool:
         is_stated = any(pair in beats or pair[::-1] in beats for pair in product(can.names, cannot.names))
@@ -32,7 +33,7 @@ def permission_leads(causes: Causes, likeness: Likeness, own: Collection[Unit] |
         pairs = in_turns(across(cans, each) for each in bans if is_open(cans[0], each[0]))
         # A choice is never made by itself, but only within some text.
         ways = tuple(islice(filter(chooses, causes.units), _MOST_WAYS)) if routine in (CHOOSE, TARGET) else ()
-        return (Suspect(CODE, pair, (routine,), ways) for pair in pairs)
+        return (Suspect(CODE, pair, (routine,), ways) for pair in pairs if not proofs.rules_out(*pair))
 
     def chooses(unit: Unit) -> bool:
         return any(isinstance(node, ir.Pick) and node.how == "choice" for node in causes.nodes(unit))

@@ -27,7 +27,8 @@ def _names(program: Program, side: Side, rivals: Side = ()) -> list[str] | None:
     return kinds[:1] or None
 
 
-def order_line(program: Program, conflicts: Sequence[tuple[Side, Side]]) -> str:
+def order_line(program: Program, conflicts: Sequence[tuple[Side, Side]], early: Ability, late: Ability) -> str:
+    """One in which `early` goes before `late`, unless it leaves that to the players."""
     texts = [*dict.fromkeys(each for pair in conflicts for side in pair for each in side)]
     pairs = [tuple(frozenset(each.block.name for each in side) for side in pair) for pair in conflicts]
     before = program.orders.before
@@ -36,20 +37,23 @@ def order_line(program: Program, conflicts: Sequence[tuple[Side, Side]]) -> str:
             if all(hub in pair for pair in pairs):
                 first, rest = ([each for each in texts if (each.block.name in hub) == is_hub] for is_hub in (1, 0))
                 leading, following = _names(program, first, rest), _names(program, rest, first)
-                if leading and following:
-                    return f"order: {listed(leading)}, then {listed(following)}"
+                if leading and following and (early.block.name in hub or late.block.name in hub):
+                    ends = (leading, following) if early.block.name in hub else (following, leading)
+                    return f"order: {listed(ends[0])}, then {listed(ends[1])}"
         # Those that more rules are stated to go before come later, so that the line contradicts none of them.
         ranks = {each.block.name: sum(second in each.names for _, second in before) for each in texts}
         if len(ranks) <= _MOST_NAMED:
-            return f"order: {', then '.join(sorted(ranks, key=ranks.__getitem__))}"
+            ranked = sorted(ranks, key=lambda name: (ranks[name], name == late.block.name))
+            if ranked.index(early.block.name) < ranked.index(late.block.name):
+                return f"order: {', then '.join(ranked)}"
     names = _names(program, texts)
     if names is None or any(first in names and second in names for first, second in before):
         return "order: otherwise as the players choose"
     return f"order: {listed(names)} as the players choose"
 
 
-def override_line(program: Program, abilities: Side) -> str:
-    cans, bans = ([each for each in abilities if allows(each) == is_can] for is_can in (True, False))
+def override_line(program: Program, abilities: Side, can_wins: bool) -> str:
+    cans, bans = ([each for each in abilities if allows(each) == is_can] for is_can in (can_wins, not can_wins))
     winners, losers = (
         listed(_names(program, side, rivals) or dict.fromkeys(each.block.name for each in side))
         for side, rivals in ((cans, bans), (bans, cans))

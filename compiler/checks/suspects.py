@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
 from ...dsl.diagnostics import NOWHERE, Span
+from ..model.abilities import Ability
 from ..model.program import Type
 from .causes import Unit
 
@@ -34,6 +35,12 @@ class Suspect:
     star: Type = frozenset()
     crowd: int = 0
     full: str = ""
+
+    @property
+    def is_of_copies(self) -> bool:
+        """Whether it is about the order of one card's text with that of its own copy."""
+        text = self.units[0] if self.code == "order-conflict" and len(set(self.units)) == 1 else None
+        return isinstance(text, Ability) and bool(text.kind or text.lasting or text.granted)
 
 
 class Lead(NamedTuple):

@@ -112,9 +112,9 @@ def read_waivers(program: Program) -> tuple[list[Waiver], list[Diagnostic]]:
 def is_waived(finding: Diagnostic, waivers: Sequence[Waiver]) -> bool:
     """A note gathers unrelated suspects, so it goes only when every rule in it is waived."""
     names = {_key(name) for waiver in waivers if waiver.concerns(finding) for name in waiver.names}
-    if finding.severity == "note":
+    if finding.severity == "note" and (finding.status or finding.rules[1:]):
         return bool(names) and all(_key(rule) in names for rule in finding.rules)
-    return bool(names) and finding.severity == "warning"
+    return bool(names) and finding.severity != "error"
 
 
 def unused_waivers(

@@ -12,11 +12,13 @@ from functools import cached_property
 from itertools import chain, combinations, product
 
 from ..core.footprints import Access, Footprint, interfere, limit_cell
-from ..core.primitives import EVERYTHING
+from ..core.nodes import Watch
+from ..core.primitives import EVERYTHING, LUCK
 from ..model import ir
 from ..model.abilities import WATCH, Ability, Topic
 from ..model.program import Orders
 from .causes import Causes, Unit
+from .exclusion import exclusion
 from .likeness import Likeness
 from .suspects import Lead, Suspect, across, among, in_turns
 
@@ -90,6 +92,7 @@ class _Window:
 class _Meetings:
     def __init__(self, causes: Causes, likeness: Likeness, own: Collection[Unit] | None) -> None:
         self.causes, self.likeness, self.own = causes, likeness, own
+        self.exclusion = exclusion(causes)
         self._windows: dict[Topic, _Window] = {}
 
     def leads(self) -> Iterator[Lead]:
@@ -102,7 +105,8 @@ class _Meetings:
     def _footprint(self, ability: Ability) -> Footprint:
         if isinstance(ability.text, ir.Modifier):
             return frozenset({Access(_AS_MODIFIER[ability.text.op], ability.text.name)})
-        return self.causes.footprint(ability, not isinstance(ability.text, ir.Replacement))
+        # What a replacement or a batch of "as soon as" rules sets off waits until they are all done.
+        return self.causes.footprint(ability, isinstance(ability.text, ir.Trigger))
 
     def _is_wanted(self, ability: Ability) -> bool:
         return self.own is None or ability in self.own
@@ -131,7 +135,11 @@ class _Meetings:
         """For each two families that can meet, their suspects."""
 
         def suspects(pairs: Iterator[tuple[Ability, Ability]], occasion: _Occasion) -> Iterator[Suspect]:
-            return (Suspect(CODE, pair, *occasion) for pair in pairs if not _set_the_same(*pair))
+            return (
+                Suspect(CODE, pair, *occasion)
+                for pair in pairs
+                if not (_set_the_same(*pair) or self._apart(topic, *pair))
+            )
 
         rivals = (
             (other, self._occasion(topic, group.head, other.head))
@@ -154,6 +162,15 @@ class _Meetings:
             if twice := self._twice_due(topic, family[0]):
                 yield suspects(zip(family, family, strict=True), twice)
 
+    def _apart(self, topic: Topic, one: Ability, other: Ability) -> bool:
+        """Whether they are never both there, or only where they are about different things and do not interfere."""
+        if self.exclusion.never_together(one, other):
+            return True
+        if one is other or not self.exclusion.never_of_one_event(one, other):
+            return False
+        is_edge = topic[1].startswith(("#start", "#end"))
+        return is_edge or not interfere(self._footprint(one), self._footprint(other), same_thing=False)
+
     def _occasion(self, topic: Topic, one: Ability, other: Ability) -> _Occasion | None:
         if topic != WATCH:
             return () if topic[0] == "modifier" else (topic[1],), ()
@@ -166,6 +183,9 @@ class _Meetings:
     def _twice_due(self, topic: Topic, ability: Ability) -> _Occasion | None:
         """Two copies of a card may be about the same thing. One rule's firings differ only in what they are about."""
         text, footprint = ability.text, self._footprint(ability)
+        if isinstance(watch := self.causes.footprints.book.standing(self.causes.texts[ability]), Watch) and watch.binds:
+            found = self.causes.footprints.of_node(watch.body, watch.binds[0].var, consequences=False)
+            footprint = frozenset(each for each in found if each.key != LUCK)
         if not interfere(footprint, footprint, _has_copies(ability)):
             return None
         if _has_copies(ability) and not isinstance(text, ir.Trigger | ir.Replacement):

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from ...dsl.diagnostics import TextError, problem
 from ...dsl.syntax import Tokens, span_of
-from ..declare.blocks import Entry, need_name
+from ..declare.blocks import Entry, name_of, need_name
 from ..declare.kinds import duplicate
 from ..english.vocabulary import Vocabulary
 from ..model import ir
@@ -14,6 +16,18 @@ from .bodies import condition
 from .scope import Scope
 
 _EXAMPLE = "invariant Solvent: Every player with a loan has 1 or more coins."
+
+
+def claim_invariants(entries: Sequence[Entry]) -> None:
+    """The word is no keyword in a game that has a kind of that name."""
+    if not any(
+        each.block.sort == "kind" and each.head and each.head[0].text.lower() == "invariant" for each in entries
+    ):
+        for entry in (
+            x for x in entries if x.block.sort == "card" and x.header and x.header[0].text.lower() == "invariant"
+        ):
+            entry.head = entry.header[1:]
+            entry.block.sort, entry.block.name = "invariant", name_of(entry.head) or "invariant"
 
 
 def compile_invariant(entry: Entry, words: Vocabulary) -> None:

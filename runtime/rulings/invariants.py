@@ -13,6 +13,8 @@ from ..engine import Decision, State, StoppedError
 from ..engine.decisions import UndecidedError
 from ..engine.rules import Rules
 
+BROKEN = "the invariant"
+
 
 def invariants(program: Program) -> list[Definition]:
     return [each for each in program.definitions.values() if each.block.sort == "invariant"]
@@ -48,4 +50,4 @@ def insist(state: State, decision: Decision | None = None) -> None:
     is_at_rest = decision is None or decision.style in ("actions", "whether to act")
     for each in broken(state) if is_at_rest and tests(state.rules) and not state.context.chain else ():
         if not any(state.rules.program.kinds[state.types[thing]].is_card for thing in state.context.source):
-            raise StoppedError("breach", f"the {each.name} is broken", each.block.span)
+            raise StoppedError("breach", f"{BROKEN} {each.block.name} is broken", each.block.span)

@@ -9,14 +9,12 @@ import networkx
 
 from ...compiler.checks.causes import Unit, block_of
 from ...compiler.checks.suspects import Suspect
+from ...compiler.checks.waivers import Waiver
 from ...compiler.model.abilities import Ability
 from ...compiler.model.program import Block
-from ...dsl.diagnostics import Span
-from .evidence import Evidence
+from ...dsl.diagnostics import NOWHERE, Diagnostic, Span
+from .evidence import BREACH, Evidence
 from .search import AMONG_ABILITIES, Search
-
-# With this many causes in one timing window, the want of an order for that window is one finding.
-_CROWD = 4
 
 
 @dataclass
@@ -28,6 +26,12 @@ class Case:
     blocks: list[Block]
     spans: list[Span]
     sides: list[list[Ability]] = field(default_factory=list)
+    # For a tie: the same words can also fit nothing, and one change should settle both.
+    may_be_empty: bool = False
+
+    @property
+    def is_among_cards(self) -> bool:
+        return all(each.sort == "card" for each in self.blocks)
 
 
 @dataclass
@@ -38,6 +42,7 @@ class Conflict:
     untried: list[Unit]
     # For each cause: the abilities on each side of it.
     sides: list[list[list[Ability]]]
+    causes: list[Hashable]
 
     def names(self) -> dict[str, None]:
         blocks = (*(block for case in self.cases for block in case.blocks), *map(block_of, self.untried))
@@ -55,6 +60,9 @@ def _case(search: Search, key: Hashable, evidence: Evidence) -> Case:
     if evidence.code == "contradiction":
         blocks = [rule.block for rule in program.rules if rule.block.name == written[0].name]
         return Case(key, evidence, blocks, [each.span for each in blocks])
+    if evidence.code == BREACH:
+        blocks = [*written, block_of(search.hunts[key].suspect.units[0])]
+        return Case(key, evidence, blocks, [each.span for each in blocks])
     if evidence.point:
         # The cards come first, since they are what an author looks for.
         written = [block for block in written if evidence.span.file and block.sort not in ("ruling", "situation")]
@@ -70,36 +78,26 @@ def _case(search: Search, key: Hashable, evidence: Evidence) -> Case:
         units += search.likeness.twins(unit)
         units += causes.callers.get(unit, ()) if block_of(unit).sort in ("define", "to") and not suspect.ways else ()
     spans[1:1] = [each.text.span for each in evidence.abilities]
-    return Case(key, evidence, [*written, *map(block_of, units)], spans)
-
-
-def _cause(search: Search, code: str, units: Sequence[Unit], gist: Hashable, block: Block | None) -> Hashable:
-    if code in AMONG_ABILITIES:
-        families = (
-            search.likeness.family(each) if block_of(each).sort == "card" else block_of(each).name for each in units
-        )
-        return code, frozenset(families)
-    if code == "open-point":
-        return code, gist
-    return code, gist if block and block.sort == "card" and gist else block and block.name
+    return Case(
+        key, evidence, [*written, *map(block_of, units)], spans, [], ("target-empty", evidence.span) in search.found
+    )
 
 
 def _causes(search: Search) -> Iterator[Conflict]:
     program, tried = search.causes.program, dict[Hashable, set[Unit]]()
     for hunt in search.hunts.values():
         suspect = hunt.suspect
-        cause = _cause(search, suspect.code, suspect.units, suspect.gist, program.block_at(suspect.span))
-        tried.setdefault(cause, set()).update(suspect.units if hunt.tried else ())
+        tried.setdefault(search.cause_of(suspect), set()).update(suspect.units if hunt.tried else ())
     causes: dict[Hashable, list[Case]] = {}
     for key, (evidence, _) in search.found.items():
         gist = search.hunts[key].suspect.gist if key in search.hunts else None
-        cause = _cause(search, evidence.code, evidence.abilities, gist, program.block_at(evidence.span))
+        cause = search.cause(evidence.code, evidence.abilities, gist, program.block_at(evidence.span))
         causes.setdefault(cause, []).append(_case(search, key, evidence))
     for cause, cases in causes.items():
         cases.sort(key=lambda case: case.spans[:2])
         shown = {block for case in cases for block in case.blocks}
         units = [unit for case in cases for unit in search.involved(case.key, case.evidence)[: 2 if case.sides else 1]]
-        units = [] if cases[0].evidence.point else units
+        units = [] if cases[0].evidence.code in ("open-point", BREACH) else units
         untried = [
             each
             for unit in {search.likeness.family(unit): unit for unit in units if cause in tried}.values()
@@ -109,28 +107,25 @@ def _causes(search: Search) -> Iterator[Conflict]:
         sides: dict[Hashable, dict[Ability, None]] = {}
         for each in (*(each for case in cases for side in case.sides for each in side), *untried):
             if isinstance(each, Ability) and cases[0].sides:
-                sides.setdefault(_cause(search, "order-conflict", [each], None, None), {})[each] = None
-        yield Conflict(cases, untried, [[[*side] for side in sides.values()]])
+                sides.setdefault(search.side(each), {})[each] = None
+        yield Conflict(cases, untried, [[[*side] for side in sides.values()]], [cause])
 
 
-def gather(search: Search) -> list[Conflict]:
+def gather(search: Search, waivers: Sequence[Waiver] = ()) -> list[Conflict]:
+    """Orders, or permissions, that have a text in common are one finding. A waiver takes in no other by that."""
     conflicts = sorted(_causes(search), key=lambda each: each.cases[0].spans[:2])
-    # A vertex is a conflict over order, by its place in the list, or an ability in one.
-    graph: networkx.Graph[int | Ability] = networkx.Graph()
-    alike: dict[Hashable, int] = {}
-    kept: dict[int, Conflict] = {}
+    # A vertex is a conflict, by its place in the list, or something that conflicts may share.
+    graph: networkx.Graph[Hashable] = networkx.Graph()
     for at, conflict in enumerate(conflicts):
-        code = conflict.cases[0].evidence.code
+        evidence, names = conflict.cases[0].evidence, tuple(conflict.names())
+        finding = Diagnostic(evidence.code, "", NOWHERE, rules=names)
+        sort = evidence.code, any(each.concerns(finding) for each in waivers)
         # Several lines of the same cards make one finding too.
-        first = alike.setdefault((code, conflict.cases[0].evidence.point, frozenset(conflict.names())), at)
-        kept[first] = _joined([kept[first], conflict]) if first != at else conflict
-        if code == "order-conflict":
-            graph.add_edges_from((first, each) for side in conflict.sides[0] for each in side)
-    for component in networkx.connected_components(graph):
-        seats = sorted(each for each in component if isinstance(each, int))
-        if len(seats) >= _CROWD:
-            kept[seats[0]] = _joined([kept.pop(at) for at in seats])
-    return [kept[at] for at in sorted(kept)]
+        graph.add_edge(at, (sort, evidence.point, frozenset(names)))
+        if evidence.code in ("order-conflict", "permission-conflict"):
+            graph.add_edges_from((at, (sort, each.text.span)) for side in conflict.sides[0] for each in side)
+    groups = (sorted(each for each in its if isinstance(each, int)) for its in networkx.connected_components(graph))
+    return [_joined([conflicts[at] for at in seats]) for seats in sorted(groups)]
 
 
 def _joined(conflicts: Sequence[Conflict]) -> Conflict:
@@ -138,4 +133,5 @@ def _joined(conflicts: Sequence[Conflict]) -> Conflict:
         [case for each in conflicts for case in each.cases],
         [unit for each in conflicts for unit in each.untried],
         [sides for each in conflicts for sides in each.sides],
+        [cause for each in conflicts for cause in each.causes],
     )

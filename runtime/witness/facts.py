@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from ...compiler.checks.causes import Causes, block_of
 from ...compiler.model import ir
-from ...compiler.model.program import LOST, OVER, THE_GAME, WON, Program
+from ...compiler.model.program import GAME, LOST, OVER, THE_GAME, WON, Attribute, Program
 from ...dsl.words import add_s
 from .. import engine
 from ..engine.decisions import StoppedError, UndecidedError
@@ -15,6 +17,8 @@ from ..engine.state import State
 from ..engine.values import read, slot_of
 from ..engine.zones import in_play
 from ..rulings.situations import Situation, title, unit_for, value_fact
+
+_MOST_READ = 2000
 
 
 def modified_values(state: State, things: Iterable[str]) -> dict[tuple[str, str], Any]:
@@ -65,8 +69,18 @@ def facts_of(state: State, situation: Situation) -> dict[tuple[str, ...], str]:
             made[kind, f" in {place}" if place else ""] = made.get((kind, f" in {place}" if place else ""), 0) + 1
     for (kind, where), number in made.items():
         if kind in program.things and any(each in state.unnamed for each, its in state.types.items() if its == kind):
-            facts["#count", kind, where] = f"The number of {add_s(title(program, kind))}{where} is {number}."
+            facts["#count", kind, where] = _counted(program, situation, facts, kind, where, number)
     return facts | dict(_totals(state)) | dict(_leave(state, situation))
+
+
+def _counted(
+    program: Program, situation: Situation, facts: dict[tuple[str, ...], str], kind: str, where: str, made: int
+) -> str:
+    """Those that the run made, and those with names that are in the same place."""
+    like = (thing for thing, its in situation.things.items() if its in program.kinds[kind].type)
+    number = made + sum(facts.get((x, "#place"), f"{x} is.") == f"{x} is{where}." for x in like)
+    name = title(program, kind)
+    return f"The number of {add_s(name)}{where} is {number}." if number else f"There is no {name}{where}."
 
 
 def _leave(state: State, situation: Situation) -> Iterator[tuple[tuple[str, ...], str]]:
@@ -99,11 +113,43 @@ def _totals(state: State) -> Iterator[tuple[tuple[str, ...], str]]:
                 yield ("#total", kind, name), f"The {what} {plural} is {total}."
 
 
-def default_fact(program: Program, situation: Situation, topic: tuple[str, ...]) -> str | None:
+def internal_cells(causes: Causes) -> frozenset[str]:
+    """The rules' own bookkeeping: what no source states, a library's counters, and flags that no card speaks of."""
+    program, on_cards = causes.program, set[str]()
+    for node in (x for unit in causes.units[:_MOST_READ] if block_of(unit).sort == "card" for x in causes.nodes(unit)):
+        on_cards.add(program.routines[node.routine].topic if isinstance(node, ir.Act) else getattr(node, "name", ""))
+
+    switches = {x.text.name for x in causes.abilities if x.block.reading and isinstance(x.text, ir.Modifier)}
+
+    def is_internal(attribute: Attribute) -> bool:
+        block = program.block_at(attribute.span)
+        if attribute.name in switches and (attribute.sort == "status" or attribute.holders == GAME):
+            return True
+        if attribute.sort == "status" and attribute.name not in on_cards:
+            return bool(on_cards) or attribute.holders == GAME
+        is_shipped = attribute.sort == "counter" and attribute.span.file.startswith("libraries/")
+        return attribute.name not in on_cards and (is_shipped or bool(block and block.basis != "stated"))
+
+    return frozenset(name for name, each in program.attributes.items() if name[0] != "#" and is_internal(each))
+
+
+def said(
+    program: Program, situation: Situation, ending: dict[tuple[str, ...], str], topic: tuple[str, ...]
+) -> str | None:
+    if topic[0] == "#count" and topic not in ending:
+        return _counted(program, situation, ending, topic[1], topic[2], 0)
+    return ending.get(topic) or _default_fact(program, situation, topic)
+
+
+def amount_in(fact: str | None) -> int | None:
+    """The number that a sentence gives, if it is about one."""
+    found = re.search(r"(?: has | is |^There is )(-?\d+|no)\b[^0-9]*\.$", fact or "")
+    return None if found is None else 0 if found[1] == "no" else int(found[1])
+
+
+def _default_fact(program: Program, situation: Situation, topic: tuple[str, ...]) -> str | None:
     """The sentence for a topic that an ending says nothing of, if there is a sure one."""
-    if topic[0] == "#count":
-        return f"There is no {title(program, topic[1])}{topic[2]}."
-    if topic[0] in ("#total", "#leave"):
+    if topic[0] in ("#total", "#leave", "#breach"):
         return None
     thing, name = topic
     if name in (WON, LOST):

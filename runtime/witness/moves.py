@@ -5,6 +5,7 @@ from __future__ import annotations
 import random
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import product
 from typing import Any, Protocol
 
@@ -12,22 +13,24 @@ from ...compiler.checks.causes import Unit
 from ...compiler.checks.suspects import Suspect
 from ...compiler.model import ir
 from ...compiler.model.abilities import Ability
-from ...compiler.model.builtins import MOVE, PLACE, SPENT
-from ...compiler.model.program import GAME_ID, GAME_ITEM, NUMBER, SQUARE, THE_GAME, Kind, Program, Role, Routine, Type
+from ...compiler.model.builtins import MOVE, PLACE, SPENT, builtin
+from ...compiler.model.program import GAME_ITEM, NUMBER, SQUARE, THE_GAME, Kind, Program, Role, Routine, Type
 from ...compiler.model.trees import find
 from ...dsl.words import add_s, drop_s, listed
 from ..engine.records import Place
 from ..rulings.situations import Move, Situation, unit_for
-from .stock import MOST_WAYS, SMALL, Stock
+from .stock import MOST_WAYS, Stock
 
 # A routine to bring about, or a kind of card to resolve.
 Way = Routine | Kind
+RESOLVE = "#resolve"
+_MOST_OCCASIONS = 12
 
 
 class Supply(Protocol):
     """Brings into a situation the things that a move needs."""
 
-    def add(self, situation: Situation, kind: str, active: bool | None = None) -> tuple[Situation, str | None]: ...
+    def add(self, situation: Situation, kind: str) -> tuple[Situation, str | None]: ...
 
     def some(
         self, situation: Situation, types: Type, other_than: Sequence[str] = ()
@@ -37,12 +40,11 @@ class Supply(Protocol):
 class Mover:
     def __init__(self, stock: Stock, suspect: Suspect, dice: random.Random) -> None:
         self.stock, self.causes, self.program, self.dice = stock, stock.causes, stock.program, dice
-        self.numbers: list[int] = []
         # An action that a "can't" may stop is only offered, so that the ruling goes on either way.
         self.offers = any(isinstance(unit, Ability) and isinstance(unit.text, ir.Permission) for unit in suspect.units)
         self.offers |= bool(suspect.plot)
         # Whether "the X" is there often rests on what an action requires, long before.
-        self.in_play = suspect.code == "target-empty"
+        self.in_play = suspect.code in ("target-empty", "broken-invariant") or bool(suspect.full)
         starts = suspect.ways[:MOST_WAYS] or (() if suspect.events or suspect.plot else suspect.units)
         self.star = suspect.star
         self.plot = [
@@ -52,6 +54,8 @@ class Mover:
         # A move that is made up may be one that play never makes, so any other way is better.
         self.plot = [[way for way in ways if way.name != MOVE] or ways for ways in self.plot]
         self.ways = self._sayable((*(self.program.routines[name] for name in suspect.events), *self._ways_to(*starts)))
+        if suspect.code == "broken-invariant":
+            self.ways = [way for way in self.ways if isinstance(way, Kind) or way.block or way.op in ("start", "end")]
         # Text that lasts must be made before it can work, and text that a trigger runs must be on the table.
         makers = [unit for each in suspect.units for unit in self._makers(each)]
         self.preludes = [self._sayable(self._ways_to(unit)) for unit in makers]
@@ -63,16 +67,19 @@ class Mover:
         self.aims = _aims([*suspect.units, *self.users])
         texts = (self.causes.nodes(unit) for unit in (*suspect.units, *self.users))
         self.spends = any(ir.Const((SPENT,)) in nodes for nodes in texts)
-        # Text that looks back needs something to have happened.
-        nodes = (
-            node for unit in suspect.units for each in self.causes.within(unit) for node in self.causes.nodes(each)
-        )
-        past = (node.pattern.routines for node in nodes if isinstance(node, ir.History))
-        self.past = self._sayable(self.program.routines[name] for names in past for name in sorted(names))
-
-    @property
-    def fine_numbers(self) -> list[int]:
-        return sorted({*self.numbers, *range(SMALL + 1)})
+        patterns = (getattr(unit.text, "pattern", None) for unit in suspect.units if isinstance(unit, Ability))
+        self._least = max([1, *(each.minimum for each in patterns if each)])
+        limits = (getattr(unit.text, "limit", None) for unit in suspect.units if isinstance(unit, Ability))
+        self._occasions = max([1, *(min(each.count, _MOST_OCCASIONS) for each in limits if each and each.op == "nth")])
+        self._own_roles, self._has_patterns = _own_roles(suspect.units), bool(self.aims)
+        self._is_plain = True
+        self._zones = {
+            x.zone
+            for unit in suspect.units
+            for x in find(ir.Place, getattr(getattr(unit, "text", None), "pattern", None))
+        }
+        standing = (unit for unit in suspect.units if isinstance(unit, Ability) and not unit.anywhere)
+        self._waiting = {unit.kind.id for unit in standing if unit.kind and unit.kind.is_card and not suspect.star}
 
     @staticmethod
     def _sayable(ways: Iterable[Way]) -> list[Way]:
@@ -92,75 +99,123 @@ class Mover:
             elif isinstance(user, Ability) and isinstance(user.text, ir.Trigger | ir.Replacement | ir.Permission):
                 yield from (routines[name] for name in sorted(user.text.pattern.routines))
             elif isinstance(user, Ability) and isinstance(user.text, ir.Watch):
-                reads = self.causes.watched(user)
-                yield from (
+                reads, named = self.causes.watched(user), self.stock.attributes(self.stock.nodes([user]))
+                found = (
                     each for each in routines.values() if each.op != "set" and self.causes.changes(each.name) & reads
                 )
+                # What it names comes before what only bears on that, and a count before a limit that is set for it.
+                yield from sorted(found, key=lambda x: (x.topic not in named, self.stock.sort_of(x.topic) == "number"))
 
-    def with_moves(self, situation: Situation, supply: Supply) -> Situation:
+    def with_moves(self, situation: Situation, supply: Supply, turn: int) -> Situation:
+        """Each `turn` takes the next of the ways."""
         if self.bearers and not any(kind in each.type for each in self.bearers for kind in situation.things.values()):
-            situation, _ = supply.add(situation, self.dice.choice(self.bearers).id, active=True)
+            situation, _ = supply.add(situation, self.bearers[turn % len(self.bearers)].id)
         moves: list[Move] = []
-        earlier = [self.past] * self.dice.choice((0, 1, 1, 2, 3))
-        again = [self.ways] * self.dice.choice((0,) * 10 + (1, 1, 2))
-        for ways in filter(None, (*self.preludes, *(self.plot or (*earlier, self.ways, *again)))):
-            situation, move = self._move(situation, self.dice.choice(ways), supply)
+        starts = 0
+        self._is_plain = turn < max(1, len(self.ways))
+        for ways in filter(None, (*self.preludes, *(self.plot or (self.ways,)))):
+            way, others = ways[turn % len(ways)], list[str]()
+            # Each turn that a plot starts is someone else's in half of the casts.
+            if self.plot and isinstance(way, Routine) and way.op == "start":
+                whose = self.program.periods[way.topic]
+                others = [x for x, kind in situation.things.items() if kind in whose][: turn >> starts & 1]
+                starts += 1
+            situation, move = self._move(situation, way, supply, others)
             moves += [move] if move else []
-        return replace(situation, moves=tuple(moves))
+        situation = replace(situation, moves=tuple(moves))
+        for _ in range(self._occasions - 1 if self.ways and not self.plot else 0):
+            way = self.ways[turn % len(self.ways)]
+            situation = (isinstance(way, Routine) and self.preceded(situation, way, supply)) or situation
+        return situation
 
-    def _move(self, situation: Situation, way: Way, supply: Supply) -> tuple[Situation, Move | None]:
+    def preceded(self, situation: Situation, way: Routine, supply: Supply) -> Situation | None:
+        """With one more move before the last. What an action uses up is not used twice."""
+        if not _can_be_said(way):
+            return None
+        spent = [thing for move in situation.moves for thing in move.things] + [*situation.places]
+        situation, move = self._move(situation, way, supply, [each for each in spent if each in situation.places])
+        return move and replace(situation, moves=(*situation.moves[:-1], move, *situation.moves[-1:]))
+
+    def remade(
+        self,
+        situation: Situation,
+        at: int,
+        args: list[Any] | None = None,
+        tags: frozenset[str] | None = None,
+        source: str | None = None,
+    ) -> Situation | None:
+        """With one of its moves changed, if that can still be said."""
+        deed = deed_of(situation.moves[at])
+        assert deed
+        args = args or [vars(each)["value"] for each in deed.args]
+        if deed.routine == RESOLVE:
+            move = None if tags is not None or source else resolving(*args)
+        else:
+            routine, tags = self.program.routines[deed.routine], deed.tags if tags is None else tags
+            can_have_source = (routine.sort == "event" and "from" not in routine.wording) or routine.needs_you
+            is_sayable = tags <= {*routine.tags, *[SPENT] * (routine.op == "lose")} and (can_have_source or not source)
+            if not is_sayable or not all(map(partial(self._fits, situation), routine.roles, args)):
+                return None
+            source = source or next(iter(getattr(deed.source, "value", ())), None)
+            move = self.worded(routine, args, tags, source, is_sure=not situation.moves[at].offer)
+            situation = self._in_their_pools(situation, routine, args)
+        return move and replace(situation, moves=(*situation.moves[:at], move, *situation.moves[at + 1 :]))
+
+    def _fits(self, situation: Situation, role: Role, value: Any) -> bool:
+        if type(value) is int:
+            return value == self._amount(role, value)
+        things = (each for each in value if each in situation.things) if type(value) is tuple else ()
+        return all(situation.things[each] in role.type for each in things)
+
+    def _move(
+        self, situation: Situation, way: Way, supply: Supply, spent: Sequence[str] = ()
+    ) -> tuple[Situation, Move | None]:
         if isinstance(way, Kind):
             situation, card = supply.some(situation, way.type)
             doers = self.stock.doers(way)
             situation, you = supply.some(situation, doers) if doers else (situation, None)
-            effect = ir.Resolve(ir.Const((card,)), ir.Const((you,) if you else ()))
-            text = f"{you} resolves {card}." if you else f"Resolve {card}."
-            return situation, Move(text, effect, frozenset(filter(None, (card, you)))) if card else None
+            return situation, resolving((card,), (you,) if you else ()) if card else None
         args: list[Any] = []
         for at, role in enumerate(way.roles):
             types = self.program.periods[way.topic] if way.op in ("start", "end") else role.type
             if role.type == NUMBER:
-                args.append(self.dice.choice(self._amounts(role, self.dice.random() < 0.15)))
+                args.append(self._amount(role, self._least + self._sometimes(0.7) * self.dice.randint(1, 6)))
             elif way.op == "move" and at:
                 situation, place = self._destination(situation, args[0][0], supply) if at == 1 else (situation, ())
                 args.append("top" if role.name == "end" else place)
             elif types:
-                aims = self.aims.get((way.name, "#subject" if at == way.subject else role.name))
-                aim = self.dice.choice(aims) if aims and self.dice.random() < 0.8 else types
+                aims = [x for x in self.aims.get((way.name, "#subject" if at == way.subject else role.name), ()) if x]
+                aim = aims[0] if aims and not self._sometimes(0.3) else types
                 types = aim if aim is types or aim <= types else types
-                used = [each for arg in args if type(arg) is tuple for each in arg if self.dice.random() < 0.8]
+                used = [*spent, *(each for arg in args if type(arg) is tuple for each in arg)]
+                # A card that waits for something is no part of it, unless it says so.
+                own = self._own_roles.get("#subject" if at == way.subject else role.name, ())
+                waiting = [x for x, kind in situation.things.items() if kind in self._waiting and kind not in own]
+                used += waiting if role.pool or (self._has_patterns and not self._sometimes(0.4)) else ()
+                types = next((frozenset([kind]) for kind in own if kind in types), types)
                 star = self._star(situation)
-                is_due = star and star not in used and situation.things[star] in types and self.dice.random() < 0.8
+                is_due = star and star not in used and situation.things[star] in types and not self._sometimes(0.2)
                 situation, thing = (situation, star) if is_due else supply.some(situation, types, used)
                 if thing is None:
                     return situation, None
                 args.append((thing,))
             else:
                 args.append(())
-        situation = self._in_their_pools(situation, way, args)
-        source = None
-        if way.sort == "event" and "from" not in way.wording and situation.things and self.dice.random() < 0.5:
-            source = self.dice.choice([*situation.things])
-        elif way.sort == "procedure" and way.subject is None and way.needs_you:
-            situation, source = supply.some(situation, self.program.things)
-        tags = frozenset(
-            tag
-            for tag in way.tags
-            if self.dice.random() < 0.25 and way.amount is not None and way.roles[way.amount].unit
-        )
-        if way.op == "lose" and self.spends and self.dice.random() < 0.8:
-            tags = frozenset({SPENT})
-        return situation, self.worded(way, args, tags, source)
+        situation, source = self._in_their_pools(situation, way, args), None
+        if way.sort == "procedure" and way.subject is None and way.needs_you:
+            situation, source = supply.some(situation, self.program.seat_types() or self.program.things)
+        return situation, self.worded(way, args, frozenset([SPENT] * (way.op == "lose" and self.spends)), source)
+
+    def _sometimes(self, share: float) -> bool:
+        return not self._is_plain and self.dice.random() < share
 
     def _star(self, situation: Situation) -> str | None:
         return next((name for name, kind in situation.things.items() if kind in self.star), None)
 
-    def _amounts(self, role: Role, with_zero: bool) -> list[int]:
+    @staticmethod
+    def _amount(role: Role, wanted: int) -> int:
         low, high = (each.value if isinstance(each, ir.Const) else None for each in role.bounds or (None, None))
-        # Rounding and the floor at 0 can hide a difference at every amount that the text names.
-        numbers = self.numbers if self.dice.random() < 0.6 else self.fine_numbers
-        fitting = [each for each in numbers if (low or 0) <= each <= (each if high is None else high)]
-        return [each for each in fitting if each or with_zero] or [int(low or 0)]
+        return int(max(low or 0, wanted if high is None else min(wanted, high)))
 
     def _in_their_pools(self, situation: Situation, routine: Routine, args: list[Any]) -> Situation:
         """With the card in the hand that it is to be played from, and so on."""
@@ -179,32 +234,12 @@ class Mover:
         zones = [
             zone for named in self.program.zones.values() for zone in named if kind in zone.holds and not zone.grid
         ]
-        if not zones or self.dice.random() < 0.2:
+        zones = [zone for zone in zones if zone.name in self._zones] or zones
+        if not zones or self._sometimes(0.2):
             return situation, ()
         zone = self.dice.choice(zones)
         situation, holder = supply.some(situation, zone.holders)
         return situation, (Place(holder, zone.name),) if holder else ()
-
-    def every_move(self, situation: Situation) -> list[Move] | None:
-        """All the moves with the things that are there, if they are all simple events."""
-        moves: list[Move] = []
-        things = {THE_GAME: GAME_ID, **situation.things}
-        for way in self.ways:
-            if isinstance(way, Kind) or way.op == "move" or way.tags or self.spends or self.preludes or self.past:
-                return None
-            types = [self.program.periods[way.topic] if way.op in ("start", "end") else role.type for role in way.roles]
-            if sum(each != NUMBER for each in types) > 1:
-                return None
-            options = [
-                self.fine_numbers
-                if each == NUMBER
-                else [(name,) for name, kind in things.items() if kind in each]
-                if each
-                else [()]
-                for each in types
-            ]
-            moves += [self.worded(way, args, frozenset(), None) for args in product(*options)]
-        return moves
 
     def offered(self, move: Move) -> Move:
         """A ruling's move, as an offer if it is one action that a "can't" may stop."""
@@ -250,6 +285,36 @@ class Mover:
 
         who, _, what = text.partition(" may ")
         return Move(f"{text[0].upper()}{text[1:]}.", effect, things, plainer, (who, what) if offered else None)
+
+
+def resolving(card: tuple[str, ...], you: tuple[str, ...]) -> Move:
+    text = f"{you[0]} resolves {card[0]}." if you else f"Resolve {card[0]}."
+    return Move(text, ir.Resolve(ir.Const(card), ir.Const(you)), frozenset((*card, *you)))
+
+
+def deed_of(move: Move) -> ir.Act | None:
+    """What a move does, if that is one deed with things and numbers that are all named."""
+    effect = move.effect.effect if isinstance(move.effect, ir.Attempt) and move.offer else move.effect
+    match effect:
+        case ir.Edge(period, edge, subject):
+            deed = ir.Act(builtin(edge, period), (subject or ir.NOBODY,))
+        case ir.Resolve(card, you):
+            deed = ir.Act(RESOLVE, (card, you))
+        case ir.Batch((), (only,)):
+            deed = only
+        case _:
+            return None
+    return deed if all(isinstance(each, ir.Const) for each in (*deed.args, deed.source or ir.NOBODY)) else None
+
+
+def _own_roles(units: Iterable[Unit]) -> dict[str, list[str]]:
+    """By slot: the cards whose text waits for an event that has that very card there."""
+    found: dict[str, list[str]] = {}
+    for unit in (each for each in units if isinstance(each, Ability) and each.kind and each.kind.is_card):
+        for test in find(ir.Among, getattr(unit.text, "pattern", None)):
+            if isinstance(test.items, ir.Field) and test.group == ir.THIS and unit.kind:
+                found.setdefault(test.items.name, []).append(unit.kind.id)
+    return found
 
 
 def _aims(units: Iterable[Unit]) -> dict[tuple[str, str], list[Type]]:

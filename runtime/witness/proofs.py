@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import replace
 from itertools import takewhile
 from typing import NamedTuple
@@ -29,20 +30,25 @@ class Proof(NamedTuple):
 
 def proof_of(evidence: Evidence, situation: Situation, compiled: Compiled, machine: Machine) -> Proof | None:
     checks = [f"possibly: {' '.join(facts)}" for _, facts in evidence.sides if facts]
-    plain = Proof([*situation.lines(compiled.program), *(checks or [f"stops: {_STOPS[evidence.code]}"])], evidence)
-    # A better name may clash with a phrase of the game.
-    named = _renamed(plain, _better_names(situation, machine))
+    stops = [f"stops: {'out of steps' if evidence.grows else _STOPS[evidence.code]}"] if evidence.code in _STOPS else []
+    proof = passing(Proof([*checks, *stops], evidence), situation, compiled, machine)
+    if proof is None or evidence.code != "contradiction":
+        return proof
+    # As written, it tries every value of each unknown, which may let one reading give both results.
+    ways = sorted(enumerate(evidence.sides), key=lambda each: each[0] != evidence.kept)
+    kept = (at for at, (name, _) in ways if not _passes([f"prefer: {name}", *proof.lines], compiled, machine))
+    return proof._replace(evidence=replace(proof.evidence, kept=next(kept, None)))
+
+
+def passing(checks: Proof, situation: Situation, compiled: Compiled, machine: Machine) -> Proof | None:
+    """The whole ruling for some last lines, if it passes."""
     preferences = [f"prefer: {name} [{label}]" for name, label in situation.prefer]
-    for proof in [named, plain] if named.lines != plain.lines else [plain]:
-        if _passes(proof.lines, compiled, machine):
-            return proof
-        # It may be legal only under the readings that it was found with.
-        if (needed := preferences) and _passes([*needed, *proof.lines], compiled, machine):
-            for line in preferences:
-                fewer = [each for each in needed if each != line]
-                needed = fewer if fewer and _passes([*fewer, *proof.lines], compiled, machine) else needed
-            return proof._replace(lines=[*needed, *proof.lines])
-    return None
+    plain = checks._replace(lines=[*preferences, *situation.lines(compiled.program), *checks.lines])
+    # A better name may clash with a phrase of the game.
+    named = _renamed(plain, renaming(better_names(situation, machine)))
+    return next(
+        (each for each in (named, plain)[: 1 + (named != plain)] if _passes(each.lines, compiled, machine)), None
+    )
 
 
 def _passes(lines: list[str], compiled: Compiled, machine: Machine) -> bool:
@@ -53,7 +59,7 @@ def _passes(lines: list[str], compiled: Compiled, machine: Machine) -> bool:
     return False
 
 
-def _better_names(situation: Situation, machine: Machine) -> dict[str, str]:
+def better_names(situation: Situation, machine: Machine) -> dict[str, str]:
     """Cards and pieces go by their kind, and only those who act by people's names."""
     program, made_up = machine.program, [name for name in situation.things if name.split()[0] in NAMES.split()]
     actions = (each for each in program.routines.values() if each.sort == "action" and each.roles)
@@ -71,21 +77,26 @@ def _better_names(situation: Situation, machine: Machine) -> dict[str, str]:
     return names
 
 
-def _renamed(proof: Proof, names: dict[str, str]) -> Proof:
+def renaming(names: dict[str, str]) -> Callable[[str], str]:
     pattern = re.compile(rf"\b({'|'.join(sorted(names, key=len, reverse=True))})\b")
+    return lambda text: pattern.sub(lambda found: names[found[0]], text) if names else text
 
-    def rename(text: str) -> str:
-        return pattern.sub(lambda found: names[found[0]], text) if names else text
 
-    def label(text: str) -> str:
-        return re.sub(r"^(.+?) on (\1\b)", r"\2", rename(text))
-
-    # A card that goes by its own name needs no introduction.
-    lines = [re.sub(r"^( +)(.+) is an? \2 in ", r"\1\2 is in ", rename(line)) for line in proof.lines]
+def tidied(lines: list[str]) -> list[str]:
+    """A card that goes by its own name needs no introduction."""
+    lines = [re.sub(r"^( +)(.+) is an? \2 in ", r"\1\2 is in ", line) for line in lines]
     given = [*takewhile(lambda line: not line.startswith("when:"), lines)]
     for line in given:
         own = re.fullmatch(r"( +(.+)) is an? \2\.", line)
         if own and any(each is not line and re.match(rf"{re.escape(own[1])}( is| has|'s) ", each) for each in given):
             lines.remove(line)
+    return lines
+
+
+def _renamed(proof: Proof, rename: Callable[[str], str]) -> Proof:
+    def label(text: str) -> str:
+        return re.sub(r"^(.*?([^()]+?)\)?) on \2\b(?! \d)", r"\1", rename(text))
+
     sides = tuple((label(name), tuple(map(rename, facts))) for name, facts in proof.evidence.sides)
-    return Proof(lines, replace(proof.evidence, sides=sides, what=rename(proof.evidence.what)))
+    evidence = replace(proof.evidence, sides=sides, what=rename(proof.evidence.what))
+    return Proof(tidied([*map(rename, proof.lines)]), evidence)

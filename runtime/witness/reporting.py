@@ -6,23 +6,17 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import count
 
-from ...compiler.checks.causes import block_of
+from ...compiler.checks.causes import Causes, block_of
 from ...compiler.checks.permissions import allows
-from ...compiler.checks.settling import order_line, override_line
-from ...compiler.model.program import Block, Program
+from ...compiler.model.program import Block
 from ...dsl.diagnostics import Diagnostic
 from ...dsl.words import listed
 from .conflicts import Case, Conflict
-from .evidence import Evidence
+from .evidence import BREACH, Evidence
+from .hints import hint
 from .proofs import Proof
 
 _MOST_NAMED, _MOST_PLACES = 5, 8
-_HINTS = {
-    "trigger-loop": "Give one of them a limit, such as 'Once per turn, whenever ...', or a cost that runs out.",
-    "target-tie": "Add a tie-break (', then as the players choose' or ', then at random'), or write 'each' or 'a'.",
-    "target-empty": "Write 'each' or 'a' instead of 'the', or start with 'If there is ...,'.",
-    "unstated-rounding": "Add ', rounded down' or ', rounded up'.",
-}
 
 
 def some(names: Iterable[str]) -> str:
@@ -71,7 +65,14 @@ def _told(case: Case, evidence: Evidence) -> tuple[str, str]:
     if code == "trigger-loop":
         who = some(each.title for each in abilities)
         sets = "set each other" if len({each.title for each in abilities}) > 1 else "sets itself"
-        return f"{who} {sets} off without end.", f"Can {who} go on for ever?"
+        return (
+            f"{who} {sets} off without end{', with more each time round' * evidence.grows}.",
+            f"Can {who} go on for ever?",
+        )
+    if code == BREACH:
+        facts = listed(fact.rstrip(".") for fact in evidence.sides[0][1])
+        message = f"{called(case.blocks[1])} can break the invariant {block.name}: afterwards {facts}."
+        return message[0].upper() + message[1:], f"Can the invariant {block.name} be broken?"
     if code == "target-tie":
         return f"In {here}, nothing settles {what}: {_results(evidence)}.", f"Who or what is picked on a tie in {here}?"
     if code == "target-empty":
@@ -89,31 +90,12 @@ def _told(case: Case, evidence: Evidence) -> tuple[str, str]:
     return f"In {here}, nothing says how to round a fraction: {_results(evidence, '{}')}.", f"How does {here} round?"
 
 
-def _hint(conflict: Conflict, case: Case, program: Program) -> str:
-    code, block = case.evidence.code, case.blocks[0]
-    pairs = [(sides[0], sides[-1]) for sides in conflict.sides if sides]
-    if point := case.evidence.point:
-        return "\n".join(("Settle it with one of these lines:", *point.lines))
-    if code == "order-conflict":
-        line = order_line(program, pairs)
-    elif code == "permission-conflict":
-        line = override_line(program, [each for pair in pairs for side in pair for each in side])
-    elif code == "contradiction":
-        line = f"prefer: {block.title}"
-    elif code == "target-forbidden":
-        ban = case.evidence.abilities[0].block.name
-        return f"Aim it elsewhere, or add a 'can' and the line: override: {block.name} beats {ban}"
-    else:
-        return _HINTS[code]
-    return f"Settle it with a line such as: {line}"
-
-
 def _others(conflict: Conflict, case: Case) -> str:
     """What else the finding stands for."""
     told = {case.blocks[0].name, *(each.block.name for each in case.evidence.abilities)}
     shown = [called(block) for each in conflict.cases for block in each.blocks if block.name not in told]
     text = ""
-    if shown and not case.evidence.point:
+    if shown and not case.evidence.point and case.evidence.code != BREACH:
         is_shared = case.blocks[0].sort not in ("rule", "card") and not case.sides
         text += f" {'It is used by' if is_shared else 'The same fault involves'} {some(shown)}."
     if untried := {block_of(each).name for each in conflict.untried}:
@@ -122,19 +104,21 @@ def _others(conflict: Conflict, case: Case) -> str:
     return text
 
 
-def as_finding(
-    conflict: Conflict, case: Case, proof: Proof | None, program: Program, questions: set[str]
-) -> Diagnostic:
+def as_finding(conflict: Conflict, case: Case, proof: Proof | None, causes: Causes, questions: set[str]) -> Diagnostic:
     """`questions` are those of the witnesses so far, since no two rulings may share one."""
-    message, question = _told(case, proof.evidence if proof else case.evidence)
+    evidence = proof.evidence if proof else case.evidence
+    message, question = _told(case, evidence)
     first, *related = dict.fromkeys(span for each in (case, *conflict.cases) for span in each.spans)
     names = tuple(dict.fromkeys((*(block.name for block in case.blocks), *conflict.names())))
-    code, hint, places = case.evidence.code, _hint(conflict, case, program), tuple(related[: _MOST_PLACES - 1])
+    code, advice, places = evidence.code, hint(conflict, case, evidence, causes), tuple(related[: _MOST_PLACES - 1])
     message += _others(conflict, case)
     if proof is None:
         message += " A run showed this, but it could not be written as a ruling that passes."
-        return Diagnostic(code, f"Undecided: {message}", first, hint, names, places, "note", "possible")
+        return Diagnostic(code, f"Undecided: {message}", first, advice, names, places, "note", "possible")
     titles = (f"{question} ({number})" if number > 1 else question for number in count(1))
     questions.add(question := next(each for each in titles if each not in questions))
-    lines = [f'ruling "{question.replace(chr(34), chr(39))}":', *(f"    {line}" for line in proof.lines), ""]
-    return Diagnostic(code, message, first, hint, names, places, "warning", "confirmed", "\n".join(lines))
+    # An order that is left to the players can still go either way.
+    stops = ["stops: at an unstated order"] * (code == "order-conflict" and advice.endswith("as the players choose"))
+    lines = [f'ruling "{question.replace(chr(34), chr(39))}":', *(f"    {line}" for line in (*proof.lines, *stops)), ""]
+    witness, is_declared = "\n".join(lines), code == "contradiction"
+    return Diagnostic(code, message, first, advice, names, places, "warning", "confirmed", witness, is_declared)

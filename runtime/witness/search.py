@@ -1,192 +1,171 @@
 """The search for witnesses. It is seeded and budgeted, so the same game always gets the same findings.
 
-Each suspect gets small situations made of what its text speaks of. Those that come nearest to the fault are varied
-further. The game's own rulings are tried too, since they reach states that chance would seldom build.
+Each suspect has a hunt, and the hunts take turns. The game's own rulings are tried for those that get nowhere.
 """
 
 from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import cached_property
 from heapq import heapify, heappop, heappush
-from random import Random
 
 from ...compiler.checks.causes import Unit, block_of
-from ...compiler.checks.likeness import Likeness
 from ...compiler.checks.suspects import Suspect
 from ...compiler.checks.targets import is_the_only_one
 from ...compiler.checks.windows import is_settled
 from ...compiler.core.points import BETWEEN, ELIMINATION, EMPTY_DEED, EXTRA_TURN, FULL_ZONE, RETURNING, SETTING
 from ...compiler.model import ir
 from ...compiler.model.abilities import Ability
-from ...compiler.model.program import THE_GAME, Ruling
-from ...compiler.model.trees import find, names_needed
-from ..engine import Machine
-from ..engine.decisions import StoppedError
-from ..explore.graph import advance
-from ..rulings.situations import Move, Situation
-from ..rulings.staging import stage
-from .evidence import STEPS, Evidence, Observation, Observer
-from .sampling import Sampler
+from ...compiler.model.program import Block, Ruling
+from ..rulings.situations import Situation
+from .borrowing import by_promise, is_certain, snapshot
+from .evidence import BREACH, STEPS, Evidence, Observation, Observer
+from .growth import endless_texts
+from .hunts import Attempt, Hunt
+from .needs import Review
+from .plausible import Play
+from .probing import Probing
 from .stock import Stock
 
 # Budgets are in steps, weighed by how long a step takes in this game.
-BUDGET, _BUDGET_PER_SUSPECT, _BUDGET_TO_SHRINK = 180_000, 24_000, 15_000
-# How many situations a suspect gets before the rulings are tried, before all its situations are, and in all.
-_FIRST_TRIES, _SECOND_TRIES, _MOST_TRIES = 4, 20, 200
-# A situation with very many ways to go seldom makes a good witness, so it is given up early, at first.
-_STEPS_AT_FIRST = 400
-_MOST_EXHAUSTIVE, _MOST_KEPT, _MOST_IN_A_BACKDROP = 300, 12, 8
-# What it adds to a situation's score that it meets the decision that is sought.
-_FOR_MEETING = 5
-# How often a point that a situation meets by the way is followed up.
-_BY_THE_WAY = 3
+BUDGET, _BUDGET_PER_SUSPECT, _BUDGET_PER_POINT, _BUDGET_FOR_RULINGS = 190_000, 40_000, 8_000, 25_000
+# How many situations a suspect gets before the rulings are tried, before the others have had as many, and in all.
+_FIRST_TRIES, _SECOND_TRIES, _MOST_TRIES = 5, 24, 400
+# How often a point that a situation meets by the way is followed up, and how many pairs of one cause are shown.
+_BY_THE_WAY, _CASES_PER_CAUSE = 2, 8
 # Another suspect's moves may skip what an action requires, and so come to these where play would not.
-_ONLY_IF_SOUGHT = ("target-empty", "open-point")
+_ONLY_IF_SOUGHT = ("target-empty", "open-point", BREACH)
 # A point counts where the game's own text meets it. A move that was made up, and has no place, can meet these.
 _MET_BY_EVENTS = RETURNING, EMPTY_DEED, EXTRA_TURN, ELIMINATION, FULL_ZONE, SETTING
 AMONG_ABILITIES = ("order-conflict", "permission-conflict", "trigger-loop")
 
 
 def key_of(suspect: Suspect) -> Hashable:
-    if suspect.code == "open-point":
+    if suspect.code in ("open-point", BREACH):
         return suspect.code, suspect.gist
     if suspect.code == "contradiction":
         return suspect.code, block_of(suspect.units[0]).name
     return (suspect.code, suspect.span) if suspect.span.file else (suspect.code, frozenset(suspect.units))
 
 
-@dataclass
-class Hunt:
-    suspect: Suspect
-    stock: Stock
-    seed: str
-    # The situations that came nearest, one for each course that they took, and how near.
-    best: dict[Hashable, Situation] = field(default_factory=dict)
-    score: int = -1
-    tried: int = 0
-    illegal: int = 0
-    steps: int = _STEPS_AT_FIRST
-    spent: float = 0
-    is_cleared: bool = False
-    can_be_cleared: bool = True
-    runs_on: bool = False
-
-    @cached_property
-    def sampler(self) -> Sampler:
-        return Sampler(self.stock, self.suspect, Random(self.seed))
-
-    def next_situation(self, backdrops: Sequence[Situation]) -> Situation:
-        sampler, dice = self.sampler, self.sampler.dice
-        self.tried += 1
-        is_astray = self.suspect.plot and self.score < _FOR_MEETING
-        if not self.best or self.tried <= _FIRST_TRIES or is_astray or dice.random() < 0.4:
-            # Where a bare table has already won or lost, it helps to start from one that has not.
-            backdrop = (
-                dice.choice(backdrops) if backdrops and dice.random() < self.illegal / self.tried else Situation()
-            )
-            situation = sampler.fresh(min(self.tried - 1, dice.randint(1, 8)), backdrop)
-            is_at_risk = self.illegal and self.stock.ending_zones
-            return self.with_readings(sampler.unended(situation, 0.7) if is_at_risk else situation)
-        situation = dice.choice([*self.best.values()])
-        for _ in range(dice.choice((1, 1, 2, 3))):
-            situation = sampler.varied(situation)
-        return situation
-
-    def with_readings(self, situation: Situation) -> Situation:
-        """With one reading of each rule that has several, but for a rule whose readings are in question."""
-        program, dice = self.stock.program, self.sampler.dice
-        prefer = {name: dice.choice(labels) for name, labels in program.readings.items() if name not in program.prefer}
-        for block in (block for block in map(block_of, self.suspect.units) if block.name in prefer):
-            prefer[block.name] = "" if self.suspect.code == "contradiction" else block.reading
-        return replace(situation, prefer=tuple(each for each in prefer.items() if each[1]))
-
-    def note(self, situation: Situation, seen: Observation) -> None:
-        blocks = {block_of(unit) for unit in (*self.suspect.units, *self.suspect.ways, *self.sampler.mover.entries)}
-        score = len(blocks & seen.fired) + _FOR_MEETING * (key_of(self.suspect) in seen.met) if seen.is_legal else -1
-        if score > self.score:
-            self.best, self.score = {}, score
-        if score == self.score >= 0:
-            self.best[seen.fired, seen.cost] = situation
-            if len(self.best) > _MOST_KEPT:
-                del self.best[next(iter(self.best))]
-
-
 class Search:
-    def __init__(self, machine: Machine, stock: Stock, likeness: Likeness, suspects: Iterable[Suspect]) -> None:
-        self.machine, self.stock, self.likeness, self.causes = machine, stock, likeness, stock.causes
-        self.hunts = {key_of(each): self.hunt(each) for each in suspects}
+    """`hunts` has, for each fault, the hunt that found it or else the first that is after it."""
+
+    def __init__(self, machine: Probing, stock: Stock) -> None:
+        self.machine, self.stock, self.likeness, self.causes = machine, stock, stock.likeness, stock.causes
+        self.hunts: dict[Hashable, Hunt] = {}
         self.found: dict[Hashable, tuple[Evidence, Situation]] = {}
-        self.budget = self.left = min(BUDGET, _BUDGET_PER_SUSPECT * len(self.hunts))
-        self._seen: dict[object, Observation] = {}
-        self._followed = Counter[Hashable]()
+        self.left = 0
+        self._followed, self._shown_of = Counter[Hashable](), Counter[Hashable]()
         self._borrowed: set[Hashable] = set()
-        self.backdrops: list[Situation] = []
         self._loops: list[frozenset[Unit]] = []
-        self._dice = Random(0)
         # A step takes longer where more rules stand ready, and where there are more things.
         standing = sum(not (each.kind or each.lasting) for each in machine.book.texts)
         grids = [zone.grid for zones in machine.program.zones.values() for zone in zones if zone.grid]
         self._weight = 1 + standing / 40 + sum(grid.rows * grid.columns for grid in grids) / 200
 
+    @cached_property
+    def play(self) -> Play:
+        return Play(self.causes)
+
     def hunt(self, suspect: Suspect) -> Hunt:
-        """Its seed is its own, so that its situations stay the same when other rules are added."""
-        return Hunt(suspect, self.stock, " ".join((suspect.code, *(block_of(each).title for each in suspect.units))))
+        hunt = Hunt(suspect, key_of(suspect), self.stock)
+        self.hunts.setdefault(hunt.key, hunt)
+        return hunt
 
-    def run(self, rulings: Iterable[Ruling]) -> None:
-        self._take_turns(_FIRST_TRIES, self.budget * 3 // 4)
+    def run(self, suspects: Iterable[Suspect], others: Sequence[Sequence[Suspect]], rulings: Iterable[Ruling]) -> None:
+        """Each of the `others` is the ways to one fault, and has a budget of its own."""
+        hunts, budget = [*map(self.hunt, suspects)], 0
+        for its in others:
+            self.left = _BUDGET_PER_POINT
+            self._take_turns([*map(self.hunt, its)], _SECOND_TRIES, 0)
+        self.left = budget = min(BUDGET, _BUDGET_PER_SUSPECT * len(hunts))
+        self._take_turns(hunts, _FIRST_TRIES, budget // 2)
+        self._take_turns(hunts, _SECOND_TRIES, budget // 4)
+        left, self.left = self.left, _BUDGET_FOR_RULINGS
         self._try_rulings(rulings)
-        self._take_turns(_SECOND_TRIES, self.left // 2)
-        for key in filter(self.is_open, self.hunts):
-            self._exhaust(key)
-        self._try_overlaps(self.left - self.budget // 12)
-        self._take_turns(_MOST_TRIES, 0)
+        self.left = left
+        self._take_turns(hunts, _MOST_TRIES, 0)
 
-    def glance(self, situation: Situation) -> Observation:
-        return self._observe(situation, None, by_the_way=False)
+    def cause(self, code: str, units: Sequence[Unit], gist: Hashable, block: Block | None) -> Hashable:
+        """Equal for faults that one change would settle."""
+        if code in AMONG_ABILITIES:
+            return code, frozenset(map(self.side, units))
+        if code in ("open-point", BREACH):
+            return code, gist
+        return code, gist if block and block.sort == "card" and gist else (block and block.name, gist)
 
-    def attempt(self, hunt: Hunt, situation: Situation) -> bool:
-        """Whether it shows the fault of a hunt that takes no turns. Nothing else that it shows is kept."""
-        key = key_of(hunt.suspect)
-        seen = self._observe(situation, key, hunt.steps, by_the_way=False)
-        hunt.steps = min(STEPS, hunt.steps * (3 if seen.is_cut_off else 1) + 20)
-        hunt.illegal += not seen.is_legal
-        hunt.note(situation, seen)
-        # A move that was made up to set a trigger off is no part of play unless it did so.
-        triggers = [each.block for each in hunt.suspect.plot if isinstance(each, Ability)]
-        is_fair = hunt.sampler.keeps_plot(situation) and seen.fired.issuperset(triggers)
-        if evidence := is_fair and self._shown(situation, seen).get(key):
-            self.hunts[key], self.found[key] = hunt, (evidence, situation)
-        return bool(evidence)
+    def side(self, unit: Unit) -> Hashable:
+        """The keyword that it is written in, or else its rule, or the cards that differ from it only in numbers."""
+        written = self.causes.program.block_at(unit.text.span) if isinstance(unit, Ability) else None
+        if written and written.sort == "keyword" and isinstance(unit, Ability):
+            return unit.text.span
+        return self.likeness.family(unit) if block_of(unit).sort == "card" else block_of(unit).name
 
-    def _take_turns(self, tries: int, floor: int) -> None:
+    def cause_of(self, suspect: Suspect) -> Hashable:
+        block = self.causes.program.block_at(suspect.span) or block_of(suspect.units[0])
+        return self.cause(suspect.code, suspect.units, suspect.gist, block)
+
+    def _is_due(self, hunt: Hunt, tries: int) -> bool:
+        if hunt.is_over or hunt.tried >= (min(tries, _SECOND_TRIES) if hunt.suspect.is_of_copies else tries):
+            return False
+        if hunt.key in self.found:
+            # What was found on the way to another fault makes a roundabout witness, so a direct one is tried for.
+            evidence = self.found[hunt.key][0]
+            return (hunt.key in self._borrowed or evidence.quality < 3) and hunt.tried < _SECOND_TRIES * (
+                1 + 2 * evidence.hidden
+            )
+        shown = self._shown_of[self.cause_of(hunt.suspect)]
+        is_crowded = len(self.hunts) > 50 or tries == _FIRST_TRIES
+        return (
+            self.is_open(hunt.key)
+            and shown < (1 if is_crowded else _CASES_PER_CAUSE)
+            and (not shown or hunt.tried < _SECOND_TRIES)
+        )
+
+    def _take_turns(self, hunts: Sequence[Hunt], tries: int, floor: int) -> None:
         """The suspect that has cost least so far goes next."""
-        queue = [(hunt.spent, at, key) for at, (key, hunt) in enumerate(self.hunts.items())]
+        queue = [(hunt.spent, at, hunt) for at, hunt in enumerate(hunts)]
         heapify(queue)
         while queue and self.left > floor:
-            _, at, key = heappop(queue)
-            hunt, before = self.hunts[key], self.left
-            # What was found on the way to another fault makes a roundabout witness, so a direct one is tried for.
-            is_poor = (key in self._borrowed or self._is_bare(key)) and hunt.tried < _SECOND_TRIES
-            if hunt.tried < tries and (self.is_open(key) or is_poor):
-                situation = hunt.next_situation(self.backdrops)
-                seen = self._record(situation, self._observe(situation, key, hunt.steps), key)
-                hunt.steps = min(STEPS, hunt.steps * (3 if seen.is_cut_off and key in seen.met else 1) + 20)
-                hunt.can_be_cleared &= seen.is_clear
-                hunt.runs_on |= seen.runs_on and all(block_of(each) in seen.fired for each in hunt.suspect.units)
-                hunt.illegal += not seen.is_legal
-                hunt.note(situation, seen)
-                # Pairs to order are many and often confirm one another, so the other suspects get larger shares.
-                hunt.spent += (before - self.left) * (8 if hunt.suspect.code == "order-conflict" else 1)
-                heappush(queue, (hunt.spent, at, key))
+            _, at, hunt = heappop(queue)
+            before = self.left
+            if self._is_due(hunt, tries) and (attempt := hunt.next()):
+                self._attempt(hunt, attempt)
+                # Pairs to order are many, so the other suspects get larger shares, as does one that is getting nearer.
+                suspect = hunt.suspect
+                is_pair = suspect.code == "order-conflict"
+                share = 1 + 2 * is_pair + 5 * (is_pair and len(set(suspect.units)) == 1)
+                hunt.spent += (before - self.left) * share // (4 if hunt.is_nearing else 1)
+                heappush(queue, (hunt.spent, at, hunt))
 
-    def _try_overlaps(self, floor: int) -> None:
-        for key, hunt in self.hunts.items():
-            if self.left > max(floor, 0) and self.is_open(key) and (situation := hunt.sampler.overlapping()):
-                situation = hunt.with_readings(situation)
-                hunt.note(situation, self._record(situation, self._observe(situation, key, hunt.steps), key))
+    def _attempt(self, hunt: Hunt, attempt: Attempt) -> None:
+        suspect, situation = hunt.suspect, attempt.situation
+        if suspect.gist is RETURNING:
+            attempt = attempt._replace(situation=(situation := self.play.as_printed(situation)))
+        is_plot = suspect.code in ("open-point", BREACH)
+        seen = self.observe(situation, hunt.key, hunt.steps, by_the_way=not is_plot, fully=bool(suspect.plot))
+        if seen.runs_on and suspect.code == "trigger-loop":
+            seen.evidence += self.growing(situation, hunt)
+        # A move that was made up to set a trigger off is no part of play unless it did so.
+        triggers = [each.block for each in suspect.plot if isinstance(each, Ability)]
+        is_fair = attempt.focus.caster.keeps_plot(situation) and seen.fired.issuperset(triggers)
+        is_fair = is_fair and (suspect.code != "target-empty" or attempt.focus.caster.is_laid_out(situation))
+        if is_fair and (not suspect.plot or self.play.has_room_for(situation)):
+            self._record(situation, seen, hunt)
+        if self._is_due(hunt, _MOST_TRIES):
+            hunt.learn(attempt, seen)
+            self.left -= 2 * len(seen.readings)
+
+    def growing(self, situation: Situation, hunt: Hunt) -> list[Evidence]:
+        observer = Observer(self.machine, situation, STEPS // 2)
+        readings = self.machine.listen(observer.session, kept=STEPS)
+        seen = self._spend(situation, observer.observe(lambda point: False))
+        texts = endless_texts(readings, Review(hunt.focus, situation, ()).solver) if seen.runs_on else []
+        abilities = tuple(sorted(texts, key=lambda each: each.text.span))
+        return [Evidence("trigger-loop", ("trigger-loop", frozenset(texts)), abilities, grows=True)] * bool(texts)
 
     def is_open(self, key: Hashable) -> bool:
         """Whether it is neither confirmed nor cleared."""
@@ -197,68 +176,54 @@ class Search:
                 return False
         return key not in self.found and not (hunt and hunt.is_cleared)
 
-    def _is_bare(self, key: Hashable) -> bool:
-        """Whether its witness so far is a tie with no results to show, since some other fault stops the run."""
-        evidence = self.found[key][0] if key in self.found else None
-        return bool(evidence and evidence.sides and not any(facts for _, facts in evidence.sides))
-
     def _key(self, evidence: Evidence) -> Hashable:
         """Cards that say the same have one fault between them."""
-        if evidence.code in AMONG_ABILITIES:
+        if evidence.code in AMONG_ABILITIES and evidence.abilities:
             return evidence.code, frozenset(self.likeness.twins(each)[0] for each in evidence.abilities)
         return evidence.key
 
-    @cached_property
-    def _sure_picks(self) -> set[Hashable]:
-        picks = (node for unit in self.causes.units for node in self.causes.nodes(unit) if isinstance(node, ir.Pick))
-        return {pick.span for pick in picks if is_the_only_one(pick.items, self.causes.program)}
-
     def _is_a_fault(self, evidence: Evidence) -> bool:
+        program = self.causes.program
         if evidence.code == "order-conflict":
-            return not is_settled(self.causes.program.orders, *evidence.abilities)
+            return not is_settled(program.orders, *evidence.abilities)
         if evidence.code == "open-point":
-            block = self.causes.program.block_at(evidence.span)
+            block = program.block_at(evidence.span)
             if block is not None and evidence.span.file:
                 return evidence.point is BETWEEN or block.sort not in ("ruling", "situation")
             return evidence.point not in _MET_BY_EVENTS
-        if evidence.code in ("target-tie", "target-empty"):
-            return evidence.key in self.hunts or (
-                evidence.code == "target-tie" and evidence.span not in self._sure_picks
-            )
-        return evidence.code != "target-forbidden" or evidence.key in self.hunts
+        if evidence.code == "target-tie" and evidence.key not in self.hunts:
+            nodes = (node for unit in self.involved(None, evidence) for node in self.causes.nodes(unit))
+            picks = (node for node in nodes if isinstance(node, ir.Pick) and node.span == evidence.span)
+            return not any(is_the_only_one(pick.items, program) for pick in picks)
+        return (
+            evidence.key in self.hunts if evidence.code in ("target-empty", "target-forbidden") else bool(evidence.code)
+        )
 
-    def _observe(
-        self, situation: Situation, sought: Hashable, steps: int = STEPS, by_the_way: bool = True
+    def observe(
+        self, situation: Situation, sought: Hashable, steps: int = STEPS, by_the_way: bool = False, fully: bool = False
     ) -> Observation:
+        """A plot has choices on the way, which one run would seldom make as it needs, so it is run `fully`."""
         followed: set[Hashable] = set()
 
         def is_wanted(point: Evidence) -> bool:
             key = self._key(point)
-            if key == sought:
-                return True
+            if key == sought or (by_the_way and not point.code):
+                return sought is not None
             is_due = by_the_way and point.code not in _ONLY_IF_SOUGHT and self._followed[key] < _BY_THE_WAY
             if is_due and self.is_open(key) and self._is_a_fault(point):
                 followed.add(key)
             return key in followed
 
-        seen = self._seen.get(key := situation.key())
-        if isinstance(sought, tuple) and sought[0] == "open-point" and not (seen and seen.is_explored):
-            # A plot has choices on the way, which one run would seldom make as it needs.
-            seen = self._spend(situation, Observer(self.machine, situation, steps).explore())
-        if seen is None or (not seen.is_explored and seen.is_legal and sought in seen.met):
-            units = self.hunts[sought].suspect.units if sought in self.hunts else ()
-            reads_all = not units or any(isinstance(getattr(each, "text", None), ir.Modifier) for each in units)
-            observer = Observer(self.machine, situation, steps, reads_all and sought is not None)
-            seen = self._spend(situation, observer.observe(is_wanted, self._dice))
-            self._followed.update(followed)
-        self._seen[key] = seen
+        units = self.hunts[sought].suspect.units if sought in self.hunts else ()
+        reads_all = not units or any(isinstance(getattr(each, "text", None), ir.Modifier) for each in units)
+        observer = Observer(self.machine, situation, steps, reads_all and sought is not None)
+        seen = self._spend(situation, observer.explore() if fully else observer.observe(is_wanted))
+        self._followed.update(followed)
         return seen
 
     def _spend(self, situation: Situation, seen: Observation) -> Observation:
-        setting_up = 20 + 2 * (len(situation.things) + len(situation.values))
-        self.left -= round(setting_up + seen.cost * (self._weight + len(situation.things) / 8))
-        if seen.is_legal and len(situation.things) <= _MOST_IN_A_BACKDROP:
-            self.backdrops = [*self.backdrops[1 - _MOST_KEPT :], replace(situation, moves=(), periods=())]
+        self.machine.readings = None
+        self.left -= round(30 + len(situation.values) + seen.cost * (self._weight + len(situation.things) / 8))
         return seen
 
     def involved(self, key: Hashable, evidence: Evidence) -> tuple[Unit, ...]:
@@ -267,118 +232,69 @@ class Search:
         block = self.causes.program.block_at(evidence.span)
         return evidence.abilities or tuple(unit for unit in self.causes.units if unit.block is block)
 
-    def _shown(self, situation: Situation, seen: Observation) -> dict[Hashable, Evidence]:
-        faults = {self._key(each): each for each in seen.evidence if self._is_a_fault(each)}
+    def shown(self, situation: Situation, seen: Observation, hunt: Hunt | None = None) -> dict[Hashable, Evidence]:
+        """The best evidence of each fault."""
+        ranked = sorted(filter(self._is_a_fault, seen.evidence), key=lambda each: each.quality)
         return {
             key: each
-            for key, each in faults.items()
-            if self.stock.is_legal(situation, self.stock.needed(self.involved(key, each)))
+            for key, each in {self._key(each): each for each in ranked}.items()
+            if self.stock.is_legal(
+                situation,
+                self.stock.needed(hunt.suspect.units if hunt and hunt.key == key else self.involved(key, each)),
+            )
         }
 
-    def _record(self, situation: Situation, seen: Observation, sought: Hashable) -> Observation:
-        for key, evidence in self._shown(situation, seen).items():
-            is_new = key not in self.found and evidence.code not in _ONLY_IF_SOUGHT
-            if is_new or key == sought:
-                self.found[key] = evidence, situation
-                self._borrowed = self._borrowed - {key} if key == sought else self._borrowed | {key}
-                if evidence.code == "trigger-loop":
-                    self._loops.append(frozenset(self.likeness.twins(each)[0] for each in evidence.abilities))
-        return seen
-
-    def _exhaust(self, key: Hashable) -> None:
-        """A suspect is cleared only by running every situation in which it could matter, in every way."""
-        hunt, floor = self.hunts[key], self.left - _BUDGET_PER_SUSPECT
-        is_due = hunt.can_be_cleared and hunt.tried >= _SECOND_TRIES and self.left > self.budget // 3
-        situations = hunt.sampler.every(_MOST_EXHAUSTIVE) if is_due else None
-        for situation in situations or ():
-            seen = self._seen.get(situation.key())
-            if seen is None or not seen.is_explored:
-                seen = self._spend(situation, Observer(self.machine, situation).explore())
-                self._seen[situation.key()] = self._record(situation, seen, key)
-            if self.left < floor or not seen.is_clear or any(self._key(each) == key for each in seen.evidence):
-                return
-        hunt.is_cleared = situations is not None
+    def _record(self, situation: Situation, seen: Observation, hunt: Hunt) -> None:
+        for key, evidence in self.shown(situation, seen, hunt).items():
+            is_sought, known = key == hunt.key, self.found.get(key)
+            is_better = not known or (evidence.quality, is_sought) > (known[0].quality, key not in self._borrowed)
+            if not is_better or (evidence.code in _ONLY_IF_SOUGHT and not is_sought):
+                continue
+            self.found[key] = evidence, situation
+            self._borrowed = self._borrowed - {key} if is_sought else self._borrowed | {key}
+            if is_sought:
+                self.hunts[key] = hunt
+            if key in self.hunts and not known:
+                self._shown_of[self.cause_of(self.hunts[key].suspect)] += 1
+            if evidence.code == "trigger-loop":
+                self._loops.append(frozenset(self.likeness.twins(each)[0] for each in evidence.abilities))
 
     def _try_rulings(self, rulings: Iterable[Ruling]) -> None:
         """Those that allow for several results, or settle a reading, are the likeliest to lie on a fault."""
-        floor = self.left - self.budget // 3
-        waiting = {key: {block_of(unit) for unit in hunt.suspect.units} for key, hunt in self.hunts.items()}
-        sound = (each for each in rulings if not each.errors) if any(map(self.is_open, waiting)) else ()
-        for ruling in sorted(sound, key=_is_certain):
-            waiting = {key: blocks for key, blocks in waiting.items() if self.is_open(key) or self._is_bare(key)}
-            if not waiting or self.left < floor + self.budget // 6 * _is_certain(ruling):
+        waiting = [hunt for hunt in self.hunts.values() if hunt.tried and not hunt.suspect.is_of_copies]
+        offers = Counter[Hunt]()
+        sound = (each for each in rulings if not each.errors) if any(map(self._is_waiting, waiting)) else ()
+        for ruling in by_promise(
+            sound,
+            (
+                block_of(x.suspect.units[0])
+                for x in waiting
+                if self._is_waiting(x) and x.suspect.code != "order-conflict"
+            ),
+        ):
+            if not (waiting := [*filter(self._is_waiting, waiting)]) or self.left < 0:
                 return
             if not (situation := snapshot(ruling, self.machine)):
                 continue
-            if _is_certain(ruling):
-                seen = self.glance(situation)
-            else:
-                seen = self._spend(situation, Observer(self.machine, situation).explore())
-            shown = [key for each in seen.evidence if (key := self._key(each)) in waiting]
-            met = [key for key in waiting if key in seen.met and not seen.is_explored and not self._followed[key]]
-            preferred = [key for name in ruling.prefer if (key := ("contradiction", name)) in waiting]
-            for key in dict.fromkeys((*shown, *met[:1], *preferred)):
-                if self.is_open(key) or self._is_bare(key):
-                    self._followed[key] += 1
-                    self._try_in_full(self.hunts[key].sampler.made_legal(situation), key)
-            for key, blocks in waiting.items():
-                if key in seen.met or (not self.hunts[key].best and blocks <= seen.fired):
-                    hunt = self.hunts[key]
-                    hunt.note(hunt.with_readings(hunt.sampler.made_legal(situation)), seen)
+            seen = self.observe(situation, None, STEPS // 4, fully=not is_certain(ruling))
+            for hunt in waiting:
+                is_named = hunt.suspect.code == "contradiction" and hunt.suspect.units[0].block.name in ruling.prefer  # type: ignore[union-attr]
+                is_near = (
+                    not hunt.is_met and {*map(block_of, hunt.suspect.units)} <= seen.fired and not hunt.suspect.plot
+                )
+                if is_named or offers[hunt] < (3 if hunt.key in seen.met else is_near):
+                    offers[hunt] += 1
+                    self._try_borrowed(hunt, situation, seen)
 
-    def _try_in_full(self, situation: Situation, key: Hashable) -> None:
-        seen = self._record(situation, self._spend(situation, Observer(self.machine, situation).explore()), key)
-        if not seen.is_legal and self.stock.ending_zones:
-            situation = self.hunts[key].sampler.unended(situation)
-            self._record(situation, self._spend(situation, Observer(self.machine, situation).explore()), key)
+    def _try_borrowed(self, hunt: Hunt, situation: Situation, seen: Observation) -> None:
+        if suspect := hunt.suspect.plot and hunt.suspect:
+            units = tuple(each for each in suspect.units if block_of(each) in seen.fired) or suspect.units[:1]
+            hunt = self.hunt(replace(suspect, units=units, plot=(), star=frozenset()))
+        hunt.offer(hunt.focus.caster.made_legal(situation))
+        hunt.steps = max(hunt.steps, STEPS // 2)
+        for _ in range(2):
+            if self._is_waiting(hunt) and (attempt := hunt.next()):
+                self._attempt(hunt, attempt)
 
-    def shrunk(self, key: Hashable) -> list[tuple[Evidence, Situation]]:
-        """The smallest situation that was found to show a fault, and then the first."""
-        evidence, situation = first = self.found[key]
-        hunt = self.hunts.get(key) or self.hunt(Suspect(evidence.code, self.involved(key, evidence)))
-        kinds = self.stock.needed(hunt.suspect.units)
-        floor, failed = self.left - _BUDGET_TO_SHRINK, set[Hashable]()
-        while self.left > floor and (option := next((e for e in situation.simpler() if e[0] not in failed), None)):
-            change, smaller = option
-            # Emptiness must come from the rules, and not from a link that was never set.
-            is_fair = evidence.code != "target-empty" or hunt.sampler.keeps_links(smaller)
-            is_fair = is_fair and self.stock.is_legal(smaller, kinds) and hunt.sampler.keeps_plot(smaller)
-            still = self._shown(smaller, self._observe(smaller, key, by_the_way=False)).get(key) if is_fair else None
-            if still and (self._is_bare(key) or not still.sides or any(facts for _, facts in still.sides)):
-                evidence, situation = still, smaller
-            else:
-                failed.add(change)
-        return [(evidence, situation), *[first] * (situation is not first[1])]
-
-
-def _is_certain(ruling: Ruling) -> bool:
-    return not ruling.prefer and not any(step.sort in ("possibly", "stops") for step in ruling.steps)
-
-
-def snapshot(ruling: Ruling, machine: Machine) -> Situation | None:
-    """A ruling's own situation and moves, if they can stand apart from it."""
-    givens = [step for step in ruling.steps if step.sort == "given"]
-    whens = [step for step in ruling.steps if step.sort == "when"]
-    if (
-        not whens
-        or ruling.steps[: len(givens)] != tuple(givens)
-        or any(names_needed(step.effect) or find(ir.Lasting, step.effect) for step in whens)
-    ):
-        return None
-    state = stage(replace(ruling, steps=tuple(givens)), machine)
-    try:
-        if advance(state):
-            return None
-    except StoppedError:
-        return None
-    things = {name: kind for name, kind in state.types.items() if name != THE_GAME and name not in state.squares}
-    if state.unsettled or state.installed:
-        return None
-    places = {thing: place for place, entries in state.zones.items() for thing in entries if thing in things}
-    named = [
-        {each for const in find(ir.Const, step.effect) if isinstance(const.value, tuple) for each in const.value}
-        for step in whens
-    ]
-    moves = tuple(Move(step.text, step.effect, frozenset(names)) for step, names in zip(whens, named, strict=True))
-    values = {key: value for key, value in state.values.items() if key[1] in machine.program.attributes}
-    return Situation(things, places, values, tuple((each.name, each.subject) for each in state.periods), moves)
+    def _is_waiting(self, hunt: Hunt) -> bool:
+        return self.found[hunt.key][0].quality < 3 if hunt.key in self.found else self.is_open(hunt.key)

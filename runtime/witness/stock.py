@@ -4,22 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from functools import cache, cached_property
-from itertools import islice
 from typing import NamedTuple
 
 from ...compiler.checks.causes import Causes, Unit
+from ...compiler.checks.exclusion import exclusion
+from ...compiler.checks.likeness import Likeness
 from ...compiler.model import ir
-from ...compiler.model.abilities import WATCH, Ability
-from ...compiler.model.builtins import LOSE, WIN, builtin
-from ...compiler.model.program import GAME, SQUARE, Definition, Kind, Routine, Type, Zone
+from ...compiler.model.abilities import Ability
+from ...compiler.model.program import GAME, SQUARE, Definition, Kind, Routine, Type
 from ...compiler.model.trees import find
 from ...compiler.model.typesets import any_of
 from ..rulings.situations import Situation
 
 NAMES = "Ada Bram Cleo Dov Edda Finn Gita Hugo Ines Joss Kira Lars Mina Nils Oona Piet Rhea Sven Tova Ugo Vera Wim"
 MOST_WAYS = 30
-# Every number up to this is tried, whatever the text says.
-SMALL = 12
 # A game may declare that it has more of a kind than this, but a witness need not list them all.
 MOST_OF_A_KIND = 20
 _ABOUT_VALUES = {ir.Attribute, ir.Modifier, ir.Act, ir.Distance, ir.Steps}
@@ -35,44 +33,23 @@ class Users(NamedTuple):
 class Stock:
     """`taken` are the game's own words, which no made-up thing may be called."""
 
-    def __init__(self, causes: Causes, taken: Iterable[str]) -> None:
-        self.causes, self.program = causes, causes.program
+    def __init__(self, causes: Causes, likeness: Likeness, taken: Iterable[str]) -> None:
+        self.causes, self.likeness, self.program = causes, likeness, causes.program
         words = {word.lower() for word in taken}
         self.names = [name for name in NAMES.split() if name.lower() not in words] or ["Someone"]
         self.counted = [kind for kind in self.program.kinds.values() if kind.count]
         self.bearers = {each.kind.id for each in causes.abilities if each.kind}
-        self._modifying, self._limiting = cache(self._rules_modifying), cache(self._set_limits_of)
-        self._within = cache(causes.within)
+        self.blanks, self._limiting = cache(self._blanks), cache(self._set_limits_of)
+        self.squares = self.program.attributes[SQUARE].target if SQUARE in self.program.attributes else frozenset()
+        self.never_holds = exclusion(causes).never_holds
+        self.within = cache(causes.within)
         self.users, self.doers = cache(self._users), cache(self._doers)
         self.kinds_among, self._is_a_kind = cache(self._kinds_among), cache(self._names_a_kind)
 
     def nodes(self, units: Iterable[Unit]) -> list[ir.Node]:
         """Those of some texts, and of all the routines and defines that they use."""
-        within = dict.fromkeys(each for unit in dict.fromkeys(units) for each in self._within(unit))
+        within = dict.fromkeys(each for unit in dict.fromkeys(units) for each in self.within(unit))
         return [node for unit in within for node in self.causes.nodes(unit)]
-
-    def nodes_read(self, unit: Unit) -> list[ir.Node]:
-        """Those of a text, and of the defines that it uses."""
-        defines = (each for each in self.causes.called(unit) if isinstance(each, Definition))
-        return [*self.causes.nodes(unit), *self.nodes(defines)]
-
-    def bearing_on(self, units: Sequence[Unit]) -> list[Unit]:
-        """The texts that grant these, and the rules that change the values that they read."""
-        found: list[Unit] = []
-        for unit in units:
-            while isinstance(unit, Ability) and unit.granted:
-                found.append(unit := unit.granted)
-        read = self.attributes(node for unit in units for node in self.nodes_read(unit))
-        return [*found, *(each for name in read for each in self._modifying(name))]
-
-    def _rules_modifying(self, name: str) -> list[Ability]:
-        return [each for each in self.causes.index.get(("modifier", name), ()) if each.block.sort != "card"][:MOST_WAYS]
-
-    def cards_modifying(self, units: Sequence[Unit]) -> list[Ability]:
-        """A few texts on cards that change the values that these read, by an amount that is worked out."""
-        read = self.attributes(node for unit in units for node in self.nodes_read(unit))
-        texts = (each for name in read for each in self.causes.index.get(("modifier", name), ()))
-        return [*islice((each for each in texts if each.block.sort == "card" and find(ir.Arithmetic, each.text)), 3)]
 
     def attributes(self, nodes: Iterable[ir.Node]) -> list[str]:
         """Those that the nodes read or change, and those that set their limits."""
@@ -92,6 +69,9 @@ class Stock:
             found += sorted(self._limiting(name) - {*found})
         return found
 
+    def sort_of(self, name: str) -> str:
+        return self.program.attributes[name].sort if name in self.program.attributes else ""
+
     def _set_limits_of(self, name: str) -> set[str]:
         return {each.name for each in find(ir.Attribute, *self.causes.limits(name))} & self.program.attributes.keys()
 
@@ -104,24 +84,56 @@ class Stock:
         return [types for types in self.mentioned(units) if not all(self.program.kinds[each].is_card for each in types)]
 
     def _names_a_kind(self, types: Type) -> bool:
-        things = self.program.things
-        squares = self.program.attributes[SQUARE].target if SQUARE in self.program.attributes else frozenset()
+        things, squares = self.program.things, self.squares
         return bool(types and types < things and not types <= squares) or (types == things and not squares)
 
+    def _blanks(self, kind: str) -> list[str]:
+        """The numbers and links that a thing of this type has no value for."""
+        slots = ((each, each.slots[kind]) for each in self.program.attributes.values() if kind in each.slots)
+        return [
+            each.name
+            for each, slot in slots
+            if (each.sort == "link" and not each.plural)
+            or (
+                each.sort == "number"
+                and (slot.base is None or isinstance(slot.base, ir.Gap) or self.typical(kind, each.name))
+            )
+        ]
+
+    def typical(self, kind: str, name: str) -> int:
+        """What its cards print, where a kind gives them 0 and none of them has that."""
+        slots, own = self.program.attributes[name].slots, self.program.kinds.get(kind)
+        if own is None or own.is_card or slots[kind].base != ir.ZERO:
+            return 0
+        bases = (slots[each].base for each in own.type if self.program.kinds[each].is_card)
+        printed = sorted(each.value for each in bases if isinstance(each, ir.Const))
+        return int(printed[len(printed) // 2]) if printed and printed[0] > 0 else 0
+
     @cached_property
-    def ending_zones(self) -> list[Zone]:
-        """Those that an "as soon as" rule looks into before it ends the game."""
-        over = {WIN, LOSE, builtin("end", "game")}
-        endings = (each for each in self.causes.index.get(WATCH, ()) if over & self.causes.events(each))
-        names = {key.removeprefix("#zone ") for each in endings for key in self.causes.watched(each)}
-        return [zone for name in sorted(names & self.program.zones.keys()) for zone in self.program.zones[name]]
+    def _changed(self) -> set[str]:
+        acts = (node for unit in self.causes.units for node in self.causes.nodes(unit) if isinstance(node, ir.Act))
+        return {self.program.routines[act.routine].topic for act in acts} | self.causes.modifiers.keys()
+
+    def may_differ(self, kind: str, name: str) -> bool:
+        """A card keeps a printed number that no text changes."""
+        attribute = self.program.attributes[name]
+        is_printed = attribute.sort == "number" and isinstance(attribute.slots[kind].base, ir.Const)
+        return not (is_printed and self.program.kinds[kind].is_card) or name in self._changed
+
+    def clamped(self, kind: str, name: str, value: int) -> int:
+        """No number is made to go below 0 unless the game says how low it goes."""
+        attribute = self.program.attributes[name]
+        slot = attribute.slots[kind]
+        if isinstance(slot.base, ir.Unknown) and attribute.sort == "number":
+            value = min(max(value, slot.base.low), slot.base.high)
+        low, high = (each.value if isinstance(each, ir.Const) else None for each in (slot.low, slot.high))
+        low = 0 if low is None and attribute.sort == "number" else low
+        value = value if high is None else min(value, high)
+        return int(value if low is None else max(value, low))
 
     @cached_property
     def zoned(self) -> Type:
         return any_of(zone.holds for zones in self.program.zones.values() for zone in zones)
-
-    def is_single(self, types: Type) -> bool:
-        return any(kind.count == (1, 1) and types <= kind.type for kind in self.counted)
 
     def is_legal(self, situation: Situation, kinds: Sequence[Type]) -> bool:
         present = [*situation.things.values()]

@@ -47,7 +47,7 @@ def test_a_conflict_has_its_rules_places_sources_and_witness(cli, write):
 def test_the_summary_says_what_was_not_checked(cli, write):
     assert cli("check", write(PAY)).out.endswith("game: 1 warning; no rules text left unread.\n")
     ran = cli("check", write(PAY + "\nhero Bob:\n    Zog.\n\nrule Odd:\n    Zig.\n"), "--ignore", "flow")
-    assert "0 of 1 card understood; 2 blocks not understood, and so not checked; 4 checks switched off." in ran.out
+    assert "0 of 1 card understood; 2 blocks not understood, and so not checked; 5 checks switched off." in ran.out
 
 
 def test_notes_alone_do_not_fail(cli, write, monkeypatch):

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import rulewright
-from rulewright.compiler.checks.codes import CONFLICTS, ERRORS, PRINTED, WARNINGS
+from rulewright.compiler.checks.codes import CONFLICTS, DESIGN, ERRORS, PRINTED, WARNINGS
 
 DOCS = Path(__file__).parent.parent.parent / "docs"
 PAGE = (DOCS / "checks.md").read_text(encoding="utf-8")
@@ -21,7 +21,7 @@ def test_every_code_is_documented():
     assert [code for code in ERRORS if f"| `{code}` |" not in language] == []
 
 
-@pytest.mark.parametrize("code", SECTIONS)
+@pytest.mark.parametrize("code", [code for code in SECTIONS if code not in DESIGN])
 def test_the_example_fails_and_its_fix_passes(code, tmp_path):
     def load(text):
         (tmp_path / "game.rules").write_text(text, encoding="utf-8")

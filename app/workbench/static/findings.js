@@ -8,17 +8,20 @@ import { rulingButton } from "./rulings.js";
 import { tableReading, unknownWords } from "./sheets.js";
 
 const SEVERITIES = ["", "error", "warning", "note"];
+const PAGE = 20;
 
 export function findingsPage() {
   const summary = el("p.quiet");
   const tabs = SEVERITIES.map((each) => button("tab", "", () => choose(each)));
+  const oninput = () => drawList();
   const label = "Search the findings";
-  const search = el("input.search", { type: "search", placeholder: label, "aria-label": label, oninput: drawList });
+  const search = el("input.search", { type: "search", placeholder: label, "aria-label": label, oninput });
   const toolbar = el("div.toolbar", el("div.tabs", { role: "group", "aria-label": "Severity" }, tabs), search);
   const [progress, failing, list] = [el("div", { role: "status" }), el("div"), el("div.stack.wide")];
   const sheets = el("div");
   let severity = "";
   let listed;
+  let wasChecked = false;
 
   function choose(chosen) {
     severity = chosen;
@@ -30,7 +33,7 @@ export function findingsPage() {
     choose("error");
   }
 
-  function drawList() {
+  function drawList(atOnce = PAGE) {
     listed = findings();
     const words = search.value.toLowerCase().split(/\s+/);
     const text = (each) => [each.code, each.message, ...each.rules, each.locations[0]?.text].join(" ").toLowerCase();
@@ -43,7 +46,12 @@ export function findingsPage() {
     });
     const view = ([at, each]) => findingView(each, { after: each.severity !== "error" && graphAround(at) });
     toolbar.hidden = !listed.length;
-    gradually(list, having(severity), view, 20);
+    const declared = having(severity).find(([, each]) => each.declared);
+    const headed = (entry) =>
+      entry === declared
+        ? el("div.stack", el("h2", "Declared in the rules, as two readings or a gap"), view(entry))
+        : view(entry);
+    gradually(list, having(severity), headed, atOnce);
     if (listed.length && !having(severity).length) fill(list, empty("Nothing matches", "Try another filter."));
   }
 
@@ -65,13 +73,18 @@ export function findingsPage() {
     );
     const unmet = rulings().filter((each) => ["failed", "inconclusive"].includes(each.result?.status));
     const title = `${count(unmet.length, "ruling")} ${unmet.length === 1 ? "does" : "do"} not pass`;
-    fill(
-      failing,
-      unmet.length > 0 && el("section.panel", el("h2", title), gradually(el("div.rulings"), unmet, rulingButton, 5)),
-    );
-    if (listed === findings()) return;
+    // What was there stays until its successor is ready, or the page would shrink and lose its place.
+    const panel = () => el("section.panel", el("h2", title), gradually(el("div.rulings"), unmet, rulingButton, 5));
+    if (game.reports.test) fill(failing, unmet.length > 0 && panel());
+    const isWaiting = !check && wasChecked && !findings().length;
+    list.classList.toggle("stale", isWaiting);
+    if (isWaiting || listed === findings()) return;
+    const [top, shown] = [scrollY, list.querySelectorAll("article.finding").length];
+    wasChecked = Boolean(check);
+    list.style.minHeight = check ? "" : `${list.offsetHeight}px`;
     fill(sheets, tables.map(tableReading), words.length > 1 && unknownWords(words, lookFor));
-    drawList();
+    drawList(Math.max(PAGE, shown));
+    if (list.offsetParent) scrollTo(scrollX, top);
   }
 
   const heading = el("div.heading", el("h1", { tabindex: -1 }, "Findings"), summary);

@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import cache
 
 import pytest
+from hints import with_hints
 from support import ROOT
 
 import rulewright
@@ -12,7 +13,7 @@ from rulewright.dsl.sources import read_game
 from rulewright.runtime.engine import Machine
 from rulewright.runtime.rulings.verdicts import run_ruling
 
-# Each of the 27 defects is a code, and names that one warning must have between them.
+# Each of the 28 defects is a code, and names that one warning must have between them.
 DEFECTS = {
     "testament": [
         ("contradiction", "Testament's black threat"),
@@ -21,6 +22,7 @@ DEFECTS = {
         ("target-empty", "the standing leader"),
         ("order-conflict", "Greedy Mother's blue threat", "Shedding blue threat"),
         ("never-used", "item"),
+        ("order-conflict", "Hero shields", "Crusader's March"),
     ],
     "darkquest": [
         ("no-ending", "Tomb cleared", "Tomb deck"),
@@ -121,6 +123,11 @@ def test_every_witness_passes_when_appended(book):
     assert witnesses
     assert not compiled.program.diagnostics
     assert [run_ruling(each, machine).status for each in rulings] == ["passed"] * len(witnesses)
+
+
+@pytest.mark.parametrize("book", DEFECTS)
+def test_following_the_hints_settles_every_conflict(book):
+    assert with_hints(read_game(book, []), warnings_of(book)) == []
 
 
 @pytest.mark.parametrize("book", DEFECTS)

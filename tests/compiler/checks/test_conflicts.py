@@ -7,6 +7,7 @@ import sys
 from functools import cache
 
 import pytest
+from hints import with_hints
 from planted import (
     AT_SEA,
     CONTRADICTION,
@@ -24,6 +25,7 @@ from planted import (
 from planted_cards import DUEL, IN_A_DUEL
 from support import EXAMPLES, compile_text, judge
 
+from rulewright.app.loaded import LoadedGame
 from rulewright.runtime.engine import Machine
 from rulewright.runtime.rulings.verdicts import run_ruling
 from rulewright.runtime.witness.lint import lint
@@ -170,13 +172,6 @@ PLANTED = {
     "modifiers": planted(
         ORDER, "Amber Birch", rules("Heroes have +2 power.", "___."), "Each hero's power is 5", "Heroes have +1 power"
     ),
-    "two copies of one card": planted(
-        ORDER,
-        "Amber",
-        relic(START + "if you have at least 1 coin, ___."),
-        "lose 1 coin and this gains 1 charge",
-        "lose 1 coin and gain 1 gem",
-    ),
     "a loop of two": planted(
         LOOP,
         "Amber Birch",
@@ -317,6 +312,16 @@ def test_the_witnesses_of_the_faults_example_pass():
     assert_witnesses_pass(FAULTS, "")
 
 
+@pytest.mark.parametrize(
+    "path", [*EXAMPLES.glob("*.rules"), *EXAMPLES.glob("*/game.yaml")], ids=lambda x: x.parent.name + x.name
+)
+def test_following_the_hints_of_an_example_settles_every_conflict(path):
+    game = LoadedGame(str(path.parent if path.suffix == ".yaml" else path), ())
+    found = [each for each in game.check(["conflicts"]).findings if each.severity == "warning"]
+    assert (len(found) > 5) == (path.name == "faults.rules")
+    assert not found or with_hints(game.sources, found) == []
+
+
 def test_the_faults_of_flow_in_the_faults_example():
     assert [(each.code, *each.rules) for each in warnings_of(FAULTS) if each.code not in CODES] == [
         ("never-produced", "hero bribes", "gem"),
@@ -446,11 +451,22 @@ def test_text_after_while_is_about_each_thing_that_fits():
     assert judge(text, steps, WORLD).status == "passed"
 
 
-def test_a_chain_that_grows_without_repeating_is_a_note_that_says_so():
-    compiled = compile_text(rules("Whenever a hero gains coins, they gain twice that many coins."), WORLD)
-    (note,) = (each for each in lint(compiled, Machine(compiled.program)) if each.code == LOOP)
-    assert note.severity == "note"
-    assert "ran out of steps" in note.message
+@pytest.mark.parametrize(
+    ("more", "codes"),
+    [("", [LOOP]), ("rule Rich: As soon as a hero has 100000000000000 or more coins, that hero wins.\n", [])],
+)
+def test_a_chain_that_grows_is_a_loop_unless_it_grows_toward_an_end(more, codes):
+    text = rules("Whenever a hero gains coins, they gain that many coins plus 1.") + more
+    assert [each.code for each in conflicts_of(text)] == codes
+    if codes:
+        assert_witnesses_pass(text, WORLD)
+
+
+def test_the_order_of_copies_counts_only_if_they_are_in_different_hands():
+    claim = START + "if the game has 1 or more doom, the game loses 1 doom and ___."
+    assert not conflicts_of(relic(START + "if you have at least 1 coin, lose 1 coin and this gains 1 charge."))
+    (finding,) = conflicts_of(relic(claim.replace("___", "you gain 1 gem")))
+    assert (finding.code, finding.rules) == (ORDER, ("Amber",))
 
 
 def test_a_witness_keeps_the_reading_that_makes_it_legal():

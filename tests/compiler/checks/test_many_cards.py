@@ -7,6 +7,7 @@ from support import compile_text
 from rulewright.compiler.checks import nominate, windows
 from rulewright.compiler.checks.causes import Causes
 from rulewright.compiler.checks.codes import CONFLICTS
+from rulewright.compiler.checks.likeness import Likeness
 from rulewright.runtime.engine import Machine
 from rulewright.runtime.witness import search as witnesses
 from rulewright.runtime.witness.lint import lint
@@ -43,7 +44,7 @@ def test_cards_are_not_compared_pair_by_pair(monkeypatch):
     compared = []
     monkeypatch.setattr(windows, "is_settled", lambda *pair: compared.append(pair))
     program = compile_text(TITHE + flags(300, "if you have {n} or more crates, lose 1 crate."), HARBOUR).program
-    found = nominate.nominate(Causes(program))
+    found = nominate.nominate(causes := Causes(program), Likeness(causes))
     assert len(found.suspects) == nominate.MOST_SUSPECTS
     assert 0 < len(compared) < 10
     assert len({unit for lead in found.left for unit in lead.units}) >= 300
@@ -52,10 +53,9 @@ def test_cards_are_not_compared_pair_by_pair(monkeypatch):
 def test_cards_that_were_not_tried_are_owned_up_to_and_settled_with_the_rest(monkeypatch):
     monkeypatch.setattr(nominate, "MOST_SUSPECTS", 5)
     text = TITHE + flags(20, "gain {n} crates.")
-    warning, note = conflicts(text)
+    (warning,) = conflicts(text)
     assert (warning.status, len(warning.rules)) == ("confirmed", 21)
     assert "15 more cards differ from these only in numbers, and were not tried." in warning.message
-    assert note.status == "possible" and "not examined" in note.message
     assert warning.hint.endswith("order: Amber, then flag")
     assert conflicts(text + "order: Amber, then flag\n") == []
 

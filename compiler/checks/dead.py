@@ -1,0 +1,274 @@
+"""`dead-text`, and its kin: cards and abilities that are proved never to do anything."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Container, Hashable, Iterator, Sequence
+from functools import partial
+
+from ...dsl.diagnostics import Diagnostic, Span
+from ...dsl.words import listed, with_article
+from ..core.book import Book, Part, Text
+from ..model import ir
+from ..model.program import Block, Kind, Routine, Type
+from ..model.trees import find
+from ..model.typesets import any_of, shared
+from .limits import Limits
+from .possible import Blocked, Walker
+from .survey import Survey
+from .usage import Resource, Site
+
+CODE = "dead-text"
+_MOST_PASSES = 60
+
+
+class Possibilities:
+    """What a game's text can come to. Cards of one kind that have a line in common are followed together."""
+
+    def __init__(self, survey: Survey, book: Book) -> None:
+        self.survey, self.book, self.program = survey, book, survey.program
+        self.limits = Limits(book)
+        self.walker = Walker(self.limits)
+        self.parts: dict[Hashable, list[tuple[Part, Kind]]] = {}
+        self.texts: dict[Hashable, list[Text]] = {}
+        for kind in (each for each in self.program.kinds.values() if each.parts):
+            for part in (each for each in book.parts(kind.id)[-len(kind.parts) :] if each.runs or each.has_cost):
+                self.parts.setdefault(_line(part, kind), []).append((part, kind))
+        seats: dict[Hashable, int] = {}
+        for text in book.texts:
+            seats[text.part] = seats.get(text.part, 0) + 1
+            is_printed = text.part and text.kind
+            key = (
+                (_line(text.part, text.kind), seats[text.part], text.topics)
+                if text.part and text.kind and is_printed
+                else text
+            )
+            self.texts.setdefault(key, []).append(text)
+        self.types = {key: shared(x for _, kind in its for x in kind.type) for key, its in self.parts.items()}
+        self.types |= {
+            key: shared(x for text in its if text.kind for x in text.kind.type) for key, its in self.texts.items()
+        }
+        self._granting: set[Text] = set()
+        self._start()
+
+    def _start(self) -> None:
+        survey, routines = self.survey, [each for each in self.program.routines.values() if each.block]
+        called = {block for blocks in survey.usage.calls.values() for block in blocks}
+        for routine in routines:
+            is_said = not survey.whole and routine.block not in called
+            if routine.sort == "action" or routine is survey.game or is_said:
+                self.walker.call(routine, {})
+        if survey.unread or survey.gaps:
+            self.limits.open()
+            self.walker.resolved = self.program.things
+            for routine in routines:
+                self.walker.call(routine, {})
+        elif not survey.whole:
+            # The table may lay out anything, but what is played from a zone gets into play only by being played.
+            played = any_of(self._played(each) for each in routines if each.sort == "action")
+            self.walker.resolved = self.program.things - played
+            for zone in self.limits.zones:
+                self.limits.hold(zone.name, zone.holds - played if zone.active else zone.holds)
+            for name, attribute in self.program.attributes.items():
+                kinds = frozenset(
+                    x for x in attribute.holders if x not in self.program.kinds or not self.program.kinds[x].is_card
+                )
+                self.limits.change(name, kinds, *[attribute.sort == "number"] * 2)
+        elif survey.created is None:
+            self.limits.leave_loose(self.program.things)
+
+    def _played(self, action: Routine) -> Type:
+        roles = (each for each in action.roles if self.book.survey.is_from_play(each.pool) is False)  # type: ignore[attr-defined]
+        resolved = [each.items for each in find(ir.Resolve, action.body)]
+        return any_of(each.type for each in roles if ir.Var(each.name) in resolved)
+
+    def bearers(self, text: Text, types: Type) -> Type | None:
+        """Those on which it can be live; None if it needs no bearer, and none at all if it cannot be."""
+        if text.kind:
+            return types & self.limits.live if text.home == "play" else types
+        is_made = (
+            text.granted in self._granting
+            if text.granted
+            else not text.lasting or text.lasting in self.walker.installed
+        )
+        return None if is_made else frozenset()
+
+    def follow(self) -> None:
+        """Until a pass adds nothing."""
+        walker, limits = self.walker, self.limits
+        for _ in range(_MOST_PASSES):
+            growth, walker.unpaid = limits.growth, []
+            for (routine, tags), args in [*walker.calls.items()]:
+                walker.run_routine(routine, tags, args)
+            for key, parts in self.parts.items():
+                if types := self.types[key] & walker.resolved:
+                    walker.run_part(parts[0][0], types)
+            for key, texts in self.texts.items():
+                if (bearers := self.bearers(texts[0], self.types[key])) is None or bearers:
+                    walker.does = False
+                    walker.run_text(texts[0], bearers)
+                    # What a like line makes or grants on another card is its own.
+                    limits.growth += walker.does and texts[0] not in self._granting
+                    self._granting.update(texts * walker.does)
+            self._install_twins()
+            walker.blocked = []
+            if limits.growth == growth:
+                return
+        walker.is_lost = True
+
+    def _install_twins(self) -> None:
+        """Only one of some like lines is followed, so the lasting effects of the others are taken to be made too."""
+        made = {each.about for each in self.walker.installed}
+        twins = {text.lasting for text in self.book.texts if text.lasting and text.lasting.about in made}
+        self.limits.growth += not twins <= self.walker.installed
+        self.walker.installed |= twins
+
+    def supply(self, cells: Sequence[str]) -> None:
+        for name in cells:
+            self.limits.change(name, self.program.attributes[name].holders, rises=True, falls=True)
+        self.follow()
+
+
+def _line(part: Part, kind: Kind) -> Hashable:
+    return (part.about, part.labels, kind.parents) if part.about and kind.is_card else part
+
+
+def dead_text(survey: Survey, book: Book, known: Sequence[Diagnostic]) -> Iterator[Diagnostic]:
+    """Not of text that a `known` finding already accounts for."""
+    possible = Possibilities(survey, book)
+    tokens = [
+        name
+        for name, each in survey.program.attributes.items()
+        if each.sort in ("counter", "status") and not each.members
+    ]
+    given = {name for name in tokens if survey.uses("produces", Resource(survey.program.attributes[name].sort, name))}
+    # What no text gives is another finding's concern, and is taken to come from the table.
+    possible.supply([name for name in tokens if name not in given])
+    lacking = [name for name in tokens if not possible.limits.raised.get(name)]
+    if lacking:
+        possible.supply(lacking)
+    if possible.walker.is_lost:
+        return
+    circle = [name for name in lacking if name in possible.walker.supplied and _starts_empty(survey, name)]
+    yield from _circle(survey, circle) if circle else ()
+    excused = {name for each in known if each.severity == "warning" and _accounts(each, survey) for name in each.rules}
+    yield from _Report(possible, excused).findings()
+
+
+def _accounts(finding: Diagnostic, survey: Survey) -> bool:
+    """Whether it says why its texts do nothing. A counter that is never given, or never read, is not taken to."""
+    if finding.code in ("never-produced", "never-used"):
+        return survey.program.attributes.keys().isdisjoint(finding.rules)
+    return finding.code in ("target-forbidden", "never-fires", "no-ending")
+
+
+def _starts_empty(survey: Survey, name: str) -> bool:
+    return all(slot.base in (None, ir.ZERO) for slot in survey.program.attributes[name].slots.values())
+
+
+def _circle(survey: Survey, names: Sequence[str]) -> Iterator[Diagnostic]:
+    attributes = [survey.program.attributes[name] for name in names]
+    sites = [use.site for each in attributes for use in survey.uses("produces", Resource(each.sort, each.name))]
+    what = "what only the others give" if names[1:] else "some already"
+    message = f"There can never be any {listed(names, 'or')}: {survey.names(sites, 'needs', 'each need')} {what}."
+    hint = f"Supply one of them in a way that needs none, as in '{survey.someone(attributes[0].holders)} "
+    hint += f"{'gains 1' if attributes[0].sort == 'counter' else 'becomes'} {names[0]}.'"
+    yield survey.finding("never-produced", message, hint, sites, names, [each.span for each in attributes])
+
+
+class _Report:
+    """Texts that are dead for one reason make one finding."""
+
+    def __init__(self, possible: Possibilities, excused: set[str]) -> None:
+        self.possible, self.survey, self.program, self.excused = possible, possible.survey, possible.program, excused
+        self.walker, self.limits, self.unpaid = possible.walker, possible.limits, [*possible.walker.unpaid]
+        self.found: dict[tuple[str, str, str, tuple[str, ...]], list[Site]] = {}
+
+    def _add(self, block: Block, span: Span, code: str, message: str, hint: str, about: Sequence[str] = ()) -> None:
+        if block.name not in self.excused and block.understood:
+            self.found.setdefault((code, message, hint, tuple(about)), []).append(
+                Site(block, span if span.file else block.span)
+            )
+
+    def findings(self) -> Iterator[Diagnostic]:
+        self._unplayable()
+        walker, possible, faults = self.walker, self.possible, dict[Text, Callable[[], None]]()
+        # Like lines are judged together first, since nearly all are live.
+        for key, parts in possible.parts.items():
+            for part, kind in (
+                parts if self._is_dead(partial(walker.run_part, parts[0][0], possible.types[key])) else ()
+            ):
+                if self._is_dead(partial(walker.run_part, part, kind.type)):
+                    self._dead(kind.block, part.origin.span, walker.blocked[0])
+        for key, texts in possible.texts.items():
+            is_suspect = not texts[0].granted and self._is_dead(
+                partial(walker.run_text, texts[0], possible.types[key] or None)
+            )
+            for text in texts:
+                if text.kind and text.home == "play" and self.limits.live.isdisjoint(text.kind.type):
+                    faults[text] = partial(self._never_live, text, text.kind)
+                elif is_suspect and self._is_dead(partial(walker.run_text, text, text.kind and text.kind.type)):
+                    faults[text] = partial(self._dead, text.block, text.span, walker.blocked[0])
+        # A keyword may have a line for each place that its card can be in, of which only some are reached.
+        working = {(x.block, x.part) for x in possible.book.texts if x not in faults} if faults else set()
+        for text, report in faults.items():
+            written = self.program.block_at(text.span)
+            if (text.block, text.part) not in working and not (
+                written is not text.block and self._shares(text, written, faults)
+            ):
+                report()
+        for (routine, tags), args in [*self.walker.calls.items()]:
+            is_only_way = sum(each is routine for each, _ in self.walker.calls) == 1
+            if routine.sort == "action" and routine.block and is_only_way:
+                self.walker.blocked = []
+                if self.walker.run_routine(routine, tags, args) is None and self.walker.blocked:
+                    self._dead(routine.block, routine.block.span, self.walker.blocked[0], "can never be done")
+        for (code, message, hint, about), sites in self.found.items():
+            yield self.survey.finding(code, message.replace("{}", self.survey.names(sites), 1), hint, sites, about)
+
+    def _is_dead(self, run: partial[None]) -> bool:
+        self.walker.does, self.walker.blocked = False, []
+        run()
+        return bool(self.walker.blocked) and not self.walker.does
+
+    def _shares(self, text: Text, written: Block | None, faults: Container[Text]) -> bool:
+        """Whether another line of the same keyword works on this card."""
+        others = (x for x in self.possible.book.texts if x.block is text.block and x not in faults)
+        return any(self.program.block_at(each.span) is written for each in others)
+
+    def _dead(self, block: Block, span: Span, why: Blocked, what: str = "can never do anything here") -> None:
+        reason, _, rules = why
+        reason = reason.replace("{}", "such thing")
+        hint = (
+            "Aim it elsewhere, or make an exception to a ban."
+            if rules
+            else "Ease what it needs, or make that possible."
+        )
+        self._add(block, span, "target-forbidden" if rules else CODE, f"{{}} {what}: {reason}.", hint, rules)
+
+    def _unplayable(self) -> None:
+        idle = self.program.things - self.walker.resolved - self.limits.live
+        for types, _, routine, have in self.unpaid:
+            for card in (self.program.kinds[each] for each in sorted(types & idle)):
+                if card.is_card:
+                    most = f"the {float(have.high):g} that anyone can have"
+                    message = f"{{}} can never be paid for: it takes more {routine.topic} than {most}."
+                    self._add(
+                        card.block,
+                        card.block.span,
+                        CODE,
+                        message,
+                        "Lower the cost, raise the cap, or add a discount.",
+                        [routine.topic],
+                    )
+                    self.excused.add(card.name)
+
+    def _never_live(self, text: Text, bearer: Kind) -> None:
+        kind = self.program.kinds[bearer.parents[0]] if bearer.is_card else bearer
+        if active := [x.name for x in self.limits.zones if x.active and not x.holds.isdisjoint(kind.type)]:
+            reason = f"nothing puts it into the {listed(active, 'or')}"
+            hint = f"Add 'Put the {kind.name} into the {active[0]}.' to the action or rule that uses one."
+        else:
+            reason = f"no zone that holds {with_article(kind.name)} is active"
+            hint = "Add ', active' to the zone where it should work, or say how long it lasts, as in 'this turn'."
+        message = f"The standing text of {{}} works only in an active zone, and {reason}."
+        self._add(text.block, text.span, "never-fires", message, hint, [kind.name, *active])

@@ -1,0 +1,189 @@
+"""The most that a game could ever come to: what may be in each zone, and how far each number may go."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cache, reduce
+from math import inf
+from typing import Any, NamedTuple
+
+from ...dsl.words import listed
+from ..core import nodes as c
+from ..core.book import Book, Text
+from ..model.program import GAME, Routine, Type
+from ..model.typesets import any_of, shared
+from .resources import widest_kinds
+
+
+class Range(NamedTuple):
+    low: Any = -inf
+    high: Any = inf
+
+    @property
+    def is_empty(self) -> bool:
+        return bool(self.low > self.high)
+
+    def within(self, other: Range) -> Range:
+        return Range(max(self.low, other.low), min(self.high, other.high))
+
+    def times(self, other: Range) -> Range:
+        products = [one * two if one and two else 0 for one in self for two in other]
+        return Range(min(products), max(products))
+
+    def beyond(self, op: str, is_whole: bool) -> Range:
+        """The values that stand so to some value of this."""
+        step = (1 if is_whole and all(x in (inf, -inf) or x == int(x) for x in self) else 1e-9) * (op in "<>")
+        return self if op == "=" else Range(low=self.low + step) if op[0] == ">" else Range(high=self.high - step)
+
+    def short_of(self, wanted: Range, what: str) -> str:
+        side, needed, bound = (
+            ("more", wanted.low, self.high) if self.high < wanted.low else ("less", wanted.high, self.low)
+        )
+        needs = f"{side} than {round(needed)}" if needed % 1 else f"{round(needed)} or {side}"
+        return f"it needs {needs} {what}, and there can never be {side} than {float(bound):g}"
+
+
+YES, NO, EITHER = Range(1, 1), Range(0, 0), Range(0, 1)
+_NONE: Type = frozenset()
+
+
+def hull(one: Range, other: Range) -> Range:
+    return Range(min(one.low, other.low), max(one.high, other.high))
+
+
+class Limits:
+    """It only ever grows, and counts each time that it does. Once it `is_open`, only what is declared holds."""
+
+    def __init__(self, book: Book) -> None:
+        self.book, self.program, self.growth, self.is_open = book, book.program, 0, False
+        self.zones = [zone for named in self.program.zones.values() for zone in named]
+        self.held: dict[str, Type] = dict.fromkeys(self.program.zones, _NONE)
+        self.zoned = any_of(zone.holds for zone in self.zones if not zone.grid)
+        self.in_play: Type = (self.program.things - self.zoned) | GAME
+        self.live: Type = self.in_play
+        # By cell, the types of thing on which it may rise and fall.
+        self.raised: dict[str, Type] = {}
+        self.lowered: dict[str, Type] = {}
+        self.evaluate: Callable[[c.Expr, Type], Range] = lambda node, kinds: Range()
+        self._ranges: dict[str, list[tuple[Range, Type]]] = {}
+        self._declared, self._bans = cache(self._declarations), cache(self._standing_bans)
+        for zone in (each for each in self.zones if each.grid):
+            self.hold(zone.name, zone.holds)
+            self.in_play |= zone.holds
+
+    def open(self) -> None:
+        self.is_open, self.in_play = True, self.program.things | GAME
+        for zone in self.zones:
+            self.hold(zone.name, zone.holds)
+        for name, attribute in self.program.attributes.items():
+            self.change(name, attribute.holders, rises=True, falls=True)
+
+    def hold(self, name: str, types: Type) -> None:
+        for zone in self.program.zones[name]:
+            if not (kept := types & zone.holds) <= self.held[name]:
+                self.held[name] = shared(self.held[name] | kept)
+                self.growth += 1
+            if zone.active and not kept <= self.live:
+                self.live, self.in_play = shared(self.live | kept), shared(self.in_play | kept)
+                self.growth += 1
+
+    def leave_loose(self, types: Type) -> None:
+        """Things that are made in no zone."""
+        self.growth += not types <= self.in_play
+        self.in_play = shared(self.in_play | types)
+
+    def change(self, cell: str, types: Type, rises: bool, falls: bool) -> None:
+        for table, does in ((self.raised, rises), (self.lowered, falls)):
+            if does and not types <= table.get(cell, _NONE):
+                table[cell] = shared(table.get(cell, _NONE) | types)
+                self.growth += 1
+                self._ranges = {}
+
+    def is_always_in_play(self, types: Type) -> bool:
+        return self.zoned.isdisjoint(types) and not self.book.survey.leaving & types  # type: ignore[attr-defined]
+
+    def noun(self, types: Type) -> str:
+        return listed([each.name for each in widest_kinds(self.program, types)[:3]], "or") or "such thing"
+
+    def capacity(self, name: str) -> float:
+        sizes = [(self.book.capacity(zone), zone.holders) for zone in self.program.zones[name]]
+        # One that can fall may leave a zone with more than it can hold.
+        return float(max(size.value if isinstance(size, c.Const) else inf for size, _ in sizes))
+
+    def _declarations(self, cell: str) -> list[Type]:
+        """The types that declare it alike."""
+        alike: dict[tuple[Any, ...], list[str]] = {}
+        for kind, slot in self.program.attributes[cell].slots.items():
+            alike.setdefault((getattr(slot.base, "value", id(slot.base)), id(slot.low), id(slot.high)), []).append(kind)
+        return [*map(shared, alike.values())]
+
+    def _of_cell(self, cell: str) -> list[tuple[Range, Type]]:
+        if cell not in self._ranges:
+            # While it is being worked out from itself, it may be anything.
+            self._ranges[cell] = [(Range(), self.program.attributes[cell].holders)]
+            self._ranges[cell] = [each for types in self._declared(cell) for each in self._split(cell, types)]
+        return self._ranges[cell]
+
+    def _split(self, cell: str, types: Type) -> list[tuple[Range, Type]]:
+        attribute, bounds = self.program.attributes[cell], self.book.bounds(cell, next(iter(types)))
+        base, low, high = (self.evaluate(each, types) if each else None for each in bounds or (None,) * 3)
+        allowed = EITHER if attribute.sort == "status" else Range(low.low if low else -inf, high.high if high else inf)
+        if attribute.members:
+            return [
+                (
+                    Range(
+                        high=allowed.high
+                        if allowed.high < inf
+                        else sum(self.of(x, types).high for x in attribute.members)
+                    ),
+                    types,
+                )
+            ]
+        base = base or (NO if attribute.sort == "status" else Range())
+        base = Range(*(min(max(each, allowed.low), allowed.high) for each in base))
+        raised, lowered = self.raised.get(cell, _NONE), self.lowered.get(cell, _NONE)
+        # A cap that falls takes a counter down with it, and a number is read within its bounds.
+        is_pushed = [bool(each and each.low != each.high) for each in (low, high)]
+        return [
+            (
+                Range(
+                    allowed.low if falls or is_pushed[1] else base.low,
+                    allowed.high if rises or is_pushed[0] else base.high,
+                ),
+                its,
+            )
+            for rises, some in ((True, types & raised), (False, types - raised))
+            for falls, its in ((True, some & lowered), (False, some - lowered))
+            if its
+        ]
+
+    def _among(self, cell: str, types: Type) -> list[tuple[Range, Type]]:
+        """A thing that has no such counter has none of it. To read a number that a thing lacks stops a run."""
+        found = [(its, kinds) for its, kinds in self._of_cell(cell) if not kinds.isdisjoint(types)]
+        holders = self.program.attributes[cell].holders
+        lacking = Range(inf, -inf) if self.program.attributes[cell].sort == "number" else NO
+        return found if types <= holders else [*found, (lacking, types - holders)]
+
+    def of(self, cell: str, types: Type) -> Range:
+        return reduce(hull, [its for its, _ in self._among(cell, types) if not its.is_empty] or [Range()])
+
+    def having(self, cell: str, types: Type, wanted: Range) -> Type:
+        """Those of the types on which it may be within the range."""
+        barred = [kinds for its, kinds in self._among(cell, types) if its.within(wanted).is_empty]
+        return types - any_of(barred) if barred else types
+
+    def standing_bans(self, routine: Routine) -> list[tuple[Text, c.Hook]]:
+        return [] if self.is_open else self._bans(routine)
+
+    def _standing_bans(self, routine: Routine) -> list[tuple[Text, c.Hook]]:
+        """The "can't"s of rules that always hold, unless some "can" might beat them."""
+        texts = self.book.index.get(("permit", routine.name), ())
+        hooks = [(text, hook) for text in texts if isinstance(hook := self.book.standing(text), c.Hook)]
+        return [
+            (text, hook)
+            for text, hook in hooks * (not any(hook.allowed for _, hook in hooks))
+            if not (text.kind or text.lasting or text.granted or text.block.reading)
+            and isinstance(hook.conditions, c.Const)
+            and hook.pattern.minimum <= 1
+            and not hook.limit
+        ]

@@ -1,0 +1,346 @@
+"""Follow all of a game's core at once, with ranges in place of values, until nothing more turns out possible."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable
+from typing import Any
+
+from ...dsl.diagnostics import Span
+from ...dsl.words import listed
+from ..core import nodes as c
+from ..core.book import Part, Text
+from ..core.primitives import ABILITIES, THIS_EVENT
+from ..lowering.clauses import needed_roles
+from ..model import ir
+from ..model.builtins import MOVE
+from ..model.program import GAME, NUMBER, Routine, Type
+from .limits import EITHER, NO, Limits, Range
+from .ranges import SURE_TAGS, Deed, Env, Places, Reader, Things, either, joined
+
+# The engine's own writes that this knows to change no zone and no declared cell.
+_HARMLESS = frozenset(
+    {"adjust", "redirect", "dispel", "strip", "open", "close", "owe", "use", "spend", "buy", "finish"}
+)
+_HARMLESS |= {"repay", "forget", "note", "unaim", "lend", "square up", "imitate"}
+_BOOKKEEPING = ("use", "spend", "forget", "unaim", "square up")
+_HARMLESS_EVENTS = ("start", "end", "reveal", "shuffle", "choose", "win", "defeat", "link", "resolve")
+# Why some text does nothing, where, and the rules that forbid it if that is why.
+Blocked = tuple[str, Span, tuple[str, ...]]
+
+
+class Walker(Reader):
+    """Runs one text. It notes whether that `does` anything, and each reason for which some of it is `blocked`.
+
+    It `is_lost` once it has met core that it does not know, which might do anything.
+    """
+
+    def __init__(self, limits: Limits) -> None:
+        super().__init__(limits)
+        self.does, self.is_lost, self._is_strict = False, False, False
+        self.blocked: list[Blocked] = []
+        # What has been set going: routines with all their arguments so far, lasting effects, and the cards resolved.
+        self.calls: dict[tuple[Routine, frozenset[str]], Env] = {}
+        self.installed: set[c.Lasting] = set()
+        self.resolved: Type = frozenset()
+        self.supplied: set[str] = set()
+        # The types of thing for which some cost cannot be paid, and why.
+        self.unpaid: list[tuple[Type, str, Routine, Range]] = []
+        # Whether anything lets a cost be paid with what the payer does not have.
+        self._borrows = False
+        self._redirects = bool(vars(self.book)["survey"].nodes[ir.Redirect])
+        self._anyone = Things(self.program.things | GAME, 1, 1)
+        self._after: Env | None = None
+        self._tags: frozenset[str] = frozenset()
+
+    def block(self, reason: str, span: Span, rules: Iterable[str] = ()) -> None:
+        self.blocked.append((reason or "its condition can never hold", span, tuple(rules)))
+
+    def call(self, routine: Routine, args: Env, tags: frozenset[str] = frozenset()) -> None:
+        is_replaced = self._redirects and ("replace", routine.name) in self.book.index
+        given: Env = {}
+        for role in (each for each in routine.roles if each.type <= self.program.things):
+            its = args.get(role.name)
+            types = its.types & role.type if isinstance(its, Things) and not is_replaced else role.type
+            given[role.name] = Things(types) if role.group else Things(types, 1, 1)
+        known = self.calls.get(key := (routine, tags & SURE_TAGS))
+        self.calls[key] = given if known is None else {name: either(its, known[name]) for name, its in given.items()}
+        self.limits.growth += self.calls[key] != known
+
+    def run_routine(self, routine: Routine, tags: frozenset[str], args: Env) -> Env | None:
+        self._tags = tags if routine.sort == "procedure" else frozenset()
+        found = self.run(self.book.unit(routine).body, {**args, THIS_EVENT: Deed(routine, args, tags)})
+        self._tags = frozenset()
+        return found
+
+    def run_part(self, part: Part, this: Type) -> None:
+        for key in [("cost", part)] * part.has_cost + [(part,)] * part.runs:
+            self.run(self.book.unit(key).body, {"this": Things(this, 1, 1), "you": self._anyone})
+
+    def run_text(self, text: Text, this: Type | None) -> None:
+        node, self.reason = self.book.standing(text), ""
+        env = self.narrowed(
+            node.conditions, {"this": Things(this, 1, 1), "you": self._anyone} if this else {"": None}, True
+        )
+        if env is None:
+            self.block(self.reason, text.span)
+        elif isinstance(node, c.Modify):
+            self._modify(node, env)
+        elif (env := self._heard(node, env) if isinstance(node, c.Hook) else self._watched(node, env)) is None:
+            self.block(self.reason, text.span)
+        else:
+            self.does |= isinstance(node, c.Hook) and node.stage == "permit"
+            self.run(node.body, env)
+
+    def _watched(self, node: c.Watch, env: Env) -> Env | None:
+        for bind in node.binds:
+            if (things := self.things(bind.value, env)) and things.is_empty:
+                self.reason = things.why.format("such thing")
+                return None
+            env[bind.var] = things and things.one
+        return _later(self.narrowed(node.test, env, True))
+
+    def _heard(self, node: c.Hook, env: Env) -> Env | None:
+        pattern, found = node.pattern, []
+        for routine in (self.program.routines[name] for name in sorted(pattern.routines)):
+            if routine.op in ("gain", "become") and not self.limits.raised.get(routine.topic):
+                self.reason = f"nothing gives any {routine.topic}"
+                continue
+            deed = heard(self, routine, pattern)
+            attribute = self.program.attributes.get(routine.topic)
+            if deed and attribute and attribute.sort == "counter" and routine.amount and node.stage == "after":
+                reach = self.limits.of(routine.topic, attribute.holders)
+                # A family's counters that come together are one gain.
+                amount = Range(0, reach.high - reach.low) if pattern.by == "event" and reach.high > reach.low else None
+                deed = deed._replace(args={**deed.args, "amount": amount})
+            found.append(self.narrowed(pattern.test, {**env, pattern.var: deed}, True))
+        return _later(joined(found)) if pattern.routines else env
+
+    def _modify(self, node: c.Modify, env: Env) -> None:
+        attribute = self.program.attributes.get(node.cell)
+        self.is_lost |= (attribute is None and node.cell != ABILITIES) or node.op not in (
+            "+",
+            "*",
+            "=",
+            "grant",
+            "blank",
+            "keep",
+        )
+        holders = attribute.holders if attribute else self.program.things
+        if (inner := self.narrowed(node.covers, {**env, node.var: Things(holders, 1, 1)}, True)) is None:
+            self.block(self.reason, node.span)
+            return
+        self.does, covered = True, inner[node.var].types if isinstance(inner.get(node.var), Things) else holders
+        is_self = (
+            isinstance(node.covers, c.Op) and node.covers.op == "within" and isinstance(node.covers.operands[1], c.Var)
+        )
+        its = self.things(node.covers.operands[1], env) if isinstance(node.covers, c.Op) and is_self else None
+        if attribute:
+            by = self.number(node.value, inner) if node.op == "+" else Range()
+            self.limits.change(node.cell, covered & its.types if its else covered, by.high > 0, by.low < 0)
+            self.supplied.add(node.cell)
+        for part in node.parts:
+            self.run_part(part, covered)
+
+    def run(self, node: c.Statement | None, env: Env) -> Env | None:
+        """The names afterwards, or None if it cannot be got through."""
+        match node:
+            case None | c.Note():
+                pass
+            case c.Seq(steps):
+                for step in steps:
+                    if (after := self.run(step, env)) is None:
+                        return None
+                    env = after
+            case c.Let(var, value):
+                self._after = env = dict(env)
+                found = self.value(value, env)
+                return self._after and {**self._after, var: found}
+            case c.If(test, then, otherwise):
+                self.reason = ""
+                if (passing := self.narrowed(test, env, True)) is None and _has_effect(then):
+                    self.block(self.reason, _span_of(then))
+                reason, failing = self.reason, self.narrowed(test, env, False)
+                if (
+                    passing is None
+                    and not _has_effect(otherwise)
+                    and any(isinstance(x, c.Stop) for x in c.walk(otherwise))
+                ):
+                    self.block(reason, _span_of(otherwise))
+                return joined(self.run(x, its) for x, its in ((then, passing), (otherwise, failing)) if its is not None)
+            case c.Loop(head, test, body):
+                env = _loosened(env, node)
+                self.run(c.Seq((head, c.If(c.Op("or", (test, c.Var("?"))), body))), env)
+                return _loosened(_later(env) or {}, node)
+            case c.Each(var, items, body):
+                if (things := self.things(items, env)) and things.is_empty:
+                    self.block(things.why.format("such thing"), node.span)
+                    return env
+                env = _loosened(_later(env) or {}, node)
+                self.run(
+                    body,
+                    {**env, var: things and things.one._replace(facts=things.facts if _is_one_clause(body) else {})},
+                )
+            case c.Choose(var, offer):
+                options = self.things(offer.options, env) if offer.style == "things" else None
+                most = self.number(offer.most, env).high if offer.most else Range().high
+                return {**env, var: options and options._replace(least=0, most=min(options.most, most))}
+            case c.Raise(events, result):
+                self._after = env = dict(env)
+                self.value(events, env)
+                return _later(self._after and {**self._after, result or "": None})
+            case c.Try(body, _, _, done):
+                outer, did, self._is_strict = self._is_strict, self.does, True
+                after = self.run(body, env)
+                self._is_strict, self.does = outer, self.does if after is not None else did
+                return after and {**after, done or "": EITHER}
+            case c.Within(_, body):
+                return _loosened(self.run(body, env) or env, node)
+            case c.Call(sort, target):
+                things = self.things(target, env) if sort != "unit" else Things(frozenset())
+                self._resolve(things.types if things else self.program.things)
+                return _later(env)
+            case c.Install(lasting):
+                self._install(lasting)
+                return _later(env)
+            case c.Write(_, op, operands):
+                self.is_lost |= op not in _HARMLESS
+                self.limits.growth += op == "lend" and not self._borrows
+                self._borrows |= op == "lend"
+                self.does |= op not in _BOOKKEEPING
+                [self.value(each, env) for each in operands]
+                return _later(env)
+            case c.Stop(status):
+                self.does |= status not in ("refused", "unmet", "situation")
+                return None
+            case _:
+                self.is_lost = True
+        return env
+
+    def _resolve(self, types: Type) -> None:
+        self.does = True
+        self.limits.growth += not types <= self.resolved
+        self.resolved |= types
+
+    def _install(self, lasting: c.Lasting) -> None:
+        self.does = True
+        self.limits.growth += lasting not in self.installed
+        self.installed.add(lasting)
+
+    def _refused(self, reason: str, span: Span, rules: Iterable[str] = ()) -> None:
+        self.block(reason, span, rules)
+        self._after = None if self._is_strict else self._after
+
+    def proposed(self, node: c.Propose, env: Env) -> Any:
+        """An event is taken to happen wherever it is made."""
+        routine, args = node.routine, self._arguments(node.args, env)
+        for role in (each for each in routine.roles if each.name in needed_roles(routine, has_destination=False)):
+            things = args[role.name] if isinstance(args[role.name], Things) else Things(role.type)
+            if things.is_empty:
+                return self._refused(things.why.format("such thing"), node.span)
+            if role.type <= self.program.things and things.types & role.type:
+                args[role.name] = things._replace(types=things.types & role.type).one
+        if (alias := self.book.alias(routine)) and isinstance(alias, c.Propose):
+            outer, self._tags = self._tags, self._tags | node.tags
+            after, self._after = self._after, args
+            self.proposed(alias, args)
+            self._tags, self._after = outer, self._after and after
+            return None
+        if rules := self.bans(Deed(routine, args, node.tags | self._tags)):
+            verb = "between them protect" if len({*rules}) > 1 else "protects"
+            return self._refused(
+                f"{listed(dict.fromkeys(rules))} {verb} all that it could be done to", node.span, rules
+            )
+        if routine.op == "lose" and self._is_strict and not self._can_pay(node, args, env):
+            return None
+        self.does = True
+        if node.held:
+            self._install(node.held.lasting)
+        if routine.sort == "builtin":
+            self._builtin(node, args, env)
+        else:
+            self.call(routine, args, node.tags | self._tags)
+        return None
+
+    def _can_pay(self, node: c.Propose, args: Env, env: Env) -> bool:
+        routine, amount = node.routine, node.args["amount"]
+        have = self.limits.of(routine.topic, args["subject"].types)
+        is_counter = self.program.attributes[routine.topic].sort == "counter"
+        floors = [x.low for x in self.book.all_bounds(routine.topic)]
+        floor = min(x.value if isinstance(x, c.Const) else Range().low if x or is_counter else 0 for x in floors)
+        if self._borrows or ("replace", routine.name) in self.book.index:
+            return True
+        after = self.kept_within(amount, Range(high=have.high - floor), env)
+        for name, its in env.items():
+            if isinstance(its, Things) and (lost := its.types - (after[name].types if after else frozenset())):
+                self.unpaid += [(lost, name, routine, have)] * (name in c.names_needed(amount))
+        if after is None:
+            self._refused(have.short_of(Range(self.number(amount, env).low + floor), routine.topic), node.span)
+        elif self._after is not None:
+            self._after = {**self._after, **{x: its for x, its in after.items() if isinstance(its, Things)}}
+        return after is not None
+
+    def _builtin(self, node: c.Propose, args: Env, env: Env) -> None:
+        routine, limits, op = node.routine, self.limits, node.routine.op
+        if op in ("move", "create"):
+            named = node.args.get("type")
+            things = Things(frozenset(named.value)) if isinstance(named, c.Const) else args.get("subject")
+            types = things.types if isinstance(things, Things) else self.program.things
+            is_nowhere = isinstance(args["to"], Things) and args["to"].is_empty
+            for zone in args["to"].zones if isinstance(args["to"], Places) else () if is_nowhere else limits.held:
+                limits.hold(zone, types)
+            limits.leave_loose(types if op == "create" and not isinstance(args["to"], Places) else frozenset())
+        elif op in ("gain", "lose", "set", "become", "stop"):
+            attribute = self.program.attributes[routine.topic]
+            is_exact = attribute.sort == "number" and not self._redirects
+            is_clearing = op == "set" and attribute.sort == "counter" and args["amount"] == NO
+            rises = op in ("gain", "become", "set") and not is_clearing
+            limits.change(
+                routine.topic,
+                args["subject"].types if is_exact else attribute.holders,
+                rises,
+                op not in ("gain", "become"),
+            )
+            self.supplied.update([routine.topic] * rises)
+        else:
+            self.is_lost |= op not in _HARMLESS_EVENTS
+
+
+def heard(reader: Reader, routine: Routine, pattern: c.Pattern) -> Deed | None:
+    """Any event of a routine, as a pattern is given it."""
+    things = (x for x in routine.roles if x.type != NUMBER and x.type <= reader.program.things and not x.group)
+    is_one = pattern.by != "batch" and routine.op not in ("start", "end", "choose")
+    return (
+        Deed(routine, {each.name: Things(each.type, 1, 1) for each in things})
+        if is_one or (routine.name == MOVE and pattern.by != "batch")
+        else None
+    )
+
+
+def _later(env: Env | None) -> Env | None:
+    """Once anything has happened, only the types of things are still known."""
+
+    def faded(value: Any) -> Any:
+        if isinstance(value, Deed):
+            return value._replace(args={name: faded(its) for name, its in value.args.items()})
+        return value._replace(facts={}) if isinstance(value, Things) and value.facts else value
+
+    return None if env is None else {"": None, **{name: faded(its) for name, its in env.items()}}
+
+
+def _loosened(env: Env, node: c.Statement) -> Env:
+    """Without the names that a loop may set again."""
+    bound: set[Hashable] = {vars(each).get(key) for each in c.walk(node) for key in ("var", "result", "done")}
+    return {"": None, **{name: its for name, its in env.items() if name not in bound}}
+
+
+def _is_one_clause(body: c.Statement) -> bool:
+    """Whether it only gathers events, so that nothing happens between its passes."""
+    return not any(isinstance(each, c.Raise | c.Write | c.Call | c.Install) for each in c.walk(body))
+
+
+def _has_effect(node: c.Statement | None) -> bool:
+    return any(isinstance(each, c.Propose | c.Write | c.Call | c.Install) for each in c.walk(node))
+
+
+def _span_of(node: c.Statement | None) -> Span:
+    return min((each.span for each in c.walk(node) if each.span.file), default=c.NOTHING.span)

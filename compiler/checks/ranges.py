@@ -1,0 +1,433 @@
+"""All that an expression of the core could come to, and what follows from a test coming out one way.
+
+None is any value at all, and is what everything unknown comes to. So "never" is a proof, and "may" is not.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from math import ceil, floor, inf
+from typing import Any, NamedTuple
+
+from ..core import nodes as c
+from ..model.builtins import FREE_OF_COST, FROM_ELSEWHERE
+from ..model.program import GAME, THE_GAME, Routine, Type
+from ..model.typesets import any_of
+from .limits import EITHER, NO, YES, Limits, Range, hull
+
+_DEEPEST = 8
+_NEGATED = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
+_MIRRORED = str.maketrans("<>", "><")
+_TESTS = ("=", *_NEGATED, "not", "and", "or", "some", "within", "is a")
+# Only the text that raises an event can give it these tags.
+SURE_TAGS = frozenset({FREE_OF_COST, FROM_ELSEWHERE})
+
+
+class Things(NamedTuple):
+    """From `least` to `most` things, of which `facts` are true of each. `why` says why there can be none."""
+
+    types: Type
+    least: int = 0
+    most: float = inf
+    facts: Mapping[str, Range] = {}
+    why: str = ""
+
+    @property
+    def is_empty(self) -> bool:
+        return not self.types or not self.most
+
+    @property
+    def one(self) -> Things:
+        return self._replace(least=1, most=1)
+
+
+class Places(NamedTuple):
+    zones: frozenset[str]
+
+
+class Deed(NamedTuple):
+    routine: Routine
+    args: Mapping[str, Any]
+    tags: frozenset[str] | None = None
+
+
+class Same(NamedTuple):
+    """A name for what this expression gives, so that what is learnt of one is known of the other."""
+
+    node: c.Expr
+
+
+Env = dict[str, Any]
+NOBODY = Things(frozenset(), most=0)
+
+
+def either(one: Any, other: Any) -> Any:
+    if one is other:
+        return one
+    if isinstance(one, Range) and isinstance(other, Range):
+        return hull(one, other)
+    if isinstance(one, Things) and isinstance(other, Things):
+        if one.is_empty or other.is_empty:
+            return (other if one.is_empty and not (other.is_empty and one.why) else one)._replace(least=0)
+        facts = {name: hull(its, other.facts[name]) for name, its in one.facts.items() if name in other.facts}
+        return Things(one.types | other.types, min(one.least, other.least), max(one.most, other.most), facts)
+    if isinstance(one, Deed) and isinstance(other, Deed) and one.routine is other.routine:
+        return one._replace(args={name: either(its, other.args.get(name)) for name, its in one.args.items()})
+    return Places(one.zones | other.zones) if isinstance(one, Places) and isinstance(other, Places) else None
+
+
+def joined(envs: Iterable[Env | None]) -> Env | None:
+    found: Env | None = None
+    for env in (each for each in envs if each is not None):
+        found = env if found is None else {name: either(its, env[name]) for name, its in found.items() if name in env}
+    return found
+
+
+class Reader:
+    """`reason` says why the last test that could not come out as asked could not."""
+
+    def __init__(self, limits: Limits) -> None:
+        self.limits, self.book, self.program = limits, limits.book, limits.program
+        self.reason, self._depth = "", 0
+        limits.evaluate = lambda node, kinds: self.number(node, {"this": Things(kinds, 1, 1)})
+
+    def number(self, node: c.Expr, env: Env) -> Range:
+        return found if isinstance(found := self.value(node, env), Range) else Range()
+
+    def things(self, node: c.Expr, env: Env) -> Things | None:
+        return found if isinstance(found := self.value(node, env), Things) else None
+
+    def proposed(self, node: c.Propose, env: Env) -> Any:
+        return None
+
+    def value(self, node: c.Expr, env: Env) -> Any:
+        match node:
+            case c.Const(tuple() as items):
+                return Things(GAME, 1, 1) if items == (THE_GAME,) else None if items else NOBODY
+            case c.Const(number):
+                return Range(number, number) if hasattr(number, "denominator") else None
+            case c.Var(name):
+                return self.value(its.node, env) if isinstance(its := env.get(name), Same) else its
+            case c.Name(var, inner):
+                found = self.value(inner, env)
+                env[var] = Same(inner) if _is_path(inner) else found
+                return found
+            case c.Cond(c.Read("#left"), _, now):
+                return self.value(now, env)
+            case c.Cond(test, then, otherwise):
+                self.value(test, env)
+                sides = [(self.narrowed(test, env, holds), x) for holds, x in ((True, then), (False, otherwise))]
+                values = [
+                    self.value(branch, its)
+                    for its, branch in sides
+                    if its is not None and not isinstance(branch, c.Stop)
+                ]
+                return either(values[0], values[-1]) if values else None
+            case c.Op(op) | c.Fold(op) if op in (*_TESTS, "every"):
+                can, cannot = (self.narrowed(node, env, holds) is not None for holds in (True, False))
+                return EITHER if can == cannot else YES if can else NO
+            case c.Op(op, operands, key):
+                return self._operated(op, [self.value(each, env) for each in operands], key)
+            case c.Read():
+                return self._read(node, env)
+            case c.Select(items, var, test) if (found := self.things(items, env)) and not found.is_empty:
+                passing = self.narrowed(test, {**env, var: found.one}, True)
+                kept = passing[var] if passing else NOBODY._replace(why=self.reason)
+                return (
+                    kept._replace(least=0, most=min(found.most, kept.most and inf))
+                    if isinstance(kept, Things)
+                    else None
+                )
+            case c.Select(items) | c.Fold("most" | "least", items) | c.Open(c.Offer(options=items, style="things")):
+                found = self.value(items, env)
+                return found._replace(least=0) if isinstance(found, Things) else None
+            case c.Fold(op, items, var, each):
+                found = self.things(items, env)
+                values = self.value(each, {**env, var: found and found.one})
+                return self._summed(values, found) if op == "sum" else None
+            case c.Apply(define, args) if define in self.program.definitions and self._depth < _DEEPEST:
+                self._depth += 1
+                found = self.value(self.book.define(define, "member" in args).body, self._arguments(args, env))
+                self._depth -= 1
+                return found
+            case c.Propose():
+                return self.proposed(node, env)
+        return None
+
+    def _arguments(self, args: Mapping[str, c.Expr], env: Env) -> Env:
+        return {name: self.value(each, env) for name, each in args.items()}
+
+    @staticmethod
+    def _summed(each: Any, things: Things | None) -> Range | None:
+        if not isinstance(each, Range):
+            return None
+        least, most = (things.least, 0 if things.is_empty else things.most) if things else (0, inf)
+        return Range(least, most).times(each)
+
+    def _operated(self, op: str, values: list[Any], key: Any) -> Any:
+        first, last = (values or [None])[0], (values or [None])[-1]
+        if op == "natural":
+            first = first if isinstance(first, Range) else Range()
+            return Range(max(0, _rounded(floor, first.low)), max(0, _rounded(ceil, first.high)))
+        if all(isinstance(each, Range) for each in values) and values:
+            return {
+                "+": lambda: Range(first.low + last.low, first.high + last.high),
+                "-": lambda: Range(first.low - last.high, first.high - last.low),
+                "*": lambda: first.times(last),
+                "min": lambda: Range(min(first.low, last.low), min(first.high, last.high)),
+                "max": lambda: Range(max(first.low, last.low), max(first.high, last.high)),
+                "settled": lambda: first,
+                **dict.fromkeys(
+                    ("whole", "floor", "ceiling"), lambda: Range(_rounded(floor, first.low), _rounded(ceil, first.high))
+                ),
+            }.get(op, lambda: None)()
+        if op == "of type":
+            return self._among(first if isinstance(first, Things) else Things(key), key)
+        if op == "count":
+            return Range(first.least, 0 if first.is_empty else first.most) if isinstance(first, Things) else Range(0)
+        if op in ("enough", "first", "last", "without") and isinstance(first, Things):
+            return first._replace(least=0)
+        if op in ("union", "concatenate", "gather") and all(isinstance(each, Things) for each in values) and values:
+            return Things(any_of(each.types for each in values if not each.is_empty), why=first.why)
+        return None
+
+    def _among(self, things: Things, types: Type) -> Things:
+        kept = things.types & types
+        why = things.why.format(self.limits.noun(types)) if not kept else things.why
+        return things._replace(types=kept, least=things.least * (things.types <= types), why=why)
+
+    def _read(self, node: c.Read, env: Env) -> Any:
+        limits, cell = self.limits, node.cell
+        if cell in ("#things", "#things in play"):
+            return self._among(
+                Things(limits.in_play if cell != "#things" else node.key, why="no {} is ever in play"), node.key
+            )
+        if cell not in (*_READS, *self.program.attributes):
+            return None
+        first = self.value(node.operands[0], env)
+        if attribute := self.program.attributes.get(cell):
+            things = first if isinstance(first, Things) else Things(attribute.holders)
+            if attribute.sort == "link":
+                return Things(attribute.target, 0, 1 if things.most <= 1 and not attribute.plural else inf)
+            each = limits.of(cell, things.types).within(things.facts.get(cell, Range()))
+            return Range(0, each.high) if attribute.sort == "status" else self._summed(each, things)
+        if cell == "#zone":
+            return (
+                Places(frozenset([node.key]))
+                if not isinstance(first, Things) or first.most > 1
+                else _One(frozenset([node.key]))
+            )
+        if cell == "#contents" and isinstance(first, Places):
+            zone, most = min(first.zones), limits.capacity(min(first.zones)) if isinstance(first, _One) else inf
+            why = f"no {{}} is ever in the {zone.replace('{', '{{').replace('}', '}}')}"
+            return Things(any_of(limits.held[each] for each in first.zones), 0, most, why=why)
+        if cell == "#amount" and isinstance(first, Deed) and first.routine.sort == "builtin":
+            return first.args.get("amount")
+        if cell in ("#subject", "#role") and isinstance(first, Deed):
+            return first.args.get(_role(first, node))
+        is_narrowing = cell in ("#top", "#bottom", "#in turn", "#parts", "#with a cost") and isinstance(first, Things)
+        return first._replace(least=0, most=inf) if is_narrowing else None
+
+    # What follows from a test
+
+    def _learn(self, node: c.Expr, value: Things, env: Env) -> Env:
+        """With all that is now known of what the expression gives."""
+        match node:
+            case c.Name(var, inner) if not _is_path(inner):
+                return {**env, var: value}
+            case c.Name(_, inner):
+                return self._learn(inner, value, env)
+            case c.Var(name):
+                return (
+                    self._learn(its.node, value, env)
+                    if isinstance(its := env.get(name), Same)
+                    else {**env, name: value}
+                )
+            case c.Read("#subject" | "#role", (c.Var(name),)) if isinstance(deed := env.get(name), Deed):
+                return {**env, name: deed._replace(args={**deed.args, _role(deed, node): value})}
+        return env
+
+    def narrowed(self, node: c.Expr, env: Env, holds: bool) -> Env | None:
+        """The names as they must be for the test to come out so, or None if it cannot."""
+        env = dict(env)
+        match node:
+            case c.Op("not", (inner,)):
+                return self.narrowed(inner, env, not holds)
+            case c.Op("and" | "or" as op, tests):
+                # All come out so; or else one does, after the others have not.
+                is_all, found, rest = (op == "and") == holds, list[Env | None](), env
+                for test in tests:
+                    found += [] if is_all else [self.narrowed(test, rest, holds)]
+                    if (following := self.narrowed(test, rest, holds == is_all)) is None:
+                        return joined(found)
+                    rest = following
+                return rest if is_all else joined(found)
+            case c.Cond(c.Read("#left"), _, inner):
+                return self.narrowed(inner, env, holds)
+            case c.Op("only", (c.Op("list", (inner, *named)),)):
+                return (after := self.narrowed(inner, env, holds)) and ([self.value(x, after) for x in named], after)[1]
+            case c.Op("within", (c.Const((str(tag),)), c.Read("#tags", (events,)))):
+                tags = deed.tags if isinstance(deed := self.value(events, env), Deed) else None
+                is_known = tags is not None and (tag in tags or tag in SURE_TAGS)
+                return None if is_known and tags is not None and (tag in tags) != holds else env
+            case c.Op(op, (left, right)) if op in _NEGATED or op == "=":
+                return self.compared(op, left, right, env, holds)
+            case c.Op("some", (items,)):
+                return self.narrowed(items, env, holds)
+            case c.Op("within", (items, group)):
+                one, other = self.things(items, env), self.things(group, env)
+                is_apart = (one and one.is_empty) or (other and other.is_empty)
+                return None if holds and (is_apart or (one and other and one.types.isdisjoint(other.types))) else env
+            case c.Op("is a", (items,), types):
+                return self._typed(items, types, env, holds)
+            case c.Read("#is in play", (items,)) if holds:
+                return self._typed(items, self.limits.in_play, env, holds)
+            case c.Read("#inside", (items, places)) if holds and isinstance(found := self.value(places, env), Places):
+                after = self._typed(items, any_of(self.limits.held[each] for each in found.zones), env, holds)
+                self.reason = self.reason if after else f"no such thing is ever in the {min(found.zones)}"
+                return after
+            case c.Read("#is in play", (items,)):
+                things = self.things(items, env)
+                return None if things and things.least and self.limits.is_always_in_play(things.types) else env
+            case c.Read("#permitted", (c.Propose(routine, args),)) if holds:
+                return None if self.bans(Deed(routine, self._arguments(args, env))) else env
+            case c.Read(cell, (items,)) if (
+                cell in self.program.attributes and self.program.attributes[cell].sort == "status"
+            ):
+                return self._bounded(cell, items, YES if holds else NO, env, of_each=holds)
+            case c.Fold("some" | "every" as op, items, var, test):
+                return self._quantified(op == "every", items, var, test, env, holds)
+            case c.Apply(define, args) if define in self.program.definitions and self._depth < _DEEPEST:
+                self._depth += 1
+                inner = self.narrowed(
+                    self.book.define(define, "member" in args).body, self._arguments(args, env), holds
+                )
+                self._depth -= 1
+                for name, each in args.items() if inner else ():
+                    env = self._learn(each, inner[name], env) if inner and isinstance(inner.get(name), Things) else env
+                return None if inner is None else env
+            case c.Op(op) | c.Fold(op) if op in (*_TESTS, "every"):
+                return env
+        found = self.value(node, env)
+        if isinstance(found, Things):
+            self.reason = found.why.format("such thing") if found.is_empty else self.reason
+            return None if (found.is_empty if holds else found.least) else env
+        return (
+            None if isinstance(found, Range) and (found == NO if holds else not found.low <= 0 <= found.high) else env
+        )
+
+    def _typed(self, items: c.Expr, types: Type, env: Env, holds: bool) -> Env | None:
+        things = self.things(items, env)
+        if things is None or not (holds or things.least == things.most == 1):
+            return env
+        kept = things.types & types if holds else things.types - types
+        self.reason = (
+            self.reason if kept else f"it is {'never' if holds else 'always'} about any {self.limits.noun(types)}"
+        )
+        return self._learn(items, things._replace(types=kept, least=1), env) if kept and things.most else None
+
+    def _quantified(self, is_every: bool, items: c.Expr, var: str, test: c.Expr, env: Env, holds: bool) -> Env | None:
+        things, needs_one = self.things(items, env), is_every != holds
+        if things and things.is_empty:
+            self.reason = things.why.format("such thing")
+            return None if needs_one else env
+        inner = self.narrowed(test, {**env, var: things and things.one}, holds)
+        if inner is None:
+            return None if needs_one or (things and things.least) else env
+        is_alone = things and things.most == 1 and (needs_one or things.least)
+        return self._learn(items, inner[var], env) if is_alone and isinstance(inner.get(var), Things) else env
+
+    def compared(self, op: str, left: c.Expr, right: c.Expr, env: Env, holds: bool) -> Env | None:
+        one, other = self.value(left, env), self.value(right, env)
+        if not (isinstance(one, Range) and isinstance(other, Range)):
+            return env
+        if op == "=" and not holds:
+            return None if one == other and one.low == one.high else env
+        op = op if holds else _NEGATED[op]
+        after = self.kept_within(left, other.beyond(op, self._is_whole(left)), env)
+        return after and self.kept_within(right, one.beyond(op.translate(_MIRRORED), self._is_whole(right)), after)
+
+    def _is_whole(self, node: c.Expr) -> bool:
+        """A number that a modifier changes may come to a fraction."""
+        node = node.otherwise if isinstance(node, c.Cond) and getattr(node.test, "cell", "") == "#left" else node
+        if isinstance(node, c.Read):
+            return node.cell in self.program.attributes and self.program.attributes[node.cell].sort == "counter"
+        return (isinstance(node, c.Op) and node.op == "count") or (
+            isinstance(node, c.Const) and type(node.value) is int
+        )
+
+    def kept_within(self, node: c.Expr, wanted: Range, env: Env) -> Env | None:
+        match node:
+            case c.Cond(c.Read("#left"), _, inner):
+                return self.kept_within(inner, wanted, env)
+            case c.Op("natural", (inner,)) if wanted.low <= 0 <= wanted.high:
+                return self.kept_within(inner, Range(high=wanted.high + 0.999), env)
+            case c.Read(cell, (items,)) if cell in self.program.attributes and (x := self.things(items, env)):
+                if x.least == x.most == 1:
+                    return self._bounded(cell, items, wanted, env, of_each=True)
+        if (found := self.number(node, env)).within(wanted).is_empty:
+            counted = node.operands[0] if isinstance(node, c.Op) and node.op == "count" else None
+            things = self.things(counted, env) if counted else None
+            what = (
+                ("at once" if node.cell[0] == "#" else f"{node.cell} in all")
+                if isinstance(node, c.Read)
+                else "things there"
+                if counted
+                else "in all"
+            )
+            self.reason = (
+                things.why.format("such thing") if things and things.is_empty else found.short_of(wanted, what)
+            )
+            return None
+        return env
+
+    def _bounded(self, cell: str, items: c.Expr, wanted: Range, env: Env, of_each: bool) -> Env | None:
+        things = self.things(items, env) or Things(self.program.attributes[cell].holders)
+        if not of_each and not things.least == things.most == 1:
+            return env
+        known = things.facts.get(cell, Range()).within(wanted)
+        kept = frozenset[str]() if known.is_empty else self.limits.having(cell, things.types, known)
+        if kept and things.most:
+            return self._learn(items, things._replace(types=kept, facts={**things.facts, cell: known}), env)
+        if known.is_empty:
+            self.reason = f"it asks for two things about {cell} that cannot both be so"
+        elif self.program.attributes[cell].sort == "status":
+            self.reason = f"no such thing is ever {'' if wanted == YES else 'not '}{cell}"
+        else:
+            self.reason = self.limits.of(cell, things.types).short_of(wanted, cell)
+        return None
+
+    def bans(self, deed: Deed) -> list[str]:
+        """The rules that between them forbid it whatever it is done to, if any do."""
+        env: Env | None = {}
+        names, reason = [], self.reason
+        for text, hook in self.limits.standing_bans(deed.routine):
+            before = {hook.pattern.var: deed}
+            env = self.narrowed(hook.pattern.test, before, False)
+            names += [text.block.name] * (self.narrowed(hook.pattern.test, before, True) is not None)
+            if env is None:
+                self.reason = ""
+                return names
+            deed = env[hook.pattern.var] if isinstance(env.get(hook.pattern.var), Deed) else deed
+        self.reason = reason
+        return []
+
+
+class _One(Places):
+    """One holder's zone."""
+
+
+_READS = ("#amount", "#zone", "#contents", "#subject", "#role", "#top", "#bottom", "#in turn", "#parts", "#with a cost")
+
+
+def _is_path(node: c.Expr) -> bool:
+    return isinstance(node, c.Var) or (isinstance(node, c.Read) and node.cell in ("#subject", "#role"))
+
+
+def _role(deed: Deed, node: c.Read) -> str:
+    subject = deed.routine.subject
+    return str(node.key) if node.cell == "#role" else "" if subject is None else deed.routine.roles[subject].name
+
+
+def _rounded(how: Any, number: float) -> float:
+    return number if number in (inf, -inf) else float(how(number))

@@ -1,0 +1,123 @@
+"""Text that can never work is warned of, and its twin that only seldom works is not."""
+
+import pytest
+from support import compile_text
+
+from rulewright.compiler.checks.flow import flow_findings
+
+WORLD = """\
+kind pilot, 2 of them:
+    number thrust = 1, at most 3
+    counter fuel, at most 4
+    counter scrap
+    counter medal
+    status stalled
+    zone deck, of cards, ordered
+    zone hand, of cards, at most 3
+    zone hull, of cards, active
+    zone void, of cards
+kind card:
+    number price = 0, at least 0
+kind module is a card
+kind stunt is a card
+event {pilot} draws {N: number} cards: Put the top N cards of the pilot's deck into the pilot's hand.
+event {pilot} takes {N: number} damage: The pilot gains N scrap.
+action {pilot} plays {card: card in the pilot's hand}:
+    cost: Lose fuel equal to the card's price.
+    If the card is a module, put it into your hull.
+    Otherwise, put it into your void.
+    Resolve the card.
+action {pilot} refuels: Gain 2 fuel. Become stalled. Take 1 damage.
+action {pilot} repairs:
+    cost: Lose 1 scrap.
+    Gain 1 medal. You stop being stalled.
+period game:
+    Create 2 pilots.
+    For each pilot in turn: Create each card in that pilot's deck.
+    Repeat until the game ends: Each pilot in turn takes a turn.
+period turn, of a pilot: Draw a card. Take an action.
+rule Ace: As soon as a pilot has 9 or more medals, that pilot wins.
+module Fin: At the start of your turn, gain 1 fuel.
+stunt Roll: Gain 1 fuel.
+"""
+# The code, the dead text, and what brings it to life: a change, or more text.
+CASES = {
+    "above a cap": ("dead-text", "stunt Dud: If you have 5 or more fuel, gain 1 medal.", ("5", "4")),
+    "above what a zone holds": (
+        "dead-text",
+        "stunt Dud: If you have 4 or more cards in your hand, gain 1 medal.",
+        ("4", "3"),
+    ),
+    "a number that nothing raises": (
+        "dead-text",
+        "stunt Dud: If your thrust is 2 or more, gain 1 medal.",
+        "module Jet: You have +1 thrust.",
+    ),
+    "a gain that is too large": (
+        "dead-text",
+        "module Dud: Whenever you gain 5 or more fuel, gain 1 medal.",
+        ("5", "4"),
+    ),
+    "a contradiction": (
+        "dead-text",
+        "stunt Dud: If you have 3 or more scrap and you have at most 2 scrap, gain 1 medal.",
+        ("most 2", "most 3"),
+    ),
+    "too dear": ("dead-text", "stunt Dud:\n    price: 5\n    Gain 1 medal.", "module Coupon: Your stunts cost 1 less."),
+    "too dear but for a gift": (
+        "dead-text",
+        "stunt Dud:\n    price: 5\n    Gain 1 medal.",
+        "stunt Gift: Play a stunt for free.",
+    ),
+    "an offer that cannot be paid": (
+        "dead-text",
+        "stunt Dud: You may lose 5 fuel. If you do, gain 1 medal.",
+        ("5", "4"),
+    ),
+    "an action that cannot be paid": (
+        "dead-text",
+        "action {pilot} leaps:\n    cost: Lose 5 fuel.\n    Gain 1 medal.",
+        ("5", "4"),
+    ),
+    "the wrong zone": (
+        "dead-text",
+        "stunt Dud: Put a module in your void into your hand.",
+        "stunt Shed: Put a module in your hull into your void.",
+    ),
+    "never in play": (
+        "never-fires",
+        "stunt Dud: At the start of your turn, gain 1 medal.",
+        "stunt Weld: Put a stunt in your void into your hull.",
+    ),
+    "two bans": (
+        "target-forbidden",
+        "stunt Dud: Each pilot takes 1 damage.\nrule One: Stalled pilots can't take damage.\n"
+        "rule Two: Non-stalled pilots with at most 4 fuel can't take damage.",
+        ("most 4", "most 3"),
+    ),
+    "supplies in a circle": (
+        "never-produced",
+        "extend kind pilot:\n    counter ore\n    counter bar\naction {pilot} smelts:\n    cost: Lose 1 ore.\n    Gain 1 bar.\n"
+        "stunt Dud: If you have a bar, gain 2 ore.",
+        "stunt Mine: Gain 1 ore.",
+    ),
+}
+
+
+def found_in(text):
+    compiled = compile_text(f"{text}\n", WORLD)
+    assert not compiled.diagnostics()
+    return [each for each in flow_findings(compiled.program) if {"Dud", "pilot leaps"} & {*each.rules}]
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_dead_text_is_warned_of_and_its_twin_is_not(name):
+    code, text, cure = CASES[name]
+    assert [(each.code, each.severity) for each in found_in(text)] == [(code, "warning")]
+    assert found_in(f"{text}\n{cure}" if isinstance(cure, str) else text.replace(*cure)) == []
+
+
+def test_text_that_is_not_given_might_make_anything_possible_but_passing_a_cap():
+    gap = '\nstunt Smudge: gap: "the card is cut off"'
+    assert found_in(CASES["too dear"][1] + gap) == []
+    assert [each.code for each in found_in(CASES["above a cap"][1] + gap)] == ["dead-text"]
