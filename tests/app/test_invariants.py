@@ -45,7 +45,7 @@ def test_a_situation_that_breaks_one_is_an_error_though_another_hero_keeps_it(wr
 
 @pytest.mark.parametrize(("more", "reasons"), [("", ["the invariant Hurt is broken"]), (CURE, [])])
 def test_a_playout_stops_at_a_breach(write, more, reasons):
-    troubles = rulewright.load(write(GAME + more)).simulate(20).troubles
+    troubles = rulewright.load(write(GAME + more)).simulate(20, bots="random").troubles
     assert [each.reason.partition(" (")[0] for each in troubles] == reasons
 
 
