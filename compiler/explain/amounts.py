@@ -16,9 +16,16 @@ _MEASURES = {"#amount": "amount", "#attempted": "attempted amount", "#bought": "
 _MEASURES |= {"#astray": "number of lost targets"}
 
 
+def _is_a_keyword(unit: str, r: Reader) -> bool:
+    """Then "gain 2 Guard" could also be to gain that keyword."""
+    return any(block.sort == "keyword" and unit in block.name.split() for block in r.program.blocks)
+
+
 def counted(amount: ir.Expr, unit: str, r: Reader, tags: frozenset[str] = frozenset()) -> str:
     words = joined(*sorted(tag for tag in tags if not is_generated(tag)), r.unit(unit, r.plain(amount) == ir.ONE))
     text = r.say(amount)
+    if r.style.brackets and _is_a_keyword(unit, r):
+        return f"{r.unit(unit)} equal to {r.held(text)}" if not tags else f"{enclosed(text)} {words}"
     if " " not in text:
         return f"{text} {words}"
     return f"{enclosed(text)} {words}" if r.style.explicit else f"{words} equal to {r.held(text)}"
