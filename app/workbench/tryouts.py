@@ -15,7 +15,7 @@ from ...dsl.diagnostics import Diagnostic
 from ...dsl.parser import parse, split_lines
 from ...dsl.sources import Sources
 from ..editing.headers import Card, card_kinds, header_of, name_of, namesake
-from ..editing.texts import INDENT, RULE, end_of_block, kind_of, number_in, text_of
+from ..editing.texts import INDENT, RULE, editable, end_of_block, kind_of, number_in, text_of
 from ..loaded import LoadedGame
 from ..output.findings import to_findings, working_on
 from .catalogue import reading_of
@@ -74,24 +74,25 @@ def _without(game: LoadedGame, old: Block | None) -> Sources:
 
 
 class Tryout:
-    """The whole game, compiled again with the card."""
+    """The whole game, compiled again with the card if that changes anything."""
 
     def __init__(self, base: LoadedGame, card: Card) -> None:
         self.card, self._base = card, base
         self._old = old = namesake(card, base.compiled)
-        sources = _without(base, old)
-        is_block = old is not None and old.span.file in sources.files
+        is_block = old is not None and old.span.file in base.sources.files
         self._draft = _draft(card, base.compiled, "replace " * is_block)
+        is_same_kind = old is not None and kind_of(old, base.compiled) == card.kind
+        if old and old.understood and is_same_kind and card.text == editable(old, base.compiled):
+            self.game, self._block = base, old
+            return
+        sources = _without(base, old)
         files = sources.files | {FILE: self._draft.text}
-        if old and is_block and not self._keeps_kind(old):
+        if old and is_block and not is_same_kind:
             lines = split_lines(files[old.span.file])
             lines[old.span.line - 1] = header_of(card, base.compiled) + ":"
             files[old.span.file] = "\n".join(lines)
         self.game = LoadedGame(base.name, (), replace(sources, files=files))
         self._block = next(block for block in self.game.compiled.program.blocks if block.span.file == FILE)
-
-    def _keeps_kind(self, old: Block) -> bool:
-        return kind_of(old, self._base.compiled) == self.card.kind
 
     def reading(self) -> object:
         compiled, base = self.game.compiled, self._base.compiled

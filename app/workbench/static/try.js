@@ -58,7 +58,7 @@ export function tryPage() {
   function edited() {
     remember(key, isUnsaved() ? draft() : null);
     remember("card", key);
-    changed();
+    changed(true);
   }
 
   function discardDraft() {
@@ -150,7 +150,7 @@ export function tryPage() {
     drawConflicts();
   }
 
-  function changed() {
+  function changed(isTyping = false) {
     name.placeholder = kind.value === "rule" ? "New rule" : "New card";
     drawShelf();
     fill(warnings);
@@ -158,7 +158,7 @@ export function tryPage() {
     const fail = (error) => {
       fill(reading);
       preview.classList.add("stale");
-      fill(conflicts, failure(error, changed));
+      fill(conflicts, failure(error, () => changed()));
     };
     proofing.start(async (call) => showText(await call("proof-card", { card: card() })), fail, PROOF_DELAY);
     if (!editor.text.trim()) {
@@ -169,7 +169,7 @@ export function tryPage() {
     }
     reading.classList.add("stale");
     fill(conflicts, working("Trying it against the rest of the game…"));
-    trying.start(tryFully, fail, TRY_DELAY);
+    trying.start(tryFully, fail, isTyping ? TRY_DELAY : 0);
   }
 
   function show(shown, ownKey) {

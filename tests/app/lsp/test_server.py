@@ -113,7 +113,7 @@ class Document:
     async def fixes(self):
         asked = lsp.CodeActionParams(self.id, lsp.Range(self.cursor, self.cursor), lsp.CodeActionContext([]))
         found = await self.client.text_document_code_action_async(asked)
-        return {each.title: self.applied(each.edit.changes[self.uri][0]) for each in found}
+        return {each.title: self.applied(edits[0]) if (edits := each.edit.changes.get(self.uri)) else each.edit.changes for each in found}
 
     async def colours(self):
         data = (await self.client.text_document_semantic_tokens_full_async(lsp.SemanticTokensParams(self.id))).data
@@ -275,7 +275,22 @@ async def test_highlighting(edit):
     ],
 )
 async def test_a_spelling_is_fixed(edit, wrong, right):
-    assert [*(await edit(GAME + wrong).fixes()).values()] == [GAME + right]
+    assert [*(await edit(GAME + wrong).fixes()).values()][:1] == [GAME + right]
+
+
+@pytest.mark.parametrize(
+    ("text", "title"),
+    [
+        ("Gain 3 gold¦.", "Add 'extend kind player: counter gold'"),
+        ("Ta¦unt", "Add 'keyword Taunt'"),
+        ("On pl¦ay: Gain 1 coin.", "Add 'label On play: ...'"),
+        ("Sc¦ry 2, then gain 1 coin.", "Add 'event {player} scries {N: number}'"),
+        ("If you have 2 co¦ins, gain 1 coin.", "Add 'convention: has N means at least N'"),
+    ],
+)
+async def test_an_unknown_word_is_declared(edit, text, title):
+    document = edit(f"kind player:\n counter coin\n zone table, of cards, active\nkind card\ncard Ace:\n {text}\n")
+    assert await document.type((await document.fixes())[title]).errors() == []
 
 
 async def test_a_conflict_is_shown_while_typing_goes_on_and_a_fix_settles_it(edit, client):
@@ -348,7 +363,8 @@ async def test_a_card_table(edit, tmp_path):
     rules = edit("rule Gift: Whenever a player draws cards, create a Stu¦dy in their hand.")
     sheet = edit('Name,Text\nLong,"Draw a card.\nDraw a card."\nStudy,Draw 2 crads.¦\n', "cards.csv")
     assert await sheet.errors() == [("unknown-word", "crads")]
-    assert [*(await sheet.fixes()).values()] == [sheet.text.replace("crads", "cards")]
+    respelt, declared, *_ = (await sheet.fixes()).values()
+    assert (respelt, [*declared]) == (sheet.text.replace("crads", "cards"), [rules.uri])
     found = await rules.definition()
     assert (found.uri, sheet.at(found.range)) == (sheet.uri, "Study")
     assert (await rules.point("dra¦ws").definition()).uri.endswith("decks.rules")

@@ -2,11 +2,14 @@
 
 import os
 import re
+import shutil
 from pathlib import Path
 
 import pytest
 
 import rulewright
+from rulewright.app.loaded import LoadedGame
+from rulewright.app.workbench.bench import Bench
 from rulewright.app.writing import disk
 
 expect = pytest.importorskip("playwright.sync_api", reason="the browser tests need the playwright package").expect
@@ -22,6 +25,21 @@ kind card
 kind Action is a card
 """
 CARDS = "Name,Type,Text\nAlms,Action,Gain 1 coin.\nTithe,Action,Lose 1 coin.\n"
+# Run in the page, since a step from outside costs far more than the step itself. It gives the cards that show a fault.
+TRY_EACH = """async (names) => {
+  const { showCard } = await import("/static/game.js");
+  const find = (selector) => document.querySelector(selector);
+  const until = async (test) => { while (!test()) await new Promise((go) => setTimeout(go, 10)); return test(); };
+  const faulty = [];
+  for (const name of names) {
+    showCard(name);
+    (await until(() => find(".detail[open] .side > button"))).click();
+    await until(() => find(".try .conflicts :is(.notice, .quiet)") && !find(".try .desk > .panel > .stale"));
+    const isRead = find(".preview h3")?.textContent === name && !find(".try :is(.faults li, .unread, .notice.bad)");
+    if (!isRead) faulty.push(name);
+  }
+  return faulty;
+}"""
 
 
 def box(page, name):
@@ -81,7 +99,8 @@ def address(serving, folder):
 
 
 @pytest.fixture
-def sheet(page, address, folder):
+def sheet(page, address, folder, monkeypatch):
+    monkeypatch.setattr(Bench, "_make_reports", lambda *_: None)
     (folder / "cards.csv").write_text(CARDS)
     page.goto(address)
     return folder / "cards.csv"
@@ -236,3 +255,18 @@ def test_two_tabs_both_follow_a_save(page, sheet, address):
         for tab in (page, other):
             expect(tab.locator(".try .ability li")).to_contain_text(["3 coins"])
             expect(tab.locator(".conflicts")).not_to_contain_text(re.compile("Trying|stopped"))
+
+
+def test_every_card_of_every_example_goes_through_try_a_change(page, sheet, folder, root):
+    page.route("**/api/conflicts", lambda route: route.fulfill(json=[]))
+    for example in sorted((root / "examples").iterdir()):
+        cards = [each.name for each in LoadedGame(str(example), ()).compiled.program.blocks if each.sort == "card"]
+        if not cards:
+            continue
+        if example.is_dir():
+            shutil.copytree(example, folder, dirs_exist_ok=True)
+        else:
+            (folder / "game.yaml").write_text(f"rules: [{Path(shutil.copy(example, folder)).name}]\n")
+        go(page, "Cards")
+        expect(page.get_by_text(f"{len(cards)} of {len(cards)} card")).to_be_visible()
+        assert page.evaluate(TRY_EACH, cards) == []

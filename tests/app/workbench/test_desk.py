@@ -1,6 +1,7 @@
 """The jobs behind the pages, done in this process."""
 
 import re
+from dataclasses import replace
 
 import pytest
 
@@ -299,3 +300,16 @@ def test_a_square_is_an_answer_and_not_reminder_text(desk, yard):
     then = "Ana is on square (3, 2)."
     assert desk.ask(rows(given=given, when=when, choosing="(2, 1)\n(3, 2)", then=then), None)["verdict"] == "always"
     assert load(yard).ask(given=given, when=when, choosing=["(2, 1)", "(3, 2)"], then=then).verdict == "always"
+
+
+@pytest.mark.parametrize("example", ["gloamwood", "saltmarket", "skirmish.rules"])
+def test_every_card_reads_the_same_once_its_copied_text_is_pasted(root, example):
+    desk = desk_for(root / "examples" / example)
+    cards = [desk.card(each.name) for each in desk._game.compiled.program.blocks if each.sort == "card"]
+    pasted = (desk.try_card(Card(each["face"]["kind"], each["face"]["name"], each["text"]))["text"] for each in cards)
+    sources = desk._game.sources
+    again = Desk(Edition("2", example, (), replace(sources, files=sources.files | {"pasted": "".join(pasted)})))
+    assert again.overview()["errors"] == ()
+    for each in cards:
+        now = again.card(each["face"]["name"])["reading"]
+        assert (now.file, [x.lines for x in now.abilities]) == ("pasted", [x.lines for x in each["reading"].abilities])
