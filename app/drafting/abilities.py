@@ -39,7 +39,9 @@ def _keyword(term: Term, clues: Clues, belief: Belief) -> Iterator[Guess]:
     told = [re.sub(rf"\b{each[1]}\b", "N", each[2]) if each[1] else each[2] for each in reminders][:1]
     for meaning in (*told, re.sub(r"\bX\b", "N", clues.book.meaning(term.word))):
         if _STANDING.match(meaning) and ("{N" in term.shape) == bool(re.search(r"\bN\b", meaning)):
-            yield Guess(Term(term.word, "keyword", meaning[0].upper() + meaning[1:], term.shape), belief)
+            yield Guess(
+                Term(term.word, "keyword", meaning[0].upper() + meaning[1:], term.shape), min(belief, Belief.LIKELY)
+            )
     yield Guess(term, belief)
 
 
@@ -65,7 +67,9 @@ def _alone(s: Sentence, start: int, end: int, clues: Clues) -> Iterator[Guess]:
         is_plain = _NO_NAME.isdisjoint(s.words[first:last]) and not ends_in_s(term.word) and is_on_unit and not is_verb
         # "Scan 2", on a card that does not stay in play, is something to do.
         is_deed = "{N" in term.shape and (is_verb or (clues.cast.unit and not is_on_unit))
-        if is_deed or not (is_titled or is_plain):
+        # "Immune to spells", "Protection from Fire".
+        is_ward = is_on_unit and first in s.unknown and last - first == 3 and s.word(first + 1) in ("to", "from")
+        if is_deed or not (is_titled or is_plain or is_ward):
             return
         yield from _keyword(term, clues, Belief.EVIDENT)
 
@@ -85,7 +89,8 @@ def _label(s: Sentence, start: int, end: int, clues: Clues) -> Iterator[Guess]:
 
 
 def abilities(s: Sentence, clues: Clues) -> Iterator[Guess]:
-    colon = s.words.index(":") if ":" in s.words else None
+    dashes = (at for at in range(1, _MOST_WORDS + 1) if s.word(at) in ("-", "–", "—") and s.is_capital(at + 1))
+    colon = s.words.index(":") if ":" in s.words else next(dashes, None)
     if s.tokens[0].sort in ("brackets", "braces") and s.is_capital(1):
         yield from _label(s, 0, 1, clues)
     elif colon is not None:
@@ -93,7 +98,7 @@ def abilities(s: Sentence, clues: Clues) -> Iterator[Guess]:
         if not any(is_usual("not labels", s.word(first)) or s.is_number(first) for first, _ in keywords):
             yield from _alone(s, 0, start - 1, clues) if keywords else ()
             yield from _label(s, start, colon, clues)
-    elif s.block.sort == "card":
+    elif s.block.sort == "card" and not s.precedes(0, r"[^(]*, (then|and|or)"):
         yield from _alone(s, 0, len(s.words), clues)
 
 

@@ -49,6 +49,6 @@ def cast_of(compiled: Compiled) -> Cast:
     attack = max(
         given.keys() - {"health"}, key=lambda x: (len({*given[x]} & {*given.get("health", given[x])}), x), default=""
     )
-    fighters = Counter(each.parents[0] for each in given.get("health") or given.get(attack, ()))
+    fighters = Counter(each.parents[0] for each in given.get("health") or given.get(attack, []))
     card = _widest([each for each in printed if each.name != player], "card")
     return Cast(player, card, max(fighters, key=fighters.__getitem__, default=""), attack)

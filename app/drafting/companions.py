@@ -6,8 +6,9 @@ from collections.abc import Iterator
 
 from ...compiler.model.program import card_id
 from ...dsl.tables.values import bare_heading
-from ...dsl.words import drop_s, with_article
+from ...dsl.words import add_s, drop_s, ends_in_s, with_article
 from .clues import Belief, Clues, Guess
+from .counters import TOKENS
 from .terms import Term
 from .usual import is_usual
 
@@ -46,5 +47,30 @@ def _attaching(clues: Clues) -> Iterator[Term]:
         yield Term(kind, "text", f"extend kind {kind}:\n    Attach this to {host}.")
 
 
+def _idle_counters(clues: Clues) -> Iterator[Term]:
+    """Poison or armour does something that only the rulebook tells."""
+    program, cast = clues.compiled.program, clues.cast
+    for name, each in program.attributes.items():
+        block, uses = program.block_at(each.span), clues.uses(name)
+        is_drafted = each.sort == "counter" and block is not None and block.basis == "inferred"
+        is_on_cards = cast.card in each.holders and not any(s.precedes(at, TOKENS) for s, at in uses)
+        has_rule = any(s.block.sort not in ("card", "to") for s, _ in uses)
+        if is_drafted and not has_rule and (is_on_cards or is_usual("conditions", name.split()[0])):
+            holder = with_article(" or ".join(x for x in (cast.player, cast.card) if x in each.holders))
+            text = f'As soon as {holder} has 1 or more {name}, gap: "say what {name} does"'
+            yield Term(name, "text", f"rule {name}:\n    {text}")
+
+
+def _mass_nouns(clues: Clues) -> Iterator[Term]:
+    """ "Your crew" is all of them, in a game that also says "all crew"."""
+    for s, at in clues.uses("your"):
+        noun = s.word(at + 1)
+        if s.precedes(at, "CARD(?! CARD)") and not ends_in_s(noun):
+            bare = ((x, place) for x, place in clues.uses(noun) if x.word(place) == noun and not x.is_noun(place + 1))
+            if is_usual("mass nouns", noun) or any(x.follows(place, r"all( \w+)?") for x, place in bare):
+                yield Term(f"your {noun}", "synonym", f"your {add_s(noun)}")
+
+
 def companions(clues: Clues) -> Iterator[Guess]:
-    return (Guess(term, Belief.EVIDENT) for find in (_currency, _power, _attaching) for term in find(clues))
+    finders = (_currency, _power, _attaching, _idle_counters, _mass_nouns)
+    return (Guess(term, Belief.EVIDENT) for find in finders for term in find(clues))

@@ -29,7 +29,7 @@ def _holder(s: Sentence, at: int) -> str:
     given = rf"(gives?|puts?|places?) (?!#).*(?P<to>{_OF_CARDS})( you control)? {_AMOUNT}"
     if s.follows(at, given) or s.follows(at, rf"({_OF_CARDS}) ({_GAINING}|with) {_AMOUNT}"):
         return "card counter"
-    if s.precedes(at, rf"({TOKENS} )?(on|to|from) (\w+ ){{0,3}}({_OF_CARDS})"):
+    if s.follows(at, f"{_AMOUNT}|an?") and s.precedes(at, rf"({TOKENS} )?(on|from) (\w+ ){{0,3}}({_OF_CARDS})"):
         return "card counter"
     if s.follows(at, rf"gives? .* {_AMOUNT}") or s.follows(at, rf"(apply|inflict) {_AMOUNT}"):
         return "any counter"

@@ -41,9 +41,28 @@ def _conventions(s: Sentence, clues: Clues) -> Iterator[str]:
         yield from ["gain means this gains" if True in signs else "gain means you gain"] * (len(signs) == 1)
 
 
+def _in_another_sense(s: Sentence, at: int, clues: Clues) -> Iterator[Guess]:
+    """Of a word that the game knows, in a sentence that fails although it has no other."""
+    words = s.vocabulary
+    blocks = [getattr(each.arg, "block", None) for each in words.grammar.verbs.get(s.keys[at], ())]
+    is_name = (
+        not blocks
+        and not s.precedes(at, r"$|:|,|\(|# ?($|,|\()")
+        and s.keys[at : at + 1] in map(words.keys, words.templates)
+    )
+    yield from _libraries(s, at, clues)
+    yield from usual_words(s, at, clues) if is_name else ()
+    # A verb whose meaning is a gap may be used in more ways than were seen at first.
+    if is_name or (blocks and all(x and any("gap:" in line.text for line in x.lines) for x in blocks)):
+        yield from verbs(s, at, clues)
+    if at and s.is_capital(at) and not s.is_noun(at) and not s.is_unit(at):
+        yield from (*counted(s, at, clues), *granted(s, at, clues))
+
+
 def guesses_in(s: Sentence, clues: Clues) -> Iterator[Guess]:
     named = [*abilities(s, clues)]
     names = {word for guess in named for word in guess.term.word.lower().split()}
+    yield from usual_phrases(s, clues)
     for at in s.unknown:
         if s.word(at) in names and s.words.index(s.word(at)) == at:
             yield from _libraries(s, at, clues) if names == {s.word(at)} else ()
@@ -55,10 +74,4 @@ def guesses_in(s: Sentence, clues: Clues) -> Iterator[Guess]:
         yield Guess(Term(way.split(" means")[0], "text", f"convention: {way}"), Belief.EVIDENT)
     for at in range(len(s.words)):
         yield from tokens(s, at)
-    if s.errors and not s.unknown and not named:
-        yield from usual_phrases(s, clues)
-        # Core English may know a word in another sense.
-        for at in range(len(s.words)):
-            yield from _libraries(s, at, clues)
-            if at and s.is_capital(at) and not s.is_noun(at) and not s.is_unit(at):
-                yield from (*counted(s, at, clues), *granted(s, at, clues))
+        yield from _in_another_sense(s, at, clues) if s.errors and not s.unknown and not named else ()

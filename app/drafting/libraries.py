@@ -10,7 +10,7 @@ from pathlib import PurePath
 
 from ...compiler.english.phrases import PREPOSITIONS
 from ...dsl.diagnostics import NOWHERE, Diagnostic
-from ...dsl.libraries import FOLDER, find_libraries, library_names, used_in
+from ...dsl.libraries import FOLDER, brought_in, find_libraries, library_names, used_in
 from ...dsl.manifest import Listed
 from ...dsl.sources import Sources
 from ...dsl.words import stem
@@ -50,19 +50,28 @@ def in_use(sources: Sources) -> list[str]:
     return [name for name in library_names() if name in (PurePath(each).stem for each in sources.libraries)]
 
 
+def _fit(library: str, spoken: Set[str]) -> int:
+    """Any verb has an -ing form. A keyword such as Blocker counts against it if the cards block without it."""
+    words = {each for each in words_of(library) if not each.endswith("ing")}
+    gates = {each for each in words - spoken if each.endswith("er") and each[:-2] in spoken}
+    return len(words & spoken) - len(gates)
+
+
 def declaring(word: str, sources: Sources, spoken: Set[str]) -> list[str]:
     """The libraries that would bring this word or a form of it. First is that with most of the `spoken` words."""
     forms = {stem(word), *(stem(re.sub(r"(.)\1?(ed|ing)$", ending, word)) for ending in (r"\1", r"\1e", r"\1\1"))}
     used = in_use(sources)
     found = [name for name in library_names() if forms & words_of(name)]
     found = [x for x in found if not any(each in found or are_rivals(x, each) for each in used)]
-    return sorted(found, key=lambda name: (-len(words_of(name) & spoken), len(_text(name))))
+    return sorted(found, key=lambda name: (-_fit(name, spoken), len(_text(name))))
 
 
 def with_files(sources: Sources, files: dict[str, str], libraries: Iterable[str] | None = None) -> Sources:
     """The libraries that the files name are read too."""
     own = {name: text for name, text in sources.files.items() if name not in sources.libraries} | files
     wanted = [Listed(name, NOWHERE) for name in (in_use(sources) if libraries is None else libraries)]
+    printed = (row.printed for table in sources.tables for row in table.rows)
+    wanted += brought_in(own.values(), printed) if wanted else ()
     problems: list[Diagnostic] = []
     paths = find_libraries([*wanted, *(each for name in files for each in used_in(files[name], name))], problems)
     named = {PurePath(name).name: name for name in sources.libraries}

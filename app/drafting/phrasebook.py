@@ -16,9 +16,9 @@ from .usual import usual
 
 def _filled(template: str, clues: Clues, **more: str) -> str:
     """Empty if it needs what the game lacks."""
-    names = clues.cast._asdict() | {"piece": clues.cast.piece} | more
+    names = {name: word for name, word in clues.cast._asdict().items() if word} | {"piece": clues.cast.piece} | more
     try:
-        return Template(re.sub(r"\$(?![\w{])", "$$", template)).substitute({x: names[x] for x in names if names[x]})
+        return Template(re.sub(r"\$(?![\w{])", "$$", template)).substitute(names)
     except KeyError:
         return ""
 
@@ -36,11 +36,14 @@ def usual_words(s: Sentence, at: int, clues: Clues) -> Iterator[Guess]:
 
 
 def usual_phrases(s: Sentence, clues: Clues) -> Iterator[Guess]:
-    """For a sentence whose words are all known."""
+    """Each must account for all the words that the game does not know."""
     counters = [name for name, each in clues.compiled.program.attributes.items() if each.sort == "counter"]
-    counter = f"(?P<counter>{'|'.join(map(re.escape, counters))})s?" * bool(counters)
+    slots = {"counter": f"(?P<counter>{'|'.join(map(re.escape, counters))})s?"} if counters else {}
+    unknown = [s.word(at) for at in s.unknown]
     for pattern, template in usual()["phrases"].items():
-        wanted = _filled(pattern, clues, counter=counter, n=r"(?:\d+|an?|one|two|three|four|five|x)")
-        found = re.search(wanted, spell(s.tokens), re.IGNORECASE) if wanted else None
-        if found and (text := _filled(template, clues, **found.groupdict())):
-            yield Guess(Term(found[0].lower().split()[0], "text", text))
+        wanted = _filled(pattern, clues, **slots, n=r"(?:\d+|an?|one|two|three|four|five|x)")
+        for found in re.finditer(wanted, spell(s.tokens), re.IGNORECASE) if wanted else ():
+            said = {name: word if name == "counter" else word.lower() for name, word in found.groupdict("").items()}
+            text = _filled(template, clues, **said)
+            if text and set(re.findall(r"\w+", text.lower())).issuperset(unknown):
+                yield Guess(Term(unknown[0] if unknown else found[0].lower(), "text", text))

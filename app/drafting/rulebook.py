@@ -22,6 +22,7 @@ def _keys(text: str) -> tuple[str, ...]:
 
 def _paragraphs(text: str) -> Iterable[str]:
     """A line goes on the one above if that was only wrapped. A table's row is a term and its meaning."""
+    text = re.sub(r"(?m)^\|.*\r?\n\|[-:| ]+\r?$", "", text)
     lines = [re.sub(r"^\|\s*([^|]+?)\s*\|(.*?)\|?$", r"- \1: \2", each.strip()) for each in text.splitlines()]
     joined = re.sub(r"(?<=[\w,;])\n(?=[a-z(])", " ", "\n".join(lines))
     return (printed(_LEAD.sub("", each).replace("`", "")) for each in joined.split("\n"))
@@ -45,9 +46,9 @@ class Rulebook:
                     last = [_keys(each) for each in names if _keys(each) not in self._entries]
                     self._entries |= {_keys(x): (x, sentence, entry[2] or entry[4]) for x in names if _keys(x) in last}
                     continue
-                for key in last:
-                    name, whole, meaning = self._entries[key]
-                    self._entries[key] = name, f"{whole} {sentence}", f"{meaning} {sentence}"
+                for term in last:
+                    name, whole, meaning = self._entries[term]
+                    self._entries[term] = name, f"{whole} {sentence}", f"{meaning} {sentence}"
 
     def __bool__(self) -> bool:
         return bool(self.sentences)
@@ -68,7 +69,7 @@ class Rulebook:
     @cached_property
     def terms(self) -> list[str]:
         """What has an entry or is in bold, and what has a capital in the middle of a sentence and never lacks one."""
-        inside = Counter(word for x in self.sentences for word in re.findall(r"(?<=[a-z,] )[A-Z][a-z]{2,}", x))
+        inside = Counter(word for x in self.sentences for word in re.findall(r"(?<=[a-z\d,] )[A-Z][a-z]{2,}", x))
         plain = {stem(word) for each in self.sentences for word in re.findall(r"\b[a-z]+\b", each)}
         headings = {
             _keys(each) for each in re.findall(r"(?m)^\s*(?:#+ (.+)|\*\*[^*]+:\*\*|\*\*[^*]+\*\*\s*$)", self._text)

@@ -90,12 +90,16 @@ class _Search:
         return dict(each for each in guesses if each not in rivals)
 
     def is_faulty(self, term: Term) -> bool:
-        text = self.clues.sources.files[_FILE]
-        starts = {text[: text.index(with_basis(each))].count("\n") + 1 for each in blocks_of(term, self.cast)}
-        blocks = self.clues.compiled.program.blocks
+        text, errors = self.clues.sources.files[_FILE], self.clues.compiled.program.diagnostics
         if term.sort == "library":
-            return any(not each.understood and each.span.file.endswith(f"/{term.meaning}.rules") for each in blocks)
-        return any(not each.understood for each in blocks if each.span.file == _FILE and each.span.line in starts)
+            return any(each.span.file.endswith(f"libraries/{term.meaning}.rules") for each in errors)
+        blocks = [with_basis(each) for each in blocks_of(term, self.cast)]
+        starts = {each: text[: f"{text}\n\n".index(f"{each}\n\n")].count("\n") + 1 for each in blocks}
+        lines = {start + step for each, start in starts.items() for step in range(each.count("\n") + 1)}
+        # A fault on a card may be placed in the label that it uses.
+        cards = {each.title for each in self.clues.compiled.program.blocks if each.sort == "card"}
+        spans = (x for each in errors for x in (*each.related, *[each.span] * cards.isdisjoint(each.rules)))
+        return any(span.file == _FILE and span.line in lines for span in spans)
 
     def is_borne_out(self, term: Term, passing: set[tuple[str, str]]) -> bool:
         uses = (

@@ -81,16 +81,30 @@ class Sentence:
 
     @cached_property
     def unknown(self) -> list[int]:
+        """A word that only some idiom has is unknown if the sentence fails with no other."""
+        if self.passes:
+            return []
         grammar = self.vocabulary.grammar
         parts = fragments(self.keys, grammar)
-        return [
+        found = [
             at
-            for at, token in enumerate(self.tokens if not self.block.understood else ())
-            if (token.sort in ("word", "braces", "brackets", "symbol") and number_value(token) is None)
-            and (token.text not in _MARKS and self.words[at] not in ("x", "n"))
-            and (self.keys[at] not in grammar.spellings or at in parts)
-            and (self.errors or not self.is_reached)
+            for at, token in enumerate(self.tokens)
+            if token.sort in ("word", "braces", "brackets", "symbol") and token.text not in _MARKS
+            if self.shape[at] not in ("#", "n")
+            and (self.keys[at] not in grammar.spellings or at in parts or self._is_namesake(at))
         ]
+        marked = {each.span.column for each in self.errors if each.code == "unknown-word"}
+        strange = [at for at in found if self.keys[at] not in grammar.variant_words]
+        return strange or [at for at in found if self.tokens[at].span.column in marked]
+
+    def _is_namesake(self, at: int) -> bool:
+        """Whether it is only a card's name, and stands where no card could: the card Stun says "Stun a unit"."""
+        key = self.keys[at]
+        noun, is_other = self.vocabulary.nouns.get((key,)), key in self.vocabulary.grammar.verbs or self.is_unit(at)
+        if noun is None or not noun.proper or is_other or not self.errors:
+            return False
+        is_verb = self.follows(at, "^|:|,|then") and self.precedes(at, "an?|all|each|target|another|the|#")
+        return bool(is_verb or self.follows(at, "(gain|lose|apply|inflict|pay|spend)s? #"))
 
     @property
     def fails(self) -> bool:
@@ -107,7 +121,7 @@ class Sentence:
         return self.shape[at : at + 1] == ["#"]
 
     def is_noun(self, at: int) -> bool:
-        return self.keys[at : at + 1] in self.vocabulary.nouns
+        return self.keys[at : at + 1] in self.vocabulary.nouns and not self._is_namesake(at)
 
     def is_unit(self, at: int) -> bool:
         return self.keys[at : at + 1] in self.vocabulary.units

@@ -89,7 +89,7 @@ def _written(term: Term, cast: Cast) -> str:
         case "kind":
             return f"kind {word} is {with_article(meaning or cast.card)}"
         case "player":
-            return _block(f"define {word}", with_article(cast.player))
+            return _block("words", f"{word} means {cast.player}")
         case "synonym" | "nothing":
             return _block("words", f"{word} means {meaning}" if term.sort == "synonym" else f"{word} adds nothing")
         case "library":
@@ -134,17 +134,18 @@ def term_in(block: str, cast: Cast) -> Term:
         guesses = [Term(word, each) for each in (*_HOLDERS, "resource", "number", "status", "zone")]
     elif found := re.fullmatch(r"(.+?) (?:means (.+)|adds nothing)", body if sort == "words" else ""):
         word = found[1]
-        guesses = [Term(word, "synonym" if found[2] else "nothing", found[2] or "")]
+        guesses = [Term(word, "player"), Term(word, "synonym" if found[2] else "nothing", found[2] or "")]
     elif found := re.fullmatch(r"kind (.+?) is an? (.+)", header):
         word = found[1]
         guesses = [Term(word, "kind", found[2])]
+    elif body.startswith("tags: "):
+        word = body.removeprefix("tags: ")
     elif sort in ("event", "to", "action") and word:
         word = drop_s(word.split()[0]) if shape.startswith("{") else word.split()[0]
         guesses = [Term(word, "verb", meaning, shape) for meaning in ("", body)]
     elif sort == "define":
         word = re.sub(r"^(is|'s|the) ", "", word)
-        guesses = [Term(word, "player")]
     elif sort == "convention":
-        word = body
+        word = "1/1" if "1/1" in body else body.partition(" means")[0]
     fitting = (each for each in guesses if _written(each, cast).split() == " ".join(lines).split())
     return next(fitting, Term(word or header, "text", without_basis(block)))

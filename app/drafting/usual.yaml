@@ -7,6 +7,10 @@ attacks: attack|atk|att|power|pow|pwr|strength|str|might|offen[cs]e|damage|dmg
 healths: toughness|defen[cs]e|def|endurance|vitality|hull|hearts?|hits|durability|stamina|body
 currencies: mana|energy|gold|coins?|credits?|ap|action points?|essence|supply|supplies|money|ether|aether|mp
 
+# Counters that do something by the rules, and nouns that are the same for one and for many.
+conditions: armou?r|block|shield|ward|barrier|poison|burn|bleed|venom|frost|curse|corruption|fatigue|max|maximum
+mass nouns: gear|equipment|crew|fish|sheep|undead|infantry|cavalry|artillery|tech|armou?r|aircraft|loot|food|magic|folk|merfolk
+
 # Before a colon, these start a cost or govern what follows.
 not labels: >-
   pay|spend|discard|sacrifice|sac|tap|exhaust|remove|lose|destroy|exile|banish|t|\{t\}|\[t\]|if|unless|for|repeat|choose|while|until|otherwise|gap|you|each|do|once|heads|tails|even|odd
@@ -16,7 +20,7 @@ labels:
   "...": >-
     (on|when) (play|played|cast|deploy|deployed)|play|played|battlecry|deploy|deployed|arrival|fanfare|warcry|war cry|entrance|debut
   When this enters play, ...: >-
-    (on|when) (enter|entry|entering|summon|summoned|arrival|spawn)|enters?( play)?|etb|summon|summoned|arrives?
+    (on|when) (enter|entry|entering|summon|summoned|arrival|spawn)|enters?( play)?|etb|summon|summoned|arrives?|arrive
   When this dies, ...: >-
     (on|when|upon) (death|defeat|defeated|destroyed|killed|slain|faint|ko)|death|dies|destroyed|defeated|slain|wrecked|faints?|deathrattle|last (breath|words?|gasp|will|wish)|demise|ko
   Whenever this attacks, ...: (on|when) (attack|attacking)|attacks?|attacking
@@ -58,21 +62,18 @@ synonyms:
   exhausted: tapped
   ready: untap|untapped|unexhaust|unexhausted|refresh
   attached: equipped|enchanted
-  maximum: max
+  heal: repair|mend
   $unit: creature|minion|unit|monster
+  $player: hero|avatar|nexus
   random: rnd|rand
 
 # Declarations for a word that the game does not know, which is $word.
 words:
-  hero|avatar|nexus|face: |
-    define $word: a $player
   summon|spawn|conjure: |
     event {$player} ${word}s {$unit: new $unit}:
         Put the $unit into the $player's play area.
-  token: |
-    kind token is a $unit
   sacrifice|sac: |
-    event {$player} ${word}s {$card: friendly $card in play}:
+    event {$player} ${word}s {$card: $card that the $player controls}:
         The $card dies.
   exile|banish: |
     event {$player} ${word}s {$card}:
@@ -83,64 +84,66 @@ words:
   mill: |
     event {$player} mills {N: number} cards:
         Put the top N cards of the $player's deck into the $player's discard pile.
-    to {$player} mills {N: number}:
-        The $player mills N cards.
   revive|resurrect|reanimate: |
     to {$player} ${word}s {$unit: $unit in the $player's discard pile}:
         Put the $unit into the $player's play area.
-  repair|mend: |
-    to $word {N: number} health on {patient: $player or $card}:
-        The patient heals N health.
-    to $word {N: number} damage on {patient: $player or $card}:
-        The patient heals N health.
-    to $word {N: number} damage from {patient: $player or $card}:
-        The patient heals N health.
-    to $word {patient: $player or $card} for {N: number}:
-        The patient heals N health.
   damaged|wounded|injured: |
-    define {patient: $player or $card} is $word: The patient has 1 or more missing health.
+    define {patient: $player or $card} is $word:
+        The patient has 1 or more missing health.
   undamaged|unharmed|unwounded: |
-    define {patient: $player or $card} is $word: The patient has no missing health.
+    define {patient: $player or $card} is $word:
+        The patient has no missing health.
 
-# Declarations for a sentence whose words are all known. $n is a number, and $counter one of the game's counters.
+# Declarations for a sentence that fails. $n is a number, and $counter one of the game's counters.
 phrases:
-  \bdraws? $n(?! (\w+ )?cards?): |
-    to {$player} draws {N: number}:
-        The $player draws N cards.
+  \bthis survives damage\b: |
+    words: this survives damage means this takes damage and this has 1 or more health
+  \bthis takes damage and survives\b: |
+    words: this takes damage and survives means this takes damage and this has 1 or more health
+  \b(this|it) hits\b: |
+    words: hits means deals damage to
+  \bfrom (?P<sources>all sources|any source)\b: |
+    words: from $sources adds nothing
+  \bnot be damaged\b: |
+    words:
+        can't be damaged by means can't take damage from
+        can't be damaged means can't take damage
+  ^when(ever)? this is damaged\b: |
+    words: when this is damaged means when this takes damage
   \bdeals? $n to\b: |
     to deal {N: number} to {victim: $player or $card with 1 or more health}:
         Deal N damage to the victim.
   \bpay $n(?= to\b|[,:]|$): |
     to {$player} pays {N: number}:
         The $player spends N resources.
-  \bgive .* $n $counter\b: |
-    to give {holder: $piece} {N: number} $counter:
+  \bgive (?!\d).* $n $counter\b: |
+    to give {holder: $player or $card} {N: number} $counter:
         The holder gains N $counter.
-  \bsteals? $n $counter\b: |
-    to {$player} steals {N: number} $counter from {victim: $player}:
-        Move N $counter from the victim to the $player.
-  \bheal (?!\d).* (by|for) $n\b: |
+  \b(?P<verb>apply|inflict|give) $n $counter (?P<joint>to|on)\b: |
+    to $verb {N: number} $counter $joint {holder: $player or $card}:
+        The holder gains N $counter.
+  \b(?P<most>max|maximum) $counter\b: |
+    extend kind $player:
+        counter $most $counter
+  \bgain $n (extra )?$counter this turn\b: |
+    to {$player} gains {N: number} $counter this turn:
+        The $player gains N $counter.
+        gap: "say what becomes of $counter that is gained for one turn and not spent"
+  \bheal (?!\d).* by $n\b: |
     to heal {patient: $player or $card} by {N: number}:
         The patient heals N health.
-  \b(heal|restore) $n (health |damage )?(to|on)\b: |
-    to heal {N: number} health to {patient: $player or $card}:
+  \b(?P<verb>heal|restore) $n (?P<noun>health |damage )?(?P<joint>to|on)\b: |
+    to $verb {N: number} $noun$joint {patient: $player or $card}:
         The patient heals N health.
-    to heal {N: number} health on {patient: $player or $card}:
-        The patient heals N health.
-    to heal {N: number} to {patient: $player or $card}:
-        The patient heals N health.
-    to heal {N: number} on {patient: $player or $card}:
-        The patient heals N health.
-  \bheal .* (fully|to full( health)?)\b: |
-    to heal {patient: $player or $card} to full health:
+  \bheal (?!\d).* (?P<how>fully|completely|to full health|to full)\b: |
+    to heal {patient: $player or $card} $how:
         Fully heal the patient.
-    to heal {patient: $player or $card} to full:
-        Fully heal the patient.
-    to heal {patient: $player or $card} fully:
-        Fully heal the patient.
-  \bcreate $n \d+/\d+: |
-    event {$player} creates {$unit: new $unit}:
-        Put the $unit into the $player's play area.
-  \bmake $n \d+/\d+: |
-    event {$player} makes {$unit: new $unit}:
+  \bheal for (?P<same>the same amount|that much|that amount)\b: |
+    words: heal for $same means heal that much health
+  \b(?P<which>different|random) targets\b: |
+    words: $which target means $which character
+  \d+/\d+ [\w ]*\btokens?\b: |
+    kind token is a $unit
+  \b(?P<verb>create|make)s? $n \d+/\d+: |
+    event {$player} ${verb}s {$unit: new $unit}:
         Put the $unit into the $player's play area.

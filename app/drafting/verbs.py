@@ -29,7 +29,11 @@ def _clause_end(s: Sentence, start: int) -> int:
 
 def _slot(s: Sentence, start: int, end: int, earlier: str, clues: Clues) -> str:
     cast, shape = clues.cast, s.shape[start:end]
-    if shape[0] == "#" and (not shape[1:] or s.is_unit(start + 1)) and not shape[2:]:
+    if (
+        shape[0] == "#"
+        and (not shape[1:] or s.is_unit(start + 1) or s.precedes(start, "turns?|rounds?"))
+        and not shape[2:]
+    ):
         return " ".join(["{M: number}" if "{N:" in earlier else "{N: number}", *s.words[start + 1 : end]])
     if "/" in shape[:4] and cast.unit:
         return f"{{{cast.unit}: new {cast.unit}}}"
@@ -82,7 +86,12 @@ def verbs(s: Sentence, at: int, clues: Clues) -> Iterator[Guess]:
     ):
         return
     # An event that nothing causes would leave its triggers idle, in silence.
-    belief = Belief.OFFERED if s.follows(at, _WATCHED) else Belief.LIKELY
+    is_idle = s.follows(at, _WATCHED)
+    # Its slots cannot be told until the words after it are known.
+    is_early = any(at < each < _clause_end(s, at + 1) for each in s.unknown)
+    # A game's own phrase would take the place of the idiom that other cards use.
+    is_idiom = at in s.unknown and any(each.passes for each, _ in clues.uses(s.word(at)))
+    belief = Belief.OFFERED if is_idle or is_early or is_idiom else Belief.LIKELY
     player, doer = (f"{{{each}}}" for each in (clues.cast.player, clues.cast.card))
     for shape in shapes(s, at, clues):
         shape = shape.replace(player, doer, 1) if is_third and not s.follows(at, "PLAYER") else shape

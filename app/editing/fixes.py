@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ...compiler.core.points import POINTS
 from ...compiler.declare.lexicon import CONVENTIONS
@@ -45,7 +45,7 @@ def respelling(finding: Finding) -> tuple[Fix, Location] | None:
         return None
     start, word = place.column + marked.rindex(wrong), better[1]
     word = word[0].upper() + word[1:] if wrong[0].isupper() and finding.code != "schema" else word
-    letters = Location(**vars(place) | {"column": start, "end_column": start + len(wrong)})
+    letters = replace(place, column=start, end_column=start + len(wrong))
     return Fix(f"Change '{wrong}' to '{word}'", word, wrong), letters
 
 

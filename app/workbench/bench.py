@@ -47,8 +47,8 @@ def _main_file(sources: Sources) -> Path:
     return sources.paths[sources.manifest[0]] if sources.manifest else next(iter(sources.paths.values()))
 
 
-def _first_edition(game: str, options: Sequence[str]) -> Edition:
-    """A sheet that has become a game opens as that game."""
+def _read(game: str, options: Sequence[str]) -> Edition:
+    """A sheet that has become a game is read as that game."""
     sources = read_game(game, options)
     sheet = _main_file(sources)
     if GUESSED in sources.files and (home := listed_home(sheet, {}, or_unreadable=False)):
@@ -61,12 +61,14 @@ class Bench:
     """There are three workers, so that typing never waits for a question, nor a question for a check."""
 
     def __init__(self, game: str, options: Sequence[str]) -> None:
-        self._read = _first_edition(game, options)
-        self.shelf = Shelf(_main_file(self._read.sources))
+        self._files = _read(game, options)
+        self.shelf = Shelf(_main_file(self._files.sources))
+        # The drafts for a sheet that was made a game elsewhere.
+        Shelf(Path(game).resolve()).move_to(self.shelf)
         kept = self.shelf.drafts().get(_RULEBOOK)
         # Its name and its text.
         self._rulebook = (str(kept[0]), str(kept[-1])) if isinstance(kept, list) and kept else ("", "")
-        self._whole, self._drafting = replace(self._read, version=""), threading.Lock()
+        self._whole, self._drafting = replace(self._files, version=""), threading.Lock()
         self.reader = Worker(READING, patience=READING)
         self.runner = Worker(RUNNING, patience=2)
         self.simulator = Simulator()
@@ -74,14 +76,14 @@ class Bench:
         # Each report of this edition that is finished, or the JobError that it ended in. None until one is begun.
         self._reports: dict[str, Any] | None = None
         self._stamps: dict[Path, object] = {}
-        self._problem, self._next_retry = _loss(self._read.sources), 0.0
+        self._problem, self._next_retry = _loss(self._files.sources), 0.0
         self._lock = threading.Lock()
 
     @property
     def edition(self) -> Edition:
         """A bare sheet's words are drafted once, when a job first needs them."""
         with self._drafting:
-            read = replace(self._read, rulebook=self._rulebook[1])
+            read = replace(self._files, rulebook=self._rulebook[1])
             if self._whole.version != read.version:
                 if GUESSED in read.sources.files and any(table.rows for table in read.sources.tables):
                     read = replace(read, sources=self.reader.do(replace(read, version=f"{read.version} bare"), "draft"))
@@ -90,31 +92,33 @@ class Bench:
 
     @property
     def title(self) -> str:
-        return self._read.sources.title
+        return self._files.sources.title
 
     @property
     def name(self) -> str:
-        return self._read.name
+        return self._files.name
 
     @property
     def version(self) -> str:
-        return self._read.version
+        return self._files.version
 
     def look(self) -> tuple[object, str]:
         """How the game's files stand just now, and why it cannot all be read, if so."""
         with self._lock:
             self._next_retry = 0
             self._follow_files()
-            return {path: _stamp(path) for path in self._read.sources.paths.values()}, self._problem
+            return {path: _stamp(path) for path in self._files.sources.paths.values()}, self._problem
 
     def open(self, name: str) -> None:
         """After a save, which may have made the game or taken it away."""
         with self._lock:
-            old, sources = self._read, read_game(name, self._read.options)
-            self._read, self._reports = Edition(uuid4().hex, name, old.options, sources), None
-            self._stamps, shelf = {}, Shelf(_main_file(sources))
-            self.shelf.move_to(shelf)
-            self.shelf = shelf
+            self._take(_read(name, self._files.options))
+            self._stamps = {}
+
+    def _take(self, edition: Edition) -> None:
+        shelf = Shelf(_main_file(edition.sources))
+        self.shelf.move_to(shelf)
+        self._files, self._reports, self.shelf = edition, None, shelf
 
     def use_rulebook(self, book: tuple[str, str] | None) -> None:
         self.shelf.keep({_RULEBOOK: book})
@@ -133,19 +137,19 @@ class Bench:
             if self._reports is None:
                 self._reports = {}
                 self._reporter.overtake("report")
-                threading.Thread(target=self._make_reports, args=(self._read, self._reports), daemon=True).start()
-            is_whole = not _loss(self._read.sources)
+                threading.Thread(target=self._make_reports, args=(self._files, self._reports), daemon=True).start()
+            is_whole = not _loss(self._files.sources)
             shown = "This is the game as it was last read." if is_whole else "This is only the part that could be read."
             return {
-                "version": self._read.version,
-                "title": self._read.sources.title,
-                "options": self._read.options,
+                "version": self._files.version,
+                "title": self._files.sources.title,
+                "options": self._files.options,
                 "problem": self._problem and f"{self._problem} {shown}",
                 "reports": [*self._reports],
                 "rulebook": self._rulebook[0],
                 "shelf": self.shelf.id,
-                "is_bare": GUESSED in self._read.sources.files,
-                "pastes": [each._asdict() for table in self._read.sources.tables for each in table.pastes],
+                "is_bare": GUESSED in self._files.sources.files,
+                "pastes": [each._asdict() for table in self._files.sources.tables for each in table.pastes],
             }
 
     def report(self, name: str) -> Any:
@@ -157,7 +161,7 @@ class Bench:
 
     def _follow_files(self) -> None:
         """Text that cannot be read leaves the last whole edition in place, if there has been one."""
-        old = self._read
+        old = self._files
         # A folder's stamp changes when a file is added, which a wildcard may take in.
         paths = {each for path in old.sources.paths.values() for each in (path, path.parent)}
         stamps = {path: _stamp(path) for path in paths}
@@ -167,19 +171,19 @@ class Bench:
             return
         self._stamps = stamps
         try:
-            sources = read_game(old.name, old.options)
+            new = _read(old.name, old.options)
         except RulewrightError as error:
             self._problem = str(error)
             return
         finally:
             self._next_retry = began + 10 * (monotonic() - began)
-        self._problem = _loss(sources)
-        if sources != old.sources and (not self._problem or _loss(old.sources)):
-            self._read, self._reports = Edition(uuid4().hex, old.name, old.options, sources), None
+        self._problem = _loss(new.sources)
+        if new.sources != old.sources and (not self._problem or _loss(old.sources)):
+            self._take(new)
 
     def _make_reports(self, edition: Edition, reports: dict[str, Any]) -> None:
         for name in _REPORTS:
-            while edition is self._read and name not in reports:
+            while edition is self._files and name not in reports:
                 try:
                     reports[name] = self._reporter.do(self.edition, name, topic="report")
                 except JobError as error:

@@ -16,7 +16,7 @@ from ...dsl.tables.columns import SLOT, columns_in
 from ...dsl.tables.model import Row, Table
 from ...dsl.tables.values import kinds_in
 from ..editing.headers import Card, header_of, name_of, namesake
-from ..editing.texts import INDENT, RULE, editable, further_kinds, kind_of, number_in, outline
+from ..editing.texts import INDENT, RULE, as_written, editable, further_kinds, kind_of, number_in, outline
 from . import blocks
 from .cells import Cells, with_markup, written_in
 from .disk import ChangedError
@@ -40,7 +40,7 @@ def save_card(folder: Folder, cells: Cells, card: Card, was: str | None) -> None
     elif old and old.span.file in folder.sources.libraries:
         blocks.add(folder, _block(f"replace {header_of(card, compiled)}", lines))
     elif old and kind_of(old, compiled) != card.kind:
-        was_written = blocks.as_written(folder.document(old.span.file).lines, old)
+        was_written = as_written(folder.document(old.span.file).lines, old)
         kept = re.findall(r"^\s+((?:#|source:|id:|basis:).*)", was_written, re.MULTILINE)
         change = "replace " * was_written.startswith("replace ")
         blocks.swap(folder, was_written, _block(change + header_of(card, compiled), [*kept, *lines]))

@@ -32,7 +32,7 @@ def with_markup(written: str, old: str, new: str) -> str:
     raw, before, after = (_WORDS.findall(each) for each in (written, old, new))
     if written == old or len(written) > _LONGEST_MARKED_UP:
         return new
-    places = {}
+    places: dict[int, tuple[int, int]] = {}
     for _, start, end, first, last in SequenceMatcher(None, before, raw, autojunk=False).get_opcodes():
         places |= {at: (first + at - start, first + at - start + 1) for at in range(start, end)}
         places |= dict.fromkeys(range(start, end), (first, last)) if end - start != last - first else {}
@@ -112,10 +112,11 @@ class Cells:
         lock = held_open(path)
         self._dropped += (earlier[heading] for heading in cells if heading in earlier)
         if table.delimiter and not lock and all(row.file_line for row in rows):
-            for row in rows or [None]:
+            for row in rows or (None,):
                 _in_place(folder.document(table.file), table, row, cells)
             return
         why = f"is open in a spreadsheet program ({lock.name})" if lock and table.delimiter else "is never rewritten"
+        why = "does not have this card yet" if table.delimiter and not lock else why
         folder.notes.append(f"{path.name} {why}, so the change is kept in a rules file until you paste it in.")
         for heading, text in cells.items():
             was = waiting[heading].was if heading in waiting else written_in(table, rows[0] if rows else None, heading)
@@ -137,6 +138,6 @@ class Cells:
                 document.put(number, number, [])
         if done := [*dict.fromkeys(each.card for each in self._pastes if each.state == "done")]:
             folder.notes.append(f"The sheet now has what was kept for it, so that is dropped: {', '.join(done)}.")
-        for header, pastes in groupby(self.added, header_of):
+        for start, pastes in groupby(self.added, header_of):
             home = folder.home(["card", "override"], in_option=False)
-            home.append("\n".join([header, *(INDENT + line_of(each) for each in pastes)]))
+            home.append("\n".join([start, *(INDENT + line_of(each) for each in pastes)]))

@@ -53,8 +53,8 @@ class Folder:
         if name not in self.documents:
             if name not in self.paths:
                 raise RulewrightError(f"{name} comes with Rulewright, and cannot be changed.")
-            table = next((each for each in self.sources.tables if each.file == name), None)
-            self.documents[name] = Document.read(self.paths[name], table and table.given.encoding, is_sheet=bool(table))
+            stated = [each.given.encoding for each in self.sources.tables if each.file == name]
+            self.documents[name] = Document.read(self.paths[name], *stated[:1], is_sheet=bool(stated))
         return self.documents[name]
 
     @property

@@ -81,7 +81,8 @@ def _respell(folder: Folder, cells: Cells, finding: Finding) -> None:
         document = folder.document(place.file)
         if document.lines[place.line - 1 : place.line] != [place.text]:
             raise stale
-        document.splice(*(document.offset(place.line, at) for at in (place.column, place.end_column)), fix.text)
+        start = document.offset(place.line, place.column)
+        document.splice(start, start + len(fix.wrong), fix.text)
         return
     word = re.compile(rf"(?<!\w){re.escape(fix.wrong)}(?!\w)")
     for table in (each for each in folder.sources.tables if (each.file, each.tab or None) == (place.file, place.tab)):

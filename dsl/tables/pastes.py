@@ -81,7 +81,7 @@ def with_pastes(
             rows[card] = [len(records)]
             records.append(Record(last + 1, [], (last + 1,) * len(headings) * bool(grid.keys)))
         for paste in own if card in rows else ():
-            column, states = headings.index(paste.heading), {}
+            column, states = headings.index(paste.heading), dict[str, str]()
             for at in rows[card]:
                 written = [*records[at].written, *[""] * (len(headings) - len(records[at].written))]
                 cell = written[column]

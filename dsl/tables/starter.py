@@ -116,7 +116,7 @@ def _kinds_of(row: Row, table: Table) -> list[str]:
 def _parents(key: _Key, kinds: dict[_Key, str], rows: Sequence[list[_Key]]) -> list[str]:
     """A "rare relic" is one of the relics, if there are any. So is a tribe that only relics are in."""
     firsts = {each[0] for each in rows if key in each}
-    within = [(word,) for word in dict.fromkeys(key) if key[1:] and (word,) in kinds]
+    within: list[_Key] = [(word,) for word in dict.fromkeys(key) if key[1:] and (word,) in kinds]
     return [kinds[each] for each in within or [x for x in firsts if len(firsts) == 1 and x != key]] or [CARD]
 
 

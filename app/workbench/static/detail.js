@@ -76,7 +76,11 @@ export function detailDialog() {
       card = await call("card", { id });
       draw();
     };
-    loading.start(work, (error) => fill(body, failure(error)));
+    loading.start(work, (error) => {
+      // An answer may rest on a word that is no block of its own, such as a counter.
+      const lookUp = () => (element.close(), teach({ word: id }));
+      fill(body, failure(error), error.status === 422 && el("p", button("link", "Look it up as a word", lookUp)));
+    });
   }
 
   game.addEventListener("card", (event) => {

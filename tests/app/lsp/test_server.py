@@ -113,7 +113,10 @@ class Document:
     async def fixes(self):
         asked = lsp.CodeActionParams(self.id, lsp.Range(self.cursor, self.cursor), lsp.CodeActionContext([]))
         found = await self.client.text_document_code_action_async(asked)
-        return {each.title: self.applied(edits[0]) if (edits := each.edit.changes.get(self.uri)) else each.edit.changes for each in found}
+        return {
+            each.title: self.applied(edits[0]) if (edits := each.edit.changes.get(self.uri)) else each.edit.changes
+            for each in found
+        }
 
     async def colours(self):
         data = (await self.client.text_document_semantic_tokens_full_async(lsp.SemanticTokensParams(self.id))).data

@@ -1,0 +1,117 @@
+"""What is drafted for a sheet, and what answers then say."""
+
+import json
+from contextlib import redirect_stdout
+
+import pytest
+
+from rulewright.app.cli import run
+from rulewright.app.drafting.rulebook import Rulebook
+from rulewright.app.loaded import LoadedGame
+
+SHEET = """\
+Name,Type,Mana,ATK,Toughness,Text
+Squire,Minion,1,1,2,Taunt
+Ox,Minion,0,2,4,Plate 1 (Reduce all damage dealt to this by 1.)
+Thief,Minion,2,2,1,On play: Gain 3 gems.
+Ghoul,Minion,0,1,1,Swan Song: Deal 1 dmg to the enemy Keep.
+Oddity,Minion,0,1,1,Flux: Draw a card.
+Raise,Spell,0,,,Return a minion from your compost to your hand.
+Scry,Spell,0,,,Scry 2.
+Litter,Spell,0,,,Summon two 1/1 Cats.
+Venom,Spell,0,,,Apply 2 Poison to a minion.
+Hunt,Spell,0,,,Destroy the numerical minion.
+Echo,Minion,0,1,1,"Whenever this wobbles, draw a card."
+Stow,Spell,0,,,Put a card from your hand into your paw.
+"""
+BOOK = """\
+# The game
+
+**Turn:** draw, then play. Minions cost
+mana. You win at 10 Glory.
+
+- **Taunt**: enemies must go for this first. It is rude.
+- Swan Song: when this is destroyed. Doom N: it is bad.
+
+| Term | Meaning |
+|---|---|
+| Scry X | Look at your next cards |
+"""
+PLAYERS = "Ana is a player. Ben is a player."
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("duel")
+
+
+@pytest.fixture(scope="module")
+def made(folder):
+    (folder / "cards.csv").write_text(SHEET)
+    (folder / "book.md").write_text(BOOK)
+    with (folder / "out").open("w") as out, redirect_stdout(out):
+        assert run(["init", str(folder / "cards.csv"), "--rulebook", str(folder / "book.md"), "--format", "json"]) == 0
+    return json.loads((folder / "out").read_text())
+
+
+@pytest.fixture(scope="module")
+def ask(made, folder):
+    game = LoadedGame(str(folder), ())
+    assert [each.status for each in game.test().rulings] == ["passed"]
+    return lambda given, when, then: game.ask(None, [("given", f"{PLAYERS} {given}"), ("when", when), ("then", then)])
+
+
+def test_what_could_only_be_guessed_at_is_left_unknown(made):
+    assert {each["word"] for each in made["unknown_words"]} == {"numerical", "wobbles", "paw"}
+    assert (made["cards"]["understood"], made["libraries"]) == (9, ["costs", "decks", "health"])
+    assert all("basis: inferred" in each["text"] for each in made["drafts"])
+
+
+@pytest.mark.parametrize(
+    ("given", "when", "then", "word"),
+    [
+        ("Thief is in Ana's hand. Ana has 3 mana.", "Ana plays Thief.", "Ana has 3 gems and 1 mana.", "gem"),
+        ("Ox is in Ana's play area.", "Ox takes 3 damage.", "Ox has 2 health.", "Plate"),
+        ("Ghoul is in Ana's play area.", "Destroy Ghoul.", "Ben has 19 health.", "dmg"),
+        ("Ox is in Ana's discard pile. Raise is in Ana's hand.", "Ana plays Raise.", "Ox is in Ana's hand.", "compost"),
+        ("Litter is in Ana's hand.", "Ana plays Litter.", "Ana has 2 Cats in her play area.", "summon"),
+    ],
+    ids=range(5),
+)
+def test_a_draft_does_what_the_card_says_and_the_answer_rests_on_it(ask, given, when, then, word):
+    answer = ask(given, when, then)
+    assert answer.verdict == "always" and word in " ".join(answer.rests_on)
+
+
+@pytest.mark.parametrize(
+    ("given", "when", "word"),
+    [
+        ("Squire is in Ben's play area.", "Ben takes 1 damage.", "Taunt"),
+        ("Oddity is in Ben's play area.", "Ben takes 1 damage.", "Flux"),
+        ("Peek is a Scry in Ana's hand.", "Ana plays Peek.", "scry"),
+        ("Ox is in Ben's play area. Venom is in Ana's hand.", "Ana plays Venom.", "Poison"),
+    ],
+    ids=range(4),
+)
+def test_a_word_of_unknown_meaning_is_never_a_silent_nothing(ask, given, when, word):
+    answer = ask(given, when, "Ana has 20 health.")
+    assert answer.verdict == "inconclusive" and word in answer.summary
+
+
+def test_the_rulebook_is_shown_beside_the_drafts_and_compared(made):
+    told = {each["word"]: each["rulebook"] for each in made["drafts"]}
+    assert told["Taunt"] == "Taunt: enemies must go for this first. It is rude."
+    assert (told["mana"], told["scry"]) == ("Minions cost mana.", "Scry X: Look at your next cards")
+    assert set(made["only_in_rulebook"]) == {"Doom", "Glory"}
+    assert {"gem", "Flux", "paw"} <= set(made["only_on_cards"]) and "Taunt" not in made["only_on_cards"]
+
+
+def test_an_entry_ends_where_the_next_begins():
+    assert Rulebook(BOOK).meaning("Swan Song") == "when this is destroyed."
+
+
+def test_a_game_with_no_damage_is_not_asked_about_it_and_a_spell_has_no_attack(cli, write, tmp_path):
+    sheet = write("Name,Type,Attack,Text\nCub,Beast,1,Zorch the sky\nBoon,Spell,,Gain 2 gold.\n", "cards.csv")
+    assert LoadedGame(str(sheet), ()).compiled.program.attributes["attack"].holders == {"beast", '"Cub"'}
+    made = cli("init", sheet, "--format", "json").json
+    assert (made["libraries"], made["question"]) == (["decks"], "What does Boon do?")
