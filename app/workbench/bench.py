@@ -14,6 +14,7 @@ from uuid import uuid4
 from ...dsl.diagnostics import RulewrightError
 from ...dsl.sources import GUESSED, Sources, read_game
 from ..editing.homes import listed_home
+from ..writing.cells import passed_over
 from .jobs import Edition, JobError
 from .shelf import Shelf
 from .simulating import Simulator
@@ -147,6 +148,7 @@ class Bench:
                 "problem": self._problem and f"{self._problem} {shown}",
                 "reports": [*self._reports],
                 "rulebook": self._rulebook[0],
+                "passed_pastes": len(passed_over(self._files.sources)),
                 "shelf": self.shelf.id,
                 "is_bare": GUESSED in self._files.sources.files,
                 "pastes": [each._asdict() for table in self._files.sources.tables for each in table.pastes],

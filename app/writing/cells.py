@@ -6,12 +6,12 @@ import re
 from collections.abc import Mapping
 from difflib import SequenceMatcher
 from itertools import groupby
-from pathlib import Path
 
 from ...dsl.diagnostics import RulewrightError
+from ...dsl.sources import Sources
 from ...dsl.tables.markup import printed
 from ...dsl.tables.model import Paste, Row, Table
-from ...dsl.tables.pastes import agree, header_of, line_of
+from ...dsl.tables.pastes import agree, header_of, line_of, pastes_in
 from ...dsl.tables.values import is_number
 from ..editing.texts import INDENT, end_of_block
 from .disk import held_open
@@ -94,13 +94,21 @@ def _in_place(document: Document, table: Table, row: Row | None, cells: Mapping[
     )
 
 
+def passed_over(sources: Sources) -> list[Paste]:
+    """Those whose cell has become something else, or has gone."""
+    warned = {each.span for each in sources.warnings}
+    return [each for name, text in sources.files.items() for each in pastes_in(text, name, []) if each.span in warned]
+
+
 class Cells:
     """Pastes that are done, or that a newer change takes the place of, are dropped from their file by `close`."""
 
-    def __init__(self, folder: Folder) -> None:
+    def __init__(self, folder: Folder, *, drops_passed: bool) -> None:
         self._folder = folder
         self._pastes = [each for table in folder.sources.tables for each in table.pastes]
-        self._dropped = [each for each in self._pastes if each.state == "done"]
+        self._dropped = [each for each in self._pastes if each.state == "done"] + passed_over(
+            folder.sources
+        ) * drops_passed
         self.added: list[Paste] = []
 
     def change(self, table: Table, rows: list[Row], card: str, cells: Mapping[str, str]) -> None:
@@ -121,7 +129,7 @@ class Cells:
         for heading, text in cells.items():
             was = waiting[heading].was if heading in waiting else written_in(table, rows[0] if rows else None, heading)
             if was != text:
-                file = Path(path).relative_to(folder.origin).as_posix()
+                file = path.relative_to(folder.origin).as_posix()
                 self.added.append(Paste(file, table.tab, card, heading, was, _as_text(text, table)))
 
     def close(self) -> None:

@@ -133,8 +133,9 @@ def _understood(game: LoadedGame) -> int:
 
 
 def plan(game: LoadedGame, options: Sequence[str], changes: Sequence[Change]) -> Plan:
+    """With no changes, it only makes a game of a sheet, or drops what was kept for a sheet and is not used."""
     folder = Folder(game, options)
-    cells = Cells(folder)
+    cells = Cells(folder, drops_passed=not changes)
     for change in changes:
         if isinstance(change, CardChange):
             save_card(folder, cells, change.card, change.was)

@@ -3,7 +3,9 @@
 // The server lets a newer request overtake an older one only if both are from one tab.
 const TAB = crypto.randomUUID();
 const headers = { "Content-Type": "application/json", "X-Tab": TAB };
-addEventListener("pagehide", () => fetch("/api/stop", { method: "POST", headers, body: "{}", keepalive: true }).catch(() => {}));
+addEventListener("pagehide", () =>
+  fetch("/api/stop", { method: "POST", headers, body: "{}", keepalive: true }).catch(() => {}),
+);
 
 export async function call(name, body = {}, signal = undefined) {
   let response, result;

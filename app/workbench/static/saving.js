@@ -16,7 +16,12 @@ let shown;
 function difference({ file, is_new: isNew, lines }) {
   const line = (text) => el(SIGNS[text[0]] ?? "span", text[0] === "@" ? "⋯" : text.slice(1) || " ");
   const title = [el("b", file), isNew && el("span.quiet", " is new")];
-  return el("details.difference", { open: !isNew || lines.length < 40 }, el("summary", title), el("pre", lines.map(line)));
+  return el(
+    "details.difference",
+    { open: !isNew || lines.length < 40 },
+    el("summary", title),
+    el("pre", lines.map(line)),
+  );
 }
 
 function paste({ file, tab, card, heading, address, now }) {
@@ -63,7 +68,14 @@ async function undo({ ticket }) {
 }
 
 function review(saved) {
-  show("The last save", preview(saved), el("div.actions", button("primary", "Undo it", () => undo(saved))));
+  show(
+    "The last save",
+    preview(saved),
+    el(
+      "div.actions",
+      button("primary", "Undo it", () => undo(saved)),
+    ),
+  );
 }
 
 /** Resolves to whether it was saved. `drafts` are given back if it is undone.
@@ -78,7 +90,8 @@ export function save(changes, { drafts = {}, isShown = false } = {}) {
     function refused(error) {
       // The designer then sees what their text would take the place of.
       const afresh = changes.map((each) => (each.card ? { card: { ...each.card, was: null } } : each));
-      const again = error.status === CHANGED ? ["Compare with the files as they are now", afresh] : ["Try again", changes];
+      const again =
+        error.status === CHANGED ? ["Compare with the files as they are now", afresh] : ["Try again", changes];
       const retry = button("plain", again[0], () => begin(again[1], false));
       display("Not saved", failure(error), el("p.quiet", "What you wrote is still here."), el("div.actions", retry));
     }
@@ -90,7 +103,10 @@ export function save(changes, { drafts = {}, isShown = false } = {}) {
       resolve(true);
       shown?.element.close();
       const files = plan.differences.map((each) => each.file).join(", ");
-      say(`Saved in ${files}.`, button("link", "Undo", () => undo(plan)));
+      say(
+        `Saved in ${files}.`,
+        button("link", "Undo", () => undo(plan)),
+      );
       refresh();
     }
 
@@ -125,7 +141,8 @@ export function fixButtons(about, card) {
   // A slip in a card that is not saved is mended in its box.
   const fits = (fix) => !fix.wrong || about.finding.locations[0].file !== "unsaved";
   const { code, locations: [place] = [] } = about.finding ?? {};
-  const word = code === "unknown-word" && place && [...place.text].slice(place.column - 1, place.end_column - 1).join("");
+  const word =
+    code === "unknown-word" && place && [...place.text].slice(place.column - 1, place.end_column - 1).join("");
   const lesson = word && button("fix", el("b", `Teach “${word}”`), () => teach({ word, card }));
   call("fixes", about).then(
     (fixes) => fill(element, fixes.filter(fits).map(choice), lesson),
@@ -144,12 +161,17 @@ export function savingBar() {
   addEventListener("hashchange", () => fill(toast));
   let drawn;
   game.addEventListener("status", () => {
-    const { saved, pastes = [], is_bare: isBare, version } = game.status ?? {};
+    const { saved, pastes = [], passed_pastes: passed, is_bare: isBare, version } = game.status ?? {};
     last.hidden = !saved;
     if (drawn === version) return;
     drawn = version;
     const [waiting, done] = ["waiting", "done"].map((state) => pastes.filter((each) => each.state === state));
-    const offer = (text, label) => el("p.notice", el("span", text), button("link", label, () => save([])));
+    const offer = (text, label) =>
+      el(
+        "p.notice",
+        el("span", text),
+        button("link", label, () => save([])),
+      );
     fill(
       bar,
       isBare && offer("This sheet is not a game yet. Its words are drafts, and are in no file.", "Save it as a game"),
@@ -159,7 +181,9 @@ export function savingBar() {
           el("summary", `${count(waiting.length, "change")} to paste into your sheet`),
           el("ul.stack", waiting.map(paste)),
         ),
-      done.length > 0 && offer(`The sheet now has ${count(done.length, "change")} that was kept for it.`, "Drop the copy"),
+      passed > 0 && offer(`The sheet has moved on from ${count(passed, "change")} that was kept for it.`, "Review"),
+      done.length > 0 &&
+        offer(`The sheet now has ${count(done.length, "change")} that was kept for it.`, "Drop the copy"),
     );
   });
 }

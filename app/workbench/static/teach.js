@@ -28,7 +28,9 @@ function outcome({ text, faults, unlocked, spoilt, held, has_gap: hasGap }, isSh
     unlocked.length > 0 && el("p.notice.good", `${count(unlocked.length, "more card")} understood: ${names(unlocked)}`),
     spoilt.length > 0 && el("p.notice.bad", `No longer understood: ${names(spoilt)}`),
     !faults.length && held.map(([name, why]) => el("p.quiet", el("b", name), ` is still held back. ${why}`)),
-    hasGap && !faults.length && el("p.quiet", "What it does is left open, so a question that turns on it is inconclusive."),
+    hasGap &&
+      !faults.length &&
+      el("p.quiet", "What it does is left open, so a question that turns on it is inconclusive."),
     !isShown && [el("h4", "This is what is saved"), el("pre", text)],
   ];
 }
@@ -42,11 +44,26 @@ function meaningControl({ sort, meaning, choices, names: known, asks }, onInput)
     return { element, id, read: () => element.value };
   }
   if (sort === "synonym") {
-    const input = el("input", { id, type: "text", list: "teach-names", value: meaning, autocomplete: "off", oninput: onInput });
-    const list = el("datalist", { id: "teach-names" }, known.map((value) => el("option", { value })));
+    const input = el("input", {
+      id,
+      type: "text",
+      list: "teach-names",
+      value: meaning,
+      autocomplete: "off",
+      oninput: onInput,
+    });
+    const list = el(
+      "datalist",
+      { id: "teach-names" },
+      known.map((value) => el("option", { value })),
+    );
     return { element: [input, list], id, read: () => input.value };
   }
-  const editor = new Editor({ label: asks, context: () => ({ sort: { keyword: "card", verb: "effect" }[sort] ?? "" }), onInput });
+  const editor = new Editor({
+    label: asks,
+    context: () => ({ sort: { keyword: "card", verb: "effect" }[sort] ?? "" }),
+    onInput,
+  });
   editor.text = meaning;
   return { element: editor.element, id: editor.box.id, read: () => editor.text };
 }
@@ -69,7 +86,9 @@ export function teachDialog() {
     const { word, was, forms } = lesson;
     const key = `word/${was || word}`;
     const kept = text ? { sort: "text", meaning: text } : recall(key);
-    const options = forms.map((each, at) => el("option", { value: each.sort }, each.says, !at && lesson.is_proposed && !was && " (proposed)"));
+    const options = forms.map((each, at) =>
+      el("option", { value: each.sort }, each.says, !at && lesson.is_proposed && !was && " (proposed)"),
+    );
     const sort = el("select", { id: "teach-sort", onchange: () => choose(true) }, options);
     const [asking, result] = [el("div.stack"), el("div.stack", { "aria-live": "polite" })];
     const keep = button("primary", word && !card ? "Save and go on" : "Save", accept, { disabled: true });
@@ -80,7 +99,7 @@ export function teachDialog() {
       keep.disabled = true;
       result.classList.add("stale");
       const show = (...content) => fill(result, content).classList.remove("stale");
-      if (["synonym", "text"].includes(term().sort) && !term().meaning.trim() && !was) return trying.cancel(), show();
+      if (["synonym", "text"].includes(term().sort) && !term().meaning.trim() && !was) return (trying.cancel(), show());
       if (!result.firstChild) fill(result, working("Trying it on the cards…"));
       const work = async (call) => {
         tried = await call("trial", { term: term(), was, card });
@@ -102,7 +121,12 @@ export function teachDialog() {
       const control = form.asks && meaningControl(form, edited);
       term = () => ({ word: form.word, sort: form.sort, shape: form.shape, meaning: control ? control.read() : "" });
       const shape = form.sort === "verb" && el("p", el("code", form.shape));
-      fill(asking, shape, control && field(form.asks, control.element, control.id), ADVICE[form.sort] && el("p.quiet", ADVICE[form.sort]));
+      fill(
+        asking,
+        shape,
+        control && field(form.asks, control.element, control.id),
+        ADVICE[form.sort] && el("p.quiet", ADVICE[form.sort]),
+      );
       if (isAsked) edited();
       else attempt();
     }
@@ -121,7 +145,11 @@ export function teachDialog() {
       body,
       el("h2", word ? `What is “${word}”?` : "Write a declaration"),
       lesson.cards > 0 &&
-        el("ul.examples", lesson.examples.map((each) => example(each, word)), more > 0 && el("li.quiet", `And ${more} more.`)),
+        el(
+          "ul.examples",
+          lesson.examples.map((each) => example(each, word)),
+          more > 0 && el("li.quiet", `And ${more} more.`),
+        ),
       lesson.book && el("blockquote.book", el("span.quiet", "Your rulebook says "), lesson.book),
       forms.length > 1 && field("It is", sort),
       asking,

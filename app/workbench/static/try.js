@@ -24,7 +24,11 @@ export function tryPage() {
   const editor = new Editor({ label: "Text", context, onInput: edited });
   editor.box.placeholder = "Type the text as you would print it.";
   const [preview, reading, conflicts] = [el("div.preview"), el("div"), el("div.stack", { "aria-live": "polite" })];
-  const [note, warnings, shelf] = [el("p.quiet"), el("div.stack"), el("div.drafts", { role: "group", "aria-label": "Drafts" })];
+  const [note, warnings, shelf] = [
+    el("p.quiet"),
+    el("div.stack"),
+    el("div.drafts", { role: "group", "aria-label": "Drafts" }),
+  ];
   const copy = copyButton("plain", "Copy the text", () => tried.text);
   const ask = button("plain", "Ask with this card", () => go("ask", { card: card() }));
   const keep = button("primary", "Save…", saveCard);
@@ -40,7 +44,9 @@ export function tryPage() {
     was: isOrigin() ? origin.text : null,
   });
   const isUnsaved = () =>
-    origin ? ["kind", "name", "text"].some((each) => draft()[each] !== origin[each]) : Boolean(name.value || editor.text);
+    origin
+      ? ["kind", "name", "text"].some((each) => draft()[each] !== origin[each])
+      : Boolean(name.value || editor.text);
 
   function drawShelf() {
     const chip = ([other, each]) =>
@@ -158,7 +164,10 @@ export function tryPage() {
     const fail = (error) => {
       fill(reading);
       preview.classList.add("stale");
-      fill(conflicts, failure(error, () => changed()));
+      fill(
+        conflicts,
+        failure(error, () => changed()),
+      );
     };
     proofing.start(async (call) => showText(await call("proof-card", { card: card() })), fail, PROOF_DELAY);
     if (!editor.text.trim()) {

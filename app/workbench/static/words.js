@@ -6,7 +6,8 @@ import { badge } from "./face.js";
 import { findings, game, refresh, teach } from "./game.js";
 import { fixButtons, save, say } from "./saving.js";
 
-const section = (title, advice, ...content) => el("section.panel.stack", el("h2", title, " ", el("span.quiet", advice)), content);
+const section = (title, advice, ...content) =>
+  el("section.panel.stack", el("h2", title, " ", el("span.quiet", advice)), content);
 
 function draft({ word, says, was, has_gap: hasGap, book }) {
   return el(
@@ -18,7 +19,11 @@ function draft({ word, says, was, has_gap: hasGap, book }) {
 }
 
 function question(finding) {
-  return el("li.stack", el("p", finding.message, " ", el("span.quiet", finding.rules.join(", "))), fixButtons({ finding }));
+  return el(
+    "li.stack",
+    el("p", finding.message, " ", el("span.quiet", finding.rules.join(", "))),
+    fixButtons({ finding }),
+  );
 }
 
 export function wordsPage() {
@@ -49,17 +54,36 @@ export function wordsPage() {
 
   function drawBook({ only_book: onlyBook, only_cards: onlyCards }) {
     const name = game.status.rulebook;
-    const picker = el("input", { type: "file", accept: ".md,.markdown,.txt,text/plain", "aria-label": "Rulebook", onchange: picked });
+    const picker = el("input", {
+      type: "file",
+      accept: ".md,.markdown,.txt,text/plain",
+      "aria-label": "Rulebook",
+      onchange: picked,
+    });
     const list = (title, terms) => el("div", el("h4", title), el("p", terms.join(", ") || "None"));
     const content = name
-      ? [list("Only in the rulebook", onlyBook), list("Only on the cards", onlyCards), el("p", button("link", "Put it away", () => useBook(null)))]
-      : [el("p.quiet", "Choose it as text or Markdown, to see what it says of each word, and which terms only it or the cards use."), picker];
+      ? [
+          list("Only in the rulebook", onlyBook),
+          list("Only on the cards", onlyCards),
+          el(
+            "p",
+            button("link", "Put it away", () => useBook(null)),
+          ),
+        ]
+      : [
+          el(
+            "p.quiet",
+            "Choose it as text or Markdown, to see what it says of each word, and which terms only it or the cards use.",
+          ),
+          picker,
+        ];
     fill(rulebook, section("Your rulebook", name, content));
   }
 
   function draw(words) {
     const { unknown, drafts } = words;
-    const chip = ({ word, cards, book }) => button("chip", [word, " ", el("span.size", cards)], () => teach({ word }), { title: book || null });
+    const chip = ({ word, cards, book }) =>
+      button("chip", [word, " ", el("span.size", cards)], () => teach({ word }), { title: book || null });
     const start = button("primary", "Teach them", () => teach({ word: unknown[0].word }));
     fill(
       lists,
@@ -68,10 +92,21 @@ export function wordsPage() {
           "Not known yet",
           "with how many cards each holds back",
           gradually(el("div.chips"), unknown, chip, 60),
-          el("div.actions", start, !game.status.is_bare && button("plain", "Draft all that can be drafted", draftTheRest)),
+          el(
+            "div.actions",
+            start,
+            !game.status.is_bare && button("plain", "Draft all that can be drafted", draftTheRest),
+          ),
         ),
-      drafts.length > 0 && section("Drafted from the cards", "Open one to confirm or change it.", gradually(el("ul.words"), drafts, draft, 60)),
-      !unknown.length && !drafts.length && empty("Every word is known", "The game’s own words are under Cards, as Terms."),
+      drafts.length > 0 &&
+        section(
+          "Drafted from the cards",
+          "Open one to confirm or change it.",
+          gradually(el("ul.words"), drafts, draft, 60),
+        ),
+      !unknown.length &&
+        !drafts.length &&
+        empty("Every word is known", "The game’s own words are under Cards, as Terms."),
     );
     drawBook(words);
   }
@@ -79,10 +114,19 @@ export function wordsPage() {
   function drawQuestions() {
     const asking = findings().filter((each) => each.hint.includes("convention: ") && !each.hint.includes("1/1"));
     const distinct = [...new Map(asking.reverse().map((each) => [each.hint, each])).values()].reverse();
-    fill(questions, distinct.length > 0 && section("Questions for you", "Games differ on these.", el("ul.stack", distinct.map(question))));
+    fill(
+      questions,
+      distinct.length > 0 &&
+        section("Questions for you", "Games differ on these.", el("ul.stack", distinct.map(question))),
+    );
   }
 
-  const heading = el("div.heading", el("h1", { tabindex: -1 }, "Words"), summary, button("link", "Write a declaration", () => teach({})));
+  const heading = el(
+    "div.heading",
+    el("h1", { tabindex: -1 }, "Words"),
+    summary,
+    button("link", "Write a declaration", () => teach({})),
+  );
   fill(lists, working("Looking at the words…"));
   return {
     element: el("section.page", heading, el("div.stack", questions, lists, rulebook)),
@@ -90,7 +134,10 @@ export function wordsPage() {
       const total = game.overview.groups.cards.reduce((sum, [, size]) => sum + size, 0);
       summary.textContent = total ? `${total - game.overview.unread} of ${count(total, "card")} understood` : "";
       drawQuestions();
-      loading.start(async (call) => draw(await call("words")), (error) => fill(lists, failure(error)));
+      loading.start(
+        async (call) => draw(await call("words")),
+        (error) => fill(lists, failure(error)),
+      );
     },
     report: drawQuestions,
   };

@@ -27,13 +27,16 @@ kind Action is a card
 CARDS = "Name,Type,Text\nAlms,Action,Gain 1 coin.\nTithe,Action,Lose 1 coin.\n"
 # Run in the page, since a step from outside costs far more than the step itself. It gives the cards that show a fault.
 TRY_EACH = """async (names) => {
-  const { showCard } = await import("/static/game.js");
+  const { go, showCard } = await import("/static/game.js");
+  const { call } = await import("/static/api.js");
   const find = (selector) => document.querySelector(selector);
-  const until = async (test) => { while (!test()) await new Promise((go) => setTimeout(go, 10)); return test(); };
+  const until = async (test) => { while (!test()) await new Promise((on) => setTimeout(on, 15)); return test(); };
   const faulty = [];
   for (const name of names) {
-    showCard(name);
-    (await until(() => find(".detail[open] .side > button"))).click();
+    const { face, text } = await call("card", { id: name });
+    // Drawing each card's dialog would take most of the time, so the others go as its button sends them.
+    if (name !== names[0]) go("try", { kind: face.kind, name, text });
+    else showCard(name), (await until(() => find(".detail[open] .side > button"))).click();
     await until(() => find(".try .conflicts :is(.notice, .quiet)") && !find(".try .desk > .panel > .stale"));
     const isRead = find(".preview h3")?.textContent === name && !find(".try :is(.faults li, .unread, .notice.bad)");
     if (!isRead) faulty.push(name);
@@ -258,6 +261,7 @@ def test_two_tabs_both_follow_a_save(page, sheet, address):
 
 
 def test_every_card_of_every_example_goes_through_try_a_change(page, sheet, folder, root):
+    page.set_viewport_size({"width": 340, "height": 120})
     page.route("**/api/conflicts", lambda route: route.fulfill(json=[]))
     for example in sorted((root / "examples").iterdir()):
         cards = [each.name for each in LoadedGame(str(example), ()).compiled.program.blocks if each.sort == "card"]

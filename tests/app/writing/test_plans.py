@@ -181,6 +181,9 @@ def test_a_workbook_is_left_alone_and_its_change_is_dropped_once_the_cell_agrees
     book(5)
     (warning,) = rulewright.load(game).check(select="errors").findings
     assert text_in(game, "Alms").startswith("price: 5") and "changed to something else" in warning.message
+    assert (
+        '-    "Price" was "1", and is now "2"' in plan(LoadedGame(str(game), ()), (), []).preview.differences[0].lines
+    )
     book(2, ["New", 3, ""])
     assert rulewright.load(game).check(select="errors").findings == ()
     save(game)
