@@ -141,6 +141,13 @@ def with_article(noun: str) -> str:
     return ("an " if _VOWEL_SOUND.match(noun.lower()) else "a ") + noun
 
 
+def _is_or_more(tokens: Sequence[Token], at: int) -> bool:
+    """Whether a plus sign is that of "3+ cards"."""
+    span, before, after = tokens[at].span, tokens[at - 1], [*tokens[at + 1 : at + 2]]
+    is_last = all(each.text in ",:;)" or (each.sort == "word" and each.span.column > span.end) for each in after)
+    return at > 0 and before.sort == "number" and before.span.end == span.column and is_last
+
+
 def _unquoted(tokens: list[Token]) -> list[Token]:
     """Single quotation marks only set a name off."""
     marks = [at for at, token in enumerate(tokens) if token.text == "'"]
@@ -201,8 +208,10 @@ class Lexicon:
     def expand(self, tokens: Sequence[Token]) -> Tokens:
         """Write out contractions, and put each synonym or icon in the game's own words."""
         plain: list[Token] = []
-        for token in tokens:
-            if token.text.lower() in _CONTRACTIONS:
+        for at, token in enumerate(tokens):
+            if token.text == "+" and _is_or_more(tokens, at):
+                plain += [token._replace(sort="word", text=word) for word in ("or", "more")]
+            elif token.text.lower() in _CONTRACTIONS:
                 plain += [token._replace(text=word) for word in _CONTRACTIONS[token.text.lower()].split("+")]
             elif token.text.lower().startswith(("highest-", "lowest-")):
                 plain += [token._replace(text=word) for word in token.text.split("-", 1)]

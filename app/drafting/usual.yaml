@@ -55,7 +55,7 @@ synonyms:
   end of turn: eot
   play: cast
   played: cast
-  destroy: kill|slay|defeat
+  destroy: slay|defeat
   destroyed: killed|slain|defeated|ko'd
   die: faint|perish
   exhaust: tap
@@ -87,10 +87,10 @@ words:
   revive|resurrect|reanimate: |
     to {$player} ${word}s {$unit: $unit in the $player's discard pile}:
         Put the $unit into the $player's play area.
-  damaged|wounded|injured: |
+  wounded|injured: |
     define {patient: $player or $card} is $word:
         The patient has 1 or more missing health.
-  undamaged|unharmed|unwounded: |
+  unharmed|unwounded: |
     define {patient: $player or $card} is $word:
         The patient has no missing health.
 
@@ -113,9 +113,6 @@ phrases:
   \bdeals? $n to\b: |
     to deal {N: number} to {victim: $player or $card with 1 or more health}:
         Deal N damage to the victim.
-  \bpay $n(?= to\b|[,:]|$): |
-    to {$player} pays {N: number}:
-        The $player spends N resources.
   \bgive (?!\d).* $n $counter\b: |
     to give {holder: $player or $card} {N: number} $counter:
         The holder gains N $counter.

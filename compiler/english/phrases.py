@@ -19,7 +19,7 @@ class Hole(NamedTuple):
 
 
 Element = str | Hole
-_VARIANTS = ("variants.rules", "mechanisms.rules", "rewordings.rules")
+_VARIANTS = ("variants.rules", "mechanisms.rules", "rewordings.rules", "shorthand.rules")
 
 # Words that end the noun after a number slot, and that may be left out together with the slot after them.
 PREPOSITIONS = frozenset(
