@@ -13,7 +13,7 @@ from ...dsl.tables.values import bare_heading
 from .libraries import libraries_with, with_files
 from .rulebook import Rulebook
 from .search import draft_terms, vocabulary
-from .usual import is_usual
+from .usual import is_usual, usual
 
 _HEAD = """\
 # The game's own words. Those marked 'basis: inferred' were drafted from the cards: check each, and remove that line.
@@ -37,7 +37,14 @@ def _renamed(tables: Sequence[Table]) -> dict[str, str]:
         "cost": [each for each in names.values() if is_cost(each) and "price" not in names],
         "health": [each for each in names.values() if is_usual("healths", bare_heading(each))],
     }
-    return {headings[0]: name for name, headings in found.items() if len(headings) == 1 and name not in names}
+    renamed = {headings[0]: name for name, headings in found.items() if len(headings) == 1 and name not in names}
+    for heading in (each for table in tables for each in table.spare if "health" not in names):
+        first, _, second = heading.partition("/")
+        if is_usual("healths", second.strip()):
+            renamed[heading] = f"{first}/health"
+        elif pair := usual()["pairs"].get(heading.lower()):
+            renamed[heading] = pair
+    return renamed
 
 
 def drafted(sources: Sources, book: Rulebook) -> Sources:
@@ -46,6 +53,7 @@ def drafted(sources: Sources, book: Rulebook) -> Sources:
     columns = {
         renamed.get(heading, name) for x in sources.tables for name, heading in (x.settings.numbers or {}).items()
     }
+    columns |= {name.strip() for pair in renamed.values() for name in pair.split("/")}
     givers = (libraries_with(rf"^ +number {re.escape(name)}\b") for name in sorted(columns))
     libraries = [*libraries_with(r"^action \{player\} plays ")[:1], *(each[0] for each in givers if len(each) == 1)]
     bare = with_files(sources, {}, libraries)

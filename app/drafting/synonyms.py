@@ -19,7 +19,8 @@ _CLAUSE = r"{},? (?:which )?(?:is|means) (?:your|the|short for) (\w+(?: \w+)?)[.
 def told(s: Sentence, at: int, clues: Clues) -> Iterator[Guess]:
     """It heads the column of health, or the rulebook has "dmg = damage" or "your hand (also called your paw)"."""
     word = s.tokens[at].text
-    if any((table.settings.numbers or {}).get("health", "").lower() == word.lower() for table in clues.sources.tables):
+    headings = ((table.settings.numbers or {}).get("health", "") for table in clues.sources.tables)
+    if word.lower() in (each.rpartition("/")[2].strip().lower() for each in headings):
         yield Guess(Term(word.lower(), "synonym", "health"), Belief.EVIDENT)
     book = " ".join(clues.book.mentions(word))
     asides = (found[1] for each in (_ASIDE, _CLAUSE) if (found := re.search(each.format(re.escape(word)), book)))

@@ -5,6 +5,7 @@
 # The headings of columns.
 attacks: attack|atk|att|power|pow|pwr|strength|str|might|offen[cs]e|damage|dmg
 healths: toughness|defen[cs]e|def|endurance|vitality|hull|hearts?|hits|durability|stamina|body
+pairs: {stats: attack/health, statline: attack/health, p/t: power/health, a/h: attack/health, a/d: attack/health}
 currencies: mana|energy|gold|coins?|credits?|ap|action points?|essence|supply|supplies|money|ether|aether|mp
 
 # Counters that do something by the rules, and nouns that are the same for one and for many.

@@ -147,6 +147,8 @@ class _RowEdit:
                 continue
             if line and self.is_in_rules(line):
                 self.in_rules.append((0, line, [f"{name}: {value}"] * bool(value)))
+            elif (sharing := [x for x in self.columns if self.columns[x] == self.columns.get(name)])[1:]:
+                self.cells[self.columns[name]] = "/".join(new.get(each, "") for each in sharing).strip("/")
             elif name in self.columns and re.fullmatch(r"(-?[\d.]+)?", value):
                 written = written_in(self.table, self.row, self.columns[name])
                 value = value.replace(".", ",") if self.table.settings.decimal == "comma" else value

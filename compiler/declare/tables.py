@@ -213,6 +213,9 @@ class TableCards:
         amounts: dict[str, str] = {}
         for heading, attribute in self.columns_of(table):
             name, cell = attribute.name, row.fields[heading]
+            sharing = [each for other, each in self.columns_of(table) if other == heading]
+            if sharing[1:] and len(parts := cell.text.split("/")) == len(sharing):
+                cell = cell._replace(text=parts[sharing.index(attribute)].strip())
             if card.id in self.attributes.declared.get(name, {}):
                 data[name] = None
                 continue

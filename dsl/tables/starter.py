@@ -67,6 +67,11 @@ def with_vocabulary(
     for at, table in enumerate(tables):
         numbers: dict[str, str] = {}
         for heading in dict.fromkeys((*table.numeric, *table.spare)):
+            if halves := _halves(table, heading, (renamed or {}).get(heading, heading)):
+                names = [synonyms.get(_key(each), each) for each in halves]
+                numbers |= dict.fromkeys(names, heading)
+                undeclared |= dict.fromkeys(each for each in names if _key(each) not in declared)
+                continue
             name = (renamed or {}).get(heading) or bare_heading(heading)
             name = synonyms.get(_key(name), name)
             # A column that is headed by a known number gives it, or has cells to report.
@@ -82,6 +87,14 @@ def with_vocabulary(
                     undeclared[name] = None
         tables[at] = replace(table, settings=replace(table.settings, numbers=numbers))
     return tables, "".join(f"{line}\n" for line in _lines(kinds, tables, undeclared))
+
+
+def _halves(table: Table, heading: str, name: str) -> list[str]:
+    """The two numbers of a column such as "ATK/HP", whose cells are such as "2/3"."""
+    cells = [cell for row in table.rows if (cell := row.fields[heading].text).casefold() not in ("", *ABSENT)]
+    names = [*map(bare_heading, name.split("/"))]
+    is_paired = cells and all(re.fullmatch(r"[\dxX*?]+ ?/ ?[\dxX*?]+", each) for each in cells)
+    return names if is_paired and len({*names}) == len(names) == 2 and all(map(_is_name, names)) else []
 
 
 def _with_tab(table: Table) -> Table:
