@@ -75,7 +75,9 @@ def _alone(s: Sentence, start: int, end: int, clues: Clues) -> Iterator[Guess]:
 
 
 def _label(s: Sentence, start: int, end: int, clues: Clues) -> Iterator[Guess]:
-    if (term := _named(s, start, end, "label")) is None or is_usual("not labels", s.word(start)):
+    if (term := _named(s, start, end, "label")) is None:
+        return
+    if is_usual("not labels", s.word(start)) and term.word.lower() != "each turn":
         return
     if not timing_of(term.word) and end - start > 1 and timing_of(s.word(end - 1)) and s.is_capital(end - 1):
         # "Taunt Battlecry: ..."

@@ -8,7 +8,7 @@ from ...compiler.model.program import card_id
 from ...dsl.tables.values import bare_heading
 from ...dsl.words import add_s, drop_s, ends_in_s, with_article
 from .clues import Belief, Clues, Guess
-from .counters import TOKENS
+from .counters import TOKENS, icon_name
 from .terms import Term
 from .usual import is_usual
 
@@ -16,7 +16,11 @@ from .usual import is_usual
 def _currency(clues: Clues) -> Iterator[Term]:
     """It heads the column of costs, or else is the one usual currency that the cards speak of."""
     resource = clues.compiled.program.attributes.get("resource")
-    headings = {bare_heading(x) for table in clues.sources.tables if (x := (table.settings.numbers or {}).get("cost"))}
+    headings = {
+        bare_heading(x) or icon_name(x)
+        for table in clues.sources.tables
+        if (x := (table.settings.numbers or {}).get("cost"))
+    }
     named = {drop_s(each.removesuffix("cost").strip()) for each in headings} - {"", "price"}
     words = ((s, at, word) for s in clues.sentences for at, word in enumerate(s.words))
     spoken = {drop_s(word) for s, at, word in words if is_usual("currencies", word) and s.is_number(at - 1)}

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from .clues import Belief, Clues, Guess
 from .sentences import Sentence
 from .terms import Term
-from .usual import is_usual
+from .usual import is_usual, usual
 
 TOKENS = "(counter|token|marker|stack)s?"
 MAKING = "(summon|create|spawn|conjure|raise|build|hatch|deploy|call|recruit)s?"
@@ -20,7 +20,8 @@ _OF_CARDS = "this|it|them|CARD|THING"
 
 def icon_name(icon: str) -> str:
     """ "[gold]" is gold, and "🔥" is fire."""
-    name = re.sub(r"\W", "", icon) or "-".join(unicodedata.name(icon[0], "icon").lower().split()[-2:])
+    drawn = usual()["icons"].get(icon[:1]) or "-".join(unicodedata.name(icon[0], "icon").lower().split()[-2:])
+    name: str = re.sub(r"\W", "", icon).lower() or drawn
     return name if name[1:] and name[0].isalpha() else f"icon-{name}"
 
 

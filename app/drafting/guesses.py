@@ -19,7 +19,7 @@ from .verbs import verbs
 
 def _libraries(s: Sentence, at: int, clues: Clues) -> Iterator[Guess]:
     """A game that uses no library has its own players and cards, which one might clash with."""
-    belief = Belief.LIKELY if clues.sources.libraries else Belief.OFFERED
+    belief = Belief.EVIDENT if clues.sources.libraries else Belief.OFFERED
     names = declaring(s.word(at), clues.sources, clues.spoken)
     return (Guess(Term(s.word(at), "library", name), belief) for name in names)
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from ...compiler.model.program import card_id
 from ...dsl.syntax import spell
 from ...dsl.words import ends_in_s, with_article
 from .clues import Belief, Clues, Guess
@@ -49,6 +50,10 @@ def places(s: Sentence, at: int, clues: Clues) -> Iterator[Guess]:
 def nouns(s: Sentence, at: int, clues: Clues) -> Iterator[Guess]:
     """ "The enemy Station" takes damage and there is one each, so it is a player. "Summon a Wolf" names a kind."""
     name, cast = s.singular(at), clues.cast
+    card = clues.compiled.program.kinds.get(card_id(s.block.name))
+    if card and s.precedes(at, "CARD") and re.fullmatch(rf"{re.escape(card.parents[0].rstrip('e'))}.?ed", s.word(at)):
+        # "Upgraded robot", on an upgrade.
+        yield Guess(Term(s.word(at), "synonym", "attached"), Belief.EVIDENT)
     if s.tokens[at].sort != "word" or not (s.word(at - 1) in DETERMINERS or s.follows(at, "'s|or|#")):
         return
     is_head = not s.is_noun(at + 1) or s.word(at + 1) == "token"

@@ -39,10 +39,11 @@ def usual_phrases(s: Sentence, clues: Clues) -> Iterator[Guess]:
     """Each must account for all the words that the game does not know."""
     counters = [name for name, each in clues.compiled.program.attributes.items() if each.sort == "counter"]
     slots = {"counter": f"(?P<counter>{'|'.join(map(re.escape, counters))})s?"} if counters else {}
+    forms = dict.fromkeys(map(spell, (s.tokens, s.written)))
     unknown = [s.word(at) for at in s.unknown]
     for pattern, template in usual()["phrases"].items():
         wanted = _filled(pattern, clues, **slots, n=r"(?:\d+|an?|one|two|three|four|five|x)")
-        for found in re.finditer(wanted, spell(s.tokens), re.IGNORECASE) if wanted else ():
+        for found in (each for form in forms for each in re.finditer(wanted, form, re.IGNORECASE) if wanted):
             said = {name: word if name == "counter" else word.lower() for name, word in found.groupdict("").items()}
             text = _filled(template, clues, **said)
             if text and set(re.findall(r"\w+", text.lower())).issuperset(unknown):

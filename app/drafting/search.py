@@ -102,9 +102,7 @@ class _Search:
         return any(span.file == _FILE and span.line in lines for span in spans)
 
     def is_borne_out(self, term: Term, passing: set[tuple[str, str]]) -> bool:
-        uses = (
-            {each.place for each, _ in self.clues.uses(term.word)} - self.passing if term.sort != "library" else set()
-        )
+        uses = {each.place for each, _ in self.clues.uses(term.word)} - self.passing
         return not passing.isdisjoint(self.evidence.get(term, set()) | uses)
 
     def doubtful(self) -> Iterator[Term]:
@@ -128,10 +126,10 @@ class _Search:
             self.held = {term: belief for term, belief in (self.held | new).items() if term not in (faulty or dropped)}
             self.clues = self.compile(self.held)
         for term in {each.meaning: each for each in self.held if each.sort == "library"}.values():
-            others = [each for each in self.held if each != term]
-            without = self.compile(x for x in others if x.meaning != term.meaning)
+            others = {each: belief for each, belief in self.held.items() if each.meaning != term.meaning}
+            without = self.compile(others)
             if self._passing(without) >= self._passing(self.clues):
-                self.held, self.clues = {x: self.held[x] for x in others if x.meaning != term.meaning}, without
+                self.held, self.clues = others, without
         return [*self.held]
 
 

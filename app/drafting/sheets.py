@@ -10,6 +10,7 @@ from ...dsl.sources import GUESSED, Sources
 from ...dsl.tables.model import Table
 from ...dsl.tables.starter import with_vocabulary
 from ...dsl.tables.values import bare_heading
+from .counters import icon_name
 from .libraries import libraries_with, with_files
 from .rulebook import Rulebook
 from .search import draft_terms, vocabulary
@@ -24,11 +25,13 @@ _HEAD = """\
 def _renamed(tables: Sequence[Table]) -> dict[str, str]:
     """The columns that give a cost or health under another name, if none does under its own."""
     names = {name: heading for table in tables for name, heading in (table.settings.numbers or {}).items()}
+    icons = {each: icon_name(each) for table in tables for each in table.numeric if each and not bare_heading(each)}
+    names |= {name: heading for heading, name in icons.items()}
     rows = [row for table in tables for row in table.rows]
     text = "\n".join({row.printed for row in rows})
 
     def is_cost(heading: str) -> bool:
-        name = bare_heading(heading)
+        name = icons.get(heading) or bare_heading(heading)
         is_paid = re.search(rf"(?i)\b(pay|spend|gain|steal) (\d+ )?{re.escape(name)}\b", text)
         is_full = sum(heading in row.fields and bool(row.fields[heading].text) for row in rows) >= 0.8 * len(rows)
         return name.endswith(" cost") or (is_full and bool(is_paid or is_usual("currencies", name)))
@@ -37,7 +40,9 @@ def _renamed(tables: Sequence[Table]) -> dict[str, str]:
         "cost": [each for each in names.values() if is_cost(each) and "price" not in names],
         "health": [each for each in names.values() if is_usual("healths", bare_heading(each))],
     }
-    renamed = {headings[0]: name for name, headings in found.items() if len(headings) == 1 and name not in names}
+    renamed = icons | {
+        headings[0]: name for name, headings in found.items() if len(headings) == 1 and name not in names
+    }
     for heading in (each for table in tables for each in table.spare if "health" not in names):
         first, _, second = heading.partition("/")
         if is_usual("healths", second.strip()):

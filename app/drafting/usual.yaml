@@ -6,6 +6,7 @@
 attacks: attack|atk|att|power|pow|pwr|strength|str|might|offen[cs]e|damage|dmg
 healths: toughness|defen[cs]e|def|endurance|vitality|hull|hearts?|hits|durability|stamina|body
 pairs: {stats: attack/health, statline: attack/health, p/t: power/health, a/h: attack/health, a/d: attack/health}
+icons: {⚡: energy, 💰: gold, 🪙: gold, 💎: gem, 🔮: mana, ❤: health, ♥: health, ⚔: attack, 🗡: attack, ⭐: star}
 currencies: mana|energy|gold|coins?|credits?|ap|action points?|essence|supply|supplies|money|ether|aether|mp
 
 # Counters that do something by the rules, and nouns that are the same for one and for many.
@@ -21,7 +22,7 @@ labels:
   "...": >-
     (on|when) (play|played|cast|deploy|deployed)|play|played|battlecry|deploy|deployed|arrival|fanfare|warcry|war cry|entrance|debut
   When this enters play, ...: >-
-    (on|when) (enter|entry|entering|summon|summoned|arrival|spawn)|enters?( play)?|etb|summon|summoned|arrives?|arrive
+    (on|when) (enter|entry|entering|summon|summoned|arrival|spawn)|enters?( play)?|etb|entering|summon|summoned|arrives?|arrive
   When this dies, ...: >-
     (on|when|upon) (death|defeat|defeated|destroyed|killed|slain|faint|ko)|death|dies|destroyed|defeated|slain|wrecked|faints?|deathrattle|last (breath|words?|gasp|will|wish)|demise|ko
   Whenever this attacks, ...: (on|when) (attack|attacking)|attacks?|attacking
@@ -63,6 +64,7 @@ synonyms:
   exhausted: tapped
   ready: untap|untapped|unexhaust|unexhausted|refresh
   attached: equipped|enchanted
+  put: send
   heal: repair|mend
   $unit: creature|minion|unit|monster
   $player: hero|avatar|nexus
@@ -97,6 +99,10 @@ words:
 
 # Declarations for a sentence that fails. $n is a number, and $counter one of the game's counters.
 phrases:
+  \b(?P<where>(on|in) the (battlefield|field|board))\b: |
+    words: $where means in play
+  \b(?P<lead>onto|into|to|from|enter|leave)s? the (?P<where>battlefield|field|board)\b: |
+    words: $lead the $where means $lead play
   \bthis survives damage\b: |
     words: this survives damage means this takes damage and this has 1 or more health
   \bthis takes damage and survives\b: |

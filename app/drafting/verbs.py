@@ -10,10 +10,11 @@ from .clues import Belief, Clues, Guess
 from .sentences import DETERMINERS, Sentence
 from .terms import Term, declaration
 
-_OPENING = r"^|:|then|may|you|must|-|;|they|\[\w+\]"
+_OPENING = r"^|:|then|may|you|must|[-–—;]|they|\[\w+\]"
 _OBJECT = "|".join(("#", *sorted(DETERMINERS)))
 _ENDS = r",|;|:|then|if|unless|until|instead|\(|equal|twice|at|for each|(this|next) turn"
 _ARGUMENTS = ("to", "on", "onto", "into", "from", "for", "with")
+_PARTICLES = ("back", "up", "out", "away")
 # Within a trigger or a test, and before its comma.
 _WATCHED = r"(when|whenever|after|if|before|while|time)(?! you do)( [^,:]*)?"
 
@@ -47,14 +48,22 @@ def _slot(s: Sentence, start: int, end: int, earlier: str, clues: Clues) -> str:
 def shapes(s: Sentence, at: int, clues: Clues) -> list[str]:
     """A preposition may start another slot, or belong to the last, as "from your deck" does."""
     end, found = _clause_end(s, at + 1), []
-    breaks = [each for each in range(at + 1, end - 1) if s.word(each) in _ARGUMENTS]
+    breaks = [
+        each
+        for each in range(at + 1, end - 1)
+        if s.word(each) in _ARGUMENTS or (each == at + 1 and s.word(each) in _PARTICLES)
+    ]
     for cuts in (breaks[:1] if breaks[:1] == [at + 1] or s.is_number(at + 1) else [], breaks[:1], breaks[:2]):
         parts: list[str] = []
         for start, stop in zip([at, *cuts], [*cuts, end], strict=True):
             slot = [_slot(s, start + 1, stop, " ".join(parts), clues)] if stop > start + 1 else []
             parts += [s.word(start), *slot] if start > at else slot
         found.append(" ".join([f"{{{clues.cast.player}}}", add_s(drop_s(s.word(at))), *parts]))
-    return [*dict.fromkeys(found)]
+    # With no meaning, how long it lasts can only be more of its words.
+    lasting = s.precedes(end - 1, r"(until|this turn|next turn)[a-z' ]*?(?=$| ,| then| and)")
+    return [*dict.fromkeys((*found, *(f"{each} {lasting[0]}" for each in found[:1] if lasting)))][
+        :: -1 if lasting else 1
+    ]
 
 
 def _state(verb: str, clues: Clues) -> str:
@@ -80,7 +89,7 @@ def _meanings(verb: str, shape: str, clues: Clues) -> Iterator[Term]:
 
 def verbs(s: Sentence, at: int, clues: Clues) -> Iterator[Guess]:
     is_third = ends_in_s(s.word(at)) and s.follows(at, "this|it|CARD|PLAYER|THING")
-    opens = s.follows(at, _OPENING) and s.precedes(at, "|".join(("$", ",", "CARD", _OBJECT, *_ARGUMENTS)))
+    opens = s.follows(at, _OPENING) and s.precedes(at, "|".join(("$", ",", "CARD", _OBJECT, *_ARGUMENTS, *_PARTICLES)))
     if s.tokens[at].sort != "word" or not (
         is_third or opens or (s.follows(at, ",|and|or|to") and s.precedes(at, _OBJECT))
     ):
