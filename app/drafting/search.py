@@ -98,7 +98,11 @@ class _Search:
         lines = {start + step for each, start in starts.items() for step in range(each.count("\n") + 1)}
         # A fault on a card may be placed in the label that it uses.
         cards = {each.title for each in self.clues.compiled.program.blocks if each.sort == "card"}
-        spans = (x for each in errors for x in (*each.related, *[each.span] * cards.isdisjoint(each.rules)))
+        spans = [each.span for each in errors if cards.isdisjoint(each.rules)]
+        # Of two drafts with one name, the later is at fault.
+        spans += (
+            x for each in errors if each.code == "duplicate-name" and each.span.file != _FILE for x in each.related
+        )
         return any(span.file == _FILE and span.line in lines for span in spans)
 
     def is_borne_out(self, term: Term, passing: set[tuple[str, str]]) -> bool:

@@ -16,7 +16,7 @@ _ENDS = r",|;|:|then|if|unless|until|instead|\(|equal|twice|at|for each|(this|ne
 _ARGUMENTS = ("to", "on", "onto", "into", "from", "for", "with")
 _PARTICLES = ("back", "up", "out", "away")
 # Within a trigger or a test, and before its comma.
-_WATCHED = r"(when|whenever|after|if|before|while|time)(?! you do)( [^,:]*)?"
+_WATCHED = r"(when|whenever|after|if|before|while|time)(?! you do)( [^,:–—-]*)?"
 
 
 def _clause_end(s: Sentence, start: int) -> int:
@@ -88,6 +88,8 @@ def _meanings(verb: str, shape: str, clues: Clues) -> Iterator[Term]:
 
 
 def verbs(s: Sentence, at: int, clues: Clues) -> Iterator[Guess]:
+    if re.search("[^e]ed$", s.word(at)) and len(s.word(at)) > 5:
+        return
     is_third = ends_in_s(s.word(at)) and s.follows(at, "this|it|CARD|PLAYER|THING")
     opens = s.follows(at, _OPENING) and s.precedes(at, "|".join(("$", ",", "CARD", _OBJECT, *_ARGUMENTS, *_PARTICLES)))
     if s.tokens[at].sort != "word" or not (
