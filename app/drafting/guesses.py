@@ -16,6 +16,9 @@ from .synonyms import spellings, tokens, told
 from .terms import Term
 from .verbs import verbs
 
+# The file that guesses are tried in.
+DRAFTS = "(drafts)"
+
 
 def _libraries(s: Sentence, at: int, clues: Clues) -> Iterator[Guess]:
     """A game that uses no library has its own players and cards, which one might clash with."""
@@ -47,7 +50,7 @@ def _in_another_sense(s: Sentence, at: int, clues: Clues) -> Iterator[Guess]:
     blocks = [getattr(each.arg, "block", None) for each in words.grammar.verbs.get(s.keys[at], ())]
     is_name = (
         not blocks
-        and not s.precedes(at, r"$|:|,|\(|# ?($|,|\()")
+        and not s.precedes(at, r"$|:|,|\(|#(?! \w)")
         and s.keys[at : at + 1] in map(words.keys, words.templates)
     )
     yield from _libraries(s, at, clues)
@@ -60,6 +63,10 @@ def _in_another_sense(s: Sentence, at: int, clues: Clues) -> Iterator[Guess]:
 
 
 def guesses_in(s: Sentence, clues: Clues) -> Iterator[Guess]:
+    if s.block.span.file == DRAFTS:
+        # A meaning that was taken from a reminder or the rulebook is not worth drafting more words for.
+        yield from (guess for at in s.unknown for guess in _libraries(s, at, clues))
+        return
     named = [*abilities(s, clues)]
     names = {word for guess in named for word in guess.term.word.lower().split()}
     yield from usual_phrases(s, clues)

@@ -13,12 +13,11 @@ from ...dsl.words import stem
 from .cast import Cast
 from .clues import Belief, Clues, Guess
 from .companions import companions
-from .guesses import guesses_in
+from .guesses import DRAFTS, guesses_in
 from .libraries import are_rivals, with_files
 from .rulebook import Rulebook
 from .terms import Term, blocks_of, with_basis
 
-_FILE = "(drafts)"
 _MOST_ROUNDS = 14
 # How many cards with each word are enough to judge it by.
 _SAMPLE = 4
@@ -61,7 +60,7 @@ class _Search:
         return {each.place for each in clues.sentences if each.passes}
 
     def compile(self, terms: Iterable[Term]) -> Clues:
-        sources = with_files(self.sources, {_FILE: vocabulary(terms, self.cast)})
+        sources = with_files(self.sources, {DRAFTS: vocabulary(terms, self.cast)})
         return Clues(sources, compile_game(sources), self.book)
 
     def new_guesses(self) -> dict[Term, Belief]:
@@ -90,7 +89,7 @@ class _Search:
         return dict(each for each in guesses if each not in rivals)
 
     def is_faulty(self, term: Term) -> bool:
-        text, errors = self.clues.sources.files[_FILE], self.clues.compiled.program.diagnostics
+        text, errors = self.clues.sources.files[DRAFTS], self.clues.compiled.program.diagnostics
         if term.sort == "library":
             return any(each.span.file.endswith(f"libraries/{term.meaning}.rules") for each in errors)
         blocks = [with_basis(each) for each in blocks_of(term, self.cast)]
@@ -101,9 +100,9 @@ class _Search:
         spans = [each.span for each in errors if cards.isdisjoint(each.rules)]
         # Of two drafts with one name, the later is at fault.
         spans += (
-            x for each in errors if each.code == "duplicate-name" and each.span.file != _FILE for x in each.related
+            x for each in errors if each.code == "duplicate-name" and each.span.file != DRAFTS for x in each.related
         )
-        return any(span.file == _FILE and span.line in lines for span in spans)
+        return any(span.file == DRAFTS and span.line in lines for span in spans)
 
     def is_borne_out(self, term: Term, passing: set[tuple[str, str]]) -> bool:
         uses = {each.place for each, _ in self.clues.uses(term.word)} - self.passing

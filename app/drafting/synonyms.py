@@ -25,7 +25,10 @@ def told(s: Sentence, at: int, clues: Clues) -> Iterator[Guess]:
     book = " ".join(clues.book.mentions(word))
     asides = (found[1] for each in (_ASIDE, _CLAUSE) if (found := re.search(each.format(re.escape(word)), book)))
     meaning = re.sub(r"^(short for|your|the) |[.,]$", "", clues.book.meaning(word)) or next(asides, "")
-    if len(meaning.split()) <= 3 and clues.knows(meaning):
+    keys = clues.compiled.words.keys(meaning)
+    # "Repair: remove damage" tells what a verb does, and is no other name for it.
+    is_deed = bool(keys[1:]) and keys[0] in s.vocabulary.grammar.verbs and keys[-1] not in ("pile", "turn")
+    if len(keys) <= 3 and not is_deed and clues.knows(meaning):
         is_bare = meaning == "opponent" and s.word(at - 1) not in DETERMINERS
         yield Guess(Term(word, "synonym", "your " * is_bare + meaning), Belief.EVIDENT)
 

@@ -7,7 +7,9 @@ import pytest
 
 from rulewright.app.cli import run
 from rulewright.app.drafting.rulebook import Rulebook
+from rulewright.app.editing.headers import Card
 from rulewright.app.loaded import LoadedGame
+from rulewright.app.writing.plans import CardChange, plan
 
 SHEET = """\
 Name,Type,Mana,ATK,Toughness,Text
@@ -108,6 +110,14 @@ def test_the_rulebook_is_shown_beside_the_drafts_and_compared(made):
 
 def test_an_entry_ends_where_the_next_begins():
     assert Rulebook(BOOK).meaning("Swan Song") == "when this is destroyed."
+
+
+def test_a_column_of_pairs_and_one_headed_by_an_icon_are_read_and_saved(cli, write, tmp_path):
+    sheet = write("Name,Type,⚡,Stats,Text\nBot,Robot,1,2/2,\nZap,Program,2,,Gain 1⚡.\n", "cards.csv")
+    assert cli("init", sheet, "--format", "json").json["cards"]["understood"] == 2
+    change = CardChange(Card("robot", "Bot", "cost: 1\nattack: 2\nhealth: 5"), was="cost: 1\nattack: 2\nhealth: 2")
+    made = plan(LoadedGame(str(tmp_path), ()), (), [change]).preview
+    assert (made.cautions, "+Bot,Robot,1,2/5," in made.differences[0].lines) == ([], True)
 
 
 def test_a_game_with_no_damage_is_not_asked_about_it_and_a_spell_has_no_attack(cli, write, tmp_path):
