@@ -90,7 +90,7 @@ def with_vocabulary(
 
 
 def _halves(table: Table, heading: str, name: str) -> list[str]:
-    """The two numbers of a column such as "ATK/HP", whose cells are such as "2/3"."""
+    """The two numbers of a column such as "Power/Speed", whose cells are such as "2/3"."""
     cells = [cell for row in table.rows if (cell := row.fields[heading].text).casefold() not in ("", *ABSENT)]
     names = [*map(bare_heading, name.split("/"))]
     is_paired = cells and all(re.fullmatch(r"[\dxX*?]+ ?/ ?[\dxX*?]+", each) for each in cells)
