@@ -26,9 +26,7 @@ def bundled():
     for folder in sorted(each.parent for each in language.glob("*/game.yaml")):
         yield from (read_game(folder, options) for options in [[x] for x in read_game(folder).options] or [[]])
     with TemporaryDirectory() as folder:
-        for name in MECHANISMS:
-            (path := Path(folder) / f"{name}.rules").write_text(library_game(name), encoding="utf-8")
-            yield read_game(path)
+        yield from (library_game(name, Path(folder)) for name in MECHANISMS)
     with TemporaryDirectory() as folder:
         yield crossed(Path(folder))
 

@@ -37,7 +37,8 @@ def rewritten(game):
     return game
 
 
-def library_game(name):
+def library_game(name, folder):
     """The cards and rulings that test one of the libraries."""
     text = (Path(__file__).parents[1] / "libraries" / f"{name}.rules").read_text(encoding="utf-8")
-    return f"use: {', '.join(MECHANISMS[name])}\n\n{text}"
+    (path := folder / f"{name}.rules").write_text(f"use: {', '.join(MECHANISMS[name])}\n\n{text}", encoding="utf-8")
+    return read_game(path)

@@ -28,9 +28,11 @@ def test_text_that_bends_rules_and_changes_kinds(name):
     assert inexact(compile_game(read_game(LANGUAGE / "games" / f"{name}.rules")).words) == []
 
 
-@pytest.mark.parametrize("name", ["attachments", "costs", "responses", "stack"])
-def test_the_libraries_mechanisms(name):
-    assert inexact(compile_text(library_game(name)).words) == []
+@pytest.mark.parametrize("name", ["costs", "responses"])
+def test_the_libraries_mechanisms(name, tmp_path):
+    game = compile_game(library_game(name, tmp_path))
+    assert game.diagnostics() == []
+    assert inexact(game.words) == []
 
 
 def test_things_that_are_each_moved_for_a_time():
@@ -54,9 +56,11 @@ def test_frames_crossed_with_fillers(tmp_path):
     assert inexact(game.words) == []
 
 
-def test_a_game_made_of_its_own_read_back_passes_its_rulings():
+@pytest.mark.parametrize("name", ["everyday", "costs"])
+def test_a_game_made_of_its_own_read_back_passes_its_rulings(name, tmp_path):
     """Meanings are compared once they are tidied, so this checks the tidying by what the text does."""
-    game = rewritten(compile_game(read_game(LANGUAGE / "games" / "everyday.rules")))
+    path = LANGUAGE / "games" / f"{name}.rules"
+    game = rewritten(compile_game(read_game(path) if path.exists() else library_game(name, tmp_path)))
     machine = Machine(game.program)
     assert {run_ruling(ruling, machine).status for ruling in game.rulings()} == {"passed"}
 

@@ -12,7 +12,7 @@ from ...explain.folds import unridden
 from ...model import ir
 from ...model.builtins import CREATE, FROM_ELSEWHERE, MOVE
 from ...model.program import event_id
-from ...model.trees import changed, combine, leading_lets, names_read, sequence, steps
+from ...model.trees import changed, combine, find, leading_lets, names_read, rewrite, sequence, steps
 from ..bodies import gate
 from ..brackets import UseLimit, limited
 from ..linking import carried_over
@@ -242,6 +242,18 @@ def with_source(p: Parse, s: Scope) -> list[ir.Act]:
     return [replace(act, source=exactly(p["things"], s, s.program.things).value) for act in acts]
 
 
+def _sharing_names(cost: ir.Payment, effect: ir.Effect, s: Scope) -> tuple[ir.Payment, ir.Effect]:
+    """Only names of the compiler's own are carried from a cost to its effect, so those that it gives become such."""
+    fresh = {let.var: s.fresh() for let in find(ir.Let, cost) if let.var[0] != "%" and let.var != "you"}
+
+    def renamed(node: ir.Node) -> ir.Node | None:
+        if isinstance(node, ir.Let) and node.var in fresh:
+            return replace(node, var=fresh[node.var], value=rewrite(node.value, renamed))
+        return ir.Var(fresh[node.name]) if isinstance(node, ir.Var) and node.name in fresh else None
+
+    return carried_over(rewrite(cost, renamed), rewrite(effect, renamed))
+
+
 @builder
 def as_its_text(p: Parse, s: Scope) -> ir.Effect:
     """Text that counts as a keyword's or a label's, without what that keyword or label would add to it."""
@@ -257,7 +269,7 @@ def as_its_text(p: Parse, s: Scope) -> ir.Effect:
     about = f"{p.text} {told(p['body'])}"
     effect, text = sequence(part.effect for part in parts), tuple(each for part in parts for each in part.text)
     if isinstance(cost, ir.Payment):
-        cost, effect = carried_over(cost, effect)
+        cost, effect = _sharing_names(cost, effect, s)
     part = ir.Part(labels, effect, text, cost, about, span=p.span)
     return limited([part], UseLimit(1, p["period"].arg, p.span), about) if p.get("period") else part
 
