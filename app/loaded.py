@@ -59,7 +59,7 @@ class LoadedGame:
             return Machine(self.compiled.program)
 
     @cached_property
-    def _finder(self) -> Finder:
+    def finder(self) -> Finder:
         return Finder(self.compiled)
 
     def check(self, select: Sequence[str] | None = None, ignore: Sequence[str] = ()) -> CheckReport:
@@ -119,12 +119,14 @@ class LoadedGame:
         return replace(found, warnings=self.warnings())
 
     def _look_up(self, question: str) -> Answer:
+        from .asking.questions import answer_question
+
+        with working_on("the question"):
+            return answer_question(question, self)
+
+    def run(self, entry: Entry) -> Answer:
         from .asking.answers import answer
 
-        entry, candidates = self._finder.find(question)
-        if entry is None:
-            why = "No ruling asks this question" if self.compiled.ruling_entries else "This game has no rulings"
-            return Answer(None, f"{why}, so nothing was run.", candidates=candidates)
         with working_on(_named(entry)):
             ruling = self.compiled.ruling(entry)
             if ruling.errors:
@@ -141,7 +143,8 @@ class LoadedGame:
                 errors = tuple(map(posed.diagnostic, ruling.errors))
                 raise self._uncompiled("The question does not compile.", errors, posed.typed)
             found = answer(ruling, parse(posed.text, FILE), self.compiled, self.machine)
-        return replace(found, outcomes=tuple(map(posed.outcome, found.outcomes)))
+        outcomes, because = tuple(map(posed.outcome, found.outcomes)), tuple(map(posed.step, found.because))
+        return replace(found, outcomes=outcomes, because=because)
 
     def _uncompiled(self, lead: str, errors: tuple[Diagnostic, ...], typed: dict[str, str]) -> UncompiledError:
         details = [f"{each.span}: {each.message} {each.hint}".rstrip() for each in errors]

@@ -14,7 +14,7 @@ _OPPOSITES = """
     deal/take add/remove whole/part all/part
 """
 # Each of these changes a question just by being in it.
-_POINTED = "minimum below above empty next previous stack"
+_POINTED = "minimum below above empty next previous stack only"
 _DIRECTIONS = ({"from", "to"}, {"by", "on"}, {"by", "to"}, {"by", "against"})
 # The families whose words set a condition. People leave out the others, which the rest of a question implies.
 _CONDITIONS = ("name", "attribute", "label", "tag")

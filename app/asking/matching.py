@@ -8,21 +8,21 @@ from __future__ import annotations
 
 import difflib
 import math
+import re
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import cache, cached_property
 
 from ...compiler.build import Compiled
 from ...compiler.declare.blocks import Entry, field_name
-from ..output.results import Candidate
 from .differences import Wording, difference, narrowed
+from .ranking import Ranking, form_of
 from .situations import situations_in
 from .terms import Reader, Term, words_of
 
-MOST_CANDIDATES = 5
+MOST_CANDIDATES = 3
 # Shares of the weight of words, from 0 to 1.
-_NEAR, _GOOD, _WITHIN, _LEAD = 0.15, 0.62, 0.75, 0.08
+_NEAR, _ALIKE, _GOOD, _WITHIN, _LEAD = 0.02, 0.45, 0.62, 0.75, 0.08
 # What a word is worth if it is in a ruling's answer or situation, and not in its question.
 _IN_LINES = 0.45
 _LONGEST_QUESTION = 2000
@@ -32,8 +32,19 @@ def _spelling(text: str) -> str:
     return " ".join(words_of(text)).casefold()
 
 
-def _candidate(entry: Entry, why: str) -> Candidate:
-    return Candidate(entry.block.id or None, entry.block.name, why)
+# A ruling that is near a question, with how it differs, if that can be put in words.
+Near = tuple[Entry, str]
+
+
+def _other_sense(asked: str, written: str) -> str:
+    """A "yes" to one is no answer to the other, however alike their words."""
+    if len(forms := {form_of(asked), form_of(written)}) > 1 and ("" in forms or "what" not in forms):
+        return "It asks another sort of question."
+    for word, pattern in (("must", r"must|ha(ve|s) to|needs? to|forced|required"), ("or", "or(?! not)")):
+        mine, theirs = (bool(re.search(rf"\b({pattern})\b", each, re.IGNORECASE)) for each in (asked, written))
+        if mine > theirs or (mine < theirs and word == "must"):
+            return f"{'Your question' if mine else 'It'} has '{word}' where {'this one' if mine else 'yours'} does not."
+    return ""
 
 
 class Finder:
@@ -46,6 +57,10 @@ class Finder:
         return Reader(self._compiled)
 
     @cached_property
+    def _ranking(self) -> Ranking:
+        return Ranking(self._compiled)
+
+    @cached_property
     def _read(self) -> Callable[[str], list[Term]]:
         return cache(self._reader.terms)
 
@@ -53,7 +68,7 @@ class Finder:
     def _spread(self) -> Counter[str]:
         return Counter(key for entry in self._entries for key in {term.key for term in self._read(entry.block.name)})
 
-    def _wording(self, entry: Entry) -> Wording:
+    def _wording(self, entry: Entry, asked: Sequence[Term]) -> Wording:
         read, kinds = self._read, self._compiled.program.kinds
         situations = situations_in(tuple(entry.lines), self._compiled).values()
         texts = [line.raw().partition(":")[2] if field_name(line) else line.raw() for line in entry.lines]
@@ -63,7 +78,7 @@ class Finder:
         # To name a card is to speak of its kinds, and to use the words of its name.
         for card in [kinds[term.key] for term in terms if term.sort == "name"]:
             terms += [term for name in (*card.name.split(), *card.ancestors) for term in read(name)]
-        return Wording(question, lines, frozenset(term.key for term in terms))
+        return Wording(narrowed(question, asked), lines, frozenset(term.key for term in terms))
 
     def _weight(self, term: Term) -> float:
         rarity = math.log(1 + (len(self._entries) + 5) / (self._spread[term.key] + 1))
@@ -85,55 +100,55 @@ class Finder:
         weights = {term.key: self._weight(term) for term in terms}
         return sum(weights.get(key, 0) for key in {term.key for term in others}) >= _WITHIN * sum(weights.values())
 
-    def find(self, question: str) -> tuple[Entry | None, tuple[Candidate, ...]]:
+    def named(self, question: str) -> list[Entry]:
+        """The rulings that have this as their id, or as their very words."""
+        question, spelling = question.strip(), _spelling(question[:_LONGEST_QUESTION])
+        return (
+            [entry for entry in self._entries if entry.block.id.casefold() == question.casefold()]
+            or [entry for entry in self._entries if entry.block.name == question]
+            or [entry for entry in self._entries if _spelling(entry.block.name) == spelling != ""]
+        )
+
+    def find(self, question: str) -> tuple[Entry | None, list[Near]]:
         """The ruling that is asked for; or else None, and the nearest ones."""
-        question = question.strip()[:_LONGEST_QUESTION]
-        for same in (
-            [entry for entry in self._entries if entry.block.id.casefold() == question.casefold()],
-            [entry for entry in self._entries if entry.block.name == question],
-            [entry for entry in self._entries if _spelling(entry.block.name) == _spelling(question) != ""],
-        ):
-            if len(same) == 1:
-                return same[0], ()
-            if same:
-                return None, tuple(_candidate(entry, self._twin(entry)) for entry in same)
-        return self._nearest(question)
+        if not (same := self.named(question)):
+            return self._nearest(question.strip()[:_LONGEST_QUESTION])
+        return (None, [(entry, self._twin(entry)) for entry in same]) if same[1:] else (same[0], [])
 
     @staticmethod
     def _twin(entry: Entry) -> str:
         span = entry.block.span
         return f"Several rulings go by this. This one is at {span.file}:{span.line}; each needs an id of its own."
 
-    def _contenders(self, asked: list[Term]) -> tuple[dict[Entry, Wording], dict[Entry, float]]:
-        """The rulings that could be among the nearest, with their likeness. The lines of the others are never read."""
-        every = frozenset(term.key for term in asked)
-        questions = {entry: narrowed(self._read(entry.block.name), asked) for entry in self._entries}
-        hopes = {entry: self._likeness(asked, Wording(question, [], every)) for entry, question in questions.items()}
-        wordings, scores = dict[Entry, Wording](), dict[Entry, float]()
-        for entry in sorted(hopes, key=lambda entry: -hopes[entry]):
-            best = sorted(scores.values(), reverse=True)[:MOST_CANDIDATES]
-            if hopes[entry] < max(_NEAR, *[each / 2 for each in best[:1]], *best[MOST_CANDIDATES - 1 :], 0):
-                break
-            wordings[entry] = replace(self._wording(entry), question=questions[entry])
-            scores[entry] = self._likeness(asked, wordings[entry])
-        return wordings, {entry: scores[entry] for entry in self._entries if entry in scores}
+    def ranked(self, words: str) -> list[Entry]:
+        """Each ruling that has anything to do with these words, the nearest first."""
+        start = words.strip().casefold()
+        near = [entry for entry, score in self._ranking.scores(words[:_LONGEST_QUESTION]).items() if score >= _NEAR]
+        # Someone who is still typing has the start of an id, or of a word.
+        by_id = [entry for entry in self._entries if start and entry.block.id.casefold().startswith(start)]
+        begun = (entry for entry in self._entries if start and start in entry.block.name.casefold())
+        return [*dict.fromkeys((*by_id, *near, *begun))]
 
-    def _nearest(self, question: str) -> tuple[Entry | None, tuple[Candidate, ...]]:
-        asked = self._reader.terms(question)
-        wordings, scores = self._contenders(asked)
-        near = sorted((entry for entry in scores if scores[entry] >= _NEAR), key=lambda entry: -scores[entry])
-        near = [entry for entry in near[:MOST_CANDIDATES] if scores[entry] >= scores[near[0]] / 2]
-        differences = {entry: difference(asked, wordings[entry], self._reader) for entry in near}
-        fits = [entry for entry in near if not differences[entry]]
+    def _nearest(self, question: str) -> tuple[Entry | None, list[Near]]:
+        asked, near = self._reader.terms(question), self.ranked(question)[:MOST_CANDIDATES]
+        wordings = {entry: self._wording(entry, asked) for entry in near}
+        scores = {entry: self._likeness(asked, wording) for entry, wording in wordings.items()}
+        differences = {
+            entry: difference(asked, wording, self._reader) or _other_sense(question, entry.block.name)
+            for entry, wording in wordings.items()
+        }
+        fits = sorted((entry for entry in near if not differences[entry]), key=lambda entry: -scores[entry])
         best, second, *_ = [*(scores[entry] for entry in fits), 0.0, 0.0]
-        if best >= _GOOD and best - second >= _LEAD and scores[near[0]] - best < _LEAD:
+        if best >= _GOOD and best - second >= _LEAD and max(scores.values()) - best < _LEAD:
             # One wording may have more detail. If both have much of their own, they are two questions.
             written = wordings[fits[0]].question
             if self._is_within(asked, written) or self._is_within(written, asked):
-                return fits[0], ()
-        return None, tuple(_candidate(entry, differences[entry]) for entry in near) or self._by_id(question)
+                return fits[0], []
+        # Between questions that share few words, to name one difference would only mislead.
+        return None, [(entry, differences[entry] * (scores[entry] >= _ALIKE)) for entry in near] or self._by_id(
+            question
+        )
 
-    def _by_id(self, question: str) -> tuple[Candidate, ...]:
+    def _by_id(self, question: str) -> list[Near]:
         ids = {entry.block.id.casefold(): entry for entry in self._entries if entry.block.id}
-        close = difflib.get_close_matches(question.casefold(), ids, MOST_CANDIDATES)
-        return tuple(_candidate(ids[each], "") for each in close)
+        return [(ids[each], "") for each in difflib.get_close_matches(question.casefold(), ids, MOST_CANDIDATES)]

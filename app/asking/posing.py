@@ -99,11 +99,11 @@ class Posed:
         related = tuple(map(self._span, found.related))
         return replace(found, span=self._span(found.span), related=related, hint=hint, rules=())
 
-    def outcome(self, outcome: Outcome) -> Outcome:
-        def placed(step: TraceStep) -> TraceStep:
-            if step.file != FILE:
-                return step
-            name, line, _ = self._origin(step.line)
-            return replace(step, file=name, line=line)
+    def step(self, step: TraceStep) -> TraceStep:
+        if step.file != FILE:
+            return step
+        name, line, _ = self._origin(step.line)
+        return replace(step, file=name, line=line)
 
-        return replace(outcome, trace=tuple(map(placed, outcome.trace)))
+    def outcome(self, outcome: Outcome) -> Outcome:
+        return replace(outcome, trace=tuple(map(self.step, outcome.trace)))

@@ -9,9 +9,10 @@ from ..checking.reports import show_trace
 from ..output.page import Page
 from ..output.results import Answer, Match
 from ..output.wording import count, odds
+from .phrasing import citation, is_open
 
 FEW_OUTCOMES = 3
-_VERDICTS = {"always": "bold green", "never": "bold red", "depends": "bold yellow", "inconclusive": "bold magenta"}
+_COLOURS = {"yes": "bold green", "no": "bold red", "depends": "bold yellow"}
 _DECIDERS = {
     "choice": "a player's choice",
     "order": "an unstated order",
@@ -33,14 +34,13 @@ def _reason(dependency: Dependency) -> str:
     return f"{sort}: {dependency.what}"
 
 
-def _show_written(page: Page, ruling: Match) -> None:
-    if ruling.status == "passed" and ruling.answer:
-        _field(page, "Author", [f'"{ruling.answer}" (The ruling\'s own words. Only the claim below was checked.)'])
-    elif ruling.status == "not-executed":
-        _field(page, "Author", [f'"{ruling.answer}" (Not executed: the rules were not run to check this.)'])
-    elif ruling.status != "passed":
-        how = "FAILS" if ruling.status == "failed" else "could not be confirmed"
-        _field(page, "Warning", [f"This ruling {how}, so do not rely on it. {ruling.reason}"], "bold red")
+def _show_ruling(page: Page, ruling: Match, claim: str) -> None:
+    place = "; ".join(filter(None, (ruling.id, ruling.source, f"{ruling.file}:{ruling.line}")))
+    page.say(ruling.question, (f"  [{place}]", "dim"), lead=(f"{'Ruling:':<12}", "bold"))
+    if ruling.status == "not-executed":
+        _field(page, "Note", ["This is its author's answer. The rules were not run to check it."])
+    elif ruling.answer and claim:
+        _field(page, "Checked", [f"Its example, but not its author's words: {claim}."])
 
 
 def _heading(outcome: Outcome, number: int, answer: Answer) -> str:
@@ -55,39 +55,57 @@ def _heading(outcome: Outcome, number: int, answer: Answer) -> str:
     return f"{title}: {', '.join(notes)}" if notes else title
 
 
-def show_answer(page: Page, answer: Answer, every: bool) -> None:
-    ruling = answer.ruling
-    if ruling:
-        place = "; ".join(filter(None, (ruling.id, ruling.source, f"{ruling.file}:{ruling.line}")))
-        page.say(ruling.question, (f"  [{place}]", "dim"), lead=(f"{'Ruling:':<12}", "bold"))
-        _show_written(page, ruling)
-    _field(page, "Verdict", [answer.summary], _VERDICTS[answer.verdict or "inconclusive"])
-    if ruling and answer.claim:
-        about = "this claim" if answer.claim.casefold() in answer.summary.casefold() else f"the claim ({answer.claim})"
-        _field(page, "Note", [f"The verdict is about {about}. It is not a yes or no to the question."], "dim")
-    if answer.probability is not None:
-        _field(page, "Odds", [odds(answer.probability)])
-    elif answer.bounds:
+def show_answer(page: Page, answer: Answer, traced: int) -> None:
+    """`traced` is how many outcomes to show in full."""
+    is_sound = not answer.ruling or answer.ruling.status in ("passed", "not-executed")
+    page.say((answer.reply, _COLOURS.get(answer.value or "", "bold") if is_sound else "bold red"))
+    page.gap()
+    if answer.ruling:
+        _show_ruling(page, answer.ruling, answer.claim)
+    if answer.bounds:
         _field(page, "Odds", [f"from {odds(answer.bounds[0])} to {odds(answer.bounds[1])}"])
-    _field(page, "Depends on", [*map(_reason, answer.depends_on)])
+    if any(each.what not in answer.reply for each in answer.depends_on if traced or is_open([each])):
+        _field(page, "Depends on", [*map(_reason, answer.depends_on)])
     for each in (each for each in answer.depends_on if each.conventions):
         _field(page, "To settle", ["Add one of these lines to the rules:"])
         for line in each.conventions:
             page.say(line, lead=" " * 14, wrap=False)
+    if not traced:
+        for at, step in enumerate(answer.because):
+            cited = f"  [{citation(step)}]" if citation(step) else ""
+            page.say(step.text, (cited, "dim"), lead=(f"{'' if at else 'Why:':<12}", "bold"))
     if answer.rests_on:
         _field(page, "Rests on", [f"{'; '.join(answer.rests_on)} (inferred or invented, not stated by the source)"])
+    _field(page, "Assumed", [" ".join(answer.assumed)] * bool(answer.assumed))
+    for near in answer.candidates:
+        page.say(near.question, lead=(f"{'See also:':<12}", "bold"))
+    _show_understood(page, answer, "Understood as")
+    if traced:
+        _show_run(page, answer, traced)
+
+
+def _show_understood(page: Page, answer: Answer, heading: str) -> None:
+    if answer.understood_as:
+        page.gap()
+        page.say((heading, "bold"))
+        for line in answer.understood_as.splitlines():
+            page.say(line, lead="  ", wrap=False)
+
+
+def _show_run(page: Page, answer: Answer, traced: int) -> None:
     if answer.situation:
         page.gap()
         page.say(("What was run", "bold"))
-        for line in answer.situation:
+        for line in (*answer.situation * (not answer.understood_as), answer.summary):
             page.say(line, lead="  ")
-    shown = answer.outcomes if every else answer.outcomes[:FEW_OUTCOMES]
-    for number, outcome in enumerate(shown, 1):
-        if answer.outcome_count == 1 and not outcome.trace and not outcome.changes:
-            continue
-        page.gap()
-        page.say((_heading(outcome, number, answer), "bold"))
-        show_trace(page, outcome, "  ")
+    # One in which the claim holds, and one in which it does not, go before any others.
+    firsts = {each.holds: each for each in reversed(answer.outcomes)}.values()
+    shown = sorted(answer.outcomes, key=lambda each: each not in firsts)[:traced]
+    for number, outcome in enumerate(answer.outcomes, 1):
+        if outcome in shown and (answer.outcome_count > 1 or outcome.trace or outcome.changes):
+            page.gap()
+            page.say((_heading(outcome, number, answer), "bold"))
+            show_trace(page, outcome, "  ")
     if left := answer.outcome_count - len(shown):
         page.gap()
         advice = "Script some decisions with --choosing or --rolling to narrow them."
@@ -96,17 +114,20 @@ def show_answer(page: Page, answer: Answer, every: bool) -> None:
         page.say(f"{count(left, 'more outcome')} not shown. {advice}")
 
 
-def show_no_match(page: Page, answer: Answer, command: Sequence[str]) -> None:
+def show_no_answer(page: Page, answer: Answer, command: Sequence[str]) -> None:
     """`command` is the lines of a command that poses a situation in this game."""
-    page.say((answer.summary, "bold"))
+    page.say((answer.reply, "bold"))
     if answer.candidates:
         page.gap()
-        page.say("The nearest rulings are below. To run one, ask for its id or its exact words.")
+        page.say("The nearest rulings, each with the answer to its own question:")
         for candidate in answer.candidates:
-            page.say((f"{candidate.id}  " if candidate.id else "", "bold"), candidate.question, lead="  - ")
-            if candidate.difference:
-                page.say((candidate.difference, "dim"), lead="    ")
-    page.gap()
-    page.say("To try a situation of your own, set it up in the game's words, like this:")
-    for line in command:
-        page.say(line, lead="  ", wrap=False)
+            page.say((candidate.question, "bold"), (f"  [{candidate.id}]" if candidate.id else "", "dim"), lead="  - ")
+            for line, style in ((candidate.answer, ""), (candidate.difference, "dim")):
+                if line:
+                    page.say((line, style), lead="    ")
+    _show_understood(page, answer, "The nearest reading")
+    if not answer.understood_as:
+        page.gap()
+        page.say("To try a situation of your own, set it up in the game's words, like this:")
+        for line in command:
+            page.say(line, lead="  ", wrap=False)

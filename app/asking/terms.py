@@ -37,7 +37,7 @@ _GRAMMAR_WORDS = """
     actually simply very some any one ones such like etc please exactly possible able okay ok regarding something
     anything someone somebody anyone due because since though although while during much many token tokens
 """
-_GRAMMAR = frozenset(_GRAMMAR_WORDS.split())
+GRAMMAR = frozenset(_GRAMMAR_WORDS.split())
 # These say little, unless the game gives them a meaning.
 _VAGUE = "happen allow legal rule example instance case way thing get got go make time effect apply work count"
 # A game may define these, but people also put them into any question without meaning more by it.
@@ -56,7 +56,10 @@ _SYNONYMS = """
 """
 # A game may tell these apart, but no one who asks about it does.
 _TAKING = "take suffer receive"
-_IRREGULAR = "take deal lose draw give choose spend pay buy win leave become hold keep bind hide fall steal slay"
+_IRREGULAR = """
+    take deal lose draw give choose spend pay buy win become hold keep bind hide fall steal slay be have do go get make
+    sell build fight throw strike send bring
+"""
 _WORD = re.compile(r"\d+(?:[-/]\d+)+|\w+(?:'\w+)*")
 _SHORT_FORMS = re.compile(
     r"\b(?:can'?t|cannot|won'?t|(?:other|rather) than|instead of)\b|n't\b|(?:(?<=\bdo)|(?<=\bdoes)|(?<=\bis))nt\b",
@@ -66,7 +69,8 @@ _SHORT_FORMS = re.compile(
 
 @cache
 def _presents() -> dict[str, str]:
-    return {form: verb for verb in _IRREGULAR.split() for forms in Lexicon().past_forms(verb) for form in forms}
+    pasts = {form: verb for verb in _IRREGULAR.split() for forms in Lexicon().past_forms(verb) for form in forms}
+    return pasts | {"were": "be", "swung": "swing", "stuck": "stick", "came": "come", "dying": "die", "died": "die"}
 
 
 @cache
@@ -86,8 +90,10 @@ def roots(text: str) -> list[str]:
 
 
 def words_of(text: str) -> list[str]:
-    plain = unicodedata.normalize("NFKD", text.replace("’", "'").replace("‘", "'"))
-    plain = _SHORT_FORMS.sub(" not ", "".join(each for each in plain if not unicodedata.combining(each)))
+    plain = text.replace("’", "'").replace("‘", "'")
+    if not plain.isascii():
+        plain = "".join(each for each in unicodedata.normalize("NFKD", plain) if not unicodedata.combining(each))
+    plain = _SHORT_FORMS.sub(" not ", plain)
     words: list[str] = _WORD.findall(re.sub(r"(?<=\d)(?:st|nd|rd|th)\b", "", plain))
     return words
 
@@ -125,7 +131,7 @@ class Reader:
         self._families: dict[str, str] = {}
         for name, family in _declared(compiled):
             for key, word in self._keyed(name):
-                if _bare(word) not in _GRAMMAR:
+                if _bare(word) not in GRAMMAR:
                     self._families.setdefault(key, family)
         self._vague = set(roots(_VAGUE)) - (self._families.keys() - {"effect"})
         # Every word that the game's text uses, declared or not.
@@ -181,6 +187,6 @@ class Reader:
         elif key.startswith("un") and key[2:] in self._families and key not in self._families:
             yield Term("not", "not", written)
             yield Term(key[2:], "game", written, self._families[key[2:]])
-        elif word not in _GRAMMAR and key not in self._vague:
+        elif word not in GRAMMAR and key not in self._vague:
             family = "" if key in self._general else self._families.get(key, "")
             yield Term(self._same.get(key, key), "game" if family else "word", written, family)

@@ -13,8 +13,11 @@ from ...compiler.declare.blocks import Entry
 from ...dsl.words import listed
 from ...runtime.rulings.results import Dependency, Outcome, Status, TraceStep
 from ...runtime.rulings.verdicts import Trial, run_ruling
+from ..asking.answers import shown_by
+from ..asking.phrasing import deciding_steps
+from ..asking.ranking import search_words
 from ..asking.replies import FEW_OUTCOMES
-from ..asking.situations import spelt_out
+from ..asking.situations import said, spelt_out
 from ..loaded import LoadedGame
 from ..output.findings import working_on
 from ..output.wording import count, odds
@@ -43,7 +46,8 @@ class Question:
     """`example` is the lines that were run, each as a label and its text. Claims that were not borne out are left out.
 
     `outcomes` are the first of `outcome_count`; if the ruling did not pass, they are a run that shows why.
-    `open_points` are those that a ruling which passed turns on.
+    `open_points` are those that a ruling which passed turns on. `reply` is its `answer`, or else what it shows.
+    `card` is the first that its question names.
     """
 
     id: str | None
@@ -59,6 +63,16 @@ class Question:
     outcomes: tuple[Outcome, ...]
     outcome_count: int
     open_points: tuple[Dependency, ...] = ()
+    reply: str = ""
+    card: str | None = None
+
+    @property
+    def because(self) -> tuple[TraceStep, ...]:
+        return deciding_steps(self.outcomes) if self.outcomes else ()
+
+    @property
+    def search_words(self) -> str:
+        return " ".join(sorted(search_words(f"{self.question} {self.reply} {self.id or ''} {self.section}")))
 
     @property
     def doubts(self) -> list[str]:
@@ -84,6 +98,7 @@ class Faq:
     options: tuple[str, ...]
     warnings: tuple[str, ...]
     rulings: tuple[Question, ...]
+    glossary: dict[str, str]
 
     @property
     def ok(self) -> bool:
@@ -101,14 +116,11 @@ class Faq:
 
     @property
     def sections(self) -> dict[str, list[Question]]:
+        """Each topic in the order of the files, and then each card by its name."""
         sections: dict[str, list[Question]] = {}
-        for question in self.rulings:
-            sections.setdefault(question.section, []).append(question)
+        for question in sorted(self.rulings, key=lambda each: (each.card or "").casefold()):
+            sections.setdefault(question.card or question.section, []).append(question)
         return sections
-
-
-def citation(step: TraceStep) -> str:
-    return "; ".join(filter(None, (step.rule, step.source))) if step.rule != "the situation" else ""
 
 
 def ending(outcome: Outcome) -> str:
@@ -167,7 +179,28 @@ def _question(entry: Entry, game: LoadedGame, folder: str) -> Question:
         tuple(cited(each) for each in outcomes if each.trace or each.changes),
         total,
         points,
+        ruling.answer or shown_by(ruling) if result.status in ("passed", "not-executed") else "",
+        _card_in(result.question, game),
     )
+
+
+def _card_in(question: str, game: LoadedGame) -> str | None:
+    cards = (kind.name for kind in game.compiled.program.kinds.values() if kind.is_card and kind.name in question)
+    found = {
+        name: place.start() for name in cards if (place := re.search(rf"(?<!\w){re.escape(name)}(e?s)?\b", question))
+    }
+    return min(found, key=lambda name: (found[name], -len(name)), default=None)
+
+
+def _glossary(game: LoadedGame) -> dict[str, str]:
+    """Each keyword and label that has text, by its name with any slots."""
+    found = {}
+    for template in sorted(game.compiled.words.templates.values(), key=lambda each: each.name.casefold()):
+        text = " ".join(map(said, template.lines)).strip(". ") and " ".join(map(said, template.lines))
+        if text or template.block.reminders:
+            name = " ".join([template.name, *(role.name for role in template.roles)])
+            found[name] = " ".join(template.block.reminders) or text
+    return found
 
 
 def build_faq(game: LoadedGame, options: tuple[str, ...]) -> Faq:
@@ -177,4 +210,4 @@ def build_faq(game: LoadedGame, options: tuple[str, ...]) -> Faq:
     for entry in game.compiled.ruling_entries:
         with working_on(f'the ruling "{entry.block.name}"'):
             questions.append(_question(entry, game, f"{home.as_posix()}/" if home.name else ""))
-    return Faq(sources.title, options, game.warnings(), tuple(questions))
+    return Faq(sources.title, options, game.warnings(), tuple(questions), _glossary(game))

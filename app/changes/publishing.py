@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+import base64
+import hashlib
+import html
 import re
 from collections.abc import Iterator
 from pathlib import Path
 
 from ...dsl.words import listed
+from ..asking.phrasing import citation
 from ..output.page import printable
-from .faq import MARKS, Faq, Question, citation, ending
+from .faq import MARKS, Faq, Question, ending
 
 # Marks that start something anywhere; those that make a link or an emoji of a word; and those that start a block.
 _MARKUP = re.compile(r"[\\`*_\[\]#|~$@{}]|:(?=\S)|(?<=www)\.|^[-+=]|^(\d+)[.)]", re.IGNORECASE)
@@ -22,36 +26,39 @@ def _plain(text: str) -> str:
 
 def _question(question: Question, level: int) -> Iterator[str]:
     yield f"{'#' * level} {_plain(question.question)}"
-    notes = [f"**{MARKS[question.mark][0]}**", *map(_plain, filter(None, (question.id, question.source)))]
-    yield " · ".join(notes)
-    if question.answer:
-        yield f"The author's answer, not checked: {_plain(question.answer)}"
+    yield _plain(question.reply)
     if question.reason:
         yield f"> **Do not rely on this ruling.** {_plain(question.reason)}"
     yield from map(_plain, question.doubts)
+    notes = " · ".join(filter(None, (MARKS[question.mark][0], question.id, question.source)))
+    if not question.example:
+        yield f"*{_plain(notes)}*"
+        return
+    yield f"<details><summary>{html.escape(printable(notes))}</summary>"
     if question.rests_on:
         yield f"Not stated by the source: {_plain(listed(question.rests_on))}."
-    if question.example:
-        yield "What was checked:" if question.status == "passed" else "What was run:"
-        yield "\n".join(f"- **{_plain(label)}:** {_plain(text)}" for label, text in question.example)
-    for outcome in question.outcomes:
-        yield f"{question.heading(outcome)}:"
-        yield "\n".join(
-            f"{number}. {_plain(step.text)}" + (f" *({_plain(citation(step))})*" if citation(step) else "")
-            for number, step in enumerate(outcome.trace, 1)
-        )
-        if ending(outcome):
-            yield f"Result: {_plain(ending(outcome))}"
+    yield "What was checked:" if question.status == "passed" else "What was run:"
+    yield "\n".join(f"- **{_plain(label)}:** {_plain(text)}" for label, text in question.example if label != "Where")
+    yield "\n".join(
+        f"{number}. {_plain(step.text)}" + (f" *({_plain(citation(step))})*" if citation(step) else "")
+        for number, step in enumerate(question.because, 1)
+    )
+    yield "</details>"
 
 
 def as_markdown(faq: Faq) -> str:
     parts = [f"# {_plain(faq.title)}: questions and answers", _plain(faq.lead)]
     parts += [f"> **Warning:** {_plain(warning)}" for warning in faq.warnings]
-    parts.append("\n".join(f"- **{MARKS[mark][0]}** ({number:,}): {MARKS[mark][1]}" for mark, number in faq.legend))
     sections = faq.sections
     for section, questions in sections.items():
         parts += [f"## {_plain(section)}"] * (len(sections) > 1)
         parts += [part for question in questions for part in _question(question, 2 + (len(sections) > 1))]
+    if faq.glossary:
+        parts += [
+            "## Glossary",
+            "\n".join(f"- **{_plain(name)}:** {_plain(text)}" for name, text in faq.glossary.items()),
+        ]
+    parts += ["---", "\n".join(f"- **{MARKS[mark][0]}** ({number:,}): {MARKS[mark][1]}" for mark, number in faq.legend)]
     return "\n\n".join(filter(None, parts)) + "\n"
 
 
@@ -67,4 +74,12 @@ def as_html(faq: Faq) -> str:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    return pages.get_template("faq.html").render(faq=faq, marks=MARKS, citation=citation, ending=ending, listed=listed)
+    # The page's policy lets this one script run, and no other.
+    script = Path(__file__).with_name("faq.js").read_text(encoding="utf-8")
+    digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+    helpers = {"marks": MARKS, "citation": citation, "ending": ending, "listed": listed}
+    return (
+        pages.get_template("faq.html")
+        .render(faq=faq, digest=digest, **helpers)
+        .replace("<script></script>", f"<script>{script}</script>")
+    )

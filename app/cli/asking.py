@@ -30,11 +30,12 @@ def ask(
     refused: Annotated[Texts, flag("--refused", "TEXT", "The claim that this action is now illegal.")] = None,
     prefer: Annotated[Texts, flag("--prefer", "TEXT", 'Settle a rule that has two readings: "Rest [card]"')] = None,
     convention: Annotated[Texts, flag("--convention", "TEXT", 'Settle a point: "the last player left wins"')] = None,
+    trace: Annotated[bool, typer.Option("--trace", help="Show what was run, and a few outcomes in full.")] = False,
     every: Annotated[bool, typer.Option("--all", help="Trace every listed outcome, not just the first few.")] = False,
     options: Options = None,
     output: Output = Format.TEXT,
 ) -> Work:
-    """Find a ruling and run it, or run a new situation.
+    """Answer a question in plain words, or run a new situation.
 
     A situation is written in the game's own words, as a ruling is. Each of its flags may be repeated.
     """
@@ -44,7 +45,7 @@ def ask(
     values = {name: iter(each or ()) for name, each in texts.items()}
     parts = [(name, next(values[name])) for name in _flags(context.obj) if name in values]
     words = " ".join(question) if question else None
-    return lambda: commands.ask(game, options or (), output is Format.JSON, words, parts, every)
+    return lambda: commands.ask(game, options or (), output is Format.JSON, words, parts, trace, every)
 
 
 @app.command()
@@ -78,7 +79,7 @@ def _flags(arguments: Sequence[str]) -> Iterator[str]:
         if word == "--":
             return
         name, equals, _ = word.removeprefix("--").partition("=")
-        if word.startswith("--") and name not in ("all", "help", "version"):
+        if word.startswith("--") and name not in ("all", "trace", "help", "version"):
             yield name
             if not equals:
                 next(words, None)

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ...dsl.diagnostics import RulewrightError
-from ..asking.replies import show_answer, show_no_match
+from ..asking.replies import FEW_OUTCOMES, show_answer, show_no_answer
 from ..checking.reports import check_summary, show_check, show_findings, show_test
 from ..output.encoding import as_data, to_json
 from ..output.findings import working_on
@@ -153,20 +153,30 @@ def test(name: str, options: Sequence[str], as_json: bool) -> int:
 
 
 def ask(
-    name: str, options: Sequence[str], as_json: bool, question: str | None, parts: Sequence[Part], every: bool
+    name: str,
+    options: Sequence[str],
+    as_json: bool,
+    question: str | None,
+    parts: Sequence[Part],
+    trace: bool,
+    every: bool,
 ) -> int:
     game = _load(name, options)
     answer = game.ask(question, parts)
     if answer.verdict:
+        traced = len(answer.outcomes) if every else FEW_OUTCOMES * trace
         _report(
-            as_json, as_data(answer) | {"example": None}, lambda page: show_answer(page, answer, every), answer.warnings
+            as_json,
+            as_data(answer) | {"example": None},
+            lambda page: show_answer(page, answer, traced),
+            answer.warnings,
         )
         return 0
     from ..asking.starters import sample_command
 
     command = sample_command(game.compiled, name, options, answer.candidates)
     data = as_data(answer) | {"example": "\n".join(command)}
-    _report(as_json, data, lambda page: show_no_match(page, answer, command), answer.warnings)
+    _report(as_json, data, lambda page: show_no_answer(page, answer, command), answer.warnings)
     return 1
 
 

@@ -4,7 +4,7 @@ from ...dsl.diagnostics import RulewrightError
 from . import asking, checking, editing, playing, publishing, serving, starting  # noqa: F401
 from .program import Work, app
 
-_HELP_ORDER = "init check test ask explain graph diff faq simulate play serve lsp schema compile"
+_HELP_ORDER = "init check test ask explain graph diff faq simulate play serve lsp mcp schema compile"
 app.registered_commands.sort(
     key=lambda each: _HELP_ORDER.split().index(each.name or getattr(each.callback, "__name__", ""))
 )

@@ -1,12 +1,14 @@
 """The arguments of the commands that editors use."""
 
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from ...dsl.diagnostics import RulewrightError
 from ..output.saving import need_new, save_new
-from .program import Work, app, flag
+from .program import GameName, Options, Work, app, flag
 
 
 @app.command()
@@ -19,6 +21,20 @@ def lsp(
         from ..lsp.features import serve
 
         return serve()
+
+    return work
+
+
+@app.command()
+def mcp(game: GameName, options: Options = None) -> Work:
+    """Run an MCP server, for an assistant to talk to over standard input and output. It only reads the game."""
+
+    def work() -> int:
+        if find_spec("mcp") is None:
+            raise RulewrightError("This needs the MCP SDK. Install Rulewright with its extra: pip install '.[mcp]'")
+        from ..assistant.server import serve
+
+        return serve(game, options or ())
 
     return work
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from fractions import Fraction
 
-from ...runtime.rulings.results import Dependency, Outcome, RulingResult, Status, Verdict
+from ...runtime.rulings.results import Dependency, Outcome, RulingResult, Status, TraceStep, Verdict
 
 
 @dataclass(frozen=True)
@@ -139,17 +139,21 @@ class Match:
 
 @dataclass(frozen=True)
 class Candidate:
-    """A ruling that is near a question, and why it was not taken for it."""
+    """A ruling that is near a question, why it was not taken for it, and its own answer."""
 
     id: str | None
     question: str
     difference: str
+    answer: str | None = None
 
 
 @dataclass(frozen=True)
 class Answer:
-    """The verdict is about `claim`, and is not a yes or no to the question's wording. It is None if no ruling matched.
+    """`reply` is the answer in a sentence, and `value` is "yes", "no", "depends" or a number, if it is one of those.
 
+    `verdict` is about `claim`, and is None if nothing was run. `because` are the few steps that decide it.
+    A question in plain words was `understood_as` a ruling, which has the facts that were `assumed`, and lacks whatever
+    was `unread`.
     `probability` is given only if chance alone decides; otherwise `bounds` may hold the least and most it can be.
     `situation` is the lines that were run, and `outcomes` the first of `outcome_count` distinct ends.
     """
@@ -167,3 +171,9 @@ class Answer:
     ruling: Match | None = None
     candidates: tuple[Candidate, ...] = ()
     warnings: tuple[str, ...] = ()
+    reply: str = ""
+    value: str | None = None
+    because: tuple[TraceStep, ...] = ()
+    understood_as: str | None = None
+    assumed: tuple[str, ...] = ()
+    unread: tuple[str, ...] = ()

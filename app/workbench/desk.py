@@ -19,7 +19,7 @@ from ..writing.plans import plan
 from .catalogue import Catalogue
 from .drafts import rows_of
 from .jobs import Card, Change, Edition, Plan, Row, Term
-from .questions import Question
+from .questions import Question, in_words
 from .teaching import Teacher
 from .tryouts import Tryout, proof
 
@@ -94,8 +94,9 @@ class Desk:
             **self._catalogue.contents(),
             "errors": to_findings(errors, game.texts, program, game.sources.tables),
             "rulings": [
-                {"id": entry.block.id, "question": entry.block.name, "rows": rows_of(entry.lines)}
+                {"id": block.id, "question": block.name, "source": block.source, "rows": rows_of(entry.lines)}
                 for entry in game.compiled.ruling_entries
+                for block in [entry.block]
             ],
         }
 
@@ -140,6 +141,12 @@ class Desk:
 
     def ask(self, rows: tuple[Row, ...], card: Card | None) -> object:
         return self._asking(rows, card).reply()
+
+    def question(self, text: str, card: Card | None) -> object:
+        return in_words(self._with(card), text)
+
+    def search(self, words: str) -> object:
+        return [*map(self._game.compiled.ruling_entries.index, self._game.finder.ranked(words))]
 
     def film(self, rows: tuple[Row, ...], card: Card | None, outcome: int) -> object:
         return self._asking(rows, card).film(outcome)

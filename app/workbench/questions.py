@@ -7,16 +7,19 @@ from fractions import Fraction
 from functools import cached_property
 
 from ...dsl.diagnostics import RulewrightError
+from ...dsl.parser import parse
 from ...runtime.rulings.filming import FilmedTrial
 from ...runtime.rulings.scenes import Thing
-from ..asking.answers import NOTHING_HAPPENS, answer_from
+from ..asking.answers import NOTHING_HAPPENS, answer_from, shown_by, written_value
+from ..asking.phrasing import citation
 from ..asking.posing import FILE
+from ..asking.situations import said, situations_in
 from ..loaded import LoadedGame
 from ..output.encoding import as_data
 from ..output.findings import working_on
 from ..output.results import Answer
 from ..output.wording import odds
-from .drafts import Draft
+from .drafts import Draft, rows_of
 from .jobs import Row
 
 
@@ -49,6 +52,23 @@ def _shares(answer: Answer) -> list[Share]:
     return [Share(sort, float(chance), f"{label}: {odds(chance)}") for sort, chance, label in parts if chance]
 
 
+def in_words(game: LoadedGame, text: str) -> object:
+    """The rows that a question in plain words comes to, with their `origin` if it was answered."""
+    entries = game.compiled.ruling_entries
+    found = game.ask(text, ())
+    if ruling := found.ruling:
+        entry = next(each for each in entries if each.block.span[:2] == (ruling.file, ruling.line))
+        origin = {"sort": "ruling", "question": ruling.question, "source": ruling.source}
+        return {"rows": rows_of(entry.lines), "origin": origin}
+    rows = rows_of([line for top in parse(found.understood_as or "", FILE) for line in top.children])
+    if found.verdict:
+        told = {"reply": found.reply, "value": found.value, "assumed": found.assumed}
+        return {"rows": rows, "origin": {"sort": "question", "question": text, **told}}
+    places = {(entry.block.id or None, entry.block.name): at for at, entry in enumerate(entries)}
+    candidates = [{**as_data(each), "at": places[each.id, each.question]} for each in found.candidates]
+    return {"rows": rows, "reply": found.reply, "candidates": candidates}
+
+
 class Question:
     def __init__(self, game: LoadedGame, rows: tuple[Row, ...]) -> None:
         self.game, self.rows = game, rows
@@ -72,7 +92,8 @@ class Question:
         with working_on("the question"):
             found = answer_from(self.trial, ())
         if found.summary == NOTHING_HAPPENS:
-            return replace(found, summary="Nothing happens in this situation. Fill in When, or make a claim in Then.")
+            advice = "Nothing happens in this situation. Fill in When, or make a claim in Then."
+            return replace(found, summary=advice, reply=advice)
         return found
 
     def reply(self) -> object:
@@ -80,8 +101,14 @@ class Question:
             return {"faults": self.faults}
         answer = self.answer
         result = self.trial.result() if self.trial.checks else None
+        named = situations_in(parse(self.draft.text, FILE), self.game.compiled)
+        written = self.ruling.answer
         return {
             **as_data(answer),
+            "because": [{"text": step.text, "citation": citation(step)} for step in answer.because],
+            "situations": [{"name": name, "facts": " ".join(map(said, facts))} for name, facts in named.items()],
+            "written": written and {"reply": written, "value": written_value(written)},
+            "shown": shown_by(self.ruling),
             "faults": [],
             "outcomes": [
                 {**as_data(each), "trace": len(each.trace), "odds": each.probability and odds(each.probability)}

@@ -83,6 +83,8 @@ def _jobs(bench: Bench) -> dict[str, Callable[[Body], object]]:
         "try": lambda body: run("try_card", card(body)),
         "conflicts": lambda body: run("conflicts", card(body)),
         "ask": lambda body: run("ask", *question(body)),
+        "question": lambda body: run("question", get(body, "text", str), any_card(body)),
+        "search": lambda body: read("search", get(body, "text", str), is_typing=True),
         "film": lambda body: run("film", *question(body), get(body, "outcome", int)),
         "ruling": lambda body: run("ruling", *question(body)),
         "graph": graph,

@@ -50,7 +50,8 @@ def spoken_effect(sentence: Tokens, line: Line, s: Scope) -> tuple[ir.Effect, st
         except TextError:
             continue
         counted = {role.unit for body in bodies(effect, s) for act in find(ir.Act, body) for role in _roles(act, s)}
-        if (not aim or resolves(effect, s)) and (not unit or unit in map(s.words.keys, counted)):
+        is_action = any(s.program.routines[act.routine].sort == "action" for act in find(ir.Act, effect))
+        if (not aim or is_action or resolves(effect, s)) and (not unit or unit in map(s.words.keys, counted)):
             return effect, aim
     return None
 

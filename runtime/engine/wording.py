@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import Any
 
 from ...compiler.model.builtins import TARGET
@@ -11,9 +12,31 @@ from .decisions import Items, RefusedError
 from .records import EffectRef, Event, Number, PartRef
 from .state import State
 
+_TAKE_OBJECTS = ("to", "from", "on", "at", "by", "with", "for", "against", "of")
+# A procedure whose words start with one of these has a subject of its own.
+_NO_VERBS = ("this", "that", "the", "a", "an", "each", "every", "all", "it", "its", "you", "your")
+
 
 def sentence(text: str) -> str:
     return text[:1].upper() + text[1:] + ("" if text.endswith((".", "?", "!", '."')) else ".")
+
+
+def addressed(text: str, name: str, person: str = "you") -> str:
+    """With the thing of this name spoken of as "you", or as "I"."""
+    own, is_, object_ = ("your", "are", "you") if person == "you" else ("my", "am", "me")
+
+    def subject(found: re.Match[str]) -> str:
+        verb, before = found[1] or "", found.string[: found.start()].split()[-1:]
+        if ends_in_s(verb):
+            return f"{person} {is_ if verb == 'is' else drop_s(verb)}"
+        is_object = before and (before[0] in _TAKE_OBJECTS or (ends_in_s(before[0]) and before[0] != "does"))
+        return f"{object_ if is_object else person} {verb}".rstrip()
+
+    word = rf"(?<![\w-]){re.escape(name)}"
+    text = re.sub(rf"{word}(?![\w'])(?: ([a-z]+)\b)?", subject, re.sub(rf"{word}'s\b", own, text))
+    text = re.sub(rf"\b({person} have [^.:;]*? and need)s\b", r"\1", text)
+    text = text.replace(", and now has ", ", and now have ") if text.startswith(f"{person} ") else text
+    return re.sub(r"(^'?|\. )(you|my)", lambda found: found[1] + found[2].capitalize(), text)
 
 
 def show(state: State, item: Any) -> str:
@@ -77,6 +100,8 @@ def _worded(state: State, routine: Routine, event: Event, mood: str) -> str:
     text = " ".join(words).replace(" '", "'")
     if routine.sort == "procedure" and routine.subject is None:
         verb, _, rest = text.partition(" ")
+        if verb.lower() in _NO_VERBS:
+            return text
         doer = who(state, event.you)
         return f"{doer} {verb if doer == 'the players' else third_person(verb)} {rest}".strip()
     return f"{text} ({mood} happen)" if mood and routine.subject is None else text

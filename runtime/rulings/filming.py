@@ -14,10 +14,11 @@ from ..explore.graph import Vertex
 from ..explore.stepping import Tracer
 from .results import Outcome
 from .scenes import Scene, scene_of
+from .telling import Teller
 from .verdicts import Trial
 
 
-class _Camera(Tracer):
+class _Camera(Teller):
     """Keeps the table at so many of the first steps, and of the last."""
 
     def __init__(self, head: int, tail: int) -> None:
@@ -25,6 +26,8 @@ class _Camera(Tracer):
         self._head, self.first, self.last = head, list[State](), deque[State](maxlen=tail)
 
     def told(self, state: State, step: TraceStep) -> None:
+        if self.is_echo(step):
+            (self.last or self.first).pop()
         super().told(state, step)
         (self.first if len(self.first) < self._head else self.last).append(engine.view(state))
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
 from fractions import Fraction
@@ -10,20 +11,22 @@ from ...compiler.model.program import Ruling, Step
 from ...dsl.words import listed
 from ..engine import Machine
 from ..engine.decisions import Decision
-from ..engine.wording import sentence
+from ..engine.wording import addressed, sentence
 from ..explore.graph import STATES, Graph, Vertex
 from ..explore.odds import Odds, Score
-from ..explore.stepping import Tracer
 from .changes import changes
 from .points import Ways, advice, as_shown, passing_ways, points_met
 from .results import Answer, Dependency, Outcome, RulingResult, Status, TraceStep, Verdict
 from .staging import checks, stage
+from .telling import Teller
 
 MOST_OUTCOMES = 40
 _LONGEST_TRACE, _MOST_ORDERS_PASSED = 400, 12
 _ANY_CHANCE = Fraction(0), Fraction(1)
 _REASONS = {"choice": "a choice: {}", "chance": "chance: {}"}
 _UNCITED = ("ruling", "question", "situation")
+# An option in a keyword is labelled as it is written, with the name of a slot where its number goes.
+_SLOT = re.compile(r"(?<= )N (?=\w)")
 Truth = Callable[[Vertex], bool | None]
 
 
@@ -108,9 +111,15 @@ class Trial:
         return self.odds.bounds(*_scores(truth))
 
     def outcome(self, end: Vertex, holds: bool | None, probability: Fraction | None = None) -> Outcome:
-        state = self.graph.replay(end, tracer := Tracer())
+        state = self.graph.replay(end, tracer := Teller())
         steps = []
-        for text, span, _ in tracer.steps:
+
+        def plain(text: str) -> str:
+            """A situation may call someone "I"."""
+            return addressed(text, "I", "I") if "I" in state.types else text
+
+        for text, span, sort in tracer.steps:
+            text = plain(_SLOT.sub("", text) if sort == "choice" else text)
             block = self.program.block_at(span) or self.ruling.block
             rule = "the situation" if block.sort in _UNCITED else block.title
             rule = f"{block.sort} {rule}" if block.sort in ("event", "action", "to", "period") else rule
@@ -123,7 +132,9 @@ class Trial:
             )
             steps[_LONGEST_TRACE - 20 : -20] = [skipped]
         stopped = end.stopped.reason if end.stopped else None
-        return Outcome(holds, tuple(changes(state, tracer.before or state)), tuple(steps), probability, stopped)
+        return Outcome(
+            holds, tuple(map(plain, changes(state, tracer.before or state))), tuple(steps), probability, stopped
+        )
 
     def status(self) -> tuple[Status, str, Vertex | None]:
         """With the reason for it, and an end that shows that."""
@@ -272,19 +283,21 @@ class Trial:
         for test in truths:
             deciding = (each.decision for each in self.odds.deciding(*_scores(test)) if each.decision)
             for decision in {(each.kind, each.what, each.span): each for each in deciding}.values():
-                dependency = Dependency(
-                    decision.kind, self._what(decision), decision.point.lines if decision.point else ()
-                )
+                dependency = self.dependency(decision)
                 found.setdefault(decision.point or dependency, dependency)
         # A summary names only the first few, and these are what the author can settle.
         return tuple(sorted(found.values(), key=lambda each: not each.conventions))
+
+    def dependency(self, decision: Decision) -> Dependency:
+        return Dependency(decision.kind, self._what(decision), decision.point.lines if decision.point else ())
 
     def _what(self, decision: Decision) -> str:
         if decision.kind == "reading" and decision.options[0].endswith("]"):
             return f"{decision.what}: {listed(decision.options, 'or')}"
         block = self.program.block_at(decision.span)
-        cited = block and block.sort not in _UNCITED and block.name not in decision.what
-        return f"{decision.what} ({block.title})" if block and cited else decision.what
+        what = _SLOT.sub("", decision.what)
+        cited = block and block.sort not in _UNCITED and block.name not in what
+        return f"{what} ({block.title})" if block and cited else what
 
     def _summary(
         self,

@@ -54,7 +54,7 @@ def test_a_question_needs_no_quotation_marks(cli):
 
 
 def test_all_traces_every_outcome(cli):
-    few, every = (cli("ask", MARKET, *ANA, "--when", "Ana gambles.", *more).out for more in ([], ["--all"]))
+    few, every = (cli("ask", MARKET, *ANA, "--when", "Ana gambles.", *more).out for more in (["--trace"], ["--all"]))
     assert (few.count("Result:"), every.count("Result:")) == (3, 6)
 
 

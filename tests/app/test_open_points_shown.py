@@ -57,7 +57,7 @@ def test_ask(command):
     assert reason["conventions"] == [*TIED.lines]
     assert "convention" not in command("ask", *POSED, "Ben has no coins.")
     for said in (TIED.ways[1], TIED.line(1)):
-        assert "Never true" in command("ask", *POSED, "Ana has 1 coin.", "--convention", said)
+        assert command("ask", *POSED, "Ana has 1 coin.", "--convention", said).startswith("No")
 
 
 @pytest.mark.parametrize("form", ["markdown", "html", "json"])

@@ -49,12 +49,12 @@ def test_test_says_when_it_ran_nothing(cli, write, rulings, is_idle):
 
 def test_ask_sets_the_authors_words_apart_from_the_verdict(cli, write):
     lines = cli("ask", write(WORLD + CHECKED), "Is it fair?").out.splitlines()
-    assert lines[1].startswith('Author:     "Yes, always."')
-    assert lines[2] == "Verdict:    Always true: Mia has 2 apples."
+    assert lines[0] == "Yes, always."
+    assert "Checked:    Its example, but not its author's words: Mia has 2 apples." in lines
 
 
 @pytest.mark.parametrize("form", ["markdown", "html"])
 def test_faq_sets_the_authors_words_apart_from_what_was_checked(cli, write, form):
     page = cli("faq", write(WORLD + CHECKED), "--format", form).out
-    marks = ["author's answer, not checked", "Yes, always.", "What was checked", "Mia has 2 apples."]
+    marks = ["Yes, always.", "What was checked", "Mia has 2 apples.", "answer was not checked"]
     assert sorted(marks, key=page.index) == marks

@@ -163,10 +163,12 @@ def edit(scratch):
 
 def testament(scratch):
     question = "Can Divine Chain take just part of a hit?"
+    new = "If I have 3 shields and take 5 damage, how much do I take?"
     rulewright("ask", "testament", "T-H02", cache=scratch / "cache")
     for name, arguments, target in [
         ("ask testament, by id", ("ask", "testament", "T-H02"), 2),
         ("ask testament, in other words", ("ask", "testament", question), 2),
+        ("ask testament, a new question", ("ask", "testament", new), 2),
         ("test testament", ("test", "testament"), 10),
         ("check testament", ("check", "testament"), 20),
     ]:

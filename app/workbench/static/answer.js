@@ -16,6 +16,7 @@ const DECIDERS = {
   reading: "how a rule is read",
   point: "a point on which games differ",
 };
+const STAMPS = { yes: "Yes", no: "No", depends: "Depends" };
 const MOST_CHANGES = 7;
 const [filming, writing] = [new Latest(), new Latest()];
 let copyDialog;
@@ -39,7 +40,7 @@ function bar(shares) {
 /** Whether the lines pass as a ruling. The verdict does not say that of a chance, an average or a stop. */
 function standing({ result }, { rows }, origin) {
   const expects = rows.some((row) => /^(chance|average|possibly|stops)/.test(row.field) && row.text.trim());
-  if (!result || !(origin || expects)) return null;
+  if (!result || !(origin || expects) || origin?.sort === "question") return null;
   const what = origin ? `This ${origin.sort}` : "As a ruling, this";
   if (result.status === "passed") return el("p.passes", `${what} passes.`);
   return el(
@@ -83,44 +84,59 @@ function copyAsRuling(asked, origin) {
   writing.start(work, (error) => fill(body, heading, failure(error)));
 }
 
+/** A ruling's claim may be the opposite of what its question asks, so its own answer goes before the verdict. */
+function replyTo(answer, origin) {
+  if (origin?.sort === "question") return origin;
+  if (!origin || answer.verdict === "inconclusive") return answer;
+  if (answer.result?.status !== "passed") return { reply: answer.summary, value: null };
+  return answer.written ? { ...answer.written, isAuthors: true } : { reply: answer.shown, value: null };
+}
+
+/** A bar that is all green beside the answer "No" would mislead. */
+const isAboutClaim = (answer, origin) => !origin || answer.shares.length > 1;
+
+const because = ({ text, citation }) => el("li", text, citation && [" ", el("span.quiet", citation)]);
+
 function verdict(answer, asked, origin) {
-  const written = answer.result?.status === "passed" && origin && asked.rows.find((row) => row.field === "answer");
+  const { reply, value, isAuthors } = replyTo(answer, origin);
   const reason = ({ kind, what, conventions }) =>
     el("li", el("b", capital(DECIDERS[conventions.length > 0 ? "point" : kind] ?? kind)), `: ${what}`);
   const settling = ({ conventions }) =>
     el("div.settling", "Which is true of your game? Your choice is saved in its rules.", fixButtons({ conventions }));
   const rule = (name, at) => [at > 0 && ", ", button("link", name, () => showCard(name))];
-  const opening = /^(Always true|Never true|Inconclusive): (.*)/s.exec(answer.summary);
-  const [, stamp, summary] = opening ?? ["", capital(answer.verdict), answer.summary];
-  const hasMoreReasons = answer.depends_on.some((each) => !summary.includes(each.what));
+  const stamp = STAMPS[value] ?? value ?? (answer.verdict === "inconclusive" ? "Inconclusive" : "Answer");
+  // The stamp has said that much already.
+  const sentence = reply.replace(/^(Yes|No)\.\s*/, "");
+  const hasMoreReasons = answer.depends_on.some((each) => !reply.includes(each.what));
+  const tone = STAMPS[value] ? value : answer.verdict === "inconclusive" ? answer.verdict : "";
+  const named = ({ name, facts }) => el("p.quiet.named", el("b", name), ` means: ${facts}`);
   return el(
-    `div.panel.verdict.${answer.verdict}`,
+    `div.panel.verdict.${tone}`,
     origin && el("p.question", origin.question),
-    written && el("p", el("b", "The author’s answer, not checked: "), written.text),
-    el("div.headline", { role: "status" }, el("span.stamp", stamp), " ", el("h2", capital(summary))),
-    answer.shares.length > 0 && bar(answer.shares),
+    origin?.source && el("p.quiet.source", `Source: ${origin.source}`),
+    el("div.headline", { role: "status" }, el("span.stamp", stamp), " ", sentence && el("h2", capital(sentence))),
+    isAuthors && el("p.quiet", `These are its author’s words. What was checked is its example: ${answer.claim}.`),
+    answer.because.length > 0 && el("ul.because", { "aria-label": "Why" }, answer.because.map(because)),
+    origin?.assumed?.length > 0 && el("p.quiet.assumed", el("b", "Assumed: "), origin.assumed.join(" ")),
+    answer.situations.map(named),
+    answer.shares.length > 0 && isAboutClaim(answer, origin) && bar(answer.shares),
     hasMoreReasons && el("ul.reasons", { "aria-label": "What decides it" }, answer.depends_on.map(reason)),
     answer.depends_on.filter((each) => each.conventions.length > 0).map(settling),
     answer.rests_on.length > 0 &&
       el("p.quiet", "It rests on text that is inferred or invented: ", answer.rests_on.map(rule)),
     el(
       "div.closing",
-      el(
-        "div",
-        standing(answer, asked, origin),
-        origin &&
-          answer.claim &&
-          el("p.quiet", "The verdict is about the claim. It is not a yes or no to the question."),
-      ),
+      el("div", standing(answer, asked, origin)),
       button("plain", "Keep as a ruling", () => copyAsRuling(asked, origin)),
     ),
   );
 }
 
-function outcomeCard(outcome, at, all, choose) {
+function outcomeCard(outcome, at, all, choose, hasClaim) {
   const isShared = (change) => all.length > 1 && all.every((each) => each.changes.includes(change));
   const changes = [...outcome.changes].sort((a, b) => isShared(a) - isShared(b));
-  const rest = changes.splice(MOST_CHANGES).length;
+  const rest = changes.splice(MOST_CHANGES);
+  const item = (change) => el(isShared(change) ? "li.quiet" : "li", change);
   const [sort, says] = outcome.stopped
     ? ["doubtful", "Stops short"]
     : outcome.holds
@@ -131,23 +147,23 @@ function outcomeCard(outcome, at, all, choose) {
     el(
       "header",
       button("whole", all.length > 1 ? `Outcome ${at + 1}` : "The outcome", () => choose(at)),
-      (outcome.stopped || outcome.holds !== null) && badge(sort, says),
+      (outcome.stopped || (outcome.holds !== null && hasClaim)) && badge(sort, says),
     ),
     outcome.odds && el("p.chance", outcome.odds),
     outcome.stopped && el("p", `${capital(outcome.stopped)}.`),
     el(
       "ul",
-      changes.map((change) => el(isShared(change) ? "li.quiet" : "li", change)),
-      rest > 0 && el("li.quiet", `And ${count(rest, "more change")}.`),
+      changes.map(item),
       !outcome.changes.length && !outcome.stopped && el("li.quiet", "Nothing changes."),
     ),
+    rest.length > 0 && el("details", el("summary", count(rest.length, "more change")), el("ul", rest.map(item))),
   );
 }
 
 export function answerView(answer, asked, origin) {
   const { outcomes, outcome_count: total } = answer;
   const steps = el("div");
-  const cards = outcomes.map((each, at) => outcomeCard(each, at, outcomes, choose));
+  const cards = outcomes.map((each, at) => outcomeCard(each, at, outcomes, choose, origin?.sort !== "question"));
 
   function choose(at) {
     cards.forEach((card, index) => card.querySelector("button").setAttribute("aria-pressed", index === at));

@@ -1,9 +1,10 @@
-// The Ask page: build a situation, and run it.
+// The Ask page: ask a question or build a situation, and run it.
 
 import { answerView } from "./answer.js";
 import { call, Latest } from "./api.js";
 import { button, el, empty, failure, fill, working } from "./dom.js";
 import { recall, remember, rulings } from "./game.js";
+import { questionBox, unanswered } from "./question.js";
 import { rulingList } from "./rulings.js";
 import { BLANK, Situation } from "./situation.js";
 
@@ -14,18 +15,43 @@ export function askPage() {
   const situation = new Situation({ onInput: edited, card: () => card });
   const library = rulingList();
   const result = el("section.result", { "aria-label": "Answer", tabindex: -1 });
-  const extra = el("div");
+  const box = questionBox({ onAsk: askInWords, onInput: searched });
+  const [extra, back] = [el("div"), el("div")];
   const stopButton = button("plain", "Stop", stop, { hidden: true });
   const example = button("plain", "Show me an example", showExample);
-  // The ruling or witness that the lines are, until they are edited; and the unsaved card that they are run with.
+  // The ruling, witness or question that the lines are, until they are edited; and the unsaved card they are run with.
   let origin, card;
+  // Lines that were typed, and that something else has since taken the place of.
+  let typed;
   let isAnswered = false;
   const question = () => ({ rows: situation.rows, card });
+  const keep = (wasRun = false) => remember("question", { ...question(), origin, typed, words: box.input.value, wasRun });
+
+  function searched(words) {
+    library.search(words);
+    keep(isAnswered);
+  }
+
+  function askInWords(text) {
+    rest(working("Reading the question…"));
+    stopButton.hidden = false;
+    const work = async (call) => {
+      const { rows, origin, ...found } = await call("question", { text, card });
+      if (origin) open({ rows, origin, card });
+      else rest(unanswered({ ...found, rows }, () => open({ rows, card })));
+    };
+    asking.start(work, (error) => rest(failure(error, () => askInWords(text))));
+  }
+
+  function offerTyped(rows) {
+    typed = rows;
+    fill(back, typed && button("link", "Back to the lines that you typed", () => open({ rows: typed, card, isBack: true })));
+  }
 
   function rest(...content) {
     asking.cancel();
     [isAnswered, stopButton.hidden] = [false, true];
-    const advice = "Say what there is and what happens, in the game’s own words. Every way it can go is tried.";
+    const advice = "Ask in your own words, or say what there is and what happens. Every way it can go is tried.";
     fill(result, content.length ? content : empty("What happens if…?", advice, example)).classList.remove("stale");
   }
 
@@ -51,7 +77,7 @@ export function askPage() {
 
   function edited() {
     [origin, isAnswered] = [null, false];
-    remember("question", question());
+    keep();
     setStale(!result.querySelector(".empty"));
     proof();
   }
@@ -60,6 +86,7 @@ export function askPage() {
     const [asked, from] = [question(), origin];
     const isCurrent = () => JSON.stringify(asked) === JSON.stringify(question());
     const written = asked.rows.filter((row) => row.text.trim());
+    keep(true);
     if (written.length && written.every((row) => row.field === "answer")) {
       const caution = "This ruling is prose. The rules were not run to check it.";
       return rest(el("div.panel.stack", el("h2", from?.question), el("p", written[0].text), el("p.quiet", caution)));
@@ -105,11 +132,13 @@ export function askPage() {
 
   function open(what) {
     useCard(what.card);
+    const isTyped = what.rows && !origin && situation.rows.some((row) => row.text.trim());
+    offerTyped(what.isBack ? null : isTyped ? situation.rows : typed);
     origin = what.origin;
     if (what.rows) situation.rows = what.rows;
-    remember("question", question());
+    keep();
     proofing.cancel();
-    if (origin) return run(true);
+    if (origin || what.isBack) return run(true);
     rest();
     proof();
     situation.focus();
@@ -127,20 +156,28 @@ export function askPage() {
     "section.panel.stack.situation",
     { onkeydown },
     el("h1", { tabindex: -1 }, "Ask"),
+    box.element,
     extra,
+    back,
     situation.element,
     actions,
   );
 
   const kept = recall("question");
   situation.rows = kept?.rows ?? BLANK;
+  [origin, box.input.value] = [kept?.origin, kept?.words ?? ""];
   useCard(kept?.card);
+  offerTyped(kept?.typed);
   rest();
+  isAnswered = Boolean(kept?.wasRun);
   return {
     element: el("section.page.ask", form, result, library.element),
     open,
     edition() {
       library.draw();
+      library.search(box.input.value);
+      // The words may now mean something else, or have another answer.
+      if (origin?.sort === "question") return askInWords(origin.question);
       if (origin?.sort === "ruling") {
         // The ruling itself may be what was changed.
         const now = rulings().find((each) => each.question === origin.question);

@@ -1,5 +1,6 @@
 // The game's rulings, each one click from running.
 
+import { Latest } from "./api.js";
 import { button, el, fill, gradually } from "./dom.js";
 import { go, rulings } from "./game.js";
 
@@ -11,31 +12,43 @@ const STATUSES = {
   waiting: ["·", "Not run yet"],
 };
 
-export function rulingButton({ id, question, rows, result }) {
+const SEARCH_DELAY = 200;
+
+export const openRuling = ({ question, rows, source }) => go("ask", { rows, origin: { sort: "ruling", question, source } });
+
+export function rulingButton(ruling) {
+  const { id, question, result } = ruling;
   const status = result?.status ?? "waiting";
   const [sign, title] = STATUSES[status];
   const label = [
     el(`span.sign.${status}`, { title, role: "img", "aria-label": title }, sign),
     el("span", question, id && [" ", el("span.quiet", id)]),
   ];
-  return button("ruling", label, () => go("ask", { rows, origin: { sort: "ruling", question } }));
+  return button("ruling", label, () => openRuling(ruling));
 }
 
+/** `search` narrows it to the rulings that are near some words, the nearest first. */
 export function rulingList() {
-  const list = el("div.rulings");
-  const label = "Search the rulings";
-  const search = el("input.search", { type: "search", placeholder: label, "aria-label": label, oninput: draw });
-  const element = el("section.panel.library", el("h2", "Or start from a ruling"), search, list);
+  const [list, searching] = [el("div.rulings"), new Latest()];
+  const element = el("section.panel.library", el("h2", "Or start from a ruling"), list);
+  let found = null;
 
   function draw() {
     const all = rulings();
-    const words = search.value.toLowerCase().split(/\s+/);
-    const text = (each) => [each.id, each.question, ...each.rows.map((row) => row.text)].join(" ").toLowerCase();
-    const found = all.filter((each) => words.every((word) => text(each).includes(word)));
+    const shown = found ? found.map((at) => all[at]).filter(Boolean) : all;
     element.hidden = !all.length;
-    if (found.length) gradually(list, found, rulingButton, 6);
-    else fill(list, el("p.quiet", "No ruling has all of those words."));
+    if (shown.length) gradually(list, shown, rulingButton, 6);
+    else fill(list, el("p.quiet", "No ruling is near those words."));
   }
 
-  return { element, draw };
+  function search(words) {
+    const show = (places) => {
+      found = places;
+      draw();
+    };
+    const work = async (call) => show(words.trim() ? await call("search", { text: words }) : null);
+    searching.start(work, () => show(null), SEARCH_DELAY);
+  }
+
+  return { element, draw, search };
 }

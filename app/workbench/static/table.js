@@ -46,6 +46,13 @@ function pileView([name, isOrdered, groups], hasMoved) {
 
 export function tableView(film) {
   const notes = notable(film);
+  // A board shows only if something is ever on it, and comes first only if something moves there.
+  const standing = (name) => film.map((scene) => scene.things.filter(({ spot }) => spot?.[0] === name));
+  const layouts = (name) => standing(name).map((things) => things.map(({ name, spot }) => [name, spot]).join());
+  const names = new Set(film.flatMap((scene) => scene.boards.map(([name]) => name)));
+  const used = new Map([...names].map((name) => [name, new Set(layouts(name))]));
+  const isBusy = ([name]) => used.get(name).size > 1;
+  const isQuiet = ([name]) => used.get(name).size === 1 && !used.get(name).has("");
 
   return (at, showsAll) => {
     const scene = film[at];
@@ -86,9 +93,12 @@ export function tableView(film) {
     const isStill = (thing) => !notes.get(thing.name).values.size;
     return [
       scene.periods.length > 0 && el("p.periods", el("span.quiet", "During: "), scene.periods.join(" › ")),
-      scene.boards.map((board) => boardView(board, scene.things, earlier)),
+      scene.boards.filter(isBusy).map((board) => boardView(board, scene.things, earlier)),
       el("div.things", [...scene.things].sort((a, b) => isStill(a) - isStill(b)).map(thingView)),
       scene.effects.map((effect) => el("p.effect", el("span.quiet", "In force: "), effect)),
+      scene.boards
+        .filter((board) => isQuiet(board) || (showsAll && !isBusy(board)))
+        .map((board) => boardView(board, scene.things, earlier)),
     ];
   };
 }

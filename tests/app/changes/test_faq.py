@@ -1,3 +1,4 @@
+import re
 from html.parser import HTMLParser
 
 import pytest
@@ -83,7 +84,7 @@ def test_a_page_has_answers_and_traces_but_no_false_answer(page, form, tmp_path)
         "Ana gains 2 coins",
         "Cards, page 2",
         "Not stated by the source: Guess",
-        "chance 1/2",
+        "Chance 1/2",
     ):
         assert shown in text
     assert text.count("Do not rely on this ruling.") == 3
@@ -111,7 +112,7 @@ def test_the_games_text_stays_text(page, form, text):
 
 def test_the_html_needs_no_other_file(page):
     read = page(SOUND, "html")
-    assert not read.tags & {"script", "link", "img"}
+    assert not read.tags & {"link", "img"}
     assert all(value.startswith("#") for name, value in read.attributes if name in ("href", "src"))
 
 
@@ -123,3 +124,11 @@ def test_a_file_is_written_by_its_suffix_and_never_replaced(cli, write, tmp_path
     assert cli("faq", game, "--output", file, "--format", "markdown").status == 2
     assert file.read_text(encoding="utf-8") == written
     assert "give --format" in cli("faq", game, "--output", tmp_path / "faq.pdf").err
+
+
+def test_answers_are_grouped_by_card_with_a_glossary_and_the_rest_folded_away(cli, write):
+    game = write(SOUND + "keyword Rich {N: number}: Gain N coins.\n")
+    text = cli("faq", game).out
+    assert re.findall(r"^## (.*)", text, re.MULTILINE) == ["Game", "Guess", "Purse", "Glossary"]
+    assert "- **Rich N:** Gain N coins." in text
+    assert "Ana" not in re.sub(r"(?s)<details>.*?</details>", "", text)

@@ -200,7 +200,7 @@ def test_rulings_run_and_only_one_that_passes_vouches_for_its_answer(page, addre
     expect(page.locator(".stamp")).to_be_visible()
     expect(box(page, "Given")).to_have_value(re.compile("^Ana is a hero"))
     page.get_by_role("button", name="Does a Gamble pay?").click()
-    expect(page.locator(".verdict")).to_contain_text("not checked: Three times in four.")
+    expect(page.locator(".verdict")).to_contain_text("Three times in four.")
     expect(box(page, "The chance expected")).to_have_value("3/4")
     page.get_by_role("button", name="Is a Vanish free of effect?").click()
     expect(page.locator(".verdict")).to_contain_text("This ruling fails.")
@@ -234,7 +234,7 @@ def test_lines_are_added_and_faults_marked_and_the_question_outlasts_a_reload(pa
     box(page, "When").fill("Ana plays Bet.")
     page.reload()
     ask(page, then="Ana has 2 coins.")
-    expect(page.locator(".stamp")).to_have_text("Always true")
+    expect(page.locator(".stamp")).to_have_text("Yes")
 
 
 def test_a_runaway_question_is_stopped_and_holds_nothing_else_up(page, address, runaway):
@@ -247,7 +247,7 @@ def test_a_runaway_question_is_stopped_and_holds_nothing_else_up(page, address, 
     button(page, "Stop").click()
     expect(page.locator(".result")).to_contain_text("Stopped.")
     ask(page, when="Ana becomes hidden.", then="Ana is hidden.")
-    expect(page.locator(".stamp")).to_have_text("Always true")
+    expect(page.locator(".stamp")).to_have_text("Yes")
 
 
 def test_findings_are_filtered_and_a_witness_runs_in_one_click(page, address):
@@ -288,9 +288,9 @@ def test_it_follows_a_file_that_is_changed_broken_deleted_and_put_back(page, add
     text = file.read_text(encoding="utf-8")
     page.goto(f"{address}/#ask")
     ask(page, given=GAMBLER, when="Ana plays Bet.", then="Ana has 7 coins.")
-    expect(page.locator(".stamp")).to_have_text("Never true")
+    expect(page.locator(".stamp")).to_have_text("No")
     file.write_text(text.replace("Gain 1d4 coins.", "Gain 7 coins."), encoding="utf-8")
-    expect(page.locator(".stamp")).to_have_text("Always true")
+    expect(page.locator(".stamp")).to_have_text("Yes")
     page.get_by_role("link", name="Cards").click()
     gamble = page.get_by_role("article", name="Gamble")
     expect(gamble).to_contain_text("Gain 7 coins.")

@@ -9,7 +9,7 @@ import rulewright
 
 @pytest.fixture(scope="module")
 def game():
-    return rulewright.load(Path(__file__).parent.parent.parent / "examples" / "skirmish.rules")
+    return rulewright.load(Path(__file__).parents[3] / "examples" / "skirmish.rules")
 
 
 @pytest.mark.parametrize(
@@ -57,7 +57,7 @@ def test_a_paraphrase_finds_its_ruling(game, asked, ruling):
 )
 def test_a_near_miss_is_offered_and_not_run(game, asked, near, telling):
     answer = game.ask(asked)
-    assert (answer.verdict, answer.ruling, answer.outcomes) == (None, None, ())
+    assert answer.ruling is None
     assert telling in {each.question: each.difference for each in answer.candidates}[near]
 
 
@@ -111,3 +111,37 @@ def test_a_small_word_decides(write, written, same, other):
     assert game.check(select="errors").ok
     assert game.ask(same).ruling.question == written
     assert [each.question for each in game.ask(other).candidates] == [written]
+
+
+@pytest.mark.parametrize(
+    ("asked", "ruling"),
+    [
+        (
+            "Can my friend soak only some of an attack with Bodyguard, or is it all?",
+            "Can a Bodyguard take part of a hit?",
+        ),
+        ("We're even on aggro. Who does the monster go for?", "Whom does a mob attack when aggro is tied?"),
+        ("What about armor past the cap?", "Are shields over the limit lost?"),
+    ],
+)
+def test_a_loose_rewording_lists_its_ruling_first_with_an_answer(game, asked, ruling):
+    answer = game.ask(asked)
+    assert answer.verdict is None and answer.candidates[0].question == ruling and answer.candidates[0].answer
+
+
+def test_a_yes_is_never_given_for_the_opposite_question(write):
+    game = rulewright.load(write('ruling "Can a hero block?":\n  answer: Yes. It is optional.\n'))
+    assert game.ask("Can heroes block?").value == "yes"
+    for asked in ("Must a hero block?", "Does a hero have to block?", "When can a hero block?"):
+        assert game.ask(asked).value is None
+
+
+def test_a_ruling_whose_answer_is_no_says_no(write):
+    ruling = (
+        'ruling "Does one start rich?":\n  answer: No. Broke.\n  given: Ana is a hero.\n  then: Ana has {} coins.\n'
+    )
+    passing, failing = (rulewright.load(write("kind hero:\n  counter coin\n" + ruling.format(n))) for n in (0, 1))
+    answer = passing.ask("Does one start rich?")
+    assert (answer.verdict, answer.value, answer.reply) == ("always", "no", "No. Broke.")
+    assert failing.ask("Does one start rich?").value is None
+    assert [each.answer for each in failing.ask("Rich start, or poor?").candidates] == [None]

@@ -1,0 +1,114 @@
+"""Split a sentence into clauses, in the order in which they happen."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from .patterns import Word, Words, is_word, things_in, word_at
+from .tongue import Tongue
+
+# What follows one of these comes before the clause that it hangs on.
+_EARLIER = {"if", "when", "after", "once", "while", "because", "since", "though", "although"}
+_LINKS = {",", "and", "but", "then", "so", *_EARLIER}
+_ASKING = "do be have can could will would may how what who whom whose which where"
+_SUBJECTS = ("it", "there", "we", "they", "that", "this", "something", "someone", "somebody")
+
+
+class Clause(NamedTuple):
+    """`words` are as they were said. `options` are what they may stand for, with what they leave out put back.
+
+    One that `goes_on` follows the clause that is asked, and has no subject of its own.
+    """
+
+    words: Words
+    options: tuple[Words, ...]
+    is_asked: bool = False
+    goes_on: bool = False
+    # In "A after B", B is over and A is about the time after it.
+    is_past: bool = False
+    is_late: bool = False
+
+
+def _pieces(words: Words) -> list[tuple[set[str], Words]]:
+    """The runs of words between links, each with the links before it."""
+    pieces: list[tuple[set[str], Words]] = [(set(), ())]
+    for at, word in enumerate(words):
+        lower = word_at(words, at).lower()
+        is_last = words[at + 1 : at + 2] in ((), (",",)) or (lower == "once" and word_at(words, at + 1) in _LINKS)
+        is_link = lower in _LINKS and not (lower in ("after", "once", "then", "though") and is_last)
+        is_link = is_link and not (lower == "since" and word_at(words, at + 1) == "last")
+        if is_link and pieces[-1][1]:
+            pieces.append((set(), ()))
+        links, run = pieces[-1]
+        pieces[-1] = (links | {lower}, run) if is_link else (links, (*run, word))
+    return [each for each in pieces if each[1]]
+
+
+def _has_subject(words: Words, tongue: Tongue) -> bool:
+    if is_word(words[0], *_SUBJECTS):
+        return bool(words[1:])
+    after = (word for at, word in enumerate(words[1:6]) if not is_word(words[at], "in", "the", "to", "a", "'s"))
+    rest = [*after][:4]
+    is_two = len(things_in(words[:2])) == 2 and not isinstance(words[0], tuple)
+    return bool(things_in(words[:1])) and (is_two or any(map(tongue.is_verb, rest)))
+
+
+def _listed(words: Words, more: Words) -> Words:
+    return (*words[:-1], (*things_in(words[-1:]), *things_in(more[:1])), *more[1:])
+
+
+def _asks(run: Words, links: set[str], is_first: bool) -> bool:
+    if not is_word(run[0], *_ASKING.split()) or word_at(run, 1) == "not" or links & _EARLIER:
+        return False
+    if is_word(run[0], "have") and not is_first:
+        return False
+    has_subject = bool(things_in(run[1:2])) or is_word(word_at(run, 1), *_SUBJECTS, "the", "its")
+    return has_subject or not is_word(run[0], "be", "do", "have", "can", "will") or is_first
+
+
+def clauses(words: Words, is_question: bool, subject: Word | None, tongue: Tongue) -> list[Clause]:
+    """`subject` is who is meant by a sentence that does not say."""
+    found: list[Clause] = []
+    verb: Word = "has"
+    last: Clause | None = None
+    # Where the next clause goes, if it comes before one that was said earlier.
+    before: int | None = None
+    for links, run in _pieces(words):
+        has_subject = _has_subject(run, tongue)
+        if not any(each.is_asked for each in found) and _asks(run, links, not found and is_question):
+            found.append(last := Clause(run, (run,), is_asked=True))
+            subject, verb, before = next(iter(things_in(run)), subject), "has", None
+            continue
+        is_list = things_in(run[:1]) and word_at(run, 1) != "'s" and not links & {*_EARLIER, "but"}
+        if last and is_list and things_in(last.words[-1:]) and (not has_subject or not last.words[1:]):
+            options = tuple(_listed(each, run) for each in (last.options if not has_subject else [last.words]))
+            # "A creature, a Cub" may be one thing or two.
+            first, second = things_in(last.words)[-1].kind, things_in(run)[0].kind
+            is_example = links == {","} and first is not second and second.id in first.type
+            at, last = (
+                found.index(last),
+                last._replace(words=_listed(last.words, run), options=options * (not is_example)),
+            )
+            found[at], subject = last, last.words[0] if has_subject else subject
+            continue
+        if has_subject:
+            options, subject = (run,), run[0]
+            verb = run[1] if tongue.is_verb(run[1]) else "has"
+        elif subject is None:
+            options = (run,)
+        elif tongue.is_verb(run[0]) or is_word(run[0], "not"):
+            options, verb = ((subject, *run), run), run[0]
+        else:
+            options = ((subject, verb, *run), run, (subject, *run), (subject, "is", *run))
+            is_held = is_word(run[0], "no") or verb == "has"
+            options += ((subject, "has", *run),) * is_held
+        goes_on = bool(last and (last.is_asked or last.goes_on)) and not has_subject and not links & _EARLIER
+        if links & _EARLIER:
+            before = len(found) - 1 if found and links & {"after", "once"} and "," not in links else None
+        if before is not None:
+            found[before] = found[before]._replace(is_late=True)
+        is_late = bool(last and last.is_past and "," in links and before is None)
+        last = Clause(run, options, goes_on=goes_on, is_past="after" in links, is_late=is_late)
+        found.insert(len(found) if before is None else before, last)
+        before = None if before is None else before + 1
+    return found

@@ -1,0 +1,283 @@
+"""Reword a clause by table talk until the game's grammar reads it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import TypeVar
+
+from ....compiler.model import ir
+from ....compiler.model.program import GAME
+from ....compiler.model.trees import contains, find, steps
+from ....dsl.words import third_person
+from .patterns import (
+    Pattern,
+    Thing,
+    Words,
+    common_talk,
+    is_word,
+    key,
+    rewordings,
+    split_at,
+    things_in,
+    word_at,
+)
+from .said import (
+    IN_PLAY,
+    SOMEWHERE,
+    Answered,
+    Deed,
+    Fact,
+    Put,
+    Said,
+    UnreadError,
+    spoken_of,
+)
+from .story import Story
+
+_T = TypeVar("_T")
+_AIMING = ("on", "at", "against", "targeting")
+_DOINGS = "cost deal do give draw kill hit hurt pay destroy finish stack"
+_MOST_TRIED, _DEEPEST = 1500, 9
+TELLING = ("surely", "told", "clause")
+
+
+class Listener(Story):
+    """A story that is told in words."""
+
+    _tried = 0
+    # The wordings that led to the one being read, so that table talk cannot go round in a circle.
+    _path: tuple[Words, ...] = ()
+
+    def search(self, words: Words, sections: Sequence[str], read: Callable[[Words], _T | None]) -> _T | None:
+        """The first rewording that can be read. The game's talk goes before all else, and so does the first section."""
+        self._tried = 0
+        return self._search(words, sections, read, ())
+
+    def _search(
+        self, words: Words, sections: Sequence[str], read: Callable[[Words], _T | None], path: tuple[Words, ...]
+    ) -> _T | None:
+        self._tried += 1
+        here = tuple(key(word) or word for word in words)
+        if not words or self._tried > _MOST_TRIED or len(path) > _DEEPEST or path.count(here) > 1:
+            return None
+
+        def first(options: Iterable[Words]) -> _T | None:
+            found = (self._search(each, sections, read, (*path, here)) for each in options)
+            return next((each for each in found if each is not None), None)
+
+        def reworded(patterns: Iterable[Pattern]) -> list[Words]:
+            found = dict.fromkeys(rewordings(patterns, words, self.tongue.ends))
+            # Only what is told can be several clauses.
+            return [each for each in found if sections == TELLING or ";" not in each]
+
+        talk = common_talk()
+        if ";" in words:
+            return self._all(split_at(words, ";"), (*path, here))  # type: ignore[return-value]
+        if (filled := self._filled(words)) != words:
+            return first([filled]) if filled else None
+        if at := next((at + 1 for at, word in enumerate(words) if is_word(word, "it", "its", "them")), 0):
+            literal = (each for name in sections for each in talk[name] if "it" in each.words)
+            if (meant := first(reworded(literal))) is not None:
+                return meant
+            if not is_word(words[0], "it") or key(words[-1]) not in map(key, self.tongue.program.periods):
+                return self._pronoun(words, at - 1, lambda each: first([each]))
+        if here not in path and (own := reworded(self.tongue.talk) or reworded(talk[sections[0]])):
+            return first(own)
+        self._path = (*path, here)
+        if (direct := read(words)) is not None or here in path:
+            return direct
+        return first(each for name in sections[1:] for each in reworded(talk[name]))
+
+    def _pronoun(self, words: Words, at: int, read: Callable[[Words], _T | None]) -> _T | None:
+        """It is the one thing that fits, of the latest clause that has any."""
+        word, own, last = word_at(words, at).lower(), things_in(words), self.stages[-1].deed if self.stages else None
+        verb = words[at + 1] if words[at + 1 :] else ""
+        played = [each for each in last.roles.values() if not each.is_person][:1] if last else []
+        # A card that has been played and is gone may have done something, but nothing more happens to it.
+        is_doer = is_word(verb, *_DOINGS.split())
+        gone = [each for stage in self.stages for each in stage.deed.roles.values() if self.is_fleeting(each)]
+        gone = [] if is_doer or not verb or is_word(verb, "be") else gone
+        for heard in (tuple(played) * is_doer, words[:at], *reversed(self.heard)):
+            alike = [each for each in heard if isinstance(each, tuple) and len({it.kind for it in each}) == 1]
+            others = (*own, *gone, *things_in(alike * (word != "them")))
+            things = [each for each in things_in(heard) if not each.is_person and each not in others]
+            if word == "them":
+                if things[1:]:
+                    return read((*words[:at], tuple(things), *words[at + 1 :]))
+                continue
+            tried = {each: (*words[:at], each, *["'s"] * (word == "its"), *words[at + 1 :]) for each in things}
+            if found := {each: meant for each, option in tried.items() if (meant := read(option)) is not None}:
+                return (
+                    found.get(last.aim)
+                    if last and last.aim in found
+                    else None
+                    if len(found) > 1
+                    else found.popitem()[1]
+                )
+        standard = [each for each in self.cast.things if each.is_standard and each.kind.is_card][:1]
+        return read((*words[:at], *standard, *words[at + 1 :])) if standard and word == "it" else None
+
+    def _filled(self, words: Words) -> Words | None:
+        """With the words that only table talk uses put in: "someone", "X's owner", "units"."""
+        for at, word in enumerate(words):
+            found: Words | None = None
+            if word == "someone":
+                found = tuple(filter(None, [self.actor()]))
+            elif word == "owner" and words[at - 1 : at] == ("'s",) and (things := things_in(words[at - 2 : at - 1])):
+                owner = things[0].owner or self._side(things[0], words)
+                return (*words[: at - 2], owner, *words[at + 1 :]) if owner else None
+            elif words[at : at + 2] == ("the", "opponent"):
+                other = self.cast.other_than(next(iter(things_in(words[:1])), self.actor()))
+                return (*words[:at], other, *words[at + 2 :]) if other else None
+            elif standard := [each for each in self.cast.things if each.is_standard and self._names(each, words, at)]:
+                return (*words[:at], standard[0], *words[at + len(standard[0].name.split()) :])
+            elif word == "rival" and (things := things_in(words)):
+                found = tuple(
+                    filter(
+                        None,
+                        [
+                            self.cast.other_than(
+                                things[-1]
+                                if things[-1].is_person
+                                else things[-1].owner or self.cast.other_than(self.actor())
+                            )
+                        ],
+                    )
+                )
+            elif word == "holder":
+                found = self._holder(words[words.index("some") + 1 :])
+            elif word in ("units", "holdings"):
+                facts = [each.words for each in self.facts if things_in(each.words[:1]) == things_in(words)[:1]]
+                found = self._units(facts if word == "holdings" else self.heard, word == "holdings")
+            if found is not None:
+                return (*words[:at], *found, *words[at + 1 :]) if found else None
+        return words
+
+    @staticmethod
+    def _names(thing: Thing, words: Words, at: int) -> bool:
+        return words[at : at + len(name := tuple(thing.name.split()))] == name
+
+    def _side(self, thing: Thing, words: Words) -> Thing | None:
+        """Whose a thing is taken to be that acts on another's."""
+        others = [each if each.is_person else each.owner for each in things_in(words) if each is not thing]
+        theirs = next(filter(None, others), None)
+        return self.cast.other_than(theirs) if theirs and not self.is_fleeting(thing) else self.actor()
+
+    def _holder(self, unit: Words) -> Words:
+        """Whose amount is asked for: the one that was said to have some, or else the only one that could."""
+        keys = {*map(key, unit)}
+        told = {each for fact in self.facts if keys <= {*map(key, fact.words)} for each in things_in(fact.words[:1])}
+        able = [each for each in self.cast.things if self.tongue.meaning("amount", (each, "'s", *unit)) is not None]
+        is_mine = not told and all(each.is_person for each in able) and len(self.cast.persons) < 2
+        return (*told,) if len(told) == 1 else tuple(filter(None, [self.actor()])) * (is_mine or not able)
+
+    def _units(self, clauses: list[Words], are_held: bool) -> Words:
+        """The noun that a bare number leaves out: the last one said, or the only one that anyone has."""
+        found = []
+        for words in clauses:
+            for at in (at + 1 for at, word in enumerate(words) if isinstance(word, str) and word.isdecimal()):
+                ends = [*self.tongue.ends("unit", words, at)]
+                found.append(words[at : ends[0]] if ends else words[at : at + 1])
+        return () if not found or (are_held and len({tuple(map(key, each)) for each in found}) > 1) else found[-1]
+
+    def read(self, words: Words) -> list[Said] | None:
+        return self.search(words, TELLING, self.direct)
+
+    def direct(self, words: Words) -> list[Said] | None:
+        tongue, first = self.tongue, words[0]
+        if words == ("nothing",):
+            return []
+        if first in ("rolling", "choosing", "alone") and not any(isinstance(each, tuple) for each in words):
+            return [Answered(str(first), words[1:])]
+        if at := next((at + 1 for at, word in enumerate(words) if isinstance(word, tuple)), 0):
+            members = ((*words[: at - 1], each, *words[at:]) for each in things_in(words[at - 1 : at]))
+            return self._all(members, self._path)
+        if first in ("not", "thereby"):
+            inner = self._search(words[1:], TELLING, self.direct, self._path)
+            if not inner or not isinstance(last := inner[-1], Deed):
+                return None
+            return [last._replace(denied=first == "not", entailed=True)]
+        if words[-2:] == ("is", "bare"):
+            # The game's grammar would count the cards that are still to be played.
+            place = tongue.meaning("fact", (*words[:-1], "empty"))
+            return place and [Fact((), place)]
+        if isinstance(first, Thing) and is_word(word_at(words, 1), "have") and self._is_printed(first, words[2:]):
+            return []
+        if put := self._put(words):
+            return [put]
+        verb = next((at for at, word in enumerate(words) if at and tongue.is_verb(word)), 0)
+        if not verb or "some" in words:
+            return None
+        stating = next((at for at, word in enumerate(words) if is_word(word, "be", "have")), 0)
+        if stating and (stating == verb or "'s" in words[:stating] or not things_in(words[:1])):
+            words = (*words[:stating], "is" if is_word(words[stating], "be") else "has", *words[stating + 1 :])
+            # To have a thing is for it to be somewhere, which table talk says.
+            if words[stating] == "has" and spoken_of(words[stating:]):
+                return None
+            effect = tongue.meaning("fact", words)
+            if effect is None or contains(effect, ir.History) or self._makes_things(effect):
+                return None
+            return [Fact(words, effect)]
+        deed = self.deed(words, verb)
+        return deed and [deed]
+
+    def _all(self, clauses: Iterable[Words], path: tuple[Words, ...]) -> list[Said] | None:
+        found = [self._search(each, TELLING, self.direct, path) for each in clauses]
+        return None if None in found else [said for each in found for said in each or ()]
+
+    @staticmethod
+    def _makes_things(effect: ir.Effect) -> bool:
+        return any(each.op == "create" and isinstance(each.items, ir.Const) for each in find(ir.Setup, effect))
+
+    def _is_printed(self, thing: Thing, keyword: Words) -> bool:
+        labels = (label for part in self.tongue.text_of(thing.kind) for label in part.labels)
+        return tuple(map(key, keyword)) in map(self.tongue.keys, labels)
+
+    def _put(self, words: Words) -> Put | None:
+        match words:
+            case (Thing(is_person=True) as holder, str(verb), Thing(is_person=False) as thing) if is_word(verb, "have"):
+                return Put(thing, holder, SOMEWHERE) if self.resting_zone(thing) else None
+            case (Thing(is_person=False) as thing, "is", "in", "play"):
+                return Put(thing, None, IN_PLAY)
+            case (Thing(is_person=False) as thing, "is", "in" | "atop" as where, *place):
+                owners = things_in(place[:1]) if place[1:2] == ["'s"] else []
+                place = place[2:] if owners else place[is_word(place[0], "the", "a") :] if place else place
+                zone = self.tongue.zones.get(tuple(map(key, place)))
+                holders = frozenset(each.kind.id for each in owners or self.cast.persons) | GAME
+                if zone and any(each.name == zone for each in self.tongue.zones_for(thing.kind, holders)):
+                    return Put(thing, next(iter(owners), None), zone, where == "atop")
+        return None
+
+    def deed(self, words: Words, verb: int) -> Deed | None:
+        tongue = self.tongue
+        base = tongue.verbs[key(words[verb])]
+        words = (*words[:verb], base if is_word(words[verb - 1], "players") else third_person(base), *words[verb + 1 :])
+        aim = None
+        if (effect := tongue.meaning("sentence", words)) is None:
+            if len(words) < 4 or words[-2] not in _AIMING or not isinstance(target := words[-1], Thing):
+                return None
+            aim = target
+            words, effect = words[:-2], tongue.meaning("sentence", words[:-2])
+            if effect is None or all(each.is_person for each in things_in(words[verb:])):
+                return None
+        acts = find(ir.Act, effect)
+        if not acts:
+            return Deed(words, effect, None, {}) if all(isinstance(each, ir.Edge) for each in steps(effect)) else None
+        if acts[1:] or contains(effect, ir.Lasting, ir.Attempt, ir.If):
+            return None
+        routine, named = tongue.program.routines[acts[0].routine], {(each.name,): each for each in things_in(words)}
+        args = zip(routine.roles, acts[0].args, strict=False)
+        roles = {role.name: named[arg.value] for role, arg in args if isinstance(arg, ir.Const) and arg.value in named}
+        if routine.sort == "action" and not {*spoken_of(words)} <= {*roles.values()}:
+            return None
+        texts = tongue.reached(*(part for thing in roles.values() for part in thing.kind.parts))
+        return Deed(words, effect, routine, roles, aim, is_picked=bool(find(ir.Pick, *texts) or find(ir.Share, *texts)))
+
+    def tell(self, options: Iterable[Words], is_past: bool = False, is_late: bool = False) -> None:
+        """Takes in the first of a clause's options that can be read."""
+        words, found = next(((each, said) for each in options if (said := self.read(each)) is not None), ((), None))
+        if found is None:
+            raise UnreadError
+        self.heard.append(words)
+        for each in found:
+            self.take(each, is_past, is_late)

@@ -1,0 +1,174 @@
+"""One game's language, as a question's reader uses it: its words and table talk, and what compiles."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import cache
+from typing import Any
+
+from ....compiler.build import Compiled
+from ....compiler.declare.defaults import DEFAULT, table_talk
+from ....compiler.elaborate.bodies import condition
+from ....compiler.elaborate.resolve import chart_for, compiles, resolve
+from ....compiler.elaborate.scope import Mention, Scope
+from ....compiler.elaborate.text import body_effect
+from ....compiler.model import ir
+from ....compiler.model.program import Block, Kind, Type, Zone
+from ....compiler.model.trees import find
+from ....dsl.diagnostics import NOWHERE, TextError
+from ....dsl.parser import parse_line
+from ....dsl.syntax import Token
+from ....dsl.words import drop_s
+from .patterns import Pattern, Thing, Word, Words, common_talk, is_word, key, spelt, things_in, word_at
+
+_BLOCK = Block("question", "the question", NOWHERE)
+_VERBS = """
+    be have do gain lose spend pay become get take give play cast use hit attack deal kill die survive hold control own
+    roll pick choose decide draw discard block go land swing throw drop put need cost end start begin want try keep
+    heal sit stand come fire activate strike smack whack destroy opt stick summon total win pass show inflict receive
+    suffer earn trigger save run target buy move bring send fall can
+    hire afford rest finish down boost empower carry face pitch dump toss collect score add lay wield let
+    show reveal bite zap smack whack sit pop grab hurt
+"""
+
+
+class Tongue:
+    def __init__(self, compiled: Compiled) -> None:
+        self.compiled, self.words, self.program = compiled, compiled.words, compiled.program
+        self.default = self.words.situations.get(self.words.keys(DEFAULT))
+        try:
+            self.talk = [Pattern(*each) for each in table_talk(self.default)] if self.default else []
+        except TextError:
+            self.talk = []
+        own = (each for each in self.program.routines.values() if each.block)
+        verbs = [word for each in own for word in each.wording[each.subject is not None :][:1] if isinstance(word, str)]
+        self.verbs = {key(verb): drop_s(verb).lower() for verb in (*verbs, *_VERBS.split())}
+        self.units = {self.keys(unit.name): unit.name for unit in self.words.units.values()}
+        self.counters = {self.keys(name) for name in self.program.attributes}
+        self.tags = {self.keys(tag) for each in self.program.routines.values() for tag in each.tags}
+        self.zones = {self.keys(name): name for name in self.program.zones}
+        self.nouns = {self.keys(kind.name): kind for kind in self.program.kinds.values() if not kind.is_card}
+        phrases = self.words.grammar.phrases
+        self.adjectives = {
+            tuple(each.shown.lower().split()) for each in phrases if each.own and each.category == "adjective"
+        }
+        self.names = {self.keys(each.name) for each in self.program.blocks if each.sort in ("rule", "keyword")}
+        patterns = (*self.talk, *(each for section in common_talk().values() for each in section))
+        self.known = {key(word) for each in patterns for word in each.words} | self.verbs.keys()
+        self._meaning = cache(self._compiled)
+
+    @staticmethod
+    def keys(name: str) -> tuple[str, ...]:
+        return tuple(map(key, name.split()))
+
+    def is_verb(self, word: Word) -> bool:
+        return key(word) in self.verbs
+
+    def is_past(self, word: Word) -> bool:
+        forms = self.words.lexicon.past_forms(self.verbs[key(word)]) if self.is_verb(word) else ((), ())
+        return isinstance(word, str) and word.lower() in {*forms[0], *forms[1], "were"} - {self.verbs.get(key(word))}
+
+    def participle(self, word: Word) -> str:
+        return self.words.lexicon.past_forms(self.verbs[key(word)])[1][-1]
+
+    def in_game_words(self, words: Iterable[str]) -> list[str]:
+        sorted_words = [Token("possessive" if each == "'s" else "word", each, NOWHERE) for each in words]
+        return [token.text for token in self.words.lexicon.expand(sorted_words)]
+
+    def ends(self, category: str, words: Words, at: int) -> Iterable[int]:
+        """Where a run of words of this category, which starts at `at`, can end."""
+        if category in ("words", "rest"):
+            return range(at + (category == "words"), len(words) + 1)
+        if category == "text":
+            return range(
+                at + 1, next((end for end in range(at, len(words)) if not word_at(words, end)), len(words)) + 1
+            )
+        if category in ("start", "end"):
+            return [at] * (at == 0 if category == "start" else at == len(words))
+        if at == len(words):
+            return ()
+        if category == "amount":
+            return [end for each in self.ends("number", words, at) for end in self.ends("unit", words, each)]
+        if category in ("unit", "zone", "name", "tag"):
+            table = {"unit": self.units, "zone": self.zones, "name": self.names, "tag": self.tags}[category]
+            found = [end for end in range(min(at + 4, len(words)), at, -1) if tuple(map(key, words[at:end])) in table]
+            is_counted = category == "unit" and found and is_word("".join(map(str, words[found[0] :][:1])), "token")
+            return [found[0] + 1, *found] if is_counted else found
+        if category == "adjective":
+            ends = range(min(at + 3, len(words)), at, -1)
+            return [end for end in ends if tuple(spelt(words[at:end]).lower().split()) in self.adjectives]
+        return [at + 1] * self._is(category, words[at])
+
+    def _is(self, category: str, word: Word) -> bool:
+        if isinstance(word, str):
+            return {
+                "number": word.isdecimal() or word == "some",
+                "digits": word.isdecimal(),
+                "verb": self.is_verb(word),
+                "doing": self.is_verb(word) and word.endswith("ing"),
+                "done": self.is_verb(word) and (self.is_past(word) or word == self.participle(word)),
+            }.get(category, False)
+        if isinstance(word, Kind):
+            return category == "printed"
+        things = things_in([word])
+        if category in ("thing", "person", "item"):
+            return category == "thing" or all(each.is_person == (category == "person") for each in things)
+        noun = self.words.nouns.get(self.words.keys(category))
+        return noun is not None and all(each.kind.id in noun.type for each in things)
+
+    def meaning(self, category: str, words: Words) -> Any:
+        """The IR of a "fact", "sentence", "condition" or "amount" in the game's language, or None."""
+        if any(isinstance(word, tuple | Kind) for word in words):
+            return None
+        return self._meaning(category, spelt(words), tuple((each.name, each.kind.id) for each in things_in(words)))
+
+    def _compiled(self, category: str, text: str, things: tuple[tuple[str, str], ...]) -> Any:
+        s, line = Scope(self.words, _BLOCK, running=True, in_ruling=True), parse_line(text, NOWHERE)
+        for name, kind in things:
+            s.names[self.words.keys(name)] = Mention(ir.Const((name,)), frozenset({kind}), name)
+        if line.error or len(line.sentences) != 1 or line.reminders:
+            return None
+        tokens = self.words.lexicon.expand(line.tokens)
+        # To work out why a sentence has no parse is slow, and most that are tried here have none.
+        try:
+            if not chart_for(tokens, s).count(category):
+                return None
+            if category == "sentence":
+                return body_effect((line,), s) if compiles(tokens, s, "effects") else None
+            if category == "condition":
+                return condition(tokens, s) if compiles(tokens, s, category, lambda p, twin: twin.test(p)) else None
+            return resolve(tokens, category, s) if compiles(tokens, s, category) else None
+        except TextError:
+            return None
+
+    def text_of(self, kind: Kind) -> list[ir.Part]:
+        return [part for each in dict.fromkeys((kind.id, *kind.ancestors)) for part in self.program.kinds[each].parts]
+
+    def reached(self, *nodes: ir.Node) -> list[ir.Node]:
+        """These, with the bodies of the game's own verbs and defines that they come to use."""
+        found, seen = [*nodes], set[str]()
+        for node in found:
+            for name in {act.routine for act in find(ir.Act, node)} - seen:
+                routine = self.program.routines[name]
+                found += [routine.opening, routine.body] if routine.block else []
+                seen.add(name)
+            for name in {f"={call.name}" for call in find(ir.Call, node)} - seen:
+                found.append(self.program.definitions[name[1:]].value)
+                seen.add(name)
+        return found
+
+    def routines_in(self, *nodes: ir.Node) -> set[str]:
+        return {act.routine for act in find(ir.Act, *self.reached(*nodes))}
+
+    def zones_for(self, kind: Kind, holders: Type) -> Iterator[Zone]:
+        zones = (zone for named in self.program.zones.values() for zone in named if not zone.grid)
+        return (zone for zone in zones if kind.id in zone.holds and zone.holders & holders)
+
+
+def words_in(text: str, things: Iterable[Thing] = ()) -> Words:
+    """A sentence of the game's own, with the names of these things made things."""
+    named = {each.name.lower(): each for each in things}
+    names = "".join(rf"\b{re.escape(name)}\b|" for name in sorted(named, key=len, reverse=True))
+    found = re.findall(rf"(?i:{names}\(\d+, ?\d+\)|'s\b|[\w-]+|[^\w\s.])", text)
+    return tuple(named.get(word.lower(), word) for word in found)

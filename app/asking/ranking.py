@@ -1,0 +1,173 @@
+"""Rank a game's rulings by how near each is to a question."""
+
+from __future__ import annotations
+
+import difflib
+import math
+import re
+from collections import Counter
+from collections.abc import Iterator
+from functools import cache
+from itertools import pairwise
+from pathlib import Path
+
+from ...compiler.build import Compiled
+from ...compiler.declare.blocks import Entry
+from ...dsl.words import NUMBER_WORDS
+from .terms import GRAMMAR, root, words_of
+
+# What a word is worth in a ruling's question, in its answer, and in its other lines.
+_QUESTION, _ANSWER, _LINES = 1.0, 0.7, 0.3
+# What a related word is worth, against the word itself; and a card's name, against another word as rare.
+_RELATED, _NAME = 0.72, 1.6
+# How much it counts against a ruling that its question has words that the asker's lacks, or asks another sort of thing.
+_UNASKED, _OTHER_FORM = 0.65, 0.15
+_SHORTEST_PART = 4
+_FORMS = {
+    "who": r"\b(who|whom|whose|which)\b",
+    "amount": r"\bhow (much|many|big|far|often|likely)\b|\b(cost|odds|chances?)\b",
+    "time": r"\bhow long\b|(^|[.,?] )when (do|does|is|can|may|will)\b",
+    "what": r"\b(what|where|how)\b",
+}
+_UNTELLING = {
+    "not",
+    "no",
+    "get",
+    "got",
+    "happen",
+    "happens",
+    "just",
+    "now",
+    "say",
+    "says",
+    "card",
+    "game",
+    "guys",
+    "way",
+}
+# Whoever asks is one of these.
+_ASKERS = "hero player character villager"
+
+
+@cache
+def _related() -> dict[str, frozenset[str]]:
+    """A pair of words has one key, with a space in it."""
+    found: dict[str, frozenset[str]] = {}
+    for line in Path(__file__).with_name("related.txt").read_text(encoding="utf-8").splitlines():
+        group = frozenset(" ".join(map(_key, each.split("_"))) for each in line.partition("#")[0].split())
+        found |= {each: found.get(each, frozenset()) | group for each in group}
+    return found
+
+
+@cache
+def _key(word: str) -> str:
+    word = word.casefold().partition("'")[0]
+    return str(NUMBER_WORDS[word]) if word in NUMBER_WORDS and word != "one" else root(word)
+
+
+@cache
+def _is_telling(word: str) -> bool:
+    word = word.casefold().partition("'")[0]
+    return word == "must" or (word not in GRAMMAR and word not in _UNTELLING)
+
+
+def search_words(text: str) -> set[str]:
+    """For a page that searches with no Python: the roots of the telling words, and after "~" of those related."""
+    own = {_key(word) for word in words_of(text) if _is_telling(word)}
+    return own | {f"~{each}" for key in own for each in _related().get(key, frozenset()) - own if " " not in each}
+
+
+def form_of(question: str) -> str:
+    """What sort of thing is asked for, or "" for a yes or a no."""
+    asking = " ".join(each for each in re.split(r"(?<=[.?!])\s+", question) if "?" in each) or question
+    return next((form for form, words in _FORMS.items() if re.search(words, asking, re.IGNORECASE)), "")
+
+
+class Ranking:
+    def __init__(self, compiled: Compiled) -> None:
+        kinds = compiled.program.kinds
+        # A card's name is one key, however many words it has. So is a word of it that is written with a capital.
+        self._cards: dict[tuple[str, ...], str] = {}
+        self._parts: dict[str, set[str]] = {}
+        self._near: dict[str, dict[str, float]] = {}
+        for card in (each for each in kinds.values() if each.is_card):
+            for words in map(words_of, (card.name, *card.aliases)):
+                self._cards[tuple(map(_key, words))] = card.id
+                for word in filter(_is_telling, words):
+                    self._parts.setdefault(_key(word), set()).add(card.id)
+            names = (word for each in card.ancestors for word in kinds[each].name.split() if each != card.id)
+            self._near[card.id] = dict.fromkeys(map(_key, filter(_is_telling, names)), _RELATED)
+        self._starts = {keys[0] for keys in self._cards if keys}
+        for said, meant in compiled.words.lexicon.synonyms.items():
+            self._near.setdefault(_key(said[-1]), {}).update({_key(token.text): 1.0 for token in meant[-1:]})
+        self._questions = {entry: {*self._keys(entry.block.name)} for entry in compiled.ruling_entries}
+        self._worth: dict[Entry, dict[str, float]] = {}
+        for entry, question in self._questions.items():
+            fields = [line.raw().partition(":") for line in entry.lines]
+            lines, answer = (
+                " ".join(text for name, _, text in fields if (name == "answer") == it) for it in (False, True)
+            )
+            worths = (self._keys(lines), _LINES), (self._keys(answer), _ANSWER), (question, _QUESTION)
+            self._worth[entry] = {key: worth for keys, worth in worths for key in keys}
+        self._spread = Counter(key for worth in self._worth.values() for key, its in worth.items() if its >= _ANSWER)
+        self._weight = cache(self._rarity)
+
+    def _keys(self, text: str) -> Iterator[str]:
+        words = words_of(text)
+        keys, at = tuple(map(_key, words)), 0
+        while at < len(words):
+            sizes = range(min(5, len(keys) - at), 0, -1) if keys[at] in self._starts else ()
+            if size := next((size for size in sizes if keys[at : at + size] in self._cards), 0):
+                yield self._cards[keys[at : at + size]]
+            if size < 2 and _is_telling(words[at]) and not (size and words[at].istitle()):
+                yield keys[at]
+            at += size or 1
+        yield from (pair for pair in map(" ".join, pairwise(keys)) if pair in _related() or pair.startswith("any "))
+
+    def _rarity(self, key: str) -> float:
+        rarity = math.log(1 + (len(self._worth) + 5) / (self._spread[key] + 1))
+        return rarity * (_NAME if key.startswith('"') else 0.6 if key.isdigit() else 1)
+
+    def _alike(self, key: str) -> list[str]:
+        """For a word that no ruling has: those within it, as "heal" is in "overheal", or one that is spelt like it."""
+        if key in self._spread or key in _related() or len(key) < _SHORTEST_PART + 1 or not key.isalpha():
+            return []
+        within = [
+            each
+            for each in self._spread
+            if len(each) >= _SHORTEST_PART and (key.startswith(each) or key.endswith(each))
+        ]
+        return within or difflib.get_close_matches(key, [each for each in self._spread if each[0] == key[0]], 1, 0.85)
+
+    def scores(self, question: str) -> dict[Entry, float]:
+        """From 0 to about 1, best first. Those that share nothing with it are left out."""
+        asked = {}
+        for key in self._keys(question):
+            related = dict.fromkeys((*_related().get(key, ()), *self._parts.get(key, ()), *self._alike(key)), _RELATED)
+            asked[key] = related | self._near.get(key, {}) | {key: 1.0}
+        form, size = form_of(question), sum(map(self._weight, asked)) or 1
+        found = {
+            entry: self._score(asked, entry) * (1 - _OTHER_FORM * (form_of(entry.block.name) != form)) / size
+            for entry in self._worth
+        }
+        return {entry: found[entry] for entry in sorted(found, key=lambda entry: -found[entry]) if found[entry] > 0}
+
+    def _score(self, asked: dict[str, dict[str, float]], entry: Entry) -> float:
+        """Each of the asker's words is credited for one of the ruling's, the best first, and none of those twice."""
+        worth, weight = self._worth[entry], self._weight
+        pairs = [
+            (share * worth[way] * min(weight(way), weight(key)), key, way)
+            for key, ways in asked.items()
+            for way, share in ways.items()
+            if way in worth
+        ]
+        credit: dict[str, float] = {}
+        used = set()
+        for gain, key, way in sorted(pairs, reverse=True):
+            if key not in used and way not in credit:
+                credit[way] = gain
+                used.add(key)
+        question = self._questions[entry] - {*map(_key, _ASKERS.split())}
+        shares = {way: asked[key][way] for _, key, way in sorted(pairs) if way in question}
+        covered = sum(weight(way) * share for way, share in shares.items()) / (sum(map(weight, question)) or 1)
+        return sum(credit.values()) * (1 - _UNASKED + _UNASKED * covered)

@@ -1,0 +1,189 @@
+"""A question in plain words gets the right value, or none."""
+
+from functools import cache
+from pathlib import Path
+
+import pytest
+
+import rulewright
+
+EXAMPLES = Path(__file__).parents[3] / "examples"
+SKIRMISH, GLOAMWOOD, SALTMARKET = "skirmish.rules", "gloamwood", "saltmarket"
+ANSWERED = [
+    (SKIRMISH, "I have 1 coin and cast Firebolt at an unhurt Wolf. Does that take it down?", "no"),
+    (SKIRMISH, "What are the odds that my Firestorm downs a Bramble that already has 2 wounds?", "1/2"),
+    (SKIRMISH, "Mira has 7 wounds, and she is the only hero. If a Wolf attacks her, is she downed?", "yes"),
+    (SKIRMISH, "I’ve got 2 shields. A hit for 4 comes in and I block. How many wounds do I take?", "2"),
+    (SKIRMISH, "I have 2 shields and take 4 damage but don't block. How many wounds do I take?", "4"),
+    (SKIRMISH, "I have 1 shield and take 3 damage. How much do I take?", "depends"),
+    (SKIRMISH, "i have two coins. can i cast firestorm", "no"),
+    (SKIRMISH, "I cast Firebolt at a Wolf. How much health does it have left?", "1"),
+    (SKIRMISH, "I cast Firestorm at a Wolf and roll a 3. Is it downed?", "no"),
+    (SKIRMISH, "Can Firestorm down a Bramble?", "yes"),
+    (SKIRMISH, "A Stalker takes 4 damage. Is it downed?", "depends"),
+    (SKIRMISH, "I take 2 damage and then take 3 damage. How much do I take in total?", "5"),
+    (SKIRMISH, "I played Firebolt on a Wolf and have 2 coins left. Can I cast Firestorm?", "no"),
+    (GLOAMWOOD, "My opponent has Moss Beetle out. Can my Cub attack their hero?", "no"),
+    (GLOAMWOOD, "My Cub attacks Ben's Marsh Adder. Does my Cub survive?", "no"),
+    (GLOAMWOOD, "What does Hollow Giant cost if I have 3 creatures in my discard pile?", "6"),
+    (GLOAMWOOD, "Can I cast Gust on my opponent's Stag King?", "yes"),
+    (GLOAMWOOD, "I have 19 health and cast Spring Water on myself. How much do I heal?", "1"),
+    (GLOAMWOOD, "I have 6 mana and play Stoat. Can I play Magpie and then play Cub?", "no"),
+    (SALTMARKET, "I play two Shillings and a Penny. Can I buy a Warehouse?", "yes"),
+    (SALTMARKET, "I have 1 Action and play Ferry. How many Actions do I have now?", "2"),
+    (SALTMARKET, "I play Spring Clean and trash two Huts. How many Coins do I get?", "2"),
+    (SALTMARKET, "I play Quartermaster with 2 Pennies and a Shilling in hand. How many Coins do I get?", "2"),
+    (SALTMARKET, "I have a Hut and a Debt in hand and Ben plays Loan Shark. Do I gain a Debt?", "yes"),
+    (SALTMARKET, "I played Auctioneer and I have 3 Coins and a Buy left. Can I pick up an Alehouse?", "yes"),
+    (SALTMARKET, "My hand is Penny, Hut and Penny. I play Fishwife. How many Pennies do I have in my hand?", "2"),
+    (SALTMARKET, "Ana has Ledger in play and gains a Hut with Shipwright. Does she get a Favour?", "no"),
+]
+WORDS = """\
+kind knight:
+    counter mark
+    counter bruise
+    zone belt, of charms, active
+kind charm
+action {knight} jousts:
+    cost: Lose 2 marks.
+    The knight gains 1 bruise.
+"""
+
+
+@cache
+def example(name):
+    return rulewright.load(EXAMPLES / name)
+
+
+@pytest.mark.parametrize(("game", "question", "value"), ANSWERED)
+def test_a_question_is_answered(game, question, value):
+    answer = example(game).ask(question)
+    assert (answer.value, answer.unread, answer.ruling) == (value, (), None), answer.reply
+
+
+def test_what_a_question_was_understood_as_can_be_kept(write):
+    rulings = [example(game).ask(question).understood_as for game, question, _ in ANSWERED if game == SKIRMISH]
+    report = rulewright.load(write("\n".join([(EXAMPLES / SKIRMISH).read_text(encoding="utf-8"), *rulings]))).test()
+    assert not report.findings
+    assert [each.status for each in report.rulings[-len(rulings) :]] == ["passed"] * len(rulings)
+
+
+@pytest.mark.parametrize(
+    ("game", "question", "why"),
+    [
+        (SKIRMISH, "I cast Firebolt at a flying Wolf. Is it downed?", "flying"),
+        (SKIRMISH, "I take 3 damage unless it is raining. How many wounds do I have?", "raining"),
+        (SKIRMISH, "I cast Firebolt at a Wolf. How many coins do I have left?", "the coins that you have"),
+        (SKIRMISH, "A mob attacks me. How many wounds do I take?", "Mob's power"),
+        (SKIRMISH, "I have 9 wounds and take 1 damage. Do we lose?", "who else is playing"),
+        (SKIRMISH, "I take 2 damage and then take 3 damage. How much do I take?", "in total"),
+        (SKIRMISH, "I have no coins and cast Firebolt at a Wolf. Is it downed?", "cannot happen"),
+        (SKIRMISH, "I have 7 shields and take 1 damage. How many wounds do I have?", "the limit is 3"),
+        (GLOAMWOOD, "Ben has a Cub. I play Spark. Does Ben take damage?", "a choice that you do not give"),
+        (GLOAMWOOD, "My Cub attacks Ben's Toad. Does it die?", "not understood"),
+        (GLOAMWOOD, "I have Stag King and a Cub with 3 Attack. What is the Cub's Attack?", "something else in play"),
+        (SALTMARKET, "I have a Shilling and two Pennies in hand. Can I buy a Sovereign?", "to pay with"),
+        (SALTMARKET, "I play Gossip. How many Coins do I get?", "Ben's hand"),
+        (SALTMARKET, "I have Auctioneer in play. What does Ferry cost?", "when it was played"),
+    ],
+)
+def test_a_doubtful_question_gets_no_verdict_and_is_told_why(game, question, why):
+    answer = example(game).ask(question)
+    assert (answer.verdict, answer.value) == (None, None), answer.reply
+    assert why in answer.reply
+
+
+@pytest.mark.parametrize("stray", ["barely", "never", "backwards", "except"])
+def test_no_word_is_passed_over(stray):
+    words = "I have 1 coin and cast Firebolt at a Wolf . Is it downed".split()  # noqa: SIM905
+    for at in range(len(words) + 1):
+        question = " ".join([*words[:at], stray, *words[at:], "?"])
+        assert example(SKIRMISH).ask(question).verdict is None, question
+
+
+def test_the_nearest_reading_has_what_was_read():
+    answer = example(SKIRMISH).ask("I have 2 shields and take 3 damage. Is the moon full?")
+    assert answer.unread == ("is the moon full",)
+    assert "Ana has 2 shields." in answer.understood_as and "when: Ana takes 3 damage." in answer.understood_as
+
+
+@pytest.mark.parametrize(
+    ("question", "reply"),
+    [
+        (
+            "I have 1 shield and take 3 damage. How much do I take?",
+            "1 damage if you choose to lose 1 shield, 3 if you do not.",
+        ),
+        ("I have 2 coins. Can I cast Firestorm?", "No. You have 2 coins and need 3."),
+        (
+            "A Stalker takes 4 damage. Is it downed?",
+            "Your rules don't settle this: it depends on the health of Stalker.",
+        ),
+        ("I have 3 aggro and Ben has 1. A Wolf attacks. Who takes damage?", "You."),
+        ("What happens if I take 2 damage?", "You go from 0 to 2 wounds."),
+    ],
+)
+def test_the_reply_is_in_a_players_words(question, reply):
+    assert example(SKIRMISH).ask(question).reply == reply
+
+
+def test_two_cards_stack_if_they_do_more_than_one():
+    assert example(GLOAMWOOD).ask("I have two Hedge Witches and cast Spark at Ben. Does it stack?").value == "yes"
+    assert example(GLOAMWOOD).ask("I have two Hedge Witches and Ben takes 1 damage. Does it stack?").value is None
+
+
+def test_a_game_needs_no_default_situation(write):
+    game = rulewright.load(write(WORDS))
+    assert [game.ask(f"I have {n} marks. Can I joust?").value for n in (1, 2)] == ["no", "yes"]
+    assert game.ask("How much does it cost to joust?").value == "2"
+    assert game.ask("I joust twice. How many bruises do I have?").assumed == ("Ana has 20 marks.",)
+
+
+def test_a_game_declares_its_default_and_its_talk(write):
+    default = "situation Default:\n  Ana is a knight.\n  each knight: The knight has 1 bruise.\n"
+    game = rulewright.load(write(f"{WORDS}{default}  talk:\n    {{knight}} has a tilt means {{knight}} jousts\n"))
+    assert game.ask("Ben has a tilt. How many bruises does he have?").value == "2"
+    assert game.ask("Ben has 4 bruises and has a tilt. How many bruises does he have?").value == "5"
+
+
+@pytest.mark.parametrize(
+    ("lines", "message"),
+    [
+        ("situation Default:\n  each knave: The knave has 1 mark.", "'knave' is not a kind"),
+        ("situation Default:\n  each knight: The knight has 1 mrak.", "mrak"),
+        ("situation Default:\n  talk: {knight} tilts", "does not say what some words mean"),
+        ("situation Default:\n  talk: {knight} tilts means {knave} jousts", "no slot called 'knave'"),
+        ("situation Other:\n  talk: {knight} tilts means {knight} jousts", "Only the situation Default"),
+    ],
+)
+def test_a_fault_in_the_default_is_reported_and_breaks_no_question(write, lines, message):
+    game = rulewright.load(write(f"{WORDS}{lines}\n"))
+    assert message in game.check(select="errors").findings[0].message
+    assert game.ask("I have 1 mark. Can I joust?").value == "no"
+
+
+def test_an_action_may_name_its_aim_and_the_unit_of_its_number(write):
+    given = "Ana is a hero with 1 coin. Bolt is a Firebolt in Ana's hand. Grey is a Wolf. Ash is a Wolf."
+    game = example(SKIRMISH)
+    assert game.ask(given=given, when="Ana plays Bolt on Ash.", then="Ash has 3 wounds.").value == "yes"
+    assert "nothing in this lets Ana be picked" in game.ask(given=given, when="Ana plays Bolt on Ana.").reply
+    game = rulewright.load(write(f"{WORDS}to {{knight}} falls for {{N: number}}: The knight gains N bruises.\n"))
+    assert game.ask(given="Ana is a knight.", when="Ana falls for 2 bruises.", then="Ana has 2 bruises.").value == "yes"
+    with pytest.raises(rulewright.RulewrightError):
+        game.ask(given="Ana is a knight.", when="Ana falls for 2 marks.")
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "I " * 5000 + "?",
+        "I have 99999 Wolves. Do I win?",
+        "my my my 's ?",
+        "with that, which?",
+        "I and",
+        "; means {x}?",
+    ],
+    ids=lambda question: question[:12],
+)
+def test_nonsense_gets_no_verdict(question):
+    assert example(SKIRMISH).ask(question).verdict is None
