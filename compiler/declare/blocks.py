@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from ...dsl.diagnostics import Diagnostic, Span, TextError, problem
-from ...dsl.syntax import Line, Token, Tokens, span_of, spell
+from ...dsl.syntax import Line, Token, Tokens, span_of, spell, split_on
 from ...dsl.tables import pastes
 from ..model.program import Block
 
@@ -16,6 +16,7 @@ SORTS = (
     *("kind", "period", "event", "to", "action", "define", "keyword", "label", "die"),
     *("situation", "policy", "rule", "ruling", *ATTRIBUTES, *SETTINGS),
 )
+_SEVERAL = ("kinds", "keywords")
 BASES = ("stated", "inferred", "invented")
 
 
@@ -77,7 +78,18 @@ def read_entries(lines: Sequence[Line]) -> Iterator[Entry]:
             basis = entry.block.basis
         entry.block.lines = tuple(entry.lines)
         entry.block.reminders = tuple(text for each in line.walk() for text in each.reminders)
-        yield entry
+        yield from _each_named(entry)
+
+
+def _each_named(entry: Entry) -> list[Entry]:
+    """ "kinds Elf, Imp and Ox are units" and "keywords Swift, Winged" declare each of them."""
+    sort = entry.header[0].text.lower()[:-1] if entry.header and entry.header[0].text.lower() in _SEVERAL else ""
+    names, *above = split_on(entry.header[1:], "are")
+    if not sort or entry.change or entry.lines or not (pieces := [*filter(None, split_on(names, ",", "and"))]):
+        return [entry]
+    tail = (above[0][0]._replace(text="is"), *above[0]) if above and above[0] else ()
+    blocks = ((name, replace(entry.block, sort=sort, name=name_of(name), span=span_of(name))) for name in pieces)
+    return [Entry(block, (*name, *tail), [], errors=entry.errors, header=(*name, *tail)) for name, block in blocks]
 
 
 def _entry(line: Line) -> Entry:

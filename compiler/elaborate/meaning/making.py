@@ -27,9 +27,12 @@ TOP = ir.Const("top")
 def with_numbers(p: Parse, s: Scope) -> Description:
     if not is_pair(p.tokens):
         raise NotMeantError
+    minted = s.words.minted.get(s.words.lexicon.keys(p.tokens))
     if p.get("nominal"):
         description: Description = s.build(p["nominal"])
-    elif minted := s.words.minted.get(s.words.lexicon.keys(p.tokens)):
+        # All its words are kinds that it is made with, though one of them may be an adjective too.
+        description.tests = [] if minted and s.making else description.tests
+    elif minted:
         description = Description(s.program.kinds[s.program.kinds[minted].parents[0]].type, p.text, s.fresh())
     else:
         raise NotMeantError

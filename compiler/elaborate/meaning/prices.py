@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Literal, cast
 
+from ...declare.prices import part_of
 from ...english.matcher import Parse
 from ...english.vocabulary import Unit
 from ...model import ir
@@ -345,3 +346,13 @@ def pay_its_cost(p: Parse, s: Scope) -> ir.Effect:
         return None
 
     return substitute(rewrite(renamed(payment, s.fresh()), as_paid), {action.roles[0].name: payer, slot: card})
+
+
+@builder
+def price_includes(p: Parse, s: Scope) -> ir.Expr:
+    """ "Its cost includes red mana", of a price that is written in symbols."""
+    number, counter = (s.build(p[role]).attribute for role in ("unit", "counter"))
+    if not (number and counter and number.sort == "number" and counter.sort == "counter"):
+        raise NotMeantError
+    card, name = thing(p["possessive"], s, number.holders), part_of(number.name, counter.name)
+    return ir.Compare(">=", ir.Attribute(card, name), ir.ONE) if name in s.program.attributes else ir.FALSE
