@@ -46,8 +46,14 @@ def _not_shadowed(shipped: list[Entry], own: list[Entry], words: Vocabulary) -> 
     """A kind that the game declares again keeps what the library gives it, which the library's other blocks need."""
     rivals = (each for each in own if shipped and not each.change and each.head and each.block.sort != "card")
     claims = {_clash(each, words): each for each in rivals}
+    lines = (line for each in own if each.block.sort != "card" for line in each.lines)
+    attributes = {_attribute(line, words) for line in lines} if shipped else set()
     for entry in shipped:
         claim = claims.get(_clash(entry, words)) if entry.head else None
+        # The game's status takes the place of a library's adjective.
+        if entry.block.sort == "define" and entry.head[2:] and words.keys(entry.head[2:]) in attributes:
+            words.program.blocks.remove(entry.block)
+            continue
         if claim is None or (entry.block.sort, claim.block.sort) == ("kind", "define"):
             yield entry
             continue

@@ -44,6 +44,27 @@ def use_limit(sentence: Tokens, s: Scope) -> UseLimit | None:
     return UseLimit(count, period, span_of(sentence)) if isinstance(count, int) and period else None
 
 
+def use_proviso(sentence: Tokens, s: Scope) -> Tokens:
+    """The condition in "Use this ability only if ...", or "... only during ..."."""
+    words = [token.text.lower() for token in sentence]
+    at = words.index("only") if "only" in words[1:-2] else 0
+    is_own = at and _OWN_USE.issuperset(words[:at]) and not {"use", "activate"}.isdisjoint(words[:at])
+    if not is_own or words[at + 1] not in ("if", "while", "during", "on"):
+        return ()
+    opening = () if words[at + 1] in ("if", "while") else ("it", "is")
+    return (*(sentence[at + 1]._replace(text=word) for word in opening), *sentence[at + 2 :])
+
+
+def only_if(parts: Sequence[ir.Part], test: ir.Expr, said: Tokens) -> ir.Effect:
+    *others, part = parts or (ir.Part((), ir.NOTHING),)
+    if not part.cost:
+        hint = "Start the effect with 'If ...,' instead."
+        raise problem("type-mismatch", "The text before this has no cost, so nobody uses it.", span_of(said), hint)
+    return sequence(
+        [*others, replace(part, cost=sequence([ir.Require(test, spell(said), span=span_of(said)), part.cost]))]
+    )
+
+
 def limited(parts: Sequence[ir.Part], limit: UseLimit, about: str) -> ir.Effect:
     """The last of an ability's parts, with the limit on its trigger, or else on running it."""
     *others, part = parts or (ir.Part((), ir.NOTHING),)

@@ -5,14 +5,16 @@ This gives each ability a line of its own, which is what the rest of the compile
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import takewhile
+from itertools import takewhile, zip_longest
 
 from ...dsl import limits
 from ...dsl.diagnostics import NOWHERE
 from ...dsl.syntax import Line, Token, Tokens, span_of, spell, split_on
 from ...dsl.words import number_value
+from ..english.asides import is_remark
 from ..english.matcher import Chart
 from ..model import ir
 from ..model.program import NUMBER
@@ -23,13 +25,26 @@ from .scope import Mention, Scope
 _DASHES = ("-", "–", "—")
 _LONGEST_HEAD = 8
 _TRIGGERS = ("when", "whenever", "if", "after", "before", "at", "as", "each", "the")
+_CHOICE = re.compile(r"\bchooses? (up to )?(one|two|three|\d|any number)( or (both|more))?$")
 _BODY = Token("body", "", NOWHERE)
 
 
 def laid_out(lines: Sequence[Line], s: Scope) -> list[Line]:
     layout = _Layout(s)
+    lines = [_opening_a_list(line, after) for line, after in zip_longest(lines, lines[1:])]
     pieces = [piece for line in unbracketed(lines, s) for piece in ([line] if line.error else layout.abilities(line))]
     return _adopted(_each_case(pieces))
+
+
+def _opening_a_list(line: Line, following: Line | None) -> Line:
+    """ "Choose one" ends in a colon, where it has a dash or a full stop and the options come below."""
+    last = line.sentences[-1] if line.sentences and not line.error else ()
+    said = last[: -1 if last and last[-1].text in _DASHES else None]
+    is_list = line.children or (following and (following.bullet or said != last))
+    if not is_list or not _CHOICE.search(" ".join(token.text.lower() for token in said)):
+        return line
+    colon = Token("symbol", ":", last[-1].span)
+    return replace(line, sentences=(*line.sentences[:-1], (*said, colon)), closed=False)
 
 
 def as_cost(head: Tokens, s: Scope) -> Tokens | None:
@@ -40,9 +55,19 @@ def as_cost(head: Tokens, s: Scope) -> Tokens | None:
     if chart_for(lexicon.expand((*head, head[-1]._replace(sort="symbol", text=":"), _BODY)), s).count("sentence"):
         return None
     pay = head[0]._replace(sort="word", text="Pay")
-    ways = ((each, variants) for variants in (False, True) for each in (head, (pay, *head)))
+    ways = ((each, variants) for variants in (False, True) for each in (head, (pay, *head), _with_this(head, s)))
     with s.setting(names=s.names | {("x",): Mention(ir.ZERO, NUMBER, "X")}):
         return next((x for x, variants in ways if chart_for(lexicon.expand(x), s, variants).count("effects")), None)
+
+
+def _with_this(cost: Tokens, s: Scope) -> Tokens:
+    """In "Pay 2, Exhaust", a verb on its own is done to this card."""
+    words: list[Token] = []
+    for token, after in zip_longest(cost, cost[1:]):
+        is_alone = (not words or words[-1].text in (",", "and")) and (after is None or after.text in (",", "and"))
+        is_verb = is_alone and s.words.lexicon.key(token) in s.words.grammar.verbs
+        words += [token, *[token._replace(text="this")] * is_verb]
+    return tuple(words)
 
 
 def once_per(line: Line, s: Scope) -> tuple[str | None, Line]:
@@ -136,7 +161,10 @@ class _Layout:
         return several if several[1:] and all(self._is("label", each) for each in several) else []
 
     def _with_colon(self, sentence: Tokens) -> Tokens:
-        """A dash after a label, or after "Choose one", is a colon."""
+        """A dash after a label, or after "Choose one", is a colon. A label in brackets needs none."""
+        end = next((at + 1 for at, token in enumerate(sentence[:_LONGEST_HEAD]) if token.text[-1] in "]}"), 0)
+        if end and sentence[end:] and _starts_afresh(sentence[end]) and self._is("label", sentence[:end]):
+            return *sentence[:end], Token("symbol", ":", sentence[end - 1].span), *sentence[end:]
         at = next((at for at, token in enumerate(sentence[:_LONGEST_HEAD]) if token.text in _DASHES), 0)
         if (
             not at
@@ -177,6 +205,8 @@ class _Layout:
         for size in range(min(len(sentence), _LONGEST_HEAD), 0, -1):
             head, rest = sentence[:size], sentence[size:]
             plain = tuple(token for token in head if token.text != ":")
+            if self._is_reminder(head, rest):
+                return head, ()
             is_listed = bool(rest) and rest[0].text == ","
             rest = rest[is_listed:]
             if head[-1].text == ":" or (rest and not _starts_afresh(rest[0])) or not self._is("keyword", plain):
@@ -188,6 +218,21 @@ class _Layout:
             is_whole = is_whole and (is_listed or not rest or not self._reads_alone(rest))
             return None if not rest or is_whole or self._labels(sentence) else (head, rest)
         return None
+
+    def _is_reminder(self, keyword: Tokens, rest: Tokens) -> bool:
+        """A whole remark in brackets straight after a keyword says what that does."""
+        marks = [token.text for token in rest if token.text in "()"]
+        if marks != ["(", ")"] or (rest[0].text, rest[-1].text) != ("(", ")") or not self._is("keyword", keyword):
+            return False
+        if len(rest) < 6 or not is_remark(rest) or self._reads_alone((*keyword, *rest)):
+            return False
+        self.s.block.reminders += (spell(rest),) * (spell(rest) not in self.s.block.reminders)
+        return True
+
+    def _is_priced(self, sentence: Tokens) -> bool:
+        """ "Pay 2 coins: Draw a card", in a game that has such abilities."""
+        head = self._head(sentence)
+        return bool(head and self.words.ability_label and not self._labels(sentence) and as_cost(head, self.s))
 
     def _reads_alone(self, tokens: Tokens) -> bool:
         return len(tokens) <= limits.SENTENCE_TOKENS and bool(self._chart(tokens).count("sentence"))
@@ -225,6 +270,9 @@ class _Layout:
         groups: list[list[Tokens]] = [[]]
         for at, written in enumerate(line.sentences):
             sentence = self._untitled(written)
+            heads = [each for each in groups[-1] if self._head(each) and not self._labels(each)]
+            if groups[-1] and all(map(self._is_priced, (*heads, sentence))) and not self._labels(groups[-1][0]):
+                groups.append([])
             # What follows "If ...:" or "Choose one:" all belongs to it.
             if any(self._head(each) and not self._labels(each) for each in groups[-1]):
                 groups[-1] += self._bonuses(sentence)

@@ -375,7 +375,7 @@ def _select(phrase: NounPhrase, s: Scope, pool: ir.Expr | None) -> Mention:
             p, f"'{p.text}' could be from each zone, or from any of them.", "Write 'or', or say each apart."
         )
     count = phrase.amount or ir.ONE
-    least = ir.ZERO if bound in ("most", "any") else count
+    least = ir.ZERO if bound in ("most", "any") else ir.ONE if bound == "several" else count
     most = None if bound in ("least", "any") else count
     how: Literal["choice", "random", "the", "top", "bottom", "first", "last"] = described.how or "choice"
     if bound in ("top", "bottom", "first", "last"):

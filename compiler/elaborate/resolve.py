@@ -18,7 +18,7 @@ from ..model.program import Definition
 from ..model.trees import meaning_of
 from .ambiguity import ambiguity
 from .failures import UnreadError, no_phrase
-from .scope import NotMeantError, Scope
+from .scope import NotMeantError, Scope, has_word
 
 Meaning = Callable[[Parse, Scope], Any]
 # Set by a caller that wants to know which phrase each word was taken for.
@@ -111,6 +111,7 @@ def _single(readings: list[_Reading], tokens: Tokens, s: Scope) -> _Reading:
     readings = [each for each in readings if _unmarked_names(each.parse) == fewest]
     fewest = min(_variants(reading.parse) for reading in readings)
     readings = [each for each in readings if _variants(each.parse) == fewest]
+    readings = [each for each in readings if not any(map(_tests_both_steps, each.parse.walk()))] or readings
     # "Scout 2" is the keyword, even where it could be two of the cards just seen.
     if any(_uses(each.parse, "keyword") for each in readings):
         readings = [each for each in readings if not _uses(each.parse, "some")] or readings
@@ -136,6 +137,12 @@ def _single(readings: list[_Reading], tokens: Tokens, s: Scope) -> _Reading:
 def _variants(parse: Parse) -> int:
     """A rewording is the less loose."""
     return sum(1 if part.phrase.builder == "reworded" else 2 for part in parse.walk() if part.phrase.variant)
+
+
+def _tests_both_steps(p: Parse) -> bool:
+    """In "do A, then do B unless C", the test is for B alone."""
+    steps = p["effects"].inner() if p.phrase.builder in ("provided", "unless_paid") else None
+    return steps is not None and steps.phrase.builder == "chain" and has_word(steps, "then") and not has_word(p, ",")
 
 
 def _uses(parse: Parse, category: str) -> bool:

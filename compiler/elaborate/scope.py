@@ -138,6 +138,7 @@ class Scope:
     rest: tuple[Tokens, ...] = ()
     # In "a rope and a sail in the hold", the zone that may be meant for both.
     shared_place: Parse | None = None
+    searched: Parse | None = None
     # In "draw cards until ...", a bare plural is one at a time.
     singly: bool = False
     # What "until you have 3" means, given which way the count is going.

@@ -20,7 +20,7 @@ from ..model import ir
 from ..model.program import NUMBER
 from ..model.trees import contains, find, names_read, names_set, rewrite, sequence, steps
 from .answers import optional
-from .brackets import UseLimit, limited, use_limit
+from .brackets import UseLimit, limited, only_if, use_limit, use_proviso
 from .doubts import check_has_holder, for_each_unit, once_or_standing
 from .failures import UnreadError
 from .layout import as_cost, laid_out, once_per
@@ -37,6 +37,7 @@ Group = tuple[Line, ...]
 _UNREAD = ("no-phrase", "type-mismatch", "unknown-word")
 _HOLE = "the labelled text"
 _CLEAR = ("ambiguous-text", "type-mismatch")
+_SIDES = ("heads", "tails")
 _DID = ("do", "does", "did", "don't", "doesn't", "didn't", "can't", "cannot")
 
 
@@ -92,7 +93,9 @@ def line_sentences(line: Line) -> Iterator[Tokens]:
             return
         inline = [part for part in (sentence[colon + 1 :], *line.sentences[index + 1 :]) if part]
         turn = next((at for at, part in enumerate(inline) if at and part[0].text.lower() == "otherwise"), len(inline))
-        if sentence[0].text.lower() != "if":
+        if sentence[0].text.lower() in _SIDES:
+            turn = next((at for at, part in enumerate(inline) if at and part[0].text.lower() in _SIDES), len(inline))
+        elif sentence[0].text.lower() != "if":
             turn = len(inline)
         after = line.children if turn == len(inline) else ()
         body = (replace(line, sentences=tuple(inline[:turn]), children=after, bullet=False),) if inline else after
@@ -127,7 +130,8 @@ def rest_of_line(first: ir.Effect, s: Scope) -> ir.Effect:
     while s.rest:
         sentence, s.rest = s.rest[0], s.rest[1:]
         if isinstance(effects[-1], ir.Standing | ir.Part) and not s.running:
-            effect = _sentence(sentence, s, None)
+            with s.setting(abilities=(*s.abilities, *as_parts(sequence(effects), ""))):
+                effect = _sentence(sentence, s, None)
             effects = _ridden(effects, effect, sentence, s) or [*effects, effect]
             continue
         try:
@@ -199,12 +203,17 @@ def _reworded(tokens: Tokens, s: Scope, error: TextError) -> ir.Effect | None:
     """The meaning of a sentence that has none as it stands: less its remarks, with its slots named, or looser."""
     if "asides" in s.words.conventions.settled and (shorter := without_remarks(tokens)):
         return _less_its_remarks(*shorter, s)
-    if any((key,) in s.words.slot_names and (key,) not in s.words.nouns for key in s.words.lexicon.keys(tokens)):
+    keys = s.words.lexicon.keys(tokens)
+    names_a_slot = any((key,) in s.words.slot_names and (key,) not in s.words.nouns for key in keys)
+    if names_a_slot:
         with suppress(TextError), s.setting(knows_slots=True):
             return cast(ir.Effect, resolve(tokens, "sentence", s))
     is_unread = isinstance(error, UnreadError) or error.diagnostics[0].code in _UNREAD
     if is_unread and (effect := _as_variant(tokens, s, error)):
         return effect
+    if is_unread and names_a_slot:
+        with suppress(TextError), s.setting(knows_slots=True):
+            return cast(ir.Effect, resolve(tokens, "sentence", s, variants=True))
     # With no convention, only a remark that could be no rule of this game is passed over, and that is reported.
     if (shorter := without_remarks(tokens, partial(is_foreign, words=s.words))) and not s.in_ruling:
         with suppress(TextError):
@@ -249,6 +258,10 @@ def group_effect(group: Group, s: Scope, previous: ir.Effect | None = None) -> i
         about = " ".join(each.raw() for each in group)
         rest = (*group[:-1], replace(group[-1], sentences=group[-1].sentences[:-1]))
         return limited(as_parts(group_effect(rest, s), about), limit, about)
+    if not s.running and (group[1:] or line.sentences[1:]) and (proviso := use_proviso(last, s)):
+        test: ir.Expr = resolve(proviso, "condition", s.fork(), lambda p, twin: twin.test(p))
+        rest = (*group[:-1], replace(group[-1], sentences=group[-1].sentences[:-1]))
+        return only_if(as_parts(group_effect(rest, s), spell(last)), test, last)
     if (split := line.split()) and split[0] and chart_for(s.words.lexicon.expand(split[0]), s).count("label"):
         labelled = (*split[1].body(), *group[1:])
         with s.setting(previous=previous):

@@ -39,7 +39,7 @@ def _sets_a_rule(aside: str) -> bool:
     return bool(_RULE.fullmatch(aside.strip("(.) ")))
 
 
-def _is_remark(tokens: Sequence[Token]) -> bool:
+def is_remark(tokens: Sequence[Token]) -> bool:
     words = [token.text.lower() for token in tokens if token.sort == "word"]
     words = words[1:] if re.match(r"(?i)\(that( is|'s| means)\b", spell(tokens)) else words
     if (
@@ -69,7 +69,7 @@ def without_remarks(
     for token in tokens:
         kept.append(token)
         start = next((at for at in reversed(range(len(kept))) if kept[at].text == "("), None)
-        if token.text == ")" and start and _is_remark(kept[start:]) and accepts(kept[start:]):
+        if token.text == ")" and start and is_remark(kept[start:]) and accepts(kept[start:]):
             remarks.append(spell(kept[start:]))
             del kept[start:]
     return (tuple(kept), remarks) if remarks else None

@@ -40,6 +40,8 @@ def _past(node: ir.Expr, r: Reader, is_total: bool = False) -> Past | None:
 
 def _when(among: ir.Expr, r: Reader) -> str:
     match among:
+        case ir.History(_, period, whose=ir.Expr() as whose):
+            return f"during {r.tight(whose)}'s last {period}".replace("you's", "your")
         case ir.History(_, period, previous):
             return f"{'last' if previous else 'this'} {period}"
         case ir.UnderWay(_, or_tried):

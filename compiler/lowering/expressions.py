@@ -220,6 +220,7 @@ class Expressions:
     def _history(self, node: ir.History) -> c.Expr:
         pattern = node.pattern
         whose = self.own_period(node.period, node.span, c.NOBODY) if node.previous else c.NOBODY
+        whose = self.value(node.whose) if node.whose else whose
         key = tuple(sorted(pattern.routines)), node.period, node.previous, pattern.minimum, pattern.attempts
         test = self.over(pattern.var, ir.NOBODY, lambda: self.value(pattern.test))
         return c.Select(read("#log", whose, key=key), pattern.var, c.At(read("#then", c.Var(pattern.var)), test))

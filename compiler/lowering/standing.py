@@ -75,7 +75,8 @@ class Standing(Statements):
         self.bound |= {THIS_TEXT, THIS_EFFECT}
         self.tracker.is_kept = bool(ability.lasting or ability.granted)
         is_used_up = text.limit and text.limit.op == "uses"
-        return self.finished(self.limited(text.effect) if is_used_up else self.effect(text.effect))
+        effect = self.survey.credited.get(id(text), text.effect)
+        return self.finished(self.limited(effect) if is_used_up else self.effect(effect))
 
     def standing(self, ability: Ability, parts: tuple[Part, ...]) -> c.Hook | c.Modify | c.Watch:
         text, span = ability.text, ability.text.span

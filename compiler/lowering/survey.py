@@ -13,6 +13,7 @@ from ..model.builtins import MOVE, RESOLVE, TARGETS, caused_by
 from ..model.program import Block, Kind, Program, Routine, Type, Zone
 from ..model.trees import children, find, names_needed, walk
 from ..model.typesets import any_of
+from .credit import credited
 from .kinds import ChangingKinds
 
 
@@ -46,7 +47,10 @@ class Survey:
         slots = [slot for attribute in program.attributes.values() for slot in attribute.slots.values()]
         limits = {id(each): each for slot in slots for each in (slot.base, slot.low, slot.high) if each}
         policies = (line for lines in program.policies.values() for line in lines)
-        for node in walk(*limits.values(), *(zone.capacity for zone in self.zones), *policies):
+        credits = [*credited(self.nodes)]
+        self.credited = {id(watch): effect for watch, effect, _ in credits}
+        lookbacks = (each for _, _, each in credits)
+        for node in walk(*limits.values(), *(zone.capacity for zone in self.zones), *policies, *lookbacks):
             self.nodes[type(node)].append(node)
         self.kinds = ChangingKinds(program, self.nodes[ir.Modifier])
         self._destinations: dict[Routine, frozenset[bool]] = {}

@@ -165,6 +165,7 @@ class History(Expr):
     pattern: Pattern
     period: str
     previous: bool = False
+    whose: Expr | None = None
 
 
 @_node

@@ -317,6 +317,20 @@ def another_one(p: Parse, s: Scope, unit: Unit | None = None) -> Quantity:
 
 
 @builder
+def uncounted(p: Parse, s: Scope, unit: Unit | None = None) -> Quantity:
+    """ "Draw 2", of whatever the verb counts, and "if it has 3 or more", of the tokens last spoken of."""
+    bound, amount = s.build(p["count"])
+    if unit is None and s.draft.mode == "claim" and s.last_unit and s.build(s.last_unit["unit"]).attribute:
+        counted: Quantity = s.build(s.last_unit)
+        p, unit = replace(p, parts={**p.parts, "tagged": s.last_unit}), counted.unit
+    elif s.upgrading or s.replacing:
+        raise NotMeantError
+    if unit is None or amount is None or amount.tokens[1:] or amount.text.lower() == "it":
+        raise NotMeantError
+    return Quantity(p, unit, bound, amount)
+
+
+@builder
 def with_tag(p: Parse, s: Scope) -> Quantity:
     inner: Quantity = s.build(p["tagged"])
     tag = p["tag"].arg

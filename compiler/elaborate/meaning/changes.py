@@ -239,6 +239,15 @@ def transfer(p: Parse, s: Scope) -> list[ir.Act]:
     attribute = attribute_of(q.parse, _untagged(q).unit)
     doer(p, s)
     owner = p.get("from") or q.parse.get("possessive")
+    givers = s.subject.mention if s.subject else s.you
+    if (
+        owner is None
+        and has_word(p, "give")
+        and givers
+        and not (givers.type - s.words.zoned or givers.type) & attribute.holders
+    ):
+        # The giver can have none.
+        return change_acts(p, s, "gain", thing(p["to"], s, attribute.holders), q)
     if owner is None and not has_word(p, "move", "transfer", "pass", "pay"):
         message = f"'{p.text}' does not say whether they come from the giver or from the supply."
         raise ambiguous(p, message, f"Write 'N of your {q.unit.name}' for the first, or 'X gains N' for the second.")

@@ -54,6 +54,11 @@ def logic(p: Parse, s: Scope) -> ir.Expr:
 
 
 @builder
+def listed_or(p: Parse, s: Scope) -> ir.Expr:
+    return _joined("or", claim(s, lambda: s.value(p["left"])), claim(s, lambda: s.value(p["right"])))
+
+
+@builder
 def predicates(p: Parse, s: Scope) -> ir.Expr:
     right = p["right"].inner()
     is_list = right.phrase.builder == "predicates" and right.phrase.category == p.phrase.category

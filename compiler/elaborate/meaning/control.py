@@ -417,8 +417,10 @@ def let(p: Parse, s: Scope) -> ir.Effect:
 
 @builder
 def where(p: Parse, s: Scope) -> ir.Effect:
-    keys = s.words.lexicon.keys(p["words"].tokens)
-    name = s.fresh()
+    # X is for all that a trigger does, and not only for its last part.
+    if p.start and (s.said[p.start - 1].text not in (",", ":") or s.goes_on):
+        raise NotMeantError
+    keys, name = s.words.lexicon.keys(p["words"].tokens), s.fresh()
     with s.setting(names=s.names | {keys: Mention(ir.Var(name), NUMBER, p["words"].text)}):
         effect = s.effect(p["effects"])
     if name not in names_read(effect):

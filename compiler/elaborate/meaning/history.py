@@ -11,7 +11,7 @@ from ...model.builtins import CREATE, MOVE
 from ...model.program import Type, event_id
 from ...model.trees import combine, contains, find, names_read, walk
 from ..leftovers import among_seen
-from ..references import Description, actor, antecedent, bound_test, noun_phrase
+from ..references import Description, actor, antecedent, bound_test, noun_phrase, thing
 from ..routes import bodies, takes_out_of_play
 from ..scope import NotMeantError, Scope, builder, has_word, mismatch
 from .amounts import amount_of, done_by_member
@@ -29,7 +29,11 @@ def _can_include(clause: Type, sketch: Sketch, s: Scope) -> bool:
 def events_that_fit(when: Parse | None, s: Scope, sketch: Sketch, within: bool = False) -> ir.Expr:
     """The events that fit a sketch "this turn", "last round" or "this way", which may go unsaid."""
     if when and when.arg != "way":
-        return ir.History(sketch.pattern(), when["period"].arg, when.arg == "last", span=when.span)
+        period, owner = when["period"].arg, when.get("possessive")
+        if owner and not s.program.periods[period]:
+            raise NotMeantError
+        whose = thing(owner, s, s.program.periods[period]) if owner else None
+        return ir.History(sketch.pattern(), period, when.arg == "last", whose, span=when.span)
     clauses = [m for m in s.mentions if not m.settled and any(each.startswith("#event") for each in m.type)]
     clauses = [s.build(when["clause"])] if when and when.get("clause") else clauses
     fitting = [m for m in clauses if m.type & sketch.event.type] or (clauses if when else [])
@@ -163,7 +167,7 @@ def _departed(p: Parse, s: Scope) -> Parse | None:
         return None
     if head.get("count") and head["count"].arg == "all":
         return None
-    routines = _looked_back(p["verb"], s.fork(), None).routines
+    routines = _looked_back(p["verb"], s.fork(), None, is_tally=True).routines
     is_zoned = bool(noun_phrase(head, s.fork()).type & s.words.zoned)
     return subject if any(takes_out_of_play(name, s) for name in routines) and is_zoned else None
 

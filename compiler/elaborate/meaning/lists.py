@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from ...english.matcher import Parse
+from ...model.program import PART
 from ..references import (
     NounPhrase,
     fix,
@@ -37,6 +38,9 @@ def _listed(p: Parse, s: Scope, joiner: str) -> NounPhrase:
         s.mentions[at] = replace(s.mentions[at], possessor=True)
     else:
         others = s.build(p["things"])
+    # "Units without Guard or Swift" is no list of units and keywords.
+    if (first.type == PART) != (others.type == PART):
+        raise NotMeantError
     last = others.description
     if joiner == "and" and first.description:
         for part in others.parts or (others,):

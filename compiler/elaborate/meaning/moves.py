@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from itertools import pairwise
 
 from ...english.matcher import Parse
 from ...model import ir
@@ -29,12 +30,18 @@ from ..references import (
     thing,
 )
 from ..scope import Mention, NotMeantError, Scope, ambiguous, builder, has_word, mismatch
+from ..staying import stays
+from .amounts import count_of
+from .clauses import Outcome
 from .making import TOP, design, is_particular, is_plain, make, wanted_new
 from .patterns import Moment, period_subject
 from .places import hand_for, held_in, is_any_card, is_each_place, zones_named
+from .rows import place_in_play
 from .selectors import parts_except
 
 _PICKS = ("a", "plain", "exactly", "most", "any")
+_PLACING = ("put", "place", "add", "shuffle", "move", "attach", "return")
+_POINTING = ("it", "them", "that", "thos", "the", "a")
 _WORKED_OUT = ("copy_of", "with_numbers", "coming_with", "random")
 
 
@@ -254,8 +261,33 @@ def _made(phrase: NounPhrase, s: Scope) -> list[tuple[str, ir.Expr]]:
     return [(description.concrete, phrase.amount or ir.ONE)]
 
 
+def _is_put_somewhere(p: Parse, s: Scope) -> bool:
+    """Whether later words of the line move it."""
+    later = s.words.lexicon.keys([*s.said[p.start + len(p.tokens) :], *(x for each in s.rest for x in each)])
+    return any(verb in _PLACING and what in _POINTING for verb, what in pairwise(later))
+
+
+def _made_unplaced(p: Parse, s: Scope, new: NounPhrase | None) -> Outcome | None:
+    """A new thing that would stay in play is made there, on its maker's side, unless the text says where."""
+    phrase = new or wanted_new(p["things"], s.fork(), s.program.things)
+    if phrase is None or s.block.sort != "card" or not phrase.type <= s.words.zoned:
+        return None
+    if _is_put_somewhere(p, s):
+        make(new or wanted_new(p["things"], s, s.program.things) or phrase, s)
+        return ir.NOTHING
+    described = [part.description for part in phrase.parts or (phrase,)]
+    kinds = [s.program.kinds[each.concrete] for each in described if each and each.concrete]
+    is_piece = all(each and (each.numbers or each.copy_of) for each in described) or (
+        len(kinds) == len(described) and all(stays(kind, (), s.program) for kind in kinds)
+    )
+    if not is_piece:
+        raise mismatch(p, f"'{p.text}' does not say where.", "Add the zone, as in '... in your hand'.")
+    made = make(new or wanted_new(p["things"], s, s.program.things) or phrase, s)
+    return [_move(made.value, place_in_play(p, s, actor(p, s), made))]
+
+
 @builder
-def create(p: Parse, s: Scope) -> list[ir.Act]:
+def create(p: Parse, s: Scope) -> Outcome:
     source = source_of(p, s)
     place = _place_of(p) if p.get("destination") else None
     if p.get("destination") and place is None:
@@ -265,6 +297,8 @@ def create(p: Parse, s: Scope) -> list[ir.Act]:
     new = wanted_new(p["things"], s, want, _said_within(p, s)) if is_worked_out else None
     if new and place:
         return _create(p, s, new)
+    if place is None and (unplaced := _made_unplaced(p, s, new)) is not None:
+        return unplaced
     with s.setting(this=None):
         phrase = new or noun_phrase(p["things"], s, want)
     if new and not is_plain(new, s):
@@ -296,6 +330,14 @@ def _remember(p: Parse, s: Scope, value: ir.Expr, types: frozenset[str]) -> ir.E
     loops = frozenset(member.value for member in s.members.values())
     s.mention(Mention(ir.Var(var), types, p.text, within=loops, pool=value if is_roll else None), p)
     return ir.Let(var, replace(value, span=p.span))
+
+
+@builder
+def count_up(p: Parse, s: Scope) -> ir.Effect:
+    doer(p, s)
+    with s.drafting("plain"):
+        number = s.value(p["amount"]) if p.get("amount") else count_of(p, s)
+    return _remember(p, s, number, NUMBER)
 
 
 @builder

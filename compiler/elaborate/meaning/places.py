@@ -139,12 +139,32 @@ def located_in_several(p: Parse, s: Scope, description: Description) -> None:
 
 @builder
 def located_in_any(p: Parse, s: Scope, description: Description) -> None:
+    places: list[ir.Expr] = []
+    for word in (part for part in p.walk() if part.phrase.category == "zone"):
+        zones = s.program.zones[word.arg]
+        holders = any_of(zone.holders for zone in zones)
+        if holders & GAME or (p.phrase.variant and not s.words.lexicon.is_plural(word.tokens[-1])):
+            raise NotMeantError
+        _check_holds(word, s, any_of(zone.holds for zone in zones), description)
+        places.append(ir.Place(ir.All(holders, False, s.words.kind_names(holders)[0]), zones[0].name))
+    description.base = union([ir.Contents(each) for each in places])
+
+
+@builder
+def some_place(p: Parse, s: Scope) -> ir.Expr:
+    """ "A discard pile" is anyone's, in what text waits for."""
     zones = s.program.zones[p["zone"].arg]
     holders = any_of(zone.holders for zone in zones)
-    if holders & GAME:
+    if holders & GAME or s.draft.mode != "claim":
         raise NotMeantError
-    _check_holds(p["zone"], s, any_of(zone.holds for zone in zones), description)
-    description.base = ir.Contents(ir.Place(ir.All(holders, False, s.words.kind_names(holders)[0]), zones[0].name))
+    return ir.Place(ir.All(holders, False, s.words.kind_names(holders)[0]), zones[0].name)
+
+
+@builder
+def onto_it(p: Parse, s: Scope, moved: ir.Expr) -> tuple[ir.Expr, ir.Expr]:
+    if s.last_place is None or s.is_plural(s.last_place):
+        raise NotMeantError
+    return s.last_place.value, ir.Const("top")
 
 
 def is_each_place(place: Parse | None) -> bool:

@@ -124,10 +124,9 @@ def that(p: Parse, s: Scope) -> NounPhrase:
             raise NotMeantError
         types &= adjective["noun"].arg.type
     # "That Gem" is not "the other cards", though there may be Gems among those.
-    is_exact = has_word(p, "that") and any(m.type <= types and not s.is_plural(m) for m in s.mentions)
-    with s.setting(
-        mentions=[m for m in s.mentions if m.type <= types or not s.is_plural(m)] if is_exact else s.mentions
-    ):
+    exact = [m.sentence for m in s.mentions if has_word(p, "that") and m.type <= types and not s.is_plural(m)]
+    likely = (m for m in s.mentions if not s.is_plural(m) or (m.type <= types and m.sentence > max(exact)))
+    with s.setting(mentions=[*likely] if exact else s.mentions):
         mention = _earlier(p, s, types)
     if adjective and not mention.type <= types:
         raise NotMeantError

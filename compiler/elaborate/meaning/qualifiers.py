@@ -26,6 +26,8 @@ def adjective_type(p: Parse, s: Scope) -> Type:
     match p.phrase.builder:
         case "negated":
             return adjective_type(p["adjective"], s) if p["adjective"].phrase.builder != "of_kind" else s.program.things
+        case "either_adjective":
+            return adjective_type(p["left"], s) | adjective_type(p["right"], s)
         case "status_word":
             return frozenset(p.arg.holders)
         case "defined_adjective":
@@ -51,6 +53,13 @@ def negated(p: Parse, s: Scope, subject: Mention) -> ir.Expr:
     if word and word.arg.sort == "kind" and not word.arg.type & subject.type and word.arg.type <= s.words.zoned:
         return ir.TRUE
     return ir.Not(s.value(p["adjective"], subject))
+
+
+@builder
+def either_adjective(p: Parse, s: Scope, subject: Mention) -> ir.Expr:
+    if p["left"].phrase.builder in ("either_adjective", "other", "negated"):
+        raise NotMeantError
+    return combine("or", (s.value(p["left"], subject), s.value(p["right"], subject)))
 
 
 @builder
@@ -91,6 +100,8 @@ def tagged_event(p: Parse, s: Scope, subject: Mention) -> ir.Expr:
 @builder
 def of_kind(p: Parse, s: Scope, subject: Mention) -> ir.Expr:
     word: Noun = p["noun"].arg
+    if s.words.is_adjective(p["noun"].tokens):
+        raise NotMeantError
     if word.sort == "label":
         if s.words.nouns[s.words.lexicon.keys(p["noun"].tokens)].sort == "kind":
             raise NotMeantError
@@ -304,6 +315,8 @@ def owned(p: Parse, s: Scope, description: Description) -> None:
     is_picked = word == "target" or (word == "each" and not description.plural and not p.arg)
     owners = one(phrase, s).value if is_picked else candidates(phrase, s)
     test = ir.Among(whose_thing(p, description.member.value), owners)
+    if phrase.bound == "a" and not (p.arg or is_picked or description.plural or has_word(p, "own", "owned")):
+        description.owner = Mention(ir.NOBODY, phrase.type, p["things"].text, possessor=True, faint=True)
     if not p.arg and not has_word(p, "own", "owned"):
         look_where_held(p, s, description, owners)
     if has_word(p, "control", "controlled"):
@@ -536,3 +549,20 @@ def average(p: Parse, s: Scope) -> ir.Expr:
     if contains(whole.items, ir.Pick):
         raise NotMeantError
     return ir.Arithmetic("/", whole, ir.Count(whole.items))
+
+
+@builder
+def of_that_name(p: Parse, s: Scope, description: Description) -> None:
+    if not p["noun"].arg.proper:
+        raise NotMeantError
+    description.tests.append(of_kind(p, s, description.member))
+
+
+@builder
+def of_different_names(p: Parse, s: Scope, description: Description) -> None:
+    """Only a pick from a pile is kept to one of each name."""
+    piles = s.program.zones[s.searched["zone"].arg] if s.searched and s.searched.get("zone") else []
+    piles = piles or [zone for place in find(ir.Place, description.base) for zone in s.program.zones[place.zone]]
+    if s.draft.mode != "effect" or not description.plural or not piles or any(zone.active for zone in piles):
+        raise NotMeantError
+    description.is_varied = True

@@ -23,7 +23,17 @@ from .amounts import Quantity, amount_in, arithmetic_of
 from .changes import divided
 from .clauses import check_rounding, underlying
 from .making import make, wanted_new
-from .patterns import Sketch, check_tags, match, match_amount, match_quantity, match_slot, match_source, quantity_slot
+from .patterns import (
+    Sketch,
+    check_tags,
+    happening,
+    match,
+    match_amount,
+    match_quantity,
+    match_slot,
+    match_source,
+    quantity_slot,
+)
 from .pronouns import known
 from .qualifiers import describing
 
@@ -216,10 +226,13 @@ def perform(p: Parse, s: Scope, gap: Parse | None = None) -> list[ir.Act]:
             if not s.singly:
                 raise NotMeantError
             args[role.name] = ir.ONE
+        elif slot is None and p.phrase.gap == role.name:
+            any_one = NounPhrase(p, "a", Description(role.type, role.name, s.fresh()), antecedent=False)
+            args[role.name] = one(any_one, s, pool_of(p, s, role, args)).value
         elif slot is None:
             args[role.name] = _repeated(p, s, routine, index)
         elif role.unit:
-            is_another = slot.phrase.builder == "another_one"
+            is_another = slot.phrase.builder in ("another_one", "uncounted")
             q = _counts(s.build(slot, *([s.words.unit(role.unit)] if is_another else [])), role, s)
             if p.get("#amount"):
                 q = replace(q, bound="plain", amount=p["#amount"])
@@ -267,6 +280,25 @@ def perform(p: Parse, s: Scope, gap: Parse | None = None) -> list[ir.Act]:
         ir.Act(routine.name, tuple(args[role.name] for role in routine.roles), tags, source),
         *(s.build(p["#again"]) if p.get("#again") else ()),
     ]
+
+
+def _leaves_out_its_object(verb: Parse) -> bool:
+    """ "Push with a unit", of the action "pushes {thing} with {unit}"."""
+    return verb.phrase.builder == "describe" and verb.arg.sort == "action" and bool(verb.parts)
+
+
+@builder
+def done_to_any(p: Parse, s: Scope) -> list[ir.Act]:
+    if not _leaves_out_its_object(p["verb"]):
+        raise NotMeantError
+    return perform(p["verb"], s)
+
+
+@builder
+def happening_to_any(p: Parse, s: Scope) -> Sketch:
+    if not _leaves_out_its_object(p["verb"]):
+        raise NotMeantError
+    return happening(p, s)
 
 
 @builder

@@ -7,9 +7,10 @@ from dataclasses import replace
 from ...core.points import SIDE
 from ...english.matcher import Parse
 from ...model import ir
-from ...model.builtins import MOVE, TAKEN
+from ...model.builtins import MOVE, TAKEN, builtin
 from ...model.program import SQUARE, Type
 from ...model.typesets import any_of
+from ..members import guard
 from ..references import Description, NounPhrase, actor, candidates, fix, noun_phrase, one, spread
 from ..scope import Mention, NotMeantError, Scope, ambiguous, builder, has_word, mismatch
 from .making import TOP, make, wanted_new
@@ -104,7 +105,26 @@ def put_in_play(p: Parse, s: Scope) -> list[ir.Act]:
         holders = ir.All(any_of(zone.holders for zone in s.program.zones[place.zone]), True)
         side = ir.Cases(((ir.Among(owner, holders), owner), (ir.TRUE, holder.value)))
         place = replace(place, holders=ir.Either(SIDE.name, (holder.value, side), span=p.span))
-    return [ir.Act(MOVE, (whole.value, place, ir.NOBODY, TOP))]
+    statuses = s.build(p["adjectives"]) if p.get("adjectives") else ()
+    if not all(so for _, so in statuses):
+        raise NotMeantError
+    marked = (ir.Act(builtin("become", status.name), (whole.value,)) for status, _ in statuses)
+    return [ir.Act(MOVE, (whole.value, place, ir.NOBODY, TOP)), *marked]
+
+
+@builder
+def exchange_control(p: Parse, s: Scope) -> list[ir.Act]:
+    """Each of two things goes to the other's side. Nothing happens unless there are two."""
+    actor(p, s)
+    phrase = noun_phrase(p["things"], s, s.words.zoned)
+    if phrase.amount != ir.Const(2) and (phrase.bound, len(phrase.parts)) != ("and", 2):
+        raise NotMeantError
+    pair = fix(phrase, s)
+    each = spread(pair, s)
+    s.draft.binds.append(guard(ir.Compare("=", ir.Count(pair.value), ir.Const(2)), s))
+    side = ir.Field(ir.Combine("without", pair.value, each.value), "#controller")
+    place = place_in_play(p, s, replace(actor(p, s), value=side), pair)
+    return [ir.Act(MOVE, (each.value, place, ir.NOBODY, TOP), frozenset({TAKEN}))]
 
 
 def _is_own(picked: Mention) -> bool:

@@ -15,7 +15,7 @@ from ..scope import Mention, NotMeantError, Scope, builder, mismatch
 from .clauses import Outcome
 from .moves import create, put, source_of, turned_up
 from .patterns import Sketch, match_slot, match_source
-from .places import held_in, locate
+from .places import held_in, locate, located_in_several
 
 _N = TypeVar("_N", bound=ir.Node)
 _CHOICES = ir.Pick, ir.Share, ir.ChosenNumber, ir.Modes, ir.Attempt
@@ -57,17 +57,22 @@ def look_through(p: Parse, s: Scope) -> ir.Effect:
 def search(p: Parse, s: Scope) -> ir.Effect:
     """Whoever searches a zone sees all of it, and only then picks."""
     who = _looker(p, s)
-    phrase = noun_phrase(p["things"], s, held_in(p["place"], s))
-    if phrase.description is None:
-        raise NotMeantError
-    locate(p["place"], s, phrase.description)
-    zone = phrase.description.base
-    assert isinstance(zone, ir.Contents)
+    with s.setting(searched=p.get("place")):
+        phrase = noun_phrase(p["things"], s, held_in(p["place"], s) if p.get("place") else s.words.zoned)
+    for part in phrase.parts or (phrase,):
+        if (sought := part.description) is None:
+            raise NotMeantError
+        if p.get("place"):
+            locate(p["place"], s, sought)
+        else:
+            located_in_several(p, s, sought)
+            sought.is_in_each = False
+    looks = [_look_in(zone.places, who, p, s) for zone in find(ir.Contents, sought.base if sought else None)]
     lets, binds = len(s.draft.lets), len(s.draft.binds)
     fix(phrase, s)
     picks = [*s.draft.lets[lets:], *(ir.Let(each.var, each.value, span=p.span) for each in s.draft.binds[binds:])]
     del s.draft.lets[lets:], s.draft.binds[binds:]
-    return sequence([_look_in(zone.places, who, p, s), *picks])
+    return sequence([*looks, *picks])
 
 
 @builder

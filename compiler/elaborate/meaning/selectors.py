@@ -10,7 +10,7 @@ from ...declare.pairs import is_pair
 from ...english.matcher import Parse
 from ...english.vocabulary import Noun
 from ...model import ir
-from ...model.program import EFFECT, GAME, NUMBER, PART, SQUARE, Attribute, Routine
+from ...model.program import EFFECT, GAME, NUMBER, PART, SQUARE, Attribute, Routine, Type
 from ...model.trees import combine, find, rewrite, substitute, walk
 from ...model.typesets import any_of
 from ..calls import defined_noun
@@ -282,9 +282,10 @@ def partitive(p: Parse, s: Scope) -> NounPhrase:
             raise NotMeantError
         if s.slot and not any(m.type & s.slot and not m.possessor for m in groups):
             # "Draw 2 cards, then discard 1".
-            if s.last_unit is None or s.words.lexicon.keys(s.last_unit.tokens) not in s.words.nouns:
+            if s.last_unit and s.words.lexicon.keys(s.last_unit.tokens) not in s.words.nouns:
                 raise NotMeantError
-            return _counted(p, s, Description(s.slot, s.last_unit.text, s.fresh(), True))
+            word = s.last_unit.text if s.last_unit else s.words.kind_names(s.slot)[0]
+            return _counted(p, s, Description(s.slot, word, s.fresh(), True))
         with s.setting(mentions=groups):
             if not s.mentions:
                 raise NotMeantError
@@ -297,6 +298,9 @@ def partitive(p: Parse, s: Scope) -> NounPhrase:
     with s.setting(mentions=groups if is_them else s.mentions):
         whole = noun_phrase(p["things"], s, s.want)
     inner = whole.description
+    # "One of your units and a relic" is two picks.
+    if whole.bound == "and" and any(part.bound in ("a", "plain") for part in whole.parts[1:]):
+        raise NotMeantError
     if whole.known and is_them and p["count"].text.lower() == "all" and not p.get("qualifier") and not picked(s):
         return whole
     if inner and p["things"].tokens[0].text.lower() in ("each", "every"):
@@ -379,6 +383,16 @@ def rest(p: Parse, s: Scope) -> NounPhrase:
 
 
 @builder
+def each_other(p: Parse, s: Scope) -> NounPhrase:
+    """For each of several who do something, the rest of them."""
+    doers = s.subject.mention if s.subject else None
+    if doers is None or doers.value not in s.members:
+        raise NotMeantError
+    others = ir.Combine("without", doers.value, s.members[doers.value].value)
+    return known(p, Mention(others, doers.type, p.text, plural=True), antecedent=False)
+
+
+@builder
 def active(p: Parse, s: Scope) -> NounPhrase:
     description: Description = s.build(p["nominal"])
     periods = [name for name, subject in s.program.periods.items() if subject & description.type]
@@ -453,9 +467,25 @@ def noun(p: Parse, s: Scope) -> Description:
 def either_noun(p: Parse, s: Scope) -> Description:
     first: Noun = p["noun"].arg
     others: Description = s.build(p["nominal"])
-    if others.tests or others.base or first.sort != "kind":
+    if others.tests or others.base or first.sort != "kind" or s.words.is_adjective(p["noun"].tokens):
         raise NotMeantError
-    return replace(others, type=first.type | others.type, word=p.text, concrete=None, proper=False, each_of=())
+    types = first.type | others.type
+    if (head := _shared_noun(p, s)) is not None:
+        types &= head
+    return replace(others, type=types, word=p.text, concrete=None, proper=False, each_of=())
+
+
+def _shared_noun(p: Parse, s: Scope) -> Type | None:
+    """In "a red or blue spell", the red one is a spell too: red and blue are kinds of one rank."""
+    last = p["nominal"]
+    while last.phrase.builder == "either_noun":
+        last = last["nominal"]
+    if last.phrase.builder != "modified" or last["adjective"].phrase.builder != "of_kind":
+        return None
+    kinds = [s.program.kinds.get(word.arg.id) for word in (p["noun"], last["adjective"]["noun"])]
+    head: Type = s.fork().build(last["nominal"]).type
+    is_alike = kinds[0] and kinds[1] and kinds[0].parents == kinds[1].parents
+    return head if is_alike and head & p["noun"].arg.type else None
 
 
 @builder
@@ -550,6 +580,8 @@ def either_sort(p: Parse, s: Scope) -> Description:
     first: Noun = p["noun"].arg
     others: Description = s.build(p["nominal"])
     if not others.tests or others.base or others.ranks or others.how or first.sort != "kind":
+        raise NotMeantError
+    if s.words.is_adjective(p["noun"].tokens):
         raise NotMeantError
     is_first, is_other = (
         ir.Among(others.member.value, ir.All(each.type, True, word))

@@ -235,7 +235,7 @@ def _limit(p: Parse, s: Scope) -> ir.Limit | None:
             raise mismatch(p["often"], "A limit on uses is a plain number.", "Write 'once' or '2 times'.")
         return ir.Limit("uses", count.value, p["period"].arg)
     ordinal = p.get("ordinal") or (p["happening"].get("ordinal") if p.get("happening") else None)
-    return ir.Limit("nth", int(ordinal.arg), p["period"].arg) if ordinal else None
+    return ir.Limit("nth", int(ordinal.arg), p["period"].arg if p.get("period") else "game") if ordinal else None
 
 
 def _happens_once(edge: Parse, s: Scope) -> bool:

@@ -135,7 +135,11 @@ def _fixed_for_each(text: list[ir.Standing], bearers: Bearers, s: Scope) -> list
 @builder
 def stated(p: Parse, s: Scope) -> ir.Effect:
     with s.setting(mentions=s.mentions if s.lasting else list(s.mentions)):
-        return sequence(_for_whoever(each, s) for each in s.build(p["stated"])[0])
+        text, bearers = s.build(p["stated"])
+    # After "The attached unit has +1 speed", "it" is still that unit.
+    if bearers and not s.lasting and p["stated"].get("things") and p["stated"]["things"].phrase.builder == "joined_one":
+        s.mention(Mention(bearers.in_play, bearers.type, bearers.word, picked=True), p)
+    return sequence(_for_whoever(each, s) for each in text)
 
 
 def _for_whoever(text: ir.Standing, s: Scope, tests: tuple[ir.Expr, ...] = ()) -> ir.Standing:
@@ -239,6 +243,21 @@ def while_so(p: Parse, s: Scope) -> tuple[list[ir.Standing], Bearers | None]:
         own = tuple(replace(each, anywhere=is_paying) for each in text if isinstance(each, ir.Modifier))
         return [ir.While(s.value(p["adjective"], s.this), own, span=p.span)], bearers
     return [replace(each, items=items) for each in text if isinstance(each, ir.Modifier)], bearers
+
+
+@builder
+def standing_where(p: Parse, s: Scope) -> tuple[list[ir.Standing], Bearers | None]:
+    """X is worked out afresh whenever the text is read."""
+    name, keys = s.fresh(), s.words.lexicon.keys(p["words"].tokens)
+    with s.setting(names=s.names | {keys: Mention(ir.Var(name), NUMBER, p["words"].text)}):
+        text, bearers = s.build(p["stated"])
+    if s.lasting or name not in names_read(*text):
+        raise NotMeantError
+    with s.drafting("plain") as draft:
+        if bearers:
+            draft.members[bearers.in_play] = bearers.member
+        amount = s.value(p["amount"])
+    return [substitute(each, {name: amount}) for each in text], bearers
 
 
 @builder

@@ -6,7 +6,8 @@ from ...english.matcher import Parse
 from ...english.vocabulary import Unit
 from ...model import ir
 from ..scope import NotMeantError, Scope, builder, has_word, mismatch
-from .patterns import Sketch
+from .amounts import Quantity
+from .patterns import Sketch, match_quantity
 from .standing import make_lasting
 from .statics import Bearers
 
@@ -14,6 +15,8 @@ from .statics import Bearers
 @builder
 def harm(p: Parse, s: Scope) -> Sketch:
     """What would happen, by the noun that it counts."""
+    if p.phrase.variant and p["unit"].get("tag") is None:
+        raise NotMeantError
     sketch = Sketch(s.fresh(), p.get("things"), p["unit"], mood="would")
     if p.get("verb"):
         with s.setting(subject=None, mentions=list(s.mentions)):
@@ -23,11 +26,14 @@ def harm(p: Parse, s: Scope) -> Sketch:
         if sketch.gap_unit is None:
             raise NotMeantError
         return sketch
-    unit: Unit = s.build(p["unit"])
+    tagged: Quantity | None = s.build(p["unit"]) if p.phrase.variant else None
+    unit: Unit = tagged.unit if tagged else s.build(p["unit"])
     events = [routine.name for routine in unit.routines if routine.sort == "event"]
     if len(events) != 1:
         raise mismatch(p, f"'{p.text}' does not say what would happen.", "Add a verb, as in '... you would take'.")
     sketch.routines.add(events[0])
+    if tagged:
+        match_quantity(sketch, tagged, s.program.routines[events[0]], s)
     return sketch
 
 
