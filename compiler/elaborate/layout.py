@@ -229,6 +229,19 @@ class _Layout:
         self.s.block.reminders += (spell(rest),) * (spell(rest) not in self.s.block.reminders)
         return True
 
+    def _about_the_host(self, before: list[Tokens], sentence: Tokens) -> Tokens:
+        """After "Attach to a unit", what is said of that unit stands apart, and holds only while it is attached."""
+        if len(before) != 1 or not self.words.joinings or self._head(before[0]):
+            return ()
+        (verb, *_), said = self.words.lexicon.expand(before[0]), self.words.lexicon.expand(sentence)
+        joined = verb._replace(text=self.words.lexicon.past_forms(verb.text)[1][-1])
+        if not self._chart((joined,)).count("joined") or said[0].text.lower() == "then":
+            return ()
+        if said[0].text.lower() != "it":
+            return sentence if any(token.text.lower() == joined.text for token in said) else ()
+        host = (*(sentence[0]._replace(text=word) for word in (joined.text, "thing")), *sentence[1:])
+        return host if len(host) <= limits.SENTENCE_TOKENS and self._chart(host).count("stated") else ()
+
     def _is_priced(self, sentence: Tokens) -> bool:
         """ "Pay 2 coins: Draw a card", in a game that has such abilities."""
         head = self._head(sentence)
@@ -273,6 +286,9 @@ class _Layout:
             heads = [each for each in groups[-1] if self._head(each) and not self._labels(each)]
             if groups[-1] and all(map(self._is_priced, (*heads, sentence))) and not self._labels(groups[-1][0]):
                 groups.append([])
+            if about_host := self._about_the_host(groups[-1], sentence):
+                groups.append([])
+                sentence = about_host
             # What follows "If ...:" or "Choose one:" all belongs to it.
             if any(self._head(each) and not self._labels(each) for each in groups[-1]):
                 groups[-1] += self._bonuses(sentence)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import pairwise
 from typing import Any, Literal
 
 from ...dsl.diagnostics import NOWHERE, Diagnostic, TextError
@@ -188,8 +189,8 @@ class Vocabulary:
         """Who may resolve a card: the subjects of the verbs that say so, or of all if other text does."""
 
         def says_so(block: Block) -> bool:
-            tokens = (token for top in block.lines for line in top.walk() for token in line.tokens)
-            return any(self.lexicon.key(token) == self.keys("resolve")[0] for token in tokens)
+            keys = self.lexicon.keys([token for top in block.lines for line in top.walk() for token in line.tokens])
+            return any(key == self.keys("resolve")[0] and before != "would" for before, key in pairwise(("", *keys)))
 
         verbs = {x.block: x.roles[0].type for x in self.program.routines.values() if x.block and x.subject is not None}
         others = (each for each in self.program.blocks if each.sort in ("rule", "to") and each not in verbs)

@@ -10,7 +10,7 @@ from support import EXAMPLES
 import rulewright
 from rulewright.app.loaded import LoadedGame
 
-GAMES = ["saltmarket", "gloamwood"]
+GAMES = ["saltmarket", "gloamwood", "stormglass"]
 each_game = pytest.mark.parametrize("name", GAMES)
 
 
@@ -48,7 +48,7 @@ def test_every_card_is_asked_about(name):
     assert {card for card in with_text(name) if card not in questions} == set()
 
 
-@pytest.mark.parametrize(("name", "bots"), [("saltmarket", None), ("gloamwood", "random")])
+@pytest.mark.parametrize(("name", "bots"), [("saltmarket", None), ("gloamwood", "random"), ("stormglass", "random")])
 def test_games_reach_an_ending(name, bots):
     report = rulewright.load(EXAMPLES / name).simulate(games=1, seed=1, bots=bots, budget=0)
     assert sum(report.results.values()) == 1
