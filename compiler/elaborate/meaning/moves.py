@@ -280,7 +280,7 @@ def _made_unplaced(p: Parse, s: Scope, new: NounPhrase | None) -> Outcome | None
     is_piece = all(each and (each.numbers or each.copy_of) for each in described) or (
         len(kinds) == len(described) and all(stays(kind, (), s.program) for kind in kinds)
     )
-    if not is_piece:
+    if not (is_piece and p.phrase.variant):
         raise mismatch(p, f"'{p.text}' does not say where.", "Add the zone, as in '... in your hand'.")
     made = make(new or wanted_new(p["things"], s, s.program.things) or phrase, s)
     return [_move(made.value, place_in_play(p, s, actor(p, s), made))]
