@@ -27,12 +27,14 @@ from .declare.blocks import (
     read_entries,
     split_reading,
 )
+from .declare.boards import Graph
 from .declare.defaults import kind_defaults, table_talk
 from .declare.kinds import Kinds, duplicate
 from .declare.lexicon import read_conventions, read_words
 from .declare.options import apply_changes
 from .declare.overrides import Override, Overrides, is_override
 from .declare.pairs import Minter
+from .declare.periods import Phases, add_phrases_of_order, add_turn_order
 from .declare.tables import TableCards, printed_lines, table_entries
 from .declare.unread import unread_input
 from .elaborate import bodies
@@ -250,7 +252,7 @@ class _Builder:
             found = self.kinds.kind_of_card(entry.header) if entry.block.sort in SORTS else None
             if (
                 found
-                and entry.block.sort not in ("kind", "ruling")
+                and entry.block.sort not in ("kind", "ruling", "board")
                 and (found[1][0].sort == "string" or len(found[1]) < len(entry.head))
                 and not any(each.sort == "braces" for each in entry.head)
             ):
@@ -259,9 +261,15 @@ class _Builder:
         for entry, kind in self.bearers:
             with self.reporting(entry):
                 self.kinds.read_card_fields(entry, kind)
+        graphs: list[Graph] = []
+        self.each(lambda entry: graphs.append(Graph(entry, self.kinds)), "board")
         printed = (line for rows in self.printings.values() for line in printed_lines(rows[0][1]))
         for fault in (*Minter(self.kinds).declare(printed), *self.kinds.close()):
             self.words.report(*fault)
+        for graph in graphs:
+            with self.reporting(graph.entry):
+                block = graph.entry.block
+                self.attributes.add_board(block.name, graph.grid(), self.program.kinds[GAME_ID], block, block.span)
         for entry in self.of(*ATTRIBUTES):
             with self.reporting(entry):
                 if entry.lines:
@@ -309,9 +317,14 @@ class _Builder:
 
     def declare_phrases(self) -> None:
         self.words.add("tag", REDIRECTED, "leaf", REDIRECTED)
+        phases = Phases(self.words)
+        self.entries += phases.listed(self.of("period"))
         self.each(self.declare_period, "period")
         self.each(self.declare_routine, "event", "to", "action")
         self.add_period("game", frozenset())
+        phases.add_general_words()
+        add_turn_order(self.words)
+        add_phrases_of_order(self.words)
         add_builtins(self.program)
         for routine in self.program.routines.values():
             if routine.op in ("gain", "lose"):
@@ -322,6 +335,7 @@ class _Builder:
         self.each(self.declare_die, "die")
         self.each(self.declare_definition, "define")
         self.each(self.declare_template, "keyword", "label")
+        phases.add_short_names()
 
     def add_period(self, name: str, subject: frozenset[str]) -> str:
         name = next((known for known in self.program.periods if self.words.keys(known) == self.words.keys(name)), name)

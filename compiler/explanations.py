@@ -299,6 +299,7 @@ def _numbers(kind: Kind, program: Program) -> Iterator[tuple[str, str]]:
         if zone := program.zone(kind.id, name):
             traits = [word for word, so in (("ordered", zone.ordered), ("active", zone.active)) if so]
             limit = [f"at most {read_back(zone.capacity, program)}"] if zone.capacity else []
+            limit = [f"{zone.slots} numbered slots"] if zone.slots else limit
             yield name, ", ".join([f"a zone of {r.noun(zone.holds, plural=True)}", *traits, *limit])
 
 

@@ -189,6 +189,26 @@ CASES = {
         "Ana has 2 units in her hand.",
         1,
     ),
+    "turn track": Case(
+        "spell Whirl: Reverse the ___.\n",
+        "turn order",
+        "direction of play",
+        f"{TWO}Act is a Whirl.\nwhen: Ana resolves Act.",
+        "Ben is first in turn order.",
+        1,
+    ),
+    "reordering": Case(
+        "kind player, 3 of them:\n    counter coin\ncounter beat\nperiod turn, of a player:\n"
+        "    The game gains 1 beat. Set the player's coins to the beat.\n"
+        "    If the beat is 1, ___.\n"
+        "period round: Each player in turn takes a turn.\n",
+        "reverse the direction of play",
+        "the player gains 1 coin",
+        f"{TWO}Cy is a player.\nwhen: Take a round.",
+        "Cy has 2 coins.",
+        1,
+        "",
+    ),
     "staying": Case(
         "action {player} fields {unit: unit in the player's hand}:\n"
         "    Put the unit into the player's field. Resolve the unit.\n"

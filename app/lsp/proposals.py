@@ -20,6 +20,7 @@ FIELDS = {
     "card": ("copies", "alias", "also"),
     "event": ("tags", "called"),
     "action": ("requires", "cost", "lasts", "tags", "called"),
+    "period": ("phases", "steps"),
     "label": ("cost",),
     "define": ("by",),
     "waive": ("reason",),

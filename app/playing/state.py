@@ -8,14 +8,14 @@ from itertools import groupby
 from typing import Any
 
 from ...compiler.model.builtins import FACINGS
-from ...compiler.model.program import FOOTPRINT, SQUARE, THE_GAME, Attribute
+from ...compiler.model.program import CONNECTIONS, FACING, FOOTPRINT, SQUARE, THE_GAME, Attribute
 from ...dsl.words import add_s, listed, with_article
 from ...runtime import engine
 from ...runtime.engine import State
 from ...runtime.engine.decisions import Items
 from ...runtime.engine.records import GONE, Cluster, Place
 from ...runtime.engine.wording import counted, show
-from ...runtime.engine.zones import contents, entries, in_play, zone_at
+from ...runtime.engine.zones import contents, entries, in_play, members_of, slots_taken, zone_at
 from ...runtime.play.narration import Account, unseen_noun
 from ...runtime.rulings.scenes import value_of
 
@@ -29,7 +29,7 @@ def readings(state: State, unseen: Collection[str] = ()) -> Iterator[tuple[str, 
     marked = {thing for thing, _ in state.values}
     for thing, kind in state.types.items():
         is_there = in_play(state, thing)
-        if thing in state.squares or state.where.get(thing) == GONE or not (is_there or thing in marked):
+        if state.where.get(thing) == GONE or not (thing in marked or (is_there and thing not in state.squares)):
             continue
         for attribute in attributes:
             is_marked = (thing, attribute.name) in state.values
@@ -42,6 +42,8 @@ def readings(state: State, unseen: Collection[str] = ()) -> Iterator[tuple[str, 
 
 def _is_worth_saying(state: State, thing: str, attribute: Attribute, value: Any) -> bool:
     """A card's printed numbers are on the card."""
+    if attribute.name == CONNECTIONS:
+        return (thing, CONNECTIONS) in state.values
     if attribute.name == FOOTPRINT:
         return bool(value > 1)
     if attribute.sort != "number":
@@ -53,11 +55,13 @@ def _is_worth_saying(state: State, thing: str, attribute: Attribute, value: Any)
 def _having(state: State, attribute: Attribute, value: Any, names: Callable[[Items], str]) -> str:
     if attribute.name == SQUARE:
         return f"on {names(value)}"
+    if attribute.name == FACING:
+        return f"facing {value[0]}"
     if attribute.sort == "counter":
         return counted(state, value, attribute.name)
     if attribute.sort == "status":
         return attribute.name
-    return f"{attribute.name} {names(value) if attribute.sort == 'link' else value}"
+    return f"{attribute.name.removeprefix('#')} {names(value) if attribute.sort == 'link' else value}"
 
 
 class _Table:
@@ -102,18 +106,19 @@ class _Table:
         zone = zone_at(self._state, place)
         if not (zone and zone.ordered):
             return f"{place.zone}: {self._pile(contents(self._state, place))}"
-        said = []
+        said, slots = [], slots_taken(self._state, place) if zone.slots else ()
         for is_unseen, run in groupby(entries(self._state, place), self._is_unseen):
             if is_unseen:
-                said.append(self._pile([thing for each in run for thing in _members(each)]))
+                said.append(self._pile([thing for each in run for thing in members_of(each)]))
                 continue
             for each in run:
-                pile = self._pile(_members(each))
+                pile = self._pile(members_of(each))
                 said.append(f"{len(each.members)} in no known order ({pile})" if isinstance(each, Cluster) else pile)
-        return f"{place.zone}, from the top: {', '.join(said)}"
+        order = f"in {'slots' if slots[1:] else 'slot'} {listed(map(str, slots))}" if slots else "from the top"
+        return f"{place.zone}, {order}: {', '.join(said)}"
 
     def _is_unseen(self, entry: str | Cluster) -> bool:
-        return self._hidden.issuperset(_members(entry)) and self._notes.keys().isdisjoint(_members(entry))
+        return self._hidden.issuperset(members_of(entry)) and self._notes.keys().isdisjoint(members_of(entry))
 
     def lines(self) -> Iterator[str]:
         state, notes = self._state, self._notes
@@ -121,20 +126,18 @@ class _Table:
         for place in sorted(state.zones):
             if not ((zone := zone_at(state, place)) and zone.grid):
                 places.setdefault(place.holder, []).append(place)
-        periods = [f"{x.subject[0]}'s {x.name}" if x.subject else f"the {x.name}" for x in state.periods[1:]]
+        running = [each for each in state.periods[1:] if each.name not in state.rules.program.families.values()]
+        periods = [f"{x.subject[0]}'s {x.name}" if x.subject else f"the {x.name}" for x in running]
         if periods:
             yield f"Now: {', '.join(periods)}"
         for thing in state.types:
-            if thing in places or (thing not in state.where and (thing in notes or thing != THE_GAME)):
+            is_loose = thing not in state.where and (thing in notes or thing != THE_GAME)
+            if thing in places or is_loose or (thing in state.squares and thing in notes):
                 yield f"{self._name(thing)}: {', '.join(notes.get(thing, ()))}".rstrip(": ")
                 yield from (f"  {self._zone(place)}" for place in places.get(thing, ()))
         for ref, made in state.installed.items():
             if self._hidden.isdisjoint(made.source):
                 yield f"In force: {show(state, ref)}" + (f" on {self._names(made.targets)}" if made.targets else "")
-
-
-def _members(entry: str | Cluster) -> tuple[str, ...]:
-    return entry.members if isinstance(entry, Cluster) else (entry,)
 
 
 def state_lines(state: State, account: Account | None = None) -> list[str]:

@@ -115,14 +115,17 @@ class Causes:
     def direct_events(self, nodes: Iterable[ir.Node]) -> Iterator[str]:
         for node in nodes:
             if isinstance(node, ir.Edge):
-                yield builtin(node.edge, node.period)
+                yield from (builtin(node.edge, each) for each in self._with_family(node.period))
             elif isinstance(node, ir.Act):
                 routine = self.program.routines[node.routine]
                 yield MOVE if routine.op == "create" else routine.name
                 if routine.op == "set":
                     yield from (builtin(op, routine.topic) for op in ("gain", "lose"))
                 for period in filter(None, (routine.lasts, routine.name if routine.sort == "period" else None)):
-                    yield from (builtin(edge, period) for edge in ("start", "end"))
+                    yield from (builtin(edge, each) for edge in ("start", "end") for each in self._with_family(period))
+
+    def _with_family(self, period: str) -> Iterator[str]:
+        return filter(None, (period, self.program.families.get(period)))
 
     @cached_property
     def _card_events(self) -> frozenset[str]:

@@ -139,6 +139,9 @@ class Causes:
         lasts = any(each.lasts == name for each in self.program.routines.values())
         if name == "game" or lasts or {name, f"#start {name}"} & survey.deeds.keys() or survey.in_doubt(name):
             return None
+        if members := [each for each, family in self.program.families.items() if family == name]:
+            lacks = [self._period(each) for each in members]
+            return lacks[0] if all(lacks) else None
         whose = self.program.periods[name]
         line = f"{survey.someone(whose)} in turn takes" if whose else "Take"
         hint = f"Add '{line} {with_article(name)}.' to the game's flow."

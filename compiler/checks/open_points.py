@@ -15,7 +15,7 @@ from ..core.points import POINTS, Point
 from ..model import ir
 from ..model.abilities import Ability
 from ..model.builtins import LOSE, MOVE, TARGET, builtin
-from ..model.program import GAME, WON, Definition, Routine, Type
+from ..model.program import GAME, TURN_ORDER, WON, Definition, Routine, Type
 from ..model.trees import find, walk
 from .causes import Causes, Unit, block_of
 from .suspects import Suspect, across, in_turns
@@ -300,6 +300,12 @@ class _Plotter:
             if routine.sort == "period" and routine.roles and block_of(unit).sort != "period":
                 yield _Plot((), [*self._edge("start", routine.name), unit, *self._edge("end", routine.name)])
 
+    def reordering(self) -> Iterator[_Plot]:
+        changers = self._having(ir.Act, lambda act: act.routine == builtin("link", TURN_ORDER))
+        for changer, rota in across(changers, self._having(ir.ForEach, lambda loop: loop.in_turn)):
+            if changer is rota or changer in self.causes.within(rota) or block_of(rota).sort == "period":
+                yield _Plot((changer,), [rota], crowd=2)
+
     @cached_property
     def _losers(self) -> list[Unit]:
         return self._having(ir.Act, lambda act: act.routine == LOSE and not isinstance(act.args[0], ir.Const))
@@ -341,6 +347,7 @@ _PLOTS: dict[Point, Callable[[_Plotter], Iterator[_Plot]]] = {
     points.WHOSE_TURN: _Plotter.whose_turn,
     points.BETWEEN: _Plotter.between,
     points.EXTRA_TURN: _Plotter.extra_turn,
+    points.REORDERING: _Plotter.reordering,
     points.ELIMINATION: _Plotter.elimination,
     points.LAST_LEFT: _Plotter.last_left,
     points.FULL_ZONE: _Plotter.full_zone,

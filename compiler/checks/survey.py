@@ -161,7 +161,8 @@ class Survey:
         if not self.whole or not made or unset or self.in_doubt("create"):
             return None
         grids = (zone.grid for zones in self.program.zones.values() for zone in zones)
-        return frozenset(grid.kind for grid in grids if grid).union(*made)
+        spaces = ((grid.kind, *(kind for _, kind in grid.spaces)) for grid in grids if grid)
+        return frozenset[str]().union(*spaces, *made)
 
     # What is in doubt
 

@@ -21,6 +21,9 @@ def is_the_only_one(items: ir.Expr, program: Program) -> bool:
     kind = program.kinds[next(iter(items.types))]
     if len(items.types) == 1 and kind.is_card and kind.copies == 1:
         return True
+    grids = (zone.grid for zones in program.zones.values() for zone in zones if zone.grid)
+    if any(items.types == {space} for grid in grids for _, space in grid.spaces):
+        return True
     above = (program.kinds[each] for each in (kind.id, *kind.ancestors))
     return any(each.count and each.count[1] == 1 and items.types <= each.type for each in above)
 

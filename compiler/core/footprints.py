@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from ..model.builtins import FACINGS
-from ..model.program import LOST, OVER, SQUARE, WON, Routine
+from ..model.program import CONNECTIONS, FACING, LOST, OVER, SQUARE, TURN_ORDER, WON, Routine
 from . import nodes as c
 from .book import BLANKS, BORROWS, GRANTS, STAGES, WATCHES, Book, Text
 from .primitives import (
@@ -362,6 +362,8 @@ class _Reader:
                 self.note("write", EVERYTHING)
             case c.Offer(kind):
                 self.note("add" if kind == "chance" else "read", LUCK)
+            case c.Each(order="random"):
+                self.note("add", LUCK)
             case c.Op(op):
                 OPS[op]
             case c.Let() | c.Name() | c.Each() | c.Select() | c.Fold() | c.Choose() | c.Raise() | c.Stop():
@@ -409,7 +411,7 @@ class _Reader:
     def _can_change(self, node: c.Read, stored: str) -> bool:
         if node.cell == "#things in play" and stored == IN_PLAY:
             return any(zone.holds & node.key for zones in self.program.zones.values() for zone in zones)
-        return stored.startswith("#") and stored != SQUARE
+        return stored.startswith("#") and stored not in (SQUARE, FACING, CONNECTIONS, TURN_ORDER)
 
     def _capacities(self, names: Iterable[str]) -> None:
         for zone in (zone for name in names for zone in self.program.zones[name]):
@@ -455,6 +457,9 @@ class _Reader:
         elif op == "shuffle":
             names, own = self._zones(operands[0])
             self.direct.accesses.update(Access("write", zone_cell(name), own) for name in names)
+        elif op == "arrange":
+            names, own = self._zones(self._origin(operands[0]))
+            self.direct.accesses.update(Access("write", zone_cell(name), own) for name in names)
         elif op in ("win", "defeat"):
             self.direct.accesses.update(Access("add", name) for name in (WON, LOST, OVER))
             self.note("write", "#outcome", own)
@@ -464,7 +469,7 @@ class _Reader:
             self.note("write", EVENT, self.own not in ("you", None))
         elif op in ("note", "unaim"):
             self.note("write", NOTES, own)
-        elif op not in ("reveal", "choose", "resolve", "use") and cell != RULING:
+        elif op not in ("push", "reveal", "choose", "resolve", "use") and cell != RULING:
             self.note("write", EVERYTHING)
 
     def _change(self, name: str, op: str, own: bool) -> None:

@@ -18,7 +18,7 @@ DecisionKind = Literal["choice", "chance", "order", "tie", "unknown", "reading"]
 # An event is permitted, replaced and then heard after it happens. An action is also heard as it is paid for,
 # in answer to that, and before its body.
 Stage = Literal["permit", "replace", "pay", "respond", "before", "after"]
-Order = Literal["listed", "open", "contested"]
+Order = Literal["listed", "open", "contested", "random", "turn"]
 Occasion = Literal["event", "unit", "subject", "batch"]
 
 
@@ -223,7 +223,8 @@ class Loop(Statement):
 class Each(Statement):
     """One item at a time: as listed, or in an order that is `open` (and tried if it may matter) or `contested`.
 
-    The lowest `rank` goes first, and a `chooser` settles what is still open.
+    The lowest `rank` goes first, and a `chooser` settles what is still open, or chance if the order is `random`.
+    In a `turn` order that may change, the rank is the place in it now, and whether that is heeded is an open point.
     """
 
     var: str

@@ -101,6 +101,16 @@ _ALL = (
         "where the original is in 'create a copy of a card in your hand'",
         ("a card to be copied into a zone is in play", "a card to be copied into a zone is in that zone"),
     ),
+    TURN_TRACK := Point(
+        "turn track",
+        "whether the turn order is a circle or a list, when it is reversed or someone goes first or last",
+        ("the turn order is a circle", "the turn order is a list"),
+    ),
+    REORDERING := Point(
+        "reordering",
+        "whether a new turn order holds for those who have yet to go",
+        ("a new turn order waits until everyone has gone", "a new turn order holds at once"),
+    ),
     STAYING := Point(
         "staying",
         "whether text with no duration, on a card that stays in play, is standing text",

@@ -76,8 +76,8 @@ FOLDS: dict[str, Sort] = {
     **dict.fromkeys(("most", "least", "concatenate", "list", "first"), "items"),
 }
 
-_ORDER = WHERE, ZONES, THINGS
-_GRID = "#square", "footprint", IN_PLAY
+_ORDER = WHERE, ZONES, THINGS, "#turn order"
+_GRID = "#square", "footprint", "#connections", IN_PLAY
 VIEWS = {
     # Things and places
     **_each("#things, #new name", "items", "", THINGS),
@@ -95,9 +95,25 @@ VIEWS = {
     **_each("#top, #bottom", "items", "items number", ZONES),
     **_each("#in turn", "items", "items items", *_ORDER),
     **_each("#neighbours, #next, #previous", "items", "items", *_ORDER, IN_PLAY),
+    **_each("#clockwise, #anticlockwise", "items", "items", *_ORDER, IN_PLAY),
     **_each("#position, #slot", "number", "items", *_ORDER),
+    **_each("#above, #below, #next above, #next below, #vacant slots", "items", "items", WHERE, ZONES),
+    **_each("#vacant beside, #vacant around", "items", "items", WHERE, ZONES),
+    **_each("#slot number, #slid above, #slid below", "number", "items", WHERE, ZONES),
+    **_each("#position above, #position below", "number", "items items", WHERE, ZONES),
+    **_each("#shifted", "number", "items number", WHERE, ZONES),
+    **_each("#reversed, #pair", "items", "items"),
+    **_each("#led by, #ended by, #with first, #with last, #positions", "items", "items items"),
+    **_each("#with moved", "items", "items items number"),
+    **_each("#with swapped", "items", "items items items"),
+    **_each("#place in", "number", "items items"),
+    **_each("#number of", "number", "items"),
+    # Boards
     **_each("#column, #row, #edge", "number", "items", *_GRID),
-    **_each("#occupants", "items", "items", *_GRID),
+    **_each("#occupants, #space left", "items", "items", *_GRID),
+    **_each("#turned", "items", "items items number", "#facing"),
+    **_each("#direction, #line, #between, #step, #obstacles", "items", "items items", *_GRID),
+    **_each("#movers, #steps, #steps forward, #steps back, #steps on the way", "items", "items...", *_GRID),
     # Text
     **_each("#parts", "items", "items", ABILITIES),
     **_each("#with a cost, #bearers", "items", "items"),
@@ -128,6 +144,7 @@ VIEWS = {
     **_each("#opened, #sealed number, #any of", "any", "any"),
     # What a run assumes, and how it stands
     **_each("#unknown, #reading", "number", ""),
+    **_each("#is known", "truth", "any"),
     **_each("#mode", "truth", ""),
     **_each("#refusal", "any", ""),
     **_each("#cited", "any", "any"),
@@ -141,6 +158,8 @@ WRITES = {
     **_each("become, stop, shuffle, win, defeat, reveal", "any", "items"),
     **_each("link, choose", "any", "items items"),
     **_each("resolve", "any", "any..."),
+    **_each("push", "any", "items..."),
+    **_each("arrange", "any", "items any"),
     **_each("move", "any", "items items items any"),
     **_each("create", "any", "items number items any"),
     # The event that is being replaced

@@ -9,13 +9,16 @@ from typing import cast
 from ...dsl import limits
 from ...dsl.diagnostics import Span, TextError, problem
 from ...dsl.syntax import Line, Tokens, span_of, spell, split_on
-from ...dsl.words import ANY_AMOUNT, number_value
+from ...dsl.words import ANY_AMOUNT, number_value, stem
 from ..english.phrases import add_phrases
 from ..english.vocabulary import Keys, Pair, Vocabulary
 from ..model import ir
-from ..model.program import GAME, SQUARE, Attribute, AttributeSort, Block, Grid, Kind, Slot, Zone
+from ..model.boards import Grid
+from ..model.builtins import WORD
+from ..model.program import CONNECTIONS, FACING, GAME, SQUARE, Attribute, AttributeSort, Block, Kind, Slot, Type, Zone
 from ..model.trees import find, is_random
 from .blocks import ATTRIBUTES, Entry, inline_tokens, name_of, plain_name
+from .boards import read_grid
 from .kinds import Kinds, duplicate
 from .pairs import name_numbers
 from .prices import part_of, price_in
@@ -38,12 +41,11 @@ _FORMS = {
     "number": "number NAME = N, at least N, at most N",
     "counter": "counter NAME is a FAMILY = N, at most N, no minimum",
     "status": "status NAME",
-    "zone": "zone NAME, of KINDS, ordered, active, private, at most N",
+    "zone": "zone NAME, of KINDS, ordered, active, private, at most N' or '..., 3 numbered slots",
     "link": "link NAME, to a KIND, called ATTACHED",
-    "grid": "grid NAME, 8 by 8, of SQUARES, for KINDS, diagonal' or '..., orthogonal",
 }
 _SIGHTS = {"public": "public", "private": "private", "hidden": "hidden", "face down": "hidden", "face up": "public"}
-_METRICS = ([["diagonal"]], [["orthogonal"]])
+_PHRASES = {SQUARE: "space.rules", FACING: "facing.rules", CONNECTIONS: "graphs.rules"}
 # Gives the value of an amount that a block states for the things of a kind.
 _AmountOf = Callable[[Tokens, Kind, Block], ir.Expr]
 
@@ -65,12 +67,20 @@ def is_attribute(line: Line) -> bool:
     return bool(line.tokens) and line.tokens[0].text.lower() in ATTRIBUTES and not is_field
 
 
+def _slots(tokens: Tokens) -> int | None:
+    """How many, in "3 numbered slots"."""
+    count = number_value(tokens[0]) if tokens else None
+    is_slots = [stem(token.text) for token in tokens[1:]] == ["numbered", "slot"]
+    return count if is_slots and isinstance(count, int) else None
+
+
 def _options(tokens: Tokens) -> list[Tokens]:
     """Split at commas, except those within an amount or a list of kinds."""
     pieces: list[Tokens] = [()]
     for index, token in enumerate(tokens):
         following = tokens[index + 1].text.lower() if tokens[index + 1 :] else "at"
         starts_option = following in _OPTION_WORDS or (len(pieces) == 1 and not any(t.text == "=" for t in pieces[0]))
+        starts_option = starts_option or _slots(tokens[index + 1 : index + 4]) is not None
         pieces[-1:] = [pieces[-1], ()] if token.text == "," and starts_option else [(*pieces[-1], token)]
     return pieces
 
@@ -95,7 +105,7 @@ class Attributes:
     def declare(self, entry: Entry, kind: Kind, tokens: Tokens) -> None:
         sort, span = tokens[0].text.lower(), span_of(tokens)
         if sort == "grid":
-            self._grid(entry, kind, tokens)
+            self.add_board(*read_grid(entry, tokens, self.kinds), kind, entry.block, span)
             return
         head, *options = _options(tokens[1:])
         joint = next((at for at, token in enumerate(head) if at and token.text.lower() in ("of", "to")), None)
@@ -123,6 +133,8 @@ class Attributes:
                 declared.amounts["low"] = option[2:]
             elif words == ["no", "minimum"] and sort == "counter":
                 declared.values["low"] = None
+            elif sort == "zone" and _slots(option) is not None:
+                flags["slots"] = option
             elif sort == "zone" and words in (["ordered"], ["active"]):
                 flags[words[0]] = option
             elif sort == "link" and words[:1] == ["called"] and option[1:]:
@@ -141,7 +153,7 @@ class Attributes:
         if sort in ("zone", "link") and "kinds" not in flags:
             raise problem("syntax", f"This {sort} does not say what it is for.", span, f"Write '{_FORMS[sort]}'.")
         if sort == "zone":
-            self._zone(name, declared, flags)
+            self._zone(name, declared, self.kinds.type_of(flags["kinds"]), flags)
             return
         attribute = self._attribute(name, sort, kind, span)
         self._record(attribute, declared)
@@ -157,26 +169,22 @@ class Attributes:
             )
             self.families.setdefault(self._attribute(family_name, sort, kind, span).name, set()).add(attribute.name)
 
-    def _grid(self, entry: Entry, kind: Kind, tokens: Tokens) -> None:
-        pieces, span = split_on(tokens[1:], ","), span_of(tokens)
-        words = [[token.text.lower() for token in piece] for piece in pieces]
-        sizes = [number_value(token) for token in pieces[1][::2]] if pieces[1:] and words[1][1:2] == ["by"] else []
-        shape = [each[:1] for each in words[2:4]], words[4:]
-        if [type(size) for size in sizes] != [int, int] or shape[0] != [["of"], ["for"]] or shape[1] not in _METRICS:
-            raise problem("syntax", "This is not how a grid is declared.", span, f"Write '{_FORMS['grid']}'.")
-        columns, rows = (int(size or 0) for size in sizes)
-        if not 0 < columns * rows <= limits.SQUARES or not pieces[2][1:] or not pieces[3][1:]:
-            raise problem(
-                "limit", f"A grid has from 1 to {limits.SQUARES} squares.", span, f"Write '{_FORMS['grid']}'."
-            )
-        square, standing = self.kinds.named(pieces[2][1:]), self.kinds.listed(pieces[3][1:])
-        name = plain_name(entry, pieces[0], _FORMS["grid"])
-        zone = self._zone(name, _Declared(kind, entry.block, span), {"kinds": pieces[2][1:], "active": ()})
-        zone.grid = Grid(columns, rows, square.id, words[4] == ["diagonal"])
-        if SQUARE not in self.program.attributes:
-            add_phrases(self.words.grammar, "space.rules", self.words.lexicon)
-        for piece in standing:
-            self._attribute(SQUARE, "link", piece, span).target |= square.type
+    def add_board(self, name: str, grid: Grid, holder: Kind, block: Block, span: Span) -> None:
+        spaces, known = self.program.kinds[grid.kind], {*self.program.attributes}
+        is_first_grid = not any(x.grid and x.grid.directions for zones in self.program.zones.values() for x in zones)
+        self._zone(name, _Declared(holder, block, span), spaces.type, {"active": ()}).grid = grid
+        for piece in map(self.program.kinds.__getitem__, sorted(grid.pieces)):
+            self._attribute(SQUARE, "link", piece, span).target |= spaces.type
+            if grid.has_facing:
+                self._attribute(FACING, "link", piece, span).target = WORD
+        for space, kind in grid.spaces:
+            connections = self._attribute(CONNECTIONS, "link", spaces, span)
+            connections.target, connections.plural = connections.target | spaces.type, True
+            first = _Declared(self.program.kinds[kind], block, span, values={"base": ir.Const(grid.connections[space])})
+            self._record(connections, first)
+        files = [_PHRASES[each] for each in self.program.attributes if each not in known]
+        for file in files + ["grids.rules"] * (is_first_grid and bool(grid.directions)):
+            add_phrases(self.words.grammar, file, self.words.lexicon)
 
     def _attribute(self, name: str, sort: str, kind: Kind, span: Span) -> Attribute:
         attribute = self.by_keys.setdefault(self.words.keys(name), Attribute(name, cast(AttributeSort, sort), span))
@@ -202,12 +210,19 @@ class Attributes:
         )
         return [zone for zones in named for zone in zones if zone.holders <= kind.type]
 
-    def _zone(self, name: str, declared: _Declared, flags: dict[str, Tokens]) -> Zone:
+    def _zone(self, name: str, declared: _Declared, holds: Type, flags: dict[str, Tokens]) -> Zone:
         name = next((known for known in self.program.zones if self.words.keys(known) == self.words.keys(name)), name)
-        holds = self.kinds.type_of(flags["kinds"])
         zone = Zone(name, declared.span, declared.kind.type, holds, "ordered" in flags, "active" in flags)
         if "sight" in flags:
             _set_sight(zone, flags["sight"])
+        if "slots" in flags:
+            zone.ordered, zone.slots = True, _slots(flags["slots"]) or 0
+            if not 0 < zone.slots <= limits.SQUARES or "high" in declared.amounts:
+                message = f"A zone has from 1 to {limits.SQUARES} slots, and they are its only limit."
+                raise problem(
+                    "limit", message, span_of(flags["slots"]), "Write ', 3 numbered slots', with no 'at most'."
+                )
+            declared.values["high"] = ir.Const(zone.slots, span=declared.span)
         for other in self.program.zones.get(name, ()):
             if other.holders & zone.holders:
                 raise duplicate(name, zone.span, other.span)
@@ -241,6 +256,8 @@ class Attributes:
         for name, attribute in self.program.attributes.items():
             attribute.slots = {holder: Slot() for holder in sorted(self.holders[name])}
             attribute.members = tuple(self._leaves(name, (name,))) if name in self.families else ()
+            if name in (FACING, CONNECTIONS):
+                continue
             if attribute.sort == "link":
                 self.words.add("link", name, "leaf", attribute)
                 continue

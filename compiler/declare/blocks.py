@@ -13,7 +13,7 @@ from ..model.program import Block
 ATTRIBUTES = ("number", "counter", "status", "zone", "link", "grid")
 SETTINGS = ("order", "override", "prefer", "words", "convention", "waive", "use")
 SORTS = (
-    *("kind", "period", "event", "to", "action", "define", "keyword", "label", "die"),
+    *("kind", "period", "event", "to", "action", "define", "keyword", "label", "die", "board"),
     *("situation", "policy", "rule", "ruling", *ATTRIBUTES, *SETTINGS),
 )
 _SEVERAL = ("kinds", "keywords")
@@ -104,7 +104,8 @@ def _entry(line: Line) -> Entry:
     if len(head) > 1 and head[0].text.lower() in ("replace", "extend"):
         change, head = head[0].text.lower(), head[1:]
     word = head[0].text.lower() if head else ""
-    is_card = word not in SORTS
+    # A game may have a kind called board.
+    is_card = word not in SORTS or (word == "board" and not split_on(head, ",")[1:])
     block = Block("card" if is_card else word, name_of(head if is_card else head[1:]) or word, line.span)
     rest = replace(rest, error=None)
     # Fields may be indented under a header whose text is inline.

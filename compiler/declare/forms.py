@@ -21,6 +21,7 @@ _ZONE_WORDS = ("in", "into", "on", "onto", "to")
 _PARTICLES = ("aside", "away", "back", "out", "up", "down")
 _AT_RANDOM = [form for verb in ("split", "divided") for form in (("randomly", verb), (verb, "randomly"))]
 _QUALIFYING = PREPOSITIONS | {"that", "who", "which", "whose", "without", "you", "other", ","}
+_NEARNESS = ("adjacent", "next", "within", "connected", "reachable", "behind", "facing", "not")
 
 
 @dataclass
@@ -79,6 +80,8 @@ def _role(token: Token, kinds: Kinds, header: Header) -> Role:
         role.type = PLACE
     else:
         end = next((at for at, each in enumerate(described) if at and key(each) in _QUALIFYING), len(described))
+        is_kind = kinds.words.keys(described[:end]) in kinds.by_keys
+        end = next((at for at in range(1, end) if key(described[at]) in _NEARNESS and not is_kind), end)
         for start in range(end):
             try:
                 role.type = kinds.type_of(described[start:end])

@@ -45,7 +45,7 @@ class Kinds:
         self.by_keys: dict[Keys, Kind] = {}
         self.program.kinds[GAME_ID] = Kind(GAME_ID, GAME_ID, Block("kind", "the game", Span("", 0, 0, 0)), type=GAME)
 
-    def _add(self, kind: Kind, name: str, span: Span) -> None:
+    def add(self, kind: Kind, name: str, span: Span) -> None:
         keys = self.words.keys(name)
         if not keys:
             raise problem("syntax", f"'{name}' has no word in it that text could name it by.", span, "Rename it.")
@@ -57,7 +57,7 @@ class Kinds:
         head, *options = split_on(entry.head, ",")
         entry.block.name = plain_name(entry, split_on(head, "is")[0], "kind player:")
         kind = Kind(entry.block.name, entry.block.name, entry.block)
-        self._add(kind, kind.name, entry.block.span)
+        self.add(kind, kind.name, entry.block.span)
         for option in options:
             numbers = [value for token in option if isinstance(value := number_value(token), int)]
             shape = " ".join("#" if number_value(token) is not None else token.text.lower() for token in option)
@@ -117,7 +117,7 @@ class Kinds:
             raise problem("unknown-word", message, word.span, did_you_mean(word.text, known, advice))
         entry.block.name = need_name(entry, found[1], "spell Firebolt:")
         card = Kind(card_id(entry.block.name), entry.block.name, entry.block, (found[0].id,))
-        self._add(card, card.name, entry.block.span)
+        self.add(card, card.name, entry.block.span)
         return card
 
     def read_card_fields(self, entry: Entry, card: Kind) -> None:
@@ -125,7 +125,7 @@ class Kinds:
             card.parents += tuple(kind.id for kind in self.listed(inline_tokens(line)))
         for line in entry.take("alias"):
             for alias in filter(None, split_on(inline_tokens(line), ",")):
-                self._add(card, name_of(alias), line.span)
+                self.add(card, name_of(alias), line.span)
                 card.aliases += (name_of(alias),)
         for line in entry.take("copies"):
             tokens = inline_tokens(line)
@@ -158,7 +158,7 @@ class Kinds:
                 # A card called "7" or "!!!" is named only in quotation marks.
                 if not kind.is_card or any(map(_is_word, self.words.tokens(name))):
                     self.words.add_noun(name, noun)
-                if kind.is_card:
+                if kind.is_card or kind.is_name:
                     self.words.grammar.add(Phrase("noun", (f'"{name}"'.casefold(),), "leaf", noun, own=True))
         for name, noun in (("thing", Noun("kind", "", self.program.things)), ("effect", Noun("effect", "", EFFECT))):
             if (name,) not in self.by_keys:

@@ -52,6 +52,8 @@ class Description:
     # The zone out of play that an adjective puts them in, and whose they are said to be.
     zone: str | None = None
     whose: ir.Expr | None = None
+    # Where its words end with those for other things that could be someone's: "next to a tower" before "you control".
+    open_end: int | None = None
     # The zones in which what is said of them could never be so, as "you control" is not in a hand.
     pools_passed: frozenset[str] = frozenset()
     # They are "different". Those in play differ anyway, and those in a pile must differ in name.
@@ -62,6 +64,8 @@ class Description:
     exactly: ir.Expr | None = None
     # In "an opponent's unit", the opponent, who is known only once the unit is picked.
     owner: Mention | None = None
+    # What "the" one or the "first" is, out of all the items, where a position settles it and there may be none.
+    picks: dict[str, Callable[[ir.Expr], ir.Expr]] = field(default_factory=dict)
 
     @property
     def member(self) -> Mention:
@@ -353,6 +357,8 @@ def _select(phrase: NounPhrase, s: Scope, pool: ir.Expr | None) -> Mention:
         raise mismatch(p, f"It is not clear whether '{p.text}' is already in play, or is new.", hint)
     items = described.items(s.anywhere, pool)
     whole = Mention(items, described.type, p.text, plural=True, pool=described.base if described.earlier else None)
+    if bound in described.picks and not (described.plural or described.how or described.ranks or phrase.amount):
+        return replace(whole, value=described.picks[bound](items), plural=False, picked=True, pool=described.base)
     if bound == "bare" and described.plural and s.singly:
         bound = "a"
     if bound == "down" and phrase.amount:

@@ -92,6 +92,8 @@ class Draft:
     making: list[ir.Effect] = field(default_factory=list)
     # How often it is done, where its amount is dealt out one at a time.
     times: ir.Expr | None = None
+    # What it is putting somewhere.
+    moved: ir.Expr = ir.NOBODY
 
 
 @dataclass

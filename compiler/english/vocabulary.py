@@ -19,6 +19,7 @@ from ..model.program import (
     GAME,
     NUMBER,
     PART,
+    SQUARE,
     Attribute,
     Block,
     Definition,
@@ -212,6 +213,9 @@ class Vocabulary:
             subjects = [each - self.zoned for each in subjects]
             subjects.append(self.resolvers)
         unowned = not held or any(zone.holders & GAME and zone.active for zone in zones)
+        if not held and (standing := self.program.attributes.get(SQUARE)) and not bearer & standing.holders:
+            # A card that nobody holds can be resolved by a piece.
+            subjects.append(standing.holders)
         return any_of([held, *subjects, *[bearer] * unowned])
 
     def kind_names(self, types: Type) -> list[str]:

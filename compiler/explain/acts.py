@@ -4,16 +4,20 @@ from __future__ import annotations
 
 from ...dsl.words import listed, with_article
 from ..model import ir
-from ..model.builtins import FACINGS, FREE_OF_COST, FROM_ELSEWHERE, LOOK, PLACE, SPENT, TAKEN
-from ..model.program import BOX, GAME_ITEM, NUMBER, SQUARE, Role, Routine
+from ..model.builtins import FACINGS, FREE_OF_COST, FROM_ELSEWHERE, LOOK, PLACE, SPENT, TAKEN, awaited
+from ..model.program import BOX, FACING, GAME_ITEM, NUMBER, SQUARE, TURN_ORDER, Role, Routine
 from .amounts import counted
 from .events import verb_at, worded
 from .nouns import plural_of
 from .secrets import openly
 from .things import describe, each_of, named_things, operand
+from .views import placing, turning
 from .words import Reader, enclosed, is_generated, joined, wording
 
-_ARRANGED = {"choice": "in any order", "shuffled": "in a random order"}
+_ARRANGED = {
+    **{"choice": "in any order", "shuffled": "in a random order"},
+    **{"same": "in the same order", "reversed": "in reverse order"},
+}
 
 
 def each(node: ir.Expr, r: Reader) -> str:
@@ -70,12 +74,11 @@ def change_verb(act: ir.Act, r: Reader) -> str:
 def _act(act: ir.Act, r: Reader) -> str:
     (act, manner), routine, source = openly(act), r.program.routines[act.routine], act.source
     # Who does a move, or a verb that has no subject of its own, is its source.
-    is_doer = routine.op in ("move", "create", "reveal", "shuffle") or routine.sort == "procedure"
+    is_doer = routine.op in ("move", "create", "reveal", "shuffle", "arrange") or routine.sort == "procedure"
     doer = source if is_doer and (source != ir.YOU or routine.name == LOOK) and TAKEN not in act.tags else None
     if routine.sort == "period":
-        text = joined(
-            does(act.args[0] if act.args else None, "take" if act.args else "play", r), with_article(routine.name)
-        )
+        doing, after = does(act.args[0] if act.args else None, "take" if act.args else "play", r), awaited(act.tags)
+        text = joined(doing, f"an extra {routine.name} after this {after}" if after else with_article(routine.name))
     elif routine.sort == "builtin":
         text = _builtin(act, routine, doer, r)
     else:
@@ -129,6 +132,13 @@ def _builtin(act: ir.Act, routine: Routine, doer: ir.Expr | None, r: Reader) -> 
             if r.plain(subject) == ir.YOU:
                 return f"you move onto {r.tight(args[0])}"
             return f"move {each(subject, r)} onto {r.tight(args[0])}"
+        case "link" if topic == FACING:
+            return f"turn {each(subject, r)} {turning(subject, args[0], r)}"
+        case "link" if topic == TURN_ORDER:
+            return f"set the turn order to {operand(args[0], r)}"
+        case "arrange":
+            verb = {"choice": "rearrange", "shuffled": "shuffle"}.get(r.say(args[0]), "reverse")
+            return f"{does(doer, verb, r)} {r.tight(subject)}"
         case "link":
             return _link(subject, topic, args[0], r)
         case "set":
@@ -188,8 +198,8 @@ def design(kind: ir.Expr, count: ir.Expr, r: Reader) -> str:
 
 
 def destination(to: ir.Expr, end: ir.Expr, r: Reader) -> str:
-    if not isinstance(end, ir.Const):
-        return f"into {r.tight(to)}, with {r.tight(end)} as its place there"
+    if not (isinstance(end, ir.Const) and isinstance(end.value, str)):
+        return placing(to, end, r)
     side, _, order = str(end.value).partition(" ")
     if isinstance(to, ir.Field) and to.name == "#place":
         return joined(

@@ -7,13 +7,14 @@ from itertools import groupby
 
 from ...dsl.words import listed, with_article
 from ..model import ir
-from ..model.builtins import CREATE, builtin
+from ..model.builtins import CREATE, WORD, builtin
 from ..model.program import FACES, GAME_ITEM, NUMBER, SQUARE
 from ..model.trees import combine
 from .amounts import dice_rolled
 from .folds import MOVES, Lawful, Transform
 from .idioms import divided, in_any_mix, in_one_phrase, share_in
 from .things import describe, each_of, picked
+from .views import is_direction
 from .words import Name, Reader, Step, is_generated, joined, tight, under, wording
 
 
@@ -50,6 +51,9 @@ def _let(node: ir.Let | ir.Bind, r: Reader) -> list[Step]:
             return [Step(choice), Step(f"let {r.names[var].text} be that number")]
         return [Step(f"let {r.names[var].text} be {words}")]
     match value:
+        case ir.Pick(_, how) if is_direction(value, r):
+            r.names[var] = Name("that direction", WORD)
+            return [Step(joined(r.player(value.chooser, "choose", "a direction"), "at random" * (how == "random")))]
         case ir.Pick(ir.Const(options)):
             return [Step(r.player(value.chooser, "choose", "between " + listed(f'"{each}"' for each in options)))]
         case ir.Pick(ir.Catalogue() as cards):

@@ -30,7 +30,7 @@ from .things import (
 from .tidy_values import existing, reads
 from .words import RELATIONS, Described, Predicate, Reader, Step, enclosed, is_generated, joined, tight, wording
 
-_PLACING = re.compile(r"(on|adjacent to|within|controlled by|owned by|in (column|row)) ")
+_PLACING = re.compile(r"(on|occupied by|adjacent to|within|controlled by|owned by|in (column|row)) ")
 _FLAGS = {"#removed": "removed from the game", "#bought": "bought", "#temporary": "temporary"}
 
 
@@ -74,7 +74,8 @@ def predicate(test: ir.Expr, r: Reader, member: ir.Expr | None = None) -> Predic
     if (found := sources(test)) and found[0] == member:
         return Predicate(found[0], "be", "", qualifier=f"from {r.held(any_of(found[1], r))}")
     if where := position(test, r):
-        return Predicate(where[0], "be", where[1], where[1] == "occupied", where[1] * bool(_PLACING.match(where[1])))
+        is_qualifier = bool(_PLACING.match(where[1])) or getattr(getattr(test, "group", None), "name", "") == "#line"
+        return Predicate(where[0], "be", where[1], where[1] == "occupied", where[1] * is_qualifier)
     match test:
         case ir.Attribute(items, "#won" | "#lost" as name):
             return Predicate(items, "have", name[1:])

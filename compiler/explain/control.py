@@ -9,7 +9,8 @@ from .acts import does
 from .clauses import going_through
 from .folds import ITSELF, Exchange, Meanwhile, Placed, TakeActions, TurnUp, WhileMoving
 from .nouns import plural_of
-from .things import describe, how_many, measure, operand
+from .things import describe, how_many, operand
+from .views import ordering
 from .words import Name, Reader, Step, joined, under, wording
 
 
@@ -23,16 +24,7 @@ def _if(node: ir.If, r: Reader) -> list[Step]:
 
 @wording(ir.ForEach)
 def _for_each(node: ir.ForEach, r: Reader) -> list[Step]:
-    order = "in no stated order"
-    if node.in_turn:
-        order = joined("in turn", f"starting with {r.whole(node.first)}" if node.first else "")
-    elif node.rank is not None:
-        rank, side = node.rank, "lowest"
-        if isinstance(rank, ir.Arithmetic) and (rank.op, rank.left) == ("*", ir.Const(-1)):
-            rank, side = rank.right, "highest"
-        order = f"in order of {measure(node.var, rank, r)}, {side} first"
-    elif node.chooser is not None:
-        order = "in any order" if node.chooser == ir.NOBODY else f"in the order that {r.player(node.chooser, 'choose')}"
+    order = ordering(node, r)
     head = f"for {going_through(ir.Var(node.var), node.items, r)}, one after another {order}"
     inner = r.steps(node.body)
     r.gathered(node.keeps)

@@ -7,8 +7,21 @@ from typing import NamedTuple
 
 from ...dsl.words import ends_in_s, listed, with_article
 from ..model import ir
-from ..model.builtins import PLACE, RESOLVE, RESOLVED, SHOWINGS, SPENT, TARGET, caused_by
-from ..model.program import GAME_ITEM, NUMBER, SQUARE, Routine, Type, event_id
+from ..model.builtins import (
+    BUMP,
+    EXTRA,
+    PLACE,
+    PULLED,
+    PUSH,
+    PUSHED,
+    RESOLVE,
+    RESOLVED,
+    SHOWINGS,
+    SPENT,
+    TARGET,
+    caused_by,
+)
+from ..model.program import FACING, GAME_ITEM, NUMBER, SQUARE, Routine, Type, event_id
 from ..model.trees import combine, walk
 from .conditions import bounded, sources
 from .folds import conjuncts, tag_of
@@ -293,6 +306,8 @@ class Matcher:
         if routine.op == "shuffle":
             source, found.source = self.source() if found.source else "a thing", None
             return Deed(source, joined(r.verb("shuffle", source == "you", mood), slots[0]))
+        if routine.sort == "period" and not routine.roles:
+            return Deed(with_article(routine.name), joined(r.verb("be", False, mood), "taken"), True)
         if routine.subject is None:
             verb = str(routine.wording[verb_at(routine)])
             return Deed("", worded(routine, slots, r.verb(verb, False, mood) if mood == "would" else verb))
@@ -302,6 +317,28 @@ class Matcher:
         plural = subject in ("you", r.players) or subject.startswith("one or more")
         if self.gap and SUBJECT not in found.fillers:
             subject, mood = "", "done"
+        if routine.sort == "period":
+            extra = "extra" * (EXTRA in found.tags)
+            found.tags = [each for each in found.tags if each != EXTRA]
+            return Deed(subject, joined(r.verb("take", plural, mood), with_article(joined(extra, routine.name))))
+        if forced := next((each for each in found.tags if each in (PUSHED, PULLED)), None):
+            found.tags.remove(forced)
+            onto = f"into {slots[1]}" if routine.name == BUMP or "target" in found.fillers else ""
+            return Deed(subject, joined(r.verb("be", plural, mood), forced[1:], onto), True)
+        if PUSH in self.pattern.routines and self.routines[1:]:
+            *_, there = (x for x in found.others if isinstance(x, ir.Among) and isinstance(x.items, ir.Attribute))
+            found.others = [x for x in found.others if x != there and not tag_of(getattr(x, "test", x), self.event)]
+            space = self.match(there.items, there.group, r.type_of(there.items))
+            return Deed(subject, joined(r.verb("land", plural, mood), "on", space))
+        if routine.name == BUMP:
+            return Deed(subject, joined(r.verb("run", plural, mood), "into", slots[1]))
+        for test in found.others:
+            if isinstance(test, ir.Among) and test.items == ir.View("#space left", (self.event,)):
+                found.others.remove(test)
+                left = self.match(test.items, test.group, r.type_of(test.items))
+                return Deed(subject, joined(r.verb("leave", plural, mood), left))
+        if routine.topic == FACING:
+            return Deed(subject, r.verb("turn", plural, mood))
         if routine.sort != "builtin":
             return Deed(subject, worded(routine, slots, r.verb(str(routine.wording[verb_at(routine)]), plural, mood)))
         forms = {
@@ -335,7 +372,7 @@ def narrowed(pattern: ir.Pattern, test: ir.Expr, r: Reader) -> ir.Pattern | None
 def is_mixed(pattern: ir.Pattern, r: Reader) -> bool:
     """Whether it takes more than one verb."""
     verbs = {r.program.routines[name].op for name in pattern.routines}
-    return len(pattern.routines) > 1 and verbs not in ({"gain"}, {"lose"})
+    return len(pattern.routines) > 1 and verbs not in ({"gain"}, {"lose"}, {"link", "push"})
 
 
 def _alternatives(pattern: ir.Pattern, r: Reader) -> tuple[list[ir.Pattern], list[ir.Expr]] | None:

@@ -11,6 +11,7 @@ from ..model.builtins import MOVE, REVEAL
 from ..model.program import EFFECT, event_id
 from ..model.trees import changed, combine, field_names, names_read, sequence, steps
 from .bundles import bundled, loan, price_paid
+from .trips import stepwise, trip
 
 _N = TypeVar("_N", bound=ir.Node)
 MOVES = ir.All(frozenset({event_id(MOVE)}), True)
@@ -87,15 +88,6 @@ class Transform(ir.Effect):
 
 
 @dataclass(frozen=True)
-class Walk(ir.Effect):
-    """So many steps, one at a time. With no `chooser`, two ways that are as good are a tie."""
-
-    steps: ir.Steps
-    count: ir.Expr
-    chooser: ir.Expr | None
-
-
-@dataclass(frozen=True)
 class Own(ir.Expr):
     """Those of a clause's events that concern one of its several subjects."""
 
@@ -159,8 +151,8 @@ def _one(node: ir.Node) -> ir.Node:
         ) if same == sure:
             most = var in names_read(other)
             return Leading(items, var, other if most else one, most, count)
-        case ir.Repeat(ir.Sequence((ir.Let(_, ir.Pick(ir.Steps() as way) as pick), ir.Batch())), ir.Expr() as count):
-            return Walk(way, count, pick.chooser if pick.how == "choice" else None)
+        case ir.Repeat() | ir.ForEach():
+            return stepwise(node) or node
         case ir.Part(labels):
             return replace(node, labels=tuple(ITSELF if each.startswith(ITSELF) else each for each in labels))
     return node
@@ -175,9 +167,8 @@ def _concerns(event: ir.Var, member: ir.Expr) -> ir.Expr:
 def _runs(effects: Sequence[ir.Effect]) -> list[ir.Effect]:
     done: list[ir.Effect] = []
     while effects:
-        found = next(
-            filter(None, (fold(effects) for fold in (_lawful, _meanwhile, _loop, _transform, loan, price_paid))), None
-        )
+        folds = _lawful, _meanwhile, _loop, _transform, loan, price_paid, trip
+        found = next(filter(None, (fold(effects) for fold in folds)), None)
         node, size = found or (effects[0], 1)
         done, effects = [*done, node], effects[size:]
     return done

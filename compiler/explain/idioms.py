@@ -8,7 +8,7 @@ from dataclasses import replace
 from ...dsl.words import listed
 from ..model import ir
 from ..model.builtins import ARRIVING, LEAVING, MOVE, SHUFFLE, SPENT, builtin
-from ..model.program import SQUARE
+from ..model.program import CONNECTIONS, SQUARE
 from ..model.trees import find
 from .acts import change_verb, does, each, quantity, some
 from .amounts import counted
@@ -68,6 +68,8 @@ def in_any_mix(acts: Sequence[ir.Act], r: Reader) -> str:
 
 def _paired(acts: Sequence[ir.Act], r: Reader) -> str:
     match acts:
+        case (ir.Act(_, (ir.Pick(ir.View("#pair", (things,))), *_)), _):
+            return f"{does(acts[0].source, 'swap', r)} {r.tight(things)}"
         case (ir.Act(routine, (things, to, _, ir.Const("shuffled"))), ir.Act(other)) if (routine, other) == (
             MOVE,
             SHUFFLE,
@@ -79,6 +81,9 @@ def _paired(acts: Sequence[ir.Act], r: Reader) -> str:
             return f"{does(acts[0].source, 'swap', r)} {each(one, r)} with {each(two, r)}"
         case (ir.Act(routine, (one, ir.Attribute(two))), ir.Act(_, (same, _))) if routine == builtin("link", SQUARE):
             return f"swap {each(one, r)} with {each(two, r)}" if same == two else ""
+        case (ir.Act(routine, (one, ends)), ir.Act(_, (two, _))) if routine == builtin("link", CONNECTIONS):
+            words = "connect {} to {}" if isinstance(ends, ir.Combine) else "disconnect {} from {}"
+            return words.format(each(one, r), each(two, r))
     return ""
 
 

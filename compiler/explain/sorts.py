@@ -40,6 +40,7 @@ _NUMBERS = (
     "#astray",
 )
 _SEVERAL = ("#targets", "#occupants", "#neighbours", "#next", "#previous")
+_ONE_THING = ("#turned", "#space left", "#next above", "#next below")
 _AMOUNTS = ir.Dice | ir.Arithmetic | ir.Rounded | ir.Count | ir.Total | ir.Symbols | ir.Unknown | ir.ChosenNumber
 _GROUPS = ir.All | ir.Contents | ir.Combine | ir.History | ir.UnderWay | ir.Parts | ir.Steps | ir.Share | ir.Catalogue
 
@@ -171,6 +172,8 @@ class Sorts:
                 return program.attributes[attribute].target or NUMBER
             case ir.Call(definition) if definition in program.definitions:
                 return program.definitions[definition].type
+            case ir.View(_, _, types):
+                return types or NUMBER
             case ir.Steps():
                 return program.attributes[SQUARE].target
             case ir.History(pattern) | ir.UnderWay(pattern):
@@ -225,6 +228,8 @@ class Sorts:
                 return name in self.names and self.names[name].plural
             case ir.Noted(_, name, otherwise):
                 return self.names[name].plural if name in self.names else otherwise != 0
+            case ir.View(name, _, types):
+                return bool(types) and name not in _ONE_THING
             case ir.Pick():
                 return node.most != ir.ONE
             case ir.Call(definition):

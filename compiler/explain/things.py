@@ -9,11 +9,11 @@ from ..core.points import POINTS
 from ..model import ir
 from ..model.builtins import PLACE
 from ..model.program import EFFECT, GAME_ITEM, NUMBER, SQUARE
-from ..model.trees import combine, contains, substitute
-from .folds import Leading
+from ..model.trees import combine, contains, find, substitute
+from .folds import Leading, conjuncts
 from .nouns import name_of, plural_of
 from .tidy_values import set_aside
-from .words import Described, Reader, enclosed, is_generated, joined, tight, wording
+from .words import Described, Reader, enclosed, is_generated, joined, ordinal, tight, wording
 
 # What is called otherwise than the engine calls it.
 _FIELDS = {"#type": "name", "to": "destination", "from": "origin", "#place": "zone"}
@@ -76,7 +76,14 @@ def _rank(var: str, amount: ir.Expr, most: bool, r: Reader) -> str:
     if isinstance(amount, ir.Distance) and (amount.start, amount.through, amount.lenient) == (ir.Var(var), None, True):
         goal = region(amount.goal, r, amount.start)
         return f"{'farthest from' if most else 'nearest to'} {goal}"
+    if isinstance(amount, ir.Distance) and amount.goal == ir.Var(var) and amount.lenient and has_one_way_paths(r):
+        return f"{'farthest from' if most else 'nearest to'} {region(amount.start, r, amount.goal)}"
     return f"with the {'most' if most else 'least'} {measure(var, amount, r)}"
+
+
+def has_one_way_paths(r: Reader) -> bool:
+    """Then how near a thing is counts the steps that lead to it."""
+    return any(zone.grid and zone.grid.one_way for zones in r.program.zones.values() for zone in zones)
 
 
 def region(goal: ir.Expr, r: Reader, start: ir.Expr) -> str:
@@ -237,6 +244,8 @@ def _pick(node: ir.Pick, r: Reader) -> str:
     if node.how == "the" and (name := r.names.get(items)) and name.is_pronoun and not name.plural:
         return r.say(items)
     base = items.items if isinstance(items, ir.Filter) else items
+    if node.how == "the" and isinstance(items, ir.Extreme) and any(x.name == "#line" for x in find(ir.View, items)):
+        return f"the {'last' if items.most else 'first'} {describe(items.items, r).words(r)}"
     if node.how == "first" and isinstance(base, ir.Field) and base.name in ("#next", "#previous"):
         described = Described(r.type_of(items))
         if isinstance(items, ir.Filter):
@@ -255,6 +264,12 @@ def _definite(node: ir.Pick, items: ir.Expr, r: Reader) -> str:
     described, several = describe(items, r), node.most != ir.ONE
     count = operand(node.most, r) if several and node.most else ""
     if node.how in ("top", "bottom"):
+        if not several and (passed := _passed_over(node, items)):
+            nearer = describe(passed.items, r)
+            place = ordinal(int(getattr(passed.most, "value", 0)) + 1)
+            return joined("the", place, nearer.nominal(r), "from the", node.how, nearer.where.replace("in", "of", 1))
+        if described.qualifiers or described.excepted or described.where in ("in play", "in or out of play"):
+            return joined("the", node.how, count, r.noun(described.type, several), "among", enclosed(r.say(items)))
         return joined("the", node.how, count, described.nominal(r, several), described.where.replace("in", "of", 1))
     if node.how == "the" and not r.style.explicit:
         if (whose := _whose(items, r)) and not (words := r.of(whose, described.nominal(r))).count(" of "):
@@ -262,6 +277,16 @@ def _definite(node: ir.Pick, items: ir.Expr, r: Reader) -> str:
         if isinstance(items, ir.Current):
             return f"the active {described.nominal(r)}"
     return joined("the", "" if node.how == "the" else node.how, count, described.words(r, several))
+
+
+def _passed_over(node: ir.Pick, items: ir.Expr) -> ir.Pick | None:
+    """For "the third from the top": the two before it."""
+    tests = conjuncts(items.test) if isinstance(items, ir.Filter) else ()
+    for test in tests:
+        match test:
+            case ir.Not(ir.Among(_, ir.Pick(pile, node.how, ir.ZERO, ir.Const()) as passed)):
+                return passed if len(tests) == 1 + isinstance(pile, ir.Filter) else None
+    return None
 
 
 def _whose(items: ir.Expr, r: Reader) -> ir.Expr | None:

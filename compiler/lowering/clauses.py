@@ -10,11 +10,11 @@ from ..core import nodes as c
 from ..core.points import EXTRA_TURN
 from ..core.primitives import PERIODS, SEEN, THIS_EFFECT, THIS_TEXT
 from ..model import ir
-from ..model.builtins import MOVE, WORD
+from ..model.builtins import MOVE, WORD, awaited
 from ..model.program import NUMBER, Routine
 from ..model.trees import find, names_read, substitute
 from .expressions import Expressions
-from .shorthand import all_of, any_of, concatenated, is_const, mode, negated, op, read, reading, seq, when
+from .shorthand import all_of, any_of, concatenated, is_const, literal, mode, negated, op, read, reading, seq, when
 
 # What is done with a clause's events, once they are known.
 Sink = Callable[[c.Expr], c.Statement]
@@ -176,6 +176,10 @@ class Clauses(Expressions):
                 refusal = c.Stop("refused", "there is no legal way to do it", span=span)
                 events = c.Cond(*self.twice(events), c.Cond(mode("strict", "when"), refusal, c.NOBODY))
             raised = c.Raise(events, result, span=span)
+            if after := acts and awaited(acts[0].tags):
+                told = c.Note(f"{{}} after this {literal(after)}", (events,), span=span)
+                owed = c.Write(PERIODS, "owe", (events,), after, span=span)
+                return seq(owed, told, c.Let(result, c.NOBODY) if result else None)
             if not routines or self.is_flow or routines[0].name not in self.survey.given_periods:
                 return raised
             return self._perhaps_later(routines[0].name, raised, span)

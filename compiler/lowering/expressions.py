@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
+from itertools import zip_longest
 from typing import Any
 
 from ...dsl.diagnostics import NOWHERE, Span
@@ -255,6 +256,11 @@ class Expressions:
     def _current(self, node: ir.Current) -> c.Expr:
         return read("#current", key=(node.period, True))
 
+    def _view(self, node: ir.View) -> c.Expr:
+        sorts = zip_longest(node.args, VIEWS[node.name].takes[: len(node.args)])
+        operands = [self.whole(arg, node.span) if sort == "number" else self.value(arg) for arg, sort in sorts]
+        return read(node.name, *operands, span=node.span)
+
     def _call(self, node: ir.Call, member: c.Expr | None = None) -> c.Expr:
         args = {name: self.value(value) for name, value in node.args} | ({"member": member} if member else {})
         if SITE in self.book.define(node.name, False).params:
@@ -433,6 +439,8 @@ class Expressions:
 
     def _pick(self, node: ir.Pick) -> c.Expr:
         items, chooser = self.value(node.items), self.value(node.chooser)
+        if node.how in ("first", "last") and self.survey.is_everyone_seated(node.items):
+            items = read("#in turn", items, c.NOBODY, key="changed")
         if self.claimed:
             items = op("without", items, self.claimed)
         if node.how == "choice":

@@ -110,15 +110,22 @@ class Statements(Resolving):
 
     def _run_foreach(self, node: ir.ForEach) -> c.Statement:
         items, listed = self.value(node.items), self.fresh()
-        if node.in_turn:
-            items = read("#in turn", items, self.value(node.first or ir.NOBODY))
+        is_in_turn = node.in_turn and node.way != "random"
+        if is_in_turn:
+            items = read("#in turn", items, self.value(node.first or ir.NOBODY), key=node.way)
         sighted = self.tracker.bind(listed, node.items)
-        rank = self.over(node.var, node.items, lambda: self.amount(node.rank or ir.ZERO)) if node.rank else None
+        ranks = (node.rank, *node.ties) if node.rank else ()
+        rank = self.over(node.var, node.items, lambda: op("list", *map(self.amount, ranks))) if ranks else None
         chooser = self.lazily(node.chooser) if node.chooser else None
         rebinds = any(
             name[0] != "%" and self.reads[name] and not self._is_sum(node.body, name) for name in names_set(node.body)
         )
-        order: c.Order = "listed" if node.in_turn else "contested" if rebinds else "open"
+        order: c.Order = "listed" if is_in_turn else "contested" if rebinds else "open"
+        order = "random" if node.way == "random" else order
+        if is_in_turn and node.way in ("turn", "reverse") and self.survey.changes_turn_order:
+            now = read("#in turn", c.Var(listed), self.lazily(node.first or ir.NOBODY), key=node.way)
+            if not self.survey.type_of(node.items) or self.survey.is_everyone_seated(node.items):
+                order, rank = "turn", read("#place in", c.Var(node.var), now)
         with self.perhaps():
             self.bound.add(node.var)
             self.tracker.share(node.var, ir.Var(listed))
@@ -338,7 +345,9 @@ class Statements(Resolving):
     def _run_edge(self, node: ir.Edge) -> c.Statement:
         subject = self.fresh()
         return self._after(
-            seq(c.Let(subject, self.value(node.subject or ir.NOBODY)), periods.marked(node, c.Var(subject)))
+            seq(
+                c.Let(subject, self.value(node.subject or ir.NOBODY)), periods.marked(self.survey, node, c.Var(subject))
+            )
         )
 
     def _run_adjust(self, node: ir.Adjust) -> c.Statement:
@@ -369,6 +378,8 @@ class Statements(Resolving):
             named = c.Let(node.items.name, read("#new name", key=node.name))
             self.bound.add(node.items.name)
         operands = self.value(node.items), *([self.value(node.value)] if node.value else [])
+        if node.op == "start":
+            return periods.given(self.survey, node.name, operands[0], node.span)
         name = {"create": "bring in", "set": "give", "shuffle": "mix"}.get(node.op, node.op)
         key = (node.name, named is not None) if node.op == "create" else node.name
         return seq(named, c.Write(RULING, name, operands, key, span=node.span))

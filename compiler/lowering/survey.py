@@ -9,8 +9,8 @@ from typing import Any
 
 from ..model import ir
 from ..model.abilities import held_status, texts
-from ..model.builtins import MOVE, RESOLVE, TARGETS, caused_by
-from ..model.program import Block, Kind, Program, Routine, Type, Zone
+from ..model.builtins import MOVE, RESOLVE, TARGETS, awaited, caused_by
+from ..model.program import TURN_ORDER, Block, Kind, Program, Routine, Type, Zone
 from ..model.trees import children, find, names_needed, walk
 from ..model.typesets import any_of
 from .credit import credited
@@ -39,6 +39,8 @@ class Survey:
         # The lasting effect behind each "becomes ... until", and the periods that something other than a period takes.
         self.held: dict[int, ir.Lasting] = {}
         self.given_periods: set[str] = set()
+        # For each phase, the periods whose bodies take it.
+        self.takers: defaultdict[str, set[str]] = defaultdict(set)
         for block, _, tree in list(self.written):
             for node in walk(tree):
                 self.nodes[type(node)].append(node)
@@ -60,8 +62,12 @@ class Survey:
         if act.duration:
             self.held[id(act)] = held_status(routine.topic, act.duration, act.span)
             self.written.append((block, None, self.held[id(act)]))
-        if routine.sort == "period" and routine.roles and block.sort != "period":
+        if after := awaited(act.tags):
+            self.given_periods.add(after)
+        elif routine.sort == "period" and routine.roles and block.sort != "period":
             self.given_periods.add(routine.name)
+        elif routine.name in self.program.families and block.sort == "period":
+            self.takers[routine.name].add(block.name)
 
     @cached_property
     def zones(self) -> list[Zone]:
@@ -115,6 +121,17 @@ class Survey:
         listed = any_of(each.types for reader in readers for each in find(ir.All, reader)[:1])
         return (self.program.seat_types() - zoned) | listed | (things - zoned if is_read else frozenset())
 
+    @cached_property
+    def changes_turn_order(self) -> bool:
+        return any(self.program.routines[act.routine].topic == TURN_ORDER for act in self.nodes[ir.Act])
+
+    def is_everyone_seated(self, items: ir.Expr) -> bool:
+        """Whether these are picked from all who take turns, and so are in no order of their own."""
+        while isinstance(items, ir.Filter | ir.Extreme):
+            items = items.items
+        turns = self.program.attributes.get(TURN_ORDER)
+        return bool(turns and isinstance(items, ir.All) and items.types <= turns.target)
+
     def is_mixed(self, pattern: ir.Pattern) -> bool:
         """A family's counters that come or go together are one gain or loss."""
         routines = [self.program.routines[name] for name in pattern.routines]
@@ -163,7 +180,7 @@ class Survey:
         match items:
             case ir.Filter(inner) | ir.Extreme(inner) | ir.Pick(inner) | ir.Share(inner):
                 return self.type_of(inner)
-            case ir.All(types):
+            case ir.All(types) | ir.View(_, _, types):
                 return types
             case ir.Contents(ir.Place(_, name)):
                 return any_of(zone.holds for zone in program.zones[name])

@@ -12,6 +12,7 @@ from typing import Any, Literal, TypeVar, dataclass_transform
 from ...dsl.diagnostics import NOWHERE, Span
 
 _T = TypeVar("_T")
+Way = Literal["turn", "reverse", "clockwise", "anticlockwise", "random"]
 
 
 @dataclass_transform(frozen_default=True, field_specifiers=(field,))
@@ -207,6 +208,18 @@ class Current(Expr):
     """Whose period it is: its subject, the game if it has none, and nothing if it is not running."""
 
     period: str
+
+
+@_node
+class View(Expr):
+    """What the engine works out about an order or a board, by its name among the core's views.
+
+    `types` are those of its items, if it gives any.
+    """
+
+    name: str
+    args: tuple[Expr, ...]
+    types: frozenset[str] = field(default=frozenset(), compare=False)
 
 
 @_node
@@ -497,6 +510,7 @@ class Together(Effect):
 class ForEach(Effect):
     """One item at a time: in no stated order, `in_turn` from `first`, lowest `rank` first, or as a `chooser` likes.
 
+    `ties` are further ranks. The `way` says how turns go, and "random" also breaks ties of rank.
     Afterwards each name in `keeps` holds all the items that it held.
     """
 
@@ -508,6 +522,8 @@ class ForEach(Effect):
     rank: Expr | None = None
     chooser: Expr | None = None
     keeps: tuple[str, ...] = ()
+    ties: tuple[Expr, ...] = ()
+    way: Way = "turn"
 
 
 @_node

@@ -10,6 +10,7 @@ from typing import Literal
 from ...dsl.diagnostics import NOWHERE, Diagnostic, Span
 from ...dsl.syntax import Line
 from . import ir
+from .boards import Grid
 from .typesets import shared
 
 # A type is the set of ids that an item may have: kinds, cards (in quotation marks), and the engine's own (with #).
@@ -32,6 +33,8 @@ GAME_ITEM = ir.Const((THE_GAME,))
 WON, LOST, OVER = "#won", "#lost", "#over"
 # The link from a piece to its square, and the number that gives the side of a piece that covers several.
 SQUARE, FOOTPRINT = "#square", "footprint"
+# Links from a piece to a direction, from a space to those that a step leads to, and from the game to who goes when.
+FACING, CONNECTIONS, TURN_ORDER = "#facing", "#connections", "#turn order"
 # The game's zone for things that have been made and are not yet anywhere else.
 BOX = "game box"
 
@@ -93,17 +96,9 @@ class Attribute:
         return self._holders
 
 
-@dataclass(frozen=True)
-class Grid:
-    columns: int
-    rows: int
-    kind: str
-    diagonal: bool
-
-
 @dataclass(eq=False)
 class Zone:
-    """A grid is a zone that holds its squares."""
+    """A grid or a board is a zone that holds its spaces. One with numbered `slots` is ordered, and may have gaps."""
 
     name: str
     span: Span
@@ -115,6 +110,7 @@ class Zone:
     grid: Grid | None = None
     # Who sees its things: all if it is "public", its holder if "private", and nobody if "hidden".
     sight: str = "public"
+    slots: int = 0
 
 
 @dataclass(eq=False)
@@ -281,6 +277,8 @@ class Program:
     zones: dict[str, list[Zone]] = field(default_factory=dict)
     routines: dict[str, Routine] = field(default_factory=dict)
     periods: dict[str, Type] = field(default_factory=dict)
+    # For a period such as "draw phase": the period "phase", which starts and ends with it.
+    families: dict[str, str] = field(default_factory=dict)
     definitions: dict[str, Definition] = field(default_factory=dict)
     dice: dict[str, Die] = field(default_factory=dict)
     rules: list[Rule] = field(default_factory=list)

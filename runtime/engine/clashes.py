@@ -7,11 +7,12 @@ from collections.abc import Sequence
 from itertools import combinations_with_replacement
 
 from ...compiler.core.footprints import Footprint, about
-from ...compiler.model.builtins import LEAVING
+from ...compiler.model.builtins import LEAVING, SWAPPED
 from .decisions import Items
 from .moving import NEW
 from .ordering import entangled, in_the_way, pick_first, players_choose
 from .records import Event
+from .slots import slot_count
 from .state import State
 from .values import capacity
 from .wording import event_text
@@ -63,7 +64,9 @@ def _makes_room(state: State, arriving: Event, leaving: Event) -> bool:
 
 
 def _is_crowded(state: State, *moves: Event) -> bool:
-    to = moves[0].args[1]
+    to: Items = () if SWAPPED in moves[0].tags else moves[0].args[1]
+    if to and slot_count(state, to[0]):
+        return True
     return bool(to) and len(contents(state, to[0])) + sum(len(each.args[0]) for each in moves) > capacity(state, to[0])
 
 

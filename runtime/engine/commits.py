@@ -6,12 +6,14 @@ from collections.abc import Callable
 from typing import Any
 
 from ...compiler.core.points import ELIMINATION, SETTING
+from ...compiler.model.builtins import LANDED
 from ...compiler.model.program import LOST, OVER, SQUARE, THE_GAME, WON
 from . import lasting
 from .grids import fits_on
 from .moving import falls_short, move
 from .records import Context, Event, Number
 from .rules import Cell, Slot
+from .sequences import rearrange
 from .showing import show
 from .state import State
 from .texts import copies, covers
@@ -125,6 +127,11 @@ def _shuffle(state: State, event: Event) -> Event:
     return _told(state, event)
 
 
+def _arrange(state: State, event: Event) -> Event:
+    rearrange(state, event)
+    return _told(state, event) if event.args[0] else event
+
+
 def _result(state: State, event: Event) -> Event:
     """The game ends once the batch is over. Within it, and in "at the end" text, an earlier result stands."""
     thing, values = event.args[0][0], state.values
@@ -150,6 +157,8 @@ COMMITS: dict[str, Callable[[State, Event], Event]] = {
     "link": _set,
     "move": move,
     "shuffle": _shuffle,
+    "arrange": _arrange,
+    "push": lambda state, event: event if LANDED in event.tags else _told(state, event),
     "win": _result,
     "defeat": _result,
     "reveal": show,

@@ -9,12 +9,13 @@ from typing import Any
 
 from ...compiler.core.points import EMPTY_DEED
 from ...compiler.model.builtins import ARRIVING, FACINGS, MOVE, REDIRECTED, WORD, builtin
-from ...compiler.model.program import NUMBER
+from ...compiler.model.program import NUMBER, SQUARE
 from .calls import call, refusal, tell_refusal
 from .clashes import is_any_order, next_member
 from .commits import COMMITS
 from .decisions import Items, StoppedError
 from .driver import leave, stages
+from .headings import with_space_left
 from .moving import NEW, as_move, move
 from .notes import as_it_went
 from .records import GONE, Context, Env, Event, Live
@@ -135,7 +136,7 @@ def _batch(state: State, events: Items, is_gathered: bool) -> Items:
             for thing in event.args[0]:
                 batch.append(as_move(state, event.with_arg(0, (thing,))))
         else:
-            batch.append(event)
+            batch.append(with_space_left(state, event) if event.routine.topic == SQUARE else event)
     if len(batch) < 2:
         return tuple(batch)
     # A zone that several things are shuffled into is shuffled once, after them all.
@@ -233,6 +234,9 @@ def _count_moved(state: State, frame: Frame) -> None:
     """How many cards "draws N cards" came to is how many its body moved."""
     env, key = frame.env, ("gathered", len(state.stack))
     inner, at = state.memory.get(key, ()), env["counting"]
+    # To stock a pile before taking from it is not to move those things.
+    taken = {each.args[2]: n for n, each in enumerate(inner) if each.routine.op == "move" and each.args[2]}
+    inner = [each for n, each in enumerate(inner) if each.routine.op != "move" or taken.get(each.args[1], -1) <= n]
     moved = len({each.args[0] for each in inner if each.routine.op == "move"})
     if moved < (event := env["events"][at]).amount:
         env["short"] = (*env.get("short", ()), (at, event.with_arg(event.routine.amount, moved)))

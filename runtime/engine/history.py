@@ -37,7 +37,7 @@ def log(state: State, event: Event, before: Snapshot | None, batch: frozenset[Ha
     if not cells.isdisjoint(state.rules.program.attributes):
         tables["values"] = {key: value for key, value in now["values"].items() if key[1] in cells}
     if any(cell in (WHERE, IN_PLAY) or cell.startswith("#zone") for cell in cells):
-        tables |= {name: now[name] for name in ("where", "zones", "unsettled")}
+        tables |= {name: now[name] for name in ("where", "zones", "unsettled", "slots")}
     if OWNER in cells:
         tables["owners"] = now["owners"]
     if INSTALLED in cells:

@@ -187,6 +187,16 @@ class Knowledge(NamedTuple):
 
         self._change(state, change, seen=seen)
 
+    def rearranged(self, state: State, place: Place, things: Items, arranger: Items) -> None:
+        """Some of a zone's things, at random or as the `arranger` chose."""
+        since, who = Before.now(state), [viewer_of(state, arranger)] if arranger else []
+
+        def change(viewer: Viewer, lost: Table) -> Table:
+            is_told = viewer is not None and viewer in who
+            return lost if is_told else _merged(lost, self._unseen(state, viewer, things, place), since)
+
+        self._change(state, change, *who, arrangers={**self.arrangers, place: arranger} if arranger else self.arrangers)
+
     def _unseen(self, state: State, viewer: Viewer, things: Items, place: Place | None) -> Items:
         if self.secrecy.has_faces:
             return tuple([each for each in things if not sees_there(state, viewer, each, place)])

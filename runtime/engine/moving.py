@@ -8,10 +8,10 @@ from operator import itemgetter
 from typing import Any
 
 from ...compiler.core.points import FULL_ZONE, GIVING, RETURNING
-from ...compiler.model.builtins import PAID_EXTRA, PAID_X
+from ...compiler.model.builtins import PAID_EXTRA, PAID_X, SWAPPED
 from ...compiler.model.program import THE_GAME, Zone
 from ...dsl.diagnostics import Span
-from . import lasting
+from . import lasting, slots
 from .decisions import Items
 from .grids import lay_out
 from .likeness import Among
@@ -54,10 +54,11 @@ def falls_short(state: State, event: Event, reason: str) -> Event:
     return event._replace(cancelled=True)
 
 
-def _left_out(state: State, things: Items, place: Place, span: Span) -> Items:
+def _left_out(state: State, things: Items, place: Place, span: Span, slot: int | None) -> Items:
     """Those that there is no room for."""
-    arriving = tuple(thing for thing in things if state.where.get(thing) != place)
+    arriving = tuple(thing for thing in things if slot or state.where.get(thing) != place)
     room = max(0, int(capacity(state, place)) - len(contents(state, place))) if arriving else 0
+    room = int(slot in slots.vacant(state, place, things)) if slot else room
     # New things of one kind are all alike.
     are_alike = all(state.where.get(x) is GONE and state.types[x] == state.types[arriving[0]] for x in arriving)
     if not 0 < room < len(arriving) or state.context.strict or are_alike:
@@ -76,10 +77,17 @@ def _hindered(state: State, event: Event, place: Place, zone: Zone | None) -> tu
     if zone is None:
         return {x: f"{x} has left the game" for x in things if state.where.get(x) is GONE and not is_new}, ()
     short = {thing: f"{place} does not hold such things" for thing in things if state.types[thing] not in zone.holds}
-    over = _left_out(state, tuple(x for x in things if x not in short), place, event.span) if zone.capacity else ()
+    if SWAPPED in event.tags:
+        return short, ()
+    slot = event.args[3] if zone.slots and type(event.args[3]) is int else None
+    short |= {} if slot is None else slots.stuck(state, things, place, slot)
+    fitting = tuple(thing for thing in things if thing not in short)
+    over = _left_out(state, fitting, place, event.span, slot) if zone.capacity else ()
     # A thing that was only just made has nowhere to stay.
     is_burnt = over and not is_new and not state.context.strict and state.reading(FULL_ZONE, event.span)
-    return short | dict.fromkeys(over, f"{place} is full"), over if is_burnt else ()
+    return short | dict.fromkeys(
+        over, f"slot {slot} of {place} is taken" if slot else f"{place} is full"
+    ), over if is_burnt else ()
 
 
 def move(state: State, event: Event, before: Snapshot | None = None) -> Event:
@@ -93,6 +101,8 @@ def move(state: State, event: Event, before: Snapshot | None = None) -> Event:
     if zone is None or zone.capacity or not state.set_of_types(zone.holds).issuperset(moving):
         short, burnt = _hindered(state, event, place, zone)
         moving = tuple(filterfalse(short.__contains__, moving))
+    if moving and (rules.has_slots or type(end) is int):
+        slots.plan(state, moving, place, end, event.span)
     is_active = zone is not None and zone.active
     renewed = _renewed(state, moving, event.span) if is_active and state.memory else ()
     for thing, reason in short.items() if short else ():
@@ -176,7 +186,7 @@ def _carry(
         state.last = state.last | dict.fromkeys(leaving, (state.moment or before or now, now.tables["values"]))
     if changes_hands:
         _hand_over(state, things, place, is_active)
-    relocate(state, things, origins, place, end, span)
+    (slots.relocate_among_slots if state.rules.has_slots else relocate)(state, things, origins, place, end, span)
     return leaving
 
 

@@ -44,6 +44,8 @@ def pick_first(
     if len(rivals) == 1:
         return rivals[0]
     order = Order("order" if chooser is None else "choice", span, pool=tuple(rivals), name=name, **details)
+    if details.get("is_random"):
+        order.kind, order.incidental, chooser = "chance", False, None
     order.chooser, order.site = chooser or (), ("order", span, order.pool)
     first: int = state.decide(order)[0]
     return first

@@ -122,7 +122,8 @@ class Verb:
         self.log = rules.book.logs.get(routine.name)
         self.sort, self.op = routine.sort, routine.op
         # A period and a procedure are only ways to run other things, and go through no stages themselves.
-        self.is_staged = routine.sort not in ("period", "procedure")
+        # A period that some text may skip does.
+        self.is_staged = routine.sort != "procedure" and (routine.sort != "period" or bool(self.topics))
         self.is_spoken_of = bool(self.topics or self.log)
         self.cause = frozenset({caused_by(routine.name)})
         self.alias = rules.values[node] if (node := rules.book.alias(routine)) else None
@@ -212,6 +213,7 @@ class Rules:
         self.zones: dict[tuple[str | None, str], Any] = Made(lambda key: program.zone(key[0] or "", key[1]))
         self.zoned = any_of(zone.holds for zone in zones)
         self.grids = [zone for zone in zones if zone.grid]
+        self.has_slots = any(zone.slots for zone in zones)
         self.broken = frozenset(kind.id for kind in program.kinds.values() if not kind.block.understood)
         # By topic, the text that is printed on each type of thing; and by type, those topics.
         self.printed: dict[Topic, dict[str, list[Text]]] = {}

@@ -262,7 +262,7 @@ def _apply_next(state: State, frame: Frame) -> bool | None:
 def hear(state: State, frame: Frame, stage: str, events: Items) -> None:
     """Announce what nothing can stop or change: the edge of a period, or that an action has been paid for."""
     context, verb = frame.context, state.rules.verbs[events[0].routine]
-    if not (verb.is_spoken_of and is_heard(state, verb, events[0])):
+    if not (events[1:] or (verb.is_spoken_of and is_heard(state, verb, events[0]))):
         return
     age = (*context.path, frame.pc) if context.path and stage == "before" else newest(state)
     announce(state, [each.record() for each in events], listeners(state, stage, events), (*age, inf), context)

@@ -135,7 +135,7 @@ def _rest(state: State, frame: Frame) -> Done:
 DONE, PAUSED, _BASE = Done(), Done(), Code({0: _rest}, 0)
 NO_ANSWERS: Mapping[Hashable, Items] = {}
 _FIELDS = """
-    rules session fired types unnamed squares square_names values where zones unsettled borrowed installed periods
+    rules session fired types unnamed squares square_names values where zones unsettled slots borrowed installed periods
     owners memory facts last latched waiting pending moment stack answers script marks steps step_limit observer
     is_told goal trials refusal census members live layout changed busy suspect is_past as_printed knowledge
 """.split()  # noqa: SIM905
@@ -162,6 +162,8 @@ class State:
         self.where: dict[str, Place] = {}
         self.zones: dict[Place, tuple[str, ...]] = {}
         self.unsettled: dict[Place, tuple[Cluster, ...]] = {}
+        # Which slots are taken, of each zone that has an empty one before its last thing.
+        self.slots: dict[Place, tuple[int, ...]] = {}
         # The numbers that a situation gives to things that have no card, which are as good as printed.
         self.as_printed: dict[tuple[str, str], Any] = {}
         self.borrowed = False
@@ -231,13 +233,13 @@ class State:
 
     def visible(self) -> tuple[Hashable, ...]:
         """All that someone looking at the table could tell."""
-        tables = self.types, self.where, self.zones, self.unsettled, self.values, self.installed
+        tables = self.types, self.where, self.zones, self.unsettled, self.slots, self.values, self.installed
         return tuple(frozenset(table.items()) for table in tables)
 
     def key(self) -> Hashable:
         """Equal for states that can go on only in the same ways."""
         if self.layout is None:
-            tables = self.where, self.zones, self.unsettled, self.owners
+            tables = self.where, self.zones, self.unsettled, self.slots, self.owners
             self.layout = frozenset([tuple(self.types.items()), *(frozenset(table.items()) for table in tables)])
         frames = tuple([frame.key or frame.freeze() for frame in self.stack[1:]])
         rest = None
@@ -264,6 +266,7 @@ class State:
             where=self.where,
             zones=self.zones,
             unsettled=self.unsettled,
+            slots=self.slots,
             installed=self.installed,
             owners=self.owners,
         )

@@ -7,7 +7,7 @@ from typing import Any
 
 from ...compiler.core import nodes as c
 from ...compiler.core.footprints import interfere
-from ...compiler.core.points import REPLACED
+from ...compiler.core.points import REORDERING, REPLACED
 from ...dsl.diagnostics import Span
 from . import lasting
 from .calls import aim, resolve
@@ -21,7 +21,7 @@ from .wording import names, sentence, worded
 
 
 def _matters(state: State, node: c.Each) -> bool:
-    if node.order == "contested" or not state.session.prune:
+    if node.order in ("contested", "random") or not state.session.prune:
         return True
     rules = state.rules
     footprint = rules.once(node, lambda: rules.footprints.of_node(node.body, node.var))
@@ -37,8 +37,11 @@ def take_next(state: State, frame: Frame, node: c.Each, left: str) -> None:
         first = min(ranks, default=None)
         rivals = [at for at, each in enumerate(ranks) if each == first] if node.rank else range(len(things))
         deciders = values[node.chooser](state, env) if node.chooser else players_choose(state)
+        if node.order == "turn":
+            rivals = [rivals[0] if rivals[0] and state.reading(REORDERING, node.span) else 0]
         rivals = rivals if rivals[1:] and _matters(state, node) else rivals[:1]
-        at = pick_first(state, rivals, lambda at: names(state, things[at : at + 1]), node.span, deciders)
+        luck = {"is_random": True} if node.order == "random" else {}
+        at = pick_first(state, rivals, lambda at: names(state, things[at : at + 1]), node.span, deciders, **luck)
     env[node.var], env[left] = things[at : at + 1], things[:at] + things[at + 1 :]
 
 

@@ -14,6 +14,7 @@ from .aiming import with_aims
 from .calls import UNDER_WAY, refusal
 from .decisions import Decision, Items, StoppedError
 from .grids import field_of_space
+from .headings import HEADINGS
 from .history import recall
 from .likeness import alike
 from .moving import owner_of
@@ -21,6 +22,7 @@ from .notes import astray, noted
 from .permitting import TRIED, forbidding, licence
 from .records import GONE, EffectRef, Event, Place, Snapshot
 from .rules import Made
+from .sequences import SEQUENCES
 from .settling import ENDED, ENDING
 from .showing import SIGHT_READINGS
 from .source import Source, Template, plain, shaped, stateful
@@ -28,7 +30,7 @@ from .state import State
 from .texts import check_understood, parts_of
 from .triggers import sightings
 from .values import capacity, declared, has_result, slot_of
-from .zones import controller_of, following, from_end, from_seat, in_order, in_play, neighbours, position
+from .zones import controller_of, following, from_end, in_play, neighbours, position
 
 
 def _summed(of: Callable[[State, Read, Any], Any]) -> Template:
@@ -113,9 +115,14 @@ def _standing(state: State, node: Read, thing: str) -> int:
     return state.rules.book.standing_in_play(state.types[thing])
 
 
-def _in_turn(state: State, node: Read, things: Items, first: Items) -> Items:
-    wanted = set(things)
-    return tuple(filter(wanted.__contains__, from_seat(in_order(state, tuple(dict.fromkeys(things + first))), first)))
+def _is_known(work_out: Callable[[], Any]) -> bool:
+    try:
+        work_out()
+    except StoppedError as stop:
+        if stop.status != "gap":
+            raise
+        return False
+    return True
 
 
 def _amount(state: State, node: Read, events: Items) -> Any:
@@ -257,7 +264,9 @@ READINGS: dict[str, Template] = {
     ),
     "#top": lambda source, node, *operands: source.call(from_end, "state", *operands, "False"),
     "#bottom": lambda source, node, *operands: source.call(from_end, "state", *operands, "True"),
-    "#in turn": stateful(_in_turn),
+    "#is known": lambda source, node, amount: source.call(_is_known, f"lambda: {amount}"),
+    **SEQUENCES,
+    **HEADINGS,
     "#neighbours": _joined(lambda state, node, thing: neighbours(state, thing)),
     **dict.fromkeys(
         ("#next", "#previous"), _joined(lambda state, node, x: following(state, x, node.cell == "#previous"))

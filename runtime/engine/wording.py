@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from typing import Any
 
-from ...compiler.model.builtins import TARGET
-from ...compiler.model.program import SQUARE, THE_GAME, Routine
-from ...dsl.words import add_s, drop_s, ends_in_s, listed, third_person
+from ...compiler.model.builtins import EXTRA, LANDED, PULLED, TARGET
+from ...compiler.model.program import CONNECTIONS, FACING, SQUARE, THE_GAME, TURN_ORDER, Routine
+from ...dsl.words import add_s, drop_s, ends_in_s, listed, third_person, with_article
 from .decisions import Items, RefusedError
-from .records import EffectRef, Event, Number, PartRef
+from .records import EffectRef, Event, Number, PartRef, Place
 from .state import State
 
 _TAKE_OBJECTS = ("to", "from", "on", "at", "by", "with", "for", "against", "of")
@@ -64,7 +64,7 @@ def aliases(state: State, item: Any) -> tuple[str, ...]:
     if isinstance(item, PartRef):
         part = item.part
         return (*part.labels, part.about.partition(":")[0])
-    if square := state.squares.get(item):
+    if (square := state.squares.get(item)) and item.endswith(")"):
         return item, f"({square.column}, {square.row})", f"{state.types[item]} ({square.column}, {square.row})"
     if isinstance(item, str) and item in state.types:
         kind = state.rules.program.kinds[state.types[item]]
@@ -107,11 +107,27 @@ def _worded(state: State, routine: Routine, event: Event, mood: str) -> str:
     return f"{text} ({mood} happen)" if mood and routine.subject is None else text
 
 
+def _whereabouts(state: State, end: str | int, place: Place) -> str:
+    zone = state.rules.zones[state.types.get(place.holder), place.zone]
+    if isinstance(end, str) or not (zone and zone.ordered and end):
+        return " the bottom of" if str(end).startswith("bottom") else ""
+    return (
+        f" slot {end} of"
+        if zone.slots
+        else f" position {end} in"
+        if end > 0
+        else f" position {-end} from the bottom of"
+    )
+
+
 def event_text(state: State, event: Event, mood: str = "") -> str:
     """`mood` is "would" or "cannot"."""
     routine = event.routine
     if routine.sort == "period":
-        return f"{names(state, event.args[0])} takes a {routine.name}" if event.args else f"a {routine.name} is taken"
+        period = with_article("extra " * (EXTRA in event.tags) + routine.name)
+        if not event.args:
+            return f"{period} {'is not' if mood == 'does not' else f'{mood} be' if mood else 'is'} taken"
+        return f"{names(state, event.args[0])} {f'{mood} take' if mood else 'takes'} {period}"
     if routine.sort != "builtin":
         return _worded(state, routine, event, mood)
     subject, op, topic = names(state, event.args[0]), routine.op, routine.topic
@@ -134,6 +150,23 @@ def event_text(state: State, event: Event, mood: str = "") -> str:
         return does(op, counted(state, event.args[1], topic))
     if topic == SQUARE:
         return does("move", f"to {names(state, event.args[1])}") if event.args[1] else does("leave", "the grid")
+    if topic == FACING:
+        return does("turn", f"to face {names(state, event.args[1])}")
+    if topic == CONNECTIONS:
+        return does("be", f"now connected to {names(state, event.args[1])}")
+    if op == "push" and event.args[1:]:
+        return does("run", f"into {names(state, event.args[1])}")
+    if LANDED in event.tags:
+        return does("land", f"on {names(state, state.values.get((event.args[0][0], SQUARE), ()))}")
+    if op == "push":
+        return does("be", "pulled" if PULLED in event.tags else "pushed")
+    if op == "arrange":
+        places = tuple(dict.fromkeys(filter(None, map(state.where.get, event.args[0]))))
+        subject = f"the order of {len(event.args[0])} of the things in {names(state, places)}"
+        return does("be", "changed by choice" if event.args[1] == "choice" else event.args[1])
+    if topic == TURN_ORDER:
+        subject = "the turn order"
+        return does("become", names(state, event.args[1]))
     if op in ("set", "link"):
         subject = f"the {topic}" if event.args[0] == (THE_GAME,) else f"{subject}'s {topic}"
         if state.rules.program.attributes[topic].plural and not mood:
@@ -146,7 +179,7 @@ def event_text(state: State, event: Event, mood: str = "") -> str:
         to, origin = event.args[1:3]
         if "#create" in event.tags:
             return does("be", f"created in {to[0]}" if to else "created")
-        end = " the bottom of" if str(event.args[3]).startswith("bottom") else ""
+        end = _whereabouts(state, event.args[3], to[0]) if to else ""
         return (
             does("move", f"{f'from {origin[0]} ' if origin else ''}to{end} {to[0]}")
             if to

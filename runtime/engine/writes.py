@@ -15,16 +15,18 @@ from .calls import tell_refusal
 from .decisions import Items, RefusedError, StoppedError
 from .events import MOST_THINGS
 from .grids import fits_on, lay_out
+from .ordering import pick_first, players_choose
 from .permitting import spend_permissions
 from .records import FREE, Period, Place, Script, make, may_be_passed
 from .replacing import adjust, redirect
 from .rules import TIME
 from .settling import ENDED, ENDING, HELD_ENDINGS
+from .slots import relocate_among_slots, slot_count, stuck
 from .state import Frame, State
 from .texts import NOTHING_BOUGHT
 from .values import capacity, clamp, slot_of, store
-from .wording import counted
-from .zones import contents, controller_of, relocate, shuffle, zone_at
+from .wording import counted, event_text
+from .zones import contents, controller_of, shuffle, zone_at
 
 STEPS_PER_GAME = 2_000_000
 
@@ -91,6 +93,11 @@ def _finish(state: State, frame: Frame, node: Write) -> None:
 
 def _owe(state: State, frame: Frame, node: Write, events: Items | None = None) -> None:
     key = "owed", "", node.key
+    if events and (owed := state.memory.get(key)) and len({each.subject for each in owed + events}) > 1:
+        rivals = event_text(state, owed[0]), event_text(state, events[0])
+        if pick_first(state, (0, 1), lambda at: f"'{rivals[at]}'", node.span, players_choose(state)):
+            state.remember(key, events + owed)
+            return
     state.remember(key, state.memory[key][1:] if events is None else state.memory.get(key, ()) + events)
 
 
@@ -145,8 +152,20 @@ def _bring_in(state: State, frame: Frame, node: Write, names: Items) -> None:
     lay_out(state, names[0])
 
 
+def _put_in_slot(state: State, thing: str, slot: int, span: Span) -> None:
+    place = state.where.get(thing)
+    if place is None or not slot_count(state, place):
+        raise _impossible(f"it does not say in which zone's slot {thing} is", span)
+    if reason := stuck(state, (thing,), place, slot).get(thing):
+        raise _impossible(reason, span)
+    relocate_among_slots(state, (thing,), (place,), place, slot, span)
+
+
 def _give(state: State, frame: Frame, node: Write, things: Items, value: Any) -> None:
     for thing in _there(things, node):
+        if node.key == "#slot number":
+            _put_in_slot(state, thing, value, node.span)
+            continue
         if node.key == SQUARE and (len(value) != 1 or not fits_on(state, thing, value[0])):
             raise _impossible(f"{thing} needs one square that it fits on", node.span)
         if not (slot := slot_of(state, thing, node.key)):
@@ -179,7 +198,7 @@ def _put(state: State, frame: Frame, node: Write, things: Items, where: Items) -
         if (zone := zone_at(state, place)) is None or state.types[thing] not in zone.holds:
             raise _impossible(f"{thing} cannot be in {place}", node.span)
         if state.where.get(thing) != place or node.key == "top":
-            relocate(
+            relocate_among_slots(
                 state, (thing,), (state.where.get(thing),), place, "top" if node.key == "top" else "bottom", node.span
             )
         if state.knowledge:

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Container, Iterable, Sequence
-from itertools import filterfalse, groupby
+from itertools import accumulate, filterfalse, groupby
 from random import Random
 from typing import Any
 
-from ...compiler.model.program import THE_GAME, Zone
+from ...compiler.model.program import THE_GAME, TURN_ORDER, Zone
 from ...dsl.diagnostics import NOWHERE, Span
 from .decisions import Items, StoppedError, UndecidedError
 from .likeness import Among
@@ -15,6 +15,7 @@ from .records import GONE, Cluster, Place
 from .state import State
 
 Entry = str | Cluster
+_IN_ORDER = frozenset(f"{end} {order}" for end in ("top", "bottom") for order in ("same", "reversed"))
 
 
 def zone_at(state: State, place: Place) -> Zone | None:
@@ -54,16 +55,16 @@ def entries(state: State, place: Place) -> list[Entry]:
     return [*found, *things[at:]]
 
 
-def _members(entry: Entry) -> tuple[str, ...]:
+def members_of(entry: Entry) -> tuple[str, ...]:
     return entry.members if isinstance(entry, Cluster) else (entry,)
 
 
-def _cluster(kind: Any, members: Iterable[str], span: Span) -> tuple[Entry, ...]:
+def cluster_of(kind: Any, members: Iterable[str], span: Span) -> tuple[Entry, ...]:
     ordered = tuple(sorted(members))
     return (Cluster(kind, ordered, span),) if ordered[1:] else ordered
 
 
-def _store(state: State, place: Place, listed: Sequence[Entry]) -> None:
+def store_order(state: State, place: Place, listed: Sequence[Entry]) -> None:
     state.rearrange()
     things: list[str] = []
     clusters: list[Cluster] = []
@@ -87,10 +88,10 @@ def _take_out(state: State, place: Place, things: Collection[str], are_all_there
         kept: list[Entry] = []
         for entry in entries(state, place):
             if isinstance(entry, Cluster):
-                kept += _cluster(entry.kind, filterfalse(things.__contains__, entry.members), entry.span)
+                kept += cluster_of(entry.kind, filterfalse(things.__contains__, entry.members), entry.span)
             elif entry not in things:
                 kept.append(entry)
-        _store(state, place, kept)
+        store_order(state, place, kept)
     elif are_all_there and len(things) == len(there):
         del state.zones[place]
     elif len(things) == 1:
@@ -103,8 +104,9 @@ def _take_out(state: State, place: Place, things: Collection[str], are_all_there
 
 
 def relocate(state: State, things: Items, origins: Collection[Any], place: Place, end: str | int, span: Span) -> None:
-    """`end` starts "top" or "bottom", or is an index. Things put in an ordered zone together are in no stated order."""
+    """`end` starts "top" or "bottom", or is a position. Things put in a pile together are in no stated order."""
     state.rearrange()
+    kept = _as_they_lie(state, things, origins, end) if end in _IN_ORDER else None
     moved, rules = dict.fromkeys(things, place), state.rules
     for origin in origins:
         if origin is not None and origin is not GONE:
@@ -121,24 +123,54 @@ def relocate(state: State, things: Items, origins: Collection[Any], place: Place
     elif type(end) is str and (len(things) == 1 or end == "shuffled"):
         state.zones[place] = there + things if end.startswith("bottom") else things + there
     else:
-        listed = entries(state, place)
-        at = end if isinstance(end, int) else len(listed) if end.startswith("bottom") else 0
-        kind = "choice" if str(end).endswith("choice") else "chance" if str(end).endswith("shuffled") else "order"
-        _store(state, place, [*listed[:at], *_cluster(kind, things, span), *listed[at:]])
+        insert(state, place, kept or cluster_of(unstated_kind(end), things, span), depth_of(end, len(there)))
+
+
+def _as_they_lie(state: State, things: Items, origins: Collection[Any], end: Any) -> list[Entry] | None:
+    """If they all come from one ordered zone."""
+    if len(origins) > 1 or not (place := row_of(state, things[0])):
+        return None
+    kept: list[Entry] = []
+    for entry in entries(state, place):
+        going = [*filter(things.__contains__, members_of(entry))]
+        kept += cluster_of(entry.kind, going, entry.span) if isinstance(entry, Cluster) else going
+    return kept[::-1] if end.endswith("reversed") else kept
+
+
+def unstated_kind(end: str | int) -> str:
+    """The kind of decision that settles the order of things which are put there together."""
+    return "choice" if str(end).endswith("choice") else "chance" if str(end).endswith("shuffled") else "order"
+
+
+def depth_of(end: str | int, size: int) -> int:
+    """How many of the things that are there already will be above those that come."""
+    if isinstance(end, str):
+        return size if end.startswith("bottom") else 0
+    return min(size, max(0, end - 1 if end >= 0 else size + end + 1))
+
+
+def insert(state: State, place: Place, new: Sequence[Entry], depth: int) -> None:
+    listed = entries(state, place)
+    at = sum(above <= depth for above in accumulate(len(members_of(each)) for each in listed))
+    store_order(state, place, [*listed[:at], *new, *listed[at:]])
 
 
 def shuffle(state: State, place: Place, span: Span) -> None:
     """Where one game is played and not all, chance settles the order at once. A trial run must try every order."""
     if (zone := zone_at(state, place)) and zone.ordered:
         luck, things = state.session.dealer, contents(state, place)
-        _store(state, place, _dealt(things, luck) if luck and not state.goal else _cluster("chance", things, span))
+        store_order(
+            state, place, _dealt(things, luck) if luck and not state.goal else cluster_of("chance", things, span)
+        )
         if state.knowledge:
             state.knowledge.shuffled(state, place)
 
 
 def leave_to_chance(state: State, place: Place, but: Container[str]) -> None:
     runs = groupby(contents(state, place), but.__contains__)
-    _store(state, place, [x for stays, run in runs for x in (run if stays else _cluster("chance", run, NOWHERE))])
+    store_order(
+        state, place, [x for stays, run in runs for x in (run if stays else cluster_of("chance", run, NOWHERE))]
+    )
 
 
 def _dealt(things: Iterable[str], luck: Random) -> list[str]:
@@ -152,7 +184,7 @@ def deal(state: State, luck: Random) -> None:
         dealt: list[Entry] = []
         for entry in entries(state, place):
             dealt += _dealt(entry.members, luck) if isinstance(entry, Cluster) and entry.kind == "chance" else (entry,)
-        _store(state, place, dealt)
+        store_order(state, place, dealt)
 
 
 def _split(state: State, place: Place, entry: Cluster, count: int, from_bottom: bool) -> None:
@@ -160,10 +192,10 @@ def _split(state: State, place: Place, entry: Cluster, count: int, from_bottom: 
 
     def keep(state: State, chosen: Items) -> None:
         rest = filterfalse(set(chosen).__contains__, entry.members)
-        halves = [_cluster(entry.kind, chosen, entry.span), _cluster(entry.kind, rest, entry.span)]
+        halves = [cluster_of(entry.kind, chosen, entry.span), cluster_of(entry.kind, rest, entry.span)]
         listed = entries(state, place)
         at = listed.index(entry)
-        _store(state, place, [*listed[:at], *halves[from_bottom], *halves[not from_bottom], *listed[at + 1 :]])
+        store_order(state, place, [*listed[:at], *halves[from_bottom], *halves[not from_bottom], *listed[at + 1 :]])
 
     what = f"what is {'at the bottom' if from_bottom else 'on top'} of {place}"
     decision = Among(entry.kind, entry.span, state=state, what=what, pool=entry.members, least=count, most=count)
@@ -195,7 +227,7 @@ def _from_end(state: State, place: Place, wanted: Collection[str], count: int, f
     for entry in entries(state, place)[:: -1 if from_bottom else 1]:
         if len(found) == count:
             break
-        fitting = [thing for thing in _members(entry) if thing in wanted]
+        fitting = [thing for thing in members_of(entry) if thing in wanted]
         if len(found) + len(fitting) > count and isinstance(entry, Cluster):
             _split(state, place, entry, count - len(found) if len(fitting) == len(entry.members) else 1, from_bottom)
             return _from_end(state, place, wanted, count, from_bottom)
@@ -238,10 +270,14 @@ def peers_of(state: State, thing: str) -> Items:
     return state.of_types(kinds[kind.parents[0]].type if kind.is_card else kind.type)
 
 
-def position(state: State, thing: str, as_slot: bool) -> int:
+def slots_taken(state: State, place: Place) -> Sequence[int]:
+    """The position of each thing in an ordered zone."""
+    return state.slots.get(place) or range(1, len(contents(state, place)) + 1)
+
+
+def position(state: State, thing: str, as_slot: bool = False) -> int:
     if place := row_of(state, thing):
-        order = settled(state, place, (thing,), 1)
-        return entries(state, place).index(thing) if as_slot else order.index(thing) + 1
+        return slots_taken(state, place)[settled(state, place, (thing,), 1).index(thing)]
     return 0 if as_slot else 1 + peers_of(state, thing).index(thing)
 
 
@@ -251,11 +287,11 @@ def neighbours(state: State, thing: str) -> Items:
     if not (place := row_of(state, thing)):
         return ()
     row = settled(state, place, contents(state, place), 2)
-    at = row.index(thing)
-    return (*row[max(0, at - 1) : at], *row[at + 1 : at + 2])
+    positions = dict(zip(row, slots_taken(state, place), strict=True))
+    return tuple(each for each in row if abs(positions[each] - positions[thing]) == 1)
 
 
-def following(state: State, thing: str, backwards: bool) -> Items:
+def following(state: State, thing: str, backwards: bool, by_seat: bool = False) -> Items:
     """All the others round the row or the table, nearest first, and then the thing itself."""
     place = row_of(state, thing)
     ring = (
@@ -263,5 +299,7 @@ def following(state: State, thing: str, backwards: bool) -> Items:
         if place
         else [x for x in state.types if x == thing or in_play(state, x)]
     )
+    if not by_seat and thing in (turns := state.values.get((THE_GAME, TURN_ORDER), ())):
+        ring = [*dict.fromkeys((*filter(ring.__contains__, turns), *ring))]
     others = from_seat(tuple(ring), (thing,))[1:]
     return (*(reversed(others) if backwards else others), thing)

@@ -10,8 +10,10 @@ from ...compiler.model.builtins import FACINGS
 from ...compiler.model.program import LOST, OVER, SQUARE, THE_GAME, WON
 from ..engine.records import GONE, Cluster
 from ..engine.state import State
+from ..engine.values import read
 from ..engine.wording import counted, names, sentence, show, who
-from ..engine.zones import entries
+from ..engine.zones import entries, slots_taken
+from .situations import value_fact
 
 
 def changes(state: State, before: State) -> list[str]:
@@ -49,6 +51,8 @@ def _values(state: State, before: State) -> Iterator[str]:
             yield f"{thing} is now on {now[thing, name][0] if (thing, name) in now else 'no square'}"
         elif name in FACINGS:
             yield f"{thing} is {'now' if (thing, name) in now else 'no longer'} {name[1:]}"
+        elif name.startswith("#") and name != OVER:
+            yield value_fact(state.rules.program, thing, name, read(state, thing, name)).removesuffix(".")
         elif name == OVER:
             yield "the game is over"
         elif state.rules.program.attributes[name].sort == "status":
@@ -63,6 +67,11 @@ def _orders(state: State, before: State) -> Iterator[str]:
     for place in state.zones:
         listed = entries(state, place)
         zone = state.rules.program.zone(state.types[place.holder], place.zone)
+        if zone and zone.slots and place not in state.unsettled:
+            if (listed, state.slots.get(place)) != (entries(before, place), before.slots.get(place)):
+                taken = (f"{x} in slot {slot}" for x, slot in zip(listed, slots_taken(state, place), strict=True))
+                yield f"{place} has {', '.join(taken)}"
+            continue
         old = set(listed).intersection(entries(before, place))
         if (
             zone

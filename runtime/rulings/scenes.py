@@ -6,13 +6,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from ...compiler.model.program import FOOTPRINT, GAME_ID, LOST, OVER, SQUARE, THE_GAME, WON
+from ...compiler.model.program import CONNECTIONS, FOOTPRINT, GAME_ID, LOST, OVER, SQUARE, THE_GAME, WON
 from ..engine.decisions import StoppedError, UndecidedError
-from ..engine.records import GONE, Cluster, Place
+from ..engine.records import GONE, Place
 from ..engine.state import State
 from ..engine.values import read
 from ..engine.wording import counted, names, show
-from ..engine.zones import entries, is_live, zone_at
+from ..engine.zones import entries, is_live, members_of, slots_taken, zone_at
+from .boards import Board, Spot, boards_of, spot_of
 
 _ENDINGS = {WON: "won", LOST: "lost", OVER: "over"}
 
@@ -26,18 +27,12 @@ class Value(NamedTuple):
 
 
 class Pile(NamedTuple):
-    """A zone's things, top first. Those in one group are in no settled order."""
+    """A zone's things, top first. Those in one group are in no settled order. `slots` are their numbers, if any."""
 
     name: str
     is_ordered: bool
     groups: tuple[tuple[str, ...], ...]
-
-
-class Spot(NamedTuple):
-    board: str
-    column: int
-    row: int
-    side: int
+    slots: tuple[int, ...]
 
 
 @dataclass(frozen=True)
@@ -53,12 +48,12 @@ class Thing:
 
 @dataclass(frozen=True)
 class Scene:
-    """`boards` are the name, columns and rows of each grid. `things` leaves out the plain squares."""
+    """`things` leaves out the plain spaces of the boards."""
 
     things: tuple[Thing, ...]
     periods: tuple[str, ...]
     effects: tuple[str, ...]
-    boards: tuple[tuple[str, int, int], ...]
+    boards: tuple[Board, ...]
 
 
 def value_of(state: State, thing: str, name: str) -> Any:
@@ -76,17 +71,17 @@ def scene_of(state: State) -> Scene:
     periods = (
         f"{each.subject[0]}'s {each.name}" if each.subject not in ((), (THE_GAME,)) else each.name
         for each in state.periods
+        if each.name not in state.rules.program.families.values()
     )
     effects = []
     for ref in state.installed:
         targets = state.installed[ref].targets
         effects.append(show(state, ref) + (f" on {names(state, targets)}" if targets else ""))
-    grids = ((place, zone.grid) for place in state.zones if (zone := zone_at(state, place)))
     return Scene(
         tuple(_thing(state, name) for name in things if name in marked or name not in state.squares),
         tuple(periods),
         tuple(effects),
-        tuple((str(place), grid.columns, grid.rows) for place, grid in grids if grid),
+        tuple(boards_of(state)),
     )
 
 
@@ -100,21 +95,21 @@ def _thing(state: State, name: str) -> Thing:
         is_live(state, name),
         tuple(_values(state, name)),
         tuple(_piles(state, name)),
-        _spot(state, name),
+        spot_of(state, name, value_of(state, name, FOOTPRINT) if FOOTPRINT in state.rules.program.attributes else 1),
     )
 
 
 def _values(state: State, thing: str) -> Iterator[Value]:
     yield from (Value(word, "status", "") for name, word in _ENDINGS.items() if (thing, name) in state.values)
     for name, attribute in state.rules.program.attributes.items():
-        if state.types[thing] not in attribute.slots or attribute.members or name in (SQUARE, FOOTPRINT):
+        if state.types[thing] not in attribute.slots or attribute.members or name in (SQUARE, FOOTPRINT, CONNECTIONS):
             continue
         value = value_of(state, thing, name)
         if attribute.sort in ("number", "counter"):
             noun = counted(state, 2, name)[2:] if attribute.sort == "counter" else name
             yield Value(noun, attribute.sort, "?" if value is None else str(value))
         elif value:
-            yield Value(name, attribute.sort, names(state, value) if attribute.sort == "link" else "")
+            yield Value(name.removeprefix("#"), attribute.sort, names(state, value) if attribute.sort == "link" else "")
 
 
 def _piles(state: State, thing: str) -> Iterator[Pile]:
@@ -122,13 +117,5 @@ def _piles(state: State, thing: str) -> Iterator[Pile]:
         place = Place(thing, name)
         if (zone := zone_at(state, place)) and not zone.grid:
             listed = entries(state, place)
-            yield Pile(name, zone.ordered, tuple(it.members if isinstance(it, Cluster) else (it,) for it in listed))
-
-
-def _spot(state: State, thing: str) -> Spot | None:
-    anchor = (thing,) if thing in state.squares else state.values.get((thing, SQUARE))
-    if not anchor:
-        return None
-    square = state.squares[anchor[0]]
-    side = value_of(state, thing, FOOTPRINT) if FOOTPRINT in state.rules.program.attributes else None
-    return Spot(str(square.place), square.column, square.row, max(1, int(side or 1)))
+            slots = tuple(slots_taken(state, place)) if zone.slots else ()
+            yield Pile(name, zone.ordered, tuple(map(members_of, listed)), slots)

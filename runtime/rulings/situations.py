@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple, TypeVar
 
 from ...compiler.model import ir
 from ...compiler.model.builtins import FACINGS
-from ...compiler.model.program import SQUARE, THE_GAME, Block, Program, Ruling, Step
+from ...compiler.model.program import CONNECTIONS, FACING, SQUARE, THE_GAME, TURN_ORDER, Block, Program, Ruling, Step
 from ...compiler.model.trees import sequence
 from ...dsl.diagnostics import NOWHERE
 from ...dsl.words import add_s, ends_in_s, listed, with_article
@@ -139,6 +139,10 @@ def value_fact(program: Program, thing: str, name: str, value: Any) -> str:
     subject = "The game" if thing == THE_GAME else thing
     if name == SQUARE:
         return f"{thing} is on {value[0]}."
+    if name in (FACING, CONNECTIONS):
+        return f"{thing} is {'facing' if name == FACING else 'connected to'} {listed(value) or 'nothing'}."
+    if name == TURN_ORDER:
+        return f"The turn order is {listed(value) or 'the order of the seats'}."
     if attribute.sort == "status":
         return f"{subject} is {'' if value else 'not '}{name}."
     if attribute.sort == "link":

@@ -5,6 +5,7 @@ from __future__ import annotations
 from weakref import WeakKeyDictionary
 
 from ...compiler.model import ir
+from ...compiler.model.builtins import EXTRA
 from ...compiler.model.program import Ruling, Step
 from ...compiler.model.trees import meaning_of, walk
 from .. import engine
@@ -20,10 +21,15 @@ def checks(ruling: Ruling) -> list[Step]:
     return [step for step in ruling.steps if step.sort not in ("given", "when")]
 
 
+def _bears_on_the_rules(node: ir.Node) -> bool:
+    is_extra = isinstance(node, ir.Act) and EXTRA in node.tags
+    return is_extra or isinstance(node, ir.Lasting | ir.History | ir.Duration | ir.Part)
+
+
 def stage(ruling: Ruling, machine: Machine) -> State:
     program = machine.program
     nodes = [node for step in ruling.steps for node in (step.effect, step.value)]
-    own = [node for node in walk(*nodes) if isinstance(node, ir.Lasting | ir.History | ir.Duration | ir.Part)]
+    own = [node for node in walk(*nodes) if _bears_on_the_rules(node)]
     if own:
         # A question is run several times over, looking back at the same events each time.
         key = frozenset(map(meaning_of, own)) if all(isinstance(node, ir.History) for node in own) else object()

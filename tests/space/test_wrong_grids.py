@@ -9,7 +9,7 @@ FIELD = KINDS + "grid field, 4 by 4, of squares, for goats, diagonal\n"
 # Each entry is the declaration, the fault's code, and words that its message or hint must hold.
 DECLARATIONS = {
     "no metric": ("grid field, 4 by 4, of squares, for goats", "syntax", "orthogonal"),
-    "unknown metric": ("grid field, 4 by 4, of squares, for goats, hexagonal", "syntax", "diagonal"),
+    "unknown metric": ("grid field, 4 by 4, of squares, for goats, triangular", "syntax", "hexagonal"),
     "no size": ("grid field, of squares, for goats, diagonal", "syntax", "8 by 8"),
     "one side": ("grid field, 4, of squares, for goats, diagonal", "syntax", "8 by 8"),
     "a fraction": ("grid field, 4.5 by 4, of squares, for goats, diagonal", "syntax", "8 by 8"),
@@ -18,6 +18,21 @@ DECLARATIONS = {
     "too many squares": ("grid field, 9999 by 9999, of squares, for goats, diagonal", "limit", "squares"),
     "unknown square kind": ("grid field, 4 by 4, of tiles, for goats, diagonal", "unknown-word", "tile"),
     "unknown piece kind": ("grid field, 4 by 4, of squares, for sheep, diagonal", "unknown-word", "sheep"),
+    "two metrics": ("grid field, 4 by 4, of squares, for goats, diagonal, hexagonal", "syntax", "hexagonal"),
+    "a side of squares": ("grid field, 4 on a side, of squares, for goats, diagonal", "syntax", "8 by 8"),
+    "unknown option": ("grid field, 4 by 4, of squares, for goats, diagonal, with hills", "syntax", "with facing"),
+    "blocked by what is never on it": (
+        "grid field, 4 by 4, of squares, for goats, diagonal, blocked by ghosts",
+        "type-mismatch",
+        "after 'for'",
+    ),
+    "a board of no spaces": ("board moor, of squares, for goats", "limit", "Dock: Mill, Inn"),
+    "a board for nothing": ("board moor, of squares: Fen - Tor", "syntax", "for KINDS"),
+    "a space joined to itself": ("board moor, of squares, for goats: Fen - Fen", "syntax", "itself"),
+    "a path to nowhere": ("board moor, of squares, for goats: Fen -> ", "syntax", "name a space"),
+    "a space that is a kind": ("board moor, of squares, for goats: Fen - ghost", "duplicate-name", "Rename"),
+    "too long a track": ("board moor, of squares, for goats, 99999999 in a loop", "limit", "spaces"),
+    "facing on a graph": ("board moor, of squares, for goats, with facing: Fen - Tor", "syntax", "in a loop"),
 }
 
 SENTENCES = {

@@ -30,7 +30,7 @@ function valueView([name, sort, text], was) {
   );
 }
 
-function pileView([name, isOrdered, groups], hasMoved) {
+function pileView([name, isOrdered, groups, slots], hasMoved) {
   const token = (thing) => el(`span.token.${hasMoved(thing) ? "changed" : ""}`, thing);
   const some = (items, draw) => [
     items.slice(0, MOST_IN_PILE).map(draw),
@@ -40,7 +40,8 @@ function pileView([name, isOrdered, groups], hasMoved) {
     members.length > 1
       ? el("span.cluster", some(members, token), el("span.quiet", "in some order"))
       : token(members[0]);
-  const label = isOrdered && groups.length > 1 ? `${name}, top first` : name;
+  const order = slots.length ? `, ${slots.length > 1 ? "slots" : "slot"} ${slots.join(", ")}` : ", top first";
+  const label = slots.length || (isOrdered && groups.length > 1) ? name + order : name;
   return el("div.pile", el("span.quiet", label), " ", groups.length ? some(groups, group) : el("span.quiet", "—"));
 }
 
@@ -74,7 +75,7 @@ export function tableView(film) {
       // A card in a zone is listed there, and needs no more unless it is in play or something is done to it.
       const hasPanel = isTelling || (values.length ? showsAll || thing.is_live : thing.kind && !thing.place);
       if (!hasPanel) return null;
-      const where = thing.spot ? `(${thing.spot[1]}, ${thing.spot[2]})` : thing.place && `in ${thing.place}`;
+      const where = thing.spot ? thing.spot[4] !== "space" && thing.spot[5] : thing.place && `in ${thing.place}`;
       const about = [thing.kind !== thing.name && thing.kind, where].filter(Boolean).join(" · ");
       return el(
         `article.thing.${was ? "" : "changed"}`,

@@ -12,6 +12,7 @@ from ...model.program import FACES
 from ..references import (
     antecedent,
     chooser,
+    claim,
 )
 from ..scope import NotMeantError, Scope, ambiguous, builder, mismatch
 
@@ -43,6 +44,11 @@ def unknown(p: Parse, s: Scope) -> ir.Expr:
         raise problem("limit", message, p.span, "Narrow the range.")
     what = s.block.title if s.block.sort == "define" else f"a number in {s.block.title}"
     return ir.Unknown(ends[0], ends[1], f"{what} (from {ends[0]} to {ends[1]})")
+
+
+@builder
+def is_known(p: Parse, s: Scope) -> ir.Expr:
+    return claim(s, lambda: ir.View("#is known", (s.value(p["term"]),)))
 
 
 @builder

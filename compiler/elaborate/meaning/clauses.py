@@ -37,6 +37,13 @@ class Order:
     first: ir.Expr | None = None
     rank: Callable[[Mention], ir.Expr] | None = None
     chooser: ir.Expr | None = None
+    ties: tuple[Callable[[Mention], ir.Expr], ...] = ()
+    way: ir.Way = "turn"
+
+    def put_on(self, loop: ir.ForEach, member: Mention) -> ir.ForEach:
+        rank, ties = self.rank(member) if self.rank else None, tuple(each(member) for each in self.ties)
+        how = replace(loop, in_turn=self.in_turn, first=self.first, chooser=self.chooser, way=self.way)
+        return replace(how, rank=rank, ties=ties)
 
 
 @builder
@@ -161,7 +168,11 @@ def step(p: Parse, s: Scope) -> ir.Effect:
         if times and p.get("limit"):
             times = _limited(p, s, outcome, times)
         ordering = p.get("order") or inner.get("order")
-        if p.get("order") and has_word(p["order"], "any") and any(part.get("destination") for part in inner.walk()):
+        if (
+            p.get("order")
+            and has_word(p["order"], "any", "random")
+            and any(part.get("destination") for part in inner.walk())
+        ):
             raise NotMeantError
         effect = finish(p, s, draft, outcome, start, times, ordering)
     if not draft.adjusts:
@@ -184,7 +195,7 @@ def finish(
     ordering: Parse | None = None,
 ) -> ir.Effect:
     """`start` is how many mentions there were before the clause, and `times` is its "for each"."""
-    if ordering and not any(bind.each for bind in draft.binds):
+    if ordering and not any(bind.each and bind.value in draft.members for bind in draft.binds):
         raise mismatch(ordering, f"'{ordering.text}' needs several things to put in order.", "Write 'each ...'.")
     if isinstance(outcome, ir.Effect):
         body = sequence([*draft.making, replace(outcome, span=p.span) if not outcome.span.file else outcome])
@@ -285,7 +296,7 @@ def _loops(
     p: Parse, s: Scope, draft: Draft, body: ir.Effect, start: int, ordering: Parse | None, action: bool = False
 ) -> ir.Effect:
     how: Order = s.build(ordering) if ordering else Order()
-    outermost = next((bind for bind in draft.binds if bind.each), None)
+    outermost = next((bind for bind in draft.binds if bind.each and bind.value in draft.members), None)
     for bind in reversed(draft.binds):
         if not bind.each:
             let = ir.Let(bind.var, bind.value, span=p.span)
@@ -293,8 +304,7 @@ def _loops(
             continue
         body = loop(bind.var, bind.value, body, s.mentions[start:], p)
         if bind is outermost:
-            rank = how.rank(draft.members[bind.value]) if how.rank else None
-            body = replace(body, in_turn=how.in_turn, first=how.first, rank=rank, chooser=how.chooser)
+            body = how.put_on(body, draft.members[bind.value])
     return body
 
 

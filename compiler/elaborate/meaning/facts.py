@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ...english.matcher import Parse
 from ...model import ir
-from ...model.program import SQUARE
+from ...model.program import CONNECTIONS, GAME_ITEM, SQUARE, TURN_ORDER
 from ...model.trees import renamed, sequence, steps, substitute
 from ..references import Description, name_in_reach, noun_phrase
 from ..scope import Mention, NotMeantError, Scope, builder, mismatch
@@ -38,7 +38,7 @@ def _create(name: str, kind: str, p: Parse, s: Scope) -> ir.Effect:
 
 def _named_cards(p: Parse, s: Scope) -> list[ir.Effect]:
     """A card's name, used with no article, brings that card in under its own name."""
-    created = []
+    created, attributes = [], s.program.attributes
     for part in p.walk():
         head = part.get("described") or part.get("nominal")
         if (
@@ -49,7 +49,8 @@ def _named_cards(p: Parse, s: Scope) -> list[ir.Effect]:
         ):
             continue
         noun = head.inner()["noun"].arg if head.inner().phrase.builder == "noun" else None
-        if noun and noun.proper and noun.sort == "kind" and not name_in_reach(head, s):
+        is_laid_out = noun and CONNECTIONS in attributes and noun.type <= attributes[CONNECTIONS].holders
+        if noun and noun.proper and noun.sort == "kind" and not (is_laid_out or name_in_reach(head, s)):
             description: Description = s.fork().build(head)
             if not description.plural:
                 created.append(_create(head.text.strip('"'), noun.id, part, s))
@@ -154,6 +155,16 @@ def establish(test: ir.Expr, p: Parse, s: Scope) -> ir.Effect:
                 )
         case ir.Compare("=", ir.Distance(piece, square, None), ir.Const(0)):
             return ir.Setup("set", piece, SQUARE, square, span=span)
+        case ir.Compare("=", ir.View("#slot number" as name, (item,)), number):
+            return ir.Setup("set", item, name, number, span=span)
+        case ir.Compare("=", ir.View("#in turn"), order):
+            return ir.Setup("set", GAME_ITEM, TURN_ORDER, order, span=span)
+        case ir.Compare("=", ir.View("#place in", (item, order)), ir.ONE):
+            return ir.Setup("set", GAME_ITEM, TURN_ORDER, ir.View("#led by", (order, item)), span=span)
+        case ir.Among(item, ir.Pick(ir.All(types) as everyone, "first")) if (
+            TURN_ORDER in attributes and types == attributes[TURN_ORDER].target
+        ):
+            return ir.Setup("set", GAME_ITEM, TURN_ORDER, ir.View("#in turn", (everyone, item)), span=span)
         case ir.Attribute(holder, name) if name in attributes:
             return ir.Setup("set", holder, name, ir.ONE, span=span)
         case ir.Not(ir.Attribute(holder, name)) if name in attributes:

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import replace
 from itertools import pairwise
 
 from ...english.matcher import Parse
 from ...model import ir
-from ...model.builtins import CREATE, FREE_OF_COST, MOVE, REVEAL, SHUFFLE, builtin
-from ...model.program import EFFECT, FACES, GAME, NUMBER, PART, SQUARE
+from ...model.builtins import CREATE, FREE_OF_COST, MOVE, REVEAL, SHUFFLE, SWAPPED, builtin
+from ...model.program import EFFECT, FACES, GAME, NUMBER, PART, SQUARE, Type
 from ...model.trees import is_random, sequence
 from ...model.typesets import any_of
 from ..leftovers import among_seen
@@ -75,7 +76,10 @@ def _said_within(p: Parse, s: Scope) -> Parse | None:
 def _where_to(p: Parse, s: Scope, moved: ir.Expr = ir.NOBODY) -> tuple[ir.Expr, ir.Expr]:
     if p.get("destination") is None:
         return s.value(p["place"]), ir.Const(p.arg)
+    s.draft.moved = moved
     to, end = s.build(p["destination"], *([] if _place_of(p) else [moved]))
+    if p.get("arranged") and not isinstance(getattr(end, "value", None), str):
+        raise NotMeantError
     return to, ir.Const(f"{end.value} {s.build(p['arranged'])}") if p.get("arranged") else end
 
 
@@ -177,7 +181,6 @@ def shuffle(p: Parse, s: Scope) -> list[ir.Act]:
 @builder
 def swap(p: Parse, s: Scope) -> list[ir.Act]:
     source = source_of(p, s)
-    pieces = s.program.attributes[SQUARE].holders if SQUARE in s.program.attributes else frozenset()
     sides = [p[role] for role in ("first", "things")]
     if all(side.inner().phrase.builder == "contents" for side in sides):
         here, there = (s.value(side.inner()["place"]) for side in sides)
@@ -186,20 +189,33 @@ def swap(p: Parse, s: Scope) -> list[ir.Act]:
             replace(_move(spread(things, s).value, to), source=source)
             for things, to in zip(held, (there, here), strict=True)
         ]
-    binds = len(s.draft.binds)
-    first, second = (one(noun_phrase(side, s, s.words.zoned | pieces), s) for side in sides)
+    return swapping(p, s, (noun_phrase(side, s, swappable(s)) for side in sides), source)
+
+
+def _pieces(s: Scope) -> Type:
+    return s.program.attributes[SQUARE].holders if SQUARE in s.program.attributes else frozenset()
+
+
+def swappable(s: Scope) -> Type:
+    return s.words.zoned | _pieces(s)
+
+
+def swapping(p: Parse, s: Scope, sides: Iterable[NounPhrase], source: ir.Expr | None) -> list[ir.Act]:
+    binds, pieces = len(s.draft.binds), _pieces(s)
+    (first, one_said), (second, other_said) = ((one(side, s), side.parse) for side in sides)
     if {first.value, second.value} & {ir.Var(bind.var) for bind in s.draft.binds[binds:] if bind.each} and not any(
-        side.tokens[0].text.lower() == "each" for side in sides
+        side.tokens[0].text.lower() == "each" for side in (one_said, other_said)
     ):
         raise ambiguous(p, f"'{p.text}' does not say which takes the place of which.", "Swap two zones, or two things.")
     pairs = ((first.value, second.value), (second.value, first.value))
-    if first.type & pieces and second.type & pieces:
+    # Cards in a row change places there, even if some cards are pieces.
+    are_zoned = all(side.type <= s.words.zoned and not side.type <= pieces for side in (first, second))
+    if first.type & pieces and second.type & pieces and not are_zoned:
         # Neither moves unless there are two.
         s.draft.binds.append(guard(ir.Compare("=", ir.Count(ir.Combine("union", *pairs[0])), ir.Const(2)), s))
         return [ir.Act(builtin("link", SQUARE), (this, ir.Attribute(that, SQUARE))) for this, that in pairs]
-    return [
-        replace(_move(this, ir.Field(that, "#place"), ir.Field(that, "#slot")), source=source) for this, that in pairs
-    ]
+    moves = (_move(this, ir.Field(that, "#place"), ir.Field(that, "#slot")) for this, that in pairs)
+    return [replace(move, source=source, tags=frozenset({SWAPPED})) for move in moves]
 
 
 def turned_up(p: Parse, s: Scope, is_own: bool) -> Mention:

@@ -296,7 +296,7 @@ def whose_link(p: Parse, s: Scope, description: Description) -> None:
 
 @builder
 def owned(p: Parse, s: Scope, description: Description) -> None:
-    if has_word(p, "have") and not description.type & s.words.zoned:
+    if p.start == description.open_end or (has_word(p, "have") and not description.type & s.words.zoned):
         raise NotMeantError
     if (
         has_word(p, "have", "own", "owned")

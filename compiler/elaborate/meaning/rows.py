@@ -8,27 +8,19 @@ from ...core.points import SIDE
 from ...english.matcher import Parse
 from ...model import ir
 from ...model.builtins import MOVE, TAKEN, builtin
-from ...model.program import SQUARE, Type
 from ...model.typesets import any_of
 from ..members import guard
 from ..references import Description, NounPhrase, actor, candidates, fix, noun_phrase, one, spread
 from ..scope import Mention, NotMeantError, Scope, ambiguous, builder, has_word, mismatch
 from .making import TOP, make, wanted_new
 from .places import is_each_place
-from .space import here
+from .space import here, in_rows, on_grid, steps_away
 
-
-def _in_rows(s: Scope) -> Type:
-    return any_of(zone.holds for zones in s.program.zones.values() for zone in zones if zone.ordered and zone.active)
-
-
-def _on_grid(types: Type, s: Scope) -> bool:
-    standing = s.program.attributes.get(SQUARE)
-    return bool(standing and types & (standing.holders | standing.target))
+EACH_OTHER = Mention(ir.NOBODY, frozenset())
 
 
 def _check_row(p: Parse, s: Scope, member: Mention) -> None:
-    if not member.type & _in_rows(s):
+    if not member.type & in_rows(s):
         hint = "Declare the zone that holds them in play as 'ordered' and 'active'."
         raise mismatch(p, f"'{member.word}' is never in a row, so nothing is next to it.", hint)
 
@@ -36,36 +28,41 @@ def _check_row(p: Parse, s: Scope, member: Mention) -> None:
 @builder
 def adjacent(p: Parse, s: Scope, member: Mention) -> ir.Expr:
     """Next to the thing of that kind just picked, or else to this."""
+    if s.mover is EACH_OTHER:
+        raise NotMeantError
     earlier = [m for m in s.mentions if m.type & member.type and m.value != member.value and not m.possessor]
     this = s.this if s.this and s.this.type & member.type else None
     if earlier and this and not (earlier[-1].picked and earlier[-1].sentence == s.sentence):
         message = f"'{p.text}' could mean next to this, or next to '{earlier[-1].word}'."
         raise ambiguous(p, message, "Write 'next to this' or 'next to it'.")
     origin = earlier[-1] if earlier else this
-    origin = origin or (here(p, s, member) if _on_grid(member.type, s) else None)
+    origin = origin or (here(p, s, member) if on_grid(member.type, s) else None)
     if origin is None:
         raise mismatch(p, f"Nothing has been mentioned for '{member.word}' to be next to.", "Write 'next to ...'.")
-    value = s.members.get(origin.value, origin).value
-    if _on_grid(member.type, s):
-        return ir.Compare("=", ir.Distance(member.value, value, None, lenient=True), ir.ONE)
+    return next_to(p, s, member, s.members.get(origin.value, origin).value)
+
+
+def next_to(p: Parse, s: Scope, member: Mention, value: ir.Expr) -> ir.Expr:
+    if on_grid(member.type, s):
+        return ir.Compare("=", steps_away(member.value, value, s), ir.ONE)
     _check_row(p, s, member)
     return ir.Among(member.value, ir.Field(value, "#neighbours"))
 
 
 @builder
 def beside(p: Parse, s: Scope, description: Description) -> None:
-    if _on_grid(description.type, s):
+    if on_grid(description.type, s) or on_grid(noun_phrase(p["things"], s.fork()).type, s):
         raise NotMeantError
     _check_row(p, s, description.member)
     with s.setting(anywhere=False, subject=None):
-        others = candidates(noun_phrase(p["things"], s, _in_rows(s)), s)
+        others = candidates(noun_phrase(p["things"], s, in_rows(s)), s)
     description.tests.append(ir.Among(description.member.value, ir.Field(others, "#neighbours")))
 
 
 @builder
 def neighbours(p: Parse, s: Scope) -> NounPhrase:
-    phrase = noun_phrase(p["possessive"], s, _in_rows(s) or None)
-    if not s.words.lexicon.is_plural(p.tokens[-1]) or not _in_rows(s):
+    phrase = noun_phrase(p["possessive"], s, in_rows(s) or None)
+    if not s.words.lexicon.is_plural(p.tokens[-1]) or not in_rows(s):
         raise NotMeantError
     rows = [zone for zones in s.program.zones.values() for zone in zones if zone.ordered and zone.active]
     types = any_of(zone.holds for zone in rows if zone.holds & phrase.type)

@@ -397,6 +397,7 @@ def active(p: Parse, s: Scope) -> NounPhrase:
     description: Description = s.build(p["nominal"])
     periods = [name for name, subject in s.program.periods.items() if subject & description.type]
     periods = [name for name in periods if name in s.program.routines] or periods
+    periods = [name for name in periods if name not in s.program.families] or periods
     if len(periods) != 1:
         message = f"'{p.text}' needs one period that belongs to such a thing; there is {listed(periods) or 'none'}."
         raise mismatch(p, message, "Declare 'period turn, of a ...', or name the thing.")

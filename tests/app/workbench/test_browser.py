@@ -185,6 +185,7 @@ def test_the_board_follows_the_steps(page, address):
     expect(page.locator(".board svg")).to_have_accessible_name("the yard: Ana on (4, 3); Ben on (1, 1)")
     ana, ben = (each.bounding_box() for each in page.locator(".piece rect").all())
     assert ana["x"] > ben["x"] and ana["y"] > ben["y"]
+    expect(page.get_by_role("list", name="Key")).to_have_text("hero")
 
 
 def test_an_answer_that_turns_on_an_open_point_gives_its_lines(page, address):
