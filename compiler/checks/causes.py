@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from itertools import product
 
 from ..core.footprints import Footprint, Footprints
 from ..core.primitives import LUCK
@@ -37,6 +38,10 @@ class Causes:
         for ability in self.abilities:
             for topic in ability.topics():
                 self.index.setdefault(topic, []).append(ability)
+        # What waits for any phase is due along with what waits for a particular one.
+        for (member, family), edge in product(program.families.items(), ("start", "end")):
+            if general := self.index.get(("trigger", builtin(edge, family))):
+                self.index.setdefault(("trigger", builtin(edge, member)), []).extend(general)
         self._nodes: dict[Unit, list[ir.Node]] = {}
         self._events: dict[Unit, frozenset[str]] = {}
         self._hearing: dict[str, dict[Ability, None]] = {}

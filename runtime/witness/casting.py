@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import random
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import count
@@ -14,13 +15,14 @@ from ...compiler.checks.suspects import Suspect
 from ...compiler.elaborate.staying import stays
 from ...compiler.model import ir
 from ...compiler.model.abilities import Ability
-from ...compiler.model.program import GAME_ID, SQUARE, THE_GAME, Kind, Type, Zone
+from ...compiler.model.program import FACING, GAME_ID, SQUARE, THE_GAME, Kind, Type, Zone
+from ...compiler.model.typesets import any_of
 from ..engine.records import Place
 from ..rulings.situations import Situation
 from .moves import Mover
 from .stock import MOST_OF_A_KIND, Stock
 
-_MOST_COPIES, _MOST_THINGS = 3, 45
+_MOST_COPIES, _MOST_THINGS, _MOST_SPACES = 3, 45, 24
 # What a number is taken to be where its kind leaves it to each card.
 _FOR_A_BLANK = 9
 
@@ -103,13 +105,18 @@ class Caster:
 
     def squares(self, types: Type) -> list[str]:
         zones = (zone for named in self.program.zones.values() for zone in named)
-        grids = [(zone, zone.grid) for zone in zones if zone.grid and zone.grid.kind in types]
+        boards = [(zone, zone.grid) for zone in zones if zone.grid]
+        if named := [name for _, grid in boards for name, kind in grid.spaces if kind in types]:
+            return [name for name in named if re.fullmatch(r"[\w -]+", name)][:_MOST_SPACES]
+        grids = [(zone, grid) for zone, grid in boards if grid.kind in types and not grid.spaces]
         if len(grids) != 1 or GAME_ID not in grids[0][0].holders:
             return []
         # Pieces that are far apart seldom have to do with each other.
         grid, side = grids[0][1], self.dice.choice((4, 8, 14))
-        columns, rows = (range(1, min(size, side) + 1) for size in (grid.columns, grid.rows))
-        return [f"{grid.kind} ({x}, {y})" for x in columns for y in rows]
+        first = max(0, grid.side - side // 2)
+        return [
+            f"{grid.kind} ({x}, {y})" for x, y in sorted(grid.cells) if first < min(x, y) and max(x, y) <= first + side
+        ]
 
     def complete(self, situation: Situation) -> Situation:
         """With as many things as the game says there are, and a value for all that is read and has none."""
@@ -130,6 +137,12 @@ class Caster:
         attribute = self.program.attributes[name]
         if attribute.sort != "link":
             return self.stock.typical(kind, name) or self.stock.clamped(kind, name, _FOR_A_BLANK)
+        grids = [zone.grid for zones in self.program.zones.values() for zone in zones if zone.grid]
+        if name == FACING:
+            return (self.dice.choice(next(x.directions for x in grids if x.has_facing and kind in x.pieces)),)
+        if name == SQUARE:
+            own = any_of(self.program.kinds[x.kind].type for x in grids if kind in x.pieces)
+            return (self.dice.choice(spaces),) if (spaces := self.squares(own)) else None
         targets = [each for each, its in situation.things.items() if its in attribute.target]
         targets = targets[: None if self.casts > 1 else 1] or self.squares(attribute.target)
         return (self.dice.choice(targets),) if targets else None

@@ -8,14 +8,14 @@ from typing import Any
 
 from ...compiler.checks.causes import Causes, block_of
 from ...compiler.model import ir
-from ...compiler.model.program import GAME, LOST, OVER, THE_GAME, WON, Attribute, Program
+from ...compiler.model.program import FACING, GAME, LOST, OVER, THE_GAME, WON, Attribute, Program
 from ...dsl.words import add_s
 from .. import engine
 from ..engine.decisions import StoppedError, UndecidedError
 from ..engine.records import GONE
 from ..engine.state import State
 from ..engine.values import read, slot_of
-from ..engine.zones import in_play
+from ..engine.zones import in_play, position
 from ..rulings.situations import Situation, title, unit_for, value_fact
 
 _MOST_READ = 2000
@@ -41,7 +41,7 @@ def _positions(state: State) -> Iterator[tuple[str, int]]:
     for place, entries in state.zones.items():
         zone = state.rules.program.zone(state.types[place.holder], place.zone) if entries[1:] else None
         if zone and zone.ordered and place not in state.unsettled:
-            yield from ((str(thing), at) for at, thing in enumerate(entries, 1))
+            yield from ((thing, position(state, thing)) for thing in entries)
 
 
 def facts_of(state: State, situation: Situation) -> dict[tuple[str, ...], str]:
@@ -56,7 +56,7 @@ def facts_of(state: State, situation: Situation) -> dict[tuple[str, ...], str]:
             facts[thing, name] = f"The players {verb}." if thing == THE_GAME else f"{thing} {verb}s."
         elif name == OVER:
             facts[thing, name] = "The game is over."
-        elif not isinstance(value, tuple) or named.keys() >= {*value} or value[0] in state.squares:
+        elif name == FACING or not isinstance(value, tuple) or named.keys() >= {*value} or value[0] in state.squares:
             facts[thing, name] = value_fact(program, thing, name, value)
     facts |= {key: value_fact(program, *key, value) for key, value in modified_values(state, named).items()}
     facts |= {(thing, "#position"): f"{thing}'s position is {at}." for thing, at in _positions(state) if thing in named}

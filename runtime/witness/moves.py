@@ -14,7 +14,20 @@ from ...compiler.checks.suspects import Suspect
 from ...compiler.model import ir
 from ...compiler.model.abilities import Ability
 from ...compiler.model.builtins import MOVE, PLACE, SPENT, builtin
-from ...compiler.model.program import GAME_ITEM, NUMBER, SQUARE, THE_GAME, Kind, Program, Role, Routine, Type
+from ...compiler.model.program import (
+    CONNECTIONS,
+    FACING,
+    GAME_ITEM,
+    NUMBER,
+    SQUARE,
+    THE_GAME,
+    TURN_ORDER,
+    Kind,
+    Program,
+    Role,
+    Routine,
+    Type,
+)
 from ...compiler.model.trees import find
 from ...dsl.words import add_s, drop_s, listed
 from ..engine.records import Place
@@ -53,7 +66,8 @@ class Mover:
         ]
         # A move that is made up may be one that play never makes, so any other way is better.
         self.plot = [[way for way in ways if way.name != MOVE] or ways for ways in self.plot]
-        self.ways = self._sayable((*(self.program.routines[name] for name in suspect.events), *self._ways_to(*starts)))
+        bringing = (way for name in suspect.events for way in self._bringing_about(name))
+        self.ways = self._sayable((*bringing, *self._ways_to(*starts)))
         if suspect.code == "broken-invariant":
             self.ways = [way for way in self.ways if isinstance(way, Kind) or way.block or way.op in ("start", "end")]
         # Text that lasts must be made before it can work, and text that a trigger runs must be on the table.
@@ -97,7 +111,7 @@ class Mover:
             if isinstance(user, Routine | Kind):
                 yield user
             elif isinstance(user, Ability) and isinstance(user.text, ir.Trigger | ir.Replacement | ir.Permission):
-                yield from (routines[name] for name in sorted(user.text.pattern.routines))
+                yield from (way for name in sorted(user.text.pattern.routines) for way in self._bringing_about(name))
             elif isinstance(user, Ability) and isinstance(user.text, ir.Watch):
                 reads, named = self.causes.watched(user), self.stock.attributes(self.stock.nodes([user]))
                 found = (
@@ -105,6 +119,18 @@ class Mover:
                 )
                 # What it names comes before what only bears on that, and a count before a limit that is set for it.
                 yield from sorted(found, key=lambda x: (x.topic not in named, self.stock.sort_of(x.topic) == "number"))
+
+    def _bringing_about(self, name: str) -> Iterator[Way]:
+        """An event that no ruling can state, such as the start of "a phase" or a push, needs something to cause it."""
+        routine, families = self.program.routines[name], self.program.families
+        if routine.op in ("start", "end") and routine.topic in families.values():
+            members = (each for each, family in families.items() if family == routine.topic)
+            yield from (self.program.routines[builtin(routine.op, each)] for each in members)
+        elif routine.op in ("arrange", "push") or routine.topic in (FACING, CONNECTIONS, TURN_ORDER):
+            units = (each for each in self.causes.units if isinstance(each, Routine | Kind))
+            yield from (each for each in units if name in self.causes.direct_events(self.stock.nodes([each])))
+        else:
+            yield routine
 
     def with_moves(self, situation: Situation, supply: Supply, turn: int) -> Situation:
         """Each `turn` takes the next of the ways."""
@@ -332,7 +358,8 @@ def _aims(units: Iterable[Unit]) -> dict[tuple[str, str], list[Type]]:
 def _can_be_said(way: Way) -> bool:
     if isinstance(way, Kind):
         return True
-    is_flow = way.name == "game" or way.op in ("create", "shuffle", "choose")
+    is_flow = way.name == "game" or way.op in ("create", "shuffle", "choose", "arrange", "push")
+    is_flow |= way.topic in (FACING, CONNECTIONS, TURN_ORDER)
     return not is_flow and (way.name == MOVE or not any(role.type == PLACE for role in way.roles))
 
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from ...compiler.checks.causes import Causes, Unit
 from ...compiler.checks.exclusion import exclusion
 from ...compiler.checks.likeness import Likeness
+from ...compiler.core.primitives import VIEWS
 from ...compiler.model import ir
 from ...compiler.model.abilities import Ability
 from ...compiler.model.program import GAME, SQUARE, Definition, Kind, Routine, Type
@@ -20,7 +21,7 @@ NAMES = "Ada Bram Cleo Dov Edda Finn Gita Hugo Ines Joss Kira Lars Mina Nils Oon
 MOST_WAYS = 30
 # A game may declare that it has more of a kind than this, but a witness need not list them all.
 MOST_OF_A_KIND = 20
-_ABOUT_VALUES = {ir.Attribute, ir.Modifier, ir.Act, ir.Distance, ir.Steps}
+_ABOUT_VALUES = {ir.Attribute, ir.Modifier, ir.Act, ir.Distance, ir.Steps, ir.View}
 
 
 class Users(NamedTuple):
@@ -61,6 +62,8 @@ class Stock:
                 names.append(node.name)
             elif isinstance(node, ir.Act):
                 names.append(program.routines[node.routine].topic)
+            elif isinstance(node, ir.View):
+                names += VIEWS[node.name].cells
             else:
                 names.append(SQUARE)
         declared = (program.attributes[name] for name in dict.fromkeys(names) if name in program.attributes)
