@@ -112,6 +112,9 @@ def _single(readings: list[_Reading], tokens: Tokens, s: Scope) -> _Reading:
     fewest = min(_variants(reading.parse) for reading in readings)
     readings = [each for each in readings if _variants(each.parse) == fewest]
     readings = [each for each in readings if not any(map(_tests_both_steps, each.parse.walk()))] or readings
+    # "Gain 2 Might" is the counter, though "2 Might" may be a keyword too.
+    if any(part.phrase.builder == "change" for each in readings for part in each.parse.walk()):
+        readings = [x for x in readings if not any(map(_grants_an_amount, x.parse.walk()))] or readings
     # "Scout 2" is the keyword, even where it could be two of the cards just seen.
     if any(_uses(each.parse, "keyword") for each in readings):
         readings = [each for each in readings if not _uses(each.parse, "some")] or readings
@@ -143,6 +146,10 @@ def _tests_both_steps(p: Parse) -> bool:
     """In "do A, then do B unless C", the test is for B alone."""
     steps = p["effects"].inner() if p.phrase.builder in ("provided", "unless_paid") else None
     return steps is not None and steps.phrase.builder == "chain" and has_word(steps, "then") and not has_word(p, ",")
+
+
+def _grants_an_amount(p: Parse) -> bool:
+    return p.phrase.builder == "grant" and p.tokens[0].sort == "number"
 
 
 def _uses(parse: Parse, category: str) -> bool:

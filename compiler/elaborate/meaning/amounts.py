@@ -218,6 +218,9 @@ def that_much(p: Parse, s: Scope) -> ir.Expr:
     if has_word(p, "the") and s.names.get(s.words.lexicon.keys(p.tokens[1:])):
         raise NotMeantError
     unit: Unit | None = s.build(p["unit"]) if p.get("unit") else None
+    # "That card" is a card, and no number of them.
+    if unit and has_word(p, "that") and s.words.keys(unit.name) in s.words.nouns:
+        raise NotMeantError
     want = _counted_events(s, unit) | (frozenset() if unit or p.arg else NUMBER | _numbered_rolls(s))
     if unit is None and not p.arg:
         latest = next((m for m in reversed(s.mentions) if m.type & (want | PREVENTED)), None)

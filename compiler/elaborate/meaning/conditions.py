@@ -329,6 +329,10 @@ def has_things(p: Parse, s: Scope) -> ir.Expr:
     subject = actor(p, s, holders if is_pronoun and not about_parts else None)
     with s.setting(holder=subject, anywhere=False):
         phrase = noun_phrase(what, s)
+    # "Has 6 Might" is the counter, though there may be a keyword of that name too.
+    unit = s.words.units.get(s.words.keys(phrase.description.word)) if about_parts and phrase.description else None
+    if phrase.amount and unit and unit.attribute and unit.attribute.holders & subject.type:
+        raise NotMeantError
     if phrase.known and subject.type <= s.words.zoned - holders and phrase.type <= s.program.things:
         raise NotMeantError
     if phrase.known and subject.type != GAME:

@@ -60,7 +60,7 @@ def wanted_by(p: Parse, s: Scope) -> Type | None:
 
 def _is_anywhere(p: Parse) -> bool:
     parts = (part for part in p.walk() if not has_word(part, "lose"))
-    return any(part.phrase.builder in ("costs", "permission", "blank", "adjusted") for part in parts)
+    return any(part.phrase.builder in ("costs", "permission", "blank", "adjusted", "resolves_again") for part in parts)
 
 
 def _is_generic(phrase: NounPhrase, text: Parse) -> bool:
