@@ -1,16 +1,18 @@
-"""Edits that do what a finding's hint says: respell a word, or add the line that settles a conflict or an idiom."""
+"""Edits that do what a finding's hint says: reword some text, or add the line that settles a conflict or an idiom."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 
 from ...compiler.core.points import POINTS
 from ...compiler.declare.lexicon import CONVENTIONS
 from ..output.results import Finding, Location
 
 _SPELLING = re.compile(r"(?:Did you mean '|Use one spelling, or declare '.+ means )(.+)'(?:\?| under)")
+_REWORDING = re.compile(r"(?:In (.+), )?change “(.+)” to “(.+)”")
 _SETTLING = re.compile(r"(?:such as|the line): (order|override|prefer): (.+)")
 _IDIOMS = {
     "has N means at least N": "“Has 2” means 2 or more",
@@ -32,6 +34,10 @@ class Fix:
     wrong: str = ""
 
 
+def _at(place: Location, start: int, wrong: str) -> Location:
+    return replace(place, column=start + 1, end_column=start + 1 + len(wrong))
+
+
 def respelling(finding: Finding) -> tuple[Fix, Location] | None:
     """The fix, and just the letters that it is for."""
     better = _SPELLING.search(finding.hint)
@@ -43,10 +49,19 @@ def respelling(finding: Finding) -> tuple[Fix, Location] | None:
     quoted = [word for word in re.findall(r"(?<!\w)'(.+?)'(?!\w)", finding.message) if word in marked]
     if not (wrong := quoted[0] if quoted else marked if " " not in marked else ""):
         return None
-    start, word = place.column + marked.rindex(wrong), better[1]
-    word = word[0].upper() + word[1:] if wrong[0].isupper() and finding.code != "schema" else word
-    letters = replace(place, column=start, end_column=start + len(wrong))
-    return Fix(f"Change '{wrong}' to '{word}'", word, wrong), letters
+    word = better[1][0].upper() + better[1][1:] if wrong[0].isupper() and finding.code != "schema" else better[1]
+    return Fix(f"Change '{wrong}' to '{word}'", word, wrong), _at(place, place.column - 1 + marked.rindex(wrong), wrong)
+
+
+def rewordings(finding: Finding) -> Iterator[tuple[Fix, Location]]:
+    """Every change to the text itself, each with the letters that it is for."""
+    yield from filter(None, [respelling(finding)])
+    for rule, old, new in _REWORDING.findall(finding.hint):
+        places = (each for each in finding.locations if old in each.text and rule in ("", each.rule))
+        for place in islice(places, 1):
+            start = max(place.text.find(old, place.column - 1), place.text.index(old))
+            for text in dict.fromkeys((new, re.sub("rounded down$", "rounded up", new))):
+                yield Fix(f"Change “{old}” to “{text}”", text, old), _at(place, start, old)
 
 
 def conventions(lines: Sequence[str]) -> list[Fix]:

@@ -10,7 +10,7 @@ from ...dsl.diagnostics import Span
 from ..drafting.clues import Clues
 from ..drafting.lessons import proposals
 from ..drafting.terms import declaration
-from ..editing.fixes import respelling, settlements
+from ..editing.fixes import respelling, rewordings, settlements
 from ..editing.texts import end_of_block
 from ..output.results import Finding, Location
 from ..starting.manifest import VOCABULARY
@@ -53,8 +53,9 @@ def _after(place: Location, analysis: Analysis) -> Span | None:
 
 
 def fixes(finding: Finding, place: Location, analysis: Analysis) -> list[Edit]:
-    found = respelling(finding) if place is finding.locations[0] else None
-    edits = [Edit(found[0].says, span_of_place(found[1]), found[0].text, preferred=True)] if found else []
+    spelling, here = respelling(finding), (place.file, place.line)
+    own = ((fix, at) for fix, at in rewordings(finding) if (at.file, at.line) == here)
+    edits = [Edit(fix.says, span_of_place(at), fix.text, preferred=(fix, at) == spelling) for fix, at in own]
     if span := _after(place, analysis):
         newline = "".join(re.findall(r"\r\n|\r|\n", analysis.game.texts[span.file])[:1]) or "\n"
         blocks = [(f"Add '{each.text}'", each.text) for each in settlements(finding)]

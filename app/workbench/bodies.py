@@ -10,7 +10,7 @@ from werkzeug.exceptions import BadRequest
 from ...dsl.files import text_in
 from ..drafting.terms import SORTS
 from ..output.results import Finding, Location
-from .jobs import Card, CardChange, Change, Row, Term, TextChange
+from .jobs import Card, CardChange, Change, Rewording, Row, Term, TextChange
 
 _T = TypeVar("_T")
 Body = dict[str, Any]
@@ -65,12 +65,12 @@ def finding(body: object) -> Finding:
     given = get(body, "finding", dict)
     code, severity, message, hint = (get(given, key, str) for key in ("code", "severity", "message", "hint"))
     rules, places = get(given, "rules", list), get(given, "locations", list)
-    return Finding(code, severity, message, hint, tuple(map(str, rules)), tuple(map(_location, places[:1])))
+    return Finding(code, severity, message, hint, tuple(map(str, rules)), tuple(map(_location, places)))
 
 
 def change(body: object) -> Change:
     if isinstance(body, dict) and body.get("card"):
         return CardChange(card(body), None if body["card"].get("was") is None else get(body["card"], "was", str))
     if isinstance(body, dict) and body.get("finding"):
-        return finding(body)
+        return Rewording(finding(body), get(body, "text", str))
     return TextChange(get(body, "text", str), get(body, "was", str, ""))

@@ -10,6 +10,7 @@ from ..editing.headers import Card as Card
 from ..writing.plans import CardChange as CardChange
 from ..writing.plans import Change as Change
 from ..writing.plans import Plan as Plan
+from ..writing.plans import Rewording as Rewording
 from ..writing.plans import TextChange as TextChange
 
 

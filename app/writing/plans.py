@@ -12,14 +12,15 @@ from ...dsl.diagnostics import RulewrightError
 from ...dsl.files import read_bytes
 from ...dsl.sources import MANIFEST, read_game
 from ...dsl.tables.gaps import some
-from ..editing.fixes import respelling
+from ...dsl.tables.markup import printed
+from ..editing.fixes import rewordings
 from ..editing.headers import Card, name_of, namesake
 from ..editing.texts import editable
 from ..loaded import LoadedGame
 from ..output.results import Finding
 from . import blocks
 from .cards import save_card
-from .cells import Cells, written_in
+from .cells import Cells, with_markup, written_in
 from .disk import ChangedError, Write
 from .folders import Folder
 
@@ -40,8 +41,15 @@ class TextChange:
     was: str = ""
 
 
-# A finding stands for its respelling.
-Change = CardChange | TextChange | Finding
+@dataclass(frozen=True)
+class Rewording:
+    """The fix of this finding that puts `text` in the place of some words."""
+
+    finding: Finding
+    text: str
+
+
+Change = CardChange | TextChange | Rewording
 
 
 @dataclass(frozen=True)
@@ -72,11 +80,11 @@ class Plan:
     preview: Preview
 
 
-def _respell(folder: Folder, cells: Cells, finding: Finding) -> None:
-    if (found := respelling(finding)) is None:
-        raise RulewrightError("This finding has no spelling to mend.")
-    fix, place = found
+def _reword(folder: Folder, cells: Cells, change: Rewording) -> None:
     stale = ChangedError("These words have been changed in their file since they were checked, so nothing was written.")
+    fix, place = next((each for each in rewordings(change.finding) if each[0].text == change.text), (None, None))
+    if fix is None or place is None:
+        raise RulewrightError("This finding has no such fix.")
     if place.file in folder.game.texts:
         document = folder.document(place.file)
         if document.lines[place.line - 1 : place.line] != [place.text]:
@@ -84,11 +92,14 @@ def _respell(folder: Folder, cells: Cells, finding: Finding) -> None:
         start = document.offset(place.line, place.column)
         document.splice(start, start + len(fix.wrong), fix.text)
         return
-    word = re.compile(rf"(?<!\w){re.escape(fix.wrong)}(?!\w)")
+    line = place.text[: place.column - 1] + fix.text + place.text[place.end_column - 1 :]
     for table in (each for each in folder.sources.tables if (each.file, each.tab or None) == (place.file, place.tab)):
         rows = [row for row in table.rows if row.name.text == place.rule]
-        if rows and place.heading in table.columns and word.search(cell := written_in(table, rows[0], place.heading)):
-            cells.change(table, rows, place.rule, {place.heading: word.sub(lambda _: fix.text, cell)})
+        if rows and place.heading in table.columns and place.text in (cell.text for cell in rows[0].cells):
+            old = printed(written := written_in(table, rows[0], place.heading))
+            # The line may have a label from its column, or have been wrapped.
+            new = old.replace(place.text, line, 1) if place.text in old else old.replace(fix.wrong, fix.text, 1)
+            cells.change(table, rows, place.rule, {place.heading: with_markup(written, old, new)})
             return
     raise stale
 
@@ -139,8 +150,8 @@ def plan(game: LoadedGame, options: Sequence[str], changes: Sequence[Change]) ->
     for change in changes:
         if isinstance(change, CardChange):
             save_card(folder, cells, change.card, change.was)
-        elif isinstance(change, Finding):
-            _respell(folder, cells, change)
+        elif isinstance(change, Rewording):
+            _reword(folder, cells, change)
         elif change.was:
             blocks.swap(folder, change.was, change.text)
         else:

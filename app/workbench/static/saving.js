@@ -1,6 +1,6 @@
 // Saving: show what will change, write it when asked, and undo it.
 //
-// A change is {card: {kind, name, text, was}}, {text, was} for blocks of a rules file, or {finding} for its respelling.
+// A change is {card: {kind, name, text, was}}, {text, was} for blocks of rules, or {finding, text} for a fix.
 
 import { call, Latest } from "./api.js";
 import { button, copyButton, count, dialog, el, failure, fill, working } from "./dom.js";
@@ -134,12 +134,12 @@ export function save(changes, { drafts = {}, isShown = false } = {}) {
 export function fixButtons(about, card) {
   const element = el("div.fixes");
   const choice = ({ says, text, wrong }) => {
-    const changes = wrong ? [about] : [card && { card }, { text }].filter(Boolean);
+    const changes = wrong ? [{ ...about, text }] : [card && { card }, { text }].filter(Boolean);
     const label = [el("b", says), !wrong && el("code", text)];
     return button("fix", label, () => save(changes, { isShown: !card }), { title: "Save this" });
   };
   // A slip in a card that is not saved is mended in its box.
-  const fits = (fix) => !fix.wrong || about.finding.locations[0].file !== "unsaved";
+  const fits = (fix) => !fix.wrong || about.finding.locations.every((each) => each.file !== "unsaved");
   const { code, locations: [place] = [] } = about.finding ?? {};
   const word =
     code === "unknown-word" && place && [...place.text].slice(place.column - 1, place.end_column - 1).join("");

@@ -7,12 +7,13 @@ import pytest
 from sheets import xlsx
 
 import rulewright
+from rulewright.app.editing.fixes import rewordings
 from rulewright.app.editing.headers import Card, namesake
 from rulewright.app.editing.texts import editable
 from rulewright.app.loaded import LoadedGame
 from rulewright.app.writing import disk
 from rulewright.app.writing.disk import ChangedError, Write, commit
-from rulewright.app.writing.plans import CardChange, TextChange, plan
+from rulewright.app.writing.plans import CardChange, Rewording, TextChange, plan
 
 WORDS = """\
 kind player:
@@ -206,8 +207,17 @@ def test_a_card_that_has_changed_since_it_was_opened_is_refused(game):
 
 def test_a_respelling_keeps_the_markup(game):
     (game / "cards.csv").write_text(SHEET.replace("</b> coin", "</b> cion"))
-    save(game, rulewright.load(game).check(select="errors").findings[0])
+    save(game, Rewording(rulewright.load(game).check(select="errors").findings[0], "coin"))
     assert (game / "cards.csv").read_text() == SHEET
+
+
+def test_a_conflict_is_settled_by_rewording_its_cell(game):
+    (game / "main.rules").write_text(f"{WORDS}period round\n")
+    sheet = 'Name,Type,Text\nTax,Trap,"At the start of each round, lose <b>half</b> your coins."\n'
+    (game / "cards.csv").write_text(sheet)
+    (finding,) = rulewright.load(game).check(select="unstated-rounding").findings
+    save(game, Rewording(finding, [fix.text for fix, _ in rewordings(finding)][-1]))
+    assert (game / "cards.csv").read_text() == sheet.replace("coins", "coins, rounded up")
 
 
 def test_a_ruling_takes_the_place_of_its_namesake_and_nothing_inherits_a_basis(write):
