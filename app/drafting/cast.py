@@ -49,6 +49,9 @@ def cast_of(compiled: Compiled) -> Cast:
     attack = max(
         given.keys() - {"health"}, key=lambda x: (len({*given[x]} & {*given.get("health", given[x])}), x), default=""
     )
-    fighters = Counter(each.parents[0] for each in given.get("health") or given.get(attack, []))
+    firsts = [program.kinds[each.parents[0]] for each in given.get("health") or given.get(attack, [])]
+    fighters = Counter(
+        name for kind in firsts for name in (kind.id, *kind.ancestors) if name == kind.id or name != "card"
+    )
     card = _widest([each for each in printed if each.name != player], "card")
     return Cast(player, card, max(fighters, key=fighters.__getitem__, default=""), attack)

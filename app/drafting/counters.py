@@ -13,7 +13,7 @@ from .usual import is_usual, usual
 
 TOKENS = "(counter|token|marker|stack)s?"
 MAKING = "(summon|create|spawn|conjure|raise|build|hatch|deploy|call|recruit)s?"
-_AMOUNT = r"([-+] )?(#|all|all your|that much|that many)( extra| more| less| additional)?"
+_AMOUNT = r"([-+] )?(#|all|all your|that much|that many)( extra| more| less| additional)?( stacks? of)?"
 _GAINING = "(gain|lose|pay|spend|get|add|steal|have|has|earn|cost|generate)s?"
 _OF_CARDS = "this|it|them|CARD|THING"
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from .abilities import abilities, granted
 from .clues import Belief, Clues, Guess
-from .counters import counted
+from .counters import TOKENS, counted
 from .libraries import declaring
 from .nouns import nouns, places
 from .phrasebook import usual_phrases, usual_words
@@ -23,7 +23,7 @@ DRAFTS = "(drafts)"
 def _libraries(s: Sentence, at: int, clues: Clues) -> Iterator[Guess]:
     """A game that uses no library has its own players and cards, which one might clash with."""
     belief = Belief.EVIDENT if clues.sources.libraries else Belief.OFFERED
-    names = declaring(s.word(at), clues.sources, clues.spoken)
+    names = declaring(s.word(at), clues.sources, clues.spoken) if not s.precedes(at - 1, f"{TOKENS} of") else []
     return (Guess(Term(s.word(at), "library", name), belief) for name in names)
 
 
@@ -72,9 +72,12 @@ def guesses_in(s: Sentence, clues: Clues) -> Iterator[Guess]:
     yield from usual_phrases(s, clues)
     for at in s.unknown:
         if s.word(at) in names and s.words.index(s.word(at)) == at:
-            yield from _libraries(s, at, clues) if names == {s.word(at)} else ()
+            # A keyword such as Fast means too many things to bring in a library by itself.
+            belief = Belief.EVIDENT if named[0].term.sort == "label" else Belief.OFFERED
+            found = _libraries(s, at, clues) if names == {s.word(at)} else ()
+            yield from (Guess(each.term, min(each.belief, belief)) for each in found)
             continue
-        for guesser in (told, _libraries, usual_words, counted, granted, places, spellings, verbs, nouns):
+        for guesser in (told, usual_words, _libraries, counted, granted, places, spellings, verbs, nouns):
             yield from guesser(s, at, clues)
     yield from named
     for way in _conventions(s, clues):

@@ -12,6 +12,7 @@ from .clues import Belief, Clues, Guess
 from .counters import MAKING
 from .sentences import DETERMINERS, Sentence
 from .terms import Term
+from .usual import is_usual
 
 _OWNED = r"(your|their|the|an?|each|any|(its|their|an|your|the|each|target|that) \w+ 's?)"
 _HURTING = r"(damage (to|from)|damages|heals?|health to|repairs?|attacks?)( \S+){0,5}"
@@ -41,7 +42,7 @@ def places(s: Sentence, at: int, clues: Clues) -> Iterator[Guess]:
     is_only_source = (
         leads <= {"from", "in"} and not clues.uses("discard pile") and ("from" in leads or "card" in s.keys)
     )
-    if is_told or is_only_source:
+    if is_told or (is_only_source and not is_usual("other piles", name)):
         yield Guess(Term(name, "synonym", "discard pile"))
     is_own = "from" in leads and not leads.isdisjoint(("into", "to", "onto"))
     yield Guess(Term(name, "zone"), Belief.LIKELY if is_own else Belief.OFFERED)

@@ -1,5 +1,5 @@
 # What card games commonly mean by a word. Each pattern is a regular expression, in lower case.
-# An entry is drafted only if a card needs it and then compiles, so a library's own word always goes first.
+# An entry is drafted only for a word or a sentence that the game cannot read without it.
 # $player, $card, $unit and $attack are the game's own names for those. $piece is $unit, or $card if there is none.
 
 # The headings of columns.
@@ -10,7 +10,10 @@ icons: {⚡: energy, 💰: gold, 🪙: gold, 💎: gem, 🔮: mana, ❤: health,
 currencies: mana|energy|gold|coins?|credits?|ap|action points?|essence|supply|supplies|money|ether|aether|mp
 
 # Counters that do something by the rules, and nouns that are the same for one and for many.
-conditions: armou?r|block|shield|ward|barrier|poison|burn|bleed|venom|frost|curse|corruption|fatigue|max|maximum
+conditions: armou?r|block|shield|ward|barrier|poison|burn|bleed|venom|frost|curse|corruption|fatigue|strength|dexterity|weak|weakness|vulnerable|regen|regeneration|thorns|stun|chill|doom|max|maximum
+units: creature|minion|unit|monster
+# Cards come out of these without having been discarded.
+other piles: reserves?|bench|stash|supply|market|shop|sideboard|void|exile|oblivion|limbo|vault|bank|pool|bag|hoard|inventory|collection|row|lane|side|team|party|army
 mass nouns: gear|equipment|crew|fish|sheep|undead|infantry|cavalry|artillery|tech|armou?r|aircraft|loot|food|magic|folk|merfolk
 
 # Before a colon, these start a cost or govern what follows.
@@ -51,8 +54,8 @@ synonyms:
   play area: battlefield|board|field|arena|tableau|battleground
   damage: dmg
   your opponent: opp
-  opponent: foe|rival|adversary
-  enemy: opposing|hostile
+  opponent: rival
+  enemy: opposing|hostile|foe
   friendly: allied
   end of turn: eot
   play: cast
@@ -103,6 +106,12 @@ phrases:
     words: $where means in play
   \b(?P<lead>onto|into|to|from|enter|leave)s? the (?P<where>battlefield|field|board)\b: |
     words: $lead the $where means $lead play
+  \bstacks? of $counter\b: |
+    words: stack of $counter means $counter
+  \b(?P<whose>your|their) discard\b(?! pile): |
+    words:
+        $whose discard means $whose discard pile
+        $whose discard pile means $whose discard pile
   \bthis survives damage\b: |
     words: this survives damage means this takes damage and this has 1 or more health
   \bthis takes damage and survives\b: |

@@ -7,9 +7,12 @@ import pytest
 
 from rulewright.app.cli import run
 from rulewright.app.drafting.rulebook import Rulebook
+from rulewright.app.drafting.sheets import drafted
 from rulewright.app.editing.headers import Card
 from rulewright.app.loaded import LoadedGame
 from rulewright.app.writing.plans import CardChange, plan
+from rulewright.compiler.build import compile_game
+from rulewright.dsl.sources import read_game
 
 SHEET = """\
 Name,Type,Mana,ATK,Toughness,Text
@@ -118,6 +121,14 @@ def test_a_column_of_pairs_and_one_headed_by_an_icon_are_read_and_saved(cli, wri
     change = CardChange(Card("robot", "Bot", "cost: 1\nattack: 2\nhealth: 5"), was="cost: 1\nattack: 2\nhealth: 2")
     made = plan(LoadedGame(str(tmp_path), ()), (), [change]).preview
     assert (made.cautions, "+Bot,Robot,1,2/5," in made.differences[0].lines) == ([], True)
+
+
+@pytest.mark.parametrize("kinds", [("Beast", "Knight"), ("Creature", "Token")])
+def test_every_kind_that_fights_is_what_the_text_calls_a_creature(write, kinds):
+    rows = "".join(f"{kind} One,{kind},1,1,\n" for kind in kinds)
+    sheet = write(f"Name,Type,Attack,Health,Text\n{rows}Doom,Spell,,,Destroy all creatures.\n", "cards.csv")
+    program = compile_game(drafted(read_game(sheet), Rulebook())).program
+    assert program.diagnostics == [] and {f'"{kind} One"' for kind in kinds} <= program.kinds["creature"].type
 
 
 def test_a_game_with_no_damage_is_not_asked_about_it_and_a_spell_has_no_attack(cli, write, tmp_path):
