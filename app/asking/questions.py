@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 from textwrap import indent
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol
 
 from ...compiler.declare.blocks import Entry
 from ...dsl.diagnostics import RulewrightError
@@ -17,10 +17,24 @@ from .phrasing import changes_told
 from .posing import FILE, INDENT
 
 if TYPE_CHECKING:
-    from ..loaded import LoadedGame
+    from ...compiler.build import Compiled
+    from ...runtime.engine import Machine
+    from .matching import Finder
 
 
-def answer_question(question: str, game: LoadedGame) -> Answer:
+class Game(Protocol):
+    compiled: Compiled
+
+    @property
+    def finder(self) -> Finder: ...
+
+    @property
+    def machine(self) -> Machine: ...
+
+    def run(self, entry: Entry) -> Answer: ...
+
+
+def answer_question(question: str, game: Game) -> Answer:
     finder = game.finder
     # A question with numbers is better answered for those very numbers than by a ruling that is much like it.
     is_particular = any(map(str.isdigit, question)) and not finder.named(question)
@@ -39,7 +53,7 @@ def answer_question(question: str, game: LoadedGame) -> Answer:
     return replace(found, candidates=tuple(candidates))
 
 
-def _answer_of(entry: Entry, game: LoadedGame) -> str | None:
+def _answer_of(entry: Entry, game: Game) -> str | None:
     try:
         found = game.run(entry)
     except RulewrightError:
@@ -52,7 +66,7 @@ def as_ruling(question: str, lines: str) -> str:
     return f'ruling "{title}":\n{indent(lines, INDENT)}\n'
 
 
-def _by_reading(question: str, game: LoadedGame) -> Answer:
+def _by_reading(question: str, game: Game) -> Answer:
     from .plain.patterns import things_in
     from .plain.probing import as_text, nearest_lines
     from .plain.reading import read

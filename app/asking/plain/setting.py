@@ -13,7 +13,7 @@ from ....dsl.words import add_s, with_article
 from ....runtime.rulings.situations import title, unit_for
 from .asked import Asked
 from .patterns import Thing, Word, Words, spelt, things_in
-from .said import IN_PLAY, needed_places
+from .said import IN_PLAY, Fact, needed_places
 from .standards import Standards
 from .story import Story
 
@@ -115,7 +115,7 @@ class Setting:
                 self.places[thing] = resting
         self._introduce(told)
         # A fact that is worked out from others comes after them all.
-        facts = {spelt(fact.words): contains(fact.effect, ir.Attribute) for fact in story.facts if fact.words}
+        facts = {self._counted(fact, told): contains(fact.effect, ir.Attribute) for fact in story.facts if fact.words}
         self.said += [text for text, is_derived in facts.items() if not is_derived]
         self._derived = [text for text, is_derived in facts.items() if is_derived]
         self.assumed += [*map(self._varied, defaults), *self._switched_on(others), *plenty]
@@ -189,6 +189,14 @@ class Setting:
                 self.said.append(f"{thing.name} is{there}")
             else:
                 self.said.append(f"{thing.name} is {with_article(kind)}{there * (thing in told)}")
+
+    def _counted(self, fact: Fact, told: set[Thing]) -> str:
+        """In "I have 3 cards in hand and play one", the 3 may or may not include it."""
+        zones = topics_of(fact.effect) if self._variant == "scant" and contains(fact.effect, ir.Repeat) else set()
+        extra = sum((_holder(its), its[1], "zone") in zones for each, its in self.places.items() if each not in told)
+        self.varied += [f"whether '{spelt(fact.words)}' counts the cards that are played"] * bool(extra)
+        numbers = [each for each in fact.words if isinstance(each, str) and each.isdecimal()]
+        return spelt(str(max(int(numbers[0]) - extra, 1)) if each in numbers[:1] else each for each in fact.words)
 
     def _varied(self, words: Words) -> str:
         """With its numbers changed for the variant."""

@@ -18,7 +18,7 @@ from ....runtime.explore.graph import Vertex
 from ....runtime.rulings.results import Outcome
 from ....runtime.rulings.verdicts import Trial
 from .. import phrasing
-from .patterns import Thing, key, spelt, things_in
+from .patterns import Thing, is_word, key, spelt, things_in
 from .probing import Line, Probe, impossible
 from .reading import Reading
 from .said import needed_places
@@ -185,7 +185,11 @@ class Solver:
             return phrasing.counted(self._tongue.program, amount, asked.unit)
 
         if not found[1:]:
-            return Solution(str(found[0]), f"{counted(found[0])}.", lines)
+            return Solution(
+                str(found[0]),
+                f"It costs {found[0]}." if is_word(asked.unit, "cost", "price") else f"{counted(found[0])}.",
+                lines,
+            )
         deciders = self._deciders(trial, values.__getitem__)
         least, most = trial.odds.bounds(values.__getitem__, values.__getitem__)
         if asked.mode == "average" and least == most:
