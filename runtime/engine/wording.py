@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import Any
 
-from ...compiler.model.builtins import EXTRA, LANDED, PULLED, TARGET
+from ...compiler.model.builtins import EXTRA, LANDED, LOOK, PULLED, SHOWINGS, TARGET
 from ...compiler.model.program import CONNECTIONS, FACING, SQUARE, THE_GAME, TURN_ORDER, Routine
 from ...dsl.words import add_s, drop_s, ends_in_s, listed, third_person, with_article
 from .decisions import Items, RefusedError
@@ -146,6 +146,9 @@ def event_text(state: State, event: Event, mood: str = "") -> str:
         )
         return f"{subject} {form} {rest}".strip()
 
+    if routine.name == LOOK:
+        shown, subject = subject, who(state, event.source)
+        return does("look", f"at {shown}")
     if op in ("gain", "lose"):
         return does(op, counted(state, event.args[1], topic))
     if topic == SQUARE:
@@ -185,7 +188,11 @@ def event_text(state: State, event: Event, mood: str = "") -> str:
             if to
             else does("leave", "the game")
         )
-    phrases = {"become": ("become", topic), "stop": ("stop", f"being {topic}"), "reveal": ("be", "revealed")}
+    phrases = {
+        "become": ("become", topic),
+        "stop": ("stop", f"being {topic}"),
+        "reveal": ("be", SHOWINGS.get(routine.name, "")),
+    }
     if op == "resolve":
         return does(op, f"{event.args[1]} times" if event.args[1:] not in ((), (1,)) else "")
     if routine.name == TARGET:
