@@ -11,7 +11,7 @@ from flask import Flask, Response, request
 from werkzeug.exceptions import BadRequest, HTTPException, NotFound
 
 from ...dsl.diagnostics import RulewrightError
-from ..editing.fixes import conventions, respelling, settlements
+from ..editing.fixes import conventions, rewordings, settlements
 from ..output.encoding import to_json
 from .bench import Bench
 from .bodies import Body, any_card, card, change, finding, get, question, rulebook, term
@@ -34,8 +34,8 @@ def _topic(name: str) -> str:
 def _fixes(body: Body) -> object:
     if "conventions" in body:
         return conventions([each for each in get(body, "conventions", list) if isinstance(each, str) and each])
-    spelling = respelling(found := finding(body))
-    return [*(spelling or ())[:1], *settlements(found)]
+    found = finding(body)
+    return [*(fix for fix, _ in rewordings(found)), *settlements(found)]
 
 
 def _jobs(bench: Bench) -> dict[str, Callable[[Body], object]]:

@@ -132,7 +132,7 @@ def test_commands_print_what_the_page_shows(page, capsys):
         assert actual == shown
 
 
-@pytest.mark.parametrize("page", ["docs/tutorial.md", "docs/language.md", "docs/cards.md"])
+@pytest.mark.parametrize("page", ["docs/tutorial.md", "docs/language.md", "docs/cards.md", "docs/mechanisms.md"])
 def test_the_games_that_a_page_writes_pass_their_rulings(page):
     written = [block for block in blocks(read(page)) if block.file]
     for block in written:
@@ -155,7 +155,10 @@ def example_tables(page):
     return [table for table in TABLE.finditer(read(page)) if table[2].endswith("| Examples |")]
 
 
-@pytest.mark.parametrize(("page", "game"), [("docs/language.md", "keep.rules"), ("docs/cards.md", "set.rules")])
+@pytest.mark.parametrize(
+    ("page", "game"),
+    [("docs/language.md", "keep.rules"), ("docs/cards.md", "set.rules"), ("docs/mechanisms.md", "siege.rules")],
+)
 def test_table_examples_compile_in_the_pages_game(page, game):
     for block in blocks(read(page)):
         if block.file == game:
