@@ -49,8 +49,12 @@ class Describer:
         actions = [each for each in program.routines.values() if each.sort == "action"]
         sources = {x.zone for each in actions for role in each.roles for x in find(ir.Place, role.pool)}
         printed = {each.name for each in self._varying if each.sort == "number"} - prices_of(program)
-        # What it is likely good to have more of: things to act with, and the numbers of one's pieces.
-        self.assets = sources | {f"held {name}" for name in printed}
+        acts = find(ir.Act, *(each.body for each in program.routines.values()))
+        amounts = (x.args[at] for x in acts if (at := program.routines[x.routine].amount) is not None)
+        strengths = {each.name for each in find(ir.Attribute, *amounts)}
+        # How good it likely is to have more: of things to act with, and of the numbers of one's pieces.
+        # A number that says how much the rules do counts again on every turn.
+        self.assets = dict.fromkeys(sources, 1.0) | {f"held {x}": 3.0 if x in strengths else 0.7 for x in printed}
         self._readers: dict[str, tuple[list[str], c.Expr]] = Made(self._reader)
         self._unzoned = program.things - machine.zoned - self.goals.sides
 

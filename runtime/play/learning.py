@@ -26,7 +26,7 @@ Array = NDArray[np.float64]
 _RANDOM_GAMES, _ROUNDS, _GAMES_A_ROUND = 3, 12, 4
 GAMES = _RANDOM_GAMES + _ROUNDS * _GAMES_A_ROUND
 # Learning ends early past this many steps, and a game of it past this many turns.
-_MOST_STEPS, _MOST_TURNS = 4_000_000, 400
+_MOST_STEPS, _MOST_TURNS = 3_000_000, 400
 # The usual budget is this many times the steps that random play takes for each choice.
 _EFFORT = 12
 _MOST_FEATURES = 1200
@@ -34,26 +34,28 @@ _MOST_FEATURES = 1200
 _TRACE, _MEMORY, _WIN = 0.75, 0.9, 0.25
 # Where all play together, what it costs to take the usual time over a game that is not lost, so that nobody stalls.
 _DELAY = 0.3
+# Among rivals, this share of seats learn by going straight for the goal, which shows what is a threat.
+_RUSHERS = 1 / 3
 # How much one position's luck hides.
 _NOISE = 0.25
 # How far a weight may be from what is first supposed: for each sort of fact, as it lasts and as it fades.
 _DOUBTS = {
     f.GOAL: (0.15, 0.05),
     f.NEAREST: (0.15, 0.05),
-    f.ZONE: (0.04, 0.02),
-    f.HAS: (0.12, 0.08),
-    f.PIECES: (0.1, 0.07),
+    f.ZONE: (0.02, 0.015),
+    f.HAS: (0.08, 0.05),
+    f.PIECES: (0.07, 0.07),
     f.PHASE: (0.5, 0.5),
-    f.IN_PLAY: (0.04, 0.03),
+    f.IN_PLAY: (0.02, 0.02),
     f.HELD: (0.008, 0.02),
     f.SHARE: (0.01, 0.08),
     f.CROWDING: (0.005, 0.05),
 }
 _DOUBT_OF_TRAIT = {t.CARD: 0.4, t.TEXT: 0.5, t.KIND: 0.6}
 _SUPPOSED = {
-    (f.IN_PLAY, t.ANY): (0.03, 0),
-    (f.IN_PLAY, t.PRICE): (0.03, 0),
-    (f.PIECES, t.ANY): (0.1, 0.08),
+    (f.IN_PLAY, t.ANY): (0.02, 0),
+    (f.IN_PLAY, t.PRICE): (0.02, 0),
+    (f.PIECES, t.ANY): (0.06, 0.1),
     (f.ZONE, ""): (0.03, 0),
     (f.SHARE, t.PRICE): (0, 0.08),
     (f.SHARE, t.GAIN): (0, 0.1),
@@ -132,8 +134,9 @@ class _Lesson:
                 scale = max(1, min(reach[at], 2 * usual[at]))
                 share = (0.5 if measure.is_shared and measure.over else 1) * (0.3 if measure.is_test else 1)
                 ends[at] = means[0, at] = -measure.outcome * share / scale
-            elif not each.is_shared and (each.sort not in (f.PIECES, f.ZONE) or each.about in self._describer.assets):
-                means[:, at] = np.array(_SUPPOSED.get((each.sort, each.trait), (0, 0))) / scale
+            elif not each.is_shared:
+                good = self._describer.assets.get(each.about, 0) if each.sort in (f.PIECES, f.ZONE) else 1
+                means[:, at] = np.array(_SUPPOSED.get((each.sort, each.trait), (0, 0))) * good / scale
             doubts[:, at] = np.array(_DOUBTS[each.sort]) * _DOUBT_OF_TRAIT.get(each.trait, 1) / scale
         return ends, means.ravel(), doubts.ravel()
 
@@ -214,6 +217,8 @@ def learn(
         def daring(mind: Mind = mind, unsure: dict[str, float] = unsure) -> Mind:
             """Each seat plays by its own guess at the weights, so that whole plans are tried and not single moves."""
             tried = {name: mind.weights.get(name, 0) + luck.gauss(0, doubt) for name, doubt in unsure.items()}
+            if luck.random() < _RUSHERS * describer_of(machine).goals.has_rivals:
+                tried = {name: weight * (1 if name.startswith(f.GOAL) else 0.2) for name, weight in tried.items()}
             return replace(mind, weights=tried)
 
         choices = 0

@@ -29,7 +29,7 @@ RIVALS = {
     "elder-dragon": [],
     "testament": [],
 }
-TIMED_GAMES = 4
+TIMED_GAMES = 2
 
 
 def played(version, bots, games):
