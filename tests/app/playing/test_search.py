@@ -93,6 +93,28 @@ period game:
     assert 8 < rulewright.load(write(text)).simulate(40).results["the players win"] < 32
 
 
+def test_it_plays_on_under_an_effect_that_is_also_on_hidden_cards(write):
+    text = """
+kind player, 2 of them:
+    counter coin
+    zone hand, of cards, private
+kind card:
+    number cost = 1
+card Gem
+card Ore
+action {player} haggles: Each card anywhere gets -1 cost until end of turn.
+action {player} sells {card: card in the player's hand}:
+    requires: The card's cost is at most 1.
+    Gain 1 coin.
+period turn, of a player:
+    Haggle. Take 2 actions.
+period game:
+    Create 2 players. For each player, create each card in that player's hand.
+    Each player in turn takes a turn. Each player with the most coins wins.
+"""
+    assert rulewright.load(write(text)).simulate(1, budget=1).ok
+
+
 def test_a_free_action_that_always_helps_is_not_taken_for_ever(write):
     rules = "action {player} mints: Gain 1 coin.\n"
     rules += "rule End:\n    At the end of each turn, each player with the most coins wins.\n"
