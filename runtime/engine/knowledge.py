@@ -17,7 +17,7 @@ from ...compiler.model.trees import walk
 from .decisions import Decision, Items
 from .mentions import Before
 from .moving import NEW
-from .records import Event, Place
+from .records import POSITION, Event, Place
 from .rules import Rules
 from .sight import Viewer, sees, sees_there, set_face, sight_at, viewer_of
 from .state import State
@@ -33,7 +33,7 @@ class Lost(NamedTuple):
 
 
 class Doubt(NamedTuple):
-    """A thing, or a kind to be made, that was picked from `among` others. Only the `witnesses` know which."""
+    """A thing, a kind to be made or a place in a pile, that was picked from `among` others. Only the `witnesses` know which."""
 
     among: Items
     witnesses: frozenset[Viewer]
@@ -221,6 +221,8 @@ class Knowledge(NamedTuple):
             elif thing in state.rules.program.kinds and thing not in state.types and decision.style == "things":
                 earlier = (kind for each in decision.pool if each in self.doubts for kind in self.doubts[each].among)
                 doubts[thing] = Doubt(tuple(sorted({*decision.pool, *earlier})), frozenset(chooser) - {None})
+            elif thing.startswith(POSITION) and thing not in state.types:
+                doubts[POSITION] = Doubt((), frozenset(chooser) - {None})
         if doubts:
             witnesses = (viewer for doubt in doubts.values() for viewer in doubt.witnesses)
             known = self._settled(state, tuple(doubts.keys() & state.where.keys()), ()) if self.doubts else self
@@ -252,9 +254,12 @@ class Knowledge(NamedTuple):
                 lost = self._followed(state, viewer, lost, unseen, dict(zip(things, origins, strict=True)))
                 lost = self._made(state, viewer, lost, unseen) if NEW in event.tags else lost
                 lost = _merged(lost, unseen, since) if bundle and (viewer is None or viewer != arranger) else lost
+                if place and POSITION in doubts and viewer not in doubts[POSITION].witnesses:
+                    pile = self._unseen(state, viewer, contents(state, place), place)
+                    lost = _merged(lost, pile, Before.now(state, things))
             changed[viewer] = lost
         if doubts:
-            done = {*things, *map(state.types.get, things if NEW in event.tags else ())}
+            done = {POSITION, *things, *map(state.types.get, things if NEW in event.tags else ())}
             doubts = {thing: doubt for thing, doubt in doubts.items() if thing not in done}
         state.knowledge = Knowledge(self.secrecy, changed, doubts, seen, arrangers, None, self.tells_apart)
 

@@ -24,6 +24,8 @@ FREE, TRIGGERS_WAIT, ALL_WAIT = 0, 1, 2
 
 # The key for the things in play and the lasting effects, oldest first, in a game that orders text by age.
 AGES = ("ages",)
+# How each option begins, where a place in a pile is picked.
+POSITION = "position "
 
 
 class Place(NamedTuple):

@@ -8,7 +8,7 @@ from typing import Any
 from ...compiler.core.nodes import Read
 from ...compiler.model.program import THE_GAME, TURN_ORDER
 from .decisions import Items, StoppedError
-from .records import Cluster, Event, Place
+from .records import POSITION, Cluster, Event, Place
 from .slots import shared_out, slot_count, vacant
 from .source import Template, plain, stateful
 from .state import State
@@ -138,7 +138,7 @@ SEQUENCES: dict[str, Template] = {
     "#slot number": stateful(_slot_number),
     "#vacant slots": stateful(lambda state, node, places: tuple(f"slot {n}" for x in places for n in vacant(state, x))),
     **dict.fromkeys(("#vacant beside", "#vacant around"), stateful(_vacant_near)),
-    "#positions": plain(lambda pile, moved: tuple(f"position {n + 1}" for n in range(len({*pile} - {*moved}) + 1))),
+    "#positions": plain(lambda pile, moved: tuple(f"{POSITION}{n + 1}" for n in range(len({*pile} - {*moved}) + 1))),
     "#number of": plain(lambda options: int(options[0].split()[-1]) if options else 0),
 }
 

@@ -10,7 +10,7 @@ from ..engine import Answer, Decision, State
 from ..engine.mentions import mentioned
 from ..engine.records import GONE
 from ..engine.sight import viewer_of
-from ..engine.zones import contents, row_of
+from ..engine.zones import contents, row_of, slots_taken
 from ..explore.records import labels
 from .narration import Account
 from .options import distinct
@@ -67,8 +67,9 @@ def _lying(state: State, thing: str) -> str:
     place = state.where[thing]
     if place is GONE:
         return "out of the game"
-    is_placed = row_of(state, thing) and not any(thing in each.members for each in state.unsettled.get(place, ()))
-    return f"number {contents(state, place).index(thing) + 1} in {place}" if is_placed else f"in {place}"
+    if not row_of(state, thing) or any(thing in each.members for each in state.unsettled.get(place, ())):
+        return f"in {place}"
+    return f"number {slots_taken(state, place)[contents(state, place).index(thing)]} in {place}"
 
 
 def _numbered(options: list[Option]) -> list[Option]:

@@ -11,7 +11,7 @@ from typing import Any
 
 from ...dsl.words import with_article
 from ..engine import Answer, Decision, Observer, State
-from ..engine.records import Event, TraceStep
+from ..engine.records import POSITION, Event, TraceStep
 from ..engine.sight import Viewer, sees, viewer_of
 from ..engine.zones import zone_at
 from ..explore.stepping import Tracer, tell
@@ -110,9 +110,10 @@ class Account:
     ) -> None:
         """The card of a deed is often seen a moment after the deed is told."""
         lost, hidden = self.unknown(state), self.hidden(state, things)
-        if self._naming is not None and any(lost[thing].kinds for thing in hidden):
-            # The card that was named is one to be made unseen.
-            self.steps[self._naming] = self.steps[self._naming]._replace(text="A card is picked unseen.")
+        if (naming := self._naming) is not None and hidden:
+            # What was named turns out to be the kind of an unseen card, or its place in a pile.
+            if any(lost[thing].kinds for thing in hidden) or f": {POSITION}" in self.steps[naming].text:
+                self.steps[naming] = self.steps[naming]._replace(text="A pick is made unseen.")
         for at, (text, unnamed) in self._partial.items():
             if (left := unnamed.difference(thing for thing in things if thing not in hidden)) != unnamed:
                 self._partial[at] = text, left
@@ -190,9 +191,14 @@ class Narrator(Observer):
             return
         chooser = viewer_of(state, decision.chooser) if decision.kind == "choice" else None
         is_naming = decision.style == "things" and any(type(x) is str and x not in state.types for x in decision.pool)
+        is_place = is_naming and decision.pool[0].startswith(POSITION)
         # Even to be asked whether to do something can tell of a hand.
         is_quiet = decision.style in ("actions", "whether to act") or decision.pool == ("yes", "no")
-        is_quiet = (is_quiet and chooser is not None) or bool(decision.sealed) or (is_naming and chooser is None)
+        is_quiet = (
+            (is_quiet and chooser is not None)
+            or bool(decision.sealed)
+            or (is_naming and chooser is None and not is_place)
+        )
         about = (
             *state.context.source,
             *decision.pool,
