@@ -139,6 +139,15 @@ def _bare(attributes: Attributes) -> Attributes:
     return {name.rpartition(":")[2]: value for name, value in attributes.items()}
 
 
+def _place(address: str) -> tuple[int, int]:
+    if not (found := _ADDRESS.fullmatch(address)):
+        raise expat.ExpatError(address)
+    column = -1
+    for mark in found[1].upper():
+        column = (column + 1) * 26 + ord(mark) - ord("A")
+    return int(found[2]) - 1, column
+
+
 class _OfficeTabs:
     def __init__(self, book: _Book) -> None:
         self.book, self.tab = book, Unread()
@@ -212,12 +221,11 @@ class _OfficeTabs:
             self.sort, self.inside, self.column = attributes.get("t", ""), {}, self.column + 1
             self.style = attributes.get("s", "0")
             if "r" in attributes:
-                address = _ADDRESS.fullmatch(attributes["r"])
-                if not address:
-                    raise expat.ExpatError(attributes["r"])
-                self.row, self.column = int(address[2]) - 1, -1
-                for mark in address[1].upper():
-                    self.column = (self.column + 1) * 26 + ord(mark) - ord("A")
+                self.row, self.column = _place(attributes["r"])
+        elif name == "mergeCell":
+            first, _, last = attributes["ref"].partition(":")
+            top, column = _place(first)
+            self.tab.merged.append((top, _place(last or first)[0], column))
 
     def end(self, name: str, text: str) -> None:
         self.end_string(name, text)

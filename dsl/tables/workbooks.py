@@ -13,8 +13,6 @@ from .gaps import some
 from .model import Grid, Record, letter
 from .survey import Unread, survey
 
-Merges = Sequence[tuple[tuple[int, int], tuple[int, int]]]
-
 
 def read_workbook(data: bytes, file: str) -> list[Grid]:
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
@@ -23,9 +21,8 @@ def read_workbook(data: bytes, file: str) -> list[Grid]:
         unread = survey(data, file)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         tabs = [tab for tab in book.sheets_metadata if tab.typ == SheetTypeEnum.WorkSheet and tab.name in unread]
-        sheets = [book.get_sheet_by_name(tab.name) for tab in tabs]
+        sheets = [book.get_sheet_by_name(tab.name, load_merged_cells=False) for tab in tabs]
         values = [sheet.to_python(skip_empty_area=False) for sheet in sheets]
-        merges = [sheet.merged_cell_ranges or [] for sheet in sheets]
     except (TextError, KeyboardInterrupt, SystemExit):
         raise
     # A panic in calamine is no Exception, and a corrupt archive can fail in a dozen ways.
@@ -34,19 +31,19 @@ def read_workbook(data: bytes, file: str) -> list[Grid]:
         advice = "Open it in a spreadsheet program, and save it as XLSX, ODS or CSV with no password."
         raise RulewrightError(f"{file} cannot be read as a workbook: {why}. {advice}") from None
     return [
-        _grid(tab.name, cells, merged, unread[tab.name], tab.visible != SheetVisibleEnum.Visible)
-        for tab, cells, merged in zip(tabs, values, merges, strict=True)
+        _grid(tab.name, cells, unread[tab.name], tab.visible != SheetVisibleEnum.Visible)
+        for tab, cells in zip(tabs, values, strict=True)
     ]
 
 
-def _grid(tab: str, cells: Sequence[Sequence[object]], merges: Merges, unread: Unread, is_hidden: bool) -> Grid:
+def _grid(tab: str, cells: Sequence[Sequence[object]], unread: Unread, is_hidden: bool) -> Grid:
     rows = [[_text(value) for value in row] for row in cells]
     trimmed = {place: left for place, left in unread.unstruck.items() if left}
     for (row, column), text in (trimmed | unread.cells).items():
         rows += [[] for _ in range(row + 1 - len(rows))]
         rows[row] += [""] * (column + 1 - len(rows[row]))
         rows[row][column] = text
-    merged = _fill_down(rows, [*((top, bottom, left) for (top, left), (bottom, _) in merges), *unread.merged])
+    merged = _fill_down(rows, unread.merged)
     records = []
     for at, fields in enumerate(rows):
         struck = [column for column in range(len(fields)) if unread.unstruck.get((at, column)) == ""]
