@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ...dsl.diagnostics import Span, TextError
+from ...dsl.diagnostics import Span, TextError, problem
 from ...dsl.syntax import Line, Tokens, spell
 from ..model import ir
 from ..model.program import Role, Step
@@ -34,10 +34,19 @@ def when_steps(line: Line, span: Span, s: Scope) -> list[Step]:
         return steps
 
 
+def takes_aim_for_place(effect: ir.Effect) -> bool:
+    """ "Ana plays Bolt on Ben" could be read as playing the Bolt that is attached to Ben."""
+    tests = find(ir.Among, *(each for each in find(ir.Pick, effect) if each.how == "the"))
+    return any(isinstance(each.items, ir.Attribute) and isinstance(each.group, ir.Const) for each in tests)
+
+
 def _effect(lines: tuple[Line, ...], s: Scope) -> ir.Effect:
     twin = s.fork()
     effect = body_effect(lines, twin)
     check_running(effect)
+    sentences = (each for line in lines for each in line_sentences(line))
+    if takes_aim_for_place(effect) and any(_names_card_and_aim(each, s) for each in sentences):
+        raise problem("syntax", "This names a target that nothing here picks.", lines[0].span, "Leave the target out.")
     s.adopt(twin)
     return effect
 
@@ -54,6 +63,15 @@ def spoken_effect(sentence: Tokens, line: Line, s: Scope) -> tuple[ir.Effect, st
         if (not aim or is_action or resolves(effect, s)) and (not unit or unit in map(s.words.keys, counted)):
             return effect, aim
     return None
+
+
+def _names_card_and_aim(sentence: Tokens, s: Scope) -> bool:
+    heads = (head for head, aim, _ in _cuts(sentence, s) if aim)
+    return any(
+        s.words.keys(head[at:]) in s.names and head[at - 1].text.lower() != "the"
+        for head in heads
+        for at in range(1, len(head))
+    )
 
 
 def _roles(act: ir.Act, s: Scope) -> tuple[Role, ...]:

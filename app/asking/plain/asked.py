@@ -11,7 +11,7 @@ from ....compiler.model.trees import contains, find
 from ....dsl.words import add_s, with_article
 from .listening import Listener
 from .patterns import Thing, Word, Words, is_word, spelt, things_in
-from .said import Deed, Fact, Said, UnreadError, is_vague, spoken_of
+from .said import Deed, Fact, Granted, Said, UnreadError, is_vague, spoken_of
 
 Mode = Literal["whether", "can", "odds", "amount", "average", "most", "cost", "who", "happens", "stack"]
 _MODES = ("whether", "can", "odds", "amount", "average", "most", "cost", "who", "happens", "stack")
@@ -53,6 +53,12 @@ class Asker:
         if found is None:
             raise UnreadError(words)
         return found
+
+    def granted(self, words: Words) -> Granted | None:
+        found = self._claim(words)
+        if not found or found.unit or found.first or found.cause or (found.routines and not self._story.stages and not found.is_denied):
+            return None
+        return Granted(found.words, found.is_denied, len(self._story.stages))
 
     def _direct(self, words: Words) -> Asked | None:
         mode, rest = words[0], words[1:]
@@ -139,15 +145,19 @@ class Asker:
         return spelt(words[at:]) if len(words) in self._tongue.ends("unit", words, at) else ""
 
     def _patients(self) -> list[Thing]:
-        """Whom the last deed was done to, or else who did it. If it names no one, whoever else is there."""
+        """Whom the last deed was done to: the one that it names, or that its clause does, or else who underwent it."""
         story = self._story
         if not story.stages:
             return []
-        deed = story.stages[-1].deed
+        deed, clause = story.stages[-1].deed, story.heard[story.stages[-1].clause - 1]
         doer, others = things_in(deed.words)[:1], things_in(deed.words)[1:]
         is_played = [each for each in others if deed.routine and contains(deed.routine.body, ir.Resolve)]
-        named = [deed.aim] if deed.aim else [each for each in others if each not in is_played][-1:]
-        return [*named, *doer] if named or not is_played else []
+        if named := [deed.aim] if deed.aim else [each for each in others if each not in is_played][-1:]:
+            return [*named, *doer]
+        if deed.routine and deed.routine.sort == "event":
+            return doer
+        spoken = [each for each in spoken_of(clause) if each not in (*doer, *others)]
+        return spoken * (len(spoken) == 1 and spoken[0].is_person != doer[0].is_person) if doer else []
 
     def _amount(self, words: Words) -> Asked | None:
         tongue, at = self._tongue, words.index("some")
@@ -222,6 +232,9 @@ class Asker:
         if not things:
             is_named = len(cause) in self._tongue.ends("name", cause, 0)
             is_vague = cause in (("that",), ("this",))
+            # "Does a Pierce 3 down him?"
+            if not story.stages and patients and (first := story.read((*cause, "hits", patients[0]))):
+                return replace(asked, first=first)
             return replace(asked, cause=cause * is_named) if story.stages and (is_named or is_vague) else None
         if cause[1:] or things[1:]:
             return None

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from itertools import groupby, takewhile
 
-from ....compiler.model.program import Kind, Zone
+from ....compiler.model.program import Kind, Type, Zone
 from ....dsl.words import NUMBER_WORDS, add_s, ends_in_s, stem
 from ..terms import GRAMMAR
 from .patterns import Thing, Word, Words, common_talk, is_word, key, reworded, things_in, word_at
@@ -35,7 +35,7 @@ _RELATIONS = (
 )
 _SELVES = "hero face character villager"
 # Words before a noun that say something of the thing, which table talk reads after "is".
-_QUALITIES = "unhurt plain ordinary normal regular fresh vanilla"
+_QUALITIES = "unhurt plain ordinary normal regular fresh vanilla basic only"
 _OPPOSED, _OWN, _FURTHER = ("enemy", "opposing"), ("friendly", "own"), ("other", "second", "third", "another")
 MOST_ALIKE = 40
 
@@ -130,6 +130,15 @@ class Cast:
         self.things.append(Thing(name, kind, owner=owner, is_any=is_any))
         return self.things[-1]
 
+    def whichever(self, type_: Type, is_new_fine: bool = False) -> Thing | None:
+        """The thing that goes without saying: the only one spoken of, or a new one. With cards to choose from, none does."""
+        kinds = [self._tongue.program.kinds[each] for each in sorted(type_)]
+        cards = [each for each in kinds if each.is_card]
+        known = [each for each in self.things if each.kind.id in type_]
+        if known[1:] or (cards[1:] and not is_new_fine) or self._person in kinds:
+            return None
+        return known[0] if known else self.add(cards[0] if len(cards) == 1 else max(kinds, key=lambda it: len(it.type)), None)
+
     def myself(self) -> Thing:
         self.me = self.me or self.add_person()
         return self.me
@@ -192,13 +201,19 @@ class Cast:
         for end in range(min(at + 3, len(words)), at, -1):
             keys, is_card = tuple(map(key, words[at:end])), [*map(key, words[end : end + 1])] == ["card"]
             # "2 cards" and "an Action" are amounts. "A mob" is a thing, even if some phrase counts mobs.
-            is_counted = keys == ("card",) or keys in tongue.counters or word_at(words, at - 1).isdecimal()
+            is_counted = keys == ("card",) or keys in tongue.counters or self._is_counted_by_verb(words, at)
             is_unit = any(each > end or (each == end and is_counted) for each in tongue.ends("unit", words, at))
             is_unit = is_unit and not (is_card or is_playing)
             if keys in tongue.nouns and not is_unit and not any(each >= end for each in tongue.ends("zone", words, at)):
                 is_square = any(zone.grid and zone.grid.kind == tongue.nouns[keys].id for zone in self._zones())
                 return None if is_square else (tongue.nouns[keys], end + is_card)
         return None
+
+    def _is_counted_by_verb(self, words: Words, at: int) -> bool:
+        """As in "draws 2 mobs", but not in "kills 2 mobs"."""
+        return word_at(words, at - 1).isdecimal() and not (
+            at < 2 or is_word(words[at - 2], "kill", "defeat", "be", "face", "fight", "attack", "hit", "and", "with")
+        )
 
     def _zones(self) -> Iterator[Zone]:
         return (zone for named in self._tongue.program.zones.values() for zone in named)
@@ -235,6 +250,8 @@ class Cast:
         if (owner is None or owner.is_person) and (person := self._relation(words, at, owner)):
             before[len(before) - 2 * is_owned :] = []
             return (person[0],), person[1]
+        if further := self._further(words, at):
+            return further
         has_article = first in ("a", "an", "another", "the", "that", "this", "both") or first.isdecimal()
         is_playing = is_word(word_at(before, len(before) - 1), "play", "cast", "use") and not first.isdecimal()
         found = self._qualities(words, at + has_article, is_playing and has_article)
@@ -268,6 +285,17 @@ class Cast:
         told = [each for each in qualities if each[-1] not in (*_OPPOSED, *_OWN, *_FURTHER)]
         self.notes += [(thing, *each) for thing in made for each in told]
         return (made[0] if len(made) == 1 else made,), end
+
+    def _further(self, words: Words, at: int) -> tuple[Words, int] | None:
+        """ "Another" or "a third", with no noun, is one more of the last thing."""
+        is_nth = word_at(words, at) == "a" and word_at(words, at + 1) in ("second", "third", "fourth", "fifth")
+        end = at + 1 + is_nth + (word_at(words, at + 1 + is_nth) == "1")
+        after, last = word_at(words, end), next((it for it in reversed(self._recent) if not it.is_person), None)
+        is_bare = end == len(words) or after in (",", "and", "on", "at") or (after.endswith("s") and self._tongue.is_verb(after))
+        is_played = not at or is_word(words[at - 1], "play", "cast", "buy", "use", "then", "and", ",", "kill")
+        if not (last and is_bare and is_played and (is_nth or word_at(words, at) == "another")):
+            return None
+        return (self.add(last.kind, last.owner, is_any=True),), end
 
     def _relation(self, words: Words, at: int, owner: Thing | None) -> tuple[Thing, int] | None:
         """ "My teammate", "her hero", "another player"."""

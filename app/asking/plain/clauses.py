@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from .patterns import Word, Words, is_word, things_in, word_at
+from .patterns import Word, Words, is_word, rewordings, things_in, word_at
 from .tongue import Tongue
 
 # What follows one of these comes before the clause that it hangs on.
@@ -57,6 +57,31 @@ def _listed(words: Words, more: Words) -> Words:
     return (*words[:-1], (*things_in(words[-1:]), *things_in(more[:1])), *more[1:])
 
 
+def _joined(last: Clause, run: Words, tongue: Tongue) -> tuple[Words, ...]:
+    """The game's talk may know a phrase with "and" in it, such as the face of a die."""
+    options = ((*each, "and", *run) for each in last.options)
+    patterns = [each for each in tongue.talk if "and" in each.words]
+    return tuple(each for each in options if any(rewordings(patterns, each, tongue.ends)))
+
+
+def _gapped(last: Clause, run: Words, verb: Word) -> list[Words]:
+    """With the start of the last clause put back: "I hit it for 7, and again for 10"; "Ana has 4, and Ben 2"."""
+    said, run = last.options[0], run[is_word(run[0], "again") :]
+    if not run:
+        return [said]
+    if things_in(run[:1]) and word_at(run, 1).isdecimal():
+        return [(run[0], verb, *run[1:])]
+    starts = [at for at in range(2, len(said)) if said[at] == run[0] and run[0] in ("for", "on", "at", "against")]
+    return [(*said[:at], *run) for at in starts[-1:] if not last.is_asked]
+
+
+def _described(last: Clause, run: Words) -> list[Words]:
+    """ "A Cub and a Toad, both unhurt"."""
+    things = [each for each in last.words if things_in([each]) and not things_in([each])[0].is_person][-1:]
+    run = run[is_word(run[0], "both", "all", "each") :]
+    return [(each, "is", *run) for each in things if run]
+
+
 def _asks(run: Words, links: set[str], is_first: bool) -> bool:
     if not is_word(run[0], *_ASKING.split()) or word_at(run, 1) == "not" or links & _EARLIER:
         return False
@@ -78,6 +103,10 @@ def clauses(words: Words, is_question: bool, subject: Word | None, tongue: Tongu
         if not any(each.is_asked for each in found) and _asks(run, links, not found and is_question):
             found.append(last := Clause(run, (run,), is_asked=True))
             subject, verb, before = next(iter(things_in(run)), subject), "has", None
+            continue
+        if last and not last.is_asked and links == {"and"} and (joined := _joined(last, run, tongue)):
+            at, last = found.index(last), last._replace(words=(*last.words, "and", *run), options=joined)
+            found[at] = last
             continue
         is_list = things_in(run[:1]) and word_at(run, 1) != "'s" and not links & {*_EARLIER, "but"}
         if last and is_list and things_in(last.words[-1:]) and (not has_subject or not last.words[1:]):
@@ -102,6 +131,7 @@ def clauses(words: Words, is_question: bool, subject: Word | None, tongue: Tongu
             options = ((subject, verb, *run), run, (subject, *run), (subject, "is", *run))
             is_held = is_word(run[0], "no") or verb == "has"
             options += ((subject, "has", *run),) * is_held
+            options = (*_gapped(last, run, verb), *options, *_described(last, run)) if last and last.options else options
         goes_on = bool(last and (last.is_asked or last.goes_on)) and not has_subject and not links & _EARLIER
         if links & _EARLIER:
             before = len(found) - 1 if found and links & {"after", "once"} and "," not in links else None

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
+from itertools import chain
 from typing import TypeVar
 
 from ....compiler.model import ir
 from ....compiler.model.program import GAME
 from ....compiler.model.trees import contains, find, steps
 from ....dsl.words import third_person
+from .frames import fitted
 from .patterns import (
     Pattern,
     Thing,
@@ -47,11 +49,17 @@ class Listener(Story):
     _tried = 0
     # The wordings that led to the one being read, so that table talk cannot go round in a circle.
     _path: tuple[Words, ...] = ()
+    _open: tuple[tuple[Words, Sequence[str]], ...] = ()
 
     def search(self, words: Words, sections: Sequence[str], read: Callable[[Words], _T | None]) -> _T | None:
         """The first rewording that can be read. The game's talk goes before all else, and so does the first section."""
-        self._tried = 0
-        return self._search(words, sections, read, ())
+        if len(self._open) > _DEEPEST or (words, sections) in self._open:
+            return None
+        self._tried, outer, self._open = 0, self._open, (*self._open, (words, sections))
+        try:
+            return self._search(words, sections, read, ())
+        finally:
+            self._open = outer
 
     def _search(
         self, words: Words, sections: Sequence[str], read: Callable[[Words], _T | None], path: tuple[Words, ...]
@@ -76,7 +84,7 @@ class Listener(Story):
         if (filled := self._filled(words)) != words:
             return first([filled]) if filled else None
         if at := next((at + 1 for at, word in enumerate(words) if is_word(word, "it", "its", "them")), 0):
-            literal = (each for name in sections for each in talk[name] if "it" in each.words)
+            literal = (each for name in sections for each in talk[name] if {"it", "them"} & each.words)
             if (meant := first(reworded(literal))) is not None:
                 return meant
             if not is_word(words[0], "it") or key(words[-1]) not in map(key, self.tongue.program.periods):
@@ -86,7 +94,8 @@ class Listener(Story):
         self._path = (*path, here)
         if (direct := read(words)) is not None or here in path:
             return direct
-        return first(each for name in sections[1:] for each in reworded(talk[name]))
+        common = (each for name in sections[1:] for each in reworded(talk[name]))
+        return first(chain(common, fitted(words, self.tongue, self.cast) if sections == TELLING else ()))
 
     def _pronoun(self, words: Words, at: int, read: Callable[[Words], _T | None]) -> _T | None:
         """It is the one thing that fits, of the latest clause that has any."""
@@ -144,6 +153,9 @@ class Listener(Story):
                         ],
                     )
                 )
+            elif word == "whichever" and (kind := self.tongue.nouns.get((key(word_at(words, at + 1)),))):
+                thing = self.cast.whichever(kind.type, is_new_fine=True)
+                return (*words[:at], thing, *words[at + 2 :]) if thing else None
             elif word == "holder":
                 found = self._holder(words[words.index("some") + 1 :])
             elif word in ("units", "holdings"):
@@ -178,6 +190,9 @@ class Listener(Story):
             for at in (at + 1 for at, word in enumerate(words) if isinstance(word, str) and word.isdecimal()):
                 ends = [*self.tongue.ends("unit", words, at)]
                 found.append(words[at : ends[0]] if ends else words[at : at + 1])
+        nouns = (words[at:end] for words in clauses for at in range(len(words)) for end in self.tongue.ends("unit", words, at))
+        if not are_held and (not found or word_at(found[-1], 0) in ("", "each")):
+            found = [*nouns][:1]
         return () if not found or (are_held and len({tuple(map(key, each)) for each in found}) > 1) else found[-1]
 
     def read(self, words: Words) -> list[Said] | None:
@@ -237,6 +252,10 @@ class Listener(Story):
         match words:
             case (Thing(is_person=True) as holder, str(verb), Thing(is_person=False) as thing) if is_word(verb, "have"):
                 return Put(thing, holder, SOMEWHERE) if self.resting_zone(thing) else None
+            case (Thing(is_person=False) as thing, "is", "only"):
+                # To say where it is says that nothing else is there.
+                resting = self.resting_zone(thing)
+                return resting and Put(thing, thing.owner, resting.name)
             case (Thing(is_person=False) as thing, "is", "in", "play"):
                 return Put(thing, None, IN_PLAY)
             case (Thing(is_person=False) as thing, "is", "in" | "atop" as where, *place):

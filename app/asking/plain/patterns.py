@@ -82,7 +82,12 @@ def spelt(words: Iterable[Word]) -> str:
     def one(word: Word) -> str:
         return word if isinstance(word, str) else " and ".join(map(one, word)) if isinstance(word, tuple) else word.name
 
-    return re.sub(r" (?='s\b|,)", "", " ".join(map(one, words)))
+    return re.sub(r" (?='s\b|,)|(?<=\d)~\d+", "", " ".join(map(one, words)))
+
+
+def guessed_otherwise(words: Words) -> Words:
+    """Talk writes a number that it makes up as "1~3": it is 1, and the answer must be the same for 3."""
+    return tuple(re.sub(r"\d+~", "", each) if isinstance(each, str) else each for each in words)
 
 
 def split_at(words: Sequence[Word], mark: str) -> list[Words]:
@@ -156,6 +161,8 @@ def reworded(patterns: Iterable[Pattern], words: Words, ends: Ends) -> Words:
         at = 0 if pattern.could_match(keys) else len(words)
         while at < len(words):
             end, meant = max(pattern.matches(words, keys, at, ends), key=lambda each: each[0], default=(at, ()))
+            # "Total" adds nothing, unless the game has a "wound total".
+            end = at if not meant and any(ends("term", words, at)) else end
             if end > at:
                 words = (*words[:at], *meant, *words[end:])
                 keys = [*map(key, words)]

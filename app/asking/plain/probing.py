@@ -13,9 +13,9 @@ from ....runtime.engine import Answer, Decision, Machine, StoppedError
 from ....runtime.engine.wording import sentence
 from ....runtime.explore.graph import Vertex
 from ....runtime.rulings.verdicts import Trial
-from ..phrasing import refusal
+from ..phrasing import capital, refusal
 from ..posing import FILE, INDENT
-from .patterns import spelt
+from .patterns import Words, spelt
 from .reading import Reading
 from .said import Stage
 from .setting import DoubtError, ImpossibleError, Setting
@@ -36,6 +36,10 @@ def as_text(lines: Iterable[Line]) -> str:
     return "\n".join(written(*line) for line in lines)
 
 
+def as_sentence(words: Words) -> str:
+    return f"{capital(spelt(words))}."
+
+
 def _wrapped(sentences: Iterable[str]) -> str:
     lines = [""]
     for each in sentences:
@@ -43,8 +47,8 @@ def _wrapped(sentences: Iterable[str]) -> str:
     return "\n".join(filter(None, lines))
 
 
-def stage_lines(stage: Stage, script: _Script = ((), ())) -> Iterator[Line]:
-    yield "when", f"{stage.deed.text[0].upper()}{stage.deed.text[1:]}."
+def stage_lines(stage: Stage, setting: Setting, script: _Script = ((), ())) -> Iterator[Line]:
+    yield "when", as_sentence(setting.guessing(stage.deed.aimed))
     for field, answers in (("choosing", script[0]), ("rolling", script[1] or stage.rolls)):
         yield from [(field, ", ".join(answers))] * bool(answers)
     if stage.after:
@@ -59,7 +63,7 @@ class Probe:
         self.given: list[Line] = [("given", _wrapped(setting.given()))] * bool(setting.given())
         self.stages: list[list[Line]] = []
         for stage in story.stages:
-            self.stages.append([*stage_lines(stage, self._script(stage))])
+            self.stages.append([*stage_lines(stage, setting, self._script(stage))])
 
     @property
     def lines(self) -> list[Line]:
@@ -87,13 +91,21 @@ class Probe:
             raise DoubtError("A number that you give is changed by something else in play. Give it without that.")
         return trial, {end: end.marks[len(numbers) :] for end in trial.ends}
 
+    def check_granted(self) -> None:
+        for granted in self._story.granted:
+            before = (line for stage in self.stages[: granted.after] for line in stage)
+            ends = self.run([*self.given, *before, ("then", as_sentence(granted.words))]).ends
+            if any(not end.marks or bool(end.marks[-1]) == granted.is_denied for end in ends):
+                said = "so" if granted.is_denied else "not so"
+                raise DoubtError(f"Against what you say, '{spelt(granted.words)}' may be {said} here.")
+
     def _script(self, stage: Stage) -> _Script:
         if not (stage.outcomes or stage.choices):
             return (), ()
         told = [("then", f"{spelt(self._story.in_the_past(each) or ())}.") for each in stage.outcomes]
 
         def tried(script: _Script) -> tuple[Trial, list[Vertex]]:
-            lines = [*stage_lines(stage, script)]
+            lines = [*stage_lines(stage, self.setting, script)]
             trial = self.run([*self.lines, *lines[: len(lines) - bool(stage.after)], *told])
             return trial, [end for end in trial.ends if all(end.marks) and not _misfits(end, len(told))]
 
@@ -153,7 +165,8 @@ def nearest_lines(reading: Reading, standards: Standards) -> list[Line]:
     if not (story.facts or story.puts or story.stages or (reading.asked and reading.asked.deed)):
         return []
     try:
-        given = _wrapped(Setting(story, reading.asked, standards).given())
+        given = _wrapped((setting := Setting(story, reading.asked, standards)).given())
     except DoubtError:
         return []
-    return [*[("given", given)] * bool(given), *(line for stage in story.stages for line in stage_lines(stage))]
+    staged = (line for stage in story.stages for line in stage_lines(stage, setting))
+    return [*[("given", given)] * bool(given), *staged]

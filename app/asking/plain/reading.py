@@ -74,11 +74,24 @@ def _tell(reading: Reading, clause: Clause) -> None:
     verbs = [word for word in clause.words[:4] if tongue.is_verb(word)]
     is_past = any(map(tongue.is_past, verbs[:2])) and not (is_word(verbs[0], "be", "get") and verbs[1:])
     is_late = any(word in ("left", "now") for word in clause.words)
-    options = (reworded(common_talk()["telling"], each, tongue.ends) for each in clause.options)
+    options = [reworded(common_talk()["telling"], each, tongue.ends) for each in clause.options]
+    if story.rolls and not story.stages and any(is_word(each, "add", "play", "use") for each in clause.words[:2]):
+        _imply_attack(story)
     try:
         story.tell(options, is_past or clause.is_past, is_late or clause.is_late)
     except UnreadError:
-        reading.lose(clause.words)
+        asker = Asker(story, story.cast.things)
+        if granted := next(filter(None, map(asker.granted, options)), None):
+            story.granted.append(granted)
+            story.heard.append(clause.words)
+        else:
+            reading.lose(clause.words)
+
+
+def _imply_attack(story: Listener) -> None:
+    """ "It needs 3 and I rolled 2" is about an attack that has been made."""
+    with suppress(UnreadError):
+        story.tell([("someone", "attacks", "it")])
 
 
 def _ask(reading: Reading, asking: list[Clause], earlier: list[Thing]) -> None:
@@ -95,9 +108,7 @@ def _ask(reading: Reading, asking: list[Clause], earlier: list[Thing]) -> None:
             _tell(reading, each)
         words = (words[0], *asking[-1].options[0])
     if story.rolls and not story.stages:
-        # "It needs 3 and I rolled 2" is about an attack that has been made.
-        with suppress(UnreadError):
-            story.tell([("someone", "attacks", "it")])
+        _imply_attack(story)
     reading.is_total = bool({*map(key, ("total", "altogether", "overall", "all"))} & {*map(key, words)})
     story.heard = [each for each in story.heard if each is not asking[0].words] + [()]
     try:
@@ -161,6 +172,7 @@ def _aside(words: Words, at: int, options: list[Words], story: Listener) -> tupl
             or is_word(run[-1], "and", ",")
             or "it" in run[:-1]
             or run[-1] == "the"
+            or (run[-2:-1] == ("and",) and tongue.is_verb(run[-1]))
         ):
             continue
         if things_in(run[-1:]) and tongue.is_verb(word_at(words, end)):

@@ -51,8 +51,12 @@ class Deed(NamedTuple):
     is_picked: bool = True
 
     @property
+    def aimed(self) -> Words:
+        return (*self.words, *(("on", self.aim) if self.aim and self.is_picked else ()))
+
+    @property
     def text(self) -> str:
-        return spelt((*self.words, *(("on", self.aim) if self.aim and self.is_picked else ())))
+        return spelt(self.aimed)
 
 
 class Answered(NamedTuple):
@@ -60,6 +64,14 @@ class Answered(NamedTuple):
 
     field: str
     words: Words
+
+
+class Granted(NamedTuple):
+    """What is told but cannot be set, such as "it is free". It has to be so already, `after` that many deeds."""
+
+    words: Words
+    is_denied: bool
+    after: int
 
 
 Said = Fact | Put | Deed | Answered
@@ -101,6 +113,9 @@ def needed_places(deed: Deed) -> dict[Thing, tuple[Thing | None, str]]:
         places = find(ir.Place, pool)
         if len(places) == 1 and name in deed.roles:
             holder = deed.roles.get(places[0].holders.name) if isinstance(places[0].holders, ir.Var) else None
+            # "In a character's aura" is taken to be the doer's.
+            if not isinstance(places[0].holders, ir.Var | ir.Const):
+                holder = next(iter(things_in(deed.words[:1])), None)
             found[deed.roles[name]] = holder, places[0].zone
     return found
 

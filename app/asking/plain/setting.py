@@ -12,7 +12,7 @@ from ....compiler.model.trees import contains, find
 from ....dsl.words import add_s, with_article
 from ....runtime.rulings.situations import title, unit_for
 from .asked import Asked
-from .patterns import Thing, Word, Words, spelt, things_in
+from .patterns import Thing, Word, Words, guessed_otherwise, spelt, things_in
 from .said import IN_PLAY, Fact, needed_places
 from .standards import Standards
 from .story import Story
@@ -65,7 +65,7 @@ class Setting:
         facts = [*story.facts, *(fact for stage in story.stages for fact in stage.after)]
         self.stated = {topic for fact in story.facts for topic in topics_of(fact.effect)}
         asking = (*asked.words, *asked.rivals, *asked.cause) if asked else ()
-        clauses = [each.words for each in facts] + [each.words for each in self._deeds]
+        clauses = [each.words for each in facts + self._deeds + story.granted]
         self._named = things_in(word for words in (*clauses, asking) for word in words)
         self._named += [each.aim for each in self._deeds if each.aim]
         self.persons = self._seated(standards)
@@ -73,7 +73,11 @@ class Setting:
         others = [each for each in story.cast.things if not each.is_person and (each in spoken or each.is_standard)]
         self.things = [*self.persons, *others]
         self.places: dict[Thing, Place] = {}
+        self.varied += [spelt(each) for each in clauses if self.guessing(each) != each]
         self._build(standards, others)
+
+    def guessing(self, words: Words) -> Words:
+        return guessed_otherwise(words) if self._variant == "ample" else words
 
     def _seated(self, standards: Standards) -> list[Thing]:
         """Whoever acts first has the first seat."""
@@ -196,7 +200,8 @@ class Setting:
         extra = sum((_holder(its), its[1], "zone") in zones for each, its in self.places.items() if each not in told)
         self.varied += [f"whether '{spelt(fact.words)}' counts the cards that are played"] * bool(extra)
         numbers = [each for each in fact.words if isinstance(each, str) and each.isdecimal()]
-        return spelt(str(max(int(numbers[0]) - extra, 1)) if each in numbers[:1] else each for each in fact.words)
+        words = self.guessing(fact.words)
+        return spelt(str(max(int(numbers[0]) - extra, 1)) if extra and each in numbers[:1] else each for each in words)
 
     def _varied(self, words: Words) -> str:
         """With its numbers changed for the variant."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -50,11 +50,12 @@ class Solver:
     def solve(self) -> Solution:
         self._check_time()
         probe = self._probe(self._story, "usual")
+        probe.check_granted()
         found = self._answer(probe)
         # A yes or no may turn on a threshold anywhere below what was assumed.
         for variant in _VARIANTS[: 3 + bool(self._asked.words and not self._asked.unit)] if found.value else ():
             setting = Setting(self._story, self._asked, self._standards, variant)
-            if setting.given() == probe.setting.given():
+            if setting.given() == probe.setting.given() and not (variant == "ample" and setting.varied):
                 continue
             try:
                 other = self._answer(Probe(self._story, setting, self._machine))
@@ -250,7 +251,7 @@ class Solver:
             )
         if refused:
             reason = self._refusal(trial)
-            self._check_refusal(trial, reason, plain)
+            self._check_refusal(reason, plain, setting.stated)
             return Solution("no", f"No. {phrasing.refusal(reason)}", [*probe.lines, ("refused", plain)])
         for name in (each for each in self._story.paid(deed) if (deed.words[0], each) in setting.plenty):
             is_spent = any(name in self._story.paid(stage.deed) for stage in self._story.stages)
@@ -276,10 +277,15 @@ class Solver:
     def _refusal(trial: Trial) -> str:
         return trial.outcome(trial.ends[0], None).trace[-1].text
 
-    def _check_refusal(self, trial: Trial, reason: str, plain: str) -> None:
+    def _check_refusal(self, reason: str, plain: str, stated: set[Hashable]) -> None:
         """It must be for something that the asker said, or for what is printed, and not for how the scene was set."""
         story, deed = self._story, self._asked.deed
         assert deed and deed.routine
+        failed = (each for each in find(ir.Require, deed.routine.opening) if f"'{each.about}'" in reason)
+        read = self._tongue.reached(*(each.test for each in failed))
+        names = {each.name for each in find(ir.Attribute, *read)} | {each.zone for each in find(ir.Place, *read)}
+        if any(isinstance(topic, tuple) and topic[1] in names for topic in stated):
+            return
         bare = copy(story)
         bare.facts, bare.stages, bare.puts, bare.heard = [], [], {}, []
         bare.stages = [stage for stage in story.stages if stage.deed in self._asked.first]

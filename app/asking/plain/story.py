@@ -19,6 +19,7 @@ from .said import (
     Answered,
     Deed,
     Fact,
+    Granted,
     Put,
     Said,
     Stage,
@@ -35,6 +36,7 @@ class Story:
         self.facts: list[Fact] = []
         self.puts: dict[Thing, Put] = {}
         self.stages: list[Stage] = []
+        self.granted: list[Granted] = []
         # Dice that were spoken of before the deed that rolls them.
         self.rolls: list[str] = []
         self.is_alone = False
@@ -57,9 +59,12 @@ class Story:
         openings = (node for each in routines if each.sort == "action" for node in [each.opening])
         used = {place.zone for place in find(ir.Place, *openings)}
         zones = [zone for zone in zones if zone.active] if in_play else zones
-        return min(
-            zones, key=lambda zone: (stands and not zone.active, len(zone.holds), zone.name not in used), default=None
-        )
+        is_spent = not stands and any(part.effect != ir.NOTHING and not part.labels for part in thing.kind.parts)
+
+        def distance(zone: Zone) -> tuple[int, ...]:
+            return stands and not zone.active, len(zone.holds), zone.name not in used, is_spent and zone.active
+
+        return min(zones, key=distance, default=None)
 
     def is_fleeting(self, thing: Thing) -> bool:
         """Whether it is played from a hand, and does not stay."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 from functools import cache
+from itertools import pairwise
 from typing import Any
 
 from ....compiler.build import Compiled
@@ -12,6 +13,7 @@ from ....compiler.declare.defaults import DEFAULT, table_talk
 from ....compiler.elaborate.bodies import condition
 from ....compiler.elaborate.resolve import chart_for, compiles, resolve
 from ....compiler.elaborate.scope import Mention, Scope
+from ....compiler.elaborate.spoken import takes_aim_for_place
 from ....compiler.elaborate.text import body_effect
 from ....compiler.model import ir
 from ....compiler.model.program import Block, Kind, Type, Zone
@@ -20,6 +22,7 @@ from ....dsl.diagnostics import NOWHERE, TextError
 from ....dsl.parser import parse_line
 from ....dsl.syntax import Token
 from ....dsl.words import drop_s
+from ..terms import GRAMMAR
 from .patterns import Pattern, Thing, Word, Words, common_talk, is_word, key, spelt, things_in, word_at
 
 _BLOCK = Block("question", "the question", NOWHERE)
@@ -29,7 +32,8 @@ _VERBS = """
     heal sit stand come fire activate strike smack whack destroy opt stick summon total win pass show inflict receive
     suffer earn trigger save run target buy move bring send fall can
     hire afford rest finish down boost empower carry face pitch dump toss collect score add lay wield let
-    show reveal bite zap smack whack sit pop grab hurt
+    sell heal stun knock return make leave finish shoot blast move walk stay go rest search trash
+    reveal bite zap smack whack sit pop grab hurt
 """
 
 
@@ -56,6 +60,9 @@ class Tongue:
         self.names = {self.keys(each.name) for each in self.program.blocks if each.sort in ("rule", "keyword")}
         patterns = (*self.talk, *(each for section in common_talk().values() for each in section))
         self.known = {key(word) for each in patterns for word in each.words} | self.verbs.keys()
+        terms = (pairwise(name.split()) for name in (*self.program.attributes, *self.program.definitions))
+        pairs = (pair for each in terms for pair in each if GRAMMAR.isdisjoint(pair))
+        self._terms = {self.keys(" ".join(pair)) for pair in pairs if all(map(str.isalpha, pair))}
         self._meaning = cache(self._compiled)
 
     @staticmethod
@@ -90,11 +97,14 @@ class Tongue:
             return ()
         if category == "amount":
             return [end for each in self.ends("number", words, at) for end in self.ends("unit", words, each)]
-        if category in ("unit", "zone", "name", "tag"):
-            table = {"unit": self.units, "zone": self.zones, "name": self.names, "tag": self.tags}[category]
+        tables = {"unit": self.units, "zone": self.zones, "name": self.names, "tag": self.tags, "noun": self.nouns}
+        if (table := tables.get(category)) is not None:
             found = [end for end in range(min(at + 4, len(words)), at, -1) if tuple(map(key, words[at:end])) in table]
             is_counted = category == "unit" and found and is_word("".join(map(str, words[found[0] :][:1])), "token")
             return [found[0] + 1, *found] if is_counted else found
+        if category == "term":
+            keys = ("", *map(key, words), "")
+            return [at + 1] * (keys[at : at + 2] in self._terms or keys[at + 1 : at + 3] in self._terms)
         if category == "adjective":
             ends = range(min(at + 3, len(words)), at, -1)
             return [end for end in ends if tuple(spelt(words[at:end]).lower().split()) in self.adjectives]
@@ -135,7 +145,8 @@ class Tongue:
             if not chart_for(tokens, s).count(category):
                 return None
             if category == "sentence":
-                return body_effect((line,), s) if compiles(tokens, s, "effects") else None
+                effect = body_effect((line,), s) if compiles(tokens, s, "effects") else None
+                return None if effect is None or takes_aim_for_place(effect) else effect
             if category == "condition":
                 return condition(tokens, s) if compiles(tokens, s, category, lambda p, twin: twin.test(p)) else None
             return resolve(tokens, category, s) if compiles(tokens, s, category) else None
