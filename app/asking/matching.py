@@ -38,7 +38,7 @@ Near = tuple[Entry, str]
 
 def _other_sense(asked: str, written: str) -> str:
     """A "yes" to one is no answer to the other, however alike their words."""
-    if len(forms := {form_of(asked), form_of(written)}) > 1 and ("" in forms or "what" not in forms):
+    if form_of(asked) != form_of(written):
         return "It asks another sort of question."
     for word, pattern in (("must", r"must|ha(ve|s) to|needs? to|forced|required"), ("or", "or(?! not)")):
         mine, theirs = (bool(re.search(rf"\b({pattern})\b", each, re.IGNORECASE)) for each in (asked, written))

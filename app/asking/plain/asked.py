@@ -10,8 +10,8 @@ from ....compiler.model.builtins import LOSE, WIN
 from ....compiler.model.trees import contains, find
 from ....dsl.words import add_s, with_article
 from .listening import Listener
-from .patterns import Thing, Word, Words, is_word, spelt, things_in
-from .said import Deed, Fact, Granted, Said, UnreadError, is_vague, spoken_of
+from .patterns import Thing, Word, Words, is_word, key, spelt, things_in
+from .said import Deed, Fact, Granted, Said, UnreadError, is_vague, needed_places, spoken_of
 
 Mode = Literal["whether", "can", "odds", "amount", "average", "most", "cost", "who", "happens", "stack"]
 _MODES = ("whether", "can", "odds", "amount", "average", "most", "cost", "who", "happens", "stack")
@@ -35,6 +35,8 @@ class Asked:
     first: list[Said] = field(default_factory=list)
     # The card or rule that is said to bring it about.
     cause: Words = ()
+    # Whether the amount asked for is how much `words` have gone up by.
+    is_rise: bool = False
     # For "who": the claim for each thing that it could be.
     rivals: dict[Thing, Words] = field(default_factory=dict)
 
@@ -56,7 +58,13 @@ class Asker:
 
     def granted(self, words: Words) -> Granted | None:
         found = self._claim(words)
-        if not found or found.unit or found.first or found.cause or (found.routines and not self._story.stages and not found.is_denied):
+        if (
+            not found
+            or found.unit
+            or found.first
+            or found.cause
+            or (found.routines and not self._story.stages and not found.is_denied)
+        ):
             return None
         return Granted(found.words, found.is_denied, len(self._story.stages))
 
@@ -126,6 +134,14 @@ class Asker:
         if words[0] == "not":
             found = self._story.search(words[1:], _CLAIMS, self._direct_claim)
             return replace(found, is_denied=not found.is_denied) if found and not found.unit else None
+        if words[0] == "more":
+            found = self._story.search(words[1:], _CLAIMS, self._direct_claim)
+            is_counted = found and isinstance(found.meaning, ir.Count) and self._story.stages
+            return replace(found, is_rise=True) if found and is_counted else None
+        if isinstance(words[0], tuple):
+            return self._of_each(things_in(words[:1]), words[1:])
+        if "having" in words:
+            return self._having(words[: (at := words.index("having"))], words[at + 1 :])
         if "through" in words:
             at = words.index("through")
             found = self._story.search(words[:at], _CLAIMS, self._direct_claim)
@@ -139,6 +155,22 @@ class Asker:
             return Asked("amount", words[1:], meaning, unit=self._unit_of(words) or " ") if is_read else None
         found = self._amount(words) if "some" in words else self._condition(words)
         return found if found and self.could_happen(found) else None
+
+    def _of_each(self, things: list[Thing], rest: Words) -> Asked | None:
+        claims = [self._claim((each, *rest)) for each in things]
+        plain = [each for each in claims if each and not (each.unit or each.first or each.is_denied)]
+        plain = [each for each in plain if not (each.deed and needed_places(each.deed))]
+        words = tuple(word for each in plain for word in ("and", *each.words))[1:]
+        meaning = self._tongue.meaning("condition", words) if len(plain) == len(things) else None
+        return meaning and Asked(words=words, meaning=meaning)
+
+    def _having(self, claim: Words, deed: Words) -> Asked | None:
+        """The claim is about the time after a deed, which is added if the story lacks it."""
+        found, first = self._claim(claim), self._story.read(deed)
+        if not found or not first or not isinstance(last := first[-1], Deed):
+            return None
+        is_told = any(stage.deed.routine is last.routine for stage in self._story.stages)
+        return found if is_told else replace(found, first=first)
 
     def _unit_of(self, words: Words) -> str:
         at = words.index("'s") + 1 if "'s" in words else len(words)
@@ -168,7 +200,8 @@ class Asker:
         noun, place = rest[:end], rest[end:]
         options: list[Words]
         if is_word(verb, "have"):
-            options = [("the", "number", "of", *rest)] if place else [(*subject, "'s", *noun)]
+            held = [("the", "number", "of", *noun, "in", *subject, "'s", each) for each in self._zone_of(noun)]
+            options = [("the", "number", "of", *rest)] if place else [(*subject, "'s", *noun), *held]
         elif is_word(verb, "be"):
             options = [("the", "number", "of", *rest)] if place and is_word(subject[0], "there") else []
         else:
@@ -178,6 +211,16 @@ class Asker:
             if (meaning := tongue.meaning("amount", amount)) is not None:
                 return Asked("amount", amount, meaning, unit=spelt(noun))
         return None
+
+    def _zone_of(self, noun: Words) -> list[str]:
+        """Where the things are that someone is said to have: cards in a hand, and things that fight in play."""
+        tongue, keys = self._tongue, tuple(map(key, noun))
+        if keys == ("card",):
+            return ["hand"]
+        persons = frozenset(each.kind.id for each in self._story.cast.persons)
+        kinds = [each for each in tongue.program.kinds.values() if tongue.keys(each.name) == keys]
+        zones = {zone for kind in kinds[:1] if (zone := self._story.resting_zone(Thing("", kind)))}
+        return [each.name for each in zones if each.active and each.holders & persons]
 
     def _described(self, words: Words) -> Words:
         """In "do I draw a Penny", no one Penny is meant."""

@@ -98,6 +98,8 @@ class Cast:
         self.me: Thing | None = None
         self._named: dict[str, Thing] = {}
         self._recent: list[Thing] = []
+        # The last things that were spoken of together.
+        self._group: tuple[Thing, ...] = ()
         for words in said if person else ():
             for word, after in zip(words, (*words[1:], ""), strict=True):
                 if isinstance(word, str) and word not in self._named and self._is_name(word, after, words):
@@ -130,14 +132,18 @@ class Cast:
         self.things.append(Thing(name, kind, owner=owner, is_any=is_any))
         return self.things[-1]
 
-    def whichever(self, type_: Type, is_new_fine: bool = False) -> Thing | None:
+    def whichever(self, type_: Type, taken: Words = (), is_new_fine: bool = False) -> Thing | None:
         """The thing that goes without saying: the only one spoken of, or a new one. With cards to choose from, none does."""
         kinds = [self._tongue.program.kinds[each] for each in sorted(type_)]
         cards = [each for each in kinds if each.is_card]
-        known = [each for each in self.things if each.kind.id in type_]
+        known = [each for each in self.things if each.kind.id in type_ and each not in taken]
         if known[1:] or (cards[1:] and not is_new_fine) or self._person in kinds:
             return None
-        return known[0] if known else self.add(cards[0] if len(cards) == 1 else max(kinds, key=lambda it: len(it.type)), None)
+        return (
+            known[0]
+            if known
+            else self.add(cards[0] if len(cards) == 1 else max(kinds, key=lambda it: len(it.type)), None)
+        )
 
     def myself(self) -> Thing:
         self.me = self.me or self.add_person()
@@ -159,6 +165,9 @@ class Cast:
             found, at = self._noun_phrase(words, at, tagged) or (self._pronoun(words, at, tagged), at + 1)
             tagged += found
             self._recent += things_in(found)
+            is_listed = len(tagged) > 2 and tagged[-2] == "and" and things_in(tagged[-3:-2]) and things_in(found)
+            if is_listed or isinstance(found[0], tuple):
+                self._group = tuple(things_in(tagged[-3:] if is_listed else found))
         return tuple(tagged)
 
     def _pronoun(self, words: Words, at: int, before: list[Word]) -> Words:
@@ -170,11 +179,16 @@ class Cast:
         lower, following = word.lower(), words[at + 1] if words[at + 1 :] else ","
         if word in self._named or lower in ("i", "me", "myself", "you", "yourself"):
             return (self._named.get(word) or self.myself(),)
+        zones = [before[it:end] for it in range(len(before)) for end in self._tongue.ends("zone", tuple(before), it)]
+        if lower == "mine" and zones and is_word(word_at(before, len(before) - 1), "and", "in", ",", "but"):
+            return self.myself(), "'s", *zones[-1]
         if lower in ("my", "your", "mine"):
             return self.myself(), "'s"
         if lower not in ("he", "him", "his", "she", "her", "they", "them", "their"):
             return (word,)
-        is_owner = lower in ("his", "their") or (lower == "her" and self._starts_noun(following))
+        is_owner = lower in ("his", "their") or (
+            lower == "her" and self._starts_noun(following) and word_at(words, at + 2) != "times"
+        )
         others = [each for each in dict.fromkeys(reversed(self._recent)) if each.is_person and each is not self.me]
         if not lower.startswith("th"):
             others = [each for each in others if each.name.endswith("a") == (lower in ("she", "her"))] or others
@@ -192,7 +206,10 @@ class Cast:
         return (word,) if person is None else (person, "'s") if is_owner else (person,)
 
     def _starts_noun(self, word: Word) -> bool:
-        return not isinstance(word, str) or (word.isalnum() and word.lower() not in GRAMMAR - {"own", "one"})
+        return not isinstance(word, str) or (
+            word.isalnum()
+            and word.lower() not in GRAMMAR - {"own", "one"} | {"twice", "again", "back", "down", "afterwards"}
+        )
 
     def _noun(self, words: Words, at: int, is_playing: bool) -> tuple[Kind, int] | None:
         tongue, word = self._tongue, words[at] if at < len(words) else ""
@@ -211,9 +228,11 @@ class Cast:
 
     def _is_counted_by_verb(self, words: Words, at: int) -> bool:
         """As in "draws 2 mobs", but not in "kills 2 mobs"."""
-        return word_at(words, at - 1).isdecimal() and not (
-            at < 2 or is_word(words[at - 2], "kill", "defeat", "be", "face", "fight", "attack", "hit", "and", "with")
-        )
+        pairs = {(key(verb), key(words[at])) for verb in words[max(at - 4, 0) : at]}
+        return word_at(words, at - 1).isdecimal() and not pairs.isdisjoint(self._tongue.counting)
+
+    def _counts(self, verb: Word) -> bool:
+        return is_word(verb, "have", "gain", "get", "lose") or any(key(verb) == it for it, _ in self._tongue.counting)
 
     def _zones(self) -> Iterator[Zone]:
         return (zone for named in self._tongue.program.zones.values() for zone in named)
@@ -250,7 +269,7 @@ class Cast:
         if (owner is None or owner.is_person) and (person := self._relation(words, at, owner)):
             before[len(before) - 2 * is_owned :] = []
             return (person[0],), person[1]
-        if further := self._further(words, at):
+        if further := self._further(words, at) or self._of_group(words, at):
             return further
         has_article = first in ("a", "an", "another", "the", "that", "this", "both") or first.isdecimal()
         is_playing = is_word(word_at(before, len(before) - 1), "play", "cast", "use") and not first.isdecimal()
@@ -291,11 +310,42 @@ class Cast:
         is_nth = word_at(words, at) == "a" and word_at(words, at + 1) in ("second", "third", "fourth", "fifth")
         end = at + 1 + is_nth + (word_at(words, at + 1 + is_nth) == "1")
         after, last = word_at(words, end), next((it for it in reversed(self._recent) if not it.is_person), None)
-        is_bare = end == len(words) or after in (",", "and", "on", "at") or (after.endswith("s") and self._tongue.is_verb(after))
+        is_bare = (
+            end == len(words)
+            or after in (",", "and", "on", "at")
+            or (after.endswith("s") and self._tongue.is_verb(after))
+        )
         is_played = not at or is_word(words[at - 1], "play", "cast", "buy", "use", "then", "and", ",", "kill")
         if not (last and is_bare and is_played and (is_nth or word_at(words, at) == "another")):
             return None
         return (self.add(last.kind, last.owner, is_any=True),), end
+
+    def _of_group(self, words: Words, at: int) -> tuple[Words, int] | None:
+        """ "Both", "they", "one of them", "the other", "both of us"."""
+        said = " ".join(word_at(words, each).lower() or "?" for each in range(at, at + 3))
+        group = self._group
+        if re.match(r"we (both|each)|(both|each) of us", said) and (other := self.other_than(self.myself())):
+            return ((self.myself(), other),), at + 2 + ("of" in said)
+        if found := re.match(r"(both|all|each) of (them|those)|they( both| all| each)?|both", said):
+            end = at + len(found[0].split())
+            pair = [*dict.fromkeys(each for each in self._recent if not each.is_person)] or self.persons
+            group = group or (tuple(pair) if len(pair) == 2 and found[0] != "they" else ())
+            is_subject = self._tongue.is_verb(word_at(words, end))
+            return ((group,), end) if group and (is_subject or " of " in found[0]) else None
+        is_alike = len({(each.kind, each.owner) for each in group}) == 1
+        if is_alike and re.fullmatch(r"(1|either) of (them|those)", said):
+            return (group[0],), at + 3
+        if (
+            is_alike
+            and words[at:] == ("1",)
+            and self._tongue.is_verb(words[at - 1])
+            and not self._counts(words[at - 1])
+        ):
+            return (group[0],), at + 1
+        if is_alike and len(group) == 2 and said.startswith("the other "):
+            end = at + 2 + (said == "the other 1")
+            return ((group[1],), end) if end == len(words) or self._tongue.is_verb(words[end]) else None
+        return None
 
     def _relation(self, words: Words, at: int, owner: Thing | None) -> tuple[Thing, int] | None:
         """ "My teammate", "her hero", "another player"."""

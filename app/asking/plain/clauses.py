@@ -126,12 +126,16 @@ def clauses(words: Words, is_question: bool, subject: Word | None, tongue: Tongu
         elif subject is None:
             options = (run,)
         elif tongue.is_verb(run[0]) or is_word(run[0], "not"):
-            options, verb = ((subject, *run), run), run[0]
+            # In "it uses Rage and then Attack 2", a name only looks like a verb.
+            is_name = word_at(run, 0).istitle() and bool(found)
+            options, verb = ((subject, verb, *run),) * is_name + ((subject, *run), run), verb if is_name else run[0]
         else:
             options = ((subject, verb, *run), run, (subject, *run), (subject, "is", *run))
             is_held = is_word(run[0], "no") or verb == "has"
             options += ((subject, "has", *run),) * is_held
-            options = (*_gapped(last, run, verb), *options, *_described(last, run)) if last and last.options else options
+            options = (
+                (*_gapped(last, run, verb), *options, *_described(last, run)) if last and last.options else options
+            )
         goes_on = bool(last and (last.is_asked or last.goes_on)) and not has_subject and not links & _EARLIER
         if links & _EARLIER:
             before = len(found) - 1 if found and links & {"after", "once"} and "," not in links else None

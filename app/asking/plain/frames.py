@@ -7,14 +7,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ....compiler.model.program import Routine
+from ....compiler.model.program import NUMBER, Routine
 from .cast import Cast
 from .patterns import Thing, Word, Words, is_word, key, word_at
 from .tongue import Tongue
 
 # Before the name of an action, these verbs all say only that it is done.
 _LIGHT = ("use", "make", "do", "perform", "play", "cast", "activate", "try", "pop", "attempt")
-_ARTICLES = ("a", "an", "the")
+_ARTICLES = ("a", "an", "the", "and")
 # What each word before a thing can stand for in a verb's header. "" is no word at all.
 _LINKS = {
     "": ("", "on", "to"),
@@ -32,8 +32,14 @@ _LINKS = {
 def fitted(words: Words, tongue: Tongue, cast: Cast) -> Iterator[Words]:
     if isinstance(subject := words[0], Thing) and words[1:]:
         for routine in tongue.program.routines.values():
-            is_able = routine.block and routine.wording[:1] == (0,) and subject.kind.id in routine.roles[0].type
-            if is_able and (found := _fit(words, routine, tongue, cast)) and found != words:
+            is_own = routine.wording[:1] == (0,) and subject.kind.id in routine.roles[0].type
+            is_bidden = routine.sort == "procedure" and subject.is_person and isinstance(routine.wording[0], str)
+            if (
+                routine.block
+                and (is_own or is_bidden)
+                and (found := _fit(words, routine, tongue, cast))
+                and found != words
+            ):
                 yield found
 
 
@@ -62,22 +68,25 @@ def _fit(words: Words, routine: Routine, tongue: Tongue, cast: Cast) -> Words | 
             return None
     if link or not needed or not needed - units <= heard or not heard - units:
         return None
-    for at in (at for at in range(1, len(routine.roles)) if at not in slots):
-        if at == routine.amount or not (thing := cast.whichever(routine.roles[at].type)) or thing in slots.values():
+    wording = routine.wording[routine.wording[0] == 0 :]
+    for at in (at for at in wording if isinstance(at, int) and at not in slots):
+        if routine.roles[at].type == NUMBER or not (
+            thing := cast.whichever(routine.roles[at].type, (words[0], *slots.values()))
+        ):
             return None
         slots[at] = thing
-    return (words[0], *(each if isinstance(each, str) else slots[each] for each in routine.wording[1:]))
+    return (words[0], *(each if isinstance(each, str) else slots[each] for each in wording))
 
 
 def _slot(routine: Routine, word: Word, link: str, taken: dict[int, Word]) -> int | None:
     """The one role that it could fill."""
     fits = []
     for at, slot in enumerate(routine.wording):
-        if isinstance(slot, int) and slot and slot not in taken:
+        if isinstance(slot, int) and at and slot not in taken:
             before = routine.wording[at - 1]
             its = before if before in _LINKS else ""
             if isinstance(word, Thing):
                 fits += [slot] * (word.kind.id in routine.roles[slot].type and its in _LINKS[link])
             else:
-                fits += [slot] * (slot == routine.amount and link in ("", "for") and its in ("", "for"))
+                fits += [slot] * (routine.roles[slot].type == NUMBER and link in ("", "for") and its in ("", "for"))
     return fits[0] if len(fits) == 1 else None

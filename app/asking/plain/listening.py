@@ -18,6 +18,7 @@ from .patterns import (
     common_talk,
     is_word,
     key,
+    loosened,
     rewordings,
     split_at,
     things_in,
@@ -46,20 +47,24 @@ TELLING = ("surely", "told", "clause")
 class Listener(Story):
     """A story that is told in words."""
 
+    # The game's word for health, if that is what the question goes on to ask about.
+    vitality: Words = ()
     _tried = 0
     # The wordings that led to the one being read, so that table talk cannot go round in a circle.
     _path: tuple[Words, ...] = ()
     _open: tuple[tuple[Words, Sequence[str]], ...] = ()
+    _failed: set[Words] = set()  # noqa: RUF012 - each search has its own
 
     def search(self, words: Words, sections: Sequence[str], read: Callable[[Words], _T | None]) -> _T | None:
         """The first rewording that can be read. The game's talk goes before all else, and so does the first section."""
         if len(self._open) > _DEEPEST or (words, sections) in self._open:
             return None
-        self._tried, outer, self._open = 0, self._open, (*self._open, (words, sections))
+        outer = self._open, self._failed, self._tried
+        self._open, self._failed, self._tried = (*self._open, (words, sections)), set(), 0
         try:
             return self._search(words, sections, read, ())
         finally:
-            self._open = outer
+            self._open, self._failed, self._tried = outer[0], outer[1], (outer[2] + self._tried) * bool(outer[0])
 
     def _search(
         self, words: Words, sections: Sequence[str], read: Callable[[Words], _T | None], path: tuple[Words, ...]
@@ -68,7 +73,20 @@ class Listener(Story):
         here = tuple(key(word) or word for word in words)
         if not words or self._tried > _MOST_TRIED or len(path) > _DEEPEST or path.count(here) > 1:
             return None
+        if here in self._failed:
+            return None
+        found = self._reworded(words, sections, read, path, here)
+        self._failed |= {here} if found is None and here not in path else set()
+        return found
 
+    def _reworded(
+        self,
+        words: Words,
+        sections: Sequence[str],
+        read: Callable[[Words], _T | None],
+        path: tuple[Words, ...],
+        here: Words,
+    ) -> _T | None:
         def first(options: Iterable[Words]) -> _T | None:
             found = (self._search(each, sections, read, (*path, here)) for each in options)
             return next((each for each in found if each is not None), None)
@@ -84,7 +102,8 @@ class Listener(Story):
         if (filled := self._filled(words)) != words:
             return first([filled]) if filled else None
         if at := next((at + 1 for at, word in enumerate(words) if is_word(word, "it", "its", "them")), 0):
-            literal = (each for name in sections for each in talk[name] if {"it", "them"} & each.words)
+            patterns = chain(self.tongue.talk, *(talk[name] for name in sections))
+            literal = (each for each in patterns if {"it", "its", "them"} & each.words)
             if (meant := first(reworded(literal))) is not None:
                 return meant
             if not is_word(words[0], "it") or key(words[-1]) not in map(key, self.tongue.program.periods):
@@ -95,7 +114,8 @@ class Listener(Story):
         if (direct := read(words)) is not None or here in path:
             return direct
         common = (each for name in sections[1:] for each in reworded(talk[name]))
-        return first(chain(common, fitted(words, self.tongue, self.cast) if sections == TELLING else ()))
+        frames = fitted(words, self.tongue, self.cast) if sections == TELLING else ()
+        return first(chain(common, frames, loosened(talk["loosely"], words, self.tongue.ends)))
 
     def _pronoun(self, words: Words, at: int, read: Callable[[Words], _T | None]) -> _T | None:
         """It is the one thing that fits, of the latest clause that has any."""
@@ -116,13 +136,12 @@ class Listener(Story):
                 continue
             tried = {each: (*words[:at], each, *["'s"] * (word == "its"), *words[at + 1 :]) for each in things}
             if found := {each: meant for each, option in tried.items() if (meant := read(option)) is not None}:
-                return (
-                    found.get(last.aim)
-                    if last and last.aim in found
-                    else None
-                    if len(found) > 1
-                    else found.popitem()[1]
-                )
+                # After "my Cub has a Collar", it is the Cub.
+                holder = things_in(heard[:1]) if is_word(word_at(heard, 1), "have") else []
+                likeliest = [each for each in (last and last.aim, *holder) if each in found] or [*found][
+                    : len(found) == 1
+                ]
+                return found[likeliest[0]] if likeliest else None
         standard = [each for each in self.cast.things if each.is_standard and each.kind.is_card][:1]
         return read((*words[:at], *standard, *words[at + 1 :])) if standard and word == "it" else None
 
@@ -156,6 +175,12 @@ class Listener(Story):
             elif word == "whichever" and (kind := self.tongue.nouns.get((key(word_at(words, at + 1)),))):
                 thing = self.cast.whichever(kind.type, is_new_fine=True)
                 return (*words[:at], thing, *words[at + 2 :]) if thing else None
+            elif word == "those_units":
+                spans = ((it, at) for it in self.heard[-1:] for at in range(len(it)))
+                nouns = {it[at:end] for it, at in spans for end in self.tongue.ends("unit", it, at)}
+                found = nouns.pop() if len(nouns) == 1 else ()
+            elif word == "vitality":
+                found = self.vitality
             elif word == "holder":
                 found = self._holder(words[words.index("some") + 1 :])
             elif word in ("units", "holdings"):
@@ -190,9 +215,6 @@ class Listener(Story):
             for at in (at + 1 for at, word in enumerate(words) if isinstance(word, str) and word.isdecimal()):
                 ends = [*self.tongue.ends("unit", words, at)]
                 found.append(words[at : ends[0]] if ends else words[at : at + 1])
-        nouns = (words[at:end] for words in clauses for at in range(len(words)) for end in self.tongue.ends("unit", words, at))
-        if not are_held and (not found or word_at(found[-1], 0) in ("", "each")):
-            found = [*nouns][:1]
         return () if not found or (are_held and len({tuple(map(key, each)) for each in found}) > 1) else found[-1]
 
     def read(self, words: Words) -> list[Said] | None:
@@ -202,8 +224,12 @@ class Listener(Story):
         tongue, first = self.tongue, words[0]
         if words == ("nothing",):
             return []
-        if first in ("rolling", "choosing", "alone") and not any(isinstance(each, tuple) for each in words):
+        if first in ("rolling", "choosing", "declining", "intending", "alone") and not any(
+            isinstance(each, tuple) for each in words
+        ):
             return [Answered(str(first), words[1:])]
+        if words[-1] == "times" and (count := word_at(words, len(words) - 2)) in (*"23456",):
+            return self._all([words[:-2]] * int(count), self._path)
         if at := next((at + 1 for at, word in enumerate(words) if isinstance(word, tuple)), 0):
             members = ((*words[: at - 1], each, *words[at:]) for each in things_in(words[at - 1 : at]))
             return self._all(members, self._path)
@@ -233,6 +259,9 @@ class Listener(Story):
             if effect is None or contains(effect, ir.History) or self._makes_things(effect):
                 return None
             return [Fact(words, effect)]
+        # To get revived is to revive, with all that the game has come of it, and not only to have a status.
+        if is_word(words[verb], "become", "get") and len(words) == 3 and tongue.is_verb(words[2]):
+            return [deed] if (deed := self.deed((first, words[2]), 1) or self.deed(words, verb)) else None
         deed = self.deed(words, verb)
         return deed and [deed]
 
@@ -254,17 +283,21 @@ class Listener(Story):
                 return Put(thing, holder, SOMEWHERE) if self.resting_zone(thing) else None
             case (Thing(is_person=False) as thing, "is", "only"):
                 # To say where it is says that nothing else is there.
-                resting = self.resting_zone(thing)
-                return resting and Put(thing, thing.owner, resting.name)
+                resting = self.resting_zone(thing) if thing.owner else None
+                return Put(thing, thing.owner, resting.name if resting else IN_PLAY)
             case (Thing(is_person=False) as thing, "is", "in", "play"):
                 return Put(thing, None, IN_PLAY)
             case (Thing(is_person=False) as thing, "is", "in" | "atop" as where, *place):
                 owners = things_in(place[:1]) if place[1:2] == ["'s"] else []
                 place = place[2:] if owners else place[is_word(place[0], "the", "a") :] if place else place
-                zone = self.tongue.zones.get(tuple(map(key, place)))
+                said = tuple(map(key, place))
                 holders = frozenset(each.kind.id for each in owners or self.cast.persons) | GAME
-                if zone and any(each.name == zone for each in self.tongue.zones_for(thing.kind, holders)):
-                    return Put(thing, next(iter(owners), None), zone, where == "atop")
+                names = {each.name for each in self.tongue.zones_for(thing.kind, holders)}
+                # "The display" is the one display that could hold it.
+                fits = [each for each in names if self.tongue.keys(each) == said]
+                fits = fits or [each for each in names if self.tongue.keys(each)[-1:] == said]
+                if len(fits) == 1:
+                    return Put(thing, next(iter(owners), None), fits[0], where == "atop")
         return None
 
     def deed(self, words: Words, verb: int) -> Deed | None:

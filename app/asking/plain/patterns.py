@@ -54,13 +54,9 @@ _Element = _Slot | _Either | _Optional
 
 
 def key(word: Word) -> str:
-    return (
-        ""
-        if not isinstance(word, str)
-        else word.lower()
-        if word.endswith("ly") or word in ("too", "off")
-        else root(word.lower())
-    )
+    if not isinstance(word, str):
+        return ""
+    return word.lower() if word.endswith("ly") or word in ("too", "off", "costing") else root(word.lower())
 
 
 def is_word(word: Word, *spellings: str) -> bool:
@@ -154,6 +150,14 @@ def rewordings(patterns: Iterable[Pattern], words: Words, ends: Ends) -> Iterato
             yield from (meant for end, meant in pattern.matches(words, keys, 0, ends) if end == len(words))
 
 
+def loosened(patterns: Iterable[Pattern], words: Words, ends: Ends) -> Iterator[Words]:
+    """With one pattern applied in one place."""
+    keys = [*map(key, words)]
+    for pattern in (each for each in patterns if each.could_match(keys)):
+        for at in range(len(words)):
+            yield from ((*words[:at], *meant, *words[end:]) for end, meant in pattern.matches(words, keys, at, ends))
+
+
 def reworded(patterns: Iterable[Pattern], words: Words, ends: Ends) -> Words:
     """With each pattern in turn applied wherever it fits."""
     keys = [*map(key, words)]
@@ -162,7 +166,8 @@ def reworded(patterns: Iterable[Pattern], words: Words, ends: Ends) -> Words:
         while at < len(words):
             end, meant = max(pattern.matches(words, keys, at, ends), key=lambda each: each[0], default=(at, ()))
             # "Total" adds nothing, unless the game has a "wound total".
-            end = at if not meant and any(ends("term", words, at)) else end
+            if any(words[each] not in meant and any(ends("term", words, each)) for each in range(at, end)):
+                end = at
             if end > at:
                 words = (*words[:at], *meant, *words[end:])
                 keys = [*map(key, words)]

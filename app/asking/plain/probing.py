@@ -116,9 +116,12 @@ class Probe:
                 trial, good = tried(script := _common(trial.graph.root, {*good}))
             if len(good) == len(trial.ends):
                 return script
+        if stage.is_declined and len((found := tried(((), ())))[0].ends) == 1 and found[1]:
+            return (), ()
         what = [*stage.choices, *(spelt(each.words) for each in stage.outcomes)][0]
-        if all(end.stopped and end.stopped.status != "script" for end in trial.ends):
-            raise ImpossibleError(impossible(trial.ends[0].stopped))
+        stops = [end.stopped for end in trial.ends if end.stopped and end.stopped.status != "script"]
+        if len(stops) == len(trial.ends) or any(each.status == "situation" for each in stops):
+            raise ImpossibleError(impossible(stops[0]))
         raise DoubtError(f"It is not clear how '{what}' comes of '{stage.deed.text}'.")
 
 

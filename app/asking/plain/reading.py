@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from ....runtime.engine.wording import addressed
+from ..phrasing import VITAL
 from .asked import Asked, Asker
 from .cast import Cast, sentences
 from .clauses import Clause, clauses
@@ -43,6 +44,7 @@ def read(question: str, tongue: Tongue, standards: Standards) -> Reading:
     if sum(len(words) for words, _ in said) > MOST_WORDS:
         reading.unread.append(f"all after the first {MOST_WORDS} words")
         return reading
+    story.vitality = tuple(word for words, _ in said[-1:] for word in words if is_word(word, *VITAL))[:1]
     asking: list[Clause] = []
     earlier: list[Thing] = []
     for at, (words, is_question) in enumerate(said):
@@ -76,7 +78,7 @@ def _tell(reading: Reading, clause: Clause) -> None:
     is_late = any(word in ("left", "now") for word in clause.words)
     options = [reworded(common_talk()["telling"], each, tongue.ends) for each in clause.options]
     if story.rolls and not story.stages and any(is_word(each, "add", "play", "use") for each in clause.words[:2]):
-        _imply_attack(story)
+        _imply_deed(story)
     try:
         story.tell(options, is_past or clause.is_past, is_late or clause.is_late)
     except UnreadError:
@@ -88,10 +90,10 @@ def _tell(reading: Reading, clause: Clause) -> None:
             reading.lose(clause.words)
 
 
-def _imply_attack(story: Listener) -> None:
+def _imply_deed(story: Listener) -> None:
     """ "It needs 3 and I rolled 2" is about an attack that has been made."""
     with suppress(UnreadError):
-        story.tell([("someone", "attacks", "it")])
+        story.tell([story.intended])
 
 
 def _ask(reading: Reading, asking: list[Clause], earlier: list[Thing]) -> None:
@@ -108,7 +110,7 @@ def _ask(reading: Reading, asking: list[Clause], earlier: list[Thing]) -> None:
             _tell(reading, each)
         words = (words[0], *asking[-1].options[0])
     if story.rolls and not story.stages:
-        _imply_attack(story)
+        _imply_deed(story)
     reading.is_total = bool({*map(key, ("total", "altogether", "overall", "all"))} & {*map(key, words)})
     story.heard = [each for each in story.heard if each is not asking[0].words] + [()]
     try:
@@ -135,6 +137,8 @@ def _without_asides(words: Words, story: Listener) -> Words:
         options: list[Words] = []
         if word in _RELATIVES and before >= 0 and (things_in([words[before]]) or words[before] == "it"):
             options = [(words[before],)]
+        elif word == "whose" and (named := things_in(words[:at])):
+            options = [(named[-1], "'s")]
         elif word in ("with", "on", "at") and not any(is_word(each, "leave") for each in words[:at]):
             subjects = [each for each in things_in(words[:at]) if each.is_person and each is not thing][:1]
             others = subjects or ([] if thing and thing.is_person else [*filter(None, [story.cast.main()])])
@@ -142,7 +146,7 @@ def _without_asides(words: Words, story: Listener) -> Words:
             holders = [words[0]] if is_described else others
             options = [(words[at - 1], "has")] * bool(thing)
             options += [*((each, "has") for each in holders), ("there", "is")] * (word == "with")
-        end, found = _aside(words, at, options, story)
+        end, found = _asides(words, at, options, story)
         if found is None:
             at += 1
             continue
@@ -161,6 +165,22 @@ def _listed(words: Words) -> Words:
     return words
 
 
+def _asides(words: Words, at: int, options: list[Words], story: Listener) -> tuple[int, list[Said] | None]:
+    """With the rest of a list, as in "a mob with 2 HP, 1 shield and a cost of 3"."""
+    end, found = _aside(words, at, options, story)
+    while found is not None and word_at(words, end) in (",", "and"):
+        start = end + (words[end : end + 2] == (",", "and"))
+        option = next(each for each in options if story.heard[-1][: len(each)] == each)
+        is_own_clause = word_at(words, start + 1) in ("have", "am") or any(
+            each.is_person for each in things_in(words[start + 1 : start + 2])
+        )
+        further, more = (end, None) if is_own_clause else _aside(words, start, [option], story)
+        if more is None or word_at(words, further) not in ("", ",", "and", "on", "for", "if", "when"):
+            break
+        end, found = further, found + more
+    return end, found
+
+
 def _aside(words: Words, at: int, options: list[Words], story: Listener) -> tuple[int, list[Said] | None]:
     """The longest run of words after `at` that states something of one of the options' things."""
     tongue = story.tongue
@@ -173,6 +193,12 @@ def _aside(words: Words, at: int, options: list[Words], story: Listener) -> tupl
             or "it" in run[:-1]
             or run[-1] == "the"
             or (run[-2:-1] == ("and",) and tongue.is_verb(run[-1]))
+        ):
+            continue
+        if (
+            word_at(run, len(run) - 1).isdecimal()
+            and any(tongue.ends("unit", words, end))
+            and not tongue.is_verb(words[end])
         ):
             continue
         if things_in(run[-1:]) and tongue.is_verb(word_at(words, end)):

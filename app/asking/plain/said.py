@@ -60,7 +60,7 @@ class Deed(NamedTuple):
 
 
 class Answered(NamedTuple):
-    """`field` is "rolling" or "choosing"; or "alone", for a person with no others."""
+    """`field` is one of the reader's own words: rolling, choosing, declining, intending or alone."""
 
     field: str
     words: Words
@@ -88,6 +88,8 @@ class Stage:
     choices: list[str] = field(default_factory=list)
     rolls: list[str] = field(default_factory=list)
     after: list[Fact] = field(default_factory=list)
+    # Whether its choices only turn down what may never have been offered.
+    is_declined: bool = False
 
 
 def spoken_of(words: Words) -> list[Thing]:

@@ -114,6 +114,7 @@ class Setting:
             if effect is not None and not (topics := topics_of(effect)) & (taken | owned):
                 defaults.append(words)
                 settled |= topics
+                self._named += things_in(words)
         for thing in others:
             if (thing.name, "place") not in taken | settled and (resting := self._resting_place(thing)):
                 self.places[thing] = resting
@@ -233,7 +234,10 @@ class Setting:
 
     def _payments(self) -> list[tuple[int, Word, str]]:
         """The number of each deed that has a cost, who pays, and in what."""
-        return [(at, deed.words[0], name) for at, deed in enumerate(self._deeds) for name in self._story.paid(deed)]
+        paid = [(at, deed.words[0], name) for at, deed in enumerate(self._deeds) for name in self._story.paid(deed)]
+        # Whoever is said to give something up had it.
+        lost = [(at, each) for at, each in enumerate(self._deeds) if each.entailed and not each.denied]
+        return paid + [(at, it.words[0], it.routine.topic) for at, it in lost if it.routine and it.routine.op == "lose"]
 
     def _losses(self) -> list[tuple[int, Word, str]]:
         routines = [self._program.routines[name] for name in sorted(self._asked.routines)] if self._asked else []
@@ -245,7 +249,7 @@ class Setting:
         for at, payer, name in wanted:
             attribute, played = (
                 self._program.attributes[name],
-                [x for it in self._deeds[:at] for x in it.roles.values()],
+                [each for it in self._deeds[:at] if it.words[0] is payer for each in it.roles.values()],
             )
             if not isinstance(payer, Thing) or (payer.name, name) in settled or attribute.sort != "counter":
                 continue

@@ -21,7 +21,7 @@ from .. import phrasing
 from .patterns import Thing, is_word, key, spelt, things_in
 from .probing import Line, Probe, impossible
 from .reading import Reading
-from .said import needed_places
+from .said import Deed, needed_places
 from .setting import DoubtError, ImpossibleError, Setting, Variant
 from .standards import Standards
 from .story import Story
@@ -135,6 +135,14 @@ class Solver:
     def _claim(self, probe: Probe) -> Solution:
         asked, claim = self._asked, f"{self._text[0].upper()}{self._text[1:]}."
         trial, marks = probe.marks([("then", claim)], ("then", claim) if asked.routines else None)
+        tried = asked.first[-1] if asked.first and asked.cause and not asked.is_denied else None
+        if (
+            isinstance(tried, Deed)
+            and tried.aim
+            and asked.mode != "odds"
+            and (missed := self._missed(trial, tried, probe))
+        ):
+            return Solution("no", missed, probe.lines[:-1])
         if unsettled := _finished(trial):
             return Solution(None, unsettled, [*probe.lines, ("then", claim)])
         self._check_one_cause(marks, len(probe.stages))
@@ -178,8 +186,12 @@ class Solver:
         self._check_credit(outcome)
         if all(its[0] == its[-1] for its in marks.values()) and probe.stages:
             self._check_unmoved(outcome)
+        claims = [f"{phrasing.capital(self._text)} is {each}." for each in sorted({*values.values()})[:6]]
+        if asked.is_rise:
+            values = {end: value - marks[end][0] for end, value in values.items()}
+            if min(values.values()) <= 0:
+                raise DoubtError(f"Nothing here adds to {self._text}, so you may mean something else by it.")
         found = sorted({*values.values()})
-        claims = [f"{self._text[0].upper()}{self._text[1:]} is {each}." for each in found[:6]]
         lines = [*probe.lines, *(("possibly" if found[1:] else "then", claim) for claim in claims)]
 
         def counted(amount: Fraction) -> str:
@@ -260,18 +272,20 @@ class Solver:
             if is_spent or setting.gains(name, [each for each in setting.things if each not in deed.roles.values()]):
                 raise DoubtError(f"It does not say what {name} there is to pay with.")
         lines = [*probe.lines, allowed, *[("when", f"{deed.text}.")] * bool(deed.aim)]
-        missed = (
-            [bool(end.stopped and end.stopped.status == "script") for end in probe.run(lines).ends] if deed.aim else []
-        )
+        missed = self._missed(probe.run(lines), deed, probe) if deed.aim else ""
+        return Solution("no", missed, lines[:-1]) if missed else Solution("yes", "Yes.", lines)
+
+    def _missed(self, trial: Trial, deed: Deed, probe: Probe) -> str:
+        """The reply, if the card that is played cannot pick what it is aimed at."""
+        missed = [bool(end.stopped and end.stopped.status == "script") for end in trial.ends]
         if not any(missed):
-            return Solution("yes", "Yes.", lines)
+            return ""
         parts = [part for thing in deed.roles.values() for part in thing.kind.parts]
         picks = [each for each in find(ir.Pick, *self._tongue.reached(*parts)) if each.how == "choice"]
-        if not all(missed) or not picks or any(each.most != ir.ONE for each in picks) or deed.aim in setting.guessed:
+        is_plain = picks and all(each.most == ir.ONE for each in picks) and deed.aim not in probe.setting.guessed
+        if not all(missed) or not is_plain:
             raise DoubtError(f"It is not clear how '{deed.text}' is meant.")
-        return Solution(
-            "no", f"No. It picks '{picks[0].about}', and cannot pick {spelt([deed.aim or ''])}.", lines[:-1]
-        )
+        return f"No. It picks '{picks[0].about}', and cannot pick {spelt([deed.aim or ''])}."
 
     @staticmethod
     def _refusal(trial: Trial) -> str:

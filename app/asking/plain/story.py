@@ -40,6 +40,8 @@ class Story:
         # Dice that were spoken of before the deed that rolls them.
         self.rolls: list[str] = []
         self.is_alone = False
+        # What those dice are for, if no deed is told.
+        self.intended: Words = ("someone", "attacks", "it")
         # Each clause that has been read, for pronouns and for numbers with no noun.
         self.heard: list[Words] = []
 
@@ -117,6 +119,8 @@ class Story:
         elif isinstance(said, Answered):
             if said.field == "alone":
                 self.is_alone = True
+            elif said.field == "intending":
+                self.intended = said.words
             elif said.field == "rolling":
                 (last.rolls if last else self.rolls).append(spelt(said.words))
             elif last is None:
@@ -124,6 +128,7 @@ class Story:
             elif len(said.words) == 1 and isinstance(said.words[0], Thing) and not last.deed.aim:
                 last.deed = last.deed._replace(aim=said.words[0])
             else:
+                last.is_declined = said.field == "declining" and not last.choices
                 last.choices.append(spelt(said.words))
         elif said.entailed or self.comes_of_last(said):
             said = self.with_known(said)
@@ -134,7 +139,9 @@ class Story:
         elif is_vague(said):
             raise UnreadError(said.words)
         else:
-            self.stages.append(Stage(self.with_known(said), is_past, len(self.heard), rolls=self.rolls))
+            self.stages.append(
+                Stage(self._with_copies(self.with_known(said)), is_past, len(self.heard), rolls=self.rolls)
+            )
             self.rolls = []
             for thing, (holder, _) in needed_places(self.stages[-1].deed).items():
                 thing.owner = thing.owner or holder
@@ -169,6 +176,15 @@ class Story:
         else:
             self.facts.append(fact)
 
+    def _with_copies(self, deed: Deed) -> Deed:
+        """To play a card twice takes two of it."""
+        for stage in self.stages:
+            for thing in needed_places(deed) if stage.deed.words[:3] == deed.words[:3] else ():
+                is_moved = deed.routine and "#move" in self.tongue.routines_in(deed.routine.body)
+                if is_moved and self.is_fleeting(thing) and thing not in self.puts:
+                    deed = _replaced(deed, thing, self.cast.add(thing.kind, thing.owner))
+        return deed
+
     def with_known(self, deed: Deed) -> Deed:
         """ "I discard a Penny" is one of those that were said to be in that zone."""
         used = {each for stage in self.stages for it in (stage.deed, *stage.outcomes) for each in it.roles.values()}
@@ -178,8 +194,11 @@ class Story:
                 if known.kind is thing.kind and known not in used and there == zone and put.holder in (holder, None):
                     self.cast.things.remove(thing)
                     self.heard = [tuple(known if each is thing else each for each in it) for it in self.heard]
-                    words = tuple(known if each is thing else each for each in deed.words)
-                    roles = {name: known if each is thing else each for name, each in deed.roles.items()}
-                    deed = deed._replace(words=words, roles=roles)
+                    deed = _replaced(deed, thing, known)
                     break
         return deed
+
+
+def _replaced(deed: Deed, old: Thing, new: Thing) -> Deed:
+    roles = {name: new if each is old else each for name, each in deed.roles.items()}
+    return deed._replace(words=tuple(new if each is old else each for each in deed.words), roles=roles)

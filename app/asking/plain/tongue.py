@@ -35,6 +35,8 @@ _VERBS = """
     sell heal stun knock return make leave finish shoot blast move walk stay go rest search trash
     reveal bite zap smack whack sit pop grab hurt
 """
+# Players call the "specialist display" the display.
+_ZONE_HEADS = {(key(each),) for each in ("display", "row", "deck", "supply", "market", "store")}
 
 
 class Tongue:
@@ -48,10 +50,19 @@ class Tongue:
         own = (each for each in self.program.routines.values() if each.block)
         verbs = [word for each in own for word in each.wording[each.subject is not None :][:1] if isinstance(word, str)]
         self.verbs = {key(verb): drop_s(verb).lower() for verb in (*verbs, *_VERBS.split())}
+        # Each verb of the game's, with each noun that it counts.
+        self.counting = {
+            (key(word), key(role.unit))
+            for each in self.program.routines.values()
+            for word in each.wording
+            for role in each.roles
+            if isinstance(word, str) and role.unit and word != role.unit
+        }
         self.units = {self.keys(unit.name): unit.name for unit in self.words.units.values()}
         self.counters = {self.keys(name) for name in self.program.attributes}
         self.tags = {self.keys(tag) for each in self.program.routines.values() for tag in each.tags}
-        self.zones = {self.keys(name): name for name in self.program.zones}
+        self.zones = {self.keys(name) for name in self.program.zones}
+        self.zones |= {each[-1:] for each in self.zones if each[-1:] in _ZONE_HEADS}
         self.nouns = {self.keys(kind.name): kind for kind in self.program.kinds.values() if not kind.is_card}
         phrases = self.words.grammar.phrases
         self.adjectives = {
