@@ -22,7 +22,7 @@ from .terms import Reader, Term, words_of
 
 MOST_CANDIDATES = 3
 # Shares of the weight of words, from 0 to 1.
-_NEAR, _ALIKE, _GOOD, _WITHIN, _LEAD = 0.02, 0.45, 0.62, 0.75, 0.08
+_NEAR, _ALIKE, _GOOD, _WITHIN, _LEAD = 0.008, 0.45, 0.62, 0.75, 0.08
 # What a word is worth if it is in a ruling's answer or situation, and not in its question.
 _IN_LINES = 0.45
 _LONGEST_QUESTION = 2000

@@ -8,7 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import cache
-from itertools import pairwise
+from itertools import chain, pairwise
 from pathlib import Path
 
 from ...compiler.build import Compiled
@@ -16,12 +16,14 @@ from ...compiler.declare.blocks import Entry
 from ...dsl.words import NUMBER_WORDS
 from .terms import GRAMMAR, root, words_of
 
-# What a word is worth in a ruling's question, in its answer, and in its other lines.
-_QUESTION, _ANSWER, _LINES = 1.0, 0.7, 0.3
+# What a word is worth in a ruling's question, in its answer, in its other lines, and on a card that it asks about.
+_QUESTION, _ANSWER, _LINES, _PRINTED = 1.0, 0.6, 0.3, 0.2
 # What a related word is worth, against the word itself; and a card's name, against another word as rare.
-_RELATED, _NAME = 0.72, 1.6
+_RELATED, _NAME = 0.78, 1.9
 # How much it counts against a ruling that its question has words that the asker's lacks, or asks another sort of thing.
-_UNASKED, _OTHER_FORM = 0.65, 0.15
+_UNASKED, _OTHER_FORM = 0.85, 0.18
+# What is left of its score for each card that only the asker names, and if they name none of its own.
+_OTHER_CARD = 0.75
 _SHORTEST_PART = 4
 _FORMS = {
     "who": r"\b(who|whom|whose|which)\b",
@@ -29,22 +31,15 @@ _FORMS = {
     "time": r"\bhow long\b|(^|[.,?] )when (do|does|is|can|may|will)\b",
     "what": r"\b(what|where|how)\b",
 }
-_UNTELLING = {
-    "not",
-    "no",
-    "get",
-    "got",
-    "happen",
-    "happens",
-    "just",
-    "now",
-    "say",
-    "says",
-    "card",
-    "game",
-    "guys",
-    "way",
-}
+_UNTELLING = frozenset("not no get got happen happens just now say says card game guys way".split())  # noqa: SIM905
+_FORMS_OF = """
+    3 third; 4 fourth; 5 fifth; far farthest farther furthest further; near nearest nearer; close closest closer;
+    cheap cheaper cheapest; dear dearer; high higher highest; low lower lowest; big bigger biggest; run ran;
+    easy easier; hard harder; large larger; small smaller; strong stronger; weak weaker; fast faster; leave left
+"""
+_PLAINER = {form: words[0] for words in map(str.split, _FORMS_OF.split(";")) for form in words[1:]}
+# These may stand within a pair of words, as in "knock me out".
+_WITHIN = {"me", "him", "her", "it", "them", "us", "you"}
 # Whoever asks is one of these.
 _ASKERS = "hero player character villager"
 
@@ -61,14 +56,20 @@ def _related() -> dict[str, frozenset[str]]:
 
 @cache
 def _key(word: str) -> str:
-    word = word.casefold().partition("'")[0]
-    return str(NUMBER_WORDS[word]) if word in NUMBER_WORDS and word != "one" else root(word)
+    word = _PLAINER.get(word := word.casefold().partition("'")[0], word)
+    if word in NUMBER_WORDS and word != "one":
+        return str(NUMBER_WORDS[word])
+    return root(re.sub(r"(?<=\w{4})(?<!al)(?<!pp)ly$|(?<=al)ly$", "", word))
 
 
 @cache
 def _is_telling(word: str) -> bool:
     word = word.casefold().partition("'")[0]
     return word == "must" or (word not in GRAMMAR and word not in _UNTELLING)
+
+
+def _is_card(key: str) -> bool:
+    return key.startswith('"')
 
 
 def search_words(text: str) -> set[str]:
@@ -107,8 +108,10 @@ class Ranking:
             lines, answer = (
                 " ".join(text for name, _, text in fields if (name == "answer") == it) for it in (False, True)
             )
-            worths = (self._keys(lines), _LINES), (self._keys(answer), _ANSWER), (question, _QUESTION)
-            self._worth[entry] = {key: worth for keys, worth in worths for key in keys}
+            cards = " ".join(line.raw() for key in filter(_is_card, question) for line in kinds[key].block.lines)
+            texts = (cards, _PRINTED), (lines, _LINES), (answer, _ANSWER)
+            self._worth[entry] = {key: worth for text, worth in texts for key in self._keys(text)}
+            self._worth[entry] |= dict.fromkeys(question, _QUESTION)
         self._spread = Counter(key for worth in self._worth.values() for key, its in worth.items() if its >= _ANSWER)
         self._weight = cache(self._rarity)
 
@@ -122,11 +125,14 @@ class Ranking:
             if size < 2 and _is_telling(words[at]) and not (size and words[at].istitle()):
                 yield keys[at]
             at += size or 1
-        yield from (pair for pair in map(" ".join, pairwise(keys)) if pair in _related() or pair.startswith("any "))
+        pairs = chain(
+            pairwise(keys), pairwise(key for key, word in zip(keys, words, strict=True) if word not in _WITHIN)
+        )
+        yield from (pair for pair in map(" ".join, pairs) if pair in _related() or pair.startswith("any "))
 
     def _rarity(self, key: str) -> float:
         rarity = math.log(1 + (len(self._worth) + 5) / (self._spread[key] + 1))
-        return rarity * (_NAME if key.startswith('"') else 0.6 if key.isdigit() else 1)
+        return rarity * (_NAME if _is_card(key) else 0.7 if key.isdigit() else 1)
 
     def _alike(self, key: str) -> list[str]:
         """For a word that no ruling has: those within it, as "heal" is in "overheal", or one that is spelt like it."""
@@ -170,4 +176,6 @@ class Ranking:
         question = self._questions[entry] - {*map(_key, _ASKERS.split())}
         shares = {way: asked[key][way] for _, key, way in sorted(pairs) if way in question}
         covered = sum(weight(way) * share for way, share in shares.items()) / (sum(map(weight, question)) or 1)
-        return sum(credit.values()) * (1 - _UNASKED + _UNASKED * covered)
+        strangers = sum(_is_card(key) and key not in worth for key in asked)
+        strangers += any(map(_is_card, question)) and not any(map(_is_card, shares))
+        return sum(credit.values()) * (1 - _UNASKED + _UNASKED * covered) * _OTHER_CARD**strangers
