@@ -133,7 +133,7 @@ class Cast:
         return self.things[-1]
 
     def whichever(self, type_: Type, taken: Words = (), is_new_fine: bool = False) -> Thing | None:
-        """The thing that goes without saying: the only one spoken of, or a new one. With cards to choose from, none does."""
+        """The thing that goes without saying: the only one spoken of, or a new one. Not if there are cards to pick."""
         kinds = [self._tongue.program.kinds[each] for each in sorted(type_)]
         cards = [each for each in kinds if each.is_card]
         known = [each for each in self.things if each.kind.id in type_ and each not in taken]
