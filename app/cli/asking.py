@@ -52,10 +52,18 @@ def ask(
 def explain(
     game: GameName,
     name: Annotated[list[str], typer.Argument(metavar="NAME", help="A card, rule or other declaration.")],
+    questions: Annotated[
+        bool, typer.Option("--questions", help="Instead, draft a ruling for each card with which it does something new.")
+    ] = False,
+    save: Annotated[
+        str | None, typer.Option("--save-rulings", metavar="FILE", help="Write those drafts to a new file.")
+    ] = None,
     options: Options = None,
     output: Output = Format.TEXT,
 ) -> Work:
-    """Read a card or rule back, as it was understood."""
+    """Read a card or rule back, as it was understood, and show each ability at work."""
+    if questions or save is not None:
+        return lambda: commands.questions(game, options or (), output is Format.JSON, " ".join(name), save)
     return lambda: commands.explain(game, options or (), output is Format.JSON, " ".join(name))
 
 

@@ -182,14 +182,39 @@ def ask(
 
 def explain(name: str, options: Sequence[str], as_json: bool, wanted: str) -> int:
     from ...compiler.explanations import explain as read_back
+    from ..checking.cards import at_work, show_examples
 
     game = _load(name, options)
     with working_on(f"the reading of '{wanted}'"):
         told = read_back(game.compiled, wanted)
-    warnings = game.warnings()
-    _report(as_json, {**as_data(told), "warnings": warnings}, lambda page: show_explanation(page, told), warnings)
+    examples, warnings = at_work(game, told.name, told.sort), game.warnings()
+
+    def show(page: Page) -> None:
+        show_explanation(page, told)
+        show_examples(page, examples)
+
+    _report(as_json, {**as_data(told), "at_work": examples, "warnings": warnings}, show, warnings)
     abilities = [ability for each in (told, *told.others) for ability in each.abilities]
     return 1 if any(ability.status == "not understood" for ability in abilities) else 0
+
+
+def questions(name: str, options: Sequence[str], as_json: bool, wanted: str, save: str | None) -> int:
+    from ..checking.cards import questions_of, show_questions
+
+    if save is not None:
+        need_new(save)
+    game = _load(name, options)
+    (card, found), warnings = questions_of(game, wanted), game.warnings()
+    if save is not None and found:
+        save_new(save, "\n".join(_for_file(each.ruling) for each in found))
+
+    def show(page: Page) -> None:
+        show_questions(page, card, found)
+        if save is not None:
+            page.say(f"Saved in {save}." if found else f"So {save} was not written.")
+
+    _report(as_json, {"name": card, "questions": found, "warnings": warnings}, show, warnings)
+    return 0
 
 
 def compile_(name: str, options: Sequence[str], as_json: bool, wanted: str | None) -> int:

@@ -9,6 +9,7 @@ from ...dsl.diagnostics import RulewrightError
 from ...dsl.parser import parse
 from ...dsl.sources import Sources
 from ..asking.starters import starter
+from ..checking.cards import at_work, questions_of
 from ..drafting.rulebook import Rulebook
 from ..drafting.sheets import drafted
 from ..editing.completion import SORTS, Completer
@@ -105,6 +106,12 @@ class Desk:
 
     def card(self, key: str) -> object:
         return self._catalogue.detail(key)
+
+    def at_work(self, name: str, sort: str) -> object:
+        return at_work(self._game, name, sort)
+
+    def questions(self, name: str) -> object:
+        return questions_of(self._game, name)[1]
 
     def example(self) -> object:
         rows = tuple(Row(*part) for part in starter(self._game.compiled, ()))

@@ -47,6 +47,10 @@ def _jobs(bench: Bench) -> dict[str, Callable[[Body], object]]:
     def run(job: str, *arguments: object) -> object:
         return bench.runner.do(bench.edition, job, *arguments, topic=_topic("run"))
 
+    def look_closely(job: str, *arguments: object) -> object:
+        """It runs the rules, but does not overtake a question that is open behind the card."""
+        return bench.runner.do(bench.edition, job, *arguments, topic=_topic(job))
+
     def cards(body: Body) -> object:
         warned: set[str] = set()
         with suppress(JobError):
@@ -75,6 +79,8 @@ def _jobs(bench: Bench) -> dict[str, Callable[[Body], object]]:
         "overview": lambda body: read("overview"),
         "cards": cards,
         "card": lambda body: read("card", get(body, "id", str)),
+        "at-work": lambda body: look_closely("at_work", get(body, "name", str), get(body, "sort", str)),
+        "questions": lambda body: look_closely("questions", get(body, "name", str)),
         "example": lambda body: read("example"),
         "rows": lambda body: read("rows", get(body, "text", str)),
         "complete": complete,

@@ -14,11 +14,13 @@ from ..model.trees import find
 from ..model.typesets import any_of, shared
 from .limits import Limits
 from .possible import Blocked, Walker
+from .ranges import Things
 from .survey import Survey
 from .usage import Resource, Site
 
 CODE = "dead-text"
 _MOST_PASSES = 60
+_EASE = "Ease what it needs, or make that possible."
 
 
 class Possibilities:
@@ -75,6 +77,8 @@ class Possibilities:
                 self.limits.change(name, kinds, *[attribute.sort == "number"] * 2)
         elif survey.created is None:
             self.limits.leave_loose(self.program.things)
+        else:
+            self.limits.is_counting = True
 
     def _played(self, action: Routine) -> Type:
         roles = (each for each in action.roles if self.book.survey.is_from_play(each.pool) is False)  # type: ignore[attr-defined]
@@ -190,6 +194,7 @@ class _Report:
             )
 
     def findings(self) -> Iterator[Diagnostic]:
+        self._unpayable()
         self._unplayable()
         walker, possible, faults = self.walker, self.possible, dict[Text, Callable[[], None]]()
         # Like lines are judged together first, since nearly all are live.
@@ -238,14 +243,33 @@ class _Report:
     def _dead(self, block: Block, span: Span, why: Blocked, what: str = "can never do anything here") -> None:
         reason, _, rules = why
         reason = reason.replace("{}", "such thing")
-        hint = (
-            "Aim it elsewhere, or make an exception to a ban."
-            if rules
-            else "Ease what it needs, or make that possible."
-        )
+        hint = "Aim it elsewhere, or make an exception to a ban." if rules else _EASE
         self._add(block, span, "target-forbidden" if rules else CODE, f"{{}} {what}: {reason}.", hint, rules)
 
     def _unplayable(self) -> None:
+        """Cards with plain text that is never resolved, since each action that would do so refuses them."""
+        walker, limits = self.walker, self.limits
+        idle = (
+            any_of(limits.held.values()) & any_of(self.possible.types[x] for x in self.possible.parts) - walker.resolved
+        )
+        ways = [
+            (routine, tags, args, role.name)
+            for (routine, tags), args in walker.calls.items()
+            for role in routine.roles
+            if routine.sort == "action" and ir.Var(role.name) in [x.items for x in find(ir.Resolve, routine.body)]
+        ]
+        for card in (self.program.kinds[each] for each in sorted(idle - limits.live)):
+            refusals: list[Blocked | None] = []
+            for routine, tags, args, name in (each for each in ways if card.id in each[2][each[3]].types):
+                walker.blocked, walker.does = [], False
+                walker.run_routine(routine, tags, {**args, name: Things(card.type, 1, 1)})
+                refusals.append(walker.blocked[0] if walker.blocked and not walker.does else None)
+            if card.is_card and refusals and all(refusals) and (why := refusals[0]):
+                message = f"{{}} can never be played: {why[0].replace('{}', 'such thing')}."
+                self._add(card.block, card.block.span, CODE, message, _EASE, why[2])
+                self.excused.add(card.name)
+
+    def _unpayable(self) -> None:
         idle = self.program.things - self.walker.resolved - self.limits.live
         for types, _, routine, have in self.unpaid:
             for card in (self.program.kinds[each] for each in sorted(types & idle)):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from functools import cache, reduce
 from math import inf
 from typing import Any, NamedTuple
@@ -45,10 +45,25 @@ class Range(NamedTuple):
 
 YES, NO, EITHER = Range(1, 1), Range(0, 0), Range(0, 1)
 _NONE: Type = frozenset()
+_MOST_RISES = 4
 
 
 def hull(one: Range, other: Range) -> Range:
     return Range(min(one.low, other.low), max(one.high, other.high))
+
+
+class Peaks(dict[Hashable, Any]):
+    """The most that each of some amounts comes to. One that keeps rising is taken to have no end."""
+
+    def __init__(self) -> None:
+        self._rises: dict[Hashable, int] = {}
+
+    def rises(self, key: Hashable, amount: Any) -> bool:
+        if amount <= self.get(key, -inf):
+            return False
+        self._rises[key] = self._rises.get(key, 0) + 1
+        self[key] = amount if self._rises[key] <= _MOST_RISES else inf
+        return True
 
 
 class Limits:
@@ -64,6 +79,12 @@ class Limits:
         # By cell, the types of thing on which it may rise and fall.
         self.raised: dict[str, Type] = {}
         self.lowered: dict[str, Type] = {}
+        # By cell, the highest that a change takes it, and what each rule's modifier adds and takes off.
+        self._tops, self._bonuses, self._penalties = Peaks(), dict[str, Peaks](), dict[str, Peaks]()
+        # By routine, its largest amount; by kind, how many each text makes. They are kept only if it `is_counting`.
+        self.is_counting, self.amounts, self._made = False, Peaks(), dict[str, Peaks]()
+        self._counted = [each for each in self.program.kinds.values() if each.count]
+        self._populations: dict[Type, float] = {}
         self.evaluate: Callable[[c.Expr, Type], Range] = lambda node, kinds: Range()
         self._ranges: dict[str, list[tuple[Range, Type]]] = {}
         self._declared, self._bans = cache(self._declarations), cache(self._standing_bans)
@@ -92,12 +113,41 @@ class Limits:
         self.growth += not types <= self.in_play
         self.in_play = shared(self.in_play | types)
 
-    def change(self, cell: str, types: Type, rises: bool, falls: bool) -> None:
+    def change(self, cell: str, types: Type, rises: bool, falls: bool, top: Any = inf) -> None:
+        """`top` is the most that it can be afterwards."""
+        self._move(cell, types, rises, falls)
+        self._grow(rises and self._tops.rises(cell, top if self.is_counting else inf))
+        self._grow(falls and self._penalties.setdefault(cell, Peaks()).rises(None, inf))
+
+    def shift(self, cell: str, types: Type, source: Hashable, by: Range) -> None:
+        """By a modifier that there is only one of."""
+        self._move(cell, types, by.high > 0, by.low < 0)
+        for table, amount in ((self._bonuses, by.high), (self._penalties, -by.low)):
+            self._grow(amount > 0 and table.setdefault(cell, Peaks()).rises(source, amount))
+
+    def _move(self, cell: str, types: Type, rises: bool, falls: bool) -> None:
         for table, does in ((self.raised, rises), (self.lowered, falls)):
             if does and not types <= table.get(cell, _NONE):
                 table[cell] = shared(table.get(cell, _NONE) | types)
-                self.growth += 1
-                self._ranges = {}
+                self._grow(True)
+
+    def _grow(self, does: bool) -> None:
+        if does:
+            self.growth, self._ranges = self.growth + 1, {}
+
+    def make(self, types: Type, source: Hashable, count: float) -> None:
+        for kind in types if self.is_counting else ():
+            if self._made.setdefault(kind, Peaks()).rises(source, count):
+                self.growth, self._ranges, self._populations = self.growth + 1, {}, {}
+
+    def population(self, types: Type) -> float:
+        """How many of them there can be. Only a declaration limits players, since any number may be seated."""
+        if types not in self._populations:
+            counts = [each.count[1] for each in self._counted if each.count and types <= each.type]
+            if self.is_counting and types <= self.zoned and types.isdisjoint(self.program.seat_types()):
+                counts.append(sum(sum(self._made[each].values()) for each in types if each in self._made) or inf)
+            self._populations[types] = min(counts, default=inf)
+        return self._populations[types]
 
     def is_always_in_play(self, types: Type) -> bool:
         return self.zoned.isdisjoint(types) and not self.book.survey.leaving & types  # type: ignore[attr-defined]
@@ -144,14 +194,11 @@ class Limits:
         raised, lowered = self.raised.get(cell, _NONE), self.lowered.get(cell, _NONE)
         # A cap that falls takes a counter down with it, and a number is read within its bounds.
         is_pushed = [bool(each and each.low != each.high) for each in (low, high)]
+        bonus, penalty = (sum(each.get(cell, {}).values()) for each in (self._bonuses, self._penalties))
+        least = allowed.low if is_pushed[1] else max(allowed.low, base.low - penalty)
+        most = min(allowed.high, inf if is_pushed[0] else max(base.high, self._tops.get(cell, -inf)) + bonus)
         return [
-            (
-                Range(
-                    allowed.low if falls or is_pushed[1] else base.low,
-                    allowed.high if rises or is_pushed[0] else base.high,
-                ),
-                its,
-            )
+            (Range(least if falls or is_pushed[1] else base.low, most if rises or is_pushed[0] else base.high), its)
             for rises, some in ((True, types & raised), (False, types - raised))
             for falls, its in ((True, some & lowered), (False, some - lowered))
             if its

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable
+from math import ceil, inf
 from typing import Any
 
 from ...dsl.diagnostics import Span
@@ -12,10 +13,10 @@ from ..core.book import Part, Text
 from ..core.primitives import ABILITIES, THIS_EVENT
 from ..lowering.clauses import needed_roles
 from ..model import ir
-from ..model.builtins import MOVE
+from ..model.builtins import MOVE, builtin
 from ..model.program import GAME, NUMBER, Routine, Type
-from .limits import EITHER, NO, Limits, Range
-from .ranges import SURE_TAGS, Deed, Env, Places, Reader, Things, either, joined
+from .limits import EITHER, NO, Limits, Peaks, Range
+from .ranges import SURE_TAGS, Deed, Env, Places, Reader, Things, either, joined, rounded
 
 # The engine's own writes that this knows to change no zone and no declared cell.
 _HARMLESS = frozenset(
@@ -51,6 +52,11 @@ class Walker(Reader):
         self._anyone = Things(self.program.things | GAME, 1, 1)
         self._after: Env | None = None
         self._tags: frozenset[str] = frozenset()
+        # By procedure, how often each text calls it. A phrase that stands for another is told apart by its caller.
+        self._uses: dict[Routine, Peaks] = {}
+        self._caller: c.Propose | None = None
+        self._gained: set[str] = set()
+        self._replaces = any(topic[0] == "replace" for topic in self.book.index)
 
     def block(self, reason: str, span: Span, rules: Iterable[str] = ()) -> None:
         self.blocked.append((reason or "its condition can never hold", span, tuple(rules)))
@@ -62,14 +68,35 @@ class Walker(Reader):
             its = args.get(role.name)
             types = its.types & role.type if isinstance(its, Things) and not is_replaced else role.type
             given[role.name] = Things(types) if role.group else Things(types, 1, 1)
+        if self.limits.is_counting and routine.sort in ("event", "procedure") and routine.amount is not None:
+            self._note_amount(routine, args.get(routine.roles[routine.amount].name))
         known = self.calls.get(key := (routine, tags & SURE_TAGS))
         self.calls[key] = given if known is None else {name: either(its, known[name]) for name, its in given.items()}
         self.limits.growth += self.calls[key] != known
 
+    def _is_altered(self, *names: str) -> bool:
+        """Whether other text could step in, to change how much or how often."""
+        return any((stage, name) in self.book.index for name in names for stage in ("replace", "before"))
+
+    def _note_amount(self, routine: Routine, amount: Any) -> None:
+        most = amount.high if isinstance(amount, Range) and not self._is_altered(routine.name) else inf
+        self.limits.growth += self.limits.amounts.rises(routine, rounded(ceil, most))
+
     def run_routine(self, routine: Routine, tags: frozenset[str], args: Env) -> Env | None:
+        if routine.sort == "action":
+            allowed, rules = self.unbanned(Deed(routine, args, tags))
+            if allowed is None:
+                verb = "between them forbid" if len({*rules}) > 1 else "always forbids"
+                self.block(f"{listed(dict.fromkeys(rules))} {verb} it", routine.block.span, rules)  # type: ignore[union-attr]
+                return None
+            args = _later(dict(allowed.args)) or {}
+        elif routine.amount is not None and routine in self.limits.amounts:
+            args = {**args, routine.roles[routine.amount].name: Range(high=self.limits.amounts[routine])}
         self._tags = tags if routine.sort == "procedure" else frozenset()
+        is_counted = routine in self._uses and not self._is_altered(routine.name)
+        self.times = sum(self._uses[routine].values()) if is_counted else 1 if routine.name == "game" else inf
         found = self.run(self.book.unit(routine).body, {**args, THIS_EVENT: Deed(routine, args, tags)})
-        self._tags = frozenset()
+        self._tags, self.times = frozenset(), inf
         return found
 
     def run_part(self, part: Part, this: Type) -> None:
@@ -84,7 +111,7 @@ class Walker(Reader):
         if env is None:
             self.block(self.reason, text.span)
         elif isinstance(node, c.Modify):
-            self._modify(node, env)
+            self._modify(node, env, is_alone=not (text.kind or text.lasting or text.granted))
         elif (env := self._heard(node, env) if isinstance(node, c.Hook) else self._watched(node, env)) is None:
             self.block(self.reason, text.span)
         else:
@@ -110,12 +137,23 @@ class Walker(Reader):
             if deed and attribute and attribute.sort == "counter" and routine.amount and node.stage == "after":
                 reach = self.limits.of(routine.topic, attribute.holders)
                 # A family's counters that come together are one gain.
-                amount = Range(0, reach.high - reach.low) if pattern.by == "event" and reach.high > reach.low else None
-                deed = deed._replace(args={**deed.args, "amount": amount})
+                most = reach.high - reach.low if reach.high > reach.low else inf
+                most = most if len(pattern.routines) > 1 else min(most, self.limits.amounts.get(routine, inf))
+                deed = deed._replace(args={**deed.args, "amount": Range(0, most) if pattern.by == "event" else None})
+            elif deed and routine.sort == "event" and self.limits.is_counting and node.stage != "permit":
+                deed = self._as_raised(deed, pattern)
+            deed = deed and deed._replace(has_happened=node.stage == "after" and not pattern.attempts)
             found.append(self.narrowed(pattern.test, {**env, pattern.var: deed}, True))
         return _later(joined(found)) if pattern.routines else env
 
-    def _modify(self, node: c.Modify, env: Env) -> None:
+    def _as_raised(self, deed: Deed, pattern: c.Pattern) -> Deed:
+        """With only the things and amounts that some text gives it. One that nothing raises is another's concern."""
+        raised = joined(args for (routine, _), args in self.calls.items() if routine is deed.routine) or {}
+        args = {name: Things(raised[name].types, 1, 1) if name in raised else its for name, its in deed.args.items()}
+        most = self.limits.amounts.get(deed.routine, inf)
+        return deed._replace(args={**args, "#amount": Range(high=most) if pattern.by == "event" else None})
+
+    def _modify(self, node: c.Modify, env: Env, is_alone: bool) -> None:
         attribute = self.program.attributes.get(node.cell)
         self.is_lost |= (attribute is None and node.cell != ABILITIES) or node.op not in (
             "+",
@@ -135,8 +173,13 @@ class Walker(Reader):
         )
         its = self.things(node.covers.operands[1], env) if isinstance(node.covers, c.Op) and is_self else None
         if attribute:
-            by = self.number(node.value, inner) if node.op == "+" else Range()
-            self.limits.change(node.cell, covered & its.types if its else covered, by.high > 0, by.low < 0)
+            by, types = self.number(node.value, inner), covered & its.types if its else covered
+            if node.op != "+":
+                self.limits.change(node.cell, types, True, True, by.high if node.op == "=" else inf)
+            elif is_alone:
+                self.limits.shift(node.cell, types, node, by)
+            else:
+                self.limits.change(node.cell, types, by.high > 0, by.low < 0)
             self.supplied.add(node.cell)
         for part in node.parts:
             self.run_part(part, covered)
@@ -168,18 +211,16 @@ class Walker(Reader):
                     self.block(reason, _span_of(otherwise))
                 return joined(self.run(x, its) for x, its in ((then, passing), (otherwise, failing)) if its is not None)
             case c.Loop(head, test, body):
-                env = _loosened(env, node)
-                self.run(c.Seq((head, c.If(c.Op("or", (test, c.Var("?"))), body))), env)
+                env = _loosened(_later(env) or {}, node)
+                self._repeat(inf, c.Seq((head, c.If(c.Op("or", (test, c.Var("?"))), body))), env)
                 return _loosened(_later(env) or {}, node)
             case c.Each(var, items, body):
                 if (things := self.things(items, env)) and things.is_empty:
                     self.block(things.why.format("such thing"), node.span)
                     return env
                 env = _loosened(_later(env) or {}, node)
-                self.run(
-                    body,
-                    {**env, var: things and things.one._replace(facts=things.facts if _is_one_clause(body) else {})},
-                )
+                member = things and things.one._replace(facts=things.facts if _is_one_clause(body) else {})
+                self._repeat(things.most if things else inf, body, {**env, var: member})
             case c.Choose(var, offer):
                 options = self.things(offer.options, env) if offer.style == "things" else None
                 most = self.number(offer.most, env).high if offer.most else Range().high
@@ -187,6 +228,7 @@ class Walker(Reader):
             case c.Raise(events, result):
                 self._after = env = dict(env)
                 self.value(events, env)
+                self._gained.clear()
                 return _later(self._after and {**self._after, result or "": None})
             case c.Try(body, _, _, done):
                 outer, did, self._is_strict = self._is_strict, self.does, True
@@ -216,6 +258,11 @@ class Walker(Reader):
                 self.is_lost = True
         return env
 
+    def _repeat(self, passes: float, body: c.Statement, env: Env) -> None:
+        times, self.times = self.times, self.times * passes
+        self.run(body, env)
+        self.times = times
+
     def _resolve(self, types: Type) -> None:
         self.does = True
         self.limits.growth += not types <= self.resolved
@@ -242,10 +289,15 @@ class Walker(Reader):
         if (alias := self.book.alias(routine)) and isinstance(alias, c.Propose):
             outer, self._tags = self._tags, self._tags | node.tags
             after, self._after = self._after, args
+            caller, self._caller = self._caller, node
+            # A phrase of a phrase is not counted, since its callers are not told apart.
+            times, self.times = self.times, inf if caller else self.times
             self.proposed(alias, args)
+            self._caller, self.times = caller, times
             self._tags, self._after = outer, self._after and after
             return None
-        if rules := self.bans(Deed(routine, args, node.tags | self._tags)):
+        allowed, rules = self.unbanned(Deed(routine, args, node.tags | self._tags))
+        if allowed is None:
             verb = "between them protect" if len({*rules}) > 1 else "protects"
             return self._refused(
                 f"{listed(dict.fromkeys(rules))} {verb} all that it could be done to", node.span, rules
@@ -256,8 +308,10 @@ class Walker(Reader):
         if node.held:
             self._install(node.held.lasting)
         if routine.sort == "builtin":
-            self._builtin(node, args, env)
+            self._builtin(node, {**args, **allowed.args}, env)
         else:
+            if routine.sort == "procedure" and self.limits.is_counting:
+                self.limits.growth += self._uses.setdefault(routine, Peaks()).rises((self._caller, node), self.times)
             self.call(routine, args, node.tags | self._tags)
         return None
 
@@ -288,6 +342,10 @@ class Walker(Reader):
             is_nowhere = isinstance(args["to"], Things) and args["to"].is_empty
             for zone in args["to"].zones if isinstance(args["to"], Places) else () if is_nowhere else limits.held:
                 limits.hold(zone, types)
+            if op == "create":
+                count = args["count"].high if isinstance(args.get("count"), Range) else inf
+                is_exact = count > 0 and not self._is_altered(routine.name, MOVE)
+                limits.make(types, (self._caller, node), rounded(ceil, count) * self.times if is_exact else inf)
             limits.leave_loose(types if op == "create" and not isinstance(args["to"], Places) else frozenset())
         elif op in ("gain", "lose", "set", "become", "stop"):
             attribute = self.program.attributes[routine.topic]
@@ -299,10 +357,26 @@ class Walker(Reader):
                 args["subject"].types if is_exact else attribute.holders,
                 rises,
                 op not in ("gain", "become"),
+                self._top(routine, args),
             )
+            if limits.is_counting and op in ("gain", "set") and rises:
+                gain = self.program.routines[builtin("gain", routine.topic)]
+                self._note_amount(gain, args["amount"] if op == "gain" else None)
             self.supplied.update([routine.topic] * rises)
         else:
             self.is_lost |= op not in _HARMLESS_EVENTS
+
+    def _top(self, routine: Routine, args: Env) -> Any:
+        """The most that a change can leave: what it is set to, or what a test allows and then the gain."""
+        topic, amount = routine.topic, args.get("amount")
+        if not isinstance(amount, Range) or self._is_altered(routine.name, builtin("gain", topic)):
+            return inf
+        if routine.op == "set":
+            return rounded(ceil, amount.high)
+        is_first, tested = topic not in self._gained, args["subject"].facts.get(topic, Range())
+        self._gained.add(topic)
+        is_counter = self.program.attributes[topic].sort == "counter"
+        return tested.high + rounded(ceil, amount.high) if is_first and is_counter and not self._replaces else inf
 
 
 def heard(reader: Reader, routine: Routine, pattern: c.Pattern) -> Deed | None:

@@ -49,6 +49,7 @@ class Deed(NamedTuple):
     routine: Routine
     args: Mapping[str, Any]
     tags: frozenset[str] | None = None
+    has_happened: bool = False
 
 
 class Same(NamedTuple):
@@ -89,6 +90,8 @@ class Reader:
     def __init__(self, limits: Limits) -> None:
         self.limits, self.book, self.program = limits, limits.book, limits.program
         self.reason, self._depth = "", 0
+        # How often, in one game, the core that is being read can be come to.
+        self.times: float = inf
         limits.evaluate = lambda node, kinds: self.number(node, {"this": Things(kinds, 1, 1)})
 
     def number(self, node: c.Expr, env: Env) -> Range:
@@ -127,23 +130,23 @@ class Reader:
                 can, cannot = (self.narrowed(node, env, holds) is not None for holds in (True, False))
                 return EITHER if can == cannot else YES if can else NO
             case c.Op(op, operands, key):
-                return self._operated(op, [self.value(each, env) for each in operands], key)
+                found = self._operated(op, [self.value(each, env) for each in operands], key)
+                return self._counted(operands[0], found) if op == "of type" else found
             case c.Read():
-                return self._read(node, env)
+                return self._counted(node, self._read(node, env))
             case c.Select(items, var, test) if (found := self.things(items, env)) and not found.is_empty:
                 passing = self.narrowed(test, {**env, var: found.one}, True)
                 kept = passing[var] if passing else NOBODY._replace(why=self.reason)
-                return (
-                    kept._replace(least=0, most=min(found.most, kept.most and inf))
-                    if isinstance(kept, Things)
-                    else None
-                )
+                if not isinstance(kept, Things):
+                    return None
+                return self._counted(items, kept._replace(least=0, most=min(found.most, kept.most and inf)))
             case c.Select(items) | c.Fold("most" | "least", items) | c.Open(c.Offer(options=items, style="things")):
                 found = self.value(items, env)
                 return found._replace(least=0) if isinstance(found, Things) else None
             case c.Fold(op, items, var, each):
                 found = self.things(items, env)
-                values = self.value(each, {**env, var: found and found.one})
+                times, self.times = self.times, inf
+                values, self.times = self.value(each, {**env, var: found and found.one}), times
                 return self._summed(values, found) if op == "sum" else None
             case c.Apply(define, args) if define in self.program.definitions and self._depth < _DEEPEST:
                 self._depth += 1
@@ -153,6 +156,14 @@ class Reader:
             case c.Propose():
                 return self.proposed(node, env)
         return None
+
+    def _counted(self, source: c.Expr, found: Any) -> Any:
+        """Of things that are picked from `source`. Only some sources are sure to have no thing twice."""
+        while isinstance(source, c.Select) or (isinstance(source, c.Op) and source.op == "of type"):
+            source = source.items if isinstance(source, c.Select) else source.operands[0]
+        if isinstance(source, c.Read) and source.cell in _GROUPS and isinstance(found, Things) and found.types:
+            return found._replace(most=min(found.most, self.limits.population(found.types)))
+        return found
 
     def _arguments(self, args: Mapping[str, c.Expr], env: Env) -> Env:
         return {name: self.value(each, env) for name, each in args.items()}
@@ -168,7 +179,7 @@ class Reader:
         first, last = (values or [None])[0], (values or [None])[-1]
         if op == "natural":
             first = first if isinstance(first, Range) else Range()
-            return Range(max(0, _rounded(floor, first.low)), max(0, _rounded(ceil, first.high)))
+            return Range(max(0, rounded(floor, first.low)), max(0, rounded(ceil, first.high)))
         if all(isinstance(each, Range) for each in values) and values:
             return {
                 "+": lambda: Range(first.low + last.low, first.high + last.high),
@@ -178,7 +189,7 @@ class Reader:
                 "max": lambda: Range(max(first.low, last.low), max(first.high, last.high)),
                 "settled": lambda: first,
                 **dict.fromkeys(
-                    ("whole", "floor", "ceiling"), lambda: Range(_rounded(floor, first.low), _rounded(ceil, first.high))
+                    ("whole", "floor", "ceiling"), lambda: Range(rounded(floor, first.low), rounded(ceil, first.high))
                 ),
             }.get(op, lambda: None)()
         if op == "of type":
@@ -221,12 +232,12 @@ class Reader:
             zone, most = min(first.zones), limits.capacity(min(first.zones)) if isinstance(first, _One) else inf
             why = f"no {{}} is ever in the {zone.replace('{', '{{').replace('}', '}}')}"
             return Things(any_of(limits.held[each] for each in first.zones), 0, most, why=why)
-        if cell == "#amount" and isinstance(first, Deed) and first.routine.sort == "builtin":
-            return first.args.get("amount")
+        if cell == "#amount" and isinstance(first, Deed):
+            return first.args.get("amount" if first.routine.sort == "builtin" else "#amount")
         if cell in ("#subject", "#role") and isinstance(first, Deed):
             return first.args.get(_role(first, node))
         is_narrowing = cell in ("#top", "#bottom", "#in turn", "#parts", "#with a cost") and isinstance(first, Things)
-        return first._replace(least=0, most=inf) if is_narrowing else None
+        return first._replace(least=0, most=first.most if cell == "#in turn" else inf) if is_narrowing else None
 
     # What follows from a test
 
@@ -275,22 +286,18 @@ class Reader:
             case c.Op("some", (items,)):
                 return self.narrowed(items, env, holds)
             case c.Op("within", (items, group)):
-                one, other = self.things(items, env), self.things(group, env)
-                is_apart = (one and one.is_empty) or (other and other.is_empty)
-                return None if holds and (is_apart or (one and other and one.types.isdisjoint(other.types))) else env
+                return self._within(items, group, env) if holds else env
             case c.Op("is a", (items,), types):
                 return self._typed(items, types, env, holds)
             case c.Read("#is in play", (items,)) if holds:
                 return self._typed(items, self.limits.in_play, env, holds)
             case c.Read("#inside", (items, places)) if holds and isinstance(found := self.value(places, env), Places):
-                after = self._typed(items, any_of(self.limits.held[each] for each in found.zones), env, holds)
-                self.reason = self.reason if after else f"no such thing is ever in the {min(found.zones)}"
-                return after
+                return self._held(items, found.zones, env)
             case c.Read("#is in play", (items,)):
                 things = self.things(items, env)
                 return None if things and things.least and self.limits.is_always_in_play(things.types) else env
             case c.Read("#permitted", (c.Propose(routine, args),)) if holds:
-                return None if self.bans(Deed(routine, self._arguments(args, env))) else env
+                return env if self.unbanned(Deed(routine, self._arguments(args, env)))[0] else None
             case c.Read(cell, (items,)) if (
                 cell in self.program.attributes and self.program.attributes[cell].sort == "status"
             ):
@@ -315,6 +322,28 @@ class Reader:
         return (
             None if isinstance(found, Range) and (found == NO if holds else not found.low <= 0 <= found.high) else env
         )
+
+    def _within(self, items: c.Expr, group: c.Expr, env: Env) -> Env | None:
+        one, other = self.things(items, env), self.value(group, env)
+        path = its.node if isinstance(items, c.Var) and isinstance(its := env.get(items.name), Same) else items
+        match path, other:
+            case c.Read("#role", (event,), "to" | "from"), Places(zones):
+                if isinstance(deed := self.value(event, env), Deed) and deed.has_happened and deed.routine.op == "move":
+                    return self._held(c.Read("#subject", (event,)), zones, env)
+        if not isinstance(other, Things):
+            return None if one and one.is_empty else env
+        if other.is_empty or (one and (one.is_empty or one.types.isdisjoint(other.types))):
+            self.reason = self.reason or "what it waits for never happens to such a thing"
+            return None
+        is_narrower = one and one.least == one.most == 1 and not one.types <= other.types
+        return self._learn(items, one._replace(types=one.types & other.types), env) if one and is_narrower else env
+
+    def _held(self, items: c.Expr, zones: frozenset[str], env: Env) -> Env | None:
+        after = self._typed(items, any_of(self.limits.held[each] for each in zones), env, True)
+        if after is None:
+            noun = self.limits.noun(things.types) if (things := self.things(items, env)) else "such thing"
+            self.reason = f"no {noun} is ever in the {min(zones)}"
+        return after
 
     def _typed(self, items: c.Expr, types: Type, env: Env, holds: bool) -> Env | None:
         things = self.things(items, env)
@@ -397,8 +426,8 @@ class Reader:
             self.reason = self.limits.of(cell, things.types).short_of(wanted, cell)
         return None
 
-    def bans(self, deed: Deed) -> list[str]:
-        """The rules that between them forbid it whatever it is done to, if any do."""
+    def unbanned(self, deed: Deed) -> tuple[Deed | None, list[str]]:
+        """As much of it as the rules ever allow, and the rules that forbid the rest."""
         env: Env | None = {}
         names, reason = [], self.reason
         for text, hook in self.limits.standing_bans(deed.routine):
@@ -407,16 +436,17 @@ class Reader:
             names += [text.block.name] * (self.narrowed(hook.pattern.test, before, True) is not None)
             if env is None:
                 self.reason = ""
-                return names
+                return None, names
             deed = env[hook.pattern.var] if isinstance(env.get(hook.pattern.var), Deed) else deed
         self.reason = reason
-        return []
+        return deed, names
 
 
 class _One(Places):
     """One holder's zone."""
 
 
+_GROUPS = ("#things", "#things in play", "#contents")
 _READS = ("#amount", "#zone", "#contents", "#subject", "#role", "#top", "#bottom", "#in turn", "#parts", "#with a cost")
 
 
@@ -429,5 +459,5 @@ def _role(deed: Deed, node: c.Read) -> str:
     return str(node.key) if node.cell == "#role" else "" if subject is None else deed.routine.roles[subject].name
 
 
-def _rounded(how: Any, number: float) -> float:
+def rounded(how: Any, number: float) -> float:
     return number if number in (inf, -inf) else float(how(number))

@@ -52,7 +52,7 @@ def test_the_table_of_json_keys_is_exact(cli, skirmish, root):
         ("test", ["test", skirmish]),
         ("ask", ["ask", skirmish, "How often does Firestorm down a Wolf?"]),
         ("ask", ["ask", skirmish, "How often does Firebolt down a Wolf?"]),
-        ("explain", ["explain", skirmish, "Wolf"]),
+        ("explain", ["explain", skirmish, "Firestorm"]),
         ("an error", ["check", "no such game"]),
     ]:
         note(name, cli(*arguments, "--format", "json").json)

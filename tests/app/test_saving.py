@@ -89,7 +89,8 @@ def test_an_interrupt_takes_back_what_was_written_and_nothing_else(tmp_path):
 
 @pytest.mark.parametrize("code", ["\x1b[2J", "\x07", "\x9b", "\u202e"])
 def test_saved_witnesses_carry_no_control_codes_and_still_pass(cli, write, tmp_path, code):
-    ally = f'kind ally\nally "Imp{code}":\n    At the start of each round, each player loses 2 coins.\n'
+    ally = f'kind ally\nally "Imp{code}":\n    At the start of each round, each player loses 2 gems.\n'
+    ally += "extend kind player:\n    counter gem\nrule Dig: At the start of each round, each player gains 1 gem.\n"
     game = write(CONFLICT.format(code) + ally)
     ran = cli("check", game, "--save-witnesses", "found.rules")
     saved = (tmp_path / "found.rules").read_text(encoding="utf-8")

@@ -29,7 +29,7 @@ CHECKED = f"{PROSE}    given: Mia is a grower.\n    when: Mia picks 2 apples.\n 
 
 def test_a_suspect_that_is_not_cleared_is_called_undecided_and_counted(cli, write):
     ran = cli("check", write(WORLD + HIDDEN), "--select", "conflicts")
-    assert ran.out.startswith("note[order-conflict]: Undecided: Gift and Prize")
+    assert ran.out.startswith("note[order-conflict]: Undecided: whether order matters between Gift and Prize.")
     assert "game: 1 undecided;" in ran.out
     assert "need change" not in ran.out
 

@@ -17,6 +17,7 @@ const DECIDERS = {
   point: "a point on which games differ",
 };
 const STAMPS = { yes: "Yes", no: "No", depends: "Depends" };
+const [CONFLICT, SETTLED] = ["Conflict", "Settled"];
 const MOST_CHANGES = 7;
 const [filming, writing] = [new Latest(), new Latest()];
 let copyDialog;
@@ -37,10 +38,15 @@ function bar(shares) {
   );
 }
 
+/** A witness passes for as long as its fault is there, so it is good news when it fails. */
+const witnessed = ({ result }, origin) =>
+  origin?.sort === "witness" && { passed: CONFLICT, failed: SETTLED }[result?.status];
+
 /** Whether the lines pass as a ruling. The verdict does not say that of a chance, an average or a stop. */
 function standing({ result }, { rows }, origin) {
   const expects = rows.some((row) => /^(chance|average|possibly|stops)/.test(row.field) && row.text.trim());
   if (!result || !(origin || expects) || origin?.sort === "question") return null;
+  if (witnessed({ result }, origin) === SETTLED) return el("p.passes", "Its witness no longer passes, as expected.");
   const what = origin ? `This ${origin.sort}` : "As a ruling, this";
   if (result.status === "passed") return el("p.passes", `${what} passes.`);
   return el(
@@ -87,13 +93,16 @@ function copyAsRuling(asked, origin) {
 /** A ruling's claim may be the opposite of what its question asks, so its own answer goes before the verdict. */
 function replyTo(answer, origin) {
   if (origin?.sort === "question") return origin;
+  const value = witnessed(answer, origin);
+  if (value === SETTLED) return { reply: "This situation no longer shows the conflict.", value };
+  if (value) return { reply: answer.verdict === "inconclusive" ? answer.reply : answer.shown, value };
   if (!origin || answer.verdict === "inconclusive") return answer;
   if (answer.result?.status !== "passed") return { reply: answer.summary, value: null };
   return answer.written ? { ...answer.written, isAuthors: true } : { reply: answer.shown, value: null };
 }
 
 /** A bar that is all green beside the answer "No" would mislead. */
-const isAboutClaim = (answer, origin) => !origin || answer.shares.length > 1;
+const isAboutClaim = (answer, origin) => !origin || (origin.sort !== "witness" && answer.shares.length > 1);
 
 const because = ({ text, citation }) => el("li", text, citation && [" ", el("span.quiet", citation)]);
 
@@ -108,7 +117,8 @@ function verdict(answer, asked, origin) {
   // The stamp has said that much already.
   const sentence = reply.replace(/^(Yes|No)\.\s*/, "");
   const hasMoreReasons = answer.depends_on.some((each) => !reply.includes(each.what));
-  const tone = STAMPS[value] ? value : answer.verdict === "inconclusive" ? answer.verdict : "";
+  const plainTone = STAMPS[value] ? value : answer.verdict === "inconclusive" ? answer.verdict : "";
+  const tone = { [CONFLICT]: "depends", [SETTLED]: "yes" }[value] ?? plainTone;
   const named = ({ name, facts }) => el("p.quiet.named", el("b", name), ` means: ${facts}`);
   return el(
     `div.panel.verdict.${tone}`,
@@ -163,7 +173,8 @@ function outcomeCard(outcome, at, all, choose, hasClaim) {
 export function answerView(answer, asked, origin) {
   const { outcomes, outcome_count: total } = answer;
   const steps = el("div");
-  const cards = outcomes.map((each, at) => outcomeCard(each, at, outcomes, choose, origin?.sort !== "question"));
+  const hasClaim = !["question", "witness"].includes(origin?.sort);
+  const cards = outcomes.map((each, at) => outcomeCard(each, at, outcomes, choose, hasClaim));
 
   function choose(at) {
     cards.forEach((card, index) => card.querySelector("button").setAttribute("aria-pressed", index === at));

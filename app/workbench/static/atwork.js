@@ -3,6 +3,7 @@
 import { call, Latest } from "./api.js";
 import { button, copyButton, el, failure, fill, gradually, working } from "./dom.js";
 import { go } from "./game.js";
+import { save } from "./saving.js";
 
 const STEPS = { given: "Given", before: "Before", when: "When", after: "After", without: "Without it" };
 
@@ -31,6 +32,7 @@ function question(each) {
     el("p", each.answer),
     el(
       "div.actions",
+      button("plain", "Save…", () => save([{ text: each.ruling }])),
       button("plain", "Open as a ruling", open),
       copyButton("plain", "Copy", () => each.ruling),
     ),

@@ -1,6 +1,7 @@
 // All that is known of one card or rule, over whichever page is open.
 
 import { Latest } from "./api.js";
+import { atWork } from "./atwork.js";
 import { button, dialog, el, failure, fill, gradually, working } from "./dom.js";
 import { cardFace, readBack } from "./face.js";
 import { findingView, where } from "./finding.js";
@@ -18,6 +19,7 @@ export function detailDialog() {
   const { element, body } = dialog("detail", "Card");
   const loading = new Latest();
   const [faults, asked] = [el("div.stack"), el("div")];
+  const showAtWork = atWork();
   let id, card;
 
   function drawReports() {
@@ -64,6 +66,7 @@ export function detailDialog() {
       el(
         "div.sections",
         el("section", el("h2", "How it is read"), readBack(card.reading)),
+        showAtWork(card.reading),
         el("section", el("h2", "Findings"), faults),
         el("section", el("h2", "Rulings"), asked),
       ),

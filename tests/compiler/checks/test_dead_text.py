@@ -40,6 +40,7 @@ rule Ace: As soon as a pilot has 9 or more medals, that pilot wins.
 module Fin: At the start of your turn, gain 1 fuel.
 stunt Roll: Gain 1 fuel.
 """
+HEAT = "extend kind pilot:\n    counter heat\nstunt Dud: If you have 5 or more heat, gain 1 medal.\n"
 # The code, the dead text, and what brings it to life: a change, or more text.
 CASES = {
     "above a cap": ("dead-text", "stunt Dud: If you have 5 or more fuel, gain 1 medal.", ("5", "4")),
@@ -55,7 +56,7 @@ CASES = {
     ),
     "a gain that is too large": (
         "dead-text",
-        "module Dud: Whenever you gain 5 or more fuel, gain 1 medal.",
+        "module Dud: Whenever you gain 5 or more fuel, gain 1 medal.\nstunt Tank: Gain 9 fuel.",
         ("5", "4"),
     ),
     "a contradiction": (
@@ -95,9 +96,72 @@ CASES = {
         "rule Two: Non-stalled pilots with at most 4 fuel can't take damage.",
         ("most 4", "most 3"),
     ),
+    "too dear for the one discount": (
+        "dead-text",
+        "stunt Dud:\n    price: 6\n    Gain 1 medal.\nrule Sale: Stunts cost 1 less.",
+        ("1 less", "2 less"),
+    ),
+    "more than it is ever set to": (
+        "dead-text",
+        f"{HEAT}rule Warm: At the start of each pilot's turn, set that pilot's heat to 4.",
+        ("heat to 4", "heat to 5"),
+    ),
+    "more than a test lets it reach": (
+        "dead-text",
+        f"{HEAT}stunt Stoke: If you have at most 2 heat, gain 2 heat.",
+        ("most 2", "most 3"),
+    ),
+    "a limit that a replacement could break": (
+        "dead-text",
+        f"{HEAT}stunt Stoke: If you have at most 2 heat, gain 2 heat.",
+        "module Fan: If you would gain heat, double it.",
+    ),
+    "a limit that one more card breaks": (
+        "dead-text",
+        f"{HEAT}stunt Stoke: If you have at most 2 heat, gain 2 heat.",
+        "stunt Fan: Gain 1 heat.",
+    ),
+    "a hit larger than any": (
+        "dead-text",
+        "module Dud: Whenever you take 3 or more damage, gain 1 medal.\nstunt Ram: Each pilot takes 2 damage.",
+        "module Crack: If you would take damage, increase that damage by 1.",
+    ),
+    "a gain larger than any": (
+        "dead-text",
+        "module Dud: Whenever you gain 2 or more scrap, gain 1 medal.",
+        "stunt Ram: Each pilot takes 2 damage.",
+    ),
+    "more cards than are made": (
+        "dead-text",
+        "stunt Dud: If there are 5 or more stunts in your void, gain 1 medal.",
+        "stunt Echo: Create a Roll in your void.",
+    ),
+    "more players than there are": ("dead-text", "stunt Dud: If there are 3 or more pilots, gain 1 medal.", ("3", "2")),
+    "a zone that it never enters": (
+        "dead-text",
+        "module Dud: When this enters your void, gain 1 medal.",
+        "stunt Shed: Put a module in your hull into your void.",
+    ),
+    "an event that is never done to its kind": (
+        "never-fires",
+        "event {card} is lost: Put the card into its owner's void.\nmodule Dud: Whenever a module is lost, gain 1 medal.\n"
+        "stunt Shed: A stunt in your hand is lost.",
+        ("A stunt in", "A card in"),
+    ),
+    "always banned": (
+        "dead-text",
+        "stunt Dud:\n    price: 3\n    Gain 1 medal.\nrule Censor: Pilots can't play stunts whose price is at least 3.",
+        ("least 3", "least 4"),
+    ),
+    "a gain that is always banned": (
+        "target-forbidden",
+        "stunt Dud: Each pilot gains 1 scrap.\nrule Clean: Pilots with at most 4 fuel can't gain scrap.",
+        ("most 4", "most 3"),
+    ),
     "supplies in a circle": (
         "never-produced",
-        "extend kind pilot:\n    counter ore\n    counter bar\naction {pilot} smelts:\n    cost: Lose 1 ore.\n    Gain 1 bar.\n"
+        "extend kind pilot:\n    counter ore\n    counter bar\n"
+        "action {pilot} smelts:\n    cost: Lose 1 ore.\n    Gain 1 bar.\n"
         "stunt Dud: If you have a bar, gain 2 ore.",
         "stunt Mine: Gain 1 ore.",
     ),
