@@ -14,11 +14,14 @@ from rulewright.runtime.witness.lint import new_search
 def _followed(files, finding):
     if line := re.search(r"(?:such as: |these lines:\n)(.*)", finding.hint):
         return {"settled.rules": f"{files.get('settled.rules', '')}{line[1]}\n"}
-    old, new = re.search("change “(.*)” to “(.*)”", finding.hint).groups()
-    place = next(each for each in finding.locations if old in each.text)
-    lines = files[place.file].split("\n")
-    lines[place.line - 1] = lines[place.line - 1].replace(old, new, 1)
-    return {place.file: "\n".join(lines)}
+    files, changes = dict(files), re.findall("change “(.*)” to “(.*)”", finding.hint)
+    assert changes, finding.hint
+    for old, new in changes:
+        place = next(each for each in finding.locations if old in each.text)
+        lines = files[place.file].split("\n")
+        lines[place.line - 1] = lines[place.line - 1].replace(old, new, 1)
+        files[place.file] = "\n".join(lines)
+    return files
 
 
 def _still_found(compiled, machine, findings):

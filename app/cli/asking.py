@@ -53,7 +53,7 @@ def explain(
     game: GameName,
     name: Annotated[list[str], typer.Argument(metavar="NAME", help="A card, rule or other declaration.")],
     questions: Annotated[
-        bool, typer.Option("--questions", help="Instead, draft a ruling for each card with which it does something new.")
+        bool, typer.Option("--questions", help="Instead, draft rulings on how it works with other cards.")
     ] = False,
     save: Annotated[
         str | None, typer.Option("--save-rulings", metavar="FILE", help="Write those drafts to a new file.")

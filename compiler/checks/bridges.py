@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from ..core.footprints import interfere
 from ..model import ir
 from ..model.abilities import Ability
+from ..model.builtins import CHOOSE, TARGET
 from ..model.trees import find
 from .causes import Causes, Unit
 from .likeness import Likeness
@@ -38,6 +39,9 @@ def bridges(causes: Causes, likeness: Likeness, suspect: Suspect) -> Iterator[tu
     def between(one: Ability, other: Ability) -> Iterator[tuple[Ability, ...]]:
         firsts = following(one)
         yield from ((each,) for each in firsts if meets(each, other) or isinstance(each.text, ir.Replacement))
+        topics = (("permission", name) for name in (*sorted(causes.events(other)), CHOOSE, TARGET))
+        bans = (each for topic in topics for each in likeness.heads(topic, causes.index.get(topic, ())))
+        yield from ((each,) for each in bans if each.kind and meets(each, one, True))
         read = (each.key for each in causes.footprint(other, False))
         yield from ((each,) for each in modifiers(read) if each.kind and meets(each, one, True))
         for first in (each for each in firsts if meets(each, other, True)):

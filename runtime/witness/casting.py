@@ -147,6 +147,18 @@ class Caster:
         targets = targets[: None if self.casts > 1 else 1] or self.squares(attribute.target)
         return (self.dice.choice(targets),) if targets else None
 
+    def enriched(self, situation: Situation) -> Situation:
+        """With plenty of each counter that one of a family could be paid with."""
+        attributes = self.program.attributes
+        members = {name for each in attributes.values() for name in each.members} & {*self.attributes}
+        plenty = {
+            (thing, name): self.stock.clamped(kind, name, _FOR_A_BLANK)
+            for thing, kind in situation.things.items()
+            for name in sorted(members)
+            if kind in attributes[name].slots
+        }
+        return replace(situation, values=plenty | situation.values)
+
     def made_legal(self, situation: Situation) -> Situation:
         """A ruling may leave out things that a witness must have."""
         situation = replace(situation, moves=tuple(map(self.mover.offered, situation.moves)))

@@ -8,7 +8,20 @@ from typing import Any
 
 from ...compiler.checks.causes import Causes, block_of
 from ...compiler.model import ir
-from ...compiler.model.program import FACING, GAME, LOST, OVER, THE_GAME, WON, Attribute, Program
+from ...compiler.model.builtins import FACINGS
+from ...compiler.model.program import (
+    CONNECTIONS,
+    FACING,
+    GAME,
+    LOST,
+    OVER,
+    SQUARE,
+    THE_GAME,
+    TURN_ORDER,
+    WON,
+    Attribute,
+    Program,
+)
 from ...dsl.words import add_s
 from .. import engine
 from ..engine.decisions import StoppedError, UndecidedError
@@ -19,6 +32,8 @@ from ..engine.zones import in_play, position
 from ..rulings.situations import Situation, title, unit_for, value_fact
 
 _MOST_READ = 2000
+# Of the engine's own attributes, those that a ruling has words for.
+_SAYABLE = {SQUARE, FACING, CONNECTIONS, TURN_ORDER, *FACINGS}
 
 
 def modified_values(state: State, things: Iterable[str]) -> dict[tuple[str, str], Any]:
@@ -56,9 +71,15 @@ def facts_of(state: State, situation: Situation) -> dict[tuple[str, ...], str]:
             facts[thing, name] = f"The players {verb}." if thing == THE_GAME else f"{thing} {verb}s."
         elif name == OVER:
             facts[thing, name] = "The game is over."
+        elif name.startswith("#") and name not in _SAYABLE:
+            continue
         elif name == FACING or not isinstance(value, tuple) or named.keys() >= {*value} or value[0] in state.squares:
             facts[thing, name] = value_fact(program, thing, name, value)
-    facts |= {key: value_fact(program, *key, value) for key, value in modified_values(state, named).items()}
+    facts |= {
+        key: value_fact(program, *key, value)
+        for key, value in modified_values(state, named).items()
+        if key[1][0] != "#" or key[1] in _SAYABLE
+    }
     facts |= {(thing, "#position"): f"{thing}'s position is {at}." for thing, at in _positions(state) if thing in named}
     made: dict[tuple[str, str], int] = {}
     for thing, kind in state.types.items():

@@ -17,6 +17,7 @@ from .conflicts import Case, Conflict
 from .evidence import BREACH, Evidence
 
 _TIE_BREAK = re.compile(r",\s*then\s+(as\b[^,]*|at random),?$", re.IGNORECASE)
+_MOST_CHANGES = 4
 _IN_GENERAL = {
     "trigger-loop": "Give one of them a limit, or a cost that runs out.",
     "target-tie": "Add a tie-break (', then as the players choose' or ', then at random'), or write 'each' or 'a'.",
@@ -41,13 +42,13 @@ def hint(conflict: Conflict, case: Case, evidence: Evidence, causes: Causes) -> 
     elif code == "target-forbidden":
         ban = evidence.abilities[0].block.name
         return f"Aim it elsewhere, or add a 'can' and the line: override: {case.blocks[0].name} beats {ban}"
+    elif code == "trigger-loop":
+        return _limit(program, evidence.abilities) or _IN_GENERAL[code]
     else:
-        change = (
-            _limit(program, evidence.abilities)
-            if code == "trigger-loop"
-            else _reworded(causes, evidence, case.may_be_empty)
-        )
-        return change or _IN_GENERAL[code]
+        changes = (_reworded(causes, x.evidence, x.may_be_empty) for x in (case, *conflict.cases[:_MOST_CHANGES]))
+        first, *others = dict.fromkeys(changes)
+        more = (f"Also change{each.partition(': change')[2]}" for each in others if each)
+        return "\n".join((first, *more)) if first else _IN_GENERAL[code]
     return f"Settle it with a line such as: {line}"
 
 

@@ -180,6 +180,9 @@ class Hunt:
             rank = min(depth - score - 1, attempt.rank - 0.01 if is_further else 0)
             self._waited *= not is_further
             self._push(self._opening(review), Attempt(situation, focus, depth, rank, attempt.shut.union(review.shut)))
+        if self._courses[course] == 1 and not (seen.is_legal or review.shut):
+            # A cost that is shared out among several counters has no one gate.
+            self._push(iter([focus.caster.enriched(situation)]), Attempt(situation, focus, depth, depth - score))
         if seen.is_legal:
             for key, value in situation.values.items():
                 if type(value) is int and depth:

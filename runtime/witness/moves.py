@@ -17,6 +17,7 @@ from ...compiler.model.builtins import MOVE, PLACE, SPENT, builtin
 from ...compiler.model.program import (
     CONNECTIONS,
     FACING,
+    GAME_ID,
     GAME_ITEM,
     NUMBER,
     SQUARE,
@@ -81,7 +82,8 @@ class Mover:
         self.aims = _aims([*suspect.units, *self.users])
         texts = (self.causes.nodes(unit) for unit in (*suspect.units, *self.users))
         self.spends = any(ir.Const((SPENT,)) in nodes for nodes in texts)
-        patterns = (getattr(unit.text, "pattern", None) for unit in suspect.units if isinstance(unit, Ability))
+        patterns = [getattr(unit.text, "pattern", None) for unit in suspect.units if isinstance(unit, Ability)]
+        self._awaits_entry = any(map(_is_about_entry, filter(None, patterns)))
         self._least = max([1, *(each.minimum for each in patterns if each)])
         limits = (getattr(unit.text, "limit", None) for unit in suspect.units if isinstance(unit, Ability))
         self._occasions = max([1, *(min(each.count, _MOST_OCCASIONS) for each in limits if each and each.op == "nth")])
@@ -257,14 +259,18 @@ class Mover:
 
     def _destination(self, situation: Situation, thing: str, supply: Supply) -> tuple[Situation, tuple[Place, ...]]:
         kind = situation.things.get(thing, "")
-        zones = [
-            zone for named in self.program.zones.values() for zone in named if kind in zone.holds and not zone.grid
-        ]
-        zones = [zone for zone in zones if zone.name in self._zones] or zones
+        holding = [x for named in self.program.zones.values() for x in named if kind in x.holds and not x.grid]
+        zones = [zone for zone in holding if zone.name in self._zones] or holding
         if not zones or self._sometimes(0.2):
             return situation, ()
-        zone = self.dice.choice(zones)
+        zone = self.dice.choice([each for each in zones if each.active or not self._awaits_entry] or zones)
         situation, holder = supply.some(situation, zone.holders)
+        now = situation.places.get(thing)
+        if now and now.zone == zone.name and (self._awaits_entry or kind not in self._waiting):
+            # It cannot enter where it already is.
+            others = (x for x in holding if situation.things.get(now.holder, GAME_ID) in x.holders)
+            for start in [each for each in others if not each.active and each is not zone][:1]:
+                situation = replace(situation, places=situation.places | {thing: Place(now.holder, start.name)})
         return situation, (Place(holder, zone.name),) if holder else ()
 
     def offered(self, move: Move) -> Move:
@@ -331,6 +337,11 @@ def deed_of(move: Move) -> ir.Act | None:
         case _:
             return None
     return deed if all(isinstance(each, ir.Const) for each in (*deed.args, deed.source or ir.NOBODY)) else None
+
+
+def _is_about_entry(pattern: ir.Pattern) -> bool:
+    is_arrival = any(isinstance(x.items, ir.Field) and x.items.name == "to" for x in find(ir.Among, pattern.test))
+    return is_arrival or ir.Const(("#into play",)) in find(ir.Const, pattern.test)
 
 
 def _own_roles(units: Iterable[Unit]) -> dict[str, list[str]]:

@@ -196,7 +196,7 @@ class Review:
             self._truth(reading, gate.sort == "hook")
         elif gate.sort == "if" and (holds := focus.branch_wanted(gate, is_own)) is not None:
             self._truth(reading, holds)
-        elif gate.sort == "amount" and isinstance(text, ir.Modifier):
+        elif (gate.sort == "amount" and isinstance(text, ir.Modifier)) or (gate.sort == "count" and is_own):
             self._truth(reading, True)
         elif gate.sort == "items":
             self._items(reading, is_own)

@@ -31,7 +31,7 @@ _KEPT = 2
 class Gate:
     """`owner` is the text that it is in; None is a card's plain text. `names` are what that text's names stand for."""
 
-    sort: Literal["hook", "if", "items", "event", "amount", "unknown", "invariant"]
+    sort: Literal["hook", "if", "items", "count", "event", "amount", "unknown", "invariant"]
     node: c.Expr
     owner: Unit | str | None
     names: Mapping[str, c.Expr] = field(default_factory=dict)
@@ -74,10 +74,13 @@ def _gates(node: c.Node) -> Iterator[tuple[Any, c.Expr, c.If | None]]:
             yield "items", items, None
         case c.Offer(options=options, style="things" | "shares"):
             yield "items", options, None
+            yield from [("count", node.most, None)] if node.most else ()
         case c.Op("enough"):
             yield "items", node, None
         case c.Propose():
             yield "event", node, None
+        case c.Modify(op="grant", subjects=c.Expr() as subjects):
+            yield "items", subjects, None
         case c.Write(_, "adjust", (_, amount)) | c.Write(_, "redirect", (_, _, amount)) | c.Modify(value=amount):
             yield "amount", amount, None
 

@@ -66,9 +66,16 @@ def better_names(situation: Situation, machine: Machine) -> dict[str, str]:
     actors = [each.roles[0].type for each in actions] or [program.things]
     people = (name for name in NAMES.split() if name.lower() not in program.spellings)
     counts, seen, names = Counter(situation.things.values()), Counter[str](), {}
+    lettered = 0
     for name in made_up:
         kind = situation.things[name]
         is_card, called = program.kinds[kind].is_card, title(program, kind)
+        if is_card and called.startswith('"'):
+            # A name that needs quotation marks cannot be a thing's, so it goes by its kind's.
+            kind = program.kinds[kind].parents[0]
+            called = f"{title(program, kind).capitalize()} {'XYZW'[lettered % 4]}"
+            names[name], lettered = called if lettered < 4 and '"' not in called else name, lettered + 1
+            continue
         seen[kind] += 1
         better = called if is_card and counts[kind] == 1 else f"{called[0].upper()}{called[1:]} {seen[kind]}"
         is_person = not is_card and kind not in machine.zoned and any(kind in each for each in actors)

@@ -17,7 +17,7 @@ from ...compiler.model.abilities import Ability
 from ...compiler.model.program import Kind
 from ..rulings.situations import Situation
 from .evidence import Ending, Evidence, Observation
-from .examples import derived, endings
+from .examples import Topic, derived, endings, is_lifelike, telling
 from .facts import amount_in, said
 from .hunts import Hunt
 from .moves import deed_of
@@ -26,8 +26,7 @@ from .search import Search
 from .shrinking import smallest, with_unknowns
 
 CODE = "question"
-_MOST_PARTNERS, _TRIES, _MOST_FACTS = 40, 14, 4
-Topic = tuple[str, ...]
+_MOST_PARTNERS, _TRIES, _MOST_FACTS, _BUDGET = 40, 10, 4, 150_000
 
 
 @dataclass(frozen=True)
@@ -50,15 +49,20 @@ class _Finding(NamedTuple):
     results: Sequence[Ending]
     seen: Observation
     swapped: Situation | None = None
+    # How it ends with only the one card, and with only the other.
+    alone: Sequence[Ending] = ()
 
 
 def questions(search: Search, compiled: Compiled, name: str) -> list[Question]:
     """The most surprising first: an open order, then what neither card touches alone, then a different amount."""
     found: dict[str, tuple[int, Question]] = {}
+    search.left = _BUDGET
     for suspect in islice(partners(search.causes, search.likeness, name), _MOST_PARTNERS):
+        if search.left < 0:
+            break
         other = block_of(suspect.units[1]).name
         hunt = Hunt(replace(suspect, code=CODE), None, search.stock)
-        shown = derived(hunt, partial(_interplay, search, suspect), _TRIES)
+        shown = derived(search, hunt, partial(_interplay, search, suspect), _TRIES)
         is_best = shown and shown[0].surprise > found.get(other, (0,))[0]
         if shown and is_best and (asked := _drafted(search, compiled, suspect, *shown)):
             found[other] = shown[0].surprise, asked
@@ -111,14 +115,13 @@ def _interplay(search: Search, suspect: Suspect, situation: Situation) -> tuple[
             untouched = sum(all(x.get(each) == runs[2][0].get(each) for run in runs for x in run) for each in new)
             # A trigger that answers what the other card plainly does is no surprise to anyone who reads it.
             is_plain = bool(suspect.gist)
-            return seen, _Finding(
-                1 + len(new) + 20 * untouched * (not is_plain) + 150 * (not is_plain), "together", new, (ending,), seen
-            )
+            surprise = 1 + len(new) + (150 + 20 * untouched) * (not is_plain)
+            return seen, _Finding(surprise, "together", new, (ending,), seen, alone=(alone[1][0], alone[0][0]))
     return seen, None
 
 
 def _visible(search: Search, topics: set[Topic]) -> list[Topic]:
-    return sorted(each for each in topics if each[-1] not in search.machine.internal)
+    return telling(topics, search.machine.internal)
 
 
 def _is_expected(
@@ -148,7 +151,7 @@ def _drafted(
     search: Search, compiled: Compiled, suspect: Suspect, found: _Finding, situation: Situation
 ) -> Question | None:
     def is_as_good(smaller: Situation, best: _Finding) -> _Finding | None:
-        still = _interplay(search, suspect, smaller)[1]
+        still = _interplay(search, suspect, smaller)[1] if is_lifelike(search, smaller) else None
         return still if still and still.sort == best.sort and still.surprise >= best.surprise // 50 * 50 else None
 
     found, situation = smallest(situation, found, is_as_good)
@@ -156,7 +159,7 @@ def _drafted(
     one, other = (block_of(each).name for each in suspect.units)
     results = [
         tuple(fact for topic in found.topics[:_MOST_FACTS] if (fact := said(program, situation, dict(each), topic)))
-        for each in found.results
+        for each in (*found.results, *found.alone)
     ]
     evidence = Evidence(CODE, None, sides=tuple(("", each) for each in results)) if results else found.seen.evidence[0]
     word = "possibly" if found.seen.endings[1:] else "then"
@@ -175,7 +178,8 @@ def _asked(found: _Finding, evidence: Evidence, one: str, other: str) -> Iterato
     results = [" ".join(facts) for _, facts in evidence.sides]
     if found.sort == "together":
         yield f"What do {one} and {other} do together?"
-        yield f"Not just what each does alone. {results[0]}"
+        alone = (f"With only {name}: {x}" for name, x in zip((one, other), results[1:], strict=True) if x)
+        yield " ".join((f"With both: {results[0]}", *alone))
     elif found.swapped:
         yield f"Does it matter which of {one} and {other} is resolved first?"
         yield f"Yes. In the order below: {results[0]} The other way round: {results[1]}"

@@ -162,7 +162,7 @@ class Search:
     def growing(self, situation: Situation, hunt: Hunt) -> list[Evidence]:
         observer = Observer(self.machine, situation, STEPS // 2)
         readings = self.machine.listen(observer.session, kept=STEPS)
-        seen = self._spend(situation, observer.observe(lambda point: False))
+        seen = self.spend(situation, observer.observe(lambda point: False))
         texts = endless_texts(readings, Review(hunt.focus, situation, ()).solver) if seen.runs_on else []
         abilities = tuple(sorted(texts, key=lambda each: each.text.span))
         return [Evidence("trigger-loop", ("trigger-loop", frozenset(texts)), abilities, grows=True)] * bool(texts)
@@ -217,11 +217,11 @@ class Search:
         units = self.hunts[sought].suspect.units if sought in self.hunts else ()
         reads_all = not units or any(isinstance(getattr(each, "text", None), ir.Modifier) for each in units)
         observer = Observer(self.machine, situation, steps, reads_all and sought is not None)
-        seen = self._spend(situation, observer.explore() if fully else observer.observe(is_wanted))
+        seen = self.spend(situation, observer.explore() if fully else observer.observe(is_wanted))
         self._followed.update(followed)
         return seen
 
-    def _spend(self, situation: Situation, seen: Observation) -> Observation:
+    def spend(self, situation: Situation, seen: Observation) -> Observation:
         self.machine.readings = None
         self.left -= round(30 + len(situation.values) + seen.cost * (self._weight + len(situation.things) / 8))
         return seen

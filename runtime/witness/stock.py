@@ -188,7 +188,7 @@ class Stock:
             unit for unit in self.causes.units if any(isinstance(each, ir.Resolve) for each in self.causes.nodes(unit))
         ]
 
-    def _resolvers(self, card: Kind) -> list[Unit]:
+    def resolvers(self, card: Kind) -> list[Routine]:
         routines = [unit for unit in self._resolving if isinstance(unit, Routine)]
         return [each for each in routines if any(not role.type.isdisjoint(card.type) for role in each.roles)]
 
@@ -199,7 +199,7 @@ class Stock:
         """
         reached, seen, found = [unit], {unit}, list[Unit]()
         for each in reached:
-            callers = self._resolvers(each) if isinstance(each, Kind) else self.causes.callers.get(each, [])
+            callers = [*self.resolvers(each)] if isinstance(each, Kind) else self.causes.callers.get(each, [])
             sort = each.sort if isinstance(each, Routine) else type(each)
             if sort is Definition or (callers and (sort == "procedure" or (in_play and sort in ("event", Kind)))):
                 reached += [caller for caller in callers if caller not in seen]
