@@ -36,7 +36,7 @@ class Line:
 
     @property
     def tokens(self) -> Tokens:
-        return tuple(token for sentence in self.sentences for token in sentence)
+        return sum(self.sentences, ())
 
     def split(self) -> tuple[Tokens, Line] | None:
         """The words before a colon in the first sentence, and the line that is left after it."""

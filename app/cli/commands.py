@@ -46,10 +46,14 @@ def _load(name: str, options: Sequence[str], with_rulings: bool = False) -> Load
 
 
 @contextmanager
-def _uncollected() -> Iterator[None]:
+def _uncollected(sweeps: bool = True) -> Iterator[None]:
     """Nearly all that compiling keeps is needed until the next compile, so looking for garbage in it is wasted."""
-    gc.unfreeze()
-    gc.collect()
+    if not gc.isenabled():
+        yield
+        return
+    if sweeps:
+        gc.unfreeze()
+        gc.collect()
     gc.disable()
     try:
         yield
@@ -93,8 +97,10 @@ def check(
 
     if save is not None:
         need_new(save)
-    game = _load(name, options, with_rulings=True)
-    report, title = game.check(select, ignore), game.sources.title
+    # Its search has a budget, so what it leaves behind is bounded.
+    with _uncollected(sweeps=False):
+        game = _load(name, options, with_rulings=True)
+        report, title = game.check(select, ignore), game.sources.title
     witnesses = [_for_file(finding.witness) for finding in report.findings if finding.witness]
     if save is not None and witnesses:
         save_new(save, "\n".join(witnesses))

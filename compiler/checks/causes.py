@@ -17,7 +17,7 @@ from ..model.trees import children, walk
 
 # A stretch of text that runs or is read as a whole. A kind stands for its cards' plain text.
 Unit = Ability | Routine | Definition | Kind
-_APART = ir.Standing, ir.Part
+_APART, _LEAVES = (ir.Standing, ir.Part), (ir.Const, ir.Var, ir.All)
 
 
 def running_nodes(*roots: ir.Node | None) -> Iterator[ir.Node]:
@@ -25,7 +25,8 @@ def running_nodes(*roots: ir.Node | None) -> Iterator[ir.Node]:
     pending = [root for root in roots if root is not None]
     while pending:
         yield (node := pending.pop())
-        pending += [child for child in children(node) if not isinstance(child, _APART)]
+        if type(node) not in _LEAVES:
+            pending += [child for child in children(node) if not isinstance(child, _APART)]
 
 
 class Causes:

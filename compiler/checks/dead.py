@@ -249,16 +249,15 @@ class _Report:
     def _unplayable(self) -> None:
         """Cards with plain text that is never resolved, since each action that would do so refuses them."""
         walker, limits = self.walker, self.limits
-        idle = (
-            any_of(limits.held.values()) & any_of(self.possible.types[x] for x in self.possible.parts) - walker.resolved
-        )
+        idle = any_of(limits.held.values()) - walker.resolved
         ways = [
             (routine, tags, args, role.name)
             for (routine, tags), args in walker.calls.items()
             for role in routine.roles
             if routine.sort == "action" and ir.Var(role.name) in [x.items for x in find(ir.Resolve, routine.body)]
         ]
-        for card in (self.program.kinds[each] for each in sorted(idle - limits.live)):
+        printed = {kind.id: kind for its in self.possible.parts.values() for _, kind in its if kind.id in idle}
+        for card in (printed[each] for each in sorted(printed.keys() - limits.live)):
             refusals: list[Blocked | None] = []
             for routine, tags, args, name in (each for each in ways if card.id in each[2][each[3]].types):
                 walker.blocked, walker.does = [], False

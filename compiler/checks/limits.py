@@ -87,6 +87,7 @@ class Limits:
         self._populations: dict[Type, float] = {}
         self.evaluate: Callable[[c.Expr, Type], Range] = lambda node, kinds: Range()
         self._ranges: dict[str, list[tuple[Range, Type]]] = {}
+        self._amongst: dict[tuple[str, Type], tuple[object, list[tuple[Range, Type]]]] = {}
         self._declared, self._bans = cache(self._declarations), cache(self._standing_bans)
         for zone in (each for each in self.zones if each.grid):
             self.hold(zone.name, zone.holds)
@@ -206,10 +207,13 @@ class Limits:
 
     def _among(self, cell: str, types: Type) -> list[tuple[Range, Type]]:
         """A thing that has no such counter has none of it. To read a number that a thing lacks stops a run."""
-        found = [(its, kinds) for its, kinds in self._of_cell(cell) if not kinds.isdisjoint(types)]
-        holders = self.program.attributes[cell].holders
-        lacking = Range(inf, -inf) if self.program.attributes[cell].sort == "number" else NO
-        return found if types <= holders else [*found, (lacking, types - holders)]
+        ranges, attribute = self._of_cell(cell), self.program.attributes[cell]
+        if self._amongst.get((cell, types), (None,))[0] is not ranges:
+            found = [(its, kinds) for its, kinds in ranges if not kinds.isdisjoint(types)]
+            if not types <= attribute.holders:
+                found.append((Range(inf, -inf) if attribute.sort == "number" else NO, types - attribute.holders))
+            self._amongst[cell, types] = ranges, found
+        return self._amongst[cell, types][1]
 
     def of(self, cell: str, types: Type) -> Range:
         return reduce(hull, [its for its, _ in self._among(cell, types) if not its.is_empty] or [Range()])

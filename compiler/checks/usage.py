@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from ...dsl.diagnostics import NOWHERE, Span
 from ..model import ir
 from ..model.program import GAME, NUMBER, Block, Program, Routine, Type
-from ..model.trees import children, steps
+from ..model.trees import changed, children, steps
 
 Verb = Literal["produces", "reads", "consumes"]
 # What text wants of a thing that it reads: some of it, a lack of it, to know the amount, or none of these.
@@ -230,7 +230,7 @@ class _Reader:
     @contextmanager
     def _within(self, *guards: Guard, **changes: Any) -> Iterator[None]:
         outer = self.site
-        self.site = replace(outer, guards=outer.guards + guards, **changes)
+        self.site = changed(outer, guards=outer.guards + guards, **changes)
         yield
         self.site = outer
 
@@ -252,8 +252,10 @@ class _Reader:
             sites[self.site.block] = Use(verb, Resource("kind", ""), self.site, types, want)
 
     def _visit(self, node: ir.Node, want: Want) -> None:
+        if type(node) is ir.Const:
+            return
         outer = self.site
-        if node.span != NOWHERE and node.span != outer.span:
+        if node.span.file and node.span != outer.span:
             self.site = Site(outer.block, node.span, outer.guards, outer.paying)
         if isinstance(node, ir.Expr) and not isinstance(node, ir.Gap):
             self._expression(node, want)

@@ -6,13 +6,14 @@ declaration nor by the text itself. Nothing else that the compiler looks at can 
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from hashlib import blake2b
 from typing import Any, NamedTuple
 
-from ...dsl.diagnostics import Diagnostic, Span, TextError
+from ...dsl.diagnostics import NOWHERE, Diagnostic, Span, TextError
 from ...dsl.parser import parse_inside
 from ...dsl.syntax import Line
 from ..english.vocabulary import Vocabulary
@@ -93,6 +94,7 @@ class Sharing:
         self._earlier = earlier.compiled if earlier and earlier.declarations == self._digest else {}
         self._compiled: dict[bytes, _Compiled] = {}
         self._openings: dict[bytes, _Opening] = {}
+        self._apart: dict[bytes | None, bool] = {}
 
     def parts(self, lines: Sequence[Line], card: Kind, numbers: Sequence[str]) -> tuple[ir.Part, ...]:
         """`numbers` are those that the card gives a value."""
@@ -116,18 +118,31 @@ class Sharing:
         return parts
 
     def _compile(self, lines: Sequence[Line], card: Kind, likeness: object) -> tuple[ir.Part, ...]:
-        """Later abilities may speak of earlier ones, so only the first can be taken from a card that differs."""
+        """Later abilities may speak of earlier ones, so at first only the first is taken from a card that differs."""
         s = _scope_for(card, self.words)
         groups = ability_groups(lines, s)
-        first = [line for top in groups[0] for line in top.walk()] if groups else []
-        key, places = _digest((likeness, [*map(_written, first)])), tuple(line.span for line in first)
-        opening = self._openings.get(key)
-        if opening and self._suits(opening.compiled, card):
-            return self._go_on(opening, groups[1:], s, _Move(opening.compiled.places, places))
-        growth, parts = self._growth(), with_abilities((), groups[:1], s)
-        if first and card.block.understood and self._growth() == growth and not _recalls_its_card(s):
-            self._openings[key] = _Opening(_Compiled(card.id, places, parts, card.block.reminders, ()), s.fork())
-        return with_abilities(parts, groups[1:], s)
+        flat = [[line for top in group for line in top.walk()] for group in groups] or [[]]
+        keys = [_digest((likeness, [*map(_written, each)])) for each in flat]
+        openings = [x if (x := self._openings.get(key)) and self._suits(x.compiled, card) else None for key in keys]
+        places = [tuple(line.span for line in each) for each in flat]
+        if not openings[0]:
+            growth, parts = self._growth(), with_abilities((), groups[:1], s)
+            if flat[0] and card.block.understood and self._growth() == growth and not _recalls_its_card(s):
+                compiled = _Compiled(card.id, places[0], parts, card.block.reminders, ())
+                self._openings[keys[0]] = _Opening(compiled, s.fork())
+            return with_abilities(parts, groups[1:], s)
+        # Whether one ability speaks of another does not turn on their numbers, so that is found out once.
+        pattern = _digest((likeness, _without_numbers(flat))) if groups[1:] and all(openings) else None
+        apart = _side_by_side([*filter(None, openings)], places) if pattern and self._apart.get(pattern, True) else None
+        if apart and pattern in self._apart:
+            card.block.reminders = openings[0].compiled.reminders
+            return apart
+        growth = self._growth()
+        parts = self._go_on(openings[0], groups[1:], s, _Move(openings[0].compiled.places, places[0]))
+        if apart:
+            is_plain = card.block.understood and card.block.reminders == openings[0].compiled.reminders
+            self._apart[pattern] = is_plain and self._growth() == growth and _is_same(parts, apart)
+        return parts
 
     def _go_on(self, opening: _Opening, groups: Sequence[Group], own: Scope, move: _Move) -> tuple[ir.Part, ...]:
         s, faults = opening.scope.fork(), self.program.diagnostics
@@ -204,6 +219,30 @@ def _written(line: Line) -> tuple[object, ...]:
     return line.text, line.span.end - line.span.column, sentences, len(line.children), line.bullet, line.closed
 
 
+def _without_numbers(groups: Sequence[Sequence[Line]]) -> object:
+    """It keeps which numbers are equal, and those that words such as "a" and "both" stand for."""
+    seen: dict[str, int] = {}
+
+    def mark(number: re.Match[str]) -> str:
+        return number[0] if number[0] in ("0", "1", "2") else f"#{seen.setdefault(number[0], len(seen))}"
+
+    return [[(re.sub(r"\d+", mark, x.text), len(x.children), x.bullet, x.closed) for x in lines] for lines in groups]
+
+
+def _side_by_side(openings: Sequence[_Opening], places: Sequence[tuple[Span, ...]]) -> tuple[ir.Part, ...]:
+    """Each ability as it is when it comes first, but for its generated names."""
+    parts, names = list[ir.Part](), 0
+    for opening, its in zip(openings, places, strict=True):
+        parts += _Move(opening.compiled.places, its, names).copy(opening.compiled.parts)
+        names += opening.scope.fresh_names
+    return tuple(parts)
+
+
+def _is_same(one: tuple[ir.Part, ...], other: tuple[ir.Part, ...]) -> bool:
+    """In their wording too, which equality leaves out."""
+    return one == other and [x for x in _leaves(one) if type(x) is str] == [x for x in _leaves(other) if type(x) is str]
+
+
 def _recalls_its_card(s: Scope) -> bool:
     """Whether anything in reach, other than "this" itself, is known to be that very card."""
     held = (
@@ -229,7 +268,10 @@ def _leaves(value: object) -> Iterator[object]:
 class _Move:
     """Carries positions from one card's lines to another's. The lines of a table's row are all on one line."""
 
-    def __init__(self, sources: tuple[Span, ...], targets: tuple[Span, ...]) -> None:
+    def __init__(self, sources: tuple[Span, ...], targets: tuple[Span, ...], names: int = 0) -> None:
+        """`names` is added to the number of each generated name."""
+        self._names, self._kinds = names, (*_NESTING, str) if names else _NESTING
+        self._spans: dict[Span, Span] = {}
         self._rows: dict[tuple[str, int], list[tuple[Span, Span]]] = {}
         for source, target in zip(sources, targets, strict=True):
             self._rows.setdefault(source[:2], []).append((source, target))
@@ -251,13 +293,19 @@ class _Move:
     def copy(self, value: Any) -> Any:
         """No node is shared with the original, since later stages tell nodes apart by identity."""
         if type(value) is tuple:
-            return tuple([self.copy(each) if isinstance(each, _NESTING) else each for each in value])
-        if type(value) is Span:
-            return self.span(value) if value.file else value
+            return tuple([self.copy(each) if isinstance(each, self._kinds) else each for each in value])
+        if isinstance(value, str):
+            return f"%{int(value[1:]) + self._names}" if value[:1] == "%" and value[1:].isdecimal() else value
         if isinstance(value, tuple):
-            return value
-        twin = object.__new__(type(value))
+            return self._moved(value) if type(value) is Span and value.file else value
+        twin, kinds = object.__new__(type(value)), self._kinds
         fields = twin.__dict__
         for name, each in value.__dict__.items():
-            fields[name] = self.copy(each) if isinstance(each, _NESTING) else each
+            is_kept = each is NOWHERE or not isinstance(each, kinds)
+            fields[name] = each if is_kept else self.copy(each)
         return twin
+
+    def _moved(self, span: Span) -> Span:
+        if span not in self._spans:
+            self._spans[span] = self.span(span)
+        return self._spans[span]

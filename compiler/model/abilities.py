@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 from ...dsl.diagnostics import Span
 from . import ir
 from .builtins import MOVE
 from .program import Block, Kind, Program
-from .trees import children
+from .trees import changed, children
 
 Topic = tuple[str, str]
 WATCH, BLANK, GRANT = ("watch", ""), ("blank", ""), ("grant", "")
@@ -114,16 +114,16 @@ def _within(node: ir.Node, outer: Ability) -> Iterator[Ability]:
     if isinstance(node, ir.Act):
         return
     if isinstance(node, ir.Part):
-        outer = replace(outer, part=node, names=outer.names | set(node.labels))
+        outer = changed(outer, part=node, names=outer.names | set(node.labels))
     elif isinstance(node, ir.While):
-        outer = replace(outer, conditions=(*outer.conditions, node.test))
+        outer = changed(outer, conditions=(*outer.conditions, node.test))
     elif isinstance(node, ir.Lasting):
-        outer = replace(outer, conditions=(), kind=None, granted=None, lasting=node)
+        outer = changed(outer, conditions=(), kind=None, granted=None, lasting=node)
     elif isinstance(node, ir.Standing):
         if isinstance(node, ir.Modifier):
-            outer = replace(outer, names=outer.names | {LAYERS[node.op]})
-        yield (ability := replace(outer, text=node))
+            outer = changed(outer, names=outer.names | {LAYERS[node.op]})
+        yield (ability := changed(outer, text=node))
         if isinstance(node, ir.Grant):
-            outer = replace(outer, conditions=(), kind=None, lasting=None, granted=ability)
+            outer = changed(outer, conditions=(), kind=None, lasting=None, granted=ability)
     for child in children(node):
         yield from _within(child, outer)

@@ -24,7 +24,7 @@ from .stock import MOST_OF_A_KIND, Stock
 
 _MOST_COPIES, _MOST_THINGS, _MOST_SPACES = 3, 45, 24
 # What a number is taken to be where its kind leaves it to each card.
-_FOR_A_BLANK = 9
+_FOR_A_BLANK, _PLENTY = 9, 4
 
 
 def bearer_of(unit: Unit) -> Kind | None:
@@ -152,7 +152,7 @@ class Caster:
         attributes = self.program.attributes
         members = {name for each in attributes.values() for name in each.members} & {*self.attributes}
         plenty = {
-            (thing, name): self.stock.clamped(kind, name, _FOR_A_BLANK)
+            (thing, name): self.stock.clamped(kind, name, _PLENTY)
             for thing, kind in situation.things.items()
             for name in sorted(members)
             if kind in attributes[name].slots

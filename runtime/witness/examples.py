@@ -191,6 +191,8 @@ def _example(
 
     star = units[0].type if ways and isinstance(units[0], Kind) else frozenset()
     hunt = Hunt(Suspect(CODE, tuple(units), ways=tuple(ways), star=star), None, search.stock)
+    if ways:
+        hunt.offer(hunt.focus.caster.enriched(hunt.focus.caster.cast()))
     if not (found := derived(search, hunt, shows, _MOST_TRIES)):
         return told
     effect, situation = _in_full(hunt, *smallest(found[1], found[0], is_as_good), lambda each: shows(each)[1])
