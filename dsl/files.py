@@ -39,6 +39,8 @@ def decoded(path: Path, stated: str | None = None, *, is_sheet: bool = False) ->
 
 
 def text_in(data: bytes, path: str, stated: str | None = None, *, is_sheet: bool = False) -> tuple[str, str]:
+    if not stated and data and data.isascii() and b"\0" not in data:
+        return data.decode(), "ascii"
     from chardet import detect
 
     known = _ENCODINGS + _OF_SHEETS * is_sheet

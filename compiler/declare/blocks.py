@@ -39,7 +39,7 @@ class Entry:
     def take(self, *names: str) -> list[Line]:
         """Remove the lines that start "name:", and give what follows each colon."""
         taken = [line for line in self.lines if field_name(line) in names]
-        self.lines = [line for line in self.lines if field_name(line) not in names]
+        self.lines = [line for line in self.lines if not taken or field_name(line) not in names]
         return [split[1] for line in taken if (split := line.split())]
 
 

@@ -156,7 +156,7 @@ class Kinds:
             noun = Noun("kind", kind.id, kind.type, proper=kind.is_card or kind.is_name)
             for name in (kind.name, *kind.aliases) if kind.id != GAME_ID and kind.id not in minted else ():
                 # A card called "7" or "!!!" is named only in quotation marks.
-                if not kind.is_card or any(map(_is_word, self.words.tokens(name))):
+                if not kind.is_card or name.isalpha() or any(map(_is_word, self.words.tokens(name))):
                     self.words.add_noun(name, noun)
                 if kind.is_card or kind.is_name:
                     self.words.grammar.add(Phrase("noun", (f'"{name}"'.casefold(),), "leaf", noun, own=True))

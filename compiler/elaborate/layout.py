@@ -202,7 +202,7 @@ class _Layout:
 
     def _keyword(self, sentence: Tokens) -> tuple[Tokens, Tokens] | None:
         """A keyword at the start that is not the start of a longer sentence, and what follows it."""
-        for size in range(min(len(sentence), _LONGEST_HEAD), 0, -1):
+        for size in range(min(len(sentence), _LONGEST_HEAD) if self.words.template_starts else 0, 0, -1):
             head, rest = sentence[:size], sentence[size:]
             plain = tuple(token for token in head if token.text != ":")
             if self._is_reminder(head, rest):

@@ -12,7 +12,7 @@ from ...compiler.core.nodes import Pattern
 from ...compiler.model.program import THE_GAME
 from .decisions import Decision, Items, StoppedError
 from .records import Context, Event, Frozen, Live, Number, PartRef
-from .rules import Verb
+from .rules import Rules, Verb
 from .state import State
 from .zones import controller_of, is_live, zone_at
 
@@ -58,21 +58,27 @@ def _unprinted(state: State, text: Text) -> list[Live]:
     return [Live(text, env, dict(env).get("this", ()), ref) for ref, env in made]
 
 
+def _sorted_out(rules: Rules, topic: Topic) -> tuple[frozenset[str], list[Text], list[Text], tuple[Text, ...]]:
+    """The types that print text on it; all its other text; of that, what no effect makes, and what is granted."""
+    others = [each for each in rules.book.index.get(topic, ()) if not each.kind]
+    steady, granted = [x for x in others if not x.lasting], tuple(x for x in others if x.granted)
+    return frozenset(rules.printed.get(topic, ())), others, steady, granted
+
+
 def listing(state: State, topic: Topic) -> Listing:
     found: Listing | None = state.live.get(topic)
     if found is None:
         rules, printed = state.rules, state.rules.printed.get(topic, {})
-        kinds, others = rules.once(
-            topic, lambda: (frozenset(printed), [x for x in rules.book.index.get(topic, ()) if not x.kind])
-        )
+        kinds, others, steady, granted = rules.once(topic, partial(_sorted_out, rules, topic))
         borne = [(text, thing) for thing in state.of_types(kinds) for text in printed[state.types[thing]]]
         lives = [
             _on(state, text, thing) for text, thing in borne if text.home != "own" and _is_home(state, text, thing)
         ]
+        made = {ref.lasting for ref in state.installed}
         lives += [
             live
-            for text in others
-            if not text.granted and (state.installed or not text.lasting)
+            for text in (others if made else steady)
+            if not text.granted and (not text.lasting or text.lasting in made)
             for live in _unprinted(state, text)
         ]
         found = state.live[topic] = Listing(
@@ -80,7 +86,7 @@ def listing(state: State, topic: Topic) -> Listing:
             all(rules.ready[live.text].is_certain for live in lives),
             frozenset(thing for text, thing in borne if text.home != "play"),
             frozenset(state.of_types(kinds)),
-            tuple(text for text in others if text.granted),
+            granted,
             bool(printed) and BORROWS in rules.book.index and topic != BORROWS,
         )
     return found

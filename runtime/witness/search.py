@@ -8,10 +8,11 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 from heapq import heapify, heappop, heappush
 
 from ...compiler.checks.causes import Unit, block_of
+from ...compiler.checks.nominate import MOST_SUSPECTS
 from ...compiler.checks.suspects import Suspect
 from ...compiler.checks.targets import is_the_only_one
 from ...compiler.checks.windows import is_settled
@@ -33,6 +34,8 @@ from .stock import Stock
 BUDGET, _BUDGET_PER_SUSPECT, _BUDGET_PER_POINT, _BUDGET_FOR_RULINGS = 190_000, 40_000, 8_000, 25_000
 # How many situations a suspect gets before the rulings are tried, before the others have had as many, and in all.
 _FIRST_TRIES, _SECOND_TRIES, _MOST_TRIES = 5, 24, 400
+# Where there are too many suspects to try, how many are tried of those that differ only in their numbers.
+_VARIANTS = 10
 # How often a point that a situation meets by the way is followed up, and how many pairs of one cause are shown.
 _BY_THE_WAY, _CASES_PER_CAUSE = 2, 8
 # Another suspect's moves may skip what an action requires, and so come to these where play would not.
@@ -59,6 +62,7 @@ class Search:
         self.found: dict[Hashable, tuple[Evidence, Situation]] = {}
         self.left = 0
         self._followed, self._shown_of = Counter[Hashable](), Counter[Hashable]()
+        self.cause_of = cache(self._cause_of)
         self._borrowed: set[Hashable] = set()
         self._loops: list[frozenset[Unit]] = []
         # A step takes longer where more rules stand ready, and where there are more things.
@@ -77,7 +81,8 @@ class Search:
 
     def run(self, suspects: Iterable[Suspect], others: Sequence[Sequence[Suspect]], rulings: Iterable[Ruling]) -> None:
         """Each of the `others` is the ways to one fault, and has a budget of its own."""
-        hunts, budget = [*map(self.hunt, suspects)], 0
+        hunts = [*map(self.hunt, suspects)]
+        hunts = self._varied(hunts) if len(hunts) >= MOST_SUSPECTS else hunts
         for its in others:
             self.left = _BUDGET_PER_POINT
             self._take_turns([*map(self.hunt, its)], _SECOND_TRIES, 0)
@@ -88,6 +93,12 @@ class Search:
         self._try_rulings(rulings)
         self.left = left
         self._take_turns(hunts, _MOST_TRIES, 0)
+
+    def _varied(self, hunts: Sequence[Hunt]) -> list[Hunt]:
+        alike: dict[Hashable, list[Hunt]] = {}
+        for hunt in hunts:
+            alike.setdefault(self.cause_of(hunt.suspect), []).append(hunt)
+        return [hunt for hunt in hunts if hunt in alike[self.cause_of(hunt.suspect)][:_VARIANTS]]
 
     def cause(self, code: str, units: Sequence[Unit], gist: Hashable, block: Block | None) -> Hashable:
         """Equal for faults that one change would settle."""
@@ -104,7 +115,7 @@ class Search:
             return unit.text.span
         return self.likeness.family(unit) if block_of(unit).sort == "card" else block_of(unit).name
 
-    def cause_of(self, suspect: Suspect) -> Hashable:
+    def _cause_of(self, suspect: Suspect) -> Hashable:
         block = self.causes.program.block_at(suspect.span) or block_of(suspect.units[0])
         return self.cause(suspect.code, suspect.units, suspect.gist, block)
 

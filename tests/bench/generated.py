@@ -127,6 +127,19 @@ ruling "Is the top card as often Red as Blue?":
 """
 
 
+def with_a_planted_conflict(cards):
+    """Halfway down, two relics whose order matters only to a stunned hero with just 6 runes."""
+    planted = """\
+extend kind hero:
+    counter rune
+
+relic Planted Mint: At the start of each round, if you are stunned, gain 1 rune.
+relic Planted Toll: At the start of each round, if you have 7 or more runes, draw a card.
+"""
+    at = cards.index("\n\n", len(cards) // 2) + 2
+    return f"{cards[:at]}{planted}\n{cards[at:]}"
+
+
 def card_set(size, seed=0):
     """A game of `size` cards, each with its own name. Every tenth is a relic that shares a timing window."""
     random, blocks = Random(seed), [WORLD]

@@ -16,7 +16,7 @@ from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
-from generated import big_deck, card_set, wide_slot, with_idle_cards
+from generated import big_deck, card_set, wide_slot, with_a_planted_conflict, with_idle_cards
 
 HERE = Path(__file__).parent
 DECKBUILDER = HERE / "deckbuilder"
@@ -139,10 +139,12 @@ def deck(scratch):
 
 def cards(scratch):
     for size in (1000, 10_000):
-        (scratch / f"{size}.rules").write_text(card_set(size), encoding="utf-8")
+        (scratch / f"{size}.rules").write_text(with_a_planted_conflict(card_set(size - 2)), encoding="utf-8")
     _, small = against_baseline("check", scratch / "1000.rules", "--format", "json", runs=1)
     ratio, large = against_baseline("check", scratch / "10000.rules", "--format", "json", runs=1)
     assert json.loads(large.output)["cards"]["understood"] == 10_000
+    warned = (each["rules"] for each in json.loads(large.output)["findings"] if each["status"] == "confirmed")
+    assert any({"Planted Mint", "Planted Toll"} <= set(each) for each in warned)
     report("check of 10,000 cards, against the baseline", ratio, 30, note=f"{large.seconds:.1f} s")
     report("  Time, against 1,000 cards", large.seconds / small.seconds, 12)
     report("  Memory, against 1,000 cards", large.megabytes / small.megabytes, 12)
