@@ -42,11 +42,14 @@ class Game:
     def __init__(self, seed):
         self.dice = dice = Random(seed)
         self.caps = {each: dice.choice([None, None, dice.randint(2, 6)]) for each in COUNTERS}
+        self.family = FAMILIES[seed % len(FAMILIES)]
+        # Any cap ends a loop, so most would be harmless.
+        if self.family is loops and dice.random() < 0.7:
+            self.caps = dict.fromkeys(COUNTERS)
         counters = (f"    counter {each}" + (f", at most {cap}" if cap else "") for each, cap in self.caps.items())
         self.lines, self.faults = [WORLD.format(counters="\n".join(counters))], set()
         # By hero and event, what follows from it.
         self.triggers = {}
-        self.family = FAMILIES[seed % len(FAMILIES)]
         self.family(self)
         self.text = "\n".join(self.lines) + "\n"
 
@@ -237,6 +240,7 @@ def targets(game):
 
 def bans(game):
     aimed, banned = game.kind_of_hero(), [game.kind_of_hero() for _ in range(game.dice.randint(1, 3))]
+    banned[0] = game.dice.choice([banned[0], banned[0], aimed])
     game.lines.append(f"relic Amber: {DAWN}each {aimed.words} takes 1 damage.")
     game.lines += [f"rule {name}: A {x.words} can't take damage." for name, x in zip(NAMES[1:], banned, strict=False)]
     heroes = [table[0] for table in game.tables(aimed, *banned) if aimed.run(table[0])]

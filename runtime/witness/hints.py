@@ -45,9 +45,9 @@ def hint(conflict: Conflict, case: Case, evidence: Evidence, causes: Causes) -> 
     elif code == "trigger-loop":
         return _limit(program, evidence.abilities) or _IN_GENERAL[code]
     else:
-        changes = (_reworded(causes, x.evidence, x.may_be_empty) for x in (case, *conflict.cases[:_MOST_CHANGES]))
-        first, *others = dict.fromkeys(changes)
-        more = (f"Also change{each.partition(': change')[2]}" for each in others if each)
+        first, rest = _reworded(causes, evidence, case.may_be_empty), [x for x in conflict.cases if x is not case]
+        others = dict.fromkeys(_reworded(causes, x.evidence, x.may_be_empty) for x in rest[:_MOST_CHANGES])
+        more = (f"Also change{each.partition(': change')[2]}" for each in others if each and each != first)
         return "\n".join((first, *more)) if first else _IN_GENERAL[code]
     return f"Settle it with a line such as: {line}"
 
@@ -84,7 +84,9 @@ def _reworded(causes: Causes, evidence: Evidence, may_be_empty: bool) -> str:
     program, nodes = causes.program, _at(causes, evidence.span)
     if evidence.code == "unstated-rounding":
         words = _written(program, evidence.span)
-        return f"Say which way it goes: change “{words}” to “{words}, rounded down”, or up." if words else ""
+        is_up = evidence.sides[evidence.kept or 0][0] == "rounded up" if evidence.sides else False
+        way, other = ("up", "down") if is_up else ("down", "up")
+        return f"Say which way it goes: change “{words}” to “{words}, rounded {way}”, or {other}." if words else ""
     pick = next((each for each in nodes if isinstance(each, ir.Pick)), None)
     words = _written(program, evidence.span)
     if pick and words and find(ir.Steps, pick.items):

@@ -12,7 +12,7 @@ from ...compiler.model.builtins import builtin
 from ...compiler.model.program import GAME_ID, THE_GAME
 from ..rulings.situations import Situation
 from .casting import Caster
-from .evidence import Evidence, Observation
+from .evidence import Evidence, Observation, Observer
 from .hunts import Hunt
 from .search import Search
 
@@ -90,7 +90,13 @@ def shrunk(search: Search, key: Hashable) -> Iterator[tuple[Evidence, Situation]
             break
     floor = search.left - _BUDGET
     evidence, situation = smallest(situation, evidence, shows)
-    yield evidence, with_unknowns(situation, run(situation))
+    pinned = with_unknowns(situation, seen := run(situation))
+    if evidence.code == "unstated-rounding" and any(each.gate.sort == "unknown" for each in seen.readings):
+        # An unknown that no ruling can state must not be enough to give both results.
+        observer = Observer(search.machine, pinned)
+        observer.session.one_value = False
+        evidence = search.shown(pinned, search.spend(pinned, observer.explore())).get(key, evidence)
+    yield evidence, pinned
     # A cost that rests on an unknown must be met whatever that is.
     roomy = {
         key: search.stock.clamped(situation.things.get(key[0], GAME_ID), key[1], x * 2)

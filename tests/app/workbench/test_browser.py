@@ -123,6 +123,7 @@ def test_a_card_is_tried_with_errors_completions_and_new_conflicts(page, address
     assert copied == "relic Thorn:\n    price: 2\n    Whenever you gain wounds, gain 1 wound.\n"
     button(finding, "Run the witness").click()
     expect(page.locator(".verdict")).to_contain_text("Thorn sets itself off in a loop")
+    expect(page.locator(".stamp")).to_have_text("Conflict")
     expect(page.locator(".situation")).to_contain_text("With your unsaved Thorn")
     assert ([*file.parent.iterdir()], file.read_bytes()) == ([file], yard.read_bytes())
 
@@ -263,6 +264,8 @@ def test_findings_are_filtered_and_a_witness_runs_in_one_click(page, address):
     button(page, "Run the witness").click()
     expect(page.locator(".verdict")).to_contain_text("This witness passes.")
     expect(page.locator("article.outcome")).to_have_count(2)
+    expect(page.locator(".stamp")).to_have_text("Conflict")
+    expect(page.locator("article.outcome .badge")).to_have_count(0)
     page.go_back()
     expect(page.get_by_role("heading", name="Findings", exact=True)).to_be_visible()
 

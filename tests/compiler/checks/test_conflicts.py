@@ -312,11 +312,10 @@ def test_the_witnesses_of_the_faults_example_pass():
     assert_witnesses_pass(FAULTS, "")
 
 
-@pytest.mark.parametrize(
-    "path", [*EXAMPLES.glob("*.rules"), *EXAMPLES.glob("*/game.yaml")], ids=lambda x: x.parent.name + x.name
-)
+@pytest.mark.parametrize("path", sorted(EXAMPLES.glob("*.rules")), ids=lambda each: each.name)
 def test_following_the_hints_of_an_example_settles_every_conflict(path):
-    game = LoadedGame(str(path.parent if path.suffix == ".yaml" else path), ())
+    """The examples in folders have no hint to follow: test_example_games.py finds no warning in them."""
+    game = LoadedGame(str(path), ())
     found = [each for each in game.check(["conflicts"]).findings if each.severity == "warning"]
     assert (len(found) > 5) == (path.name == "faults.rules")
     assert not found or with_hints(game.sources, found) == []
