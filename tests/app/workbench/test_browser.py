@@ -115,7 +115,7 @@ def test_a_card_is_tried_with_errors_completions_and_new_conflicts(page, address
     expect(text).to_have_value("price: 2\nWhenever you gain wounds, gain 1 wound.")
     finding = page.locator(".conflicts .finding", has_text="trigger-loop")
     expect(finding.locator("header")).to_contain_text("New")
-    expect(page.locator(".try .ability li")).to_contain_text(["Whenever you gain 1 or more wounds"])
+    expect(page.locator(".try .ability li")).to_contain_text(["Whenever you gain wounds"])
     expect(page.locator(".faults li")).to_have_count(0)
     button(page, "Copy the text").click()
     expect(button(page, "Copied")).to_be_visible()
