@@ -15,8 +15,9 @@ from ...compiler.model.builtins import FACINGS
 from ...compiler.model.program import SQUARE
 from .dealing import Entry, Names, Plan, exchange, is_ordered, matched, retype
 from .knowledge import Knowledge, Lost, is_old
+from .lasting import without
 from .mentions import Before, mentions, put_table, tables_of
-from .records import AGES, Sealed, Sighting
+from .records import AGES, EffectRef, Installed, Sealed, Sighting
 from .scrubbing import Scrubber
 from .sight import Viewer, unseen_things
 from .state import State
@@ -96,7 +97,9 @@ class Veil:
             key, value = self._scrubber.scrubbed((key, table.pop(key)))
             table[key] = value
         if not stays and not all(self._shows_on(thing, name, key) for thing in keyed):
-            del table[key]
+            forgotten = table.pop(key)
+            if name == "installed":
+                self._keep_in_sight(table, forgotten)
             return
         found = [] if stays else [each for each in mentions(table[key], lost) if type(each[0]) is str]
         fresh = {id(holder): holder for thing, holder in found if keyed or not is_old(lost[thing], id(holder))}
@@ -107,6 +110,13 @@ class Veil:
         for thing, mark in marks:
             self._marks[thing].append(mark)
         self._entries += [(name, key)] * bool(marks)
+
+    def _keep_in_sight(self, installed: dict[EffectRef, Installed], made: Installed) -> None:
+        """An effect that is also on unseen things stays on the others."""
+        self._state.live, left = {}, without(made, self._lost, made.lasting.targets)
+        if left.targets and not mentions(left, self._lost):
+            refs = (EffectRef(left.lasting, left.env, copy) for copy in count())
+            installed[next(ref for ref in refs if ref not in installed)] = left
 
     def _shows_on(self, thing: str, name: str | int, key: Any) -> bool:
         """Whether the viewer can follow what has been noted of an unseen thing, as they can a counter on the table."""

@@ -102,17 +102,20 @@ kind card:
     number cost = 1
 card Gem
 card Ore
+zone deck, of cards, ordered, hidden
 action {player} haggles: Each card anywhere gets -1 cost until end of turn.
 action {player} sells {card: card in the player's hand}:
-    requires: The card's cost is at most 1.
+    requires: The card's cost is 0.
     Gain 1 coin.
 period turn, of a player:
-    Haggle. Take 2 actions.
+    Haggle. Sell a card. Take an action.
 period game:
     Create 2 players. For each player, create each card in that player's hand.
-    Each player in turn takes a turn. Each player with the most coins wins.
+    Create each card in the deck. Shuffle the deck.
+    Each player in turn takes a turn. Each player with 2 or more coins wins.
 """
-    assert rulewright.load(write(text)).simulate(1, budget=1).ok
+    # It sells again only if its samples keep the discount on its own cards.
+    assert rulewright.load(write(text)).simulate(5).results == {"tie": 5}
 
 
 def test_a_free_action_that_always_helps_is_not_taken_for_ever(write):
