@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from math import log1p
 from typing import NamedTuple
 
@@ -19,13 +19,13 @@ from ..engine.rules import Made
 from ..engine.zones import in_play, zone_at
 from .goals import goals_of
 from .sides import side_of
-from .traits import ANY, KIND, prices_of, traits_of
+from .traits import ANY, KIND, currencies_of, prices_of, traits_of
 
 # A fact is its sort, what it is about, and the type of thing whose traits it spreads over, if any.
 Fact = tuple[str, str, str]
 Facts = dict[Fact, float]
 GOAL, NEAREST, ZONE, HAS, PIECES, PHASE = "goal", "nearest", "zone", "has", "pieces", "phase"
-IN_PLAY, HELD, SHARE, CROWDING = "in play", "held", "share", "crowding"
+IN_PLAY, HELD, SHARE, CROWDING, PACE = "in play", "held", "share", "crowding", "pace"
 # Shares are of a deck of this size, so that they are about as large as counts.
 _USUAL_DECK = 15
 
@@ -54,7 +54,8 @@ class Describer:
         strengths = {each.name for each in find(ir.Attribute, *amounts)}
         # How good it likely is to have more: of things to act with, and of the numbers of one's pieces.
         # A number that says how much the rules do counts again on every turn.
-        self.assets = dict.fromkeys(sources, 1.0) | {f"held {x}": 3.0 if x in strengths else 0.7 for x in printed}
+        self.assets = dict.fromkeys(sources, 1.0) | {f"held {x}": 4.0 if x in strengths else 0.7 for x in printed}
+        self.currencies, self._strengths = [*currencies_of(program)], strengths & printed
         self._readers: dict[str, tuple[list[str], c.Expr]] = Made(self._reader)
         self._unzoned = program.things - machine.zoned - self.goals.sides
 
@@ -93,12 +94,14 @@ class Describer:
                 pieces += [(each, side) for each in things if each not in state.squares] if zone.active else ()
                 if side:
                     held[side].update(map(types.__getitem__, things))
+        might = defaultdict[str | None, float](float)
         for thing, side in pieces:
             if (side or goals.has_shared) and thing not in held and (side or in_play(state, thing)):
                 facts, whose = own.get(side or "", shared), "held" if side else "loose"
                 facts[IN_PLAY, whose, types[thing]] += 1
                 for name, amount in self._amounts(state, thing):
                     facts[PIECES, f"{whose} {name}", types[thing]] += amount
+                    might[side] += max(0, amount) * (name in self._strengths)
         decider = decision and decision.chooser and side_of(state, decision.chooser[0], goals.sides)
         for seat in seats:
             facts = own.get(seat, shared)
@@ -110,7 +113,7 @@ class Describer:
         if decision:
             own.get(decider or "", shared)[PHASE, f"{decision.span.line} {decision.style}", ""] = 1
         shared[PHASE, "", ""] = 1
-        return Position(own, shared, self._add_goals(state, own, shared))
+        return Position(own, shared, self._add_goals(state, own, shared, might))
 
     def _add_holdings(self, facts: Facts, held: Counter[str]) -> None:
         share, crowds = _USUAL_DECK / max(_USUAL_DECK / 2, held.total()), defaultdict[str, float](float)
@@ -123,7 +126,8 @@ class Describer:
         for parent, size in crowds.items():
             facts[CROWDING, parent, ""] += size * size / _USUAL_DECK
 
-    def _add_goals(self, state: State, own: dict[str, Facts], shared: Facts) -> list[float]:
+    def _add_goals(self, state: State, own: dict[str, Facts], shared: Facts, might: Mapping[str | None, float]) -> list[float]:
+        """The nearer an ending is, the more a side's `might` counts: the strength of its pieces."""
         clock = [1.0]
         for at, (measure, readings) in enumerate(zip(self.goals.measures, self.goals.read(state), strict=True)):
             distances = [measure.distance(amount, target) for _, amount, target in readings]
@@ -131,6 +135,9 @@ class Describer:
                 side = None if measure.is_shared else side_of(state, thing, self.goals.sides)
                 if side in own:
                     own[side or ""][GOAL, str(at), ""] += distance
+                    for each in own if measure.target and measure.outcome else ():
+                        if might.get(each) and (each == side) == (measure.outcome > 0):
+                            own[each][PACE, str(at), ""] += might[each] / (might[each] + distance)
                 elif measure.is_shared:
                     shared[GOAL, str(at), ""] += distance / len(distances)
             nearest = min(distances, default=0)

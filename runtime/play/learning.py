@@ -25,10 +25,11 @@ from .playout import Playout, play_out
 Array = NDArray[np.float64]
 _RANDOM_GAMES, _ROUNDS, _GAMES_A_ROUND = 3, 12, 4
 GAMES = _RANDOM_GAMES + _ROUNDS * _GAMES_A_ROUND
-# Learning ends early past this many steps, and a game of it past this many turns.
-_MOST_STEPS, _MOST_TURNS = 3_000_000, 400
-# The usual budget is this many times the steps that random play takes for each choice.
-_EFFORT = 12
+# Learning ends early past this many steps, or this many if only policies play, and a game of it past this many turns.
+_MOST_STEPS, _MOST_FOR_POLICIES, _MOST_TURNS = 1_500_000, 300_000, 400
+# The usual budget is this many times the steps that random play takes for each choice: the most that keeps a
+# game within so many steps.
+_EFFORTS, _STEPS_A_GAME = (5, 12), 150_000
 _MOST_FEATURES = 1200
 # How far back a surprise teaches; what a round's games count for, against the next one's; and what a win is worth.
 _TRACE, _MEMORY, _WIN = 0.75, 0.9, 0.25
@@ -50,6 +51,7 @@ _DOUBTS = {
     f.HELD: (0.008, 0.02),
     f.SHARE: (0.01, 0.08),
     f.CROWDING: (0.005, 0.05),
+    f.PACE: (0.4, 0.2),
 }
 _DOUBT_OF_TRAIT = {t.CARD: 0.4, t.TEXT: 0.5, t.KIND: 0.6}
 _SUPPOSED = {
@@ -57,8 +59,9 @@ _SUPPOSED = {
     (f.IN_PLAY, t.PRICE): (0.02, 0),
     (f.PIECES, t.ANY): (0.06, 0.1),
     (f.ZONE, ""): (0.03, 0),
-    (f.SHARE, t.PRICE): (0, 0.08),
-    (f.SHARE, t.GAIN): (0, 0.1),
+    (f.SHARE, t.PRICE): (0, 0.05),
+    (f.SHARE, t.GAIN): (0, 0.2),
+    (f.PACE, ""): (1.5, 0),
 }
 
 
@@ -137,6 +140,7 @@ class _Lesson:
             elif not each.is_shared:
                 good = self._describer.assets.get(each.about, 0) if each.sort in (f.PIECES, f.ZONE) else 1
                 means[:, at] = np.array(_SUPPOSED.get((each.sort, each.trait), (0, 0))) * good / scale
+                scale /= max(1, good)
             doubts[:, at] = np.array(_DOUBTS[each.sort]) * _DOUBT_OF_TRAIT.get(each.trait, 1) / scale
         return ends, means.ravel(), doubts.ravel()
 
@@ -206,12 +210,14 @@ def learn(
         played, game = _played(machine, bots, most_turns, 0)
         games, steps, choices = [*games, game], steps + played.steps, choices + bots.choices
         yield
-    mind = Mind(budget or max(100, _EFFORT * steps // max(1, choices)))
+    effort = min(_EFFORTS[1], max(_EFFORTS[0], _STEPS_A_GAME * _RANDOM_GAMES // max(1, steps)))
+    mind = Mind(budget or max(100, effort * steps // max(1, choices)))
+    most_steps = _MOST_STEPS if SEARCH in table else _MOST_FOR_POLICIES
     for round_ in range(1, _ROUNDS + 2):
         if not (games := [each for each in games if each.positions[1:]]):
             break
         mind, unsure = _Lesson(describer_of(machine), games).learnt(mind.budget)
-        if round_ > _ROUNDS or steps > _MOST_STEPS or not choices:
+        if round_ > _ROUNDS or steps > most_steps or not choices:
             break
 
         def daring(mind: Mind = mind, unsure: dict[str, float] = unsure) -> Mind:
@@ -227,6 +233,6 @@ def learn(
             played, game = _played(machine, bots, most_turns, round_)
             games, steps, choices = [*games, game], steps + played.steps + bots.spent, choices + bots.searches
             yield
-            if steps > _MOST_STEPS:
+            if steps > most_steps:
                 break
     return mind

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
-from itertools import islice
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Sequence
+from itertools import islice, takewhile
+from operator import itemgetter
 from random import Random
 from typing import Any
 
@@ -11,7 +13,7 @@ from ...compiler.core import nodes as c
 from ...compiler.core.primitives import MOVES
 from ...compiler.model import ir
 from ...compiler.model.program import Program, Routine
-from ...compiler.model.trees import find, names_needed
+from ...compiler.model.trees import names_needed, steps
 from ...dsl.diagnostics import Span
 from .. import engine
 from ..engine import Decision, State
@@ -23,6 +25,7 @@ YES, NO = ("yes",), ("no",)
 _EVERY_MOVE = c.Apply(MOVES, {"actor": c.Var("actor")})
 _IS_LEGAL = c.Read("#legal", (c.Var("move"),), (True, False))
 _MOST_ANSWERS, _MOST_MOVES = 24, 400
+_Slots = Callable[[Items], Any]
 
 
 def at_random(decision: Decision, luck: Random) -> Items:
@@ -59,11 +62,15 @@ def every_legal_move(state: State, actor: Items) -> list[Event]:
     return [move for move in engine.evaluate(state, _EVERY_MOVE, {"actor": actor[:1]}) if is_legal(state, move)]
 
 
-def _about_the_actor(program: Program) -> set[Span]:
-    """The requirements which, if they are not met, rule an action out whatever fills its slots."""
-    actions = (each for each in program.routines.values() if each.sort == "action")
-    required = ((each.roles[0].name, x) for each in actions for x in find(ir.Require, each.opening))
-    return {each.span for actor, each in required if names_needed(each) <= {actor, "you"}}
+def _slots_asked(program: Program) -> dict[tuple[Routine, Span], _Slots]:
+    """For each requirement that an action starts with, what picks out the slots that alone decide it."""
+    found: dict[tuple[Routine, Span], _Slots] = {}
+    for action in (each for each in program.routines.values() if each.sort == "action"):
+        slots = {"you": 0} | {role.name: at for at, role in enumerate(action.roles)}
+        for each in takewhile(lambda step: isinstance(step, ir.Require), steps(action.opening)):
+            if names_needed(each) <= slots.keys():
+                found[action, each.span] = itemgetter(0, *map(slots.__getitem__, names_needed(each)))
+    return found
 
 
 def distinct(state: State, moves: Sequence[Event]) -> list[Event]:
@@ -81,16 +88,17 @@ def legal_moves(sample: State, actor: Items, luck: Random) -> list[Event]:
     """In random order. Of very many, only some."""
     moves = distinct(sample, supposing(sample, _EVERY_MOVE, {"actor": actor[:1]}, luck))
     luck.shuffle(moves)
-    general = sample.rules.once(_about_the_actor, lambda: _about_the_actor(sample.rules.program))
-    found, ruled_out = list[Event](), set[Routine]()
+    asked = sample.rules.once(_slots_asked, lambda: _slots_asked(sample.rules.program))
+    # A requirement that is not met rules out each move that fills its slots in the same way.
+    found, ruled_out = list[Event](), defaultdict[Routine, dict[_Slots, set[Any]]](dict)
     for at, move in enumerate(moves):
         if found and at > _MOST_MOVES:
             break
-        if move.routine not in ruled_out:
+        if not any(slots(move.args) in refused for slots, refused in ruled_out[move.routine].items()):
             if supposing(sample, _IS_LEGAL, {"move": (move,)}, luck):
                 found.append(move)
-            elif sample.refusal and sample.refusal.span in general:
-                ruled_out.add(move.routine)
+            elif sample.refusal and (slots := asked.get((move.routine, sample.refusal.span))):
+                ruled_out[move.routine].setdefault(slots, set()).add(slots(move.args))
     return found
 
 

@@ -1,7 +1,8 @@
 """Look ahead from one decision: try each answer on samples of the chooser's view, and judge where it leads.
 
 An answer is followed until the game rests: at the next turn, or the next occasion to act. Any further actions that
-could be taken now are declined on the way, so that acting and stopping are judged at the same point.
+could be taken now are declined on the way, so that acting and stopping are judged at the same point. Where
+there are many answers, a glance at what each does at once decides which are followed so far.
 """
 
 from __future__ import annotations
@@ -61,6 +62,9 @@ class Search:
         self._judge, self._budget, self._seat, self._site, self._luck = judge, budget, seat, site, luck
         self._goals, self._limit = judge.describer.goals, limit
         self.spent, self._met_chance, self._saw_the_end = 0, False, True
+        # During a glance: what the seat had to pay with, and whether any try has been cut short.
+        self._purse: dict[tuple[str, str], int] | None = None
+        self._was_cut = False
 
     def best(self, view: State, sample: State, decision: Decision, offered: Sequence[Plan], is_hasty: bool) -> Plan:
         """`sample` waits at `decision`. Where luck bears, more samples are tried; where not, it looks further.
@@ -78,7 +82,11 @@ class Search:
                 if not isinstance(again := engine.advance(sample), Decision):
                     break
                 decision = again
-            began, found = self.spent, self._look(sample, decision, [*totals], depth, look)
+            began = self.spent
+            if look or not offered[_FEWEST_KEPT:]:
+                found = self._look(sample, decision, [*totals], depth)
+            else:
+                found = self._first_look(sample, decision, offered, is_hasty)
             if look and len(found) < len(totals):
                 break
             is_sure = not self._met_chance and all(abs(last.get(x, 9) - worth) < 1e-9 for x, worth in found.items())
@@ -96,14 +104,30 @@ class Search:
                 break
         return next(iter(totals))
 
-    def _look(
-        self, sample: State, decision: Decision, offered: Sequence[Plan], depth: int, look: int
+    def _first_look(
+        self, sample: State, decision: Decision, offered: Sequence[Plan], is_hasty: bool
     ) -> dict[Plan, float]:
-        """Each answer meets the same luck."""
+        """A glance takes no account of prices, since what is not spent may soon be lost."""
+        names = self._judge.describer.currencies
+        self._purse = {(self._seat, name): sample.values.get((self._seat, name), 0) for name in names}
+        glanced = self._look(sample, decision, offered, 0)
+        self._purse = None
+        if not self._was_cut:
+            return glanced
+        ranked = sorted(glanced, key=lambda plan: -round(glanced[plan], 9))
+        if decision.style == "whether to act" and (NO,) in offered:
+            ranked = [plan for plan in ranked if plan != (NO,)]
+            ranked.insert(1, (NO,))
+        return self._look(sample, decision, ranked[: _FEWEST_KEPT if is_hasty else None], 0, _FEWEST_KEPT)
+
+    def _look(
+        self, sample: State, decision: Decision, offered: Sequence[Plan], depth: int, fewest: int | None = None
+    ) -> dict[Plan, float]:
+        """Each answer meets the same luck. After the `fewest`, it goes on only while half its budget is left."""
         seed, found = self._luck.random(), dict[Plan, float]()
         self._saw_the_end = True
         for at, plan in enumerate(offered):
-            if found and self.spent > self._limit:
+            if at >= fewest and self.spent > self._budget / 2 if fewest else found and self.spent > self._limit:
                 break
             allowance = (self._budget - self.spent) // (len(offered) - at)
             if worths := self._try(sample, decision, plan, Random(seed), allowance, depth):
@@ -133,6 +157,10 @@ class Search:
                     return self._best_of(state, found, luck, allowance, depth - 1) or self._judged(state, found)
                 if rests:
                     break
+                if self._purse is not None and not actions_under_way(state) and not found.incidental:
+                    state.values.update({x: had for x, had in self._purse.items() if had > state.values.get(x, 0)})
+                    self._was_cut = True
+                    return self._judged(state, None)
                 is_open = found.kind == "choice" and not (is_again or found.incidental)
                 if is_open and self._is_ours(state, found):
                     return self._best_of(state, found, luck, allowance, depth) or self._judged(state, found)

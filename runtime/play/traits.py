@@ -19,12 +19,12 @@ def _size(amount: ir.Expr) -> float:
     return float(amount.value) if isinstance(amount, ir.Const) and type(amount.value) is int else 1
 
 
-def _deeds(program: Program, node: ir.Node, likelihood: float) -> Iterator[tuple[str, float]]:
+def _deeds(program: Program, node: ir.Node, money: set[str], likelihood: float) -> Iterator[tuple[str, float]]:
     if isinstance(node, ir.Act):
         routine = program.routines[node.routine]
         is_own = routine.subject is None or node.args[routine.subject] in (ir.YOU, ir.THIS)
         where = f" to {node.args[1].zone}" if node.routine == MOVE and isinstance(node.args[1], ir.Place) else ""
-        sort = GAIN if is_own and routine.op == "gain" else TEXT
+        sort = GAIN if is_own and routine.op == "gain" and (routine.topic in money or not money) else TEXT
         size = 1 if routine.amount is None else _size(node.args[routine.amount])
         yield f"{sort} {routine.name}{where}{'' if is_own else ', of another'}", likelihood * size
     elif isinstance(node, ir.Modifier):
@@ -34,10 +34,10 @@ def _deeds(program: Program, node: ir.Node, likelihood: float) -> Iterator[tuple
         doubt = 2 if isinstance(node, ir.If | ir.Attempt | ir.Trigger) else 1
         doubt = len(node.options) if isinstance(node, ir.Modes) else doubt
         for child in children(node):
-            yield from _deeds(program, child, likelihood / doubt)
+            yield from _deeds(program, child, money, likelihood / doubt)
 
 
-def _traits(program: Program, kind: Kind, prices: set[str]) -> Traits:
+def _traits(program: Program, kind: Kind, prices: set[str], money: set[str]) -> Traits:
     found: Traits = defaultdict(float, {ANY: 1, f"{CARD if kind.is_card else KIND} {kind.name}": 1})
     found.update((f"{KIND} {each}", 1) for each in kind.ancestors if program.kinds[each].parents)
     for name, attribute in program.attributes.items():
@@ -45,7 +45,7 @@ def _traits(program: Program, kind: Kind, prices: set[str]) -> Traits:
         if attribute.sort != "link" and slot and isinstance(slot.base, ir.Const):
             found[f"{PRICE if name in prices else NUMBER} {name}"] = float(slot.base.value)
     for part in kind.parts:
-        for name, size in _deeds(program, part, 1):
+        for name, size in _deeds(program, part, money, 1):
             found[name] += size
     return {name: size for name, size in found.items() if size}
 
@@ -56,10 +56,20 @@ def prices_of(program: Program) -> set[str]:
     return {each.name for each in find(ir.Attribute, *payments) if each.items != ir.YOU}
 
 
+def currencies_of(program: Program) -> dict[str, bool]:
+    """The counters that actions are paid in, and whether each is money: what prices are paid in."""
+    found: dict[str, bool] = {}
+    for payment in find(ir.Payment, *(each.opening for each in program.routines.values())):
+        for act in find(ir.Act, payment):
+            if (routine := program.routines[act.routine]).op == "lose" and routine.amount is not None:
+                found[routine.topic] = found.get(routine.topic) or not isinstance(act.args[routine.amount], ir.Const)
+    return found
+
+
 def traits_of(program: Program) -> dict[str, Traits]:
     """By type. Each trait is scaled so that its usual size is 1."""
-    prices = prices_of(program)
-    found = {kind.id: _traits(program, kind, prices) for kind in program.kinds.values()}
+    prices, money = prices_of(program), {name for name, is_money in currencies_of(program).items() if is_money}
+    found = {kind.id: _traits(program, kind, prices, money) for kind in program.kinds.values()}
     sizes: dict[str, list[float]] = defaultdict(list)
     for name, size in (item for traits in found.values() for item in traits.items()):
         sizes[name].append(abs(size))
