@@ -53,7 +53,7 @@ _DOUBTS = {
     f.CROWDING: (0.005, 0.05),
     f.PACE: (0.4, 0.2),
 }
-_DOUBT_OF_TRAIT = {t.CARD: 0.4, t.TEXT: 0.5, t.KIND: 0.6}
+_DOUBT_OF_TRAIT = {t.CARD: 0.4, t.TEXT: 0.5, t.KIND: 0.4}
 _SUPPOSED = {
     (f.IN_PLAY, t.ANY): (0.02, 0),
     (f.IN_PLAY, t.PRICE): (0.02, 0),
@@ -140,7 +140,7 @@ class _Lesson:
             elif not each.is_shared:
                 good = self._describer.assets.get(each.about, 0) if each.sort in (f.PIECES, f.ZONE) else 1
                 means[:, at] = np.array(_SUPPOSED.get((each.sort, each.trait), (0, 0))) * good / scale
-                scale /= max(1, good)
+                scale /= max(1, good) if each.trait == t.ANY else 1
             doubts[:, at] = np.array(_DOUBTS[each.sort]) * _DOUBT_OF_TRAIT.get(each.trait, 1) / scale
         return ends, means.ravel(), doubts.ravel()
 

@@ -58,6 +58,10 @@ def is_legal(state: State, move: Event) -> bool:
     return bool(engine.evaluate(state, _IS_LEGAL, {"move": (move,)}))
 
 
+def may_take(sample: State, move: Event, luck: Random) -> bool:
+    return bool(supposing(sample, _IS_LEGAL, {"move": (move,)}, luck))
+
+
 def every_legal_move(state: State, actor: Items) -> list[Event]:
     return [move for move in engine.evaluate(state, _EVERY_MOVE, {"actor": actor[:1]}) if is_legal(state, move)]
 
@@ -95,7 +99,7 @@ def legal_moves(sample: State, actor: Items, luck: Random) -> list[Event]:
         if found and at > _MOST_MOVES:
             break
         if not any(slots(move.args) in refused for slots, refused in ruled_out[move.routine].items()):
-            if supposing(sample, _IS_LEGAL, {"move": (move,)}, luck):
+            if may_take(sample, move, luck):
                 found.append(move)
             elif sample.refusal and (slots := asked.get((move.routine, sample.refusal.span))):
                 ruled_out[move.routine].setdefault(slots, set()).add(slots(move.args))

@@ -7,7 +7,8 @@ there are many answers, a glance at what each does at once decides which are fol
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import islice
 from random import Random
 
 from ...dsl.diagnostics import Span
@@ -18,7 +19,7 @@ from ..engine.decisions import Items, RefusedError, UndecidedError
 from ..engine.forgetting import forget_shuffles
 from ..engine.records import Event, Period
 from .judging import Judge
-from .options import NO, YES, answers, at_random, legal_moves
+from .options import NO, YES, answers, at_random, legal_moves, may_take
 from .sides import side_of
 
 # The answers that make one move, in turn.
@@ -27,7 +28,7 @@ _Worths = dict[str, float]
 _MOST_LOOKS, _HASTY_LOOKS, _FEWEST_KEPT = 12, 3, 3
 # A try costs this many steps besides its own, and one more for so many facts that are weighed.
 _STEPS_A_TRY, _FACTS_A_STEP = 5, 4
-_LONGEST_TRY = 3000
+_LONGEST_TRY, _MOST_SEQUELS = 3000, 8
 
 
 def is_rest(state: State, decision: Decision, is_new_turn: bool, site: Span | None) -> bool:
@@ -65,6 +66,9 @@ class Search:
         # During a glance: what the seat had to pay with, and whether any try has been cut short.
         self._purse: dict[tuple[str, str], int] | None = None
         self._was_cut = False
+        # The moves that seem good in themselves, best first, and those that lead to further choices.
+        self._sequels: Sequence[Event] = ()
+        self._involved: set[Plan] = set()
 
     def best(self, view: State, sample: State, decision: Decision, offered: Sequence[Plan], is_hasty: bool) -> Plan:
         """`sample` waits at `decision`. Where luck bears, more samples are tried; where not, it looks further.
@@ -117,6 +121,9 @@ class Search:
         ranked = sorted(glanced, key=lambda plan: -round(glanced[plan], 9))
         if decision.style == "whether to act" and (NO,) in offered:
             ranked = [plan for plan in ranked if plan != (NO,)]
+            now = self._judged(sample.copy(), None).get(self._seat, 0)
+            good = (plan[1][0] for plan in ranked if glanced[plan] > now + 1e-9 and plan not in self._involved)
+            self._sequels = [*islice(good, _MOST_SEQUELS)]
             ranked.insert(1, (NO,))
         return self._look(sample, decision, ranked[: _FEWEST_KEPT if is_hasty else None], 0, _FEWEST_KEPT)
 
@@ -141,14 +148,11 @@ class Search:
         state, turns = start.copy(), _Turns()
         state.session.dealer, state.session.steps_left, state.steps = luck, _LONGEST_TRY, 0
         self.spent += _STEPS_A_TRY
-        found: object = decision
+        sequels = (each for each in self._sequels if plan != (NO,) and (YES, (each,)) != plan and not depth)
         try:
             if decision.style not in ("actions", "whether to act") and not _can_pay(state, decision, plan[0]):
                 return None
-            for items in plan:
-                if isinstance(found, Decision):
-                    engine.take(state, found, items)
-                    found = self._advance(state, turns)
+            found = self._given(state, decision, plan, turns)
             while isinstance(found, Decision):
                 found = engine.listed(found) if found.style not in ("actions", "whether to act") else found
                 rests = is_rest(state, found, turns.is_new, self._site)
@@ -163,10 +167,13 @@ class Search:
                     return self._judged(state, None)
                 is_open = found.kind == "choice" and not (is_again or found.incidental)
                 if is_open and self._is_ours(state, found):
+                    self._involved.add(plan)
                     return self._best_of(state, found, luck, allowance, depth) or self._judged(state, found)
+                if is_again and self._is_ours(state, found) and (move := self._first_legal(state, sequels, luck)):
+                    found = self._given(state, found, (YES, (move,)), turns)
+                    continue
                 self._met_chance = self._met_chance or not (is_again or found.incidental)
-                engine.take(state, found, NO if is_again else self._anyhow(state, found, luck))
-                found = self._advance(state, turns)
+                found = self._given(state, found, (NO if is_again else self._anyhow(state, found, luck),), turns)
         except (StoppedError, RefusedError, UndecidedError, RecursionError):
             found = None
         return self._judged(state, found)
@@ -180,9 +187,19 @@ class Search:
             return tuple(legal_moves(state, decision.chooser, luck)[:1])
         return at_random(decision, luck)
 
-    def _advance(self, state: State, turns: _Turns) -> object:
+    def _given(self, state: State, found: object, plan: Plan, turns: _Turns) -> object:
+        """What the game comes to after these answers."""
         left = state.session.steps_left
-        found = engine.advance(state, turns)
+        for items in plan:
+            if isinstance(found, Decision):
+                engine.take(state, found, items)
+                found = engine.advance(state, turns)
+        self.spent += left - state.session.steps_left
+        return found
+
+    def _first_legal(self, state: State, moves: Iterator[Event], luck: Random) -> Event | None:
+        left = state.session.steps_left
+        found = next((move for move in moves if may_take(state, move, luck)), None)
         self.spent += left - state.session.steps_left
         return found
 
