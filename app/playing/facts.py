@@ -66,7 +66,7 @@ def _loss(game: Playout) -> Iterator[Key]:
     if game.lost_at and not game.stopped and (block := game.state.rules.block_at(game.lost_at)):
         yield "lost by", block.title
     goals = goals_of(game.state.rules)
-    for at, (measure, readings) in enumerate(zip(goals.measures, goals.read(engine.view(game.state)), strict=True)):
+    for at, (measure, readings) in enumerate(zip(goals.measures, goals.read(engine.view(game.state)), strict=False)):
         if readings and measure.outcome > 0 and not measure.is_test:
             _, amount, target = min(readings, key=lambda each: measure.distance(*each[1:]))
             yield "lost with", at, round(amount), measure.distance(amount, target)

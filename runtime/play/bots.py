@@ -25,7 +25,7 @@ RANDOM, SEARCH = "random", "search"
 _LONGEST_RUN = 50
 # While it learns, the search bot gives this share of its answers at random.
 _WHIMS = 0.04
-# A choice with many answers may take so many budgets, which easier choices then make up for.
+# A seat may save up so many budgets from easy choices, to spend on one with many answers.
 _MOST_SAVED = 4
 
 
@@ -204,8 +204,8 @@ class Bots:
         if seat not in self._judges:
             self._judges[seat] = Judge(self._machine, self._daring() if self._daring else self._mind)
         site = {"whether to act": decision.span, "actions": None}.get(decision.style, self.site)
-        spare, limit = min(self._mind.budget, self._savings[decision.chooser]), _MOST_SAVED * self._mind.budget
-        search = Search(self._judges[seat], spare, limit, seat, site, luck)
+        budget, saved = self._mind.budget, self._savings[decision.chooser]
+        search = Search(self._judges[seat], min(budget, saved), max(2 * budget, saved), seat, site, luck)
         found = search.best(view, sample, asked, offered, self._daring is not None)
         self._savings[decision.chooser] -= search.spent
         self.searches, self.spent = self.searches + 1, self.spent + search.spent

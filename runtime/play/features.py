@@ -56,6 +56,8 @@ class Describer:
         # A number that says how much the rules do counts again on every turn.
         self.assets = dict.fromkeys(sources, 1.0) | {f"held {x}": 4.0 if x in strengths else 0.7 for x in printed}
         self.currencies, self._strengths = [*currencies_of(program)], strengths & printed
+        aims = enumerate(self.goals.aims)
+        self.wins: list[Fact] = [(GOAL, str(at), "") for at, each in aims if each.is_shared and each.outcome > 0]
         self._readers: dict[str, tuple[list[str], c.Expr]] = Made(self._reader)
         self._unzoned = program.things - machine.zoned - self.goals.sides
 
@@ -129,7 +131,7 @@ class Describer:
     def _add_goals(self, state: State, own: dict[str, Facts], shared: Facts, might: Mapping[str | None, float]) -> list[float]:
         """The nearer an ending is, the more a side's `might` counts: the strength of its pieces."""
         clock = [1.0]
-        for at, (measure, readings) in enumerate(zip(self.goals.measures, self.goals.read(state), strict=True)):
+        for at, (measure, readings) in enumerate(zip(self.goals.aims, self.goals.read(state), strict=True)):
             distances = [measure.distance(amount, target) for _, amount, target in readings]
             for (thing, _, _), distance in zip(readings, distances, strict=True):
                 side = None if measure.is_shared else side_of(state, thing, self.goals.sides)
@@ -139,9 +141,9 @@ class Describer:
                         if might.get(each) and (each == side) == (measure.outcome > 0):
                             own[each][PACE, str(at), ""] += might[each] / (might[each] + distance)
                 elif measure.is_shared:
-                    shared[GOAL, str(at), ""] += distance / len(distances)
+                    shared[GOAL, str(at), ""] += distance / (1 if measure.outcome > 0 else len(distances))
             nearest = min(distances, default=0)
-            if measure.is_shared and measure.over:
+            if measure.is_shared and measure.over and measure.outcome <= 0:
                 shared[NEAREST, str(at), ""] = nearest
             clock.append(log1p(nearest) if measure.target else 0)
         return clock

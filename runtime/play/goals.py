@@ -161,13 +161,24 @@ def _causes(program: Program, status: str) -> Iterator[ir.Expr]:
         yield from (substitute(watch.test, {each.var: EACH}) for each in watch.binds if ir.Var(each.var) in given)
 
 
-def _compared(program: Program, test: ir.Expr) -> Iterator[ir.Compare]:
-    if isinstance(test, ir.Compare):
-        yield test
-    elif isinstance(test, ir.Call):
-        yield from _compared(program, substitute(program.definitions[test.name].value, dict(test.args)))
-    elif isinstance(test, ir.Logic):
-        yield from (each for part in test.tests for each in _compared(program, part))
+def _compared(program: Program, test: ir.Expr) -> list[ir.Compare]:
+    """In "has damage, and has at least its HP in damage", the last says it all."""
+    if isinstance(test, ir.Call):
+        return _compared(program, substitute(program.definitions[test.name].value, dict(test.args)))
+    if isinstance(test, ir.Logic):
+        return [*{(x.left, x.op): x for part in test.tests for x in _compared(program, part)}.values()]
+    return [test] if isinstance(test, ir.Compare) else []
+
+
+def _wear(program: Program, measures: Sequence[Measure], sides: Type) -> Iterator[Measure]:
+    """How near the foes that a shared win speaks of are to what the rules watch for in them, such as having no HP."""
+    wins = (x for each in measures if each.is_shared and each.outcome > 0 for x in (each.over, each.amount))
+    foes = {kind for each in find(ir.All, *wins) for kind in each.types} - sides
+    for watch in find(ir.Watch, *(part for rule in program.rules for part in rule.parts)):
+        for bind in watch.binds:
+            if isinstance(pool := _sifted(bind.value)[0], ir.All) and foes.issuperset(pool.types):
+                tests = _compared(program, substitute(watch.test, {bind.var: EACH}))
+                yield from (Measure(x.left, x.op, x.right, pool, 1, True) for x in tests)
 
 
 def _of_ending(program: Program, ending: _Ending, players: ir.Expr) -> Iterator[Measure]:
@@ -220,6 +231,7 @@ class Goals:
     """A game `has_rivals` if some ending names who wins or loses, and `has_shared` if some ending is for all.
 
     One with only such endings, both good and bad, `is_cooperative`. Its `sides` are the types of those who try to win.
+    A bot's `aims` are the `measures`, and then the steps on the way to them.
     """
 
     def __init__(self, machine: Rules) -> None:
@@ -234,14 +246,17 @@ class Goals:
         general = (each for kind, each in endings if not (kind and kind.is_card))
         found = (x for each in general for x in _of_ending(program, each, ir.All(self.sides, True)))
         self.measures: Sequence[Measure] = [*{meaning_of(each): each for each in found if _is_readable(each)}.values()]
+        known = {(x.amount, x.over) for x in self.measures}
+        wear = (x for x in _wear(program, self.measures, self.sides) if (x.amount, x.over) not in known)
+        self.aims = [*self.measures, *{meaning_of(each): each for each in wear if _is_readable(each)}.values()]
         lowered = machine.book.lowered
         self._core = [
             (lowered(each.over or GAME_ITEM), lowered(each.amount), lowered(each.target or ir.ZERO))
-            for each in self.measures
+            for each in self.aims
         ]
 
     def read(self, state: State) -> list[list[tuple[str, float, float]]]:
-        """For each measure, each thing with its amount and target; or nothing, while it cannot be told."""
+        """For each aim, each thing with its amount and target; or nothing, while it cannot be told."""
         found = []
         for over, amount, target in self._core:
             try:

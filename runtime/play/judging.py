@@ -78,9 +78,18 @@ class Judge:
         self.work += len(facts)
         return total
 
-    def worth(self, state: State, decision: Decision | None, is_over: bool = False) -> dict[str, float]:
-        """For each seat; from -1 to 1 while the game goes on."""
+    def distances(self, state: State) -> Facts:
+        """To each shared win."""
+        shared = self.describer.position(state).shared if self.describer.wins else {}
+        return {fact: shared.get(fact, 0) for fact in self.describer.wins}
+
+    def worth(self, state: State, decision: Decision | None, is_over: bool, distances: Facts) -> dict[str, float]:
+        """For each seat; from -1 to 1 while the game goes on.
+
+        A shared win counts as no further off than these `distances`, or nobody would clear a stage and meet new foes.
+        """
         goals, position = self.describer.goals, self.describer.position(state, decision)
+        position.shared.update({fact: min(position.shared.get(fact, 0), most) for fact, most in distances.items()})
         left = share_left(self._mind.clock, position)
         ahead = leads({seat: self._sum(facts, self._own, left) for seat, facts in position.own.items()})
         common = self._sum(position.shared, self._shared, left)

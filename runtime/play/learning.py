@@ -37,7 +37,7 @@ _TRACE, _MEMORY, _WIN = 0.75, 0.9, 0.25
 _DELAY = 0.3
 # Among rivals, this share of seats learn by going straight for the goal, which shows what is a threat.
 _RUSHERS = 1 / 3
-# How much one position's luck hides.
+# How much one position's luck hides, at least. It is more where games stray further from what is first supposed.
 _NOISE = 0.25
 # How far a weight may be from what is first supposed: for each sort of fact, as it lasts and as it fades.
 _DOUBTS = {
@@ -57,10 +57,11 @@ _DOUBT_OF_TRAIT = {t.CARD: 0.4, t.TEXT: 0.5, t.KIND: 0.4}
 _SUPPOSED = {
     (f.IN_PLAY, t.ANY): (0.02, 0),
     (f.IN_PLAY, t.PRICE): (0.02, 0),
-    (f.PIECES, t.ANY): (0.06, 0.1),
+    (f.PIECES, t.ANY): (0.08, 0.1),
     (f.ZONE, ""): (0.03, 0),
     (f.SHARE, t.PRICE): (0, 0.05),
     (f.SHARE, t.GAIN): (0, 0.2),
+    (f.SHARE, t.TEXT): (0, 0.015),
     (f.PACE, ""): (1.5, 0),
 }
 
@@ -128,7 +129,7 @@ class _Lesson:
         """What an end is worth by feature; and each weight and its doubt before any game, lasting and then fading."""
         rows = np.concatenate([each.reshape(-1, each.shape[-1]) for each in sides])
         usual = np.sqrt((rows**2).sum(0) / np.maximum(1, (rows != 0).sum(0)))
-        reach, measures = np.abs(rows).max(0), self._describer.goals.measures
+        reach, measures = np.abs(rows).max(0), self._describer.goals.aims
         ends, means, doubts = np.zeros(len(usual)), np.zeros((2, len(usual))), np.zeros((2, len(usual)))
         for at, each in enumerate(self._features.values()):
             scale = max(1, usual[at]) if each.sort in (f.HAS, f.PIECES) else 1
@@ -137,11 +138,12 @@ class _Lesson:
                 scale = max(1, min(reach[at], 2 * usual[at]))
                 share = (0.5 if measure.is_shared and measure.over else 1) * (0.3 if measure.is_test else 1)
                 ends[at] = means[0, at] = -measure.outcome * share / scale
-            elif not each.is_shared:
+            elif not each.is_shared or each.sort == f.SHARE:
                 good = self._describer.assets.get(each.about, 0) if each.sort in (f.PIECES, f.ZONE) else 1
                 means[:, at] = np.array(_SUPPOSED.get((each.sort, each.trait), (0, 0))) * good / scale
                 scale /= max(1, good) if each.trait == t.ANY else 1
-            doubts[:, at] = np.array(_DOUBTS[each.sort]) * _DOUBT_OF_TRAIT.get(each.trait, 1) / scale
+            if (each.sort, each.about, "") not in self._describer.wins:
+                doubts[:, at] = np.array(_DOUBTS[each.sort]) * _DOUBT_OF_TRAIT.get(each.trait, 1) / scale
         return ends, means.ravel(), doubts.ravel()
 
     def _clock(self, weights: Sequence[float]) -> tuple[float, ...]:
@@ -157,6 +159,10 @@ class _Lesson:
         weights = [_MEMORY ** (self._games[-1].round - game.round) * (1 if game.round else 0.2) for game in self._games]
         clock, sides = self._clock(weights), [*map(self._sides, self._tables)]
         ends, means, doubts = self._supposed(sides)
+        wins = [at for at, x in enumerate(self._features.values()) if (x.sort, x.about, "") in self._describer.wins]
+        for shared in (each[-1] for each in sides):
+            # As in a search, a distance to a shared win only falls.
+            shared[1:, wins] = shared[0, wins] + np.minimum(0, np.diff(shared[:, wins], axis=0)).cumsum(0)
         traces, changes, finals, ahead = [], [], [], []
         delay = _DELAY / np.mean([len(game.positions) for game in self._games]) * (not self._has_rivals)
         for game, dense, weight in zip(self._games, sides, weights, strict=True):
@@ -176,8 +182,9 @@ class _Lesson:
         system = (np.concatenate(traces) * doubts).T @ np.concatenate(changes)
         surprise = np.sum(finals, axis=0) * doubts - system @ means
         system *= doubts
-        solved = means + doubts * np.linalg.solve(system + _NOISE * np.eye(len(means)), surprise)
-        unsure = doubts * np.sqrt(_NOISE / (_NOISE + np.maximum(0, np.diag(system))))
+        noise = max(_NOISE, float(np.mean(np.concatenate([now @ means - final for now, final, _ in ahead]) ** 2)))
+        solved = means + doubts * np.linalg.solve(system + noise * np.eye(len(means)), surprise)
+        unsure = doubts * np.sqrt(noise / (noise + np.maximum(0, np.diag(system))))
         misses = sum(((now @ solved - final) ** 2).sum() for now, final, _ in ahead)
         spread = float(np.sqrt(misses / sum(left.sum() for _, _, left in ahead)))
         names = [*self._features, *(FADING + name for name in self._features)]

@@ -18,6 +18,7 @@ from ..engine.aiming import actions_under_way, aimed
 from ..engine.decisions import Items, RefusedError, UndecidedError
 from ..engine.forgetting import forget_shuffles
 from ..engine.records import Event, Period
+from .features import Facts
 from .judging import Judge
 from .options import NO, YES, answers, at_random, legal_moves, may_take
 from .sides import side_of
@@ -69,6 +70,7 @@ class Search:
         # The moves that seem good in themselves, best first, and those that lead to further choices.
         self._sequels: Sequence[Event] = ()
         self._involved: set[Plan] = set()
+        self._distances: Facts = {}
 
     def best(self, view: State, sample: State, decision: Decision, offered: Sequence[Plan], is_hasty: bool) -> Plan:
         """`sample` waits at `decision`. Where luck bears, more samples are tried; where not, it looks further.
@@ -76,6 +78,7 @@ class Search:
         One that `is_hasty` looks again only at what is left to chance.
         """
         totals, last, depth, samples = dict.fromkeys(offered, 0.0), dict[Plan, float](), 0, 0
+        self._distances = self._judge.distances(sample)
         items = [item for plan in offered for answer in plan for item in answer]
         is_stale = forget_shuffles(
             view, {x for item in items for x in (item.things if type(item) is Event else [item])}
@@ -224,7 +227,7 @@ class Search:
     def _judged(self, state: State, found: object) -> _Worths:
         is_over, work = isinstance(found, engine.Done), self._judge.work
         state.session.steps_left, self._saw_the_end = _LONGEST_TRY, self._saw_the_end and is_over
-        worths = self._judge.worth(state, found if isinstance(found, Decision) else None, is_over)
+        worths = self._judge.worth(state, found if isinstance(found, Decision) else None, is_over, self._distances)
         self.spent += (self._judge.work - work) // _FACTS_A_STEP
         return worths
 

@@ -24,7 +24,7 @@ def _deeds(program: Program, node: ir.Node, money: set[str], likelihood: float) 
         routine = program.routines[node.routine]
         is_own = routine.subject is None or node.args[routine.subject] in (ir.YOU, ir.THIS)
         where = f" to {node.args[1].zone}" if node.routine == MOVE and isinstance(node.args[1], ir.Place) else ""
-        sort = GAIN if is_own and routine.op == "gain" and (routine.topic in money or not money) else TEXT
+        sort = GAIN if is_own and routine.op == "gain" and routine.topic in money else TEXT
         size = 1 if routine.amount is None else _size(node.args[routine.amount])
         yield f"{sort} {routine.name}{where}{'' if is_own else ', of another'}", likelihood * size
     elif isinstance(node, ir.Modifier):
@@ -62,7 +62,10 @@ def currencies_of(program: Program) -> dict[str, bool]:
     for payment in find(ir.Payment, *(each.opening for each in program.routines.values())):
         for act in find(ir.Act, payment):
             if (routine := program.routines[act.routine]).op == "lose" and routine.amount is not None:
-                found[routine.topic] = found.get(routine.topic) or not isinstance(act.args[routine.amount], ir.Const)
+                amount = act.args[routine.amount]
+                read = find(ir.Attribute, payment if isinstance(amount, ir.Var) else amount)
+                is_price = any(each.items != ir.YOU for each in read)
+                found[routine.topic] = found.get(routine.topic) or is_price
     return found
 
 
