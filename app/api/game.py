@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from ..loaded import LoadedGame
 
 Text = str | Iterable[str] | None
-GAMES, MAX_TURNS = 200, 1000
+MAX_TURNS = 1000
 
 
 def _each(text: Text) -> list[str]:
@@ -68,7 +68,7 @@ class Game:
 
     def simulate(
         self,
-        games: int = GAMES,
+        games: int | None = None,
         seed: int = 0,
         jobs: int = 1,
         *,
@@ -85,6 +85,7 @@ class Game:
     ) -> SimulationReport:
         """Have bots play whole games. `bots` are policies, "search" or "random"; by default, policies or "search".
 
+        With no number of `games` it plays 200, or fewer if the search bot takes long over each.
         `versus` is an option to compare with, `sweep` a number to vary, as in "Spark: cost 1..4", and `rank` is True
         or the names of the cards to rank. `players` is one number or several, each with a report of its own.
         Stuck and unfinished games are saved only if `save` names a folder.

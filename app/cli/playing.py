@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from ..api.game import GAMES, MAX_TURNS
+from ..api.game import MAX_TURNS
 from .program import GameName, Options, Texts, Work, app, flag
 
 
@@ -18,7 +18,9 @@ class ReportFormat(StrEnum):
 @app.command()
 def simulate(
     game: GameName,
-    games: Annotated[int, typer.Option("--games", metavar="N", help="How many games to play.")] = GAMES,
+    games: Annotated[
+        int | None, flag("--games", "N", "How many games to play. By default 200, or fewer if the search bot is slow.")
+    ] = None,
     seed: Annotated[int, typer.Option("--seed", metavar="S", help="The same seed gives the same games.")] = 0,
     bots: Annotated[
         Texts,

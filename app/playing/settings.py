@@ -13,9 +13,9 @@ _MOST_JOBS, _MOST_PLAYERS = 256, 100
 
 @dataclass(frozen=True)
 class Settings:
-    """With no `budget` it is measured. With `rank`, and no `cards` named, all are ranked."""
+    """A `budget` or `games` of None is measured. With `rank`, and no `cards` named, all are ranked."""
 
-    games: int
+    games: int | None
     seed: int
     bots: Sequence[str]
     versus: str | None
@@ -32,7 +32,8 @@ class Settings:
 
     def __post_init__(self) -> None:
         for name in ("games", "max_turns", "jobs"):
-            if type(value := getattr(self, name)) is not int or value < 1:
+            value = 1 if name == "games" and self.games is None else getattr(self, name)
+            if type(value) is not int or value < 1:
                 raise RulewrightError(f"'{name.replace('_', '-')}' must be a whole number from 1 up, not {value!r}.")
         if type(self.seed) is not int:
             raise RulewrightError(f"'seed' must be a whole number, not {self.seed!r}.")

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from ...dsl.diagnostics import RulewrightError
 from ...dsl.words import listed
-from ...runtime.play.bots import RANDOM
+from ...runtime.play.bots import RANDOM, SEARCH
 from ..loaded import LoadedGame
 from ..output.findings import working_on
 from ..output.wording import count
@@ -23,10 +23,12 @@ from .results import SimulationReport, Sweep
 from .settings import Settings
 from .summing import Counts, summed
 from .sweeping import read_sweep
-from .tally import Job, Tally
+from .tally import Job, Table, Tally
 from .versions import Version, cards_to_rank, usual_players, version_of, with_option, with_value
 
 _MOST_SAVED, _MOST_NAMED = 5, 10
+# Unless it is told how many, the search bot plays only as many games as fit in so many steps.
+GAMES, _FEWEST_GAMES, _STEPS_OF_PLAY = 200, 20, 4_000_000
 LEARNING, PLAYING = "Learning", "Playing"
 
 
@@ -44,6 +46,11 @@ class _Study:
 
     versions: list[Version]
     tally: Tally = field(default_factory=Tally)
+
+
+def usual_games(table: Table) -> int:
+    fit = _STEPS_OF_PLAY // max(1, table.mind.steps_a_game) if table.mind and SEARCH in table.bots else GAMES
+    return min(GAMES, max(_FEWEST_GAMES, fit // 10 * 10))
 
 
 class Simulation:
@@ -64,6 +71,11 @@ class Simulation:
             versions += [Version(each, first.options, first.table, sweep) for each, sweep in changed]
         self._ranked = cards_to_rank(first, settings.cards) if settings.is_ranking else ()
         self.failure: str | None = None
+
+    @property
+    def _games(self) -> int:
+        """For each number of players. It is known once the first has been learnt."""
+        return self._settings.games or usual_games(self._studies[0].versions[0].table)
 
     def run(self) -> Generator[Advance, None, None]:
         """It may be closed at any point, and the report is then of the games that had finished."""
@@ -86,10 +98,10 @@ class Simulation:
         settings, machines = self._settings, [each.machine for each in versions]
         job = Job(tuple((each.game.sources, each.table) for each in versions), self._ranked)
         if settings.scheduler is not None:
-            return workers.on_cluster(job, settings.games, settings.scheduler)
+            return workers.on_cluster(job, self._games, settings.scheduler)
         if settings.jobs > 1:
-            return workers.in_processes(job, machines, settings.games, settings.jobs)
-        return workers.in_this_process(job, machines, settings.games)
+            return workers.in_processes(job, machines, self._games, settings.jobs)
+        return workers.in_this_process(job, machines, self._games)
 
     def _play(self, study: _Study) -> Iterator[Advance]:
         with closing(self._batches(study.versions)) as batches:
@@ -100,7 +112,7 @@ class Simulation:
                 # Ctrl-C may come in the middle of adding a batch, so its sums are worked out and then stored at once.
                 dict.update(study.tally, {key: study.tally[key] + times for key, times in tally.items()})
                 self._played += finished
-                yield Advance(PLAYING, self._played, self._settings.games * len(self._studies))
+                yield Advance(PLAYING, self._played, self._games * len(self._studies))
 
     @property
     def has_games(self) -> bool:
@@ -112,7 +124,7 @@ class Simulation:
         for study, games in zip(self._studies, tables, strict=True):
             for key in sorted(key for key in study.tally if key[1:3] == (0, "result")):
                 games[key[0]] += study.tally[key]
-        is_cut = sum(each.total() for each in tables) < self._settings.games * len(tables)
+        is_cut = sum(each.total() for each in tables) < self._games * len(tables)
         studies = zip(self._studies, tables, strict=True)
         first, *others = (
             self._report(study, each, is_cut) for study, games in studies for each, _ in games.most_common()
@@ -155,6 +167,11 @@ class Simulation:
             f"{text} None of that text came into these games." for text in game.warnings() if text not in unread
         )
         yield from unread
+        if self._settings.games is None and self._games < GAMES:
+            yield (
+                f"The search bot takes long over this game, so it was set to play only {self._games}."
+                f" For narrower intervals, add --games {GAMES}, and --jobs to share the work."
+            )
         if not self._settings.players and (allowed := open_range(game.compiled.program)):
             yield (
                 f"The set-up allows {allowed[0]} to {allowed[-1]} players, and these games had {version.table.players}."

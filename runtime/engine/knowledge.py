@@ -33,7 +33,7 @@ class Lost(NamedTuple):
 
 
 class Doubt(NamedTuple):
-    """A thing, a kind to be made or a place in a pile, that was picked from `among` others. Only the `witnesses` know which."""
+    """A thing, a kind to be made or a place in a pile, picked from `among` others. Only the `witnesses` know which."""
 
     among: Items
     witnesses: frozenset[Viewer]
@@ -245,7 +245,8 @@ class Knowledge(NamedTuple):
         if place and bundle and bundle.kind == "choice":
             arranger, arrangers = viewer_of(state, event.owner), {**arrangers, place: event.owner}
             tables = {**tables, arranger: tables.get(arranger, tables[None])}
-        changed = {}
+        # A place may have been picked for a move that came to nothing.
+        changed, slipped = {}, doubts.get(POSITION) if int in map(type, event.args) else None
         for viewer, lost in tables.items():
             unseen = self._unseen(state, viewer, things, place)
             if len(unseen) < len(things):
@@ -254,7 +255,7 @@ class Knowledge(NamedTuple):
                 lost = self._followed(state, viewer, lost, unseen, dict(zip(things, origins, strict=True)))
                 lost = self._made(state, viewer, lost, unseen) if NEW in event.tags else lost
                 lost = _merged(lost, unseen, since) if bundle and (viewer is None or viewer != arranger) else lost
-                if place and POSITION in doubts and viewer not in doubts[POSITION].witnesses:
+                if place and slipped and viewer not in slipped.witnesses:
                     pile = self._unseen(state, viewer, contents(state, place), place)
                     lost = _merged(lost, pile, Before.now(state, things))
             changed[viewer] = lost

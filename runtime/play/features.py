@@ -128,7 +128,9 @@ class Describer:
         for parent, size in crowds.items():
             facts[CROWDING, parent, ""] += size * size / _USUAL_DECK
 
-    def _add_goals(self, state: State, own: dict[str, Facts], shared: Facts, might: Mapping[str | None, float]) -> list[float]:
+    def _add_goals(
+        self, state: State, own: dict[str, Facts], shared: Facts, might: Mapping[str | None, float]
+    ) -> list[float]:
         """The nearer an ending is, the more a side's `might` counts: the strength of its pieces."""
         clock = [1.0]
         for at, (measure, readings) in enumerate(zip(self.goals.aims, self.goals.read(state), strict=True)):

@@ -26,12 +26,14 @@ class Mind:
     """All that the search bot has learnt of a game, and the steps that it may take over one choice.
 
     The `clock` gives the logarithm of the share of a game that is left. The `spread` is how far a lead may yet move.
+    A whole game between such minds takes about `steps_a_game`.
     """
 
     budget: int
     weights: Mapping[str, float] = field(default_factory=dict)
     clock: tuple[float, ...] = ()
     spread: float = 1
+    steps_a_game: int = 0
 
 
 def share_left(clock: tuple[float, ...], position: Position) -> float:

@@ -211,7 +211,7 @@ def learn(
     """It yields after each of at most GAMES games. Policies learn from their own, unless the search bot has a seat."""
     luck, left_out = Random(f"{seed}/learning"), dict.fromkeys(withheld)
     table, most_turns = [SEARCH] if SEARCH in table else table, min(most_turns, _MOST_TURNS)
-    games, steps, choices = list[_Game](), 0, 0
+    games, steps, choices, works = list[_Game](), 0, 0, list[int]()
     for number in range(_RANDOM_GAMES):
         bots = Bots(machine, f"{seed}/first/{number}", [RANDOM] if SEARCH in table else table, withheld=left_out)
         played, game = _played(machine, bots, most_turns, 0)
@@ -239,7 +239,8 @@ def learn(
             bots = Bots(machine, f"{seed}/{round_}/{number}", table, mind, left_out, daring)
             played, game = _played(machine, bots, most_turns, round_)
             games, steps, choices = [*games, game], steps + played.steps + bots.spent, choices + bots.searches
+            works.append(played.steps + max(bots.spent, bots.searches * mind.budget))
             yield
             if steps > most_steps:
                 break
-    return mind
+    return replace(mind, steps_a_game=sum(works) // max(1, len(works)))

@@ -64,6 +64,8 @@ class Account:
         # Since the last decision: the steps that may yet be told more fully, and those that may be taken back.
         self._partial: dict[int, tuple[str, frozenset[str]]] = {}
         self._naming: int | None = None
+        # Which place in a pile was picked. That is told only if the card is then seen to go there.
+        self.place: TraceStep | None = None
 
     def fork(self, viewer: Viewer) -> Account:
         twin = copy(self)
@@ -110,10 +112,12 @@ class Account:
     ) -> None:
         """The card of a deed is often seen a moment after the deed is told."""
         lost, hidden = self.unknown(state), self.hidden(state, things)
-        if (naming := self._naming) is not None and hidden:
-            # What was named turns out to be the kind of an unseen card, or its place in a pile.
-            if any(lost[thing].kinds for thing in hidden) or f": {POSITION}" in self.steps[naming].text:
-                self.steps[naming] = self.steps[naming]._replace(text="A pick is made unseen.")
+        if self._naming is not None and any(lost[thing].kinds for thing in hidden):
+            # The card that was named is one to be made unseen.
+            self.steps[self._naming] = self.steps[self._naming]._replace(text="A card is picked unseen.")
+        if (place := self.place) and not hidden and place.span.line == step.span.line:
+            self.steps.append(place)
+        self.place = None
         for at, (text, unnamed) in self._partial.items():
             if (left := unnamed.difference(thing for thing in things if thing not in hidden)) != unnamed:
                 self._partial[at] = text, left
@@ -191,14 +195,10 @@ class Narrator(Observer):
             return
         chooser = viewer_of(state, decision.chooser) if decision.kind == "choice" else None
         is_naming = decision.style == "things" and any(type(x) is str and x not in state.types for x in decision.pool)
-        is_place = is_naming and decision.pool[0].startswith(POSITION)
+        is_place = is_naming and str(decision.pool[0]).startswith(POSITION)
         # Even to be asked whether to do something can tell of a hand.
         is_quiet = decision.style in ("actions", "whether to act") or decision.pool == ("yes", "no")
-        is_quiet = (
-            (is_quiet and chooser is not None)
-            or bool(decision.sealed)
-            or (is_naming and chooser is None and not is_place)
-        )
+        is_quiet = (is_quiet and chooser is not None) or bool(decision.sealed) or (is_naming and chooser is None)
         about = (
             *state.context.source,
             *decision.pool,
@@ -208,8 +208,10 @@ class Narrator(Observer):
         for account in self._everyone(state, chooser):
             is_chooser = chooser is not None and account.viewer == chooser
             is_covered = not all(sees(state, account.viewer, thing) for thing in picked_from)
-            if is_told := is_chooser or not (is_quiet or is_covered or account.hidden(state, about)):
+            if is_told := is_chooser or not (is_quiet or is_place or is_covered or account.hidden(state, about)):
                 account.hear(state, step, things_in(state, step.text), quotes=True)
+            elif is_place and not decision.sealed:
+                account.place = step._replace(text=account.retold(state, step.text, quotes=True))
             account.decided(is_told and is_naming)
 
 

@@ -178,7 +178,8 @@ def test_unread_cards_are_left_out_only_on_request_and_that_is_said(duel, cli):
 
 
 def test_a_saved_game_keeps_its_players_its_value_and_what_the_bots_had_learnt(duel, cli):
-    edit(duel, "Nothing happens.", 'If you have 5 or more hearts, gap: "too many".')
+    edit(duel, "Take any number", 'If you have 5 or more hearts, gap: "too many".\n    Take any number')
+    edit(duel, "heart = 4", "heart = 1")
     asked = "--players", 3, "--budget", 50, "--games", 2, "--sweep", "player: heart 9..9", "--format", "json"
     (trouble,) = cli("simulate", duel, *asked).json["sweep"]["steps"][0]["report"]["troubles"]
     assert json.loads(Path(trouble["saved"]).read_text())["mind"]["weights"]

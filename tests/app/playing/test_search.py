@@ -8,6 +8,7 @@ import pytest
 
 import rulewright
 from rulewright.app.loaded import LoadedGame
+from rulewright.app.playing import simulation
 from rulewright.runtime.play.goals import goals_of
 
 TABLE = """
@@ -116,6 +117,47 @@ period game:
 """
     # It sells again only if its samples keep the discount on its own cards.
     assert rulewright.load(write(text)).simulate(5).results == {"tie": 5}
+
+
+def test_it_wears_a_foe_down_and_clears_a_stage_though_the_next_brings_a_stronger_one(write):
+    text = """
+kind player, 1 of them
+kind ogre:
+    counter wound
+    number size = 4 plus 4 times the stage
+counter stage
+counter hour
+action {player} strikes: Each ogre gains 2 wounds.
+action {player} naps: Nothing happens.
+action {player} soothes: Each ogre loses 2 wounds.
+rule Felled:
+    As soon as an ogre's wounds are at least its size: Remove that ogre from the game. The game gains 1 stage.
+rule Free:
+    As soon as the game has 3 or more stages and there is no ogre, the players win.
+rule Late:
+    As soon as the game has 15 or more hours, the players lose.
+period turn, of a player:
+    Take one action. The game gains 1 hour. If there is no ogre, create an ogre.
+period game:
+    Create a player. Create an ogre. Repeat until the game ends: Each player in turn takes a turn.
+"""
+    assert rulewright.load(write(text)).simulate(3, budget=60).results == {"the players win": 3}
+
+
+def test_it_finds_the_best_of_many_moves_on_a_small_budget(write):
+    rules = "action {player} guesses {N: number from 1 to 30}: If N is 17, gain 1 coin.\n"
+    rules += "rule End:\n    As soon as a player has a coin, that player wins.\n"
+    rules += "rule Chores:\n    At the end of each player's turn, repeat 20 times: The game gains 1 stone.\n"
+    game = rulewright.load(write(TABLE.replace("Take one action", "You may take an action") + rules))
+    assert game.simulate(5, budget=600, max_turns=4).length.games == {1: 5}
+
+
+def test_unless_told_how_many_it_plays_fewer_games_where_they_take_long(race, monkeypatch):
+    monkeypatch.setattr(simulation, "_STEPS_OF_PLAY", 100)
+    game = rulewright.load(race)
+    report = game.simulate(budget=20)
+    assert (report.games, report.ok) == (20, True) and "only 20" in report.warnings[0]
+    assert game.simulate(21, budget=20).warnings == () and game.simulate(bots="random").games == 200
 
 
 def test_a_free_action_that_always_helps_is_not_taken_for_ever(write):
