@@ -67,7 +67,7 @@ _FIXED = {
 }
 # What a slot wants passes down through these, to the noun at its head.
 _HEADS = {"things", "single", "reference", "described", "nominal", "noun", "name", "quantity", "tagged", "unit"}
-_VERBS = {"vp", "deed", "property", "static", "gains"}
+_VERBS = {"vp", "deed", "deed-gap", "property", "static", "gains"}
 _KINDS: dict[str, Kind] = {"name": "name", "#situation": "name", "#title": "card", "#reading": "card", "zone": "zone"}
 _KINDS |= dict.fromkeys(("unit", "adjective", "postposed", "link"), "attribute")
 _KINDS |= dict.fromkeys(("keyword", "label"), "keyword")

@@ -16,6 +16,7 @@ from ..explore.graph import STATES, Graph, Vertex
 from ..explore.odds import Odds, Score
 from .changes import changes
 from .points import Ways, advice, as_shown, passing_ways, points_met
+from .reliance import words_rested_on
 from .results import Answer, Dependency, Outcome, RulingResult, Status, TraceStep, Verdict
 from .staging import checks, stage
 from .telling import Teller
@@ -101,7 +102,8 @@ class Trial:
         doubtful = (
             block for block in self.consulted if block.basis != "stated" and block.sort not in ("ruling", "question")
         )
-        self.rests_on = tuple(sorted({block.title for block in doubtful}))
+        words = words_rested_on(self.program, self.consulted)
+        self.rests_on = tuple(sorted({block.title for block in doubtful} | words))
 
     def _looks(self, end: Vertex) -> Hashable:
         """An open point does not split an outcome in two that would read the same."""

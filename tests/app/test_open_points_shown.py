@@ -2,13 +2,16 @@
 
 import io
 import json
+from pathlib import Path
 
 import pytest
 
 import rulewright
 from rulewright.app.cli import run
 from rulewright.app.editing.completion import Completer
+from rulewright.app.editing.homes import Home
 from rulewright.app.loaded import LoadedGame
+from rulewright.app.lsp.analysis import Analysis
 from rulewright.app.lsp.fixes import fixes
 from rulewright.app.lsp.hovering import hover
 from rulewright.app.lsp.proposals import propose
@@ -108,5 +111,5 @@ def test_completion_and_quick_fixes(command):
     assert offered('ruling "Tied?":', "    convention: a tie") == [f"    {line}" for line in TIED.lines]
     assert offered('ruling "Tied?":', "    convention: have means") == []
     (finding,) = rulewright.load("game.rules").check(select="open-point").findings
-    found = fixes(finding, finding.locations[0], GAME.splitlines(), "\n")
+    found = fixes(finding, finding.locations[0], Analysis(Home(Path("game.rules"), ()), {}))
     assert [each.text.strip() for each in found] == [*TIED.lines]

@@ -85,7 +85,7 @@ def test_what_could_only_be_guessed_at_is_left_unknown(made):
 )
 def test_a_draft_does_what_the_card_says_and_the_answer_rests_on_it(ask, given, when, then, word):
     answer = ask(given, when, then)
-    assert answer.verdict == "always" and answer.rests_on
+    assert answer.verdict == "always" and word in " ".join(answer.rests_on)
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from rulewright.app.workbench.bench import Bench
 from rulewright.app.workbench.server import listening
 
 YARD = Path(__file__).with_name("yard.rules")
-PATIENCE = 120_000
+PATIENCE = 60_000
 FLAGS = ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"]
 FLAGS += ["--disable-component-update", "--disable-sync"]
 

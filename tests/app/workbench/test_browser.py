@@ -212,7 +212,7 @@ def test_rulings_run_and_only_one_that_passes_vouches_for_its_answer(page, addre
 
 
 def test_a_bare_sheet_shows_how_it_was_read_and_the_page_says_when_the_server_has_gone(page, serving, write):
-    cards = "Spark,1,Deal 2 damage to an enemy.\nZap,2,Zorch an enemy.\nFizz,2,Zorch a card. Blip a card.\n"
+    cards = "Spark,1,Deal 2 damage to an enemy.\nZap,2,Zorch an enemy.\nFizz,2,Draw a blip.\n"
     with serving(write(f"Name,Cost,Text,Artist\n{cards}", "cards.csv")) as address:
         page.goto(address)
         expect(page.get_by_role("article", name="Spark").locator(".numbers")).to_have_text(re.compile("^cost 1$", re.I))
@@ -283,7 +283,10 @@ def test_no_page_is_wider_than_a_phone(page, address):
     fits(".preview .card")
     page.get_by_role("link", name="Findings").click()
     fits(".witness")
-    button(page, "Run the witness").first.click()
+    page.get_by_role("link", name="Words").click()
+    fits(".page:not([hidden]) .panel")
+    page.get_by_role("link", name="Ask").click()
+    ask(page, given="Ana is a hero on square (1, 1).", when="Ana gains 1 coin.")
     fits(".board")
 
 
