@@ -14,22 +14,28 @@ from .terms import Term
 from .usual import is_usual, timing_of, usual
 
 _NO_NAME = DETERMINERS | PREPOSITIONS | {"not", "can", "only", "then", "and", "or", "is", "if", "may", "instead"}
+_NO_NAME |= {"when", "whenever", "after", "while", "once", "unless"}
+# What starts text that says for itself when it applies.
+_TIMED = "when|whenever|at the|after|while|once"
+_ALWAYS = r"if this|(this|it)( CARD)? (can|takes?|has|deals?|gets?)|(your|other|enemy|all) .*(get|have|cost|can)"
+_DOUBLING = ("first", "double")
 _STANDING = re.compile(r"when|if|at the|while|can|this (can|has|takes|deals)|enem|the first|after|reduce", re.I)
-_GIVEN = r"has|have|gains?|gets?|with|without|loses?|gives? .*(it|them|this|control|CARD|THING)"
+_GIVEN = r"has|have|gains?|regains?|gets?|with|without|loses?|gives? .*(it|them|this|control|CARD|THING)"
 _MOST_WORDS = 3
 
 
 def _named(s: Sentence, start: int, end: int, sort: str) -> Term | None:
     """If the words between look like a name that is not declared: "Swift", "Armor 1", "First Strike" or an icon."""
     counts = end - start > 1 and s.is_number(end - 1)
-    tokens, is_icon = s.tokens[start : end - counts], end - counts - start == 1 and start in s.unknown
+    sign = "+ " * (counts and end - start > 2 and s.word(end - 2) == "+")
+    end -= counts + bool(sign)
+    tokens, is_icon = s.tokens[start:end], end - start == 1 and start in s.unknown
     name = spell(tokens)[:1].upper() + spell(tokens)[1:]
-    is_words = all(each.sort == "word" for each in tokens) and "#" not in s.shape[start : end - counts]
+    is_words = all(each.sort == "word" for each in tokens) and "#" not in s.shape[start:end]
     is_short = 0 < len(tokens) <= _MOST_WORDS or (sort == "label" and timing_of(name))
     is_new = all(s.vocabulary.keys(each) != s.vocabulary.keys(name) for each in s.vocabulary.templates)
-    return (
-        Term(name, sort, "", name + " {N: number}" * counts) if (is_words or is_icon) and is_short and is_new else None
-    )
+    shape = name + f" {sign}{{N: number}}" * counts
+    return Term(name, sort, "", shape) if (is_words or is_icon) and is_short and is_new else None
 
 
 def _keyword(term: Term, clues: Clues, belief: Belief) -> Iterator[Guess]:
@@ -50,7 +56,7 @@ def _pieces(s: Sentence, start: int, end: int) -> Iterator[tuple[int, int]]:
     depth, stop = 0, None
     for at in range(start, end + 1):
         depth += {"(": 1, ")": -1}.get(s.word(at), 0)
-        stop = at if stop is None and s.word(at) == "(" else stop
+        stop = at if stop is None and s.word(at) == "(" and not s.precedes(at, r"# \)") else stop
         if at == end or (not depth and s.word(at) in (",", ";", "&", "|")):
             yield start, at if stop is None else stop
             start, stop = at + 1, None
@@ -62,8 +68,9 @@ def _alone(s: Sentence, start: int, end: int, clues: Clues) -> Iterator[Guess]:
             return
         if (term := _named(s, first, last, "keyword")) is None:
             continue
-        is_verb, is_on_unit = s.keys[first] in s.vocabulary.grammar.verbs, clues.is_on_unit(s)
-        is_titled = all(s.is_capital(at) or s.is_number(at) for at in range(first, last))
+        is_verb = s.keys[first] in s.vocabulary.grammar.verbs and s.word(first) not in _DOUBLING
+        is_on_unit = clues.is_on_unit(s)
+        is_titled = all(s.is_capital(at) or s.is_number(at) or s.word(at) == "+" for at in range(first, last))
         is_plain = _NO_NAME.isdisjoint(s.words[first:last]) and not ends_in_s(term.word) and is_on_unit and not is_verb
         # "Scan 2", on a card that does not stay in play, is something to do.
         is_deed = "{N" in term.shape and (is_verb or (clues.cast.unit and not is_on_unit))
@@ -77,7 +84,7 @@ def _alone(s: Sentence, start: int, end: int, clues: Clues) -> Iterator[Guess]:
 def _label(s: Sentence, start: int, end: int, clues: Clues) -> Iterator[Guess]:
     if (term := _named(s, start, end, "label")) is None:
         return
-    if is_usual("not labels", s.word(start)) and term.word.lower() != "each turn":
+    if any(is_usual(each, s.word(start)) for each in ("costs", "not labels")) and term.word.lower() != "each turn":
         return
     if not timing_of(term.word) and end - start > 1 and timing_of(s.word(end - 1)) and s.is_capital(end - 1):
         # "Taunt Battlecry: ..."
@@ -86,6 +93,10 @@ def _label(s: Sentence, start: int, end: int, clues: Clues) -> Iterator[Guess]:
     entry = clues.book.meaning(term.word).lower().rstrip(".")
     timings = [timing for timing, pattern in usual()["told timings"].items() if re.fullmatch(pattern, entry)]
     common = timing_of(term.word) if "{N" not in term.shape and "if" not in entry.split() else None
+    # One card's name for its own ability adds nothing to it.
+    is_own = len({each.block for each, _ in clues.uses(term.word)}) == 1 and "{N" not in term.shape and not entry
+    if is_own and s.precedes(end, _TIMED if s.word(end) == ":" else f"{_TIMED}|{_ALWAYS}"):
+        common = common or "..."
     for timing in (*timings, *filter(None, [common]), ""):
         yield Guess(Term(term.word, "label", timing, term.shape), Belief.EVIDENT)
 
@@ -97,7 +108,8 @@ def abilities(s: Sentence, clues: Clues) -> Iterator[Guess]:
         yield from _label(s, 0, 1, clues)
     elif colon is not None:
         *keywords, (start, _) = _pieces(s, 0, colon)
-        if not any(is_usual("not labels", s.word(first)) or s.is_number(first) for first, _ in keywords):
+        firsts = (first for first, _ in keywords)
+        if not any(is_usual("costs", s.word(x)) or is_usual("not labels", s.word(x)) or s.is_number(x) for x in firsts):
             yield from _alone(s, 0, start - 1, clues) if keywords else ()
             yield from _label(s, start, colon, clues)
     elif s.block.sort == "card" and not s.precedes(0, r"[^(]*, (then|and|or)"):
@@ -107,10 +119,11 @@ def abilities(s: Sentence, clues: Clues) -> Iterator[Guess]:
 def granted(s: Sentence, at: int, clues: Clues) -> Iterator[Guess]:
     """ "Give it Flying", "a Wolf with Armor 1"."""
     end = at + 1 + (s.is_capital(at + 1) and s.word(at + 1).isalpha() and s.word(at + 1) not in _NO_NAME)
+    at -= s.word(at - 1) in _DOUBLING
     end += s.is_number(end) and not s.is_unit(end + 1)
-    is_given, is_listed = s.follows(at, _GIVEN), s.follows(at, rf"({_GIVEN}) .*(and|,|or)")
+    is_given, is_listed = s.follows(at, _GIVEN), s.follows(at, rf"({_GIVEN}|^\+) .*(and|,|or)")
     is_over = s.precedes(end - 1, r"$|,|and|or|until|this|while|\(|for|if|as|gets?|have|has|gains?|can")
     if (is_given or is_listed) and is_over and (term := _named(s, at, end, "keyword")):
         is_counted = any(each.follows(place, "(?<!/ )#") for each, place in clues.uses(term.word))
-        belief = Belief.LIKELY if s.is_capital(at) or is_given else Belief.OFFERED
+        belief = Belief.LIKELY if s.is_capital(at) or is_given or s.follows(at, r"# (\w+ )?and") else Belief.OFFERED
         yield from () if is_counted else _keyword(term, clues, belief)

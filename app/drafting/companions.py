@@ -2,32 +2,16 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from ...compiler.model.program import card_id
-from ...dsl.tables.values import bare_heading
-from ...dsl.words import add_s, drop_s, ends_in_s, with_article
+from ...dsl.words import add_s, ends_in_s, with_article
 from .clues import Belief, Clues, Guess
-from .counters import TOKENS, icon_name
+from .counters import TOKENS
+from .prices import currency
 from .terms import Term
-from .usual import is_usual
-
-
-def _currency(clues: Clues) -> Iterator[Term]:
-    """It heads the column of costs, or else is the one usual currency that the cards speak of."""
-    resource = clues.compiled.program.attributes.get("resource")
-    headings = {
-        bare_heading(x) or icon_name(x)
-        for table in clues.sources.tables
-        if (x := (table.settings.numbers or {}).get("cost"))
-    }
-    named = {drop_s(each.removesuffix("cost").strip()) for each in headings} - {"", "price"}
-    words = ((s, at, word) for s in clues.sentences for at, word in enumerate(s.words))
-    spoken = {drop_s(word) for s, at, word in words if is_usual("currencies", word) and s.is_number(at - 1)}
-    if resource and not resource.members and len(found := named or spoken) == 1:
-        name = found.pop()
-        if clues.compiled.words.keys(name) not in clues.compiled.words.units:
-            yield Term(name, "resource")
+from .usual import is_usual, usual
 
 
 def _power(clues: Clues) -> Iterator[Term]:
@@ -42,13 +26,37 @@ def _attaching(clues: Clues) -> Iterator[Term]:
     kinds, piece = clues.compiled.program.kinds, clues.cast.piece
     if "host" not in clues.compiled.program.attributes:
         return
-    speaking, attaching = (
-        {kinds[card_id(s.block.name)].parents[0]: s for s, _ in clues.uses(word) if card_id(s.block.name) in kinds}
-        for word in (f"attached {piece}", "attach")
-    )
-    for kind in (each for each in speaking if each not in attaching and each not in (clues.cast.unit, clues.cast.card)):
-        host = with_article(f"{'friendly ' * ('equip' in speaking[kind].line.text.lower())}{piece}")
-        yield Term(kind, "text", f"extend kind {kind}:\n    Attach this to {host}.")
+    attaching = {s.block for word in ("attach", "equip") for s, _ in clues.uses(word)}
+    speaking = {s.block: s for s, _ in clues.uses(f"attached {piece}") if s.block not in attaching}
+    for block, s in speaking.items():
+        if (card := kinds.get(card_id(block.name))) and not clues.is_on_unit(s):
+            kind = card.parents[0]
+            is_friendly = re.search("(?i)equip|wear|wield", s.line.text) or is_usual("gear", kind)
+            host = with_article(f"{'friendly ' * bool(is_friendly)}{piece}")
+            # Others of its kind may stand by themselves.
+            yield Term(block.name, "text", f'extend {kind} "{block.name}":\n    Attach this to {host}.')
+
+
+def _unruled_kinds(clues: Clues) -> Iterator[Term]:
+    """The libraries would take a weapon for a fighter, and leave a trap in play to go off for ever."""
+    kinds, unit = clues.compiled.program.kinds, clues.cast.unit
+    for card in (each for each in kinds.values() if each.is_card and each.parents and unit not in each.ancestors):
+        kind, text = card.parents[0], "\n".join(line.text for line in card.block.lines)
+        has_bonus = re.search(rf"(?im)^(health: [1-9]|[-+]\d+ ?(/|{re.escape(clues.cast.attack)}|hp|health))", text)
+        if is_usual("traps", kind) or (is_usual("gear", kind) and has_bonus):
+            gap = f'As soon as this is in play, gap: "say how {with_article(kind)} is used"'
+            yield Term(kind, "text", f"extend kind {kind}:\n    {gap}")
+
+
+def _summoning(clues: Clues) -> Iterator[Term]:
+    """ "Whenever you summon a Wolf" is about one that is played, too."""
+    player, unit = clues.cast.player, clues.cast.unit
+    for verb in usual()["summons"].split("|"):
+        uses = (each for form in (verb, f"{verb}ed") for each in clues.uses(form))
+        is_watched = any(s.follows(at, "(when|whenever|after|if) [^,:]*") for s, at in uses)
+        if is_watched and f"{player} {add_s(verb)} {unit}" in clues.compiled.program.routines:
+            text = f"When {with_article(player)} plays {with_article(unit)}, if that {unit} is in play, "
+            yield Term(f"{verb} by playing", "text", f"rule Playing is to {verb}:\n    {text}that {player} {add_s(verb)} it.")
 
 
 def _idle_counters(clues: Clues) -> Iterator[Term]:
@@ -76,5 +84,5 @@ def _mass_nouns(clues: Clues) -> Iterator[Term]:
 
 
 def companions(clues: Clues) -> Iterator[Guess]:
-    finders = (_currency, _power, _attaching, _idle_counters, _mass_nouns)
+    finders = (currency, _power, _attaching, _unruled_kinds, _summoning, _idle_counters, _mass_nouns)
     return (Guess(term, Belief.EVIDENT) for find in finders for term in find(clues))

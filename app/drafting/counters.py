@@ -45,6 +45,12 @@ def counted(s: Sentence, at: int, clues: Clues) -> Iterator[Guess]:
     if not (s.follows(at, f"{_AMOUNT}|each|per") or _holder(s, at)) or s.follows(at, "/ #") or s.is_noun(at):
         return
     name = s.singular(at) if s.tokens[at].sort == "word" else icon_name(s.word(at))
+    is_titled = s.is_capital(at) and s.is_capital(at + 1) and at + 1 in s.unknown
+    if s.tokens[at].sort == "word" and (is_titled or s.precedes(at, "points?")) and not s.precedes(at, TOKENS):
+        name = f"{s.tokens[at].text} {s.singular(at + 1)}"
+        short = (name[0] + s.word(at + 1)[0]).upper()
+        if s.vocabulary.keys(short) in s.vocabulary.units:
+            yield Guess(Term(name, "synonym", short), Belief.EVIDENT)
     if s.precedes(at, "damage"):
         if "victim takes N damage" in clues.compiled.program.routines and not is_usual("not sorts of damage", name):
             yield Guess(Term(name, "text", f"extend event {{victim}} takes {{N}} damage:\n    tags: {s.word(at)}"))

@@ -9,8 +9,9 @@ from .abilities import abilities, granted
 from .clues import Belief, Clues, Guess
 from .counters import TOKENS, counted
 from .libraries import declaring
-from .nouns import nouns, places
+from .nouns import nouns, places, states
 from .phrasebook import usual_phrases, usual_words
+from .prices import abilities_with_costs, prices
 from .sentences import Sentence
 from .synonyms import spellings, tokens, told
 from .terms import Term
@@ -70,14 +71,16 @@ def guesses_in(s: Sentence, clues: Clues) -> Iterator[Guess]:
     named = [*abilities(s, clues)]
     names = {word for guess in named for word in guess.term.word.lower().split()}
     yield from usual_phrases(s, clues)
+    yield from abilities_with_costs(s)
     for at in s.unknown:
+        yield from prices(s, at, clues)
         if s.word(at) in names and s.words.index(s.word(at)) == at:
             # A keyword such as Fast means too many things to bring in a library by itself.
             belief = Belief.EVIDENT if named[0].term.sort == "label" else Belief.OFFERED
             found = _libraries(s, at, clues) if names == {s.word(at)} else ()
             yield from (Guess(each.term, min(each.belief, belief)) for each in found)
             continue
-        for guesser in (told, usual_words, _libraries, counted, granted, places, spellings, verbs, nouns):
+        for guesser in (told, usual_words, _libraries, counted, granted, places, spellings, states, verbs, nouns):
             yield from guesser(s, at, clues)
     yield from named
     for way in _conventions(s, clues):

@@ -52,7 +52,7 @@ def drafts(clues: Clues) -> Iterator[Drafted]:
         if block.span.file in lines and block.sort not in ("card", "ruling", "situation", "basis", "policy"):
             written = as_written(lines[block.span.file], block)
             if "basis: inferred" in written or (
-                block.sort in ("keyword", "label", "event", "to") and "gap:" in written
+                block.sort in ("keyword", "label", "event", "to", "define") and "gap:" in written
             ):
                 yield Drafted(term_in(written, clues.cast), written, block)
 

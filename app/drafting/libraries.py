@@ -18,7 +18,7 @@ from .sentences import DETERMINERS
 
 _DECLARING = re.compile(
     r"^(?:kind|period|event|to|action|define|keyword|label) ([^,:\n]+)"
-    r"|^ *(?:number|counter|status|zone|link) ([^,=\n]+)|^ +([^\n]+) (?:means|adds nothing)",
+    r"|^ *(?:number|counter|status|zone|link) ([^,=\n]+)|^ +([^\n]+) (?:means|adds nothing)|^ +tags: (.+)",
     re.MULTILINE,
 )
 _COMMON = frozenset(map(stem, (*PREPOSITIONS, *DETERMINERS, "is", "has", "card", "player", "and", "or", "s")))
@@ -63,6 +63,8 @@ def declaring(word: str, sources: Sources, spoken: Set[str]) -> list[str]:
     used = in_use(sources)
     found = [name for name in library_names() if forms & words_of(name)]
     found = [x for x in found if not any(each in found or are_rivals(x, each) for each in used)]
+    # One that builds on another has the word only in passing, as initiative has "turn".
+    found = [x for x in found if not any(each.pattern in found for each in used_in(_text(x), x))]
     return sorted(found, key=lambda name: (-_fit(name, spoken), len(_text(name))))
 
 

@@ -11,7 +11,7 @@ from ...dsl.words import ends_in_s, with_article
 from .clues import Belief, Clues, Guess
 from .counters import MAKING
 from .sentences import DETERMINERS, Sentence
-from .terms import Term
+from .terms import Term, declaration
 from .usual import is_usual
 
 _OWNED = r"(your|their|the|an?|each|any|(its|their|an|your|the|each|target|that) \w+ 's?)"
@@ -22,11 +22,12 @@ _ONE_EACH = r"your|their|'s|(the|your|its) (enemy|opposing|own)"
 def _lead(s: Sentence, at: int) -> str:
     """The word that puts something in this place, or takes it out."""
     found = s.follows(at, rf"(?P<lead>in|into|from|on|onto|to|enters?) {_OWNED}")
+    found = found or (s.follows(at, "(?P<lead>from)") if s.precedes(at, "$|to|into") else None)
     return found["lead"].removesuffix("s") if found and not s.follows(at, _HURTING) else ""
 
 
 def places(s: Sentence, at: int, clues: Clues) -> Iterator[Guess]:
-    """A pile that cards only ever come out of is the one that they go to unasked, if the cards name no other."""
+    """A pile that cards are looked for in is the one that they go to unasked, if the cards name no other."""
     if not _lead(s, at) or s.is_noun(at + 1):
         return
     name = spell(s.tokens[at : at + 1 + bool(s.precedes(at, "pile|zone|area|row"))])
@@ -39,22 +40,37 @@ def places(s: Sentence, at: int, clues: Clues) -> Iterator[Guess]:
     if "enter" in leads or re.search(rf"\b{piece}s\b[^.]* (go|are played|are put) \w+ your {said}", told):
         yield Guess(Term(name, "synonym", "play area"))
     is_told = re.search(rf"\b(dies?|destroyed|discard\w*|faints?)\b[^.]* (to|in) [\w' ]{{0,16}}{said}", told)
-    is_only_source = (
-        leads <= {"from", "in"} and not clues.uses("discard pile") and ("from" in leads or "card" in s.keys)
-    )
+    # Cards that are put there from a hand or from play would have said "discard" or "destroy".
+    is_stocked = any(_lead(x, place) not in ("from", "in") and "deck" not in x.keys for x, place in clues.uses(name))
+    is_source = "from" in leads or ("in" in leads and "CARD" in s.shape)
+    is_only_source = is_source and not is_stocked and not clues.uses("discard pile")
     if is_told or (is_only_source and not is_usual("other piles", name)):
         yield Guess(Term(name, "synonym", "discard pile"))
     is_own = "from" in leads and not leads.isdisjoint(("into", "to", "onto"))
     yield Guess(Term(name, "zone"), Belief.LIKELY if is_own else Belief.OFFERED)
 
 
+def states(s: Sentence, at: int, clues: Clues) -> Iterator[Guess]:
+    """ "It is now Soaked" and "it falls Asleep" put a card in a state, which does something that is not told."""
+    is_set = s.follows(at, "becomes?|falls?|(is|are) now|makes? .*(it|them|CARD)") or (
+        s.follows(at, "is|are") and not s.follows(at, "(if|when|whenever|while|unless|that|as) [^,]*")
+    )
+    if is_set and s.tokens[at].sort == "word" and s.precedes(at, "$|,|and|until|for|this"):
+        name, card = s.tokens[at].text, with_article(clues.cast.card)
+        rule = f'rule {name}:\n    As soon as {card} is {name}, gap: "say what it does to be {name}"'
+        yield Guess(Term(name, "text", f"{declaration(Term(name, 'status'), clues.cast)}\n{rule}"))
+
+
 def nouns(s: Sentence, at: int, clues: Clues) -> Iterator[Guess]:
     """ "The enemy Station" takes damage and there is one each, so it is a player. "Summon a Wolf" names a kind."""
     name, cast = s.singular(at), clues.cast
     card = clues.compiled.program.kinds.get(card_id(s.block.name))
-    if card and s.precedes(at, "CARD") and re.fullmatch(rf"{re.escape(card.parents[0].rstrip('e'))}.?ed", s.word(at)):
-        # "Upgraded robot", on an upgrade.
-        yield Guess(Term(s.word(at), "synonym", "attached"), Belief.EVIDENT)
+    is_one = s.precedes(at, "CARD") and not ends_in_s(s.word(at + 1)) and s.tokens[at].sort == "word"
+    if card and is_one and not clues.is_on_unit(s):
+        # "Upgraded robot", on an upgrade; or "Bound robot gets ...", where only its host could go without an article.
+        is_host = not at and s.precedes(at, "CARD (gets|has|can|does|is|gains)") and s.word(0).endswith(("d", "n", "t"))
+        if is_host or re.fullmatch(rf"{re.escape(card.parents[0].rstrip('e'))}.?ed", s.word(at)):
+            yield Guess(Term(s.word(at), "synonym", "attached"), Belief.EVIDENT)
     if s.tokens[at].sort != "word" or not (s.word(at - 1) in DETERMINERS or s.follows(at, "'s|or|#")):
         return
     is_head = not s.is_noun(at + 1) or s.word(at + 1) == "token"
@@ -66,6 +82,8 @@ def nouns(s: Sentence, at: int, clues: Clues) -> Iterator[Guess]:
             f'    {each}: gap: "the sheet has no {name}"' for each in (cast.attack, "health") if clues.knows(each)
         )
         yield Guess(Term(name, "text", "\n".join([f"kind {name} is {with_article(cast.unit)}:", *missing])))
+    if s.precedes(at, "CARD") and not s.follows(at, f"{MAKING} (#|an?)"):
+        yield Guess(Term(s.tokens[at].text, "quality"))
     # A kind or a state that nothing has would make the text do nothing, in silence.
     if not is_head or s.word(at).endswith(("ed", "ing", "en")):
         yield Guess(Term(s.tokens[at].text, "status"), Belief.OFFERED)

@@ -7,11 +7,13 @@ from collections.abc import Iterator
 from string import Template
 
 from ...dsl.syntax import spell
-from ...dsl.words import drop_s
+from ...dsl.words import add_s, drop_s
 from .clues import Belief, Clues, Guess
 from .sentences import Sentence
 from .terms import Term
 from .usual import usual
+
+_WORD = re.compile(r"[\w-]+|\S")
 
 
 def _filled(template: str, clues: Clues, **more: str) -> str:
@@ -29,22 +31,26 @@ def usual_words(s: Sentence, at: int, clues: Clues) -> Iterator[Guess]:
         for template, pattern in usual()["synonyms"].items():
             if re.fullmatch(pattern, spelt.lower()) and (meaning := _filled(template, clues)):
                 yield Guess(Term(spelt if spelt.isupper() else spelt.lower(), "synonym", meaning), Belief.EVIDENT)
-    word = drop_s(s.word(at))
-    for pattern, template in usual()["words"].items():
-        if re.fullmatch(pattern, word) and (text := _filled(template, clues, word=word)):
-            yield Guess(Term(word, "text", text), Belief.EVIDENT)
+    for word in dict.fromkeys((drop_s(s.word(at)), s.word(at).removesuffix("ed"))):
+        for pattern, template in usual()["words"].items():
+            if re.fullmatch(pattern, word) and (text := _filled(template, clues, word=word, does=add_s(word))):
+                yield Guess(Term(word, "text", text), Belief.EVIDENT)
 
 
 def usual_phrases(s: Sentence, clues: Clues) -> Iterator[Guess]:
-    """Each must account for all the words that the game does not know."""
+    """Each must account for all the words within it that the game does not know, and there must be one if any are."""
     counters = [name for name, each in clues.compiled.program.attributes.items() if each.sort == "counter"]
     slots = {"counter": f"(?P<counter>{'|'.join(map(re.escape, counters))})s?"} if counters else {}
+    synonyms = s.vocabulary.lexicon.synonyms.items()
+    fields = (re.escape(" ".join(keys)) + r"\w?" for keys, meant in synonyms if spell(meant) == "play area")
+    slots["field"] = "|".join(("battlefield|field|board", *fields))
     forms = dict.fromkeys(map(spell, (s.tokens, s.written)))
     unknown = [s.word(at) for at in s.unknown]
     for pattern, template in usual()["phrases"].items():
         wanted = _filled(pattern, clues, **slots, n=r"(?:\d+|an?|one|two|three|four|five|x)")
         for found in (each for form in forms for each in re.finditer(wanted, form, re.IGNORECASE) if wanted):
             said = {name: word if name == "counter" else word.lower() for name, word in found.groupdict("").items()}
-            text = _filled(template, clues, **said)
-            if text and set(re.findall(r"\w+", text.lower())).issuperset(unknown):
-                yield Guess(Term(unknown[0] if unknown else found[0].lower(), "text", text))
+            text = _filled(template, clues, said=found[0].lower(), **said)
+            within = [each for each in unknown if each in _WORD.findall(found[0].lower())]
+            if text and bool(within) == bool(unknown) and set(_WORD.findall(text.lower())).issuperset(within):
+                yield Guess(Term(within[0] if within else found[0].lower(), "text", text))

@@ -14,6 +14,7 @@ from ...dsl.tables.values import bare_heading
 from ...dsl.words import drop_s, with_article
 from .counters import icon_name
 from .libraries import libraries_with, with_files
+from .prices import colours
 from .rulebook import Rulebook
 from .search import draft_terms, vocabulary
 from .usual import is_usual, usual
@@ -36,7 +37,7 @@ def _renamed(tables: Sequence[Table]) -> dict[str, str]:
         name = icons.get(heading) or bare_heading(heading)
         is_paid = re.search(rf"(?i)\b(pay|spend|gain|steal) (\d+ )?{re.escape(name)}\b", text)
         is_full = sum(heading in row.fields and bool(row.fields[heading].text) for row in rows) >= 0.8 * len(rows)
-        return name.endswith(" cost") or (is_full and bool(is_paid or is_usual("currencies", name)))
+        return name.endswith((" cost", " to play")) or (is_full and bool(is_paid or is_usual("currencies", name)))
 
     found = {
         "cost": [each for each in names.values() if is_cost(each) and "price" not in names],
@@ -45,6 +46,7 @@ def _renamed(tables: Sequence[Table]) -> dict[str, str]:
     renamed = icons | {
         headings[0]: name for name, headings in found.items() if len(headings) == 1 and name not in names
     }
+    renamed |= {x: "cost" for table in tables for x in table.spare if "cost" not in names and colours(table, x)}
     for heading in (each for table in tables for each in table.spare if "health" not in names):
         first, _, second = heading.partition("/")
         if is_usual("healths", second.strip()):

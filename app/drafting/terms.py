@@ -21,6 +21,7 @@ SORTS = {
     "label": ("A label that says when the text after it happens", "When it happens"),
     "verb": ("Something that is done", "What it does"),
     "status": ("A state that a card is in or is not", ""),
+    "quality": ("A description that fits some cards", "It fits if"),
     "kind": ("A kind of card", "It is a kind of"),
     "zone": ("A pile that each player has", ""),
     "player": ("A name for a player", ""),
@@ -86,6 +87,8 @@ def _written(term: Term, cast: Cast) -> str:
             )
         case "verb":
             return _block(f"event {shape}", meaning or f'gap: "say what it is to {said.lower()}"')
+        case "quality":
+            return _block(f"define {{{cast.card}}} is {word}", meaning or f'gap: "say which cards are {said}"')
         case "kind":
             return f"kind {word} is {with_article(meaning or cast.card)}"
         case "player":
@@ -145,6 +148,7 @@ def term_in(block: str, cast: Cast) -> Term:
         guesses = [Term(word, "verb", meaning, shape) for meaning in ("", body)]
     elif sort == "define":
         word = re.sub(r"^(is|'s|the) ", "", word)
+        guesses = [Term(word, "quality", meaning) for meaning in ("", body)]
     elif sort == "convention":
         word = "1/1" if "1/1" in body else body.partition(" means")[0]
     fitting = (each for each in guesses if _written(each, cast).split() == " ".join(lines).split())

@@ -15,10 +15,14 @@ units: creature|minion|unit|monster
 # Cards come out of these without having been discarded.
 other piles: reserves?|bench|stash|supply|market|shop|sideboard|void|exile|oblivion|limbo|vault|bank|pool|bag|hoard|inventory|collection|row|lane|side|team|party|army
 mass nouns: gear|equipment|crew|fish|sheep|undead|infantry|cavalry|artillery|tech|armou?r|aircraft|loot|food|magic|folk|merfolk
+summons: summon|spawn|conjure|deploy
+# Kinds of card that the rules treat in a way of their own.
+gear: gear|equipment|equip|weapon|armou?r|mod|upgrade|tool|attachment|accessory|item|implant
+traps: trap|secret|ambush|snare
 
 # Before a colon, these start a cost or govern what follows.
-not labels: >-
-  pay|spend|discard|sacrifice|sac|tap|exhaust|remove|lose|destroy|exile|banish|t|\{t\}|\[t\]|if|unless|for|repeat|choose|while|until|otherwise|gap|you|each|do|once|heads|tails|even|odd
+costs: pay|spend|discard|sacrifice|sac|tap|exhaust|remove|lose|destroy|exile|banish|t|\{\w+\}|\[t\]
+not labels: if|unless|for|repeat|choose|while|until|otherwise|gap|you|each|do|once|heads|tails|even|odd
 not sorts of damage: bonus|extra|additional|excess|true|direct|piercing|unblockable|splash|max|maximum|random|total
 
 labels:
@@ -29,6 +33,7 @@ labels:
   When this dies, ...: >-
     (on|when|upon) (death|defeat|defeated|destroyed|killed|slain|faint|ko)|death|dies|destroyed|defeated|slain|wrecked|faints?|deathrattle|last (breath|words?|gasp|will|wish)|demise|ko
   Whenever this attacks, ...: (on|when) (attack|attacking)|attacks?|attacking
+  Whenever this kills a card, ...: on (kill|slay)
   Whenever this blocks, ...: (on|when) (block|blocking)|blocks?
   Whenever this takes damage, ...: (on|when) (damaged|hurt)
   At the start of your turn, ...: (at )?(the )?(start|beginning) of (your )?turn|turn start|upkeep|dawn|morning
@@ -49,10 +54,11 @@ told timings:
 
 # Other names for what a game or a library has.
 synonyms:
-  discard pile: graveyard|grave|gy|crypt|cemetery|boneyard|discards|discard zone|scrap ?heap|scrapyard|junkyard
+  discard pile: graveyard|grave|gy|crypt|cemetery|boneyard|discards|discard zone|scrap ?heap|scrapyard|junkyard|morgue|tomb|bin|trash pile|dump|yard
   deck: library|draw pile|draw deck
   play area: battlefield|board|field|arena|tableau|battleground
-  damage: dmg
+  damage: dmg|dam
+  health: life points?|health points?|lp|lifepoints?
   your opponent: opp
   opponent: rival
   enemy: opposing|hostile|foe
@@ -60,29 +66,43 @@ synonyms:
   end of turn: eot
   play: cast
   played: cast
-  destroy: slay|defeat
-  destroyed: killed|slain|defeated|ko'd
+  destroy: slay|defeat|knock out|knocks out|ko
+  destroyed: killed|slain|defeated|ko'd|knocked out
   die: faint|perish
   exhaust: tap
   exhausted: tapped
   ready: untap|untapped|unexhaust|unexhausted|refresh
   attached: equipped|enchanted
-  put: send
+  put: send|sent
+  reveal: show
+  exhaust this: t|\{t\}|\[t\]|⟳|↷
+  attached $unit: wearer|wielder|bearer
+  each character: everything
   heal: repair|mend
   $unit: creature|minion|unit|monster
   $player: hero|avatar|nexus
   random: rnd|rand
+  this: ~|cardname|@
+  you: u
+  your: ur|yr
+  and: "&"
+  until: til|till|untill
+  can not: cant
+  does not: doesnt
+  do not: dont
+  adjacent: adj
+  target: tgt
 
 # Declarations for a word that the game does not know, which is $word.
 words:
-  summon|spawn|conjure: |
-    event {$player} ${word}s {$unit: new $unit}:
+  summon|spawn|conjure|deploy: |
+    event {$player} $does {$unit: new $unit}:
         Put the $unit into the $player's play area.
-  sacrifice|sac: |
-    event {$player} ${word}s {$card: $card that the $player controls}:
+  sacrifice|sac|tribute: |
+    event {$player} $does {$card: $card that the $player controls}:
         The $card dies.
   exile|banish: |
-    event {$player} ${word}s {$card}:
+    event {$player} $does {$card}:
         Remove the $card from the game.
   bounce: |
     to bounce {$card: $card in play}:
@@ -91,7 +111,7 @@ words:
     event {$player} mills {N: number} cards:
         Put the top N cards of the $player's deck into the $player's discard pile.
   revive|resurrect|reanimate: |
-    to {$player} ${word}s {$unit: $unit in the $player's discard pile}:
+    to {$player} $does {$unit: $unit in the $player's discard pile}:
         Put the $unit into the $player's play area.
   wounded|injured: |
     define {patient: $player or $card} is $word:
@@ -100,12 +120,89 @@ words:
     define {patient: $player or $card} is $word:
         The patient has no missing health.
 
-# Declarations for a sentence that fails. $n is a number, and $counter one of the game's counters.
+# Declarations for a sentence that fails. $n is a number, $counter one of the game's counters, and $field
+# its name for the play area. $said is all that the pattern matched.
 phrases:
-  \b(?P<where>(on|in) the (battlefield|field|board))\b: |
-    words: $where means in play
-  \b(?P<lead>onto|into|to|from|enter|leave)s? the (?P<where>battlefield|field|board)\b: |
+  \b((on|in) the|on) ($field)\b: |
+    words: $said means in play
+  \b(?P<lead>onto|into|to|from|enter|leave)s? the (?P<where>$field)\b: |
     words: $lead the $where means $lead play
+  \bw ?/ ?o\b: |
+    words: w/o means without
+  \bw ?/(?! ?o\b): |
+    words: w/ means with
+  \- ?>: |
+    words:
+        → or -> means to
+  (?<=\w )= ?\# ?of\b: |
+    words: = # of means equal to the number of
+  \bthe \# ?of\b: |
+    words: the # of means the number of
+  \b(during|at the (start|beginning) of|in|at|on) (?P<whose>your|each|each player's|(each of )?(your|their)|your opponent's) (upkeep|(upkeep|standby|draw|start) (phase|step))s?\b: |
+    words: $said means at the start of $whose turn
+  \b(during|at the (start|beginning) of|in|at) (?P<whose>your|each|each player's|(each of )?(your|their)|the|the next|your opponent's) end (phase|step)s?\b: |
+    words: $said means at the end of $whose turn
+  \buntil the end (phase|step)\b: |
+    words: $said means until the end of the turn
+  \bthis turn only\b: |
+    words: $said means this turn
+  \bwhen(ever)? you play this (?P<verb>heal|draw|deal|do|gain|give|put|discard|destroy|search|look|return|choose|flip|roll)\b: |
+    words: you play this $verb means you play this, $verb
+  \binflict(?=s? [^.,;]*damage): |
+    words: inflict means deal
+  \b(battle damage|attack damage|damage from attacks|damage in (combat|battle))\b: |
+    words: $said means combat damage
+  \bis (damaged|hit|hurt) by an attack\b: |
+    words: $said means takes combat damage
+  \bdeclares an attack\b: |
+    words: $said means attacks
+  \b(?P<lead>has|have) (any )?damage( counters)? on (it|them)\b: |
+    words: $said means is damaged
+  \bwith (any )?damage( counters)? on (it|them)\b: |
+    words: $said means that is damaged
+  \b(?P<which>it|this) survives(?! damage)\b(?= ?,| [a-z]+ (\d|a )): |
+    words: if $which survives means if $which is in play
+  \b(wearing|holding|wielding|equipped with) this( card)?\b: |
+    words: the $unit $said means the attached $unit
+  \bhave an? (?P<what>\w+) equipped\b: |
+    words: $said means control a $what
+  ^equip (only )?to\b: |
+    words: $said means attach this to
+  ^equip \d+$: |
+    keyword Equip {N: number}:
+        Pay N: Attach this to a friendly $unit.
+    use: costs, attachments
+  \b(text|abilities) and keywords\b: |
+    words: $said means text
+  \broll (a|1|one) (six-sided )?(die|dice)\b: |
+    words: $said means roll 1d6
+  \bspecial (?P<verb>summon|deploy): |
+    event {$player} ${verb}s {$unit: new $unit}:
+        Put the $unit into the $player's play area.
+    event {$player} special-${verb}s {$unit: new $unit}:
+        The $player ${verb}s the $unit.
+    words:
+        special $verb means special-$verb
+        special ${verb}ed means special-${verb}ed
+  \+ ?1 ?/ ?\+ ?1 counter: |
+    extend kind $unit:
+        counter growth-mark
+        This has +1/+1 for each growth-mark on it.
+    words: +1/+1 counter means growth-mark
+  \- ?1 ?/ ?- ?1 counter: |
+    extend kind $unit:
+        counter decay-mark
+        This has -1/-1 for each decay-mark on it.
+    words: a -1/-1 counter means a decay-mark
+  \b(?P<verb>ping|hit|zap|burn|strike|blast) (?!\d).* for $n(?! \w): |
+    to $verb {victim: $player or $card with 1 or more health} for {N: number}:
+        Deal N damage to the victim.
+  \bheal (?!\d).* \d+(?P<noun> health|)(?! ?\w): |
+    to heal {patient: $player or $card} {N: number}$noun:
+        The patient heals N health.
+  \b(?P<verb>regain|recover)s? $n (health|life|hp)\b: |
+    to {patient: $player or $card} ${verb}s {N: number} health:
+        The patient heals N health.
   \bstacks? of $counter\b: |
     words: stack of $counter means $counter
   \b(?P<whose>your|their) discard\b(?! pile): |

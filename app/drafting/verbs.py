@@ -10,7 +10,7 @@ from .clues import Belief, Clues, Guess
 from .sentences import DETERMINERS, Sentence
 from .terms import Term, declaration
 
-_OPENING = r"^|:|then|may|you|must|[-–—;]|they|\[\w+\]"
+_OPENING = r"^|:|then|may|can|you|must|[-–—;]|they|\[\w+\]"
 _OBJECT = "|".join(("#", *sorted(DETERMINERS)))
 _ENDS = r",|;|:|then|if|unless|until|instead|\(|equal|twice|at|for each|(this|next) turn"
 _ARGUMENTS = ("to", "on", "onto", "into", "from", "for", "with")

@@ -43,9 +43,10 @@ def _item(file: str, table: Table, has_tabs: bool, has_sections: bool, has_doubt
         yield f"    kind: {_list(settings.kind) if settings.kind[1:] else _scalar(settings.kind[0])}"
     if settings.copies or has_doubts:
         yield f"    copies: {_scalar(settings.copies or NONE)}"
-    if settings.numbers:
-        pairs = (f"{_scalar(name)}: {_scalar(column)}" for name, column in settings.numbers.items())
-        yield f"    numbers: {{{', '.join(pairs)}}}"
+    for key, mapping in (("numbers", settings.numbers), ("values", settings.values)):
+        if mapping:
+            pairs = (f"{_scalar(name)}: {_scalar(meant)}" for name, meant in mapping.items())
+            yield f"    {key}: {{{', '.join(pairs)}}}"
     yield f"    text: {_list(settings.text) if settings.text else NONE}"
     yield from (f"    {comment(remark)}" for remark in table.remarks)
 

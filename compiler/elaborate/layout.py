@@ -55,7 +55,8 @@ def as_cost(head: Tokens, s: Scope) -> Tokens | None:
     if chart_for(lexicon.expand((*head, head[-1]._replace(sort="symbol", text=":"), _BODY)), s).count("sentence"):
         return None
     pay = head[0]._replace(sort="word", text="Pay")
-    ways = ((each, variants) for variants in (False, True) for each in (head, (pay, *head), _with_this(head, s)))
+    bare = head, (pay, *head)
+    ways = ((each, variants) for variants in (False, True) for each in (*bare, *(_with_this(x, s) for x in bare)))
     with s.setting(names=s.names | {("x",): Mention(ir.ZERO, NUMBER, "X")}):
         return next((x for x, variants in ways if chart_for(lexicon.expand(x), s, variants).count("effects")), None)
 
@@ -75,10 +76,10 @@ def once_per(line: Line, s: Scope) -> tuple[str | None, Line]:
     first = line.sentences[0]
     words = [token.text.lower() for token in first]
     mark = next((at for at, word in enumerate(words) if word in (",", ":")), 0)
-    if words[:2] not in (["once", "per"], ["once", "each"]) or not first[mark + 1 :]:
+    if not re.fullmatch("(once|1x?) (per|each|a|/)", " ".join(words[:2])) or not first[mark + 1 :]:
         return None, line
     periods = chart_for(s.words.lexicon.expand(first[2:mark]), s).parses("period")
-    rest = first[mark + (3 if words[mark + 1 : mark + 3] == ["you", "may"] else 1) :]
+    rest = first[mark + (3 if words[mark + 1 : mark + 3] in (["you", "may"], ["you", "can"]) else 1) :]
     # A card that leaves play forgets that it was used, which would be wrong for a whole game.
     if not periods or periods[0].arg == "game" or not rest or words[mark + 1] in _TRIGGERS:
         return None, line

@@ -18,7 +18,14 @@ _RESERVED = {"a", "an", "the", "be", "is", "and", "or", "of", "to", "you", "it",
 _RESERVED |= {"no", "not", "other", "another", "random", "thing", "game", "if", "when", "top", "bottom", *NUMBER_WORDS}
 _VERBS = ("draw", "gain", "discard", "play", "deal")
 _GAINED = re.compile(r"(?:\b(?:gains?|loses?|pays?|spends?|add) \+?|(?:^|[.,:] )\+)\d+ (\w+)", re.I | re.M)
-_HAD = re.compile(r"\b(?:gets?|gives? [\w ]{1,40}|have|has) [-+]\d+ (\w+)", re.IGNORECASE)
+_HAD = re.compile(
+    r"\b(?:(?:gets?|gives? [\w ]{1,40}|have|has) [-+]\d+|(?:it|this|this card|controls?) (?:gain|lose)s? \+?\d+"
+    r"|with \d+ or \w+) (\w+)",
+    re.IGNORECASE,
+)
+# Cards may speak of these, although a heading with such a word is seldom rules.
+_TRAITS = ("type", "colour", "color", "rarity")
+_NO_TRAIT = ("any", "all", "other")
 _DEFAULT_TAB = re.compile(r"(sheet|tab|table|tabelle|feuil|hoja|page|data|cards?|main|master|all)\W*\d*", re.IGNORECASE)
 
 
@@ -108,18 +115,21 @@ def _with_tab(table: Table) -> Table:
 def _with_traits(table: Table, spoken: set[str]) -> Table:
     """A column such as Faction gives kinds too, if the cards' text speaks of its values."""
     traits = []
-    for heading in (
-        each for each in table.spare if each not in (*table.numeric, *(table.settings.kind or ())) and not role_of(each)
-    ):
+    for heading in table.spare:
+        is_other = role_of(heading) and not heading.lower().endswith(_TRAITS)
+        if is_other or heading in (*table.numeric, *(table.settings.kind or ())):
+            continue
         cells = [name.lower() for row in table.rows for name in kinds_in(row.fields[heading].text)]
-        names = set(cells)
+        names = set(cells).difference(_NO_TRAIT)
         is_sorting = len(names) < len(cells) and all(_is_name(each) and each.count(" ") < 2 for each in names)
         if is_sorting and any(stem(each) in spoken and len(each) > 2 and each not in _VERBS for each in names):
             traits.append(heading)
     rows = (replace(row, kinds=(*row.kinds, *(row.fields[each] for each in traits))) for row in table.rows)
-    settings = replace(table.settings, kind=(*(table.settings.kind or ()), *traits))
-    untaken = tuple(each for each in table.untaken if each not in traits)
-    return replace(table, settings=settings, rows=tuple(rows), untaken=untaken) if traits else table
+    plain = {text: CARD for row in table.rows for x in traits if (text := row.fields[x].text).lower() in _NO_TRAIT}
+    kind = (*(table.settings.kind or ()), *traits)
+    settings = replace(table.settings, kind=kind, values={**plain, **table.settings.values})
+    untaken, idle = (tuple(each for each in x if each not in traits) for x in (table.untaken, table.idle))
+    return replace(table, settings=settings, rows=tuple(rows), untaken=untaken, idle=idle) if traits else table
 
 
 def _kinds_of(row: Row, table: Table) -> list[str]:
@@ -128,7 +138,7 @@ def _kinds_of(row: Row, table: Table) -> list[str]:
 
 def _parents(key: _Key, kinds: dict[_Key, str], rows: Sequence[list[_Key]]) -> list[str]:
     """A "rare relic" is one of the relics, if there are any. So is a tribe that only relics are in."""
-    firsts = {each[0] for each in rows if key in each}
+    firsts = {each[0] for each in rows if key in each or any(key == (word,) for own in each[1:] for word in own)}
     within: list[_Key] = [(word,) for word in dict.fromkeys(key) if key[1:] and (word,) in kinds]
     return [kinds[each] for each in within or [x for x in firsts if len(firsts) == 1 and x != key]] or [CARD]
 
