@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 
 from ...compiler.model.program import card_id
+from ...dsl.syntax import spell
 from ...dsl.words import add_s, ends_in_s, with_article
 from .clues import Belief, Clues, Guess
 from .counters import TOKENS
@@ -33,19 +34,26 @@ def _attaching(clues: Clues) -> Iterator[Term]:
             kind = card.parents[0]
             is_friendly = re.search("(?i)equip|wear|wield", s.line.text) or is_usual("gear", kind)
             host = with_article(f"{'friendly ' * bool(is_friendly)}{piece}")
+            for at, word in ((at, x) for at, x in enumerate(s.words) if s.precedes(at, r"CARD (gains|loses) #")):
+                said = spell([each for each in s.written if each.span.column == s.tokens[at].span.column])
+                verb, sign = s.word(at + 2), "+" if s.word(at + 2) == "gains" else "-"
+                yield Term(f"{said} {piece} {verb}".lower(), "synonym", f"{word} {piece} has {sign}")
             # Others of its kind may stand by themselves.
             yield Term(block.name, "text", f'extend {kind} "{block.name}":\n    Attach this to {host}.')
 
 
 def _unruled_kinds(clues: Clues) -> Iterator[Term]:
-    """The libraries would take a weapon for a fighter, and leave a trap in play to go off for ever."""
+    """The libraries would take a weapon for a fighter, leave a trap in play to go off for ever, and discard a place."""
     kinds, unit = clues.compiled.program.kinds, clues.cast.unit
     for card in (each for each in kinds.values() if each.is_card and each.parents and unit not in each.ancestors):
         kind, text = card.parents[0], "\n".join(line.text for line in card.block.lines)
-        has_bonus = re.search(rf"(?im)^(health: [1-9]|[-+]\d+ ?(/|{re.escape(clues.cast.attack)}|hp|health))", text)
-        if is_usual("traps", kind) or (is_usual("gear", kind) and has_bonus):
-            gap = f'As soon as this is in play, gap: "say how {with_article(kind)} is used"'
-            yield Term(kind, "text", f"extend kind {kind}:\n    {gap}")
+        is_gear, gap = any(is_usual("gear", each) for each in card.parents), '    As soon as this is in play, gap: "{}"'
+        if is_usual("traps", kind) or (is_gear and re.search("(?m)^health: [1-9]", text)):
+            yield Term(kind, "text", f"extend kind {kind}:\n" + gap.format(f"say how {with_article(kind)} is used"))
+        elif is_gear and re.search(r"(?im)^(gives?|grants?|gains?|gets?)? ?[-+]\d", text):
+            yield Term(card.name, "text", f'extend {kind} "{card.name}":\n' + gap.format("say who has its bonus"))
+        for each in (x for x in card.parents if is_usual("lasting", x)):
+            yield Term(each, "text", f"extend define {{card}} stays in play:\n    The card is {with_article(each)}.")
 
 
 def _summoning(clues: Clues) -> Iterator[Term]:
@@ -56,7 +64,9 @@ def _summoning(clues: Clues) -> Iterator[Term]:
         is_watched = any(s.follows(at, "(when|whenever|after|if) [^,:]*") for s, at in uses)
         if is_watched and f"{player} {add_s(verb)} {unit}" in clues.compiled.program.routines:
             text = f"When {with_article(player)} plays {with_article(unit)}, if that {unit} is in play, "
-            yield Term(f"{verb} by playing", "text", f"rule Playing is to {verb}:\n    {text}that {player} {add_s(verb)} it.")
+            yield Term(
+                f"{verb} by playing", "text", f"rule Playing is to {verb}:\n    {text}that {player} {add_s(verb)} it."
+            )
 
 
 def _idle_counters(clues: Clues) -> Iterator[Term]:

@@ -49,7 +49,7 @@ def counted(s: Sentence, at: int, clues: Clues) -> Iterator[Guess]:
     if s.tokens[at].sort == "word" and (is_titled or s.precedes(at, "points?")) and not s.precedes(at, TOKENS):
         name = f"{s.tokens[at].text} {s.singular(at + 1)}"
         short = (name[0] + s.word(at + 1)[0]).upper()
-        if s.vocabulary.keys(short) in s.vocabulary.units:
+        if clues.uses(short):
             yield Guess(Term(name, "synonym", short), Belief.EVIDENT)
     if s.precedes(at, "damage"):
         if "victim takes N damage" in clues.compiled.program.routines and not is_usual("not sorts of damage", name):

@@ -9,9 +9,9 @@ from .abilities import abilities, granted
 from .clues import Belief, Clues, Guess
 from .counters import TOKENS, counted
 from .libraries import declaring
-from .nouns import nouns, places, states
+from .nouns import families, nouns, places, states
 from .phrasebook import usual_phrases, usual_words
-from .prices import abilities_with_costs, prices
+from .prices import abilities_with_costs, is_price, prices
 from .sentences import Sentence
 from .synonyms import spellings, tokens, told
 from .terms import Term
@@ -68,23 +68,28 @@ def guesses_in(s: Sentence, clues: Clues) -> Iterator[Guess]:
         # A meaning that was taken from a reminder or the rulebook is not worth drafting more words for.
         yield from (guess for at in s.unknown for guess in _libraries(s, at, clues))
         return
+    if paid := [at for at in s.unknown if is_price(s, at, clues)]:
+        yield from (guess for at in paid for guess in prices(s, at, clues))
+        return
     named = [*abilities(s, clues)]
     names = {word for guess in named for word in guess.term.word.lower().split()}
     yield from usual_phrases(s, clues)
     yield from abilities_with_costs(s)
     for at in s.unknown:
-        yield from prices(s, at, clues)
         if s.word(at) in names and s.words.index(s.word(at)) == at:
             # A keyword such as Fast means too many things to bring in a library by itself.
             belief = Belief.EVIDENT if named[0].term.sort == "label" else Belief.OFFERED
             found = _libraries(s, at, clues) if names == {s.word(at)} else ()
             yield from (Guess(each.term, min(each.belief, belief)) for each in found)
             continue
-        for guesser in (told, usual_words, _libraries, counted, granted, places, spellings, states, verbs, nouns):
-            yield from guesser(s, at, clues)
+        guessers = (told, usual_words, _libraries, counted, granted, places, spellings, states, verbs, nouns)
+        guesses = [guess for guesser in guessers for guess in guesser(s, at, clues)]
+        # If "knock out" is known for what it is, "knock" needs no meaning of its own.
+        is_part = any(" " in each.term.word and each.belief == Belief.EVIDENT for each in guesses)
+        yield from (x if " " in x.term.word or not is_part else Guess(x.term, Belief.OFFERED) for x in guesses)
     yield from named
     for way in _conventions(s, clues):
         yield Guess(Term(way.split(" means")[0], "text", f"convention: {way}"), Belief.EVIDENT)
     for at in range(len(s.words)):
-        yield from tokens(s, at)
+        yield from (*tokens(s, at), *families(s, at, clues))
         yield from _in_another_sense(s, at, clues) if s.errors and not s.unknown and not named else ()

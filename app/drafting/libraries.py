@@ -21,7 +21,8 @@ _DECLARING = re.compile(
     r"|^ *(?:number|counter|status|zone|link) ([^,=\n]+)|^ +([^\n]+) (?:means|adds nothing)|^ +tags: (.+)",
     re.MULTILINE,
 )
-_COMMON = frozenset(map(stem, (*PREPOSITIONS, *DETERMINERS, "is", "has", "card", "player", "and", "or", "s")))
+_PLAIN = "is has card player and or s first last next goes becomes battle"
+_COMMON = frozenset(map(stem, (*PREPOSITIONS, *DETERMINERS, *_PLAIN.split())))
 
 
 @cache

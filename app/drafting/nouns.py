@@ -16,6 +16,8 @@ from .usual import is_usual
 
 _OWNED = r"(your|their|the|an?|each|any|(its|their|an|your|the|each|target|that) \w+ 's?)"
 _HURTING = r"(damage (to|from)|damages|heals?|health to|repairs?|attacks?)( \S+){0,5}"
+_INTO = ("into", "to", "onto")
+_TESTING = "(if|when|whenever|while|unless|that|as) [^,]*"
 _ONE_EACH = r"your|their|'s|(the|your|its) (enemy|opposing|own)"
 
 
@@ -41,24 +43,38 @@ def places(s: Sentence, at: int, clues: Clues) -> Iterator[Guess]:
         yield Guess(Term(name, "synonym", "play area"))
     is_told = re.search(rf"\b(dies?|destroyed|discard\w*|faints?)\b[^.]* (to|in) [\w' ]{{0,16}}{said}", told)
     # Cards that are put there from a hand or from play would have said "discard" or "destroy".
-    is_stocked = any(_lead(x, place) not in ("from", "in") and "deck" not in x.keys for x, place in clues.uses(name))
+    is_stocked = any(_lead(x, place) in _INTO and "deck" not in x.keys for x, place in clues.uses(name))
     is_source = "from" in leads or ("in" in leads and "CARD" in s.shape)
     is_only_source = is_source and not is_stocked and not clues.uses("discard pile")
     if is_told or (is_only_source and not is_usual("other piles", name)):
         yield Guess(Term(name, "synonym", "discard pile"))
-    is_own = "from" in leads and not leads.isdisjoint(("into", "to", "onto"))
+    is_own = "from" in leads and not leads.isdisjoint(_INTO)
     yield Guess(Term(name, "zone"), Belief.LIKELY if is_own else Belief.OFFERED)
 
 
 def states(s: Sentence, at: int, clues: Clues) -> Iterator[Guess]:
     """ "It is now Soaked" and "it falls Asleep" put a card in a state, which does something that is not told."""
-    is_set = s.follows(at, "becomes?|falls?|(is|are) now|makes? .*(it|them|CARD)") or (
-        s.follows(at, "is|are") and not s.follows(at, "(if|when|whenever|while|unless|that|as) [^,]*")
-    )
+    is_told = at > 1 and s.follows(at, "is|are") and not s.follows(at, _TESTING)
+    is_set = is_told or s.follows(at, "becomes?|falls?|(is|are) now|makes? .*(it|them|CARD)")
     if is_set and s.tokens[at].sort == "word" and s.precedes(at, "$|,|and|until|for|this"):
         name, card = s.tokens[at].text, with_article(clues.cast.card)
         rule = f'rule {name}:\n    As soon as {card} is {name}, gap: "say what it does to be {name}"'
-        yield Guess(Term(name, "text", f"{declaration(Term(name, 'status'), clues.cast)}\n{rule}"))
+        blocks = [declaration(Term(name, "status"), clues.cast), rule]
+        said = f"{s.word(at - 2)} is {name}"
+        if is_told and not any(x.follows(place + 1, _TESTING) for x, place in clues.uses(said)):
+            blocks.append(f"words: {said} means {s.word(at - 2)} becomes {name}")
+        yield Guess(Term(name, "text", "\n".join(blocks)))
+
+
+def families(s: Sentence, at: int, clues: Clues) -> Iterator[Guess]:
+    """A "Frost" unit, in quotation marks, is one with that word in its name."""
+    word = s.tokens[at].text.strip('"')
+    if s.tokens[at].sort == "string" and s.precedes(at, "CARD") and re.fullmatch(r"[^\W\d][\w -]*", word):
+        cards = (each.name for each in clues.compiled.program.blocks if each.sort == "card" and '"' not in each.name)
+        tests = [f'the {clues.cast.card} is a "{name}"' for name in cards if word.lower() in name.lower()]
+        if tests:
+            quality = Term(f"{word.replace(' ', '-')}-named", "quality", f"T{' or '.join(tests)[1:]}.")
+            yield Guess(Term(word, "text", f'{declaration(quality, clues.cast)}\nwords: "{word}" means {quality.word}'))
 
 
 def nouns(s: Sentence, at: int, clues: Clues) -> Iterator[Guess]:
@@ -82,7 +98,7 @@ def nouns(s: Sentence, at: int, clues: Clues) -> Iterator[Guess]:
             f'    {each}: gap: "the sheet has no {name}"' for each in (cast.attack, "health") if clues.knows(each)
         )
         yield Guess(Term(name, "text", "\n".join([f"kind {name} is {with_article(cast.unit)}:", *missing])))
-    if s.precedes(at, "CARD") and not s.follows(at, f"{MAKING} (#|an?)"):
+    if s.precedes(at, "((enemy|friendly) )?CARD") and not s.follows(at, f"{MAKING} (#|an?)"):
         yield Guess(Term(s.tokens[at].text, "quality"))
     # A kind or a state that nothing has would make the text do nothing, in silence.
     if not is_head or s.word(at).endswith(("ed", "ing", "en")):

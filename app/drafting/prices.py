@@ -26,12 +26,16 @@ def colours(table: Table, heading: str) -> list[str]:
     return sorted({*re.findall("[A-WYZ]", "".join(cells))}) if all(map(_COLOURED.fullmatch, cells)) else []
 
 
+def _costs(clues: Clues) -> list[tuple[Table, str]]:
+    return [(table, x) for table in clues.sources.tables if (x := (table.settings.numbers or {}).get("cost"))]
+
+
 def currency(clues: Clues) -> Iterator[Term]:
     """It heads the column of costs, or else is the one usual currency that the cards speak of."""
     resource = clues.compiled.program.attributes.get("resource")
     if not resource or resource.members:
         return
-    costs = [(table, x) for table in clues.sources.tables if (x := (table.settings.numbers or {}).get("cost"))]
+    costs = _costs(clues)
     headings = {re.sub(" ?(cost|to play)$", "", bare_heading(x) or icon_name(x)) for _, x in costs}
     named = {drop_s(each) for each in headings} - {"", "price", "play", "casting"}
     words = ((s, at, word) for s in clues.sentences for at, word in enumerate(s.words))
@@ -47,13 +51,19 @@ def currency(clues: Clues) -> Iterator[Term]:
         yield Term("{1}", "text", "\n".join(lines))
 
 
-def prices(s: Sentence, at: int, clues: Clues) -> Iterator[Guess]:
+def is_price(s: Sentence, at: int, clues: Clues) -> bool:
     """ "2R" before a colon is written as it is in the column of costs."""
+    if ":" not in s.words[at:] or not (found := re.fullmatch(r"\d*([A-Z]{1,4})", s.tokens[at].text)):
+        return False
+    return {*found[1]} <= {letter for each in _costs(clues) for letter in colours(*each)}
+
+
+def prices(s: Sentence, at: int, clues: Clues) -> Iterator[Guess]:
     text = s.tokens[at].text
-    if ":" in s.words[at:] and text.isupper() and text.isalnum() and (price := price_in(text, s.vocabulary)):
+    if is_price(s, at, clues) and (price := price_in(text, s.vocabulary)):
         parts = {"resource": price.total - sum(price.parts.values()), **price.parts}
         meaning = " and ".join(f"{number} {name}" for name, number in parts.items() if number)
-        yield from [Guess(Term(text, "synonym", meaning), Belief.EVIDENT)] if not price.xs else []
+        yield Guess(Term(text, "synonym", meaning), Belief.EVIDENT)
 
 
 def abilities_with_costs(s: Sentence) -> Iterator[Guess]:

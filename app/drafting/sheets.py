@@ -30,6 +30,7 @@ def _renamed(tables: Sequence[Table]) -> dict[str, str]:
     names = {name: heading for table in tables for name, heading in (table.settings.numbers or {}).items()}
     icons = {each: icon_name(each) for table in tables for each in table.numeric if each and not bare_heading(each)}
     names |= {name: heading for heading, name in icons.items()}
+    names |= {each: each for table in tables for each in table.numeric if each.lower().endswith(" to play")}
     rows = [row for table in tables for row in table.rows]
     text = "\n".join({row.printed for row in rows})
 

@@ -18,6 +18,7 @@ mass nouns: gear|equipment|crew|fish|sheep|undead|infantry|cavalry|artillery|tec
 summons: summon|spawn|conjure|deploy
 # Kinds of card that the rules treat in a way of their own.
 gear: gear|equipment|equip|weapon|armou?r|mod|upgrade|tool|attachment|accessory|item|implant
+lasting: field|continuous|location|place|terrain|ongoing|permanent|stadium
 traps: trap|secret|ambush|snare
 
 # Before a colon, these start a cost or govern what follows.
@@ -58,7 +59,7 @@ synonyms:
   deck: library|draw pile|draw deck
   play area: battlefield|board|field|arena|tableau|battleground
   damage: dmg|dam
-  health: life points?|health points?|lp|lifepoints?
+  health: lp|lifepoints?
   your opponent: opp
   opponent: rival
   enemy: opposing|hostile|foe
@@ -74,7 +75,6 @@ synonyms:
   ready: untap|untapped|unexhaust|unexhausted|refresh
   attached: equipped|enchanted
   put: send|sent
-  reveal: show
   exhaust this: t|\{t\}|\[t\]|⟳|↷
   attached $unit: wearer|wielder|bearer
   each character: everything
@@ -85,7 +85,6 @@ synonyms:
   this: ~|cardname|@
   you: u
   your: ur|yr
-  and: "&"
   until: til|till|untill
   can not: cant
   does not: doesnt
@@ -144,6 +143,13 @@ phrases:
     words: $said means at the end of $whose turn
   \buntil the end (phase|step)\b: |
     words: $said means until the end of the turn
+  \&: |
+    words: & means and
+  \bshow (?P<what>it|them|your|their|a)\b: |
+    words: show $what means reveal $what
+  \b(adjacent|neighbou?r(s|ing)?|next to)\b: |
+    extend kind $player:
+        zone play area, ordered
   \bthis turn only\b: |
     words: $said means this turn
   \bwhen(ever)? you play this (?P<verb>heal|draw|deal|do|gain|give|put|discard|destroy|search|look|return|choose|flip|roll)\b: |
@@ -154,6 +160,29 @@ phrases:
     words: $said means combat damage
   \bis (damaged|hit|hurt) by an attack\b: |
     words: $said means takes combat damage
+  (?<=\w )(?P<how>(by|in) (?P<fight>battle|combat))(?=$|[,:]| (this|with)\b): |
+    define {$card} is in $fight:
+        gap: "say when a thing is done by $fight"
+    words: $how means while this is in $fight
+  \battack (your opponent |the opponent )?directly\b: |
+    words: $said means attack your opponent
+  \b(?P<verb>change|switch|put) .* (?P<joint>to|into|in) (?P<mode>\w+) (?P<noun>mode|position|stance)\b: |
+    to $verb {$card: $card in play} $joint $mode $noun:
+        gap: "say what it is to be in $mode $noun"
+  \b(?P<mode>attack|defen[cs]e) (?P<noun>mode|position|stance) $unit: |
+    define {$card} is $mode-$noun:
+        gap: "say which cards are in $mode $noun"
+    words: $mode $noun $unit means $mode-$noun $unit
+  \b(life|health) points?\b: |
+    words: life point, health point means health
+  \bnormal summon: |
+    words:
+        normal summon means play
+        normal summoned means played
+  \bby (?P<what>\w+) effects\b: |
+    words: $said means by ${what}s
+  "^(when|whenever|if|at)\\b.*: you can (?P<verb>(?!not\\b)\\w+)": |
+    words: you can $verb means you may $verb
   \bdeclares an attack\b: |
     words: $said means attacks
   \b(?P<lead>has|have) (any )?damage( counters)? on (it|them)\b: |
@@ -166,13 +195,16 @@ phrases:
     words: the $unit $said means the attached $unit
   \bhave an? (?P<what>\w+) equipped\b: |
     words: $said means control a $what
-  ^equip (only )?to\b: |
-    words: $said means attach this to
   ^equip \d+$: |
+    extend kind $card:
+        number equip-cost = 0
     keyword Equip {N: number}:
-        Pay N: Attach this to a friendly $unit.
+        This has +N equip-cost.
+    action {$player} fits {$card: $card with Equip in the $player's play area} to {$unit: $unit in the $player's play area}:
+        cost: The $player pays the $card's equip-cost.
+        Attach the $card to the $unit.
     use: costs, attachments
-  \b(text|abilities) and keywords\b: |
+  \b(text|abilities) (and|&) keywords\b: |
     words: $said means text
   \broll (a|1|one) (six-sided )?(die|dice)\b: |
     words: $said means roll 1d6

@@ -145,10 +145,12 @@ class Attributes:
                 flags["kinds"] = option[1:]
             else:
                 raise wrong
-        if [*flags] == ["sight"] and not declared.amounts and (known := self._zones_of(kind, name)):
-            # A game may only say again who sees a zone, as for one of a library's.
+        if [*flags] in (["sight"], ["ordered"]) and not declared.amounts and (known := self._zones_of(kind, name)):
+            # A game may only say again who sees a zone, or that it has an order, as for one of a library's.
             for zone in known:
-                _set_sight(zone, flags["sight"])
+                zone.ordered |= "ordered" in flags
+                if "sight" in flags:
+                    _set_sight(zone, flags["sight"])
             return
         if sort in ("zone", "link") and "kinds" not in flags:
             raise problem("syntax", f"This {sort} does not say what it is for.", span, f"Write '{_FORMS[sort]}'.")

@@ -178,7 +178,8 @@ def compile_definition(entry: Entry, header: Header, definition: Definition, wor
         raise problem(
             "type-mismatch", "The cases of this define give different sorts of thing.", entry.block.span, "Split it."
         )
-    definition.sort = meanings[0][0]
+    is_untold = isinstance(meanings[0][1], ir.Gap) and "is" in definition.name.split()
+    definition.sort = "condition" if is_untold else meanings[0][0]
     definition.type = any_of(meaning[2].type for meaning in meanings)
     definition.plural = any(meaning[2].plural for meaning in meanings)
     values = tuple((test, meaning[1]) for test, meaning in cases)

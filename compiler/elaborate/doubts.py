@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 
 from ...dsl.diagnostics import TextError, problem
@@ -29,13 +30,25 @@ def _as_standing(tokens: Tokens, s: Scope) -> Tokens | None:
     words = [token.text.lower() for token in tokens]
     if words[0] == "at":
         return None if {"this", "next"} & {*words[:6]} else tokens
+    if words[0] == "if" and re.search(r", it (has|gets) [-+]", " ".join(words)):
+        at = len(words) - words[::-1].index("it") - 1
+        is_this = words[1] == "this"
+        return (
+            (_word("while", tokens[0]), *tokens[1:at], _word("this", tokens[at]), *tokens[at + 1 :])
+            if is_this
+            else None
+        )
     if words[0] in _AS_STANDING and "by" in words:
         at = words.index("by")
         return (*tokens[1:at], _word("is", tokens[0]), _word(_AS_STANDING[words[0]], tokens[0]), *tokens[at:])
     at = next((at for at, word in enumerate(words) if word in ("gain", "gains")), 0)
-    if not at or "permanently" in words:
+    if not at and (signs := [at for at, word in enumerate(words) if word in ("+", "-")]) and words[0] != "gains":
+        # "Other Wolves +1/+1" has no verb.
+        return (*(tokens[: signs[0]] or [_word("this", tokens[0])]), _word("has", tokens[0]), *tokens[signs[0] :])
+    if not (at or words[0] == "gains") or "permanently" in words:
         return None
-    return (*tokens[:at], _word("has", tokens[at]), *tokens[at + 1 :])
+    sign = [Token("symbol", "+", each.span) for each in tokens[at + 1 : at + 2] if each.sort == "number"]
+    return (*(tokens[:at] or [_word("this", tokens[0])]), _word("has", tokens[at]), *sign, *tokens[at + 1 :])
 
 
 def once_or_standing(tokens: Tokens, once: ir.Effect, before: Scope, s: Scope) -> ir.Effect:

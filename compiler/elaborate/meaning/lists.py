@@ -69,6 +69,16 @@ def _share_determiner(first: NounPhrase, later: NounPhrase, s: Scope) -> None:
         described.base, described.earlier = first.description.base, True
     elif (owner := first.parse.get("possessive")) and described.type & s.words.zoned:
         possess(owner, s, described)
+    elif (owned := _last_qualifier(later)) and owned.phrase.builder == "owned" and not _last_qualifier(first):
+        # So are the last, in "all Bugs and spells you control".
+        shared = first.description
+        if shared.plural and shared.whose is None and shared.type & s.words.zoned:
+            s.build(owned, shared)
+
+
+def _last_qualifier(phrase: NounPhrase) -> Parse | None:
+    described = phrase.parse.get("described")
+    return described.get("qualifier") if described else None
 
 
 @builder

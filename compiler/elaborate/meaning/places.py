@@ -24,7 +24,10 @@ def holder_of(p: Parse, s: Scope, holders: Type, name: str) -> ir.Expr:
     if holders & GAME:
         return GAME_ITEM
     # "Discard a card from hand" is the subject's own.
-    if p.get("zone") and not has_word(p, "the") and s.draft.mode == "effect" and (s.subject or s.you):
+    # What is returned "to hand" goes to its owner's, which is a looser wording.
+    earlier = [each.text.lower() for each in s.said[: p.start]]
+    is_return = earlier[-1:] == ["to"] and "return" in earlier
+    if p.get("zone") and not has_word(p, "the") and not is_return and s.draft.mode == "effect" and (s.subject or s.you):
         return actor(p, s, holders).value
     message = f"Each {s.words.kind_names(holders)[0]} has its own {name}, and '{p.text}' does not say whose."
     raise mismatch(p, message, f"Write 'your {name}', 'its {name}' or 'that ...'s {name}'.")

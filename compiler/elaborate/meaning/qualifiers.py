@@ -107,7 +107,12 @@ def of_kind(p: Parse, s: Scope, subject: Mention) -> ir.Expr:
             raise NotMeantError
         return ir.Compare(">=", ir.Count(ir.Parts(subject.value, word.id)), ir.ONE)
     if word.sort == "define":
-        return ir.Among(subject.value, call(p, s, s.program.definitions[word.id], {}, "things"))
+        definition = s.program.definitions[word.id]
+        members = call(p, s, definition, {}, "things")
+        # "Your opponents units" lacks an apostrophe: no unit is an opponent.
+        if definition.block.understood and not definition.type & subject.type:
+            raise NotMeantError
+        return ir.Among(subject.value, members)
     if word.sort != "kind" or not word.type & subject.type:
         raise NotMeantError
     return ir.Among(subject.value, ir.All(word.type, True, p.text))

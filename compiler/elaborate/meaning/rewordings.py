@@ -17,7 +17,7 @@ from ..scope import NotMeantError, Scope, builder
 from ..text import rest_of_line
 
 _DEEPEST = 3
-_SORTS = {"possessive": "'s", "number": r"\d+", "dice": r"\d+d\d+", "word": "[a-z]+"}
+_SORTS = {"possessive": "'s", "number": r"\d+", "dice": r"\d*d\d+", "word": "[a-z]+"}
 _FORMS = {"plain": drop_s, "ing": lambda verb: ing_forms(verb)[0]}
 
 
@@ -55,9 +55,13 @@ def _meaning(tokens: Tokens, category: str, s: Scope, given: tuple[Any, ...]) ->
 
 @builder
 def reworded(p: Parse, s: Scope, *given: Any) -> Any:
-    """A rewording that starts "always" is only for text that stands. A trigger in one takes in no later sentence."""
-    wording = p.arg.removeprefix("always ")
-    if s.rewordings >= _DEEPEST or (wording != p.arg and s.running):
+    """A rewording that starts "always" is only for text that stands. A trigger in one takes in no later sentence.
+
+    One that starts "running" is only for text that is being run, as under a trigger.
+    """
+    stands, runs = p.arg.startswith("always "), p.arg.startswith("running ")
+    wording = p.arg.split(" ", 1)[1] if stands or runs else p.arg
+    if s.rewordings >= _DEEPEST or (stands and s.running) or (runs and not s.running):
         raise NotMeantError
     first, *more = (tuple(x for word in each.split() for x in _tokens(word, p)) for each in wording.split(" . "))
     # The words are counted afresh, and all that has been mentioned comes before them.
@@ -66,7 +70,7 @@ def reworded(p: Parse, s: Scope, *given: Any) -> Any:
     with s.setting(rewordings=s.rewordings + 1), s.setting(**{} if takes_the_rest else {"rest": ()}):
         try:
             meaning = _meaning(first, p.phrase.category, s, given)
-            if more and wording != p.arg:
+            if more and stands:
                 meaning = sequence([meaning, *(_meaning(each, "sentence", s, ()) for each in more)])
             elif more:
                 s.rest = tuple(more)
