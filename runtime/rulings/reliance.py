@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
 
 from ...compiler.model.program import Block, Program
 from ...dsl.words import stem
@@ -26,8 +26,10 @@ def _words(block: Block) -> Iterator[str]:
             yield from ((found[1] or found[2]).removesuffix(" N").strip().split(", "))
 
 
-def words_rested_on(program: Program, blocks: Iterable[Block]) -> set[str]:
-    """Those that these blocks say."""
-    doubtful = [word for block in program.blocks if block.basis != "stated" for word in _words(block)]
+def words_rested_on(program: Program, blocks: Collection[Block]) -> set[str]:
+    """Those that these blocks say, and that none of them declares."""
+    doubtful = [
+        word for each in program.blocks if each.basis != "stated" and each not in blocks for word in _words(each)
+    ]
     said = [_plain(line.raw()) for block in blocks for line in block.lines] if doubtful else []
     return {word for word in doubtful if _plain(word).strip() and any(_plain(word) in each for each in said)}
