@@ -148,7 +148,7 @@ def test_it_finds_the_best_of_many_moves_on_a_small_budget(write):
     rules = "action {player} guesses {N: number from 1 to 30}: If N is 17, gain 1 coin.\n"
     rules += "rule End:\n    As soon as a player has a coin, that player wins.\n"
     rules += "rule Chores:\n    At the end of each player's turn, repeat 20 times: The game gains 1 stone.\n"
-    game = rulewright.load(write(TABLE.replace("Take one action", "You may take an action") + rules))
+    game = rulewright.load(write(TABLE.replace("Take one action", "Take up to 2 actions") + rules))
     assert game.simulate(5, budget=600, max_turns=4).length.games == {1: 5}
 
 
