@@ -268,7 +268,7 @@ class Lexicon:
             last = tokens[index + size - 1]
             span = tokens[index].span.through(last.span)
             words = [word._replace(span=span) for word in self.synonyms[keys[index : index + size]]]
-            if words and last.sort == "word" and last.text.endswith("s") and self.is_plural(last):
+            if words and last.sort == words[-1].sort == "word" and last.text.endswith("s") and self.is_plural(last):
                 words[-1] = words[-1]._replace(text=add_s(words[-1].text))
             after = tokens[index + size : index + size + 1]
             if last.text in _CURRENCIES and after and after[0].sort == "number":

@@ -101,8 +101,14 @@ def _label(s: Sentence, start: int, end: int, clues: Clues) -> Iterator[Guess]:
         yield Guess(Term(term.word, "label", timing, term.shape), Belief.EVIDENT)
 
 
+def _starts_text(s: Sentence, at: int) -> bool:
+    """After a dash. In a sheet with no capitals, a word that is not known comes before it."""
+    is_sign = s.is_number(at) and s.tokens[at].span.column == s.tokens[at - 1].span.end
+    return s.is_capital(at) or (s.unknown[:1] == [0] and at == 2 < len(s.words) and not is_sign)
+
+
 def abilities(s: Sentence, clues: Clues) -> Iterator[Guess]:
-    dashes = (at for at in range(1, _MOST_WORDS + 1) if s.word(at) in ("-", "–", "—") and s.is_capital(at + 1))
+    dashes = (at for at in range(1, _MOST_WORDS + 1) if s.word(at) in ("-", "–", "—") and _starts_text(s, at + 1))
     colon = s.words.index(":") if ":" in s.words else next(dashes, None)
     if s.tokens[0].sort in ("brackets", "braces") and s.is_capital(1):
         yield from _label(s, 0, 1, clues)

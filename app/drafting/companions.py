@@ -27,7 +27,7 @@ def _attaching(clues: Clues) -> Iterator[Term]:
     kinds, piece = clues.compiled.program.kinds, clues.cast.piece
     if "host" not in clues.compiled.program.attributes:
         return
-    attaching = {s.block for word in ("attach", "equip") for s, _ in clues.uses(word)}
+    attaching = {s.block for word in ("attach", *usual()["equipping"].split("|")) for s, _ in clues.uses(word)}
     speaking = {s.block: s for s, _ in clues.uses(f"attached {piece}") if s.block not in attaching}
     for block, s in speaking.items():
         if (card := kinds.get(card_id(block.name))) and not clues.is_on_unit(s):

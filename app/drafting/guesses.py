@@ -13,8 +13,9 @@ from .nouns import families, nouns, places, states
 from .phrasebook import usual_phrases, usual_words
 from .prices import abilities_with_costs, is_price, prices
 from .sentences import Sentence
-from .synonyms import spellings, tokens, told
+from .synonyms import exhausting, spellings, tokens, told
 from .terms import Term
+from .usual import is_usual
 from .verbs import verbs
 
 # The file that guesses are tried in.
@@ -70,6 +71,11 @@ def guesses_in(s: Sentence, clues: Clues) -> Iterator[Guess]:
         return
     if paid := [at for at in s.unknown if is_price(s, at, clues)]:
         yield from (guess for at in paid for guess in prices(s, at, clues))
+        return
+    # "Cant attack" is no keyword, and the "Bow" of "Bow: ..." may be a cost.
+    plain = [x for at in s.unknown[:1] if not at for x in usual_words(s, at, clues) if x.term.meaning == "can not"]
+    if plain := plain or [x for at in s.unknown if not is_usual("costs", s.word(at)) for x in exhausting(s, at, clues)]:
+        yield from plain
         return
     named = [*abilities(s, clues)]
     names = {word for guess in named for word in guess.term.word.lower().split()}

@@ -15,10 +15,10 @@ from .terms import Term, declaration
 from .usual import is_usual
 
 _OWNED = r"(your|their|the|an?|each|any|(its|their|an|your|the|each|target|that) \w+ 's?)"
-_HURTING = r"(damage (to|from)|damages|heals?|health to|repairs?|attacks?)( \S+){0,5}"
+_HURTING = r"(damage (to|from)|(deals?|heals?) # to|damages|heals?|health to|repairs?|attacks?)( \S+){0,5}"
 _INTO = ("into", "to", "onto")
 _TESTING = "(if|when|whenever|while|unless|that|as) [^,]*"
-_ONE_EACH = r"your|their|'s|(the|your|its) (enemy|opposing|own)"
+_ONE_EACH = r"your|their|'s|(the|your|its) (enemy|opposing|own)|to enemy"
 
 
 def _lead(s: Sentence, at: int) -> str:
@@ -43,7 +43,10 @@ def places(s: Sentence, at: int, clues: Clues) -> Iterator[Guess]:
         yield Guess(Term(name, "synonym", "play area"))
     is_told = re.search(rf"\b(dies?|destroyed|discard\w*|faints?)\b[^.]* (to|in) [\w' ]{{0,16}}{said}", told)
     # Cards that are put there from a hand or from play would have said "discard" or "destroy".
-    is_stocked = any(_lead(x, place) in _INTO and "deck" not in x.keys for x, place in clues.uses(name))
+    stocking = (
+        x for x, place in clues.uses(name) if _lead(x, place) in _INTO and not x.follows(place, "is (put|sent) .*")
+    )
+    is_stocked = any("deck" not in each.keys for each in stocking)
     is_source = "from" in leads or ("in" in leads and "CARD" in s.shape)
     is_only_source = is_source and not is_stocked and not clues.uses("discard pile")
     if is_told or (is_only_source and not is_usual("other piles", name)):
@@ -61,7 +64,7 @@ def states(s: Sentence, at: int, clues: Clues) -> Iterator[Guess]:
         rule = f'rule {name}:\n    As soon as {card} is {name}, gap: "say what it does to be {name}"'
         blocks = [declaration(Term(name, "status"), clues.cast), rule]
         said = f"{s.word(at - 2)} is {name}"
-        if is_told and not any(x.follows(place + 1, _TESTING) for x, place in clues.uses(said)):
+        if is_told and s.is_noun(at - 2) and not any(x.follows(place + 1, _TESTING) for x, place in clues.uses(said)):
             blocks.append(f"words: {said} means {s.word(at - 2)} becomes {name}")
         yield Guess(Term(name, "text", "\n".join(blocks)))
 
@@ -90,10 +93,13 @@ def nouns(s: Sentence, at: int, clues: Clues) -> Iterator[Guess]:
     if s.tokens[at].sort != "word" or not (s.word(at - 1) in DETERMINERS or s.follows(at, "'s|or|#")):
         return
     is_head = not s.is_noun(at + 1) or s.word(at + 1) == "token"
-    is_hurt = s.follows(at, _HURTING) or s.precedes(at, r"(would )?(takes?|heals?)|(has|gains?|loses?) .*health")
+    is_hurt = s.follows(at, _HURTING) or s.precedes(
+        at, r"(would )?(takes?|heals?)|is attacked|(has|gains?|loses?) .*health"
+    )
     if is_head and is_hurt and s.follows(at, _ONE_EACH) and not ends_in_s(s.word(at)):
         yield Guess(Term(name, "player"), Belief.EVIDENT)
-    if is_head and cast.unit and s.is_capital(at) and not s.is_capital(at + 1) and s.follows(at, f"{MAKING} (#|an?)"):
+    is_made = all(each.follows(place, f"{MAKING} (#|an?)") for each, place in clues.uses(s.word(at)))
+    if is_head and cast.unit and s.is_capital(at) and not s.is_capital(at + 1) and is_made:
         missing = (
             f'    {each}: gap: "the sheet has no {name}"' for each in (cast.attack, "health") if clues.knows(each)
         )

@@ -36,7 +36,9 @@ def _renamed(tables: Sequence[Table]) -> dict[str, str]:
 
     def is_cost(heading: str) -> bool:
         name = icons.get(heading) or bare_heading(heading)
-        is_paid = re.search(rf"(?i)\b(pay|spend|gain|steal) (\d+ )?{re.escape(name)}\b", text)
+        is_paid = re.search(
+            rf"(?i)\b(pay|spend|gain|steal|costs?) (\d+ )?((fewer|less|more) )?{re.escape(name)}\b", text
+        )
         is_full = sum(heading in row.fields and bool(row.fields[heading].text) for row in rows) >= 0.8 * len(rows)
         return name.endswith((" cost", " to play")) or (is_full and bool(is_paid or is_usual("currencies", name)))
 

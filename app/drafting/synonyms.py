@@ -11,17 +11,38 @@ from .clues import Belief, Clues, Guess
 from .counters import TOKENS, icon_name
 from .sentences import DETERMINERS, Sentence
 from .terms import Term
+from .usual import is_usual
 
 _ASIDE = r"(?:your|the) (\w+(?: \w+)?) \([\w ]{{0,30}}\b(?:or|called|call it)(?: your| the)? {}\)"
 _CLAUSE = r"{},? (?:which )?(?:is|means) (?:your|the|short for) (\w+(?: \w+)?)[.,)]"
+
+
+def _is_short_for(heading: str, word: str, topic: str) -> bool:
+    """ "Str" heads the column of what the cards call strength. "Attack" is a verb as well, and so is left alone."""
+    return bool(heading) and word.lower().startswith(heading) and word.lower() != "attack" and is_usual(topic, word)
+
+
+def exhausting(s: Sentence, at: int, clues: Clues) -> Iterator[Guess]:
+    """A verb that is a cost all by itself, as in "1, Bow: ...", turns a card sideways."""
+    word = s.word(at)
+    is_listed = any(x.follows(place, "# ,") and x.precedes(place, ":|,") for x, place in clues.uses(word))
+    if is_listed and word.isalpha():
+        lines = f"    {word} means exhaust\n    {word.rstrip('e')}ed means exhausted"
+        yield Guess(Term(word, "text", f"words:\n{lines}"), Belief.EVIDENT)
 
 
 def told(s: Sentence, at: int, clues: Clues) -> Iterator[Guess]:
     """It heads the column of health, or the rulebook has "dmg = damage" or "your hand (also called your paw)"."""
     word = s.tokens[at].text
     headings = ((table.settings.numbers or {}).get("health", "") for table in clues.sources.tables)
-    if word.lower() in (each.rpartition("/")[2].strip().lower() for each in headings):
+    names = {each.rpartition("/")[2].strip().lower() for each in headings}
+    if word.lower() in names or any(_is_short_for(each, word, "healths") for each in names):
         yield Guess(Term(word.lower(), "synonym", "health"), Belief.EVIDENT)
+    if _is_short_for(clues.cast.attack, word, "attacks") and not s.follows(at, "to|can|not|this|it"):
+        yield Guess(Term(word.lower(), "synonym", clues.cast.attack), Belief.EVIDENT)
+    if s.block.name.startswith(f"{word}, ") and all(each.block is s.block for each, _ in clues.uses(word)):
+        # "Ada", on the card "Ada, First of Her Name".
+        yield Guess(Term(word, "synonym", "this"), Belief.EVIDENT)
     book = " ".join(clues.book.mentions(word))
     asides = (found[1] for each in (_ASIDE, _CLAUSE) if (found := re.search(each.format(re.escape(word)), book)))
     meaning = re.sub(r"^(short for|your|the) |[.,]$", "", clues.book.meaning(word)) or next(asides, "")

@@ -4,7 +4,7 @@
 
 # The headings of columns.
 attacks: attack|atk|att|power|pow|pwr|strength|str|might|offen[cs]e|damage|dmg
-healths: toughness|defen[cs]e|def|endurance|vitality|hull|hearts?|hits|durability|stamina|body
+healths: toughness|tough|guard|defen[cs]e|def|endurance|vitality|hull|hearts?|hits|durability|stamina|body
 pairs: {stats: attack/health, statline: attack/health, p/t: power/health, a/h: attack/health, a/d: attack/health}
 icons: {⚡: energy, 💰: gold, 🪙: gold, 💎: gem, 🔮: mana, ❤: health, ♥: health, ⚔: attack, 🗡: attack, ⭐: star}
 currencies: mana|energy|gold|coins?|credits?|ap|action points?|essence|supply|supplies|money|ether|aether|mp
@@ -15,6 +15,7 @@ units: creature|minion|unit|monster
 # Cards come out of these without having been discarded.
 other piles: reserves?|bench|stash|supply|market|shop|sideboard|void|exile|oblivion|limbo|vault|bank|pool|bag|hoard|inventory|collection|row|lane|side|team|party|army
 mass nouns: gear|equipment|crew|fish|sheep|undead|infantry|cavalry|artillery|tech|armou?r|aircraft|loot|food|magic|folk|merfolk
+equipping: equip|wield|wear
 summons: summon|spawn|conjure|deploy
 # Kinds of card that the rules treat in a way of their own.
 gear: gear|equipment|equip|weapon|armou?r|mod|upgrade|tool|attachment|accessory|item|implant
@@ -55,7 +56,7 @@ told timings:
 
 # Other names for what a game or a library has.
 synonyms:
-  discard pile: graveyard|grave|gy|crypt|cemetery|boneyard|discards|discard zone|scrap ?heap|scrapyard|junkyard|morgue|tomb|bin|trash pile|dump|yard
+  discard pile: graveyard|grave|gy|crypt|cemetery|boneyard|discards|discard zone|scrap ?heap|scrapyard|junkyard|morgue|underworld|tomb|bin|trash pile|dump|yard
   deck: library|draw pile|draw deck
   play area: battlefield|board|field|arena|tableau|battleground
   damage: dmg|dam
@@ -74,6 +75,7 @@ synonyms:
   exhausted: tapped
   ready: untap|untapped|unexhaust|unexhausted|refresh
   attached: equipped|enchanted
+  enter play: arrives?
   put: send|sent
   exhaust this: t|\{t\}|\[t\]|⟳|↷
   attached $unit: wearer|wielder|bearer
@@ -109,7 +111,7 @@ words:
   mill: |
     event {$player} mills {N: number} cards:
         Put the top N cards of the $player's deck into the $player's discard pile.
-  revive|resurrect|reanimate: |
+  revive|resurrect|resummon|reanimate: |
     to {$player} $does {$unit: $unit in the $player's discard pile}:
         Put the $unit into the $player's play area.
   wounded|injured: |
@@ -183,6 +185,10 @@ phrases:
     words: $said means by ${what}s
   "^(when|whenever|if|at)\\b.*: you can (?P<verb>(?!not\\b)\\w+)": |
     words: you can $verb means you may $verb
+  \bplays? on your side\b: |
+    words: on your side means under your control
+  \bcomes? in (?=\w+ed\b): |
+    words: comes in means enters play
   \bdeclares an attack\b: |
     words: $said means attacks
   \b(?P<lead>has|have) (any )?damage( counters)? on (it|them)\b: |
@@ -195,12 +201,12 @@ phrases:
     words: the $unit $said means the attached $unit
   \bhave an? (?P<what>\w+) equipped\b: |
     words: $said means control a $what
-  ^equip \d+$: |
+  ^(?P<verb>equip|wield|wear) \d+$: |
     extend kind $card:
         number equip-cost = 0
-    keyword Equip {N: number}:
+    keyword $verb {N: number}:
         This has +N equip-cost.
-    action {$player} fits {$card: $card with Equip in the $player's play area} to {$unit: $unit in the $player's play area}:
+    action {$player} fits {$card: $card with $verb in the $player's play area} to {$unit: $unit in the $player's play area}:
         cost: The $player pays the $card's equip-cost.
         Attach the $card to the $unit.
     use: costs, attachments

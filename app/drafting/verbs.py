@@ -9,6 +9,7 @@ from ...dsl.words import add_s, drop_s, ends_in_s, ing_forms
 from .clues import Belief, Clues, Guess
 from .sentences import DETERMINERS, Sentence
 from .terms import Term, declaration
+from .usual import usual
 
 _OPENING = r"^|:|then|may|can|you|must|[-–—;]|they|\[\w+\]"
 _OBJECT = "|".join(("#", *sorted(DETERMINERS)))
@@ -51,7 +52,9 @@ def shapes(s: Sentence, at: int, clues: Clues) -> list[str]:
     breaks = [
         each
         for each in range(at + 1, end - 1)
-        if s.word(each) in _ARGUMENTS or (each == at + 1 and s.word(each) in _PARTICLES)
+        # "A unit from your discard pile" is one slot, or the unit would be looked for in play.
+        if (s.word(each) in _ARGUMENTS and not (s.word(each) == "from" and s.follows(each, "CARD")))
+        or (each == at + 1 and s.word(each) in _PARTICLES)
     ]
     for cuts in (breaks[:1] if breaks[:1] == [at + 1] or s.is_number(at + 1) else [], breaks[:1], breaks[:2]):
         parts: list[str] = []
@@ -69,6 +72,7 @@ def shapes(s: Sentence, at: int, clues: Clues) -> list[str]:
 def _state(verb: str, clues: Clues) -> str:
     """Its participle, if cards use that as an adjective."""
     forms = (*clues.compiled.words.lexicon.past_forms(verb)[1], *ing_forms(verb))
+    forms = (*(each for each in forms if not re.fullmatch(usual()["synonyms"]["attached"], each)),)
     uses = ((form, s, at) for form in forms for s, at in clues.uses(form) if not s.follows(at, "when(ever)? [^,]*is"))
     return next((form for form, s, at in uses if s.is_noun(at + 1) or s.follows(at, "is|are|already|was")), "")
 

@@ -30,14 +30,9 @@ def _as_standing(tokens: Tokens, s: Scope) -> Tokens | None:
     words = [token.text.lower() for token in tokens]
     if words[0] == "at":
         return None if {"this", "next"} & {*words[:6]} else tokens
-    if words[0] == "if" and re.search(r", it (has|gets) [-+]", " ".join(words)):
+    if re.match(r"if this .*, it (has|gets) [-+]", " ".join(words)):
         at = len(words) - words[::-1].index("it") - 1
-        is_this = words[1] == "this"
-        return (
-            (_word("while", tokens[0]), *tokens[1:at], _word("this", tokens[at]), *tokens[at + 1 :])
-            if is_this
-            else None
-        )
+        return (_word("while", tokens[0]), *tokens[1:at], _word("this", tokens[at]), *tokens[at + 1 :])
     if words[0] in _AS_STANDING and "by" in words:
         at = words.index("by")
         return (*tokens[1:at], _word("is", tokens[0]), _word(_AS_STANDING[words[0]], tokens[0]), *tokens[at:])

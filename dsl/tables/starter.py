@@ -23,7 +23,6 @@ _HAD = re.compile(
     r"|with \d+ or \w+) (\w+)",
     re.IGNORECASE,
 )
-# Cards may speak of these, although a heading with such a word is seldom rules.
 _TRAITS = ("type", "colour", "color", "rarity")
 _NO_TRAIT = ("any", "all", "other")
 _DEFAULT_TAB = re.compile(r"(sheet|tab|table|tabelle|feuil|hoja|page|data|cards?|main|master|all)\W*\d*", re.IGNORECASE)
@@ -116,13 +115,14 @@ def _with_traits(table: Table, spoken: set[str]) -> Table:
     """A column such as Faction gives kinds too, if the cards' text speaks of its values."""
     traits = []
     for heading in table.spare:
-        is_other = role_of(heading) and not heading.lower().endswith(_TRAITS)
-        if is_other or heading in (*table.numeric, *(table.settings.kind or ())):
+        if role_of(heading) not in ("", "other") or heading in (*table.numeric, *(table.settings.kind or ())):
             continue
         cells = [name.lower() for row in table.rows for name in kinds_in(row.fields[heading].text)]
         names = set(cells).difference(_NO_TRAIT)
         is_sorting = len(names) < len(cells) and all(_is_name(each) and each.count(" ") < 2 for each in names)
-        if is_sorting and any(stem(each) in spoken and len(each) > 2 and each not in _VERBS for each in names):
+        # Under a heading that is seldom rules, such as Frame or Status, one word in common may be chance.
+        least = 2 if role_of(heading) and not heading.lower().endswith(_TRAITS) else 1
+        if is_sorting and sum(stem(each) in spoken and len(each) > 2 and each not in _VERBS for each in names) >= least:
             traits.append(heading)
     rows = (replace(row, kinds=(*row.kinds, *(row.fields[each] for each in traits))) for row in table.rows)
     plain = {text: CARD for row in table.rows for x in traits if (text := row.fields[x].text).lower() in _NO_TRAIT}
