@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -104,7 +105,10 @@ def in_plain_words(draft: Drafted) -> str:
         return f"A label: {TIMINGS.get(meaning, meaning).lower()}" if meaning else "A label"
     if term.sort in ("synonym", "kind"):
         return f"{'Another name for' if term.sort == 'synonym' else 'A kind of'} {meaning}"
-    return meaning if term.sort == "text" else SORTS[term.sort][0] + f": {meaning}" * bool(meaning)
+    if term.sort == "text":
+        gap = re.search(r'gap: "(.)(.*)"', term.meaning)
+        return gap[1].upper() + gap[2] if gap else re.sub(r"(?<!:)\n\s*", "; ", term.meaning.strip())
+    return SORTS[term.sort][0] + f": {meaning}" * bool(meaning)
 
 
 def differences(clues: Clues) -> tuple[list[str], list[str]]:

@@ -133,7 +133,8 @@ class _Search:
             without = self.compile(others)
             if self._passing(without) >= self._passing(self.clues):
                 self.held, self.clues = others, without
-        return [*self.held]
+        # A draft may have leant on a library that has now gone.
+        return [each for each in self.held if not self.is_faulty(each)]
 
 
 def draft_terms(sources: Sources, book: Rulebook) -> tuple[list[Term], Cast]:

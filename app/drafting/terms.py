@@ -132,7 +132,7 @@ def term_in(block: str, cast: Cast) -> Term:
     sort, _, shape = header.partition(" ")
     word = " ".join(re.sub(r"\{[^{}]*\}|,.*", " ", shape).split())
     guesses = [Term(word, each, meaning, shape) for each in ("keyword", "label") for meaning in ("", body)]
-    if found := re.fullmatch(r"(?:counter|number|status|zone) ([^,=]+?)(?: =.*|,.*| is a resource)?", body):
+    if found := re.fullmatch(r"(?:counter|number|status|zone) ([^,=\n]+?)(?: =.*|,.*| is a resource)?(\n.*)*", body):
         word = found[1]
         guesses = [Term(word, each) for each in (*_HOLDERS, "resource", "number", "status", "zone")]
     elif found := re.fullmatch(r"(.+?) (?:means (.+)|adds nothing)", body if sort == "words" else ""):
@@ -146,6 +146,8 @@ def term_in(block: str, cast: Cast) -> Term:
     elif sort in ("event", "to", "action") and word:
         word = drop_s(word.split()[0]) if shape.startswith("{") else word.split()[0]
         guesses = [Term(word, "verb", meaning, shape) for meaning in ("", body)]
+    elif sort == "extend":
+        word = re.sub(r'^kind |^define |^[^"]*"|"$', "", word)
     elif sort == "define":
         word = re.sub(r"^(is|'s|the) ", "", word)
         guesses = [Term(word, "quality", meaning) for meaning in ("", body)]

@@ -141,7 +141,9 @@ export function tryPage() {
     tried = await call("try", { card: card() });
     proofing.cancel();
     showText(tried);
-    fill(reading, readBack(tried.reading)).classList.remove("stale");
+    // The compiler's own advice for a slip, such as a missing colon, would point the wrong way.
+    const slip = tried.faults.find((each) => each.row >= 0 && ["syntax", "declaration"].includes(each.code));
+    fill(reading, slip ? el("p.quiet", slip.message) : readBack(tried.reading)).classList.remove("stale");
     fill(
       warnings,
       tried.warnings.map((each) => el("p.notice.warn", each)),

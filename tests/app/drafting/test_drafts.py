@@ -137,3 +137,11 @@ def test_a_game_with_no_damage_is_not_asked_about_it_and_a_spell_has_no_attack(c
     assert LoadedGame(str(sheet), ()).compiled.program.attributes["attack"].holders == {"beast", '"Cub"'}
     made = cli("init", sheet, "--format", "json").json
     assert (made["libraries"], made["question"]) == (["decks"], "What does Boon do?")
+
+
+def test_no_draft_outlasts_the_library_that_it_needs(write):
+    sheet = write(
+        "Name,Type,Attack,Health,Text\nOx,Minion,1,1,Attack the blip.\nZap,Spell,,,Draw a card.\n", "cards.csv"
+    )
+    program = compile_game(drafted(read_game(sheet), Rulebook())).program
+    assert {rule for each in program.diagnostics for rule in each.rules} == {"Ox"}
