@@ -29,7 +29,7 @@ GAMES = _RANDOM_GAMES + _ROUNDS * _GAMES_A_ROUND
 _MOST_STEPS, _MOST_FOR_POLICIES, _MOST_TURNS = 1_500_000, 300_000, 400
 # The usual budget is this many times the steps that random play takes for each choice: the most that keeps a
 # game within so many steps.
-_EFFORTS, _STEPS_A_GAME = (5, 12), 150_000
+_EFFORTS, _STEPS_A_GAME = (6, 12), 150_000
 _MOST_FEATURES = 1200
 # How far back a surprise teaches; what a round's games count for, against the next one's; and what a win is worth.
 _TRACE, _MEMORY, _WIN = 0.75, 0.9, 0.25
@@ -39,6 +39,8 @@ _DELAY = 0.3
 _RUSHERS = 1 / 3
 # How much one position's luck hides, at least. It is more where games stray further from what is first supposed.
 _NOISE = 0.25
+# So many positions in a row share their luck.
+_RUNS = 3
 # How far a weight may be from what is first supposed: for each sort of fact, as it lasts and as it fades.
 _DOUBTS = {
     f.GOAL: (0.15, 0.05),
@@ -51,7 +53,7 @@ _DOUBTS = {
     f.HELD: (0.008, 0.02),
     f.SHARE: (0.01, 0.08),
     f.CROWDING: (0.005, 0.05),
-    f.PACE: (0.4, 0.2),
+    f.PACE: (0.3, 0.15),
 }
 _DOUBT_OF_TRAIT = {t.CARD: 0.4, t.TEXT: 0.5, t.KIND: 0.4}
 _SUPPOSED = {
@@ -182,7 +184,7 @@ class _Lesson:
         system = (np.concatenate(traces) * doubts).T @ np.concatenate(changes)
         surprise = np.sum(finals, axis=0) * doubts - system @ means
         system *= doubts
-        noise = max(_NOISE, float(np.mean(np.concatenate([now @ means - final for now, final, _ in ahead]) ** 2)))
+        noise = max(_NOISE, _RUNS * float(np.mean(np.concatenate([now @ means - final for now, final, _ in ahead]) ** 2)))
         solved = means + doubts * np.linalg.solve(system + noise * np.eye(len(means)), surprise)
         unsure = doubts * np.sqrt(noise / (noise + np.maximum(0, np.diag(system))))
         misses = sum(((now @ solved - final) ** 2).sum() for now, final, _ in ahead)

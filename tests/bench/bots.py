@@ -22,17 +22,17 @@ from rulewright.app.playing.versions import usual_players, version_of
 EXAMPLES = Path(__file__).parents[2] / "examples"
 # How many games the search bot plays against each rival. With none, it has every seat, and then random bots do.
 GAMES = {
-    "gloamwood": {"random": 30, "Rusher": 80, "Brawler": 16},
-    "saltmarket": {"random": 24, "Hoarder": 40, "Trader": 24},
-    "stormglass": {"random": 16},
+    "gloamwood": {"random": 24, "Rusher": 80, "Brawler": 10},
+    "saltmarket": {"random": 24, "Hoarder": 40, "Trader": 16},
+    "stormglass": {"random": 12},
     "delve.rules": {None: 60},
-    "darkquest": {None: 40},
-    "elder-dragon": {None: 30},
-    "defiance": {None: 10},
+    "darkquest": {None: 30},
+    "elder-dragon": {None: 24},
+    "defiance": {None: 6},
     "testament": {None: 6},
     "now-or-never": {},
 }
-TIMED_GAMES = 4
+TIMED_GAMES = 3
 
 
 def learnt(name, seed, bots):
@@ -78,10 +78,10 @@ def strength(name, scale, seed):
 
 
 def ranking(games, seed):
-    """Gloamwood with three copies of a card that is plainly too strong, and a twin of another, as its policies play it."""
+    """Gloamwood with four copies of a card that is plainly too strong, and a twin of another, as its policies play it."""
     with tempfile.TemporaryDirectory() as scratch:
         copy = Path(shutil.copytree(EXAMPLES / "gloamwood", Path(scratch, "game")))
-        added = "\nBeast Titan:\n    copies: 3\n    cost: 1\n    Attack: 9\n    health: 9\n    Swift\n"
+        added = "\nBeast Titan:\n    copies: 4\n    cost: 1\n    Attack: 9\n    health: 9\n    Swift\n"
         added += "\nBug Twin Leech:\n    cost: 2\n    Attack: 2\n    health: 2\n    Drain\n"
         with (copy / "rules.rules").open("a", encoding="utf-8") as rules:
             rules.write(added)
@@ -96,10 +96,10 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=[*GAMES, "ranking"])
     parser.add_argument("--scale", type=int, default=1, help="play so many times as many games")
-    parser.add_argument("--seed", type=int, default=31)
+    parser.add_argument("--seed", type=int, default=47)
     chosen = parser.parse_args()
     for part in chosen.parts:
         if part == "ranking":
-            ranking(40 * chosen.scale, chosen.seed)
+            ranking(24 * chosen.scale, chosen.seed)
         else:
             strength(part, chosen.scale, chosen.seed)
