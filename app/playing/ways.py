@@ -12,6 +12,7 @@ from ...dsl.words import Lexicon, stem
 from ...runtime.play.uses import NO_SLOT, Way
 
 _Wording = Sequence[str | int]
+_PARTICLES = "out", "up", "down", "off", "away", "back"
 
 
 def _participle(verb: str, lexicon: Lexicon) -> str:
@@ -40,6 +41,8 @@ def _phrase(routine: Routine, slot: int, lexicon: Lexicon) -> list[str]:
     if all(isinstance(each, str) for each in before) and len(before) < 2:
         return [done, *named[verb + 1 :], *after]
     *thing, link = named[verb + 1 :]
+    if isinstance(before[0], str) and stem(before[0]) in {*PREPOSITIONS, *_PARTICLES}:
+        return [done, *thing, link, "it"]
     return [*thing, done, link, "it"] if stem(link) in PREPOSITIONS else [*thing, link, done, "to it"]
 
 

@@ -41,6 +41,13 @@ def cards(write, doing, more=""):
         ("to ward off {card}", "Ward off the foe.", None, "warded off"),
         ("event {card} takes {N: number} damage", "The foe takes 2 damage.", None, "takes damage"),
         ("to deal {N: number} harm to {card}", "Deal 2 harm to the foe.", None, "harm dealt to it"),
+        ("event {player} sets out with {card}", "Set out with the tool.", "set out with it", None),
+        (
+            "event {player} moves to {goal: card} with {card}",
+            "Move to the foe with the tool.",
+            "moved to goal with it",
+            "moved to",
+        ),
         ("event {player} drops {card}", "Drop the tool.", "dropped", None),
     ],
 )
