@@ -8,6 +8,7 @@ from ..core.footprints import interfere
 from ..model import ir
 from ..model.abilities import Ability
 from ..model.builtins import CHOOSE, TARGET
+from ..model.program import GAME_ITEM
 from ..model.trees import find
 from .causes import Causes, Unit
 from .likeness import Likeness
@@ -18,7 +19,8 @@ _MOST_LOOKED_AT = 40
 
 def flags_of(suspect: Suspect) -> set[str]:
     texts = [getattr(each, "text", None) for each in suspect.units] if suspect.code == "contradiction" else []
-    return {each.name for each in texts if isinstance(each, ir.Modifier) and each.op == "="}
+    modifiers = (each for each in texts if isinstance(each, ir.Modifier))
+    return {each.name for each in modifiers if each.op == "=" or each.items == GAME_ITEM}
 
 
 def bridges(causes: Causes, likeness: Likeness, suspect: Suspect) -> Iterator[tuple[Unit, ...]]:

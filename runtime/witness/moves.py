@@ -9,6 +9,7 @@ from functools import partial
 from itertools import product
 from typing import Any, Protocol
 
+from ...compiler.checks.bridges import flags_of
 from ...compiler.checks.causes import Unit
 from ...compiler.checks.suspects import Suspect
 from ...compiler.model import ir
@@ -56,7 +57,7 @@ class Mover:
         self.stock, self.causes, self.program, self.dice = stock, stock.causes, stock.program, dice
         # An action that a "can't" may stop is only offered, so that the ruling goes on either way.
         self.offers = any(isinstance(unit, Ability) and isinstance(unit.text, ir.Permission) for unit in suspect.units)
-        self.offers |= bool(suspect.plot)
+        self.offers |= bool(suspect.plot or flags_of(suspect))
         # Whether "the X" is there often rests on what an action requires, long before.
         self.in_play = suspect.code in ("target-empty", "broken-invariant") or bool(suspect.full)
         starts = suspect.ways[:MOST_WAYS] or (() if suspect.events or suspect.plot else suspect.units)

@@ -90,18 +90,16 @@ def shrunk(search: Search, key: Hashable) -> Iterator[tuple[Evidence, Situation]
             break
     floor = search.left - _BUDGET
     evidence, situation = smallest(situation, evidence, shows)
-    seen = run(situation)
-    has_unknowns = any(each.gate.sort == "unknown" for each in seen.readings)
 
     def for_every_value(shown: Evidence, tried: Situation) -> tuple[Evidence, Situation]:
         """An unknown that no ruling can state must not be enough to give both results."""
-        if has_unknowns and shown.code == "unstated-rounding":
+        if shown.code == "unstated-rounding":
             observer = Observer(search.machine, tried)
             observer.session.one_value = False
             shown = search.shown(tried, search.spend(tried, observer.explore())).get(key, shown)
         return shown, tried
 
-    yield for_every_value(evidence, with_unknowns(situation, seen))
+    yield for_every_value(evidence, with_unknowns(situation, run(situation)))
     # A cost that rests on an unknown must be met whatever that is.
     roomy = {
         key: search.stock.clamped(situation.things.get(key[0], GAME_ID), key[1], x * 2)
