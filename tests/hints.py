@@ -12,7 +12,7 @@ from rulewright.runtime.witness.lint import new_search
 
 
 def _followed(files, finding):
-    if line := re.search(r"(?:such as: |these lines:\n)(.*)", finding.hint):
+    if line := re.search(r"(?:such as: |with the line: |these lines:\n)(.*)", finding.hint):
         return {"settled.rules": f"{files.get('settled.rules', '')}{line[1]}\n"}
     files, changes = dict(files), re.findall("change “(.*)” to “(.*)”", finding.hint)
     assert changes, finding.hint

@@ -13,6 +13,8 @@ from ...compiler.model.trees import find
 from ...dsl.diagnostics import Diagnostic
 
 _AT_ONCE = re.compile(r"\b(reflex|reaction|react|response|interrupt|instant)\b", re.IGNORECASE)
+# A reaction on a card of any other kind, such as an ally, may well be meant to wait in play.
+_ONE_SHOT = re.compile(r"trick|event|spell|instant|reaction|interrupt|tactic|maneuver|manoeuvre", re.IGNORECASE)
 
 
 def _labels_read(compiled: Compiled) -> set[str]:
@@ -73,7 +75,9 @@ def stranded_reactions(compiled: Compiled) -> Iterator[Diagnostic]:
     empty = {
         x.name
         for x in compiled.words.templates.values()
-        if _AT_ONCE.search(x.name) and "".join(line.raw() for line in x.lines).strip() in ("...", "…")
+        if _AT_ONCE.search(x.name)
+        and "forced" not in x.name.lower()
+        and "".join(line.raw() for line in x.lines).strip() in ("...", "…")
     }
     if not empty or not staying or staying.block.span.file not in compiled.libraries:
         return
@@ -94,5 +98,10 @@ def _only_reacting(kinds: Iterable[Kind], labels: set[str]) -> Iterator[tuple[Ki
         is_waiting = all(
             isinstance(x, ir.Trigger | ir.Replacement) and not Ability(x, card.block).anywhere for x in standing
         )
-        if standing and is_waiting and all(labels & {*part.labels} for part in card.parts):
+        if (
+            standing
+            and is_waiting
+            and any(map(_ONE_SHOT.fullmatch, card.ancestors))
+            and all(labels & {*part.labels} for part in card.parts)
+        ):
             yield card, min(labels & {*card.parts[0].labels})

@@ -7,6 +7,7 @@ from functools import partial
 
 from ...dsl.diagnostics import Diagnostic, Span
 from ...dsl.words import listed, with_article
+from ..core import nodes as c
 from ..core.book import Book, Part, Text
 from ..model import ir
 from ..model.program import Block, Kind, Routine, Type
@@ -14,7 +15,7 @@ from ..model.trees import find
 from ..model.typesets import any_of, shared
 from .limits import Limits
 from .possible import Blocked, Walker
-from .ranges import Things
+from .ranges import Reader, Things
 from .survey import Survey
 from .usage import Resource, Site
 
@@ -52,6 +53,22 @@ class Possibilities:
         self._granting: set[Text] = set()
         self._start()
 
+    def _note_sure_modifiers(self) -> None:
+        """Those of the rules that always add to a number, or that alone set a status."""
+        (limits := Limits(self.book)).open()
+        for text in (x for x in self.book.texts if not (x.kind or x.lasting or x.granted or x.block.reading)):
+            node = self.book.standing(text)
+            if not (
+                isinstance(node, c.Modify) and node.cell in self.program.attributes and isinstance(node.value, c.Const)
+            ):
+                continue
+            attribute, value = self.program.attributes[node.cell], node.value.value
+            is_set = node.op == "=" and attribute.sort == "status" and len(self.book.index["modify", node.cell]) == 1
+            if isinstance(node.conditions, c.Const) and (is_set or (node.op == "+" and value > 0)):
+                spared = Reader(limits).narrowed(node.covers, {node.var: Things(attribute.holders, 1, 1)}, False)
+                covered = attribute.holders - spared[node.var].types if spared else attribute.holders
+                self.limits.sure.setdefault(node.cell, []).append((covered, is_set, value))
+
     def _start(self) -> None:
         survey, routines = self.survey, [each for each in self.program.routines.values() if each.block]
         called = {block for blocks in survey.usage.calls.values() for block in blocks}
@@ -59,6 +76,8 @@ class Possibilities:
             is_said = not survey.whole and routine.block not in called
             if routine.sort == "action" or routine is survey.game or is_said:
                 self.walker.call(routine, {})
+        if not (survey.unread or survey.gaps):
+            self._note_sure_modifiers()
         if survey.unread or survey.gaps:
             self.limits.open()
             self.walker.resolved = self.program.things
@@ -144,6 +163,8 @@ def dead_text(survey: Survey, book: Book, known: Sequence[Diagnostic]) -> Iterat
         for name, each in survey.program.attributes.items()
         if each.sort in ("counter", "status") and not each.members
     ]
+    # A whole game's stock that starts full may well be meant only to run down.
+    tokens = [name for name in tokens if not survey.whole or _starts_empty(survey, name)]
     given = {name for name in tokens if survey.uses("produces", Resource(survey.program.attributes[name].sort, name))}
     # What no text gives is another finding's concern, and is taken to come from the table.
     possible.supply([name for name in tokens if name not in given])

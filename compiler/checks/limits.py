@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from ...dsl.words import listed
 from ..core import nodes as c
 from ..core.book import Book, Text
+from ..model import ir
 from ..model.program import GAME, Routine, Type
 from ..model.typesets import any_of, shared
 from .resources import widest_kinds
@@ -88,6 +89,9 @@ class Limits:
         self.evaluate: Callable[[c.Expr, Type], Range] = lambda node, kinds: Range()
         self._ranges: dict[str, list[tuple[Range, Type]]] = {}
         self._amongst: dict[tuple[str, Type], tuple[object, list[tuple[Range, Type]]]] = {}
+        # By cell, each rule's modifier that is sure to apply to some types: whether it sets or adds, and what.
+        self.sure: dict[str, list[tuple[Type, bool, Any]]] = {}
+        self.labelled = cache(self._labelled)
         self._declared, self._bans = cache(self._declarations), cache(self._standing_bans)
         for zone in (each for each in self.zones if each.grid):
             self.hold(zone.name, zone.holds)
@@ -150,6 +154,14 @@ class Limits:
             self._populations[types] = min(counts, default=inf)
         return self._populations[types]
 
+    def _labelled(self, label: str, has: bool) -> Type | None:
+        """The types that print a keyword. None if others could be given it, or for `has` false, if it can be lost."""
+        nodes = vars(self.book)["survey"].nodes
+        is_given = nodes[ir.Borrow] or any(label in part.labels for each in nodes[ir.Grant] for part in each.parts)
+        if self.is_open or (is_given if has else nodes[ir.Blank]):
+            return None
+        return shared(x for x in self.program.things if any(label in part.labels for part in self.book.parts(x)))
+
     def is_always_in_play(self, types: Type) -> bool:
         return self.zoned.isdisjoint(types) and not self.book.survey.leaving & types  # type: ignore[attr-defined]
 
@@ -172,7 +184,10 @@ class Limits:
         if cell not in self._ranges:
             # While it is being worked out from itself, it may be anything.
             self._ranges[cell] = [(Range(), self.program.attributes[cell].holders)]
-            self._ranges[cell] = [each for types in self._declared(cell) for each in self._split(cell, types)]
+            groups = self._declared(cell)
+            for sure, _, _ in self.sure.get(cell, ()):
+                groups = [some for types in groups for some in (types & sure, types - sure) if some]
+            self._ranges[cell] = [each for types in groups for each in self._split(cell, types)]
         return self._ranges[cell]
 
     def _split(self, cell: str, types: Type) -> list[tuple[Range, Type]]:
@@ -196,10 +211,15 @@ class Limits:
         # A cap that falls takes a counter down with it, and a number is read within its bounds.
         is_pushed = [bool(each and each.low != each.high) for each in (low, high)]
         bonus, penalty = (sum(each.get(cell, {}).values()) for each in (self._bonuses, self._penalties))
-        least = allowed.low if is_pushed[1] else max(allowed.low, base.low - penalty)
+        sure = [(is_set, value) for its, is_set, value in self.sure.get(cell, ()) if types <= its]
+        if fixed := [value for is_set, value in sure if is_set]:
+            return [(Range(fixed[0], fixed[0]), types)]
+        lifted = min(allowed.high, base.low + sum(value for _, value in sure))
+        least = allowed.low if is_pushed[1] else max(allowed.low, lifted - penalty)
         most = min(allowed.high, inf if is_pushed[0] else max(base.high, self._tops.get(cell, -inf)) + bonus)
+        base, most = Range(base.low, max(base.high, lifted)), max(most, lifted)
         return [
-            (Range(least if falls or is_pushed[1] else base.low, most if rises or is_pushed[0] else base.high), its)
+            (Range(least if falls or is_pushed[1] else lifted, most if rises or is_pushed[0] else base.high), its)
             for rises, some in ((True, types & raised), (False, types - raised))
             for falls, its in ((True, some & lowered), (False, some - lowered))
             if its

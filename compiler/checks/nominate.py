@@ -8,6 +8,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from .causes import Causes, Unit, block_of
+from .for_each import each_suspects
 from .forbidden import forbidden_suspects
 from .likeness import Likeness
 from .loops import loop_leads
@@ -34,7 +35,7 @@ def nominate(causes: Causes, likeness: Likeness, about: str | None = None) -> No
     placed: Iterable[Suspect] = (
         each
         for unit in (causes.units if own is None else dict.fromkeys(u for mine in own for u in causes.within(mine)))
-        for check in (target_suspects, forbidden_suspects, rounding_suspects)
+        for check in (target_suspects, forbidden_suspects, rounding_suspects, each_suspects)
         for each in check(causes, unit)
     )
     checks = [

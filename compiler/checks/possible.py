@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable
+from itertools import product
 from math import ceil, inf
 from typing import Any
 
@@ -89,7 +90,7 @@ class Walker(Reader):
                 verb = "between them forbid" if len({*rules}) > 1 else "always forbids"
                 self.block(f"{listed(dict.fromkeys(rules))} {verb} it", routine.block.span, rules)  # type: ignore[union-attr]
                 return None
-            args = _later(dict(allowed.args)) or {}
+            args = _later(dict(self._less_banned_kinds(allowed).args)) or {}
         elif routine.amount is not None and routine in self.limits.amounts:
             args = {**args, routine.roles[routine.amount].name: Range(high=self.limits.amounts[routine])}
         self._tags = tags if routine.sort == "procedure" else frozenset()
@@ -98,6 +99,20 @@ class Walker(Reader):
         found = self.run(self.book.unit(routine).body, {**args, THIS_EVENT: Deed(routine, args, tags)})
         self._tags, self.times = frozenset(), inf
         return found
+
+    def _less_banned_kinds(self, deed: Deed) -> Deed:
+        """Several bans may cover one kind between them, which shows only when it is taken alone."""
+        tests = (x for _, hook in self.limits.standing_bans(deed.routine) for x in c.walk(hook.pattern.test))
+        for types, name in product(
+            dict.fromkeys(x.key for x in tests if isinstance(x, c.Op) and x.op == "is a"), deed.args
+        ):
+            if not (
+                isinstance(its := deed.args[name], Things) and its.most == 1 and its.types & types and its.types - types
+            ):
+                continue
+            if not self.unbanned(deed._replace(args={**deed.args, name: its._replace(types=its.types & types)}))[0]:
+                deed = deed._replace(args={**deed.args, name: its._replace(types=its.types - types)})
+        return deed
 
     def run_part(self, part: Part, this: Type) -> None:
         for key in [("cost", part)] * part.has_cost + [(part,)] * part.runs:
@@ -351,7 +366,9 @@ class Walker(Reader):
             attribute = self.program.attributes[routine.topic]
             is_exact = attribute.sort == "number" and not self._redirects
             is_clearing = op == "set" and attribute.sort == "counter" and args["amount"] == NO
+            is_nothing = op == "gain" and isinstance(args["amount"], Range) and args["amount"].high <= 0
             rises = op in ("gain", "become", "set") and not is_clearing
+            rises = rises and not (is_nothing and not self._is_altered(routine.name))
             limits.change(
                 routine.topic,
                 args["subject"].types if is_exact else attribute.holders,

@@ -289,6 +289,9 @@ class Reader:
                 return self._within(items, group, env) if holds else env
             case c.Op("is a", (items,), types):
                 return self._typed(items, types, env, holds)
+            case c.Read("#parts", (items,), str(label)) if (bearers := self.limits.labelled(label, holds)) is not None:
+                is_one = (things := self.things(items, env)) and things.most == 1
+                return self._typed(items, bearers, env, holds) if is_one else env
             case c.Read("#is in play", (items,)) if holds:
                 return self._typed(items, self.limits.in_play, env, holds)
             case c.Read("#inside", (items, places)) if holds and isinstance(found := self.value(places, env), Places):

@@ -48,7 +48,7 @@ def _follows_a_move(causes: Causes, unit: Unit, pick: ir.Pick) -> bool:
     acts = [each for each in causes.nodes(unit) if isinstance(each, ir.Act) and each.span < pick.span]
     names = [*causes.direct_events(acts), *(text.pattern.routines if isinstance(text, ir.Trigger) else ())]
     routines = (causes.program.routines[name] for name in names)
-    return any(each.name == MOVE or (each.sort == "event" and MOVE in causes.events(each)) for each in routines)
+    return any(each.name == MOVE or (bool(each.block) and MOVE in causes.events(each)) for each in routines)
 
 
 def target_suspects(causes: Causes, unit: Unit) -> Iterator[Suspect]:

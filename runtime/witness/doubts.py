@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from ...compiler.checks.causes import Unit, block_of
+from ...compiler.checks.for_each import EACH
 from ...compiler.checks.suspects import Lead, Suspect
 from ...compiler.model.abilities import Ability
 from ...dsl.diagnostics import Diagnostic
@@ -16,6 +17,7 @@ from .search import AMONG_ABILITIES, Search
 _MOST_PLACES, _MOST_GROUPS = 3, 4
 _DOUBTS = {
     "order-conflict": "whether order matters between {}",
+    EACH: 'whether the order of a "for each" matters in {}',
     "trigger-loop": "whether there is always an end to {}",
     "target-tie": "whether 'the' can fit several things in {}",
     "target-empty": "whether 'the' can fit nothing in {}",
@@ -70,5 +72,14 @@ def _note(code: str, message: str, hint: str, units: Sequence[Unit], suspects: S
     first, *related = dict.fromkeys(spans)
     names, places = tuple(dict.fromkeys(block_of(unit).name for unit in units)), tuple(related[: _MOST_PLACES - 1])
     return Diagnostic(
-        code, f"Undecided: {message}", first, hint, names, places, "note", "possible", None, code == "contradiction"
+        code.replace(EACH, "order-conflict"),
+        f"Undecided: {message}",
+        first,
+        hint,
+        names,
+        places,
+        "note",
+        "possible",
+        None,
+        code == "contradiction",
     )

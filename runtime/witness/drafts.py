@@ -56,6 +56,8 @@ class Editor:
 
     def _type(self, draft: Draft, thing: str) -> str | None:
         """None for a thing that the run made."""
+        if thing in draft.state.squares:
+            return draft.state.types[thing]
         return GAME_ID if thing == THE_GAME else draft.situation.things.get(thing)
 
     def given(self, draft: Draft, thing: str, name: str, value: Any) -> Iterator[Draft]:
@@ -69,7 +71,7 @@ class Editor:
         if kind is None or kind not in self.program.attributes[name].slots or not stock.may_differ(kind, name):
             return
         wanted, drift = ceil(self._stored(draft.state, thing, name) + by), 0
-        if thing in self.origin.things or thing == THE_GAME:
+        if thing in self.origin.things or thing == THE_GAME or thing in self.then.squares:
             was = self.origin.values[key] if key in self.origin.values else self._start(self.then, thing, name)
             drift = self._stored(self.then, thing, name) - was
         start = stock.clamped(kind, name, ceil(wanted - drift))

@@ -9,6 +9,7 @@ from functools import partial
 from itertools import combinations
 from typing import Any, NamedTuple
 
+from ...compiler.checks.for_each import EACH
 from ...compiler.core.points import Point
 from ...compiler.core.primitives import IN_PLAY
 from ...compiler.model import ir
@@ -109,7 +110,7 @@ def _open_points(decision: Decision, situation: Situation) -> list[Evidence]:
         return [Evidence("permission-conflict", ("permission-conflict", frozenset(fact[1:])), fact[1:])]
     if fact[0] == "reading":
         return [Evidence("contradiction", ("contradiction", fact[1]), span=decision.span)]
-    code = "target-tie" if decision.kind == "tie" else "unstated-rounding" if fact[0] == "rounding" else None
+    code = {"tie": "target-tie", "order": EACH}.get(decision.kind, "unstated-rounding" * (fact[0] == "rounding"))
     return [Evidence(code, (code, decision.span), span=decision.span, what=decision.what)] if code else []
 
 
@@ -303,7 +304,7 @@ class Observer:
             if decision.kind == "tie" and not shown.sides and self._cuts_short(vertex):
                 shown = replace(shown, sides=tuple((each.name, ()) for each in branches[:2]))
             # A tie that is left to the players can still go either way, so its witness says where the run stops.
-            yield replace(shown, kept=0) if decision.kind == "tie" else shown
+            yield replace(shown, kept=0) if decision.kind in ("tie", "order") else shown
 
     def _settled(self, rules_out: Callable[[Decision, Answer], bool]) -> Endings:
         """How the whole run can end once some answers are ruled out."""

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from ...compiler.checks.causes import Causes
+from ...compiler.checks.for_each import EACH
 from ...compiler.checks.settling import order_line, override_line
 from ...compiler.model import ir
 from ...compiler.model.abilities import Ability
@@ -17,7 +18,7 @@ from .conflicts import Case, Conflict
 from .evidence import BREACH, Evidence
 
 _TIE_BREAK = re.compile(r",\s*then\s+(as\b[^,]*|at random),?$", re.IGNORECASE)
-_MOST_CHANGES = 4
+_MOST_CHANGES, _FREE = 4, "order: otherwise as the players choose"
 _IN_GENERAL = {
     "trigger-loop": "Give one of them a limit, or a cost that runs out.",
     "target-tie": "Add a tie-break (', then as the players choose' or ', then at random'), or write 'each' or 'a'.",
@@ -42,6 +43,8 @@ def hint(conflict: Conflict, case: Case, evidence: Evidence, causes: Causes) -> 
     elif code == "target-forbidden":
         ban = evidence.abilities[0].block.name
         return f"Aim it elsewhere, or add a 'can' and the line: override: {case.blocks[0].name} beats {ban}"
+    elif code == EACH:
+        return 'Add "in turn" after the "for each", or leave all such orders to the players with the line: ' + _FREE
     elif code == "trigger-loop":
         return _limit(program, evidence.abilities) or _IN_GENERAL[code]
     else:

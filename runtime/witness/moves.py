@@ -183,6 +183,7 @@ class Mover:
             routine, tags = self.program.routines[deed.routine], deed.tags if tags is None else tags
             can_have_source = (routine.sort == "event" and "from" not in routine.wording) or routine.needs_you
             is_sayable = tags <= {*routine.tags, *[SPENT] * (routine.op == "lose")} and (can_have_source or not source)
+            is_sayable = is_sayable and self.stock.may_have_all(tags)
             if not is_sayable or not all(map(partial(self._fits, situation), routine.roles, args)):
                 return None
             source = source or next(iter(getattr(deed.source, "value", ())), None)

@@ -8,6 +8,7 @@ from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from ...compiler.checks.causes import Unit
+from ...compiler.checks.for_each import EACH
 from ...compiler.checks.suspects import Suspect
 from ...compiler.core import nodes as c
 from ...compiler.core.primitives import EVERYTHING
@@ -37,10 +38,21 @@ class Wish(NamedTuple):
 
 def leaves(solver: Solver, draft: Draft, node: c.Expr, scope: Scope, depth: int = 0) -> Iterator[tuple[c.Expr, Scope]]:
     """The comparisons, tests and numbers of a thing that an expression turns on."""
+    if isinstance(node, c.Cond) and any(getattr(x, "cell", "") == "#reading" for x in c.children(node.test)):
+        # What decides between two readings is named in its test.
+        yield from (
+            x
+            for each in c.walk(node.test)[:6]
+            if isinstance(each, c.Name)
+            for x in leaves(solver, draft, each, scope, depth + 1)
+        )
     node, scope = solver.bare(draft, node, scope)
     solver.value(draft, node, scope)
     inner: Sequence[tuple[c.Expr, Scope]] = ()
     match node:
+        case c.Op("within", (_, c.Fold("most" | "least") as best)):
+            # One more of those that have the most is a tie.
+            yield from ((node, scope), (best, scope))
         case c.Op(op) if op in (*COMPARISONS, "within", "count"):
             yield node, scope
         case c.Read(cell) if cell in solver.program.attributes or cell in ("#inside", "#contents", "#things in play"):
@@ -160,6 +172,13 @@ class Review:
         text, env = getattr(reading.owner, "text", None), reading.env
         if reading.gate.sort == "hook" and isinstance(text, ir.Trigger | ir.Replacement) and text.limit:
             return tuple(each.args for each in env.get(text.pattern.var, ())) if text.limit.op == "nth" else ()
+        if (
+            self.suspect.code == "trigger-loop"
+            and isinstance(text, ir.Trigger)
+            and not getattr(reading.owner, "kind", None)
+        ):
+            # A rule may pass it on from one to the next, each of whom must let it through.
+            return tuple(each.subject for each in env.get(text.pattern.var, ())[:1])
         if self.suspect.units[1:2] != self.suspect.units[:1]:
             return ()
         return tuple(env.get(each.var) for each in text.binds) if isinstance(text, ir.Watch) else env.get("this")
@@ -198,7 +217,7 @@ class Review:
             self._truth(reading, holds)
         elif (gate.sort == "amount" and isinstance(text, ir.Modifier)) or (gate.sort == "count" and is_own):
             self._truth(reading, True)
-        elif gate.sort == "items":
+        elif gate.sort in ("items", "several"):
             self._items(reading, is_own)
         elif gate.sort == "event":
             self._event(reading, is_own)
@@ -209,6 +228,7 @@ class Review:
         is_enough = isinstance(node, c.Op) and node.op == "enough"
         size = len(solver.items(draft, node, scope) if reading.value is None else reading.value)
         least = (solver.value(draft, vars(node)["operands"][1], scope) or 1) if is_enough else 1
+        least += code == EACH and reading.gate.sort == "several" and is_own
         if is_enough and node.span == self.suspect.span and code in ("target-tie", "target-empty"):
             self.read.add(node.span)
             wanted = least + 1 if code == "target-tie" else 0

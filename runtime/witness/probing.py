@@ -31,7 +31,7 @@ _KEPT = 2
 class Gate:
     """`owner` is the text that it is in; None is a card's plain text. `names` are what that text's names stand for."""
 
-    sort: Literal["hook", "if", "items", "count", "event", "amount", "unknown", "invariant"]
+    sort: Literal["hook", "if", "items", "several", "count", "event", "amount", "unknown", "invariant"]
     node: c.Expr
     owner: Unit | str | None
     names: Mapping[str, c.Expr] = field(default_factory=dict)
@@ -70,8 +70,8 @@ def _gates(node: c.Node) -> Iterator[tuple[Any, c.Expr, c.If | None]]:
     match node:
         case c.If(test):
             yield "if", test, node
-        case c.Each(_, items):
-            yield "items", items, None
+        case c.Each(_, items, order=order):
+            yield "several" if order == "open" else "items", items, None
         case c.Offer(options=options, style="things" | "shares"):
             yield "items", options, None
             yield from [("count", node.most, None)] if node.most else ()

@@ -10,6 +10,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from ...compiler.build import Compiled
+from ...compiler.checks.for_each import EACH
 from ..engine import Machine
 from ..rulings.situations import Situation, title
 from ..rulings.verdicts import Trial
@@ -18,7 +19,12 @@ from .stock import NAMES
 
 # A witness only needs its outcomes to be found, and a part of the graph is enough for that.
 _STATES_TO_VERIFY = 40, 600
-_STOPS = {"trigger-loop": "in a loop", "target-empty": "with no target", "target-tie": "at a tie"}
+_STOPS = {
+    "trigger-loop": "in a loop",
+    "target-empty": "with no target",
+    "target-tie": "at a tie",
+    EACH: "at an unstated order",
+}
 
 
 class Proof(NamedTuple):

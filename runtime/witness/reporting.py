@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from itertools import count
 
 from ...compiler.checks.causes import Causes, block_of
+from ...compiler.checks.for_each import EACH
 from ...compiler.checks.permissions import allows
 from ...compiler.model.program import Block
 from ...dsl.diagnostics import Diagnostic
@@ -75,6 +76,11 @@ def _told(case: Case, evidence: Evidence) -> tuple[str, str]:
         return message[0].upper() + message[1:], f"Can the invariant {block.name} be broken?"
     if code == "target-tie":
         return f"In {here}, nothing settles {what}: {_results(evidence)}.", f"Who or what is picked on a tie in {here}?"
+    if code == EACH:
+        return (
+            f"In {here}, nothing settles {what}, and it matters: {_results(evidence)}.",
+            f"Who or what goes first in {here}?",
+        )
     if code == "target-empty":
         return f"In {here}, it can happen that {what}.", f"Can {here} be left with no target?"
     if code == "target-forbidden":
@@ -112,13 +118,15 @@ def as_finding(conflict: Conflict, case: Case, proof: Proof | None, causes: Caus
     names = tuple(dict.fromkeys((*(block.name for block in case.blocks), *conflict.names())))
     code, advice, places = evidence.code, hint(conflict, case, evidence, causes), tuple(related[: _MOST_PLACES - 1])
     message += _others(conflict, case)
+    is_free = code == "order-conflict" and advice.endswith("as the players choose")
+    code = "order-conflict" if code == EACH else code
     if proof is None:
         message += " A run showed this, but it could not be written as a ruling that passes."
         return Diagnostic(code, f"Undecided: {message}", first, advice, names, places, "note", "possible")
     titles = (f"{question} ({number})" if number > 1 else question for number in count(1))
     questions.add(question := next(each for each in titles if each not in questions))
     # An order that is left to the players can still go either way.
-    stops = ["stops: at an unstated order"] * (code == "order-conflict" and advice.endswith("as the players choose"))
+    stops = ["stops: at an unstated order"] * is_free
     lines = [f'ruling "{question.replace(chr(34), chr(39))}":', *(f"    {line}" for line in (*proof.lines, *stops)), ""]
     witness, is_declared = "\n".join(lines), code == "contradiction"
     return Diagnostic(code, message, first, advice, names, places, "warning", "confirmed", witness, is_declared)

@@ -12,6 +12,7 @@ from functools import cache, cached_property
 from heapq import heapify, heappop, heappush
 
 from ...compiler.checks.causes import Unit, block_of
+from ...compiler.checks.for_each import EACH
 from ...compiler.checks.nominate import MOST_SUSPECTS
 from ...compiler.checks.suspects import Suspect
 from ...compiler.checks.targets import is_the_only_one
@@ -39,7 +40,7 @@ _VARIANTS = 10
 # How often a point that a situation meets by the way is followed up, and how many pairs of one cause are shown.
 _BY_THE_WAY, _CASES_PER_CAUSE = 2, 8
 # Another suspect's moves may skip what an action requires, and so come to these where play would not.
-_ONLY_IF_SOUGHT = ("target-empty", "open-point", BREACH)
+_ONLY_IF_SOUGHT = ("target-empty", "open-point", BREACH, EACH)
 # A point counts where the game's own text meets it. A move that was made up, and has no place, can meet these.
 _MET_BY_EVENTS = RETURNING, EMPTY_DEED, EXTRA_TURN, ELIMINATION, FULL_ZONE, SETTING
 AMONG_ABILITIES = ("order-conflict", "permission-conflict", "trigger-loop")
@@ -131,7 +132,8 @@ class Search:
         shown = self._shown_of[self.cause_of(hunt.suspect)]
         is_crowded = len(self.hunts) > 50 or tries == _FIRST_TRIES
         return (
-            self.is_open(hunt.key)
+            # That one way to a fault is cleared says nothing of the others.
+            (self.is_open(hunt.key) or self.hunts[hunt.key] is not hunt)
             and shown < (1 if is_crowded else _CASES_PER_CAUSE)
             and (not shown or hunt.tried < _SECOND_TRIES)
         )

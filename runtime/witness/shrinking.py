@@ -105,6 +105,7 @@ def shrunk(search: Search, key: Hashable) -> Iterator[tuple[Evidence, Situation]
         key: search.stock.clamped(situation.things.get(key[0], GAME_ID), key[1], x * 2)
         for key, x in situation.values.items()
         if type(x) is int and x > 9 and search.stock.sort_of(key[1]) == "counter"
+        if key[0] in (THE_GAME, *situation.things)
     }
     roomier = replace(situation, values=situation.values | roomy)
     if roomy and (still := search.shown(roomier, run(roomier)).get(key)):

@@ -10,7 +10,7 @@ from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from math import ceil, floor
 from typing import Any, NamedTuple
 
@@ -221,6 +221,10 @@ class Solver:
 
     def _compared(self, draft: Draft, op: str, left: c.Expr, right: c.Expr, scope: Scope, holds: bool) -> Drafts:
         one, other = (self.value(draft, each, scope) for each in (left, right))
+        if isinstance(left, c.Reach) and left.wanted == "distance" and not self.items(draft, left.goal, scope):
+            # There is nothing to be near, so the square underfoot is made such a one.
+            squares = (draft.state.values.get((x, SQUARE), ()) for x in self.items(draft, left.start, scope)[:1])
+            yield from (x for square in chain(*squares) for x in self.joined(draft, square, left.goal, scope))
         if is_number(one) and is_number(other):
             mirrored = op.translate(str.maketrans("<>", "><"))
             for side, how, against in ((left, op, other), (right, mirrored, one)):

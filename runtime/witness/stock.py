@@ -117,6 +117,23 @@ class Stock:
         acts = (node for unit in self.causes.units for node in self.causes.nodes(unit) if isinstance(node, ir.Act))
         return {self.program.routines[act.routine].topic for act in acts} | self.causes.modifiers.keys()
 
+    @cached_property
+    def _taggings(self) -> tuple[set[frozenset[str]], set[str]]:
+        """The tags that some text gives at once, and those that can be added to others."""
+        given, added = set[frozenset[str]](), set[str]()
+        for unit in self.causes.units:
+            for node in (x for x in self.causes.nodes(unit) if isinstance(x, ir.Act | ir.Adjust) and x.tags):
+                given.add(node.tags)
+                is_passed_on = isinstance(unit, Routine) and unit.sort == "procedure"
+                added.update(node.tags if is_passed_on or isinstance(node, ir.Adjust) else ())
+        return given, added
+
+    def may_have_all(self, tags: frozenset[str]) -> bool:
+        """Whether one event can have these tags together. One that no text gives may come from the table."""
+        given, added = self._taggings
+        fixed = tags.intersection(frozenset[str]().union(*given)) - added
+        return len(fixed) < 2 or any(fixed <= each for each in given)
+
     def may_differ(self, kind: str, name: str) -> bool:
         """A card keeps a printed number that no text changes."""
         attribute = self.program.attributes[name]

@@ -58,7 +58,7 @@ def test_a_dud_is_pointed_out_and_a_gap_is_not(cli, game):
 
 def test_the_questions_are_rulings_that_pass_once_saved(cli, game, write, tmp_path):
     found = cli("explain", game, "Shield", "--save-rulings", tmp_path / "asked.rules", "--format", "json").json
-    assert [(each["card"], each["sort"]) for each in found["questions"]][0] == ("Crack", "order")
+    assert (found["questions"][0]["card"], found["questions"][0]["sort"]) == ("Crack", "order")
     report = rulewright.load(write(GAME + (tmp_path / "asked.rules").read_text(encoding="utf-8"))).test()
     assert [each.status for each in report.rulings] == ["passed"] * len(found["questions"])
 

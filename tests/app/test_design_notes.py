@@ -1,43 +1,33 @@
-"""Notes on a set's design, on a sheet with no rules and in a game that has them."""
+"""Design notes on a sheet that has no rules yet, and reactions that may be meant to wait in play."""
 
 import pytest
 
 import rulewright
 
 SHEET = """\
-Name,Type,Cost,Attack,Speed,Faction,Text
-Imp,Unit,2,2,,Red,Zap 1.
-Ogre,Unit,2,3,,Red,Zap 1.
-Elf,Unit,3,1,,Green,Zap 1.
-Wisp,Unit,1,1,,Red,Zap 1.
-Spark,Spell,1,,,Red,Draw a card.
-Flare,Spell,1,,,Red,Draw 2 cards.
-Pact,Spell,1,,,Red,Draw 3 cards. Lose 2 health.
-Jinx,Spell,1,,,Red,Deal 1 damage to yourself.
-Hex,Spell,1,,,Red,Deal 2 damage to yourself.
+Name,Type,Cost,Attack,Notes,Text
+Jab,Spell,2,,,Draw a card.
+Hook,Spell,1,,,Draw a card.
+Wolf,Unit,2,2,,
+Bear,Unit,2,3,,
+Giant,Unit,5,7,,
 """
 
 
-def notes(path):
-    return [each for each in rulewright.load(path).check(select=["design"]).findings if each.severity == "note"]
-
-
-def test_a_bare_sheet_gets_its_notes(write, tmp_path):
-    assert sorted(each.message.replace(f"{tmp_path}/", "") for each in notes(write(SHEET, "cards.csv"))) == [
-        "Flare does all that Spark does, and does more.",
-        "In cards.csv, no card has anything under 'Speed'.",
-        "Ogre does all that Imp does, and has more attack.",
+def test_a_bare_sheet_gets_its_notes(write):
+    findings = rulewright.load(write(SHEET, "cards.csv")).check(select="design").findings
+    assert [each.message for each in findings if each.code == "outclassed"] == [
+        "Hook does all that Jab does, and costs less.",
+        "Bear does all that Wolf does, and has more attack.",
     ]
+    assert ["'Notes'" in each.message for each in findings if each.code == "blank-column"] == [True]
 
 
 @pytest.mark.parametrize(
-    ("text", "said"),
-    [
-        ("keyword Swift\ncard Hare: Draw a card.", ["No card has Swift."]),
-        ("keyword Swift\ncard Hare: Swift.", ["Swift does nothing, and no rule reads it."]),
-        ("keyword Swift\ncard Hare: Swift.\ncard Net: Destroy a card with Swift.", []),
-        ("keyword Swift: Draw a card.\ncard Hare: Swift.", []),
-    ],
+    ("kind", "label", "codes"),
+    [("trick", "Interrupt", ["dead-text"]), ("ward", "Interrupt", []), ("trick", "Forced Interrupt", [])],
 )
-def test_keywords_that_come_to_nothing(write, text, said):
-    assert [each.message for each in notes(write(f"use: decks\n{text}\n"))] == said
+def test_only_a_reaction_on_a_card_that_is_spent_is_called_dead(write, kind, label, codes):
+    text = f"use: decks, health\nkind {kind} is a card\nlabel {label}: ...\n"
+    text += f"{kind} Duck: {label}: When you would take damage, prevent that damage.\n"
+    assert [each.code for each in rulewright.load(write(text)).check(select="dead-text").findings] == codes

@@ -172,6 +172,58 @@ PLANTED = {
     "modifiers": planted(
         ORDER, "Amber Birch", rules("Heroes have +2 power.", "___."), "Each hero's power is 5", "Heroes have +1 power"
     ),
+    "the passes of a for each": planted(
+        ORDER,
+        "Amber",
+        "period turn, of a hero\n"
+        + at_start(
+            "for each cursed hero___, if the game has 2 or more doom, the game loses 2 doom and that hero gains 1 gem."
+        ),
+        "",
+        " in turn",
+    ),
+    "a ban on a third card": planted(
+        ORDER,
+        "Amber Birch",
+        at_start("each hero becomes cursed.", "each hero takes 1 damage.") + relic("Cursed heroes can't ___.", "Cedar"),
+        "take damage",
+        "work",
+    ),
+    "text that is granted to some": planted(
+        ORDER,
+        "Amber Birch",
+        "keyword Plated: If this would gain charges, ___ that amount by 1.\n"
+        "rule Amber: If a relic would gain charges, increase that amount by 2.\n"
+        + relic("Relics with at least 3 charges have Plated.", "Birch"),
+        "reduce",
+        "increase",
+    ),
+    "tags that one hit can have together": planted(
+        ORDER,
+        "Amber Birch",
+        "event {hero} suffers {N: number} harm:\n    tags: frost, flame\n    The hero gains N wounds.\n"
+        "action {hero} chills: The hero suffers 3 frost harm.\naction {hero} burns: The hero suffers 3 ___ harm.\n"
+        + rules("If a hero would suffer frost harm, double it.", "If a hero would suffer flame harm, reduce it by 1."),
+        "frost flame",
+        "flame",
+    ),
+    "a loop round the table": planted(
+        LOOP,
+        "Amber",
+        "kind judge, 3 of them:\n    status stern\n"
+        "event {judge} is blamed\naction {judge} sits: The judge becomes stern.\n"
+        + rules("___ a stern judge is blamed, the next judge after that judge is blamed."),
+        "Whenever",
+        "Once per round, whenever",
+    ),
+    "a cost that takes the last one": planted(
+        EMPTY,
+        "Amber",
+        "action {hero} offers {relic: relic in the hero's table}:\n    cost: Remove the relic from the game.\n"
+        "    The hero gains 1 gem.\n" + rules("After a hero offers a relic, ___ gains 1 charge."),
+        "the relic with the most charges, then at random,",
+        "each relic",
+    ),
     "a loop of two": planted(
         LOOP,
         "Amber Birch",
@@ -352,7 +404,7 @@ def test_a_settled_twin_is_quiet(name):
 def test_the_line_in_the_hint_settles_it(name):
     text = PLANTED[name][2]
     (finding,) = conflicts_of(text, WORLDS[name])
-    line = finding.hint.partition("such as: ")[2]
+    line = re.search("(?:such as|the line): (.*)", finding.hint)[1]
     assert not [each.message for each in conflicts_of(f"{text}{line}\n", WORLDS[name])]
 
 
@@ -466,6 +518,15 @@ def test_the_order_of_copies_counts_only_if_they_are_in_different_hands():
     assert not conflicts_of(relic(START + "if you have at least 1 coin, lose 1 coin and this gains 1 charge."))
     (finding,) = conflicts_of(relic(claim.replace("___", "you gain 1 gem")))
     assert (finding.code, finding.rules) == (ORDER, ("Amber",))
+
+
+def test_one_text_that_keeps_an_invariant_does_not_excuse_the_next():
+    text = (
+        "kind hero, 1 of them:\n    counter wound\n    status downed\n"
+        "action {hero} falls: The hero gains 1 wound and becomes downed.\n"
+        "action {hero} rests: The hero loses 1 wound.\ninvariant Hurt: A downed hero has at least 1 wound.\n"
+    )
+    assert [each.rules for each in warnings_of(text) if each.code == "broken-invariant"] == [("Hurt", "hero rests")]
 
 
 def test_a_witness_keeps_the_reading_that_makes_it_legal():

@@ -144,7 +144,8 @@ CASES = {
     ),
     "an event that is never done to its kind": (
         "never-fires",
-        "event {card} is lost: Put the card into its owner's void.\nmodule Dud: Whenever a module is lost, gain 1 medal.\n"
+        "event {card} is lost: Put the card into its owner's void.\n"
+        "module Dud: Whenever a module is lost, gain 1 medal.\n"
         "stunt Shed: A stunt in your hand is lost.",
         ("A stunt in", "A card in"),
     ),
@@ -157,6 +158,40 @@ CASES = {
         "target-forbidden",
         "stunt Dud: Each pilot gains 1 scrap.\nrule Clean: Pilots with at most 4 fuel can't gain scrap.",
         ("most 4", "most 3"),
+    ),
+    "too dear with a surcharge": (
+        "dead-text",
+        "stunt Dud:\n    price: 3\n    Gain 1 medal.\nrule Duty: Stunts cost 2 more.",
+        ("Stunts cost", "While a pilot is stalled, stunts cost"),
+    ),
+    "more than a stock that only runs down": (
+        "dead-text",
+        "extend kind pilot:\n    counter wish = 3\nstunt Dud: You may lose 4 wishes. If you do, gain 1 medal.",
+        ("= 3", "= 4"),
+    ),
+    "banned by two rules between them": (
+        "dead-text",
+        "kind loop is a stunt\nloop Dud: Gain 1 medal.\nrule One: Stalled pilots can't play loops.\n"
+        "rule Two: Non-stalled pilots can't play loops.",
+        ("Non-stalled pilots", "Non-stalled pilots with at most 3 fuel"),
+    ),
+    "banned by a status that never goes": (
+        "target-forbidden",
+        "extend kind pilot:\n    status sworn\nrule Vow: Pilots are sworn.\n"
+        "rule Calm: Sworn pilots can't take damage.\nstunt Dud: Take 1 damage.",
+        ("Pilots are", "Stalled pilots are"),
+    ),
+    "without the keyword that would keep it in play": (
+        "never-fires",
+        "keyword Bolted\nstunt Dud: At the start of your turn, gain 1 medal.\nstunt Nut: Bolted\n"
+        "stunt Weld: Put a stunt with Bolted in your void into your hull.",
+        "module Glue: Stunts in your void have Bolted.",
+    ),
+    "amounts that only feed each other": (
+        "never-produced",
+        "extend kind pilot:\n    counter ore\n    counter bar\nstunt Smelt: Gain 1 bar for each ore you have.\n"
+        "stunt Dud: Gain 1 ore for each bar you have.",
+        "stunt Mine: Gain 1 ore.",
     ),
     "supplies in a circle": (
         "never-produced",
