@@ -11,7 +11,7 @@ from ...compiler.core import nodes as c
 from ...compiler.core.book import Text
 from ...compiler.core.primitives import RULING
 from ...compiler.model.abilities import Ability
-from ...compiler.model.program import SQUARE, Routine
+from ...compiler.model.program import SQUARE, THE_GAME, Routine
 from ..engine import Machine, Session, State
 from ..engine.decisions import RefusedError, StoppedError
 from ..engine.records import Context, Env
@@ -170,7 +170,8 @@ class Probing(Machine):
 
     def staged(self, situation: Situation, session: Session) -> State:
         """About to make the moves. The facts are written straight in, so that no code is made for each situation."""
-        on_squares = {key: value for key, value in situation.values.items() if key[1] == SQUARE}
+        named = {THE_GAME, *situation.things}
+        on_squares = {key: x for key, x in situation.values.items() if key[1] == SQUARE or key[0] not in named}
         key = *((move.text, move.effect) for move in situation.moves), *on_squares.items()
         if key not in self._staged:
             rest = replace(situation, things={}, places={}, values=on_squares, periods=())
@@ -187,7 +188,7 @@ class Probing(Machine):
         for name, place in situation.places.items():
             write("put", "bottom", (name,), (place,))
         for (thing, cell), value in situation.values.items():
-            if cell != SQUARE:
+            if (thing, cell) not in on_squares:
                 write("give", cell, (thing,), value)
         for period, subject in situation.periods:
             write("start", period, subject)

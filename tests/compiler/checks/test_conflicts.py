@@ -207,6 +207,16 @@ PLANTED = {
         "frost flame",
         "flame",
     ),
+    "a square that is stepped onto": planted(
+        ORDER,
+        "Amber Birch",
+        "kind tile:\n    status hot\ngrid floor, 4 by 4, of tiles, for heroes, orthogonal\n"
+        "action {hero} lights {tile}: The tile becomes hot.\n"
+        + relic(START + "___.")
+        + relic(START + "if you are on a hot tile, gain 1 gem.", "Birch"),
+        "move 1 tile east",
+        "gain 1 coin",
+    ),
     "a loop round the table": planted(
         LOOP,
         "Amber",
@@ -527,6 +537,15 @@ def test_one_text_that_keeps_an_invariant_does_not_excuse_the_next():
         "action {hero} rests: The hero loses 1 wound.\ninvariant Hurt: A downed hero has at least 1 wound.\n"
     )
     assert [each.rules for each in warnings_of(text) if each.code == "broken-invariant"] == [("Hurt", "hero rests")]
+
+
+def test_copies_that_wait_their_turn_as_a_chain_runs_out_are_no_loop():
+    text = relic("Whenever you gain coins, if you have 1 or more wounds, lose 1 wound and gain 1 gem.")
+    text += relic("Whenever you gain gems, if you have 2 or more wounds, gain that many coins.", "Birch")
+    given = "Ana is a hero. Ana has 4 wounds. Amber is in Ana's table. "
+    given += "Oak is a Birch in Ana's table. Elm is a Birch in Ana's table."
+    steps = f"given: {given}\nwhen: Ana gains 1 gem.\nthen: Ana has no wounds."
+    assert judge(text, steps, WORLD).status == "passed"
 
 
 def test_a_witness_keeps_the_reading_that_makes_it_legal():
