@@ -32,6 +32,7 @@ class Recording(dict[Any, Any]):
 @dataclass
 class _Suspect:
     live: Live
+    mark: Hashable
     before: State
     reads: set[Any]
     patience: int
@@ -43,20 +44,26 @@ def check_loop(state: State, live: Live, chain: frozenset[Hashable]) -> frozense
     """A loop: it fires within its own consequences, with nothing that the chain reads changed and no decision made.
 
     Gives the chain for its consequences. A suspect marks its own, since a like firing in another chain is no loop.
-    Its patience tells that mark from one that an earlier suspect left.
+    An earlier suspect's mark is equal, so that states still merge, but it is not the same object.
     """
     if live.identity not in chain:
         return chain | {live.identity}
     suspect: _Suspect | None = state.suspect
-    if suspect and suspect.live == live and (live, suspect.patience) in chain and _is_as_before(state, suspect):
+    if (
+        suspect
+        and suspect.live == live
+        and any(each is suspect.mark for each in chain)
+        and _is_as_before(state, suspect)
+    ):
         culprits = {live.text, *suspect.fired}
         verb = "set each other" if culprits - {live.text} else "sets itself"
         reason = f"{listed(sorted({each.title for each in culprits}))} {verb} off in a loop without end"
         raise StoppedError("loop", reason, live.text.span, (each.origin for each in culprits))
     if suspect is None or suspect.waited == suspect.patience:
-        state.suspect = _Suspect(live, state.apart(), set(), suspect.patience * 2 if suspect else 8)
+        mark = ("suspect", live)
+        state.suspect = _Suspect(live, mark, state.apart(), set(), suspect.patience * 2 if suspect else 8)
         state.values = Recording(state.values, state.suspect.reads)
-        return chain | {(live, state.suspect.patience)}
+        return (chain - {mark}) | {mark}
     suspect.waited += 1
     suspect.fired.add(live.text)
     return chain

@@ -218,11 +218,11 @@ class Observer:
         seen.cost += glance.cost
         return seen
 
-    def explore(self, start: State | None = None) -> Observation:
+    def explore(self, start: State | None = None, states: int = STATES) -> Observation:
         if (start := start or self.start) is None:
             return self._seen([], 0)
         self._is_exploring, self.session.steps_left = True, self._steps
-        self.graph = graph = Graph(start, states=STATES, closing=self._mark)
+        self.graph = graph = Graph(start, states=states, closing=self._mark)
         ends = graph.ends
         seen = self._seen([end.stopped for end in ends if end.stopped], len(graph.vertices) + 2 * len(ends))
         seen.endings = [*dict.fromkeys(end.marks[0] for end in ends if end.marks)]

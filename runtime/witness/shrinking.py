@@ -12,12 +12,12 @@ from ...compiler.model.builtins import builtin
 from ...compiler.model.program import GAME_ID, THE_GAME
 from ..rulings.situations import Situation
 from .casting import Caster
-from .evidence import Evidence, Observation, Observer
+from .evidence import STATES, STEPS, Evidence, Observation, Observer
 from .hunts import Hunt
 from .search import Search
 
 _T = TypeVar("_T")
-_MOST_RUNS, _BUDGET = 60, 9_000
+_MOST_RUNS, _BUDGET, _FOR_EVERY_VALUE = 60, 9_000, 10
 
 
 def _simpler(situation: Situation) -> Iterator[tuple[Hashable, Situation]]:
@@ -94,9 +94,11 @@ def shrunk(search: Search, key: Hashable) -> Iterator[tuple[Evidence, Situation]
     def for_every_value(shown: Evidence, tried: Situation) -> tuple[Evidence, Situation]:
         """An unknown that no ruling can state must not be enough to give both results."""
         if shown.code == "unstated-rounding":
-            observer = Observer(search.machine, tried)
+            observer = Observer(search.machine, tried, _FOR_EVERY_VALUE * STEPS)
             observer.session.one_value = False
-            shown = search.shown(tried, search.spend(tried, observer.explore())).get(key, shown)
+            shown = search.shown(tried, search.spend(tried, observer.explore(states=_FOR_EVERY_VALUE * STATES))).get(
+                key, shown
+            )
         return shown, tried
 
     yield for_every_value(evidence, with_unknowns(situation, run(situation)))

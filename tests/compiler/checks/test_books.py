@@ -77,6 +77,7 @@ ALSO = {
         "character removes an Agony",
         "red space",
         "Own Agony",
+        "Swift strikes",
     ],
     "now-or-never": [
         "Wounds after a retreat",

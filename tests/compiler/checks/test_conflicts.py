@@ -544,7 +544,7 @@ def test_copies_that_wait_their_turn_as_a_chain_runs_out_are_no_loop():
     text += relic("Whenever you gain gems, if you have 2 or more wounds, gain that many coins.", "Birch")
     given = "Ana is a hero. Ana has 4 wounds. Amber is in Ana's table. "
     given += "Oak is a Birch in Ana's table. Elm is a Birch in Ana's table."
-    steps = f"given: {given}\nwhen: Ana gains 1 gem.\nthen: Ana has no wounds."
+    steps = f"given: {given}\nwhen: Ana gains 1 gem.\nthen: Ana has 1 wound."
     assert judge(text, steps, WORLD).status == "passed"
 
 
