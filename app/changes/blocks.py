@@ -36,6 +36,8 @@ class Printed:
     declared: Declared | None
     # What is printed on a card that has an override.
     overridden: str = ""
+    # What each `extend` added to a define: another way to meet it, which further lines of its own would not be.
+    alternatives: tuple[tuple[Line, ...], ...] = ()
 
     @cached_property
     def name(self) -> str:
@@ -45,21 +47,24 @@ class Printed:
 
     @cached_property
     def lines(self) -> tuple[str, ...]:
-        return self._lines(self.fields)
+        return self._lines(self.fields, self.body)
 
     def written(self) -> Iterator[tuple[str, Sequence[str]]]:
         """As lines to compile, by file: a kind may declare an attribute again only in a file that extends it."""
         files = {line.span.file for line in self.fields if self.block.sort == "kind"} - {self.block.span.file}
-        yield "", self._lines([line for line in self.fields if line.span.file not in files])
+        body = [line for line in self.body if all(line not in each for each in self.alternatives)]
+        yield "", self._lines([line for line in self.fields if line.span.file not in files], body)
+        for lines in self.alternatives:
+            yield "", (f"extend {self.header}:", *_written(lines, 1))
         for file in dict.fromkeys(line.span.file for line in self.fields if line.span.file in files):
             added = (line for line in self.fields if line.span.file == file)
             yield file, (f"extend {self.header}:", *_written(added, 1))
 
-    def _lines(self, fields: Iterable[Line]) -> tuple[str, ...]:
+    def _lines(self, fields: Iterable[Line], body: Iterable[Line]) -> tuple[str, ...]:
         block = self.block
         notes = {"id": block.id, "source": block.source, "basis": block.basis * (block.basis != "stated")}
         inside = [*(f"    {name}: {text}" for name, text in notes.items() if text), *_written(fields, 1)]
-        inside += [*_written(self.body, 1), *[f"    # printed: {self.overridden}"] * bool(self.overridden)]
+        inside += [*_written(body, 1), *[f"    # printed: {self.overridden}"] * bool(self.overridden)]
         return self.header + ":" * bool(inside), *inside
 
     @cached_property
@@ -139,6 +144,7 @@ def printed_blocks(game: LoadedGame) -> list[Printed]:
     tops = {line.span: line for file, text in game.sources.files.items() for line in parse(text, file)}
     numbers = {*_FIELDS, *(name.lower() for name in program.attributes)}
     overridden = {each.name: each.printed for each in game.compiled.overrides}
+    extensions = [{line.span for line in each.lines} for each in program.blocks if each.sort == "extension"]
     found = []
     for block in program.blocks:
         if block.sort in _FOLDED_IN:
@@ -158,7 +164,8 @@ def printed_blocks(game: LoadedGame) -> list[Printed]:
         if isinstance(meant, Kind) and meant.is_card:
             fields = _card_fields(meant, fields, program)
         printed = overridden.get(block.name, "") if block.sort == "card" else ""
-        found.append(Printed(block, header, tuple(fields), tuple(body), meant, printed))
+        added = (tuple(line for line in body if line.span in each) for each in extensions if block.sort == "define")
+        found.append(Printed(block, header, tuple(fields), tuple(body), meant, printed, tuple(filter(None, added))))
     return found
 
 
