@@ -9,7 +9,6 @@ from __future__ import annotations
 import difflib
 import math
 import re
-from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cache, cached_property
 
@@ -64,10 +63,6 @@ class Finder:
     def _read(self) -> Callable[[str], list[Term]]:
         return cache(self._reader.terms)
 
-    @cached_property
-    def _spread(self) -> Counter[str]:
-        return Counter(key for entry in self._entries for key in {term.key for term in self._read(entry.block.name)})
-
     def _wording(self, entry: Entry, asked: Sequence[Term]) -> Wording:
         read, kinds = self._read, self._compiled.program.kinds
         situations = situations_in(tuple(entry.lines), self._compiled).values()
@@ -81,7 +76,7 @@ class Finder:
         return Wording(narrowed(question, asked), lines, frozenset(term.key for term in terms))
 
     def _weight(self, term: Term) -> float:
-        rarity = math.log(1 + (len(self._entries) + 5) / (self._spread[term.key] + 1))
+        rarity = math.log(1 + (len(self._entries) + 5) / (self._ranking.asked_by(term.key) + 1))
         return rarity * {"name": 1.3, "game": 1.0}.get(term.sort, 0.7)
 
     def _likeness(self, asked: Sequence[Term], ruling: Wording) -> float:

@@ -6,9 +6,8 @@ import difflib
 import math
 import re
 from collections import Counter
-from collections.abc import Iterator
 from functools import cache
-from itertools import chain, pairwise
+from itertools import compress, pairwise
 from pathlib import Path
 
 from ...compiler.build import Compiled
@@ -109,26 +108,35 @@ class Ranking:
                 " ".join(text for name, _, text in fields if (name == "answer") == it) for it in (False, True)
             )
             cards = " ".join(line.raw() for key in filter(_is_card, question) for line in kinds[key].block.lines)
-            texts = (cards, _PRINTED), (lines, _LINES), (answer, _ANSWER)
-            self._worth[entry] = {key: worth for text, worth in texts for key in self._keys(text)}
-            self._worth[entry] |= dict.fromkeys(question, _QUESTION)
+            self._worth[entry] = {
+                **dict.fromkeys(self._keys(cards, with_pairs=False), _PRINTED),
+                **dict.fromkeys(self._keys(lines, with_pairs=False), _LINES),
+                **dict.fromkeys(self._keys(answer), _ANSWER),
+                **dict.fromkeys(question, _QUESTION),
+            }
         self._spread = Counter(key for worth in self._worth.values() for key, its in worth.items() if its >= _ANSWER)
         self._weight = cache(self._rarity)
 
-    def _keys(self, text: str) -> Iterator[str]:
+    def _keys(self, text: str, with_pairs: bool = True) -> list[str]:
         words = words_of(text)
-        keys, at = tuple(map(_key, words)), 0
-        while at < len(words):
-            sizes = range(min(5, len(keys) - at), 0, -1) if keys[at] in self._starts else ()
+        keys = tuple(map(_key, words))
+        telling = [*map(_is_telling, words)]
+        found, end = [], 0
+        for at in (at for at, key in enumerate(keys) if key in self._starts):
+            sizes = range(min(5, len(keys) - at), 0, -1) if at >= end else ()
             if size := next((size for size in sizes if keys[at : at + size] in self._cards), 0):
-                yield self._cards[keys[at : at + size]]
-            if size < 2 and _is_telling(words[at]) and not (size and words[at].istitle()):
-                yield keys[at]
-            at += size or 1
-        pairs = chain(
-            pairwise(keys), pairwise(key for key, word in zip(keys, words, strict=True) if word not in _WITHIN)
-        )
-        yield from (pair for pair in map(" ".join, pairs) if pair in _related() or pair.startswith("any "))
+                found.append(self._cards[keys[at : (end := at + size)]])
+                telling[at:end] = [size == 1 and telling[at] and not words[at].istitle()] * size
+        found += compress(keys, telling)
+        if with_pairs:
+            closed_up = (key for key, word in zip(keys, words, strict=True) if word not in _WITHIN)
+            pairs = {*map(" ".join, pairwise(keys)), *map(" ".join, pairwise(closed_up))}
+            found += sorted(pairs & _related().keys() | {each for each in pairs if each.startswith("any ")})
+        return found
+
+    def asked_by(self, key: str) -> int:
+        """How many rulings have this root, or this card's id, in their question."""
+        return sum(key in each for each in self._questions.values())
 
     def _rarity(self, key: str) -> float:
         rarity = math.log(1 + (len(self._worth) + 5) / (self._spread[key] + 1))

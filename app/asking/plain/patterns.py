@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
@@ -33,6 +33,7 @@ Words = tuple[Word, ...]
 # The ends of the runs of words, from a start, that are of a category.
 Ends = Callable[[str, Words, int], Iterable[int]]
 _PIECE = re.compile(r"\{[^{}]*\}|[\[\],;]|[^\s\[\]{},;]+")
+_SLOT, _WORD = re.compile(r"\{[^{}]*\}"), re.compile(r"[a-z']+")
 _SHORT = {"N": "number", "M": "number", "x": "thing", "y": "thing", "p": "person", "c": "item", "u": "unit"}
 _SHORT |= {"a": "words", "b": "words"}
 
@@ -54,8 +55,11 @@ _Element = _Slot | _Either | _Optional
 
 
 def key(word: Word) -> str:
-    if not isinstance(word, str):
-        return ""
+    return _key(word) if isinstance(word, str) else ""
+
+
+@cache
+def _key(word: str) -> str:
     return word.lower() if word.endswith("ly") or word in ("too", "off", "costing") else root(word.lower())
 
 
@@ -91,9 +95,15 @@ def split_at(words: Sequence[Word], mark: str) -> list[Words]:
     return [tuple(words[start + 1 : end]) for start, end in pairwise(marks)]
 
 
+@cache
 def _slot(piece: str) -> _Slot:
     name, _, category = (half.strip() for half in piece[1:-1].partition(":"))
     return _Slot(name, category or _SHORT.get(name, name))
+
+
+@cache
+def _either(piece: str) -> _Either:
+    return _Either(tuple(tuple(map(_key, each.split("_"))) for each in piece.split("|")))
 
 
 def _elements(pieces: Iterator[str]) -> tuple[_Element, ...]:
@@ -106,16 +116,28 @@ def _elements(pieces: Iterator[str]) -> tuple[_Element, ...]:
         elif piece.startswith("{"):
             found.append(_slot(piece))
         else:
-            found.append(_Either(tuple(tuple(map(key, each.split("_"))) for each in piece.split("|"))))
+            found.append(_either(piece))
     return tuple(found)
 
 
 class Pattern:
+    """Most are never tried on a question, so each is parsed only as far as it is needed."""
+
     def __init__(self, said: str, meant: str) -> None:
-        self._elements = _elements(iter(_PIECE.findall(said)))
-        self._meant = [_slot(piece) if piece.startswith("{") else piece for piece in _PIECE.findall(meant)]
-        self._needs = [{each[0] for each in it.spellings} for it in self._elements if isinstance(it, _Either)]
-        self.words = frozenset(re.findall(r"[a-z']+", re.sub(r"\{[^{}]*\}", "", said.lower())))
+        self._said, self._meaning = said, meant
+        self.words = frozenset(_WORD.findall(_SLOT.sub("", said).lower()))
+
+    @cached_property
+    def _elements(self) -> tuple[_Element, ...]:
+        return _elements(iter(_PIECE.findall(self._said)))
+
+    @cached_property
+    def _meant(self) -> list[_Slot | str]:
+        return [_slot(piece) if piece.startswith("{") else piece for piece in _PIECE.findall(self._meaning)]
+
+    @cached_property
+    def _needs(self) -> list[set[str]]:
+        return [{each[0] for each in it.spellings} for it in self._elements if isinstance(it, _Either)]
 
     def matches(self, words: Words, keys: Sequence[str], start: int, ends: Ends) -> Iterator[tuple[int, Words]]:
         """Where each match from `start` ends, and what it means."""

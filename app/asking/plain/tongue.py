@@ -70,7 +70,7 @@ class Tongue:
         }
         self.names = {self.keys(each.name) for each in self.program.blocks if each.sort in ("rule", "keyword")}
         patterns = (*self.talk, *(each for section in common_talk().values() for each in section))
-        self.known = {key(word) for each in patterns for word in each.words} | self.verbs.keys()
+        self.known = {*map(key, set[str]().union(*(each.words for each in patterns))), *self.verbs}
         terms = (pairwise(name.split()) for name in (*self.program.attributes, *self.program.definitions))
         pairs = (pair for each in terms for pair in each if GRAMMAR.isdisjoint(pair))
         self._terms = {self.keys(" ".join(pair)) for pair in pairs if all(map(str.isalpha, pair))}
