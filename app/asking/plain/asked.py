@@ -9,6 +9,7 @@ from ....compiler.model import ir
 from ....compiler.model.builtins import LOSE, WIN
 from ....compiler.model.trees import contains, find
 from ....dsl.words import add_s, with_article
+from ..phrasing import VITAL
 from .listening import Listener
 from .patterns import Thing, Word, Words, is_word, key, spelt, things_in
 from .said import Deed, Fact, Granted, Said, UnreadError, is_vague, needed_places, spoken_of
@@ -75,6 +76,9 @@ class Asker:
         match mode:
             case "?happens" | "?stack":
                 return Asked("happens" if mode == "?happens" else "stack", rest)
+            case "?can" if rest[0] == "unprompted":
+                is_prompted = any(each.deed.is_picked and each.deed.roles for each in self._story.stages[-1:])
+                return None if is_prompted else self._can(rest[1:])
             case "?can":
                 return self._can(rest)
             case "?cost":
@@ -95,6 +99,9 @@ class Asker:
             is_gated = deed.routine.sort == "action" or (deed.routine.block and deed.routine.name in banned)
             if is_gated and not is_vague(deed):
                 return Asked("can", deed=deed, first=first)
+            # That they have done it is no sign that they can again.
+            if any(stage.deed.routine is deed.routine for stage in story.stages):
+                return None
             # That nothing in the story has them do it is no sign that they cannot.
             if any(each.is_person for each in things_in(deed.words[:1])) and spoken_of(deed.words[1:]):
                 return None
@@ -152,9 +159,17 @@ class Asker:
         if words[0] == "worth":
             meaning = self._tongue.meaning("amount", words[1:])
             is_read = meaning is not None and contains(meaning, ir.Attribute, ir.Call, ir.Count)
-            return Asked("amount", words[1:], meaning, unit=self._unit_of(words) or " ") if is_read else None
+            worth = Asked("amount", words[1:], meaning, unit=self._unit_of(words) or " ")
+            return worth if is_read and not self._is_lifeless(worth, words[1:]) else None
         found = self._amount(words) if "some" in words else self._condition(words)
-        return found if found and self.could_happen(found) else None
+        return found if found and self.could_happen(found) and not self._is_lifeless(found, words) else None
+
+    def _is_lifeless(self, asked: Asked, words: Words) -> bool:
+        """Whether it asks for the health of a card that has none printed, when some other "it" must be meant."""
+        attributes, cards = self._tongue.program.attributes, [it for it in things_in(words[:1]) if it.kind.is_card]
+        vital = (each.name for each in find(ir.Attribute, asked.meaning) if is_word(each.name, *VITAL))
+        slots = (attributes[name].slots.get(card.kind.id) for name in vital for card in cards)
+        return any(slot and slot.base in (None, ir.ZERO) for slot in slots)
 
     def _of_each(self, things: list[Thing], rest: Words) -> Asked | None:
         claims = [self._claim((each, *rest)) for each in things]
@@ -245,6 +260,9 @@ class Asker:
             return None if meaning is None else Asked(words=words, meaning=meaning)
         if not verb:
             return None
+        meaning = tongue.meaning("condition", words)
+        if contains(meaning, ir.Call) and not contains(meaning, ir.History):
+            return Asked(words=words, meaning=meaning)
         if is_word(words[-1], "win", "lose") and (meaning := tongue.meaning("condition", words)) is not None:
             endings = tongue.routines_in(*(part for rule in tongue.program.rules for part in rule.parts))
             return Asked(words=words, meaning=meaning) if endings & {WIN, LOSE} else None

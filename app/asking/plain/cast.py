@@ -28,6 +28,7 @@ _SHORT_FORMS = (
     (r"(?<=s)'(?!\w)", "'s"),
     (r"(?<=\d)-(?=[a-z])|(?<=\d)(?=hp\b)", " "),
     (r" - ", ", "),
+    (r"-(?=player\b)", " "),
 )
 _NAMES = ("Ana", "Ben", "Cal", "Dee", "Eve", "Fay")
 _RELATIONS = (
@@ -35,7 +36,7 @@ _RELATIONS = (
 )
 _SELVES = "hero face character villager"
 # Words before a noun that say something of the thing, which table talk reads after "is".
-_QUALITIES = "unhurt plain ordinary normal regular fresh vanilla basic only"
+_QUALITIES = "unhurt plain ordinary normal regular fresh vanilla basic only matching"
 _OPPOSED, _OWN, _FURTHER = ("enemy", "opposing"), ("friendly", "own"), ("other", "second", "third", "another")
 MOST_ALIKE = 40
 
@@ -98,6 +99,8 @@ class Cast:
         self.me: Thing | None = None
         self._named: dict[str, Thing] = {}
         self._recent: list[Thing] = []
+        # The last thing that came after each word.
+        self._objects: dict[str, Thing] = {}
         # The last things that were spoken of together.
         self._group: tuple[Thing, ...] = ()
         for words in said if person else ():
@@ -163,6 +166,7 @@ class Cast:
         at = 0
         while at < len(words):
             found, at = self._noun_phrase(words, at, tagged) or (self._pronoun(words, at, tagged), at + 1)
+            self._objects |= {key(verb): each for verb in tagged[-1:] for each in things_in(found)[:1]}
             tagged += found
             self._recent += things_in(found)
             is_listed = len(tagged) > 2 and tagged[-2] == "and" and things_in(tagged[-3:-2]) and things_in(found)
@@ -269,7 +273,7 @@ class Cast:
         if (owner is None or owner.is_person) and (person := self._relation(words, at, owner)):
             before[len(before) - 2 * is_owned :] = []
             return (person[0],), person[1]
-        if further := self._further(words, at) or self._of_group(words, at):
+        if further := self._further(words, at) or (None if things_in(before[-1:]) else self._of_group(words, at)):
             return further
         has_article = first in ("a", "an", "another", "the", "that", "this", "both") or first.isdecimal()
         is_playing = is_word(word_at(before, len(before) - 1), "play", "cast", "use") and not first.isdecimal()
@@ -310,9 +314,13 @@ class Cast:
         is_nth = word_at(words, at) == "a" and word_at(words, at + 1) in ("second", "third", "fourth", "fifth")
         end = at + 1 + is_nth + (word_at(words, at + 1 + is_nth) == "1")
         after, last = word_at(words, end), next((it for it in reversed(self._recent) if not it.is_person), None)
+        verb = key(words[at - 1]) if at and self._tongue.is_verb(words[at - 1]) else ""
+        last = (
+            self._objects.get(verb) if verb and len({it.kind for it in self._recent if not it.is_person}) > 1 else last
+        )
         is_bare = (
             end == len(words)
-            or after in (",", "and", "on", "at")
+            or after in (",", "and", "on", "at", "with")
             or (after.endswith("s") and self._tongue.is_verb(after))
         )
         is_played = not at or is_word(words[at - 1], "play", "cast", "buy", "use", "then", "and", ",", "kill")
@@ -326,18 +334,22 @@ class Cast:
         group = self._group
         if re.match(r"we (both|each)|(both|each) of us", said) and (other := self.other_than(self.myself())):
             return ((self.myself(), other),), at + 2 + ("of" in said)
+        is_alike = len({(each.kind, each.owner) for each in group}) == 1
+        if is_alike and at and is_word(words[at - 1], "do") and (found := re.match(r"each( of them| 1)?", said)):
+            return (group[0],), at + len(found[0].split())
         if found := re.match(r"(both|all|each) of (them|those)|they( both| all| each)?|both", said):
             end = at + len(found[0].split())
             pair = [*dict.fromkeys(each for each in self._recent if not each.is_person)] or self.persons
             group = group or (tuple(pair) if len(pair) == 2 and found[0] != "they" else ())
             is_subject = self._tongue.is_verb(word_at(words, end))
             return ((group,), end) if group and (is_subject or " of " in found[0]) else None
-        is_alike = len({(each.kind, each.owner) for each in group}) == 1
         if is_alike and re.fullmatch(r"(1|either) of (them|those)", said):
             return (group[0],), at + 3
         if (
             is_alike
-            and words[at:] == ("1",)
+            and re.match(r"1 (\?|that|with)", said)
+            and not things_in(words[at + 1 : at + 2])
+            and not isinstance(words[at + 1 :][:1] and words[at + 1], Kind)
             and self._tongue.is_verb(words[at - 1])
             and not self._counts(words[at - 1])
         ):

@@ -121,17 +121,25 @@ def clauses(words: Words, is_question: bool, subject: Word | None, tongue: Tongu
             found[at], subject = last, last.words[0] if has_subject else subject
             continue
         if has_subject:
-            options, subject = (run,), run[0]
+            # In "I pay 1 and Firebolt it", a card's name is the verb.
+            is_cast = subject is not None and len(things_in(run[:2])) == 2 and not things_in(run[:1])[0].is_person
+            options, subject = (run, *[(subject or "", *run)] * is_cast), subject if is_cast else run[0]
             verb = run[1] if tongue.is_verb(run[1]) else "has"
         elif subject is None:
             options = (run,)
+        elif "after" in links and len(things_in(run)) == len(run):
+            options = ((subject, "plays", *run),)
+        elif is_word(verb, "be") and any(tongue.ends("adjective", run, 0)):
+            options = ((subject, "is", *run), (subject, *run))
         elif tongue.is_verb(run[0]) or is_word(run[0], "not"):
             # In "it uses Rage and then Attack 2", a name only looks like a verb.
             is_name = word_at(run, 0).istitle() and bool(found)
             options, verb = ((subject, verb, *run),) * is_name + ((subject, *run), run), verb if is_name else run[0]
         else:
             options = ((subject, verb, *run), run, (subject, *run), (subject, "is", *run))
-            is_held = is_word(run[0], "no") or verb == "has"
+            is_held = (
+                is_word(run[0], "no", "0") or (word_at(run, 0).isdecimal() and is_word(verb, "be")) or verb == "has"
+            )
             options += ((subject, "has", *run),) * is_held
             options = (
                 (*_gapped(last, run, verb), *options, *_described(last, run)) if last and last.options else options

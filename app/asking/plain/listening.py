@@ -49,6 +49,7 @@ class Listener(Story):
 
     # The game's word for health, if that is what the question goes on to ask about.
     vitality: Words = ()
+    is_asking = False
     _tried = 0
     # The wordings that led to the one being read, so that table talk cannot go round in a circle.
     _path: tuple[Words, ...] = ()
@@ -118,15 +119,19 @@ class Listener(Story):
         return first(chain(common, frames, loosened(talk["loosely"], words, self.tongue.ends)))
 
     def _pronoun(self, words: Words, at: int, read: Callable[[Words], _T | None]) -> _T | None:
-        """It is the one thing that fits, of the latest clause that has any."""
+        """It is the one thing that fits, of the latest clauses that have any."""
         word, own, last = word_at(words, at).lower(), things_in(words), self.stages[-1].deed if self.stages else None
         verb = words[at + 1] if words[at + 1 :] else ""
         played = [each for each in last.roles.values() if not each.is_person][:1] if last else []
         # A card that has been played and is gone may have done something, but nothing more happens to it.
         is_doer = is_word(verb, *_DOINGS.split())
+        is_replayed = not verb and is_word(words[at - 1], "play", "cast", "use", "afford", "trash")
         gone = [each for stage in self.stages for each in stage.deed.roles.values() if self.is_fleeting(each)]
-        gone = [] if is_doer or not verb or is_word(verb, "be") else gone
-        for heard in (tuple(played) * is_doer, words[:at], *reversed(self.heard)):
+        gone = [] if is_doer or is_replayed or is_word(verb, "be") else gone
+        latest = [each for each in reversed(self.heard) if any(not it.is_person for it in things_in(each))]
+        # A question looks back over more than the last clause, and must not take the nearer of two for the likelier.
+        latest[:2] = [sum(latest[:2], ())] if self.is_asking else latest[:2]
+        for heard in (tuple(played) * is_doer, words[:at], *latest):
             alike = [each for each in heard if isinstance(each, tuple) and len({it.kind for it in each}) == 1]
             others = (*own, *gone, *things_in(alike * (word != "them")))
             things = [each for each in things_in(heard) if not each.is_person and each not in others]
@@ -136,14 +141,19 @@ class Listener(Story):
                 continue
             tried = {each: (*words[:at], each, *["'s"] * (word == "its"), *words[at + 1 :]) for each in things}
             if found := {each: meant for each, option in tried.items() if (meant := read(option)) is not None}:
-                # After "my Cub has a Collar", it is the Cub.
-                holder = things_in(heard[:1]) if is_word(word_at(heard, 1), "have") else []
-                likeliest = [each for each in (last and last.aim, *holder) if each in found] or [*found][
-                    : len(found) == 1
-                ]
-                return found[likeliest[0]] if likeliest else None
+                likeliest = self._likeliest([*found], heard)
+                return found[likeliest] if likeliest else None
         standard = [each for each in self.cast.things if each.is_standard and each.kind.is_card][:1]
         return read((*words[:at], *standard, *words[at + 1 :])) if standard and word == "it" else None
+
+    def _likeliest(self, things: list[Thing], heard: Words) -> Thing | None:
+        """What the last deed was aimed at, or all that it was done with; or after "my Cub has a Collar", the Cub."""
+        last = self.stages[-1].deed if self.stages else None
+        involved = [each for each in things if last and each in last.roles.values()]
+        is_sole = len(involved) == 1 and last and not any(each.effect != ir.NOTHING for each in involved[0].kind.parts)
+        holder = things_in(heard[:1]) if is_word(word_at(heard, 1), "have") else []
+        ranked = (last and last.aim, *involved[: bool(is_sole)], *holder, *things[: len(things) == 1])
+        return next((each for each in ranked if each in things), None)
 
     def _filled(self, words: Words) -> Words | None:
         """With the words that only table talk uses put in: "someone", "X's owner", "units"."""
@@ -179,6 +189,13 @@ class Listener(Story):
                 spans = ((it, at) for it in self.heard[-1:] for at in range(len(it)))
                 nouns = {it[at:end] for it, at in spans for end in self.tongue.ends("unit", it, at)}
                 found = nouns.pop() if len(nouns) == 1 else ()
+            elif word == "noted":
+                found = self.noted
+            elif word == "those_before" and (things := things_in(words)):
+                before = self.cast.things[: self.cast.things.index(things[-1]) + 1]
+                rest = words[at + 1 : words.index("as")]
+                alike = tuple(it for it in before if not it.is_person and self.tongue.meaning("fact", (it, *rest)))
+                return (alike, *rest) if alike else None
             elif word == "vitality":
                 found = self.vitality
             elif word == "holder":
@@ -224,10 +241,12 @@ class Listener(Story):
         tongue, first = self.tongue, words[0]
         if words == ("nothing",):
             return []
-        if first in ("rolling", "choosing", "declining", "intending", "alone") and not any(
+        if first in ("rolling", "choosing", "declining", "intending", "noting") and not any(
             isinstance(each, tuple) for each in words
         ):
             return [Answered(str(first), words[1:])]
+        if first == "seating":
+            return [Answered("seating", words[1:])] if words[1:] in [(each,) for each in "123456"] else None
         if words[-1] == "times" and (count := word_at(words, len(words) - 2)) in (*"23456",):
             return self._all([words[:-2]] * int(count), self._path)
         if at := next((at + 1 for at, word in enumerate(words) if isinstance(word, tuple)), 0):
@@ -236,6 +255,9 @@ class Listener(Story):
         if first in ("not", "thereby"):
             inner = self._search(words[1:], TELLING, self.direct, self._path)
             if not inner or not isinstance(last := inner[-1], Deed):
+                return None
+            # "I do not use 2 shields" might leave it open whether I use 1.
+            if first == "not" and any(word_at(words, at).isdecimal() for at in range(len(words))):
                 return None
             return [last._replace(denied=first == "not", entailed=True)]
         if words[-2:] == ("is", "bare"):

@@ -112,12 +112,17 @@ def _ask(reading: Reading, asking: list[Clause], earlier: list[Thing]) -> None:
     if story.rolls and not story.stages:
         _imply_deed(story)
     reading.is_total = bool({*map(key, ("total", "altogether", "overall", "all"))} & {*map(key, words)})
+    story.is_asking = True
     story.heard = [each for each in story.heard if each is not asking[0].words] + [()]
     try:
         asked = (asker := Asker(story, earlier)).read(reworded(common_talk()["asking"], words, story.tongue.ends))
         for said in asked.first:
             story.take(said)
-        if story.rolls or not asker.could_happen(asked):
+        # Nothing is survived unless something happens, and "did I have" is about some earlier time.
+        is_idle = not story.stages and any(is_word(each, "survive", "live") for each in words)
+        if is_idle or ("did" in words and "have" in words):
+            raise UnreadError
+        if story.rolls or not {*story.noted} <= {*asked.words} or not asker.could_happen(asked):
             raise UnreadError
         if asked.deed and asked.words:
             # Only a thing that a deed takes from somewhere is brought in by asking about it.

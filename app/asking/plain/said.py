@@ -60,7 +60,7 @@ class Deed(NamedTuple):
 
 
 class Answered(NamedTuple):
-    """`field` is one of the reader's own words: rolling, choosing, declining, intending or alone."""
+    """`field` is one of the reader's own words: rolling, choosing, declining, intending, noting or seating."""
 
     field: str
     words: Words

@@ -84,12 +84,18 @@ class Setting:
         cast, kind = self._story.cast, standards.person
         actors = [each if each.is_person else each.owner for deed in self._deeds for each in things_in(deed.words[:1])]
         persons = [*dict.fromkeys(filter(None, (*actors[:1], cast.main(), *cast.persons)))]
-        is_open = not self._story.is_alone and kind is not None
-        wanted = max(len(standards.seats), len(persons)) if is_open else 0
+        is_open = not self._story.seats and kind is not None
+        wanted = self._story.seats or max(len(standards.seats), len(persons))
+        if wanted < len(persons):
+            raise DoubtError("It speaks of more players than it says there are.")
         if kind and is_open and self._variant == "crowded" and wanted < 2 <= (kind.count or (0, 2))[1]:
             wanted += 1
             self.varied.append("who else is playing")
-        names = (name for name in (*standards.seats, "Ben", "Cal", "Dee") if all(name != it.name for it in persons))
+        names = (
+            name
+            for name in (*standards.seats, "Ben", "Cal", "Dee", "Eve", "Fay", "Ana")
+            if all(name != it.name for it in persons)
+        )
         while kind and len(persons) < wanted:
             persons.append(Thing(next(names), kind, is_person=True))
         return persons
@@ -125,6 +131,7 @@ class Setting:
         self._derived = [text for text, is_derived in facts.items() if is_derived]
         self.assumed += [*map(self._varied, defaults), *self._switched_on(others), *plenty]
         self.assumed += self._costs(settled := taken | settled, self._losses())
+        self.settled = settled
         if self._variant == "ample":
             self.assumed += [*self._fillers(), *self._printed(others, taken | settled), *self._turn(taken | settled)]
         tops = {self.places[thing] for thing, put in story.puts.items() if put.on_top}
@@ -140,6 +147,9 @@ class Setting:
         if zone is None:
             raise DoubtError(f"There is no such place as {_place_text(place)}.")
         return zone
+
+    def is_in_play(self, thing: Thing) -> bool:
+        return thing in self.places and self._zone(self.places[thing]).active
 
     def _in_zone(self, thing: Thing, holder: Thing | None, zone: str) -> Place:
         is_shared = self._program.zone("#game", zone) is not None
@@ -178,7 +188,9 @@ class Setting:
         """Like things that nothing speaks of again are brought in together, with no names."""
         groups: dict[Hashable, list[Thing]] = {}
         for thing in self.things:
-            is_named = thing in self._named or thing not in self.places or thing.is_standard
+            # "Mob" would not do as a name beside mobs that have none.
+            is_named = any(each.kind is thing.kind and (each is thing or not each.kind.is_card) for each in self._named)
+            is_named = is_named or thing not in self.places or thing.is_standard
             groups.setdefault(thing if is_named else (thing.kind, self.places[thing]), []).append(thing)
         for thing, *more in groups.values():
             kind, place = title(self._program, thing.kind.id), self.places.get(thing)
@@ -339,6 +351,9 @@ class Setting:
         if is_again and "time" not in settled and self.persons and self._program.periods.get("turn"):
             self.varied.append("whether it is all one turn")
             yield f"It is {self.persons[0].name}'s turn"
+        elif is_again and "time" not in settled and self._program.periods.get("round"):
+            self.varied.append("whether it is all one round")
+            yield "It is a round"
 
     def given(self) -> list[str]:
         assumed = [each for each in self.assumed if each not in self.said]

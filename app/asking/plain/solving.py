@@ -10,12 +10,14 @@ from fractions import Fraction
 from typing import Any
 
 from ....compiler.model import ir
+from ....compiler.model.program import GAME_ITEM
 from ....compiler.model.trees import contains, find, steps
 from ....dsl.words import listed
 from ....runtime.engine import Machine
 from ....runtime.engine.decisions import Decision
 from ....runtime.explore.graph import Vertex
 from ....runtime.rulings.results import Outcome
+from ....runtime.rulings.situations import unit_for
 from ....runtime.rulings.verdicts import Trial
 from .. import phrasing
 from .patterns import Thing, is_word, key, spelt, things_in
@@ -27,6 +29,7 @@ from .standards import Standards
 from .story import Story
 
 _OPEN = ("gap", "loop", "budget", "depth", "empty")
+_MOST_LOOKED_AT = 12
 _VARIANTS: tuple[Variant, ...] = ("ample", "scant", "crowded", "least")
 
 
@@ -66,7 +69,25 @@ class Solver:
             if other.value not in (found.value, None):
                 varied = "; ".join(dict.fromkeys(setting.varied))
                 raise DoubtError(f"It changes with what had to be assumed ({varied}), so say more.")
-        return replace(found, assumed=[f"{each[0].upper()}{each[1:]}." for each in probe.setting.assumed])
+        program = self._tongue.program
+        starts = self._unstated(probe.setting) if self._asked.unit else []
+        nothings = [
+            f"{'the game' if name == GAME_ITEM.value[0] else name} starts with no {unit_for(program, it, 2)}"
+            for name, it in starts
+        ]
+        return replace(found, assumed=[f"{phrasing.capital(each)}." for each in (*probe.setting.assumed, *nothings)])
+
+    def _unstated(self, setting: Setting) -> list[tuple[str, str]]:
+        """The counters that are asked about and that nothing sets, each after its holder's name."""
+        attributes, found = self._tongue.program.attributes, []
+        for read in find(ir.Attribute, self._asked.meaning):
+            name = read.items.value[0] if isinstance(read.items, ir.Const) else ""
+            slots = attributes[read.name].slots.values() if read.name in attributes else ()
+            is_nothing = (
+                slots and attributes[read.name].sort == "counter" and all(it.base in (None, ir.ZERO) for it in slots)
+            )
+            found += [(name, read.name)] * bool(name and is_nothing and (name, read.name) not in setting.settled)
+        return found
 
     def _probe(self, story: Story, variant: Variant) -> Probe:
         return Probe(story, Setting(story, self._asked, self._standards, variant), self._machine)
@@ -184,6 +205,7 @@ class Solver:
         values = {end: Fraction(its[-1]) for end, its in marks.items()}
         outcome = trial.outcome(trial.ends[0], None)
         self._check_credit(outcome)
+        self._check_still_there(trial, probe.setting)
         if all(its[0] == its[-1] for its in marks.values()) and probe.stages:
             self._check_unmoved(outcome)
         claims = [f"{phrasing.capital(self._text)} is {each}." for each in sorted({*values.values()})[:6]]
@@ -232,6 +254,14 @@ class Solver:
         if told_of[1:] and any(name not in f"{each.text} {each.rule}".lower() for each in told_of):
             raise DoubtError(f"Something other than {spelt(asked.cause)} adds to that.")
 
+    def _check_still_there(self, trial: Trial, setting: Setting) -> None:
+        """What has left play may be as good as new, and is not what the asker has in mind."""
+        things = [each for each in things_in(self._asked.words) if setting.is_in_play(each)]
+        for end in trial.ends[:_MOST_LOOKED_AT] if things and not self._asked.routines else ():
+            for change in trial.outcome(end, None).changes:
+                if any(re.match(rf"{re.escape(each.name)} is (now in|out of the game)", change) for each in things):
+                    raise DoubtError(f"{change} So there is no such number to give.")
+
     def _check_unmoved(self, outcome: Outcome) -> None:
         """In some games "health" is the most that a thing can have, and the asker means what is left of it."""
         attributes = self._tongue.program.attributes
@@ -255,6 +285,11 @@ class Solver:
         if unsettled := _finished(trial):
             return Solution(None, unsettled, [*probe.lines, allowed])
         refused = {end for end, its in marks.items() if its[-1]}
+        used = {each for stage in self._story.stages for each in stage.deed.roles.values()}
+        guessed = [zone for it, (_, zone) in needed_places(deed).items() if it not in (*used, *self._story.puts)]
+        why = trial.outcome(next(iter(refused)), None).trace[-1].text if refused and self._story.stages else ""
+        if " requirement " in why and any(re.search(rf" in \w+( [\w']+)? {re.escape(each)}'", why) for each in guessed):
+            raise DoubtError(f"It does not say what is in the {guessed[0]}.")
         if refused and len(refused) < len(marks):
             said = {end: "no" if end in refused else "yes" for end in marks}
             deciders = self._deciders(trial, lambda end: int(end in refused))

@@ -13,6 +13,7 @@ from .patterns import (
     is_word,
     spelt,
     things_in,
+    word_at,
 )
 from .said import (
     IN_PLAY,
@@ -39,7 +40,10 @@ class Story:
         self.granted: list[Granted] = []
         # Dice that were spoken of before the deed that rolls them.
         self.rolls: list[str] = []
-        self.is_alone = False
+        # How many are playing, if that is said.
+        self.seats = 0
+        # A number that talk keeps for the question, as in "it rolled 15. Is that a critical?"
+        self.noted: Words = ()
         # What those dice are for, if no deed is told.
         self.intended: Words = ("someone", "attacks", "it")
         # Each clause that has been read, for pronouns and for numbers with no noun.
@@ -87,7 +91,11 @@ class Story:
     def paid(self, deed: Deed) -> list[str]:
         """The counters that its cost may be paid in."""
         program = self.tongue.program
-        costs = find(ir.Payment, deed.routine.opening) if deed.routine else []
+        costs: list[ir.Node] = [*find(ir.Payment, deed.routine.opening)] if deed.routine else []
+        if deed.routine and contains(deed.routine.opening, ir.Buy):
+            # One that has a single ability is used for that ability.
+            options = [part.cost for thing in deed.roles.values() for part in thing.kind.parts if part.cost]
+            costs += options * (len(options) == 1 and not contains(deed.routine.opening, ir.Let))
         routines = (program.routines[act.routine] for act in find(ir.Act, *costs))
         topics = (each.topic for each in routines if each.op == "lose")
         return [*dict.fromkeys(each for name in topics for each in program.attributes[name].members or (name,))]
@@ -117,8 +125,10 @@ class Story:
         elif isinstance(said, Fact):
             self._state(said, is_past, is_late)
         elif isinstance(said, Answered):
-            if said.field == "alone":
-                self.is_alone = True
+            if said.field == "seating":
+                self.seats = int(word_at(said.words, 0))
+            elif said.field == "noting":
+                self.noted = said.words
             elif said.field == "intending":
                 self.intended = said.words
             elif said.field == "rolling":

@@ -32,7 +32,7 @@ _VERBS = """
     heal sit stand come fire activate strike smack whack destroy opt stick summon total win pass show inflict receive
     suffer earn trigger save run target buy move bring send fall can
     hire afford rest finish down boost empower carry face pitch dump toss collect score add lay wield let
-    sell heal stun knock return make leave finish shoot blast move walk stay go rest search trash
+    reach cause set sell heal stun knock return make leave finish shoot blast move walk stay go rest search trash
     reveal bite zap smack whack sit pop grab hurt
 """
 # Players call the "specialist display" the display.
@@ -92,7 +92,12 @@ class Tongue:
 
     def in_game_words(self, words: Iterable[str]) -> list[str]:
         sorted_words = [Token("possessive" if each == "'s" else "word", each, NOWHERE) for each in words]
-        return [token.text for token in self.words.lexicon.expand(sorted_words)]
+        found = [token.text for token in self.words.lexicon.expand(sorted_words)]
+        for at in reversed(range(1, len(found))):
+            full = [each for each in self.program.zones if self.keys(each)[-1] == key(found[at])]
+            if found[at - 1] == "the" and (key(found[at]),) in _ZONE_HEADS and len(full) == 1:
+                found[at : at + 1] = full[0].split()
+        return found
 
     def ends(self, category: str, words: Words, at: int) -> Iterable[int]:
         """Where a run of words of this category, which starts at `at`, can end."""

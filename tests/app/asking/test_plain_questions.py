@@ -8,7 +8,7 @@ import pytest
 import rulewright
 
 EXAMPLES = Path(__file__).parents[3] / "examples"
-SKIRMISH, GLOAMWOOD, SALTMARKET = "skirmish.rules", "gloamwood", "saltmarket"
+SKIRMISH, GLOAMWOOD, SALTMARKET, STORMGLASS = "skirmish.rules", "gloamwood", "saltmarket", "stormglass"
 ANSWERED = [
     (SKIRMISH, "I have 1 coin and cast Firebolt at an unhurt Wolf. Does that take it down?", "no"),
     (SKIRMISH, "What are the odds that my Firestorm downs a Bramble that already has 2 wounds?", "1/2"),
@@ -37,6 +37,20 @@ ANSWERED = [
     (SALTMARKET, "I played Auctioneer and I have 3 Coins and a Buy left. Can I pick up an Alehouse?", "yes"),
     (SALTMARKET, "My hand is Penny, Hut and Penny. I play Fishwife. How many Pennies do I have in my hand?", "2"),
     (SALTMARKET, "Ana has Ledger in play and gains a Hut with Shipwright. Does she get a Favour?", "no"),
+    (SKIRMISH, "I cast Firebolt twice at an unhurt Bramble. Does it go down?", "yes"),
+    (
+        SKIRMISH,
+        "I have Tithe Box out and no coins. Two mobs are down. How many coins do I have when my turn ends?",
+        "2",
+    ),
+    (SKIRMISH, "After Rally, what's my power?", "3"),
+    (SKIRMISH, "I take 3 damage and decide not to use my 2 shields. How many shields do I have?", "2"),
+    (GLOAMWOOD, "My Mother Bear attacks Ben's Marsh Adder. Do they both die?", "yes"),
+    (GLOAMWOOD, "Ben's Brood Spider dies. How many Spiderlings does he get?", "2"),
+    (SALTMARKET, "I've got 6 Coins but no Buys left. Can I buy a Penny, since it's free?", "no"),
+    (SALTMARKET, "Ben's top card is a Penny and I play Customs Officer. Does he discard it?", "yes"),
+    (STORMGLASS, "I play Snap Shot on Ben's undamaged Gunner. Does it die?", "yes"),
+    (STORMGLASS, "My Bosun is in play when I activate Powder Keg. How much health does it have left?", "2"),
 ]
 WORDS = """\
 kind knight:
@@ -86,6 +100,10 @@ def test_what_a_question_was_understood_as_can_be_kept(write):
         (GLOAMWOOD, "I have 3 cards in hand and play Cub. How many cards do I have in hand?", "counts the cards"),
         (SALTMARKET, "I play Gossip. How many Coins do I get?", "Ben's hand"),
         (SALTMARKET, "I have Auctioneer in play. What does Ferry cost?", "when it was played"),
+        (SALTMARKET, "I have 6 Coins and a Buy. Can I buy a Shilling, since it's free?", "Against what you say"),
+        (SALTMARKET, "I have 5 cards in hand and Ben plays Herring Gull. How many cards did I have?", "not understood"),
+        (GLOAMWOOD, "My Stag King attacks Ben's Toad. How much health does the Toad have left?", "no such number"),
+        (GLOAMWOOD, "Ben has an Old Tortoise and my Stag King attacks it. Does it take any damage?", "not understood"),
     ],
 )
 def test_a_doubtful_question_gets_no_verdict_and_is_told_why(game, question, why):
@@ -137,7 +155,30 @@ def test_a_game_needs_no_default_situation(write):
     game = rulewright.load(write(WORDS))
     assert [game.ask(f"I have {n} marks. Can I joust?").value for n in (1, 2)] == ["no", "yes"]
     assert game.ask("How much does it cost to joust?").value == "2"
-    assert game.ask("I joust twice. How many bruises do I have?").assumed == ("Ana has 20 marks.",)
+    assert game.ask("I joust twice. How many bruises do I have?").assumed == (
+        "Ana has 20 marks.",
+        "Ana starts with no bruises.",
+    )
+
+
+def test_a_clause_is_fitted_to_the_games_verb_by_the_kinds_of_its_things(write):
+    verbs = "action {knight} uses Polish on {charm}:\n  cost: Lose 1 mark.\n  The knight gains 3 bruises.\n"
+    game = rulewright.load(write(WORDS + verbs))
+    for deed in ("Polish a charm", "do a Polish", "cast Polish at my charm"):
+        assert game.ask(f"I {deed}. How many bruises do I get?").value == "3", deed
+    assert game.ask("I Polish with a charm. How many bruises do I get?").value is None
+
+
+def test_a_number_that_talk_makes_up_must_not_matter(write):
+    verbs = "to {knight} falls for {N: number}: The knight gains N bruises and 1 mark.\n"
+    talk = "situation Default:\n  Ana is a knight.\n  talk: {knight} trips means {knight} falls for 1~5; nothing\n"
+    game = rulewright.load(write(WORDS + verbs + talk))
+    assert [game.ask(f"Ana trips. How many {each} does she get?").value for each in ("marks", "bruises")] == ["1", None]
+
+
+def test_talk_that_leads_back_to_itself_ends(write):
+    talk = "situation Default:\n  Ana is a knight.\n  talk: {knight} jousts means thereby {knight} jousts\n"
+    assert rulewright.load(write(WORDS + talk)).ask("Does Ana joust?").verdict is None
 
 
 def test_a_game_declares_its_default_and_its_talk(write):
@@ -168,6 +209,9 @@ def test_an_action_may_name_its_aim_and_the_unit_of_its_number(write):
     game = example(SKIRMISH)
     assert game.ask(given=given, when="Ana plays Bolt on Ash.", then="Ash has 3 wounds.").value == "yes"
     assert "nothing in this lets Ana be picked" in game.ask(given=given, when="Ana plays Bolt on Ana.").reply
+    given = "Ana is a player with 1 spark. Snap Shot is in Ana's hand. Gunner is in Ana's play area."
+    shot = example(STORMGLASS).ask(given=given, when="Ana plays Snap Shot on Gunner.", then="Gunner is not in play.")
+    assert shot.value == "yes"
     game = rulewright.load(write(f"{WORDS}to {{knight}} falls for {{N: number}}: The knight gains N bruises.\n"))
     assert game.ask(given="Ana is a knight.", when="Ana falls for 2 bruises.", then="Ana has 2 bruises.").value == "yes"
     with pytest.raises(rulewright.RulewrightError):
