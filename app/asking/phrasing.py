@@ -150,7 +150,11 @@ def deciding_steps(outcomes: Sequence[Outcome]) -> tuple[TraceStep, ...]:
     def weight(at: int) -> tuple[bool, ...]:
         step = outcome.trace[at]
         is_supposed = step.text.startswith("The rules do not settle") and outcome.holds is not None
-        is_idle = step.text.endswith(" resolves.") or " moves from " in step.text or is_supposed
+        # A rule that triggers and then finds nothing to do decides nothing.
+        is_empty = " triggers, because " in step.text and all(
+            each.rule != step.rule or " triggers, because " in each.text for each in outcome.trace[at + 1 : at + 2]
+        )
+        is_idle = step.text.endswith(" resolves.") or " moves from " in step.text or is_supposed or is_empty
         is_end = " is refused: " in step.text or step.text.startswith("The run stops")
         is_plumbing = step.rule.startswith(_PLUMBING) and "attempted" not in step.text and " chooses " not in step.text
         return not is_end, is_idle, is_plumbing, not any(map(str.isdigit, step.text))

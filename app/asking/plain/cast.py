@@ -273,7 +273,9 @@ class Cast:
         if (owner is None or owner.is_person) and (person := self._relation(words, at, owner)):
             before[len(before) - 2 * is_owned :] = []
             return (person[0],), person[1]
-        if further := self._further(words, at) or (None if things_in(before[-1:]) else self._of_group(words, at)):
+        # In "Ana and Ben both have", no one further is meant.
+        is_floated = things_in(before[-1:]) and first in ("both", "all", "each")
+        if further := self._further(words, at) or (None if is_floated else self._of_group(words, at)):
             return further
         has_article = first in ("a", "an", "another", "the", "that", "this", "both") or first.isdecimal()
         is_playing = is_word(word_at(before, len(before) - 1), "play", "cast", "use") and not first.isdecimal()

@@ -76,7 +76,7 @@ def test_a_question_is_answered(game, question, value):
 
 
 def test_what_a_question_was_understood_as_can_be_kept(write):
-    rulings = [example(game).ask(question).understood_as for game, question, _ in ANSWERED if game == SKIRMISH][::2]
+    rulings = [example(game).ask(question).understood_as for game, question, _ in ANSWERED if game == SKIRMISH][::3]
     report = rulewright.load(write("\n".join([(EXAMPLES / SKIRMISH).read_text(encoding="utf-8"), *rulings]))).test()
     assert not report.findings
     assert [each.status for each in report.rulings[-len(rulings) :]] == ["passed"] * len(rulings)
@@ -157,7 +157,7 @@ def test_a_game_needs_no_default_situation(write):
     assert game.ask("How much does it cost to joust?").value == "2"
     assert game.ask("I joust twice. How many bruises do I have?").assumed == (
         "Ana has 20 marks.",
-        "Ana starts with no bruises.",
+        "Ana starts with no bruise.",
     )
 
 

@@ -75,7 +75,7 @@ def test_a_move_is_one_step_and_empty_boards_are_left_out(page):
     expect(page.locator(".trace li")).to_have_count(2)
     page.get_by_role("button", name="Next").click()
     expect(page.locator(".board svg[role=img]")).to_have_accessible_name("the arena: Ana on (2, 3)")
-    expect(page.get_by_role("list", name="Key")).to_contain_text("Ana")
+    expect(page.get_by_role("list", name="Key")).to_contain_text("hero")
     run(page, given="Ana is a hero.", when="Ana gains 1 coin.")
     expect(page.locator(".trace")).to_contain_text("Ana gains 1 coin")
     expect(page.locator(".board")).to_have_count(0)
