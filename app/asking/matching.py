@@ -17,7 +17,7 @@ from ...compiler.declare.blocks import Entry, field_name
 from .differences import Wording, difference, narrowed
 from .ranking import Ranking, form_of
 from .situations import situations_in
-from .terms import Reader, Term, words_of
+from .terms import Reader, Term, roots, words_of
 
 MOST_CANDIDATES = 3
 # Shares of the weight of words, from 0 to 1.
@@ -25,6 +25,7 @@ _NEAR, _ALIKE, _GOOD, _WITHIN, _LEAD = 0.008, 0.45, 0.62, 0.75, 0.08
 # What a word is worth if it is in a ruling's answer or situation, and not in its question.
 _IN_LINES = 0.45
 _LONGEST_QUESTION = 2000
+_TURNING = frozenset(roots("use prevent stop lose keep remove end ignore spare avoid skip waste cost need"))
 
 
 def _spelling(text: str) -> str:
@@ -44,6 +45,12 @@ def _other_sense(asked: str, written: str) -> str:
         if mine > theirs or (mine < theirs and word == "must"):
             return f"{'Your question' if mine else 'It'} has '{word}' where {'this one' if mine else 'yours'} does not."
     return ""
+
+
+def _is_turned(asked: Sequence[Term], written: Sequence[Term]) -> bool:
+    """A "no" to "Does it use up my move?" is a "yes" to "Do I still have my move?"."""
+    mine, theirs = ({term.key for term in each} for each in (asked, written))
+    return bool((mine ^ theirs) & _TURNING or {term.key for term in written if term.family == "verb"} - mine)
 
 
 class Finder:
@@ -137,7 +144,8 @@ class Finder:
         if best >= _GOOD and best - second >= _LEAD and max(scores.values()) - best < _LEAD:
             # One wording may have more detail. If both have much of their own, they are two questions.
             written = wordings[fits[0]].question
-            if self._is_within(asked, written) or self._is_within(written, asked):
+            is_turned = not form_of(question) and _is_turned(asked, written)
+            if not is_turned and (self._is_within(asked, written) or self._is_within(written, asked)):
                 return fits[0], []
         # Between questions that share few words, to name one difference would only mislead.
         return None, [(entry, differences[entry] * (scores[entry] >= _ALIKE)) for entry in near] or self._by_id(

@@ -41,7 +41,7 @@ if __name__ == "__main__":
     for case in json.loads(Path(sys.argv[1] if sys.argv[1:] else HERE / "questions.json").read_text(encoding="utf-8")):
         name, answer = grade(case)
         grades[name] += 1
-        # A rewording that was read as a situation has no value to be compared with, so someone must look at it.
+        # A rewording that is answered has no value to be compared with, so someone must look at it.
         if not name.endswith(("right", "first")) or (answer.verdict and "ruling" in case):
             print(f"{name}: {case['question']}\n    {answer.reply}")
     print(*(f"{count:4}  {name}" for name, count in sorted(grades.items())), sep="\n")

@@ -36,7 +36,7 @@ _RELATIONS = (
 )
 _SELVES = "hero face character villager"
 # Words before a noun that say something of the thing, which table talk reads after "is".
-_QUALITIES = "unhurt plain ordinary normal regular fresh vanilla basic only matching"
+_QUALITIES = "unhurt plain ordinary normal regular fresh vanilla basic clean only matching"
 _OPPOSED, _OWN, _FURTHER = ("enemy", "opposing"), ("friendly", "own"), ("other", "second", "third", "another")
 MOST_ALIKE = 40
 
@@ -294,7 +294,8 @@ class Cast:
         ):
             return None
         qualities, kind, end = found
-        if (owner and not owner.is_person) or not (has_article or owner or (kind.is_card and not qualities) or not at):
+        is_mass = not at or (word_at(words, end) == "with" and bool(is_singular))
+        if (owner and not owner.is_person) or not (has_article or owner or (kind.is_card and not qualities) or is_mass):
             return None
         listed = things_in(takewhile(lambda each: each in (",", "and") or not isinstance(each, str), reversed(before)))
         if before[-1:] in ([","], ["and"]) and not has_article and not owner and any(it.kind is kind for it in listed):

@@ -229,7 +229,7 @@ class Listener(Story):
         """The noun that a bare number leaves out: the last one said, or the only one that anyone has."""
         found = []
         for words in clauses:
-            for at in (at + 1 for at, word in enumerate(words) if isinstance(word, str) and word.isdecimal()):
+            for at in (at + 1 for at, word in enumerate(words) if word == "no" or word_at([word], 0).isdecimal()):
                 ends = [*self.tongue.ends("unit", words, at)]
                 found.append(words[at : ends[0]] if ends else words[at : at + 1])
         return () if not found or (are_held and len({tuple(map(key, each)) for each in found}) > 1) else found[-1]

@@ -12,7 +12,7 @@ from ....compiler.model.trees import contains, find
 from ....dsl.words import add_s, with_article
 from ....runtime.rulings.situations import title, unit_for
 from .asked import Asked
-from .patterns import Thing, Word, Words, guessed_otherwise, spelt, things_in
+from .patterns import Thing, Word, Words, guessed_otherwise, is_word, spelt, things_in, word_at
 from .said import IN_PLAY, Fact, needed_places
 from .standards import Standards
 from .story import Story
@@ -117,7 +117,7 @@ class Setting:
         defaults, settled = [], set[Hashable]()
         for words in standards.facts(self.persons, self.things):
             effect = self._tongue.meaning("fact", words)
-            if effect is not None and not (topics := topics_of(effect)) & (taken | owned):
+            if effect is not None and not (topics := topics_of(effect)) & (taken | owned) and not self._is_told(words):
                 defaults.append(words)
                 settled |= topics
                 self._named += things_in(words)
@@ -141,6 +141,11 @@ class Setting:
             self.assumed += [f"{_place_text(place)} is shuffled"] * (
                 zone.ordered and not zone.active and len(kinds) > 1
             )
+
+    def _is_told(self, default: Words) -> bool:
+        """Whoever says that they have 2 skills does not have the default's skill as well."""
+        told = (it.kind for it in self._story.puts if not it.kind.is_card and it.owner is default[0])
+        return is_word(word_at(default, 1), "have") and any(is_word(word_at(default, 3), it.name) for it in told)
 
     def _zone(self, place: Place) -> Zone:
         zone = self._program.zone(place[0].kind.id if place[0] else "#game", place[1])

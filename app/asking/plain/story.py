@@ -149,12 +149,18 @@ class Story:
         elif is_vague(said):
             raise UnreadError(said.words)
         else:
-            self.stages.append(
-                Stage(self._with_copies(self.with_known(said)), is_past, len(self.heard), rolls=self.rolls)
-            )
-            self.rolls = []
-            for thing, (holder, _) in needed_places(self.stages[-1].deed).items():
-                thing.owner = thing.owner or holder
+            self._add_stage(said, is_past)
+
+    def _add_stage(self, deed: Deed, is_past: bool) -> None:
+        # In "I pay 1 coin and play it", the coin is the cost, and is not paid twice.
+        last = self.stages[-1].deed if self.stages else None
+        is_cost = last and last.routine and last.routine.op == "lose" and last.routine.topic in self.paid(deed)
+        costs = [self.stages.pop().deed] if last and is_cost and last.words[0] is deed.words[0] else []
+        deed = self._with_copies(self.with_known(deed))
+        self.stages.append(Stage(deed, is_past, len(self.heard), outcomes=costs, rolls=self.rolls))
+        self.rolls = []
+        for thing, (holder, _) in needed_places(deed).items():
+            thing.owner = thing.owner or holder
 
     def _place(self, put: Put) -> None:
         old, owner = self.puts.get(put.thing), put.holder or put.thing.owner

@@ -136,6 +136,15 @@ def test_a_yes_is_never_given_for_the_opposite_question(write):
         assert game.ask(asked).value is None
 
 
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_no_is_never_given_where_it_would_mean_yes(write, order):
+    asked, written = ("After a Long Sprint, do I have my dodge roll?", "Does a Long Sprint use up my dodge roll?")[
+        ::order
+    ]
+    answer = rulewright.load(write(f'ruling "{written}":\n  answer: No.\n')).ask(asked)
+    assert (answer.value, answer.candidates[0].question) == (None, written)
+
+
 def test_a_ruling_whose_answer_is_no_says_no(write):
     ruling = (
         'ruling "Does one start rich?":\n  answer: No. Broke.\n  given: Ana is a hero.\n  then: Ana has {} coins.\n'

@@ -43,6 +43,7 @@ ANSWERED = [
         "I have Tithe Box out and no coins. Two mobs are down. How many coins do I have when my turn ends?",
         "2",
     ),
+    (SKIRMISH, "I have 5 coins. I pay 1 coin and cast Firebolt at a Wolf. How many coins do I have left?", "4"),
     (SKIRMISH, "After Rally, what's my power?", "3"),
     (SKIRMISH, "I take 3 damage and decide not to use my 2 shields. How many shields do I have?", "2"),
     (GLOAMWOOD, "My Mother Bear attacks Ben's Marsh Adder. Do they both die?", "yes"),
@@ -174,6 +175,12 @@ def test_a_number_that_talk_makes_up_must_not_matter(write):
     talk = "situation Default:\n  Ana is a knight.\n  talk: {knight} trips means {knight} falls for 1~5; nothing\n"
     game = rulewright.load(write(WORDS + verbs + talk))
     assert [game.ask(f"Ana trips. How many {each} does she get?").value for each in ("marks", "bruises")] == ["1", None]
+
+
+def test_things_that_the_asker_counts_replace_those_of_the_default(write):
+    default = "situation Default:\n  Ana is a knight.\n  each knight: The knight has a charm in the knight's belt.\n"
+    game = rulewright.load(write(WORDS + default))
+    assert game.ask("I have 2 charms. How many charms are in my belt?").value == "2"
 
 
 def test_talk_that_leads_back_to_itself_ends(write):
