@@ -113,7 +113,7 @@ class Possibilities:
             if text.granted
             else not text.lasting or text.lasting in self.walker.installed
         )
-        return None if is_made else frozenset()
+        return None if is_made or self.limits.is_open else frozenset()
 
     def follow(self) -> None:
         """Until a pass adds nothing."""
@@ -134,7 +134,8 @@ class Possibilities:
                     self._granting.update(texts * walker.does)
             self._install_twins()
             walker.blocked = []
-            if limits.growth == growth:
+            # Where anything may be so from the start, one pass reaches all the text.
+            if limits.growth == growth or limits.is_open:
                 return
         walker.is_lost = True
 
@@ -169,7 +170,7 @@ def dead_text(survey: Survey, book: Book, known: Sequence[Diagnostic]) -> Iterat
     # What no text gives is another finding's concern, and is taken to come from the table.
     possible.supply([name for name in tokens if name not in given])
     lacking = [name for name in tokens if not possible.limits.raised.get(name)]
-    if lacking:
+    if lacking and not possible.limits.is_open:
         possible.supply(lacking)
     if possible.walker.is_lost:
         return

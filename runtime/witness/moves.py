@@ -31,7 +31,7 @@ from ...compiler.model.program import (
     Type,
 )
 from ...compiler.model.trees import find
-from ...dsl.words import add_s, drop_s, listed
+from ...dsl.words import add_s, drop_s, ends_in_s, listed
 from ..engine.records import Place
 from ..rulings.situations import Move, Situation, unit_for
 from .stock import MOST_WAYS, Stock
@@ -404,6 +404,9 @@ def _own_words(routine: Routine, args: Sequence[Any], tags: frozenset[str], sour
         else " ".join([str(args[item]), *sorted(tags)])
         for item in routine.wording
     ]
+    for at, word in enumerate(words):
+        if at and words[at - 1].split()[:1] == ["1"] and len(word) > 3 and ends_in_s(word):
+            words[at] = drop_s(word)
     if offered:
         words[1] = f"may {drop_s(words[1])}"
     if source and routine.sort == "procedure":

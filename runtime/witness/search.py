@@ -32,7 +32,7 @@ from .probing import Probing
 from .stock import Stock
 
 # Budgets are in steps, weighed by how long a step takes in this game.
-BUDGET, _BUDGET_PER_SUSPECT, _BUDGET_PER_POINT, _BUDGET_FOR_RULINGS = 190_000, 40_000, 8_000, 25_000
+BUDGET, _BUDGET_PER_SUSPECT, _BUDGET_PER_POINT, _BUDGET_FOR_RULINGS = 150_000, 40_000, 8_000, 25_000
 # How many situations a suspect gets before the rulings are tried, before the others have had as many, and in all.
 _FIRST_TRIES, _SECOND_TRIES, _MOST_TRIES = 5, 24, 400
 # Where there are too many suspects to try, how many are tried of those that differ only in their numbers.
