@@ -233,7 +233,9 @@ class _Report:
             for text in texts:
                 if text.kind and text.home == "play" and self.limits.live.isdisjoint(text.kind.type):
                     faults[text] = partial(self._never_live, text, text.kind)
-                elif is_suspect and self._is_dead(partial(walker.run_text, text, text.kind and text.kind.type)):
+                elif is_suspect and self._is_dead(
+                    partial(walker.run_text, text, text.kind.type if text.kind else None)
+                ):
                     faults[text] = partial(self._dead, text.block, text.span, walker.blocked[0])
         # A keyword may have a line for each place that its card can be in, of which only some are reached.
         working = {(x.block, x.part) for x in possible.book.texts if x not in faults} if faults else set()

@@ -148,7 +148,7 @@ class Limits:
     def population(self, types: Type) -> float:
         """How many of them there can be. Only a declaration limits players, since any number may be seated."""
         if types not in self._populations:
-            counts = [each.count[1] for each in self._counted if each.count and types <= each.type]
+            counts: list[float] = [each.count[1] for each in self._counted if each.count and types <= each.type]
             if self.is_counting and types <= self.zoned and types.isdisjoint(self.program.seat_types()):
                 counts.append(sum(sum(self._made[each].values()) for each in types if each in self._made) or inf)
             self._populations[types] = min(counts, default=inf)

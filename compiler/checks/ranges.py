@@ -5,7 +5,7 @@ None is any value at all, and is what everything unknown comes to. So "never" is
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from math import ceil, floor, inf
 from typing import Any, NamedTuple
 
@@ -181,7 +181,7 @@ class Reader:
             first = first if isinstance(first, Range) else Range()
             return Range(max(0, rounded(floor, first.low)), max(0, rounded(ceil, first.high)))
         if all(isinstance(each, Range) for each in values) and values:
-            return {
+            results: dict[str, Callable[[], Any]] = {
                 "+": lambda: Range(first.low + last.low, first.high + last.high),
                 "-": lambda: Range(first.low - last.high, first.high - last.low),
                 "*": lambda: first.times(last),
@@ -191,7 +191,8 @@ class Reader:
                 **dict.fromkeys(
                     ("whole", "floor", "ceiling"), lambda: Range(rounded(floor, first.low), rounded(ceil, first.high))
                 ),
-            }.get(op, lambda: None)()
+            }
+            return results[op]() if op in results else None
         if op == "of type":
             return self._among(first if isinstance(first, Things) else Things(key), key)
         if op == "count":
@@ -309,13 +310,15 @@ class Reader:
                 return self._quantified(op == "every", items, var, test, env, holds)
             case c.Apply(define, args) if define in self.program.definitions and self._depth < _DEEPEST:
                 self._depth += 1
-                inner = self.narrowed(
+                within = self.narrowed(
                     self.book.define(define, "member" in args).body, self._arguments(args, env), holds
                 )
                 self._depth -= 1
-                for name, each in args.items() if inner else ():
-                    env = self._learn(each, inner[name], env) if inner and isinstance(inner.get(name), Things) else env
-                return None if inner is None else env
+                for name, each in args.items() if within else ():
+                    env = (
+                        self._learn(each, within[name], env) if within and isinstance(within.get(name), Things) else env
+                    )
+                return None if within is None else env
             case c.Op(op) | c.Fold(op) if op in (*_TESTS, "every"):
                 return env
         found = self.value(node, env)

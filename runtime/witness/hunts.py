@@ -58,7 +58,7 @@ class Hunt:
         self._barred: set[Hashable] = set()
         self._best: list[Attempt] = []
         self._values: dict[tuple[str, str], set[int]] = {}
-        self._score, self._waited = -99, 0
+        self._score, self._waited = -99.0, 0
 
     @cached_property
     def focus(self) -> Focus:

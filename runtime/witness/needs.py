@@ -159,7 +159,7 @@ class Review:
         for key in self.open:
             self.shut.pop(key, None)
 
-    def _want(self, reading: Reading, is_met: bool, remedy: Remedy, key: Hashable = None) -> None:
+    def _want(self, reading: Reading, is_met: bool, remedy: Remedy, key: tuple[Any, ...] = ()) -> None:
         key = key or (_named(reading.gate), self._use(reading))
         if is_met:
             self.open.add(key)
@@ -183,7 +183,7 @@ class Review:
             return ()
         return tuple(env.get(each.var) for each in text.binds) if isinstance(text, ir.Watch) else env.get("this")
 
-    def _truth(self, reading: Reading, holds: bool, key: Hashable = None) -> None:
+    def _truth(self, reading: Reading, holds: bool, key: tuple[Any, ...] = ()) -> None:
         node = reading.gate.node
         self._want(reading, bool(reading.value) == holds, lambda x, d, s: x.truth(d, node, s, holds), key)
 
@@ -199,7 +199,7 @@ class Review:
         if reading.is_given and gate.owner is not MOVES:
             # An "as soon as" rule that is already so in the situation is spent, or has ended the game.
             if gate.sort == "hook" and isinstance(text, ir.Watch) and gate.node is not _conditions(reading):
-                if reading.value and (is_own or focus.causes.texts[owner].ends_the_game):  # type: ignore[index]
+                if reading.value and (is_own or focus.causes.texts[owner].ends_the_game):
                     self._truth(reading, False, (gate, "given", *map(reading.env.get, sorted(reading.env))))
                 elif is_own:
                     self._own.append(reading)
@@ -349,7 +349,7 @@ def _named(gate: Gate) -> Hashable:
 
 def _conditions(reading: Reading) -> c.Expr | None:
     book = reading.state.rules.book
-    return book.standing(book.text_of[reading.gate.owner]).conditions  # type: ignore[attr-defined,no-any-return]
+    return book.standing(book.text_of[reading.gate.owner]).conditions  # type: ignore[attr-defined]
 
 
 def _covering(test: c.Expr, text: ir.Modifier, solver: Solver, draft: Draft, scope: Scope) -> Drafts:

@@ -416,8 +416,8 @@ class Solver:
             ):
                 yield edit.adopted(draft, edit.caster.during(draft.situation, period, thing))
             case c.Read("#neighbours" | "#next" | "#previous", (inner,)):
-                places = (draft.situation.places.get(each) for each in self.items(draft, inner, scope)[:1])
-                yield from (each for place in places if place for each in edit.moved(draft, thing, place))
+                beside = (draft.situation.places.get(each) for each in self.items(draft, inner, scope)[:1])
+                yield from (each for place in beside if place for each in edit.moved(draft, thing, place))
             case c.Read("#source", (events,)):
                 yield from edit.sourced(draft, thing, self._routine(draft, events, scope))
             case c.Read("#controller" | "#owner", (inner,)):
