@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import PurePath
 
-from ..dsl.diagnostics import Diagnostic, TextError, problem
+from ..dsl.diagnostics import Diagnostic, Span, TextError, problem
 from ..dsl.parser import parse
 from ..dsl.sources import Sources
 from ..dsl.syntax import Line, Tokens, span_of, spell, split_on
@@ -137,12 +137,15 @@ def compile_game(sources: Sources, texts: CardTexts | None = None) -> Compiled:
     """`texts` are what an earlier run made of the cards, and are brought up to date."""
     builder = _Builder(sources)
     compiled = builder.build(texts)
+    if unfit := builder.unfit_phrases():
+        builder = _Builder(sources, unfit)
+        compiled = builder.build(texts)
     compiled.unread = unread_input(sources, compiled.words, builder.printings.values())
     return compiled
 
 
 class _Builder:
-    def __init__(self, sources: Sources) -> None:
+    def __init__(self, sources: Sources, left_out: Collection[Span] = ()) -> None:
         self.program = Program(sources.title, diagnostics=list(sources.problems))
         text = "\n".join(
             [*sources.files.values(), *(row.printed for each in sources.tables for row in each.rows)]
@@ -150,7 +153,7 @@ class _Builder:
         self.program.spellings = frozenset(word for words in re.findall(_COUNTED, text) for word in words)
         files = [parse(text, file) for file, text in sources.files.items()]
         self.lines = [line for lines in files for line in lines]
-        self.entries = [entry for lines in files for entry in read_entries(lines)]
+        self.entries = [entry for lines in files for entry in read_entries(lines) if entry.block.span not in left_out]
         claim_invariants(self.entries)
         self.printings = table_entries(sources.tables)
         self.entries += self.printings
@@ -229,6 +232,12 @@ class _Builder:
         return Compiled(
             self.program, self.words, self.of("ruling"), self.of("situation"), self.overrides, libraries=self.libraries
         )
+
+    def unfit_phrases(self) -> set[Span]:
+        """A library's wordings that no longer fit, once a game has declared their words in its own way."""
+        faulty = [block for block in self.program.broken if block.sort != "card"]
+        is_only_those = all(block.sort == "to" and block.span.file in self.libraries for block in faulty)
+        return {block.span for block in faulty if is_only_those}
 
     def compile_bearers(self, texts: CardTexts | None) -> None:
         unseen = {entry.block.span[:2] for entry in self.of(*UNSEEN_BY_CARDS) if not entry.change}
@@ -396,7 +405,9 @@ class _Builder:
             self.words.add("tag", tag, "leaf", tag)
         for line in entry.take("called") if sort != "procedure" else ():
             self.words.add_noun(self.bare_noun(entry, line), Noun("event", name, frozenset({event_id(name)})))
-        for line in entry.take("lasts") if sort == "action" else ():
+        for line in entry.take("lasts"):
+            if sort != "action":
+                raise problem("syntax", "Only an action can last.", line.span, "Declare this with 'action'.")
             routine.lasts = self.add_period(self.bare_noun(entry, line), routine.roles[0].type)
 
     def bare_noun(self, entry: Entry, line: Line) -> str:

@@ -15,7 +15,11 @@ FOLDER = Path(__file__).parent.parent / "libraries"
 _BASE = "base"
 # It only lists the libraries for a card table that has no game around it.
 _STARTER = "starter"
-_BROUGHT_BY = {"attachments": r"\b(?:un)?attach"}
+_BROUGHT_BY = {
+    "attachments": r"\b(?:un)?attach",
+    "growth": r"[+-]1/[+-]1 counter",
+    "tucking": r"\b(?:under|beneath|underneath) this\b(?! \w+'s)",
+}
 _DECLARING = "to|event|action|define|keyword|label|kind|link|status|zone|counter|number|(?:replace|extend) \\w+"
 _USE = re.compile(r"^use[^\S\n]*:", re.IGNORECASE | re.MULTILINE)
 

@@ -10,6 +10,8 @@ DIE_SIDES = 1000
 UNKNOWN_VALUES = 1000
 SQUARES = 2500
 PARSES = 2000
+# Readings tried for one line, with its keywords, its rewordings and the search for its fault.
+READINGS = 30_000
 # Things named or picked in one block, once its keywords are written out.
 NAMES = 20_000
 # Card tables, and the YAML of a manifest.

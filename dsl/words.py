@@ -9,6 +9,8 @@ from fractions import Fraction
 from functools import cache
 from itertools import groupby, pairwise, takewhile
 
+from . import limits
+from .frames import Frame
 from .syntax import Token, Tokens
 
 
@@ -148,6 +150,10 @@ def _is_or_more(tokens: Sequence[Token], at: int) -> bool:
     return at > 0 and before.sort == "number" and before.span.end == span.column and is_last
 
 
+def _is_number(token: Token) -> bool:
+    return token.text == "X" or number_value(token) is not None
+
+
 def _unquoted(tokens: list[Token]) -> list[Token]:
     """Single quotation marks only set a name off."""
     marks = [at for at, token in enumerate(tokens) if token.text == "'"]
@@ -168,6 +174,7 @@ class Lexicon:
     singulars: dict[str, str] = field(default_factory=dict)
     pasts: dict[str, tuple[str, ...]] = field(default_factory=dict)
     synonyms: dict[tuple[str, ...], Tokens] = field(default_factory=dict)
+    frames: list[Frame] = field(default_factory=list)
 
     def key(self, token: Token) -> str:
         if token.sort == "possessive":
@@ -221,9 +228,13 @@ class Lexicon:
                 plain.append(token._replace(text="-"))
             elif token.sort == "possessive" and plain and plain[-1].text.lower() in ("it", "that", "there"):
                 plain.append(Token("word", "is", token.span._replace(column=token.span.column + 1)))
+            elif token.text == ")" and [each.text for each in plain[-2:]] == ["(", "s"] and plain[2:]:
+                plain[-3:] = [plain[-3]._replace(text=add_s(plain[-3].text), span=plain[-3].span.through(token.span))]
             elif token.text != "\ufe0f":
                 plain.append(token)
         plain = _unquoted(plain) if any(token.text == "'" for token in plain) else plain
+        for frame in self.frames if len(plain) <= limits.SENTENCE_TOKENS else ():
+            plain = frame.applied(plain, self.keys(plain), _is_number)
         return self._translate(plain) if self.synonyms else tuple(plain)
 
     def _amount(self, token: Token) -> Tokens:

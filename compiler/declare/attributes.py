@@ -145,12 +145,10 @@ class Attributes:
                 flags["kinds"] = option[1:]
             else:
                 raise wrong
-        if [*flags] in (["sight"], ["ordered"]) and not declared.amounts and (known := self._zones_of(kind, name)):
-            # A game may only say again who sees a zone, or that it has an order, as for one of a library's.
+        known = self._zones_of(kind, name) if sort == "zone" else []
+        if known and ([*flags] in (["sight"], ["ordered"]) or all(zone.span.file != span.file for zone in known)):
             for zone in known:
-                zone.ordered |= "ordered" in flags
-                if "sight" in flags:
-                    _set_sight(zone, flags["sight"])
+                self._amend(zone, declared, flags)
             return
         if sort in ("zone", "link") and "kinds" not in flags:
             raise problem("syntax", f"This {sort} does not say what it is for.", span, f"Write '{_FORMS[sort]}'.")
@@ -214,7 +212,20 @@ class Attributes:
 
     def _zone(self, name: str, declared: _Declared, holds: Type, flags: dict[str, Tokens]) -> Zone:
         name = next((known for known in self.program.zones if self.words.keys(known) == self.words.keys(name)), name)
-        zone = Zone(name, declared.span, declared.kind.type, holds, "ordered" in flags, "active" in flags)
+        zone = Zone(name, declared.span, declared.kind.type, holds, False, False)
+        self._amend(zone, declared, flags)
+        for other in self.program.zones.get(name, ()):
+            if other.holders & zone.holders:
+                raise duplicate(name, zone.span, other.span)
+        self.program.zones.setdefault(name, []).append(zone)
+        self.words.add("zone", name, "leaf", name)
+        return zone
+
+    def _amend(self, zone: Zone, declared: _Declared, flags: dict[str, Tokens]) -> None:
+        """A zone that another file has declared changes only in what is said of it again."""
+        zone.ordered, zone.active = zone.ordered or "ordered" in flags, zone.active or "active" in flags
+        if "kinds" in flags:
+            zone.holds = self.kinds.type_of(flags["kinds"])
         if "sight" in flags:
             _set_sight(zone, flags["sight"])
         if "slots" in flags:
@@ -225,13 +236,7 @@ class Attributes:
                     "limit", message, span_of(flags["slots"]), "Write ', 3 numbered slots', with no 'at most'."
                 )
             declared.values["high"] = ir.Const(zone.slots, span=declared.span)
-        for other in self.program.zones.get(name, ()):
-            if other.holders & zone.holders:
-                raise duplicate(name, zone.span, other.span)
-        self.program.zones.setdefault(name, []).append(zone)
         self.capacities.append((zone, declared))
-        self.words.add("zone", name, "leaf", name)
-        return zone
 
     def read_field(self, entry: Entry, kind: Kind, line: Line) -> bool:
         """ "speed: 4" gives a number its base, or a counter its start. Tells whether the line was such a field."""
@@ -308,7 +313,7 @@ class Attributes:
     def compile(self, amount_of: _AmountOf) -> None:
         for zone, declared in self.capacities:
             self._compile(declared, zone.name, amount_of)
-            zone.capacity = declared.values.get("high")
+            zone.capacity = declared.values.get("high", zone.capacity)
         for name, by_kind in self.declared.items():
             for declared in by_kind.values():
                 self._compile(declared, name, amount_of)

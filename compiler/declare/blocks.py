@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -153,6 +154,7 @@ def need_name(entry: Entry, tokens: Tokens, example: str) -> str:
 
 def plain_name(entry: Entry, tokens: Tokens, example: str) -> str:
     name = need_name(entry, tokens, example)
-    if tokens[0].sort not in ("word", "non") or any(token.sort not in ("word", "non", "number") for token in tokens):
+    words = tokens[5:] if re.fullmatch(r"[+-]\d+/[+-]\d+ \w+", name) else tokens
+    if words[0].sort not in ("word", "non") or any(token.sort not in ("word", "non", "number") for token in words):
         raise problem("syntax", f"'{name}' cannot be a name: it must be words.", span_of(tokens), f"Write '{example}'.")
     return name

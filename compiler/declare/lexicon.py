@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
 
 from ...dsl.diagnostics import TextError, problem
+from ...dsl.frames import Frame, frame_of
 from ...dsl.syntax import Line, Tokens, spell, split_on
 from ...dsl.words import Lexicon, drop_s, listed, stem
 from ..core.points import POINTS, Point
@@ -62,10 +63,19 @@ def read_words(entry: Entry, lexicon: Lexicon, separators: set[str]) -> None:
                     lexicon.synonyms[lexicon.keys(spelling)] = ()
             case _ if "means" in words[1:-1]:
                 at = words.index("means", 1)
+                if frame := frame_of(tokens[:at], lexicon.keys(tokens[:at]), tokens[at + 1 :]):
+                    _add_frame(frame, line, lexicon)
+                    continue
                 for spelling in filter(None, split_on(tokens[:at], ",", "or")):
                     lexicon.synonyms[lexicon.keys(spelling)] = tokens[at + 1 :]
             case _:
                 raise problem("syntax", "This line does not declare a word.", line.span, _WORDS_HINT)
+
+
+def _add_frame(frame: Frame, line: Line, lexicon: Lexicon) -> None:
+    if sum(key in frame.slots for key in frame.said) > len(frame.slots):
+        raise problem("duplicate-name", "Two slots before 'means' have one name.", line.span, "Rename one of them.")
+    lexicon.frames.append(frame)
 
 
 def _said(tokens: Tokens) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 from itertools import takewhile
 
 from ...dsl.diagnostics import problem
-from ...dsl.syntax import Line, split_on
+from ...dsl.syntax import Line, Tokens, split_on
 from ..english.hints import did_you_mean
 from ..english.vocabulary import Vocabulary
 from .attributes import is_attribute
@@ -81,6 +81,15 @@ def _extended(lines: list[Line], added: list[Line]) -> list[Line]:
     return [*lines[:end], *gates, *lines[end:], *added[len(gates) :]]
 
 
+def _kind_header(head: Tokens, added: Tokens) -> Tokens:
+    """Its parents are those of both, and how many there are is the last thing said."""
+    ends = [len(split_on(each, ",")[0]) for each in (head, added)]
+    parents = added[len(split_on(added[: ends[1]], "is")[0]) : ends[1]]
+    if parents and split_on(head[: ends[0]], "is")[1:]:
+        parents = (parents[0]._replace(text="and"), *parents[1:])
+    return *head[: ends[0]], *parents, *(added[ends[1] :] or head[ends[0] :])
+
+
 def _changed(entries: list[Entry], words: Vocabulary) -> list[Entry]:
     """Replacing a rule replaces all its readings."""
     changes = [entry for entry in entries if entry.change]
@@ -104,9 +113,8 @@ def _changed(entries: list[Entry], words: Vocabulary) -> list[Entry]:
                 target.lines = _extended(target.lines, change.lines)
                 target.added |= {line.span for line in change.lines}
                 target.errors += change.errors
-                if change.block.sort == "kind" and (count := split_on(change.head, ",")[1:]):
-                    comma = next(token for token in change.head if token.text == ",")
-                    target.head = (*split_on(target.head, ",")[0], *(x for each in count for x in (comma, *each)))
+                if change.block.sort == "kind":
+                    target.head = _kind_header(target.head, change.head)
                 target.block.lines += change.block.lines
             change.block.name, change.block.sort = targets[0].block.name, "extension"
         else:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import takewhile
 from typing import NamedTuple
 
 from ...dsl.diagnostics import Span, problem
@@ -33,6 +34,10 @@ class UseLimit(NamedTuple):
 
 def use_limit(sentence: Tokens, s: Scope) -> UseLimit | None:
     """For a sentence that says only how often its ability may be used."""
+    at = next((at for at, token in enumerate(sentence) if token.text.lower() == "only"), 0)
+    # In "You can only use this effect once per turn", "only" goes with the number.
+    own = [*takewhile(lambda token: token.text.lower() in _OWN_USE, sentence[at + 1 :])] if at else []
+    sentence = (*sentence[:at], *own, *sentence[at : at + 1], *sentence[at + 1 + len(own) :])
     words = [token.text.lower() for token in sentence]
     if len(words) > 12 or not (found := _LIMIT.fullmatch(" ".join(words))):
         return None
@@ -70,13 +75,13 @@ def limited(parts: Sequence[ir.Part], limit: UseLimit, about: str) -> ir.Effect:
     *others, part = parts or (ir.Part((), ir.NOTHING),)
     if part.effect == ir.NOTHING and len(part.text) == 1:
         return sequence([*others, replace(part, text=(_with_limit(part.text[0], limit),))])
-    # A card that leaves play forgets that it was used, which would be wrong for a whole game.
-    if part.text or part.effect == ir.NOTHING or limit.uses != 1 or limit.period == "game":
+    if part.text or part.effect == ir.NOTHING or limit.uses != 1:
         raise _not_a_trigger(limit)
     # It is its own label too, so that it alone can be switched off until the period ends.
     own = f"'{about.rstrip('.')}'"
     off = ir.Blank(ir.THIS, frozenset({own}), False, span=limit.span)
-    spent = ir.Lasting((off,), ir.Duration(limit.period), ("this",), about=f"{own} has been used", span=limit.span)
+    until = ir.Duration() if limit.period == "game" else ir.Duration(limit.period)
+    spent = ir.Lasting((off,), until, ("this",), about=f"{own} has been used", span=limit.span)
     once = replace(part, labels=(*part.labels, own), effect=sequence([spent, part.effect]), about=about)
     return sequence([*others, once])
 

@@ -16,7 +16,7 @@ from .parts import Amended
 from .resolve import resolve
 from .scope import Scope
 
-_STANDS_FOR_A_UNIT = ("number", "stat", "statistic", "attribute", "value", "resource", "type", "kind", "one")
+_STANDS_FOR_A_UNIT = ("number", "stat", "statistic", "attribute", "value", "resource", "type", "kind", "one", "power")
 _AS_STANDING = {"increase": "increased", "reduce": "reduced"}
 
 
@@ -57,7 +57,9 @@ def once_or_standing(tokens: Tokens, once: ir.Effect, before: Scope, s: Scope) -
             text = tuple(each for each in steps(resolve(reworded, "sentence", before)))
         if not text or not all(isinstance(each, ir.Standing) for each in text) or before.rest != s.rest:
             return once
-        if not contains(sequence(text), ir.Trigger) or contains(sequence(text), ir.Grant):
+        # "Gains 2 might", done once, is for good.
+        is_gain = bool(find(ir.Modifier, *text)) and "+" in spell(reworded) and "+" not in spell(tokens)
+        if not is_gain and (not contains(sequence(text), ir.Trigger) or contains(sequence(text), ir.Grant)):
             span = span_of(tokens)
             before.running = before.lasting = True
             with before.drafting("effect") as draft:

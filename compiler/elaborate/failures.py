@@ -56,6 +56,7 @@ _BUILT_BY_CALLERS = ("case", "row", "comparison")
 _REPAIRABLE_LENGTH, _MOST_TRIES = 40, 24
 # A word that fits no phrase may still seem to begin one, so the fault can lie this many words before reading stops.
 _OVERRUN = 3
+_LEADS_ON = PREPOSITIONS - {"of", "to", "from", "in", "into", "on"}
 
 
 class UnreadError(TextError):
@@ -130,7 +131,9 @@ class _Failure:
         if self.beginnings.reach == size and not self.chart.count(self.category):
             if self.words[0] in _OPENERS and "," not in self.words:
                 return self._at(0, size, "Nothing says what happens '{}'.", "Add a comma, and then the effect.")
-            unfinished = self._at(stop, size, "No phrase ends with '{}' here.", self._advice(stop))
+            opened = max((at for at in range(1, size) if self.words[at] == "("), default=size)
+            start = opened - 1 if self.words[stop] == ")" else stop
+            unfinished = self._at(start, size, "No phrase ends with '{}' here.", self._advice(stop))
             return self._stray(self._runs_at_the_ends()) or unfinished
         if self.beginnings.reach == size:
             whole = self._at(0, size, f"'{{}}' is not {self.what} that this game can read.", self._advice(stop))
@@ -138,7 +141,11 @@ class _Failure:
         if self.words[0] in _OPENERS and self.words[stop - 1] == "," and _works(self.tokens[stop:], "effects", self.s):
             opening = self._at(0, stop - 1, "'{}' cannot open a sentence.", f"The rest can be read. {_REWORD}")
             return self._stray((at, stop - 1) for at in range(stop - 2, 1, -1)) or opening
+        if stop and self.words[stop] == ",":
+            return self._at(stop - 1, stop, "No phrase ends with '{}' here.", self._advice(stop - 1))
         end = next((at for at in range(stop + 1, size) if self.words[at] in _CLAUSE_ENDS), size)
+        # A preposition, or the first word in a bracket, can begin too many phrases to show that one has begun.
+        stop -= self.words[stop - 2 : stop - 1] == ["("] or (stop > 1 and stem(self.words[stop - 1]) in _LEADS_ON)
         if not stop:
             return self._at(0, end, f"'{{}}' is not how {self.what} can begin.", _REWORD)
         return self._at(stop, end, "Reading stops at '{}': no phrase goes on like this.", self._advice(stop))

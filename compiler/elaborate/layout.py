@@ -76,12 +76,13 @@ def once_per(line: Line, s: Scope) -> tuple[str | None, Line]:
     first = line.sentences[0]
     words = [token.text.lower() for token in first]
     mark = next((at for at, word in enumerate(words) if word in (",", ":")), 0)
-    if not re.fullmatch("(once|1x?) (per|each|a|/)", " ".join(words[:2])) or not first[mark + 1 :]:
+    is_yours = " ".join(words[:mark]).startswith(("once during your ", "once on your ", "once during each of your "))
+    if not (is_yours or re.fullmatch("(once|1x?) (per|each|a|/)", " ".join(words[:2]))) or not first[mark + 1 :]:
         return None, line
-    periods = chart_for(s.words.lexicon.expand(first[2:mark]), s).parses("period")
+    named = first[words.index("your") + 1 if is_yours else 2 : mark]
+    periods = chart_for(s.words.lexicon.expand(named), s).parses("period")
     rest = first[mark + (3 if words[mark + 1 : mark + 3] in (["you", "may"], ["you", "can"]) else 1) :]
-    # A card that leaves play forgets that it was used, which would be wrong for a whole game.
-    if not periods or periods[0].arg == "game" or not rest or words[mark + 1] in _TRIGGERS:
+    if not periods or not rest or words[mark + 1] in _TRIGGERS:
         return None, line
     text = line.text[rest[0].span.column - line.span.column :]
     span = line.span._replace(column=rest[0].span.column)
@@ -176,6 +177,22 @@ class _Layout:
         is_choice = at > 1 and sentence[at - 2].text.lower() == "choose" and number_value(sentence[at - 1]) is not None
         mended = (*sentence[:at], Token("symbol", ":", sentence[at].span), *sentence[at + 1 :])
         return mended if is_choice or (not self._head(sentence[:at]) and self._labels(mended)) else sentence
+
+    def _nested(self, sentence: Tokens) -> Tokens:
+        """ "Noon Action (loud):" has three labels, and "Trait - Keen Nose:" a label and a title."""
+        head = self._head(sentence)
+        rest, colon = sentence[len(head) :], sentence[len(head) : len(head) + 1]
+        if not head or self._labels(sentence):
+            return sentence
+        label, *title = split_on(head, *_DASHES)
+        is_titled = len(title) == 1 and self._is("label", label) and not self._is("label", title[0])
+        if is_titled and _is_name(title[0]) and not self._reads_alone(title[0]) and not as_cost(title[0], self.s):
+            self.s.block.reminders += (spell(title[0]),) * (spell(title[0]) not in self.s.block.reminders)
+            return *label, *rest
+        words, labels = tuple(token for token in head if token.text not in "()"), list[Token]()
+        while size := next((n for n in range(len(words), 0, -1) if self._is("label", words[:n])), 0):
+            words, labels = words[size:], [*labels, *words[:size], colon[0]._replace(span=words[size - 1].span)]
+        return sentence if words else (*labels, *rest[1:])
 
     def _untitled(self, sentence: Tokens) -> Tokens:
         """A title before a dash means nothing, where a label or a trigger shows that it is no label itself."""
@@ -283,7 +300,7 @@ class _Layout:
     def abilities(self, line: Line) -> list[Line]:
         groups: list[list[Tokens]] = [[]]
         for at, written in enumerate(line.sentences):
-            sentence = self._untitled(written)
+            sentence = self._nested(self._untitled(_before_a_quotation(written)))
             heads = [each for each in groups[-1] if self._head(each) and not self._labels(each)]
             if groups[-1] and all(map(self._is_priced, (*heads, sentence))) and not self._labels(groups[-1][0]):
                 groups.append([])
@@ -314,6 +331,19 @@ class _Layout:
         return [replace(line, sentences=((*label, *rest), *line.sentences[1:])) for label in self._labels(first)] or [
             line
         ]
+
+
+def _before_a_quotation(sentence: Tokens) -> Tokens:
+    """The colon in 'gains: "..."' starts no block."""
+    words = [token.text.lower().removesuffix("s") for token in sentence[-3:-1]]
+    is_gift = words[1:] == [":"] and words[0] in ("gain", "ha", "have", "get") and sentence[-1].sort == "string"
+    return (*sentence[:-2], sentence[-1]) if is_gift else sentence
+
+
+def _is_name(tokens: Tokens) -> bool:
+    """Words in title case, of which the first starts no trigger or test."""
+    is_capitalised = all(token.text[0].isupper() or len(token.text) <= len("the") for token in tokens)
+    return bool(tokens) and is_capitalised and tokens[0].text.lower() not in _TRIGGERS[:-1]
 
 
 def _starts_afresh(token: Token) -> bool:

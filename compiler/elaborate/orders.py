@@ -157,7 +157,9 @@ class OrderReader:
         for (name, end), said in self.ends.items():
             named = {each for pair in self.before for each in pair} | {each for each, _ in self.ends}
             for other in sorted(named):
-                shares_it = self.ends.get((other, end)) == said
+                rival = self.ends.get((other, end))
+                # A library cannot know what else its game puts last.
+                shares_it = rival and (rival == said or any(x[1].file.startswith("libraries/") for x in (rival, said)))
                 if not shares_it or (other == name and end == "first" and (name, "last") in self.ends):
                     self.before.setdefault((name, other) if end == "first" else (other, name), said)
         self.orders.before = self._closure(self.before, "goes before")

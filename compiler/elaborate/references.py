@@ -179,12 +179,7 @@ def actor(p: Parse, s: Scope, want: Type | None = None) -> Mention:
         if subject.mention is None and subject.parse:
             with s.setting(draft=subject.draft, subject=None):
                 phrase = noun_phrase(subject.parse, s, want, f"'{p.text}'")
-                # "Any player with a coin loses it" is each of them.
-                if (
-                    subject.draft.mode == "effect"
-                    and phrase.bound == "a"
-                    and subject.parse.tokens[0].text.lower() == "any"
-                ):
+                if subject.draft.mode == "effect" and phrase.bound == "a" and _is_whoever(subject.parse, s):
                     phrase = replace(phrase, bound="all")
                 subject.mention = fix(phrase, s) if subject.draft.mode == "effect" else one(phrase, s)
                 spread(subject.mention, s)
@@ -194,6 +189,12 @@ def actor(p: Parse, s: Scope, want: Type | None = None) -> Mention:
         message = f"'{p.text}' is for {s.words.describe(want)}, but '{found.word}' is {s.words.describe(found.type)}."
         raise mismatch(p, message, "Give it a subject of that kind.")
     return found
+
+
+def _is_whoever(p: Parse, s: Scope) -> bool:
+    """ "Any player with a coin loses it" and "any player may" are each of them, but "any player draws" is one."""
+    is_offered = [token.text.lower() for token in s.said[p.start + len(p.tokens) :][:1]] == ["may"]
+    return p.tokens[0].text.lower() == "any" and (is_offered or any(part.get("qualifier") for part in p.walk()))
 
 
 def _may_be(you: Type, want: Type, s: Scope) -> bool:
@@ -390,6 +391,8 @@ def _select(phrase: NounPhrase, s: Scope, pool: ir.Expr | None) -> Mention:
         how = cast(Literal["top", "bottom", "first", "last"], bound)
     elif bound in ("the", "bare") and not described.how:
         how = "the"
+    if how == "choice" and least == most and _is_off_the_top(phrase, s):
+        how = "top"
     if how == "random" and least != most:
         raise mismatch(p, f"'{p.text}' does not say how many are picked at random.", "Give an exact number.")
     if how == "choice" and s.draft.mode in ("plain", "claim") and not described.how:
@@ -405,6 +408,17 @@ def _select(phrase: NounPhrase, s: Scope, pool: ir.Expr | None) -> Mention:
         items, how, least, most, who, p.text, promised, described.targeted and how == "choice", span=p.span
     )
     return replace(whole, value=picked, plural=most != ir.ONE, pool=described.base, picked=how != "the")
+
+
+def _is_off_the_top(phrase: NounPhrase, s: Scope) -> bool:
+    """Nobody chooses which cards to look at or reveal from a pile that nobody can see."""
+    p, described = phrase.parse, phrase.description
+    if described is None or described.tests or described.how or not isinstance(described.base, ir.Contents):
+        return False
+    piles = [zone for place in find(ir.Place, described.base) for zone in s.program.zones[place.zone]]
+    is_unseen = all(zone.ordered and zone.sight == "hidden" and zone.holds <= described.type for zone in piles)
+    verb = s.words.lexicon.keys(s.said[: p.start])
+    return bool(piles) and is_unseen and (verb[-2:] == ("look", "at") or verb[-1:] in (("reveal",), ("discard",)))
 
 
 def _one_of_each_name(items: ir.Expr, s: Scope) -> ir.Expr:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from contextvars import ContextVar
 from functools import partial
 from itertools import pairwise
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from ...dsl import limits
@@ -13,6 +14,7 @@ from ...dsl.diagnostics import TextError, problem
 from ...dsl.syntax import Tokens, span_of
 from ...dsl.words import number_value
 from ..english.matcher import Chart, Parse
+from ..english.phrases import REWORDED
 from ..english.vocabulary import Noun
 from ..model.program import Definition
 from ..model.trees import meaning_of
@@ -51,10 +53,15 @@ def _aliases(tokens: Tokens, s: Scope) -> list[tuple[str, ...]]:
 
 
 def resolve(
-    tokens: Tokens, category: str, s: Scope, meaning: Meaning = lambda p, s: s.build(p), variants: bool = False
+    tokens: Tokens,
+    category: str,
+    s: Scope,
+    meaning: Meaning = lambda p, s: s.build(p),
+    variants: bool = False,
+    is_expanded: bool = False,
 ) -> Any:
     """The meaning of the tokens as a phrase of this category. `s` learns what they mention."""
-    written, tokens = tokens, s.words.lexicon.expand(tokens)
+    written, tokens = tokens, tokens if is_expanded else s.words.lexicon.expand(tokens)
     chart = chart_for(tokens, s, variants)
     chosen = _chosen(chart, category, s, meaning)
     if chosen is None and variants:
@@ -89,7 +96,14 @@ def _chosen(chart: Chart, category: str, s: Scope, meaning: Meaning) -> _Reading
     readings: list[_Reading] = []
     failures: list[tuple[Parse, int, TextError]] = []
     parses = chart.parses(category)
-    for parse in filter(_names_are_meant, parses) if _SHORT & s.words.nouns.keys() else parses:
+    parses = [*filter(_names_are_meant, parses)] if _SHORT & s.words.nouns.keys() else parses
+    # The plainest readings are the ones that count, so looser ones need be tried only if those all fail.
+    ranked = sorted(((_looseness(x) if chart.has_variants else (0, 0), x) for x in parses), key=itemgetter(0))
+    plainest = None
+    for looseness, parse in ranked:
+        if readings and looseness != plainest:
+            break
+        plainest = looseness
         twin = s.fork()
         twin.said = tokens
         try:
@@ -109,9 +123,10 @@ def _single(readings: list[_Reading], tokens: Tokens, s: Scope) -> _Reading:
     # A card called "It" or "Random Card" must not take over those words wherever else they stand.
     fewest = min(_unmarked_names(reading.parse) for reading in readings)
     readings = [each for each in readings if _unmarked_names(each.parse) == fewest]
-    fewest = min(_variants(reading.parse) for reading in readings)
-    readings = [each for each in readings if _variants(each.parse) == fewest]
     readings = [each for each in readings if not any(map(_tests_both_steps, each.parse.walk()))] or readings
+    for is_less_likely in _LESS_LIKELY:
+        fewest = min(sum(is_less_likely(part, s) for part in each.parse.walk()) for each in readings)
+        readings = [x for x in readings if sum(is_less_likely(part, s) for part in x.parse.walk()) == fewest]
     # "Gain 2 Might" is the counter, though "2 Might" may be a keyword too.
     if any(part.phrase.builder == "change" for each in readings for part in each.parse.walk()):
         readings = [x for x in readings if not any(map(_grants_an_amount, x.parse.walk()))] or readings
@@ -137,15 +152,54 @@ def _single(readings: list[_Reading], tokens: Tokens, s: Scope) -> _Reading:
     raise ambiguity(tokens, options, s, resolve)
 
 
-def _variants(parse: Parse) -> int:
-    """A rewording is the less loose."""
-    return sum(1 if part.phrase.builder == "reworded" else 2 for part in parse.walk() if part.phrase.variant)
+def _looseness(parse: Parse) -> tuple[int, int]:
+    """A rewording is less loose than any other variant."""
+    variants = (part.phrase for part in parse.walk() if part.phrase.variant)
+    return _unmarked_names(parse), sum(1 if phrase.builder == REWORDED else 2 for phrase in variants)
 
 
 def _tests_both_steps(p: Parse) -> bool:
     """In "do A, then do B unless C", the test is for B alone."""
     steps = p["effects"].inner() if p.phrase.builder in ("provided", "unless_paid") else None
     return steps is not None and steps.phrase.builder == "chain" and has_word(steps, "then") and not has_word(p, ",")
+
+
+def _splits_he_or_she(p: Parse, s: Scope) -> bool:
+    return p.phrase.builder == "pronoun" and p.text.lower() in ("she", "her")
+
+
+def _holds_what_a_link_names(p: Parse, s: Scope) -> bool:
+    """ "Your location" is the link, though there is a kind of that name too."""
+    if p.phrase.builder != "determined" or not p.get("possessive"):
+        return False
+    noun = (p.get("described") or p["nominal"]).text
+    return any(each.sort == "link" and each.name.lower() == noun.lower() for each in s.program.attributes.values())
+
+
+def _leaves_out_a_slot(p: Parse, s: Scope) -> bool:
+    """In "play a card at a site", the verb takes "at a site" if it can."""
+    return p.phrase.builder == "describe" and len(p.parts) + bool(p.phrase.gap) + 1 < len(p.arg.roles)
+
+
+def _reaches_over_a_count(p: Parse, s: Scope) -> bool:
+    """In "a unit with less power than the number of Wolves you control", you control the Wolves."""
+    if p.phrase.builder != "qualified" or not p.get("qualifier") or p["qualifier"].phrase.builder != "owned":
+        return False
+    return any(x.phrase.builder == "count_of" and x.start + len(x.tokens) == p["qualifier"].start for x in p.walk())
+
+
+def _bans_only_the_status(p: Parse, s: Scope) -> bool:
+    """ "Can't be stunned" forbids the game's verb, where it has both that and the status."""
+    return p.phrase.builder == "permission" and p.get("adjective") is not None
+
+
+_LESS_LIKELY = (
+    _splits_he_or_she,
+    _holds_what_a_link_names,
+    _leaves_out_a_slot,
+    _reaches_over_a_count,
+    _bans_only_the_status,
+)
 
 
 def _grants_an_amount(p: Parse) -> bool:

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
+from ...dsl import limits
 from ...dsl.diagnostics import TextError, problem
 from ...dsl.syntax import Tokens
 from ..english.matcher import Parse
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
     from ..english.vocabulary import Vocabulary
 
 _Builder = TypeVar("_Builder", bound=Callable[..., Any])
+# The type of a mention of how far apart two amounts are.
+MARGIN: Type = frozenset({"#margin"})
 BUILDERS: dict[str, Callable[[Parse, Scope], Any]] = {}
 
 
@@ -35,6 +38,10 @@ class NotMeantError(Exception):
 
     # The innermost phrase that was given up.
     parse: Parse | None = None
+
+
+class TooHardError(Exception):
+    """No TextError, since whoever tries a reading would take that to rule it out."""
 
 
 @dataclass(frozen=True)
@@ -242,6 +249,10 @@ class Scope:
         return ChainMap(*(draft.members for draft in drafts))
 
     def fork(self) -> Scope:
+        if self.words.tried is not None:
+            self.words.tried += 1
+            if self.words.tried > limits.READINGS:
+                raise TooHardError
         twin = changed(self)
         twin.names, twin.mentions = dict(self.names), list(self.mentions)
         old = self.draft

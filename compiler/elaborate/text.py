@@ -29,7 +29,7 @@ from .members import continued, for_each_again
 from .parts import Amended, as_parts
 from .resolve import chart_for, compiles, resolve
 from .riders import with_rider
-from .scope import Mention, Scope, mismatch
+from .scope import Mention, Scope, TooHardError, mismatch
 from .staying import stays
 from .unknown import unknown_words
 
@@ -161,7 +161,7 @@ def _as_rider(effects: list[ir.Effect], sentence: Tokens, s: Scope) -> list[ir.E
     """ "This gains 2 more tokens" cannot be run, but can be so while the sentence before it runs."""
     twin = s.fork()
     with suppress(TextError):
-        with twin.setting(running=False, rest=(), stays=None):
+        with twin.setting(running=False, rest=(), stays=None, earlier=tuple(effects)):
             effect = _sentence(sentence, twin)
         if ridden := _ridden(effects, effect, sentence, twin):
             s.adopt(twin)
@@ -238,7 +238,9 @@ def _as_variant(tokens: Tokens, s: Scope, error: TextError) -> ir.Effect | None:
         effect: ir.Effect = resolve(tokens, "sentence", s, variants=True)
     except TextError as found:
         is_vague = isinstance(error, UnreadError) or error.diagnostics[0].code != "type-mismatch"
-        if is_vague and not isinstance(found, UnreadError) and found.diagnostics[0].code in _CLEAR:
+        is_clear = not isinstance(found, UnreadError) and found.diagnostics[0].code in _CLEAR
+        # A label's own words are sound, so a looser reading of them shows nothing.
+        if is_vague and is_clear and (not s.expanding or s.program.block_at(found.diagnostics[0].span) is s.block):
             error.diagnostics = found.diagnostics
         return None
     return effect
@@ -250,6 +252,19 @@ def _labelled(label: Tokens, lines: Group, s: Scope) -> ir.Effect:
 
 
 def group_effect(group: Group, s: Scope, previous: ir.Effect | None = None) -> ir.Effect:
+    if s.words.tried is not None:
+        return _group_effect(group, s, previous)
+    s.words.tried = 0
+    try:
+        return _group_effect(group, s, previous)
+    except TooHardError:
+        message = "This line can be read in too many ways to check them all."
+        raise problem("limit", message, group[0].span, "Split it, or say it in plainer words.") from None
+    finally:
+        s.words.tried = None
+
+
+def _group_effect(group: Group, s: Scope, previous: ir.Effect | None) -> ir.Effect:
     line = group[0]
     if line.error:
         raise TextError(line.error)
@@ -316,6 +331,10 @@ def _priced(group: Group, s: Scope) -> ir.Effect | None:
     part = expand(use, s, template, {}, (*(rest.body() if cost else (line,)), *group[1:]))
     if period is None or not isinstance(part, ir.Part):
         return part
+    if group[0].tokens[1].text.lower() in ("during", "on"):
+        words = (use.tokens[0]._replace(sort="word", text=word) for word in ("it", "is", "your", *period.split()))
+        test = resolve(tuple(words), "condition", s.fork(), lambda p, twin: twin.test(p))
+        (part,) = as_parts(only_if([part], test, use.tokens), "")
     return limited([part], UseLimit(1, period, use.span), group[0].raw())
 
 

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 from ...dsl.diagnostics import Span
 from ...dsl.syntax import Token, Tokens, span_of, spell
 from ...dsl.words import NUMBER_WORDS, Lexicon, number_value
-from .phrases import Grammar, Phrase, Trie
+from .phrases import REWORDED, Grammar, Phrase, Trie
 
 _Item = tuple[str, int, int]
 _LONGEST_NAME = 5
@@ -90,14 +90,15 @@ class Beginnings(NamedTuple):
 class _Ways:
     """Each way in which each run of some places is of each category."""
 
-    def __init__(self, root: Trie, places: tuple[_Place, ...], variants: bool) -> None:
-        self._places, self._variants = places, variants
+    def __init__(self, grammar: Grammar, places: tuple[_Place, ...], variants: bool) -> None:
+        self._places, self._variants, self._can_use = places, variants, grammar.can_use
         self.of: dict[_Item, list[tuple[Phrase, tuple[_Item, ...]]]] = {}
         self._ends: list[dict[str, list[int]]] = [{} for _ in range(len(places) + 1)]
         self._counts: dict[_Item, int] = {}
+        self._plainest: dict[_Item, tuple[int, Phrase, tuple[_Item, ...]]] = {}
         self.begun: dict[str, Beginnings] = {}
         for start in reversed(range(len(places))):
-            self._fill(root, start)
+            self._fill(grammar.root, start)
 
     def _leaves(self, start: int) -> Iterator[tuple[Phrase, int]]:
         place = self._places[start]
@@ -133,7 +134,7 @@ class _Ways:
         while agenda:
             node, at, parts = agenda.pop()
             for phrase in node.phrases:
-                if self._variants or not phrase.variant:
+                if not phrase.variant or (self._variants and self._can_use(phrase)):
                     found(phrase, at, parts)
             if at == size:
                 continue
@@ -148,8 +149,16 @@ class _Ways:
 
     def count(self, item: _Item) -> int:
         if item not in self._counts:
-            self._counts[item] = sum(prod(map(self.count, parts)) for _, parts in self.of.get(item, ()))
+            ways = self.of.get(item, ())
+            self._counts[item] = sum(x.builder == REWORDED or prod(map(self.count, parts)) for x, parts in ways)
         return self._counts[item]
+
+    def plainest(self, item: _Item) -> tuple[int, Phrase, tuple[_Item, ...]]:
+        """The way with the fewest variants in it, and how many that is."""
+        if item not in self._plainest:
+            ways = ((x.variant + sum(self.plainest(part)[0] for part in parts), x, parts) for x, parts in self.of[item])
+            self._plainest[item] = min(ways, key=lambda way: (way[0], not way[1].own))
+        return self._plainest[item]
 
     def beginnings(self, root: Trie, category: str, leads_to: Callable[[Trie], frozenset[str]]) -> Beginnings:
         """Read from the left, taking only the steps that could still lead to a whole phrase of this category."""
@@ -180,7 +189,7 @@ class _Ways:
 @lru_cache(maxsize=512)
 def _ways(grammar: Grammar, size: int, places: tuple[_Place, ...], variants: bool) -> _Ways:
     """`size` tells a grammar from what it was before it grew."""
-    return _Ways(grammar.root, places, variants)
+    return _Ways(grammar, places, variants)
 
 
 @lru_cache(maxsize=2)
@@ -207,7 +216,7 @@ class Chart:
         names: Iterable[tuple[str, ...]],
         variants: bool = False,
     ) -> None:
-        self.tokens, self._grammar = tokens, grammar
+        self.tokens, self.has_variants, self._grammar = tokens, variants, grammar
         spelt = [_token_keys(token, lexicon) for token in tokens]
         self._plain = plain = tuple([keys[0] for keys in spelt])
         present = [name for name in names if name[0] in plain]
@@ -247,8 +256,8 @@ class Chart:
         _, start, end = item
         tokens, trees = self.tokens[start:end], []
         for phrase, parts in self._ways.of.get(item, ()):
-            if not parts:
-                trees.append(Parse(phrase if phrase.elements else self._leaf(phrase, start, end), tokens, start, {}))
+            if not parts or phrase.builder == REWORDED:
+                trees.append(self._one(item, phrase, parts))
             elif len(parts) == 1:
                 for part in self._parses(parts[0]):
                     trees.append(Parse(phrase, tokens, start, {phrase.roles[0]: part}))
@@ -257,6 +266,13 @@ class Chart:
                     trees.append(Parse(phrase, tokens, start, dict(zip(phrase.roles, chosen, strict=True))))
         self._trees[item] = trees
         return trees
+
+    def _one(self, item: _Item, phrase: Phrase, parts: tuple[_Item, ...]) -> Parse:
+        """A rewording's slots are read again in their new place, so here one tree for each is enough."""
+        _, start, end = item
+        below = [self._one(part, *self._ways.plainest(part)[1:]) for part in parts]
+        phrase = phrase if phrase.elements else self._leaf(phrase, start, end)
+        return Parse(phrase, self.tokens[start:end], start, dict(zip(phrase.roles, below, strict=True)))
 
     def _leaf(self, leaf: Phrase, start: int, end: int) -> Phrase:
         """The leaf with what these very tokens stand for."""

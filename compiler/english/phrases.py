@@ -19,6 +19,7 @@ class Hole(NamedTuple):
 
 
 Element = str | Hole
+REWORDED = "reworded"
 _VARIANTS = ("variants.rules", "mechanisms.rules", "rewordings.rules", "shorthand.rules")
 
 # Words that end the noun after a number slot, and that may be left out together with the slot after them.
@@ -70,6 +71,12 @@ class Phrase:
     def roles(self) -> tuple[str, ...]:
         return tuple(element.role for element in self.elements if isinstance(element, Hole))
 
+    @cached_property
+    def needs(self) -> frozenset[str]:
+        """The words that a rewording puts in, after the first, which may only say where it holds."""
+        words = self.arg.split()[1:] if self.builder == REWORDED else ()
+        return frozenset(str(_element(word)).lstrip("#") for word in words if word.isalpha())
+
 
 @dataclass
 class Trie:
@@ -103,6 +110,10 @@ class Grammar:
         twin.verbs = {word: [*phrases] for word, phrases in self.verbs.items()}
         twin.variant_words = set(self.variant_words)
         return twin
+
+    def can_use(self, phrase: Phrase) -> bool:
+        """A rewording is no use to a game that lacks one of its words."""
+        return all(word in self.spellings or word in self.variant_words for word in phrase.needs)
 
     def add(self, phrase: Phrase) -> None:
         node = self.root
@@ -181,7 +192,7 @@ def prelude(file: str = "prelude.rules") -> tuple[Phrase, ...]:
         if not line.startswith(" "):
             category = line.rstrip(":")
             continue
-        pattern, _, meaning = line.strip().replace(" => ", " -> reworded ").partition(" -> ")
+        pattern, _, meaning = line.strip().replace(" => ", f" -> {REWORDED} ").partition(" -> ")
         builder, _, arg = meaning.partition(" ")
         for pieces in _spellings(iter(re.findall(r"[\[\]]|[^\s\[\]]+", pattern))):
             elements, shown = tuple(map(_element, pieces)), " ".join(pieces)

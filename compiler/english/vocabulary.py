@@ -125,6 +125,9 @@ class Vocabulary:
         # Bodies are compiled when first needed, since one may need another's meaning.
         self.pending: dict[Block, Callable[[], None]] = {}
         self.compiling: list[Block] = []
+        # How many readings of the line at hand have been tried, and what keywords come to where they are granted.
+        self.tried: int | None = None
+        self.granted: dict[tuple[object, ...], Any] = {}
 
     def keys(self, name: str | Sequence[Token]) -> Keys:
         if not isinstance(name, str):
@@ -165,10 +168,12 @@ class Vocabulary:
         """Compile a block's body now, if that is still to do."""
         if work := self.pending.pop(block, None):
             self.compiling.append(block)
+            tried, self.tried = self.tried, None
             try:
                 work()
             finally:
                 self.compiling.pop()
+                self.tried = tried
 
     def report(self, block: Block, error: TextError) -> None:
         block.understood = False

@@ -209,7 +209,7 @@ def _part(node: ir.Part, r: Reader) -> list[Step]:
         return [Step(node.about or labels[0])]
     limit = ""
     if ITSELF in node.labels and isinstance(effects[0], Placed):
-        limit, effects = f", once per {effects[0].lasting.duration.period}", effects[1:]
+        limit, effects = f", once per {effects[0].lasting.duration.period or 'game'}", effects[1:]
     said = r.steps(node.cost, ir.Sequence(effects), *node.text)
     names = listed(f'"{each}"' for each in labels)
     return [under(joined("as its", names, f"text{limit}"), said)] if node.labels else said

@@ -291,7 +291,11 @@ class Matcher:
             "#nowhere": ("be", f"{moved} out of the game"),
         }
         tag = next((tag for tag in found.tags if tag in ways), "")
-        verb, rest = ways[tag] if tag else ("be", joined(f"put into {to}", whence) if to else f"{moved} anywhere")
+        verb, rest = (
+            ways[tag]
+            if tag
+            else ("be", joined(f"put into {to}", whence) if to else joined(f"{moved} anywhere", whence))
+        )
         found.tags = [each for each in found.tags if each != tag]
         if tag == "#into play" and (side := found.holders.pop("to", None)):
             holder = ir.Field(ir.Field(self.event, "to"), "#holder")

@@ -197,14 +197,14 @@ def _those_in(state: State, things: Items, place: Place | None) -> Items:
 def _hand_over(state: State, things: Items, place: Place, is_active: bool) -> None:
     """The owner is kept while another holds a thing. Whether a hand or a pile changes the owner is open."""
     holder, owners = place[0], dict(state.owners)
+    # What is kept under someone's piece does not come to belong to that piece.
+    is_kept = place is GONE or controller_of(state, holder) != holder
     for thing in things:
         origin = state.where.get(thing, GONE)
         zone = zone_at(state, origin)
-        if thing in owners or (
-            zone and origin[0] != THE_GAME and (place is GONE or state.types[holder] in zone.holders)
-        ):
+        if thing in owners or (zone and origin[0] != THE_GAME and (is_kept or state.types[holder] in zone.holders)):
             first, latest = owners.pop(thing, (origin[0], origin[0]))
-            latest = latest if is_active or place is GONE else holder
+            latest = latest if is_active or is_kept else holder
             if holder != THE_GAME and (first, latest) != (holder, holder):
                 owners[thing] = first, latest
     state.owners = owners

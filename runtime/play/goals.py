@@ -162,7 +162,7 @@ def _causes(program: Program, status: str) -> Iterator[ir.Expr]:
 
 
 def _compared(program: Program, test: ir.Expr) -> list[ir.Compare]:
-    """In "has damage, and has at least its HP in damage", the last says it all."""
+    """In "has cracks, and has at least its limit in cracks", the last says it all."""
     if isinstance(test, ir.Call):
         return _compared(program, substitute(program.definitions[test.name].value, dict(test.args)))
     if isinstance(test, ir.Logic):
@@ -171,7 +171,7 @@ def _compared(program: Program, test: ir.Expr) -> list[ir.Compare]:
 
 
 def _wear(program: Program, measures: Sequence[Measure], sides: Type) -> Iterator[Measure]:
-    """How near the foes that a shared win speaks of are to what the rules watch for in them, such as having no HP."""
+    """How near the foes that a shared win speaks of are to what the rules watch for in them."""
     wins = (x for each in measures if each.is_shared and each.outcome > 0 for x in (each.over, each.amount))
     foes = {kind for each in find(ir.All, *wins) for kind in each.types} - sides
     for watch in find(ir.Watch, *(part for rule in program.rules for part in rule.parts)):

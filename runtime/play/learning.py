@@ -35,7 +35,7 @@ _MOST_FEATURES = 1200
 _TRACE, _MEMORY, _WIN = 0.75, 0.9, 0.25
 # Where all play together, what it costs to take the usual time over a game that is not lost, so that nobody stalls.
 _DELAY = 0.3
-# Among rivals, this share of seats learn by going straight for the goal, which shows what is a threat.
+# Among rivals, this share of seats learn by going straight for the goal, which shows what is a danger.
 _RUSHERS = 1 / 3
 # How much one position's luck hides, at least. It is more where games stray further from what is first supposed.
 _NOISE = 0.25
@@ -184,7 +184,9 @@ class _Lesson:
         system = (np.concatenate(traces) * doubts).T @ np.concatenate(changes)
         surprise = np.sum(finals, axis=0) * doubts - system @ means
         system *= doubts
-        noise = max(_NOISE, _RUNS * float(np.mean(np.concatenate([now @ means - final for now, final, _ in ahead]) ** 2)))
+        noise = max(
+            _NOISE, _RUNS * float(np.mean(np.concatenate([now @ means - final for now, final, _ in ahead]) ** 2))
+        )
         solved = means + doubts * np.linalg.solve(system + noise * np.eye(len(means)), surprise)
         unsure = doubts * np.sqrt(noise / (noise + np.maximum(0, np.diag(system))))
         misses = sum(((now @ solved - final) ** 2).sum() for now, final, _ in ahead)

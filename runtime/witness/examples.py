@@ -77,7 +77,7 @@ def derived(
 
 
 def is_lifelike(search: Search, situation: Situation) -> bool:
-    """Whether each stand-in for a card still has the numbers that such cards print. Else it may have no health."""
+    """Whether each stand-in for a card still has the numbers that such cards print. Else a rule may remove it."""
     stock = search.stock
     return all(
         (thing, name) in situation.values

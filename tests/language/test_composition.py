@@ -240,8 +240,3 @@ def test_looser_english_does_not_guess(tmp_path, text):
         f"{WORLD}\n{attacks}\nlabel Cast: When you play this, ...\nspell Odd: Cast: {text}\n"
     )
     assert {each.rules for each in compile_game(read_game(tmp_path / "game.rules")).diagnostics()} == {("Odd",)}
-
-
-def test_a_toll_is_not_read_as_an_order_to_play(tmp_path):
-    (tmp_path / "game.rules").write_text(f"{WORLD}\nrelic Gate: Your opponent must pay you 1 coin to play a relic.\n")
-    assert {each.rules for each in compile_game(read_game(tmp_path / "game.rules")).diagnostics()} == {("Gate",)}

@@ -153,6 +153,12 @@ def groups_of(p: Parse, s: Scope) -> ir.Expr:
 
 
 @builder
+def beyond(p: Parse, s: Scope) -> ir.Expr:
+    spared = ir.Const(p["numeral"].arg) if p.get("numeral") else ir.ONE
+    return ir.Arithmetic("max", ir.ZERO, ir.Arithmetic("-", s.value(p["each"]), spared))
+
+
+@builder
 def named_amount(p: Parse, s: Scope) -> ir.Expr:
     mention = name_in_reach(p["name"], s)
     if mention is None or mention.type != NUMBER:

@@ -13,6 +13,7 @@ from ...model.builtins import ARRIVING, LEAVING, PAID_X, SPENT, builtin
 from ...model.program import GAME, GAME_ITEM, NUMBER, Attribute
 from ...model.trees import find
 from ...model.typesets import any_of
+from ..calls import ready
 from ..references import actor, chooser, doer, group, hoist, noun_phrase, one, spread, thing
 from ..routes import body_of, destinations
 from ..scope import Mention, NotMeantError, Scope, ambiguous, builder, has_word, mismatch
@@ -248,11 +249,14 @@ def transfer(p: Parse, s: Scope) -> list[ir.Act]:
     ):
         # The giver can have none.
         return change_acts(p, s, "gain", thing(p["to"], s, attribute.holders), q)
-    if owner is None and not has_word(p, "move", "transfer", "pass", "pay"):
+    is_to_you = p.get("to") is not None and p["to"].inner().phrase.builder == "you"
+    if owner is None and not is_to_you and not has_word(p, "move", "transfer", "pass", "pay"):
         message = f"'{p.text}' does not say whether they come from the giver or from the supply."
         raise ambiguous(p, message, f"Write 'N of your {q.unit.name}' for the first, or 'X gains N' for the second.")
     giver = thing(owner, s, attribute.holders) if owner else actor(p, s, attribute.holders).value
     taker = thing(p["to"], s, attribute.holders) if p.get("to") else actor(p, s, attribute.holders).value
+    if giver == taker == ir.THIS:
+        raise mismatch(p, f"'{p.text}' leaves them where they are.", f"Declare '{attribute.name}' for players too.")
     asked = hoist(Mention(amount_in(q, s, ir.Attribute(giver, attribute.name)), NUMBER), s).value
     losses = _as_spent(p, _acts(p, s, "lose", giver, family(attribute.name, s), asked))
     # Tokens move only if there is somewhere to take them from and to, and no more arrive than leave.
@@ -303,13 +307,21 @@ def adjectives(p: Parse, s: Scope) -> list[tuple[Attribute, bool]]:
     """Statuses, each with whether it is meant positively."""
     word = p["adjective"]
     inner = word["adjective"] if word.phrase.builder == "negated" else word
-    if inner.phrase.builder != "status_word":
-        if inner.phrase.builder == "defined_adjective":
-            raise mismatch(
-                inner, f"'{inner.text}' is defined by a test, so it cannot be set.", "Declare it as a status."
-            )
+    if inner.phrase.builder not in ("status_word", "defined_adjective"):
         raise NotMeantError
-    return [(inner.arg, inner is word), *(s.build(p["adjectives"]) if p.get("adjectives") else [])]
+    named, is_so = (inner.arg, True) if inner.phrase.builder == "status_word" else _status_behind(inner, s)
+    return [(named, is_so == (inner is word)), *(s.build(p["adjectives"]) if p.get("adjectives") else [])]
+
+
+def _status_behind(adjective: Parse, s: Scope) -> tuple[Attribute, bool]:
+    """One that is defined as a status, or as its absence, is set by setting that."""
+    definition = ready(adjective, s, adjective.arg)
+    test = definition.value.test if isinstance(definition.value, ir.Not) else definition.value
+    if isinstance(test, ir.Attribute) and test.items == ir.Var(definition.roles[0].name):
+        return s.program.attributes[test.name], test is definition.value
+    raise mismatch(
+        adjective, f"'{adjective.text}' is defined by a test, so it cannot be set.", "Declare it as a status."
+    )
 
 
 @builder

@@ -7,7 +7,7 @@ from ...model import ir
 from ...model.program import GAME_ITEM
 from ...model.trees import contains, find, names_needed, names_read, negate
 from ..references import claim
-from ..scope import NotMeantError, Scope, Subject, builder, mismatch
+from ..scope import NotMeantError, Scope, Subject, builder, has_word, mismatch
 
 
 @builder
@@ -19,7 +19,8 @@ def as_it_was(p: Parse, s: Scope) -> ir.Expr:
     test = negate(claim(s, build)) if p.arg else claim(s, build)
     # What kind of thing it is never changes.
     is_timeless = not contains(test, ir.Attribute, ir.Field, ir.Call, ir.Contents, ir.Parts)
-    if s.tests_first or (is_timeless and all(each.anywhere for each in find(ir.All, test))):
+    is_now = s.previous is None and not has_word(p, "was", "had", "did")
+    if s.tests_first or is_now or (is_timeless and all(each.anywhere for each in find(ir.All, test))):
         return test
     if s.marks is None:
         raise NotMeantError

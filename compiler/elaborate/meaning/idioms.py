@@ -153,6 +153,7 @@ def more_new_ones(p: Parse, s: Scope) -> NounPhrase:
 def counting_this(p: Parse, s: Scope, description: Description) -> None:
     """It is counted anyway, where the things are those in play."""
     is_in_play = isinstance(description.base, ir.All) and not description.base.anywhere
+    is_in_play = is_in_play or (description.base is None and s.draft.mode != "claim")
     is_excluded = any(isinstance(test, ir.Not) for test in description.tests)
     if s.this is None or not is_in_play or is_excluded or not s.this.type <= description.type:
         raise NotMeantError

@@ -25,7 +25,7 @@ TOP = ir.Const("top")
 
 @builder
 def with_numbers(p: Parse, s: Scope) -> Description:
-    if not is_pair(p.tokens):
+    if not is_pair(p.tokens) or any(part.phrase.builder == "made_token" for part in p.walk()):
         raise NotMeantError
     minted = s.words.minted.get(s.words.lexicon.keys(p.tokens))
     if p.get("nominal"):
@@ -45,6 +45,14 @@ def with_numbers(p: Parse, s: Scope) -> Description:
         description.tests += [ir.Compare("=", ir.Attribute(member, n), ir.Const(v)) for n, v in description.numbers]
     description.concrete = s.words.minted.get(s.words.lexicon.keys(p.tokens), description.concrete)
     return description
+
+
+@builder
+def made_token(p: Parse, s: Scope) -> Description:
+    """All that is made is a token, so the word adds nothing there."""
+    if not s.making or ("token",) in s.words.nouns:
+        raise NotMeantError
+    return replace(s.build(p["nominal"]), plural=s.words.lexicon.is_plural(p.tokens[-1]))
 
 
 @builder

@@ -109,7 +109,7 @@ def modes(p: Parse, s: Scope) -> ir.Effect:
         with s.setting(subject=None, implied=who if s.subject and who and who.type != GAME else s.implied):
             either = body_effect(groups[0], s)
         if isinstance(either, ir.Modes) and not has_word(p, "random"):
-            return either
+            return replace(either, chooser=chooser(s)) if s.subject else either
     if len(groups) < 2:
         raise mismatch(p, "There is only one thing to choose from.", "List the options on lines that start with '-'.")
     count = s.value(amount) if amount else ir.ONE

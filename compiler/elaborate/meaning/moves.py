@@ -119,7 +119,9 @@ def put(p: Parse, s: Scope) -> list[ir.Act]:
     phrase = noun_phrase(p["things"], s, want)
     described = phrase.description
     is_loose = described and described.proper and described.base is None and not described.tests
-    if p.arg == "shuffled" and is_loose and phrase.bound in ("a", "plain"):
+    if p.arg == "shuffled" and described and is_loose and phrase.bound in ("a", "plain"):
+        if place and not any(part.phrase.builder == "related" for part in place.walk()):
+            return _create(p, s, phrase)
         hint = "Say where it is from, or write 'create'; or declare 'to shuffle {card: new KIND} into {pile: zone}'."
         raise ambiguous(p["things"], f"'{p['things'].text}' could be one that is in play, or a new one.", hint)
     if described and described.base is None and not s.returning and not (described.tests or described.proper):

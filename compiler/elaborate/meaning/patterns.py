@@ -215,7 +215,7 @@ def deed_status(p: Parse, s: Scope, sketch: Sketch) -> None:
     watch_status(p["adjective"], s, sketch, p.arg)
 
 
-def _match_place(sketch: Sketch, role: str, place: Parse, s: Scope) -> None:
+def match_place(sketch: Sketch, role: str, place: Parse, s: Scope) -> None:
     with s.drafting("claim") as draft:
         owner = place.get("possessive") or place.get("things")
         if owner is None or owner.inner().phrase.builder in ("you", "pronoun"):
@@ -237,7 +237,7 @@ def _moved(p: Parse, sketch: Sketch, s: Scope) -> Type:
 def _match_places(p: Parse, sketch: Sketch, s: Scope) -> None:
     for role in ("to", "from"):
         if place := p.get(role):
-            _match_place(sketch, role, place, s)
+            match_place(sketch, role, place, s)
 
 
 def _tag(sketch: Sketch, tag: str) -> None:
@@ -246,6 +246,8 @@ def _tag(sketch: Sketch, tag: str) -> None:
 
 @builder
 def deed_enter(p: Parse, s: Scope, sketch: Sketch) -> None:
+    if len(p.tokens) == 1 and [each.text for each in s.said[p.start + 1 : p.start + 2]] == ["play"]:
+        raise NotMeantError
     match(sketch, sketch.field("#subject"), sketch.subject, _moved(p, sketch, s), s)
     _match_places(p, sketch, s)
     _tag(sketch, "#elsewhere" if p.get("to") else "#into play")
@@ -280,7 +282,7 @@ def deed_reveal(p: Parse, s: Scope, sketch: Sketch) -> None:
 def deed_shuffle(p: Parse, s: Scope, sketch: Sketch) -> None:
     sketch.routines.add(SHUFFLE)
     match_source(sketch, sketch.subject, s)
-    _match_place(sketch, "#subject", p["place"], s)
+    match_place(sketch, "#subject", p["place"], s)
 
 
 @builder
@@ -374,6 +376,10 @@ def happening_to_this(p: Parse, s: Scope) -> Sketch:
     """ "When played"."""
     if s.this is None or p["verb"].parts:
         raise NotMeantError
+    held = [m for m in s.mentions if m.sentence == s.sentence and m.type <= s.words.zoned]
+    if held and s.said[p.start - 1].text.lower() == "until":
+        # "It costs 0 until played".
+        return watched(p, s, Sketch(s.fresh(), None, held[0]))
     if s.previous is not None and any(m.type & s.this.type for m in s.mentions):
         raise ambiguous(
             p, f"'{p.text}' could be said of this, or of the cards just mentioned.", "Write 'When this is ...'."

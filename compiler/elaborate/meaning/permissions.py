@@ -85,6 +85,10 @@ def adjusted(p: Parse, s: Scope, bearers: Bearers) -> list[ir.Standing]:
     with s.setting(subject=None, mentions=list(s.mentions)), s.drafting("plain"):
         s.build(p["verb"], sketch)
         by = s.value(changes[0]["amount"]) if changes[0].get("amount") else ir.ONE
+        if p.get("each"):
+            if changes[0].arg == "twofold" or _change_of(changes[0]) == "none":
+                raise NotMeantError
+            by = arithmetic_of("*", by, s.value(p["each"]))
     by = sketch.field("#amount") if changes[0].arg == "twofold" else by
     if _change_of(changes[0]) == "none":
         return [ir.Replacement(sketch.pattern(), ir.Adjust(sketch.var, cancel=True, span=p.span), span=p.span)]

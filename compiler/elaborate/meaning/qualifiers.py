@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
+from ....dsl.words import with_article
 from ...core.points import TIED
 from ...english.matcher import Parse
 from ...english.vocabulary import Noun, Unit
@@ -15,7 +16,7 @@ from ...model.trees import combine, contains, find, negate, rewrite
 from ..calls import call
 from ..references import Description, about, actor, candidates, check_placed, claim, fix, group, noun_phrase, one, thing
 from ..routes import takes_out_of_play
-from ..scope import Mention, NotMeantError, Scope, ambiguous, builder, has_word, mismatch
+from ..scope import MARGIN, Mention, NotMeantError, Scope, ambiguous, builder, has_word, mismatch
 from .amounts import unit_holders, unit_value
 from .selectors import others
 from .whereabouts import look_where_held, look_where_it_says, own_piles
@@ -146,7 +147,12 @@ def modify(p: Parse, s: Scope, description: Description) -> Description:
         word: Noun = adjective["noun"].arg
         both = word.type & description.type
         is_name = word.proper or word.id.lower().endswith(adjective.tokens[-1].text.lower())
-        if not both or both == description.type or s.words.lexicon.is_plural(adjective.tokens[-1]) > is_name:
+        if both == description.type or s.words.lexicon.is_plural(adjective.tokens[-1]) > is_name:
+            raise NotMeantError
+        if not both and not (word.proper or description.proper) and word.type | description.type <= s.words.zoned:
+            hint = f"If every {adjective.text} is one, declare 'kind {word.id} is {with_article(description.word)}'."
+            raise mismatch(p, f"No card is both {with_article(word.id)} and {with_article(description.word)}.", hint)
+        if not both:
             raise NotMeantError
         concrete = next((kind.id for kind in s.program.kinds.values() if kind.type == both), None)
         each_of = (word.type, *(description.each_of or (description.type,)))
@@ -508,8 +514,16 @@ def has_more(p: Parse, s: Scope) -> ir.Expr:
         return _as_owned(s.value(p["measure"], holder), p)
 
     own = measure(actor(p, s, want))
+
+    def test() -> ir.Expr:
+        theirs = measure(_rival(p, s, want))
+        if p.arg != "=" and noun_phrase(p["things"], s.fork(), want).bound in ("the", "known") and not s.holder:
+            gap = ir.Arithmetic("-", *((theirs, own) if p.arg == "<" else (own, theirs)))
+            s.mention(Mention(gap, MARGIN, "the difference", faint=True), p)
+        return ir.Compare((p.arg == "=" and s.reaching) or p.arg, own, theirs)
+
     with s.setting(after_than=has_word(p, "than")):
-        return claim(s, lambda: ir.Compare(p.arg, own, measure(_rival(p, s, want))))
+        return claim(s, test)
 
 
 @builder

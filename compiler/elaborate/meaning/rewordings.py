@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from copy import copy
 from dataclasses import replace
 from typing import Any
@@ -11,25 +12,66 @@ from ....dsl.diagnostics import TextError
 from ....dsl.syntax import Token, Tokens
 from ....dsl.words import drop_s, ing_forms
 from ...english.matcher import Parse
-from ...model.trees import sequence
+from ...model import ir
+from ...model.trees import find, sequence
 from ..resolve import resolve
+from ..routes import bodies
 from ..scope import NotMeantError, Scope, builder
 from ..text import rest_of_line
 
 _DEEPEST = 3
 _SORTS = {"possessive": "'s", "number": r"\d+", "dice": r"\d*d\d+", "word": "[a-z]+"}
-_FORMS = {"plain": drop_s, "ing": lambda verb: ing_forms(verb)[0]}
+_OWNERS = {"your": "you", "their": "they", "his": "he", "her": "she"}
 
 
-def _tokens(word: str, p: Parse) -> Tokens:
-    """`{role}` is the words in that slot. `{role.plain}` and `{role.ing}` put its verb in that form."""
+def _starts_a_period(s: Scope) -> bool:
+    """Whether the sentence before is an action that lasts, which "this deed" then means."""
+    acts = (act for body in bodies(s.previous or ir.NOTHING, s) for act in find(ir.Act, body))
+    return any(s.program.routines[act.routine].lasts for act in acts)
+
+
+def _follows_a_pick(s: Scope) -> bool:
+    return any(m.picked and m.sentence < s.sentence for m in s.mentions)
+
+
+# The words that a rewording may start with, to say where it holds.
+_WHERE: dict[str, Callable[[Parse, Scope], bool]] = {
+    "always": lambda p, s: not s.running,
+    "running": lambda p, s: s.running or s.stays is False,
+    "looking": lambda p, s: s.seen is not None,
+    "picked": lambda p, s: _follows_a_pick(s),
+    "unpicked": lambda p, s: not _follows_a_pick(s),
+    "restating": lambda p, s: any(ir.Const(p["numeral"].arg) in act.args for act in find(ir.Act, s.previous)),
+    "replacing": lambda p, s: s.replacing is not None,
+    "plainly": lambda p, s: s.replacing is None,
+    "following": lambda p, s: bool(s.previous or s.earlier) and not _starts_a_period(s),
+    "within": lambda p, s: _starts_a_period(s),
+}
+
+
+def _in_form(part: Parse, form: str, s: Scope) -> Tokens:
+    """`plain`, `ing` and `past` are of a verb. `thing` makes "its" "it", `they` is a pronoun, and `d6` makes dice."""
+    first, last = part.tokens[0], part.tokens[-1]
+    if form == "thing":
+        owner = last._replace(text=_OWNERS.get(last.text.lower(), "it"))
+        return part.tokens[:-1] if last.sort == "possessive" else (owner,)
+    if form == "they":
+        return part.tokens if part.inner().phrase.builder in ("you", "this") else (first._replace(text="they"),)
+    if form[1:].isdecimal():
+        return (first._replace(sort="dice", text=f"{part.arg}{form}"),)
+    verb = part.phrase.shown.split()[0]
+    forms = {"plain": drop_s(verb), "ing": ing_forms(verb)[0], "past": s.words.lexicon.past_forms(verb)[0][-1]}
+    return first._replace(text=forms[form]), *part.tokens[1:]
+
+
+def _tokens(word: str, p: Parse, s: Scope) -> Tokens:
+    """`{role}` is the words in that slot, and `{role.form}` those words in another form."""
     if not (slot := re.fullmatch(r"\{([\w-]+)(?:\.(\w+))?\}", word)):
         sort = next((sort for sort, spelling in _SORTS.items() if re.fullmatch(spelling, word)), "symbol")
         return (Token(sort, word, p.span),)
     if (part := p.get(slot[1])) is None:
-        return ()
-    first = part.tokens[0]._replace(text=_FORMS[slot[2]](part.phrase.shown.split()[0])) if slot[2] else part.tokens[0]
-    return first, *part.tokens[1:]
+        return (Token("word", "you", p.span),) * (slot[2] == "they")
+    return _in_form(part, slot[2], s) if slot[2] else part.tokens
 
 
 def _draft_of(given: Any) -> Any:
@@ -45,9 +87,9 @@ def _meaning(tokens: Tokens, category: str, s: Scope, given: tuple[Any, ...]) ->
         return (twin.build(p, *drafts), drafts) if given else twin.build(p)
 
     try:
-        found = resolve(tokens, category, s, reading)
+        found = resolve(tokens, category, s, reading, is_expanded=True)
     except TextError:
-        found = resolve(tokens, category, s, reading, variants=True)
+        found = resolve(tokens, category, s, reading, variants=True, is_expanded=True)
     for original, draft in zip(given, found[1] if given else (), strict=True):
         original.__dict__.update(vars(draft))
     return found[0] if given else found
@@ -55,22 +97,19 @@ def _meaning(tokens: Tokens, category: str, s: Scope, given: tuple[Any, ...]) ->
 
 @builder
 def reworded(p: Parse, s: Scope, *given: Any) -> Any:
-    """A rewording that starts "always" is only for text that stands. A trigger in one takes in no later sentence.
-
-    One that starts "running" is only for text that is being run, as under a trigger.
-    """
-    stands, runs = p.arg.startswith("always "), p.arg.startswith("running ")
-    wording = p.arg.split(" ", 1)[1] if stands or runs else p.arg
-    if s.rewordings >= _DEEPEST or (stands and s.running) or (runs and not s.running):
+    """Its first word may say where it holds. A trigger in one that is for "always" takes in no later sentence."""
+    where, _, wording = p.arg.partition(" ")
+    where, wording = (where, wording) if where in _WHERE else ("", p.arg)
+    if s.rewordings >= _DEEPEST or (where and not _WHERE[where](p, s)):
         raise NotMeantError
-    first, *more = (tuple(x for word in each.split() for x in _tokens(word, p)) for each in wording.split(" . "))
+    first, *more = (tuple(x for word in each.split() for x in _tokens(word, p, s)) for each in wording.split(" . "))
     # The words are counted afresh, and all that has been mentioned comes before them.
     s.mentions[:] = [replace(m, position=-1) for m in s.mentions]
     takes_the_rest = not more and (p.phrase.category != "sentence" or wording.endswith("{effects}"))
     with s.setting(rewordings=s.rewordings + 1), s.setting(**{} if takes_the_rest else {"rest": ()}):
         try:
             meaning = _meaning(first, p.phrase.category, s, given)
-            if more and stands:
+            if more and where == "always":
                 meaning = sequence([meaning, *(_meaning(each, "sentence", s, ()) for each in more)])
             elif more:
                 s.rest = tuple(more)

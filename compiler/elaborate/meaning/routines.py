@@ -16,7 +16,7 @@ from ...model.trees import find, names_read, renamed, substitute, walk
 from ...model.typesets import any_of
 from ..calls import call, ready
 from ..references import Description, NounPhrase, about, actor, candidates, claim, doer, fix, noun_phrase, one, thing
-from ..routes import destinations, is_moved, moves_things, origins
+from ..routes import destinations, is_moved, moves_things, origins, resolves
 from ..scope import Mention, NotMeantError, Scope, ambiguous, builder, has_word, mismatch
 from ..text import expand
 from .amounts import Quantity, amount_in, arithmetic_of
@@ -52,11 +52,13 @@ def pool_of(p: Parse, s: Scope, role: Role, earlier: dict[str, ir.Expr]) -> ir.E
     return pool
 
 
-def argument(p: Parse, s: Scope, role: Role, earlier: dict[str, ir.Expr], pricing: Parse | None = None) -> ir.Expr:
+def argument(
+    p: Parse, s: Scope, role: Role, earlier: dict[str, ir.Expr], pricing: Parse | None = None, is_copy: bool = False
+) -> ir.Expr:
     if role.type in (NUMBER, PLACE):
         return s.value(p)
     pool = pool_of(p, s, role, earlier)
-    if role.new and (new := wanted_new(p, s, role.type)):
+    if (role.new or is_copy) and (new := wanted_new(p, s, role.type)):
         return make(new, s).value
     with s.setting(slot=role.type if pool is not None and p.phrase.category == "some" else None):
         phrase = noun_phrase(p, s, role.type)
@@ -93,7 +95,7 @@ def _repeated(p: Parse, s: Scope, routine: Routine, index: int) -> ir.Expr:
 def _words(routine: Routine, s: Scope) -> tuple[str, ...]:
     """Its words and slots after the subject, with "" for a slot."""
     wording = routine.wording[routine.subject is not None :]
-    return tuple(s.words.keys(item)[0] if isinstance(item, str) else "" for item in wording)
+    return tuple(" ".join(s.words.keys(item)) or item if isinstance(item, str) else "" for item in wording)
 
 
 def _numbered(routine: Routine) -> list[bool]:
@@ -193,11 +195,11 @@ def is_elsewhere(p: Parse, s: Scope, role: Role) -> bool:
     return not said or any(each.zone != usual[0].zone or each.holders not in (ir.YOU, GAME_ITEM) for each in said)
 
 
-def _any_one(p: Parse, s: Scope, role: Role) -> ir.Expr:
+def _any_one(p: Parse, s: Scope, role: Role, pool: ir.Expr | None) -> ir.Expr:
     phrase = noun_phrase(p, s, role.type)
     if phrase.bound not in ("all", "bare", "the") or s.draft.times:
         raise NotMeantError
-    return ir.Pick(candidates(phrase, s), "random", ir.ONE, ir.ONE, ir.NOBODY, p.text, span=p.span)
+    return ir.Pick(candidates(phrase, s, pool), "random", ir.ONE, ir.ONE, ir.NOBODY, p.text, span=p.span)
 
 
 @builder
@@ -257,15 +259,19 @@ def perform(p: Parse, s: Scope, gap: Parse | None = None) -> list[ir.Act]:
                 s.draft.made = Mention(ir.NOBODY, noun.type, slot.text, args[role.name] != ir.ONE, possessor=True)
         elif "randomly" in p.phrase.elements and routine.amount is not None and index > routine.amount:
             amount = routine.roles[routine.amount].name
-            args[role.name], s.draft.times, args[amount] = _any_one(slot, s, role), args[amount], ir.ONE
+            args[role.name] = _any_one(slot, s, role, pool_of(p, s, role, args))
+            s.draft.times, args[amount] = args[amount], ir.ONE
         elif "divided" in p.phrase.elements and routine.amount is not None and index > routine.amount:
             amount = routine.roles[routine.amount].name
             args[role.name], args[amount] = divided(p, s, args[amount], slot, role.type)
         else:
             with s.setting(anywhere=_may_be_anywhere(routine, role, s), object=slot.inner()):
-                if routine.sort == "action" and is_elsewhere(slot, s, role):
+                # "Play a copy of it" makes one, and does not look for one in the hand.
+                head = slot.inner().get("described")
+                is_copy = bool(head and head.inner().phrase.builder == "copy_of" and resolves(routine.body, s))
+                if routine.sort == "action" and (is_copy or is_elsewhere(slot, s, role)):
                     tags |= {FROM_ELSEWHERE}
-                args[role.name] = argument(slot, s, role, args, p.get("#pricing"))
+                args[role.name] = argument(slot, s, role, args, p.get("#pricing"), is_copy)
             if s.mentions and s.mentions[-1].value == args[role.name] and not find(ir.Place, role.pool):
                 s.mentions[-1] = replace(s.mentions[-1], done=routine.name)
     source = None

@@ -94,6 +94,8 @@ def _determined(p: Parse, s: Scope) -> NounPhrase:
         return others_left
     if p.arg == "the" and (earlier := _the_one_dealt_with(p, head.inner(), s)):
         return earlier
+    if p.arg == "the" and not plain_noun and (earlier := _the_one_so_called(p, head, s)):
+        return earlier
     description: Description = s.build(head)
     if p.arg == "the" and not plain_noun and (earlier := _the_same_sort(p, description, s)):
         return earlier
@@ -181,6 +183,13 @@ def _the_one_dealt_with(p: Parse, head: Parse, s: Scope) -> NounPhrase | None:
         if is_it and takes_out_of_play(done[0].done, s) and done[0].pool is None
         else None
     )
+
+
+def _the_one_so_called(p: Parse, head: Parse, s: Scope) -> NounPhrase | None:
+    """After "Choose a dazed unit", "the dazed unit" is that one."""
+    said = s.words.lexicon.keys(head.tokens)
+    alike = {m.value: m for m in s.mentions if m.picked and not s.is_plural(m) and s.words.keys(m.word)[1:] == said}
+    return known(p, replace(*alike.values(), possessor=False)) if len(alike) == 1 and not s.in_ruling else None
 
 
 def _the_same_sort(p: Parse, description: Description, s: Scope) -> NounPhrase | None:

@@ -10,11 +10,11 @@ from ...english.matcher import Parse
 from ...model import ir
 from ...model.abilities import is_done_to_this
 from ...model.builtins import builtin
-from ...model.program import BOX, GAME
+from ...model.program import BOX, GAME, Routine
 from ...model.trees import combine, contains, find, names_read, rewrite, sequence, walk
 from ..parts import standing_text, standing_while
 from ..references import chooser
-from ..routes import body_of, is_moved
+from ..routes import body_of, is_moved, takes_out_of_play
 from ..scope import Mention, NotMeantError, Scope, ambiguous, builder, has_word, mismatch
 from ..staying import stays
 from ..text import after_targets, rest_of_line
@@ -195,12 +195,36 @@ def _reacting(p: Parse, s: Scope, limit: ir.Limit | None, by_batch: bool) -> ir.
             effect = sequence([*whoever, _consequence(p, s, answering=sketch.event)])
             return ir.Trigger(pattern, effect, limit, stage="respond", span=p.span)
         is_action = any(s.program.routines[name].sort == "action" for name in sketch.routines)
+        _pass_over_the_departed(p, s, sketch)
         effect, is_after = sequence([*whoever, _consequence(p, s)]), is_action and has_word(p, "after")
         effect = _less_the_first(effect, sketch)
         is_after = is_after or (is_action and _moves_what_it_moves(effect, sketch, s))
         if is_after or s.program.triggers_wait:
             _check_not_over(p, s, sketch, effect)
         return ir.Trigger(pattern, effect, limit, is_after, span=p.span)
+
+
+def _pass_over_the_departed(p: Parse, s: Scope, sketch: Sketch) -> None:
+    """In "whenever this destroys a unit, ready it", the unit is past readying, so "it" is this."""
+    gone, effects = sketch.field("#subject"), p.get("effects") or p["step"]
+    if "this" not in names_read(*sketch.tests) or ir.Among(gone, ir.THIS) in sketch.tests:
+        return
+    is_gone = (is_moved(ir.Var(each.roles[0].name), body_of(each, s), s) for each in _own(sketch, s) if each.roles)
+    if not any(map(_is_it, effects.walk())) or not any(is_gone):
+        return
+    with suppress(TextError, NotMeantError):
+        effect = _consequence(p, s.fork())
+        names = {let.var for let in find(ir.Let, effect) if let.value == gone}
+        acts = [act for act in find(ir.Act, effect) if {gone, *map(ir.Var, names)} & {*act.args}]
+        is_changed = acts or any(names & {*each.targets} for each in find(ir.Lasting, effect))
+        if is_changed and not any(is_moved(each, effect, s) for each in (gone, *map(ir.Var, names))):
+            s.mentions[:] = [replace(m, faint=True) if m.value == gone else m for m in s.mentions]
+
+
+def _own(sketch: Sketch, s: Scope) -> list[Routine]:
+    """The game's events among those waited for that take something out of play."""
+    events = (s.program.routines[name] for name in sketch.routines)
+    return [each for each in events if each.block and each.sort == "event" and takes_out_of_play(each.name, s)]
 
 
 def _moves_what_it_moves(effect: ir.Effect, sketch: Sketch, s: Scope) -> bool:

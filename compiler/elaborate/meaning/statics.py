@@ -14,7 +14,7 @@ from ...english.vocabulary import Noun, Unit
 from ...model import ir
 from ...model.abilities import is_done_to_this
 from ...model.program import BOX, GAME, GAME_ITEM, NUMBER, Attribute, Type
-from ...model.trees import combine, find, names_needed, names_read, names_set, negate, sequence, substitute
+from ...model.trees import combine, find, names_needed, names_read, names_set, negate, renamed, sequence, substitute
 from ...model.typesets import any_of
 from ..layout import laid_out
 from ..parts import as_parts, standing_while
@@ -76,8 +76,10 @@ def bearers_of(phrase: NounPhrase, s: Scope, text: Parse) -> Bearers:
         with s.setting(anywhere=everywhere):
             fixed = fix(phrase, s)
         return fixed_bearers(fixed, s, phrase.parse)
+    described = phrase.description
+    is_terse = phrase.bound == "bare" and s.stays is False and described and not (described.plural or described.proper)
     if (
-        phrase.bound == "a"
+        (phrase.bound == "a" or is_terse)
         and s.this is not None
         and not _is_generic(phrase, text)
         and not any(part.phrase.builder in ("permission", "adjusted") for part in text.walk())
@@ -320,6 +322,9 @@ def _unsaid_subject(p: Parse, s: Scope, text: Parse) -> Mention:
     first = next(changes, None)
     if first is None or has_word(p, "get", "have"):
         return who_you_are(p, s)
+    is_pair = first.phrase.builder == "pair_modifier" and s.stays is not False
+    if is_pair and s.this and not pair_for(s.words.owners(s.this.type) - s.words.zoned, s.words):
+        return s.this
     word = next((part for part in first.walk() if part.phrase.category == "unit"), None)
     is_number = first.phrase.builder in ("modifier", "gains_number") and word is not None
     attribute = s.build(word).attribute if word and is_number else None
@@ -507,6 +512,9 @@ def grant(p: Parse, s: Scope, bearers: Bearers) -> list[ir.Standing]:
         with nullcontext() if s.lasting else s.drafting("plain"):
             lenders = group(lender, s, s.words.zoned).value
         return [ir.Borrow(bearers.in_play, lenders, p["noun"].arg.id if p.get("noun") else None)]
+    key = p.get("keyword") and not p["keyword"].parts and (p["keyword"].phrase, bearers.type, p.span)
+    if key and key in s.words.granted:
+        return [ir.Grant(bearers.in_play, tuple(renamed(part, s.fresh()) for part in s.words.granted[key]))]
     this, you = Mention(ir.THIS, bearers.type, "this"), Mention(ir.YOU, s.words.owners(bearers.type), "you")
     settings = {"mentions": [], "lasting": False, "running": False, "subject": None, "previous": None, "rest": ()}
     settings |= {"abilities": (), "stays": None, "replacing": None, "answering": None, "beforehand": False}
@@ -517,6 +525,8 @@ def grant(p: Parse, s: Scope, bearers: Bearers) -> list[ir.Standing]:
     if any(part.effect != ir.NOTHING and not (part.cost or part.labels) for part in parts):
         hint = "Grant a trigger instead, or put a label or a cost before it."
         raise mismatch(p, "Text that is granted must say when it runs.", hint)
+    if key:
+        s.words.granted[key] = parts
     return [ir.Grant(bearers.in_play, parts)]
 
 
