@@ -36,6 +36,7 @@ _OPTION_WORDS = (
     "face",
     "face-down",
     "called",
+    "worn",
 )
 _FORMS = {
     "number": "number NAME = N, at least N, at most N",
@@ -100,6 +101,7 @@ class Attributes:
         self.holders: dict[str, set[str]] = {}
         self.capacities: list[tuple[Zone, _Declared]] = []
         self.prices: list[tuple[Attribute, _Declared]] = []
+        self.worn: list[tuple[Attribute, Tokens, Block]] = []
         self.families: dict[str, set[str]] = {}
 
     def declare(self, entry: Entry, kind: Kind, tokens: Tokens) -> None:
@@ -137,6 +139,8 @@ class Attributes:
                 flags["slots"] = option
             elif sort == "zone" and words in (["ordered"], ["active"]):
                 flags[words[0]] = option
+            elif sort == "number" and words[:2] == ["worn", "by"] and option[2:]:
+                flags["worn"] = option[2:]
             elif sort == "link" and words[:1] == ["called"] and option[1:]:
                 flags["called"] = option[1:]
             elif sort == "zone" and " ".join(words).replace("-", " ") in _SIGHTS and "sight" not in flags:
@@ -160,6 +164,8 @@ class Attributes:
         if sort == "link":
             attribute.target |= self.kinds.type_of(flags["kinds"])
             attribute.plural = self.words.lexicon.is_plural(flags["kinds"][-1])
+        if worn := flags.get("worn"):
+            self.worn.append((attribute, worn, entry.block))
         if called := flags.get("called"):
             self.words.add("joined", name_of(called), "leaf", attribute)
             self.words.joinings += [attribute] * (attribute not in self.words.joinings)
@@ -271,6 +277,13 @@ class Attributes:
             self.words.unit(name).attribute = attribute
             if attribute.sort == "status":
                 self.words.add_adjective(name, "status_word", attribute)
+        for number, tokens, block in self.worn:
+            counter = self.by_keys.get(self.words.keys(tokens))
+            if counter and counter.sort == "counter":
+                number.worn_by = counter.name
+            else:
+                message = f"There is no counter called '{spell(tokens)}'."
+                self.words.report(block, problem("unknown-word", message, span_of(tokens), "Declare it."))
         for pair in self.words.conventions.pairs:
             try:
                 self._give_numbers(pair)

@@ -239,7 +239,7 @@ def check_template(entry: Entry, template: Template, words: Vocabulary) -> None:
         line = parse_line(filler, entry.block.span)
         try:
             part = expand(Parse(words.grammar.phrases[0], entry.head, 0, {}), s, template, slots, (line,))
-            template.runs = not isinstance(part, ir.Part) or part.effect != ir.NOTHING
+            template.runs = not isinstance(part, ir.Part) or part.effect != ir.NOTHING or (has_hole and not part.text)
             return
         except TextError as error:
             # Its text may speak of what the card's earlier lines mention.

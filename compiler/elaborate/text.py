@@ -27,6 +27,7 @@ from .layout import as_cost, laid_out, once_per
 from .linking import carried_over, with_x_chosen
 from .members import continued, for_each_again
 from .parts import Amended, as_parts
+from .provisos import leave_to_use, provided, zone_used_from
 from .resolve import chart_for, compiles, resolve
 from .riders import with_rider
 from .scope import Mention, Scope, TooHardError, mismatch
@@ -329,13 +330,14 @@ def _priced(group: Group, s: Scope) -> ir.Effect | None:
         template = replace(template, cost=(replace(line, sentences=(cost,), children=(), closed=True),))
     use = Parse(s.words.grammar.phrases[0], head if cost else group[0].tokens[:3], 0, {})
     part = expand(use, s, template, {}, (*(rest.body() if cost else (line,)), *group[1:]))
-    if period is None or not isinstance(part, ir.Part):
+    if not isinstance(part, ir.Part):
         return part
-    if group[0].tokens[1].text.lower() in ("during", "on"):
-        words = (use.tokens[0]._replace(sort="word", text=word) for word in ("it", "is", "your", *period.split()))
-        test = resolve(tuple(words), "condition", s.fork(), lambda p, twin: twin.test(p))
-        (part,) = as_parts(only_if([part], test, use.tokens), "")
-    return limited([part], UseLimit(1, period, use.span), group[0].raw())
+    zone = zone_used_from(line, s)
+    part = provided(part, f"this is in your {zone}", line, s) if zone else part
+    if period and group[0].tokens[1].text.lower() in ("during", "on"):
+        part = provided(part, f"it is your {period}", line, s)
+    ability = limited([part], UseLimit(1, period, use.span), group[0].raw()) if period else part
+    return sequence([*(leave_to_use(template, zone, line, s) if zone else ()), ability])
 
 
 def _offered(group: Group, s: Scope) -> ir.Effect | None:

@@ -101,9 +101,10 @@ class Standing(Statements):
         covers = self.within(c.Var("#one"), text.items) if var == "#one" else self._covers(var, text.items)
         self.bound.add(var)
         if isinstance(text, ir.Modifier):
-            return c.Modify(
-                conditions, text.name, text.op, var, covers, self.lazily(text.amount), text.floor, span=span
-            )
+            amount, attribute = text.amount, self.program.attributes.get(text.name)
+            if text.op == "=" and attribute and attribute.worn_by:
+                amount = ir.Arithmetic("-", amount, ir.Attribute(ir.Var(var), attribute.worn_by))
+            return c.Modify(conditions, text.name, text.op, var, covers, self.lazily(amount), text.floor, span=span)
         if isinstance(text, ir.Grant):
             return c.Modify(
                 conditions, ABILITIES, "grant", var, covers, c.ZERO, subjects=subjects, parts=parts, span=span

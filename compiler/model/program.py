@@ -87,6 +87,8 @@ class Attribute:
     members: tuple[str, ...] = ()
     target: Type = frozenset()
     plural: bool = False
+    # The counter that comes off a value which standing text sets it to.
+    worn_by: str = ""
     _holders: Type = frozenset()
 
     @property

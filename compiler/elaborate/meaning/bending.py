@@ -37,9 +37,10 @@ def _allowed(p: Parse, s: Scope) -> tuple[ir.Permission, ir.Expr | None]:
         items = candidates(replace(phrase, bound="all", amount=None) if is_counted else phrase, s, anywhere=True)
         sketch = Sketch(s.fresh(), p["things"], Mention(items, phrase.type), mood="can")
         s.build(verb, sketch)
-    sketch.tests += where_this_is(words, s)
+    sketch.tests += (placed := where_this_is(words, s))
     with s.drafting("effect"):
-        lifts: _Lifts = "counts" if words.arg else "slots" if is_elsewhere(words["things"], s, role) else "rules"
+        is_from_a_pile = placed or is_elsewhere(words["things"], s, role)
+    lifts: _Lifts = "counts" if words.arg else "slots" if is_from_a_pile else "rules"
     pattern = replace(sketch.pattern(), minimum=0)
     return ir.Permission(pattern, True, lifts, span=p.span), count if is_counted else None
 

@@ -33,7 +33,7 @@ def _purchases(s: Scope, types: Type) -> Iterator[tuple[Routine, str, ir.Act, st
                 ir.Var(role.name): role.name for role in routine.roles[1:] if role.type & types
             }
             payments = find(ir.Payment, routine.opening)
-            for act in find(ir.Act, *payments):
+            for act in (each for each in find(ir.Act, *payments) if s.program.routines[each.routine].op != "gain"):
                 # Which counters of a family pay is worked out beforehand, from the same number.
                 is_shared = "#share" in act.tags
                 read = [

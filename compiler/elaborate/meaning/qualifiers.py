@@ -141,6 +141,9 @@ def modify(p: Parse, s: Scope, description: Description) -> Description:
         return description
     if has_word(p, ",") and (sort == "of_kind" or p["nominal"].phrase.builder != "modified"):
         raise NotMeantError
+    # "A red, blue or green spell" is one list.
+    if has_word(p, ",") and p["nominal"]["adjective"].phrase.builder == "either_adjective":
+        raise NotMeantError
     if sort == "random":
         return at_random(p, s, description)
     if sort == "of_kind" and adjective["noun"].arg.sort == "kind":

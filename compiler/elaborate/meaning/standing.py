@@ -9,7 +9,7 @@ from ....dsl.diagnostics import TextError
 from ...english.matcher import Parse
 from ...model import ir
 from ...model.abilities import is_done_to_this
-from ...model.builtins import builtin
+from ...model.builtins import FREE_OF_COST, builtin
 from ...model.program import BOX, GAME, Routine
 from ...model.trees import combine, contains, find, names_read, rewrite, sequence, walk
 from ..parts import standing_text, standing_while
@@ -237,11 +237,12 @@ def _moves_what_it_moves(effect: ir.Effect, sketch: Sketch, s: Scope) -> bool:
 
 
 def _less_the_first(effect: ir.Effect, sketch: Sketch) -> ir.Effect:
-    """In "the next spell you play is played twice", the playing that sets it off is one of the two."""
+    """In "the next spell you play is played twice", the playing that sets it off is one of the two, and pays."""
     match effect:
-        case ir.Repeat(ir.Batch(_, (act,)), ir.Const(times)) if act.routine in sketch.routines:
+        case ir.Repeat(ir.Batch(_, (act,)) as batch, ir.Const(times)) if act.routine in sketch.routines:
             if any(isinstance(each, ir.Field) and each.items == ir.Var(sketch.var) for each in act.args[1:]):
-                return replace(effect, times=ir.Const(times - 1))
+                again = replace(batch, acts=(replace(act, tags=act.tags | {FREE_OF_COST}),))
+                return replace(effect, body=again, times=ir.Const(times - 1))
     return effect
 
 
