@@ -19,7 +19,7 @@ from ..engine.rules import Made
 from ..engine.zones import in_play, zone_at
 from .goals import goals_of
 from .sides import side_of
-from .traits import ANY, KIND, currencies_of, prices_of, traits_of
+from .traits import ANY, KIND, currencies_of, prices_of, rationed_kinds, traits_of
 
 # A fact is its sort, what it is about, and the type of thing whose traits it spreads over, if any.
 Fact = tuple[str, str, str]
@@ -56,6 +56,7 @@ class Describer:
         # A number that says how much the rules do counts again on every turn.
         self.assets = dict.fromkeys(sources, 1.0) | {f"held {x}": 4.0 if x in strengths else 0.7 for x in printed}
         self.currencies, self._strengths = [*currencies_of(program)], strengths & printed
+        self.rationed = rationed_kinds(program)
         aims = enumerate(self.goals.aims)
         self.wins: list[Fact] = [(GOAL, str(at), "") for at, each in aims if each.is_shared and each.outcome > 0]
         self._readers: dict[str, tuple[list[str], c.Expr]] = Made(self._reader)

@@ -55,16 +55,17 @@ _DOUBTS = {
     f.CROWDING: (0.005, 0.05),
     f.PACE: (0.3, 0.15),
 }
-_DOUBT_OF_TRAIT = {t.CARD: 0.4, t.TEXT: 0.5, t.KIND: 0.4}
+_DOUBT_OF_TRAIT = {t.CARD: 0.4, t.TEXT: 0.5, t.KIND: 0.4, t.GAIN: 0.25}
 _SUPPOSED = {
     (f.IN_PLAY, t.ANY): (0.02, 0),
     (f.IN_PLAY, t.PRICE): (0.02, 0),
     (f.PIECES, t.ANY): (0.08, 0.1),
     (f.ZONE, ""): (0.03, 0),
     (f.SHARE, t.PRICE): (0, 0.05),
-    (f.SHARE, t.GAIN): (0, 0.2),
+    (f.SHARE, t.GAIN): (0, 0.21),
     (f.SHARE, t.TEXT): (0, 0.015),
     (f.PACE, ""): (1.5, 0),
+    (f.CROWDING, ""): (0, -0.3),
 }
 
 
@@ -142,6 +143,7 @@ class _Lesson:
                 ends[at] = means[0, at] = -measure.outcome * share / scale
             elif not each.is_shared or each.sort == f.SHARE:
                 good = self._describer.assets.get(each.about, 0) if each.sort in (f.PIECES, f.ZONE) else 1
+                good *= each.sort != f.CROWDING or each.about in self._describer.rationed
                 means[:, at] = np.array(_SUPPOSED.get((each.sort, each.trait), (0, 0))) * good / scale
                 scale /= max(1, good) if each.trait == t.ANY else 1
             if (each.sort, each.about, "") not in self._describer.wins:

@@ -69,6 +69,17 @@ def currencies_of(program: Program) -> dict[str, bool]:
     return found
 
 
+def rationed_kinds(program: Program) -> set[str]:
+    """Those of which only so many can be used, since each use costs the same, and something other than money."""
+    currencies, found = currencies_of(program), set[str]()
+    for action in program.routines.values():
+        paid = {program.routines[each.routine].topic for each in find(ir.Act, *find(ir.Payment, action.opening))}
+        if (paid := paid & currencies.keys()) and not any(map(currencies.get, paid)):
+            types = [x for role in action.roles[1:] for x in (role.type, *(y.types for y in find(ir.All, role.pool)))]
+            found.update(kind.id for kind in program.kinds.values() if kind.parents and kind.type in types)
+    return found
+
+
 def traits_of(program: Program) -> dict[str, Traits]:
     """By type. Each trait is scaled so that its usual size is 1."""
     prices, money = prices_of(program), {name for name, is_money in currencies_of(program).items() if is_money}

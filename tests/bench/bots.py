@@ -23,7 +23,7 @@ EXAMPLES = Path(__file__).parents[2] / "examples"
 # How many games the search bot plays against each rival. With none, it has every seat, and then random bots do.
 GAMES = {
     "gloamwood": {"random": 24, "Rusher": 80, "Brawler": 10},
-    "saltmarket": {"random": 24, "Hoarder": 40, "Trader": 16},
+    "saltmarket": {"random": 16, "Hoarder": 30, "Trader": 30},
     "stormglass": {"random": 12},
     "delve.rules": {None: 60},
     "darkquest": {None: 30},
