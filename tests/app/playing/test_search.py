@@ -10,6 +10,7 @@ import rulewright
 from rulewright.app.loaded import LoadedGame
 from rulewright.app.playing import simulation
 from rulewright.runtime.play.goals import goals_of
+from rulewright.runtime.play.traits import currencies_of, rationed_kinds
 
 TABLE = """
 kind player, 2 of them:
@@ -158,6 +159,12 @@ def test_unless_told_how_many_it_plays_fewer_games_where_they_take_long(race, mo
     report = game.simulate(budget=20)
     assert (report.games, report.ok) == (20, True) and "only 20" in report.warnings[0]
     assert game.simulate(21, budget=20).warnings == () and game.simulate(bots="random").games == 200
+
+
+def test_it_knows_which_counter_is_money_and_which_cards_it_can_use_few_of(root):
+    program = LoadedGame(str(root / "examples/saltmarket"), ()).compiled.program
+    assert currencies_of(program) == {"Action": False, "Buy": False, "Coin": True}
+    assert rationed_kinds(program) == {"Action"}
 
 
 def test_a_free_action_that_always_helps_is_not_taken_for_ever(write):
