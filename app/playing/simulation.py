@@ -58,7 +58,7 @@ class Simulation:
 
     def __init__(self, game: LoadedGame, options: Sequence[str], settings: Settings) -> None:
         self._game, self._settings, self._played = game, settings, 0
-        counts = dict.fromkeys(settings.players or [usual_players(game)])
+        counts: list[int | None] = [*dict.fromkeys(settings.players)] if settings.players else [usual_players(game)]
         self._studies = [_Study([version_of(game, options, settings, each)]) for each in counts]
         self._swept = swept = None if settings.sweep is None else read_sweep(game, settings.sweep)
         self._values = [each for each in swept.values if each != swept.number.value] if swept else []

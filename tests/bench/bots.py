@@ -78,7 +78,7 @@ def strength(name, scale, seed):
 
 
 def ranking(games, seed):
-    """Gloamwood with four copies of a card that is plainly too strong, and a twin of another, as its policies play it."""
+    """Gloamwood with four of a card that is plainly too strong, and a twin of another, as its policies play it."""
     with tempfile.TemporaryDirectory() as scratch:
         copy = Path(shutil.copytree(EXAMPLES / "gloamwood", Path(scratch, "game")))
         added = "\nBeast Titan:\n    copies: 4\n    cost: 1\n    Attack: 9\n    health: 9\n    Swift\n"

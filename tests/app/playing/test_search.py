@@ -71,8 +71,9 @@ def test_it_answers_what_a_policy_leaves_open_unless_the_budget_is_0(cli, write)
     def self_harm(*more):
         trace = cli("simulate", path, "--replay", 1, "--format", "json", *more).json["trace"]
         picks = [step["text"].lower() for step in trace if " chooses " in step["text"]]
-        assert picks
-        return sum(text.count(text[:8]) > 1 for text in picks)
+        assert picks[2:]
+        # The last pick is made by one who has lost either way.
+        return sum(text.count(text[:8]) > 1 for text in picks[:-1])
 
     path = write(TABLE + POISON)
     assert self_harm() == 0 < self_harm("--budget", 0)
