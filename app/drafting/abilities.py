@@ -14,7 +14,8 @@ from .terms import Term
 from .usual import is_usual, timing_of, usual
 
 _NO_NAME = DETERMINERS | PREPOSITIONS | {"not", "can", "only", "then", "and", "or", "is", "if", "may", "instead"}
-_NO_NAME |= {"when", "whenever", "after", "while", "once", "unless"}
+_NO_NAME |= {"when", "whenever", "after", "while", "once", "unless", "i", "me", "my", "gains", "gets", "has", "gives", "grants"}
+_NO_NAME |= {"otherwise", "else", "also", "next", "finally", "afterwards", "heads", "tails", "again", "but", "however"}
 # What starts text that says for itself when it applies.
 _TIMED = "when|whenever|at the|after|while|once"
 _ALWAYS = r"if this|(this|it)( CARD)? (can|takes?|has|deals?|gets?)|(your|other|enemy|all) .*(get|have|cost|can)"
@@ -81,7 +82,19 @@ def _alone(s: Sentence, start: int, end: int, clues: Clues) -> Iterator[Guess]:
         yield from _keyword(term, clues, Belief.EVIDENT)
 
 
+def _happening(s: Sentence, start: int, end: int) -> str:
+    """ "Any unit dies:" and "Kills a unit:" are triggers without their "when"."""
+    verbs = s.vocabulary.grammar.verbs
+    told = [at for at in range(start, end) if s.keys[at] in verbs and ends_in_s(s.word(at)) and not s.is_noun(at)]
+    if not told or end - start < 2 or any(start <= at < end for at in s.unknown) or s.precedes(start - 1, _TIMED):
+        return ""
+    said = re.sub("^any ", "a ", spell(s.tokens[start:end]).lower())
+    return f"Whenever {'this ' * (told[0] == start)}{said}, ..."
+
+
 def _label(s: Sentence, start: int, end: int, clues: Clues) -> Iterator[Guess]:
+    if (timing := _happening(s, start, end)) and not timing_of(name := spell(s.tokens[start:end])):
+        yield Guess(Term(name, "label", timing, name), Belief.EVIDENT)
     if (term := _named(s, start, end, "label")) is None:
         return
     if any(is_usual(each, s.word(start)) for each in ("costs", "not labels")) and term.word.lower() != "each turn":
@@ -95,6 +108,7 @@ def _label(s: Sentence, start: int, end: int, clues: Clues) -> Iterator[Guess]:
     common = timing_of(term.word) if "{N" not in term.shape and "if" not in entry.split() else None
     # One card's name for its own ability adds nothing to it.
     is_own = len({each.block for each, _ in clues.uses(term.word)}) == 1 and "{N" not in term.shape and not entry
+    is_own = is_own and not is_usual("traps", term.word)
     if is_own and s.precedes(end, _TIMED if s.word(end) == ":" else f"{_TIMED}|{_ALWAYS}"):
         common = common or "..."
     for timing in (*timings, *filter(None, [common]), ""):
@@ -128,7 +142,7 @@ def granted(s: Sentence, at: int, clues: Clues) -> Iterator[Guess]:
     at -= s.word(at - 1) in _DOUBLING
     end += s.is_number(end) and not s.is_unit(end + 1)
     is_given, is_listed = s.follows(at, _GIVEN), s.follows(at, rf"({_GIVEN}|^\+) .*(and|,|or)")
-    is_over = s.precedes(end - 1, r"$|,|and|or|until|this|while|\(|for|if|as|gets?|have|has|gains?|can")
+    is_over = s.precedes(end - 1, r"$|,|and|or(?! more)|until|this|while|\(|for|if|as|gets?|have|has|gains?|can")
     if (is_given or is_listed) and is_over and (term := _named(s, at, end, "keyword")):
         is_counted = any(each.follows(place, "(?<!/ )#") for each, place in clues.uses(term.word))
         belief = Belief.LIKELY if s.is_capital(at) or is_given or s.follows(at, r"# (\w+ )?and") else Belief.OFFERED

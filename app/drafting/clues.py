@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Set
 from enum import IntEnum
+from functools import cached_property
 from typing import NamedTuple
 
 from ...compiler.build import Compiled
-from ...compiler.model.program import card_id
+from ...compiler.elaborate.staying import stays
+from ...compiler.model.program import Kind, card_id
 from ...dsl.sources import Sources
 from .cast import cast_of
 from .rulebook import Rulebook
@@ -26,6 +28,11 @@ class Belief(IntEnum):
 class Guess(NamedTuple):
     term: Term
     belief: Belief = Belief.LIKELY
+
+
+def printed(card: Kind) -> str:
+    """Its lines, without what has been drafted for it."""
+    return "\n".join(line.text for line in card.block.lines if line.span.file == card.block.span.file)
 
 
 class Clues:
@@ -49,6 +56,26 @@ class Clues:
         keys = self.compiled.words.keys(name)
         return bool(keys) and all(key in self.compiled.words.grammar.spellings for key in keys)
 
+    @cached_property
+    def cards(self) -> list[Kind]:
+        return [each for each in self.compiled.program.kinds.values() if each.is_card and each.parents]
+
+    def card_of(self, sentence: Sentence) -> Kind | None:
+        return self.compiled.program.kinds.get(card_id(sentence.block.name))
+
     def is_on_unit(self, sentence: Sentence) -> bool:
-        card = self.compiled.program.kinds.get(card_id(sentence.block.name))
-        return card is not None and self.cast.unit in card.ancestors
+        return (card := self.card_of(sentence)) is not None and self.cast.unit in card.ancestors
+
+    def stays(self, card: Kind) -> bool:
+        return stays(card, card.parts, self.compiled.program) is not False
+
+    @cached_property
+    def _spent_kinds(self) -> set[str]:
+        fates: dict[str, list[bool]] = {}
+        for card in (each for each in self.cards if each.block.understood and self.cast.unit not in each.ancestors):
+            fates.setdefault(card.parents[0], []).append(self.stays(card))
+        return {kind for kind, each in fates.items() if sum(each) <= len(each) / 4}
+
+    def is_spent(self, card: Kind) -> bool:
+        """Whether most cards of its kind are discarded as soon as they have been played."""
+        return bool(self.cast.unit) and card.parents[0] in self._spent_kinds

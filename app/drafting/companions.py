@@ -5,13 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from ...compiler.model.program import card_id
+from ...compiler.model.program import Kind, card_id
 from ...dsl.syntax import spell
 from ...dsl.words import add_s, ends_in_s, with_article
-from .clues import Belief, Clues, Guess
+from .clues import Belief, Clues, Guess, printed
 from .counters import TOKENS
 from .prices import currency
-from .terms import Term
+from .terms import Term, card_gap
 from .usual import is_usual, usual
 
 
@@ -42,18 +42,60 @@ def _attaching(clues: Clues) -> Iterator[Term]:
             yield Term(block.name, "text", f'extend {kind} "{block.name}":\n    Attach this to {host}.')
 
 
+def _hosted(clues: Clues) -> Iterator[Term]:
+    """Gear that says only "+1/+1", or "this unit", goes on a unit. So does a kind in which most cards read so."""
+    unit = re.escape(clues.cast.unit)
+    bare = rf"(?im)^(((gives|grants|gets) )?[-+]\d|{unit} (gets|has|can)|gains |attacks )(?!.*(turn|round)\b)|\bthis {unit}\b"
+    kinds: dict[str, dict[Kind, str]] = {}
+    for card in (each for each in clues.cards if unit and clues.cast.unit not in each.ancestors):
+        kinds.setdefault(card.parents[0], {})[card] = printed(card)
+    for kind, texts in kinds.items():
+        whole, shown = "\n".join(texts.values()), sum(bool(re.search(bare, each)) for each in texts.values())
+        is_worn = shown and (is_usual("worn", kind) or (shown > 1 and 2 * shown >= len(texts)))
+        is_for_a_unit = re.search(rf"(?i)\d ?/ ?[-+]|\b{unit}\b", whole) or kind not in ("weapon", "armor", "armour")
+        if not is_worn or not is_for_a_unit or re.search(r"(?im)^health: [1-9]|\b(attach|equip|enchant)", whole):
+            continue
+        yield Term(kind, "text", f"convention: {with_article(kind)} speaks of the {clues.cast.unit} that it is attached to")
+        for card, text in texts.items():
+            side = "friendly " * (not re.search(r"-[1-9]|(?i:can'?t (attack|block))", text))
+            attach = f"Attach this to {with_article(side + clues.cast.unit)}."
+            yield Term(card.name, "text", f'extend {kind} "{card.name}":\n    {attach}')
+
+
 def _unruled_kinds(clues: Clues) -> Iterator[Term]:
     """The libraries would take a weapon for a fighter, leave a trap in play to go off for ever, and discard a place."""
-    kinds, unit = clues.compiled.program.kinds, clues.cast.unit
-    for card in (each for each in kinds.values() if each.is_card and each.parents and unit not in each.ancestors):
-        kind, text = card.parents[0], "\n".join(line.text for line in card.block.lines)
-        is_gear, gap = any(is_usual("gear", each) for each in card.parents), '    As soon as this is in play, gap: "{}"'
+    hosted = {each.word for each in _hosted(clues)}
+    for card in (each for each in clues.cards if clues.cast.unit not in each.ancestors):
+        kind, text = card.parents[0], printed(card)
+        is_gear = any(is_usual("gear", each) for each in card.parents) and kind not in hosted
         if is_usual("traps", kind) or (is_gear and re.search("(?m)^health: [1-9]", text)):
-            yield Term(kind, "text", f"extend kind {kind}:\n" + gap.format(f"say how {with_article(kind)} is used"))
+            gap = f'As soon as this is in play, gap: "say how {with_article(kind)} is used"'
+            yield Term(kind, "text", f"extend kind {kind}:\n    {gap}")
         elif is_gear and re.search(r"(?im)^(gives?|grants?|gains?|gets?)? ?[-+]\d", text):
-            yield Term(card.name, "text", f'extend {kind} "{card.name}":\n' + gap.format("say who has its bonus"))
+            yield Term(card.name, "text", card_gap(card, "say who has its bonus"))
         for each in (x for x in card.parents if is_usual("lasting", x)):
             yield Term(each, "text", f"extend define {{card}} stays in play:\n    The card is {with_article(each)}.")
+
+
+def _sides(clues: Clues) -> Iterator[Term]:
+    """The libraries' ally is a player or any card. A sheet's is a unit, and so is its enemy if it never says which."""
+    unit, allies = clues.cast.unit, clues.uses("ally")
+    if not unit or clues.compiled.program.kinds.get("ally") or all(s.is_noun(at + 1) for s, at in allies):
+        return
+    sides = {"ally": "you control"}
+    if clues.uses("enemy") and not clues.uses(f"enemy {unit}"):
+        sides["enemy"] = "an opponent controls"
+    for side, whose in sides.items():
+        yield Term(f"{side} {unit}", "text", f"replace define {side}: {with_article(unit)} that {whose}")
+        for s, at in clues.uses(side):
+            if side == "enemy" and s.precedes(at, "discards|draws|mills|reveals|chooses"):
+                yield Term(f"enemy {s.word(at + 1)}", "synonym", f"opponent {s.word(at + 1)}")
+            if not s.is_noun(at + 1) or s.vocabulary.nouns[s.keys[at + 1 : at + 2]].sort != "kind":
+                continue
+            said = spell([each for each in s.written if each.span.column == s.tokens[at + 1].span.column])
+            adjective = "friendly" if side == "ally" else "opposing"
+            if said and s.keys[at + 1 : at + 2] != s.vocabulary.keys(unit):
+                yield Term(f"{side} {said}", "synonym", f"{adjective} {s.word(at + 1)}")
 
 
 def _summoning(clues: Clues) -> Iterator[Term]:
@@ -67,6 +109,15 @@ def _summoning(clues: Clues) -> Iterator[Term]:
             yield Term(
                 f"{verb} by playing", "text", f"rule Playing is to {verb}:\n    {text}that {player} {add_s(verb)} it."
             )
+
+
+def _made_in_hand(clues: Clues) -> Iterator[Term]:
+    """A drafted "create" would take "a Wolf in your hand" for one that is there already."""
+    for verb in ("create", "make"):
+        found = (s.precedes(at, r"[^,]*? (?P<place>in (your )?(hand|deck))") for s, at in clues.uses(verb))
+        for place in sorted({each["place"] for each in found if each}):
+            meaning = f"create {{what}} into your {place.split()[-1]}"
+            yield Term(f"{verb} {place}", "text", f"words:\n    {verb} {{what}} {place} means {meaning}")
 
 
 def _idle_counters(clues: Clues) -> Iterator[Term]:
@@ -93,6 +144,8 @@ def _mass_nouns(clues: Clues) -> Iterator[Term]:
                 yield Term(f"your {noun}", "synonym", f"your {add_s(noun)}")
 
 
+_FINDERS = (currency, _power, _attaching, _hosted, _unruled_kinds, _sides, _summoning, _made_in_hand, _idle_counters, _mass_nouns)
+
+
 def companions(clues: Clues) -> Iterator[Guess]:
-    finders = (currency, _power, _attaching, _unruled_kinds, _summoning, _idle_counters, _mass_nouns)
-    return (Guess(term, Belief.EVIDENT) for find in finders for term in find(clues))
+    return (Guess(term, Belief.EVIDENT) for find in _FINDERS for term in find(clues))

@@ -58,7 +58,8 @@ def _in_another_sense(s: Sentence, at: int, clues: Clues) -> Iterator[Guess]:
     yield from _libraries(s, at, clues)
     yield from usual_words(s, at, clues) if is_name else ()
     # A verb whose meaning is a gap may be used in more ways than were seen at first.
-    if is_name or (blocks and all(x and any("gap:" in line.text for line in x.lines) for x in blocks)):
+    # A keyword with nothing after it but how long it lasts is being given.
+    if (is_name and not s.precedes(at, r"$|,|and|this (turn|round)|until")) or (blocks and all(x and any("gap:" in line.text for line in x.lines) for x in blocks)):
         yield from verbs(s, at, clues)
     if at and s.is_capital(at) and not s.is_noun(at) and not s.is_unit(at):
         yield from (*counted(s, at, clues), *granted(s, at, clues))
@@ -96,6 +97,8 @@ def guesses_in(s: Sentence, clues: Clues) -> Iterator[Guess]:
     yield from named
     for way in _conventions(s, clues):
         yield Guess(Term(way.split(" means")[0], "text", f"convention: {way}"), Belief.EVIDENT)
+    if s.errors and not s.unknown and not named:
+        yield Guess(Term("small words", "text", "convention: cards leave out small words"))
     for at in range(len(s.words)):
         yield from (*tokens(s, at), *families(s, at, clues))
         yield from _in_another_sense(s, at, clues) if s.errors and not s.unknown and not named else ()

@@ -90,6 +90,12 @@ def nouns(s: Sentence, at: int, clues: Clues) -> Iterator[Guess]:
         is_host = not at and s.precedes(at, "CARD (gets|has|can|does|is|gains)") and s.word(0).endswith(("d", "n", "t"))
         if is_host or re.fullmatch(rf"{re.escape(card.parents[0].rstrip('e'))}.?ed", s.word(at)):
             yield Guess(Term(s.word(at), "synonym", "attached"), Belief.EVIDENT)
+    if cast.unit and s.follows(at, "(?<![-+] )# / #") and s.word(at).isalpha() and not s.is_capital(at):
+        # "Two 1/1 mice": the text itself makes them.
+        yield from [Guess(Term(name, "kind", cast.unit))] * bool(s.precedes(at, "$|,|with|for|and|tokens?"))
+    if name == "spell" and clues.knows("sorcery"):
+        # Where sorceries are a kind, whatever is played is a spell.
+        yield Guess(Term(name, "synonym", "non-land " * clues.knows("land") + cast.card), Belief.EVIDENT)
     if s.tokens[at].sort != "word" or not (s.word(at - 1) in DETERMINERS or s.follows(at, "'s|or|#")):
         return
     is_head = not s.is_noun(at + 1) or s.word(at + 1) == "token"

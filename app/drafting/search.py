@@ -6,19 +6,21 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 
 from ...compiler.build import compile_game
 from ...dsl.sources import Sources
-from ...dsl.words import stem
+from ...dsl.words import add_s, stem
 from .cast import Cast
 from .clues import Belief, Clues, Guess
 from .companions import companions
 from .guesses import DRAFTS, guesses_in
+from .last_resorts import clauses, doubtful_cards, parts_of_speech
 from .libraries import are_rivals, with_files
 from .rulebook import Rulebook
-from .terms import Term, blocks_of, with_basis
+from .terms import Term, blocks_of, declaration, with_basis
 
-_MOST_ROUNDS = 14
+_MOST_ROUNDS = 18
 # How many cards with each word are enough to judge it by.
 _SAMPLE = 4
 
@@ -88,6 +90,20 @@ class _Search:
         }
         return dict(each for each in guesses if each not in rivals)
 
+    def last_resorts(self) -> dict[Term, Belief]:
+        """Single words are tried before whole clauses, so that as much as can be is read."""
+        clues, passing = self.clues, self._passing(self.clues)
+        idle = (x for x, belief in self.held.items() if belief < Belief.EVIDENT and not self.is_borne_out(x, passing))
+        doubted = {each.word.lower() for each in idle if "gap:" in declaration(each, self.cast)}
+        doubted |= {add_s(each) for each in doubted}
+        for guesser in (parts_of_speech, partial(clauses, doubted=doubted)):
+            found = [(x, s) for s in clues.sentences if s.fails for x in guesser(s, clues) if x.term not in self.tried]
+            for guess, sentence in found:
+                self.evidence.setdefault(guess.term, set()).add(sentence.place)
+            if found:
+                return dict(guess for guess, _ in found)
+        return {each: Belief.EVIDENT for each in doubtful_cards(clues) if each not in self.tried}
+
     def is_faulty(self, term: Term) -> bool:
         text, errors = self.clues.sources.files[DRAFTS], self.clues.compiled.program.diagnostics
         if term.sort == "library":
@@ -118,7 +134,7 @@ class _Search:
 
     def run(self) -> list[Term]:
         for number in range(2 * _MOST_ROUNDS):
-            new = self.new_guesses() if number < _MOST_ROUNDS else {}
+            new = (self.new_guesses() or self.last_resorts()) if number < _MOST_ROUNDS else {}
             # A guess may need another before any sentence compiles, so none is dropped while there are more to make.
             dropped = [] if new or not self.held else [*self.doubtful()]
             if not new and not dropped:

@@ -34,21 +34,32 @@ def _renamed(tables: Sequence[Table]) -> dict[str, str]:
     rows = [row for table in tables for row in table.rows]
     text = "\n".join({row.printed for row in rows})
 
+    def is_full(heading: str) -> bool:
+        return sum(heading in row.fields and bool(row.fields[heading].text) for row in rows) >= 0.8 * len(rows)
+
     def is_cost(heading: str) -> bool:
         name = icons.get(heading) or bare_heading(heading)
-        is_paid = re.search(
-            rf"(?i)\b(pay|spend|gain|steal|costs?) (\d+ )?((fewer|less|more) )?{re.escape(name)}\b", text
-        )
-        is_full = sum(heading in row.fields and bool(row.fields[heading].text) for row in rows) >= 0.8 * len(rows)
-        return name.endswith((" cost", " to play")) or (is_full and bool(is_paid or is_usual("currencies", name)))
+        paying = rf"(?i)\b(pay|spend|gain|steal|costs?) (\d+ )?((fewer|less|more) )?{re.escape(name)}\b"
+        is_paid = re.search(paying, text) or is_usual("currencies", name)
+        return name.endswith((" cost", " to play")) or (is_full(heading) and bool(is_paid))
 
+    # In a game of fighters, the one other number that every card has is what it costs.
+    topics = ("attacks", "healths", "not costs")
+    others = [x for x in names.values() if is_full(x) and not any(is_usual(each, bare_heading(x)) for each in topics)]
+    has_fighters = any(is_usual("attacks", bare_heading(x)) and not is_full(x) for x in names.values())
+    costs = [each for each in names.values() if is_cost(each)] or others * has_fighters
     found = {
-        "cost": [each for each in names.values() if is_cost(each) and "price" not in names],
+        "cost": costs * ("price" not in names),
         "health": [each for each in names.values() if is_usual("healths", bare_heading(each))],
     }
     renamed = icons | {
         headings[0]: name for name, headings in found.items() if len(headings) == 1 and name not in names
     }
+    # "+1 pow" is not something that a player gains, if only fighters have a column of it.
+    fighting = (x for x in names.values() if is_usual("attacks", bare_heading(x)) and not is_full(x))
+    renamed |= {x: bare_heading(x) for x in fighting if bare_heading(x) not in ("damage", "dmg")}
+    if re.search(r"(?i)(\d|its|'s|more|less) attack\b", text) and not re.search(r"(?i)\bat[kt]\b", text):
+        renamed |= {heading: "attack" for name, heading in names.items() if name in ("atk", "att")}
     renamed |= {x: "cost" for table in tables for x in table.spare if "cost" not in names and colours(table, x)}
     for heading in (each for table in tables for each in table.spare if "health" not in names):
         first, _, second = heading.partition("/")
@@ -69,7 +80,7 @@ def _with_units(implied: str, tables: Sequence[Table]) -> str:
     spoken = (word for word, _ in words.most_common() if is_usual("units", word) and f"kind {word} " not in implied)
     own = next((name for name in fighters if is_usual("units", name)), "")
     parent = own or next(spoken, "") or next((name for name in fighters if name != "token"), "")
-    members = [name for name in fighters if name != parent and (name == "token" or parent not in fighters)]
+    members = [x for x in fighters if x != parent and (is_usual("sorts of unit", x) or parent not in fighters)]
     if not members or not fighters.keys() - {members[0]}:
         return implied
     for name in members:

@@ -6,6 +6,7 @@ import re
 from dataclasses import dataclass
 from textwrap import dedent, indent
 
+from ...compiler.model.program import Kind
 from ...dsl.words import drop_s, with_article
 from ..editing.texts import INDENT
 from .cast import Cast
@@ -60,6 +61,11 @@ class Term:
 
 def _block(header: str, *lines: str) -> str:
     return f"{header}:\n" + indent("\n".join(lines), INDENT)
+
+
+def card_gap(card: Kind, why: str) -> str:
+    """Makes a run inconclusive whenever this one card is in play."""
+    return _block(f'extend {card.parents[0]} "{card.name}"', _STANDING_GAP.format(why))
 
 
 def _written(term: Term, cast: Cast) -> str:

@@ -7,25 +7,35 @@ attacks: attack|atk|att|power|pow|pwr|strength|str|might|offen[cs]e|damage|dmg
 healths: toughness|tough|guard|defen[cs]e|def|endurance|vitality|hull|hearts?|hits|durability|stamina|body
 pairs: {stats: attack/health, statline: attack/health, p/t: power/health, a/h: attack/health, a/d: attack/health}
 icons: {⚡: energy, 💰: gold, 🪙: gold, 💎: gem, 🔮: mana, ❤: health, ♥: health, ⚔: attack, 🗡: attack, ⭐: star}
+not costs: health|hp|life|level|lvl?|stars?|rank|tier|speed|spd|initiative|range|points?|pts|vp|value|score|weight|size
 currencies: mana|energy|gold|coins?|credits?|ap|action points?|essence|supply|supplies|money|ether|aether|mp
 
 # Counters that do something by the rules, and nouns that are the same for one and for many.
 conditions: armou?r|block|shield|ward|barrier|poison|burn|bleed|venom|frost|curse|corruption|fatigue|strength|dexterity|weak|weakness|vulnerable|regen|regeneration|thorns|stun|chill|doom|max|maximum
 units: creature|minion|unit|monster
+sorts of unit: token|champion|legend|elite|boss|follower
 # Cards come out of these without having been discarded.
 other piles: reserves?|bench|stash|supply|market|shop|sideboard|void|exile|oblivion|limbo|vault|bank|pool|bag|hoard|inventory|collection|row|lane|side|team|party|army
 mass nouns: gear|equipment|crew|fish|sheep|undead|infantry|cavalry|artillery|tech|armou?r|aircraft|loot|food|magic|folk|merfolk
-equipping: equip|wield|wear
+equipping: equip|wield|wear|enchant
+makes: summon|create|make|spawn|conjure|raise|build|hatch|deploy|call|recruit|produce|lay|breed|grow|plant|print|assemble|release
+fetches: discover|tutor|fetch|find|invoke|manifest|forge|craft|generate|dredge|seek|unearth|salvage|retrieve|learn|brew|wish
 summons: summon|spawn|conjure|deploy
 # Kinds of card that the rules treat in a way of their own.
 gear: gear|equipment|equip|weapon|armou?r|mod|upgrade|tool|attachment|accessory|item|implant
+worn: gear|equipment|mod|upgrade|attachment|accessory|implant|augment|mutation|aura|enchantment|weapon|armou?r
 lasting: field|continuous|location|place|terrain|ongoing|permanent|stadium
-traps: trap|secret|ambush|snare
+traps: trap|secret|ambush|snare|reaction|response|interrupt|quest
 
 # Before a colon, these start a cost or govern what follows.
 costs: pay|spend|discard|sacrifice|sac|tap|exhaust|remove|lose|destroy|exile|banish|t|\{\w+\}|\[t\]
 not labels: if|unless|for|repeat|choose|while|until|otherwise|gap|you|each|do|once|heads|tails|even|odd
 not sorts of damage: bonus|extra|additional|excess|true|direct|piercing|unblockable|splash|max|maximum|random|total
+
+# Text that compiles although it leaves something out, and what to ask.
+doubts:
+  \bsearch (?!.*(,|\. | and | then | to |\n)).*: say what becomes of the card that is found
+  \bto (your )?hand,? (and )?then discard \d\.?$: say which cards may be discarded
 
 labels:
   "...": >-
@@ -33,13 +43,15 @@ labels:
   When this enters play, ...: >-
     (on|when) (enter|entry|entering|summon|summoned|arrival|spawn)|enters?( play)?|etb|entering|summon|summoned|arrives?|arrive
   When this dies, ...: >-
-    (on|when|upon) (death|defeat|defeated|destroyed|killed|slain|faint|ko)|death|dies|destroyed|defeated|slain|wrecked|faints?|deathrattle|last (breath|words?|gasp|will|wish)|demise|ko
+    (on|when|upon) (death|defeat|defeated|destroyed|killed|slain|faint|ko)|death|dies|destroyed|defeated|slain|wrecked|faints?|deathrattle|last (breath|words?|gasp|will|wish)|demise|farewell|epitaph|deathwish|ko
   Whenever this attacks, ...: (on|when) (attack|attacking)|attacks?|attacking
   Whenever this kills a card, ...: on (kill|slay)
   Whenever this blocks, ...: (on|when) (block|blocking)|blocks?
   Whenever this takes damage, ...: (on|when) (damaged|hurt)
   At the start of your turn, ...: (at )?(the )?(start|beginning) of (your )?turn|turn start|upkeep|dawn|morning
   At the end of your turn, ...: (at )?(the )?end of (your )?turn|turn end|dusk
+  At the start of each round, ...: (at )?(the )?(start|beginning) of (the |each )?round|round start
+  At the end of each round, ...: (at )?(the )?end of (the |each )?round|round end
   While this is in play, ...: passive|aura|ongoing|constant|static
 
 # A rulebook's whole entry for a label.
@@ -84,7 +96,12 @@ synonyms:
   $unit: creature|minion|unit|monster
   $player: hero|avatar|nexus
   random: rnd|rand
-  this: ~|cardname|@
+  this: ~|cardname|@|i|me|myself
+  this's: my
+  this is: i['’]m
+  this has: i['’]ve
+  a character: anything
+  give: grant
   you: u
   your: ur|yr
   until: til|till|untill
@@ -145,6 +162,19 @@ phrases:
     words: $said means at the end of $whose turn
   \buntil the end (phase|step)\b: |
     words: $said means until the end of the turn
+  \d ?\| ?[-+]? ?\d: |
+    words: | means /
+  ^enchant (?!ed): |
+    words:
+        enchant {what} means attach this to a {what}
+  (?<=\d )((white|blue|black|red|green|colou?rless|and) )*(?P<name>(?-i:[A-Z]\w+( [A-Z]\w+)?)) $unit token: |
+    words: $said means $name token
+  \b(stop|deny|nullify)(?= (an?|target) ): |
+    words: $said means cancel
+  ^this attacks each (turn|combat) if able$: |
+    keyword Must-attack:
+        As soon as this is in play, gap: "say what it is to have to attack"
+    words: $said means Must-attack
   \&: |
     words: & means and
   \bshow (?P<what>it|them|your|their|a)\b: |
@@ -201,6 +231,9 @@ phrases:
     words: the $unit $said means the attached $unit
   \bhave an? (?P<what>\w+) equipped\b: |
     words: $said means control a $what
+  ^equip \{(?P<cost>\d+)\}$: |
+    words:
+        $said means equip $cost
   ^(?P<verb>equip|wield|wear) \d+$: |
     extend kind $card:
         number equip-cost = 0
@@ -222,16 +255,6 @@ phrases:
     words:
         special $verb means special-$verb
         special ${verb}ed means special-${verb}ed
-  \+ ?1 ?/ ?\+ ?1 counter: |
-    extend kind $unit:
-        counter growth-mark
-        This has +1/+1 for each growth-mark on it.
-    words: +1/+1 counter means growth-mark
-  \- ?1 ?/ ?- ?1 counter: |
-    extend kind $unit:
-        counter decay-mark
-        This has -1/-1 for each decay-mark on it.
-    words: a -1/-1 counter means a decay-mark
   \b(?P<verb>ping|hit|zap|burn|strike|blast) (?!\d).* for $n(?! \w): |
     to $verb {victim: $player or $card with 1 or more health} for {N: number}:
         Deal N damage to the victim.
@@ -259,6 +282,8 @@ phrases:
     words:
         can't be damaged by means can't take damage from
         can't be damaged means can't take damage
+  ^when(ever)? (hit|hurt|damaged)\b: |
+    words: $said means when this takes damage
   ^when(ever)? this is damaged\b: |
     words: when this is damaged means when this takes damage
   \bdeals? $n to\b: |

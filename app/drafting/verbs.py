@@ -9,7 +9,7 @@ from ...dsl.words import add_s, drop_s, ends_in_s, ing_forms
 from .clues import Belief, Clues, Guess
 from .sentences import DETERMINERS, Sentence
 from .terms import Term, declaration
-from .usual import usual
+from .usual import is_usual, usual
 
 _OPENING = r"^|:|then|may|can|you|must|[-–—;]|they|\[\w+\]"
 _OBJECT = "|".join(("#", *sorted(DETERMINERS)))
@@ -29,7 +29,7 @@ def _clause_end(s: Sentence, start: int) -> int:
     return min((*joints, *(at for at in range(start, size) if s.precedes(at - 1, _ENDS)), size))
 
 
-def _slot(s: Sentence, start: int, end: int, earlier: str, clues: Clues) -> str:
+def _slot(s: Sentence, verb: str, start: int, end: int, earlier: str, clues: Clues) -> str:
     cast, shape = clues.cast, s.shape[start:end]
     if (
         shape[0] == "#"
@@ -42,7 +42,9 @@ def _slot(s: Sentence, start: int, end: int, earlier: str, clues: Clues) -> str:
     zones = map(s.vocabulary.keys, clues.compiled.program.zones)
     if earlier and any(s.keys[start:end][-len(keys) :] == keys for keys in zones):
         return "{pile: zone}"
-    is_card = "CARD" in shape and "PLAYER" not in shape and "THING" not in shape
+    # Every use of the verb is to fit the one slot.
+    others = ([("THING" if each in x.unknown else x.shape[each]) for each in range(at + 1, _clause_end(x, at + 1))] for x, at in clues.uses(verb))
+    is_card = "CARD" in shape and all({"PLAYER", "THING"}.isdisjoint(each) for each in (shape, *others))
     return f"{{{'other' if '{target' in earlier else 'target'}: {f'{cast.player} or ' * (not is_card)}{cast.card}}}"
 
 
@@ -59,7 +61,7 @@ def shapes(s: Sentence, at: int, clues: Clues) -> list[str]:
     for cuts in (breaks[:1] if breaks[:1] == [at + 1] or s.is_number(at + 1) else [], breaks[:1], breaks[:2]):
         parts: list[str] = []
         for start, stop in zip([at, *cuts], [*cuts, end], strict=True):
-            slot = [_slot(s, start + 1, stop, " ".join(parts), clues)] if stop > start + 1 else []
+            slot = [_slot(s, s.word(at), start + 1, stop, " ".join(parts), clues)] if stop > start + 1 else []
             parts += [s.word(start), *slot] if start > at else slot
         found.append(" ".join([f"{{{clues.cast.player}}}", add_s(drop_s(s.word(at))), *parts]))
     # With no meaning, how long it lasts can only be more of its words.
@@ -79,7 +81,7 @@ def _state(verb: str, clues: Clues) -> str:
 
 def _meanings(verb: str, shape: str, clues: Clues) -> Iterator[Term]:
     cast, entry = clues.cast, re.sub(r"\bX\b", "N", clues.book.meaning(verb))
-    if "new " in shape and shape.count("{") == 2 and clues.knows("play area"):
+    if "new " in shape and shape.count("{") == 2 and clues.knows("play area") and is_usual("makes", verb):
         yield Term(verb, "verb", f"Put the {cast.unit} into the {cast.player}'s play area.", shape)
     if entry and "{target" not in shape and ("{N:" in shape) == bool(re.search(r"\bN\b", entry)):
         yield Term(verb, "verb", entry[0].upper() + entry[1:], shape)
@@ -93,6 +95,9 @@ def _meanings(verb: str, shape: str, clues: Clues) -> Iterator[Term]:
 
 def verbs(s: Sentence, at: int, clues: Clues) -> Iterator[Guess]:
     if re.search("[^e]ed$", s.word(at)) and len(s.word(at)) > 5:
+        return
+    # What such a verb is done to is not in play, so its gap would never be reached.
+    if is_usual("fetches", drop_s(s.word(at))):
         return
     is_third = ends_in_s(s.word(at)) and s.follows(at, "this|it|CARD|PLAYER|THING")
     opens = s.follows(at, _OPENING) and s.precedes(at, "|".join(("$", ",", "CARD", _OBJECT, *_ARGUMENTS, *_PARTICLES)))

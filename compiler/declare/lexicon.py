@@ -30,6 +30,7 @@ _CONVENTIONS = {
     "other means other than this": ("other", "this"),
     "1-3 means at random": ("range", "random"),
     "remarks in brackets are reminders": ("asides", "reminders"),
+    "cards leave out small words": ("terse", ""),
     "triggers wait for the action to end": ("wait", ""),
 }
 # The last word may be that of any action.
@@ -122,6 +123,9 @@ def read_conventions(entry: Entry, words: Vocabulary) -> None:
             continue
         if aimed := re.fullmatch(_AIMED.replace("played", r"(\w+)"), text):
             words.conventions.settled["targets"] = aimed[1]
+            continue
+        if hosted := re.fullmatch("an? (.+) speaks of the (.+) that it is attached to", text):
+            words.conventions.hosts[hosted[1]] = hosted[2]
             continue
         if text not in _CONVENTIONS:
             idioms = listed(map(repr, (*_IDIOMS, "a 1/1 KIND has 1 NUMBER and 1 NUMBER")))

@@ -35,7 +35,7 @@ def pair_for(types: Type, words: Vocabulary) -> tuple[str, str] | None:
 
 def _sentences(line: Line) -> Iterator[Tokens]:
     for each in line.walk():
-        for sentence in each.sentences if "/" in each.text else ():
+        for sentence in each.sentences if "/" in each.text or "|" in each.text else ():
             yield sentence
             for token in sentence:
                 if token.sort == "string":

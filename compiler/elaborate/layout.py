@@ -54,6 +54,11 @@ def as_cost(head: Tokens, s: Scope) -> Tokens | None:
         return None
     if chart_for(lexicon.expand((*head, head[-1]._replace(sort="symbol", text=":"), _BODY)), s).count("sentence"):
         return None
+    # "A unit dies: ..." says when, and is no price.
+    is_deed = any(key in ("you", "this") or key in s.words.grammar.verbs for key in s.words.keys(head)[:1])
+    is_deed = is_deed and s.words.keys(head)[:2] not in [("you", verb) for verb in ("play", "summon", "draw", "attack")]
+    if not is_deed and chart_for(lexicon.expand(head), s).count("happening"):
+        return None
     pay = head[0]._replace(sort="word", text="Pay")
     bare = head, (pay, *head)
     ways = ((each, variants) for variants in (False, True) for each in (*bare, *(_with_this(x, s) for x in bare)))
@@ -232,8 +237,9 @@ class _Layout:
             if plain != head:
                 return None if self._labels(sentence) else (plain, rest)
             is_whole = len(sentence) > limits.SENTENCE_TOKENS or self._chart(sentence).count("sentence")
+            is_ban = bool(rest) and rest[0].text.startswith("Can")
             # "Guard Has +1 speed" is not said of the keyword.
-            is_whole = is_whole and (is_listed or not rest or not self._reads_alone(rest))
+            is_whole = is_whole and ((is_listed and not is_ban) or not rest or not self._reads_alone(rest))
             return None if not rest or is_whole or self._labels(sentence) else (head, rest)
         return None
 

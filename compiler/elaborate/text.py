@@ -26,6 +26,7 @@ from .failures import UnreadError
 from .layout import as_cost, laid_out, once_per
 from .linking import carried_over, with_x_chosen
 from .members import continued, for_each_again
+from .omissions import with_its_host, with_small_words
 from .parts import Amended, as_parts
 from .provisos import leave_to_use, provided, zone_used_from
 from .resolve import chart_for, compiles, resolve
@@ -177,6 +178,7 @@ def _sentence(tokens: Tokens, s: Scope, previous: ir.Effect | None = None) -> ir
             return _labelled(tokens[:-2], tokens[-1].lines, s)
     if s.chosen_unit and (cases := for_each_unit(tokens, s, lambda each: _sentence(each, s, previous))):
         return cases
+    tokens = with_its_host(tokens, s)
     is_bare = bool(s.stays) and not (s.running or s.lasting or s.expanding)
     before = s.fork() if is_bare else s
     # After a sentence that runs, "at the end of the turn" is this turn's end.
@@ -215,6 +217,8 @@ def _reworded(tokens: Tokens, s: Scope, error: TextError) -> ir.Effect | None:
     if is_unread and names_a_slot:
         with suppress(TextError), s.setting(knows_slots=True):
             return cast(ir.Effect, resolve(tokens, "sentence", s, variants=True))
+    if is_unread and (effect := with_small_words(tokens, s)):
+        return effect
     # With no convention, only a remark that could be no rule of this game is passed over, and that is reported.
     if (shorter := without_remarks(tokens, partial(is_foreign, words=s.words))) and not s.in_ruling:
         with suppress(TextError):

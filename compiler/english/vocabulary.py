@@ -95,6 +95,8 @@ class Conventions:
 
     settled: dict[str, str] = field(default_factory=dict)
     pairs: list[Pair] = field(default_factory=list)
+    # The kinds whose text is about what they are attached to, and the noun for that.
+    hosts: dict[str, str] = field(default_factory=dict)
 
 
 class Vocabulary:

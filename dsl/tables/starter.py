@@ -23,7 +23,7 @@ _HAD = re.compile(
     r"|with \d+ or \w+) (\w+)",
     re.IGNORECASE,
 )
-_TRAITS = ("type", "colour", "color", "rarity")
+_TRAITS = ("type", "tags", "colour", "color", "rarity")
 _NO_TRAIT = ("any", "all", "other")
 _DEFAULT_TAB = re.compile(r"(sheet|tab|table|tabelle|feuil|hoja|page|data|cards?|main|master|all)\W*\d*", re.IGNORECASE)
 
@@ -66,6 +66,11 @@ def with_vocabulary(
             name = _kind_name(name)
             if _is_name(name) and declared.get(_key(name)) != "kind":
                 kinds.setdefault(_key(name), name)
+    # Text may speak of any "slow spell" as a spell, and of any "Unit - Elf Scout" as an Elf.
+    cells = {(*(each.lower() for each in _kinds_of(row, table)),) for table in tables for row in table.rows}
+    for word in sorted({x for own in cells for at, name in enumerate(own) for x in name.split()[0 if at else -1 :]}):
+        if stem(word) in spoken and _is_name(word) and any(stem(word) in key for key in kinds):
+            kinds.setdefault(_key(word), _singular(word))
     # A column of what cards give their player must not take the word from the counter that it will need.
     gained = {_key(each) for each in _GAINED.findall(texts)} - {_key(each) for each in _HAD.findall(texts)}
     undeclared: dict[str, None] = {}
@@ -84,6 +89,7 @@ def with_vocabulary(
             if heading not in table.numeric and (declared.get(_key(name)) != "number" or heading not in table.untaken):
                 continue
             is_own = declared.get(_key(name)) == "number" or not (_key(name) in gained or name in _VERBS)
+            is_own = is_own or heading in (renamed or {})
             if declared.get(_key(name), "number") != "number" or _key(name) in kinds or not is_own:
                 name = f"printed-{name}"
             name = spelt.setdefault(_key(name), name)
@@ -111,6 +117,10 @@ def _with_tab(table: Table) -> Table:
     return replace(table, settings=replace(table.settings, kind=(name,)))
 
 
+def _is_no_trait(cell: str) -> bool:
+    return cell.lower() in _NO_TRAIT or cell.endswith("?")
+
+
 def _with_traits(table: Table, spoken: set[str]) -> Table:
     """A column such as Faction gives kinds too, if the cards' text speaks of its values."""
     traits = []
@@ -118,14 +128,14 @@ def _with_traits(table: Table, spoken: set[str]) -> Table:
         if role_of(heading) not in ("", "other") or heading in (*table.numeric, *(table.settings.kind or ())):
             continue
         cells = [name.lower() for row in table.rows for name in kinds_in(row.fields[heading].text)]
-        names = set(cells).difference(_NO_TRAIT)
+        names = {each for each in cells if not _is_no_trait(each)}
         is_sorting = len(names) < len(cells) and all(_is_name(each) and each.count(" ") < 2 for each in names)
         # Under a heading that is seldom rules, such as Frame or Status, one word in common may be chance.
         least = 2 if role_of(heading) and not heading.lower().endswith(_TRAITS) else 1
         if is_sorting and sum(stem(each) in spoken and len(each) > 2 and each not in _VERBS for each in names) >= least:
             traits.append(heading)
     rows = (replace(row, kinds=(*row.kinds, *(row.fields[each] for each in traits))) for row in table.rows)
-    plain = {text: CARD for row in table.rows for x in traits if (text := row.fields[x].text).lower() in _NO_TRAIT}
+    plain = {text: CARD for row in table.rows for x in traits if (text := row.fields[x].text) and _is_no_trait(text)}
     kind = (*(table.settings.kind or ()), *traits)
     settings = replace(table.settings, kind=kind, values={**plain, **table.settings.values})
     untaken, idle = (tuple(each for each in x if each not in traits) for x in (table.untaken, table.idle))
@@ -139,6 +149,7 @@ def _kinds_of(row: Row, table: Table) -> list[str]:
 def _parents(key: _Key, kinds: dict[_Key, str], rows: Sequence[list[_Key]]) -> list[str]:
     """A "rare relic" is one of the relics, if there are any. So is a tribe that only relics are in."""
     firsts = {each[0] for each in rows if key in each or any(key == (word,) for own in each[1:] for word in own)}
+    firsts = {each[-1:] if each[-1:] in kinds else each for each in firsts}
     within: list[_Key] = [(word,) for word in dict.fromkeys(key) if key[1:] and (word,) in kinds]
     return [kinds[each] for each in within or [x for x in firsts if len(firsts) == 1 and x != key]] or [CARD]
 
