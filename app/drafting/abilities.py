@@ -14,7 +14,22 @@ from .terms import Term
 from .usual import is_usual, timing_of, usual
 
 _NO_NAME = DETERMINERS | PREPOSITIONS | {"not", "can", "only", "then", "and", "or", "is", "if", "may", "instead"}
-_NO_NAME |= {"when", "whenever", "after", "while", "once", "unless", "i", "me", "my", "gains", "gets", "has", "gives", "grants"}
+_NO_NAME |= {
+    "when",
+    "whenever",
+    "after",
+    "while",
+    "once",
+    "unless",
+    "i",
+    "me",
+    "my",
+    "gains",
+    "gets",
+    "has",
+    "gives",
+    "grants",
+}
 _NO_NAME |= {"otherwise", "else", "also", "next", "finally", "afterwards", "heads", "tails", "again", "but", "however"}
 # What starts text that says for itself when it applies.
 _TIMED = "when|whenever|at the|after|while|once"

@@ -45,7 +45,8 @@ def _attaching(clues: Clues) -> Iterator[Term]:
 def _hosted(clues: Clues) -> Iterator[Term]:
     """Gear that says only "+1/+1", or "this unit", goes on a unit. So does a kind in which most cards read so."""
     unit = re.escape(clues.cast.unit)
-    bare = rf"(?im)^(((gives|grants|gets) )?[-+]\d|{unit} (gets|has|can)|gains |attacks )(?!.*(turn|round)\b)|\bthis {unit}\b"
+    starts = rf"((gives|grants|gets) )?[-+]\d|{unit} (gets|has|can)|gains |attacks "
+    bare = rf"(?im)^({starts})(?!.*(turn|round)\b)|\bthis {unit}\b"
     kinds: dict[str, dict[Kind, str]] = {}
     for card in (each for each in clues.cards if unit and clues.cast.unit not in each.ancestors):
         kinds.setdefault(card.parents[0], {})[card] = printed(card)
@@ -55,7 +56,9 @@ def _hosted(clues: Clues) -> Iterator[Term]:
         is_for_a_unit = re.search(rf"(?i)\d ?/ ?[-+]|\b{unit}\b", whole) or kind not in ("weapon", "armor", "armour")
         if not is_worn or not is_for_a_unit or re.search(r"(?im)^health: [1-9]|\b(attach|equip|enchant)", whole):
             continue
-        yield Term(kind, "text", f"convention: {with_article(kind)} speaks of the {clues.cast.unit} that it is attached to")
+        yield Term(
+            kind, "text", f"convention: {with_article(kind)} speaks of the {clues.cast.unit} that it is attached to"
+        )
         for card, text in texts.items():
             side = "friendly " * (not re.search(r"-[1-9]|(?i:can'?t (attack|block))", text))
             attach = f"Attach this to {with_article(side + clues.cast.unit)}."
@@ -78,12 +81,14 @@ def _unruled_kinds(clues: Clues) -> Iterator[Term]:
 
 
 def _sides(clues: Clues) -> Iterator[Term]:
-    """The libraries' ally is a player or any card. A sheet's is a unit, and so is its enemy if it never says which."""
+    """A sheet's ally is a unit, where the libraries' is any card. So is its enemy, beside an enemy hero."""
     unit, allies = clues.cast.unit, clues.uses("ally")
     if not unit or clues.compiled.program.kinds.get("ally") or all(s.is_noun(at + 1) for s, at in allies):
         return
     sides = {"ally": "you control"}
-    if clues.uses("enemy") and not clues.uses(f"enemy {unit}"):
+    if any(s.precedes(at, "PLAYER") for x in ("enemy", "opposing") for s, at in clues.uses(x)) and not clues.uses(
+        f"enemy {unit}"
+    ):
         sides["enemy"] = "an opponent controls"
     for side, whose in sides.items():
         yield Term(f"{side} {unit}", "text", f"replace define {side}: {with_article(unit)} that {whose}")
@@ -144,7 +149,18 @@ def _mass_nouns(clues: Clues) -> Iterator[Term]:
                 yield Term(f"your {noun}", "synonym", f"your {add_s(noun)}")
 
 
-_FINDERS = (currency, _power, _attaching, _hosted, _unruled_kinds, _sides, _summoning, _made_in_hand, _idle_counters, _mass_nouns)
+_FINDERS = (
+    currency,
+    _power,
+    _attaching,
+    _hosted,
+    _unruled_kinds,
+    _sides,
+    _summoning,
+    _made_in_hand,
+    _idle_counters,
+    _mass_nouns,
+)
 
 
 def companions(clues: Clues) -> Iterator[Guess]:

@@ -59,7 +59,9 @@ def _in_another_sense(s: Sentence, at: int, clues: Clues) -> Iterator[Guess]:
     yield from usual_words(s, at, clues) if is_name else ()
     # A verb whose meaning is a gap may be used in more ways than were seen at first.
     # A keyword with nothing after it but how long it lasts is being given.
-    if (is_name and not s.precedes(at, r"$|,|and|this (turn|round)|until")) or (blocks and all(x and any("gap:" in line.text for line in x.lines) for x in blocks)):
+    if (is_name and not s.precedes(at, r"$|,|and|this (turn|round)|until")) or (
+        blocks and all(x and any("gap:" in line.text for line in x.lines) for x in blocks)
+    ):
         yield from verbs(s, at, clues)
     if at and s.is_capital(at) and not s.is_noun(at) and not s.is_unit(at):
         yield from (*counted(s, at, clues), *granted(s, at, clues))

@@ -74,7 +74,7 @@ def clauses(s: Sentence, clues: Clues, doubted: Set[str]) -> Iterator[Guess]:
         elif words[0] == "if":
             yield Guess(Term(said, "text", f'define {said}:\n    gap: "say when {said}"'))
         elif (start and s.word(0) != "while") or clues.is_spent(card):
-            yield Guess(Term(said, "text", f'to {said}:\n    gap: "say what it is to {said}"'))
+            yield Guess(Term(said, "text", f'to {said}:\n    gap: "say what this means: {said}"'))
 
 
 def doubtful_cards(clues: Clues) -> Iterator[Term]:
@@ -84,7 +84,8 @@ def doubtful_cards(clues: Clues) -> Iterator[Term]:
         whys = [why for pattern, why in usual()["doubts"].items() if re.search(pattern, text.lower(), re.MULTILINE)]
         # The libraries would leave a spell with a trigger or a cost in play, to work again and again.
         whys += ["say how long it stays in play"] * (clues.is_spent(card) and clues.stays(card))
-        bonus = rf"(?im)(^|: |\. )((give|grant|gain|get)s? )?[-+]\d+ ?(/|({re.escape(clues.cast.attack)}|power|health|hp)\b)(?!.*\bto\b)"
+        numbers = rf"(/|({re.escape(clues.cast.attack or 'power')}|power|health|hp)\b)"
+        bonus = rf"(?im)(^|: |\. )((give|grant|gain|get)s? )?[-+]\d+ ?{numbers}(?!.*\bto\b)"
         is_hosted = card.parents[0].lower() in clues.compiled.words.conventions.hosts
         if clues.cast.unit and not is_unit and not is_hosted and re.search(bonus, text):
             whys.append("say who has its bonus")

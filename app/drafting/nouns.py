@@ -95,7 +95,10 @@ def nouns(s: Sentence, at: int, clues: Clues) -> Iterator[Guess]:
         yield from [Guess(Term(name, "kind", cast.unit))] * bool(s.precedes(at, "$|,|with|for|and|tokens?"))
     if name == "spell" and clues.knows("sorcery"):
         # Where sorceries are a kind, whatever is played is a spell.
-        yield Guess(Term(name, "synonym", "non-land " * clues.knows("land") + cast.card), Belief.EVIDENT)
+        kinds = sorted({x.word(place - 1) for x, place in clues.uses(name) if x.follows(place, "CARD")})
+        lines = [f"spell means {'non-land ' * clues.knows('land')}{cast.card}", "this spell means this"]
+        lines += (f"{each} spell means {each} {cast.card}" for each in kinds)
+        yield Guess(Term(name, "text", "\n    ".join(("words:", *lines))), Belief.EVIDENT)
     if s.tokens[at].sort != "word" or not (s.word(at - 1) in DETERMINERS or s.follows(at, "'s|or|#")):
         return
     is_head = not s.is_noun(at + 1) or s.word(at + 1) == "token"

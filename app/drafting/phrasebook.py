@@ -49,7 +49,10 @@ def usual_phrases(s: Sentence, clues: Clues) -> Iterator[Guess]:
     for pattern, template in usual()["phrases"].items():
         wanted = _filled(pattern, clues, **slots, n=r"(?:\d+|an?|one|two|three|four|five|x)")
         for found in (each for form in forms for each in re.finditer(wanted, form, re.IGNORECASE) if wanted):
-            said = {name: word if name in ("counter", "name") else word.lower() for name, word in found.groupdict("").items()}
+            said = {
+                name: word if name in ("counter", "name") else word.lower()
+                for name, word in found.groupdict("").items()
+            }
             text = _filled(template, clues, said=found[0].lower(), **said)
             within = [each for each in unknown if each in _WORD.findall(found[0].lower())]
             if text and bool(within) == bool(unknown) and set(_WORD.findall(text.lower())).issuperset(within):

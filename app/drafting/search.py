@@ -93,14 +93,19 @@ class _Search:
     def last_resorts(self) -> dict[Term, Belief]:
         """Single words are tried before whole clauses, so that as much as can be is read."""
         clues, passing = self.clues, self._passing(self.clues)
-        idle = (x for x, belief in self.held.items() if belief < Belief.EVIDENT and not self.is_borne_out(x, passing))
-        doubted = {each.word.lower() for each in idle if "gap:" in declaration(each, self.cast)}
-        doubted |= {add_s(each) for each in doubted}
+        idle = [x for x, belief in self.held.items() if belief < Belief.EVIDENT and not self.is_borne_out(x, passing)]
+        idle = [each for each in idle if "gap:" in declaration(each, self.cast)]
+        doubted = {form for each in idle for form in (each.word.lower(), add_s(each.word.lower()))}
         for guesser in (parts_of_speech, partial(clauses, doubted=doubted)):
             found = [(x, s) for s in clues.sentences if s.fails for x in guesser(s, clues) if x.term not in self.tried]
             for guess, sentence in found:
                 self.evidence.setdefault(guess.term, set()).add(sentence.place)
             if found:
+                # A clause takes the place of the words in it.
+                within = {stem(x) for guess, _ in found if " " in guess.term.word for x in guess.term.word.split()}
+                self.held = {
+                    x: belief for x, belief in self.held.items() if x not in idle or stem(x.word) not in within
+                }
                 return dict(guess for guess, _ in found)
         return {each: Belief.EVIDENT for each in doubtful_cards(clues) if each not in self.tried}
 

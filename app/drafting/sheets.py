@@ -8,9 +8,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ...dsl.sources import GUESSED, Sources
+from ...dsl.tables.headings import role_of
 from ...dsl.tables.model import Table
 from ...dsl.tables.starter import with_vocabulary
-from ...dsl.tables.values import bare_heading
+from ...dsl.tables.values import ABSENT, bare_heading, kinds_in
 from ...dsl.words import drop_s, with_article
 from .counters import icon_name
 from .libraries import libraries_with, with_files
@@ -70,6 +71,32 @@ def _renamed(tables: Sequence[Table]) -> dict[str, str]:
     return renamed
 
 
+def _with_keywords(table: Table) -> Table:
+    """A column such as Traits is rules text, if it holds keywords. As kinds, or unread, they would do nothing."""
+    text = "\n".join({row.printed for row in table.rows}).lower()
+
+    def is_keyword(name: str) -> bool:
+        given = rf"\b(gains?|has|have|(gives?|gets?|grants?) [^.,]*(\d (and|&)|it)) {re.escape(name)}\b"
+        return is_usual("keywords", name) or bool(re.search(given, text))
+
+    for heading in (each for each in table.spare if each not in table.numeric and not role_of(each)):
+        cells = [row.fields[heading].text.lower() for row in table.rows]
+        names = {name for cell in cells for name in kinds_in(cell)}
+        if all(cells) or 2 * sum(map(is_keyword, names)) < max(len(names), 3):
+            continue
+        rows = []
+        for row in table.rows:
+            own = [row.fields[heading]] * (row.fields[heading].text.casefold() not in ("", *ABSENT))
+            rows.append(replace(row, text=(*own, *row.text), kinds=(*(x for x in row.kinds if x.heading != heading),)))
+        kind, spare, untaken, idle = (
+            tuple(x for x in each if x != heading)
+            for each in (table.settings.kind or (), table.spare, table.untaken, table.idle)
+        )
+        settings = replace(table.settings, kind=kind, text=(heading, *(table.settings.text or ())))
+        table = replace(table, settings=settings, rows=tuple(rows), spare=spare, untaken=untaken, idle=idle)
+    return table
+
+
 def _with_units(implied: str, tables: Sequence[Table]) -> str:
     """Kinds that fight, such as beasts and tokens, are all of the kind that the cards' text calls them."""
     blocks = re.findall(r"(?m)^kind (.+) is a card:\n((?:    .*\n)+)", implied)
@@ -93,6 +120,7 @@ def _with_units(implied: str, tables: Sequence[Table]) -> str:
 
 def drafted(sources: Sources, book: Rulebook) -> Sources:
     """Every card is played, and a column is a word that all the cards use."""
+    sources = replace(sources, tables=tuple(map(_with_keywords, sources.tables)))
     renamed = _renamed(sources.tables)
     columns = {
         renamed.get(heading, name) for x in sources.tables for name, heading in (x.settings.numbers or {}).items()

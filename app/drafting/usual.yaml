@@ -12,6 +12,8 @@ currencies: mana|energy|gold|coins?|credits?|ap|action points?|essence|supply|su
 
 # Counters that do something by the rules, and nouns that are the same for one and for many.
 conditions: armou?r|block|shield|ward|barrier|poison|burn|bleed|venom|frost|curse|corruption|fatigue|strength|dexterity|weak|weakness|vulnerable|regen|regeneration|thorns|stun|chill|doom|max|maximum
+keywords: >-
+  taunt|guard(ian)?|wall|blocker|defender|rush|charge|haste|quick( attack)?|swift|fast|fly(ing)?|reach|evasive|elusive|stealth|hidden|trample|overwhelm|pierce|lifesteal|lifelink|drain|deathtouch|venom(ous)?|poisonous|ward|barrier|shield|shell|tough|fleeting|ephemeral|regen(eration)?|ranged|vigilance|(first|double) strike|can'?t (attack|block)
 units: creature|minion|unit|monster
 sorts of unit: token|champion|legend|elite|boss|follower
 # Cards come out of these without having been discarded.
@@ -35,6 +37,7 @@ not sorts of damage: bonus|extra|additional|excess|true|direct|piercing|unblocka
 # Text that compiles although it leaves something out, and what to ask.
 doubts:
   \bsearch (?!.*(,|\. | and | then | to |\n)).*: say what becomes of the card that is found
+  \bwhen(ever)? (i|this( \w+)?) strikes?\b: say when it strikes
   \bto (your )?hand,? (and )?then discard \d\.?$: say which cards may be discarded
 
 labels:
@@ -169,8 +172,8 @@ phrases:
         enchant {what} means attach this to a {what}
   (?<=\d )((white|blue|black|red|green|colou?rless|and) )*(?P<name>(?-i:[A-Z]\w+( [A-Z]\w+)?)) $unit token: |
     words: $said means $name token
-  \b(stop|deny|nullify)(?= (an?|target) ): |
-    words: $said means cancel
+  \b(stop|deny|nullify) (?P<which>an?|target)\b: |
+    words: $said means cancel $which
   ^this attacks each (turn|combat) if able$: |
     keyword Must-attack:
         As soon as this is in play, gap: "say what it is to have to attack"
@@ -231,6 +234,13 @@ phrases:
     words: the $unit $said means the attached $unit
   \bhave an? (?P<what>\w+) equipped\b: |
     words: $said means control a $what
+  ^(?!equip|add|pay)(?P<name>[a-z]+) (\{\w+\} ?)+$: |
+    keyword $name:
+        As soon as this is in play, gap: "say what $name does"
+    words:
+        $said means $name
+  \b(mana value|converted mana cost|mana cost)\b: |
+    words: $said means cost
   ^equip \{(?P<cost>\d+)\}$: |
     words:
         $said means equip $cost

@@ -43,7 +43,10 @@ def _slot(s: Sentence, verb: str, start: int, end: int, earlier: str, clues: Clu
     if earlier and any(s.keys[start:end][-len(keys) :] == keys for keys in zones):
         return "{pile: zone}"
     # Every use of the verb is to fit the one slot.
-    others = ([("THING" if each in x.unknown else x.shape[each]) for each in range(at + 1, _clause_end(x, at + 1))] for x, at in clues.uses(verb))
+    others = (
+        [("THING" if each in x.unknown else x.shape[each]) for each in range(at + 1, _clause_end(x, at + 1))]
+        for x, at in clues.uses(verb)
+    )
     is_card = "CARD" in shape and all({"PLAYER", "THING"}.isdisjoint(each) for each in (shape, *others))
     return f"{{{'other' if '{target' in earlier else 'target'}: {f'{cast.player} or ' * (not is_card)}{cast.card}}}"
 

@@ -1,4 +1,4 @@
-"""What terse cards leave out, put back under a game's conventions: small words, and the card that one is attached to."""
+"""What terse cards leave out, put back under a game's conventions: small words, and an attachment's host."""
 
 from __future__ import annotations
 
@@ -65,13 +65,15 @@ class _Terse:
         if not at:
             is_plural = {"get", "have", "gain", "are"} & {*self.words[end : end + 1]}
             return not is_plural and (self.s.running or bool(self.s.expanding) or self.s.stays is False)
-        return self.is_verb(at - 1) or self.words[at - 1] in (*PREPOSITIONS, ",") and not self.is_noun(at - 1)
+        return self.is_verb(at - 1) or (self.words[at - 1] in (*PREPOSITIONS, ",") and not self.is_noun(at - 1))
 
     def lacks_your(self, at: int) -> bool:
         """A card of someone else's might go to its owner's zone, so one is sent to yours only from another."""
         if not at or not self.is_zone(at) or _OTHER_PLAYERS & {each.removesuffix("s") for each in self.words}:
             return False
-        is_source = self.words[at - 1] in ("from", "in", "search") or re.search(r"cards? of$", " ".join(self.words[:at]))
+        is_source = self.words[at - 1] in ("from", "in", "search") or re.search(
+            r"cards? of$", " ".join(self.words[:at])
+        )
         return bool(is_source) or (self.words[at - 1] in ("to", "into") and "from" in self.words[:at])
 
     def lacks_to(self, at: int) -> bool:
@@ -138,7 +140,9 @@ def with_its_host(tokens: Tokens, s: Scope) -> Tokens:
 
     said = [" ".join(each.text.lower() for each in tokens[at:]) for at in range(len(tokens))]
     noun, size = re.escape(host), len(host.split())
-    if not s.running and (found := re.match(rf"({noun}) |(gives|grants|gains|gets|has) |(?=[-+] \d|can|attacks )", said[0])):
+    if not s.running and (
+        found := re.match(rf"({noun}) |(gives|grants|gains|gets|has) |(?=[-+] \d|can|attacks )", said[0])
+    ):
         subject = f"attached {host}" + " has" * (not found[1] and not said[0].startswith(("can", "attacks")))
         return *words(subject, tokens[0]), *tokens[len(found[0].split()) :]
     for at, rest in enumerate(said):

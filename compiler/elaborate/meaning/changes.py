@@ -236,6 +236,9 @@ def divided(p: Parse, s: Scope, total: ir.Expr, among: Parse, want: frozenset[st
 
 @builder
 def transfer(p: Parse, s: Scope) -> list[ir.Act]:
+    # "Give it -2 might" changes a number, and hands nothing over.
+    if p["quantity"].tokens[0].text == "-":
+        raise NotMeantError
     q: Quantity = s.build(p["quantity"])
     attribute = attribute_of(q.parse, _untagged(q).unit)
     doer(p, s)

@@ -67,8 +67,8 @@ def ask(made, folder):
 
 
 def test_what_could_only_be_guessed_at_is_left_unknown(made):
-    assert {each["word"] for each in made["unknown_words"]} == {"wobbles", "paw"}
-    assert (made["cards"]["understood"], made["libraries"]) == (10, ["costs", "decks", "health"])
+    assert {each["word"] for each in made["unknown_words"]} == {"paw"}
+    assert (made["cards"]["understood"], made["libraries"]) == (11, ["costs", "decks", "health"])
     assert all("basis: inferred" in each["text"] for each in made["drafts"])
 
 
@@ -93,11 +93,12 @@ def test_a_draft_does_what_the_card_says_and_the_answer_rests_on_it(ask, given, 
     [
         ("Squire is in Ben's play area.", "Ben takes 1 damage.", "Taunt"),
         ("Oddity is in Ben's play area.", "Ben takes 1 damage.", "Flux"),
+        ("Echo is in Ben's play area.", "Ben takes 1 damage.", "wobbles"),
         ("Peek is a Scry in Ana's hand.", "Ana plays Peek.", "scry"),
         ("Ox is in Ben's play area. Hunt is in Ana's hand.", "Ana plays Hunt.", "numerical"),
         ("Ox is in Ben's play area. Venom is in Ana's hand.", "Ana plays Venom.", "Poison"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_a_word_of_unknown_meaning_is_never_a_silent_nothing(ask, given, when, word):
     answer = ask(given, when, "Ana has 20 health.")
