@@ -100,7 +100,7 @@ def _alone(s: Sentence, start: int, end: int, clues: Clues) -> Iterator[Guess]:
 def _happening(s: Sentence, start: int, end: int) -> str:
     """ "Any unit dies:" and "Kills a unit:" are triggers without their "when"."""
     verbs = s.vocabulary.grammar.verbs
-    told = [at for at in range(start, end) if s.keys[at] in verbs and ends_in_s(s.word(at)) and not s.is_noun(at)]
+    told = [at for at in range(start, end) if s.keys[at] in verbs and ends_in_s(s.word(at)) and s.shape[at].islower()]
     if not told or end - start < 2 or any(start <= at < end for at in s.unknown) or s.precedes(start - 1, _TIMED):
         return ""
     said = re.sub("^any ", "a ", spell(s.tokens[start:end]).lower())

@@ -174,10 +174,6 @@ phrases:
     words: $said means $name token
   \b(stop|deny|nullify) (?P<which>an?|target)\b: |
     words: $said means cancel $which
-  ^this attacks each (turn|combat) if able$: |
-    keyword Must-attack:
-        As soon as this is in play, gap: "say what it is to have to attack"
-    words: $said means Must-attack
   \&: |
     words: & means and
   \bshow (?P<what>it|them|your|their|a)\b: |
