@@ -61,7 +61,7 @@ def clauses(s: Sentence, clues: Clues, doubted: Set[str]) -> Iterator[Guess]:
         is_trigger = words[0] in _TRIGGERS
         errors = [x for x in s.errors if tokens[0].span.column <= x.span.column < tokens[-1].span.end]
         is_head = [each.text for each in s.written[start + len(tokens) :][:1]] == [":"]
-        is_strange = strange.intersection(words) or any("is a player, but" in x.message for x in errors)
+        is_strange = not strange.isdisjoint(words) or any("is a player, but" in x.message for x in errors)
         if not errors or not is_strange or is_head or len(tokens) > _LONGEST_CLAUSE:
             continue
         said = spell(tokens[is_trigger or words[0] == "if" :])
