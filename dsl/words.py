@@ -150,6 +150,13 @@ def _is_or_more(tokens: Sequence[Token], at: int) -> bool:
     return at > 0 and before.sort == "number" and before.span.end == span.column and is_last
 
 
+def _is_minus(tokens: Sequence[Token], at: int) -> bool:
+    """Whether a dash is set against the number after it, and apart from what comes before."""
+    span, after = tokens[at].span, tokens[at + 1 : at + 2]
+    is_joined = any(_is_number(each) and each.span.column == span.end for each in after)
+    return is_joined and (tokens[at - 1].span.end < span.column or tokens[at - 1].text == "/")
+
+
 def _is_number(token: Token) -> bool:
     return token.text == "X" or number_value(token) is not None
 
@@ -224,7 +231,7 @@ class Lexicon:
                 plain += [token._replace(text=word) for word in token.text.split("-", 1)]
             elif _NON.fullmatch(token.text):
                 plain += [token._replace(sort="non", text="non-"), token._replace(text=token.text[3:])]
-            elif token.text == "–" and not plain:
+            elif token.text == "–" and (not plain or _is_minus(tokens, at)):
                 plain.append(token._replace(text="-"))
             elif token.sort == "possessive" and plain and plain[-1].text.lower() in ("it", "that", "there"):
                 plain.append(Token("word", "is", token.span._replace(column=token.span.column + 1)))

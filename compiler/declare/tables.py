@@ -121,7 +121,10 @@ class TableCards:
         named = [(name, table.settings.spans.get("kind", row.name.span)) for name in table.stated_kinds]
         for cell in row.kinds:
             text = table.settings.values.get(cell.text, cell.text)
-            named += ((name, cell.span) for name in ([text] if self.kind(text) else values.kinds_in(text)))
+            names = [text] if self.kind(text) else values.kinds_in(text)
+            named += (
+                (table.settings.values.get(name, name) if text == cell.text else name, cell.span) for name in names
+            )
         found: list[Kind] = []
         for name, span in named:
             kinds = [self.kind(name)] if self.kind(name) else [*map(self.kind, name.split())]

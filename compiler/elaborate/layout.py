@@ -23,6 +23,7 @@ from .resolve import chart_for
 from .scope import Mention, Scope
 
 _DASHES = ("-", "–", "—")
+_ARROWS = ("→", "⇒", "►", "▶")
 _LONGEST_HEAD = 8
 _TRIGGERS = ("when", "whenever", "if", "after", "before", "at", "as", "each", "the")
 _CHOICE = re.compile(r"\bchooses? (up to )?(one|two|three|\d|any number)( or (both|more))?$")
@@ -60,10 +61,19 @@ def as_cost(head: Tokens, s: Scope) -> Tokens | None:
     if not is_deed and chart_for(lexicon.expand(head), s).count("happening"):
         return None
     pay = head[0]._replace(sort="word", text="Pay")
-    bare = head, (pay, *head)
+    bare = head, (pay, *_amounts_joined(head, s))
     ways = ((each, variants) for variants in (False, True) for each in (*bare, *(_with_this(x, s) for x in bare)))
     with s.setting(names=s.names | {("x",): Mention(ir.ZERO, NUMBER, "X")}):
         return next((x for x, variants in ways if chart_for(lexicon.expand(x), s, variants).count("effects")), None)
+
+
+def _amounts_joined(cost: Tokens, s: Scope) -> Tokens:
+    """In "1 gem, 2 coins", both are paid."""
+    following = (s.words.lexicon.expand(cost[at + 1 :])[:1] for at in range(len(cost)))
+    return tuple(
+        token._replace(sort="word", text="and") if token.text == "," and after and after[0].sort == "number" else token
+        for token, after in zip(cost, following, strict=True)
+    )
 
 
 def _with_this(cost: Tokens, s: Scope) -> Tokens:
@@ -168,11 +178,11 @@ class _Layout:
         return several if several[1:] and all(self._is("label", each) for each in several) else []
 
     def _with_colon(self, sentence: Tokens) -> Tokens:
-        """A dash after a label, or after "Choose one", is a colon. A label in brackets needs none."""
+        """A dash or an arrow after a label, or after "Choose one", is a colon. A label in brackets needs none."""
         end = next((at + 1 for at, token in enumerate(sentence[:_LONGEST_HEAD]) if token.text[-1] in "]}"), 0)
         if end and sentence[end:] and _starts_afresh(sentence[end]) and self._is("label", sentence[:end]):
             return *sentence[:end], Token("symbol", ":", sentence[end - 1].span), *sentence[end:]
-        at = next((at for at, token in enumerate(sentence[:_LONGEST_HEAD]) if token.text in _DASHES), 0)
+        at = next((at for at, token in enumerate(sentence[:_LONGEST_HEAD]) if token.text in (*_DASHES, *_ARROWS)), 0)
         if (
             not at
             or not sentence[at + 1 :]

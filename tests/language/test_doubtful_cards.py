@@ -27,6 +27,10 @@ DOUBTFUL = {
     "Reveal the top 3 cards of your pile. Gain 1 gem for each Wolf.": "could mean those in play",
     "If you control 3 or more different Wolves, gain 1 gem.": "different names",
     "Gain 2 gems for each Wolf (max 3).": "or the total",
+    "Enemy units take 1 harm when charged.": "could be said of this, or of 'Enemy units'",
+    "When this charges a unit, it gets +1 might this turn.": "could mean this or 'a unit'",
+    "When this falls, deal harm to a unit equal to its might.": "could mean this or 'a unit'",
+    "When a unit is mended, destroy Doubt and give it +1 might.": "could mean this or 'a unit'",
 }
 
 

@@ -48,7 +48,8 @@ def chosen_to(p: Parse, s: Scope) -> ir.Effect:
     """ "Choose a player to draw 2 cards": it is they who draw."""
     doer(p, s)
     phrase = noun_phrase(p["things"], s)
-    if phrase.known or phrase.bound == "all" or phrase.type & s.words.zoned:
+    # "Choose a card to discard" leaves its verb without an object.
+    if phrase.known or phrase.bound == "all" or (phrase.type & s.words.zoned and not p["vp"].parts):
         raise NotMeantError
     who, start = fix(phrase, s), len(s.mentions)
     with s.drafting("effect") as draft, s.setting(subject=Subject(None, draft, who)):

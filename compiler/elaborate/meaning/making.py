@@ -52,7 +52,8 @@ def made_token(p: Parse, s: Scope) -> Description:
     """All that is made is a token, so the word adds nothing there."""
     if not s.making or ("token",) in s.words.nouns:
         raise NotMeantError
-    return replace(s.build(p["nominal"]), plural=s.words.lexicon.is_plural(p.tokens[-1]))
+    made: Description = s.build(p["nominal"])
+    return replace(made, plural=s.words.lexicon.is_plural(p.tokens[-1]))
 
 
 @builder

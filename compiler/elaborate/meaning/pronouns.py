@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from itertools import pairwise
 
 from ...english.matcher import Parse
 from ...english.vocabulary import Noun
@@ -63,6 +64,8 @@ def pronoun(p: Parse, s: Scope) -> NounPhrase:
     is_unmentioned = all(m.faint for m in fitting)
     if (p.arg == "singular" or word in _PERSONAL) and is_unmentioned and s.this and s.said_this and s.this.type & want:
         return known(p, s.this, antecedent=False)
+    if word in ("it", "its") and s.this and s.said_this and s.this.type & want and _is_this(p, s, s.this, fitting):
+        return known(p, s.this, antecedent=False)
     # A player is "he" or "she" and never "it", where that tells two things apart.
     persons = _persons(s)
     people = [m for m in fitting if m.type <= persons]
@@ -81,6 +84,39 @@ def pronoun(p: Parse, s: Scope) -> NounPhrase:
     if word == "them" and mention.loose and mention.type <= s.words.zoned and s.draft.mode == "effect":
         mention = replace(mention, loose=False, plural=True, value=ir.Combine("union", mention.value, ir.NOBODY))
     return known(p, mention)
+
+
+def _is_this(p: Parse, s: Scope, this: Mention, fitting: list[Mention]) -> bool:
+    """Whether "it" is this, though something else has been mentioned. Where it could be either, that is an error."""
+    goes_on, rivals = _after_own_deed(p, s), [m for m in fitting if m.type & this.type]
+    if any(word == "that" and (noun,) in s.words.nouns for word, noun in pairwise(goes_on)):
+        return True
+    is_active = "+" in goes_on[:2] or goes_on[:1] in (("deal",), ("gain",))
+    if rivals and (is_active or _follows_own_name(p, s) or _is_own_measure(p, s, rivals[-1])):
+        raise ambiguous(p, f"'{p.text}' could mean this or '{rivals[-1].word}'.", "Write 'this' or 'that KIND'.")
+    return False
+
+
+def _is_own_measure(p: Parse, s: Scope, rival: Mention) -> bool:
+    """As in "this gives a unit coins equal to its power"."""
+    keys, name = s.words.lexicon.keys(s.said[: p.start]), s.words.keys(s.block.name)
+    if not rival.picked or {"and", "then"} & {*keys[max(rival.position, 0) :]}:
+        return False
+    rest = keys[keys[:1] in (("when",), ("after",)) :]
+    return keys[-2:] in (("equal", "to"), ("x", "be")) and (rest[:1] == ("this",) or rest[: len(name)] == name)
+
+
+def _follows_own_name(p: Parse, s: Scope) -> bool:
+    """As in "heal Ogre and give it ...", on Ogre."""
+    before = [token.text for token in s.said[: p.start]][-3:]
+    return before[:1] == s.block.name.split()[-1:] and before[1:2] in (["and"], ["then"])
+
+
+def _after_own_deed(p: Parse, s: Scope) -> tuple[str, ...]:
+    """The words after "When this blocks a unit, it", where the pronoun may well be this."""
+    keys, name = s.words.lexicon.keys(s.said), s.words.keys(s.block.name)
+    is_own = keys[:1] in (("when",), ("after",)) and (keys[1] == "this" or keys[1 : len(name) + 1] == name)
+    return keys[p.start + 1 :] if is_own and keys[p.start - 1] == "," and "," not in keys[: p.start - 1] else ()
 
 
 def _is_the_one_named(p: Parse, s: Scope, rivals: list[Mention]) -> bool:

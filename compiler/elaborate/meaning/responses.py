@@ -10,7 +10,7 @@ from ...model.trees import find, sequence
 from ...model.typesets import any_of
 from ..answers import played_in_answer
 from ..parts import standing_text
-from ..references import NounPhrase
+from ..references import NounPhrase, union
 from ..scope import Mention, NotMeantError, Scope, builder
 from ..text import body_effect
 from .pronouns import known
@@ -35,6 +35,15 @@ def in_answer(p: Parse, s: Scope) -> ir.Effect:
         with s.setting(beforehand=s.beforehand or cancels or prevents):
             text = standing_text(trigger(replace(p, parts=parts), s), p)
     return sequence(played_in_answer(each, s, p.text, verb.arg, place) for each in text)
+
+
+@builder
+def each_chosen(p: Parse, s: Scope) -> NounPhrase:
+    types = p["noun"].arg.type
+    picks = {m.value: m.type for m in s.mentions if m.picked and m.type <= types and m.sentence < s.sentence}
+    if not picks:
+        raise NotMeantError
+    return known(p, Mention(union([*picks]), any_of(picks.values()), p.text, plural=True))
 
 
 @builder

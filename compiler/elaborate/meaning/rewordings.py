@@ -16,10 +16,12 @@ from ...model import ir
 from ...model.trees import find, sequence
 from ..resolve import resolve
 from ..routes import bodies
-from ..scope import NotMeantError, Scope, builder
+from ..scope import NotMeantError, Scope, ambiguous, builder
 from ..text import rest_of_line
 
 _DEEPEST = 3
+# The sorts of phrase whose meanings can be shown on their own.
+_READ_BACK = ("sentence", "effects", "step", "standing", "stated")
 _SORTS = {"possessive": "'s", "number": r"\d+", "dice": r"\d*d\d+", "word": "[a-z]+"}
 _OWNERS = {"your": "you", "their": "they", "his": "he", "her": "she"}
 
@@ -37,6 +39,7 @@ def _follows_a_pick(s: Scope) -> bool:
 # The words that a rewording may start with, to say where it holds.
 _WHERE: dict[str, Callable[[Parse, Scope], bool]] = {
     "always": lambda p, s: not s.running,
+    "acting": lambda p, s: not s.running and s.words.lexicon.key(p["vp"].tokens[0]) not in ("have", "get"),
     "running": lambda p, s: s.running or s.stays is False,
     "looking": lambda p, s: s.seen is not None,
     "picked": lambda p, s: _follows_a_pick(s),
@@ -50,7 +53,7 @@ _WHERE: dict[str, Callable[[Parse, Scope], bool]] = {
 
 
 def _in_form(part: Parse, form: str, s: Scope) -> Tokens:
-    """`plain`, `ing` and `past` are of a verb. `thing` makes "its" "it", `they` is a pronoun, and `d6` makes dice."""
+    """`plain`, `ing`, `past` and `done` are of a verb. `thing` makes "its" "it", `they` a pronoun, and `d6` dice."""
     first, last = part.tokens[0], part.tokens[-1]
     if form == "thing":
         owner = last._replace(text=_OWNERS.get(last.text.lower(), "it"))
@@ -60,7 +63,8 @@ def _in_form(part: Parse, form: str, s: Scope) -> Tokens:
     if form[1:].isdecimal():
         return (first._replace(sort="dice", text=f"{part.arg}{form}"),)
     verb = part.phrase.shown.split()[0]
-    forms = {"plain": drop_s(verb), "ing": ing_forms(verb)[0], "past": s.words.lexicon.past_forms(verb)[0][-1]}
+    pasts, participles = s.words.lexicon.past_forms(verb)
+    forms = {"plain": drop_s(verb), "ing": ing_forms(verb)[0], "past": pasts[-1], "done": participles[-1]}
     return first._replace(text=forms[form]), *part.tokens[1:]
 
 
@@ -116,7 +120,9 @@ def reworded(p: Parse, s: Scope, *given: Any) -> Any:
                 meaning = rest_of_line(meaning, s)
         except TextError as error:
             if error.diagnostics[0].code == "ambiguous-text":
-                raise
+                if p.phrase.category in _READ_BACK or "more than one meaning" not in error.diagnostics[0].message:
+                    raise
+                raise ambiguous(p, f"'{p.text}' has more than one meaning.", "Reword it.") from None
             # A fault would be about words that the writer never wrote.
             raise NotMeantError from None
     s.mentions[:] = [replace(m, position=min(m.position, p.start)) for m in s.mentions]

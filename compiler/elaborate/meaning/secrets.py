@@ -137,7 +137,9 @@ def put_facing(p: Parse, s: Scope) -> list[ir.Act]:
 
 @builder
 def create_facing(p: Parse, s: Scope) -> list[ir.Act]:
-    return _facing(create(p, s), p, s)
+    if not isinstance(acts := create(p, s), list):
+        raise NotMeantError
+    return _facing(acts, p, s)
 
 
 def _may_move(act: ir.Act, s: Scope, passed: frozenset[str] = frozenset()) -> bool:

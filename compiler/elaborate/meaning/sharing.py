@@ -208,12 +208,15 @@ def by_doing(p: Parse, s: Scope) -> ir.Effect:
 def either_trigger(p: Parse, s: Scope) -> ir.Effect:
     """Two triggers that share what they do."""
     first = p.get("happening") or p["edge"]
-    if (other := p.get("other")) is None:
-        if first.phrase.builder != "happening" or first.get("things") is None or first.arg:
+    other, passive = p.get("other"), p.get("passive")
+    # In "a unit is discarded or destroyed", it is that unit which is destroyed, and not this.
+    if other and other.phrase.builder == "happening_to_this" and first.get("verb") and first.phrase is not other.phrase:
+        other, passive = None, other["verb"]
+    if other is None:
+        spoken_of = first.get("object") or first.get("things")
+        if first.phrase.builder != "happening" or spoken_of is None or first.arg:
             raise NotMeantError
-        other = phrase_of(
-            p, "happening", "happening", object=first["things"], verb=p["passive"], things=p.get("things")
-        )
+        other = phrase_of(p, "happening", "happening", object=spoken_of, verb=passive, things=p.get("things"))
     triggers, rest = [], s.rest
     for cause in (first, other):
         s.rest, role = rest, "edge" if cause.phrase.category == "edge" else "happening"

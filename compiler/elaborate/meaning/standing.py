@@ -13,7 +13,7 @@ from ...model.builtins import FREE_OF_COST, builtin
 from ...model.program import BOX, GAME, Routine
 from ...model.trees import combine, contains, find, names_read, rewrite, sequence, walk
 from ..parts import standing_text, standing_while
-from ..references import chooser
+from ..references import chooser, noun_phrase
 from ..routes import body_of, is_moved, takes_out_of_play
 from ..scope import Mention, NotMeantError, Scope, ambiguous, builder, has_word, mismatch
 from ..staying import stays
@@ -279,10 +279,36 @@ def trigger(p: Parse, s: Scope) -> ir.Effect:
     picked = {m.value.name for m in s.mentions if m.picked and isinstance(m.value, ir.Var)}
     follows = s.previous is not None and not s.lasting
     text = _reaction(p, s, _limit(p, s))
+    if isinstance(text, ir.Trigger):
+        _check_whose_it_is(p, s)
     # "Choose a unit. Whenever it moves, ..." is put on that unit.
     if follows and (targets := sorted(names_read(getattr(text, "pattern", None)) & picked)):
         return ir.Lasting((text,), ir.Duration(), tuple(targets), about=p.text, span=p.span)
     return text
+
+
+def _check_whose_it_is(p: Parse, s: Scope) -> None:
+    """In "Units take 1 damage when moving" it is they who move, and with "when moved" it may be they or this."""
+    step, cause = p.get("step"), p.get("happening")
+    if step is None or cause is None or cause.phrase.builder not in ("happening_to_this", "own_doing"):
+        return
+    subject = next((part.get("things") for part in step.walk() if part.phrase.category == "clause"), None)
+    if subject is None or subject.inner().phrase.builder in ("this", "you") or subject.text == s.block.name:
+        return
+    try:
+        twin = s.fork()
+        twin.this = twin.you = Mention(ir.Var(twin.fresh()), noun_phrase(subject, twin).type, subject.text)
+        twin.build(cause)
+    except NotMeantError:
+        return
+    except TextError as error:
+        if error.diagnostics[0].code != "ambiguous-text":
+            return
+    if cause.phrase.builder == "own_doing":
+        raise NotMeantError
+    raise ambiguous(
+        cause, f"'{cause.text}' could be said of this, or of '{subject.text}'.", "Start with 'When ... is'."
+    )
 
 
 @builder

@@ -61,6 +61,11 @@ def test_copies_fill_a_deck(game):
     assert verdict(made, "", "Create each spell in Ana's deck.", claim) == "always"
 
 
+def test_values_rename_one_kind_in_a_list(game):
+    made = game("Bolt,Spell - Instant,1,1,,", "values: {Instant: quick}")
+    assert (faults(made), verdict(made, "Bolt is in Ana's hand.", "", "Bolt is a quick.")) == ([], "always")
+
+
 @pytest.mark.parametrize("mark", ["X", "?", "-"])
 def test_a_number_that_the_sheet_does_not_fix_is_never_made_up(game, mark):
     rows = f"Bolt,Spell,1,{mark},-,Gain coins equal to this's cost.\nOther,Spell,1,1,,"
