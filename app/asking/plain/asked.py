@@ -79,6 +79,8 @@ class Asker:
             case "?can" if rest[0] == "unprompted":
                 is_prompted = any(each.deed.is_picked and each.deed.roles for each in self._story.stages[-1:])
                 return None if is_prompted else self._can(rest[1:])
+            case "?can" if rest[-1] in ("that_deed", "that_again"):
+                return self._can_last(things_in(rest), rest[-1] == "that_again")
             case "?can":
                 return self._can(rest)
             case "?cost":
@@ -107,6 +109,18 @@ class Asker:
                 return None
         found = self._claim(words)
         return replace(found, mode="can") if found and not found.unit else None
+
+    def _can_last(self, doers: list[Thing], is_again: bool) -> Asked | None:
+        """ "I build it. Is that allowed?" asks about a deed that it has told as if it were done."""
+        stages = self._story.stages
+        if not stages or not (deed := stages[-1].deed).routine or doers not in ([], [deed.words[0]]):
+            return None
+        if is_again:
+            return None if spoken_of(deed.words[1:]) else self._can(deed.words)
+        last = stages[-1]
+        if deed.routine.sort != "action" or last.is_past or last.outcomes or last.choices or last.rolls or last.after:
+            return None
+        return Asked("can", deed=stages.pop().deed)
 
     def _cost(self, words: Words) -> Asked | None:
         """The words are a unit, which may be left out, then "for" and a deed."""
@@ -312,7 +326,9 @@ class Asker:
             is_aimed = picks and targets and not (targets[0].is_person and targets[0] is story.cast.main())
             options = [(*playing, "on", *targets)] if is_aimed else [playing]
             # How a card works in general is not shown by one situation, unless the asker has set that up.
-            if contains(ir.Sequence(tuple(runs)), ir.If, ir.Count) and not (story.facts or story.puts or story.stages):
+            turns = [*find(ir.If, *runs), *find(ir.Count, *runs)]
+            is_apart = asked.routines and not find(ir.Count, *runs) and asked.routines.isdisjoint(self._tongue.routines_in(*turns))
+            if turns and not is_apart and not (story.facts or story.puts or story.stages):
                 return None
         elif targets and not story.stages:
             options = [(thing, "attacks", *targets)]

@@ -140,6 +140,7 @@ class Cast:
         kinds = [self._tongue.program.kinds[each] for each in sorted(type_)]
         cards = [each for each in kinds if each.is_card]
         known = [each for each in self.things if each.kind.id in type_ and each not in taken]
+        known = [each for each in known if not each.is_standard] or known
         if known[1:] or (cards[1:] and not is_new_fine) or self._person in kinds:
             return None
         return (
@@ -224,7 +225,7 @@ class Cast:
             # "2 cards" and "an Action" are amounts. "A mob" is a thing, even if some phrase counts mobs.
             is_counted = keys == ("card",) or keys in tongue.counters or self._is_counted_by_verb(words, at)
             is_unit = any(each > end or (each == end and is_counted) for each in tongue.ends("unit", words, at))
-            is_unit = is_unit and not (is_card or is_playing)
+            is_unit = (is_unit and not (is_card or is_playing)) or (keys == ("card",) and word_at(words, at - 1).isdecimal())
             if keys in tongue.nouns and not is_unit and not any(each >= end for each in tongue.ends("zone", words, at)):
                 is_square = any(zone.grid and zone.grid.kind == tongue.nouns[keys].id for zone in self._zones())
                 return None if is_square else (tongue.nouns[keys], end + is_card)
@@ -302,7 +303,8 @@ class Cast:
             # In "Penny, Penny and Hut" there are two. In "I play Cub, and Cub attacks" there is one.
             first, has_article = "a", not self._tongue.is_verb(word_at(words, end))
         if self._person and kind is self._person:
-            made = self._someone(first, owner)
+            is_nth = any(each[-1] in ("second", "third") for each in qualities)
+            made = () if is_nth else self._someone(first)
         else:
             made = self._things(kind, first if has_article else "", owner, [each[-1] for each in qualities])
         if not made:
@@ -335,8 +337,9 @@ class Cast:
         """ "Both", "they", "one of them", "the other", "both of us"."""
         said = " ".join(word_at(words, each).lower() or "?" for each in range(at, at + 3))
         group = self._group
-        if re.match(r"we (both|each)|(both|each) of us", said) and (other := self.other_than(self.myself())):
-            return ((self.myself(), other),), at + 2 + ("of" in said)
+        if re.match(r"we (both|each)|(both|each) of us", said):
+            first = self.persons[0] if self.persons[1:] else self.myself()
+            return (((first, other),), at + 2 + ("of" in said)) if (other := self.other_than(first)) else None
         is_alike = len({(each.kind, each.owner) for each in group}) == 1
         if is_alike and at and is_word(words[at - 1], "do") and (found := re.match(r"each( of them| 1)?", said)):
             return (group[0],), at + len(found[0].split())
@@ -350,7 +353,7 @@ class Cast:
             return (group[0],), at + 3
         if (
             is_alike
-            and re.match(r"1 (\?|that|with)", said)
+            and re.match(r"1 (\?|that|with|,|and)", said)
             and not things_in(words[at + 1 : at + 2])
             and not isinstance(words[at + 1 :][:1] and words[at + 1], Kind)
             and self._tongue.is_verb(words[at - 1])
@@ -380,7 +383,7 @@ class Cast:
         other = self.other_than(owner or self.main()) if is_one else None
         return (other, at + size) if other else None
 
-    def _someone(self, article: str, owner: Thing | None) -> tuple[Thing, ...]:
+    def _someone(self, article: str) -> tuple[Thing, ...]:
         others = [each for each in self.persons if each is not self.me]
         if article in ("a", "an") or (article == "the" and not self.persons):
             return (self.add_person(),)
@@ -392,7 +395,7 @@ class Cast:
         elif {*qualities} & {*_OWN}:
             owner = owner or self.main()
         known = [each for each in self.things if each.kind.id in kind.type and not each.is_person]
-        known = [each for each in known if owner is None or each.owner in (owner, None)]
+        known = [each for each in known if owner is None or (each.owner in (owner, None) and not each.is_standard)]
         is_further = article == "another" or bool({*qualities} & {*_FURTHER})
         if len(known) < ("second" in qualities) + 2 * ("third" in qualities):
             return ()

@@ -9,7 +9,7 @@ from .tongue import Tongue
 
 # What follows one of these comes before the clause that it hangs on.
 _EARLIER = {"if", "when", "after", "once", "while", "because", "since", "though", "although"}
-_LINKS = {",", "and", "but", "then", "so", *_EARLIER}
+LINKS = {",", "and", "but", "then", "so", *_EARLIER}
 _ASKING = "do be have can could will would may how what who whom whose which where"
 _SUBJECTS = ("it", "there", "we", "they", "that", "this", "something", "someone", "somebody")
 
@@ -34,10 +34,13 @@ def _pieces(words: Words) -> list[tuple[set[str], Words]]:
     pieces: list[tuple[set[str], Words]] = [(set(), ())]
     for at, word in enumerate(words):
         lower = word_at(words, at).lower()
-        is_last = words[at + 1 : at + 2] in ((), (",",)) or (lower == "once" and word_at(words, at + 1) in _LINKS)
-        is_link = lower in _LINKS and not (lower in ("after", "once", "then", "though") and is_last)
+        is_last = words[at + 1 : at + 2] in ((), (",",)) or (lower == "once" and word_at(words, at + 1) in LINKS)
+        is_link = lower in LINKS and not (lower in ("after", "once", "then", "though") and is_last)
         is_link = is_link and not (lower == "since" and word_at(words, at + 1) == "last")
-        if is_link and pieces[-1][1]:
+        # "If I take 5 how much gets through" lacks its comma.
+        run, after = pieces[-1][1], things_in(words[at + 1 : at + 2])
+        is_asking = lower in ("how", "what") or (lower in ("can", "do", "does", "am") and after and after[0].is_person)
+        if run and (is_link or (is_asking and not is_word(run[0], *_ASKING.split()))):
             pieces.append((set(), ()))
         links, run = pieces[-1]
         pieces[-1] = (links | {lower}, run) if is_link else (links, (*run, word))
@@ -102,7 +105,8 @@ def clauses(words: Words, is_question: bool, subject: Word | None, tongue: Tongu
         has_subject = _has_subject(run, tongue)
         if not any(each.is_asked for each in found) and _asks(run, links, not found and is_question):
             found.append(last := Clause(run, (run,), is_asked=True))
-            subject, verb, before = next(iter(things_in(run)), subject), "has", None
+            is_can = is_word(run[0], "can") and tongue.is_verb(word_at(run, 2))
+            subject, verb, before = next(iter(things_in(run)), subject), run[2] if is_can else "has", None
             continue
         if last and not last.is_asked and links == {"and"} and (joined := _joined(last, run, tongue)):
             at, last = found.index(last), last._replace(words=(*last.words, "and", *run), options=joined)

@@ -11,30 +11,8 @@ from ....compiler.model.program import GAME
 from ....compiler.model.trees import contains, find, steps
 from ....dsl.words import third_person
 from .frames import fitted
-from .patterns import (
-    Pattern,
-    Thing,
-    Words,
-    common_talk,
-    is_word,
-    key,
-    loosened,
-    rewordings,
-    split_at,
-    things_in,
-    word_at,
-)
-from .said import (
-    IN_PLAY,
-    SOMEWHERE,
-    Answered,
-    Deed,
-    Fact,
-    Put,
-    Said,
-    UnreadError,
-    spoken_of,
-)
+from .patterns import Pattern, Thing, Words, common_talk, is_word, key, loosened, rewordings, split_at, things_in, word_at
+from .said import IN_PLAY, SOMEWHERE, Answered, Deed, Fact, Put, Said, UnreadError, spoken_of
 from .story import Story
 
 _T = TypeVar("_T")
@@ -102,7 +80,9 @@ class Listener(Story):
             return self._all(split_at(words, ";"), (*path, here))  # type: ignore[return-value]
         if (filled := self._filled(words)) != words:
             return first([filled]) if filled else None
-        if at := next((at + 1 for at, word in enumerate(words) if is_word(word, "it", "its", "them")), 0):
+        # A verb's header may have a pronoun of its own, as "applies its aura" does.
+        pronouns = (at + 1 for at, word in enumerate(words) if is_word(word, "it", "its", "them"))
+        if at := next((at for at in pronouns if words[at - 1 : at + 1] not in self.tongue.pairs), 0):
             patterns = chain(self.tongue.talk, *(talk[name] for name in sections))
             literal = (each for each in patterns if {"it", "its", "them"} & each.words)
             if (meant := first(reworded(literal))) is not None:
@@ -122,6 +102,9 @@ class Listener(Story):
         """It is the one thing that fits, of the latest clauses that have any."""
         word, own, last = word_at(words, at).lower(), things_in(words), self.stages[-1].deed if self.stages else None
         verb = words[at + 1] if words[at + 1 :] else ""
+        is_own = word == "its" and at == 2 and own[:1] == [words[0]] and not own[0].is_person
+        if is_own and is_word(words[1], "keep", "lose", "take", "use", "have"):
+            return read((*words[:at], words[0], "'s", *words[at + 1 :]))
         played = [each for each in last.roles.values() if not each.is_person][:1] if last else []
         # A card that has been played and is gone may have done something, but nothing more happens to it.
         is_doer = is_word(verb, *_DOINGS.split())
@@ -151,7 +134,7 @@ class Listener(Story):
         last = self.stages[-1].deed if self.stages else None
         involved = [each for each in things if last and each in last.roles.values()]
         is_sole = len(involved) == 1 and last and not any(each.effect != ir.NOTHING for each in involved[0].kind.parts)
-        holder = things_in(heard[:1]) if is_word(word_at(heard, 1), "have") else []
+        holder = things_in(heard[:1]) if is_word(word_at(heard, 1), "have", "wear", "carry", "be") else []
         ranked = (last and last.aim, *involved[: bool(is_sole)], *holder, *things[: len(things) == 1])
         return next((each for each in ranked if each in things), None)
 
@@ -170,18 +153,16 @@ class Listener(Story):
             elif standard := [each for each in self.cast.things if each.is_standard and self._names(each, words, at)]:
                 return (*words[:at], standard[0], *words[at + len(standard[0].name.split()) :])
             elif word == "rival" and (things := things_in(words)):
-                found = tuple(
-                    filter(
-                        None,
-                        [
-                            self.cast.other_than(
-                                things[-1]
-                                if things[-1].is_person
-                                else things[-1].owner or self.cast.other_than(self.actor())
-                            )
-                        ],
-                    )
-                )
+                side = things[-1] if things[-1].is_person else things[-1].owner or self.cast.other_than(self.actor())
+                found = tuple(filter(None, [self.cast.other_than(side)]))
+            elif word == "the" and word_at(words, end := max(self.tongue.ends("adjective", words, at + 1), default=-1)) == "1":
+                # "The stunned one".
+                fits = [it.words[0] for it in self.facts if it.words[1:] == ("is", *words[at + 1 : end])]
+                return (*words[:at], *fits, *words[end + 1 :]) if len(fits) == 1 else None
+            elif word == "that_number":
+                # "My power is 1. What is it now?"
+                told = [it.words[:-2] for it in self.facts if it.words[-2:-1] == ("is",) and str(it.words[-1]).isdecimal()]
+                found = told[0] if len(told) == 1 and any(it[:2] == told[0][:2] for it in self.heard) else ()
             elif word == "whichever" and (kind := self.tongue.nouns.get((key(word_at(words, at + 1)),))):
                 thing = self.cast.whichever(kind.type, is_new_fine=True)
                 return (*words[:at], thing, *words[at + 2 :]) if thing else None
@@ -202,6 +183,8 @@ class Listener(Story):
                 found = self._holder(words[words.index("some") + 1 :])
             elif word in ("units", "holdings"):
                 facts = [each.words for each in self.facts if things_in(each.words[:1]) == things_in(words)[:1]]
+                # What someone has some of is likelier to be meant than what they lack, or than a number of theirs.
+                facts = [each for each in facts if each[1:2] == ("has",) and "no" not in each] or facts
                 found = self._units(facts if word == "holdings" else self.heard, word == "holdings")
             if found is not None:
                 return (*words[:at], *found, *words[at + 1 :]) if found else None
@@ -245,6 +228,11 @@ class Listener(Story):
             isinstance(each, tuple) for each in words
         ):
             return [Answered(str(first), words[1:])]
+        if first == "provided":
+            return None if tongue.meaning("condition", words[1:]) is None else [Answered("provided", words[1:])]
+        if first == "printed":
+            inner = self._search(words[1:], TELLING, self.direct, self._path) or []
+            return [inner[0]._replace(is_printed=True)] if len(inner) == 1 and isinstance(inner[0], Fact) else None
         if first == "seating":
             return [Answered("seating", words[1:])] if words[1:] in [(each,) for each in "123456"] else None
         if words[-1] == "times" and (count := word_at(words, len(words) - 2)) in (*"23456",):
@@ -354,4 +342,6 @@ class Listener(Story):
             raise UnreadError
         self.heard.append(words)
         for each in found:
+            if isinstance(each, Answered) and each.field == "choosing" and self.intended and not self.stages:
+                self.tell([self.intended])
             self.take(each, is_past, is_late)

@@ -82,7 +82,8 @@ class Probe:
         numbers = [
             ("then", f"{spelt(fact.words)}.")
             for fact in story.facts
-            if any(each.op == "set" and attributes[each.name].sort == "number" for each in find(ir.Setup, fact.effect))
+            if not fact.is_printed
+            and any(each.op == "set" and attributes[each.name].sort == "number" for each in find(ir.Setup, fact.effect))
             and story.tongue.meaning("condition", fact.words) is not None
         ]
         staged = [line for stage in self.stages for line in (*filter(None, [measure]), *stage)]

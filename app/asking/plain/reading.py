@@ -9,7 +9,7 @@ from ....runtime.engine.wording import addressed
 from ..phrasing import VITAL
 from .asked import Asked, Asker
 from .cast import Cast, sentences
-from .clauses import Clause, clauses
+from .clauses import LINKS, Clause, clauses
 from .listening import Listener
 from .patterns import Thing, Words, common_talk, is_word, key, reworded, spelt, things_in, word_at
 from .said import Answered, Deed, Said, UnreadError, needed_places
@@ -93,7 +93,7 @@ def _tell(reading: Reading, clause: Clause) -> None:
 def _imply_deed(story: Listener) -> None:
     """ "It needs 3 and I rolled 2" is about an attack that has been made."""
     with suppress(UnreadError):
-        story.tell([story.intended])
+        story.tell([story.intended or ("someone", "attacks", "it")])
 
 
 def _ask(reading: Reading, asking: list[Clause], earlier: list[Thing]) -> None:
@@ -145,10 +145,12 @@ def _without_asides(words: Words, story: Listener) -> Words:
         elif word == "whose" and (named := things_in(words[:at])):
             options = [(named[-1], "'s")]
         elif word in ("with", "on", "at") and not any(is_word(each, "leave") for each in words[:at]):
-            subjects = [each for each in things_in(words[:at]) if each.is_person and each is not thing][:1]
+            starts = (it + 1 for it in range(at - 2) if words[it] in LINKS and _starts_clause(words[it + 1 :], story))
+            clause = words[max(starts, default=0) : at]
+            subjects = [each for each in things_in((*clause, *words[:at])) if each.is_person and each is not thing][:1]
             others = subjects or ([] if thing and thing.is_person else [*filter(None, [story.cast.main()])])
-            is_described = word_at(words, 1) in ("is", "has") and things_in(words[:1]) and words[0] is not thing
-            holders = [words[0]] if is_described else others
+            is_described = word_at(clause, 1) in ("is", "has") and things_in(clause[:1]) and clause[0] is not thing
+            holders = [clause[0]] if is_described else others
             options = [(words[at - 1], "has")] * bool(thing)
             options += [*((each, "has") for each in holders), ("there", "is")] * (word == "with")
         end, found = _asides(words, at, options, story)
@@ -160,6 +162,10 @@ def _without_asides(words: Words, story: Listener) -> Words:
         is_set_off = word in _RELATIVES and before != at - 1
         words = (*words[: at - is_set_off], *words[end + (is_set_off and words[end : end + 1] == (",",)) :])
     return words
+
+
+def _starts_clause(words: Words, story: Listener) -> bool:
+    return bool(things_in(words[:1])) and story.tongue.is_verb(words[1])
 
 
 def _listed(words: Words) -> Words:

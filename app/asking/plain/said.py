@@ -4,17 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import NamedTuple
 
 from ....compiler.model import ir
 from ....compiler.model.program import Routine
 from ....compiler.model.trees import contains, find
-from .patterns import (
-    Thing,
-    Words,
-    spelt,
-    things_in,
-)
+from .patterns import Thing, Words, spelt, things_in
 
 IN_PLAY, SOMEWHERE = "play", ""
 
@@ -26,6 +22,8 @@ class UnreadError(Exception):
 class Fact(NamedTuple):
     words: Words
     effect: ir.Effect
+    # Whether it gives a number before any bonuses, and not as it stands.
+    is_printed: bool = False
 
 
 class Put(NamedTuple):
@@ -60,7 +58,7 @@ class Deed(NamedTuple):
 
 
 class Answered(NamedTuple):
-    """`field` is one of the reader's own words: rolling, choosing, declining, intending, noting or seating."""
+    """`field` is one of the reader's own words, such as rolling, choosing or seating."""
 
     field: str
     words: Words
@@ -94,7 +92,7 @@ class Stage:
 
 def spoken_of(words: Words) -> list[Thing]:
     """Its things, but for those that only own something."""
-    return things_in(word for word, after in zip(words, (*words[1:], ""), strict=True) if after != "'s")
+    return things_in(word for word, after in pairwise((*words, "")) if after != "'s")
 
 
 def is_vague(deed: Deed) -> bool:

@@ -113,11 +113,12 @@ class Setting:
                     self.places.setdefault(thing, place)
         taken = self.stated | {(each.name, "place") for each in self.places}
         plenty = [*self._costs(taken, self._payments())]
-        owned = {(each.name, "place") for each in others if each.owner and story.resting_zone(each)}
+        known = {(each.name, "place") for each in others if each.owner and story.resting_zone(each)}
+        known |= {(each.name, name) for each in others if each.kind.is_card for name in self._numbers_on(each)}
         defaults, settled = [], set[Hashable]()
         for words in standards.facts(self.persons, self.things):
             effect = self._tongue.meaning("fact", words)
-            if effect is not None and not (topics := topics_of(effect)) & (taken | owned) and not self._is_told(words):
+            if effect is not None and not (topics := topics_of(effect)) & (taken | known) and not self._is_told(words):
                 defaults.append(words)
                 settled |= topics
                 self._named += things_in(words)
@@ -141,6 +142,12 @@ class Setting:
             self.assumed += [f"{_place_text(place)} is shuffled"] * (
                 zone.ordered and not zone.active and len(kinds) > 1
             )
+
+    def _numbers_on(self, card: Thing) -> Iterator[str]:
+        for name, attribute in self._program.attributes.items():
+            slot = attribute.slots.get(card.kind.id)
+            if attribute.sort == "number" and slot and isinstance(slot.base, ir.Const) and slot.base != ir.ZERO:
+                yield name
 
     def _is_told(self, default: Words) -> bool:
         """Whoever says that they have 2 skills does not have the default's skill as well."""

@@ -6,28 +6,8 @@ from ....compiler.model import ir
 from ....compiler.model.program import GAME, Zone
 from ....compiler.model.trees import contains, find
 from .cast import Cast
-from .patterns import (
-    Thing,
-    Word,
-    Words,
-    is_word,
-    spelt,
-    things_in,
-    word_at,
-)
-from .said import (
-    IN_PLAY,
-    Answered,
-    Deed,
-    Fact,
-    Granted,
-    Put,
-    Said,
-    Stage,
-    UnreadError,
-    is_vague,
-    needed_places,
-)
+from .patterns import Thing, Word, Words, is_word, spelt, things_in, word_at
+from .said import IN_PLAY, Answered, Deed, Fact, Granted, Put, Said, Stage, UnreadError, is_vague, needed_places
 from .tongue import Tongue
 
 
@@ -44,8 +24,8 @@ class Story:
         self.seats = 0
         # A number that talk keeps for the question, as in "it rolled 15. Is that a critical?"
         self.noted: Words = ()
-        # What those dice are for, if no deed is told.
-        self.intended: Words = ("someone", "attacks", "it")
+        # What a roll or a choice is for, if no deed is told.
+        self.intended: Words = ()
         # Each clause that has been read, for pronouns and for numbers with no noun.
         self.heard: list[Words] = []
 
@@ -129,6 +109,8 @@ class Story:
                 self.seats = int(word_at(said.words, 0))
             elif said.field == "noting":
                 self.noted = said.words
+            elif said.field == "provided":
+                self.granted.append(Granted(said.words, False, len(self.stages)))
             elif said.field == "intending":
                 self.intended = said.words
             elif said.field == "rolling":
@@ -205,7 +187,8 @@ class Story:
         """ "I discard a Penny" is one of those that were said to be in that zone."""
         used = {each for stage in self.stages for it in (stage.deed, *stage.outcomes) for each in it.roles.values()}
         for thing, (holder, zone) in needed_places(deed).items():
-            for known, put in self.puts.items() if thing.is_any and thing not in self.puts else ():
+            is_told = thing in self.puts or any(thing in each.words for each in self.facts)
+            for known, put in self.puts.items() if thing.is_any and not is_told else ():
                 there = put.zone or getattr(self.resting_zone(known), "name", "")
                 if known.kind is thing.kind and known not in used and there == zone and put.holder in (holder, None):
                     self.cast.things.remove(thing)

@@ -32,8 +32,8 @@ _VERBS = """
     heal sit stand come fire activate strike smack whack destroy opt stick summon total win pass show inflict receive
     suffer earn trigger save run target buy move bring send fall can
     hire afford rest finish down boost empower carry face pitch dump toss collect score add lay wield let
-    reach cause set sell heal stun knock return make leave finish shoot blast move walk stay go rest search trash
-    reveal bite zap smack whack sit pop grab hurt
+    reach cause set sell stun knock return make leave shoot blast walk stay search trash
+    reveal bite zap pop grab hurt wear trade bounce respond answer sneak wait resolve dig mine apply scuttle
 """
 # Players call the "specialist display" the display.
 _ZONE_HEADS = {(key(each),) for each in ("display", "row", "deck", "supply", "market", "store")}
@@ -58,6 +58,7 @@ class Tongue:
             for role in each.roles
             if isinstance(word, str) and role.unit and word != role.unit
         }
+        self.pairs = {pair for each in self.program.routines.values() for pair in pairwise(each.wording)}
         self.units = {self.keys(unit.name): unit.name for unit in self.words.units.values()}
         self.counters = {self.keys(name) for name in self.program.attributes}
         self.tags = {self.keys(tag) for each in self.program.routines.values() for tag in each.tags}
@@ -95,7 +96,8 @@ class Tongue:
         found = [token.text for token in self.words.lexicon.expand(sorted_words)]
         for at in reversed(range(1, len(found))):
             full = [each for each in self.program.zones if self.keys(each)[-1] == key(found[at])]
-            if found[at - 1] == "the" and (key(found[at]),) in _ZONE_HEADS and len(full) == 1:
+            is_own = any(key(said[-1]) == key(found[at]) for said in self.words.lexicon.synonyms)
+            if found[at - 1] == "the" and (key(found[at]),) in _ZONE_HEADS and len(full) == 1 and not is_own:
                 found[at : at + 1] = full[0].split()
         return found
 
@@ -111,6 +113,8 @@ class Tongue:
             return [at] * (at == 0 if category == "start" else at == len(words))
         if at == len(words):
             return ()
+        if category.startswith("="):
+            return [at + 1] * (word_at(words, at).lower() in category[1:].split("|"))
         if category == "amount":
             return [end for each in self.ends("number", words, at) for end in self.ends("unit", words, each)]
         tables = {"unit": self.units, "zone": self.zones, "name": self.names, "tag": self.tags, "noun": self.nouns}
