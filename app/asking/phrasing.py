@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 UNSETTLED = "Your rules don't settle this"
 # What a thing has left, in some games, and in others the most that it can have.
 VITAL = ("health", "HP", "life")
+PRICES = ("cost", "price")
 _FEW_STEPS, _FEW_CHANGES, _FEW_VALUES = 4, 3, 4
 _PLUMBING = ("event ", "to ", "period ", "action ", "the situation", "{")
 _CHANGE = re.compile(r"(?P<owner>.+?)'s (?P<noun>[^:]+): from (?P<old>-?[\d/]+|its base value) to (?P<new>-?[\d/]+)\.")
@@ -84,7 +85,7 @@ def depending(
         for answer, _, target in vertex.edges:
             assert vertex.decision
             option = vertex.decision.options[answer[0]] if len(answer) == 1 else ""
-            ways.setdefault(option, set()).update(said[end] for end in _ends_from(target))
+            ways.setdefault(option, set()).update(said[end] for end in reached(target) if end.decision is None)
     decision = deciders[0].decision if len(reasons) == 1 else None
     if decision and ways.keys() == {"yes", "no"} and all(len(each) == 1 for each in ways.values()):
         who, deed = listed(decision.chooser), re.sub(r"^whether to '(.*)'$", r"\1", decision.what)
@@ -104,13 +105,13 @@ def depending(
     )
 
 
-def _ends_from(vertex: Vertex) -> set[Vertex]:
+def reached(vertex: Vertex) -> set[Vertex]:
     seen, waiting = {vertex}, [vertex]
     while waiting:
         further = {target for _, _, target in waiting.pop().edges} - seen
         seen |= further
         waiting += further
-    return {each for each in seen if each.decision is None}
+    return seen
 
 
 def changes_told(outcomes: Sequence[Outcome], about: Sequence[str] = (), assumed: Sequence[str] = ()) -> str:

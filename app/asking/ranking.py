@@ -24,10 +24,11 @@ _UNASKED, _OTHER_FORM = 0.85, 0.18
 # What is left of its score for each card that only the asker names, and if they name none of its own.
 _OTHER_CARD = 0.75
 _SHORTEST_PART = 4
+_EXAMPLE = re.compile(r"such as \d[^,?]*")
 _FORMS = {
     "who": r"\b(who|whom|whose|which)\b",
     "amount": r"\bhow (much|many|big|far|often|likely)\b|\b(cost|odds|chances?)\b",
-    "time": r"\bhow long\b|(^|[.,?] )when (do|does|is|can|may|will)\b",
+    "time": r"\bhow long\b|\bwhat('s| is) (the|its) (cooldown|duration)\b|(^|[.,?] )when (do|does|is|can|may|will)\b",
     "what": r"\b(what|where|how)\b",
 }
 _UNTELLING = frozenset("not no get got happen happens just now say says card game guys way".split())  # noqa: SIM905
@@ -101,6 +102,10 @@ class Ranking:
         for said, meant in compiled.words.lexicon.synonyms.items():
             self._near.setdefault(_key(said[-1]), {}).update({_key(token.text): 1.0 for token in meant[-1:]})
         self._questions = {entry: {*self._keys(entry.block.name)} for entry in compiled.ruling_entries}
+        # The words of a ruling's question that an asker need not have: who asks, and an example.
+        self._asides = {
+            entry: {*self._keys(f"{_ASKERS} {''.join(_EXAMPLE.findall(entry.block.name))}")} for entry in self._questions
+        }
         self._worth: dict[Entry, dict[str, float]] = {}
         for entry, question in self._questions.items():
             fields = [line.raw().partition(":") for line in entry.lines]
@@ -181,8 +186,9 @@ class Ranking:
             if key not in used and way not in credit:
                 credit[way] = gain
                 used.add(key)
-        question = self._questions[entry] - {*map(_key, _ASKERS.split())}
+        question = self._questions[entry] - self._asides[entry]
         shares = {way: asked[key][way] for _, key, way in sorted(pairs) if way in question}
+        shares |= {word: share for way, share in shares.items() for word in way.split() if word in question}
         covered = sum(weight(way) * share for way, share in shares.items()) / (sum(map(weight, question)) or 1)
         strangers = sum(_is_card(key) and key not in worth for key in asked)
         strangers += any(map(_is_card, question)) and not any(map(_is_card, shares))

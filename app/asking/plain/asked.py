@@ -3,19 +3,18 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import Literal, get_args
 
 from ....compiler.model import ir
 from ....compiler.model.builtins import LOSE, WIN
 from ....compiler.model.trees import contains, find
 from ....dsl.words import add_s, with_article
 from ..phrasing import VITAL
-from .listening import Listener
+from .listening import ASKING, Listener
 from .patterns import Thing, Word, Words, is_word, key, spelt, things_in
 from .said import Deed, Fact, Granted, Said, UnreadError, is_vague, needed_places, spoken_of
 
-Mode = Literal["whether", "can", "odds", "amount", "average", "most", "cost", "who", "happens", "stack"]
-_MODES = ("whether", "can", "odds", "amount", "average", "most", "cost", "who", "happens", "stack")
+Mode = Literal["whether", "sure", "can", "odds", "amount", "average", "most", "cost", "who", "happens", "stack"]
 _NOTHING: Said = Fact((), ir.NOTHING)
 _CLAIMS = ("claimed", "claim", "clause")
 
@@ -52,7 +51,7 @@ class Asker:
         self._story, self._tongue, self._earlier = story, story.tongue, earlier
 
     def read(self, words: Words) -> Asked:
-        found = self._story.search(words, ("asked", "question"), self._direct)
+        found = self._story.search(words, ASKING, self._direct)
         if found is None:
             raise UnreadError(words)
         return found
@@ -71,7 +70,7 @@ class Asker:
 
     def _direct(self, words: Words) -> Asked | None:
         mode, rest = words[0], words[1:]
-        if mode not in [f"?{each}" for each in _MODES]:
+        if mode not in [f"?{each}" for each in get_args(Mode)]:
             return None
         match mode:
             case "?happens" | "?stack":
@@ -152,6 +151,14 @@ class Asker:
     def _direct_claim(self, words: Words) -> Asked | None:
         if words[0] == "thereby":
             return self._story.search(words[1:], _CLAIMS, self._direct_claim)
+        if words[0] == "either" and "or" in words:
+            return self._of_each([words[1 : (at := words.index("or"))], words[at + 1 :]], "or")
+        if "paid_by" in words:
+            for card, payer in zip(things_in(words[:1]), things_in(words[-1:]), strict=False):
+                if card.owner not in (None, payer):
+                    return None
+                card.owner = payer
+            return self._claim(words[: words.index("paid_by")])
         if words[0] == "not":
             found = self._story.search(words[1:], _CLAIMS, self._direct_claim)
             return replace(found, is_denied=not found.is_denied) if found and not found.unit else None
@@ -160,7 +167,7 @@ class Asker:
             is_counted = found and isinstance(found.meaning, ir.Count) and self._story.stages
             return replace(found, is_rise=True) if found and is_counted else None
         if isinstance(words[0], tuple):
-            return self._of_each(things_in(words[:1]), words[1:])
+            return self._of_each([(each, *words[1:]) for each in things_in(words[:1])], "and")
         if "having" in words:
             return self._having(words[: (at := words.index("having"))], words[at + 1 :])
         if "through" in words:
@@ -172,7 +179,7 @@ class Asker:
             return next(filter(None, (self._story.search(each, _CLAIMS, self._direct_claim) for each in options)), None)
         if words[0] == "worth":
             meaning = self._tongue.meaning("amount", words[1:])
-            is_read = meaning is not None and contains(meaning, ir.Attribute, ir.Call, ir.Count)
+            is_read = meaning is not None and contains(meaning, ir.Attribute, ir.Call, ir.Count, ir.Distance)
             worth = Asked("amount", words[1:], meaning, unit=self._unit_of(words) or " ")
             return worth if is_read and not self._is_lifeless(worth, words[1:]) else None
         found = self._amount(words) if "some" in words else self._condition(words)
@@ -185,12 +192,12 @@ class Asker:
         slots = (attributes[name].slots.get(card.kind.id) for name in vital for card in cards)
         return any(slot and slot.base in (None, ir.ZERO) for slot in slots)
 
-    def _of_each(self, things: list[Thing], rest: Words) -> Asked | None:
-        claims = [self._claim((each, *rest)) for each in things]
+    def _of_each(self, parts: list[Words], link: str) -> Asked | None:
+        claims = [*map(self._claim, parts)]
         plain = [each for each in claims if each and not (each.unit or each.first or each.is_denied)]
         plain = [each for each in plain if not (each.deed and needed_places(each.deed))]
-        words = tuple(word for each in plain for word in ("and", *each.words))[1:]
-        meaning = self._tongue.meaning("condition", words) if len(plain) == len(things) else None
+        words = tuple(word for each in plain for word in (link, *each.words))[1:]
+        meaning = self._tongue.meaning("condition", words) if len(plain) == len(parts) else None
         return meaning and Asked(words=words, meaning=meaning)
 
     def _having(self, claim: Words, deed: Words) -> Asked | None:
@@ -247,7 +254,7 @@ class Asker:
         if keys == ("card",):
             return ["hand"]
         persons = frozenset(each.kind.id for each in self._story.cast.persons)
-        kinds = [each for each in tongue.program.kinds.values() if tongue.keys(each.name) == keys]
+        kinds = [each for each in tongue.program.kinds.values() if tongue.keys(each.name) in (keys, keys[max(tongue.ends("adjective", noun, 0), default=0) :])]
         zones = {zone for kind in kinds[:1] if (zone := self._story.resting_zone(Thing("", kind)))}
         return [each.name for each in zones if each.active and each.holders & persons]
 

@@ -9,7 +9,7 @@ from itertools import groupby, takewhile
 from ....compiler.model.program import Kind, Type, Zone
 from ....dsl.words import NUMBER_WORDS, add_s, ends_in_s, stem
 from ..terms import GRAMMAR
-from .patterns import Thing, Word, Words, common_talk, is_word, key, reworded, things_in, word_at
+from .patterns import LINKS, Thing, Word, Words, common_talk, is_word, key, reworded, things_in, word_at
 from .tongue import Tongue
 
 _TOKEN = re.compile(r"\(\d+, ?\d+\)|\d+(?:\.\d+)?(?:/\d+)?(?!\w)|'s\b|\w+(?:'(?!s\b)\w+|-(?=[a-zA-Z])\w+)*|[^\s\"'*_]")
@@ -36,7 +36,7 @@ _RELATIONS = (
 )
 _SELVES = "hero face character villager"
 # Words before a noun that say something of the thing, which table talk reads after "is".
-_QUALITIES = "unhurt plain ordinary normal regular fresh vanilla basic clean only matching"
+_QUALITIES = "unhurt plain ordinary normal regular fresh vanilla basic clean only matching ready"
 _OPPOSED, _OWN, _FURTHER = ("enemy", "opposing"), ("friendly", "own"), ("other", "second", "third", "another")
 MOST_ALIKE = 40
 
@@ -103,6 +103,8 @@ class Cast:
         self._objects: dict[str, Thing] = {}
         # The last things that were spoken of together.
         self._group: tuple[Thing, ...] = ()
+        # Those of them that are left, after something is said of some.
+        self._others: tuple[Thing, ...] = ()
         for words in said if person else ():
             for word, after in zip(words, (*words[1:], ""), strict=True):
                 if isinstance(word, str) and word not in self._named and self._is_name(word, after, words):
@@ -125,7 +127,7 @@ class Cast:
         assert self._person
         taken = {each.name for each in self.things}
         name = name.capitalize() or next((each for each in _NAMES if each not in taken), f"Player {len(taken)}")
-        self.things.append(Thing(name, self._person, is_person=True))
+        self.things.append(Thing(name, self._person, is_person=True, is_further=bool(self.persons)))
         return self.things[-1]
 
     def add(self, kind: Kind, owner: Thing | None, is_any: bool = False) -> Thing:
@@ -290,7 +292,7 @@ class Cast:
         )
         if (
             not found
-            or is_predicate
+            or (is_predicate and word_at(words, found[2]) != "'s")
             or is_word(word_at(before, len(before) - 1), "many", "no", "any", "other", "of", "all")
         ):
             return None
@@ -325,10 +327,10 @@ class Cast:
         )
         is_bare = (
             end == len(words)
-            or after in (",", "and", "on", "at", "with")
+            or after in (",", "and", "on", "at", "with", "from")
             or (after.endswith("s") and self._tongue.is_verb(after))
         )
-        is_played = not at or is_word(words[at - 1], "play", "cast", "buy", "use", "then", "and", ",", "kill")
+        is_played = not at or words[at - 1] in LINKS or (verb and not self._counts(words[at - 1]))
         if not (last and is_bare and is_played and (is_nth or word_at(words, at) == "another")):
             return None
         return (self.add(last.kind, last.owner, is_any=True),), end
@@ -349,8 +351,9 @@ class Cast:
             group = group or (tuple(pair) if len(pair) == 2 and found[0] != "they" else ())
             is_subject = self._tongue.is_verb(word_at(words, end))
             return ((group,), end) if group and (is_subject or " of " in found[0]) else None
-        if is_alike and re.fullmatch(r"(1|either) of (them|those)", said):
-            return (group[0],), at + 3
+        if is_alike and (found := re.match(r"(\d|either)( of (them|those)|(?= (is|are) ))", said)):
+            size = 1 if found[1] == "either" else int(found[1])
+            return self._part(size, words, at + len(found[0].split()))
         if (
             is_alike
             and re.match(r"1 (\?|that|with|,|and)", said)
@@ -358,12 +361,26 @@ class Cast:
             and not isinstance(words[at + 1 :][:1] and words[at + 1], Kind)
             and self._tongue.is_verb(words[at - 1])
             and not self._counts(words[at - 1])
+            and word_at(words, at - 1).islower()
+            and not is_word(words[at - 1], "be")
         ):
             return (group[0],), at + 1
         if is_alike and len(group) == 2 and said.startswith("the other "):
             end = at + 2 + (said == "the other 1")
             return ((group[1],), end) if end == len(words) or self._tongue.is_verb(words[end]) else None
         return None
+
+    def _part(self, size: int, words: Words, end: int) -> tuple[Words, int] | None:
+        """In "two of them are ready", the others are not."""
+        group = self._others or self._group
+        if not 0 < size <= len(group):
+            return None
+        if is_word(word_at(words, end), "be") and group[size:]:
+            if not (last := max(self._tongue.ends("adjective", words, end + 1), default=0)):
+                return None
+            self._others = group[size:]
+            self.notes += [(each, "is", "not", *words[end + 1 : last]) for each in self._others]
+        return (group[0] if size == 1 else group[:size],), end
 
     def _relation(self, words: Words, at: int, owner: Thing | None) -> tuple[Thing, int] | None:
         """ "My teammate", "her hero", "another player"."""

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from .patterns import Word, Words, is_word, rewordings, things_in, word_at
+from .patterns import LINKS, Thing, Word, Words, is_word, rewordings, things_in, word_at
 from .tongue import Tongue
 
 # What follows one of these comes before the clause that it hangs on.
-_EARLIER = {"if", "when", "after", "once", "while", "because", "since", "though", "although"}
-LINKS = {",", "and", "but", "then", "so", *_EARLIER}
+_EARLIER = LINKS - {",", "and", "but", "then", "so"}
 _ASKING = "do be have can could will would may how what who whom whose which where"
 _SUBJECTS = ("it", "there", "we", "they", "that", "this", "something", "someone", "somebody")
 
@@ -74,13 +73,15 @@ def _gapped(last: Clause, run: Words, verb: Word) -> list[Words]:
         return [said]
     if things_in(run[:1]) and word_at(run, 1).isdecimal():
         return [(run[0], verb, *run[1:])]
+    if word_at(run, 0).isdecimal() and not run[1:] and "for" in said[-3:] and not last.is_asked:
+        return [tuple(run[0] if word_at(said, at).isdecimal() and said[at - 1] == "for" else it for at, it in enumerate(said))]
     starts = [at for at in range(2, len(said)) if said[at] == run[0] and run[0] in ("for", "on", "at", "against")]
     return [(*said[:at], *run) for at in starts[-1:] if not last.is_asked]
 
 
 def _described(last: Clause, run: Words) -> list[Words]:
     """ "A Cub and a Toad, both unhurt"."""
-    things = [each for each in last.words if things_in([each]) and not things_in([each])[0].is_person][-1:]
+    things = [each for each in last.words if isinstance(each, tuple) or (isinstance(each, Thing) and not each.is_person)][-1:]
     run = run[is_word(run[0], "both", "all", "each") :]
     return [(each, "is", *run) for each in things if run]
 
@@ -113,6 +114,8 @@ def clauses(words: Words, is_question: bool, subject: Word | None, tongue: Tongu
             found[at] = last
             continue
         is_list = things_in(run[:1]) and word_at(run, 1) != "'s" and not links & {*_EARLIER, "but"}
+        # In "I play Dig In, then Spark on it", only the last is aimed.
+        is_list = is_list and not ("then" in links and run[1:])
         if last and is_list and things_in(last.words[-1:]) and (not has_subject or not last.words[1:]):
             options = tuple(_listed(each, run) for each in (last.options if not has_subject else [last.words]))
             # "A creature, a Cub" may be one thing or two.

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from itertools import chain
 from typing import TypeVar
 
@@ -10,6 +11,7 @@ from ....compiler.model import ir
 from ....compiler.model.program import GAME
 from ....compiler.model.trees import contains, find, steps
 from ....dsl.words import third_person
+from ..phrasing import VITAL
 from .frames import fitted
 from .patterns import Pattern, Thing, Words, common_talk, is_word, key, loosened, rewordings, split_at, things_in, word_at
 from .said import IN_PLAY, SOMEWHERE, Answered, Deed, Fact, Put, Said, UnreadError, spoken_of
@@ -19,7 +21,7 @@ _T = TypeVar("_T")
 _AIMING = ("on", "at", "against", "targeting")
 _DOINGS = "cost deal do give draw kill hit hurt pay destroy finish stack"
 _MOST_TRIED, _DEEPEST = 1500, 9
-TELLING = ("surely", "told", "clause")
+TELLING, ASKING = ("surely", "told", "clause"), ("asked", "question")
 
 
 class Listener(Story):
@@ -87,9 +89,14 @@ class Listener(Story):
             literal = (each for each in patterns if {"it", "its", "them"} & each.words)
             if (meant := first(reworded(literal))) is not None:
                 return meant
-            if not is_word(words[0], "it") or key(words[-1]) not in map(key, self.tongue.program.periods):
+            is_time = is_word(words[0], "it") and key(words[-1]) in map(key, self.tongue.program.periods)
+            if not is_time or "this" in words:
                 return self._pronoun(words, at - 1, lambda each: first([each]))
-        if here not in path and (own := reworded(self.tongue.talk) or reworded(talk[sections[0]])):
+        own = [] if here in path else reworded(self.tongue.talk)
+        # A line that is meant for a part of a question may happen to fit the whole.
+        if own and ((meant := first(own)) is not None or sections != ASKING):
+            return meant
+        if here not in path and (own := reworded(talk[sections[0]])):
             return first(own)
         self._path = (*path, here)
         if (direct := read(words)) is not None or here in path:
@@ -116,6 +123,9 @@ class Listener(Story):
         latest[:2] = [sum(latest[:2], ())] if self.is_asking else latest[:2]
         for heard in (tuple(played) * is_doer, words[:at], *latest):
             alike = [each for each in heard if isinstance(each, tuple) and len({it.kind for it in each}) == 1]
+            # One of a list is not "it", if anything else could be.
+            single = [each for each in heard if isinstance(each, Thing) and not each.is_person and each not in (*own, *gone)]
+            alike = [each for each in things_in(heard) if each not in single] if single else alike
             others = (*own, *gone, *things_in(alike * (word != "them")))
             things = [each for each in things_in(heard) if not each.is_person and each not in others]
             if word == "them":
@@ -142,7 +152,9 @@ class Listener(Story):
         """With the words that only table talk uses put in: "someone", "X's owner", "units"."""
         for at, word in enumerate(words):
             found: Words | None = None
-            if word == "someone":
+            if word == "anyone_alike":
+                found = () if self.cast.persons[1:] else ("someone",)
+            elif word == "someone":
                 found = tuple(filter(None, [self.actor()]))
             elif word == "owner" and words[at - 1 : at] == ("'s",) and (things := things_in(words[at - 2 : at - 1])):
                 owner = things[0].owner or self._side(things[0], words)
@@ -162,7 +174,8 @@ class Listener(Story):
             elif word == "that_number":
                 # "My power is 1. What is it now?"
                 told = [it.words[:-2] for it in self.facts if it.words[-2:-1] == ("is",) and str(it.words[-1]).isdecimal()]
-                found = told[0] if len(told) == 1 and any(it[:2] == told[0][:2] for it in self.heard) else ()
+                is_sole = len(told) == 1 and not any(stage.deed.aim for stage in self.stages)
+                found = told[0] if is_sole and any(it[:2] == told[0][:2] for it in self.heard) else ()
             elif word == "whichever" and (kind := self.tongue.nouns.get((key(word_at(words, at + 1)),))):
                 thing = self.cast.whichever(kind.type, is_new_fine=True)
                 return (*words[:at], thing, *words[at + 2 :]) if thing else None
@@ -170,6 +183,11 @@ class Listener(Story):
                 spans = ((it, at) for it in self.heard[-1:] for at in range(len(it)))
                 nouns = {it[at:end] for it, at in spans for end in self.tongue.ends("unit", it, at)}
                 found = nouns.pop() if len(nouns) == 1 else ()
+            elif word == "that_many":
+                numbers = [it for stage in self.stages[-1:] for it in stage.deed.words if str(it).isdecimal()]
+                found = (*numbers,) * (len(numbers) == 1)
+            elif word == "less_one" and word_at(words, at - 1).isdecimal():
+                return (*words[: at - 1], str(int(word_at(words, at - 1)) - 1), *words[at + 1 :])
             elif word == "noted":
                 found = self.noted
             elif word == "those_before" and (things := things_in(words)):
@@ -182,10 +200,7 @@ class Listener(Story):
             elif word == "holder":
                 found = self._holder(words[words.index("some") + 1 :])
             elif word in ("units", "holdings"):
-                facts = [each.words for each in self.facts if things_in(each.words[:1]) == things_in(words)[:1]]
-                # What someone has some of is likelier to be meant than what they lack, or than a number of theirs.
-                facts = [each for each in facts if each[1:2] == ("has",) and "no" not in each] or facts
-                found = self._units(facts if word == "holdings" else self.heard, word == "holdings")
+                found = self._units(self._holdings(words) if word == "holdings" else self.heard, word == "holdings")
             if found is not None:
                 return (*words[:at], *found, *words[at + 1 :]) if found else None
         return words
@@ -208,6 +223,17 @@ class Listener(Story):
         is_mine = not told and all(each.is_person for each in able) and len(self.cast.persons) < 2
         return (*told,) if len(told) == 1 else tuple(filter(None, [self.actor()])) * (is_mine or not able)
 
+    def _holdings(self, words: Words) -> list[Words]:
+        """A counter that someone has some of is likelier to be meant than one that they lack, or than a number."""
+        facts = [each for each in self.facts if things_in(each.words[:1]) == things_in(words)[:1]]
+
+        def is_held(fact: Fact) -> bool:
+            attributes = (self.tongue.program.attributes.get(each.name) for each in find(ir.Setup, fact.effect))
+            kept = (each.sort == "counter" or (is_word(each.name, *VITAL) and "has" in fact.words) for each in attributes if each)
+            return "no" not in fact.words and (any(kept) or contains(fact.effect, ir.Place))
+
+        return [each.words for each in [*filter(is_held, facts)] or facts]
+
     def _units(self, clauses: list[Words], are_held: bool) -> Words:
         """The noun that a bare number leaves out: the last one said, or the only one that anyone has."""
         found = []
@@ -224,7 +250,7 @@ class Listener(Story):
         tongue, first = self.tongue, words[0]
         if words == ("nothing",):
             return []
-        if first in ("rolling", "choosing", "declining", "intending", "noting") and not any(
+        if first in ("rolling", "choosing", "declining", "intending", "noting", "opening") and not any(
             isinstance(each, tuple) for each in words
         ):
             return [Answered(str(first), words[1:])]
@@ -266,7 +292,7 @@ class Listener(Story):
             if words[stating] == "has" and spoken_of(words[stating:]):
                 return None
             effect = tongue.meaning("fact", words)
-            if effect is None or contains(effect, ir.History) or self._makes_things(effect):
+            if effect is None or contains(effect, ir.History) or self._makes_things(effect, words):
                 return None
             return [Fact(words, effect)]
         # To get revived is to revive, with all that the game has come of it, and not only to have a status.
@@ -280,8 +306,11 @@ class Listener(Story):
         return None if None in found else [said for each in found for said in each or ()]
 
     @staticmethod
-    def _makes_things(effect: ir.Effect) -> bool:
-        return any(each.op == "create" and isinstance(each.items, ir.Const) for each in find(ir.Setup, effect))
+    def _makes_things(effect: ir.Effect, words: Words) -> bool:
+        """The game's grammar may take the name "Mob" for the kind, and bring in one more."""
+        named = [each.value for each in find(ir.Const, effect)]
+        is_made = any(each.op == "create" and isinstance(each.items, ir.Const) for each in find(ir.Setup, effect))
+        return is_made or any((each.name,) not in named for each in things_in(words))
 
     def _is_printed(self, thing: Thing, keyword: Words) -> bool:
         labels = (label for part in self.tongue.text_of(thing.kind) for label in part.labels)
@@ -340,8 +369,20 @@ class Listener(Story):
         words, found = next(((each, said) for each in options if (said := self.read(each)) is not None), ((), None))
         if found is None:
             raise UnreadError
+        # In "I cast Spark and it hits Ben", the card is not played again.
+        played = {stage.deed.words[1:3] for stage in self.stages if any(map(self.is_fleeting, things_in(stage.deed.words[2:3])))}
+        is_by_card = words[0] == "it" or any(not each.is_person for each in things_in(words[:1]))
+        if is_by_card and any(isinstance(each, Deed) and each.words[1:3] in played for each in found):
+            raise UnreadError
         self.heard.append(words)
         for each in found:
-            if isinstance(each, Answered) and each.field == "choosing" and self.intended and not self.stages:
-                self.tell([self.intended])
+            is_choice = each.field in ("choosing", "declining") if isinstance(each, Answered) else isinstance(each, Deed) and each.denied
+            if is_choice and (self.intended or self.rolls):
+                self.imply_deed()
             self.take(each, is_past, is_late)
+
+    def imply_deed(self) -> None:
+        """ "It needs 3 and I rolled 2" is about an attack that has been made."""
+        with suppress(UnreadError):
+            if not self.stages:
+                self.tell([self.intended or ("someone", "attacks", "it")])

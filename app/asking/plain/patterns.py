@@ -25,6 +25,8 @@ class Thing:
     is_standard: bool = False
     # Whether it was brought in as "a ...", and so may be one that was spoken of before.
     is_any: bool = False
+    # Whether it is a person, and not the first to be spoken of.
+    is_further: bool = False
 
 
 # A word, a thing, several things, or a card's name that has not yet been made a thing.
@@ -32,6 +34,8 @@ Word = str | Thing | tuple[Thing, ...] | Kind
 Words = tuple[Word, ...]
 # The ends of the runs of words, from a start, that are of a category.
 Ends = Callable[[str, Words, int], Iterable[int]]
+# What joins one clause to another.
+LINKS = {",", "and", "but", "then", "so", "if", "when", "after", "once", "while", "because", "since", "though", "although"}
 _PIECE = re.compile(r"\{[^{}]*\}|[\[\],;]|[^\s\[\]{},;]+")
 _SLOT, _WORD = re.compile(r"\{[^{}]*\}"), re.compile(r"[a-z']+")
 _SHORT = {"N": "number", "M": "number", "x": "thing", "y": "thing", "p": "person", "c": "item", "u": "unit"}

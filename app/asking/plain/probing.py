@@ -13,7 +13,7 @@ from ....runtime.engine import Answer, Decision, Machine, StoppedError
 from ....runtime.engine.wording import sentence
 from ....runtime.explore.graph import Vertex
 from ....runtime.rulings.verdicts import Trial
-from ..phrasing import capital, refusal
+from ..phrasing import capital, reached, refusal
 from ..posing import FILE, INDENT
 from .patterns import Words, spelt
 from .reading import Reading
@@ -117,8 +117,13 @@ class Probe:
                 trial, good = tried(script := _common(trial.graph.root, {*good}))
             if len(good) == len(trial.ends):
                 return script
-        if stage.is_declined and len((found := tried(((), ())))[0].ends) == 1 and found[1]:
-            return (), ()
+        if stage.is_declined:
+            plain, good = tried(((), ()))
+            decisions = [each.decision for each in reached(plain.graph.root) if each.decision]
+            is_offered = any("no" in each.options or (each.style == "things" and not each.least) for each in decisions)
+            is_moot = not plain.ends[1:] or (stage.choices == ["no"] and not is_offered)
+            if is_moot and len(good) == len(plain.ends):
+                return (), ()
         what = [*stage.choices, *(spelt(each.words) for each in stage.outcomes)][0]
         stops = [end.stopped for end in trial.ends if end.stopped and end.stopped.status != "script"]
         if len(stops) == len(trial.ends) or any(each.status == "situation" for each in stops):

@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
 from dataclasses import dataclass, field
 
 from ....runtime.engine.wording import addressed
 from ..phrasing import VITAL
 from .asked import Asked, Asker
 from .cast import Cast, sentences
-from .clauses import LINKS, Clause, clauses
+from .clauses import Clause, clauses
 from .listening import Listener
-from .patterns import Thing, Words, common_talk, is_word, key, reworded, spelt, things_in, word_at
+from .patterns import LINKS, Thing, Words, common_talk, is_word, key, reworded, spelt, things_in, word_at
 from .said import Answered, Deed, Said, UnreadError, needed_places
 from .standards import Standards
 from .tongue import Tongue
@@ -75,10 +74,10 @@ def _tell(reading: Reading, clause: Clause) -> None:
     story, tongue = reading.story, reading.story.tongue
     verbs = [word for word in clause.words[:4] if tongue.is_verb(word)]
     is_past = any(map(tongue.is_past, verbs[:2])) and not (is_word(verbs[0], "be", "get") and verbs[1:])
-    is_late = any(word in ("left", "now") for word in clause.words)
+    is_late = any(word in ("left", "now", "afterwards") for word in clause.words)
     options = [reworded(common_talk()["telling"], each, tongue.ends) for each in clause.options]
-    if story.rolls and not story.stages and any(is_word(each, "add", "play", "use") for each in clause.words[:2]):
-        _imply_deed(story)
+    if story.rolls and any(is_word(each, "add", "play", "use", "boost") for each in clause.words[:2]):
+        story.imply_deed()
     try:
         story.tell(options, is_past or clause.is_past, is_late or clause.is_late)
     except UnreadError:
@@ -88,12 +87,6 @@ def _tell(reading: Reading, clause: Clause) -> None:
             story.heard.append(clause.words)
         else:
             reading.lose(clause.words)
-
-
-def _imply_deed(story: Listener) -> None:
-    """ "It needs 3 and I rolled 2" is about an attack that has been made."""
-    with suppress(UnreadError):
-        story.tell([story.intended or ("someone", "attacks", "it")])
 
 
 def _ask(reading: Reading, asking: list[Clause], earlier: list[Thing]) -> None:
@@ -109,8 +102,8 @@ def _ask(reading: Reading, asking: list[Clause], earlier: list[Thing]) -> None:
         for each in (Clause(words[1:], (words[1:],)), *asking[1:-1]):
             _tell(reading, each)
         words = (words[0], *asking[-1].options[0])
-    if story.rolls and not story.stages:
-        _imply_deed(story)
+    if story.rolls:
+        story.imply_deed()
     reading.is_total = bool({*map(key, ("total", "altogether", "overall", "all"))} & {*map(key, words)})
     story.is_asking = True
     story.heard = [each for each in story.heard if each is not asking[0].words] + [()]
@@ -127,6 +120,8 @@ def _ask(reading: Reading, asking: list[Clause], earlier: list[Thing]) -> None:
         if asked.deed and asked.words:
             # Only a thing that a deed takes from somewhere is brought in by asking about it.
             asked.deed = story.with_known(asked.deed) if needed_places(asked.deed) else None
+        elif asked.deed:
+            asked.deed = story.with_known(asked.deed)
         reading.asked = asked
     except UnreadError:
         reading.lose(words)
@@ -144,6 +139,9 @@ def _without_asides(words: Words, story: Listener) -> Words:
             options = [(words[before],)]
         elif word == "whose" and (named := things_in(words[:at])):
             options = [(named[-1], "'s")]
+        elif word == "with" and at and story.tongue.is_verb(words[at - 1]) and things_in(words[at + 1 : at + 2]):
+            # In "I block with a Cub", that is what the verb is done with.
+            pass
         elif word in ("with", "on", "at") and not any(is_word(each, "leave") for each in words[:at]):
             starts = (it + 1 for it in range(at - 2) if words[it] in LINKS and _starts_clause(words[it + 1 :], story))
             clause = words[max(starts, default=0) : at]
@@ -199,10 +197,11 @@ def _aside(words: Words, at: int, options: list[Words], story: Listener) -> tupl
         run = reworded(common_talk()["telling"], _listed(words[at + 1 : end]), tongue.ends)
         if (
             not run
-            or (len(run) == 1 and options[0][1:])
+            or (end == at + 2 and options[0][1:])
             or is_word(run[-1], "and", ",")
             or "it" in run[:-1]
             or run[-1] == "the"
+            or word_at(words, end) == "of"
             or (run[-2:-1] == ("and",) and tongue.is_verb(run[-1]))
         ):
             continue

@@ -11,6 +11,7 @@ from ....compiler.model.program import BOX, GAME, GAME_ITEM, Zone
 from ....compiler.model.trees import contains, find
 from ....dsl.words import add_s, with_article
 from ....runtime.rulings.situations import title, unit_for
+from ..phrasing import PRICES
 from .asked import Asked
 from .patterns import Thing, Word, Words, guessed_otherwise, is_word, spelt, things_in, word_at
 from .said import IN_PLAY, Fact, needed_places
@@ -20,6 +21,7 @@ from .story import Story
 # An answer is trusted only if it stays the same with less of what was assumed, with more, and with another player.
 Variant = Literal["usual", "scant", "ample", "crowded", "least"]
 _PLENTY, _MOST_FILLERS = 20, 8
+_SQUARE = "#square"
 Place = tuple[Thing | None, str]
 
 
@@ -64,6 +66,9 @@ class Setting:
         self._deeds += [asked.deed] if asked and asked.deed else []
         facts = [*story.facts, *(fact for stage in story.stages for fact in stage.after)]
         self.stated = {topic for fact in story.facts for topic in topics_of(fact.effect)}
+        for thing in story.cast.things:
+            if len({fact.words for fact in story.facts if (thing.name, _SQUARE) in topics_of(fact.effect)}) > 1:
+                raise DoubtError(f"Say just once where {thing.name} is.")
         asking = (*asked.words, *asked.rivals, *asked.cause) if asked else ()
         clauses = [each.words for each in facts + self._deeds + story.granted]
         self._named = things_in(word for words in (*clauses, asking) for word in words)
@@ -113,17 +118,19 @@ class Setting:
                     self.places.setdefault(thing, place)
         taken = self.stated | {(each.name, "place") for each in self.places}
         plenty = [*self._costs(taken, self._payments())]
-        known = {(each.name, "place") for each in others if each.owner and story.resting_zone(each)}
+        known: set[Hashable] = {(each.name, "place") for each in others if each.owner and story.resting_zone(each)}
         known |= {(each.name, name) for each in others if each.kind.is_card for name in self._numbers_on(each)}
         defaults, settled = [], set[Hashable]()
         for words in standards.facts(self.persons, self.things):
             effect = self._tongue.meaning("fact", words)
             if effect is not None and not (topics := topics_of(effect)) & (taken | known) and not self._is_told(words):
+                known |= {each for each in topics if each == (spelt(words[:1]), _SQUARE)}
                 defaults.append(words)
                 settled |= topics
                 self._named += things_in(words)
         for thing in others:
-            if (thing.name, "place") not in taken | settled and (resting := self._resting_place(thing)):
+            is_on_board = (thing.name, _SQUARE) in self.stated and thing not in story.puts
+            if (thing.name, "place") not in taken | settled and not is_on_board and (resting := self._resting_place(thing)):
                 self.places[thing] = resting
         self._introduce(told)
         # A fact that is worked out from others comes after them all.
@@ -190,6 +197,12 @@ class Setting:
         shared = [zone for zone in self._tongue.zones_for(thing.kind, GAME) if zone.active]
         if shared and not thing.owner:
             return None, min(shared, key=lambda zone: len(zone.holds)).name
+        is_priced = self._asked and is_word(self._asked.unit, *PRICES) and thing in self._asked.words and not put
+        if is_priced and self.persons and not any(thing in each.words or thing is each.aim for each in self._deeds):
+            # A card whose cost is asked is yet to be played.
+            hands = [each for each in self._tongue.zones_for(thing.kind, self.persons[0].kind.type) if each.name == "hand"]
+            if hands:
+                return thing.owner or self._story.cast.main(), hands[0].name
         zone = self._story.resting_zone(thing, in_play=bool(put and put.zone == IN_PLAY))
         lasts = any(contains(part.effect, ir.Lasting) for part in thing.kind.parts)
         if lasts and put and put.zone == IN_PLAY and self._story.is_fleeting(thing):
@@ -203,6 +216,8 @@ class Setting:
             # "Mob" would not do as a name beside mobs that have none.
             is_named = any(each.kind is thing.kind and (each is thing or not each.kind.is_card) for each in self._named)
             is_named = is_named or thing not in self.places or thing.is_standard
+            # In a row, each keeps its place among the others.
+            is_named = is_named or (thing.kind.is_card and self.is_in_play(thing) and self._zone(self.places[thing]).ordered)
             groups.setdefault(thing if is_named else (thing.kind, self.places[thing]), []).append(thing)
         for thing, *more in groups.values():
             kind, place = title(self._program, thing.kind.id), self.places.get(thing)

@@ -7,11 +7,12 @@ from collections.abc import Callable, Hashable, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from itertools import pairwise
 from typing import Any
 
 from ....compiler.model import ir
 from ....compiler.model.program import GAME_ITEM
-from ....compiler.model.trees import contains, find, steps
+from ....compiler.model.trees import contains, find, steps, walk
 from ....dsl.words import listed
 from ....runtime.engine import Machine
 from ....runtime.engine.decisions import Decision
@@ -30,6 +31,8 @@ from .story import Story
 
 _OPEN = ("gap", "loop", "budget", "depth", "empty")
 _MOST_LOOKED_AT = 12
+# All that a test of a card's kind is made of.
+_OF_KIND = (ir.Logic, ir.Not, ir.Among, ir.Var, ir.All)
 _VARIANTS: tuple[Variant, ...] = ("ample", "scant", "crowded", "least")
 
 
@@ -136,6 +139,9 @@ class Solver:
                 is_given = any(name == topic[0] for topic in setting.stated if isinstance(topic, tuple))
                 if not (story.stages or is_given) or (setting.gains(read.name, idle) and not story.stages):
                     raise DoubtError(f"It does not say what {read.name} there is to begin with.")
+        told = {*story.puts, *(each for words in story.heard for each in things_in(words))}
+        for thing in setting.guessed & {*things_in(self._asked.words)} - told if contains(meaning, ir.Place) else ():
+            raise DoubtError(f"It does not say where {thing.name} is to begin with.")
         is_general = not (story.stages or story.facts or story.puts)
         if (self._asked.routines and not story.stages) or (
             is_general and not self._asked.unit and not contains(meaning, ir.Call)
@@ -181,6 +187,8 @@ class Solver:
             return Solution(str(low), phrasing.chance(low), lines)
         if not holds or len(holds) == len(marks):
             return Solution("yes" if holds else "no", "", lines)
+        if asked.mode == "sure":
+            raise DoubtError("It is not certain. Ask for the odds.")
         if asked.mode == "can" and kinds <= {"choice", "chance"}:
             return Solution("yes", f"Yes, {phrasing.possibly(high, kinds)}.", lines)
         said = {end: "yes" if end in holds else "no" for end in marks}
@@ -222,7 +230,7 @@ class Solver:
         if not found[1:]:
             return Solution(
                 str(found[0]),
-                f"It costs {found[0]}." if is_word(asked.unit, "cost", "price") else f"{counted(found[0])}.",
+                f"It costs {found[0]}." if is_word(asked.unit, *phrasing.PRICES) else f"{counted(found[0])}.",
                 lines,
             )
         deciders = self._deciders(trial, values.__getitem__)
@@ -304,7 +312,8 @@ class Solver:
             is_spent = any(name in self._story.paid(stage.deed) for stage in self._story.stages)
             if self._story.stages and any(name in spelt(each.words) for each in self._story.stages[-1].after):
                 continue
-            if is_spent or setting.gains(name, [each for each in setting.things if each not in deed.roles.values()]):
+            is_earned = any(it.deed.routine and it.deed.routine.name == f"#gain {name}" for it in self._story.stages)
+            if is_spent or is_earned or setting.gains(name, [each for each in setting.things if each not in deed.roles.values()]):
                 raise DoubtError(f"It does not say what {name} there is to pay with.")
         lines = [*probe.lines, allowed, *[("when", f"{deed.text}.")] * bool(deed.aim)]
         missed = self._missed(probe.run(lines), deed, probe) if deed.aim else ""
@@ -334,6 +343,11 @@ class Solver:
         read = self._tongue.reached(*(each.test for each in failed))
         names = {each.name for each in find(ir.Attribute, *read)} | {each.zone for each in find(ir.Place, *read)}
         if any(isinstance(topic, tuple) and topic[1] in names for topic in stated):
+            return
+        if read and all(isinstance(each, _OF_KIND) for each in walk(*read)):
+            return
+        lacked = (key(after) for fact in story.facts for word, after in pairwise(fact.words) if word == "no")
+        if (wanted := re.search(r"nothing to be 'an? (\w+)'", reason)) and key(wanted[1]) in lacked:
             return
         bare = copy(story)
         bare.facts, bare.stages, bare.puts, bare.heard = [], [], {}, []

@@ -20,6 +20,8 @@ class Story:
         self.granted: list[Granted] = []
         # Dice that were spoken of before the deed that rolls them.
         self.rolls: list[str] = []
+        # What someone will not do, said before the deed that offers it.
+        self._denied: list[Deed] = []
         # How many are playing, if that is said.
         self.seats = 0
         # A number that talk keeps for the question, as in "it rolled 15. Is that a critical?"
@@ -111,6 +113,9 @@ class Story:
                 self.noted = said.words
             elif said.field == "provided":
                 self.granted.append(Granted(said.words, False, len(self.stages)))
+            elif said.field == "opening":
+                if self.stages[1:]:
+                    raise UnreadError(said.words)
             elif said.field == "intending":
                 self.intended = said.words
             elif said.field == "rolling":
@@ -128,6 +133,8 @@ class Story:
                 raise UnreadError(said.words)
             if last:
                 last.outcomes.append(said)
+            elif not is_past:
+                self._denied.append(said)
         elif is_vague(said):
             raise UnreadError(said.words)
         else:
@@ -140,14 +147,15 @@ class Story:
         costs = [self.stages.pop().deed] if last and is_cost and last.words[0] is deed.words[0] else []
         deed = self._with_copies(self.with_known(deed))
         self.stages.append(Stage(deed, is_past, len(self.heard), outcomes=costs, rolls=self.rolls))
-        self.rolls = []
+        self.stages[-1].outcomes += filter(self.comes_of_last, self._denied)
+        self.rolls, self._denied = [], []
         for thing, (holder, _) in needed_places(deed).items():
             thing.owner = thing.owner or holder
 
     def _place(self, put: Put) -> None:
         old, owner = self.puts.get(put.thing), put.holder or put.thing.owner
         is_moved = any(put.thing in stage.deed.roles.values() and self.is_fleeting(put.thing) for stage in self.stages)
-        if put.thing.owner not in (None, owner) or (old and old.zone and put.zone and old.zone != put.zone):
+        if put.thing.owner not in (None, owner) or (old and put.zone and old.zone not in ("", IN_PLAY, put.zone)):
             raise UnreadError((put.thing,))
         if is_moved and put.zone == IN_PLAY:
             raise UnreadError((put.thing, "in", "play"))

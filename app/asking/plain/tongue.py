@@ -23,7 +23,7 @@ from ....dsl.parser import parse_line
 from ....dsl.syntax import Token
 from ....dsl.words import drop_s
 from ..terms import GRAMMAR
-from .patterns import Pattern, Thing, Word, Words, common_talk, is_word, key, spelt, things_in, word_at
+from .patterns import LINKS, Pattern, Thing, Word, Words, common_talk, is_word, key, spelt, things_in, word_at
 
 _BLOCK = Block("question", "the question", NOWHERE)
 _VERBS = """
@@ -33,7 +33,7 @@ _VERBS = """
     suffer earn trigger save run target buy move bring send fall can
     hire afford rest finish down boost empower carry face pitch dump toss collect score add lay wield let
     reach cause set sell stun knock return make leave shoot blast walk stay search trash
-    reveal bite zap pop grab hurt wear trade bounce respond answer sneak wait resolve dig mine apply scuttle
+    reveal bite zap pop grab hurt wear trade bounce respond answer sneak wait resolve dig mine apply scuttle redirect absorb soak offer live
 """
 # Players call the "specialist display" the display.
 _ZONE_HEADS = {(key(each),) for each in ("display", "row", "deck", "supply", "market", "store")}
@@ -109,8 +109,11 @@ class Tongue:
             return range(
                 at + 1, next((end for end in range(at, len(words)) if not word_at(words, end)), len(words)) + 1
             )
-        if category in ("start", "end"):
-            return [at] * (at == 0 if category == "start" else at == len(words))
+        if category == "uncounted":
+            return range(at, next((end for end in range(at, len(words)) if word_at(words, end).isdecimal()), len(words)) + 1)
+        if category in ("start", "end", "stop"):
+            is_end = at == len(words) or (category == "stop" and words[at] in LINKS)
+            return [at] * (at == 0 if category == "start" else is_end)
         if at == len(words):
             return ()
         if category.startswith("="):
@@ -135,6 +138,7 @@ class Tongue:
             return {
                 "number": word.isdecimal() or word == "some",
                 "digits": word.isdecimal(),
+                "stats": bool(re.fullmatch(r"\d+/\d+", word)),
                 "verb": self.is_verb(word),
                 "doing": self.is_verb(word) and word.endswith("ing"),
                 "done": self.is_verb(word) and (self.is_past(word) or word == self.participle(word)),
@@ -144,6 +148,8 @@ class Tongue:
         things = things_in([word])
         if category in ("thing", "person", "item"):
             return category == "thing" or all(each.is_person == (category == "person") for each in things)
+        if category in ("first", "another"):
+            return isinstance(word, Thing) and word.is_person and word.is_further == (category == "another")
         noun = self.words.nouns.get(self.words.keys(category))
         return noun is not None and all(each.kind.id in noun.type for each in things)
 
