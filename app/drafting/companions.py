@@ -22,6 +22,29 @@ def _power(clues: Clues) -> Iterator[Term]:
         yield Term("power", "text", f"extend kind {cast.unit}:\n    power: its {cast.attack}")
 
 
+def _initials(clues: Clues) -> Iterator[Term]:
+    """ "+1 A" is of the column headed A. Elsewhere, that letter is a word."""
+    for name, heading in (each for table in clues.sources.tables for each in (table.settings.numbers or {}).items()):
+        if len(heading) == 1 and any(
+            re.search(rf"[-+]\d+ {re.escape(heading)}\b", x.line.text) for x in clues.sentences
+        ):
+            lines = (f"    {sign}{{N}} {heading} means {sign}{{N}} {name}" for sign in "+-")
+            yield Term(heading, "text", "\n".join(("words:", *lines)))
+
+
+def _without_health(clues: Clues) -> Iterator[Term]:
+    """The libraries would discard a fighter that has no health, and never let it be dealt damage."""
+    unit = clues.cast.unit
+    if not unit or any(re.search("(?m)^health: ", printed(card)) for card in clues.cards):
+        return
+    yield Term(
+        f"{unit} in play", "text", f"extend define {{card}} stays in play:\n    The card is {with_article(unit)}."
+    )
+    is_hurt = any(s.precedes(at, r"to( \S+){0,3} CARD") for s, at in clues.uses("damage"))
+    if is_hurt and "health" in clues.compiled.program.attributes:
+        yield Term("health", "text", f'extend kind {unit}:\n    health: gap: "no column was taken for health"')
+
+
 def _attaching(clues: Clues) -> Iterator[Term]:
     """A card that speaks of what it is attached to must come to be attached."""
     kinds, piece = clues.compiled.program.kinds, clues.cast.piece
@@ -86,9 +109,10 @@ def _sides(clues: Clues) -> Iterator[Term]:
     if not unit or clues.compiled.program.kinds.get("ally") or all(s.is_noun(at + 1) for s, at in allies):
         return
     sides = {"ally": "you control"}
-    if any(s.precedes(at, "PLAYER") for x in ("enemy", "opposing") for s, at in clues.uses(x)) and not clues.uses(
-        f"enemy {unit}"
-    ):
+    is_apart = any(s.precedes(at, "PLAYER") for x in ("enemy", "opposing") for s, at in clues.uses(x))
+    bare = [(s, at) for s, at in clues.uses("enemy") if not s.is_noun(at + 1)]
+    is_card = any(s.follows(at, "(kill|destroy|stun|give|silence) (an|all)") for s, at in bare)
+    if is_apart and (is_card or not clues.uses(f"enemy {unit}")):
         sides["enemy"] = "an opponent controls"
     for side, whose in sides.items():
         yield Term(f"{side} {unit}", "text", f"replace define {side}: {with_article(unit)} that {whose}")
@@ -152,6 +176,8 @@ def _mass_nouns(clues: Clues) -> Iterator[Term]:
 _FINDERS = (
     currency,
     _power,
+    _initials,
+    _without_health,
     _attaching,
     _hosted,
     _unruled_kinds,

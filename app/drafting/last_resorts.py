@@ -79,11 +79,16 @@ def clauses(s: Sentence, clues: Clues, doubted: Set[str]) -> Iterator[Guess]:
 
 def doubtful_cards(clues: Clues) -> Iterator[Term]:
     """Those that compile, but to something that their designer is unlikely to have meant."""
+    # "An Ant" may be any card with that in its name, and not only what "a 1/1 Ant" makes.
+    made = (each.name for each in clues.compiled.program.kinds.values() if each.is_name)
+    shared = [x for x in made if any(x != each.name and x in each.name.split() for each in clues.cards)]
     for card in (each for each in clues.cards if each.block.understood):
         text, is_unit = printed(card), clues.cast.unit in card.ancestors
         whys = [why for pattern, why in usual()["doubts"].items() if re.search(pattern, text.lower(), re.MULTILINE)]
         # The libraries would leave a spell with a trigger or a cost in play, to work again and again.
         whys += ["say how long it stays in play"] * (clues.is_spent(card) and clues.stays(card))
+        named = (x for x in shared if re.search(rf"\b(an?|all|[Yy]our|[Oo]ther|each|per) {re.escape(x)}s?\b", text))
+        whys += (f"say which cards count as {with_article(each)}" for each in named)
         numbers = rf"(/|({re.escape(clues.cast.attack or 'power')}|power|health|hp)\b)"
         bonus = rf"(?im)(^|: |\. )((give|grant|gain|get)s? )?[-+]\d+ ?{numbers}(?!.*\bto\b)"
         is_hosted = card.parents[0].lower() in clues.compiled.words.conventions.hosts

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from ...dsl.sources import GUESSED, Sources
@@ -24,6 +24,21 @@ _HEAD = """\
 # The game's own words. Those marked 'basis: inferred' were drafted from the cards: check each, and remove that line.
 # Where one has a gap, say what the word does in its place. 'rulewright serve' has a form for each.
 """
+
+
+def _fighting(tables: Sequence[Table], names: Iterable[str]) -> dict[str, str]:
+    """Two columns side by side that the same few kinds of card fill in are what they fight with, however headed."""
+    if "health" in names:
+        return {}
+    for table in tables:
+        filled = {x: [row.fields[x].text.casefold() not in ("", *ABSENT) for row in table.rows] for x in table.numeric}
+        partial = [x for x, cells in filled.items() if 2 < sum(cells) < len(cells)]
+        if len(partial) == 2 and filled[partial[0]] == filled[partial[1]]:
+            first, second = map(bare_heading, partial)
+            is_attack = is_usual("attacks", first)
+            if (is_attack or len(first) == 1) and len(second) <= 3 and not is_usual("not costs", second):
+                return {partial[0]: first if is_attack else "attack", partial[1]: "health"}
+    return {}
 
 
 def _renamed(tables: Sequence[Table]) -> dict[str, str]:
@@ -48,6 +63,7 @@ def _renamed(tables: Sequence[Table]) -> dict[str, str]:
     topics = ("attacks", "healths", "not costs")
     others = [x for x in names.values() if is_full(x) and not any(is_usual(each, bare_heading(x)) for each in topics)]
     has_fighters = any(is_usual("attacks", bare_heading(x)) and not is_full(x) for x in names.values())
+    has_fighters = has_fighters or bool(_fighting(tables, names))
     costs = [each for each in names.values() if is_cost(each)] or others * has_fighters
     found = {
         "cost": costs * ("price" not in names),
@@ -56,6 +72,7 @@ def _renamed(tables: Sequence[Table]) -> dict[str, str]:
     renamed = icons | {
         headings[0]: name for name, headings in found.items() if len(headings) == 1 and name not in names
     }
+    renamed |= _fighting(tables, (*names, *renamed.values()))
     # "+1 pow" is not something that a player gains, if only fighters have a column of it.
     fighting = (x for x in names.values() if is_usual("attacks", bare_heading(x)) and not is_full(x))
     renamed |= {x: bare_heading(x) for x in fighting if bare_heading(x) not in ("damage", "dmg")}

@@ -4,7 +4,7 @@
 
 # The headings of columns.
 attacks: attack|atk|att|power|pow|pwr|strength|str|might|offen[cs]e|damage|dmg
-healths: toughness|tough|guard|defen[cs]e|def|endurance|vitality|hull|hearts?|hits|durability|stamina|body
+healths: toughness|tough|tou|guard|defen[cs]e|def|endurance|vitality|hull|hearts?|hits|durability|stamina|body
 pairs: {stats: attack/health, statline: attack/health, p/t: power/health, a/h: attack/health, a/d: attack/health}
 icons: {⚡: energy, 💰: gold, 🪙: gold, 💎: gem, 🔮: mana, ❤: health, ♥: health, ⚔: attack, 🗡: attack, ⭐: star}
 not costs: health|hp|life|level|lvl?|stars?|rank|tier|speed|spd|initiative|range|points?|pts|vp|value|score|weight|size
@@ -26,7 +26,7 @@ summons: summon|spawn|conjure|deploy
 # Kinds of card that the rules treat in a way of their own.
 gear: gear|equipment|equip|weapon|armou?r|mod|upgrade|tool|attachment|accessory|item|implant
 worn: gear|equipment|mod|upgrade|attachment|accessory|implant|augment|mutation|aura|enchantment|weapon|armou?r
-lasting: field|continuous|location|place|terrain|ongoing|permanent|stadium
+lasting: spot|site|landmark|structure|building|field|continuous|location|place|terrain|ongoing|permanent|stadium
 traps: trap|secret|ambush|snare|reaction|response|interrupt|quest
 
 # Before a colon, these start a cost or govern what follows.
@@ -51,8 +51,8 @@ labels:
   Whenever this kills a card, ...: on (kill|slay)
   Whenever this blocks, ...: (on|when) (block|blocking)|blocks?
   Whenever this takes damage, ...: (on|when) (damaged|hurt)
-  At the start of your turn, ...: (at )?(the )?(start|beginning) of (your )?turn|turn start|upkeep|dawn|morning
-  At the end of your turn, ...: (at )?(the )?end of (your )?turn|turn end|dusk
+  At the start of your turn, ...: (at )?(the )?(start|beginning) of (your )?turn|(your )?turn start|upkeep|dawn|morning
+  At the end of your turn, ...: (at )?(the )?end of (your )?turn|(your )?turn end|dusk
   At the start of each round, ...: (at )?(the )?(start|beginning) of (the |each )?round|round start
   At the end of each round, ...: (at )?(the )?end of (the |each )?round|round end
   While this is in play, ...: passive|aura|ongoing|constant|static

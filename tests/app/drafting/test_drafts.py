@@ -146,3 +146,20 @@ def test_no_draft_outlasts_the_library_that_it_needs(write):
     )
     program = compile_game(drafted(read_game(sheet), Rulebook())).program
     assert {rule for each in program.diagnostics for rule in each.rules} == {"Ox"}
+
+
+def test_the_columns_that_only_fighters_fill_in_are_what_they_fight_with(write):
+    rows = "".join(f"{name},1,Bug,1,3,\n" for name in ("Ant", "Bee", "Fly"))
+    sheet = write(f"Name,Sugar,Type,A,H,Text\n{rows}Sting,1,Trick,,,Give a bug +2 A.\n", "cards.csv")
+    sources = drafted(read_game(sheet), Rulebook())
+    program = compile_game(sources).program
+    assert sources.tables[0].settings.numbers == {"cost": "Sugar", "attack": "A", "health": "H"}
+    assert program.diagnostics == [] and "A" not in program.attributes
+
+
+def test_damage_to_a_fighter_with_no_column_of_health_is_a_gap(cli, write, tmp_path):
+    cli("init", write("Name,Type,Power,Text\nOx,Unit,2,\nZap,Spell,,Deal 1 damage to a unit.\n", "cards.csv"))
+    given = f"{PLAYERS} Ox is in Ben's play area. Zap is in Ana's hand."
+    lines = [("given", given), ("when", "Ana plays Zap."), ("then", "Ox is in play.")]
+    answer = LoadedGame(str(tmp_path), ()).ask(None, lines)
+    assert answer.verdict == "inconclusive" and "health" in answer.summary
