@@ -83,6 +83,8 @@ def doubtful_cards(clues: Clues) -> Iterator[Term]:
     made = (each.name for each in clues.compiled.program.kinds.values() if each.is_name)
     shared = [x for x in made if any(x != each.name and x in each.name.split() for each in clues.cards)]
     for card in (each for each in clues.cards if each.block.understood):
+        if any("gap:" in line.text for line in card.block.lines):
+            continue
         text, is_unit = printed(card), clues.cast.unit in card.ancestors
         whys = [why for pattern, why in usual()["doubts"].items() if re.search(pattern, text.lower(), re.MULTILINE)]
         # The libraries would leave a spell with a trigger or a cost in play, to work again and again.
