@@ -35,7 +35,9 @@ def _initials(clues: Clues) -> Iterator[Term]:
 def _without_health(clues: Clues) -> Iterator[Term]:
     """The libraries would discard a fighter that has no health, and never let it be dealt damage."""
     unit = clues.cast.unit
-    if not unit or any(re.search("(?m)^health: ", printed(card)) for card in clues.cards):
+    # A column of damage may be for spells.
+    is_fighter = is_usual("units", unit) or (unit and clues.cast.attack not in ("damage", "dmg") and unit != "spell")
+    if not is_fighter or any(re.search("(?m)^health: ", printed(card)) for card in clues.cards):
         return
     yield Term(
         f"{unit} in play", "text", f"extend define {{card}} stays in play:\n    The card is {with_article(unit)}."

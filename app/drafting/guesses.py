@@ -20,6 +20,7 @@ from .verbs import verbs
 
 # The file that guesses are tried in.
 DRAFTS = "(drafts)"
+TERSE = Term("small words", "text", "convention: cards leave out small words")
 
 
 def _libraries(s: Sentence, at: int, clues: Clues) -> Iterator[Guess]:
@@ -100,7 +101,7 @@ def guesses_in(s: Sentence, clues: Clues) -> Iterator[Guess]:
     for way in _conventions(s, clues):
         yield Guess(Term(way.split(" means")[0], "text", f"convention: {way}"), Belief.EVIDENT)
     if s.errors and not s.unknown and not named:
-        yield Guess(Term("small words", "text", "convention: cards leave out small words"))
+        yield Guess(TERSE)
     for at in range(len(s.words)):
         yield from (*tokens(s, at), *families(s, at, clues))
         yield from _in_another_sense(s, at, clues) if s.errors and not s.unknown and not named else ()

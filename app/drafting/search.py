@@ -14,7 +14,7 @@ from ...dsl.words import add_s, stem
 from .cast import Cast
 from .clues import Belief, Clues, Guess
 from .companions import companions
-from .guesses import DRAFTS, guesses_in
+from .guesses import DRAFTS, TERSE, guesses_in
 from .last_resorts import clauses, doubtful_cards, parts_of_speech
 from .libraries import are_rivals, with_files
 from .rulebook import Rulebook
@@ -149,7 +149,9 @@ class _Search:
             self.libraries |= {each.meaning for each in new if each.sort == "library"}
             self.held = {term: belief for term, belief in (self.held | new).items() if term not in (faulty or dropped)}
             self.clues = self.compile(self.held)
-        for term in {each.meaning: each for each in self.held if each.sort == "library"}.values():
+        # These bear on every sentence, so each is kept only if some sentence needs it.
+        wide = (each for each in self.held if each.sort == "library" or each == TERSE)
+        for term in {each.meaning: each for each in wide}.values():
             others = {each: belief for each, belief in self.held.items() if each.meaning != term.meaning}
             without = self.compile(others)
             if self._passing(without) >= self._passing(self.clues):
