@@ -14,7 +14,6 @@ DOUBTFUL = {
     "Destroy a unit. If you have played another card this turn, gain 1 gem.": "could be other than this",
     "Destroy a unit. Gain 1 gem. If it was hurt, gain 1 gem.": "does not say when that was",
     "Add a random unit to your hand (from your grave).": "accounts for '(from your grave)'",
-    "Choose a unit to charge a chief.": "",
     "Spend 2 gems to play this.": "",
     "Enemy units must charge this.": "",
     "Take a card from your grave and gain 1 gem.": "does not say where it goes",
@@ -27,10 +26,12 @@ DOUBTFUL = {
     "Reveal the top 3 cards of your pile. Gain 1 gem for each Wolf.": "could mean those in play",
     "If you control 3 or more different Wolves, gain 1 gem.": "different names",
     "Gain 2 gems for each Wolf (max 3).": "or the total",
+    "A unit gets +1 might and another unit gets -1 might this turn.": "'this turn' could be said of",
+    "Destroy all hurt Wolves and units.": "could be said of 'units' too",
     "Enemy units take 1 harm when charged.": "could be said of this, or of 'Enemy units'",
     "When this charges a unit, it gets +1 might this turn.": "could mean this or 'a unit'",
     "When this falls, deal harm to a unit equal to its might.": "could mean this or 'a unit'",
-    "When a unit is mended, destroy Doubt and give it +1 might.": "could mean this or 'a unit'",
+    "When a unit is mended, destroy Doubt and destroy it.": "could mean this or 'a unit'",
 }
 
 

@@ -113,6 +113,33 @@ def _taken_afresh(draft: Draft, outcome: Outcome, s: Scope) -> list[ir.Let]:
     return [let for let in draft.lets if (contains(let, ir.Contents) and contains(let, ir.Pick)) or is_random(let)]
 
 
+def _is_choice(var: str, value: ir.Expr, times: ir.Expr | None) -> bool:
+    return isinstance(value, ir.Pick) and value.how in ("choice", "random") and var not in names_read(times)
+
+
+def _picked_again(draft: Draft, outcome: Outcome, s: Scope, times: ir.Expr | None) -> list[ir.Let]:
+    """In "destroy a unit for each X" it is a unit each time, though whoever does it stays the same."""
+    again = _taken_afresh(draft, outcome, s)
+    doer = s.subject.mention.value if s.subject and s.subject.mention else None
+    for let in draft.lets:
+        is_object = _is_choice(let.var, let.value, times) and ir.Var(let.var) != doer
+        if is_object or names_read(let.value) & {each.var for each in again}:
+            again.append(let)
+    return [let for let in draft.lets if let in again]
+
+
+def _binds_afresh(draft: Draft, afresh: list[ir.Let], times: ir.Expr | None) -> list[ir.Bind]:
+    """Take from the draft what each subject picks again, and the loops over all that is picked again."""
+    names, taken = {let.var for let in afresh}, list[ir.Bind]()
+    for bind in draft.binds:
+        is_taken = contains(bind.value, ir.Contents) and contains(bind.value, ir.Pick)
+        if (not bind.each and (is_taken or _is_choice(bind.var, bind.value, times))) or names_read(bind.value) & names:
+            names.add(bind.var)
+            taken.append(bind)
+    draft.binds[:] = [bind for bind in draft.binds if bind not in taken]
+    return taken
+
+
 def _afresh_names(draft: Draft, outcome: Outcome, s: Scope) -> set[str]:
     # A clause with an amount is scaled, and not repeated.
     if isinstance(outcome, ir.Effect) or any(_scaled(act, s.program.routines[act.routine], ir.ONE) for act in outcome):
@@ -240,9 +267,10 @@ def finish(
         plural = draft.made.plural or times is not None or any(bind.each for bind in draft.binds)
         s.mention(replace(draft.made, value=ir.Field(creations, "#subject"), plural=plural, settled=True), p)
     if repeats:
-        afresh = _taken_afresh(draft, outcome, s)
+        afresh = _picked_again(draft, outcome, s, times)
         draft.lets[:] = [let for let in draft.lets if let not in afresh]
-        made = [let.var for let in draft.making if isinstance(let, ir.Let)]
+        body = _loops(p, s, replace(draft, binds=_binds_afresh(draft, afresh, times)), body, start, None)
+        made = [let.var for let in (*draft.making, *afresh) if isinstance(let, ir.Let)]
         s.mentions[start:] = [
             replace(m, plural=True) if names_read(m.value) & {*made} else m for m in s.mentions[start:]
         ]

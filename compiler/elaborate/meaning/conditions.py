@@ -65,7 +65,7 @@ def predicates(p: Parse, s: Scope) -> ir.Expr:
     if (is_list and right.arg != p.arg) or (has_word(p, ",") and not has_word(p, "and") and not is_list):
         raise NotMeantError
     quantities = [side.inner().get("quantity") for side in (p["left"], right)]
-    if p.arg == "or" and [q and (q["count"].arg if q.get("count") else q.arg) for q in quantities] == ["none", "bare"]:
+    if [q and (q["count"].arg if q.get("count") else q.arg) for q in quantities] == ["none", "bare"]:
         raise NotMeantError
     # "Is not X or Y" is neither of them, and "is not X and Y" is unclear.
     first = (right["left"] if is_list else right).inner()

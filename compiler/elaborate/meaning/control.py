@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Literal
 
+from ....dsl.diagnostics import TextError
 from ....dsl.syntax import Line
 from ...english.matcher import Parse
 from ...english.vocabulary import Unit
@@ -92,6 +93,7 @@ def chain(p: Parse, s: Scope) -> ir.Effect:
     later = p["effects"].inner()
     if p.phrase.shown == "{step} , {effects}" and later.phrase.shown.startswith(("{step} , or {", "{step} , and /")):
         raise NotMeantError
+    _check_duration_not_shared(p, s)
     with s.setting(goes_on=True):
         first = s.effect(p["step"])
     with s.setting(running=True):
@@ -102,6 +104,22 @@ def chain(p: Parse, s: Scope) -> ir.Effect:
     if taken and taken not in names_read(whole):
         raise mismatch(p["step"], f"'{p['step'].text}' does not say where it goes.", "Write 'Put ... into ZONE'.")
     return whole
+
+
+def _check_duration_not_shared(p: Parse, s: Scope) -> None:
+    """In "A gets +1 and B gets -1 this turn", A's may be for this turn too."""
+    first, later = [*p["step"].walk()], p["effects"]
+    durations = (part for part in later.walk() if part.phrase.category == "duration")
+    last = next((part for part in durations if part.tokens[-1] is later.tokens[-1]), None)
+    if last is None or has_word(p, "then") or any(part.phrase.category == "duration" for part in first):
+        return
+    try:
+        lasting = resolve((*p["step"].tokens, *last.tokens), "step", s.fork(), is_expanded=True)
+    except TextError:
+        return
+    if contains(lasting, ir.Modifier) or contains(lasting, ir.Grant):
+        message = f"'{last.text}' could be said of '{p['step'].text}' too, or not."
+        raise ambiguous(last, message, "Give each its duration.")
 
 
 def _starts_afresh(p: Parse, s: Scope) -> bool:

@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
+from ....dsl.diagnostics import TextError
 from ...english.matcher import Parse
+from ...model import ir
 from ...model.program import PART
-from ..references import (
-    NounPhrase,
-    fix,
-)
-from ..scope import NotMeantError, Scope, builder, has_word
+from ...model.trees import walk
+from ..references import Description, NounPhrase, fix
+from ..scope import NotMeantError, Scope, ambiguous, builder, has_word
 from .places import trailing_place
 from .pronouns import known
+from .qualifiers import modify
 from .selectors import possess
 
 
@@ -25,7 +29,9 @@ def unlisted(p: Parse, s: Scope) -> NounPhrase:
 
 
 def _listed(p: Parse, s: Scope, joiner: str) -> NounPhrase:
-    with s.setting(shared_place=trailing_place(p["things"])):
+    # In "all Bugs and spells in your hand", both are there.
+    is_one_phrase = joiner == "and" and p["first"].text.lower().startswith("all ") and p["things"].arg == "bare"
+    with s.setting(shared_place=None if is_one_phrase else trailing_place(p["things"])):
         first = s.build(p["first"])
     # In "a card and those next to it", the first is picked before the second can be described.
     leaning = ("adjacent", "beside", "neighbours", "related")
@@ -63,22 +69,45 @@ def _share_determiner(first: NounPhrase, later: NounPhrase, s: Scope) -> None:
     """In "your Bugs and spells" and "the revealed Gems and spells", the first words are for both."""
     assert first.description
     described = later.description
-    if later.bound != "bare" or described is None or not described.plural or described.base is not None:
+    if later.bound != "bare" or described is None or not described.plural:
         return
-    if first.description.earlier:
+    if first.description.earlier and described.base is None:
         described.base, described.earlier = first.description.base, True
-    elif (owner := first.parse.get("possessive")) and described.type & s.words.zoned:
+        return
+    if (owner := first.parse.get("possessive")) and described.base is None and described.type & s.words.zoned:
         possess(owner, s, described)
-    elif (owned := _last_qualifier(later)) and owned.phrase.builder == "owned" and not _last_qualifier(first):
-        # So are the last, in "all Bugs and spells you control".
-        shared = first.description
-        if shared.plural and shared.whose is None and shared.type & s.words.zoned:
-            s.build(owned, shared)
+    (head, own), (other, qualifiers) = _pieces(first), _pieces(later)
+    if not first.description.plural or first.bound not in ("all", "bare", "the") or head is None or other is None:
+        return
+    # So are the last, in "all Bugs and spells you control".
+    for qualifier in () if own else qualifiers:
+        if _suits(first.description, partial(s.fork().build, qualifier)):
+            s.build(qualifier, first.description)
+    while head.phrase.builder == "modified" and other.phrase.builder != "modified":
+        if shared := _suits(described, partial(modify, head, s.fork())):
+            if head["adjective"].phrase.builder != "other" and ir.YOU not in walk(*shared.tests[:1]):
+                message = f"'{head['adjective'].text}' could be said of '{later.parse.text}' too, or not."
+                raise ambiguous(head["adjective"], message, "Say it twice, or put 'all' before each.")
+            modify(head, s, described)
+        head = head["nominal"].inner()
 
 
-def _last_qualifier(phrase: NounPhrase) -> Parse | None:
-    described = phrase.parse.get("described")
-    return described.get("qualifier") if described else None
+def _pieces(phrase: NounPhrase) -> tuple[Parse | None, list[Parse]]:
+    """Its noun with the adjectives before, and the qualifiers after."""
+    described, qualifiers = phrase.parse.get("described"), list[Parse]()
+    while described and (qualifier := described.get("qualifier")):
+        described, qualifiers = described["described"], [qualifier, *qualifiers]
+    return described and described.inner(), qualifiers
+
+
+def _suits(description: Description, narrow: Callable[[Description], object]) -> Description | None:
+    """The description narrowed, if that can be said of all that it describes."""
+    trial = replace(description, tests=list(description.tests), ranks=list(description.ranks))
+    with suppress(NotMeantError, TextError):
+        narrow(trial)
+        is_narrower = len(trial.tests) > len(description.tests) or trial.base != description.base
+        return trial if trial.type == description.type and is_narrower else None
+    return None
 
 
 @builder

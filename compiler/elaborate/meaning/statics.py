@@ -59,8 +59,10 @@ def wanted_by(p: Parse, s: Scope) -> Type | None:
 
 
 def _is_anywhere(p: Parse) -> bool:
-    parts = (part for part in p.walk() if not has_word(part, "lose"))
-    return any(part.phrase.builder in ("costs", "permission", "blank", "adjusted", "resolves_again") for part in parts)
+    said = {part.phrase.builder for part in p.walk() if not has_word(part, "lose")}
+    # "Get +1 speed and can't be moved" is of those in play.
+    is_gift = bool(said & {"modifier", "pair_modifier", "grant"}) and "costs" not in said
+    return not is_gift and bool(said & {"costs", "permission", "blank", "adjusted", "resolves_again"})
 
 
 def _is_generic(phrase: NounPhrase, text: Parse) -> bool:
