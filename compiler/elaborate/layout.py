@@ -11,7 +11,7 @@ from dataclasses import replace
 from itertools import takewhile, zip_longest
 
 from ...dsl import limits
-from ...dsl.diagnostics import NOWHERE
+from ...dsl.diagnostics import NOWHERE, Span
 from ...dsl.syntax import Line, Token, Tokens, span_of, spell, split_on
 from ...dsl.words import number_value
 from ..english.asides import is_remark
@@ -24,6 +24,7 @@ from .scope import Mention, Scope
 
 _DASHES = ("-", "–", "—")
 _ARROWS = ("→", "⇒", "►", "▶")
+_REFERRING = {"it", "its", "they", "them", "their", "he", "she", "him", "her", "that", "those", "these", "the", "also"}
 _LONGEST_HEAD = 8
 _TRIGGERS = ("when", "whenever", "if", "after", "before", "at", "as", "each", "the")
 _CHOICE = re.compile(r"\bchooses? (up to )?(one|two|three|\d|any number)( or (both|more))?$")
@@ -141,6 +142,20 @@ def _adopted(lines: list[Line]) -> list[Line]:
 
 def _is_bonus(line: Line) -> bool:
     return len(line.sentences) == 1 and (line.tokens[0].text == "+" or line.tokens[0].sort == "number")
+
+
+def cut_at(line: Line, place: Span) -> tuple[Line, Line] | None:
+    """The line in two, if a later sentence has that place in it and speaks of nothing before it."""
+    spans = (span_of(sentence) for sentence in line.sentences)
+    at = next((at for at, span in enumerate(spans) if span.column <= place.column < span.end), 0)
+    if not at or place[:2] != line.span[:2] or line.children:
+        return None
+    words = [token.text.lower() for token in line.sentences[at]]
+    # After "When this dies, ...", "it" is still within the sentence.
+    own = words[: words.index(",")] if words[0] in _TRIGGERS[:2] and "," in words else words
+    if words[0] in ("then", "if", "otherwise") or _REFERRING & {*own}:
+        return None
+    return _piece(line, line.sentences[:at], False), _piece(line, line.sentences[at:], True)
 
 
 def _piece(line: Line, sentences: Sequence[Tokens], is_last: bool) -> Line:

@@ -10,6 +10,8 @@ from ..model import ir
 from ..model.trees import children, names_needed, names_set, rewrite, sequence, steps, substitute, walk
 from .scope import mismatch
 
+NOT_RUNNABLE = "This is standing text, in a place where text is run once."
+
 
 @dataclass(frozen=True)
 class Amended(ir.Effect):
@@ -94,7 +96,7 @@ def check_running(effect: ir.Node) -> None:
         raise problem("no-phrase", "This follow-up cannot stand here.", effect.span, "Start a new sentence with it.")
     if isinstance(effect, ir.Standing) or (isinstance(effect, ir.Part) and (effect.text or effect.cost)):
         hint = "Say how long it lasts, as in 'this turn', or give it a line of its own."
-        raise problem("type-mismatch", "This is standing text, in a place where text is run once.", effect.span, hint)
+        raise problem("type-mismatch", NOT_RUNNABLE, effect.span, hint)
     for child in children(effect):
         if isinstance(effect, ir.Lasting) and isinstance(child, ir.Standing):
             _check_standing(child)

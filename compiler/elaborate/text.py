@@ -23,11 +23,11 @@ from .answers import optional
 from .brackets import UseLimit, limited, only_if, use_limit, use_proviso
 from .doubts import check_has_holder, for_each_unit, once_or_standing
 from .failures import UnreadError
-from .layout import as_cost, laid_out, once_per
+from .layout import as_cost, cut_at, laid_out, once_per
 from .linking import carried_over, with_x_chosen
 from .members import continued, for_each_again
 from .omissions import with_its_host, with_small_words
-from .parts import Amended, as_parts
+from .parts import NOT_RUNNABLE, Amended, as_parts
 from .provisos import leave_to_use, provided, zone_used_from
 from .resolve import chart_for, compiles, resolve
 from .riders import with_rider
@@ -571,7 +571,7 @@ def with_abilities(earlier: Sequence[ir.Part], groups: Sequence[Group], s: Scope
             s.stays = stays(s.program.kinds[min(s.this.type)], parts, s.program)
         try:
             s.abilities = tuple(parts)
-            parts = _add_line(parts, group, s)
+            parts = _add_abilities(parts, group, s)
         except TextError as error:
             follows_fault = not s.block.understood
             found = [
@@ -591,6 +591,21 @@ def _brought_home(fault: Diagnostic, group: Group) -> Diagnostic:
     labelled = group[0].split()
     place = labelled[1].span if labelled and labelled[1].text else group[0].span
     return replace(fault, span=place, related=(*fault.related, fault.span))
+
+
+def _add_abilities(parts: list[ir.Part], group: Group, s: Scope) -> list[ir.Part]:
+    """A trigger takes in the rest of its line, but for standing text, which is an ability of its own."""
+    before = s.fork() if s.stays is not False and len(group) == 1 and group[0].sentences[1:] else None
+    try:
+        return _add_line(parts, group, s)
+    except TextError as error:
+        fault = error.diagnostics[0]
+        if before is None or fault.message != NOT_RUNNABLE or not (pieces := cut_at(group[0], fault.span)):
+            raise
+    s.adopt(before)
+    parts = _add_line(parts, pieces[:1], s)
+    s.abilities, s.mentions = tuple(parts), []
+    return _add_abilities(parts, pieces[1:], s)
 
 
 def _add_line(parts: list[ir.Part], group: Group, s: Scope) -> list[ir.Part]:

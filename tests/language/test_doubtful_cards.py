@@ -28,6 +28,8 @@ DOUBTFUL = {
     "Gain 2 gems for each Wolf (max 3).": "or the total",
     "A unit gets +1 might and another unit gets -1 might this turn.": "'this turn' could be said of",
     "Destroy all hurt Wolves and units.": "could be said of 'units' too",
+    "When this and another unit fall, gain 1 gem.": "both at once, or either",
+    "Each chief's Wolves have +1 might for each unit that chief controls.": "no one of 'Each chief'",
     "Enemy units take 1 harm when charged.": "could be said of this, or of 'Enemy units'",
     "When this charges a unit, it gets +1 might this turn.": "could mean this or 'a unit'",
     "When this falls, deal harm to a unit equal to its might.": "could mean this or 'a unit'",

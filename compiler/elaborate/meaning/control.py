@@ -337,11 +337,9 @@ def _same_targets(effect: ir.Effect, times: ir.Expr, p: Parse, s: Scope) -> ir.E
     lets, core = leading_lets(effect)
     fixed: list[ir.Let] = []
     for let in lets:
-        from_pile = isinstance(let.value, ir.Pick) and isinstance(let.value.items, ir.Filter | ir.Contents)
-        from_pile = from_pile and any(find(ir.Contents, let.value)) and _uses_up(let, core, s)
-        if not (
-            is_random(let) or from_pile or names_needed(let.value) & {each.var for each in lets if each not in fixed}
-        ):
+        is_picked = isinstance(let.value, ir.Pick) and (let.value.how == "choice" or contains(let.value, ir.Contents))
+        follows = names_needed(let.value) & {each.var for each in lets if each not in fixed}
+        if not (is_random(let) or (is_picked and _uses_up(let, core, s)) or follows):
             fixed.append(let)
     if s.this and fixed and _plays(core, s):
         # A card that is played twice is no longer in the hand the second time.

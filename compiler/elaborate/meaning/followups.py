@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from ...english.matcher import Parse
 from ...model import ir
+from ...model.program import event_id
 from ...model.trees import (
     combine,
     contains,
@@ -22,8 +23,9 @@ from ...model.trees import (
 from ..members import per_member, repeated
 from ..parts import Amended
 from ..references import candidates, noun_phrase
+from ..routes import body_of
 from ..scope import Mention, NotMeantError, Scope, Subject, ambiguous, builder, has_word, mismatch
-from .clauses import as_adjustment, finish
+from .clauses import as_adjustment, finish, underlying
 
 
 def results(effect: ir.Effect) -> tuple[str, ...]:
@@ -56,9 +58,26 @@ def instead(p: Parse, s: Scope) -> ir.Effect:
 def _in_its_place(p: Parse, s: Scope, effect: ir.Effect) -> ir.Effect:
     assert s.replacing and isinstance(s.replacing.value, ir.Var)
     event = s.replacing.value.name
+    if (amount := _only_an_amount(p, s, effect)) is not None:
+        return ir.Adjust(event, amount=amount, span=p.span)
     return as_adjustment(effect, event, s) or sequence(
         [effect, ir.Adjust(event, cancel=True, instead=True, span=p.span)]
     )
+
+
+def _only_an_amount(p: Parse, s: Scope, effect: ir.Effect) -> ir.Expr | None:
+    """In "if this would give coins, it gives 3 coins instead", they go to whoever would have had them."""
+    assert s.replacing
+    if not isinstance(effect, ir.Batch) or effect.binds or len(effect.acts) != 1 or effect.acts[0].tags:
+        return None
+    routine = s.program.routines[effect.acts[0].routine]
+    if routine.sort != "procedure" or len(routine.roles) != 1 or routine.amount is None:
+        return None
+    done = {event_id(underlying(s.program.routines[act.routine], s).name) for act in find(ir.Act, body_of(routine, s))}
+    subject = next((part.get("things") for part in p.walk() if part.phrase.category == "clause"), None)
+    is_same = subject is None or subject.inner().phrase.builder in ("pronoun", "that")
+    is_same = is_same or s.words.lexicon.keys(s.said[1:2]) == s.words.lexicon.keys(p.tokens[:1])
+    return effect.acts[0].args[0] if is_same and done == s.replacing.type else None
 
 
 def _check_same_matter(p: Parse, s: Scope, old: ir.Effect, new: ir.Effect) -> None:

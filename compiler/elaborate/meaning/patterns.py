@@ -84,6 +84,8 @@ def _matching(p: Parse, s: Scope, want: Type, sketch: Sketch) -> tuple[ir.Expr, 
         if phrase.bound == "the" and phrase.description and phrase.description.whose and not phrase.description.plural:
             # "Whenever your unit dies" promises no single one.
             phrase = replace(phrase, bound="the" if phrase.description.ranks else "a")
+        if phrase.bound == "and" and s.said[:1] and s.said[0].text.lower().startswith(("when", "after")):
+            _check_not_together(phrase)
         is_several = sketch.may_be_batch and _is_several(phrase)
         items = candidates(replace(phrase, bound="a", amount=None) if is_several else phrase, s, anywhere=True)
     for wrap in reversed(draft.quantifiers):
@@ -91,6 +93,11 @@ def _matching(p: Parse, s: Scope, want: Type, sketch: Sketch) -> tuple[ir.Expr, 
         items = ir.Filter(ir.All(phrase.type, True), var, wrap(ir.Among(ir.Var(var), items)))
     mention = Mention(ir.NOBODY, phrase.type & want, p.text, is_several, possessor=phrase.possessor)
     return items, mention if phrase.antecedent else None
+
+
+def _check_not_together(phrase: NounPhrase) -> None:
+    if not all(map(_is_several, phrase.parts)):
+        raise ambiguous(phrase.parse, f"'{phrase.parse.text}' could be both at once, or either.", "Write 'or'.")
 
 
 def _is_several(phrase: NounPhrase) -> bool:

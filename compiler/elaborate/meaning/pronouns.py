@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from itertools import pairwise
 
+from ....dsl.words import ends_in_s
 from ...english.matcher import Parse
 from ...english.vocabulary import Noun
 from ...model import ir
@@ -91,10 +92,18 @@ def _is_this(p: Parse, s: Scope, this: Mention, fitting: list[Mention]) -> bool:
     goes_on, rivals = _after_own_deed(p, s), [m for m in fitting if m.type & this.type]
     if any(word == "that" and (noun,) in s.words.nouns for word, noun in pairwise(goes_on)):
         return True
+    # "Units that are slower than this can't block it".
+    if rivals and all(_is_plural_about_this(m) for m in rivals) and p.text.lower() == "it":
+        return True
     is_active = "+" in goes_on[:2] or goes_on[:1] in (("deal",), ("gain",))
     if rivals and (is_active or _follows_own_name(p, s) or _is_own_measure(p, s, rivals[-1])):
         raise ambiguous(p, f"'{p.text}' could mean this or '{rivals[-1].word}'.", "Write 'this' or 'that KIND'.")
     return False
+
+
+def _is_plural_about_this(mention: Mention) -> bool:
+    first, *more = mention.word.lower().split() or [""]
+    return ends_in_s(first) and "this" in more
 
 
 def _is_own_measure(p: Parse, s: Scope, rival: Mention) -> bool:
@@ -166,6 +175,9 @@ def that(p: Parse, s: Scope) -> NounPhrase:
         mention = _earlier(p, s, types)
     if adjective and not mention.type <= types:
         raise NotMeantError
+    is_of_each = mention.possessor and mention.word.lower().startswith(("each", "every")) and s.is_plural(mention)
+    if is_of_each and has_word(p, "that") and s.draft.mode == "plain" and not s.running:
+        raise mismatch(p, f"'{p.text}' is no one of '{mention.word}' in particular.", "Write 'its controller'.")
     return known(p, replace(mention, type=mention.type & types))
 
 
