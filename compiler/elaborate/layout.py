@@ -151,8 +151,9 @@ def cut_at(line: Line, place: Span) -> tuple[Line, Line] | None:
     if not at or place[:2] != line.span[:2] or line.children:
         return None
     words = [token.text.lower() for token in line.sentences[at]]
-    # After "When this dies, ...", "it" is still within the sentence.
+    # After "this" or "When a unit dies,", a pronoun is of its own sentence.
     own = words[: words.index(",")] if words[0] in _TRIGGERS[:2] and "," in words else words
+    own = [*takewhile(lambda word: word != "this", own)]
     if words[0] in ("then", "if", "otherwise") or _REFERRING & {*own}:
         return None
     return _piece(line, line.sentences[:at], False), _piece(line, line.sentences[at:], True)

@@ -30,6 +30,7 @@ DOUBTFUL = {
     "Destroy all hurt Wolves and units.": "could be said of 'units' too",
     "When this and another unit fall, gain 1 gem.": "both at once, or either",
     "Each chief's Wolves have +1 might for each unit that chief controls.": "no one of 'Each chief'",
+    "Look at each card in your rival's hand. Discard a card.": "could be from your hand, or from",
     "Enemy units take 1 harm when charged.": "could be said of this, or of 'Enemy units'",
     "When this charges a unit, it gets +1 might this turn.": "could mean this or 'a unit'",
     "When this falls, deal harm to a unit equal to its might.": "could mean this or 'a unit'",

@@ -124,6 +124,8 @@ def put(p: Parse, s: Scope) -> list[ir.Act]:
             return _create(p, s, phrase)
         hint = "Say where it is from, or write 'create'; or declare 'to shuffle {card: new KIND} into {pile: zone}'."
         raise ambiguous(p["things"], f"'{p['things'].text}' could be one that is in play, or a new one.", hint)
+    if described and is_loose and phrase.bound in ("a", "plain") and place and _is_never_in_play(described, s):
+        return _create(p, s, phrase)
     if described and described.base is None and not s.returning and not (described.tests or described.proper):
         _find_unplaced(p["things"], s, described, phrase.bound in _PICKS)
     if not is_each_place(place):
@@ -134,6 +136,13 @@ def put(p: Parse, s: Scope) -> list[ir.Act]:
         raise mismatch(p["things"], f"'{p['things'].text}' cannot go to several places.", "Write 'a ...' or 'N ...'.")
     described.tests.append(ir.Compare(">=", ir.Count(where[0]), ir.ONE))
     return _moves(p, s, one(phrase, s).value, where)
+
+
+def _is_never_in_play(described: Description, s: Scope) -> bool:
+    """A card's text that puts such a card somewhere, from nowhere, makes it."""
+    if s.block.sort != "card" or s.returning or s.seen or described.concrete is None:
+        return False
+    return stays(s.program.kinds[described.concrete], (), s.program, will_stand=True) is False
 
 
 @builder

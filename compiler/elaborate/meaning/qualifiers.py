@@ -195,6 +195,11 @@ def qualified(p: Parse, s: Scope) -> Description:
         and head["things"].inner().arg != "bare"
     ):
         raise NotMeantError
+    # In "with less than the number of cards in your hand", it is those cards that are there.
+    counted = (part["things"] for part in head.walk() if part.phrase.builder == "count_of" and part.get("things"))
+    is_counted_last = any(each.tokens[-1] is head.tokens[-1] and len(each.tokens) == 1 for each in counted)
+    if is_counted_last and not has_word(qualifier, "from"):
+        raise NotMeantError
     # Within another description, a rank after the only one of a kind belongs to that other.
     if p.get("ranking") and (description.ranks or (count == (1, 1) and (s.holder or s.measured_from))):
         raise NotMeantError

@@ -40,6 +40,7 @@ def _follows_a_pick(s: Scope) -> bool:
 _WHERE: dict[str, Callable[[Parse, Scope], bool]] = {
     "always": lambda p, s: not s.running,
     "acting": lambda p, s: not s.running and s.words.lexicon.key(p["vp"].tokens[0]) not in ("have", "get"),
+    "particular": lambda p, s: s.words.lexicon.keys(p["nominal"].tokens) != ("card",),
     "running": lambda p, s: s.running or s.stays is False,
     "looking": lambda p, s: s.seen is not None,
     "picked": lambda p, s: _follows_a_pick(s),

@@ -66,6 +66,7 @@ def argument(
         phrase.description.tests.append(s.value(pricing, phrase.description.member))
     elif pricing:
         raise NotMeantError
+    _check_not_those_seen(phrase, s, pool)
     is_picked = phrase.bound in ("a", "plain") or (phrase.bound == "bare" and s.singly)
     if phrase.description and role.random and not phrase.description.how and is_picked:
         phrase.description.how = "random"
@@ -73,6 +74,17 @@ def argument(
         return one(phrase, s, pool).value
     whole = fix(phrase, s, pool)
     return s.members.get(whole.value, whole).value
+
+
+def _check_not_those_seen(phrase: NounPhrase, s: Scope, pool: ir.Expr | None) -> None:
+    """After a look at another's hand, "discard a card" may be one of theirs."""
+    if s.seen is None or phrase.description is None or phrase.description.base or phrase.description.whose:
+        return
+    seen = s.seen.word.lower()
+    for place in find(ir.Place, pool):
+        if place.holders == ir.YOU and seen.endswith(place.zone) and not seen.endswith(f"your {place.zone}"):
+            message = f"'{phrase.parse.text}' could be from your {place.zone}, or from '{s.seen.word}'."
+            raise ambiguous(phrase.parse, message, f"Add 'from your {place.zone}', or 'from it'.")
 
 
 def _repeated(p: Parse, s: Scope, routine: Routine, index: int) -> ir.Expr:
