@@ -104,7 +104,8 @@ class Ranking:
         self._questions = {entry: {*self._keys(entry.block.name)} for entry in compiled.ruling_entries}
         # The words of a ruling's question that an asker need not have: who asks, and an example.
         self._asides = {
-            entry: {*self._keys(f"{_ASKERS} {''.join(_EXAMPLE.findall(entry.block.name))}")} for entry in self._questions
+            entry: {*self._keys(f"{_ASKERS} {''.join(_EXAMPLE.findall(entry.block.name))}")}
+            for entry in self._questions
         }
         self._worth: dict[Entry, dict[str, float]] = {}
         for entry, question in self._questions.items():

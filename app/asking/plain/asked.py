@@ -254,7 +254,11 @@ class Asker:
         if keys == ("card",):
             return ["hand"]
         persons = frozenset(each.kind.id for each in self._story.cast.persons)
-        kinds = [each for each in tongue.program.kinds.values() if tongue.keys(each.name) in (keys, keys[max(tongue.ends("adjective", noun, 0), default=0) :])]
+        kinds = [
+            each
+            for each in tongue.program.kinds.values()
+            if tongue.keys(each.name) in (keys, keys[max(tongue.ends("adjective", noun, 0), default=0) :])
+        ]
         zones = {zone for kind in kinds[:1] if (zone := self._story.resting_zone(Thing("", kind)))}
         return [each.name for each in zones if each.active and each.holders & persons]
 
@@ -334,7 +338,11 @@ class Asker:
             options = [(*playing, "on", *targets)] if is_aimed else [playing]
             # How a card works in general is not shown by one situation, unless the asker has set that up.
             turns = [*find(ir.If, *runs), *find(ir.Count, *runs)]
-            is_apart = asked.routines and not find(ir.Count, *runs) and asked.routines.isdisjoint(self._tongue.routines_in(*turns))
+            is_apart = (
+                asked.routines
+                and not find(ir.Count, *runs)
+                and asked.routines.isdisjoint(self._tongue.routines_in(*turns))
+            )
             if turns and not is_apart and not (story.facts or story.puts or story.stages):
                 return None
         elif targets and not story.stages:

@@ -227,7 +227,9 @@ class Cast:
             # "2 cards" and "an Action" are amounts. "A mob" is a thing, even if some phrase counts mobs.
             is_counted = keys == ("card",) or keys in tongue.counters or self._is_counted_by_verb(words, at)
             is_unit = any(each > end or (each == end and is_counted) for each in tongue.ends("unit", words, at))
-            is_unit = (is_unit and not (is_card or is_playing)) or (keys == ("card",) and word_at(words, at - 1).isdecimal())
+            is_unit = (is_unit and not (is_card or is_playing)) or (
+                keys == ("card",) and word_at(words, at - 1).isdecimal()
+            )
             if keys in tongue.nouns and not is_unit and not any(each >= end for each in tongue.ends("zone", words, at)):
                 is_square = any(zone.grid and zone.grid.kind == tongue.nouns[keys].id for zone in self._zones())
                 return None if is_square else (tongue.nouns[keys], end + is_card)

@@ -74,14 +74,20 @@ def _gapped(last: Clause, run: Words, verb: Word) -> list[Words]:
     if things_in(run[:1]) and word_at(run, 1).isdecimal():
         return [(run[0], verb, *run[1:])]
     if word_at(run, 0).isdecimal() and not run[1:] and "for" in said[-3:] and not last.is_asked:
-        return [tuple(run[0] if word_at(said, at).isdecimal() and said[at - 1] == "for" else it for at, it in enumerate(said))]
+        return [
+            tuple(
+                run[0] if word_at(said, at).isdecimal() and said[at - 1] == "for" else it for at, it in enumerate(said)
+            )
+        ]
     starts = [at for at in range(2, len(said)) if said[at] == run[0] and run[0] in ("for", "on", "at", "against")]
     return [(*said[:at], *run) for at in starts[-1:] if not last.is_asked]
 
 
 def _described(last: Clause, run: Words) -> list[Words]:
     """ "A Cub and a Toad, both unhurt"."""
-    things = [each for each in last.words if isinstance(each, tuple) or (isinstance(each, Thing) and not each.is_person)][-1:]
+    things = [
+        each for each in last.words if isinstance(each, tuple) or (isinstance(each, Thing) and not each.is_person)
+    ][-1:]
     run = run[is_word(run[0], "both", "all", "each") :]
     return [(each, "is", *run) for each in things if run]
 

@@ -13,7 +13,19 @@ from ....compiler.model.trees import contains, find, steps
 from ....dsl.words import third_person
 from ..phrasing import VITAL
 from .frames import fitted
-from .patterns import Pattern, Thing, Words, common_talk, is_word, key, loosened, rewordings, split_at, things_in, word_at
+from .patterns import (
+    Pattern,
+    Thing,
+    Words,
+    common_talk,
+    is_word,
+    key,
+    loosened,
+    rewordings,
+    split_at,
+    things_in,
+    word_at,
+)
 from .said import IN_PLAY, SOMEWHERE, Answered, Deed, Fact, Put, Said, UnreadError, spoken_of
 from .story import Story
 
@@ -124,7 +136,9 @@ class Listener(Story):
         for heard in (tuple(played) * is_doer, words[:at], *latest):
             alike = [each for each in heard if isinstance(each, tuple) and len({it.kind for it in each}) == 1]
             # One of a list is not "it", if anything else could be.
-            single = [each for each in heard if isinstance(each, Thing) and not each.is_person and each not in (*own, *gone)]
+            single = [
+                each for each in heard if isinstance(each, Thing) and not each.is_person and each not in (*own, *gone)
+            ]
             alike = [each for each in things_in(heard) if each not in single] if single else alike
             others = (*own, *gone, *things_in(alike * (word != "them")))
             things = [each for each in things_in(heard) if not each.is_person and each not in others]
@@ -167,13 +181,18 @@ class Listener(Story):
             elif word == "rival" and (things := things_in(words)):
                 side = things[-1] if things[-1].is_person else things[-1].owner or self.cast.other_than(self.actor())
                 found = tuple(filter(None, [self.cast.other_than(side)]))
-            elif word == "the" and word_at(words, end := max(self.tongue.ends("adjective", words, at + 1), default=-1)) == "1":
+            elif (
+                word == "the"
+                and word_at(words, end := max(self.tongue.ends("adjective", words, at + 1), default=-1)) == "1"
+            ):
                 # "The stunned one".
                 fits = [it.words[0] for it in self.facts if it.words[1:] == ("is", *words[at + 1 : end])]
                 return (*words[:at], *fits, *words[end + 1 :]) if len(fits) == 1 else None
             elif word == "that_number":
                 # "My power is 1. What is it now?"
-                told = [it.words[:-2] for it in self.facts if it.words[-2:-1] == ("is",) and str(it.words[-1]).isdecimal()]
+                told = [
+                    it.words[:-2] for it in self.facts if it.words[-2:-1] == ("is",) and str(it.words[-1]).isdecimal()
+                ]
                 is_sole = len(told) == 1 and not any(stage.deed.aim for stage in self.stages)
                 found = told[0] if is_sole and any(it[:2] == told[0][:2] for it in self.heard) else ()
             elif word == "whichever" and (kind := self.tongue.nouns.get((key(word_at(words, at + 1)),))):
@@ -229,7 +248,11 @@ class Listener(Story):
 
         def is_held(fact: Fact) -> bool:
             attributes = (self.tongue.program.attributes.get(each.name) for each in find(ir.Setup, fact.effect))
-            kept = (each.sort == "counter" or (is_word(each.name, *VITAL) and "has" in fact.words) for each in attributes if each)
+            kept = (
+                each.sort == "counter" or (is_word(each.name, *VITAL) and "has" in fact.words)
+                for each in attributes
+                if each
+            )
             return "no" not in fact.words and (any(kept) or contains(fact.effect, ir.Place))
 
         return [each.words for each in [*filter(is_held, facts)] or facts]
@@ -370,13 +393,21 @@ class Listener(Story):
         if found is None:
             raise UnreadError
         # In "I cast Spark and it hits Ben", the card is not played again.
-        played = {stage.deed.words[1:3] for stage in self.stages if any(map(self.is_fleeting, things_in(stage.deed.words[2:3])))}
+        played = {
+            stage.deed.words[1:3]
+            for stage in self.stages
+            if any(map(self.is_fleeting, things_in(stage.deed.words[2:3])))
+        }
         is_by_card = words[0] == "it" or any(not each.is_person for each in things_in(words[:1]))
         if is_by_card and any(isinstance(each, Deed) and each.words[1:3] in played for each in found):
             raise UnreadError
         self.heard.append(words)
         for each in found:
-            is_choice = each.field in ("choosing", "declining") if isinstance(each, Answered) else isinstance(each, Deed) and each.denied
+            is_choice = (
+                each.field in ("choosing", "declining")
+                if isinstance(each, Answered)
+                else isinstance(each, Deed) and each.denied
+            )
             if is_choice and (self.intended or self.rolls):
                 self.imply_deed()
             self.take(each, is_past, is_late)

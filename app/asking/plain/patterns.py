@@ -35,7 +35,22 @@ Words = tuple[Word, ...]
 # The ends of the runs of words, from a start, that are of a category.
 Ends = Callable[[str, Words, int], Iterable[int]]
 # What joins one clause to another.
-LINKS = {",", "and", "but", "then", "so", "if", "when", "after", "once", "while", "because", "since", "though", "although"}
+LINKS = {
+    ",",
+    "and",
+    "but",
+    "then",
+    "so",
+    "if",
+    "when",
+    "after",
+    "once",
+    "while",
+    "because",
+    "since",
+    "though",
+    "although",
+}
 _PIECE = re.compile(r"\{[^{}]*\}|[\[\],;]|[^\s\[\]{},;]+")
 _SLOT, _WORD = re.compile(r"\{[^{}]*\}"), re.compile(r"[a-z']+")
 _SHORT = {"N": "number", "M": "number", "x": "thing", "y": "thing", "p": "person", "c": "item", "u": "unit"}

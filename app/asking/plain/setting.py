@@ -130,7 +130,11 @@ class Setting:
                 self._named += things_in(words)
         for thing in others:
             is_on_board = (thing.name, _SQUARE) in self.stated and thing not in story.puts
-            if (thing.name, "place") not in taken | settled and not is_on_board and (resting := self._resting_place(thing)):
+            if (
+                (thing.name, "place") not in taken | settled
+                and not is_on_board
+                and (resting := self._resting_place(thing))
+            ):
                 self.places[thing] = resting
         self._introduce(told)
         # A fact that is worked out from others comes after them all.
@@ -200,7 +204,9 @@ class Setting:
         is_priced = self._asked and is_word(self._asked.unit, *PRICES) and thing in self._asked.words and not put
         if is_priced and self.persons and not any(thing in each.words or thing is each.aim for each in self._deeds):
             # A card whose cost is asked is yet to be played.
-            hands = [each for each in self._tongue.zones_for(thing.kind, self.persons[0].kind.type) if each.name == "hand"]
+            hands = [
+                each for each in self._tongue.zones_for(thing.kind, self.persons[0].kind.type) if each.name == "hand"
+            ]
             if hands:
                 return thing.owner or self._story.cast.main(), hands[0].name
         zone = self._story.resting_zone(thing, in_play=bool(put and put.zone == IN_PLAY))
@@ -217,7 +223,9 @@ class Setting:
             is_named = any(each.kind is thing.kind and (each is thing or not each.kind.is_card) for each in self._named)
             is_named = is_named or thing not in self.places or thing.is_standard
             # In a row, each keeps its place among the others.
-            is_named = is_named or (thing.kind.is_card and self.is_in_play(thing) and self._zone(self.places[thing]).ordered)
+            is_named = is_named or (
+                thing.kind.is_card and self.is_in_play(thing) and self._zone(self.places[thing]).ordered
+            )
             groups.setdefault(thing if is_named else (thing.kind, self.places[thing]), []).append(thing)
         for thing, *more in groups.values():
             kind, place = title(self._program, thing.kind.id), self.places.get(thing)

@@ -313,7 +313,11 @@ class Solver:
             if self._story.stages and any(name in spelt(each.words) for each in self._story.stages[-1].after):
                 continue
             is_earned = any(it.deed.routine and it.deed.routine.name == f"#gain {name}" for it in self._story.stages)
-            if is_spent or is_earned or setting.gains(name, [each for each in setting.things if each not in deed.roles.values()]):
+            if (
+                is_spent
+                or is_earned
+                or setting.gains(name, [each for each in setting.things if each not in deed.roles.values()])
+            ):
                 raise DoubtError(f"It does not say what {name} there is to pay with.")
         lines = [*probe.lines, allowed, *[("when", f"{deed.text}.")] * bool(deed.aim)]
         missed = self._missed(probe.run(lines), deed, probe) if deed.aim else ""

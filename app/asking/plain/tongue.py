@@ -110,7 +110,9 @@ class Tongue:
                 at + 1, next((end for end in range(at, len(words)) if not word_at(words, end)), len(words)) + 1
             )
         if category == "uncounted":
-            return range(at, next((end for end in range(at, len(words)) if word_at(words, end).isdecimal()), len(words)) + 1)
+            return range(
+                at, next((end for end in range(at, len(words)) if word_at(words, end).isdecimal()), len(words)) + 1
+            )
         if category in ("start", "end", "stop"):
             is_end = at == len(words) or (category == "stop" and words[at] in LINKS)
             return [at] * (at == 0 if category == "start" else is_end)

@@ -293,12 +293,17 @@ def partitive(p: Parse, s: Scope) -> NounPhrase:
             # "Draw 2 cards, then discard 1".
             if s.last_unit and s.words.lexicon.keys(s.last_unit.tokens) not in s.words.nouns:
                 raise NotMeantError
+            # After "more units than you", "one" is no card at all.
+            if not s.last_unit and s.last_noun and s.last_noun["noun"].arg.type < s.slot:
+                raise NotMeantError
             word = s.last_unit.text if s.last_unit else s.words.kind_names(s.slot)[0]
             return _counted(p, s, Description(s.slot, word, s.fresh(), True))
         with s.setting(mentions=groups):
             if not s.mentions:
                 raise NotMeantError
             them = antecedent(p, s, s.want or s.program.things)
+        if s.slot and them.picked and not s.seen and "hand" in s.words.lexicon.keys(s.said[them.position : p.start]):
+            raise ambiguous(p, f"'{p.text}' could be of '{them.word}', or of the hand.", "Add 'of them', or 'card'.")
         return _counted(p, s, Description(them.type, them.word, s.fresh(), True, base=left_of(them.value, s)))
     is_them = p["things"].text.lower() == "them"
     # After "one of them", "them" is still the group, less that one.

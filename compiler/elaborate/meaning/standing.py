@@ -269,7 +269,8 @@ def _happens_once(edge: Parse, s: Scope) -> bool:
     if moment.arg in ("this", "next"):
         return True
     every = has_word(moment, "each", "every", "a", "any") or any(part.arg == "all" for part in moment.walk())
-    return s.running and not s.lasting and not every
+    is_this_one = s.stays is False and edge.arg == "end" and moment.tokens[0].text.lower() == "the"
+    return (s.running or is_this_one) and not s.lasting and not every
 
 
 @builder

@@ -71,9 +71,16 @@ def _is_generic(phrase: NounPhrase, text: Parse) -> bool:
     return is_narrowed and phrase.parse.tokens[0].text.lower() in ("a", "an") and text.tokens[0].text in ("has", "is")
 
 
+def _is_for_the_game(phrase: NounPhrase, s: Scope, text: Parse) -> bool:
+    """ "For the rest of the game, your units have ..." takes in those to come."""
+    is_group = phrase.bound in ("bare", "all", "the") and phrase.description and not phrase.description.earlier
+    said = " ".join(s.words.lexicon.keys(s.said))
+    return bool(is_group) and text.tokens[0].text == "have" and ("rest of the game" in said or "this game" in said)
+
+
 def bearers_of(phrase: NounPhrase, s: Scope, text: Parse) -> Bearers:
     var = s.fresh()
-    if s.lasting:
+    if s.lasting and not _is_for_the_game(phrase, s, text):
         everywhere = _is_anywhere(text) and phrase.bound in ("bare", "all", "the")
         with s.setting(anywhere=everywhere):
             fixed = fix(phrase, s)
