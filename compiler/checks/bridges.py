@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from itertools import islice
 
 from ..core.footprints import interfere
 from ..model import ir
@@ -52,7 +53,9 @@ def bridges(causes: Causes, likeness: Likeness, suspect: Suspect) -> Iterator[tu
 
     chains: Iterable[tuple[Unit, ...]] = ()
     if suspect.code == "order-conflict":
-        chains = in_turns(between(*each) for each in (own, own[::-1]))
+        chains = islice(in_turns(between(*each) for each in (own, own[::-1])), _MOST_LOOKED_AT)
+        # Rules are there in any case.
+        chains = sorted(chains, key=lambda chain: not any(getattr(each, "kind", None) for each in chain))
     elif suspect.code == "trigger-loop":
         # One on the side may give back what each lap uses up.
         heard = dict.fromkeys(each for text in own for each in following(text))

@@ -48,7 +48,10 @@ def _follows_a_move(causes: Causes, unit: Unit, pick: ir.Pick) -> bool:
     acts = [each for each in causes.nodes(unit) if isinstance(each, ir.Act) and each.span < pick.span]
     names = [*causes.direct_events(acts), *(text.pattern.routines if isinstance(text, ir.Trigger) else ())]
     routines = (causes.program.routines[name] for name in names)
-    return any(each.name == MOVE or (bool(each.block) and MOVE in causes.events(each)) for each in routines)
+    events = {*names}.union(*(causes.events(each) for each in routines if each.block))
+    # Damage does not itself move anything, but a rule may.
+    heard = (each for name in events for each in causes.hearing(name) if not each.kind)
+    return MOVE in events or any(MOVE in causes.events(each) for each in heard)
 
 
 def target_suspects(causes: Causes, unit: Unit) -> Iterator[Suspect]:

@@ -20,7 +20,7 @@ from ..rulings.situations import Situation
 from .casting import Caster
 from .moves import deed_of
 
-_MOST_SQUARES = 80
+_MOST_SQUARES, _MOST_CARDS = 80, 20
 
 
 class Draft(NamedTuple):
@@ -173,6 +173,13 @@ class Editor:
             state.types = state.types | {thing: kind}
             changed = Draft(replace(situation, things=situation.things | {thing: kind}, values=values), state)
             yield self.adopted(changed, self.caster.complete(changed.situation))
+
+    def printed(self, draft: Draft, thing: str) -> Iterator[Draft]:
+        """A thing of a bare kind, as a card of that kind with little text."""
+        kinds = self.program.kinds
+        if not (kind := kinds[draft.situation.things[thing]]).is_card:
+            cards = self.caster.stock.kinds_among(kind.type)[2][:_MOST_CARDS]
+            yield from self.retyped(draft, thing, frozenset([min(cards, key=lambda each: len(kinds[each].parts))]))
 
     def _remade(self, draft: Draft, at: int, **changes: Any) -> Iterator[Draft]:
         situation = self.caster.mover.remade(draft.situation, at, **changes)

@@ -10,6 +10,7 @@ from ...compiler.core import nodes as c
 from ...compiler.model.abilities import Ability
 from ..engine import State
 from ..engine.values import UNLIMITED, capacity, slot_of
+from ..engine.zones import in_play
 from .drafts import Draft
 from .needs import leaves
 from .probing import Reading
@@ -21,6 +22,8 @@ Solving = Callable[[Reading], tuple[Solver, Draft, Scope]]
 
 def endless_texts(readings: Sequence[Reading], solving: Solving) -> list[Ability]:
     """`readings` are all those of a run that met no decision and ran out of steps. None, if it may yet end."""
+    # Each "if you can" that was being tried when the steps ran out is noted last, with no value.
+    readings = [each for each in readings if each.value is not None]
     gates = [(each.gate, bool(each.value)) for each in readings]
     lengths = range(1, len(gates) // (_LAPS + 1) + 1)
     length = next((n for n in lengths if gates[-n * _LAPS :] == gates[-n:] * _LAPS and _fires(readings[-n:])), 0)
@@ -67,6 +70,9 @@ def _is_receding(readings: Sequence[Reading], solving: Solving) -> bool:
 def _has_room(states: Sequence[State], thing: str, name: str) -> bool:
     values = [dict.get(each.values, (thing, name), 0) for each in states]
     if not all(map(is_number, values)) or len(set(values)) == 1 or thing not in states[0].types:
+        return True
+    if not any(in_play(each, thing) for each in states[2:]):
+        # Each lap may make a thing of its own, and be done with it.
         return True
     slot, trend = slot_of(states[-1], thing, name), _trend(values)
     is_capped = slot and (slot.high or states[-1].rules.cells[name].families)

@@ -59,6 +59,7 @@ class Hunt:
         self._best: list[Attempt] = []
         self._values: dict[tuple[str, str], set[int]] = {}
         self._score, self._waited = -99.0, 0
+        self._nearest: tuple[float, Situation | None] = self._score, None
 
     @cached_property
     def focus(self) -> Focus:
@@ -92,7 +93,12 @@ class Hunt:
                 plain = self.suspect
                 starts = tuple(thirds[turn]) if flags_of(plain) else plain.ways or (() if plain.events else plain.units)
                 wider = Caster(self.stock, replace(plain, units=(*plain.units, *thirds[turn]), ways=starts), self.dice)
-                yield Attempt(wider.cast(), Focus(wider))
+                focus = Focus(wider)
+                if self._nearest[1] and plain.code == "order-conflict":
+                    # What opened the first two's gates need not be found again.
+                    yield Attempt(wider.made_legal(self._nearest[1]), focus)
+                else:
+                    yield Attempt(wider.cast(), focus)
             if turn < ways - 1 + _SPARE_CASTS + 6 * bool(self.suspect.plot):
                 yield Attempt(caster.cast(), self.focus)
 
@@ -163,8 +169,10 @@ class Hunt:
         )
         self._waited = 0 if score > self._score else self._waited + 1
         self.is_nearing = score > self._score and (is_met or fired == len(self.suspect.units) or self.tried == 1)
+        if is_met and focus is self.focus and score > self._nearest[0]:
+            self._nearest = score, situation
         self._score = max(self._score, score)
-        course, edges = review.edges() if seen.is_legal else ((attempt.shut, self.tried % 4), iter(()))
+        course, *edges = review.edges() if seen.is_legal else ((attempt.shut, self.tried % 4),)
         course = (
             focus,
             course,
@@ -193,7 +201,9 @@ class Hunt:
                 and (is_met or not review.shut)
             ):
                 self._best.append(attempt)
-                self._push(self._watching(review, edges), Attempt(situation, focus, depth + 1, depth - score))
+                for delay, its in enumerate(edges):
+                    rank = depth - score + _FOR_MEETING * delay
+                    self._push(self._watching(review, its), Attempt(situation, focus, depth + 1, rank))
         return len(review.shut)
 
     def _watching(self, review: Review, situations: Iterator[Situation]) -> Iterator[Situation]:
@@ -203,6 +213,7 @@ class Hunt:
     def _opening(self, review: Review) -> Iterator[Situation]:
         """All the shut gates at once, and then each in each of its ways."""
         yield review.all_opened()
+        yield from review.on_the_brink()
         for key, wishes in review.shut.items():
             review.fell_short = False
             situations = [*islice(review.remedies(wishes), 4)]

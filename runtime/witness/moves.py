@@ -10,7 +10,7 @@ from itertools import product
 from typing import Any, Protocol
 
 from ...compiler.checks.bridges import flags_of
-from ...compiler.checks.causes import Unit
+from ...compiler.checks.causes import Causes, Unit
 from ...compiler.checks.suspects import Suspect
 from ...compiler.model import ir
 from ...compiler.model.abilities import Ability
@@ -80,7 +80,7 @@ class Mover:
         reaching = [stock.users(start, self.in_play) for start in (*starts, *makers)]
         self.users = [unit for each in reaching for unit in each.texts]
         self.bearers = [kind for each in reaching for kind in each.bearers]
-        self.aims = _aims([*suspect.units, *self.users])
+        self.aims = _aims(self.causes, [*suspect.units, *self.users])
         texts = (self.causes.nodes(unit) for unit in (*suspect.units, *self.users))
         self.spends = any(ir.Const((SPENT,)) in nodes for nodes in texts)
         patterns = [getattr(unit.text, "pattern", None) for unit in suspect.units if isinstance(unit, Ability)]
@@ -88,7 +88,7 @@ class Mover:
         self._least = max([1, *(each.minimum for each in patterns if each)])
         limits = (getattr(unit.text, "limit", None) for unit in suspect.units if isinstance(unit, Ability))
         self._occasions = max([1, *(min(each.count, _MOST_OCCASIONS) for each in limits if each and each.op == "nth")])
-        self._own_roles, self._has_patterns = _own_roles(suspect.units), bool(self.aims)
+        self._own_roles, self._has_patterns = _own_roles(suspect.units), any(patterns)
         self._is_plain = True
         self._zones = {
             x.zone
@@ -356,15 +356,20 @@ def _own_roles(units: Iterable[Unit]) -> dict[str, list[str]]:
     return found
 
 
-def _aims(units: Iterable[Unit]) -> dict[tuple[str, str], list[Type]]:
-    """By routine and slot: the types of thing that these texts wait for there."""
+def _aims(causes: Causes, units: Iterable[Unit]) -> dict[tuple[str, str], list[Type]]:
+    """By routine and slot: the types of thing that these texts wait for there, look back for, or watch."""
     aims: dict[tuple[str, str], list[Type]] = {}
-    for text in (unit.text for unit in units if isinstance(unit, Ability)):
-        if isinstance(text, ir.Trigger | ir.Replacement | ir.Permission):
-            for test, routine in product(find(ir.Among, text.pattern.test), text.pattern.routines):
+    for unit in units:
+        text = getattr(unit, "text", None)
+        looking = (each for each in (text, *causes.nodes(unit)) if isinstance(each, ir.History) or each is text)
+        for pattern in filter(None, (getattr(each, "pattern", None) for each in dict.fromkeys(looking))):
+            for test, routine in product(find(ir.Among, pattern.test), pattern.routines):
                 if isinstance(test.items, ir.Field):
                     types = (each.types for each in find(ir.All, test.group)[:1])
                     aims.setdefault((routine, test.items.name), []).extend(types)
+        if isinstance(unit, Ability) and isinstance(text, ir.Watch):
+            for name, op in product(causes.watched(unit), ("gain", "lose", "become", "stop")):
+                aims.setdefault((builtin(op, name), "#subject"), []).extend(x.types for x in find(ir.All, text)[:1])
     return aims
 
 

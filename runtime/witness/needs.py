@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from functools import cache, partial
-from itertools import chain, islice
+from functools import cache, cached_property, partial
+from itertools import chain, islice, product
 from typing import Any, NamedTuple
 
 from ...compiler.checks.causes import Unit
@@ -22,8 +22,9 @@ from ..engine.values import UNLIMITED, capacity, declared, read, slot_of
 from ..rulings.situations import Situation
 from .casting import Caster
 from .drafts import Draft, Editor
-from .probing import MOVES, Gate, Reading
-from .solving import COMPARISONS, Drafts, Scope, Solver, is_number
+from .moves import deed_of
+from .probing import MOVES, Gate, Reading, bindings
+from .solving import COMPARISONS, Drafts, Scope, Solver, bounding, is_number
 
 # Gives the situations that would do, from one that may already have other changes.
 Remedy = Callable[[Solver, Draft, Scope], Drafts]
@@ -53,8 +54,12 @@ def leaves(solver: Solver, draft: Draft, node: c.Expr, scope: Scope, depth: int 
         case c.Op("within", (_, c.Fold("most" | "least") as best)):
             # One more of those that have the most is a tie.
             yield from ((node, scope), (best, scope))
-        case c.Op(op) if op in (*COMPARISONS, "within", "count"):
+        case c.Op(op, operands) if op in (*COMPARISONS, "within", "count"):
             yield node, scope
+            # What is counted must pass tests of its own.
+            counts = (solver.bare(draft, each, scope) for each in (node, *operands))
+            counted = (solver.bare(draft, x.operands[0], its) for x, its in counts if _is_count(x))  # type: ignore[attr-defined]
+            inner = [(x, its) for x, its in counted if isinstance(x, c.Select) and not _is_log(x.items)]
         case c.Read(cell) if cell in solver.program.attributes or cell in ("#inside", "#contents", "#things in play"):
             yield node, scope
         case c.Select(items, var, test) | c.Fold(_, items, var, test):
@@ -65,6 +70,14 @@ def leaves(solver: Solver, draft: Draft, node: c.Expr, scope: Scope, depth: int 
             inner = [(each, scope) for each in args.values()]
     for each, its in inner if depth < _DEEPEST_LEAF else ():
         yield from leaves(solver, draft, each, its, depth + 1)
+
+
+def _is_count(node: c.Expr) -> bool:
+    return isinstance(node, c.Op) and node.op == "count"
+
+
+def _is_log(node: c.Expr) -> bool:
+    return isinstance(node, c.Read) and node.cell == "#log"
 
 
 class Focus:
@@ -87,9 +100,17 @@ class Focus:
         self.branch_wanted, self.is_contested = cache(self._branch_wanted), cache(self._contested)
         texts = [each for each in self.suspect.units if isinstance(each, Ability)]
         accesses = (access for each in texts for access in self.causes.footprint(each, True))
-        self._written = (
-            {each.key for each in accesses if each.mode != "read"} if self.suspect.code == "order-conflict" else None
-        )
+        written = {each.key for each in accesses if each.mode != "read"}
+        written |= {each.text.name for each in texts if isinstance(each.text, ir.Modifier)}
+        self._written = written if self.suspect.code == "order-conflict" else None
+
+    @cached_property
+    def watches(self) -> list[c.Watch]:
+        """The "as soon as" rules that the texts could set off, and that leave the game going."""
+        heard = dict.fromkeys(each for unit in self.suspect.units for each, _ in self.causes.set_off(unit))
+        texts = (self.causes.texts[each] for each in heard if not (each.kind or each.lasting or each.granted))
+        nodes = (self.causes.footprints.book.standing(each) for each in texts if not each.ends_the_game)
+        return [each for each in nodes if isinstance(each, c.Watch)]
 
     def least(self, routine: Routine) -> int:
         """The amount of it that the texts wait for, or 0 if it does not lead to them."""
@@ -154,6 +175,10 @@ class Review:
         self.is_lost = self.fell_short = False
         self._own: list[Reading] = []
         self._others: list[Reading] = []
+        self._first = readings[:1]
+        # A move that was added on the way must be paid for like any other.
+        made = (focus.program.routines.get(deed.routine) for deed in map(deed_of, situation.moves) if deed)
+        self._near = focus.near.union(*(focus.caster.stock.within(x) for x in made if x and x.sort == "action"))
         for reading in readings:
             self._judge(reading)
         for key in self.open:
@@ -204,7 +229,7 @@ class Review:
                 elif is_own:
                     self._own.append(reading)
             return
-        if not (is_own or owner in focus.near):
+        if not (is_own or owner in self._near):
             self._others.append(reading)
             return
         if is_own or (gate.sort == "event" and gate.owner is MOVES) or self.suspect.plot:
@@ -251,7 +276,9 @@ class Review:
         for event in (reading.value or ())[:2]:
             wishes = [*self._effective(solver, draft, node, event, max(least, is_own))]
             self.sure.update([reading.gate] * (event.routine.amount is None or event.amount >= max(least, is_own)))
-            self._want(reading, not wishes, lambda x, d, s, ws=wishes: x.all(d, [partial(w, x, scope=s) for w in ws]))  # type: ignore[misc]
+            # That one move could be paid for does not help the next.
+            is_unpaid = wishes and routine.op == "lose" and getattr(reading.owner, "sort", "") == "action"
+            self._want(reading, not wishes, partial(_granted, wishes), (reading.gate, "unpaid") if is_unpaid else ())
 
     def _effective(self, solver: Solver, draft: Draft, node: c.Propose, event: Event, least: int) -> Iterator[Any]:
         """What keeps an event from changing anything, or from being heard."""
@@ -313,10 +340,29 @@ class Review:
                 solver, draft, scope = self.solver(reading)
                 yield from (each.situation for each in islice(solver.truth(draft, reading.gate.node, scope, False), 2))
 
-    def edges(self) -> tuple[Hashable, Iterator[Situation]]:
-        """How the run went at each edge, and the situations on either side of each."""
+    def on_the_brink(self) -> Iterator[Situation]:
+        """With all that an "as soon as" rule is about one step short of setting it off."""
+        for watch, reading in product(self.focus.watches, self._first):
+            solver, draft, _ = self.solver(reading)
+            scope = Scope({}, bindings(watch))
+            for bind in watch.binds[:1]:
+                for thing in self.situation.things if isinstance(bind.value, c.Select) else ():
+                    # What it is about may rest on what is printed, which a thing of a bare kind lacks.
+                    if thing not in solver.items(draft, bind.value, scope):
+                        cards = solver.edit.printed(draft, thing)
+                        draft = next((x for x in cards if thing in solver.items(x, bind.value, scope)), draft)
+                for thing in solver.items(draft, bind.value, scope):
+                    draft = next(_just_short(solver, draft, watch.test, scope.having(bind.var, thing)), draft)
+            yield from [draft.situation] * (draft.situation is not self.situation)
+
+    def edges(self) -> tuple[Hashable, Iterator[Situation], Iterator[Situation]]:
+        """How the run went at each edge, and the situations on either side of each.
+
+        Those that only make an event someone else's seldom show anything, and come apart.
+        """
         course: set[Hashable] = {(_named(each.gate), bool(each.value)) for each in self._own}
         found: list[Drafts] = []
+        idle: list[Drafts] = []
         seen: set[Hashable] = set()
         for reading in self._own:
             solver, draft, scope = self.solver(reading)
@@ -333,13 +379,15 @@ class Review:
                         )
                     ) not in seen:
                         seen.add(key)
-                        found.append(_either_side(solver, draft, leaf, its, value))
+                        is_whose = reading.gate.sort == "hook" and getattr(leaf, "op", "") == "within"
+                        (idle if is_whose else found).append(_either_side(solver, draft, leaf, its, value))
             for event in (reading.value or ())[:1] if reading.gate.sort == "event" else ():
                 limit = _limit(draft, event)
                 course.add((_named(reading.gate), "room", limit is not None and limit[1] < event.amount))
                 found.append(_at_limits(solver, draft, reading, event, self.suspect))
             self.is_lost |= solver.is_lost
-        return frozenset(course), (each.situation for each in chain(*found))
+        likely = chain(self.on_the_brink(), (each.situation for each in chain(*found)))
+        return frozenset(course), likely, (each.situation for each in chain(*idle))
 
 
 def _named(gate: Gate) -> Hashable:
@@ -357,6 +405,10 @@ def _covering(test: c.Expr, text: ir.Modifier, solver: Solver, draft: Draft, sco
     yield from islice(solver.truth(draft, test, scope, True), 2)
     for each, thing in solver.edit.added(draft, solver.program.attributes[text.name].holders):
         yield from solver.truth(each, test, scope.having(text.var, thing), True)
+
+
+def _granted(wishes: Sequence[Any], solver: Solver, draft: Draft, scope: Scope) -> Drafts:
+    return solver.all(draft, [partial(each, solver, scope=scope) for each in wishes])
 
 
 def _some(node: c.Expr, solver: Solver, draft: Draft, scope: Scope) -> Drafts:
@@ -410,6 +462,14 @@ def _either_side(solver: Solver, draft: Draft, leaf: Any, scope: Scope, value: A
         yield from (each for by in (-1, 1, 2, 5) for each in islice(solver.number(draft, leaf, scope, value + by), 1))
     elif value is not None:
         yield from islice(solver.truth(draft, leaf, scope, not value), 2)
+
+
+def _just_short(solver: Solver, draft: Draft, test: c.Expr, scope: Scope) -> Drafts:
+    for leaf, its in leaves(solver, draft, test, scope):
+        if isinstance(leaf, c.Op) and leaf.op in COMPARISONS:
+            bound = solver.value(draft, leaf.operands[1], its)
+            for aim in bounding(leaf.op, bound, False) if is_number(bound) else ():
+                yield from solver.number(draft, leaf.operands[0], its, aim)
 
 
 def _at_limits(solver: Solver, draft: Draft, reading: Reading, event: Event, suspect: Suspect) -> Drafts:

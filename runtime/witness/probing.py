@@ -161,7 +161,8 @@ class Probing(Machine):
 
     def _note(self, gate: Gate, state: State, env: Env, value: Any) -> None:
         is_given = state.stack[-1].context.given
-        key = gate, bool(value), is_given, env.get("this")
+        # Each move's readings are counted apart.
+        key = gate, bool(value), is_given, env.get("this"), state.stack[0].pc
         if self.readings is not None and self._counts.get(key, 0) < self._kept:
             self._counts[key] = self._counts.get(key, 0) + 1
             then = state.apart(dict(state.values))

@@ -263,7 +263,11 @@ class Solver:
                 name = (self.program.attributes[cell].members or (cell,))[0]
                 things = self.items(draft, items, scope)
                 for each, thing in [(draft, x) for x in things[:2]] or self._grown(draft, items, scope):
-                    yield from self.edit.shifted(each, thing, name, aim - now)
+                    drafts = (x for more in range(4) for x in self.edit.shifted(each, thing, name, aim - now + more))
+                    # A floor may hide how far below it a discount has taken the number.
+                    is_floored = aim > now and cell in self.edit.caster.stock.causes.modifiers
+                    raised = (x for x in drafts if self.value(x, node, scope) != now) if is_floored else ()
+                    yield from [*islice(raised, 1)] or self.edit.shifted(each, thing, name, aim - now)
             case c.Op("count", (items,)):
                 yield from self.sized(draft, items, scope, ceil(aim)) if aim >= 0 else ()
             case c.Op("+" | "-" | "*" | "/" | "min" | "max" as op, sides):
@@ -321,6 +325,8 @@ class Solver:
 
     def _resized(self, draft: Draft, node: c.Expr, scope: Scope, size: int) -> Drafts:
         node, scope = self.bare(draft, node, scope)
+        while not size and isinstance(node, c.Fold) and node.op in ("most", "least"):
+            node, scope = self.bare(draft, node.items, scope)
         members = self.items(draft, node, scope)
         if len(members) > size:
             yield from self.all(draft, [partial(self._parted, thing=x, node=node, scope=scope) for x in members[size:]])
@@ -451,7 +457,10 @@ class Solver:
             case c.Select(inner, var, test):
                 failing = self.truth(draft, test, scope.having(var, thing), False)
                 yield from in_turns((failing, self._parted(draft, thing, inner, scope)))
-            case c.Fold("most" | "least", inner) | c.Op("of type" | "without" | "union", (inner, *_)):
+            case c.Op("of type", (inner,), types):
+                unlike = self.edit.retyped(draft, thing, self.program.things - types)
+                yield from in_turns((self._parted(draft, thing, inner, scope), unlike))
+            case c.Fold("most" | "least", inner) | c.Op("without" | "union", (inner, *_)):
                 yield from self._parted(draft, thing, inner, scope)
             case c.Read("#things" | "#things in play" | "#contents"):
                 kinds = draft.situation.things

@@ -169,7 +169,17 @@ def _departed(p: Parse, s: Scope) -> Parse | None:
         return None
     routines = _looked_back(p["verb"], s.fork(), None, is_tally=True).routines
     is_zoned = bool(noun_phrase(head, s.fork()).type & s.words.zoned)
-    return subject if any(takes_out_of_play(name, s) for name in routines) and is_zoned else None
+    has_left = (takes_out_of_play(name, s) and (is_zoned or _moves_its_subject(name, s)) for name in routines)
+    return subject if any(has_left) else None
+
+
+def _moves_its_subject(name: str, s: Scope, within: tuple[str, ...] = ()) -> bool:
+    routine = s.program.routines[name]
+    if name == MOVE or name in within or routine.subject is None or not routine.block:
+        return name == MOVE
+    subject = ir.Var(routine.roles[routine.subject].name)
+    acts = (act for act in find(ir.Act, routine.body) if act.args[:1] == (subject,))
+    return any(_moves_its_subject(act.routine, s, (*within, name)) for act in acts)
 
 
 @builder
