@@ -4,19 +4,25 @@ from __future__ import annotations
 
 from collections.abc import Callable, Container, Hashable, Iterator, Sequence
 from functools import partial
+from math import inf
 
 from ...dsl.diagnostics import Diagnostic, Span
 from ...dsl.words import listed, with_article
 from ..core import nodes as c
 from ..core.book import Book, Part, Text
+from ..elaborate.staying import stays, ways_to_play
 from ..model import ir
+from ..model.builtins import MOVE
 from ..model.program import Block, Kind, Routine, Type
 from ..model.trees import find
 from ..model.typesets import any_of, shared
-from .limits import Limits
+from .ceilings import ceilings
+from .limits import Limits, is_of_the_rules
 from .possible import Blocked, Walker
 from .ranges import Reader, Things
+from .replaced import can_be_stopped, copies_of
 from .survey import Survey
+from .tally import AN_ACTION, UNCOUNTED, Steps, Tally, is_counted
 from .usage import Resource, Site
 
 CODE = "dead-text"
@@ -51,12 +57,14 @@ class Possibilities:
             key: shared(x for text in its if text.kind for x in text.kind.type) for key, its in self.texts.items()
         }
         self._granting: set[Text] = set()
+        # What one run of each routine, part and text could bring about.
+        self._steps: dict[Hashable, Steps] = {}
         self._start()
 
     def _note_sure_modifiers(self) -> None:
         """Those of the rules that always add to a number, or that alone set a status."""
         (limits := Limits(self.book)).open()
-        for text in (x for x in self.book.texts if not (x.kind or x.lasting or x.granted or x.block.reading)):
+        for text in filter(is_of_the_rules, self.book.texts):
             node = self.book.standing(text)
             if not (
                 isinstance(node, c.Modify) and node.cell in self.program.attributes and isinstance(node.value, c.Const)
@@ -72,7 +80,8 @@ class Possibilities:
     def _start(self) -> None:
         survey, routines = self.survey, [each for each in self.program.routines.values() if each.block]
         called = {block for blocks in survey.usage.calls.values() for block in blocks}
-        for routine in routines:
+        # The set-up is followed first, so that how many things there are is known from the start.
+        for routine in sorted(routines, key=lambda each: each is not survey.game):
             is_said = not survey.whole and routine.block not in called
             if routine.sort == "action" or routine is survey.game or is_said:
                 self.walker.call(routine, {})
@@ -98,6 +107,11 @@ class Possibilities:
             self.limits.leave_loose(self.program.things)
         else:
             self.limits.is_counting = True
+            # An event that no text raises is another finding's concern.
+            events = (x for x in routines if x.sort == "event" and x.block in called)
+            self.walker.awaited = {
+                x for x in (*events, *(x for x in routines if x.sort == "action")) if not self.book.alias(x)
+            }
 
     def _played(self, action: Routine) -> Type:
         roles = (each for each in action.roles if self.book.survey.is_from_play(each.pool) is False)  # type: ignore[attr-defined]
@@ -121,19 +135,22 @@ class Possibilities:
         for _ in range(_MOST_PASSES):
             growth, walker.unpaid = limits.growth, []
             for (routine, tags), args in [*walker.calls.items()]:
+                walker.steps = self._steps[routine, tags] = []
                 walker.run_routine(routine, tags, args)
             for key, parts in self.parts.items():
                 if types := self.types[key] & walker.resolved:
+                    walker.steps = self._steps["part", key] = []
                     walker.run_part(parts[0][0], types)
             for key, texts in self.texts.items():
                 if (bearers := self.bearers(texts[0], self.types[key])) is None or bearers:
                     walker.does = False
+                    walker.steps = self._steps["text", key] = []
                     walker.run_text(texts[0], bearers)
                     # What a like line makes or grants on another card is its own.
                     limits.growth += walker.does and texts[0] not in self._granting
                     self._granting.update(texts * walker.does)
             self._install_twins()
-            walker.blocked = []
+            walker.blocked, walker.steps = [], []
             # Where anything may be so from the start, one pass reaches all the text.
             if limits.growth == growth or limits.is_open:
                 return
@@ -146,8 +163,39 @@ class Possibilities:
         self.limits.growth += not twins <= self.walker.installed
         self.walker.installed |= twins
 
+    def tally(self) -> Tally | None:
+        """Only of a whole game, once it has been followed."""
+        tally, routines = Tally(self.program), self.program.routines
+        tally.steps |= self._steps
+        if self.walker.is_lost or not (self.limits.is_counting and self.walker.can_be_tallied and tally.is_small):
+            return None
+        for routine, tags in self.walker.calls:
+            if ("run", routine) not in tally.steps:
+                tally.add(routine, ("run", routine))
+            tally.add(("run", routine), (routine, tags), is_fork=True)
+            if routine.sort == "action":
+                tally.add(AN_ACTION, routine, is_fork=True)
+        for key in self.parts:
+            for kind in self.types[key]:
+                tally.add(("card", kind), ("part", key))
+        for types in {step for steps in self._steps.values() for step, _ in steps if isinstance(step, frozenset)}:
+            for kind in types:
+                tally.add(types, ("card", kind), is_fork=True)
+        for key, texts in self.texts.items():
+            node = self.book.standing(texts[0])
+            heard = [routines[name] for name in node.pattern.routines] if isinstance(node, c.Hook) else []
+            if not (heard and all(map(is_counted, heard))) or vars(node)["pattern"].by == "unit":
+                tally.add(UNCOUNTED, ("text", key), inf)
+            for routine in heard:
+                tally.add(routine, ("text", key), sum(copies_of(text, self.limits) for text in texts))
+                # To replace each unit of an event is to split it.
+                if vars(node)["pattern"].by == "unit" and vars(node)["stage"] == "replace":
+                    tally.add(routine, routine)
+        return tally if tally.is_small else None
+
     def supply(self, cells: Sequence[str]) -> None:
         for name in cells:
+            self.limits.ceilings.pop(name, None)
             self.limits.change(name, self.program.attributes[name].holders, rises=True, falls=True)
         self.follow()
 
@@ -168,7 +216,15 @@ def dead_text(survey: Survey, book: Book, known: Sequence[Diagnostic]) -> Iterat
     tokens = [name for name in tokens if not survey.whole or _starts_empty(survey, name)]
     given = {name for name in tokens if survey.uses("produces", Resource(survey.program.attributes[name].sort, name))}
     # What no text gives is another finding's concern, and is taken to come from the table.
-    possible.supply([name for name in tokens if name not in given])
+    ungiven, acts = [name for name in tokens if name not in given], vars(book)["survey"].nodes[ir.Act]
+    if possible.limits.is_counting:
+        # A first look shows how often things can happen, which may rule out more. A phrase that is unused adds nothing.
+        offered = {x.topic for act in acts if (x := survey.program.routines[act.routine]).op in ("gain", "become")}
+        possible.supply([name for name in ungiven if name not in offered])
+        if tally := possible.tally():
+            mosts, possible = ceilings(possible.walker, tally), Possibilities(survey, book)
+            possible.limits.tally, possible.limits.ceilings = tally, mosts
+    possible.supply(ungiven)
     lacking = [name for name in tokens if not possible.limits.raised.get(name)]
     if lacking and not possible.limits.is_open:
         possible.supply(lacking)
@@ -233,6 +289,8 @@ class _Report:
             for text in texts:
                 if text.kind and text.home == "play" and self.limits.live.isdisjoint(text.kind.type):
                     faults[text] = partial(self._never_live, text, text.kind)
+                elif text.kind and self._is_fleeting(text, text.kind):
+                    faults[text] = partial(self._gone_too_soon, text)
                 elif is_suspect and self._is_dead(
                     partial(walker.run_text, text, text.kind.type if text.kind else None)
                 ):
@@ -308,6 +366,29 @@ class _Report:
                         [routine.topic],
                     )
                     self.excused.add(card.name)
+
+    def _is_fleeting(self, text: Text, card: Kind) -> bool:
+        """Whether its card is in play only while it is being played, and what it waits for cannot happen then."""
+        tally, book = self.limits.tally, self.possible.book
+        if not (tally and card.is_card and text.home == "play" and isinstance(hook := book.standing(text), c.Hook)):
+            return False
+        heard = [self.program.routines[name] for name in hook.pattern.routines]
+        ways = {way for way, types in self.walker.bringing.items() if card.id in types}
+        could_linger = self.walker.cuts or can_be_stopped(book, self.program.routines[MOVE])
+        return (
+            bool(heard and ways)
+            and not could_linger
+            and hook.stage != "permit"
+            and all(map(is_counted, heard))
+            and ways <= {way for way, role, _ in ways_to_play(self.program) if card.id in role.type}
+            and stays(card, card.parts, self.program) is False
+            and not any(tally.most([*heard, AN_ACTION], way) for way in ways)
+        )
+
+    def _gone_too_soon(self, text: Text) -> None:
+        message = "{} is in play only while it is being played, and what its text waits for cannot happen then."
+        hint = "Keep it in play, or say how long the text lasts, as in 'this turn'."
+        self._add(text.block, text.span, "never-fires", message, hint)
 
     def _never_live(self, text: Text, bearer: Kind) -> None:
         kind = self.program.kinds[bearer.parents[0]] if bearer.is_card else bearer

@@ -14,6 +14,7 @@ from ..model import ir
 from ..model.program import GAME, Routine, Type
 from ..model.typesets import any_of, shared
 from .resources import widest_kinds
+from .tally import Tally
 
 
 class Range(NamedTuple):
@@ -51,6 +52,11 @@ _MOST_RISES = 4
 
 def hull(one: Range, other: Range) -> Range:
     return Range(min(one.low, other.low), max(one.high, other.high))
+
+
+def is_of_the_rules(text: Text) -> bool:
+    """Whether there is always just one of it."""
+    return not (text.kind or text.lasting or text.granted or text.block.reading)
 
 
 class Peaks(dict[Hashable, Any]):
@@ -91,6 +97,10 @@ class Limits:
         self._amongst: dict[tuple[str, Type], tuple[object, list[tuple[Range, Type]]]] = {}
         # By cell, each rule's modifier that is sure to apply to some types: whether it sets or adds, and what.
         self.sure: dict[str, list[tuple[Type, bool, Any]]] = {}
+        # What an earlier and looser look at the whole game has proved: how often things happen, and how high they get.
+        self.tally: Tally | None = None
+        self.ceilings: dict[str, list[tuple[Type, float]]] = {}
+        self.copies_text = bool(vars(book)["survey"].nodes[ir.Imitate])
         self.labelled = cache(self._labelled)
         self._declared, self._bans = cache(self._declarations), cache(self._standing_bans)
         for zone in (each for each in self.zones if each.grid):
@@ -165,6 +175,13 @@ class Limits:
     def is_always_in_play(self, types: Type) -> bool:
         return self.zoned.isdisjoint(types) and not self.book.survey.leaving & types  # type: ignore[attr-defined]
 
+    def is_stored(self, cell: str) -> bool:
+        """Whether it changes only by events of its own."""
+        attribute = self.program.attributes[cell]
+        parts = (x for slot in attribute.slots.values() for x in (slot.base, slot.low, slot.high) if x)
+        is_fixed = all(isinstance(each, ir.Const) for each in parts)
+        return is_fixed and not attribute.members and ("modify", cell) not in self.book.index
+
     def noun(self, types: Type) -> str:
         return listed([each.name for each in widest_kinds(self.program, types)[:3]], "or") or "such thing"
 
@@ -185,7 +202,7 @@ class Limits:
             # While it is being worked out from itself, it may be anything.
             self._ranges[cell] = [(Range(), self.program.attributes[cell].holders)]
             groups = self._declared(cell)
-            for sure, _, _ in self.sure.get(cell, ()):
+            for sure, *_ in (*self.sure.get(cell, ()), *self.ceilings.get(cell, ())):
                 groups = [some for types in groups for some in (types & sure, types - sure) if some]
             self._ranges[cell] = [each for types in groups for each in self._split(cell, types)]
         return self._ranges[cell]
@@ -217,6 +234,7 @@ class Limits:
         lifted = min(allowed.high, base.low + sum(value for _, value in sure))
         least = allowed.low if is_pushed[1] else max(allowed.low, lifted - penalty)
         most = min(allowed.high, inf if is_pushed[0] else max(base.high, self._tops.get(cell, -inf)) + bonus)
+        most = min([most, *(top for its, top in self.ceilings.get(cell, ()) if types <= its and not is_pushed[0])])
         base, most = Range(base.low, max(base.high, lifted)), max(most, lifted)
         return [
             (Range(least if falls or is_pushed[1] else lifted, most if rises or is_pushed[0] else base.high), its)
@@ -253,7 +271,7 @@ class Limits:
         return [
             (text, hook)
             for text, hook in hooks * (not any(hook.allowed for _, hook in hooks))
-            if not (text.kind or text.lasting or text.granted or text.block.reading)
+            if is_of_the_rules(text)
             and isinstance(hook.conditions, c.Const)
             and hook.pattern.minimum <= 1
             and not hook.limit

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable
 from itertools import product
-from math import ceil, inf
+from math import ceil, inf, prod
 from typing import Any
 
 from ...dsl.diagnostics import Span
@@ -13,11 +13,12 @@ from ..core import nodes as c
 from ..core.book import Part, Text
 from ..core.primitives import ABILITIES, THIS_EVENT
 from ..lowering.clauses import needed_roles
-from ..model import ir
 from ..model.builtins import MOVE, builtin
 from ..model.program import GAME, NUMBER, Routine, Type
 from .limits import EITHER, NO, Limits, Peaks, Range
-from .ranges import SURE_TAGS, Deed, Env, Places, Reader, Things, either, joined, rounded
+from .ranges import SURE_TAGS, Deed, Env, Faces, Places, Reader, Things, either, joined, rounded
+from .replaced import largest, preventer, redirects
+from .tally import AN_ACTION, IN_ALL, TO_ONE, Steps
 
 # The engine's own writes that this knows to change no zone and no declared cell.
 _HARMLESS = frozenset(
@@ -49,7 +50,7 @@ class Walker(Reader):
         self.unpaid: list[tuple[Type, str, Routine, Range]] = []
         # Whether anything lets a cost be paid with what the payer does not have.
         self._borrows = False
-        self._redirects = bool(vars(self.book)["survey"].nodes[ir.Redirect])
+        self._redirects = redirects(self.book)
         self._anyone = Things(self.program.things | GAME, 1, 1)
         self._after: Env | None = None
         self._tags: frozenset[str] = frozenset()
@@ -57,7 +58,26 @@ class Walker(Reader):
         self._uses: dict[Routine, Peaks] = {}
         self._caller: c.Propose | None = None
         self._gained: set[str] = set()
+        # How often in one game the text is run, and what one run of it can bring about.
+        self._runs: float = inf
+        self.steps: Steps = []
+        self.can_be_tallied, self.cuts = not self._redirects, False
+        # The events and actions that would happen if only the text that leads to them got through.
+        self.awaited: set[Routine] = set()
+        # By routine, the types that it can put where their text works.
+        self.bringing: dict[Routine | None, Type] = {}
+        self._routine: Routine | None = None
+        # The types for which a card's plain text is resolved.
+        self._users: Type = frozenset()
         self._replaces = any(topic[0] == "replace" for topic in self.book.index)
+
+    @property
+    def times(self) -> float:
+        """How often in one game the present step can be come to."""
+        return self._runs * self._passes()
+
+    def _passes(self, apart_from: str | None = None) -> float:
+        return prod(passes for passes, var in self.loops if var != apart_from)
 
     def block(self, reason: str, span: Span, rules: Iterable[str] = ()) -> None:
         self.blocked.append((reason or "its condition can never hold", span, tuple(rules)))
@@ -80,8 +100,7 @@ class Walker(Reader):
         return any((stage, name) in self.book.index for name in names for stage in ("replace", "before"))
 
     def _note_amount(self, routine: Routine, amount: Any) -> None:
-        most = amount.high if isinstance(amount, Range) and not self._is_altered(routine.name) else inf
-        self.limits.growth += self.limits.amounts.rises(routine, rounded(ceil, most))
+        self.limits.growth += self.limits.amounts.rises(routine, largest(self, routine, amount))
 
     def run_routine(self, routine: Routine, tags: frozenset[str], args: Env) -> Env | None:
         if routine.sort == "action":
@@ -95,9 +114,13 @@ class Walker(Reader):
             args = {**args, routine.roles[routine.amount].name: Range(high=self.limits.amounts[routine])}
         self._tags = tags if routine.sort == "procedure" else frozenset()
         is_counted = routine in self._uses and not self._is_altered(routine.name)
-        self.times = sum(self._uses[routine].values()) if is_counted else 1 if routine.name == "game" else inf
+        self._runs = sum(self._uses[routine].values()) if is_counted else 1 if routine.name == "game" else inf
+        did, self.does, self._routine = self.does, False, routine
         found = self.run(self.book.unit(routine).body, {**args, THIS_EVENT: Deed(routine, args, tags)})
-        self._tags, self.times = frozenset(), inf
+        if routine in self.awaited and (found is not None or self.does):
+            self.awaited.remove(routine)
+            self.limits.growth += 1
+        self._tags, self._runs, self._routine, self.does = frozenset(), inf, None, self.does or did
         return found
 
     def _less_banned_kinds(self, deed: Deed) -> Deed:
@@ -115,8 +138,9 @@ class Walker(Reader):
         return deed
 
     def run_part(self, part: Part, this: Type) -> None:
+        you = Things(self._users, 1, 1) if self.limits.is_counting and self._users else self._anyone
         for key in [("cost", part)] * part.has_cost + [(part,)] * part.runs:
-            self.run(self.book.unit(key).body, {"this": Things(this, 1, 1), "you": self._anyone})
+            self.run(self.book.unit(key).body, {"this": Things(this, 1, 1), "you": you})
 
     def run_text(self, text: Text, this: Type | None) -> None:
         node, self.reason = self.book.standing(text), ""
@@ -143,11 +167,22 @@ class Walker(Reader):
 
     def _heard(self, node: c.Hook, env: Env) -> Env | None:
         pattern, found = node.pattern, []
+        nth = node.limit if node.limit and node.limit.op == "nth" and pattern.by == "event" else None
+        if nth and node.stage != "permit" and (most := self.past(pattern.routines, nth.period).most) < nth.count:
+            self.reason = Range(0, most).short_of(Range(nth.count), f"of them in one {nth.period}")
+            return None
         for routine in (self.program.routines[name] for name in sorted(pattern.routines)):
             if routine.op in ("gain", "become") and not self.limits.raised.get(routine.topic):
                 self.reason = f"nothing gives any {routine.topic}"
                 continue
+            has_happened = node.stage in ("before", "after") and not pattern.attempts
+            if has_happened and routine in self.awaited:
+                self.reason = f"it waits for '{routine.name}', and nothing that would cause that can happen"
+                continue
             deed = heard(self, routine, pattern)
+            if deed and has_happened and routine.op in ("gain", "become") and self.limits.is_counting:
+                given = deed.args["subject"].types & self.limits.raised[routine.topic]
+                deed = deed._replace(args={**deed.args, "subject": Things(given, 1, 1)})
             attribute = self.program.attributes.get(routine.topic)
             if deed and attribute and attribute.sort == "counter" and routine.amount and node.stage == "after":
                 reach = self.limits.of(routine.topic, attribute.holders)
@@ -158,8 +193,24 @@ class Walker(Reader):
             elif deed and routine.sort == "event" and self.limits.is_counting and node.stage != "permit":
                 deed = self._as_raised(deed, pattern)
             deed = deed and deed._replace(has_happened=node.stage == "after" and not pattern.attempts)
-            found.append(self.narrowed(pattern.test, {**env, pattern.var: deed}, True))
+            fitting = self.narrowed(pattern.test, {**env, pattern.var: deed}, True)
+            found.append(None if fitting and has_happened and self._is_banned(fitting[pattern.var]) else fitting)
         return _later(joined(found)) if pattern.routines else env
+
+    def _is_banned(self, deed: Any) -> bool:
+        """Of an event as it is heard, if nothing that a ban looks at can have changed on the way."""
+        if not ((tally := self.limits.tally) and isinstance(deed, Deed)):
+            return False
+        cells = {cell for each in deed.args.values() if isinstance(each, Things) for cell in each.facts}
+        changes = [each for each in self.program.routines.values() if each.topic in cells]
+        is_steady = all(self.limits.is_stored(cell) for cell in cells) and not tally.most(changes, deed.routine)
+        # What happens in the same clause could change it too.
+        allowed, rules = (
+            self.unbanned(deed) if not cells or (is_steady and tally.is_only_chosen(deed.routine)) else (deed, [])
+        )
+        if allowed is None:
+            self.reason = f"what it waits for is forbidden by {listed(dict.fromkeys(rules))}"
+        return allowed is None
 
     def _as_raised(self, deed: Deed, pattern: c.Pattern) -> Deed:
         """With only the things and amounts that some text gives it. One that nothing raises is another's concern."""
@@ -182,6 +233,8 @@ class Walker(Reader):
         if (inner := self.narrowed(node.covers, {**env, node.var: Things(holders, 1, 1)}, True)) is None:
             self.block(self.reason, node.span)
             return
+        if attribute and node.op == "+" and self._is_nothing(node.value, inner, node.span):
+            return
         self.does, covered = True, inner[node.var].types if isinstance(inner.get(node.var), Things) else holders
         is_self = (
             isinstance(node.covers, c.Op) and node.covers.op == "within" and isinstance(node.covers.operands[1], c.Var)
@@ -198,6 +251,15 @@ class Walker(Reader):
             self.supplied.add(node.cell)
         for part in node.parts:
             self.run_part(part, covered)
+
+    def _is_nothing(self, amount: c.Expr, env: Env, span: Span) -> bool:
+        """Of an amount that is worked out. A printed 0 is plain for all to see."""
+        is_nothing = any(isinstance(x, c.Read) for x in c.walk(amount)) and self.number(amount, env) == NO
+        if is_nothing:
+            counts = (x.operands[0] for x in c.walk(amount) if isinstance(x, c.Op) and x.op == "count")
+            whys = (x.why.format("such thing") for each in counts if (x := self.things(each, env)) and x.is_empty)
+            self.block(next(filter(None, whys), "its amount always comes to 0"), span)
+        return is_nothing
 
     def run(self, node: c.Statement | None, env: Env) -> Env | None:
         """The names afterwards, or None if it cannot be got through."""
@@ -226,21 +288,27 @@ class Walker(Reader):
                     self.block(reason, _span_of(otherwise))
                 return joined(self.run(x, its) for x, its in ((then, passing), (otherwise, failing)) if its is not None)
             case c.Loop(head, test, body):
+                left = env.get(_countdown(node))
+                passes = max(1, rounded(ceil, left.high)) if isinstance(left, Range) and left.low >= 0 else inf
                 env = _loosened(_later(env) or {}, node)
-                self._repeat(inf, c.Seq((head, c.If(c.Op("or", (test, c.Var("?"))), body))), env)
+                self._repeat(passes, c.Seq((head, c.If(c.Op("or", (test, c.Var("?"))), body))), env)
                 return _loosened(_later(env) or {}, node)
             case c.Each(var, items, body):
                 if (things := self.things(items, env)) and things.is_empty:
                     self.block(things.why.format("such thing"), node.span)
                     return env
+                name = var if things and things.most < inf and things.is_distinct else ""
                 env = _loosened(_later(env) or {}, node)
                 member = things and things.one._replace(facts=things.facts if _is_one_clause(body) else {})
-                self._repeat(things.most if things else inf, body, {**env, var: member})
+                self._repeat(things.most if things else inf, body, {**env, var: member}, name)
+            case c.Choose(var, c.Offer(options=options, style="dice")):
+                return {**env, var: faces if isinstance(faces := self.value(options, env), Faces) else None}
             case c.Choose(var, offer):
                 options = self.things(offer.options, env) if offer.style == "things" else None
                 most = self.number(offer.most, env).high if offer.most else Range().high
                 return {**env, var: options and options._replace(least=0, most=min(options.most, most))}
-            case c.Raise(events, result):
+            case c.Raise(events, result, stage):
+                self.steps += [(AN_ACTION, self._passes())] * (stage == "permit")
                 self._after = env = dict(env)
                 self.value(events, env)
                 self._gained.clear()
@@ -252,31 +320,40 @@ class Walker(Reader):
                 return after and {**after, done or "": EITHER}
             case c.Within(_, body):
                 return _loosened(self.run(body, env) or env, node)
-            case c.Call(sort, target):
+            case c.Call(sort, target, args):
                 things = self.things(target, env) if sort != "unit" else Things(frozenset())
                 self._resolve(things.types if things else self.program.things)
+                if sort != "unit":
+                    things = things or Things(self.program.things)
+                    self.steps.append((things.types, self._passes() * max(1, things.most)))
+                    you = self.things(args.get("you", c.NOBODY), env)
+                    users = (you if you and you.least == you.most == 1 else self._anyone).types
+                    self.limits.growth += not users <= self._users
+                    self._users |= users
                 return _later(env)
             case c.Install(lasting):
                 self._install(lasting)
                 return _later(env)
             case c.Write(_, op, operands):
                 self.is_lost |= op not in _HARMLESS
+                self.can_be_tallied &= op not in ("owe", "imitate") and (op != "open" or bool(node.key[1]))
                 self.limits.growth += op == "lend" and not self._borrows
                 self._borrows |= op == "lend"
                 self.does |= op not in _BOOKKEEPING
                 [self.value(each, env) for each in operands]
                 return _later(env)
             case c.Stop(status):
+                self.cuts |= status == "cut"
                 self.does |= status not in ("refused", "unmet", "situation")
                 return None
             case _:
                 self.is_lost = True
         return env
 
-    def _repeat(self, passes: float, body: c.Statement, env: Env) -> None:
-        times, self.times = self.times, self.times * passes
+    def _repeat(self, passes: float, body: c.Statement, env: Env, var: str = "") -> None:
+        loops, self.loops = self.loops, (*self.loops, (passes, var))
         self.run(body, env)
-        self.times = times
+        self.loops = loops
 
     def _resolve(self, types: Type) -> None:
         self.does = True
@@ -295,6 +372,8 @@ class Walker(Reader):
     def proposed(self, node: c.Propose, env: Env) -> Any:
         """An event is taken to happen wherever it is made."""
         routine, args = node.routine, self._arguments(node.args, env)
+        named = (args.get(x.name) for x in routine.roles if x.type <= self.program.things | GAME and not x.group)
+        events = prod(max(1, x.most) if isinstance(x, Things) else inf for x in named)
         for role in (each for each in routine.roles if each.name in needed_roles(routine, has_destination=False)):
             things = args[role.name] if isinstance(args[role.name], Things) else Things(role.type)
             if things.is_empty:
@@ -306,9 +385,10 @@ class Walker(Reader):
             after, self._after = self._after, args
             caller, self._caller = self._caller, node
             # A phrase of a phrase is not counted, since its callers are not told apart.
-            times, self.times = self.times, inf if caller else self.times
+            runs, self._runs = self._runs, inf if caller else self._runs
+            loops, self.loops = self.loops, (*((passes, "") for passes, _ in self.loops), (events, ""))
             self.proposed(alias, args)
-            self._caller, self.times = caller, times
+            self._caller, self._runs, self.loops = caller, runs, loops
             self._tags, self._after = outer, self._after and after
             return None
         allowed, rules = self.unbanned(Deed(routine, args, node.tags | self._tags))
@@ -319,7 +399,17 @@ class Walker(Reader):
             )
         if routine.op == "lose" and self._is_strict and not self._can_pay(node, args, env):
             return None
-        self.does = True
+        amount = None if routine.amount is None else routine.roles[routine.amount].name
+        if rule := preventer(self, Deed(routine, args, node.tags | self._tags)):
+            self.block(f"{rule} prevents all of it", node.span, [rule])
+        elif amount and routine.op != "set" and args[amount] == NO and not self._is_altered(routine.name):
+            self.does |= not self._is_nothing(node.args[amount], env, node.span)
+        elif routine.op in ("lose", "stop") and self._has_none(routine, args["subject"]):
+            self.block(f"it takes {routine.topic} from what never has that", node.span)
+        else:
+            self.does = True
+        if self.limits.is_counting:
+            self._tally(node, events, args[amount] if amount else None)
         if node.held:
             self._install(node.held.lasting)
         if routine.sort == "builtin":
@@ -329,6 +419,27 @@ class Walker(Reader):
                 self.limits.growth += self._uses.setdefault(routine, Peaks()).rises((self._caller, node), self.times)
             self.call(routine, args, node.tags | self._tags)
         return None
+
+    def _has_none(self, routine: Routine, things: Things) -> bool:
+        sort = self.program.attributes[routine.topic].sort
+        is_judged = (
+            self.limits.is_counting and sort != "number" and not (self._is_strict or self._is_altered(routine.name))
+        )
+        floors = (getattr(each.low, "value", -1) for each in self.book.all_bounds(routine.topic) if sort == "counter")
+        return is_judged and self.limits.of(routine.topic, things.types) == NO and all(each >= 0 for each in floors)
+
+    def _tally(self, node: c.Propose, events: float, amount: Any) -> None:
+        routines = [node.routine]
+        if node.routine.op == "set":
+            names = (builtin(op, node.routine.topic) for op in ("gain", "lose"))
+            routines = [self.program.routines[name] for name in names if name in self.program.routines]
+        for routine in routines:
+            self.steps.append((routine, self._passes() * events))
+            most = largest(self, routine, None if node.routine.op == "set" and routine.op == "lose" else amount)
+            if routine.amount is not None and most > 0:
+                subject = getattr(node.args.get("subject"), "name", None)
+                self.steps.append(((IN_ALL, routine), most * self._passes() * events))
+                self.steps.append(((TO_ONE, routine), most * self._passes(apart_from=subject)))
 
     def _can_pay(self, node: c.Propose, args: Env, env: Env) -> bool:
         routine, amount = node.routine, node.args["amount"]
@@ -357,6 +468,8 @@ class Walker(Reader):
             is_nowhere = isinstance(args["to"], Things) and args["to"].is_empty
             for zone in args["to"].zones if isinstance(args["to"], Places) else () if is_nowhere else limits.held:
                 limits.hold(zone, types)
+                if any(each.active for each in self.program.zones[zone]):
+                    self.bringing[self._routine] = self.bringing.get(self._routine, frozenset()) | types
             if op == "create":
                 count = args["count"].high if isinstance(args.get("count"), Range) else inf
                 is_exact = count > 0 and not self._is_altered(routine.name, MOVE)
@@ -364,7 +477,7 @@ class Walker(Reader):
             limits.leave_loose(types if op == "create" and not isinstance(args["to"], Places) else frozenset())
         elif op in ("gain", "lose", "set", "become", "stop"):
             attribute = self.program.attributes[routine.topic]
-            is_exact = attribute.sort == "number" and not self._redirects
+            is_exact = (attribute.sort == "number" or limits.is_counting) and not self._redirects
             is_clearing = op == "set" and attribute.sort == "counter" and args["amount"] == NO
             is_nothing = op == "gain" and isinstance(args["amount"], Range) and args["amount"].high <= 0
             rises = op in ("gain", "become", "set") and not is_clearing
@@ -422,6 +535,17 @@ def _loosened(env: Env, node: c.Statement) -> Env:
     """Without the names that a loop may set again."""
     bound: set[Hashable] = {vars(each).get(key) for each in c.walk(node) for key in ("var", "result", "done")}
     return {"": None, **{name: its for name, its in env.items() if name not in bound}}
+
+
+def _countdown(loop: c.Loop) -> str:
+    """The name, if any, that each pass takes 1 from, until it is 0."""
+    tests = loop.test.operands if isinstance(loop.test, c.Op) and loop.test.op == "and" else (loop.test,)
+    match loop.body:
+        case c.Seq((c.Let(name, c.Op("-", (c.Var(same), c.Const(1)))), *_)) if name == same:
+            is_tested = any(isinstance(each, c.Var) and each.name == name for each in tests)
+            is_alone = sum(vars(each).get("var") == name for each in c.walk(loop)) == 1
+            return name if is_tested and is_alone and not _has_effect(loop.head) else "?"
+    return "?"
 
 
 def _is_one_clause(body: c.Statement) -> bool:

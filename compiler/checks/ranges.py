@@ -6,6 +6,7 @@ None is any value at all, and is what everything unknown comes to. So "never" is
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
+from fractions import Fraction
 from math import ceil, floor, inf
 from typing import Any, NamedTuple
 
@@ -14,6 +15,7 @@ from ..model.builtins import FREE_OF_COST, FROM_ELSEWHERE
 from ..model.program import GAME, THE_GAME, Routine, Type
 from ..model.typesets import any_of
 from .limits import EITHER, NO, YES, Limits, Range, hull
+from .tally import IN_ALL, is_counted
 
 _DEEPEST = 8
 _NEGATED = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
@@ -31,6 +33,7 @@ class Things(NamedTuple):
     most: float = inf
     facts: Mapping[str, Range] = {}
     why: str = ""
+    is_distinct: bool = False
 
     @property
     def is_empty(self) -> bool:
@@ -50,6 +53,19 @@ class Deed(NamedTuple):
     args: Mapping[str, Any]
     tags: frozenset[str] | None = None
     has_happened: bool = False
+
+
+class Faces(NamedTuple):
+    """Some of the numbers in a range."""
+
+    numbers: Range
+
+
+class Past(NamedTuple):
+    """At `most` so many events, whose amounts come to at most the `total`."""
+
+    most: float = inf
+    total: float = inf
 
 
 class Same(NamedTuple):
@@ -90,8 +106,8 @@ class Reader:
     def __init__(self, limits: Limits) -> None:
         self.limits, self.book, self.program = limits, limits.book, limits.program
         self.reason, self._depth = "", 0
-        # How often, in one game, the core that is being read can be come to.
-        self.times: float = inf
+        # The loops around the core that is being read: how many passes each has, and its name for each pass's own thing.
+        self.loops: tuple[tuple[float, str], ...] = ()
         limits.evaluate = lambda node, kinds: self.number(node, {"this": Things(kinds, 1, 1)})
 
     def number(self, node: c.Expr, env: Env) -> Range:
@@ -142,11 +158,13 @@ class Reader:
                 return self._counted(items, kept._replace(least=0, most=min(found.most, kept.most and inf)))
             case c.Select(items) | c.Fold("most" | "least", items) | c.Open(c.Offer(options=items, style="things")):
                 found = self.value(items, env)
-                return found._replace(least=0) if isinstance(found, Things) else None
+                return found._replace(least=0) if isinstance(found, Things) else found if type(found) is Past else None
+            case c.Open(c.Offer(options=options, style="dice")):
+                return found if isinstance(found := self.value(options, env), Faces) else None
             case c.Fold(op, items, var, each):
                 found = self.things(items, env)
-                times, self.times = self.times, inf
-                values, self.times = self.value(each, {**env, var: found and found.one}), times
+                loops, self.loops = self.loops, ((inf, ""),)
+                values, self.loops = self.value(each, {**env, var: found and found.one}), loops
                 return self._summed(values, found) if op == "sum" else None
             case c.Apply(define, args) if define in self.program.definitions and self._depth < _DEEPEST:
                 self._depth += 1
@@ -162,7 +180,7 @@ class Reader:
         while isinstance(source, c.Select) or (isinstance(source, c.Op) and source.op == "of type"):
             source = source.items if isinstance(source, c.Select) else source.operands[0]
         if isinstance(source, c.Read) and source.cell in _GROUPS and isinstance(found, Things) and found.types:
-            return found._replace(most=min(found.most, self.limits.population(found.types)))
+            return found._replace(most=min(found.most, self.limits.population(found.types)), is_distinct=True)
         return found
 
     def _arguments(self, args: Mapping[str, c.Expr], env: Env) -> Env:
@@ -187,7 +205,11 @@ class Reader:
                 "*": lambda: first.times(last),
                 "min": lambda: Range(min(first.low, last.low), min(first.high, last.high)),
                 "max": lambda: Range(max(first.low, last.low), max(first.high, last.high)),
+                "/": lambda: (
+                    first.times(Range(*[1 / Fraction(last.low)] * 2)) if 0 < last.low == last.high < inf else None
+                ),
                 "settled": lambda: first,
+                "range": lambda: Faces(Range(first.low, last.high)),
                 **dict.fromkeys(
                     ("whole", "floor", "ceiling"), lambda: Range(rounded(floor, first.low), rounded(ceil, first.high))
                 ),
@@ -195,6 +217,10 @@ class Reader:
             return results[op]() if op in results else None
         if op == "of type":
             return self._among(first if isinstance(first, Things) else Things(key), key)
+        if op == "only" and isinstance(first, Faces):
+            return first.numbers
+        if op == "count" and isinstance(first, Past):
+            return Range(0, first.most)
         if op == "count":
             return Range(first.least, 0 if first.is_empty else first.most) if isinstance(first, Things) else Range(0)
         if op in ("enough", "first", "last", "without") and isinstance(first, Things):
@@ -208,12 +234,22 @@ class Reader:
         why = things.why.format(self.limits.noun(types)) if not kept else things.why
         return things._replace(types=kept, least=things.least * (things.types <= types), why=why)
 
+    def past(self, names: Iterable[str], period: str) -> Past:
+        routines, tally = [self.program.routines[name] for name in names], self.limits.tally
+        if not (tally and all(map(is_counted, routines))):
+            return Past()
+        has_amounts = all(each.amount is not None for each in routines)
+        total = tally.in_one([(IN_ALL, each) for each in routines], period) if has_amounts else inf
+        return Past(tally.in_one(routines, period), total)
+
     def _read(self, node: c.Read, env: Env) -> Any:
         limits, cell = self.limits, node.cell
         if cell in ("#things", "#things in play"):
             return self._among(
                 Things(limits.in_play if cell != "#things" else node.key, why="no {} is ever in play"), node.key
             )
+        if cell == "#log":
+            return self.past(*node.key[:2])
         if cell not in (*_READS, *self.program.attributes):
             return None
         first = self.value(node.operands[0], env)
@@ -233,6 +269,8 @@ class Reader:
             zone, most = min(first.zones), limits.capacity(min(first.zones)) if isinstance(first, _One) else inf
             why = f"no {{}} is ever in the {zone.replace('{', '{{').replace('}', '}}')}"
             return Things(any_of(limits.held[each] for each in first.zones), 0, most, why=why)
+        if cell == "#amount" and isinstance(first, Past):
+            return Range(0, first.total)
         if cell == "#amount" and isinstance(first, Deed):
             return first.args.get("amount" if first.routine.sort == "builtin" else "#amount")
         if cell in ("#subject", "#role") and isinstance(first, Deed):
@@ -403,13 +441,9 @@ class Reader:
         if (found := self.number(node, env)).within(wanted).is_empty:
             counted = node.operands[0] if isinstance(node, c.Op) and node.op == "count" else None
             things = self.things(counted, env) if counted else None
-            what = (
-                ("at once" if node.cell[0] == "#" else f"{node.cell} in all")
-                if isinstance(node, c.Read)
-                else "things there"
-                if counted
-                else "in all"
-            )
+            what = "things there" if things else "of them" if counted else "in all"
+            if isinstance(node, c.Read) and not isinstance(self.value((*node.operands, node)[0], env), Past):
+                what = "at once" if node.cell[0] == "#" else f"{node.cell} in all"
             self.reason = (
                 things.why.format("such thing") if things and things.is_empty else found.short_of(wanted, what)
             )

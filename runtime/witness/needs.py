@@ -452,7 +452,7 @@ def _either_side(solver: Solver, draft: Draft, leaf: Any, scope: Scope, value: A
     ):
         left, right = leaf.operands
         for by in (-1, 0, 1):
-            yield from islice(solver.number(draft, left, scope, bound + by), 1)
+            yield from islice(solver.number(draft, left, scope, bound + by), 3 if by > 0 and not bound else 1)
         if is_number(own := solver.value(draft, left, scope)):
             yield from (each for by in (-1, 0, 1) for each in islice(solver.number(draft, right, scope, own + by), 1))
     elif type(value) is tuple:

@@ -161,8 +161,10 @@ class Probing(Machine):
 
     def _note(self, gate: Gate, state: State, env: Env, value: Any) -> None:
         is_given = state.stack[-1].context.given
-        # Each move's readings are counted apart.
-        key = gate, bool(value), is_given, env.get("this"), state.stack[0].pc
+        # The last of several payments is the one that may fall short.
+        paid = value[0] if gate.sort == "event" and value and value[0].routine.op == "lose" else None
+        purse = paid and paid.subject and dict.get(state.values, (paid.subject[0], paid.routine.topic))
+        key = gate, bool(value), is_given, env.get("this"), purse
         if self.readings is not None and self._counts.get(key, 0) < self._kept:
             self._counts[key] = self._counts.get(key, 0) + 1
             then = state.apart(dict(state.values))

@@ -263,11 +263,12 @@ class Solver:
                 name = (self.program.attributes[cell].members or (cell,))[0]
                 things = self.items(draft, items, scope)
                 for each, thing in [(draft, x) for x in things[:2]] or self._grown(draft, items, scope):
-                    drafts = (x for more in range(4) for x in self.edit.shifted(each, thing, name, aim - now + more))
+                    drafts = [*self.edit.shifted(each, thing, name, aim - now)]
+                    yield from drafts
                     # A floor may hide how far below it a discount has taken the number.
-                    is_floored = aim > now and cell in self.edit.caster.stock.causes.modifiers
-                    raised = (x for x in drafts if self.value(x, node, scope) != now) if is_floored else ()
-                    yield from [*islice(raised, 1)] or self.edit.shifted(each, thing, name, aim - now)
+                    for more in range(1, 4) if aim > now and cell in self.edit.caster.stock.causes.modifiers else ():
+                        if drafts and self.value(drafts[0], node, scope) == now:
+                            yield from (drafts := [*self.edit.shifted(each, thing, name, aim - now + more)])
             case c.Op("count", (items,)):
                 yield from self.sized(draft, items, scope, ceil(aim)) if aim >= 0 else ()
             case c.Op("+" | "-" | "*" | "/" | "min" | "max" as op, sides):

@@ -193,6 +193,73 @@ CASES = {
         "stunt Dud: Gain 1 ore for each bar you have.",
         "stunt Mine: Gain 1 ore.",
     ),
+    "more than the dice can show": ("dead-text", "stunt Dud: Roll 2d4. If it is 9 or more, gain 1 medal.", ("9", "8")),
+    "a hit larger than any, with all that adds to it": (
+        "dead-text",
+        "module Dud: Whenever you take 4 or more damage, gain 1 medal.\n"
+        "module Crack: If a pilot would take damage, increase that damage by 1.",
+        ("4 or", "3 or"),
+    ),
+    "an amount that is always 0": (
+        "dead-text",
+        "stunt Dud: Gain 1 medal for each stunt in your hull.",
+        ("stunt in", "module in"),
+    ),
+    "a status that its kind never gets": (
+        "dead-text",
+        "extend kind card:\n    status bent\nstunt Bend: Each stunt in your void becomes bent.\n"
+        "stunt Dud: If there is a bent module in your hull, gain 1 medal.",
+        ("Each stunt in your void", "Each card in your hull"),
+    ),
+    "a cure for what its kind never gets": (
+        "dead-text",
+        "extend kind card:\n    status bent\nstunt Bend: Each stunt in your void becomes bent.\n"
+        "stunt Dud: Each module in your hull stops being bent.",
+        ("Each stunt in your void", "Each card in your hull"),
+    ),
+    "always prevented": (
+        "target-forbidden",
+        "stunt Dud: Take 2 damage.\nrule Foam: If a pilot would take damage, prevent it.",
+        ("If a pilot", "If a stalled pilot"),
+    ),
+    "an event that only it could lead to": (
+        "never-produced",
+        "extend kind pilot:\n    counter ore\nevent {pilot} digs\nstunt Pick: If you have an ore, you dig.\n"
+        "module Dud: Whenever you dig, gain 1 ore.",
+        "stunt Mine: Gain 1 ore.",
+    ),
+    "a trigger on what is banned": (
+        "dead-text",
+        "rule Limp: Stalled pilots can't play cards.\nmodule Dud: Whenever a stalled pilot plays a card, gain 1 medal.",
+        "stunt Dive: Become stalled.",
+    ),
+    "more deeds than fit in a turn": (
+        "dead-text",
+        "module Dud: At the end of your turn, if you have played 2 or more cards this turn, gain 1 medal.",
+        "stunt Rush: Take an action.",
+    ),
+    "a second time that never comes": (
+        "dead-text",
+        "module Dud: The second time you repair each turn, gain 1 fuel.",
+        ("each turn", "each game"),
+    ),
+    "more than one turn gives": (
+        "dead-text",
+        f"{HEAT}action {{pilot}} stokes: Gain 4 heat.\n"
+        "rule Cool: At the end of each turn, each pilot loses all their heat.",
+        ("each pilot loses", "each stalled pilot loses"),
+    ),
+    "more than a rule lets stand": (
+        "dead-text",
+        f"{HEAT}action {{pilot}} stokes: Gain 2 heat.\n"
+        "rule Vent: As soon as a pilot has 3 or more heat, that pilot loses all their heat.",
+        ("Gain 2", "Gain 3"),
+    ),
+    "more than ends the game": (
+        "dead-text",
+        "stunt Dud: If you have 10 or more medals, gain 1 fuel.",
+        "stunt Prize: Gain 2 medals.",
+    ),
     "supplies in a circle": (
         "never-produced",
         "extend kind pilot:\n    counter ore\n    counter bar\n"
@@ -220,3 +287,17 @@ def test_text_that_is_not_given_might_make_anything_possible_but_passing_a_cap()
     gap = '\nstunt Smudge: gap: "the card is cut off"'
     assert found_in(CASES["too dear"][1] + gap) == []
     assert [each.code for each in found_in(CASES["above a cap"][1] + gap)] == ["dead-text"]
+
+
+def test_a_trigger_is_dead_on_a_card_that_is_in_play_only_while_it_is_played():
+    world = WORLD.replace(
+        "    If the card is a module, put it into your hull.\n    Otherwise, put it into your void.\n"
+        "    Resolve the card.",
+        "    Put the card into your hull. Resolve the card.\n    If the card is a stunt, put it into your void.",
+    )
+
+    def codes(text):
+        return [each.code for each in flow_findings(compile_text(text, world).program) if "Dud" in each.rules]
+
+    assert codes("stunt Dud: Whenever a pilot repairs, gain 1 medal.\n") == ["never-fires"]
+    assert codes("stunt Dud: Take 1 damage. Whenever a pilot takes damage, gain 1 medal.\n") == []

@@ -1,0 +1,134 @@
+"""How high a counter can get, where its supply is limited, or where a rule steps in once it is so high."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from math import inf
+from typing import NamedTuple
+
+from ..core import nodes as c
+from ..model import ir
+from ..model.builtins import builtin
+from ..model.program import GAME, THE_GAME, Routine, Type
+from ..model.typesets import any_of
+from .limits import Range, is_of_the_rules
+from .ranges import Env, Reader, Things
+from .replaced import can_be_stopped
+from .tally import TO_ONE, Tally
+
+_DEEPEST = 3
+
+
+class Check(NamedTuple):
+    """A rule that leaves none of some types with more than so much: at the `edge` of a period, or else at once."""
+
+    cell: str
+    types: Type
+    most: float
+    edge: Routine | None
+
+
+def ceilings(reader: Reader, tally: Tally) -> dict[str, list[tuple[Type, float]]]:
+    program, found = reader.program, dict[str, list[tuple[Type, float]]]()
+    checks = [*_checks(reader)]
+    for name, attribute in program.attributes.items():
+        bases = [each.base or ir.ZERO for each in attribute.slots.values()]
+        if not (attribute.sort == "counter" and bases and reader.limits.is_stored(name)):
+            continue
+        start, gains = max(vars(each)["value"] for each in bases), [(TO_ONE, program.routines[builtin("gain", name)])]
+        mosts = [(attribute.holders, start + tally.in_one(gains, "game"))]
+        for _, types, most, edge in (each for each in checks if each.cell == name):
+            if edge:
+                # Other text at that edge may come after the rule one time, and before it the next.
+                mosts.append((types, max(start, most) + tally.in_one(gains, edge.topic) + tally.most(gains, edge)))
+            elif start <= most:
+                mosts.append((types, most + tally.at_once(gains)))
+        if finite := [each for each in mosts if each[0] and each[1] < inf]:
+            found[name] = finite
+    return found
+
+
+def _checks(reader: Reader) -> Iterator[Check]:
+    program = reader.program
+    for node in (reader.book.standing(text) for text in reader.book.texts if is_of_the_rules(text)):
+        if isinstance(node, c.Modify) or node.limit or not isinstance(node.conditions, c.Const):
+            continue
+        if isinstance(node, c.Watch) and not node.binds[1:]:
+            var, items = (node.binds[0].var, node.binds[0].value) if node.binds else ("", c.Const((THE_GAME,)))
+            yield from _applied(reader, c.Select(items, var, node.test), var, node.body, None)
+        elif isinstance(node, c.Hook) and node.stage == "after" and getattr(node.pattern.test, "value", None) is True:
+            edges = (x for x in map(program.routines.__getitem__, node.pattern.routines) if x.op in ("start", "end"))
+            steps = _flat(node.body)
+            lets = {each.var: each.value for each in steps if isinstance(each, c.Let)}
+            for edge in edges:
+                for each in (x for x in steps if isinstance(x, c.Each)):
+                    items = lets.get(each.items.name, each.items) if isinstance(each.items, c.Var) else each.items
+                    yield from _applied(reader, items, each.var, each.body, edge)
+
+
+def _flat(body: c.Statement) -> list[c.Statement]:
+    """The steps that are sure to be reached."""
+    steps = [x for each in body.steps for x in _flat(each)] if isinstance(body, c.Seq) else [body]
+    stops = (at for at, each in enumerate(steps) if any(isinstance(x, c.Stop) for x in c.walk(each)))
+    return steps[: next(stops, None)]
+
+
+def _is_about(node: c.Expr | None, var: str) -> bool:
+    while isinstance(node, c.Op) and node.op == "without" and getattr(node.operands[1], "cell", "") == "#gone":
+        node = node.operands[0]
+    return isinstance(node, c.Var) and node.name == var if var else getattr(node, "value", ()) == (THE_GAME,)
+
+
+def _reading(node: c.Expr, var: str) -> str:
+    """The cell of that thing which this reads, if it does no more."""
+    match node:
+        case c.Op("natural", (inner,)) | c.Cond(c.Read("#left"), _, inner):
+            return _reading(inner, var)
+        case c.Read(cell, (items,)) if _is_about(items, var):
+            return cell
+    return ""
+
+
+def _applied(reader: Reader, items: c.Expr, var: str, body: c.Statement, edge: Routine | None) -> Iterator[Check]:
+    """Of a body that is run for all the things of some kind, or for all that have so much of a counter."""
+    cell, spared = "", -inf
+    if isinstance(items, c.Select):
+        match items.test:
+            case c.Op(">=" | ">" as op, (left, c.Const(int() as bound))) if cell := _reading(left, items.var):
+                items, spared = items.items, bound - (op == ">=")
+            case _:
+                return
+    if not (_is_about(items, "") or getattr(items, "cell", "") == "#things in play"):
+        return
+    types = vars(items)["key"] - reader.limits.zoned if var else GAME
+    for name, left in _sure_ends(reader, body, var):
+        # What has left the game can still be given things through a link.
+        linked = any_of(x.target for x in reader.program.attributes.values() if x.sort == "link" and not name)
+        if (name in (cell, "") if cell else name) and (edge or left <= spared):
+            yield Check(name or cell, types - linked if left == -inf else types, max(spared, left), edge)
+
+
+def _sure_ends(reader: Reader, body: c.Statement, var: str, depth: int = 0) -> Iterator[tuple[str, float]]:
+    """Each counter of the thing that is sure to be left at so much. With no name, the thing or the game is at an end."""
+    raised = (vars(x).get("events") or vars(x).get("value") for x in _flat(body) if isinstance(x, c.Raise | c.Let))
+    for node in (x.operands[-1] if isinstance(x, c.Op) and x.op == "concatenate" else x for x in raised):
+        if not isinstance(node, c.Propose) or node.routine.subject is None:
+            continue
+        routine, role = node.routine, node.routine.roles[node.routine.subject].name
+        names = routine.name, *(builtin(op, routine.topic) for op in ("lose", "gain") if routine.op == "set")
+        if any(can_be_stopped(reader.book, reader.program.routines[x]) for x in names if x in reader.program.routines):
+            continue
+        env: Env = {var: Things(reader.program.things, 1, 1)}
+        if routine.op == "win" or (routine.op == "defeat" and _is_about(node.args[role], "")):
+            yield from [("", 0.0)] * (_is_about(node.args[role], var) or _is_about(node.args[role], ""))
+        elif not _is_about(node.args[role], var):
+            continue
+        elif routine.op == "lose" and _reading(node.args["amount"], var) == routine.topic:
+            floors = (each.low for each in reader.book.all_bounds(routine.topic))
+            yield routine.topic, max([0, *(reader.number(each, env).high for each in floors if each)])
+        elif routine.op == "set" and (amount := reader.number(node.args["amount"], env)) != Range():
+            yield routine.topic, amount.high
+        elif routine.op == "move" and getattr(node.args["to"], "value", None) == ():
+            yield "", -inf
+        elif routine.sort in ("event", "procedure") and depth < _DEEPEST:
+            yield from _sure_ends(reader, reader.book.unit(routine).body, role, depth + 1)
