@@ -109,7 +109,7 @@ def _applied(reader: Reader, items: c.Expr, var: str, body: c.Statement, edge: R
 
 
 def _sure_ends(reader: Reader, body: c.Statement, var: str, depth: int = 0) -> Iterator[tuple[str, float]]:
-    """Each counter of the thing that is sure to be left at so much. With no name, the thing or the game is at an end."""
+    """Each counter of the thing that is sure to be left at so much. With no name, the thing or the game is over."""
     raised = (vars(x).get("events") or vars(x).get("value") for x in _flat(body) if isinstance(x, c.Raise | c.Let))
     for node in (x.operands[-1] if isinstance(x, c.Op) and x.op == "concatenate" else x for x in raised):
         if not isinstance(node, c.Propose) or node.routine.subject is None:

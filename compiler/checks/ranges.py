@@ -106,7 +106,7 @@ class Reader:
     def __init__(self, limits: Limits) -> None:
         self.limits, self.book, self.program = limits, limits.book, limits.program
         self.reason, self._depth = "", 0
-        # The loops around the core that is being read: how many passes each has, and its name for each pass's own thing.
+        # The loops around what is being read: how many passes each has, and its name for each pass's own thing.
         self.loops: tuple[tuple[float, str], ...] = ()
         limits.evaluate = lambda node, kinds: self.number(node, {"this": Things(kinds, 1, 1)})
 

@@ -21,6 +21,7 @@ from ...compiler.core.points import BETWEEN, ELIMINATION, EMPTY_DEED, EXTRA_TURN
 from ...compiler.model import ir
 from ...compiler.model.abilities import Ability
 from ...compiler.model.program import Block, Ruling
+from ..engine.zones import in_play
 from ..rulings.situations import Situation
 from .borrowing import by_promise, is_certain, snapshot
 from .evidence import BREACH, STEPS, Evidence, Observation, Observer
@@ -52,6 +53,13 @@ def key_of(suspect: Suspect) -> Hashable:
     if suspect.code == "contradiction":
         return suspect.code, block_of(suspect.units[0]).name
     return (suspect.code, suspect.span) if suspect.span.file else (suspect.code, frozenset(suspect.units))
+
+
+def _as_it_starts(situation: Situation, seen: Observation) -> Situation:
+    """Without the things that a rule removes before the first move."""
+    state = next((each.state for each in seen.readings if not each.is_given), None)
+    kept = (x for x in situation.things if not state or x in situation.places or in_play(state, x))
+    return replace(situation, things={name: situation.things[name] for name in kept})
 
 
 class Search:
@@ -252,7 +260,7 @@ class Search:
             key: each
             for key, each in {self._key(each): each for each in ranked}.items()
             if self.stock.is_legal(
-                situation,
+                _as_it_starts(situation, seen) if each.code == "target-empty" else situation,
                 self.stock.needed(hunt.suspect.units if hunt and hunt.key == key else self.involved(key, each)),
             )
         }
