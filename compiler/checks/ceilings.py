@@ -1,4 +1,4 @@
-"""How high a counter can get, where its supply is limited, or where a rule steps in once it is so high."""
+"""How high a counter or status can get, where its supply is limited, or where a rule steps in once it is so high."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from ..model import ir
 from ..model.builtins import builtin
 from ..model.program import GAME, THE_GAME, Routine, Type
 from ..model.typesets import any_of
-from .limits import Range, is_of_the_rules
+from .limits import Ceilings, Range, is_of_the_rules
 from .ranges import Env, Reader, Things
 from .replaced import can_be_stopped
 from .tally import TO_ONE, Tally
@@ -28,23 +28,32 @@ class Check(NamedTuple):
     edge: Routine | None
 
 
-def ceilings(reader: Reader, tally: Tally) -> dict[str, list[tuple[Type, float]]]:
-    program, found = reader.program, dict[str, list[tuple[Type, float]]]()
-    checks = [*_checks(reader)]
+def ceilings(reader: Reader, tally: Tally) -> dict[Routine | None, Ceilings]:
+    """Those that hold as each period starts; and by None, those that always do."""
+    program, checks = reader.program, [*_checks(reader)]
+    found: dict[Routine | None, Ceilings] = {None: {}}
+
+    def note(when: Routine | None, cell: str, types: Type, most: float) -> None:
+        if types and most < inf:
+            found.setdefault(when, {}).setdefault(cell, []).append((types, most))
+
     for name, attribute in program.attributes.items():
-        bases = [each.base or ir.ZERO for each in attribute.slots.values()]
-        if not (attribute.sort == "counter" and bases and reader.limits.is_stored(name)):
+        if not (attribute.sort in ("counter", "status") and attribute.slots and reader.limits.is_stored(name)):
             continue
-        start, gains = max(vars(each)["value"] for each in bases), [(TO_ONE, program.routines[builtin("gain", name)])]
-        mosts = [(attribute.holders, start + tally.in_one(gains, "game"))]
+        start = max(vars(each.base or ir.ZERO)["value"] for each in attribute.slots.values())
+        giving = program.routines[builtin("gain" if attribute.sort == "counter" else "become", name)]
+        gains = [(TO_ONE, giving) if attribute.sort == "counter" else giving]
+        note(None, name, attribute.holders, start + tally.in_one(gains, "game"))
         for _, types, most, edge in (each for each in checks if each.cell == name):
-            if edge:
-                # Other text at that edge may come after the rule one time, and before it the next.
-                mosts.append((types, max(start, most) + tally.in_one(gains, edge.topic) + tally.most(gains, edge)))
-            elif start <= most:
-                mosts.append((types, most + tally.at_once(gains)))
-        if finite := [each for each in mosts if each[0] and each[1] < inf]:
-            found[name] = finite
+            if edge is None:
+                note(None, name, types, most + tally.at_once(gains) if start <= most else inf)
+                continue
+            # Other text at that edge may come after the rule one time, and before it the next.
+            left = max(start, most) + tally.most(gains, edge)
+            note(None, name, types, left + tally.in_one(gains, edge.topic))
+            if edge.op == "end":
+                opening = program.routines[builtin("start", edge.topic)]
+                note(opening, name, types, left + tally.in_one(gains, edge.topic, opening))
     return found
 
 
@@ -61,6 +70,8 @@ def _checks(reader: Reader) -> Iterator[Check]:
             steps = _flat(node.body)
             lets = {each.var: each.value for each in steps if isinstance(each, c.Let)}
             for edge in edges:
+                for var, items in lets.items():
+                    yield from _applied(reader, items, var, node.body, edge)
                 for each in (x for x in steps if isinstance(x, c.Each)):
                     items = lets.get(each.items.name, each.items) if isinstance(each.items, c.Var) else each.items
                     yield from _applied(reader, items, each.var, each.body, edge)
@@ -109,7 +120,7 @@ def _applied(reader: Reader, items: c.Expr, var: str, body: c.Statement, edge: R
 
 
 def _sure_ends(reader: Reader, body: c.Statement, var: str, depth: int = 0) -> Iterator[tuple[str, float]]:
-    """Each counter of the thing that is sure to be left at so much. With no name, the thing or the game is over."""
+    """Each cell of the thing that is sure to be left at so much. With no name, the thing or the game is over."""
     raised = (vars(x).get("events") or vars(x).get("value") for x in _flat(body) if isinstance(x, c.Raise | c.Let))
     for node in (x.operands[-1] if isinstance(x, c.Op) and x.op == "concatenate" else x for x in raised):
         if not isinstance(node, c.Propose) or node.routine.subject is None:
@@ -126,6 +137,8 @@ def _sure_ends(reader: Reader, body: c.Statement, var: str, depth: int = 0) -> I
         elif routine.op == "lose" and _reading(node.args["amount"], var) == routine.topic:
             floors = (each.low for each in reader.book.all_bounds(routine.topic))
             yield routine.topic, max([0, *(reader.number(each, env).high for each in floors if each)])
+        elif routine.op == "stop":
+            yield routine.topic, 0
         elif routine.op == "set" and (amount := reader.number(node.args["amount"], env)) != Range():
             yield routine.topic, amount.high
         elif routine.op == "move" and getattr(node.args["to"], "value", None) == ():

@@ -195,7 +195,8 @@ class Possibilities:
 
     def supply(self, cells: Sequence[str]) -> None:
         for name in cells:
-            self.limits.ceilings.pop(name, None)
+            for each in self.limits.ceilings.values():
+                each.pop(name, None)
             self.limits.change(name, self.program.attributes[name].holders, rises=True, falls=True)
         self.follow()
 

@@ -45,6 +45,8 @@ class Range(NamedTuple):
         return f"it needs {needs} {what}, and there can never be {side} than {float(bound):g}"
 
 
+# By cell, the most that some types of thing can have.
+Ceilings = dict[str, list[tuple[Type, float]]]
 YES, NO, EITHER = Range(1, 1), Range(0, 0), Range(0, 1)
 _NONE: Type = frozenset()
 _MOST_RISES = 4
@@ -88,7 +90,8 @@ class Limits:
         self.lowered: dict[str, Type] = {}
         # By cell, the highest that a change takes it, and what each rule's modifier adds and takes off.
         self._tops, self._bonuses, self._penalties = Peaks(), dict[str, Peaks](), dict[str, Peaks]()
-        # By routine, its largest amount; by kind, how many each text makes. They are kept only if it `is_counting`.
+        # By routine, and by that with whom it is done to, its largest amount;
+        # by kind, how many each text makes. They are kept only if it `is_counting`.
         self.is_counting, self.amounts, self._made = False, Peaks(), dict[str, Peaks]()
         self._counted = [each for each in self.program.kinds.values() if each.count]
         self._populations: dict[Type, float] = {}
@@ -99,7 +102,9 @@ class Limits:
         self.sure: dict[str, list[tuple[Type, bool, Any]]] = {}
         # What an earlier and looser look at the whole game has proved: how often things happen, and how high they get.
         self.tally: Tally | None = None
-        self.ceilings: dict[str, list[tuple[Type, float]]] = {}
+        self.ceilings: dict[Routine | None, Ceilings] = {None: {}}
+        # The types that can leave play.
+        self.leaving: Type = _NONE
         self.copies_text = bool(vars(book)["survey"].nodes[ir.Imitate])
         self.labelled = cache(self._labelled)
         self._declared, self._bans = cache(self._declarations), cache(self._standing_bans)
@@ -135,7 +140,7 @@ class Limits:
         self._grow(falls and self._penalties.setdefault(cell, Peaks()).rises(None, inf))
 
     def shift(self, cell: str, types: Type, source: Hashable, by: Range) -> None:
-        """By a modifier that there is only one of."""
+        """By all the copies of one modifier."""
         self._move(cell, types, by.high > 0, by.low < 0)
         for table, amount in ((self._bonuses, by.high), (self._penalties, -by.low)):
             self._grow(amount > 0 and table.setdefault(cell, Peaks()).rises(source, amount))
@@ -202,7 +207,7 @@ class Limits:
             # While it is being worked out from itself, it may be anything.
             self._ranges[cell] = [(Range(), self.program.attributes[cell].holders)]
             groups = self._declared(cell)
-            for sure, *_ in (*self.sure.get(cell, ()), *self.ceilings.get(cell, ())):
+            for sure, *_ in (*self.sure.get(cell, ()), *self.ceilings[None].get(cell, ())):
                 groups = [some for types in groups for some in (types & sure, types - sure) if some]
             self._ranges[cell] = [each for types in groups for each in self._split(cell, types)]
         return self._ranges[cell]
@@ -234,7 +239,9 @@ class Limits:
         lifted = min(allowed.high, base.low + sum(value for _, value in sure))
         least = allowed.low if is_pushed[1] else max(allowed.low, lifted - penalty)
         most = min(allowed.high, inf if is_pushed[0] else max(base.high, self._tops.get(cell, -inf)) + bonus)
-        most = min([most, *(top for its, top in self.ceilings.get(cell, ()) if types <= its and not is_pushed[0])])
+        most = min(
+            [most, *(top for its, top in self.ceilings[None].get(cell, ()) if types <= its and not is_pushed[0])]
+        )
         base, most = Range(base.low, max(base.high, lifted)), max(most, lifted)
         return [
             (Range(least if falls or is_pushed[1] else lifted, most if rises or is_pushed[0] else base.high), its)

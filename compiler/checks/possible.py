@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Iterator
 from itertools import product
 from math import ceil, inf, prod
 from typing import Any
@@ -13,11 +13,11 @@ from ..core import nodes as c
 from ..core.book import Part, Text
 from ..core.primitives import ABILITIES, THIS_EVENT
 from ..lowering.clauses import needed_roles
-from ..model.builtins import MOVE, builtin
+from ..model.builtins import CREATE, MOVE, builtin
 from ..model.program import GAME, NUMBER, Routine, Type
 from .limits import EITHER, NO, Limits, Peaks, Range
 from .ranges import SURE_TAGS, Deed, Env, Faces, Places, Reader, Things, either, joined, rounded
-from .replaced import largest, preventer, redirects
+from .replaced import copies_of, largest, preventer, redirects
 from .tally import AN_ACTION, IN_ALL, TO_ONE, Steps
 
 # The engine's own writes that this knows to change no zone and no declared cell.
@@ -90,7 +90,8 @@ class Walker(Reader):
             types = its.types & role.type if isinstance(its, Things) and not is_replaced else role.type
             given[role.name] = Things(types) if role.group else Things(types, 1, 1)
         if self.limits.is_counting and routine.sort in ("event", "procedure") and routine.amount is not None:
-            self._note_amount(routine, args.get(routine.roles[routine.amount].name))
+            subject = None if routine.subject is None else given.get(routine.roles[routine.subject].name)
+            self._note_amount(routine, args.get(routine.roles[routine.amount].name), subject)
         known = self.calls.get(key := (routine, tags & SURE_TAGS))
         self.calls[key] = given if known is None else {name: either(its, known[name]) for name, its in given.items()}
         self.limits.growth += self.calls[key] != known
@@ -99,8 +100,9 @@ class Walker(Reader):
         """Whether other text could step in, to change how much or how often."""
         return any((stage, name) in self.book.index for name in names for stage in ("replace", "before"))
 
-    def _note_amount(self, routine: Routine, amount: Any) -> None:
-        self.limits.growth += self.limits.amounts.rises(routine, largest(self, routine, amount))
+    def _note_amount(self, routine: Routine, amount: Any, subject: Things | None = None) -> None:
+        for key in (routine, *([(routine, subject.types)] if subject else ())):
+            self.limits.growth += self.limits.amounts.rises(key, largest(self, routine, amount))
 
     def run_routine(self, routine: Routine, tags: frozenset[str], args: Env) -> Env | None:
         if routine.sort == "action":
@@ -143,6 +145,21 @@ class Walker(Reader):
             self.run(self.book.unit(key).body, {"this": Things(this, 1, 1), "you": you})
 
     def run_text(self, text: Text, this: Type | None) -> None:
+        node = self.book.standing(text)
+        heard = [self.program.routines[name] for name in node.pattern.routines] if isinstance(node, c.Hook) else []
+        self.edge = heard[0] if len(heard) == 1 and heard[0].op == "start" and vars(node)["stage"] == "after" else None
+        if self._is_too_late(text, this):
+            self.block("it is not yet in the game when that starts", text.span)
+        else:
+            self._run_standing(text, this)
+        self.edge = None
+
+    def _is_too_late(self, text: Text, this: Type | None) -> bool:
+        tally, is_card = self.limits.tally, text.kind and this and this <= self.limits.zoned
+        is_at_start = self.edge and self.edge.topic == "game"
+        return bool(tally and is_card and is_at_start and not tally.most([self.program.routines[CREATE]], self.edge))
+
+    def _run_standing(self, text: Text, this: Type | None) -> None:
         node, self.reason = self.book.standing(text), ""
         env = self.narrowed(
             node.conditions, {"this": Things(this, 1, 1), "you": self._anyone} if this else {"": None}, True
@@ -150,7 +167,7 @@ class Walker(Reader):
         if env is None:
             self.block(self.reason, text.span)
         elif isinstance(node, c.Modify):
-            self._modify(node, env, is_alone=not (text.kind or text.lasting or text.granted))
+            self._modify(node, env, copies_of(text, self.limits, this))
         elif (env := self._heard(node, env) if isinstance(node, c.Hook) else self._watched(node, env)) is None:
             self.block(self.reason, text.span)
         else:
@@ -191,7 +208,9 @@ class Walker(Reader):
                 most = most if len(pattern.routines) > 1 else min(most, self.limits.amounts.get(routine, inf))
                 deed = deed._replace(args={**deed.args, "amount": Range(0, most) if pattern.by == "event" else None})
             elif deed and routine.sort == "event" and self.limits.is_counting and node.stage != "permit":
-                deed = self._as_raised(deed, pattern)
+                each = (self.narrowed(pattern.test, {**env, pattern.var: x}, True) for x in self._as_raised(deed, node))
+                found += [x for x in each if x and not (has_happened and self._is_banned(x[pattern.var]))]
+                continue
             deed = deed and deed._replace(has_happened=node.stage == "after" and not pattern.attempts)
             fitting = self.narrowed(pattern.test, {**env, pattern.var: deed}, True)
             found.append(None if fitting and has_happened and self._is_banned(fitting[pattern.var]) else fitting)
@@ -212,14 +231,19 @@ class Walker(Reader):
             self.reason = f"what it waits for is forbidden by {listed(dict.fromkeys(rules))}"
         return allowed is None
 
-    def _as_raised(self, deed: Deed, pattern: c.Pattern) -> Deed:
+    def _as_raised(self, deed: Deed, hook: c.Hook) -> Iterator[Deed]:
         """With only the things and amounts that some text gives it. One that nothing raises is another's concern."""
-        raised = joined(args for (routine, _), args in self.calls.items() if routine is deed.routine) or {}
+        routine, amounts = deed.routine, self.limits.amounts
+        raised = joined(args for (its, _), args in self.calls.items() if its is routine) or {}
         args = {name: Things(raised[name].types, 1, 1) if name in raised else its for name, its in deed.args.items()}
-        most = self.limits.amounts.get(deed.routine, inf)
-        return deed._replace(args={**args, "#amount": Range(high=most) if pattern.by == "event" else None})
+        subject = "" if routine.subject is None else routine.roles[routine.subject].name
+        sorts = [key for key in amounts if isinstance(key, tuple) and key[0] is routine and subject in args]
+        for key in sorts or [routine]:
+            most = Range(high=amounts.get(key, inf)) if hook.pattern.by == "event" else None
+            whose = {subject: Things(key[1], 1, 1)} if isinstance(key, tuple) else {}
+            yield deed._replace(args={**args, **whose, "#amount": most})
 
-    def _modify(self, node: c.Modify, env: Env, is_alone: bool) -> None:
+    def _modify(self, node: c.Modify, env: Env, copies: float) -> None:
         attribute = self.program.attributes.get(node.cell)
         self.is_lost |= (attribute is None and node.cell != ABILITIES) or node.op not in (
             "+",
@@ -244,8 +268,8 @@ class Walker(Reader):
             by, types = self.number(node.value, inner), covered & its.types if its else covered
             if node.op != "+":
                 self.limits.change(node.cell, types, True, True, by.high if node.op == "=" else inf)
-            elif is_alone:
-                self.limits.shift(node.cell, types, node, by)
+            elif copies < inf:
+                self.limits.shift(node.cell, types, node, by.times(Range(0, copies)))
             else:
                 self.limits.change(node.cell, types, by.high > 0, by.low < 0)
             self.supplied.add(node.cell)
@@ -299,7 +323,7 @@ class Walker(Reader):
                     return env
                 name = var if things and things.most < inf and things.is_distinct else ""
                 env = _loosened(_later(env) or {}, node)
-                member = things and things.one._replace(facts=things.facts if _is_one_clause(body) else {})
+                member = things and (things if _is_one_clause(body) else things.faded).one
                 self._repeat(things.most if things else inf, body, {**env, var: member}, name)
             case c.Choose(var, c.Offer(options=options, style="dice")):
                 return {**env, var: faces if isinstance(faces := self.value(options, env), Faces) else None}
@@ -470,6 +494,9 @@ class Walker(Reader):
                 limits.hold(zone, types)
                 if any(each.active for each in self.program.zones[zone]):
                     self.bringing[self._routine] = self.bringing.get(self._routine, frozenset()) | types
+            if limits.is_counting and self._may_leave_play(node, args):
+                limits.growth += not types <= limits.leaving
+                limits.leaving |= types
             if op == "create":
                 count = args["count"].high if isinstance(args.get("count"), Range) else inf
                 is_exact = count > 0 and not self._is_altered(routine.name, MOVE)
@@ -489,12 +516,27 @@ class Walker(Reader):
                 op not in ("gain", "become"),
                 self._top(routine, args),
             )
+            if limits.is_counting and op in ("lose", "set") and attribute.sort == "counter":
+                self._note_amount(
+                    self.program.routines[builtin("lose", routine.topic)], op == "lose" and args["amount"]
+                )
             if limits.is_counting and op in ("gain", "set") and rises:
                 gain = self.program.routines[builtin("gain", routine.topic)]
                 self._note_amount(gain, args["amount"] if op == "gain" else None)
             self.supplied.update([routine.topic] * rises)
         else:
             self.is_lost |= op not in _HARMLESS_EVENTS
+
+    def _may_leave_play(self, move: c.Propose, args: Env) -> bool:
+        """By this move, or afterwards: a thing may be given back, overflow, or go with its holder."""
+        if not isinstance(args["to"], Places) or move.tags or move.held or self._tags:
+            return True
+        zones = [zone for name in args["to"].zones for zone in self.program.zones[name]]
+        is_out = move.routine.op == "create" or getattr(args.get("subject"), "is_out_of_play", False)
+        return any(
+            zone.capacity or not self.limits.is_always_in_play(zone.holders) if zone.active else not is_out
+            for zone in zones
+        )
 
     def _top(self, routine: Routine, args: Env) -> Any:
         """The most that a change can leave: what it is set to, or what a test allows and then the gain."""
@@ -526,7 +568,7 @@ def _later(env: Env | None) -> Env | None:
     def faded(value: Any) -> Any:
         if isinstance(value, Deed):
             return value._replace(args={name: faded(its) for name, its in value.args.items()})
-        return value._replace(facts={}) if isinstance(value, Things) and value.facts else value
+        return value.faded if isinstance(value, Things) else value
 
     return None if env is None else {"": None, **{name: faded(its) for name, its in env.items()}}
 

@@ -34,6 +34,7 @@ class Things(NamedTuple):
     facts: Mapping[str, Range] = {}
     why: str = ""
     is_distinct: bool = False
+    is_out_of_play: bool = False
 
     @property
     def is_empty(self) -> bool:
@@ -42,6 +43,10 @@ class Things(NamedTuple):
     @property
     def one(self) -> Things:
         return self._replace(least=1, most=1)
+
+    @property
+    def faded(self) -> Things:
+        return self._replace(facts={}, is_out_of_play=False) if self.facts or self.is_out_of_play else self
 
 
 class Places(NamedTuple):
@@ -106,6 +111,8 @@ class Reader:
     def __init__(self, limits: Limits) -> None:
         self.limits, self.book, self.program = limits, limits.book, limits.program
         self.reason, self._depth = "", 0
+        # The start of a period, while text that waits only for that is read.
+        self.edge: Routine | None = None
         # The loops around what is being read: how many passes each has, and its name for each pass's own thing.
         self.loops: tuple[tuple[float, str], ...] = ()
         limits.evaluate = lambda node, kinds: self.number(node, {"this": Things(kinds, 1, 1)})
@@ -234,13 +241,18 @@ class Reader:
         why = things.why.format(self.limits.noun(types)) if not kept else things.why
         return things._replace(types=kept, least=things.least * (things.types <= types), why=why)
 
-    def past(self, names: Iterable[str], period: str) -> Past:
+    def _just_now(self, cell: str, things: Things) -> Range:
+        mosts = self.limits.ceilings.get(self.edge, {}).get(cell, ()) if self.edge else ()
+        holders = self.program.attributes[cell].holders
+        return Range(high=min((most for types, most in mosts if things.types & holders <= types), default=inf))
+
+    def past(self, names: Iterable[str], period: str, edge: Routine | None = None) -> Past:
         routines, tally = [self.program.routines[name] for name in names], self.limits.tally
         if not (tally and all(map(is_counted, routines))):
             return Past()
         has_amounts = all(each.amount is not None for each in routines)
-        total = tally.in_one([(IN_ALL, each) for each in routines], period) if has_amounts else inf
-        return Past(tally.in_one(routines, period), total)
+        total = tally.in_one([(IN_ALL, each) for each in routines], period, edge) if has_amounts else inf
+        return Past(tally.in_one(routines, period, edge), total)
 
     def _read(self, node: c.Read, env: Env) -> Any:
         limits, cell = self.limits, node.cell
@@ -249,7 +261,7 @@ class Reader:
                 Things(limits.in_play if cell != "#things" else node.key, why="no {} is ever in play"), node.key
             )
         if cell == "#log":
-            return self.past(*node.key[:2])
+            return self.past(node.key[0], node.key[1], None if node.key[2] else self.edge)
         if cell not in (*_READS, *self.program.attributes):
             return None
         first = self.value(node.operands[0], env)
@@ -257,7 +269,11 @@ class Reader:
             things = first if isinstance(first, Things) else Things(attribute.holders)
             if attribute.sort == "link":
                 return Things(attribute.target, 0, 1 if things.most <= 1 and not attribute.plural else inf)
-            each = limits.of(cell, things.types).within(things.facts.get(cell, Range()))
+            each = (
+                limits.of(cell, things.types)
+                .within(things.facts.get(cell, Range()))
+                .within(self._just_now(cell, things))
+            )
             return Range(0, each.high) if attribute.sort == "status" else self._summed(each, things)
         if cell == "#zone":
             return (
@@ -268,7 +284,8 @@ class Reader:
         if cell == "#contents" and isinstance(first, Places):
             zone, most = min(first.zones), limits.capacity(min(first.zones)) if isinstance(first, _One) else inf
             why = f"no {{}} is ever in the {zone.replace('{', '{{').replace('}', '}}')}"
-            return Things(any_of(limits.held[each] for each in first.zones), 0, most, why=why)
+            is_out = not any(each.active or each.grid for name in first.zones for each in self.program.zones[name])
+            return Things(any_of(limits.held[each] for each in first.zones), 0, most, why=why, is_out_of_play=is_out)
         if cell == "#amount" and isinstance(first, Past):
             return Range(0, first.total)
         if cell == "#amount" and isinstance(first, Deed):
@@ -316,6 +333,12 @@ class Reader:
                 return self.narrowed(inner, env, holds)
             case c.Op("only", (c.Op("list", (inner, *named)),)):
                 return (after := self.narrowed(inner, env, holds)) and ([self.value(x, after) for x in named], after)[1]
+            case c.Op("within", (c.Const(("#out of play",)), c.Read("#tags", (events,)))) if holds:
+                if not self.limits.is_counting:
+                    return env
+                after = self._typed(c.Read("#subject", (events,)), self.limits.leaving, env, holds)
+                self.reason = self.reason if after else "nothing ever takes such a thing out of play"
+                return after
             case c.Op("within", (c.Const((str(tag),)), c.Read("#tags", (events,)))):
                 tags = deed.tags if isinstance(deed := self.value(events, env), Deed) else None
                 is_known = tags is not None and (tag in tags or tag in SURE_TAGS)
@@ -455,6 +478,11 @@ class Reader:
         if not of_each and not things.least == things.most == 1:
             return env
         known = things.facts.get(cell, Range()).within(wanted)
+        if not known.is_empty and known.within(self._just_now(cell, things)).is_empty:
+            self.reason = f"a rule has left too little {cell} by then"
+            if self.program.attributes[cell].sort == "status":
+                self.reason = f"nothing is still {cell} by then"
+            return None
         kept = frozenset[str]() if known.is_empty else self.limits.having(cell, things.types, known)
         if kept and things.most:
             return self._learn(items, things._replace(types=kept, facts={**things.facts, cell: known}), env)

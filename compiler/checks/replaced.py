@@ -8,17 +8,17 @@ from typing import Any
 from ..core import nodes as c
 from ..core.book import Book, Text
 from ..model import ir
-from ..model.program import Routine
+from ..model.program import Routine, Type
 from .limits import Limits, Range, is_of_the_rules
 from .ranges import Deed, Reader, Things, rounded
 
 _MOST_FACTORS = 20
 
 
-def copies_of(text: Text, limits: Limits) -> float:
-    if text.lasting or text.granted or limits.copies_text:
+def copies_of(text: Text, limits: Limits, bearers: Type | None = None) -> float:
+    if text.lasting or text.granted or (text.kind and (limits.copies_text or not limits.is_counting)):
         return inf
-    return limits.population(text.kind.type) if text.kind else 1
+    return limits.population(bearers or text.kind.type) if text.kind else 1
 
 
 def _hooks(book: Book, routine: Routine, *stages: str) -> list[tuple[Text, c.Hook]]:

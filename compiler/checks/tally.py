@@ -71,13 +71,15 @@ class Tally:
 
         return value(start) + value(UNCOUNTED)
 
-    def in_one(self, sought: Collection[Hashable], period: str) -> float:
-        """With all that can happen while no such period is running."""
+    def in_one(self, sought: Collection[Hashable], period: str, edge: Routine | None = None) -> float:
+        """With all that can happen while no such period is running. With an `edge`, only what comes of its start."""
         routine, game = (self.program.routines.get(name) for name in (period, "game"))
         if routine is None or routine.sort != "period":
             return inf
         outside = 0 if routine is game else self.most(sought, game, lambda _, step: step is routine)
-        return self.most(sought, routine) + outside
+        # One that starts within another of its kind has some of that behind it.
+        is_early = edge and edge.topic == period and self.most([routine], routine) == 1
+        return self.most(sought, edge if is_early else routine) + outside
 
     def at_once(self, sought: Collection[Hashable]) -> float:
         """From one time that the game is at rest to the next: in an action, or in the periods' own steps."""

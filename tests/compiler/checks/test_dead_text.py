@@ -260,6 +260,45 @@ CASES = {
         "stunt Dud: If you have 10 or more medals, gain 1 fuel.",
         "stunt Prize: Gain 2 medals.",
     ),
+    "more than all the copies of a bonus": (
+        "dead-text",
+        "extend kind pilot:\n    number rank = 1\nmodule Pip: You have +1 rank.\n"
+        "stunt Dud: If your rank is 4 or more, gain 1 medal.",
+        ("+1", "+3"),
+    ),
+    "a hit that only another kind takes": (
+        "dead-text",
+        "kind drone\nevent {target: pilot or drone} suffers {N: number} harm\n"
+        "stunt Zap: Create a drone. Each drone suffers 3 harm. Each pilot suffers 1 harm.\n"
+        "module Dud: Whenever a pilot suffers 2 or more harm, gain 1 medal.",
+        ("1 harm", "2 harm"),
+    ),
+    "a loss larger than any": (
+        "dead-text",
+        "module Dud: Whenever you lose 2 or more scrap, gain 1 medal.",
+        "stunt Wipe: Lose 2 scrap.",
+    ),
+    "a status that has always just been cleared": (
+        "dead-text",
+        "rule Reset: At the end of each turn, each pilot stops being stalled.\n"
+        "module Dud: At the start of your turn, if you are stalled, gain 1 medal.",
+        "module Choke: At the end of your turn, become stalled.",
+    ),
+    "a look back at a turn that has only begun": (
+        "dead-text",
+        "module Dud: At the start of your turn, if you have taken damage this turn, gain 1 medal.",
+        "module Leak: At the start of your turn, take 1 damage.",
+    ),
+    "the start of the game, before it is made": (
+        "dead-text",
+        "module Dud: At the start of the game, gain 1 medal.",
+        ("the game", "your turn"),
+    ),
+    "leaving play, which it never does": (
+        "dead-text",
+        "module Dud: When this leaves play, gain 1 medal.",
+        "stunt Shed: Put a module in your hull into your void.",
+    ),
     "supplies in a circle": (
         "never-produced",
         "extend kind pilot:\n    counter ore\n    counter bar\n"
