@@ -28,7 +28,8 @@ _FIELD = re.compile(
 )
 _ANY_WORDS = re.compile(r"(source|id|alias|tags|use)\s*:\s*(?=\S)", re.IGNORECASE)
 _QUESTION = re.compile(r'(ruling)\s+(".*?")\s*(?=:\s*(?:$|\w[\w /]*:)|$)', re.IGNORECASE)
-_PLAIN_HEADER = re.compile(r"[A-Za-z]+( [A-Za-z]+)*:")
+_PLAIN_LINE = re.compile(r"(?:(?:[A-Za-z]+(?:'s)?|[0-9]+)[,:.]?(?: |$))+")
+_PLAIN_TOKEN = re.compile(r"(?P<word>[A-Za-z]+)|(?P<number>[0-9]+)|(?P<possessive>'s)|(?P<symbol>[,:])|\.")
 _BRACKET_ADVICE = "Check that every quotation mark and bracket on the line has its partner."
 
 
@@ -183,13 +184,15 @@ class _Shape(NamedTuple):
 @lru_cache(maxsize=4096)
 def _shape(text: str) -> _Shape | int:
     """Or else how far along the line the fault is."""
-    if text.isascii() and text.isalpha():
-        # A name alone is not worth loading the grammar for.
-        return _Shape([[("word", intern(text), 0)]], (), bullet=False, closed=False)
-    if _PLAIN_HEADER.fullmatch(text):
-        # Nor is each of thousands of cards' headers worth running it on.
-        words = [("word", intern(each[0]), each.start()) for each in re.finditer(r"\w+", text)]
-        return _Shape([[*words, ("symbol", ":", len(text) - 1)]], (), bullet=False, closed=False)
+    if _PLAIN_LINE.fullmatch(text):
+        # Plain words and numbers are not worth loading the grammar for, nor running it on.
+        runs: list[list[_Word]] = [[]]
+        for each in _PLAIN_TOKEN.finditer(text):
+            if each.lastgroup:
+                runs[-1].append((each.lastgroup, intern(each[0]), each.start()))
+            else:
+                runs.append([])
+        return _Shape([*filter(None, runs)], (), bullet=False, closed=not runs[-1])
     import lark
 
     try:

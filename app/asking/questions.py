@@ -11,6 +11,7 @@ from ...dsl.diagnostics import RulewrightError
 from ...dsl.parser import parse
 from ...dsl.words import listed
 from ...runtime.engine.wording import addressed
+from ...runtime.rulings.verdicts import run_ruling
 from ..output.results import Answer, Candidate
 from .answers import answer
 from .phrasing import changes_told
@@ -20,6 +21,8 @@ if TYPE_CHECKING:
     from ...compiler.build import Compiled
     from ...runtime.engine import Machine
     from .matching import Finder
+
+_SOUND = ("passed", "not-executed")
 
 
 class Game(Protocol):
@@ -47,18 +50,21 @@ def answer_question(question: str, game: Game) -> Answer:
             return game.run(entry)
         found = found or _by_reading(question, game)
     candidates = (
-        Candidate(each.block.id or None, each.block.name, difference, _answer_of(each, game))
+        Candidate(each.block.id or None, each.block.name, difference, None if found.verdict else _answer_of(each, game))
         for each, difference in near[: 1 if found.verdict else None]
     )
     return replace(found, candidates=tuple(candidates))
 
 
 def _answer_of(entry: Entry, game: Game) -> str | None:
+    ruling = game.compiled.ruling(entry)
     try:
+        if ruling.answer:
+            return ruling.answer if run_ruling(ruling, game.machine).status in _SOUND else None
         found = game.run(entry)
     except RulewrightError:
         return None
-    return found.reply if found.ruling and found.ruling.status in ("passed", "not-executed") else None
+    return found.reply if found.ruling and found.ruling.status in _SOUND else None
 
 
 def as_ruling(question: str, lines: str) -> str:

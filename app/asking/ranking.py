@@ -23,7 +23,7 @@ _RELATED, _NAME = 0.78, 1.9
 _UNASKED, _OTHER_FORM = 0.85, 0.18
 # What is left of its score for each card that only the asker names, and if they name none of its own.
 _OTHER_CARD = 0.75
-_SHORTEST_PART = 4
+_SHORTEST_PART, _FEW = 4, 12
 _EXAMPLE = re.compile(r"such as \d[^,?]*")
 _FORMS = {
     "who": r"\b(who|whom|whose|which)\b",
@@ -41,7 +41,7 @@ _PLAINER = {form: words[0] for words in map(str.split, _FORMS_OF.split(";")) for
 # These may stand within a pair of words, as in "knock me out".
 _WITHIN = {"me", "him", "her", "it", "them", "us", "you"}
 # Whoever asks is one of these.
-_ASKERS = "hero player character villager"
+_ASKERS = frozenset(map(root, ("hero", "player", "character", "villager")))
 
 
 @cache
@@ -84,6 +84,12 @@ def form_of(question: str) -> str:
     return next((form for form, words in _FORMS.items() if re.search(words, asking, re.IGNORECASE)), "")
 
 
+def _text(entry: Entry, is_answer: bool) -> str:
+    return " ".join(
+        line.raw().partition(":")[2] for line in entry.lines if line.text.startswith("answer:") == is_answer
+    )
+
+
 class Ranking:
     def __init__(self, compiled: Compiled) -> None:
         kinds = compiled.program.kinds
@@ -102,26 +108,24 @@ class Ranking:
         for said, meant in compiled.words.lexicon.synonyms.items():
             self._near.setdefault(_key(said[-1]), {}).update({_key(token.text): 1.0 for token in meant[-1:]})
         self._questions = {entry: {*self._keys(entry.block.name)} for entry in compiled.ruling_entries}
-        # The words of a ruling's question that an asker need not have: who asks, and an example.
-        self._asides = {
-            entry: {*self._keys(f"{_ASKERS} {''.join(_EXAMPLE.findall(entry.block.name))}")}
-            for entry in self._questions
+        self._kinds = kinds
+        self._worth = {
+            entry: dict.fromkeys(self._keys(_text(entry, is_answer=True)), _ANSWER) | dict.fromkeys(question, _QUESTION)
+            for entry, question in self._questions.items()
         }
-        self._worth: dict[Entry, dict[str, float]] = {}
-        for entry, question in self._questions.items():
-            fields = [line.raw().partition(":") for line in entry.lines]
-            lines, answer = (
-                " ".join(text for name, _, text in fields if (name == "answer") == it) for it in (False, True)
-            )
-            cards = " ".join(line.raw() for key in filter(_is_card, question) for line in kinds[key].block.lines)
-            self._worth[entry] = {
-                **dict.fromkeys(self._keys(cards, with_pairs=False), _PRINTED),
-                **dict.fromkeys(self._keys(lines, with_pairs=False), _LINES),
-                **dict.fromkeys(self._keys(answer), _ANSWER),
-                **dict.fromkeys(question, _QUESTION),
-            }
-        self._spread = Counter(key for worth in self._worth.values() for key, its in worth.items() if its >= _ANSWER)
+        self._in_full = cache(self._with_lines)
+        self._spread = Counter(key for worth in self._worth.values() for key in worth)
         self._weight = cache(self._rarity)
+
+    def _with_lines(self, entry: Entry) -> dict[str, float]:
+        cards = (
+            line.raw() for key in filter(_is_card, self._questions[entry]) for line in self._kinds[key].block.lines
+        )
+        return {
+            **dict.fromkeys(self._keys(" ".join(cards), with_pairs=False), _PRINTED),
+            **dict.fromkeys(self._keys(_text(entry, is_answer=False), with_pairs=False), _LINES),
+            **self._worth[entry],
+        }
 
     def _keys(self, text: str, with_pairs: bool = True) -> list[str]:
         words = words_of(text)
@@ -166,28 +170,37 @@ class Ranking:
             related = dict.fromkeys((*_related().get(key, ()), *self._parts.get(key, ()), *self._alike(key)), _RELATED)
             asked[key] = related | self._near.get(key, {}) | {key: 1.0}
         form, size = form_of(question), sum(map(self._weight, asked)) or 1
+        rough = {entry: self._score(asked, entry, worth) for entry, worth in self._worth.items()}
+        near = sorted((entry for entry in rough if rough[entry]), key=lambda entry: -rough[entry])
+        # To read every ruling's example takes longer than to answer, so that is done only if few come near.
+        rough |= {it: self._score(asked, it, self._in_full(it)) for it in (near[:_FEW] if near[_FEW:] else rough)}
         found = {
-            entry: self._score(asked, entry) * (1 - _OTHER_FORM * (form_of(entry.block.name) != form)) / size
-            for entry in self._worth
+            entry: score * (1 - _OTHER_FORM * (form_of(entry.block.name) != form)) / size
+            for entry, score in rough.items()
+            if score
         }
-        return {entry: found[entry] for entry in sorted(found, key=lambda entry: -found[entry]) if found[entry] > 0}
+        return {entry: found[entry] for entry in sorted(found, key=lambda entry: -found[entry])}
 
-    def _score(self, asked: dict[str, dict[str, float]], entry: Entry) -> float:
+    def _score(self, asked: dict[str, dict[str, float]], entry: Entry, worth: dict[str, float]) -> float:
         """Each of the asker's words is credited for one of the ruling's, the best first, and none of those twice."""
-        worth, weight = self._worth[entry], self._weight
+        weight = self._weight
         pairs = [
             (share * worth[way] * min(weight(way), weight(key)), key, way)
             for key, ways in asked.items()
             for way, share in ways.items()
             if way in worth
         ]
+        if not pairs:
+            return 0
         credit: dict[str, float] = {}
         used = set()
         for gain, key, way in sorted(pairs, reverse=True):
             if key not in used and way not in credit:
                 credit[way] = gain
                 used.add(key)
-        question = self._questions[entry] - self._asides[entry]
+        # An asker need not say who asks, nor give the ruling's own example.
+        example = _EXAMPLE.search(entry.block.name)
+        question = self._questions[entry] - _ASKERS - {*(self._keys(example[0]) if example else ())}
         shares = {way: asked[key][way] for _, key, way in sorted(pairs) if way in question}
         shares |= {word: share for way, share in shares.items() for word in way.split() if word in question}
         covered = sum(weight(way) * share for way, share in shares.items()) / (sum(map(weight, question)) or 1)

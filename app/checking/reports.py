@@ -6,11 +6,9 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from rich.cells import cell_len
-
 from ...dsl.diagnostics import UNREAD
 from ...runtime.rulings.results import Outcome, RulingResult
-from ..output.page import Page, Piece
+from ..output.page import Page, Piece, cell_len
 from ..output.results import CheckReport, Finding, Location, RulingsReport, UnknownWord
 from ..output.wording import count
 

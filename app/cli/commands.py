@@ -167,7 +167,8 @@ def ask(
     trace: bool,
     every: bool,
 ) -> int:
-    game = _load(name, options)
+    with _uncollected(sweeps=False):
+        game = _load(name, options)
     answer = game.ask(question, parts)
     if answer.verdict:
         traced = len(answer.outcomes) if every else FEW_OUTCOMES * trace

@@ -18,7 +18,6 @@ from ..english.phrases import REWORDED
 from ..english.vocabulary import Noun
 from ..model.program import Definition
 from ..model.trees import meaning_of
-from .ambiguity import ambiguity
 from .failures import UnreadError, no_phrase
 from .scope import NotMeantError, Scope, has_word
 
@@ -149,6 +148,8 @@ def _single(readings: list[_Reading], tokens: Tokens, s: Scope) -> _Reading:
     if len(distinct) == 1 or faulty:
         return next(iter(distinct.values()))
     options = [[*each.scope.draft.lets, *each.scope.draft.binds, each.meaning] for each in distinct.values()]
+    from .ambiguity import ambiguity  # Slow to import, and seldom needed.
+
     raise ambiguity(tokens, options, s, resolve)
 
 

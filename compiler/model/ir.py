@@ -17,6 +17,8 @@ Way = Literal["turn", "reverse", "clockwise", "anticlockwise", "random"]
 
 @dataclass_transform(frozen_default=True, field_specifiers=(field,))
 def _node(cls: type[_T]) -> type[_T]:
+    # With no docstring, `dataclass` works one out, which takes a good part of a question's time.
+    cls.__doc__ = cls.__doc__ or cls.__name__
     return dataclass(frozen=True)(cls)
 
 

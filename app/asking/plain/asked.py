@@ -151,8 +151,6 @@ class Asker:
     def _direct_claim(self, words: Words) -> Asked | None:
         if words[0] == "thereby":
             return self._story.search(words[1:], _CLAIMS, self._direct_claim)
-        if words[0] == "either" and "or" in words:
-            return self._of_each([words[1 : (at := words.index("or"))], words[at + 1 :]], "or")
         if "paid_by" in words:
             for card, payer in zip(things_in(words[:1]), things_in(words[-1:]), strict=False):
                 if card.owner not in (None, payer):
@@ -167,7 +165,7 @@ class Asker:
             is_counted = found and isinstance(found.meaning, ir.Count) and self._story.stages
             return replace(found, is_rise=True) if found and is_counted else None
         if isinstance(words[0], tuple):
-            return self._of_each([(each, *words[1:]) for each in things_in(words[:1])], "and")
+            return self._of_each(things_in(words[:1]), words[1:])
         if "having" in words:
             return self._having(words[: (at := words.index("having"))], words[at + 1 :])
         if "through" in words:
@@ -192,20 +190,20 @@ class Asker:
         slots = (attributes[name].slots.get(card.kind.id) for name in vital for card in cards)
         return any(slot and slot.base in (None, ir.ZERO) for slot in slots)
 
-    def _of_each(self, parts: list[Words], link: str) -> Asked | None:
-        claims = [*map(self._claim, parts)]
+    def _of_each(self, things: list[Thing], rest: Words) -> Asked | None:
+        claims = [self._claim((each, *rest)) for each in things]
         plain = [each for each in claims if each and not (each.unit or each.first or each.is_denied)]
         plain = [each for each in plain if not (each.deed and needed_places(each.deed))]
-        words = tuple(word for each in plain for word in (link, *each.words))[1:]
-        meaning = self._tongue.meaning("condition", words) if len(plain) == len(parts) else None
+        words = tuple(word for each in plain for word in ("and", *each.words))[1:]
+        meaning = self._tongue.meaning("condition", words) if len(plain) == len(things) else None
         return meaning and Asked(words=words, meaning=meaning)
 
     def _having(self, claim: Words, deed: Words) -> Asked | None:
         """The claim is about the time after a deed, which is added if the story lacks it."""
         found, first = self._claim(claim), self._story.read(deed)
-        if not found or not first or not isinstance(last := first[-1], Deed):
+        if not found or not first or not (deeds := [each for each in first if isinstance(each, Deed)]):
             return None
-        is_told = any(stage.deed.routine is last.routine for stage in self._story.stages)
+        is_told = any(stage.deed.routine is deeds[-1].routine for stage in self._story.stages)
         return found if is_told else replace(found, first=first)
 
     def _unit_of(self, words: Words) -> str:
@@ -308,9 +306,10 @@ class Asker:
         deeds: list[ir.Node] = [stage.deed.effect for stage in story.stages]
         deeds = deeds or [each.body for each in tongue.program.routines.values() if each.sort == "action"]
         rules = [part for rule in tongue.program.rules for part in rule.parts]
-        topics = {tongue.program.routines[name].topic for name in wanted}
-        is_modified = any(each.name in topics for each in find(ir.Modifier, *cards, *rules))
-        return not is_modified and not wanted.isdisjoint(tongue.routines_in(*cards, *deeds, *rules))
+        topics = {tongue.program.routines[name].topic for name in wanted} - {""}
+        if topics and any(each.name in topics for each in find(ir.Modifier, *cards, *rules)):
+            return False
+        return any(not wanted.isdisjoint(tongue.routines_in(*each)) for each in (deeds, cards, rules))
 
     def _caused(self, asked: Asked, cause: Words, patients: list[Thing]) -> Asked | None:
         """A card that is asked about is played, or attacks, if the story has not already had it do so."""

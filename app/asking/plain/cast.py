@@ -255,7 +255,9 @@ class Cast:
             bare = re.sub(r"^(un|non-?)", "", word)
             if noun and not (word in _OPPOSED and self._noun(words, at + 1, False)):
                 return found, *noun
-            if word in (*_QUALITIES.split(), *_OPPOSED, *_OWN, *_FURTHER) or re.fullmatch(r"\d+/\d+", word):
+            if word in (*_QUALITIES.split(), *_OPPOSED, *_OWN, *_FURTHER, *tongue.qualities) or re.fullmatch(
+                r"\d+/\d+", word
+            ):
                 found, at = [*found, ("is", word)], at + 1
             elif end := max(tongue.ends("adjective", words, at), default=0):
                 found, at = [*found, ("is", *words[at:end])], end
@@ -294,7 +296,7 @@ class Cast:
         )
         if (
             not found
-            or (is_predicate and word_at(words, found[2]) != "'s")
+            or (is_predicate and word_at(words, found[2]) != "'s" and not first.isdecimal())
             or is_word(word_at(before, len(before) - 1), "many", "no", "any", "other", "of", "all")
         ):
             return None
@@ -324,9 +326,9 @@ class Cast:
         end = at + 1 + is_nth + (word_at(words, at + 1 + is_nth) == "1")
         after, last = word_at(words, end), next((it for it in reversed(self._recent) if not it.is_person), None)
         verb = key(words[at - 1]) if at and self._tongue.is_verb(words[at - 1]) else ""
-        last = (
-            self._objects.get(verb) if verb and len({it.kind for it in self._recent if not it.is_person}) > 1 else last
-        )
+        is_general = verb in map(key, ("play", "cast", "buy", "use", "kill", "attack", "hit"))
+        if len({it.kind for it in self._recent if not it.is_person}) > 1 and (is_general or verb in self._objects):
+            last = self._objects.get(verb)
         is_bare = (
             end == len(words)
             or after in (",", "and", "on", "at", "with", "from")

@@ -122,7 +122,9 @@ def clauses(words: Words, is_question: bool, subject: Word | None, tongue: Tongu
         is_list = things_in(run[:1]) and word_at(run, 1) != "'s" and not links & {*_EARLIER, "but"}
         # In "I play Dig In, then Spark on it", only the last is aimed.
         is_list = is_list and not ("then" in links and run[1:])
-        if last and is_list and things_in(last.words[-1:]) and (not has_subject or not last.words[1:]):
+        ends = things_in(last.words[-1:]) if last else []
+        is_pair = last and is_list and not last.words[1:] and ends and ends[0].is_person == things_in(run)[0].is_person
+        if last and is_list and ends and (not has_subject or is_pair):
             options = tuple(_listed(each, run) for each in (last.options if not has_subject else [last.words]))
             # "A creature, a Cub" may be one thing or two.
             first, second = things_in(last.words)[-1].kind, things_in(run)[0].kind
@@ -159,8 +161,17 @@ def clauses(words: Words, is_question: bool, subject: Word | None, tongue: Tongu
             )
         goes_on = bool(last and (last.is_asked or last.goes_on)) and not has_subject and not links & _EARLIER
         if links & _EARLIER:
-            before = len(found) - 1 if found and links & {"after", "once"} and "," not in links else None
-        if before is not None:
+            # In "he discards it when I attack", the attack is first. In "I have 3 when it ends", the 3 are.
+            verbs = [each for each in last.options[0][:3] if tongue.is_verb(each)] if last and last.options else []
+            is_reply = (
+                "when" in links
+                and last
+                and not last.is_asked
+                and verbs
+                and not is_word(verbs[0], "have", "be", "hold", "get")
+            )
+            before = len(found) - 1 if found and (links & {"after", "once"} or is_reply) and "," not in links else None
+        if before is not None and "when" not in links:
             found[before] = found[before]._replace(is_late=True)
         is_late = bool(last and last.is_past and "," in links and before is None)
         last = Clause(run, options, goes_on=goes_on, is_past="after" in links, is_late=is_late)

@@ -126,7 +126,7 @@ class Listener(Story):
             return read((*words[:at], words[0], "'s", *words[at + 1 :]))
         played = [each for each in last.roles.values() if not each.is_person][:1] if last else []
         # A card that has been played and is gone may have done something, but nothing more happens to it.
-        is_doer = is_word(verb, *_DOINGS.split())
+        is_doer = is_word(verb, *_DOINGS.split()) or words[at - 1 :] == ("with", "it")
         is_replayed = not verb and is_word(words[at - 1], "play", "cast", "use", "afford", "trash")
         gone = [each for stage in self.stages for each in stage.deed.roles.values() if self.is_fleeting(each)]
         gone = [] if is_doer or is_replayed or is_word(verb, "be") else gone

@@ -143,16 +143,17 @@ class Pattern:
     """Most are never tried on a question, so each is parsed only as far as it is needed."""
 
     def __init__(self, said: str, meant: str) -> None:
-        self._said, self._meaning = said, meant
+        self.said, self._meaning = said, meant
         self.words = frozenset(_WORD.findall(_SLOT.sub("", said).lower()))
 
     @cached_property
     def _elements(self) -> tuple[_Element, ...]:
-        return _elements(iter(_PIECE.findall(self._said)))
+        return _elements(iter(_PIECE.findall(self.said)))
 
     @cached_property
     def _meant(self) -> list[_Slot | str]:
-        return [_slot(piece) if piece.startswith("{") else piece for piece in _PIECE.findall(self._meaning)]
+        pieces = _PIECE.findall(self._meaning.replace("someone's", "someone 's"))
+        return [_slot(piece) if piece.startswith("{") else piece for piece in pieces]
 
     @cached_property
     def _needs(self) -> list[set[str]]:

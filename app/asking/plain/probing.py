@@ -120,8 +120,8 @@ class Probe:
         if stage.is_declined:
             plain, good = tried(((), ()))
             decisions = [each.decision for each in reached(plain.graph.root) if each.decision]
-            is_offered = any("no" in each.options or (each.style == "things" and not each.least) for each in decisions)
-            is_moot = not plain.ends[1:] or (stage.choices == ["no"] and not is_offered)
+            is_offered = any(each.kind == "choice" and ("no" in each.options or not each.least) for each in decisions)
+            is_moot = not plain.ends[1:] or (stage.choices in (["no"], ["none"]) and not is_offered)
             if is_moot and len(good) == len(plain.ends):
                 return (), ()
         what = [*stage.choices, *(spelt(each.words) for each in stage.outcomes)][0]

@@ -16,6 +16,7 @@ from .standards import Standards
 from .tongue import Tongue
 
 MOST_WORDS, _LONGEST_ASIDE = 120, 12
+_AS_SAID = {"opening": "as the first this turn", "anyone_alike": "each player"}
 _RELATIVES = ("that", "who", "which")
 
 
@@ -30,6 +31,7 @@ class Reading:
 
     def quoted(self, words: Words) -> str:
         me = self.story.cast.me
+        words = tuple(_AS_SAID.get(each, each) if isinstance(each, str) else each for each in words)
         return addressed(spelt(words), me.name, "I") if me else spelt(words)
 
     def lose(self, words: Words) -> None:
@@ -111,8 +113,8 @@ def _ask(reading: Reading, asking: list[Clause], earlier: list[Thing]) -> None:
         asked = (asker := Asker(story, earlier)).read(reworded(common_talk()["asking"], words, story.tongue.ends))
         for said in asked.first:
             story.take(said)
-        # Nothing is survived unless something happens, and "did I have" is about some earlier time.
-        is_idle = not story.stages and any(is_word(each, "survive", "live") for each in words)
+        # Nothing is survived or comes afterwards unless something happens. "Did I have" is about the past.
+        is_idle = not story.stages and any(is_word(each, "survive", "live", "afterwards") for each in words)
         if is_idle or ("did" in words and "have" in words):
             raise UnreadError
         if story.rolls or not {*story.noted} <= {*asked.words} or not asker.could_happen(asked):
@@ -139,10 +141,7 @@ def _without_asides(words: Words, story: Listener) -> Words:
             options = [(words[before],)]
         elif word == "whose" and (named := things_in(words[:at])):
             options = [(named[-1], "'s")]
-        elif word == "with" and at and story.tongue.is_verb(words[at - 1]) and things_in(words[at + 1 : at + 2]):
-            # In "I block with a Cub", that is what the verb is done with.
-            pass
-        elif word in ("with", "on", "at") and not any(is_word(each, "leave") for each in words[:at]):
+        elif word in ("with", "on", "at") and not _is_of_verb(words, at, story.tongue):
             starts = (it + 1 for it in range(at - 2) if words[it] in LINKS and _starts_clause(words[it + 1 :], story))
             clause = words[max(starts, default=0) : at]
             subjects = [each for each in things_in((*clause, *words[:at])) if each.is_person and each is not thing][:1]
@@ -160,6 +159,13 @@ def _without_asides(words: Words, story: Listener) -> Words:
         is_set_off = word in _RELATIVES and before != at - 1
         words = (*words[: at - is_set_off], *words[end + (is_set_off and words[end : end + 1] == (",",)) :])
     return words
+
+
+def _is_of_verb(words: Words, at: int, tongue: Tongue) -> bool:
+    """As in "I block with a Cub" or "that leaves me on 3"."""
+    is_means = words[at] == "with" and tongue.is_verb(word_at(words, at - 1)) and things_in(words[at + 1 : at + 2])
+    is_placed = word_at(words, at + 2) in ("in", "on", "out")
+    return bool(is_means and not is_placed) or any(is_word(each, "leave") for each in words[:at])
 
 
 def _starts_clause(words: Words, story: Listener) -> bool:
@@ -193,11 +199,18 @@ def _asides(words: Words, at: int, options: list[Words], story: Listener) -> tup
 def _aside(words: Words, at: int, options: list[Words], story: Listener) -> tuple[int, list[Said] | None]:
     """The longest run of words after `at` that states something of one of the options' things."""
     tongue = story.tongue
+    # "I am on 5 with a Cub" says what I have. "I hit it with a Cub" does not.
+    is_held = (
+        words[at] == "with"
+        and things_in(words[at + 1 : at + 2])
+        and all(is_word(each, "be", "have") for each in words[:at] if tongue.is_verb(each))
+        and all(each.is_person for each in things_in(words[:at]))
+    )
     for end in range(min(at + _LONGEST_ASIDE, len(words)), at + 1, -1) if options else ():
         run = reworded(common_talk()["telling"], _listed(words[at + 1 : end]), tongue.ends)
         if (
             not run
-            or (end == at + 2 and options[0][1:])
+            or (end == at + 2 and options[0][1:] and not is_held)
             or is_word(run[-1], "and", ",")
             or "it" in run[:-1]
             or run[-1] == "the"

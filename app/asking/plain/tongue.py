@@ -17,7 +17,7 @@ from ....compiler.elaborate.spoken import takes_aim_for_place
 from ....compiler.elaborate.text import body_effect
 from ....compiler.model import ir
 from ....compiler.model.program import Block, Kind, Type, Zone
-from ....compiler.model.trees import find
+from ....compiler.model.trees import walk
 from ....dsl.diagnostics import NOWHERE, TextError
 from ....dsl.parser import parse_line
 from ....dsl.syntax import Token
@@ -33,7 +33,8 @@ _VERBS = """
     suffer earn trigger save run target buy move bring send fall can
     hire afford rest finish down boost empower carry face pitch dump toss collect score add lay wield let
     reach cause set sell stun knock return make leave shoot blast walk stay search trash
-    reveal bite zap pop grab hurt wear trade bounce respond answer sneak wait resolve dig mine apply scuttle redirect absorb soak offer live
+    reveal bite zap pop grab hurt wear trade bounce respond answer sneak wait resolve dig mine
+    apply scuttle redirect absorb soak offer live
 """
 # Players call the "specialist display" the display.
 _ZONE_HEADS = {(key(each),) for each in ("display", "row", "deck", "supply", "market", "store")}
@@ -49,7 +50,7 @@ class Tongue:
             self.talk = []
         own = (each for each in self.program.routines.values() if each.block)
         verbs = [word for each in own for word in each.wording[each.subject is not None :][:1] if isinstance(word, str)]
-        self.verbs = {key(verb): drop_s(verb).lower() for verb in (*verbs, *_VERBS.split())}
+        self.verbs = {key(verb): drop_s(verb).lower() for verb in (*verbs, *_VERBS.split()) if verb != "the"}
         # Each verb of the game's, with each noun that it counts.
         self.counting = {
             (key(word), key(role.unit))
@@ -69,6 +70,9 @@ class Tongue:
         self.adjectives = {
             tuple(each.shown.lower().split()) for each in phrases if each.own and each.category == "adjective"
         }
+        # What the game's talk knows after "is" can also go before a noun, as in "a rusty Pick".
+        told = (re.fullmatch(r"\{[^{}]*\} is ([a-z|_-]+)", each.said) for each in self.talk)
+        self.qualities = {word for each in told if each for word in each[1].split("|")}
         self.names = {self.keys(each.name) for each in self.program.blocks if each.sort in ("rule", "keyword")}
         patterns = (*self.talk, *(each for section in common_talk().values() for each in section))
         self.known = {*map(key, set[str]().union(*(each.words for each in patterns))), *self.verbs}
@@ -140,7 +144,6 @@ class Tongue:
             return {
                 "number": word.isdecimal() or word == "some",
                 "digits": word.isdecimal(),
-                "stats": bool(re.fullmatch(r"\d+/\d+", word)),
                 "verb": self.is_verb(word),
                 "doing": self.is_verb(word) and word.endswith("ing"),
                 "done": self.is_verb(word) and (self.is_past(word) or word == self.participle(word)),
@@ -186,19 +189,22 @@ class Tongue:
 
     def reached(self, *nodes: ir.Node) -> list[ir.Node]:
         """These, with the bodies of the game's own verbs and defines that they come to use."""
-        found, seen = [*nodes], set[str]()
-        for node in found:
-            for name in {act.routine for act in find(ir.Act, node)} - seen:
-                routine = self.program.routines[name]
+        return self._reach(nodes)[0]
+
+    def _reach(self, nodes: Iterable[ir.Node]) -> tuple[list[ir.Node], set[str]]:
+        found, routines, definitions = [*nodes], set[str](), set[str]()
+        for each in (each for node in found for each in walk(node)):
+            if isinstance(each, ir.Act) and each.routine not in routines:
+                routine = self.program.routines[each.routine]
                 found += [routine.opening, routine.body] if routine.block else []
-                seen.add(name)
-            for name in {f"={call.name}" for call in find(ir.Call, node)} - seen:
-                found.append(self.program.definitions[name[1:]].value)
-                seen.add(name)
-        return found
+                routines.add(each.routine)
+            elif isinstance(each, ir.Call) and each.name not in definitions:
+                found.append(self.program.definitions[each.name].value)
+                definitions.add(each.name)
+        return found, routines
 
     def routines_in(self, *nodes: ir.Node) -> set[str]:
-        return {act.routine for act in find(ir.Act, *self.reached(*nodes))}
+        return self._reach(nodes)[1]
 
     def zones_for(self, kind: Kind, holders: Type) -> Iterator[Zone]:
         zones = (zone for named in self.program.zones.values() for zone in named if not zone.grid)

@@ -52,6 +52,20 @@ ANSWERED = [
     (SALTMARKET, "Ben's top card is a Penny and I play Customs Officer. Does he discard it?", "yes"),
     (STORMGLASS, "I play Snap Shot on Ben's undamaged Gunner. Does it die?", "yes"),
     (STORMGLASS, "My Bosun is in play when I activate Powder Keg. How much health does it have left?", "2"),
+    (SKIRMISH, "I have 2 shields and don't block. A Wolf attacks me. How many wounds do I take?", "3"),
+    (SKIRMISH, "I've only got 2 coins and cast Firestorm. Is that allowed?", "no"),
+    (SKIRMISH, "If I take 3 damage how many wounds do I have", "3"),
+    (SKIRMISH, "Ben is warded but I'm not. I take 3 damage. How many wounds do I take?", "3"),
+    (SKIRMISH, "I'm on 2 aggro. I play Dig In and then Finisher on a Wolf. Does that down it?", "yes"),
+    (SKIRMISH, "Ben has War Banner out and I play Rally. My power is normally 1, so what is it now?", "4"),
+    (GLOAMWOOD, "Ben has 3 creatures and I have 1. I cast Call the Pack. How many creatures do I have now?", "4"),
+    (GLOAMWOOD, "I have Toadstool Seller. How much does Spark cost Ben?", "1"),
+    (GLOAMWOOD, "There is a Cub in Ben's row. I cast Call the Pack. How many creatures do I have?", "1"),
+    (SALTMARKET, "Ben has a Watchdog and discards it when I play Press Gang. How many cards does he draw?", "2"),
+    (SALTMARKET, "I have 5 cards in hand including Town Crier and play it. How many cards do I have?", "7"),
+    (STORMGLASS, "I played Tailwind this turn. How much does Old Hand cost?", "2"),
+    (STORMGLASS, "I play Man Overboard on Ben's Boarder and he doesn't respond. How many crews does he have?", "0"),
+    ("delve.rules", "I have 4 gems and use my rusty Pick. How many gems do I have?", "5"),
 ]
 WORDS = """\
 kind knight:
@@ -105,6 +119,12 @@ def test_what_a_question_was_understood_as_can_be_kept(write):
         (SALTMARKET, "I have 5 cards in hand and Ben plays Herring Gull. How many cards did I have?", "not understood"),
         (GLOAMWOOD, "My Stag King attacks Ben's Toad. How much health does the Toad have left?", "no such number"),
         (GLOAMWOOD, "Ben has an Old Tortoise and my Stag King attacks it. Does it take any damage?", "not understood"),
+        (SKIRMISH, "I cast Firebolt at a Bramble. It hits the Bramble. How many wounds does it have?", "it hits"),
+        (SKIRMISH, "Ana has 2 aggro and Ben has 3. A Wolf attacks. How much does each hero take?", "each player"),
+        (SKIRMISH, "I have 3 wounds. How many wounds do I have after the fight?", "not understood"),
+        (SKIRMISH, "I just got 2 coins. Can I cast Firestorm?", "to pay with"),
+        (GLOAMWOOD, "I play Spark on Ben, then Stoat as my first card this turn. What's its Attack?", "first"),
+        (SALTMARKET, "I play Assayer and trash a Penny. Does the Shilling go to my hand?", "where Shilling is"),
     ],
 )
 def test_a_doubtful_question_gets_no_verdict_and_is_told_why(game, question, why):
@@ -168,6 +188,13 @@ def test_a_clause_is_fitted_to_the_games_verb_by_the_kinds_of_its_things(write):
     for deed in ("Polish a charm", "do a Polish", "cast Polish at my charm"):
         assert game.ask(f"I {deed}. How many bruises do I get?").value == "3", deed
     assert game.ask("I Polish with a charm. How many bruises do I get?").value is None
+
+
+def test_what_talk_provides_for_must_be_so(write):
+    talk = "{knight} has a tilt means provided {knight} has no bruises; {knight} jousts"
+    game = rulewright.load(write(f"{WORDS}situation Default:\n  Ana is a knight.\n  talk: {talk}\n"))
+    asked = "I have {} bruises and have a tilt. How many bruises do I have?"
+    assert [game.ask(asked.format(each)).value for each in (0, 2)] == ["1", None]
 
 
 def test_a_number_that_talk_makes_up_must_not_matter(write):
