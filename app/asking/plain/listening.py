@@ -134,13 +134,13 @@ class Listener(Story):
         # A question looks back over more than the last clause, and must not take the nearer of two for the likelier.
         latest[:2] = [sum(latest[:2], ())] if self.is_asking else latest[:2]
         for heard in (tuple(played) * is_doer, words[:at], *latest):
-            alike = [each for each in heard if isinstance(each, tuple) and len({it.kind for it in each}) == 1]
+            alike = things_in(each for each in heard if isinstance(each, tuple) and len({it.kind for it in each}) == 1)
             # One of a list is not "it", if anything else could be.
             single = [
                 each for each in heard if isinstance(each, Thing) and not each.is_person and each not in (*own, *gone)
             ]
             alike = [each for each in things_in(heard) if each not in single] if single else alike
-            others = (*own, *gone, *things_in(alike * (word != "them")))
+            others = (*own, *gone, *alike * (word != "them"))
             things = [each for each in things_in(heard) if not each.is_person and each not in others]
             if word == "them":
                 if things[1:]:
@@ -280,8 +280,8 @@ class Listener(Story):
         if first == "provided":
             return None if tongue.meaning("condition", words[1:]) is None else [Answered("provided", words[1:])]
         if first == "printed":
-            inner = self._search(words[1:], TELLING, self.direct, self._path) or []
-            return [inner[0]._replace(is_printed=True)] if len(inner) == 1 and isinstance(inner[0], Fact) else None
+            told = self._search(words[1:], TELLING, self.direct, self._path) or []
+            return [told[0]._replace(is_printed=True)] if len(told) == 1 and isinstance(told[0], Fact) else None
         if first == "seating":
             return [Answered("seating", words[1:])] if words[1:] in [(each,) for each in "123456"] else None
         if words[-1] == "times" and (count := word_at(words, len(words) - 2)) in (*"23456",):

@@ -200,12 +200,8 @@ def _aside(words: Words, at: int, options: list[Words], story: Listener) -> tupl
     """The longest run of words after `at` that states something of one of the options' things."""
     tongue = story.tongue
     # "I am on 5 with a Cub" says what I have. "I hit it with a Cub" does not.
-    is_held = (
-        words[at] == "with"
-        and things_in(words[at + 1 : at + 2])
-        and all(is_word(each, "be", "have") for each in words[:at] if tongue.is_verb(each))
-        and all(each.is_person for each in things_in(words[:at]))
-    )
+    is_stated = not at or (is_word(word_at(words, 1), "be", "have") and not any(map(tongue.is_verb, words[2:at])))
+    is_held = is_stated and words[at] == "with" and things_in(words[at + 1 : at + 2]) and not things_in(words[1:at])
     for end in range(min(at + _LONGEST_ASIDE, len(words)), at + 1, -1) if options else ():
         run = reworded(common_talk()["telling"], _listed(words[at + 1 : end]), tongue.ends)
         if (

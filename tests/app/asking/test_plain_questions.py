@@ -124,7 +124,7 @@ def test_what_a_question_was_understood_as_can_be_kept(write):
         (SKIRMISH, "I have 3 wounds. How many wounds do I have after the fight?", "not understood"),
         (SKIRMISH, "I just got 2 coins. Can I cast Firestorm?", "to pay with"),
         (GLOAMWOOD, "I play Spark on Ben, then Stoat as my first card this turn. What's its Attack?", "first"),
-        (SALTMARKET, "I play Assayer and trash a Penny. Does the Shilling go to my hand?", "where Shilling is"),
+        (SALTMARKET, "I play Deckhand. Does the Shilling go to my hand?", "where Shilling is"),
     ],
 )
 def test_a_doubtful_question_gets_no_verdict_and_is_told_why(game, question, why):
