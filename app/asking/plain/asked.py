@@ -304,7 +304,7 @@ class Asker:
         idle += [each for each in (asked.deed.roles.values() if asked.deed and story.stages else ()) if each.is_any]
         cards = [part for thing in story.cast.things if thing not in idle for part in tongue.text_of(thing.kind)]
         deeds: list[ir.Node] = [stage.deed.effect for stage in story.stages]
-        deeds = deeds or [each.body for each in tongue.program.routines.values() if each.sort == "action"]
+        deeds = deeds or [each.body for each in tongue.program.routines.values() if each.sort in ("action", "period")]
         rules = [part for rule in tongue.program.rules for part in rule.parts]
         topics = {tongue.program.routines[name].topic for name in wanted} - {""}
         if topics and any(each.name in topics for each in find(ir.Modifier, *cards, *rules)):
