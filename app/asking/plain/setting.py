@@ -66,9 +66,12 @@ class Setting:
         self._deeds += [asked.deed] if asked and asked.deed else []
         facts = [*story.facts, *(fact for stage in story.stages for fact in stage.after)]
         self.stated = {topic for fact in story.facts for topic in topics_of(fact.effect)}
-        for thing in story.cast.things:
-            if len({fact.words for fact in story.facts if (thing.name, _SQUARE) in topics_of(fact.effect)}) > 1:
-                raise DoubtError(f"Say just once where {thing.name} is.")
+        values: dict[Hashable, ir.Expr | None] = {}
+        for each in find(ir.Setup, *(fact.effect for fact in story.facts)):
+            # The later fact would silently replace the earlier.
+            is_set = each.op == "set" and isinstance(each.items, ir.Const)
+            if is_set and values.setdefault((each.items, each.name), each.value) != each.value:
+                raise DoubtError(f"It gives the same thing's {each.name.lstrip('#')} in two ways.")
         asking = (*asked.words, *asked.rivals, *asked.cause) if asked else ()
         clauses = [each.words for each in facts + self._deeds + story.granted]
         self._named = things_in(word for words in (*clauses, asking) for word in words)

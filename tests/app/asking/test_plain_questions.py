@@ -122,6 +122,7 @@ def test_what_a_question_was_understood_as_can_be_kept(write):
         (SKIRMISH, "I cast Firebolt at a Bramble. It hits the Bramble. How many wounds does it have?", "it hits"),
         (SKIRMISH, "Ana has 2 aggro and Ben has 3. A Wolf attacks. How much does each hero take?", "each player"),
         (SKIRMISH, "I have 3 wounds. How many wounds do I have after the fight?", "not understood"),
+        (SKIRMISH, "A Wolf has 1 wound and 1 health left. It takes 1 damage. Is it downed?", "in two ways"),
         (SKIRMISH, "I just got 2 coins. Can I cast Firestorm?", "to pay with"),
         (GLOAMWOOD, "I play Spark on Ben, then Stoat as my first card this turn. What's its Attack?", "first"),
         (SALTMARKET, "I play Deckhand. Does the Shilling go to my hand?", "where Shilling is"),
