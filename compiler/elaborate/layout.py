@@ -21,6 +21,7 @@ from ..model.program import NUMBER
 from .brackets import unbracketed
 from .resolve import chart_for
 from .scope import Mention, Scope
+from .staying import stays
 
 _DASHES = ("-", "–", "—")
 _ARROWS = ("→", "⇒", "►", "▶")
@@ -287,7 +288,10 @@ class _Layout:
         joined = verb._replace(text=self.words.lexicon.past_forms(verb.text)[1][-1])
         if not self._chart((joined,)).count("joined") or said[0].text.lower() == "then":
             return ()
-        if said[0].text.lower() != "it":
+        words = [token.text.lower() for token in sentence]
+        if words[0] in ("at", "when", "whenever", "after") and not {"next", "this"} & {*words[:7]} - {words[1]}:
+            return _with_host_named(sentence, joined)
+        if words[0] != "it":
             return sentence if any(token.text.lower() == joined.text for token in said) else ()
         host = (*(sentence[0]._replace(text=word) for word in (joined.text, "thing")), *sentence[1:])
         return host if len(host) <= limits.SENTENCE_TOKENS and self._chart(host).count("stated") else ()
@@ -316,11 +320,21 @@ class _Layout:
         plain = self.words.lexicon.expand(tokens)
         return len(plain) > 2 and plain[1].sort == "number" and self.words.lexicon.keys(plain[2:]) in self.words.units
 
+    def _recurs(self, sentence: Tokens) -> bool:
+        """On a card that stays in play, "At the start of your turn, ..." is not put off from the sentence before."""
+        words, s = [token.text.lower() for token in sentence], self.s
+        if not re.match("at the (start|beginning) of your (?!next)", " ".join(words)) or _REFERRING & {*words[5:]}:
+            return False
+        kind = s.program.kinds[min(s.this.type)] if s.this and s.block.sort == "card" else None
+        return kind is not None and stays(kind, (), s.program) is True
+
     def _stands_alone(self, sentence: Tokens) -> bool:
         """Whether a later sentence of a line is another ability: a label, or keywords that do not run."""
         if self._labels(sentence):
             words = [token.text.lower() for token in sentence]
             return "instead" not in words or "would" in words
+        if self._recurs(sentence):
+            return True
         keywords = split_on(sentence, ",")
         if not all(self._is("keyword", each) for each in keywords):
             return False
@@ -363,6 +377,17 @@ class _Layout:
         return [replace(line, sentences=((*label, *rest), *line.sentences[1:])) for label in self._labels(first)] or [
             line
         ]
+
+
+def _with_host_named(sentence: Tokens, joined: Token) -> Tokens:
+    """ "It" and "its" are the host, up to the first word for another thing."""
+    words: list[Token] = []
+    for at, token in enumerate(sentence):
+        if (word := token.text.lower()) in ("a", "an", "another", "each", "target", "this", joined.text):
+            return *words, *sentence[at:]
+        host = (token._replace(text=joined.text), token._replace(text="thing"))
+        words += {"it": host, "its": (*host, token._replace(sort="possessive", text="'s"))}.get(word, (token,))
+    return tuple(words)
 
 
 def _before_a_quotation(sentence: Tokens) -> Tokens:

@@ -425,7 +425,13 @@ def expand(p: Parse, s: Scope, template: Template, slots: dict[tuple[str, ...], 
         cost = None if template.cost is None else _cost(p, s, () if template.takes_its_cost else template.cost)
         lines = tuple(filled for line in template.lines for filled in _fill(line, labelled))
         upgrades = s.previous is not None and _says_instead(labelled) and len(lines) == 1 and not cost
+        before = s.fork() if cost and not s.running else None
         effect = group_effect(lines, s, s.previous) if upgrades else _wrapped(template, lines, labelled, s)
+        if before and any(isinstance(each, ir.Modifier) for each in steps(effect)):
+            # What is bought is done once, so "this gets +1 speed" is for good.
+            s.adopt(before)
+            with s.setting(running=True):
+                effect = _wrapped(template, lines, labelled, s)
         s.names = {key: value for key, value in s.names.items() if key not in slots} | outer
     if cost:
         # What was paid is out of reach of the card's other abilities.
@@ -460,7 +466,8 @@ def _cost(p: Parse, s: Scope, lines: Group) -> ir.Payment:
     if name := s.fresh() if has_x else "":
         s.names["x",] = Mention(ir.Var(name), NUMBER, "X")
     with s.setting(mentions=[], running=True, said_this=False):
-        effect, paid = body_effect(lines, s), s.mentions
+        effect, paid, said_this = body_effect(lines, s), s.mentions, s.said_this
+    s.said_this |= said_this and not any(m.type <= s.program.things for m in paid)
     s.mentions += [replace(m, faint=True, picked=False) for m in paid]
     return ir.Payment(with_x_chosen(effect, name, s.program, p.span) if name else effect, p.text, span=p.span)
 

@@ -219,6 +219,17 @@ def _consequence(p: Parse, s: Scope) -> ir.Effect:
             return finish(p, s, draft, s.build(p["vp"]), len(s.mentions))
 
 
+def _if_not(p: Parse, s: Scope, attempt: ir.Attempt) -> ir.Effect:
+    """Nothing was chosen for what was declined, so no word can mean that."""
+    lets = find(ir.Let, attempt.effect, attempt.then) if attempt.chooser else []
+    unmade = {ir.Var(let.var) for let in lets if isinstance(let.value, ir.Pick) and let.value.how == "choice"}
+    hidden = [m for m in s.mentions if m.value in unmade]
+    s.mentions[:] = [m for m in s.mentions if m not in hidden]
+    effect = _consequence(p, s)
+    s.mentions[:0] = hidden
+    return effect
+
+
 def _if_done(p: Parse, s: Scope, effect: ir.Effect) -> ir.Effect:
     *before, last = steps(effect) or (effect,)
     if isinstance(last, ir.If) and last.otherwise is None:
@@ -231,7 +242,7 @@ def _if_done(p: Parse, s: Scope, effect: ir.Effect) -> ir.Effect:
         return sequence([*before, replace(last, then=sequence([last.then, _consequence(p, s)]))])
     if (last.then if p.arg == "done" else last.otherwise) is not None:
         raise mismatch(p, "The sentence before already says what happens then.", "Join the two with 'and'.")
-    consequence, last = _consequence(p, s), replace(last, whole=True)
+    consequence, last = _consequence(p, s) if p.arg == "done" else _if_not(p, s, last), replace(last, whole=True)
     return sequence(
         [*before, replace(last, then=consequence) if p.arg == "done" else replace(last, otherwise=consequence)]
     )
@@ -276,7 +287,7 @@ def _otherwise(p: Parse, s: Scope, effect: ir.Effect) -> ir.Effect:
             otherwise = ir.If(negate(combine("or", cases)), otherwise, span=p.span)
         return sequence([*before, replace(last, otherwise=otherwise)])
     if isinstance(last, ir.Attempt) and last.otherwise is None:
-        return sequence([*before, replace(last, whole=True, otherwise=_consequence(p, s))])
+        return sequence([*before, replace(last, whole=True, otherwise=_if_not(p, s, last))])
     raise mismatch(
         p, "There is no 'if' or 'may' before this for it to be the other side of.", "Add one, or drop the word."
     )
