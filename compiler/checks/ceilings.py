@@ -46,7 +46,8 @@ def ceilings(reader: Reader, tally: Tally) -> dict[Routine | None, Ceilings]:
         note(None, name, attribute.holders, start + tally.in_one(gains, "game"))
         for _, types, most, edge in (each for each in checks if each.cell == name):
             if edge is None:
-                note(None, name, types, most + tally.at_once(gains) if start <= most else inf)
+                for when in (None, *tally.starts_at_rest()) if start <= most else ():
+                    note(when, name, types, most + (tally.most(gains, when) if when else tally.at_once(gains)))
                 continue
             # Other text at that edge may come after the rule one time, and before it the next.
             left = max(start, most) + tally.most(gains, edge)
@@ -105,7 +106,7 @@ def _applied(reader: Reader, items: c.Expr, var: str, body: c.Statement, edge: R
     cell, spared = "", -inf
     if isinstance(items, c.Select):
         match items.test:
-            case c.Op(">=" | ">" as op, (left, c.Const(int() as bound))) if cell := _reading(left, items.var):
+            case c.Op(">=" | ">" as op, (held, c.Const(int() as bound))) if cell := _reading(held, items.var):
                 items, spared = items.items, bound - (op == ">=")
             case _:
                 return

@@ -175,9 +175,10 @@ class Possibilities:
             tally.add(("run", routine), (routine, tags), is_fork=True)
             if routine.sort == "action":
                 tally.add(AN_ACTION, routine, is_fork=True)
-        for key in self.parts:
+        for key, parts in self.parts.items():
             for kind in self.types[key]:
-                tally.add(("card", kind), ("part", key))
+                # An option may be bought several times over.
+                tally.add(("card", kind), ("part", key), inf if parts[0][0].has_cost else 1)
         for types in {step for steps in self._steps.values() for step, _ in steps if isinstance(step, frozenset)}:
             for kind in types:
                 tally.add(types, ("card", kind), is_fork=True)

@@ -141,8 +141,19 @@ class Walker(Reader):
 
     def run_part(self, part: Part, this: Type) -> None:
         you = Things(self._users, 1, 1) if self.limits.is_counting and self._users else self._anyone
-        for key in [("cost", part)] * part.has_cost + [(part,)] * part.runs:
-            self.run(self.book.unit(key).body, {"this": Things(this, 1, 1), "you": you})
+        env = {"this": Things(this, 1, 1), "you": you}
+        # What cannot be paid for is not used, unless some text can have it for free.
+        is_paid_for = part.has_cost and not self._may_be_free()
+        if part.has_cost:
+            event = Deed(self.program.routines[MOVE], {}, frozenset()) if is_paid_for else None
+            paid = self.run(self.book.unit(("cost", part)).body, {**env, THIS_EVENT: event})
+            if is_paid_for and paid is None:
+                return
+        if part.runs:
+            self.run(self.book.unit((part,)).body, env)
+
+    def _may_be_free(self) -> bool:
+        return any(tags for _, tags in self.calls) or any(topic[0] == "pay" for topic in self.book.index)
 
     def run_text(self, text: Text, this: Type | None) -> None:
         node = self.book.standing(text)
@@ -183,7 +194,7 @@ class Walker(Reader):
         return _later(self.narrowed(node.test, env, True))
 
     def _heard(self, node: c.Hook, env: Env) -> Env | None:
-        pattern, found = node.pattern, []
+        pattern, found = node.pattern, list[Env | None]()
         nth = node.limit if node.limit and node.limit.op == "nth" and pattern.by == "event" else None
         if nth and node.stage != "permit" and (most := self.past(pattern.routines, nth.period).most) < nth.count:
             self.reason = Range(0, most).short_of(Range(nth.count), f"of them in one {nth.period}")
@@ -237,7 +248,9 @@ class Walker(Reader):
         raised = joined(args for (its, _), args in self.calls.items() if its is routine) or {}
         args = {name: Things(raised[name].types, 1, 1) if name in raised else its for name, its in deed.args.items()}
         subject = "" if routine.subject is None else routine.roles[routine.subject].name
-        sorts = [key for key in amounts if isinstance(key, tuple) and key[0] is routine and subject in args]
+        sorts: list[Hashable] = [
+            key for key in amounts if isinstance(key, tuple) and key[0] is routine and subject in args
+        ]
         for key in sorts or [routine]:
             most = Range(high=amounts.get(key, inf)) if hook.pattern.by == "event" else None
             whose = {subject: Things(key[1], 1, 1)} if isinstance(key, tuple) else {}
@@ -325,8 +338,10 @@ class Walker(Reader):
                 env = _loosened(_later(env) or {}, node)
                 member = things and (things if _is_one_clause(body) else things.faded).one
                 self._repeat(things.most if things else inf, body, {**env, var: member}, name)
-            case c.Choose(var, c.Offer(options=options, style="dice")):
-                return {**env, var: faces if isinstance(faces := self.value(options, env), Faces) else None}
+            case c.Choose(var, c.Offer(options=rolled, style="dice")):
+                return {**env, var: faces if isinstance(faces := self.value(rolled, env), Faces) else None}
+            case c.Choose(var, c.Offer(options=pool, style="shares")):
+                return {**env, var: (shared := self.things(pool, env)) and Things(shared.types, why=shared.why)}
             case c.Choose(var, offer):
                 options = self.things(offer.options, env) if offer.style == "things" else None
                 most = self.number(offer.most, env).high if offer.most else Range().high

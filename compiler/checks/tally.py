@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Hashable
 from functools import cached_property, partial
 from math import inf
 
+from ..model.builtins import builtin
 from ..model.program import Program, Routine
 
 # Any one action; and all the text of which it is not known how often it runs.
@@ -89,6 +90,13 @@ class Tally:
             bodies = {body for body, _ in self.steps.get(("run", period), ())}
             found += self.most(sought, period, partial(_is_among, bodies, {AN_ACTION, *periods}))
         return found
+
+    def starts_at_rest(self) -> list[Routine]:
+        """The starts of those periods that only other periods take."""
+        periods = [each for each in self.program.routines.values() if each.sort == "period"]
+        bodies = {body for each in periods for body, _ in self.steps.get(("run", each), ())}
+        taken = (each for each in periods if each in self._before and bodies.issuperset(self._before[each]))
+        return [self.program.routines[builtin("start", each.name)] for each in taken]
 
     def is_only_chosen(self, action: Routine) -> bool:
         return self._before.get(action) == [AN_ACTION]

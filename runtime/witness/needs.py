@@ -204,7 +204,9 @@ class Review:
         ):
             # A rule may pass it on from one to the next, each of whom must let it through.
             return tuple(each.subject for each in env.get(text.pattern.var, ())[:1])
-        if self.suspect.units[1:2] != self.suspect.units[:1]:
+        # A card may loop with its own copy.
+        is_lone = self.suspect.code == "trigger-loop" and not self.suspect.units[1:]
+        if self.suspect.units[1:2] != self.suspect.units[:1] and not is_lone:
             return ()
         return tuple(env.get(each.var) for each in text.binds) if isinstance(text, ir.Watch) else env.get("this")
 

@@ -3,6 +3,7 @@
 import pytest
 from support import compile_text
 
+import rulewright
 from rulewright.compiler.checks.flow import flow_findings
 
 WORLD = """\
@@ -299,6 +300,13 @@ CASES = {
         "module Dud: When this leaves play, gain 1 medal.",
         "stunt Shed: Put a module in your hull into your void.",
     ),
+    "more than a rule leaves as a turn starts": (
+        "dead-text",
+        "extend kind pilot:\n    counter heat\naction {pilot} stokes: Gain 5 heat.\n"
+        "rule Vent: As soon as a pilot has 3 or more heat, that pilot loses all their heat.\n"
+        "module Dud: At the start of your turn, if you have 3 or more heat, gain 1 medal.",
+        "module Coil: At the start of your turn, gain 1 heat.",
+    ),
     "supplies in a circle": (
         "never-produced",
         "extend kind pilot:\n    counter ore\n    counter bar\n"
@@ -340,3 +348,23 @@ def test_a_trigger_is_dead_on_a_card_that_is_in_play_only_while_it_is_played():
 
     assert codes("stunt Dud: Whenever a pilot repairs, gain 1 medal.\n") == ["never-fires"]
     assert codes("stunt Dud: Take 1 damage. Whenever a pilot takes damage, gain 1 medal.\n") == []
+
+
+def test_a_library_game_has_dead_abilities_and_cards_too(tmp_path):
+    def dead(cap, ban):
+        (path := tmp_path / f"game{cap}.rules").write_text(
+            "use: decks, turns, costs\n"
+            f"extend kind player:\n    counter silk is a resource, at most {cap}\n"
+            "extend kind card:\n    cost: 1\nkinds loom, fad are cards\n"
+            "action {player} spins: Gain 2 silk.\n"
+            "period game:\n    Create 2 players.\n"
+            "    For each player in turn: Create each card in that player's deck.\n"
+            "    Repeat until the game ends: Take a round.\n"
+            "replace period turn, of a player: Draw a card. Take up to 2 actions.\n"
+            f"rule Taste: {ban} can't play fads.\nfad Ruff: Draw a card.\nloom Frame: Spend 5 silk: Draw 2 cards.\n"
+        )
+        found = rulewright.load(path).check(select=["dead-text"]).findings
+        return sorted(each.rules[0] for each in found)
+
+    assert dead(4, "Players") == ["Frame", "Ruff"]
+    assert dead(5, "Players with 2 or more silk") == []

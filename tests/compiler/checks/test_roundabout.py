@@ -54,6 +54,11 @@ CASES = {
         "trigger-loop",
         "tool One: Whenever a wasp drops, create a Drone.\ntool Two: Whenever a wasp is created, it gains 4 stings.",
     ),
+    "a card and its copy": (
+        "trigger-loop",
+        "tool One: Whenever another keeper gains wax, if you have a honey and that keeper has more wax than you, "
+        "gain 3 wax.",
+    ),
     "an offer each time round": (
         "trigger-loop",
         "tool One: Whenever you gain wax, spend 1 wax to gain 1 honey.\ntool Two: Whenever you lose wax, gain 2 wax.",
