@@ -4,7 +4,7 @@ import subprocess
 import sys
 import zipfile
 
-SHIPPED = ["__init__.py", "__main__.py", "py.typed", "app", "compiler", "dsl", "libraries", "rulesets", "runtime"]
+SHIPPED = [":(glob)*.py", "py.typed", "app", "compiler", "dsl", "libraries", "rulesets", "runtime"]
 
 listing = ["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard", *SHIPPED]
 wanted = {f"rulewright/{name}" for name in subprocess.check_output(listing, text=True).split("\0") if name}

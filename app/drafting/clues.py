@@ -8,8 +8,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ...compiler.build import Compiled
-from ...compiler.elaborate.staying import stays
 from ...compiler.model.program import Kind, card_id
+from ...compiler.model.staying import stays
 from ...dsl.sources import Sources
 from .cast import cast_of
 from .rulebook import Rulebook

@@ -10,10 +10,10 @@ from ...dsl.diagnostics import Diagnostic, Span
 from ...dsl.words import listed, with_article
 from ..core import nodes as c
 from ..core.book import Book, Part, Text
-from ..elaborate.staying import stays, ways_to_play
 from ..model import ir
 from ..model.builtins import MOVE
 from ..model.program import Block, Kind, Routine, Type
+from ..model.staying import stays, ways_to_play
 from ..model.trees import find
 from ..model.typesets import any_of, shared
 from .ceilings import ceilings

@@ -49,7 +49,7 @@ def _follows_a_move(causes: Causes, unit: Unit, pick: ir.Pick) -> bool:
     names = [*causes.direct_events(acts), *(text.pattern.routines if isinstance(text, ir.Trigger) else ())]
     routines = (causes.program.routines[name] for name in names)
     events = {*names}.union(*(causes.events(each) for each in routines if each.block))
-    # Damage does not itself move anything, but a rule may.
+    # An event that moves nothing itself may set off a rule that does.
     heard = (each for name in events for each in causes.hearing(name) if not each.kind)
     return MOVE in events or any(MOVE in causes.events(each) for each in heard)
 

@@ -8,10 +8,10 @@ from ...dsl.diagnostics import problem
 from ..model import ir
 from ..model.builtins import ANSWERING, CANCELLED, FROM_ELSEWHERE
 from ..model.program import Program, Routine
+from ..model.staying import stays
 from ..model.trees import combine, find, sequence, steps, substitute
 from .routes import resolving_slots
 from .scope import Scope
-from .staying import stays
 
 _Reaction = ir.Trigger | ir.Replacement | ir.Watch
 

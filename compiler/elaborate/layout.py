@@ -18,10 +18,10 @@ from ..english.asides import is_remark
 from ..english.matcher import Chart
 from ..model import ir
 from ..model.program import NUMBER
+from ..model.staying import stays
 from .brackets import unbracketed
 from .resolve import chart_for
 from .scope import Mention, Scope
-from .staying import stays
 
 _DASHES = ("-", "–", "—")
 _ARROWS = ("→", "⇒", "►", "▶")
@@ -58,8 +58,9 @@ def as_cost(head: Tokens, s: Scope) -> Tokens | None:
     if chart_for(lexicon.expand((*head, head[-1]._replace(sort="symbol", text=":"), _BODY)), s).count("sentence"):
         return None
     # "A unit dies: ..." says when, and is no price.
-    is_deed = any(key in ("you", "this") or key in s.words.grammar.verbs for key in s.words.keys(head)[:1])
-    is_deed = is_deed and s.words.keys(head)[:2] not in [("you", verb) for verb in ("play", "summon", "draw", "attack")]
+    first, verb, *_ = *s.words.keys(head), "", ""
+    is_deed = first in ("you", "this") or first in s.words.grammar.verbs
+    is_deed = is_deed and not (first == "you" and (verb in ("summon", "draw") or _is_action(verb, s)))
     if not is_deed and chart_for(lexicon.expand(head), s).count("happening"):
         return None
     pay = head[0]._replace(sort="word", text="Pay")
@@ -67,6 +68,10 @@ def as_cost(head: Tokens, s: Scope) -> Tokens | None:
     ways = ((each, variants) for variants in (False, True) for each in (*bare, *(_with_this(x, s) for x in bare)))
     with s.setting(names=s.names | {("x",): Mention(ir.ZERO, NUMBER, "X")}):
         return next((x for x, variants in ways if chart_for(lexicon.expand(x), s, variants).count("effects")), None)
+
+
+def _is_action(verb: str, s: Scope) -> bool:
+    return any(getattr(each.arg, "sort", "") == "action" for each in s.words.grammar.verbs.get(verb, ()))
 
 
 def _amounts_joined(cost: Tokens, s: Scope) -> Tokens:
@@ -320,9 +325,11 @@ class _Layout:
         plain = self.words.lexicon.expand(tokens)
         return len(plain) > 2 and plain[1].sort == "number" and self.words.lexicon.keys(plain[2:]) in self.words.units
 
-    def _recurs(self, sentence: Tokens) -> bool:
-        """On a card that stays in play, "At the start of your turn, ..." is not put off from the sentence before."""
+    def _recurs(self, before: Tokens, sentence: Tokens) -> bool:
+        """On a card that stays in play, "At the start of your turn, ..." is no part of a trigger before it."""
         words, s = [token.text.lower() for token in sentence], self.s
+        if not self._head(before) and before[0].text.lower() not in _TRIGGERS[:2]:
+            return False
         if not re.match("at the (start|beginning) of your (?!next)", " ".join(words)) or _REFERRING & {*words[5:]}:
             return False
         kind = s.program.kinds[min(s.this.type)] if s.this and s.block.sort == "card" else None
@@ -333,8 +340,6 @@ class _Layout:
         if self._labels(sentence):
             words = [token.text.lower() for token in sentence]
             return "instead" not in words or "would" in words
-        if self._recurs(sentence):
-            return True
         keywords = split_on(sentence, ",")
         if not all(self._is("keyword", each) for each in keywords):
             return False
@@ -362,7 +367,8 @@ class _Layout:
                 groups[-1:] = [groups[-1], [found[0]], []] if is_apart else [[*groups[-1], found[0]]]
                 sentence = found[1]
             if sentence := self._with_colon(sentence):
-                groups += [[]] if groups[-1] and self._stands_alone(sentence) else []
+                if groups[-1] and (self._stands_alone(sentence) or self._recurs(groups[-1][0], sentence)):
+                    groups.append([])
                 groups[-1] += self._bonuses(sentence)
         groups = [group for group in groups if group]
         is_same = groups == [list(line.sentences)] or not groups

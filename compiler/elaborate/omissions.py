@@ -13,8 +13,9 @@ from ...dsl.syntax import Token, Tokens
 from ...dsl.words import ends_in_s, number_value
 from ..english.phrases import PREPOSITIONS
 from ..model import ir
+from ..model.program import Routine
 from ..model.trees import meaning_of
-from .resolve import resolve
+from .resolve import chart_for, resolve
 from .scope import Scope
 
 # A place in the sentence, and what is to stand there instead of that word.
@@ -23,7 +24,6 @@ _MOST_MENDS, _MOST_AT_ONCE = 6, 3
 _OPENERS = ("when", "whenever", "if", "after", "at", "while")
 _STARTS_THINGS = ("a", "an", "any", "all", "each", "every", "another", "target", "enemy", "random", "your", "the")
 _OTHER_PLAYERS = {"opponent", "enemy", "opposing", "player", "their", "they", "owner", "controller"}
-_ONLY_A_HOST = r"this (attack|block|kill|take|deal)s\b"
 
 
 def _word(text: str, like: Token) -> Token:
@@ -126,6 +126,15 @@ def with_small_words(written: Tokens, s: Scope) -> ir.Effect | None:
     return None
 
 
+def _is_done_to_another(verb: Token, s: Scope) -> bool:
+    """Whether this is one of the game's verbs, as in "blocks", with a subject and an object, and not "attaches"."""
+    key, lexicon = s.words.lexicon.key(verb), s.words.lexicon
+    routines = (each.arg for each in s.words.grammar.verbs.get(key, ()) if isinstance(each.arg, Routine))
+    has_object = key == "deal" or any(each.subject is not None and each.roles[1:] for each in routines)
+    joined = verb._replace(text=lexicon.past_forms(verb.text)[1][-1])
+    return verb.text.endswith("s") and has_object and not chart_for((joined,), s).count("joined")
+
+
 def with_its_host(tokens: Tokens, s: Scope) -> Tokens:
     """On a card of a kind that speaks of its host, "+1/+1" and "this unit" are about what it is attached to."""
     hosts = s.words.conventions.hosts
@@ -140,12 +149,12 @@ def with_its_host(tokens: Tokens, s: Scope) -> Tokens:
 
     said = [" ".join(each.text.lower() for each in tokens[at:]) for at in range(len(tokens))]
     noun, size = re.escape(host), len(host.split())
-    if not s.running and (
-        found := re.match(rf"({noun}) |(gives|grants|gains|gets|has) |(?=[-+] \d|can|attacks )", said[0])
-    ):
-        subject = f"attached {host}" + " has" * (not found[1] and not said[0].startswith(("can", "attacks")))
-        return *words(subject, tokens[0]), *tokens[len(found[0].split()) :]
+    if not s.running and (found := re.match(rf"({noun}) |(gives|grants|gains|gets|has) |(?=[-+] \d)", said[0])):
+        return *words(f"attached {host}" + " has" * (not found[1]), tokens[0]), *tokens[len(found[0].split()) :]
+    if not s.running and (said[0].startswith("can") or _is_done_to_another(tokens[0], s)):
+        return *words(f"attached {host}", tokens[0]), *tokens
     for at, rest in enumerate(said):
-        if (is_named := re.match(rf"this {noun}\b", rest)) or re.match(_ONLY_A_HOST, rest):
+        is_named = re.match(rf"this {noun}\b", rest)
+        if is_named or (rest.startswith("this ") and _is_done_to_another(tokens[at + 1], s)):
             return *tokens[:at], *words(f"attached {host}", tokens[at]), *tokens[at + 1 + size * bool(is_named) :]
     return tokens

@@ -122,7 +122,10 @@ class NounPhrase:
 
 def noun_phrase(p: Parse, s: Scope, want: Type | None = None, needed_by: str = "this place") -> NounPhrase:
     with s.setting(want=want):
-        phrase: NounPhrase = s.build(p)
+        phrase = s.build(p)
+    # The gap of "coins targeted" holds a unit, which is no thing.
+    if not isinstance(phrase, NounPhrase):
+        raise NotMeantError
     for part in phrase.parts or (phrase,):
         if want is not None and not part.type & want:
             message = (

@@ -19,12 +19,12 @@ from ...dsl.syntax import Line
 from ..english.vocabulary import Vocabulary
 from ..model import ir
 from ..model.program import Kind, Type
+from ..model.staying import stays
 from ..model.trees import contains
 from .answers import only_in_answer
 from .linking import with_notes
 from .resolve import chosen_parses
 from .scope import Mention, Scope
-from .staying import stays
 from .text import Group, ability_groups, bearer_parts, with_abilities
 
 # No card's text depends on what these blocks say.

@@ -18,6 +18,7 @@ from ..english.matcher import Parse
 from ..english.vocabulary import Template
 from ..model import ir
 from ..model.program import NUMBER
+from ..model.staying import stays
 from ..model.trees import contains, find, names_read, names_set, rewrite, sequence, steps
 from .answers import optional
 from .brackets import UseLimit, limited, only_if, use_limit, use_proviso
@@ -32,7 +33,6 @@ from .provisos import leave_to_use, provided, zone_used_from
 from .resolve import chart_for, compiles, resolve
 from .riders import with_rider
 from .scope import Mention, Scope, TooHardError, mismatch
-from .staying import stays
 from .unknown import unknown_words
 
 Group = tuple[Line, ...]

@@ -12,10 +12,10 @@ from typing import Any
 from ...compiler.checks.causes import Unit, block_of
 from ...compiler.checks.exclusion import presence
 from ...compiler.checks.suspects import Suspect
-from ...compiler.elaborate.staying import stays
 from ...compiler.model import ir
 from ...compiler.model.abilities import Ability
 from ...compiler.model.program import FACING, GAME_ID, SQUARE, THE_GAME, Kind, Type, Zone
+from ...compiler.model.staying import stays
 from ...compiler.model.typesets import any_of
 from ..engine.records import Place
 from ..rulings.situations import Situation

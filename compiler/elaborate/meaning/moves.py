@@ -10,6 +10,7 @@ from ...english.matcher import Parse
 from ...model import ir
 from ...model.builtins import CREATE, FREE_OF_COST, MOVE, REVEAL, SHUFFLE, SWAPPED, builtin
 from ...model.program import EFFECT, FACES, GAME, NUMBER, PART, SQUARE, Type
+from ...model.staying import stays
 from ...model.trees import is_random, sequence
 from ...model.typesets import any_of
 from ..leftovers import among_seen
@@ -31,7 +32,6 @@ from ..references import (
     thing,
 )
 from ..scope import Mention, NotMeantError, Scope, ambiguous, builder, has_word, mismatch
-from ..staying import stays
 from .amounts import count_of
 from .clauses import Outcome
 from .making import TOP, design, is_particular, is_plain, make, wanted_new

@@ -116,7 +116,7 @@ def _is_own_measure(p: Parse, s: Scope, rival: Mention) -> bool:
 
 
 def _follows_own_name(p: Parse, s: Scope) -> bool:
-    """As in "heal Ogre and give it ...", on Ogre."""
+    """As in "ready Ogre and give it ...", on Ogre."""
     before = [token.text for token in s.said[: p.start]][-3:]
     return before[:1] == s.block.name.split()[-1:] and before[1:2] in (["and"], ["then"])
 

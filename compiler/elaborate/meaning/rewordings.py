@@ -42,6 +42,7 @@ _WHERE: dict[str, Callable[[Parse, Scope], bool]] = {
     "acting": lambda p, s: not s.running and s.words.lexicon.key(p["vp"].tokens[0]) not in ("have", "get"),
     "particular": lambda p, s: s.words.lexicon.keys(p["nominal"].tokens) != ("card",),
     "running": lambda p, s: s.running or s.stays is False,
+    "dealt": lambda p, s: (s.running or s.stays is False) and p["unit"].arg.attribute is None,
     "looking": lambda p, s: s.seen is not None,
     "picked": lambda p, s: _follows_a_pick(s),
     "unpicked": lambda p, s: not _follows_a_pick(s),

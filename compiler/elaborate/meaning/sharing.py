@@ -211,7 +211,7 @@ def either_trigger(p: Parse, s: Scope) -> ir.Effect:
     other, passive = p.get("other"), p.get("passive")
     # In "a unit is discarded or destroyed", it is that unit which is destroyed, and not this.
     if other and other.phrase.builder == "happening_to_this" and first.get("verb") and first.phrase is not other.phrase:
-        other, passive = None, other["verb"]
+        passive, other = other["verb"], None
     if other is None:
         spoken_of = first.get("object") or first.get("things")
         if first.phrase.builder != "happening" or spoken_of is None or first.arg:

@@ -11,12 +11,12 @@ from ...model import ir
 from ...model.abilities import is_done_to_this
 from ...model.builtins import FREE_OF_COST, builtin
 from ...model.program import BOX, GAME, Routine
+from ...model.staying import stays
 from ...model.trees import combine, contains, find, names_read, rewrite, sequence, walk
 from ..parts import standing_text, standing_while
 from ..references import chooser, noun_phrase
 from ..routes import body_of, is_moved, takes_out_of_play
 from ..scope import Mention, NotMeantError, Scope, ambiguous, builder, has_word, mismatch
-from ..staying import stays
 from ..text import after_targets, rest_of_line
 from .clauses import finish
 from .history import is_apart_from_this
@@ -269,8 +269,16 @@ def _happens_once(edge: Parse, s: Scope) -> bool:
     if moment.arg in ("this", "next"):
         return True
     every = has_word(moment, "each", "every", "a", "any") or any(part.arg == "all" for part in moment.walk())
-    is_this_one = s.stays is False and edge.arg == "end" and moment.tokens[0].text.lower() == "the"
+    is_this_one = edge.arg == "end" and moment.tokens[0].text.lower() == "the" and _is_passing(s)
     return (s.running or is_this_one) and not s.lasting and not every
+
+
+def _is_passing(s: Scope) -> bool:
+    """Whether the card is only run. One that standing text would keep in play is so only if it has run something."""
+    if s.stays is not False or not s.this:
+        return False
+    has_run = any(part.effect != ir.NOTHING and not part.labels for part in s.abilities)
+    return has_run or stays(s.program.kinds[min(s.this.type)], (), s.program, will_stand=True) is False
 
 
 @builder
@@ -289,7 +297,7 @@ def trigger(p: Parse, s: Scope) -> ir.Effect:
 
 
 def _check_whose_it_is(p: Parse, s: Scope) -> None:
-    """In "Units take 1 damage when moving" it is they who move, and with "when moved" it may be they or this."""
+    """In "Units lose 1 token when moving" it is they who move, and with "when moved" it may be they or this."""
     step, cause = p.get("step"), p.get("happening")
     if step is None or cause is None or cause.phrase.builder not in ("happening_to_this", "own_doing"):
         return
