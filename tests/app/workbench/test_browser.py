@@ -212,7 +212,8 @@ def test_rulings_run_and_only_one_that_passes_vouches_for_its_answer(page, addre
 
 
 def test_a_bare_sheet_shows_how_it_was_read_and_the_page_says_when_the_server_has_gone(page, serving, write):
-    cards = "Spark,1,Deal 2 damage to an enemy.\nZap,2,Draw a zorch.\nFizz,2,Draw a blip.\n"
+    # The page drafts what it can. A pile that cards only go into stays unknown.
+    cards = "Spark,1,Deal 2 damage to an enemy.\nZap,2,Put a card into your zorch.\nFizz,2,Put a card into your blip.\n"
     with serving(write(f"Name,Cost,Text,Artist\n{cards}", "cards.csv")) as address:
         page.goto(address)
         expect(page.get_by_role("article", name="Spark").locator(".numbers")).to_have_text(re.compile("^cost 1$", re.I))
