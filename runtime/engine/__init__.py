@@ -36,6 +36,7 @@ from .zones import deal
 __all__ = [
     "PAUSED",
     "Answer",
+    "Counts",
     "Decision",
     "Done",
     "Machine",
@@ -55,11 +56,14 @@ __all__ = [
     "listed",
     "may_peek",
     "sample",
+    "set_counts_aside",
     "start",
     "stopped_by",
     "take",
     "view",
+    "with_counts",
 ]
+Counts = tuple[tuple[str, int], ...]
 
 
 class Machine(Rules):
@@ -67,6 +71,9 @@ class Machine(Rules):
 
     def __init__(self, program: Program, extra: Iterable[tuple[Block, Any]] = ()) -> None:
         super().__init__(Lowering(program, extra))
+
+    def source(self) -> Source:
+        return Source(self)
 
     def inline(self, source: Source, node: c.Expr) -> str | None:
         return inline(source, node)
@@ -96,7 +103,7 @@ def start(machine: Rules, session: Session, lines: Sequence[Step] | None = None)
 def advance(state: State, observer: Observer | None = None) -> Decision | Done | StoppedError:
     state.observer, state.is_told = observer, observer is not None and observer.wants_words
     try:
-        return drive(state)
+        return drive(state, state.floor) if len(state.stack) > state.floor else PAUSED
     except (StoppedError, RefusedError, RecursionError) as error:
         return stopped_by(state, error)
 
@@ -107,6 +114,27 @@ def finish_clause(state: State) -> Decision | Done | StoppedError:
         return drive(state, len(state.stack))
     except (StoppedError, RefusedError, RecursionError) as error:
         return stopped_by(state, error)
+
+
+def set_counts_aside(state: State) -> Counts:
+    """Take out the numbers that a ruling's line holds while it waits for what it has set going, if there are any.
+
+    Nothing reads them until that line goes on, so the state will pause there, and `with_counts` gives them back.
+    """
+    if len(state.stack) < 3 or (line := state.stack[1]).context.guard or not line.code.live:
+        return ()
+    counts = tuple([(name, x) for name in line.code.live[line.pc] if type(x := line.env.get(name)) is int])
+    if counts:
+        state.frame(1).env.update((name, 0) for name, _ in counts)
+        state.floor = 2
+    return counts
+
+
+def with_counts(state: State, counts: Counts) -> State:
+    twin = state.copy()
+    twin.frame(1).env.update(counts)
+    twin.floor = 0
+    return twin
 
 
 def stopped_by(state: State, error: StoppedError | RefusedError | RecursionError) -> StoppedError:

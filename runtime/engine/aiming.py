@@ -22,7 +22,8 @@ def aims_of(move: Event) -> set[str]:
 
 
 def without_aims(move: Event) -> Event:
-    return move._replace(tags=frozenset(tag for tag in move.tags if not tag.startswith(_AIM)))
+    aims = [tag for tag in move.tags if tag.startswith(_AIM)]
+    return move._replace(tags=move.tags.difference(aims)) if aims else move
 
 
 def actions_under_way(state: State) -> list[Event]:

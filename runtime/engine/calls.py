@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from ...compiler.core.book import Part
 from ...compiler.core.primitives import THIS_EVENT
 from ...compiler.model.builtins import FACINGS
 from .decisions import Items, RefusedError
 from .driver import leave, stages, trial
 from .permitting import forbidding, trying
-from .records import ALL_WAIT, TRIGGERS_WAIT, Context, Env, Event, Frozen, PartRef, context_with
+from .records import ALL_WAIT, TRIGGERS_WAIT, Context, Env, Event, Frozen, PartRef
 from .rules import TIME, Verb
+from .source import Source
 from .state import Frame, State
 from .texts import NOTHING_BOUGHT, check_understood, parts_of
 from .values import echoes
@@ -18,15 +21,22 @@ from .wording import event_text, names, sentence
 from .zones import controller_of
 
 UNDER_WAY = ("under way",)
+_ORIGIN = {"source": "event.source", "owner": "event.owner"}
 
 
-def _names(verb: Verb, event: Event) -> Env:
-    env = {"you": event.you}
-    for at, role in enumerate(verb.roles):
-        env[role] = event[1][at]
-    if verb.routine.sort == "action":
-        env[THIS_EVENT] = (event.record(),)
-    return env
+def _names(source: Source, verb: Verb) -> str:
+    """What the body of an `event` starts with."""
+    names = {"you": "event.you"} | {role: f"event[1][{at}]" for at, role in enumerate(verb.roles)}
+    names |= {THIS_EVENT: "(event.record(),)"} if verb.sort == "action" else {}
+    return f"{{{', '.join(f'{source.constant(name)}: {value}' for name, value in names.items())}}}"
+
+
+def _trying(source: Source, verb: Verb) -> Any:
+    chain, cause = "state.stack[-1].context.chain", source.constant(verb.cause)
+    context = source.record(Context, **_ORIGIN, chain=chain, cause=cause)
+    tried = source.call(trial, "state", source.constant(verb.code), _names(source, verb), context, "hopeful")
+    lead = f"with {source.call(trying, 'state', 'event')}: " * (verb.routine.name in source.rules.book.followed)
+    return source.function(f"{lead}return {tried}", takes="state, event, hopeful")
 
 
 def refusal(state: State, event: Event, hopeful: bool = True) -> RefusedError | None:
@@ -40,11 +50,8 @@ def refusal(state: State, event: Event, hopeful: bool = True) -> RefusedError | 
     if state.session.withheld and any(is_withheld(state, each, event.args[0][0]) for each in event.things):
         state.refusal = RefusedError("that card is left out", event.span)
         return state.refusal
-    context = context_with(event.source, event.owner, 0, (), state.stack[-1].context.chain, verb.cause)
-    if event.routine.name not in state.rules.book.followed:
-        return trial(state, verb.code, _names(verb, event), context, hopeful)
-    with trying(state, event):
-        return trial(state, verb.code, _names(verb, event), context, hopeful)
+    error: RefusedError | None = verb.made[_trying](state, event, hopeful)
+    return error
 
 
 def tell_refusal(state: State, what: str, error: RefusedError) -> str:
@@ -55,38 +62,45 @@ def tell_refusal(state: State, what: str, error: RefusedError) -> str:
     return text
 
 
-def call(
-    state: State, verb: Verb, event: Event, outer: Context, path: tuple[float, ...], is_alone: bool = False
-) -> bool:
+def _inner_context(source: Source, verb: Verb) -> str:
     """Triggers wait for an event's body, and run between the clauses of a period, an action or a lone procedure."""
-    routine, env = event.routine, _names(verb, event)
-    sort, source, owner = routine.sort, event.source, event.owner
-    fields: Items
-    if sort == "period":
-        fields = event.args[0] if event.args else (), owner, outer.hold, (), outer.chain, verb.cause
-    elif sort == "action":
-        hold = max(outer.hold, TRIGGERS_WAIT) if state.rules.program.triggers_wait else outer.hold
-        fields = source, owner, hold, outer.path, outer.chain, verb.cause, outer.given, outer.gathers
-    elif is_alone and sort == "procedure":
-        fields = source, owner, outer.hold, path if outer.path else (), *outer[4:]
-    else:
-        cause, attempt = (outer.cause, outer.attempt) if sort == "procedure" else (verb.cause, None)
-        fields = (source, owner, ALL_WAIT, path, outer.chain, cause, outer.given, outer.gathers, event.applied)
-        fields += (outer.watch, outer.strict, outer.guard, outer.paying, attempt)
-    if state.knowledge and (facing := event.tags & FACINGS):
-        fields = *fields[:5], fields[5] | facing, *fields[6:]
-    state.fire(routine.block)
-    if sort == "action" and state.observer:
-        state.observer.acted(state, event)
-    elif state.observer:
-        state.observer.happened(state, event)
-    if state.is_told:
-        _tell(state, event, env)
-    if routine.name in state.rules.book.followed:
-        state.remember(UNDER_WAY, (*state.memory.get(UNDER_WAY, ()), event.record()))
-        state.changed |= TIME
-        state.push(_CONCLUDE, {}, outer)
-    return state.push(verb.code, env, context_with(*fields))
+
+    def context(kept: str, **fields: str) -> str:
+        own = _ORIGIN | {"cause": source.constant(verb.cause)} | fields
+        return source.record(Context, **own | {name: f"outer.{name}" for name in kept.split()})
+
+    if verb.sort == "period":
+        return context("hold chain", source="event[1][0]" if verb.roles else "()")
+    if verb.sort == "action":
+        hold = f"max(outer.hold, {TRIGGERS_WAIT})" if source.rules.program.triggers_wait else "outer.hold"
+        return context("path chain given gathers", hold=hold)
+    kept = "chain given gathers watch strict guard paying" + " cause attempt" * (verb.sort == "procedure")
+    held = context(kept, hold=str(ALL_WAIT), path="path", applied="event.applied")
+    if verb.sort != "procedure":
+        return held
+    return f"{source.record(Context, 'outer', **_ORIGIN, path='outer.path and path')} if is_alone else {held}"
+
+
+def calling(source: Source, verb: Verb) -> Any:
+    """What sets a routine's body going."""
+    routine, known = verb.routine, source.constant
+    return source.function(
+        f"env, context = {_names(source, verb)}, {_inner_context(source, verb)}",
+        f"if state.knowledge and (facing := event.tags & {known(FACINGS)}):",
+        " context = context._replace(cause=context.cause | facing)",
+        f"state.fired[{known(routine.block)}] = None" if routine.block else "",
+        f"if state.observer: state.observer.{'acted' if verb.sort == 'action' else 'happened'}(state, event)",
+        f"if state.is_told: {source.call(_tell, 'state', 'event', 'env')}",
+        source.call(_follow, "state", "event", "outer") if routine.name in source.rules.book.followed else "",
+        f"return state.push({known(verb.code)}, env, context)",
+        takes="state, event, outer, path, is_alone",
+    )
+
+
+def _follow(state: State, event: Event, outer: Context) -> None:
+    state.remember(UNDER_WAY, (*state.memory.get(UNDER_WAY, ()), event.record()))
+    state.changed |= TIME
+    state.push(_CONCLUDE, {}, outer)
 
 
 def _conclude(state: State, frame: Frame) -> bool:

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Sequence
-from itertools import combinations_with_replacement
+from itertools import chain, combinations_with_replacement
 
-from ...compiler.core.footprints import Footprint, about
+from ...compiler.core.footprints import Footprint
 from ...compiler.model.builtins import LEAVING, SWAPPED
 from .decisions import Items
 from .moving import NEW
@@ -19,9 +18,9 @@ from .wording import event_text
 from .zones import contents
 
 
-def _about(event: Event) -> Items:
-    role = about(event.routine)
-    return event.args[event.routine.index(role)] if role else ()
+def _about(state: State, event: Event) -> Items:
+    at = state.rules.verbs[event.routine].about
+    return () if at is None else event.args[at]
 
 
 def _footprint(state: State, event: Event) -> Footprint:
@@ -47,7 +46,7 @@ def _clash(state: State, one: Event, other: Event) -> bool:
         return bool(one.args[0] == other.args[0] and differ)
     if a.sort == b.sort == "builtin" and not any(_is_bounded(state, x, y) for x, y in ((one, other), (other, one))):
         return False
-    return in_the_way(state, _footprint(state, one), _footprint(state, other), _about(one), _about(other))
+    return in_the_way(state, _footprint(state, one), _footprint(state, other), _about(state, one), _about(state, other))
 
 
 def _is_bounded(state: State, one: Event, other: Event) -> bool:
@@ -74,10 +73,10 @@ def is_any_order(state: State, events: Sequence[Event]) -> bool:
     """A quick test, which may say no needlessly: members that are each about a thing of their own, and never meet."""
     if not state.session.prune:
         return False
-    things = Counter(thing for event in events for thing in _about(event) or ("",))
-    sorts = {(each.routine, *(each.args[1:] if each.routine.op == "move" else ())): each for each in events}.values()
-    if max(things.values()) > 1 or "" in things:
+    things = [*chain.from_iterable([_about(state, event) or ("",) for event in events])]
+    if len(set(things)) < len(things) or "" in things:
         return False
+    sorts = {(each.routine, *(each.args[1:] if each.routine.op == "move" else ())): each for each in events}.values()
     for one, other in combinations_with_replacement(sorts, 2):
         if one is not other or one.routine.sort == "builtin":
             is_clash = one is not other and _clash(state, one, other)

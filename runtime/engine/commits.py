@@ -11,13 +11,14 @@ from ...compiler.model.program import LOST, OVER, SQUARE, THE_GAME, WON
 from . import lasting
 from .grids import fits_on
 from .moving import falls_short, move
-from .records import Context, Event, Number
-from .rules import Cell, Slot
+from .records import Event, Number
+from .rules import Cell, Slot, Verb
 from .sequences import rearrange
 from .showing import show
+from .source import Source
 from .state import State
 from .texts import copies, covers
-from .values import clamp, declared, read, slot_of, start_of, store, tidy, value_of
+from .values import clamp, declared, read, slot_of, start_of, store, tidied, tidy, value_of
 from .withholding import sift
 from .wording import counted, event_text, sentence
 from .zones import peers_of, shuffle
@@ -51,10 +52,10 @@ def _room(state: State, thing: str, cell: Cell, wanted: Number) -> Number:
     return wanted
 
 
-def _allowed(state: State, event: Event, cell: Cell, slot: Slot, context: Context) -> Number:
+def _allowed(state: State, event: Event) -> Number:
     """How much of a gain or a loss the bounds allow."""
-    (thing,), asked = event.args
-    is_gain = event.routine.op == "gain"
+    (thing, cell, slot), asked = _cell(state, event), event.args[1]
+    is_gain, context = event.routine.op == "gain", state.context
     actual = _room(state, thing, cell, asked) if is_gain and cell.families else asked
     sign, bound = (1, slot.high) if is_gain else (-1, slot.low)
     if bound or (context.strict and not is_gain):
@@ -72,22 +73,44 @@ def _allowed(state: State, event: Event, cell: Cell, slot: Slot, context: Contex
     return actual
 
 
-def _change(state: State, event: Event) -> Event:
-    routine, ((thing,), asked) = event[0], event[1]
-    cell, is_gain, actual = state.rules.cells[routine.topic], routine.op == "gain", asked
-    slot: Any = cell.slots[state.types[thing]]
-    if not is_gain or slot.high or cell.families:
-        actual = _allowed(state, event, cell, slot, state.stack[-1].context)
+def _add(state: State, event: Event, amount: Number) -> Number:
+    thing, cell, slot = _cell(state, event)
     # Adding to a value is not reading it: a loop that only piles tokens up is still a loop.
     base = dict.get(state.values, (thing, cell.name))
-    now = tidy((start_of(state, thing, cell, slot) if base is None else base) + (actual if is_gain else -actual))
-    store(state, thing, cell, slot, now)
-    done = event if actual == asked else event.with_arg(1, actual)
-    if state.is_told and event.attempted:
-        why = "" if actual == asked else ", but the rest is over the limit" if is_gain else ", but there are no more"
-        tried = f" ({event.attempted} attempted{why})" if event.attempted != actual else ""
-        _told(state, done, tried + ("" if cell.sort == "number" else f", and now has {now}"))
-    return done
+    store(
+        state, thing, cell, slot, now := tidy((start_of(state, thing, cell, slot) if base is None else base) + amount)
+    )
+    return now
+
+
+def _tell_change(state: State, event: Event, actual: Number, now: Number) -> None:
+    is_gain, is_number = event.routine.op == "gain", state.rules.cells[event.routine.topic].sort == "number"
+    why = ", but the rest is over the limit" if is_gain else ", but there are no more"
+    tried = f" ({event.attempted} attempted{why * (actual != event.args[1])})" * (event.attempted != actual)
+    _told(state, event.with_arg(1, actual), tried + ("" if is_number else f", and now has {now}"))
+
+
+def _changing(source: Source, verb: Verb) -> Any:
+    """A gain or a loss, with only those bounds and starts that the game declares."""
+    cell, known, sign = source.rules.cells[verb.routine.topic], source.constant, "+" if verb.op == "gain" else "-"
+    allowed = f"actual = {source.call(_allowed, 'state', 'event')}"
+    lines = ["(thing,), asked = event[1]", f"actual, values, key = asked, state.values, (thing, {known(cell.name)})"]
+    if verb.op == "lose":
+        lines.append("if values.get(key, 0) < asked: " * cell.is_bare + allowed)
+    elif cell.is_capped:
+        lines.append(allowed)
+    if cell.is_bare:
+        lines += [
+            f"if now := {known(dict.get)}(values, key, 0) {sign} actual: values[key] = {tidied(source, 'now')}",
+            "else: values.pop(key, None)",
+            f"state.changed |= {known(cell.bit)}",
+        ]
+    else:
+        lines.append(f"now = {source.call(_add, 'state', 'event', f'{sign}actual')}")
+    lines.append(f"if state.is_told and event.attempted: {source.call(_tell_change, 'state, event, actual, now')}")
+    return source.function(
+        *lines, "return event if actual == asked else event.with_arg(1, actual)", takes="state, event"
+    )
 
 
 def _status(state: State, event: Event) -> Event:
@@ -148,9 +171,12 @@ def _result(state: State, event: Event) -> Event:
     return _noted(state, event)
 
 
-COMMITS: dict[str, Callable[[State, Event], Event]] = {
-    "gain": _change,
-    "lose": _change,
+def committing(source: Source, verb: Verb) -> Any:
+    """None unless it is a built-in event that happens just as it stands."""
+    return _changing(source, verb) if verb.op in ("gain", "lose") else _COMMITS.get(verb.op)
+
+
+_COMMITS: dict[str, Callable[[State, Event], Event]] = {
     "become": _status,
     "stop": _status,
     "set": _set,

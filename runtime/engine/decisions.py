@@ -61,8 +61,8 @@ class Decision:
     by_faces = False
 
     def __init__(self, kind: DecisionKind, span: Span, **details: Any) -> None:
+        self.__dict__ = details
         self.kind, self.span = kind, span
-        self.__dict__.update(details)
 
     @lazy
     def what(self) -> str:

@@ -11,7 +11,7 @@ from typing import Any
 from ...compiler.core.book import WATCHES
 from .decisions import Decision, Items, PaidError, RefusedError, StoppedError, UndecidedError
 from .records import ALL_WAIT, Context, Env
-from .rules import STEPS_PER_FUNCTION, Code, Step
+from .rules import Code, Step
 from .state import NO_ANSWERS, PAUSED, Done, Frame, State
 
 _NESTED_TRIALS = 25
@@ -28,12 +28,12 @@ def drive(state: State, floor: int = 0) -> Decision | Done:
             if frame.key is not None:
                 frame = stack[-1] = frame.copy()
             start = frame.pc
-            found: bool | Decision | Done = frame.code.runs[start // STEPS_PER_FUNCTION](state, frame)
+            found: bool | Decision | Done = frame.code.runs[start](state, frame)
             steps_taken += frame.pc - start if frame.pc > start else _STEPS_PER_LAP
             if found is not True:
                 return found  # type: ignore[return-value]
             state.answers = NO_ANSWERS
-            if len(stack) <= floor:
+            if floor and len(stack) <= floor:
                 return PAUSED
             if steps_taken > _STEPS_BETWEEN_COUNTS:
                 state.steps += steps_taken
@@ -63,7 +63,7 @@ def stages(*steps: Step) -> Code:
                 raise
             state.answers = NO_ANSWERS
 
-    return Code({0: run}, len(steps) - 1)
+    return Code([run] * len(steps))
 
 
 def leave(state: State, frame: Frame) -> bool:
@@ -97,7 +97,7 @@ def unwind(state: State) -> bool:
         raise PaidError
     del state.stack[2:]
     root = state.frame(1)
-    root.pc = next((each for each in root.code.exits if each >= root.pc), root.code.last)
+    root.pc = next((each for each in root.code.exits if each >= root.pc), len(root.code.runs) - 1)
     root.context, root.outer = Context(), ()
     state.pending, state.moment, state.answers = (), None, NO_ANSWERS
     state.forget(*(key for key in state.memory if key[0] == "gathered"))
@@ -109,7 +109,7 @@ def cut_short(state: State, period: str) -> bool:
     for at in range(len(state.stack) - 1, 0, -1):
         if (code := state.stack[at].code).flow is not None:
             frame = state.frame(at)
-            frame.pc = max(frame.pc, code.exits[0] if code.exits else code.last)
+            frame.pc = max(frame.pc, code.exits[0] if code.exits else len(code.runs) - 1)
             frame.context, frame.outer = (*frame.outer, frame.context)[0], ()
         if code.period == period:
             break

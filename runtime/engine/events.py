@@ -7,19 +7,22 @@ from itertools import product
 from math import inf
 from typing import Any
 
+from ...compiler.core.nodes import Expr, Propose
 from ...compiler.core.points import EMPTY_DEED
 from ...compiler.model.builtins import ARRIVING, FACINGS, MOVE, REDIRECTED, WORD, builtin
 from ...compiler.model.program import NUMBER, SQUARE
-from .calls import call, refusal, tell_refusal
+from .calls import calling, refusal, tell_refusal
 from .clashes import is_any_order, next_member
-from .commits import COMMITS
+from .commits import committing
 from .decisions import Items, StoppedError
 from .driver import leave, stages
 from .headings import with_space_left
 from .moving import NEW, as_move, move
 from .notes import as_it_went
-from .records import GONE, Context, Env, Event, Live
+from .records import GONE, Context, Env, Event, Live, make
 from .replacing import end_replacement, screen, start_replacement
+from .rules import Verb
+from .source import Source
 from .state import Frame, State
 from .texts import is_heard
 from .triggers import announce, listeners, newest
@@ -31,32 +34,64 @@ _MOVED_APART = FACINGS | {NEW}
 _PERMIT, _COMMIT = 1, 4
 
 
-def raise_events(state: State, frame: Frame, events: Items, is_legal: bool = False) -> bool | None:
+def raising(source: Source, events: Expr) -> str:
+    """The Python that raises `events`. Where their verb is known, it holds only the tests that this can come to."""
+    split = source.call(raise_events, "state", "frame", "events")
+    if not isinstance(events, Propose) or events.held:
+        return split
+    verb = source.rules.verbs[events.routine]
+    if verb.is_reworded or verb.sort == "action":
+        return split
+    are_single = " and ".join(f"len(events[0][1][{at}]) == 1" for at in verb.singles)
+    return f"({_one(source, verb)} if {are_single} else {split})" if are_single else _one(source, verb)
+
+
+def _one(source: Source, verb: Verb) -> str:
+    """For one event, and gives whether a frame was pushed. It goes through the stages only if some text could tell."""
+    staged = source.call(_begin, "state", "frame", "events")
+    if commit := verb.made[committing]:
+        alone = f"not {source.call(commit, 'state', 'events[0]')}"
+    elif verb.sort == "builtin":
+        return staged
+    else:
+        path = "()" if verb.sort in ("action", "period") else source.call(_stamp, "state", "frame")
+        alone = source.call(verb.made[calling], "state", "events[0]", "frame.context", path, "True")
+    is_staged = "frame.context.gathers"
+    if verb.is_spoken_of:
+        is_staged += f" or {source.call(is_heard, 'state', source.constant(verb), 'events[0]')}"
+    return f"({staged} if {is_staged} else {alone})" if verb.is_staged else alone
+
+
+def _raising_one(source: Source, verb: Verb) -> Any:
+    return source.function(f"return {_one(source, verb)}", takes="state, frame, events")
+
+
+def raise_events(state: State, frame: Frame, events: Items, is_legal: bool = False) -> Any:
     """An event may have several things in a slot. It is split into one for each only as far as some text could tell."""
-    context, event = frame.context, events[0]
-    verb = state.rules.verbs[event[0]]
+    verb = state.rules.verbs[events[0][0]]
     is_single = len(events) == 1 and not verb.is_reworded
     for at in verb.singles:
-        is_single = is_single and len(event[1][at]) == 1
+        is_single = is_single and len(events[0][1][at]) == 1
     if not is_single:
         if not (events := _split(state, events)):
-            return None
-        event, verb = events[0], state.rules.verbs[events[0].routine]
-        events = events[:1] if verb.sort in ("action", "period") else events
-        is_single = len(events) == 1
-    if verb.sort == "action" and not is_legal and not _is_legal(state, event, context):
-        return None
-    is_alone = is_single and not (
-        verb.is_staged and (context.gathers or (verb.is_spoken_of and is_heard(state, verb, event)))
-    )
-    if is_alone and (commit := COMMITS.get(verb.op)):
-        commit(state, event)
-        return None
-    stamp = (*context.path, frame.pc) if context.path else newest(state) if state.waiting else (1,)
-    if is_alone and verb.sort != "builtin":
-        return call(state, verb, event, context, stamp, True)
-    batch = _batch(state, events, bool(context.gathers))
-    return state.push(_BATCH, {"events": batch, "stamp": stamp, "screened": 0}, context)
+            return False
+        verb = state.rules.verbs[events[0].routine]
+        if verb.sort not in ("action", "period") and events[1:]:
+            return _begin(state, frame, events)
+        events = events[:1]
+    if not is_legal and verb.sort == "action" and not _is_legal(state, events[0], frame.context):
+        return False
+    return verb.made[_raising_one](state, frame, events)
+
+
+def _stamp(state: State, frame: Frame) -> tuple[float, ...]:
+    path = frame.context.path
+    return (*path, frame.pc) if path else newest(state) if state.waiting else (1,)
+
+
+def _begin(state: State, frame: Frame, events: Items) -> bool:
+    stamp, batch = _stamp(state, frame), _batch(state, events, bool(frame.context.gathers))
+    return state.push(_BATCH, {"events": batch, "stamp": stamp, "screened": 0}, frame.context)
 
 
 def _is_legal(state: State, action: Event, context: Context) -> bool:
@@ -81,7 +116,8 @@ def _members(state: State, event: Event) -> list[Event]:
     slots = zip(routine.roles, event.args, strict=True)
     choices = [[value] if role.group or role.type in (WORD, NUMBER) else zip(value) for role, value in slots]
     members = [event._replace(args=args) for args in product(*choices)]
-    if alias := (verb := rules.verbs[routine]).alias:
+    if node := rules.book.alias(routine):
+        verb, alias = rules.verbs[routine], rules.values[node]
         state.fire(routine.block if members else None)
         meant = [
             x
@@ -118,11 +154,11 @@ def _created(state: State, event: Event) -> list[Event]:
     (kinds, count, places, end), moves = event.args, []
     if len(state.types) + len(kinds) * count > MOST_THINGS:
         raise StoppedError("budget", f"there would be more than {MOST_THINGS} things", event.span)
+    routine, rest = state.rules.program.routines[MOVE], (event.tags | {NEW}, event.source, event.owner, 0, *event[6:])
     for kind, to in product(kinds, [*zip(places)] or [()]) if count else ():
         state.add(names := state.new_names(kind, count), kind, are_unnamed=True)
         state.where.update(dict.fromkeys(names, GONE))
-        routine, tags = state.rules.program.routines[MOVE], event.tags | {NEW}
-        moves.append(event._replace(routine=routine, args=(names, to, (), end), tags=tags, attempted=0))
+        moves.append(make(Event, (routine, (names, to, (), end), *rest)))
     return moves
 
 
@@ -192,18 +228,18 @@ def _commit(state: State, frame: Frame) -> bool | None:
         return None
     at = due[0] if env["is_plain"] else next_member(state, events, _ready(events, due))
     event, done = events[at], (at,)
+    verb, context = state.rules.verbs[event.routine], frame.context
     if ARRIVING in event.tags and REDIRECTED not in event.tags:
         left = events[at - 1].amount
         event = event.with_arg(1, max(0, event.args[1] - max(0, event.attempted - left)))._replace(attempted=left)
     if event.routine.op == "move":
         done = _move_together(state, frame, event)
     elif event.routine.sort == "builtin":
-        env["events"] = (*events[:at], COMMITS[event.routine.op](state, event), *events[at + 1 :])
+        env["events"] = (*events[:at], verb.made[committing](state, event), *events[at + 1 :])
     else:
-        verb, context = state.rules.verbs[event.routine], frame.context
         if verb.counts_things and (env["hearing"] or verb.log or context.gathers):
             env["counting"], context = at, context._replace(gathers=("gathered", len(state.stack)))
-        call(state, verb, event, context, env["stamp"])
+        verb.made[calling](state, event, context, env["stamp"], False)
     env["due"] = due[1:] if done == due[:1] else tuple(sorted(set(due).difference(done)))
     if env["due"] or env["counting"] is not None:
         frame.pc = _COMMIT

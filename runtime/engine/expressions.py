@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
+from operator import setitem
 from typing import Any
 
 from ...compiler.core import nodes as c
@@ -17,7 +18,7 @@ from .records import Context, Env
 from .rules import Rules, Value
 from .source import Source
 from .state import State
-from .values import holds, linked, total
+from .values import reading
 from .views import READINGS
 from .wording import worded
 
@@ -30,16 +31,16 @@ def inline(source: Source, node: c.Expr) -> str | None:
         case c.Var():
             return f"env.get({source.constant(node.name)}, ())" if node.optional else source.name(node.name)
         case c.Name():
-            return source.call(_named, "env", source.constant(node.var), source.value(node.value))
+            found = source.temporary()
+            named = source.call(setitem, "env", source.constant(node.var), f"{found} := {source.value(node.value)}")
+            return f"({named} or {found})"
         case c.Cond():
             return f"({source.value(node.then)} if {source.value(node.test)} else {source.value(node.otherwise)})"
         case c.Read() if node.cell in source.rules.program.attributes:
-            cell = source.rules.cells[node.cell]
-            of_all = holds if cell.sort == "status" else linked if cell.sort == "link" else total
-            return source.call(of_all, "state", source.value(node.operands[0]), source.constant(cell))
+            return reading(source, source.value(node.operands[0]), source.rules.cells[node.cell])
         case c.Read():
             return READINGS[node.cell](source, node, *map(source.value, node.operands))
-        case c.Op() if node.op not in COMPARISONS or all(type(each) in (c.Var, c.Const) for each in node.operands):
+        case c.Op() if node.op not in COMPARISONS or _is_sure(source.rules, node):
             return OPERATIONS[node.op](source, node, *map(source.value, node.operands))
     return None
 
@@ -51,9 +52,13 @@ def function(rules: Rules, node: c.Expr) -> Value:
     return made
 
 
-def _named(env: Env, var: str, value: Any) -> Any:
-    env[var] = value
-    return value
+def _is_sure(rules: Rules, node: c.Node) -> bool:
+    """Whether it can meet no unknown."""
+    if isinstance(node, c.Read) and node.cell not in ("#zone", "#contents"):
+        is_sure = node.cell in rules.program.attributes and rules.cells[node.cell].is_bare
+    else:
+        is_sure = isinstance(node, c.Var | c.Const | c.Op | c.Read)
+    return is_sure and all(_is_sure(rules, each) for each in c.children(node))
 
 
 def _despite(state: State, env: Env, node: c.Op, undecided: UndecidedError) -> Any:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Container
+from functools import partial
 from itertools import filterfalse
 from operator import itemgetter
 from typing import Any
@@ -21,7 +22,7 @@ from .texts import check_understood
 from .values import capacity
 from .withholding import take_out, without_withheld
 from .wording import event_text, sentence
-from .zones import contents, controller_of, in_play, is_live, relocate, zone_at
+from .zones import contents, controller_of, in_play, is_active_at, is_live, relocate, zone_at
 
 NEW = "#create"
 _MOST_TOLD_APART = 60
@@ -92,28 +93,33 @@ def _hindered(state: State, event: Event, place: Place, zone: Zone | None) -> tu
 
 def move(state: State, event: Event, before: Snapshot | None = None) -> Event:
     """Gives the event with only the things that did move. `before` is how things stood as its batch began."""
-    event, skipped = without_withheld(state, event, NEW in event.tags) if state.session.withheld else (event, ())
+    is_new, rules, skipped = NEW in event.tags, state.rules, None
+    if state.session.withheld:
+        event, skipped = without_withheld(state, event, is_new)
     moving, to, _, end = event.args
-    place, rules = to[0] if to else GONE, state.rules
+    place = to[0] if to else GONE
     zone = rules.zones[state.types.get(place[0]), place[1]]
-    short: dict[str, str] | None = None
-    burnt: Items = ()
-    if zone is None or zone.capacity or not state.set_of_types(zone.holds).issuperset(moving):
+    short = burnt = renewed = told = None
+    if zone is None or zone.capacity or not zone.holds.issuperset(map(state.types.get, moving)):
         short, burnt = _hindered(state, event, place, zone)
         moving = tuple(filterfalse(short.__contains__, moving))
-    if moving and (rules.has_slots or type(end) is int):
+    if (rules.has_slots or type(end) is int) and moving:
         slots.plan(state, moving, place, end, event.span)
     is_active = zone is not None and zone.active
-    renewed = _renewed(state, moving, event.span) if is_active and state.memory else ()
-    for thing, reason in short.items() if short else ():
-        falls_short(state, as_move(state, event.with_arg(0, (thing,))), reason)
-    told = _worded(state, event, moving) if state.is_told else ()
+    if is_active and state.memory:
+        renewed = _renewed(state, moving, event.span)
+    if short:
+        for thing, reason in short.items():
+            falls_short(state, as_move(state, event.with_arg(0, (thing,))), reason)
+        event = event.with_arg(0, moving)
+    if state.is_told:
+        told = _worded(state, event, moving)
     if state.observer:
-        state.observer.happened(state, event.with_arg(0, moving) if short else event)
+        state.observer.happened(state, event)
     if skipped:
         take_out(state, skipped)
     leaving: Items = ()
-    if zone is None and NEW in event.tags:
+    if is_new and zone is None:
         state.rearrange()
         for thing in moving:
             del state.where[thing]
@@ -122,17 +128,20 @@ def move(state: State, event: Event, before: Snapshot | None = None) -> Event:
         homes = [*map(state.where.get, moving)] if is_active and (event.held or state.installed) else None
         origins = state.knowledge and [*map(state.where.get, moving)]
         if is_active and rules.keeps_ages:
-            lasting.make_newest(state, [each for each in moving if not is_live(state, each)])
+            lasting.make_newest(state, [*filterfalse(partial(is_live, state), moving)])
         leaving = _carry(state, moving, place, is_active, end, event.span, before)
         if origins:
             state.knowledge.moved(state, event, moving, origins)
-        for thing, home in zip(moving, homes, strict=True) if homes and lasting.GIVEN_BACK not in event.tags else ():
-            lasting.change_hands(state, thing, home, place, event.held)
-    for thing in renewed:
-        _renew(state, thing)
-    for text in told:
-        state.say(sentence(text), event.span)
-    if NEW in event.tags:
+        if homes and lasting.GIVEN_BACK not in event.tags:
+            for thing, home in zip(moving, homes, strict=True):
+                lasting.change_hands(state, thing, home, place, event.held)
+    if renewed:
+        for thing in renewed:
+            _renew(state, thing)
+    if told:
+        for text in told:
+            state.say(sentence(text), event.span)
+    if is_new:
         _welcome(state, moving)
     if burnt:
         leaving += _carry(state, burnt, GONE, False, end, event.span, before)
@@ -140,10 +149,10 @@ def move(state: State, event: Event, before: Snapshot | None = None) -> Event:
             state.say(sentence(f"{thing} leaves the game"), event.span)
     if leaving:
         _depart(state, leaving)
-    for thing in moving if rules.broken else ():
-        if is_live(state, thing):
+    if rules.broken:
+        for thing in filter(partial(is_live, state), moving):
             check_understood(state, thing)
-    return event.with_arg(0, moving) if short else event
+    return event
 
 
 def _worded(state: State, event: Event, things: Items) -> list[str]:
@@ -177,7 +186,7 @@ def _carry(
     origins = dict.fromkeys(map(where.get, things)) if len(things) > 1 else (where.get(things[0]),)
     leaving: Items = ()
     for origin in origins:
-        if not is_active and (origin is None or ((zone := zone_at(state, origin)) is not None and zone.active)):
+        if not is_active and (origin is None or (origin[1] in state.rules.active and is_active_at(state, origin))):
             leaving += things if len(origins) == 1 else _those_in(state, things, origin)
         if origin is not None and origin[0] != place[0] and origin[0] != THE_GAME and origin is not GONE:
             changes_hands = True

@@ -8,7 +8,7 @@ from ...compiler.core import nodes as c
 from ...compiler.model.builtins import MOVE, PLACE, SPENT, WORD
 from ...compiler.model.program import NUMBER, Role
 from .decisions import Items
-from .records import GONE, Context, Env, Event, Installed, make
+from .records import GONE, Context, Env, Event, Installed
 from .rules import Rules, Value
 from .source import Source
 from .state import State
@@ -49,53 +49,59 @@ def _fitting(state: State, node: c.Propose, role: Role, things: Items) -> Items:
 def _is_payer(state: State, thing: str, context: Context) -> bool:
     """What a cost takes from a rival is not something that the rival spends."""
     holder = controller_of(state, thing)
-    return holder in (*context.owner, *context.source) or state.types[holder] not in map(state.types.get, context.owner)
+    if holder in context.owner or holder in context.source:
+        return True
+    return state.types[holder] not in map(state.types.get, context.owner)
 
 
-def _filling(source: Source, node: c.Propose, at: int, role: Role) -> list[str]:
-    routine, slot = node.routine, f"a{at}"
+def _filling(source: Source, node: c.Propose, slot: str, role: Role) -> list[str]:
+    """What leaves in a slot only the things that it is for, and gives up if it needs some and has none."""
+    routine = node.routine
     is_moved_to = routine.name == MOVE and role.name == "to" and not isinstance(node.args["to"], c.Const)
     is_loose = (
         routine.op in ("create", "start", "end", "choose", "resolve") or role.group or role.type in (WORD, NUMBER)
     )
-    lines = [f"{slot} = {source.value(node.args[role.name])}"]
     if is_loose and not is_moved_to:
-        return lines
-    if role.type != PLACE:
-        kinds, gone = source.constant(role.type), source.constant(GONE)
-        fitting = source.call(_fitting, "state", source.constant(node), source.constant(role), slot)
-        is_one_fit = f"len({slot}) == 1 and state.types.get({slot}[0]) in {kinds}"
-        is_one_fit += f" and state.where.get({slot}[0]) is not {gone}"
-        do_all_fit = f"{source.members(role.type)}.issuperset({slot})"
-        lines.append(f"if not ({do_all_fit if routine.op == 'move' else is_one_fit}): {slot} = {fitting}")
-    return [*lines, f"if not {slot}: return ()"]
+        return []
+    if role.type == PLACE:
+        return [f"if not {slot}: return ()"]
+    fitting = source.call(_fitting, "state", source.constant(node), source.constant(role), slot)
+    if routine.op == "move":
+        fits = f"{slot} and {source.members(role.type)}.issuperset({slot})"
+    else:
+        fits = f"len({slot}) == 1 and state.types.get({slot}[0]) in {source.constant(role.type)}"
+        fits += f" and state.where.get({slot}[0]) is not {source.constant(GONE)}"
+    return [f"if not ({fits}) and not ({slot} := {fitting}): return ()"]
 
 
 def proposing(rules: Rules, node: c.Propose) -> Value:
     source, routine = Source(rules), node.routine
-    known, amount = source.constant, "0" if routine.amount is None else f"a{routine.amount}"
-    lines = ["context = state.stack[-1].context", f"you = {source.value(node.you) if node.you else '()'}"]
+    known, slots = source.constant, [f"a{at}" for at in range(len(routine.roles))]
+    lines, fields = ["context = state.stack[-1].context"], {"source": "context.source", "owner": "context.owner"}
+    if node.you:
+        lines.append(f"you = {source.value(node.you)}")
     if node.source:
         lines += [f"origin = you = {source.value(node.source)}", "if not origin: return ()"]
     # Amounts come last, since nothing is worked out for one that has nothing to go to.
-    for at, role in sorted(enumerate(routine.roles), key=lambda each: each[1].type == NUMBER):
-        lines += _filling(source, node, at, role)
+    for slot, role in sorted(zip(slots, routine.roles, strict=True), key=lambda each: each[1].type == NUMBER):
+        lines += [f"{slot} = {source.value(node.args[role.name])}", *_filling(source, node, slot, role)]
     if block := rules.block_at(node.span):
         lines.append(f"state.fired[{known(block)}] = None")
-    if "#share" in node.tags and routine.amount is not None:
-        lines.append(f"if not {amount}: return ()")
-    lines += ["a1 = a1[:1]"] * (routine.op == "move") + ["origin = a0[:1]"] * (routine.sort == "action")
-    has_origin = node.source or routine.sort == "action"
-    origin = (
-        f"origin, ({source.call(controller_of, 'state', 'origin[0]')},)" if has_origin else "context[0], context[1]"
-    )
-    lines.append(f"tags = context.cause | {known(node.tags)}" if node.tags else "tags = context.cause")
+    if routine.amount is not None:
+        fields["attempted"] = slots[routine.amount]
+        lines += [f"if not {slots[routine.amount]}: return ()"] * ("#share" in node.tags)
+    if routine.op == "move":
+        slots[1] += "[:1]"
+    if node.source or routine.sort == "action":
+        lines += ["origin = a0[:1]"] * (routine.sort == "action")
+        fields |= {"source": "origin", "owner": f"({source.call(controller_of, 'state', 'origin[0]')},)"}
+    tags = f"context.cause | {known(node.tags)}" if node.tags else "context.cause"
     if routine.op == "lose":
         is_spent = f"context.paying and {source.call(_is_payer, 'state', 'a0[0]', 'context')}"
-        lines.append(f"if {is_spent}: tags |= {known({SPENT})}")
-    args = "".join(f"a{at}, " for at in range(len(routine.roles)))
-    fields = f"{known(routine)}, ({args}), tags, {origin}, {amount}, False, None, context.applied, you, None"
-    event = source.call(make, known(Event), f"({fields}, {known(node.span)}, 0, False)")
+        tags = f"({tags} | {known({SPENT})} if {is_spent} else {tags})"
+    fields |= {"you": "you"} if node.you or node.source else {}
+    fields |= {"args": f"({''.join(f'{each}, ' for each in slots)})", "tags": tags, "applied": "context.applied"}
+    event = source.record(Event, routine=known(routine), span=known(node.span), **fields)
     if node.held:
         held = source.call(_held, "state", "env", event, known(installing(rules, node.held)))
     made: Value = source.function(*lines, f"return {held}" if node.held else f"return ({event},)")

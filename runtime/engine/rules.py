@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, TypeVar
 
 from ...compiler.core import nodes as c
 from ...compiler.core.book import BLANKS, STAGES, WATCHES, Book, Text, Topic
-from ...compiler.core.footprints import Footprints, may_remove
+from ...compiler.core.footprints import Footprints, about, may_remove
 from ...compiler.core.primitives import PERIODS, SEEN, WHERE
 from ...compiler.model.builtins import ECHO, WORD, caused_by
 from ...compiler.model.program import NUMBER, Block, Routine
@@ -24,7 +24,6 @@ Value = Callable[[Any, dict[str, Any]], Any]
 Step = Callable[[Any, Any], Any]
 # What has changed since the "as soon as" rules were read is kept as bits: these two, and one for each declared cell.
 ANYTHING, TIME = 1, 2
-STEPS_PER_FUNCTION = 32
 
 
 class Made(dict[_K, _V]):
@@ -36,15 +35,15 @@ class Made(dict[_K, _V]):
 
 
 class Code:
-    """Steps, numbered up to the `last`. Each of its `runs` takes `STEPS_PER_FUNCTION` of them from a frame's place on.
+    """Numbered steps. For each there is one of its `runs`, which goes on from there as far as it can.
 
     `exits` are where cutting them short leads, and `period` is the one whose body they are.
-    `flow` has the names that each step reads and sets, and where it may go. Code without it is never cut short.
+    `flow` gives the names that each step reads and sets, and where it may go. Code without it is never cut short.
     """
 
-    def __init__(self, runs: Mapping[int, Step], last: int) -> None:
-        self.runs, self.last = runs, last
-        self.flow: list[tuple[Callable[[], set[str]], set[str], list[int]]] | None = None
+    def __init__(self, runs: list[Step]) -> None:
+        self.runs = runs
+        self.flow: Callable[[], Iterable[tuple[set[str], str | None, list[int]]]] | None = None
         self.exits: list[int] = []
         self.period: str | None = None
         self.is_action = False
@@ -54,12 +53,12 @@ class Code:
         """For each step, the names whose values can still matter."""
         if self.flow is None:
             return None
-        flow = [(at, reads(), sets, following) for at, (reads, sets, following) in enumerate(self.flow)]
+        flow = [*enumerate(self.flow())]
         live, changed = [set[str]()] * len(flow), True
         while changed:
             changed = False
-            for at, reads, sets, following in reversed(flow):
-                needed = reads | (set[str]().union(*(live[each] for each in following)) - sets)
+            for at, (reads, sets, following) in reversed(flow):
+                needed = reads | (set[str]().union(*(live[each] for each in following)) - {sets})
                 changed, live[at] = changed or needed != live[at], needed
         return [tuple(sorted(names)) for names in live]
 
@@ -90,7 +89,7 @@ class Slot:
 
 
 class Cell:
-    """A declared counter, number, status or link."""
+    """A declared counter, number, status or link. A counter `is_bare` if it always starts at 0, which is its floor."""
 
     def __init__(self, rules: Rules, name: str) -> None:
         attributes = rules.program.attributes
@@ -100,6 +99,9 @@ class Cell:
         self.is_modified = self.sort != "counter" and self.topic in rules.book.index
         self.families = [each for each, its in attributes.items() if name in its.members]
         self.slots: dict[str | None, Slot | None] = Made(lambda kind: self._slot(rules, kind or ""))
+        bounds = rules.book.all_bounds(name) if self.sort == "counter" and not self.attribute.members else ()
+        self.is_bare = bool(bounds) and all(_is_zero(x.base or c.ZERO) and _is_zero(x.low) for x in bounds)
+        self.is_capped = not bounds or bool(self.families) or any(each.high for each in bounds)
 
     def _slot(self, rules: Rules, kind: str) -> Slot | None:
         if (bounds := rules.book.bounds(self.name, kind)) is None:
@@ -118,6 +120,7 @@ class Verb:
     def __init__(self, rules: Rules, routine: Routine) -> None:
         self._rules, self.routine = rules, routine
         self.roles = [role.name for role in routine.roles]
+        self.about = self.roles.index(role) if (role := about(routine)) else None
         self.topics = {stage: (stage, routine.name) for stage in STAGES if (stage, routine.name) in rules.book.index}
         self.log = rules.book.logs.get(routine.name)
         self.sort, self.op = routine.sort, routine.op
@@ -126,11 +129,12 @@ class Verb:
         self.is_staged = routine.sort != "procedure" and (routine.sort != "period" or bool(self.topics))
         self.is_spoken_of = bool(self.topics or self.log)
         self.cause = frozenset({caused_by(routine.name)})
-        self.alias = rules.values[node] if (node := rules.book.alias(routine)) else None
         # An event is one event just as it stands if it has one thing in each of these slots, and is not reworded.
         roles = enumerate(routine.roles if routine.op != "move" else ())
         self.singles = [at for at, role in roles if not role.group and role.type not in (WORD, NUMBER)]
-        self.is_reworded = bool(self.alias) or routine.op == "set"
+        self.is_reworded = bool(routine.alias) or routine.op == "set"
+        # The functions that are written for it, by what writes each.
+        self.made: dict[Callable[[Any, Verb], Any], Any] = Made(lambda write: write(rules.source(), self))
 
     @lazy
     def code(self) -> Code:
@@ -212,6 +216,7 @@ class Rules:
         self.ready: dict[Text, Ready] = Made(lambda text: Ready(self, text))
         self.zones: dict[tuple[str | None, str], Any] = Made(lambda key: program.zone(key[0] or "", key[1]))
         self.zoned = any_of(zone.holds for zone in zones)
+        self.active = frozenset(zone.name for zone in zones if zone.active)
         self.grids = [zone for zone in zones if zone.grid]
         self.has_slots = any(zone.slots for zone in zones)
         self.broken = frozenset(kind.id for kind in program.kinds.values() if not kind.block.understood)
@@ -233,6 +238,9 @@ class Rules:
         self.reckoned = [name for name, each in counters.items() if any(_varies(bounds.base) for bounds in each)]
         self.has_upkeep = bool(self.floating or self.reckoned or self.broken or book.conditional())
         self.scans = self.has_upkeep or WATCHES in book.index
+
+    def source(self) -> Any:
+        raise NotImplementedError
 
     def inline(self, source: Any, node: c.Expr) -> str | None:
         raise NotImplementedError
@@ -259,6 +267,11 @@ class Rules:
             self._made[key] = make()
         made: _V = self._made[key]
         return made
+
+
+def _is_zero(node: c.Expr | None) -> bool:
+    """And is written nowhere, so that no answer rests on it."""
+    return isinstance(node, c.Const) and node.value == 0 and not node.span.file
 
 
 def _varies(node: c.Expr | None) -> bool:

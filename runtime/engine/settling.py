@@ -220,7 +220,7 @@ def _run_next(state: State, frame: Frame) -> bool | None:
         if state.is_told:
             state.say(sentence(f"nothing stops {blocked[0].title} now"), blocked[0].text.span)
         return _raise(state, frame, (blocked[1],), context._replace(watch=blocked[0]))
-    return _trigger(state, frame) if context.hold == FREE else None
+    return _trigger(state, frame) if context.hold == FREE and (state.waiting or env["triggers"]) else None
 
 
 def _trigger(state: State, frame: Frame) -> bool | None:
@@ -261,9 +261,10 @@ def _apply_next(state: State, frame: Frame) -> bool | None:
 
 def hear(state: State, frame: Frame, stage: str, events: Items) -> None:
     """Announce what nothing can stop or change: the edge of a period, or that an action has been paid for."""
-    context, verb = frame.context, state.rules.verbs[events[0].routine]
-    if not (events[1:] or (verb.is_spoken_of and is_heard(state, verb, events[0]))):
+    verb = state.rules.verbs[events[0][0]]
+    if len(events) == 1 and not (verb.is_spoken_of and is_heard(state, verb, events[0])):
         return
+    context = frame.context
     age = (*context.path, frame.pc) if context.path and stage == "before" else newest(state)
     announce(state, [each.record() for each in events], listeners(state, stage, events), (*age, inf), context)
 

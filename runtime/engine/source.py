@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from functools import lru_cache
+from itertools import groupby
 from types import CodeType, FunctionType
 from typing import Any
 
@@ -48,8 +49,29 @@ class Source:
         return f"env[{self.constant(var)}]"
 
     def members(self, types: frozenset[str]) -> str:
-        kinds = self.constant(types)
+        # Equal sets are compared item by item, unless they are one object.
+        kinds = self.constant(self.rules.once(("types", types), lambda: types))
         return f"(state.members.get({kinds}) or state.set_of_types({kinds}))"
+
+    def of_one(self, items: str, one: Callable[[str], str], several: Callable[[str], str]) -> str:
+        """Items are mostly just one, and then what is done with it is written in place."""
+        if type(known := self._constants.get(items)) is tuple:
+            return one(self.constant(known[0])) if len(known) == 1 else several(items)
+        found = self.temporary()
+        return f"({one(f'{found}[0]')} if len({found} := {items}) == 1 else {several(found)})"
+
+    def record(self, sort: Any, like: str | None = None, **fields: str) -> str:
+        """A named tuple. The other fields have their defaults, or else are those of the one that it is `like`."""
+        parts: list[str] = []
+        for is_given, run in groupby(enumerate(sort._fields), lambda each: each[1] in fields):
+            places, names = zip(*run, strict=True)
+            if is_given:
+                parts += map(fields.__getitem__, names)
+            elif like:
+                parts.append(f"*{like}[{places[0]}:{places[-1] + 1}]" if places[1:] else f"{like}[{places[0]}]")
+            else:
+                parts += (self.constant(sort._field_defaults[name]) for name in names)
+        return self.call(tuple.__new__, self.constant(sort), f"({', '.join(parts)},)")
 
     def value(self, node: Expr) -> str:
         """Inline, unless it needs statements or would nest deeper than Python can parse."""

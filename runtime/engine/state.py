@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import chain, compress, filterfalse, islice
+from itertools import count as counting
 from operator import countOf
 from random import Random
 from typing import Any, TypeVar
@@ -132,12 +134,12 @@ def _rest(state: State, frame: Frame) -> Done:
     return DONE
 
 
-DONE, PAUSED, _BASE = Done(), Done(), Code({0: _rest}, 0)
+DONE, PAUSED, _BASE = Done(), Done(), Code([_rest])
 NO_ANSWERS: Mapping[Hashable, Items] = {}
 _FIELDS = """
     rules session fired types unnamed squares square_names values where zones unsettled slots borrowed installed periods
     owners memory facts last latched waiting pending moment stack answers script marks steps step_limit observer
-    is_told goal trials refusal census members live layout changed busy suspect is_past as_printed knowledge
+    is_told goal trials refusal census members live layout changed busy suspect is_past as_printed knowledge floor
 """.split()  # noqa: SIM905
 # A state is copied at every branch and trial, and this is several times quicker than a loop over its fields.
 _fill = written([*(f"twin.{each} = state.{each}" for each in _FIELDS), "return twin"], "twin, state", {})
@@ -185,7 +187,8 @@ class State:
         # The events that replacements are looking at, innermost last; and how things stood before a batch under way.
         self.pending: Items = ()
         self.moment: Snapshot | None = None
-        self.stack = [Frame(_BASE, {}, Context())]
+        # A run pauses when no more frames are left than the `floor`.
+        self.stack, self.floor = [Frame(_BASE, {}, Context())], 0
         # The answers that the current step has had, by site.
         self.answers = NO_ANSWERS
         self.script: Script | None = None
@@ -213,7 +216,7 @@ class State:
         self.borrowed = True
         twin: State = _fill(State.__new__(State), self)
         twin.values, twin.stack = self.values.copy() if values is None else values, self.stack[:1]
-        twin.observer, twin.is_told = None, False
+        twin.observer, twin.is_told, twin.floor = None, False, 0
         return twin
 
     def copy(self) -> State:
@@ -221,7 +224,7 @@ class State:
         for frame in self.stack:
             if frame.key is None:
                 frame.freeze()
-        twin.stack, twin.suspect = self.stack.copy(), None
+        twin.stack, twin.suspect, twin.floor = self.stack.copy(), None, self.floor
         return twin
 
     def rearrange(self) -> None:
@@ -247,7 +250,8 @@ class State:
             kept = self.installed, self.facts, self.answers
             waiting = frozenset((each, self.waiting.count(each)) for each in self.waiting)
             rest = *(frozenset(table.items()) for table in kept), waiting, self.pending, self._departures(frames)
-        values = frozenset(self.values.items()), frozenset(self.memory.items()), self.knowledge and self.knowledge.key()
+        known = self.knowledge and self.knowledge.key()
+        values = frozenset(self.values.items()), frozenset(self.memory.items()), known, self.floor
         return values, frames, self.layout, rest, self.periods, self.latched, self.moment, self.script, self.marks
 
     def _departures(self, frames: Items) -> Hashable:
@@ -295,7 +299,7 @@ class State:
         """In seat order, with those that have left the game."""
         found = self.census.get(types)
         if found is None:
-            found = self.census[types] = tuple([name for name, kind in self.types.items() if kind in types])
+            found = self.census[types] = tuple(compress(self.types, map(types.__contains__, self.types.values())))
         return found
 
     def set_of_types(self, types: frozenset[str]) -> frozenset[str]:
@@ -307,25 +311,21 @@ class State:
     def new_names(self, kind: str, count: int) -> tuple[str, ...]:
         """The first of a card goes by the card's own name."""
         title, number = self.rules.program.kinds[kind].name, countOf(self.types.values(), kind)
-        made: list[str] = []
-        while len(made) < count:
-            number += 1
-            if (name := title if number == 1 and kind != title else f"{title} {number}") not in self.types:
-                made.append(name)
-        return tuple(made)
+        names = map(f"{title} ".__add__, map(str, counting(number + 1 + (is_first := not number and kind != title))))
+        return tuple(islice(filterfalse(self.types.__contains__, chain([title] * is_first, names)), count))
 
     def add(self, names: Sequence[str], kind: str, are_unnamed: bool) -> None:
         self.rearrange()
         self.types = self.types | dict.fromkeys(names, kind)
         self.unnamed = self.unnamed.union(names) if are_unnamed else self.unnamed
-        self.census = {key: (*found, *names) if kind in key else found for key, found in self.census.items()}
-        self.members = {key: found.union(names) if kind in key else found for key, found in self.members.items()}
+        self.census = {key: found for key, found in self.census.items() if kind not in key}
+        self.members = {key: found for key, found in self.members.items() if kind not in key}
         self.relist(self.rules.topics_of.get(kind, ()))
 
     def relist(self, topics: Iterable[Hashable]) -> None:
-        """The text on these topics may have become live, or ceased to be."""
+        """The text on these topics may have become live, or ceased to be. What is kept for each verb rests on that."""
         if topics:
-            self.live = {topic: found for topic, found in self.live.items() if topic not in topics}
+            self.live = {key: found for key, found in self.live.items() if type(key) is tuple and key not in topics}
 
     def depth(self, period: str) -> int:
         return [each[0] for each in self.periods].count(period)

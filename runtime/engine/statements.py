@@ -1,30 +1,32 @@
 """Turn statements into numbered steps of Python. A step makes all its decisions before it changes anything.
 
-A step's source can see `state`, `frame` and `env`, and goes forward by setting `pc`.
+A step's source can see `state`, `frame` and `env`. While it runs, the frame's `pc` is that of the next.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from ...compiler.core import nodes as c
 from . import lasting, steps
 from .choices import asking
 from .driver import cut_short
-from .events import raise_events
+from .events import raising
 from .proposing import installing
 from .records import ALL_WAIT, Context
 from .responding import start_stage
-from .rules import STEPS_PER_FUNCTION, Code, Made, Rules, Step
+from .rules import Code, Rules
 from .settling import IS_OVER, hear, settle
 from .source import Source
-from .state import NO_ANSWERS
+from .state import NO_ANSWERS, Frame, State
 from .writes import WRITERS
 
 Writer = Callable[[Source], str]
+# A run goes back to the driver at each multiple of this, which keeps its functions short.
+_STEPS_PER_RUN = 32
 
 
 @dataclass
@@ -32,59 +34,96 @@ class Label:
     at: int = -1
 
 
+class _Step(NamedTuple):
+    """It is passed over unless `when` holds. One that goes `to` a label does so if what it writes is false, or is None.
+
+    The next step is never reached from one that does not `fall`, and seldom at once from one that `waits`.
+    """
+
+    write: Writer | None
+    reads: tuple[c.Node | None, ...]
+    sets: str | None = None
+    to: Label | None = None
+    when: Writer | None = None
+    falls: bool = True
+    waits: bool = False
+
+
 def _run(source: Source, step: Callable[..., Any], *more: Any) -> str:
     return source.call(step, "state", "frame", *map(source.constant, more))
 
 
-def _settle(source: Source) -> str:
+def _is_unsettled(source: Source) -> str:
     is_due = f"state.waiting or state.memory or {source.constant(IS_OVER)} in state.values"
-    is_due = f"frame.context.hold != {ALL_WAIT} and ({'state.changed or ' * source.rules.scans}{is_due})"
-    return f"if {is_due} and {_run(source, settle)}: return True"
+    return f"({'state.changed or ' * source.rules.scans}{is_due}) and frame.context.hold != {ALL_WAIT}"
 
 
 class Assembler:
-    """Source is written only for the steps that come to be run."""
+    """A function is written for each step that a frame comes to be run from, and holds only the way on from there."""
 
     def __init__(self, rules: Rules, statement: c.Statement) -> None:
-        self.rules, self.code, self._writers = rules, Code(Made(self._function), 0), list[Writer]()
-        self._flow: list[tuple[Callable[[], set[str]], set[str], list[Label], bool]] = []
+        self.rules, self.code, self._steps = rules, Code([]), list[_Step]()
         self.add(statement)
-        self._emit(lambda source: "state.stack.pop()", falls=False)
-        exits, self.code.last = self.code.exits, len(self._writers) - 1
-        self.code.flow = [
-            (reads, sets, [label.at for label in jumps] + [at + 1] * falls + [each for each in exits if each > at][:1])
-            for at, (reads, sets, jumps, falls) in enumerate(self._flow)
-        ]
+        self._emit(lambda source: "state.stack.pop()\nreturn True", falls=False)
+        self.code.runs += [partial(self._first_run, at) for at in range(len(self._steps))]
+        self.code.flow = self._flow
 
-    def _function(self, index: int) -> Step:
-        source, start = Source(self.rules), index * STEPS_PER_FUNCTION
-        end, forget = start + STEPS_PER_FUNCTION, f"state.answers = {source.constant(NO_ANSWERS)}"
-        lines = ["env, pc = frame.env, frame.pc"]
-        for at, write in enumerate(self._writers[start:end], start):
-            lines += [f"if pc <= {at}:", f" frame.pc = {at + 1}", *(f" {x}" for x in write(source).split("\n"))]
-            lines.append(f" {forget}")
-        onward = [f"frame.pc = max(pc, {end})"] * (end < len(self._writers))
-        made: Step = source.function(*lines, *onward, "return True", takes="state, frame")
-        return made
+    def _flow(self) -> Iterator[tuple[set[str], str | None, list[int]]]:
+        for at, step in enumerate(self._steps):
+            exits = [each for each in self.code.exits if each > at]
+            following = ([step.to.at] if step.to else []) + [at + 1] * step.falls + exits[:1]
+            yield c.names_needed(*step.reads), step.sets, following
 
-    def _emit(
-        self, write: Writer, *reads: c.Node | None, sets: str | None = None, to: Label | None = None, falls: bool = True
-    ) -> None:
-        self._writers.append(write)
-        self._flow.append((partial(c.names_needed, *reads), {sets} if sets else set(), [to] if to else [], falls))
+    def _first_run(self, start: int, state: State, frame: Frame) -> Any:
+        source = Source(self.rules)
+        self.code.runs[start] = source.function("env = frame.env", *self._lines(source, start), takes="state, frame")
+        return self.code.runs[start](state, frame)
+
+    def _lines(self, source: Source, start: int) -> Iterator[str]:
+        at, end = start, start - start % _STEPS_PER_RUN + _STEPS_PER_RUN
+        # Any answers are for the step that the run starts with.
+        forget = f"state.answers = {source.constant(NO_ANSWERS)}"
+
+        def go(to: int) -> str:
+            # Going back passes through the driver too, which counts the steps.
+            if at < to < end:
+                return f"return {source.constant(self.code.runs)}[{source.constant(to)}](state, frame)"
+            return f"frame.pc = {source.constant(to)}; return True"
+
+        while True:
+            step, following = self._steps[at], at + 1
+            if step.write is None:
+                following = step.to.at if step.to else following
+            else:
+                text = step.write(source)
+                text = f"if not {text}: {f'{forget}; ' * (at == start)}{go(step.to.at)}" if step.to else text
+                text = f"frame.pc = {source.constant(following)}\n{text}"
+                yield f"if {step.when(source)}:\n{text}".replace("\n", "\n ") if step.when else text
+                if not step.falls:
+                    return
+            if at == start:
+                yield forget
+            if step.waits or not at < following < end:
+                yield go(following)
+                return
+            at = following
+
+    def _emit(self, write: Writer | None, *reads: c.Node | None, **details: Any) -> None:
+        self._steps.append(_Step(write, reads, **details))
+
+    def _settle(self, when: Writer = _is_unsettled) -> None:
+        self._emit(lambda source: f"if {_run(source, settle)}: return True", when=when)
 
     def _here(self, label: Label | None = None) -> Label:
         label = label or Label()
-        label.at = len(self._writers)
+        label.at = len(self._steps)
         return label
 
     def _jump(self, label: Label) -> None:
-        # Going back passes through the driver, which counts the steps.
-        jump = "frame.pc = {}\nreturn True" if label.at >= 0 else "pc = {}"
-        self._emit(lambda source: jump.format(label.at), to=label, falls=False)
+        self._emit(None, to=label, falls=False)
 
     def _jump_unless(self, node: c.Expr, label: Label) -> None:
-        self._emit(lambda source: f"if not {source.value(node)}: pc = {label.at}", node, to=label)
+        self._emit(lambda source: source.value(node), node, to=label)
 
     def add(self, node: c.Statement) -> None:
         getattr(self, f"_{type(node).__name__.lower()}")(node)
@@ -115,10 +154,10 @@ class Assembler:
         self._here(done)
 
     def _each(self, node: c.Each) -> None:
-        left, done = f"#left {len(self._writers)}", Label()
+        left, done = f"#left {len(self._steps)}", Label()
 
         def take_next(source: Source) -> str:
-            return f"if {source.name(left)}: {_run(source, steps.take_next, node, left)}\nelse: pc = {done.at}"
+            return f"({source.name(left)} and {_run(source, steps.take_next, node, left)})"
 
         self._let(c.Let(left, node.items))
         top = self._here()
@@ -133,7 +172,7 @@ class Assembler:
             waiting = f"found.var = {source.constant(node.var)}; frame.pc -= 1; return found"
             return f"if type(found := {asked}) is not tuple: {waiting}\n{source.name(node.var)} = found"
 
-        self._emit(choose, node.offer, sets=node.var)
+        self._emit(choose, node.offer, sets=node.var, waits=True)
 
     def _write(self, node: c.Write) -> None:
         def write(source: Source) -> str:
@@ -142,18 +181,18 @@ class Assembler:
 
         self._emit(write, node)
         if node.op in ("dispel", "strip", "close", "verify", "release"):
-            self._emit(_settle)
+            self._settle()
         elif node.op == "open" and node.key[0] in self.rules.book.timed:
             # What was borrowed until now is back before anything hears of the start.
-            self._emit(lambda source: f"if {source.constant(lasting.RETURNS)} in state.memory:\n {_settle(source)}")
+            self._settle(lambda source: f"{source.constant(lasting.RETURNS)} in state.memory")
 
     def _raise(self, node: c.Raise) -> None:
+        verb = self.rules.verbs[node.events.routine] if isinstance(node.events, c.Propose) else None
+
         def raised(source: Source) -> str:
             events = source.value(node.events)
             if node.stage is None:
-                return (
-                    f"if (events := {events}) and {source.call(raise_events, 'state', 'frame', 'events')}: return True"
-                )
+                return f"if (events := {events}) and {raising(source, node.events)}: return True"
             if node.stage == "permit":
                 return f"if {source.call(steps.act, 'state', 'frame', events, source.constant(node.span))}: return True"
             if node.stage in ("pay", "respond"):
@@ -162,15 +201,15 @@ class Assembler:
                 )
             return source.call(hear, "state", "frame", source.constant(node.stage), events)
 
-        verb = self.rules.verbs[node.events.routine] if node.stage and isinstance(node.events, c.Propose) else None
+        waits = node.stage == "permit" or (node.stage is None and not (verb and verb.sort == "builtin"))
         if node.result:
             self._emit(lambda source: _run(source, steps.open_result))
         # Nothing comes of announcing what no text speaks of.
         if node.stage != "after" or not verb or verb.is_spoken_of:
-            self._emit(raised, node.events)
+            self._emit(raised, node.events, waits=waits)
         if node.result:
             self._emit(lambda source: _run(source, steps.close_result, node.result), sets=node.result)
-        self._emit(_settle)
+        self._settle()
 
     def _call(self, node: c.Call) -> None:
         def call(source: Source) -> str:
@@ -178,10 +217,19 @@ class Assembler:
             given = source.constant(node), source.value(node.target), f"{{{args}}}"
             return f"return {source.call(steps.call, 'state', 'frame', *given)}"
 
-        self._emit(call, node)
+        self._emit(call, node, waits=True)
 
     def _try(self, node: c.Try) -> None:
-        self._emit(lambda source: _run(source, steps.begin_try, node))
+        def begin(source: Source) -> str:
+            here = "len(state.stack), len(frame.outer)"
+            fields = {"strict": str(node.mode != "opening"), "guard": f"outer.guard or ({here})"}
+            fields |= {} if node.mode == "whole" else {"hold": str(ALL_WAIT)}
+            fields |= {} if node.about == "#as before" else {"paying": source.constant(node.about)}
+            fields |= {"attempt": f"('gathered', 'thwarted', {here})"} if node.done else {}
+            inner = source.record(Context, "outer", **fields)
+            return f"frame.outer += (outer := frame.context,)\nframe.context = {inner}"
+
+        self._emit(begin)
         self.add(node.body)
         self._emit(lambda source: f"if found := {_run(source, steps.end_try, node)}: return found", sets=node.done)
 
@@ -198,7 +246,7 @@ class Assembler:
 
     def _install(self, node: c.Install) -> None:
         self._emit(lambda source: _run(source, steps.install, node, installing(self.rules, node)), node)
-        self._emit(_settle)
+        self._settle()
 
     def _stop(self, node: c.Stop) -> None:
         if node.status == "cut":
@@ -208,4 +256,4 @@ class Assembler:
 
     def _note(self, node: c.Note) -> None:
         is_wanted = "state.observer" if node.sort == "stuck" else "state.is_told"
-        self._emit(lambda source: f"if {is_wanted}: {_run(source, steps.note, node)}")
+        self._emit(lambda source: _run(source, steps.note, node), when=lambda source: is_wanted)

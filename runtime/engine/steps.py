@@ -14,7 +14,7 @@ from .calls import aim, resolve
 from .decisions import Items, RefusedError, StoppedError, UndecidedError
 from .events import gather, raise_events
 from .ordering import pick_first, players_choose
-from .records import ALL_WAIT, Context, Env, Event, make
+from .records import Context, Env, Event, make
 from .rules import Value
 from .state import DONE, Done, Frame, State
 from .wording import names, sentence, worded
@@ -29,7 +29,7 @@ def _matters(state: State, node: c.Each) -> bool:
     return rules.once(key, lambda: interfere(*key))
 
 
-def take_next(state: State, frame: Frame, node: c.Each, left: str) -> None:
+def take_next(state: State, frame: Frame, node: c.Each, left: str) -> bool:
     env, values, at = frame.env, state.rules.values, 0
     things = env[left]
     if node.order != "listed" and things[1:]:
@@ -43,9 +43,10 @@ def take_next(state: State, frame: Frame, node: c.Each, left: str) -> None:
         luck = {"is_random": True} if node.order == "random" else {}
         at = pick_first(state, rivals, lambda at: names(state, things[at : at + 1]), node.span, deciders, **luck)
     env[node.var], env[left] = things[at : at + 1], things[:at] + things[at + 1 :]
+    return True
 
 
-def act(state: State, frame: Frame, actions: Items, span: Span) -> bool | None:
+def act(state: State, frame: Frame, actions: Items, span: Span) -> Any:
     """Take an action that is known to be legal."""
     return raise_events(state, frame, (make(Event, (*actions[0][:11], span, 0, False)),), is_legal=True)
 
@@ -77,37 +78,6 @@ def call(state: State, frame: Frame, node: c.Call, target: Any, env: Env) -> boo
     # The edge of a period is never cut short.
     code.exits, env["#span"] = [0], node.span if node.span.file else frame.env.get("#span")
     return state.push(code, env, Context(hold=outer.hold, chain=outer.chain, given=outer.given))
-
-
-def begin_try(state: State, frame: Frame, node: c.Try) -> None:
-    source, owner, hold, path, chain, cause, given, gathers, applied, watch, _, guard, paying, attempt, insist = (
-        old := frame.context
-    )
-    outer = frame.outer = (*frame.outer, old)
-    mode, depth, level = node.mode, len(state.stack), len(outer)
-    hold, strict, guard = hold if mode == "whole" else ALL_WAIT, mode != "opening", guard or (depth, level)
-    paying = paying if node.about == "#as before" else node.about
-    attempt = ("gathered", "thwarted", depth, level) if node.done else attempt
-    frame.context = make(
-        Context,
-        (
-            source,
-            owner,
-            hold,
-            path,
-            chain,
-            cause,
-            given,
-            gathers,
-            applied,
-            watch,
-            strict,
-            guard,
-            paying,
-            attempt,
-            insist,
-        ),
-    )
 
 
 def end_try(state: State, frame: Frame, node: c.Try) -> Done | None:

@@ -92,26 +92,41 @@ def listing(state: State, topic: Topic) -> Listing:
     return found
 
 
-def is_heard(state: State, verb: Verb, event: Event) -> bool:
-    """Whether any text might stop, change, answer or look back on an event."""
+class _Audience(NamedTuple):
+    """The listings on all the topics of a verb, as one. It `is_sure` to be heard, or else only by what is here."""
+
+    is_sure: bool
+    replacing: tuple[Live, ...]
+    own: frozenset[str]
+    waiting: frozenset[str]
+
+
+def _audience(state: State, verb: Verb) -> _Audience:
+    replacing: tuple[Live, ...] = ()
+    is_sure, own, waiting = verb.log is not None, frozenset[str](), frozenset[str]()
     for topic in verb.topics.values():
-        lives, are_certain, own, waiting, granted, is_lent = state.live.get(topic) or listing(state, topic)
-        if is_lent:
-            return True
-        if granted:
+        found = listing(state, topic)
+        lives, own, waiting = found.lives, own | found.own, waiting | found.waiting
+        if found.granted:
             grants = listing(state, GRANTS)
             lives, waiting = lives + grants.lives, waiting | grants.waiting
-        elif lives and are_certain and topic[0] == "replace" and verb.op != "move":
+        elif found.are_certain and topic[0] == "replace" and verb.op != "move":
             # Nothing happens between now and that stage, so its patterns can be tried already.
-            lives = tuple([live for live in lives if fits(state, live, (event,))])
-        if lives or (own and not own.isdisjoint(event.things)) or (waiting and state.moment):
-            return True
-        # A thing that comes into play hears of that.
-        if waiting and verb.op == "move" and not waiting.isdisjoint(event.args[0]):
-            zone = zone_at(state, event.args[1][0]) if event.args[1] else None
-            if zone is None or zone.active:
-                return True
-    return verb.log is not None
+            replacing, lives = lives, ()
+        is_sure = is_sure or found.is_lent or bool(lives)
+    made = state.live[verb] = _Audience(is_sure, replacing, own, waiting)
+    return made
+
+
+def is_heard(state: State, verb: Verb, event: Event) -> bool:
+    """Whether any text might stop, change, answer or look back on an event."""
+    is_sure, replacing, own, waiting = state.live.get(verb) or _audience(state, verb)
+    if is_sure or (own and not own.isdisjoint(event.things)) or (waiting and state.moment):
+        return True
+    # A thing that comes into play hears of that.
+    if verb.op == "move" and not waiting.isdisjoint(event.args[0]):
+        return not event.args[1] or (zone := zone_at(state, event.args[1][0])) is None or zone.active
+    return bool(replacing and [live for live in replacing if fits(state, live, (event,))])
 
 
 def copies(state: State, topic: Topic, about: Iterable[str] = ()) -> Sequence[Live]:

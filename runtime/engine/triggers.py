@@ -8,7 +8,6 @@ from typing import NamedTuple
 from ...compiler.core.book import Topic
 from ...compiler.core.nodes import Pattern
 from ...compiler.core.primitives import SEEN, THIS_EFFECT, THIS_TEXT
-from ...compiler.model.builtins import caused_by
 from ...dsl.words import listed
 from . import lasting
 from .decisions import MOST_OPTIONS, Decision, Items, StoppedError
@@ -38,12 +37,14 @@ def newest(state: State) -> tuple[float, ...]:
 
 def listeners(state: State, stage: str, events: Sequence[Event]) -> Items:
     """Text that was live when the batch under way began still hears it, though its bearer has since left."""
-    topics = []
+    topics = set()
     for event in events:
-        if (topic := state.rules.verbs[event[0]].topics.get(stage)) and topic not in topics:
-            topics.append(topic)
+        if topic := state.rules.verbs[event[0]].topics.get(stage):
+            topics.add(topic)
+    if not topics:
+        return ()
     found: list[Live] = []
-    for topic in sorted(topics) if topics else ():
+    for topic in sorted(topics):
         found += copies(state, topic, _things_in(events))
         if state.moment:
             found += _departed(state, state.moment, topic, events)
@@ -131,49 +132,49 @@ def announce(
     is_logged: bool = True,
 ) -> None:
     """An event in which a thing left play is matched as things stood `before`. The `arrived` hear only of that."""
-    past = state.at(before) if before else state
-    left = {
-        event: tuple(x for x in event.things if in_play(past, x) and not in_play(state, x))
-        for event in events
-        if before
-    }
+    past, rules = state.at(before) if before else state, state.rules
+    left: dict[Event, Items] = {}
     about: dict[str, list[Event]] = {}
+    if before:
+        left = {event: tuple(x for x in event.things if in_play(past, x) and not in_play(state, x)) for event in events}
     for event in events if arrived or len(hearing) > 1 else ():
         for thing in dict.fromkeys(event.things):
             about.setdefault(thing, []).append(event)
     fired: list[Pending] = []
     for live in (*hearing, *arrived):
-        ready = state.rules.ready[live.text]
-        its = (
-            about.get(live.bearer[0], [])
-            if about and live.text.home == "own" and live.bearer and not live.effect
-            else events
-        )
-        its = (
-            [each for each in about.get(live.bearer[0], ()) if each.args[0] == live.bearer] if live in arrived else its
-        )
-        heard = [x for x in occasions(ready.node.pattern, its) if fits(past if left.get(x[0]) else state, live, x)]
+        ready, its = rules.ready[live.text], events
+        if arrived and live in arrived:
+            its = [each for each in about.get(live.bearer[0], ()) if each.args[0] == live.bearer]
+        elif about and live.text.home == "own" and live.bearer and not live.effect:
+            its = about.get(live.bearer[0], [])
+        heard = occasions(ready.node.pattern, its)
+        heard = [x for x in heard if fits(past if left and left.get(x[0]) else state, live, x)]
         for occasion in fired_for(state, live, heard) if heard else ():
             if applies(state, live):
-                things = [*live.bearer, *(x for each in occasion for x in (*each.things, *each.source))]
-                gone = tuple(x for each in events for x in left.get(each, ()) if x in things) if ready.sees else ()
                 bound = live.given((ready.node.pattern.var, occasion))
-                seen = sightings(state, things, before, gone) + _lingering(state, live) if ready.sees else ()
-                inner = context_with(*context_of(state, live), FREE, (), context.chain, _edge_of(occasion[0]))
-                fired += [Pending(age, bound, seen, inner)] * (_times(past, live) if state.rules.echoes else 1)
+                seen = _seen(state, live, occasion, before, [left.get(x, ()) for x in events]) if ready.sees else ()
+                inner = context_with(*context_of(state, live), FREE, (), context.chain, _edge_of(state, occasion[0]))
+                fired += [make(Pending, (age, bound, seen, inner))] * (_times(past, live) if rules.echoes else 1)
     if context.given:
         return
     for each in fired:
         _wait(state, each)
-    logs = (state.rules.verbs[event.routine].log for event in events)
-    batch = this_batch(state) if is_logged and any(each and each.keeps_batches for each in logs) else frozenset()
-    for event in events if is_logged else ():
-        log(state, event, before if left.get(event) else None, batch)
+    if is_logged and rules.book.logs:
+        logs = (rules.verbs[event.routine].log for event in events)
+        batch = this_batch(state) if any(each and each.keeps_batches for each in logs) else frozenset()
+        for event in events:
+            log(state, event, before if left.get(event) else None, batch)
 
 
-def _edge_of(event: Event) -> frozenset[str]:
+def _seen(state: State, live: Live, occasion: Occasion, before: Snapshot | None, left: Sequence[Items]) -> Items:
+    things = [*live.bearer, *(x for each in occasion for x in (*each.things, *each.source))]
+    gone = tuple(x for each in left for x in each if x in things)
+    return sightings(state, things, before, gone) + _lingering(state, live)
+
+
+def _edge_of(state: State, event: Event) -> frozenset[str]:
     """What a trigger does "at the start of" a period is tagged so."""
-    return frozenset({caused_by(event.routine.name)}) if event.routine.op in ("start", "end") else frozenset()
+    return state.rules.verbs[event[0]].cause if event[0].op in ("start", "end") else frozenset()
 
 
 def _times(state: State, live: Live) -> int:

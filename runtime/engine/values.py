@@ -16,6 +16,7 @@ from .decisions import Decision, Items, StoppedError
 from .ordering import first_by_age, not_preceded
 from .records import Live, Number, Place
 from .rules import Cell, Declared, Slot
+from .source import Source
 from .state import State
 from .texts import applies, bearing, copies, covers, on_offer
 from .zones import peers_of, zone_at
@@ -31,6 +32,13 @@ def tidy(value: Number) -> Number:
     if max(abs(value.numerator), value.denominator) > LARGEST:
         raise StoppedError("budget", "a number grew past 100 digits")
     return int(value) if value.denominator == 1 else value
+
+
+def tidied(source: Source, number: str) -> str:
+    found, low, high = source.temporary(), source.constant(-LARGEST), source.constant(LARGEST)
+    return (
+        f"({found} if type({found} := {number}) is int and {low} <= {found} <= {high} else {source.call(tidy, found)})"
+    )
 
 
 def whole(state: State, value: Number, span: Span) -> int:
@@ -120,6 +128,17 @@ def total(state: State, things: Items, cell: Cell) -> Any:
             if slot.cites is not None:
                 state.session.consulted[slot.cites] = None
     return amount
+
+
+def reading(source: Source, things: str, cell: Cell) -> str:
+    def of_all(things: str) -> str:
+        return source.call(
+            {"status": holds, "link": linked}.get(cell.sort, total), "state", things, source.constant(cell)
+        )
+
+    if not cell.is_bare:
+        return of_all(things)
+    return source.of_one(things, lambda thing: f"state.values.get(({thing}, {source.constant(cell.name)}), 0)", of_all)
 
 
 def holds(state: State, things: Items, cell: Cell) -> bool:

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import chain
+from operator import attrgetter
 from typing import Any
 
-from ...compiler.core.nodes import Read
+from ...compiler.core.nodes import Const, Read
 from ...compiler.model.builtins import ARRIVING, LEAVING
-from ...compiler.model.program import OVER, THE_GAME
+from ...compiler.model.program import GAME_ID, OVER, THE_GAME
 from ...compiler.model.typesets import any_of
 from .aiming import with_aims
 from .calls import UNDER_WAY, refusal
@@ -71,10 +73,13 @@ def _zones(state: State, name: str, holders: Items) -> Items:
 
 def _zone(source: Source, node: Read, holders: str) -> str:
     found, name = source.temporary(), node.key
-    kinds = source.constant(any_of(zone.holders for zone in source.rules.program.zones.get(name, ())))
-    places = source.constant(source.rules.once(("places", name), lambda: Made(lambda x: (Place(x, name),))))
-    is_one = f"len({found} := {holders}) == 1 and state.types.get({found}[0]) in {kinds}"
-    return f"({places}[{found}[0]] if {is_one} else {source.call(_zones, 'state', source.constant(name), found)})"
+    kinds = any_of(zone.holders for zone in source.rules.program.zones.get(name, ()))
+    places: dict[str, Items] = source.rules.once(("places", name), lambda: Made(lambda x: (Place(x, name),)))
+    if GAME_ID in kinds and isinstance(node.operands[0], Const) and node.operands[0].value == (THE_GAME,):
+        return source.constant(places[THE_GAME])
+    is_one = f"len({found} := {holders}) == 1 and state.types.get({found}[0]) in {source.constant(kinds)}"
+    several = source.call(_zones, "state", source.constant(name), found)
+    return f"({source.constant(places)}[{found}[0]] if {is_one} else {several})"
 
 
 def _held(state: State, places: Items) -> Items:
@@ -82,9 +87,15 @@ def _held(state: State, places: Items) -> Items:
 
 
 def _contents(source: Source, node: Read, places: str) -> str:
-    found = source.temporary()
-    return (
-        f"(state.zones.get({found}[0], ()) if len({found} := {places}) == 1 else {source.call(_held, 'state', found)})"
+    inner, held = node.operands[0], partial(source.call, _held, "state")
+    if not (isinstance(inner, Read) and inner.cell == "#zone"):
+        return source.of_one(places, "state.zones.get({}, ())".format, held)
+    # A zone that its holder lacks is empty, so there is no need to ask whether it has one.
+    name = source.constant(inner.key)
+    return source.of_one(
+        source.value(inner.operands[0]),
+        lambda holder: f"state.zones.get(({holder}, {name}), ())",
+        lambda holders: held(source.call(_zones, "state", name, holders)),
     )
 
 
@@ -237,11 +248,13 @@ def _beyond(state: State, node: Read, written: Items) -> Items:
     return tuple(sorted(each + step for each in numbers for step in (0, 1)))
 
 
-def _of_events(get: Callable[[Event], Items]) -> Template:
+def _of_events(get: Callable[[Event], Any]) -> Template:
     def joined(events: Items) -> Items:
-        return get(events[0]) if len(events) == 1 else tuple(dict.fromkeys(chain.from_iterable(map(get, events))))
+        return tuple(dict.fromkeys(chain.from_iterable(map(get, events))))
 
-    return plain(joined)
+    return lambda source, node, events: source.of_one(
+        events, lambda event: f"tuple({source.call(get, event)})", partial(source.call, joined)
+    )
 
 
 READINGS: dict[str, Template] = {
@@ -286,8 +299,8 @@ READINGS: dict[str, Template] = {
     "#effects": stateful(lambda state, node: tuple(state.installed)),
     "#targets": _joined(lambda state, node, ref: state.installed[ref].targets if ref in state.installed else ()),
     "#temporary": _summed(lambda state, node, ref: not ref.lasting.is_for_good),
-    "#subject": _of_events(lambda event: event.subject),
-    "#tags": _of_events(lambda event: tuple(event.tags)),
+    "#subject": _of_events(attrgetter("subject")),
+    "#tags": _of_events(attrgetter("tags")),
     "#occasion": _of_events(lambda event: ((event.applied, event.subject),)),
     "#deed": _of_events(lambda event: (event[:2],)),
     "#role": stateful(_role),

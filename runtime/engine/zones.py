@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Container, Iterable, Sequence
+from functools import partial
 from itertools import accumulate, filterfalse, groupby
 from random import Random
 from typing import Any
@@ -23,10 +24,15 @@ def zone_at(state: State, place: Place) -> Zone | None:
     return zone
 
 
+def is_active_at(state: State, place: Place) -> bool:
+    zone = state.rules.zones[state.types.get(place[0]), place[1]]
+    return zone is not None and bool(zone.active)
+
+
 def in_play(state: State, thing: str) -> bool:
     """In an active zone, or in none."""
     place = state.where.get(thing)
-    return place is None or ((zone := zone_at(state, place)) is not None and zone.active)
+    return place is None or (place[1] in state.rules.active and is_active_at(state, place))
 
 
 def is_live(state: State, thing: str) -> bool:
@@ -66,14 +72,8 @@ def cluster_of(kind: Any, members: Iterable[str], span: Span) -> tuple[Entry, ..
 
 def store_order(state: State, place: Place, listed: Sequence[Entry]) -> None:
     state.rearrange()
-    things: list[str] = []
-    clusters: list[Cluster] = []
-    for entry in listed:
-        if isinstance(entry, str):
-            things.append(entry)
-        else:
-            things += entry.members
-            clusters.append(entry)
+    clusters = [each for each in listed if isinstance(each, Cluster)] if Cluster in map(type, listed) else ()
+    things: Sequence[Any] = [thing for entry in listed for thing in members_of(entry)] if clusters else listed
     state.zones[place] = tuple(things)
     if not things:
         del state.zones[place]
@@ -82,22 +82,24 @@ def store_order(state: State, place: Place, listed: Sequence[Entry]) -> None:
         del state.unsettled[place]
 
 
-def _take_out(state: State, place: Place, things: Collection[str], are_all_there: bool) -> None:
+def _take_out(state: State, place: Place, things: Items) -> None:
     there = state.zones[place]
     if place in state.unsettled:
-        kept: list[Entry] = []
+        kept, going = list[Entry](), set(things)
         for entry in entries(state, place):
             if isinstance(entry, Cluster):
-                kept += cluster_of(entry.kind, filterfalse(things.__contains__, entry.members), entry.span)
-            elif entry not in things:
+                kept += cluster_of(entry.kind, filterfalse(going.__contains__, entry.members), entry.span)
+            elif entry not in going:
                 kept.append(entry)
         store_order(state, place, kept)
-    elif are_all_there and len(things) == len(there):
-        del state.zones[place]
-    elif len(things) == 1:
-        at = there.index(next(iter(things)))
-        state.zones[place] = there[:at] + there[at + 1 :]
-    elif left := tuple(filterfalse(things.__contains__, there)):
+        return
+    # Things are mostly taken just as they lie, and then the others need not be looked at.
+    start = there.index(things[0]) if len(things) == 1 else 0
+    if there[start : (end := start + len(things))] == things:
+        left = there[:start] + there[end:]
+    else:
+        left = tuple(filterfalse(set(things).__contains__, there))
+    if left:
         state.zones[place] = left
     else:
         del state.zones[place]
@@ -107,13 +109,14 @@ def relocate(state: State, things: Items, origins: Collection[Any], place: Place
     """`end` starts "top" or "bottom", or is a position. Things put in a pile together are in no stated order."""
     state.rearrange()
     kept = _as_they_lie(state, things, origins, end) if end in _IN_ORDER else None
-    moved, rules = dict.fromkeys(things, place), state.rules
+    where, rules = state.where, state.rules
     for origin in origins:
         if origin is not None and origin is not GONE:
-            _take_out(state, origin, moved, len(origins) == 1)
-    state.where.update(moved)
-    if rules.texted and not (texted := state.set_of_types(rules.texted)).isdisjoint(things):
-        for kind in set(map(state.types.__getitem__, texted.intersection(things))):
+            _take_out(state, origin, things)
+    for thing in things:
+        where[thing] = place
+    if rules.texted:
+        for kind in rules.texted.intersection(map(state.types.get, things)):
             state.relist(rules.topics_of[kind])
     if (zone := rules.zones[state.types.get(place[0]), place[1]]) is None:
         return
@@ -174,8 +177,7 @@ def leave_to_chance(state: State, place: Place, but: Container[str]) -> None:
 
 
 def _dealt(things: Iterable[str], luck: Random) -> list[str]:
-    draw = luck.random
-    return sorted(sorted(things), key=lambda _: draw())
+    return sorted(sorted(things), key=partial(next, iter(luck.random, None)))
 
 
 def deal(state: State, luck: Random) -> None:

@@ -17,7 +17,7 @@ from operator import or_
 from typing import Any
 
 from .. import engine
-from ..engine import Answer, Decision, Observer, State, StoppedError
+from ..engine import Answer, Counts, Decision, Observer, State, StoppedError
 from ..engine.decisions import MOST_OPTIONS, UndecidedError
 from ..engine.records import TraceStep
 from ..engine.wording import sentence
@@ -30,6 +30,7 @@ STATES, _LARGE = 250_000, 100
 LAPS, MOST_LAPS, STATES_PAST_LAPS = 32, 200, 4000
 # What is done at the end of each run, and may itself call for a decision.
 Closing = Callable[[State], None]
+Following = tuple[Decision, Sequence[Answer]]
 
 
 @dataclass(eq=False, slots=True)
@@ -44,6 +45,20 @@ class Vertex:
     stopped: StoppedError | None = None
 
 
+@dataclass(eq=False, slots=True)
+class _Halt:
+    """A state with the ruling's counts set aside: at a decision, at an end, or else back at the ruling's own line.
+
+    `onward` is where each answer leads, with the counts there, or with None if they are still the same.
+    """
+
+    state: State
+    following: Following | None
+    end: Vertex | None = None
+    onward: list[tuple[_Halt, Counts | None]] = field(default_factory=list)
+    vertices: dict[Counts, Vertex] = field(default_factory=dict)
+
+
 def _closed(state: State, closing: Closing | None) -> tuple[Decision, None] | None:
     try:
         return closing(state) if closing else None
@@ -53,12 +68,13 @@ def _closed(state: State, closing: Closing | None) -> tuple[Decision, None] | No
 
 def advance(
     state: State, observer: Observer | None = None, closing: Closing | None = None, reached: Reached | None = None
-) -> tuple[Decision, Sequence[Answer]] | None:
-    """Run to the next decision that the ruling's own answers leave open, or to the end."""
+) -> Following | None:
+    """Run to the next decision that the ruling's own answers leave open, or as far as it can go."""
     while True:
         script = state.script
         is_blind = script is not None and script.moves is not None
-        following, reached = next_open(state, observer, is_blind, reached) or _closed(state, closing), None
+        following, reached = next_open(state, observer, is_blind, reached), None
+        following = following or (None if state.floor else _closed(state, closing))
         if following is None:
             return None
         decision, answers = following
@@ -95,52 +111,64 @@ class Graph:
         # Ends for which this is equal are not told apart in a trace.
         self.looks: Callable[[Vertex], Hashable] = id
         self._merge, self._states, self._closing = merge, states, closing
-        self._seen: dict[Hashable, Vertex] = {}
+        self._halts: dict[Hashable, _Halt] = {}
         self._tables: dict[Hashable, Hashable] = {}
-        self._met: dict[Hashable, Vertex] = {}
+        self._met: dict[Hashable, tuple[_Halt, Counts | None]] = {}
         self._known_chances: dict[Hashable, list[Fraction]] = {}
-        self._open: deque[tuple[Vertex, State, Sequence[Answer], dict[Any, int]]] = deque()
+        self._open: deque[tuple[Vertex, _Halt, Counts, dict[Any, int]]] = deque()
         with _uncollected():
-            self.root = self._arrive(start.copy(), None, {})
+            self.root = self._arrive(*self._run(start.copy()), None, {})
             self._expand()
-            self._seen, self._met = {}, {}
+            self._halts, self._met = {}, {}
 
     @property
     def ends(self) -> list[Vertex]:
         return [vertex for vertex in self.vertices if vertex.decision is None]
 
-    def _arrive(
-        self, state: State, parent: tuple[Vertex, Answer] | None, laps: dict[Any, int], reached: Reached | None = None
-    ) -> Vertex:
-        vertex, following = Vertex(parent), None
+    def _run(self, state: State, reached: Reached | None = None) -> tuple[_Halt, Any]:
+        """The laps of a ruling's loop differ only in its count. With that set aside, each is run once for them all."""
+        stopped = None
         try:
             following = advance(state, None, self._closing, reached)
-        except StoppedError as stopped:
-            vertex.stopped = stopped.with_traceback(None)
-        if following:
-            vertex.decision = following[0]
-            key: Hashable = state.key() if self._merge else None
-        else:
+        except StoppedError as error:
+            following, stopped = None, error.with_traceback(None)
+        if stopped or not (following or state.floor):
             # Most ends differ in one table only, and share the others.
             tables = state.visible()
-            vertex.marks, vertex.state = state.marks, tuple(map(self._tables.setdefault, tables, tables))
-            key = vertex.marks, vertex.state, vertex.stopped and vertex.stopped.reason
-        if self._merge and (known := self._seen.setdefault(key, vertex)) is not vertex:
-            return known
-        self.vertices.append(vertex)
-        if following:
-            site = following[0].span
-            self._open.append((vertex, state, following[1], {**laps, site: laps.get(site, 0) + 1}))
+            end = Vertex(None, None, [], state.marks, tuple(map(self._tables.setdefault, tables, tables)), stopped)
+            key = end.marks, end.state, stopped and stopped.reason
+            halt = _Halt(self.start, None, end)
+            return self._halts.setdefault(key, halt) if self._merge else halt, ()
+        if not self._merge:
+            return _Halt(state, following), ()
+        counts = None if state.floor else engine.set_counts_aside(state)
+        return self._halts.setdefault(state.key(), _Halt(state, following)), counts
+
+    def _arrive(
+        self, halt: _Halt, counts: Counts, parent: tuple[Vertex, Answer] | None, laps: dict[Any, int]
+    ) -> Vertex:
+        if vertex := halt.vertices.get(counts):
+            return vertex
+        if vertex := halt.end:
+            vertex.parent = parent
+            self.vertices.append(vertex)
+        elif halt.following:
+            site = (decision := halt.following[0]).span
+            self.vertices.append(vertex := Vertex(parent, decision))
+            self._open.append((vertex, halt, counts, {**laps, site: laps.get(site, 0) + 1}))
+        else:
+            vertex = self._arrive(*self._run(engine.with_counts(halt.state, counts)), parent, laps)
+        halt.vertices[counts] = vertex
         return vertex
 
     def _expand(self) -> None:
-        deep: deque[tuple[Vertex, State, Sequence[Answer], dict[Any, int]]] = deque()
+        deep: deque[tuple[Vertex, _Halt, Counts, dict[Any, int]]] = deque()
         spare = STATES_PAST_LAPS
         while self._open or deep:
             is_deep = not self._open
-            vertex, state, answers, laps = item = deep.popleft() if is_deep else self._open.popleft()
-            decision = vertex.decision
-            assert decision
+            vertex, halt, counts, laps = item = deep.popleft() if is_deep else self._open.popleft()
+            assert halt.following
+            state, (decision, answers) = halt.state, halt.following
             if not is_deep and max(laps.values()) > LAPS:
                 deep.append(item)
                 continue
@@ -155,22 +183,26 @@ class Graph:
                 )
             else:
                 weights = self._chances(decision, answers) if decision.kind == "chance" else [None] * len(answers)
-                taken = [*map(decision.taken, answers)]
+                taken = [] if halt.onward else [*map(decision.taken, answers)]
                 for at, answer in enumerate(answers):
-                    twin = state if at == len(answers) - 1 else state.copy()
-                    engine.take(twin, decision, taken[at])
-                    vertex.edges.append((answer, weights[at], self._follow(twin, (vertex, answer), laps)))
+                    if taken:
+                        twin = state if at == len(answers) - 1 and not counts else state.copy()
+                        engine.take(twin, decision, taken[at])
+                        halt.onward.append(self._follow(twin))
+                    onward, its = halt.onward[at]
+                    target = self._arrive(onward, counts if its is None else its, (vertex, answer), laps)
+                    vertex.edges.append((answer, weights[at], target))
 
-    def _follow(self, state: State, parent: tuple[Vertex, Answer], laps: dict[Any, int]) -> Vertex:
+    def _follow(self, state: State) -> tuple[_Halt, Counts | None]:
         """Runs often meet again as soon as the clause that asked is over. In a large graph it pays to look."""
         if not self._merge or len(self.vertices) < _LARGE:
-            return self._arrive(state, parent, laps)
+            return self._run(state)
         reached = engine.finish_clause(state)
         if reached is not engine.PAUSED:
-            return self._arrive(state, parent, laps, reached)
-        if (vertex := self._met.get(key := state.key())) is None:
-            vertex = self._met[key] = self._arrive(state, parent, laps)
-        return vertex
+            return self._run(state, reached)
+        if (found := self._met.get(key := state.key())) is None:
+            found = self._met[key] = self._run(state)
+        return found
 
     def _chances(self, decision: Decision, answers: Sequence[Answer]) -> Sequence[Fraction | None]:
         key = tuple(decision.weights or decision.limits), bool(decision.weights), tuple(answers)

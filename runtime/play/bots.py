@@ -6,12 +6,14 @@ from collections.abc import Callable, Mapping, Sequence
 from itertools import islice
 from random import Random
 
+from ...compiler.core.nodes import Expr
 from ...compiler.lowering.moves import ANY_ONE, BY_LUCK, OFFERED
 from ...dsl.diagnostics import Span
 from .. import engine
 from ..engine import Decision, Machine, State
 from ..engine.aiming import aimed, narrowed, without_aims
 from ..engine.decisions import MOST_OPTIONS, Items, UndecidedError
+from ..engine.rules import Made
 from ..engine.withholding import is_withheld
 from .goals import goals_of
 from .judging import Judge, Mind
@@ -50,6 +52,7 @@ class Bots:
         self._policies, self._mind, self._daring, self.withheld = machine.program.policies, mind, daring, withheld
         named = (action for name in bots if name in self._policies for action in self._book.policy(name)[1])
         self._types = machine.once(("seats", tuple(bots)), lambda: seat_types(machine.program, {*named}))
+        self._lines: dict[str | None, Expr] = Made(lambda name: machine.book.policy(name)[0])
         self._seats: dict[str, str] = {}
         self._judges: dict[str, Judge] = {}
         self._savings: dict[Items, int] = {}
@@ -150,7 +153,7 @@ class Bots:
 
     def _think(self, state: State, policy: str | None, subject: Items, offered: Items = ()) -> Items:
         """The moves of a policy's first line that has any, in random order; or with None, any one legal move."""
-        if policy and engine.may_peek(self._machine, self._book.policy(policy)[0], "you"):
+        if policy and engine.may_peek(self._machine, self._lines[policy], "you"):
             return self._guess(state, policy, subject, offered)
         return self._follow(state, policy, subject, offered)
 
@@ -181,7 +184,7 @@ class Bots:
         names = {"you": subject, OFFERED: offered, BY_LUCK: True, ANY_ONE: not (policy and self._mind)}
         while True:
             try:
-                moves: Items = engine.evaluate(state, self._book.policy(policy)[0], dict(names))
+                moves: Items = engine.evaluate(state, self._lines[policy], names.copy())
                 return moves
             except UndecidedError as undecided:
                 if undecided.decision.site is None:

@@ -14,7 +14,7 @@ from ..engine import Decision, Machine, Observer, Session, State, StoppedError
 from ..engine.decisions import Items, RefusedError, UndecidedError
 from ..engine.records import Event, Period, TraceStep
 from ..explore.stepping import tell
-from ..rulings.invariants import insist
+from ..rulings.invariants import insist, tests
 from .bots import RANDOM, Bots
 from .goals import goals_of
 from .search import is_rest
@@ -64,7 +64,7 @@ class _Tally(Observer):
         self.trace: list[TraceStep] = []
         self.players: tuple[str, ...] = ()
         self.lost_at: Span | None = None
-        self.steps, self.is_new_turn = 0, False
+        self.steps, self.is_new_turn, self.has_invariants = 0, False, bool(tests(machine))
 
     def told(self, state: State, step: TraceStep) -> None:
         self.trace.append(step)
@@ -87,7 +87,8 @@ class _Tally(Observer):
             self.steps += STEPS_PER_TURN - state.session.steps_left
             state.steps, state.session.steps_left = 0, STEPS_PER_TURN
             self.players, self.is_new_turn = self.players or state.of_types(self.sides), True
-            insist(state)
+            if self.has_invariants:
+                insist(state)
         self.periods[period.name] += 1
 
     def stuck(self, state: State, why: str, span: Span) -> None:
@@ -143,7 +144,8 @@ def play_out(
             if at_rest and not bots.planned and is_rest(state, found, tally.is_new_turn, bots.site):
                 at_rest(engine.view(state), found)
                 tally.is_new_turn = False
-            insist(state, found)
+            if tally.has_invariants:
+                insist(state, found)
             _decide(state, found, bots, tally)
         if not isinstance(found, StoppedError):
             insist(state)

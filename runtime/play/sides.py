@@ -32,8 +32,9 @@ def player_types(program: Program) -> Type:
 
 def side_of(state: State, thing: str, seats: Type) -> str | None:
     """The seat that it is, or that holds it or its host."""
-    for _ in range(3):
-        if state.types.get(thing) in seats:
-            return thing
-        thing = controller_of(state, thing)
-    return None
+    types = state.types
+    if types.get(thing) in seats:
+        return thing
+    if types.get(holder := controller_of(state, thing)) in seats:
+        return holder
+    return outer if types.get(outer := controller_of(state, holder)) in seats else None

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterator
+from functools import partial
+from itertools import filterfalse
 from typing import NamedTuple
 
 from ...compiler.model import ir
@@ -44,6 +45,11 @@ def _subjects(program: Program) -> Iterator[tuple[Span, bool]]:
                 yield act.span, True
 
 
+def _ways(cards: set[str], routine: Routine) -> list[Way]:
+    roles = () if routine.sort in ("builtin", "period") else routine.roles
+    return [Way(routine.name, at) for at, role in enumerate(roles) if role.type & cards]
+
+
 class Uses:
     """`counts` are by a card's type, the seat that it was for, and the way. Dealing and tidying up are no use.
 
@@ -55,29 +61,32 @@ class Uses:
         self._seats, self._notes_arrivals = seats, notes_arrivals
         self._cards = cards = machine.once(Way, lambda: {kind.id for kind in program.kinds.values() if kind.is_card})
         self._singled = machine.once(_subjects, lambda: dict(_subjects(program)))
-        self._slots: dict[Routine, list[int]] = machine.once(
-            Uses, lambda: Made(lambda routine: [at for at, role in enumerate(routine.roles) if role.type & cards])
-        )
-        self.counts = Counter[tuple[str, str | None, Way]]()
+        self._ways: dict[Routine, list[Way]] = machine.once(Uses, lambda: Made(partial(_ways, cards)))
+        self.counts: dict[tuple[str, str | None, Way], int] = {}
         self.met: set[tuple[str, str | None]] = set()
 
     def add(self, state: State, things: Items, doers: Items, way: Way) -> None:
         """A card is used for the seat that holds it, and one that no seat holds for whoever is acting."""
+        types, counts, seats = state.types, self.counts, self._seats
         for thing in things:
-            if (kind := state.types.get(thing)) in self._cards:
-                sides = (side_of(state, each, self._seats) for each in (thing, *doers))
-                self.counts[kind or "", next(filter(None, sides), None), way] += 1
+            if types.get(thing) in self._cards:
+                side = side_of(state, thing, seats)
+                for doer in () if side else doers:
+                    side = side or side_of(state, doer, seats)
+                key = types[thing], side, way
+                counts[key] = counts.get(key, 0) + 1
 
     def note(self, state: State, event: Event) -> None:
         routine = event.routine
         if routine.op == "move":
-            self._moved(state, event)
+            to = event.args[1]
+            if not to or to[0][1] in state.rules.active or self._singled.get(event.span) or self._notes_arrivals:
+                self._moved(state, event)
         elif routine.op == "reveal":
             self.add(state, event.args[0], event.owner, Way("revealed"))
-        elif routine.sort not in ("builtin", "period"):
-            for at in self._slots[routine]:
-                doers = (*event.subject, *event.you, *event.owner)
-                self.add(state, event.args[at], doers, Way(routine.name, at))
+        else:
+            for way in self._ways[routine]:
+                self.add(state, event.args[way.slot], (*event.subject, *event.you, *event.owner), way)
 
     def _moved(self, state: State, move: Event) -> None:
         things, to = move.args[:2]
@@ -89,10 +98,10 @@ class Uses:
         if is_singled is False or (zone and not zone.active and (is_new or not is_singled)):
             return
         if zone.active if zone else is_new:
-            things, words = tuple([each for each in things if is_new or not is_live(state, each)]), "put into play"
+            things, words = things if is_new else tuple(filterfalse(partial(is_live, state), things)), "put into play"
         else:
             words = f"put into the {to[0].zone}" if zone else "removed from the game"
         block = state.rules.block_at(move.span)
         if block and block.sort not in ("card", "period") and not (zone or is_new):
             words += f" by '{block.title}'"
-        self.add(state, things, (*(place.holder for place in to), *move.owner), Way(words))
+        self.add(state, things, (to[0].holder, *move.owner) if to else move.owner, Way(words))
