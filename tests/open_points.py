@@ -219,4 +219,12 @@ CASES = {
         "Imp has 2 power.",
         1,
     ),
+    "scattering": Case(
+        "spell Hail: Put 1 wound on a ___ for each unit in play.\n",
+        "random unit",
+        "unit",
+        f"{TWO}Imp and Ox are units in Ana's field. Act is a Hail.\nwhen: Ana resolves Act.",
+        "Imp has 2 wounds or Ox has 2 wounds.",
+        0,
+    ),
 }

@@ -116,5 +116,10 @@ _ALL = (
         "whether text with no duration, on a card that stays in play, is standing text",
         ("text with no duration applies once", "text with no duration is standing text"),
     ),
+    SCATTERING := Point(
+        "scattering",
+        "whether an amount for each of a count, done to a random thing, all goes to one thing",
+        ("a random thing is picked once for a count", "a random thing is picked for each of a count"),
+    ),
 )
 POINTS = {point.name: point for point in _ALL}

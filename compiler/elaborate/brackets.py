@@ -60,6 +60,18 @@ def use_proviso(sentence: Tokens, s: Scope) -> Tokens:
     return (*(sentence[at + 1]._replace(text=word) for word in opening), *sentence[at + 2 :])
 
 
+def provisos_apart(line: Line) -> Line:
+    """ "Use only once per turn and only during your turn" is two sentences, with the limit last."""
+    last = line.sentences[-1] if line.sentences[1:] else ()
+    words = [token.text.lower() for token in last]
+    at = next((at for at in range(len(words)) if words[at : at + 2] == ["and", "only"]), 0)
+    if not at or "only" not in words[:at] or not _OWN_USE.issuperset(words[: words.index("only")]):
+        return line
+    halves = last[: at - (words[at - 1] == ",")], (*last[: words.index("only")], *last[at + 1 :])
+    is_limit_last = not {"once", "twice", "times"}.isdisjoint(words[at:])
+    return replace(line, sentences=(*line.sentences[:-1], *(halves if is_limit_last else reversed(halves))))
+
+
 def only_if(parts: Sequence[ir.Part], test: ir.Expr, said: Tokens) -> ir.Effect:
     *others, part = parts or (ir.Part((), ir.NOTHING),)
     if not part.cost:

@@ -17,6 +17,8 @@ from .resolve import resolve
 from .scope import Scope
 
 _STANDS_FOR_A_UNIT = ("number", "stat", "statistic", "attribute", "value", "resource", "type", "kind", "one", "power")
+# An "if" that is about this card, or that ends the game, may be meant for whenever it comes true.
+_WATCHFUL = re.compile(r"\bthis\b(?! (way|turn|round|game))|\b(win|lose)s?( the game)?$")
 _AS_STANDING = {"increase": "increased", "reduce": "reduced"}
 
 
@@ -33,6 +35,9 @@ def _as_standing(tokens: Tokens, s: Scope) -> Tokens | None:
     if re.match(r"if this .*, it (has|gets) [-+]", " ".join(words)):
         at = len(words) - words[::-1].index("it") - 1
         return (_word("while", tokens[0]), *tokens[1:at], _word("this", tokens[at]), *tokens[at + 1 :])
+    is_watchful = s.block.name in spell(tokens) or _WATCHFUL.search(" ".join(words))
+    if words[0] == "if" and is_watchful and {"instead", "otherwise"}.isdisjoint(words):
+        return (*(_word(word, tokens[0]) for word in ("as", "soon", "as")), *tokens[1:])
     if words[0] in _AS_STANDING and "by" in words:
         at = words.index("by")
         return (*tokens[1:at], _word("is", tokens[0]), _word(_AS_STANDING[words[0]], tokens[0]), *tokens[at:])
@@ -59,7 +64,7 @@ def once_or_standing(tokens: Tokens, once: ir.Effect, before: Scope, s: Scope) -
             return once
         # "Gains 2 might", done once, is for good.
         is_gain = bool(find(ir.Modifier, *text)) and "+" in spell(reworded) and "+" not in spell(tokens)
-        if not is_gain and (not contains(sequence(text), ir.Trigger) or contains(sequence(text), ir.Grant)):
+        if not is_gain and (not contains(sequence(text), ir.Trigger, ir.Watch) or contains(sequence(text), ir.Grant)):
             span = span_of(tokens)
             before.running = before.lasting = True
             with before.drafting("effect") as draft:

@@ -25,7 +25,7 @@ from .scope import Mention, Scope
 
 _DASHES = ("-", "–", "—")
 _ARROWS = ("→", "⇒", "►", "▶")
-_REFERRING = {"it", "its", "they", "them", "their", "he", "she", "him", "her", "that", "those", "these", "the", "also"}
+REFERRING = {"it", "its", "they", "them", "their", "he", "she", "him", "her", "that", "those", "these", "the", "also"}
 _LONGEST_HEAD = 8
 _TRIGGERS = ("when", "whenever", "if", "after", "before", "at", "as", "each", "the")
 _CHOICE = re.compile(r"\bchooses? (up to )?(one|two|three|\d|any number)( or (both|more))?$")
@@ -53,7 +53,7 @@ def _opening_a_list(line: Line, following: Line | None) -> Line:
 def as_cost(head: Tokens, s: Scope) -> Tokens | None:
     """The words before a colon as something to do, if that is all that they can be: "Pay 2 coins", or "2 coins"."""
     lexicon = s.words.lexicon
-    if len(head) > limits.SENTENCE_TOKENS or {"choose", "do", "may", "if"} & {*lexicon.keys(head)}:
+    if len(head) > limits.SENTENCE_TOKENS or {*s.words.keys("choose do may if")} & {*lexicon.keys(head)}:
         return None
     if chart_for(lexicon.expand((*head, head[-1]._replace(sort="symbol", text=":"), _BODY)), s).count("sentence"):
         return None
@@ -160,7 +160,7 @@ def cut_at(line: Line, place: Span) -> tuple[Line, Line] | None:
     # After "this" or "When a unit dies,", a pronoun is of its own sentence.
     own = words[: words.index(",")] if words[0] in _TRIGGERS[:2] and "," in words else words
     own = [*takewhile(lambda word: word != "this", own)]
-    if words[0] in ("then", "if", "otherwise") or _REFERRING & {*own}:
+    if words[0] in ("then", "if", "otherwise") or REFERRING & {*own}:
         return None
     return _piece(line, line.sentences[:at], False), _piece(line, line.sentences[at:], True)
 
@@ -287,18 +287,23 @@ class _Layout:
 
     def _about_the_host(self, before: list[Tokens], sentence: Tokens) -> Tokens:
         """After "Attach to a unit", what is said of that unit stands apart, and holds only while it is attached."""
-        if len(before) != 1 or not self.words.joinings or self._head(before[0]):
+        if not before or not self.words.joinings or self._head(before[0]):
             return ()
         (verb, *_), said = self.words.lexicon.expand(before[0]), self.words.lexicon.expand(sentence)
         joined = verb._replace(text=self.words.lexicon.past_forms(verb.text)[1][-1])
         if not self._chart((joined,)).count("joined") or said[0].text.lower() == "then":
             return ()
         words = [token.text.lower() for token in sentence]
+        if before[1:]:
+            return sentence if joined.text in [token.text.lower() for token in said[:2]] else ()
         if words[0] in ("at", "when", "whenever", "after") and not {"next", "this"} & {*words[:7]} - {words[1]}:
             return _with_host_named(sentence, joined)
+        if words[0] == "that" and self.words.keys(sentence[1:2]) in self.words.nouns:
+            sentence, words = sentence[1:], ["it"]
         if words[0] != "it":
             return sentence if any(token.text.lower() == joined.text for token in said) else ()
-        host = (*(sentence[0]._replace(text=word) for word in (joined.text, "thing")), *sentence[1:])
+        noun = "thing" if sentence[0].text.lower() == "it" else sentence[0].text
+        host = (*(sentence[0]._replace(text=word) for word in (joined.text, noun)), *sentence[1:])
         return host if len(host) <= limits.SENTENCE_TOKENS and self._chart(host).count("stated") else ()
 
     def _is_priced(self, sentence: Tokens) -> bool:
@@ -330,7 +335,7 @@ class _Layout:
         words, s = [token.text.lower() for token in sentence], self.s
         if not self._head(before) and before[0].text.lower() not in _TRIGGERS[:2]:
             return False
-        if not re.match("at the (start|beginning) of your (?!next)", " ".join(words)) or _REFERRING & {*words[5:]}:
+        if not re.match("at the (start|beginning) of your (?!next)", " ".join(words)) or REFERRING & {*words[5:]}:
             return False
         kind = s.program.kinds[min(s.this.type)] if s.this and s.block.sort == "card" else None
         return kind is not None and stays(kind, (), s.program) is True

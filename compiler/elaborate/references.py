@@ -441,6 +441,9 @@ def candidates(phrase: NounPhrase, s: Scope, pool: ir.Expr | None = None, anywhe
     if phrase.bound in ("top", "bottom", "first", "last") or (phrase.bound == "the" and not described.plural):
         with s.drafting("claim"):
             return _select(phrase, s, pool).value
+    if described.is_varied:
+        hint = "Pick them one by one, and say of the second how it differs from the first."
+        raise mismatch(phrase.parse, f"'{phrase.parse.text}' sets these apart, where each is tested alone.", hint)
     counted = phrase.bound not in ("a", "all", "bare", "the") and (phrase.bound, phrase.amount) != ("plain", ir.ONE)
     if counted or described.how:
         p = phrase.parse

@@ -162,7 +162,9 @@ def _looseness(parse: Parse) -> tuple[int, int]:
 def _tests_both_steps(p: Parse) -> bool:
     """In "do A, then do B unless C", the test is for B alone."""
     steps = p["effects"].inner() if p.phrase.builder in ("provided", "unless_paid") else None
-    return steps is not None and steps.phrase.builder == "chain" and has_word(steps, "then") and not has_word(p, ",")
+    if steps is None or steps.phrase.builder != "chain" or has_word(p, ","):
+        return False
+    return has_word(steps, "then") or steps.phrase.shown == "{step} , and {effects}"
 
 
 def _splits_he_or_she(p: Parse, s: Scope) -> bool:
@@ -186,7 +188,17 @@ def _reaches_over_a_count(p: Parse, s: Scope) -> bool:
     """In "a unit with less power than the number of Wolves you control", you control the Wolves."""
     if p.phrase.builder != "qualified" or not p.get("qualifier") or p["qualifier"].phrase.builder != "owned":
         return False
-    return any(x.phrase.builder == "count_of" and x.start + len(x.tokens) == p["qualifier"].start for x in p.walk())
+    counts = (x for x in p.walk() if x.phrase.builder in ("count_of", "among"))
+    return any(x.start + len(x.tokens) == p["qualifier"].start for x in counts)
+
+
+def _cuts_a_denial_short(p: Parse, s: Scope) -> bool:
+    """ "A unit that is not a Wolf or an Elf" is neither, and so are "units other than Wolves and Elves"."""
+    longest = {"either": 2, "both": 1}.get(p.phrase.builder, 0)
+    if not longest or not p.get("first") or p["things"].tokens[longest:]:
+        return False
+    denials = (x for x in p["first"].walk() if x.phrase.builder in ("denied", "excluding"))
+    return any(x.tokens[-1] is p["first"].tokens[-1] for x in denials)
 
 
 def _bans_only_the_status(p: Parse, s: Scope) -> bool:
@@ -199,6 +211,7 @@ _LESS_LIKELY = (
     _holds_what_a_link_names,
     _leaves_out_a_slot,
     _reaches_over_a_count,
+    _cuts_a_denial_short,
     _bans_only_the_status,
 )
 

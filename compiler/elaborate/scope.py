@@ -358,3 +358,8 @@ def ambiguous(p: Parse, message: str, hint: str) -> TextError:
 def has_word(p: Parse, *words: str) -> bool:
     """Whether the phrase itself, leaving its slots aside, has one of these words."""
     return any(word in words for word in p.phrase.shown.split())
+
+
+def ends_in_an_extra(p: Parse) -> bool:
+    """In "2 coins, plus 1 if ...", the test is for the 1."""
+    return any(part.phrase.category == "extra" and part.tokens[-1] is p.tokens[-1] for part in p.walk())

@@ -21,10 +21,10 @@ from ..model.program import NUMBER
 from ..model.staying import stays
 from ..model.trees import contains, find, names_read, names_set, rewrite, sequence, steps
 from .answers import optional
-from .brackets import UseLimit, limited, only_if, use_limit, use_proviso
+from .brackets import UseLimit, limited, only_if, provisos_apart, use_limit, use_proviso
 from .doubts import check_has_holder, for_each_unit, once_or_standing
 from .failures import UnreadError
-from .layout import as_cost, cut_at, laid_out, once_per
+from .layout import REFERRING, as_cost, cut_at, laid_out, once_per
 from .linking import carried_over, with_x_chosen
 from .members import continued, for_each_again
 from .omissions import with_its_host, with_small_words
@@ -116,6 +116,11 @@ def line_sentences(line: Line) -> Iterator[Tokens]:
 
 def _cases(sentence: Tokens) -> Iterator[Tokens]:
     """In "If A, do this; if B, do that", the second test is not made only when the first holds."""
+    words = [token.text.lower() for token in sentence]
+    at = next((at for at in range(len(words)) if words[at : at + 3] == [",", "and", "if"]), 0)
+    if at and words[0] == "if" and {*_DID, *REFERRING, "so", "not"}.isdisjoint(words[at:]):
+        yield from (sentence[:at], *_cases(sentence[at + 2 :]))
+        return
     for at, (mark, word) in enumerate(pairwise(sentence)):
         if mark.text != ";" or word.text.lower() != "if" or not at:
             continue
@@ -273,7 +278,8 @@ def _group_effect(group: Group, s: Scope, previous: ir.Effect | None) -> ir.Effe
     line = group[0]
     if line.error:
         raise TextError(line.error)
-    last = group[-1].sentences[-1] if group[-1].sentences else ()
+    group = (*group[:-1], provisos_apart(group[-1]))
+    line, last = group[0], group[-1].sentences[-1] if group[-1].sentences else ()
     if not s.running and (group[1:] or line.sentences[1:]) and (limit := use_limit(last, s)):
         about = " ".join(each.raw() for each in group)
         rest = (*group[:-1], replace(group[-1], sentences=group[-1].sentences[:-1]))

@@ -27,9 +27,9 @@ def _tipping(watch: ir.Watch, changed: set[str]) -> Iterator[ir.Pattern]:
 
 def credited(nodes: dict[type, list[Any]]) -> Iterator[tuple[ir.Watch, ir.Effect, ir.Expr]]:
     """Each rule with its effect so credited, and the look back that this takes. None unless some text asks who."""
-    patterns = (each.pattern for sort in (ir.Trigger, ir.Replacement, ir.History) for each in nodes[sort])
-    asking = (x for x in patterns if any(each.name == "#source" for each in find(ir.Field, x.test)))
-    asked = {name for pattern in asking for name in pattern.routines}
+    texts = (each for sort in (ir.Trigger, ir.Replacement, ir.History) for each in nodes[sort])
+    asking = (x for x in texts if ir.Field(ir.Var(x.pattern.var), "#source") in find(ir.Field, x))
+    asked = {name for text in asking for name in text.pattern.routines}
     changed = {act.routine for act in nodes[ir.Act]} if asked else set()
     for watch in nodes[ir.Watch] if asked else ():
         acts = [act for act in find(ir.Act, watch.effect) if act.routine in asked and not act.source]

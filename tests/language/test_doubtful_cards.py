@@ -22,6 +22,7 @@ DOUBTFUL = {
     "Wolves you muster cost 1 less.": "not the one action that pays this cost",
     "Put a unit from each chief's hand into play.": "does not say on whose side",
     "Put a card on top of your pile.": "does not say where it is now",
+    "Destroy two units controlled by different chiefs.": "sets these apart",
     "Destroy any Wolves.": "could be all of them, or some",
     "Reveal the top 3 cards of your pile. Gain 1 gem for each Wolf.": "could mean those in play",
     "If you control 3 or more different Wolves, gain 1 gem.": "different names",

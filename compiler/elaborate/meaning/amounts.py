@@ -274,7 +274,9 @@ def measured(p: Parse, s: Scope) -> ir.Expr:
         return unit_value(p["unit"], s, Mention(GAME_ITEM, GAME))
     # The events of earlier clauses are "that much", and never "its".
     if owner.inner().phrase.builder == "pronoun":
-        holders = holders & s.program.things or holders
+        holders &= s.program.things
+        if not holders:
+            raise NotMeantError
     with s.setting(anywhere=False):
         return unit_value(p["unit"], s, one(noun_phrase(owner, s, holders), s))
 
@@ -325,16 +327,31 @@ def another_one(p: Parse, s: Scope, unit: Unit | None = None) -> Quantity:
     return Quantity(p, unit, "a")
 
 
+def _is_just_counted(s: Scope) -> bool:
+    """Whether this sentence has named just one sort of token: "they lose 2 coins and you gain 1"."""
+    named = {s.words.lexicon.keys([token]) for token in s.said} & s.words.units.keys() - s.words.nouns.keys()
+    return len(named) == 1 and s.last_unit is not None and s.last_unit.tokens[0] in s.said
+
+
 @builder
 def uncounted(p: Parse, s: Scope, unit: Unit | None = None) -> Quantity:
     """ "Draw 2", of whatever the verb counts, and "if it has 3 or more", of the tokens last spoken of."""
     bound, amount = s.build(p["count"])
-    if unit is None and s.draft.mode == "claim" and s.last_unit and s.build(s.last_unit["unit"]).attribute:
+    goes_on = s.draft.mode == "claim" or (_is_just_counted(s) and not (s.upgrading or s.replacing))
+    if unit is None and goes_on and s.last_unit and s.build(s.last_unit["unit"]).attribute:
         counted: Quantity = s.build(s.last_unit)
         p, unit = replace(p, parts={**p.parts, "tagged": s.last_unit}), counted.unit
     elif s.upgrading or s.replacing:
         raise NotMeantError
-    if unit is None or amount is None or amount.tokens[1:] or amount.text.lower() == "it":
+    if unit is None or amount is None or amount.text.lower() == "it":
+        raise NotMeantError
+    if amount.tokens[1:] and amount.tokens[-1].text.lower() not in ("many", "much"):
+        raise NotMeantError
+    # After "draw 3 cards", "take one" is one of those.
+    is_other = s.last_unit is not None and s.build(s.last_unit["unit"]) is not unit
+    if amount.text.lower() == "one" and (
+        is_other or any(s.is_plural(m) and m.type <= s.words.zoned for m in s.mentions)
+    ):
         raise NotMeantError
     return Quantity(p, unit, bound, amount)
 

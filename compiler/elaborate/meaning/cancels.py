@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from ...english.matcher import Parse
 from ...model import ir
-from ...model.builtins import CANCELLED, MOVE, RESOLVE, RESOLVED, SURE, TARGETS
+from ...model.builtins import CANCELLED, MOVE, RESOLVE, RESOLVED, SURE, TARGET, TARGETS
 from ...model.program import PART, Role, Routine, event_id
-from ...model.trees import combine, find, sequence
+from ...model.trees import combine, contains, find, sequence
 from ..marks import hidden_attribute
 from ..references import NounPhrase, actor, candidates, doer, group, noun_phrase, one, thing, union
 from ..routes import body_of, destinations, resolving_slots
@@ -71,7 +71,10 @@ def _the_card(p: Parse, s: Scope, slots: list[tuple[Routine, Role]]) -> tuple[ir
     words = p.get("things") or p["possessive"]
     phrase = noun_phrase(words, s, s.words.zoned | (PART if p.get("things") else frozenset()))
     if phrase.type != PART:
-        is_in_reach = phrase.known and (s.answering or s.replacing or phrase.known.picked)
+        # Only a card that picks its targets beforehand has yet to resolve by then.
+        is_aiming = any(m.settled and m.type == {event_id(TARGET)} for m in s.mentions)
+        is_aiming = is_aiming and any(contains(body_of(verb, s), ir.Aim) for verb, _ in slots)
+        is_in_reach = phrase.known and (s.answering or s.replacing or phrase.known.picked or is_aiming)
         if not (is_in_reach or phrase.description):
             raise mismatch(p, f"'{words.text}' is not about to resolve here.", "Start with 'When ... plays a card,'.")
         pool = ir.Combine("without", _pending(slots, s), ir.THIS if s.this else ir.NOBODY)

@@ -106,7 +106,7 @@ def _has_its_own(this: Mention, attribute: Attribute, s: Scope) -> bool:
     return not any(attribute.slots[min(this.type)].base is base for base in default if base == ir.ZERO)
 
 
-def gainer(p: Parse, s: Scope, attribute: Attribute | None, is_doubtful: bool) -> Mention:
+def gainer(p: Parse, s: Scope, attribute: Attribute | None, is_doubtful: bool, is_price: bool = False) -> Mention:
     """Who gains a number, or a keyword, when a card does not say: you, or the card itself."""
     holders, this = attribute.holders if attribute else None, s.this
     if s.subject is None and s.upgrading and attribute:
@@ -124,6 +124,8 @@ def gainer(p: Parse, s: Scope, attribute: Attribute | None, is_doubtful: bool) -
     if holders and owners - GAME and not owners & holders:
         return this
     means = s.words.conventions.settled.get("gain") if attribute is None or attribute.sort == "number" else "you"
+    # A price is paid by the player.
+    means = "you" if is_price else means
     if means is None and is_doubtful:
         hint = "Write 'This gains' or 'You gain', or declare 'convention: gain means this gains' (or 'you gain')."
         raise ambiguous(p, f"'{p.text}' could be for this card, or for you.", hint)
@@ -149,7 +151,8 @@ def change(p: Parse, s: Scope) -> list[ir.Act]:
     for q in wanted:
         if target and not target.type & _holders(q):
             raise mismatch(q.parse, f"'{target.word}' has no {q.unit.name}.", "Declare it for that kind too.")
-        holder = target or gainer(q.parse, s, attribute_of(q.parse, q.unit, *_SORTS), has_word(q.parse, "+"))
+        attribute, is_price = attribute_of(q.parse, q.unit, *_SORTS), has_word(p, "pay", "spend")
+        holder = target or gainer(q.parse, s, attribute, has_word(q.parse, "+"), is_price)
         acts += change_acts(p, s, p.arg, holder.value, q)
     return _as_spent(p, acts)
 

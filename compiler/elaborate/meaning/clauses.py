@@ -6,9 +6,10 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from ....dsl.words import ends_in_s
+from ...core.points import SCATTERING
 from ...english.matcher import Parse
 from ...model import ir
-from ...model.builtins import CREATE
+from ...model.builtins import CREATE, LOOK, REVEAL
 from ...model.program import GAME, Routine, Type, event_id
 from ...model.trees import (
     contains,
@@ -158,6 +159,13 @@ def _limited(p: Parse, s: Scope, outcome: Outcome, times: ir.Expr) -> ir.Expr:
     return ir.Arithmetic(p["limit"].arg, times, s.value(p["limit"]["term"]))
 
 
+def _only_shows_the_top(draft: Draft, outcome: Outcome) -> bool:
+    """Done again, it would show the same card."""
+    acts = find(ir.Act, outcome) if isinstance(outcome, ir.Effect) else outcome
+    is_end = any(each.how in ("top", "bottom") for each in find(ir.Pick, *draft.lets, *draft.binds))
+    return is_end and all(act.routine in (REVEAL, LOOK) for act in acts)
+
+
 def _is_general(p: Parse) -> bool:
     return (
         (p.phrase.builder, p.arg) == ("determined", "bare") and ends_in_s(p.tokens[-1].text) and not p.get("possessive")
@@ -190,6 +198,8 @@ def step(p: Parse, s: Scope) -> ir.Effect:
             # In "gain a card per coin it costs", each card gained is another, so "it" is none of them.
             with s.setting(mentions=s.mentions[:start]):
                 times = s.value(p["each"])
+        if times and _only_shows_the_top(draft, outcome):
+            raise NotMeantError
         if isinstance(times, ir.Count) and isinstance(times.items, ir.All):
             _check_counted(p, s, draft, times.items.types)
         if times and p.get("limit"):
@@ -230,15 +240,20 @@ def finish(
         return sequence([*draft.lets, _loops(p, s, draft, body, start, ordering)])
     routines = [s.program.routines[act.routine] for act in outcome]
     scaled: Sequence[ir.Act | None] = outcome
+    is_scattered = any(isinstance(let.value, ir.Pick) and let.value.how == "random" for let in draft.lets)
     if times:
+        is_scattered &= not names_read(times) & names_set(*draft.lets) and not any(each.each for each in draft.binds)
+        factor = ir.Either(SCATTERING.name, (times, ir.ONE), span=p.span) if is_scattered else times
         scaled = [
-            None if draft.making or draft.times else _scaled(*each, times)
+            None if draft.making or draft.times else _scaled(*each, factor)
             for each in zip(outcome, routines, strict=True)
         ]
     acts = tuple(replace(act or plain, span=p.span) for act, plain in zip(scaled, outcome, strict=True))
     repeats = times is not None and not all(scaled)
     if repeats and any(scaled):
         raise NotMeantError
+    if times and is_scattered and not repeats:
+        repeats, times = True, ir.Either(SCATTERING.name, (ir.ONE, times), span=p.span)
     one_by_one = (
         ordering
         or repeats

@@ -12,6 +12,7 @@ from ...model import ir
 from ...model.program import FACES, GAME, GAME_ITEM, LOST, NUMBER, OVER, WON, Attribute
 from ...model.trees import combine, names_read, negate
 from ...model.typesets import any_of
+from ..calls import call
 from ..references import (
     Comparison,
     Description,
@@ -264,39 +265,46 @@ def has_quantity(p: Parse, s: Scope) -> ir.Expr:
         raise NotMeantError
     if has_word(q.parse, "equal"):
         raise NotMeantError
-    subject = _holder(p, s, q.unit)
     if q.unit.attribute and q.unit.attribute.sort == "status":
         if q.bound not in ("bare", "a", "none"):
             raise NotMeantError
-        status = ir.Attribute(subject.value, q.unit.attribute.name)
+        status = ir.Attribute(_holder(p, s, q.unit).value, q.unit.attribute.name)
         return ir.Not(status) if q.bound == "none" else status
-    have = unit_value(q.parse["tagged"]["unit"], s, subject)
+    have = _had(p, s, q.parse["tagged"]["unit"])
     return bound_test(p, s, q.bound, have, s.value(q.amount) if q.amount else None)
+
+
+def _had(p: Parse, s: Scope, word: Parse) -> ir.Expr:
+    """Of a word that only events count, a thing has what the game defines as "the ... on" it."""
+    unit: Unit = s.build(word)
+    if not (unit.attribute or unit.definition):
+        kept = (each for name, each in s.program.definitions.items() if name.startswith(f"the {unit.name} on "))
+        if (definition := next(kept, None)) and len(definition.roles) == 1:
+            holder = actor(p, s, definition.roles[0].type)
+            return call(p, s, definition, {definition.roles[0].name: holder.value}, "amount")
+    return unit_value(word, s, _holder(p, s, unit))
 
 
 def _holder(p: Parse, s: Scope, unit: Unit) -> Mention:
     holders = unit_holders(unit)
-    # "They" are never the events of an earlier clause.
-    if (
-        s.subject
-        and s.subject.parse
-        and s.subject.parse.text.lower() == "they"
-        and not holders & (s.program.things | GAME)
-    ):
-        raise NotMeantError
+    # What "it" or "they" have is never the amount of an earlier clause.
+    if s.subject and s.subject.parse and s.subject.parse.inner().phrase.builder == "pronoun":
+        holders &= s.program.things | GAME
+        if not holders:
+            raise NotMeantError
     return actor(p, s, GAME if holders & GAME and not holders & s.program.things else holders)
 
 
 @builder
 def has_compared(p: Parse, s: Scope) -> ir.Expr:
-    have = unit_value(p["unit"], s, _holder(p, s, s.build(p["unit"])))
+    have = _had(p, s, p["unit"])
     with s.setting(compared=p["unit"]):
         return s.value(p["comparison"], have)
 
 
 @builder
 def has_bounded(p: Parse, s: Scope) -> ir.Expr:
-    have = unit_value(p["unit"], s, _holder(p, s, s.build(p["unit"])))
+    have = _had(p, s, p["unit"])
     return ir.Compare(p.arg, have, s.value(p["amount"]))
 
 

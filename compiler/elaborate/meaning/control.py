@@ -8,6 +8,7 @@ from typing import Literal
 
 from ....dsl.diagnostics import TextError
 from ....dsl.syntax import Line
+from ....dsl.words import ends_in_s
 from ...english.matcher import Parse
 from ...english.vocabulary import Unit
 from ...model import ir
@@ -31,9 +32,9 @@ from ...model.trees import (
 from ..members import as_batch, continued, enter_loop, guard, per_member, repeated
 from ..parts import Amended
 from ..references import Description, NounPhrase, actor, chooser, doer, fix, name_in_reach, noun_phrase, spread
-from ..resolve import resolve
+from ..resolve import compiles, resolve
 from ..routes import destinations, is_moved, origins, resolves
-from ..scope import Mention, NotMeantError, Scope, Subject, ambiguous, builder, has_word, mismatch
+from ..scope import Mention, NotMeantError, Scope, Subject, ambiguous, builder, ends_in_an_extra, has_word, mismatch
 from ..text import body_effect, rest_of_line
 from .clauses import check_apart, finish, step
 from .exchanges import as_exchange, has_arrow, joined_price
@@ -58,6 +59,16 @@ def _check_not_a_gift(p: Parse) -> None:
     is_given = any(part.phrase.category == "changes" and part.start > first.start for part in last)
     stands = is_keyword and not next(part for part in second.walk() if part.phrase.category == "keyword").arg.runs
     if is_given or (stands and first.inner().phrase.category != "keyword"):
+        raise NotMeantError
+
+
+def _check_object_not_shared(p: Parse, s: Scope) -> None:
+    """In "ready or tip a unit" it is that unit which is readied, though "ready" alone could be said to this."""
+    first, later = p["step"].tokens, p["effects"]
+    if first[1:] or not p.phrase.elements or has_word(p, ",", ";", "then") or ends_in_s(first[0].text):
+        return
+    objects = (part for part in later.walk() if part.phrase.category == "things" and part.start == later.start + 1)
+    if (shared := next(objects, None)) and compiles((*first, *shared.tokens), s.fork(), "step"):
         raise NotMeantError
 
 
@@ -87,6 +98,7 @@ def _shared_target(p: Parse, s: Scope) -> ir.Effect | None:
 @builder
 def chain(p: Parse, s: Scope) -> ir.Effect:
     _check_not_a_gift(p)
+    _check_object_not_shared(p, s)
     if shared := _shared_target(p, s):
         return shared
     # In "A, B, or C", A is an option too.
@@ -130,6 +142,7 @@ def _starts_afresh(p: Parse, s: Scope) -> bool:
 @builder
 def alternatives(p: Parse, s: Scope) -> ir.Effect:
     _check_not_a_gift(p)
+    _check_object_not_shared(p, s)
     # A capital letter shows that all the rest is one option.
     if p["effects"].inner().phrase.builder in ("chain", "provided") and not _starts_afresh(p["effects"], s):
         raise NotMeantError
@@ -188,6 +201,8 @@ def provided(p: Parse, s: Scope) -> ir.Effect:
         raise NotMeantError
     if _is_instead(inner) and s.previous is not None and (upgraded := upgrade(p, s)):
         return upgraded
+    if ends_in_an_extra(inner):
+        raise NotMeantError
     with s.branch():
         effect = s.effect(p["effects"])
         lets, core = leading_lets(effect)

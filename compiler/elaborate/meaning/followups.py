@@ -319,3 +319,17 @@ def repeat_if(p: Parse, s: Scope) -> ir.Effect:
         until = negate(s.test(p["condition"]))
     body = marked(p, previous, marks) if marks else previous
     return Amended(ir.Repeat(body, ir.Const(2) if is_once else None, until, True, results(previous), span=p.span))
+
+
+@builder
+def do_both(p: Parse, s: Scope) -> ir.Effect:
+    """After "Gain 1 coin or draw a card", "If ..., do both"."""
+    choice = s.previous
+    if not isinstance(choice, ir.Modes) or len(choice.options) != 2 or (choice.least, choice.most) != (ir.ONE, ir.ONE):
+        raise NotMeantError
+    with s.setting(tests_first=True):
+        test = s.test(p["condition"])
+    if names_needed(test) & names_set(choice) or any(isinstance(each, ir.Attempt) for each in choice.options):
+        raise NotMeantError
+    both = replace(choice, most=ir.Const(2)) if has_word(p, "may") else sequence(choice.options)
+    return Amended(ir.If(test, rewrite(both, lambda node: None), choice, span=p.span))

@@ -11,9 +11,9 @@ from ...model.builtins import CREATE, MOVE
 from ...model.program import Type, event_id
 from ...model.trees import combine, contains, find, names_read, walk
 from ..leftovers import among_seen
-from ..references import Description, actor, antecedent, bound_test, noun_phrase, thing
+from ..references import Description, NounPhrase, actor, antecedent, bound_test, noun_phrase, thing
 from ..routes import bodies, takes_out_of_play
-from ..scope import NotMeantError, Scope, builder, has_word, mismatch
+from ..scope import Mention, NotMeantError, Scope, builder, has_word, mismatch
 from .amounts import amount_of, done_by_member
 from .patterns import Filler, Sketch, check_announced
 
@@ -37,6 +37,9 @@ def events_that_fit(when: Parse | None, s: Scope, sketch: Sketch, within: bool =
     clauses = [m for m in s.mentions if not m.settled and any(each.startswith("#event") for each in m.type)]
     clauses = [s.build(when["clause"])] if when and when.get("clause") else clauses
     fitting = [m for m in clauses if m.type & sketch.event.type] or (clauses if when else [])
+    if not fitting and any(m.settled and m.plural for m in s.mentions):
+        # "Whenever you discard one or more cards, ... for each card discarded".
+        fitting = [m for m in s.mentions if m.word == "the event" and m.type <= sketch.event.type]
     if within and not fitting:
         fitting = [m for m in clauses if _can_include(m.type, sketch, s)]
     if not fitting:
@@ -259,3 +262,18 @@ def shown_by_those(p: Parse, s: Scope) -> ir.Expr:
     those = Description(attribute.holders & s.words.zoned, p.text, s.fresh())
     look_back_on(p["verb"], s, those, when=p["when"])
     return (ir.Printed if has_word(p, "printed") else ir.Attribute)(those.items(), attribute.name)
+
+
+@builder
+def the_cause(p: Parse, s: Scope) -> NounPhrase:
+    """ "The unit that destroyed this", in a trigger on that."""
+    routines = _looked_back(p["verb"], s.fork(), None).routines
+    event = next((m for m in reversed(s.mentions) if m.word == "the event"), None)
+    if event is None or not event.type <= {*map(event_id, routines)}:
+        raise NotMeantError
+    whole = noun_phrase(p["reference"], s.fork()).known
+    if whole is None or whole.value not in (ir.THIS, ir.Field(event.value, "#subject")):
+        raise NotMeantError
+    description: Description = s.build(p["nominal"])
+    description.base = ir.Field(event.value, "#source")
+    return NounPhrase(p, "known", known=Mention(description.items(), description.type, p.text, picked=True))

@@ -96,14 +96,15 @@ def _is_all_different(tokens: Tokens, s: Scope) -> bool:
 @builder
 def modes(p: Parse, s: Scope) -> ir.Effect:
     who = doer(p, s)
-    bound, amount = s.build(p["count"])
+    bound, amount = s.build(p["count"]) if p.get("count") else ("a", None)
     is_one = (amount is None or s.value(amount) == ir.ONE) and bound in ("a", "plain")
     groups = _options(p, s, not is_one)
     # An option in a list with commas is part of one sentence, so the next sentence is no part of it.
     line = groups[0][0] if len(groups) == 1 else None
     if line and line.sentences[1:] and not line.children and not s.rest:
         listed = _between_commas(line.sentences[0])
-        if listed[2:] and listed[-1][0].text.lower() == "or":
+        goes_on = ";" in [token.text for token in line.sentences[0]] and line.sentences[1][0].text == "Then"
+        if goes_on or (listed[2:] and listed[-1][0].text.lower() == "or"):
             groups, s.rest = _inline_options(replace(line, sentences=line.sentences[:1]), s, False), line.sentences[1:]
     if len(groups) == 1 and is_one:
         with s.setting(subject=None, implied=who if s.subject and who and who.type != GAME else s.implied):

@@ -471,7 +471,13 @@ def check_announced(p: Parse, sketch: Sketch) -> None:
 
 
 def period_subject(when: Moment, s: Scope) -> ir.Expr | None:
-    return thing(when.whose, s, when.subject) if when.whose else None
+    """A card takes no turns, so "its next turn" is that of its controller."""
+    if when.whose is None:
+        return None
+    spoken_of = [m for m in s.mentions if m.type & when.subject]
+    if when.whose.phrase.builder == "pronoun" and not spoken_of and not when.subject & s.words.zoned:
+        return ir.Field(thing(when.whose, s, s.words.zoned), "#controller", span=when.whose.span)
+    return thing(when.whose, s, when.subject)
 
 
 @builder

@@ -61,6 +61,8 @@ def _earlier(p: Parse, s: Scope, want: Type, singular: bool = False) -> Mention:
 @builder
 def pronoun(p: Parse, s: Scope) -> NounPhrase:
     want, word = s.want or s.program.things, p.text.lower()
+    # Where a thing would do, a pronoun is never an earlier clause's events.
+    want = frozenset(each for each in want if not each.startswith("#event")) if _takes_both(want, s) else want
     fitting = [m for m in s.mentions if m.type & want]
     is_unmentioned = all(m.faint for m in fitting)
     if (p.arg == "singular" or word in _PERSONAL) and is_unmentioned and s.this and s.said_this and s.this.type & want:
@@ -76,6 +78,9 @@ def pronoun(p: Parse, s: Scope) -> NounPhrase:
     if p.arg != "singular" and not unlikely:
         # Nor is the event that a text waits for ever "they".
         unlikely = [m for m in fitting if m.word == "the event"]
+    if word in ("they", "their") and people:
+        # One card is "they" only if no player could be meant.
+        unlikely += [m for m in fitting if m.type <= s.words.zoned and not m.plural and not m.type & persons]
     likely = [m for m in fitting if m not in unlikely]
     is_tie = likely and unlikely and max(m.sentence for m in likely) >= max(m.sentence for m in unlikely)
     is_tie = is_tie or (word in _PERSONAL and likely)
@@ -85,6 +90,10 @@ def pronoun(p: Parse, s: Scope) -> NounPhrase:
     if word == "them" and mention.loose and mention.type <= s.words.zoned and s.draft.mode == "effect":
         mention = replace(mention, loose=False, plural=True, value=ir.Combine("union", mention.value, ir.NOBODY))
     return known(p, mention)
+
+
+def _takes_both(want: Type, s: Scope) -> bool:
+    return not want <= s.program.things and bool(want & s.program.things)
 
 
 def _is_this(p: Parse, s: Scope, this: Mention, fitting: list[Mention]) -> bool:

@@ -14,15 +14,17 @@ from ....dsl.words import drop_s, ing_forms
 from ...english.matcher import Parse
 from ...model import ir
 from ...model.trees import find, sequence
+from ..parts import Amended
 from ..resolve import resolve
-from ..routes import bodies
-from ..scope import NotMeantError, Scope, ambiguous, builder
+from ..routes import bodies, takes_out_of_play
+from ..scope import NotMeantError, Scope, ambiguous, builder, ends_in_an_extra
 from ..text import rest_of_line
 
 _DEEPEST = 3
 # The sorts of phrase whose meanings can be shown on their own.
 _READ_BACK = ("sentence", "effects", "step", "standing", "stated")
 _SORTS = {"possessive": "'s", "number": r"\d+", "dice": r"\d*d\d+", "word": "[a-z]+"}
+_ORDINALS = {1: "first", 2: "second", 3: "third", 4: "fourth", 5: "fifth"}
 _OWNERS = {"your": "you", "their": "they", "his": "he", "her": "she"}
 
 
@@ -36,13 +38,39 @@ def _follows_a_pick(s: Scope) -> bool:
     return any(m.picked and m.sentence < s.sentence for m in s.mentions)
 
 
+def _sort_of(unit: Parse, s: Scope) -> str:
+    attribute = s.build(unit).attribute
+    return attribute.sort if attribute else ""
+
+
+def _is_a_departure(verb: Parse, s: Scope) -> bool:
+    return verb.phrase.builder == "describe" and takes_out_of_play(verb.arg.name, s)
+
+
+def _follows_a_group(s: Scope) -> bool:
+    return any(s.is_plural(m) and m.type <= s.program.things for m in s.mentions)
+
+
+def _speaks_of_the_rest(p: Parse, s: Scope) -> bool:
+    later = (*s.said[p.start + len(p.tokens) :], *(token for sentence in s.rest for token in sentence))
+    return not {"rest", "other", "others"}.isdisjoint(token.text.lower() for token in later)
+
+
 # The words that a rewording may start with, to say where it holds.
 _WHERE: dict[str, Callable[[Parse, Scope], bool]] = {
     "always": lambda p, s: not s.running,
     "acting": lambda p, s: not s.running and s.words.lexicon.key(p["vp"].tokens[0]) not in ("have", "get"),
     "particular": lambda p, s: s.words.lexicon.keys(p["nominal"].tokens) != ("card",),
     "running": lambda p, s: s.running or s.stays is False,
-    "dealt": lambda p, s: (s.running or s.stays is False) and p["unit"].arg.attribute is None,
+    "dealt": lambda p, s: (s.running or s.stays is False) and not _sort_of(p["unit"], s),
+    "numbered": lambda p, s: _sort_of(p["unit"], s) == "number",
+    "drawn": lambda p, s: not s.seen and bool(s.last_unit and s.words.keys(s.last_unit.tokens) in s.words.nouns),
+    "sifting": lambda p, s: s.seen is None and _speaks_of_the_rest(p, s),
+    "paired": lambda p, s: _follows_a_group(s),
+    "whole": lambda p, s: not ends_in_an_extra(p["step"]),
+    "departed": lambda p, s: _follows_a_group(s) and _is_a_departure(p["verb"], s),
+    "closing": lambda p, s: bool(re.match(r"at (the )?end of (\S+ ){0,3}turn", " ".join(s.words.lexicon.keys(s.said)))),
+    "rising": lambda p, s: not s.running and p["numeral"].arg > 0 and _sort_of(p["unit"], s) == "counter",
     "looking": lambda p, s: s.seen is not None,
     "picked": lambda p, s: _follows_a_pick(s),
     "unpicked": lambda p, s: not _follows_a_pick(s),
@@ -55,13 +83,18 @@ _WHERE: dict[str, Callable[[Parse, Scope], bool]] = {
 
 
 def _in_form(part: Parse, form: str, s: Scope) -> Tokens:
-    """`plain`, `ing`, `past` and `done` are of a verb. `thing` makes "its" "it", `they` a pronoun, and `d6` dice."""
+    """`plain`, `ing`, `past` and `done` are of a verb, and `nth` and `d6` of a number.
+
+    `thing` makes "its" "it", and `they` makes a pronoun.
+    """
     first, last = part.tokens[0], part.tokens[-1]
     if form == "thing":
         owner = last._replace(text=_OWNERS.get(last.text.lower(), "it"))
         return part.tokens[:-1] if last.sort == "possessive" else (owner,)
     if form == "they":
         return part.tokens if part.inner().phrase.builder in ("you", "this") else (first._replace(text="they"),)
+    if form == "nth":
+        return (first._replace(sort="word", text=_ORDINALS.get(part.arg, "last")),)
     if form[1:].isdecimal():
         return (first._replace(sort="dice", text=f"{part.arg}{form}"),)
     verb = part.phrase.shown.split()[0]
@@ -119,7 +152,9 @@ def reworded(p: Parse, s: Scope, *given: Any) -> Any:
                 meaning = sequence([meaning, *(_meaning(each, "sentence", s, ()) for each in more)])
             elif more:
                 s.rest = tuple(more)
-                meaning = rest_of_line(meaning, s)
+                is_amended = isinstance(meaning, Amended)
+                meaning = rest_of_line(meaning.effect if is_amended else meaning, s)
+                meaning = Amended(meaning) if is_amended else meaning
         except TextError as error:
             if error.diagnostics[0].code == "ambiguous-text":
                 if p.phrase.category in _READ_BACK or "more than one meaning" not in error.diagnostics[0].message:

@@ -114,7 +114,8 @@ def exchange_control(p: Parse, s: Scope) -> list[ir.Act]:
     """Each of two things goes to the other's side. Nothing happens unless there are two."""
     actor(p, s)
     phrase = noun_phrase(p["things"], s, s.words.zoned)
-    if phrase.amount != ir.Const(2) and (phrase.bound, len(phrase.parts)) != ("and", 2):
+    is_several = phrase.known is not None and s.is_plural(phrase.known)
+    if not is_several and phrase.amount != ir.Const(2) and (phrase.bound, len(phrase.parts)) != ("and", 2):
         raise NotMeantError
     pair = fix(phrase, s)
     each = spread(pair, s)

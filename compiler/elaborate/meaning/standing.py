@@ -9,7 +9,7 @@ from ....dsl.diagnostics import TextError
 from ...english.matcher import Parse
 from ...model import ir
 from ...model.abilities import is_done_to_this
-from ...model.builtins import FREE_OF_COST, builtin
+from ...model.builtins import FREE_OF_COST, TARGET, builtin
 from ...model.program import BOX, GAME, Routine
 from ...model.staying import stays
 from ...model.trees import combine, contains, find, names_read, rewrite, sequence, walk
@@ -46,13 +46,14 @@ def _replaced(sketch: Sketch) -> Mention:
     return replace(sketch.event, origin=next((each.group for each in subjects if each in sketch.tests), None))
 
 
-def _used_from(effects: Parse, s: Scope) -> list[ir.Expr]:
+def _used_from(p: Parse, effects: Parse, s: Scope) -> list[ir.Expr]:
     """A trigger that says "discard this from your hand" works there, and only there."""
     if said := where_this_is(effects, s):
         return said
     # So does one that asks whether this is there.
-    asked, places = effects.inner(), []
-    if asked.phrase.builder == "conditional" and asked.get("condition") and not (asked.arg or asked.get("otherwise")):
+    asked, places = p if p.get("condition") else effects.inner(), []
+    is_test = asked is p or (asked.phrase.builder == "conditional" and not (asked.arg or asked.get("otherwise")))
+    if is_test and asked.get("condition"):
         claim = asked["condition"].inner()
         where = claim["predicate"].inner() if claim.get("predicate") else claim
         if where.phrase.builder == "is_in" and claim["things"].inner().phrase.builder == "this" and not s.running:
@@ -142,6 +143,18 @@ def _cancels(effects: Parse, s: Scope) -> bool:
     return any(part.phrase.builder in ("cancel", "cancel_deed") for part in effects.walk()) or any(later)
 
 
+def _changes_the_event(effects: Parse) -> bool:
+    parts = [*effects.walk()]
+    is_own = not any(part.phrase.category == "happening" for part in parts)
+    is_amended = is_own and any(part.phrase.builder in ("prevent", "adjust") for part in parts)
+    return is_amended or _first_step(effects).phrase.builder in ("instead", "prevent")
+
+
+def _is_targeting(happening: Parse) -> bool:
+    """That is over at once, and what did it is then still to resolve."""
+    return any(part.arg == TARGET or part.phrase.builder == "deed_targeted" for part in happening.walk())
+
+
 def _is_action(happening: Parse, s: Scope) -> bool:
     return any(s.program.routines[name].sort == "action" for name in s.fork().build(happening).routines)
 
@@ -163,18 +176,16 @@ def _reacting(p: Parse, s: Scope, limit: ir.Limit | None, by_batch: bool) -> ir.
         if (has_word(p, "before") and not is_plain) or (p.get("step") and _plays_this(p["step"], s)):
             raise NotMeantError
         # "Whenever X, ... instead" can only mean "would".
-        takes_its_place = (has_word(p, "when") or p.phrase.variant) and _first_step(effects).phrase.builder in (
-            "instead",
-            "prevent",
-        )
+        takes_its_place = (has_word(p, "when") or p.phrase.variant) and _changes_the_event(effects)
         is_early = is_plain and not has_word(p, "after") and (s.beforehand or _cancels(effects, s))
+        is_early = is_early and not _is_targeting(happening)
         answers = is_early and not takes_its_place and _is_action(happening, s)
         if is_plain and not answers and (is_early or has_word(p, "before") or takes_its_place or _adds_to_it(p, s)):
             happening = replace(happening, phrase=replace(happening.phrase, arg="would"))
         with s.setting(wants_thing=any(map(_is_it, effects.walk())), hears_batches=by_batch):
             sketch: Sketch = s.build(happening)
         _check_not_paid(effects, sketch, s)
-        sketch.tests += _used_from(effects, s)
+        sketch.tests += _used_from(p, effects, s)
         if p.get("step"):
             # The event is named last, but the words before it may speak of it.
             s.mentions[:] = [replace(m, position=-1) for m in s.mentions]

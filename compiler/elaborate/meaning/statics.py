@@ -545,3 +545,10 @@ def blank_now(p: Parse, s: Scope) -> ir.Effect:
     phrase = noun_phrase(p.get("possessive") or p["things"], s, s.program.things)
     bearers = fixed_bearers(fix(phrase, s), s, p)
     return make_lasting(p, s, ir.Blank(bearers.anywhere, frozenset(), True, span=p.span), s.build(p["duration"]))
+
+
+@builder
+def pair_setting(p: Parse, s: Scope, bearers: Bearers) -> list[ir.Standing]:
+    """ "Is a 3/4"."""
+    sides = zip(pair_names(p, s, bearers.type), (p["left"], p["right"]), strict=True)
+    return [modifier_of(p, s, bearers, s.program.attributes[name], "=", ir.Const(side.arg)) for name, side in sides]
