@@ -220,11 +220,12 @@ CASES = {
         1,
     ),
     "scattering": Case(
-        "spell Hail: Put 1 wound on a ___ for each unit in play.\n",
+        "spell Hail: Put 1 wound on a ___ for each unit in your hand.\n"
+        "rule Tally: Whenever a unit gains wounds, its controller gains 1 coin.\n",
         "random unit",
         "unit",
-        f"{TWO}Imp and Ox are units in Ana's field. Act is a Hail.\nwhen: Ana resolves Act.",
-        "Imp has 2 wounds or Ox has 2 wounds.",
-        0,
+        f"{TWO}Imp is a unit in Ana's field. Ana has 2 units in her hand. Act is a Hail.\nwhen: Ana resolves Act.",
+        "Ana has 2 coins.",
+        1,
     ),
 }

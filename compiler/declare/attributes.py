@@ -167,6 +167,7 @@ class Attributes:
         if worn := flags.get("worn"):
             self.worn.append((attribute, worn, entry.block))
         if called := flags.get("called"):
+            attribute.called = attribute.called or name_of(called)
             self.words.add("joined", name_of(called), "leaf", attribute)
             self.words.joinings += [attribute] * (attribute not in self.words.joinings)
         for parent in family:

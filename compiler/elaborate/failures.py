@@ -86,7 +86,8 @@ def no_phrase(written: Tokens, category: str, s: Scope, chart: Chart, compiles: 
         hint = "Declare a label with the line 'cost: ...' for such abilities, or an action for this one."
         return problem("no-phrase", f"'{spell(head)}:' does not say when it can be used.", span_of(tokens), hint)
     conjoined = tuple(token._replace(text="and") if token.text.lower() == "or" else token for token in tokens)
-    if conjoined != tokens and any(token.text.lower() == "and" for token in tokens) and _works(conjoined, category, s):
+    is_mixed = conjoined != tokens and any(token.text.lower() == "and" for token in tokens)
+    if is_mixed and _works(conjoined, category, s) and not _works(tokens, category, s):
         message = f"'{spell(tokens)}' mixes 'and' with 'or', and does not say which goes first."
         return problem("ambiguous-text", message, span_of(tokens), "Put brackets around one part, or split it.")
     return UnreadError(_Failure(written, category, s.fork(), tokens, compiles).diagnostic)

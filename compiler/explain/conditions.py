@@ -16,6 +16,7 @@ from .secrets import sight
 from .space import position
 from .things import (
     any_of,
+    belongings,
     called,
     convention,
     defined_noun,
@@ -67,6 +68,13 @@ def _owned_unit(node: ir.Expr, r: Reader) -> tuple[ir.Expr, str] | None:
     return None
 
 
+def _so_many(op: str, count: int, described: Described, r: Reader) -> str:
+    if (op, count) == (">=", 1):
+        return with_article(described.words(r))
+    bound = "no" if (op, count) == ("=", 0) else f"{'fewer than' if op == '<' else RELATIONS[op]} {count}"
+    return f"{bound} {described.words(r, plural=count != 1)}"
+
+
 def predicate(test: ir.Expr, r: Reader, member: ir.Expr | None = None) -> Predicate | None:
     """Some tests have words of their own after the noun that describes their subject, if that is the `member`."""
     if test in r.names:
@@ -96,6 +104,10 @@ def predicate(test: ir.Expr, r: Reader, member: ir.Expr | None = None) -> Predic
             return Predicate(items, "have", label)
         case ir.Compare(op, ir.Printed(items, name), amount) if not r.is_plural(items):
             return Predicate(items, "have", f"a printed {name} of {RELATIONS[op]} {r.tight(amount)}")
+        case ir.Compare(op, ir.Count(items), ir.Const(int(count))) if (had := belongings(items, r)) and had[
+            0
+        ] == member:
+            return Predicate(had[0], "have", _so_many(op, count, had[1], r))
         case ir.Compare(op, left, amount) if owned := _owned_unit(left, r):
             return Predicate(owned[0], "have", bounded(op, amount, owned[1], r))
         case ir.Either(TIED.name, (ir.Among(items, ir.Extreme(_, var, amount, most)), _)):

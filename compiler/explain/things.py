@@ -105,7 +105,8 @@ def is_description(node: ir.Expr, r: Reader) -> bool:
     if node in r.names or (r.routines(r.type_of(node)) and not isinstance(node, ir.All)):
         return False
     is_past = isinstance(node, ir.Field) and r.describe_events(node) is not None
-    return is_past or (isinstance(node, ir.All | ir.Contents | ir.Filter | ir.Extreme) and not _if_there(node, r))
+    is_one = _if_there(node, r) or _host(node, r)
+    return is_past or (isinstance(node, ir.All | ir.Contents | ir.Filter | ir.Extreme) and not is_one)
 
 
 def defined_noun(node: ir.Expr, r: Reader) -> str:
@@ -142,6 +143,20 @@ def each_of(node: ir.Expr, r: Reader, word: str = "each") -> str:
     return f"{word} of {r.tight(node)}" if r.is_plural(node) else r.say(node)
 
 
+def belongings(items: ir.Expr, r: Reader) -> tuple[ir.Expr, Described] | None:
+    """For all of a sort that someone controls, or has in a zone: who that is, and the sort."""
+    if r.style.explicit or items in r.names:
+        return None
+    match items:
+        case ir.Contents(ir.Place(ir.Var() as holder, zone)):
+            return holder, Described(r.type_of(items), where=f"in {zone}")
+        case ir.Filter(
+            ir.All(types, False), var, ir.Among(ir.Field(ir.Var(same), "#controller"), ir.Var() as holder)
+        ) if same == var:
+            return holder, Described(types, where="in play")
+    return None
+
+
 def measure(var: str, amount: ir.Expr, r: Reader) -> str:
     """An amount that each of some things has."""
     member = ir.Var(var)
@@ -153,6 +168,8 @@ def measure(var: str, amount: ir.Expr, r: Reader) -> str:
         case ir.Call(name, ((slot, holder), *_)) if holder == member and name.startswith(f"{slot}'s "):
             if len(r.program.definitions[name].roles) == 1:
                 return name.removeprefix(f"{slot}'s ")
+    if isinstance(amount, ir.Count) and (had := belongings(amount.items, r)) and had[0] == member:
+        return had[1].words(r, plural=True)
     with r.scope(member), r.claiming(False):
         return f"value of {enclosed(r.say(amount))}"
 
@@ -200,8 +217,19 @@ def _if_there(node: ir.Expr, r: Reader) -> str:
     return ""
 
 
+def _host(node: ir.Expr, r: Reader) -> str:
+    """ "The attached unit"."""
+    match node:
+        case ir.Filter(ir.Attribute(ir.THIS, name), var, ir.Among(ir.Var(same), ir.All(types, True))) if same == var:
+            link = r.program.attributes.get(name)
+            return f"the {link.called} {r.noun(types)}" if link and link.called and not r.style.explicit else ""
+    return ""
+
+
 @wording(ir.All, ir.Contents, ir.Filter, ir.Extreme, ir.Catalogue)
 def all_of(node: ir.Expr, r: Reader) -> str:
+    if host := _host(node, r):
+        return host
     if place := _if_there(node, r):
         return f"{r.say(ir.THIS)} from {place}"
     if (events := r.describe_events(node)) and events.noun == "occasion":

@@ -89,6 +89,8 @@ class Attribute:
     plural: bool = False
     # The counter that comes off a value which standing text sets it to.
     worn_by: str = ""
+    # The word for what a link joins, such as "attached".
+    called: str = ""
     _holders: Type = frozenset()
 
     @property

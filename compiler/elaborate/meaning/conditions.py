@@ -263,7 +263,7 @@ def has_quantity(p: Parse, s: Scope) -> ir.Expr:
     q: Quantity = s.build(p["quantity"])
     if q.tags or q.without_tags or q.parse.get("possessive"):
         raise NotMeantError
-    if has_word(q.parse, "equal"):
+    if has_word(q.parse, "equal", "+"):
         raise NotMeantError
     if q.unit.attribute and q.unit.attribute.sort == "status":
         if q.bound not in ("bare", "a", "none"):
@@ -288,7 +288,7 @@ def _had(p: Parse, s: Scope, word: Parse) -> ir.Expr:
 def _holder(p: Parse, s: Scope, unit: Unit) -> Mention:
     holders = unit_holders(unit)
     # What "it" or "they" have is never the amount of an earlier clause.
-    if s.subject and s.subject.parse and s.subject.parse.inner().phrase.builder == "pronoun":
+    if s.subject and s.subject.parse and s.subject.parse.inner().phrase.builder in ("pronoun", "you"):
         holders &= s.program.things | GAME
         if not holders:
             raise NotMeantError

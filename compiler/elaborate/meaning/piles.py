@@ -136,7 +136,8 @@ def reveal_until(p: Parse, s: Scope) -> ir.Effect:
 @builder
 def back(p: Parse, s: Scope, moved: ir.Expr) -> tuple[ir.Expr, ir.Expr]:
     """Cards that were only looked at are still in their pile."""
-    if s.seen is None or s.last_place is None:
+    is_found = any(m.value == moved and isinstance(m.pool, ir.Contents) for m in s.mentions)
+    if not (s.seen or (is_found and "search" in s.words.lexicon.keys(s.said))) or s.last_place is None:
         message = f"No cards have been looked at or revealed, so '{p.text}' does not say where."
         raise mismatch(p, message, "Name the zone.")
     return ir.Field(moved, "#place"), ir.Const(p.arg)

@@ -38,6 +38,16 @@ def _follows_a_pick(s: Scope) -> bool:
     return any(m.picked and m.sentence < s.sentence for m in s.mentions)
 
 
+def _is_particular(p: Parse, s: Scope) -> bool:
+    return s.words.lexicon.keys(p["nominal"].tokens) != ("card",)
+
+
+def _makes(verb: Parse) -> bool:
+    if verb.phrase.builder == "describe":
+        return any(role.new for role in verb.arg.roles)
+    return bool(verb.arg == "create")
+
+
 def _sort_of(unit: Parse, s: Scope) -> str:
     attribute = s.build(unit).attribute
     return attribute.sort if attribute else ""
@@ -60,7 +70,7 @@ def _speaks_of_the_rest(p: Parse, s: Scope) -> bool:
 _WHERE: dict[str, Callable[[Parse, Scope], bool]] = {
     "always": lambda p, s: not s.running,
     "acting": lambda p, s: not s.running and s.words.lexicon.key(p["vp"].tokens[0]) not in ("have", "get"),
-    "particular": lambda p, s: s.words.lexicon.keys(p["nominal"].tokens) != ("card",),
+    "particular": lambda p, s: _is_particular(p, s),
     "running": lambda p, s: s.running or s.stays is False,
     "dealt": lambda p, s: (s.running or s.stays is False) and not _sort_of(p["unit"], s),
     "numbered": lambda p, s: _sort_of(p["unit"], s) == "number",
@@ -71,6 +81,11 @@ _WHERE: dict[str, Callable[[Parse, Scope], bool]] = {
     "departed": lambda p, s: _follows_a_group(s) and _is_a_departure(p["verb"], s),
     "closing": lambda p, s: bool(re.match(r"at (the )?end of (\S+ ){0,3}turn", " ".join(s.words.lexicon.keys(s.said)))),
     "rising": lambda p, s: not s.running and p["numeral"].arg > 0 and _sort_of(p["unit"], s) == "counter",
+    "making": lambda p, s: _makes(p["verb"]),
+    "stocking": lambda p, s: _makes(p["verb"]) and _sort_of(p["unit"], s) == "counter",
+    "tokens": lambda p, s: _sort_of(p["unit"], s) == "counter",
+    "piled": lambda p, s: not _is_particular(p, s) and s.words.keys(p["place"].tokens) != ("your", "deck"),
+    "plain": lambda p, s: not _is_particular(p, s),
     "looking": lambda p, s: s.seen is not None,
     "picked": lambda p, s: _follows_a_pick(s),
     "unpicked": lambda p, s: not _follows_a_pick(s),
@@ -104,7 +119,14 @@ def _in_form(part: Parse, form: str, s: Scope) -> Tokens:
 
 
 def _tokens(word: str, p: Parse, s: Scope) -> Tokens:
-    """`{role}` is the words in that slot, and `{role.form}` those words in another form."""
+    """`{role}` is the words in that slot, and `{role.form}` those words in another form.
+
+    `{counted}` is the word that a number was last given with.
+    """
+    if word == "{counted}":
+        if s.last_unit is None:
+            raise NotMeantError
+        return s.last_unit.tokens
     if not (slot := re.fullmatch(r"\{([\w-]+)(?:\.(\w+))?\}", word)):
         sort = next((sort for sort, spelling in _SORTS.items() if re.fullmatch(spelling, word)), "symbol")
         return (Token(sort, word, p.span),)

@@ -67,6 +67,10 @@ def argument(
     elif pricing:
         raise NotMeantError
     _check_not_those_seen(phrase, s, pool)
+    described = phrase.description
+    if role.new and described and not (described.base or described.zone) and phrase.bound in ("a", "plain"):
+        message = f"'{p.text}' describes one that is in play already, where a new one is needed."
+        raise mismatch(p, message, "Add 'from ZONE'; or make it, and change it in a second sentence.")
     is_picked = phrase.bound in ("a", "plain") or (phrase.bound == "bare" and s.singly)
     if phrase.description and role.random and not phrase.description.how and is_picked:
         phrase.description.how = "random"
@@ -290,6 +294,9 @@ def perform(p: Parse, s: Scope, gap: Parse | None = None) -> list[ir.Act]:
     if p.get("#source"):
         # On a card, "play a card from it" says where the card is.
         if p["#source"].inner().phrase.builder == "contents" or (s.block.sort == "card" and _takes_things(routine, s)):
+            raise NotMeantError
+        # In a command, "from a unit" says whom it is done to.
+        if s.block.sort == "card" and s.subject is None and not noun_phrase(p["#source"], s.fork()).known:
             raise NotMeantError
         source = thing(p["#source"], s, s.program.things)
     elif routine.sort == "procedure" and subject and subject.value != ir.YOU and subject.type != GAME:

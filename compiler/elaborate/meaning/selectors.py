@@ -50,6 +50,8 @@ def _counted(p: Parse, s: Scope, description: Description) -> NounPhrase:
     if s.after_than and s.draft.mode == "claim" and p["count"].text.lower() == "any":
         how = "all"
     if p["count"].text.lower() == "any" and description.plural and s.draft.mode == "effect":
+        if p.get("things") and "may" in [token.text for token in s.said[: p.start]]:
+            return NounPhrase(p, "any", description)
         raise ambiguous(p, f"'{p.text}' could be all of them, or some.", "Write 'all', or 'any number of'.")
     if how == "plain" and value == ir.ONE and s.draft.mode != "claim":
         how, value = "a", None
