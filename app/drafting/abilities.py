@@ -9,8 +9,9 @@ from ...compiler.english.phrases import PREPOSITIONS
 from ...dsl.syntax import spell
 from ...dsl.words import ends_in_s
 from .clues import Belief, Clues, Guess
+from .keywords import meanings
 from .sentences import DETERMINERS, Sentence
-from .terms import Term
+from .terms import ON_PLAY, Term
 from .usual import is_usual, timing_of, usual
 
 _NO_NAME = DETERMINERS | PREPOSITIONS | {"not", "can", "only", "then", "and", "or", "is", "if", "may", "instead"}
@@ -35,7 +36,6 @@ _NO_NAME |= {"otherwise", "else", "also", "next", "finally", "afterwards", "head
 _TIMED = "when|whenever|at the|after|while|once"
 _ALWAYS = r"if this|(this|it)( CARD)? (can|takes?|has|deals?|gets?)|(your|other|enemy|all) .*(get|have|cost|can)"
 _DOUBLING = ("first", "double")
-_STANDING = re.compile(r"when|if|at the|while|can|this (can|has|takes|deals)|enem|the first|after|reduce", re.I)
 _GIVEN = r"has|have|gains?|regains?|gets?|with|without|loses?|gives? .*(it|them|this|control|CARD|THING)"
 _MOST_WORDS = 3
 
@@ -52,19 +52,6 @@ def _named(s: Sentence, start: int, end: int, sort: str) -> Term | None:
     is_new = all(s.vocabulary.keys(each) != s.vocabulary.keys(name) for each in s.vocabulary.templates)
     shape = name + f" {sign}{{N: number}}" * counts
     return Term(name, sort, "", shape) if (is_words or is_icon) and is_short and is_new else None
-
-
-def _keyword(term: Term, clues: Clues, belief: Belief) -> Iterator[Guess]:
-    """What its reminder or the rulebook says is tried first, if that has the look of standing text."""
-    reminder = re.compile(rf"{re.escape(term.word)}(?: (\d+))?\.? ?\((.+?)\)", re.IGNORECASE)
-    reminders = (found for each, _ in clues.uses(term.word) if (found := reminder.search(each.line.text)))
-    told = [re.sub(rf"\b{each[1]}\b", "N", each[2]) if each[1] else each[2] for each in reminders][:1]
-    for meaning in (*told, re.sub(r"\bX\b", "N", clues.book.meaning(term.word))):
-        if _STANDING.match(meaning) and ("{N" in term.shape) == bool(re.search(r"\bN\b", meaning)):
-            yield Guess(
-                Term(term.word, "keyword", meaning[0].upper() + meaning[1:], term.shape), min(belief, Belief.LIKELY)
-            )
-    yield Guess(term, belief)
 
 
 def _pieces(s: Sentence, start: int, end: int) -> Iterator[tuple[int, int]]:
@@ -94,7 +81,7 @@ def _alone(s: Sentence, start: int, end: int, clues: Clues) -> Iterator[Guess]:
         is_ward = is_on_unit and first in s.unknown and last - first == 3 and s.word(first + 1) in ("to", "from")
         if is_deed or not (is_titled or is_plain or is_ward):
             return
-        yield from _keyword(term, clues, Belief.EVIDENT)
+        yield from meanings(term, clues, Belief.EVIDENT)
 
 
 def _happening(s: Sentence, start: int, end: int) -> str:
@@ -124,9 +111,13 @@ def _label(s: Sentence, start: int, end: int, clues: Clues) -> Iterator[Guess]:
     # One card's name for its own ability adds nothing to it.
     is_own = len({each.block for each, _ in clues.uses(term.word)}) == 1 and "{N" not in term.shape and not entry
     is_own = is_own and not is_usual("traps", term.word)
-    if is_own and s.precedes(end, _TIMED if s.word(end) == ":" else f"{_TIMED}|{_ALWAYS}"):
-        common = common or "..."
-    for timing in (*timings, *filter(None, [common]), ""):
+    timings += filter(None, [common])
+    # Under a bare label, "Your units get +1/+1" would hold for as long as the unit stayed in play.
+    if any(clues.is_on_unit(each) for each, _ in clues.uses(term.word)):
+        timings = [x for each in timings for x in (*[ON_PLAY] * (each == "..."), each)]
+    if is_own and not common and s.precedes(end, _TIMED if s.word(end) == ":" else f"{_TIMED}|{_ALWAYS}"):
+        timings.append("...")
+    for timing in (*timings, ""):
         yield Guess(Term(term.word, "label", timing, term.shape), Belief.EVIDENT)
 
 
@@ -139,7 +130,7 @@ def _starts_text(s: Sentence, at: int) -> bool:
 def abilities(s: Sentence, clues: Clues) -> Iterator[Guess]:
     dashes = (at for at in range(1, _MOST_WORDS + 1) if s.word(at) in ("-", "–", "—") and _starts_text(s, at + 1))
     colon = s.words.index(":") if ":" in s.words else next(dashes, None)
-    if s.tokens[0].sort in ("brackets", "braces") and s.is_capital(1):
+    if s.tokens[0].sort in ("brackets", "braces") and (s.is_capital(1) or s.word(1) == "+"):
         yield from _label(s, 0, 1, clues)
     elif colon is not None:
         *keywords, (start, _) = _pieces(s, 0, colon)
@@ -161,4 +152,4 @@ def granted(s: Sentence, at: int, clues: Clues) -> Iterator[Guess]:
     if (is_given or is_listed) and is_over and (term := _named(s, at, end, "keyword")):
         is_counted = any(each.follows(place, "(?<!/ )#") for each, place in clues.uses(term.word))
         belief = Belief.LIKELY if s.is_capital(at) or is_given or s.follows(at, r"# (\w+ )?and") else Belief.OFFERED
-        yield from () if is_counted else _keyword(term, clues, belief)
+        yield from () if is_counted else meanings(term, clues, belief)

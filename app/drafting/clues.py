@@ -52,6 +52,10 @@ class Clues:
         keys = self.compiled.words.keys(word)
         return [(x, at) for x, at in self._having.get("".join(keys[:1]), ()) if x.keys[at : at + len(keys)] == keys]
 
+    def is_printed(self, word: str) -> bool:
+        """Whether a card has it, and not only a draft."""
+        return any(each.block.sort == "card" for each, _ in self.uses(word))
+
     def knows(self, name: str) -> bool:
         keys = self.compiled.words.keys(name)
         return bool(keys) and all(key in self.compiled.words.grammar.spellings for key in keys)

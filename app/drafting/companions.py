@@ -10,41 +10,13 @@ from ...dsl.syntax import spell
 from ...dsl.words import add_s, ends_in_s, with_article
 from .clues import Belief, Clues, Guess, printed
 from .counters import TOKENS
+from .fighting import FINDERS
+from .keywords import spelt_out
 from .prices import currency
 from .terms import Term, card_gap
 from .usual import is_usual, usual
 
-
-def _power(clues: Clues) -> Iterator[Term]:
-    """The libraries fight with a number called power."""
-    power, cast = clues.compiled.program.attributes.get("power"), clues.cast
-    if power and power.span.file in clues.sources.libraries and cast.unit and cast.attack.lower() not in ("", "power"):
-        yield Term("power", "text", f"extend kind {cast.unit}:\n    power: its {cast.attack}")
-
-
-def _initials(clues: Clues) -> Iterator[Term]:
-    """ "+1 A" is of the column headed A. Elsewhere, that letter is a word."""
-    for name, heading in (each for table in clues.sources.tables for each in (table.settings.numbers or {}).items()):
-        if len(heading) == 1 and any(
-            re.search(rf"[-+]\d+ {re.escape(heading)}\b", x.line.text) for x in clues.sentences
-        ):
-            lines = (f"    {sign}{{N}} {heading} means {sign}{{N}} {name}" for sign in "+-")
-            yield Term(heading, "text", "\n".join(("words:", *lines)))
-
-
-def _without_health(clues: Clues) -> Iterator[Term]:
-    """The libraries would discard a fighter that has no health, and never let it be dealt damage."""
-    unit = clues.cast.unit
-    # A column of damage may be for spells.
-    is_fighter = is_usual("units", unit) or (unit and clues.cast.attack not in ("damage", "dmg") and unit != "spell")
-    if not is_fighter or any(re.search("(?m)^health: ", printed(card)) for card in clues.cards):
-        return
-    yield Term(
-        f"{unit} in play", "text", f"extend define {{card}} stays in play:\n    The card is {with_article(unit)}."
-    )
-    is_hurt = any(s.precedes(at, r"to( \S+){0,3} CARD") for s, at in clues.uses("damage"))
-    if is_hurt and "health" in clues.compiled.program.attributes:
-        yield Term("health", "text", f'extend kind {unit}:\n    health: gap: "no column was taken for health"')
+_SAYS_HOW = r"(?i)\b(attach|equip|enchant|wear|wield|bearer)"
 
 
 def _attaching(clues: Clues) -> Iterator[Term]:
@@ -71,7 +43,7 @@ def _hosted(clues: Clues) -> Iterator[Term]:
     """Gear that says only "+1/+1", or "this unit", goes on a unit. So does a kind in which most cards read so."""
     unit = re.escape(clues.cast.unit)
     starts = rf"((gives|grants|gets) )?[-+]\d|{unit} (gets|has|can)|gains |attacks "
-    bare = rf"(?im)^({starts})(?!.*(turn|round)\b)|\bthis {unit}\b"
+    bare = rf"(?im)(^|^attach [^.]*\. )({starts})(?!.*(turn|round)\b)|\bthis {unit}\b"
     kinds: dict[str, dict[Kind, str]] = {}
     for card in (each for each in clues.cards if unit and clues.cast.unit not in each.ancestors):
         kinds.setdefault(card.parents[0], {})[card] = printed(card)
@@ -79,12 +51,12 @@ def _hosted(clues: Clues) -> Iterator[Term]:
         whole, shown = "\n".join(texts.values()), sum(bool(re.search(bare, each)) for each in texts.values())
         is_worn = shown and (is_usual("worn", kind) or (shown > 1 and 2 * shown >= len(texts)))
         is_for_a_unit = re.search(rf"(?i)\d ?/ ?[-+]|\b{unit}\b", whole) or kind not in ("weapon", "armor", "armour")
-        if not is_worn or not is_for_a_unit or re.search(r"(?im)^health: [1-9]|\b(attach|equip|enchant)", whole):
+        if not is_worn or not is_for_a_unit or re.search(r"(?m)^health: [1-9]", whole):
             continue
         yield Term(
             kind, "text", f"convention: {with_article(kind)} speaks of the {clues.cast.unit} that it is attached to"
         )
-        for card, text in texts.items():
+        for card, text in (each for each in texts.items() if not re.search(_SAYS_HOW, each[1])):
             side = "friendly " * (not re.search(r"-[1-9]|(?i:can'?t (attack|block))", text))
             attach = f"Attach this to {with_article(side + clues.cast.unit)}."
             yield Term(card.name, "text", f'extend {kind} "{card.name}":\n    {attach}')
@@ -134,12 +106,19 @@ def _summoning(clues: Clues) -> Iterator[Term]:
     player, unit = clues.cast.player, clues.cast.unit
     for verb in usual()["summons"].split("|"):
         uses = (each for form in (verb, f"{verb}ed") for each in clues.uses(form))
-        is_watched = any(s.follows(at, "(when|whenever|after|if) [^,:]*") for s, at in uses)
+        is_watched = any(s.follows(at, "(when|whenever|after|if)( [^,:]*)?") for s, at in uses)
         if is_watched and f"{player} {add_s(verb)} {unit}" in clues.compiled.program.routines:
             text = f"When {with_article(player)} plays {with_article(unit)}, if that {unit} is in play, "
             yield Term(
                 f"{verb} by playing", "text", f"rule Playing is to {verb}:\n    {text}that {player} {add_s(verb)} it."
             )
+
+
+def _healing_from(clues: Clues) -> Iterator[Term]:
+    """ "Heal 2 HP from a unit" would heal the player, with that unit as the source."""
+    for s in (each for each in clues.sentences if re.search(r"(heal|restore)s? # health from", " ".join(each.shape))):
+        for verb, noun in re.findall(r"(\w+) \d+ (\w+) from", spell(s.written).lower()):
+            yield Term(f"{verb} from", "text", f"words:\n    {verb} {{N}} {noun} from means heal {{N}} damage from")
 
 
 def _made_in_hand(clues: Clues) -> Iterator[Term]:
@@ -177,14 +156,14 @@ def _mass_nouns(clues: Clues) -> Iterator[Term]:
 
 _FINDERS = (
     currency,
-    _power,
-    _initials,
-    _without_health,
+    *FINDERS,
+    spelt_out,
     _attaching,
     _hosted,
     _unruled_kinds,
     _sides,
     _summoning,
+    _healing_from,
     _made_in_hand,
     _idle_counters,
     _mass_nouns,

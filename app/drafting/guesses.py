@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from .abilities import abilities, granted
 from .clues import Belief, Clues, Guess
 from .counters import TOKENS, counted
+from .keywords import FIGHTING, fighting_library
 from .libraries import declaring
 from .nouns import families, nouns, places, states
 from .phrasebook import usual_phrases, usual_words
@@ -27,6 +28,7 @@ def _libraries(s: Sentence, at: int, clues: Clues) -> Iterator[Guess]:
     """A game that uses no library has its own players and cards, which one might clash with."""
     belief = Belief.EVIDENT if clues.sources.libraries else Belief.OFFERED
     names = declaring(s.word(at), clues.sources, clues.spoken) if not s.precedes(at - 1, f"{TOKENS} of") else []
+    names = [x for x in names if x not in FIGHTING or not clues.cast.unit or x == fighting_library(clues)]
     return (Guess(Term(s.word(at), "library", name), belief) for name in names)
 
 
@@ -71,7 +73,9 @@ def _in_another_sense(s: Sentence, at: int, clues: Clues) -> Iterator[Guess]:
 def guesses_in(s: Sentence, clues: Clues) -> Iterator[Guess]:
     if s.block.span.file == DRAFTS:
         # A meaning that was taken from a reminder or the rulebook is not worth drafting more words for.
-        yield from (guess for at in s.unknown for guess in _libraries(s, at, clues))
+        # A column may have made a number of a word that the libraries have as a verb.
+        verbs_too = [at for at, key in enumerate(s.keys) if s.errors and key == clues.cast.attack]
+        yield from (guess for at in (*s.unknown, *verbs_too) for guess in _libraries(s, at, clues))
         return
     if paid := [at for at in s.unknown if is_price(s, at, clues)]:
         yield from (guess for at in paid for guess in prices(s, at, clues))

@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Set
 from itertools import pairwise
 
 from ...dsl.syntax import Tokens, spell
 from ...dsl.words import with_article
-from .clues import Clues, Guess, printed
+from .clues import Clues, Guess
 from .counters import MAKING
 from .sentences import Sentence
 from .terms import Term, card_gap, declaration
-from .usual import usual
 
 _LEADS_A_NOUN = "an?|the|each|all|every|another|any|target|other|your|enemy|friendly|random|number of|per"
 _TRIGGERS = ("when", "whenever", "after")
@@ -75,25 +73,3 @@ def clauses(s: Sentence, clues: Clues, doubted: Set[str]) -> Iterator[Guess]:
             yield Guess(Term(said, "text", f'define {said}:\n    gap: "say when {said}"'))
         elif (start and s.word(0) != "while") or clues.is_spent(card):
             yield Guess(Term(said, "text", f'to {said}:\n    gap: "say what this means: {said}"'))
-
-
-def doubtful_cards(clues: Clues) -> Iterator[Term]:
-    """Those that compile, but to something that their designer is unlikely to have meant."""
-    # "An Ant" may be any card with that in its name, and not only what "a 1/1 Ant" makes.
-    made = (each.name for each in clues.compiled.program.kinds.values() if each.is_name)
-    shared = [x for x in made if any(x != each.name and x in each.name.split() for each in clues.cards)]
-    for card in (each for each in clues.cards if each.block.understood):
-        if any("gap:" in line.text for line in card.block.lines):
-            continue
-        text, is_unit = printed(card), clues.cast.unit in card.ancestors
-        whys = [why for pattern, why in usual()["doubts"].items() if re.search(pattern, text.lower(), re.MULTILINE)]
-        # The libraries would leave a spell with a trigger or a cost in play, to work again and again.
-        whys += ["say how long it stays in play"] * (clues.is_spent(card) and clues.stays(card))
-        named = (x for x in shared if re.search(rf"\b(an?|all|[Yy]our|[Oo]ther|each|per) {re.escape(x)}s?\b", text))
-        whys += (f"say which cards count as {with_article(each)}" for each in named)
-        numbers = rf"(/|({re.escape(clues.cast.attack or 'power')}|power|health|hp)\b)"
-        bonus = rf"(?im)(^|: |\. )((give|grant|gain|get)s? )?[-+]\d+ ?{numbers}(?!.*\bto\b)"
-        is_hosted = card.parents[0].lower() in clues.compiled.words.conventions.hosts
-        if clues.cast.unit and not is_unit and not is_hosted and re.search(bonus, text):
-            whys.append("say who has its bonus")
-        yield from (Term(card.name, "text", card_gap(card, why)) for why in whys[:1])

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from string import Template
 
 from ...dsl.syntax import spell
-from ...dsl.words import add_s, drop_s
+from ...dsl.words import add_s, drop_s, with_article
 from .clues import Belief, Clues, Guess
 from .sentences import Sentence
 from .terms import Term
@@ -16,9 +16,10 @@ from .usual import usual
 _WORD = re.compile(r"[\w-]+|\S")
 
 
-def _filled(template: str, clues: Clues, **more: str) -> str:
+def filled(template: str, clues: Clues, **more: str) -> str:
     """Empty if it needs what the game lacks."""
     names = {name: word for name, word in clues.cast._asdict().items() if word} | {"piece": clues.cast.piece} | more
+    names |= {"a_unit": with_article(clues.cast.unit)} if clues.cast.unit else {}
     try:
         return Template(re.sub(r"\$(?![\w{])", "$$", template)).substitute(names)
     except KeyError:
@@ -29,11 +30,11 @@ def usual_words(s: Sentence, at: int, clues: Clues) -> Iterator[Guess]:
     runs = (s.tokens[start : start + size] for size in (2, 1) for start in range(max(at - size + 1, 0), at + 1))
     for spelt in (form for run in runs for form in (drop_s(spell(run)), spell(run))):
         for template, pattern in usual()["synonyms"].items():
-            if re.fullmatch(pattern, spelt.lower()) and (meaning := _filled(template, clues)):
+            if re.fullmatch(pattern, spelt.lower()) and (meaning := filled(template, clues)):
                 yield Guess(Term(spelt if spelt.isupper() else spelt.lower(), "synonym", meaning), Belief.EVIDENT)
     for word in dict.fromkeys((drop_s(s.word(at)), s.word(at).removesuffix("ed"))):
         for pattern, template in usual()["words"].items():
-            if re.fullmatch(pattern, word) and (text := _filled(template, clues, word=word, does=add_s(word))):
+            if re.fullmatch(pattern, word) and (text := filled(template, clues, word=word, does=add_s(word))):
                 yield Guess(Term(word, "text", text), Belief.EVIDENT)
 
 
@@ -47,13 +48,13 @@ def usual_phrases(s: Sentence, clues: Clues) -> Iterator[Guess]:
     forms = dict.fromkeys(map(spell, (s.tokens, s.written)))
     unknown = [s.word(at) for at in s.unknown]
     for pattern, template in usual()["phrases"].items():
-        wanted = _filled(pattern, clues, **slots, n=r"(?:\d+|an?|one|two|three|four|five|x)")
+        wanted = filled(pattern, clues, **slots, n=r"(?:\d+|an?|one|two|three|four|five|x)")
         for found in (each for form in forms for each in re.finditer(wanted, form, re.IGNORECASE) if wanted):
             said = {
                 name: word if name in ("counter", "name") else word.lower()
                 for name, word in found.groupdict("").items()
             }
-            text = _filled(template, clues, said=found[0].lower(), **said)
+            text = filled(template, clues, said=found[0].lower(), **said)
             within = [each for each in unknown if each in _WORD.findall(found[0].lower())]
             if text and bool(within) == bool(unknown) and set(_WORD.findall(text.lower())).issuperset(within):
                 yield Guess(Term(within[0] if within else found[0].lower(), "text", text))

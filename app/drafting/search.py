@@ -14,8 +14,9 @@ from ...dsl.words import add_s, stem
 from .cast import Cast
 from .clues import Belief, Clues, Guess
 from .companions import companions
+from .doubts import doubts
 from .guesses import DRAFTS, TERSE, guesses_in
-from .last_resorts import clauses, doubtful_cards, parts_of_speech
+from .last_resorts import clauses, parts_of_speech
 from .libraries import are_rivals, with_files
 from .rulebook import Rulebook
 from .terms import Term, blocks_of, declaration, with_basis
@@ -107,7 +108,7 @@ class _Search:
                     x: belief for x, belief in self.held.items() if x not in idle or stem(x.word) not in within
                 }
                 return dict(guess for guess, _ in found)
-        return {each: Belief.EVIDENT for each in doubtful_cards(clues) if each not in self.tried}
+        return {each: Belief.EVIDENT for each in doubts(clues) if each not in self.tried}
 
     def is_faulty(self, term: Term) -> bool:
         text, errors = self.clues.sources.files[DRAFTS], self.clues.compiled.program.diagnostics

@@ -4,88 +4,25 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from ...dsl.sources import GUESSED, Sources
 from ...dsl.tables.headings import role_of
 from ...dsl.tables.model import Table
 from ...dsl.tables.starter import with_vocabulary
-from ...dsl.tables.values import ABSENT, bare_heading, kinds_in
+from ...dsl.tables.values import ABSENT, kinds_in
 from ...dsl.words import drop_s, with_article
-from .counters import icon_name
+from .columns import remarks_on, renamed_columns, with_money
 from .libraries import libraries_with, with_files
-from .prices import colours
 from .rulebook import Rulebook
 from .search import draft_terms, vocabulary
-from .usual import is_usual, usual
+from .usual import is_usual
 
 _HEAD = """\
 # The game's own words. Those marked 'basis: inferred' were drafted from the cards: check each, and remove that line.
 # Where one has a gap, say what the word does in its place. 'rulewright serve' has a form for each.
 """
-
-
-def _fighting(tables: Sequence[Table], names: Iterable[str]) -> dict[str, str]:
-    """Two columns side by side that the same few kinds of card fill in are what they fight with, however headed."""
-    if "health" in names:
-        return {}
-    for table in tables:
-        filled = {x: [row.fields[x].text.casefold() not in ("", *ABSENT) for row in table.rows] for x in table.numeric}
-        partial = [x for x, cells in filled.items() if 2 < sum(cells) < len(cells)]
-        if len(partial) == 2 and filled[partial[0]] == filled[partial[1]]:
-            first, second = map(bare_heading, partial)
-            is_attack = is_usual("attacks", first)
-            if (is_attack or len(first) == 1) and len(second) <= 3 and not is_usual("not costs", second):
-                return {partial[0]: first if is_attack else "attack", partial[1]: "health"}
-    return {}
-
-
-def _renamed(tables: Sequence[Table]) -> dict[str, str]:
-    """The columns that give a cost or health under another name, if none does under its own."""
-    names = {name: heading for table in tables for name, heading in (table.settings.numbers or {}).items()}
-    icons = {each: icon_name(each) for table in tables for each in table.numeric if each and not bare_heading(each)}
-    names |= {name: heading for heading, name in icons.items()}
-    names |= {each: each for table in tables for each in table.numeric if each.lower().endswith(" to play")}
-    rows = [row for table in tables for row in table.rows]
-    text = "\n".join({row.printed for row in rows})
-
-    def is_full(heading: str) -> bool:
-        return sum(heading in row.fields and bool(row.fields[heading].text) for row in rows) >= 0.8 * len(rows)
-
-    def is_cost(heading: str) -> bool:
-        name = icons.get(heading) or bare_heading(heading)
-        paying = rf"(?i)\b(pay|spend|gain|steal|costs?) (\d+ )?((fewer|less|more) )?{re.escape(name)}\b"
-        is_paid = re.search(paying, text) or is_usual("currencies", name)
-        return name.endswith((" cost", " to play")) or (is_full(heading) and bool(is_paid))
-
-    # In a game of fighters, the one other number that every card has is what it costs.
-    topics = ("attacks", "healths", "not costs")
-    others = [x for x in names.values() if is_full(x) and not any(is_usual(each, bare_heading(x)) for each in topics)]
-    has_fighters = any(is_usual("attacks", bare_heading(x)) and not is_full(x) for x in names.values())
-    has_fighters = has_fighters or bool(_fighting(tables, names))
-    costs = [each for each in names.values() if is_cost(each)] or others * has_fighters
-    found = {
-        "cost": costs * ("price" not in names),
-        "health": [each for each in names.values() if is_usual("healths", bare_heading(each))],
-    }
-    renamed = icons | {
-        headings[0]: name for name, headings in found.items() if len(headings) == 1 and name not in names
-    }
-    renamed |= _fighting(tables, (*names, *renamed.values()))
-    # "+1 pow" is not something that a player gains, if only fighters have a column of it.
-    fighting = (x for x in names.values() if is_usual("attacks", bare_heading(x)) and not is_full(x))
-    renamed |= {x: bare_heading(x) for x in fighting if bare_heading(x) not in ("damage", "dmg")}
-    if re.search(r"(?i)(\d|its|'s|more|less) attack\b", text) and not re.search(r"(?i)\bat[kt]\b", text):
-        renamed |= {heading: "attack" for name, heading in names.items() if name in ("atk", "att")}
-    renamed |= {x: "cost" for table in tables for x in table.spare if "cost" not in names and colours(table, x)}
-    for heading in (each for table in tables for each in table.spare if "health" not in names):
-        first, _, second = heading.partition("/")
-        if is_usual("healths", second.strip()):
-            renamed[heading] = f"{first}/health"
-        elif pair := usual()["pairs"].get(heading.lower()):
-            renamed[heading] = pair
-    return renamed
 
 
 def _with_keywords(table: Table) -> Table:
@@ -138,7 +75,8 @@ def _with_units(implied: str, tables: Sequence[Table]) -> str:
 def drafted(sources: Sources, book: Rulebook) -> Sources:
     """Every card is played, and a column is a word that all the cards use."""
     sources = replace(sources, tables=tuple(map(_with_keywords, sources.tables)))
-    renamed = _renamed(sources.tables)
+    sources = replace(sources, tables=tuple(map(with_money, sources.tables)))
+    renamed = renamed_columns(sources.tables)
     columns = {
         renamed.get(heading, name) for x in sources.tables for name, heading in (x.settings.numbers or {}).items()
     }
@@ -148,6 +86,7 @@ def drafted(sources: Sources, book: Rulebook) -> Sources:
     bare = with_files(sources, {}, libraries)
     tables, implied = with_vocabulary(bare.tables, (bare.files[name] for name in bare.libraries), renamed)
     implied = _with_units(implied, tables)
+    tables = [replace(each, remarks=(*each.remarks, *remarks_on(each))) for each in tables]
     bare = replace(bare, files=bare.files | {GUESSED: implied}, tables=tuple(tables))
     terms, cast = draft_terms(replace(bare, problems=()), book)
     libraries += (each.meaning for each in terms if each.sort == "library")

@@ -36,8 +36,13 @@ def told(s: Sentence, at: int, clues: Clues) -> Iterator[Guess]:
     word = s.tokens[at].text
     headings = ((table.settings.numbers or {}).get("health", "") for table in clues.sources.tables)
     names = {each.rpartition("/")[2].strip().lower() for each in headings}
-    if word.lower() in names or any(_is_short_for(each, word, "healths") for each in names):
+    # The "T" of a column headed P/T may also be a cost.
+    is_heading = word.lower() in names and (bool(word[1:]) or s.is_number(at - 1))
+    if is_heading or any(_is_short_for(each, word, "healths") for each in names):
         yield Guess(Term(word.lower(), "synonym", "health"), Belief.EVIDENT)
+    attacks = {(table.settings.numbers or {}).get("attack", "").lower() for table in clues.sources.tables}
+    if word.lower() in attacks - {"dmg"} and word[1:]:
+        yield Guess(Term(word.lower(), "synonym", "attack"), Belief.EVIDENT)
     if _is_short_for(clues.cast.attack, word, "attacks") and not s.follows(at, "to|can|not|this|it"):
         yield Guess(Term(word.lower(), "synonym", clues.cast.attack), Belief.EVIDENT)
     if s.block.name.startswith(f"{word}, ") and all(each.block is s.block for each, _ in clues.uses(word)):

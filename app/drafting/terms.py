@@ -31,8 +31,10 @@ SORTS = {
     "library": ("A word of one of the libraries", "Library"),
     "text": ("Something else: I will write the declaration", "Declaration"),
 }
+ON_PLAY = "When you play this, ..."
 TIMINGS = {
     "...": "When the card is played",
+    ON_PLAY: "Once, just after the card is played",
     "When this enters play, ...": "When it enters play, in any way",
     "When this dies, ...": "When it dies",
     "Whenever this attacks, ...": "When it attacks",
@@ -144,6 +146,8 @@ def term_in(block: str, cast: Cast) -> Term:
     elif found := re.fullmatch(r"(.+?) (?:means (.+)|adds nothing)", body if sort == "words" else ""):
         word = found[1]
         guesses = [Term(word, "player"), Term(word, "synonym" if found[2] else "nothing", found[2] or "")]
+    elif sort == "words":
+        word = body.partition(" means ")[0].partition(",")[0].replace("{", "").replace("}", "")
     elif found := re.fullmatch(r"kind (.+?) is an? (.+)", header):
         word = found[1]
         guesses = [Term(word, "kind", found[2])]

@@ -1,10 +1,14 @@
 # What card games commonly mean by a word. Each pattern is a regular expression, in lower case.
 # An entry is drafted only for a word or a sentence that the game cannot read without it.
-# $player, $card, $unit and $attack are the game's own names for those. $piece is $unit, or $card if there is none.
+# $player, $card, $unit and $attack are the game's own names for those. $a_unit has its article.
+# $piece is $unit, or $card if there is none.
 
 # The headings of columns.
-attacks: attack|atk|att|power|pow|pwr|strength|str|might|offen[cs]e|damage|dmg
+attacks: attack|atk|att|power|pow|pwr|strength|str|might|offen[cs]e|damage|dmg|firepower|attack (power|points|damage|value)
 healths: toughness|tough|tou|guard|defen[cs]e|def|endurance|vitality|hull|hearts?|hits|durability|stamina|body
+defences: guard|defen[cs]e|def|armou?r|shields?|block|resist(ance)?
+not fighting: armou?r|shields?|block|resist(ance)?|move(ment)?|upkeep|bounty|reward|loot|xp|exp|rarity
+scores: (printed-)?(points?|pts|vp|score|value|rating|rarity)
 pairs: {stats: attack/health, statline: attack/health, p/t: power/health, a/h: attack/health, a/d: attack/health}
 icons: {⚡: energy, 💰: gold, 🪙: gold, 💎: gem, 🔮: mana, ❤: health, ♥: health, ⚔: attack, 🗡: attack, ⭐: star}
 not costs: health|hp|life|level|lvl?|stars?|rank|tier|speed|spd|initiative|range|points?|pts|vp|value|score|weight|size
@@ -14,6 +18,7 @@ currencies: mana|energy|gold|coins?|credits?|ap|action points?|essence|supply|su
 conditions: armou?r|block|shield|ward|barrier|poison|burn|bleed|venom|frost|curse|corruption|fatigue|strength|dexterity|weak|weakness|vulnerable|regen|regeneration|thorns|stun|chill|doom|max|maximum
 keywords: >-
   taunt|guard(ian)?|wall|blocker|defender|rush|charge|haste|quick( attack)?|swift|fast|fly(ing)?|reach|evasive|elusive|stealth|hidden|trample|overwhelm|pierce|lifesteal|lifelink|drain|deathtouch|venom(ous)?|poisonous|ward|barrier|shield|shell|tough|fleeting|ephemeral|regen(eration)?|ranged|vigilance|(first|double) strike|can'?t (attack|block)
+blocking keywords: trample|vigilance|menace
 units: creature|minion|unit|monster
 sorts of unit: token|champion|legend|elite|boss|follower
 # Cards come out of these without having been discarded.
@@ -39,6 +44,109 @@ doubts:
   \bsearch (?!.*(,|\. | and | then | to |\n)).*: say what becomes of the card that is found
   \bwhen(ever)? (i|this( \w+)?) strikes?\b: say when it strikes
   \bto (your )?hand,? (and )?then discard \d\.?$: say which cards may be discarded
+  \b(revive|resurrect|resummon|reanimate|return|summon)\b[^.]* with \d+ (health|hp|life)\b(?! or): say whether it comes with that health
+  \bsteal (an?|\d+) (random )?cards?(?= ?($|[.,]|from (your|an|the) opponent(?!['’]))): say where the card is taken from
+  ^(counter|cancel|negate|deny|stop) (target|an?) : say when it can be played in answer to another
+  \bwhen\b.*\b(it|this) (does|deals) \+?\d+ (more|extra|additional) (damage|dmg)(?!.*\b(turn|round|attack)\b): say how long that lasts
+
+# What a keyword does. `names` mean it in nearly every game. `told` is a whole reminder that says it, with "this" for the
+# card, "unit" for a fighter, "can not", no commas, and n for its number. It `needs` one of those libraries, brings its
+# `rules` with it, and is not drafted if the cards use a word under `unless`.
+keyword meanings:
+  - names: taunt
+    told: >-
+      ((enemies|enemy units|opponents|attackers|your opponent|opposing units) (must|ha(ve|s) to) (attack|target) this( first| if able| if possible| before (any )?other (units|targets))?|(this )?(must|has to) be attacked (first|before (any |your )?other (units|targets)))
+    spelt out: Decoy
+    needs: combat
+    text: Cards that an opponent controls can't attack friendly characters without $word.
+  - names: haste|charge
+    told: >-
+      (this )?((can|may) attack|attacks) (immediately|right away|straight away|at once|(on |in )?the (same )?turn (that )?(this (is (played|summoned|deployed)|enters( play)?|comes into play|arrives)|you play this)|as soon as this is (played|summoned|deployed))|no summoning sickness
+    spelt out: Hastiness
+    needs: combat|battles
+    text: This is hasty.
+    rules: &hasty |
+      extend kind $card:
+          status hasty
+      rule Just arrived:
+          Each non-hasty $unit that entered play this turn can't attack.
+      use: turns
+  - names: rush
+    needs: combat
+    text: |
+      This is hasty.
+      Whenever this attacks a $player, if this entered play this turn, gap: "say whether $word lets it attack a $player at once"
+    rules: *hasty
+  - names: lifesteal|life steal
+    told: >-
+      damage (this deals|dealt( by this)?) (also )?(heals|restores( health to)?) (you|your hero)( for (that|the same) amount| that much)?|(when(ever)? this deals damage )?heals? (you|your hero) (for |equal to )?(that much|the same amount|(the )?damage (dealt|this deals))
+    text: Whenever this deals damage, you heal that much health.
+  - names: lifelink
+    told: damage (this deals|dealt by this) also causes you to gain that much health|(you )?gain health equal to (the )?damage (dealt|this deals)
+    text: Whenever this deals damage, you gain that much health.
+  - names: deathtouch|poisonous
+    told: >-
+      (this )?(destroys?|kills?) (any|each|every|all) units? (damaged by this|(that )?this (damages|deals damage to))|(any |a )?units? (damaged by this|(that )?this (damages|deals damage to)) (is destroyed|are destroyed|dies?)
+    text: Whenever this deals damage to $a_unit, destroy that $unit.
+  - names: divine shield
+    told: >-
+      (ignores?|prevents?|negates?|blocks?|absorbs?) the (first|next) (damage|hit|instance of damage)( this (would take|takes)| dealt to this| taken)?|the first time this (would take|takes) damage (ignore|prevent|negate) this
+    text: If this would take damage, prevent it and this loses $word.
+  - names: ""
+    told: >-
+      (this )?takes n less damage( from (everything|all sources|any source))?|reduces? (all )?(incoming damage|damage (taken|this takes|dealt to this)) by n|prevent n damage (each time|whenever) this (is damaged|takes damage)
+    text: This takes N less damage.
+  - names: ""
+    told: (this )?(heals|regains|recovers|restores) n( health| damage)? at the end of (each of )?your turns?
+    text: At the end of your turn, this heals N health.
+  - names: ""
+    told: (this )?(heals|regains|recovers|restores) n( health| damage)? at the (start|beginning) of (each of )?your turns?
+    text: At the start of your turn, this heals N health.
+  - names: ""
+    told: attackers take n damage|deals? n damage to (attackers|(any |each |a )?units? that attacks? this)
+    needs: combat
+    text: Whenever a $card attacks this, that $card takes N damage from this.
+  - names: ""
+    told: (this )?can not be attacked until this attacks
+    needs: combat
+    text: |
+      This can't be attacked.
+      Whenever this attacks, this loses $word.
+  - names: hexproof
+    text: This can't be targeted by opponents.
+  - names: trample|overwhelm
+    told: >-
+      (excess|extra|leftover) (combat )?damage (is dealt|goes( through)?|carries over) to (the (enemy|defending|opposing) (player|hero)|(the|your) opponent|the player)
+    needs: combat|battles
+    text: This has Overrun.
+  - names: flying
+    needs: battles
+    text: This can't be blocked except by cards with $word$reach.
+  - names: unblockable
+    needs: battles
+    text: This can't be blocked.
+  - names: defender
+    needs: battles
+    text: This can't attack.
+  - names: first strike
+    told: (this )?deals (combat |its )?damage (first|before units without first strike)
+    needs: battles
+    unless: quick
+    text: This has Quick.
+  - names: double strike
+    needs: battles
+    unless: furious
+    text: This has Furious.
+  - names: vigilance
+    told: attacking does( not|n['’]?t) (cause this to )?(tap|exhaust)( this)?|(this )?does( not|n['’]?t) (tap|exhaust) (to attack|when attacking)
+    needs: battles
+    text: This is tireless.
+    rules: |
+      extend kind $card:
+          status tireless
+      rule Effort:
+          Whenever a non-tireless $unit attacks, exhaust it.
+      use: exhaustion
 
 labels:
   "...": >-
@@ -181,6 +289,25 @@ phrases:
   \b(adjacent|neighbou?r(s|ing)?|next to)\b: |
     extend kind $player:
         zone play area, ordered
+  \b(?P<whose>(the )?(enemy|opposing)|(your |the )?opponent's|your) (?P<home>base|core|commander|leader)\b(?= ?$| ?,| (or|and|for|takes|heals)\b): |
+    words:
+        enemy $home, opposing $home means opposing $player
+        opponent's $home means opponent
+        your $home means your $player
+  \(including (yours|your own|this|itself|you)\): |
+    words: $said adds nothing
+  ^(?P<verb>sacrifice|sac|tribute) ?(?=:): |
+    words:
+        $verb: means $verb this:
+  ^when(ever)? attacked\b: |
+    words: $said means when this is attacked
+  \bput (?P<many>$n) (?P<name>(?-i:[A-Z]\w+)) tokens? into play\b: |
+    words: $said means create $many $name in your play area
+  \bhand size\b(?<=your hand size): |
+    words: your hand size means the number of cards in your hand
+  \bgain (?P<many>$n) (?P<what>(empty )?$counter crystal)s?\b: |
+    to {$player} gains {N: number} $what:
+        gap: "say what a $counter crystal does"
   \bthis turn only\b: |
     words: $said means this turn
   \bwhen(ever)? you play this (?P<verb>heal|draw|deal|do|gain|give|put|discard|destroy|search|look|return|choose|flip|roll)\b: |
@@ -317,6 +444,8 @@ phrases:
   \bheal (?!\d).* (?P<how>fully|completely|to full health|to full)\b: |
     to heal {patient: $player or $card} $how:
         Fully heal the patient.
+  \bheal (?!for\b|\d).* for (?P<same>the same amount|that amount)\b: |
+    words: for $same means for that much
   \bheal for (?P<same>the same amount|that much|that amount)\b: |
     words: heal for $same means heal that much health
   \b(?P<which>different|random) targets\b: |

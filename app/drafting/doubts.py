@@ -1,0 +1,96 @@
+"""Cards that compile, but to something that their designer is unlikely to have meant, or may not have."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from ...compiler.model.program import Kind
+from ...dsl.words import add_s, with_article
+from .clues import Clues, printed
+from .fighting import number_on
+from .terms import Term, card_gap
+from .usual import timing_of, usual
+
+_SUBJECTLESS = (
+    r"(?:^|[:,.\]] |\b(?:and|then) )(heal|restore|regain|gain|lose|take)s? \d+(?: (\w+))?(?= ?(?:$|[.,]|and ))"
+)
+_ARRIVING = r"\b(played|play this|summoned|deployed|enters?|arrives?)\b"
+_LEAVING = r"\b(dies|destroyed|defeated|killed|slain)\b"
+
+
+def _whose_health(line: str, clues: Clues) -> bool:
+    """On a fighter, "heal 1" may be its own or its player's. "Life" is a player's, unless it heads a column."""
+    headings = {(x.settings.numbers or {}).get("health", "").lower() for x in clues.sources.tables}
+    found = re.search(_SUBJECTLESS, line)
+    if not found or (found[2] or "damage") not in ("damage", "dmg", "health", "hp", *headings):
+        return False
+    before = line[: found.start(1)]
+    if (found[1] in ("gain", "lose", "take") and not found[2]) or re.search(r"\b(you|it|this)\b[^,:]*and $", before):
+        return False
+    label = timing_of(re.split(r"[:\]]", before)[0].rpartition(". ")[2])
+    when = f"{label or before} ".lower()
+    is_own = not re.search(r"\b(an?|another|any)\b", when)
+    # One that has just come has nothing to heal, and one that has died has no health.
+    is_new = found[1] not in ("lose", "take") and (label == "..." or (is_own and re.search(_ARRIVING, when)))
+    return not (is_new or (is_own and re.search(_LEAVING, when)))
+
+
+def _whys(card: Kind, shared: list[str], clues: Clues) -> Iterator[str]:
+    text, cast = printed(card), clues.cast
+    yield from (why for pattern, why in usual()["doubts"].items() if re.search(pattern, text.lower(), re.MULTILINE))
+    # The libraries would leave a spell with a trigger or a cost in play, to work again and again.
+    if clues.is_spent(card) and clues.stays(card):
+        yield "say how long it stays in play"
+    named = (x for x in shared if re.search(rf"\b(an?|all|[Yy]our|[Oo]ther|each|per) {re.escape(x)}s?\b", text))
+    yield from (f"say which cards count as {with_article(each)}" for each in named)
+    if number_on(card, "health") and any(_whose_health(line, clues) for line in text.lower().splitlines()):
+        yield "say whether that is its own health or its player's"
+    if cast.unit and cast.unit not in card.ancestors:
+        numbers = rf"(/|({re.escape(cast.attack or 'power')}|power|health|hp)\b)"
+        bonus = rf"(?im)(^|: |\. )((give|grant|gain|get)s? )?[-+]\d+ ?{numbers}(?!.*\bto\b)"
+        if card.parents[0].lower() not in clues.compiled.words.conventions.hosts and re.search(bonus, text):
+            yield "say who has its bonus"
+        # A sword or a spell may have its number in the fighters' column, and nowhere in its text.
+        attack = number_on(card, cast.attack)
+        if (
+            attack
+            and not number_on(card, "health")
+            and len(re.findall(rf"\b{attack}\b", re.sub(r"(?m)^cost.*", "", text))) < 2
+        ):
+            yield f"say what its {cast.attack} does"
+
+
+def _enemies(clues: Clues) -> Iterator[Term]:
+    """Games differ on whether "all enemies" takes in the player, so both readings are tried."""
+    cast, enemy = clues.cast, clues.compiled.program.definitions.get("enemy")
+    if (
+        not cast.unit
+        or not enemy
+        or enemy.block.span.file not in clues.sources.libraries
+        or clues.is_printed("character")
+    ):
+        return
+    bare = ((s, at) for s, at in clues.uses("enemy") if not s.is_noun(at + 1))
+    aims = (s.follows(at, "damage to (?P<lead>all|each|every|a random)") for s, at in bare)
+    for lead in sorted({each["lead"] for each in aims if each}):
+        said, meant = f"{lead} {'enemies' if lead == 'all' else 'enemy'}", lead if "random" in lead else "each"
+        blocks = (
+            f"to deal {{N: number}} damage to {said}:\n    Deal N damage to {meant} exposed enemy.",
+            f"define {{side: {cast.player} or {cast.card}}} is exposed:",
+            f"    The side is {with_article(cast.card)} or the side is not sheltered.",
+            f"extend kind {cast.player}:\n    status sheltered",
+            f"rule Who counts as enemies [{add_s(cast.player)} too]",
+            f"rule Who counts as enemies [only {add_s(cast.card)}]:\n    Each {cast.player} is sheltered.",
+        )
+        yield Term(said, "text", "\n".join(blocks))
+
+
+def doubts(clues: Clues) -> Iterator[Term]:
+    # "An Ant" may be any card with that in its name, and not only what "a 1/1 Ant" makes.
+    made = (each.name for each in clues.compiled.program.kinds.values() if each.is_name)
+    shared = [x for x in made if any(x != each.name and x in each.name.split() for each in clues.cards)]
+    for card in (each for each in clues.cards if each.block.understood):
+        if not any("gap:" in line.text for line in card.block.lines) and (why := next(_whys(card, shared, clues), "")):
+            yield Term(card.name, "text", card_gap(card, why))
+    yield from _enemies(clues)

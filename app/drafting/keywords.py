@@ -1,0 +1,98 @@
+"""What a keyword does: as its reminder or the rulebook says, or else as nearly every game has it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from ...dsl.syntax import spell
+from .clues import Belief, Clues, Guess
+from .libraries import declaring, in_use, libraries_with
+from .phrasebook import filled
+from .terms import Term, declaration
+from .usual import is_usual, usual
+
+FIGHTING = ("combat", "battles")
+_STANDING = re.compile(r"when|if|at the|while|can|this (\w+ )?(can|has|takes|deals)|enem|the first|after|reduce", re.I)
+_OF_ITSELF = re.compile(r"(takes|deals|has) ", re.IGNORECASE)
+
+
+def _told_as(text: str, clues: Clues) -> dict[str, Any] | None:
+    """The usual meaning of which this is a whole wording."""
+    healths = (x.settings.numbers.get("health", "") for x in clues.sources.tables if x.settings.numbers)
+    nouns = filter(None, (clues.cast.unit, "card", *usual()["units"].split("|")))
+    unit = f"(?:{'|'.join(map(re.escape, nouns))})"
+    for pattern, plain in (
+        (r"[.!]$|,", ""),
+        (r"\bcan(['’]?t|not)\b", "can not"),
+        (r"\bit['’]s\b", "it is"),
+        (r"\bdmg\b", "damage"),
+        (rf"\b({'|'.join(('hp', 'life', *(re.escape(x.lower()) for x in healths if x[1:])))})\b", "health"),
+        (rf"\b(this( {unit})?|it)\b|~", "this"),
+        (rf"\b{unit}(s?)\b", r"unit\1"),
+    ):
+        text = re.sub(pattern, plain, text.lower().strip())
+    return next((each for each in usual()["keyword meanings"] if re.fullmatch(each.get("told", "$^"), text)), None)
+
+
+def fighting_library(clues: Clues) -> str:
+    """The one in use, or else the one whose sort of fight the cards' words suppose."""
+    if used := [each for each in in_use(clues.sources) if each in FIGHTING]:
+        return used[0]
+    texts = {s.line.text for s in clues.sentences}
+    told = (_told_as(x, clues) for text in texts for x in re.findall(r"[^().]*attack[^().]*", text.lower()))
+    if "taunt" in clues.spoken or any(each and each["names"] == "taunt" for each in told):
+        return "combat"
+    if any(is_usual("blocking keywords", word) for word in clues.spoken):
+        return "battles"
+    return next((each for each in declaring("attack", clues.sources, clues.spoken) if each in FIGHTING), "combat")
+
+
+def _meant(term: Term, entry: dict[str, Any], clues: Clues) -> Iterator[Term]:
+    """Nothing, if the game is not of the sort that the meaning needs, or its library has a sense for the word."""
+    library = fighting_library(clues) if "needs" in entry else ""
+    if not clues.sources.libraries or not clues.cast.unit or library not in entry.get("needs", "").split("|"):
+        return
+    own = libraries_with(rf"(?i)^keywords? (\w+, )*{re.escape(term.word)}\b")
+    is_taken = any(clues.is_printed(each) for each in entry.get("unless", "").split())
+    if fighting_library(clues) in own or is_taken or ("{N" in term.shape) != (" N " in entry["text"]):
+        return
+    reach = " or Reach" * any(s.is_capital(at) and not s.follows(at, "you") for s, at in clues.uses("reach"))
+    text, rules = (filled(entry.get(each, ""), clues, word=term.word, reach=reach) for each in ("text", "rules"))
+    keyword = Term(term.word, "keyword", text.strip(), term.shape)
+    blocks = [declaration(keyword, clues.cast), rules.strip(), f"use: {library}" * bool(library)]
+    yield Term(term.word, "text", "\n".join(filter(None, blocks))) if rules or library else keyword
+
+
+def _reminders(term: Term, clues: Clues) -> list[str]:
+    reminder = re.compile(rf"{re.escape(term.word)}(?: (\d+))?\.? ?\((.+?)\)", re.IGNORECASE)
+    found = (found for each, _ in clues.uses(term.word) if (found := reminder.search(each.line.text)))
+    return [re.sub(rf"\b{each[1]}\b", "N", each[2]) if each[1] else each[2] for each in found][:1]
+
+
+def meanings(term: Term, clues: Clues, belief: Belief) -> Iterator[Guess]:
+    """The likeliest first, and last a gap. What the game says of a word outweighs what other games mean by it."""
+    told = [*_reminders(term, clues), *filter(None, [re.sub(r"\bX\b", "N", clues.book.meaning(term.word))])]
+    found: list[Term] = []
+    for meaning in told:
+        if entry := _told_as(meaning, clues):
+            found += _meant(term, entry, clues)
+            continue
+        meaning = f"This {meaning[0].lower()}{meaning[1:]}" if _OF_ITSELF.match(meaning) else meaning
+        if _STANDING.match(meaning) and ("{N" in term.shape) == bool(re.search(r"\bN\b", meaning)):
+            found.append(Term(term.word, "keyword", meaning[0].upper() + meaning[1:], term.shape))
+    if not told and not clues.book.mentions(term.word):
+        usuals = (x for x in usual()["keyword meanings"] if re.fullmatch(x["names"], term.word.lower()))
+        found += (each for entry in usuals for each in _meant(term, entry, clues))
+    yield from (Guess(each, min(belief, Belief.LIKELY)) for each in found)
+    yield Guess(term, belief)
+
+
+def spelt_out(clues: Clues) -> Iterator[Term]:
+    """ "Can attack the turn it is played" is a keyword in all but name, and as it stands would change nothing."""
+    for s in (each for each in clues.sentences if "attack" in each.keys and clues.is_on_unit(each)):
+        said = spell(s.written).lower()
+        if (entry := _told_as(said, clues)) and (name := entry.get("spelt out")) and not clues.is_printed(name):
+            for term in _meant(Term(name, "keyword", "", name), entry, clues):
+                yield Term(said, "text", f"{term.meaning}\nwords: {said} means {name}")
