@@ -5,17 +5,21 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from ...compiler.model import ir
 from ...compiler.model.program import Kind
-from ...dsl.words import add_s, with_article
+from ...dsl.words import add_s, drop_s, with_article
 from .clues import Clues, printed
+from .counters import MAKING
 from .fighting import number_on
 from .terms import Term, card_gap
-from .usual import timing_of, usual
+from .usual import is_usual, timing_of, usual
 
 _SUBJECTLESS = (
     r"(?:^|[:,.\]] |\b(?:and|then) )(heal|restore|regain|gain|lose|take)s? \d+(?: (\w+))?(?= ?(?:$|[.,]|and ))"
 )
 _ARRIVING = r"\b(played|play this|summoned|deployed|enters?|arrives?)\b"
+_AT_WILL = r"(you (may|can) )?(pay|spend|discard|sacrifice|destroy|exhaust|tap)\b.* to |(deal|heal|restore|give|draw)s "
+_MADE = rf"(?im)(?:^|[:,.\]] |then |and |may ){MAKING} (?:an?|two|three|\d+) (\w+)(?: tokens?)?(?= ?(?:$|[.,]))"
 _LEAVING = r"\b(dies|destroyed|defeated|killed|slain)\b"
 
 
@@ -36,6 +40,26 @@ def _whose_health(line: str, clues: Clues) -> bool:
     return not (is_new or (is_own and re.search(_LEAVING, when)))
 
 
+def _untimed(card: Kind) -> list[str]:
+    """Its lines that the libraries would run once, as it is played."""
+    own = (x for x in card.parts if not x.labels and not x.text and x.cost is None and x.effect != ir.NOTHING)
+    return [each.about for each in own if not re.match("(?i)attach|enchant", each.about)]
+
+
+def _is_ability(card: Kind, clues: Clues) -> bool:
+    """On a card that stays, "Pay 1 to draw a card" may be for any time. So may any line, where others say "on play"."""
+    lines = _untimed(card)
+    if not lines or not (number_on(card, "health") or any(is_usual("lasting", each) for each in card.parents)):
+        return False
+    heads = (re.split(r"[:\]]", s.line.text)[0] for s in clues.sentences if clues.is_on_unit(s))
+    is_told = any(
+        timing_of(x) in ("...", "When this enters play, ...")
+        or re.match(rf"when (this \w* ?)?(is )?{_ARRIVING}", x.lower())
+        for x in heads
+    )
+    return is_told or any(re.match(_AT_WILL, each.lower()) for each in lines)
+
+
 def _whys(card: Kind, shared: list[str], clues: Clues) -> Iterator[str]:
     text, cast = printed(card), clues.cast
     yield from (why for pattern, why in usual()["doubts"].items() if re.search(pattern, text.lower(), re.MULTILINE))
@@ -44,6 +68,12 @@ def _whys(card: Kind, shared: list[str], clues: Clues) -> Iterator[str]:
         yield "say how long it stays in play"
     named = (x for x in shared if re.search(rf"\b(an?|all|[Yy]our|[Oo]ther|each|per) {re.escape(x)}s?\b", text))
     yield from (f"say which cards count as {with_article(each)}" for each in named)
+    if _is_ability(card, clues):
+        yield "say when its text happens"
+    # "Summon a Goblin" would be whichever card of that tribe the player liked.
+    for *_, noun in re.findall(_MADE, text):
+        kind = clues.compiled.program.kinds.get(drop_s(noun).lower())
+        yield from [f"say which {kind.name} it makes"] if kind and not kind.is_card and kind.type - {kind.id} else []
     if number_on(card, "health") and any(_whose_health(line, clues) for line in text.lower().splitlines()):
         yield "say whether that is its own health or its player's"
     if cast.unit and cast.unit not in card.ancestors:

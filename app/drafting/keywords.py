@@ -15,6 +15,10 @@ from .usual import is_usual, usual
 
 FIGHTING = ("combat", "battles")
 _STANDING = re.compile(r"when|if|at the|while|can|this (\w+ )?(can|has|takes|deals)|enem|the first|after|reduce", re.I)
+# These leave out whose health it is, or how long a bonus lasts.
+_LOOSE = re.compile(
+    r", (heal|restore|gain|lose|take) (that|N|\d)\w* ?(much|damage|health|hp|$|\.)|attacks.* gets? \+(?!.*turn)", re.I
+)
 _OF_ITSELF = re.compile(r"(takes|deals|has) ", re.IGNORECASE)
 
 
@@ -61,8 +65,12 @@ def _meant(term: Term, entry: dict[str, Any], clues: Clues) -> Iterator[Term]:
     reach = " or Reach" * any(s.is_capital(at) and not s.follows(at, "you") for s, at in clues.uses("reach"))
     text, rules = (filled(entry.get(each, ""), clues, word=term.word, reach=reach) for each in ("text", "rules"))
     keyword = Term(term.word, "keyword", text.strip(), term.shape)
-    blocks = [declaration(keyword, clues.cast), rules.strip(), f"use: {library}" * bool(library)]
-    yield Term(term.word, "text", "\n".join(filter(None, blocks))) if rules or library else keyword
+    blocks = [
+        declaration(keyword, clues.cast) if text else f"keyword {term.shape}",
+        rules.strip(),
+        f"use: {library}" * bool(library),
+    ]
+    yield Term(term.word, "text", "\n".join(filter(None, blocks))) if rules or library or not text else keyword
 
 
 def _reminders(term: Term, clues: Clues) -> list[str]:
@@ -80,6 +88,8 @@ def meanings(term: Term, clues: Clues, belief: Belief) -> Iterator[Guess]:
             found += _meant(term, entry, clues)
             continue
         meaning = f"This {meaning[0].lower()}{meaning[1:]}" if _OF_ITSELF.match(meaning) else meaning
+        if _LOOSE.search(meaning):
+            continue
         if _STANDING.match(meaning) and ("{N" in term.shape) == bool(re.search(r"\bN\b", meaning)):
             found.append(Term(term.word, "keyword", meaning[0].upper() + meaning[1:], term.shape))
     if not told and not clues.book.mentions(term.word):

@@ -48,6 +48,7 @@ doubts:
   \bsteal (an?|\d+) (random )?cards?(?= ?($|[.,]|from (your|an|the) opponent(?!['’]))): say where the card is taken from
   ^(counter|cancel|negate|deny|stop) (target|an?) : say when it can be played in answer to another
   \bwhen\b.*\b(it|this) (does|deals) \+?\d+ (more|extra|additional) (damage|dmg)(?!.*\b(turn|round|attack)\b): say how long that lasts
+  (\bwhen(ever)? (this( \w+)? (attacks|blocks|defends)|attacking|blocking)|\bon (attack|block))[,:] ((it|this) gets )?\+\d(?!.*\b(turn|round|until|permanent\w*|combat|battle|(this|that|the) attack)\b): say how long that bonus lasts
 
 # What a keyword does. `names` mean it in nearly every game. `told` is a whole reminder that says it, with "this" for the
 # card, "unit" for a fighter, "can not", no commas, and n for its number. It `needs` one of those libraries, brings its
@@ -112,6 +113,8 @@ keyword meanings:
     text: |
       This can't be attacked.
       Whenever this attacks, this loses $word.
+  - names: vanilla|no (abilit(y|ies)|effects?|text)
+    text: ""
   - names: hexproof
     text: This can't be targeted by opponents.
   - names: trample|overwhelm
@@ -296,9 +299,6 @@ phrases:
         your $home means your $player
   \(including (yours|your own|this|itself|you)\): |
     words: $said adds nothing
-  ^(?P<verb>sacrifice|sac|tribute) ?(?=:): |
-    words:
-        $verb: means $verb this:
   ^when(ever)? attacked\b: |
     words: $said means when this is attacked
   \bput (?P<many>$n) (?P<name>(?-i:[A-Z]\w+)) tokens? into play\b: |

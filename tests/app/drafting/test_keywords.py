@@ -23,6 +23,11 @@ Crab,Unit,0,1,3,Shell 1 (Takes 1 less dmg from everything.)
 Chief,Unit,0,1,1,Battlecry: Your other units get +1 dmg.
 Scout,Unit,0,1,1,"When summoned, you gain 2 life."
 Troll,Unit,0,1,4,"At the end of your turn, heal 1."
+Monk,Unit,0,1,4,Discard a card to draw a card.
+Lancer,Unit,0,1,4,"When this attacks, it gets +2 dmg."
+Bat,Unit,0,1,4,"Sip (When this deals damage, heal that much.)"
+Cow,Unit,0,1,4,Vanilla
+Call,Spell,0,,,Summon a unit.
 Storm,Spell,0,,,Deal 1 dmg to all enemies.
 Volley,Spell,0,,,Deal 1 dmg to all enemy units.
 Litter,Spell,0,,,Summon an Ox.
@@ -89,6 +94,8 @@ def asked(game, cards, *lines):
             "when: Ana plays Chief. Ana plays Hare. Destroy Chief.",
             "then: Ox's attack is 3. Hare's attack is 1.",
         ),
+        ("hand Cow", "when: Ana plays Cow.", "then: Cow is in play."),
+        ("hand Litter", "when: Ana plays Litter.", "then: Ana has 1 Ox in her play area."),
         ("hand Scout", "when: Ana plays Scout.", "then: Ana's health is 22."),
         ("hand Salve, ours Wall", "when: Wall takes 3 damage. Ana plays Salve.", "then: Wall's health is 4."),
         ("hand Net, theirs Ox", "when: Ana plays Net.", "refused: Ben attacks Ana with Ox."),
@@ -114,6 +121,10 @@ def test_whether_all_enemies_takes_in_the_player_is_tried_both_ways(duel):
         ("Leech", "", "Lifelink"),
         ("Boar", "Ana attacks Ben with Boar.", "Rush"),
         ("Troll", "", "its own health"),
+        ("Monk", "", "when its text"),
+        ("Lancer", "", "how long"),
+        ("Bat", "", "Sip"),
+        ("Call", "", "which unit"),
         ("Dart", "", "its attack"),
         ("Deny", "", "in answer"),
         ("Raise", "", "that health"),
