@@ -9,24 +9,26 @@ from math import inf
 from ...dsl.diagnostics import Diagnostic, Span
 from ...dsl.words import listed, with_article
 from ..core import nodes as c
-from ..core.book import Book, Part, Text
+from ..core.book import BORROWS, GRANTS, Book, Part, Text
 from ..model import ir
-from ..model.builtins import MOVE
+from ..model.builtins import MOVE, builtin
 from ..model.program import Block, Kind, Routine, Type
 from ..model.staying import stays, ways_to_play
 from ..model.trees import find
 from ..model.typesets import any_of, shared
-from .ceilings import ceilings
+from .actors import own_periods
+from .ceilings import at_rest, ceilings
+from .changes import Changes
 from .limits import Limits, is_of_the_rules
 from .possible import Blocked, Walker
-from .ranges import Reader, Things
+from .ranges import Deed, Env, Reader, Things, joined
 from .replaced import can_be_stopped, copies_of
 from .survey import Survey
 from .tally import AN_ACTION, UNCOUNTED, Steps, Tally, is_counted
 from .usage import Resource, Site
 
 CODE = "dead-text"
-_MOST_PASSES = 60
+_MOST_PASSES, _MOST_PLAYED = 60, 600
 _EASE = "Ease what it needs, or make that possible."
 
 
@@ -87,6 +89,9 @@ class Possibilities:
                 self.walker.call(routine, {})
         if not (survey.unread or survey.gaps):
             self._note_sure_modifiers()
+            self.limits.changes = Changes(self.book, (its[0] for its in self.texts.values()), self.limits.is_stored)
+            if survey.whole:
+                self.limits.own_periods = own_periods(self.program, vars(self.book)["survey"].nodes)
         if survey.unread or survey.gaps:
             self.limits.open()
             self.walker.resolved = self.program.things
@@ -194,9 +199,15 @@ class Possibilities:
                     tally.add(routine, routine)
         return tally if tally.is_small else None
 
+    def is_banned(self, cell: str) -> bool:
+        """Whether the rules let nothing be given a counter or status."""
+        attribute = self.program.attributes[cell]
+        giving = self.program.routines[builtin("gain" if attribute.sort == "counter" else "become", cell)]
+        return self.walker.unbanned(Deed(giving, {"subject": Things(attribute.holders, 1, 1)}))[0] is None
+
     def supply(self, cells: Sequence[str]) -> None:
         for name in cells:
-            for each in self.limits.ceilings.values():
+            for each in (*self.limits.ceilings.values(), *self.limits.at_rest):
                 each.pop(name, None)
             self.limits.change(name, self.program.attributes[name].holders, rises=True, falls=True)
         self.follow()
@@ -224,10 +235,11 @@ def dead_text(survey: Survey, book: Book, known: Sequence[Diagnostic]) -> Iterat
         offered = {x.topic for act in acts if (x := survey.program.routines[act.routine]).op in ("gain", "become")}
         possible.supply([name for name in ungiven if name not in offered])
         if tally := possible.tally():
-            mosts, possible = ceilings(possible.walker, tally), Possibilities(survey, book)
-            possible.limits.tally, possible.limits.ceilings = tally, mosts
+            first, possible = possible.walker, Possibilities(survey, book)
+            possible.limits.tally, possible.limits.at_rest = tally, at_rest(first)
+            possible.limits.ceilings = ceilings(first, tally, first.cuts)
     possible.supply(ungiven)
-    lacking = [name for name in tokens if not possible.limits.raised.get(name)]
+    lacking = [name for name in tokens if not possible.limits.raised.get(name) and not possible.is_banned(name)]
     if lacking and not possible.limits.is_open:
         possible.supply(lacking)
     if possible.walker.is_lost:
@@ -236,6 +248,12 @@ def dead_text(survey: Survey, book: Book, known: Sequence[Diagnostic]) -> Iterat
     yield from _circle(survey, circle) if circle else ()
     excused = {name for each in known if each.severity == "warning" and _accounts(each, survey) for name in each.rules}
     yield from _Report(possible, excused).findings()
+
+
+def _resolved_by(action: Routine) -> set[ir.Expr]:
+    named = [x for x in find(ir.Node, action.body) if isinstance(x, ir.Let | ir.Bind) and isinstance(x.value, ir.Parts)]
+    parts: dict[ir.Expr, ir.Expr] = {ir.Var(each.var): each.value for each in named}
+    return {parts.get(each.items, each.items) for each in find(ir.Resolve, action.body)}
 
 
 def _accounts(finding: Diagnostic, survey: Survey) -> bool:
@@ -284,10 +302,9 @@ class _Report:
             ):
                 if self._is_dead(partial(walker.run_part, part, kind.type)):
                     self._dead(kind.block, part.origin.span, walker.blocked[0])
+        self._as_played()
         for key, texts in possible.texts.items():
-            is_suspect = not texts[0].granted and self._is_dead(
-                partial(walker.run_text, texts[0], possible.types[key] or None)
-            )
+            is_suspect = self._is_dead(partial(walker.run_text, texts[0], possible.types[key] or None))
             for text in texts:
                 if text.kind and text.home == "play" and self.limits.live.isdisjoint(text.kind.type):
                     faults[text] = partial(self._never_live, text, text.kind)
@@ -313,6 +330,40 @@ class _Report:
                     self._dead(routine.block, routine.block.span, self.walker.blocked[0], "can never be done")
         for (code, message, hint, about), sites in self.found.items():
             yield self.survey.finding(code, message.replace("{}", self.survey.names(sites), 1), hint, sites, about)
+
+    def _as_played(self) -> None:
+        """A card's first line may need what the action that plays it has just ruled out, or used up."""
+        book, reported = self.possible.book, {site.block for sites in self.found.values() for site in sites}
+        cards = [*{kind: None for its in self.possible.parts.values() for _, kind in its if kind.is_card}]
+        is_as_printed = not self.limits.copies_text and book.index.keys().isdisjoint((GRANTS, BORROWS))
+        if len(cards) > _MOST_PLAYED or not (is_as_printed and self.limits.is_counting):
+            return
+        for card in (each for each in cards if each.block not in reported):
+            part = next((each for each in book.parts(card.id) if each.runs or each.has_cost), None)
+            if not part or part.has_cost or part not in book.parts(card.id)[-len(card.parts) :]:
+                continue
+            reads = any(isinstance(each, c.If | c.Try | c.Op) for each in c.walk(book.unit((part,)).body))
+            known = self._on_entry(card, part) if reads else None
+            if known and self._is_dead(partial(self.walker.run_part, part, card.type, known)):
+                why = self.walker.blocked[0]
+                self._dead(card.block, part.origin.span, why, "can never do anything once it has been played")
+
+    def _on_entry(self, card: Kind, part: Part) -> Env | None:
+        """What is known as its text starts, if only actions resolve it, each as the thing in one slot."""
+        walker, slots = self.walker, dict[Routine | None, str]()
+        labels = {label for each in find(ir.Part, part.origin) for label in each.labels}
+        for way in (each for each, types in walker.resolving.items() if card.id in types):
+            resolved = _resolved_by(way) if way and way.sort == "action" else set()
+            if resolved and all(isinstance(x, ir.Parts) and x.label and x.label not in labels for x in resolved):
+                continue
+            if not (way and (named := [x.name for x in way.roles if resolved == {ir.Var(x.name)} and not x.group])):
+                return None
+            slots[way] = named[0]
+        entries = walker.entries = list[Env]()
+        for (routine, tags), args in [each for each in walker.calls.items() if each[0][0] in slots]:
+            walker.run_routine(routine, tags, {**args, slots[routine]: Things(card.type, 1, 1)})
+        walker.entries = None
+        return joined(entries)
 
     def _is_dead(self, run: partial[None]) -> bool:
         self.walker.does, self.walker.blocked = False, []
@@ -354,18 +405,18 @@ class _Report:
 
     def _unpayable(self) -> None:
         idle = self.program.things - self.walker.resolved - self.limits.live
-        for types, _, routine, have in self.unpaid:
+        for types, cell, have in self.unpaid:
             for card in (self.program.kinds[each] for each in sorted(types & idle)):
                 if card.is_card:
                     most = f"the {float(have.high):g} that anyone can have"
-                    message = f"{{}} can never be paid for: it takes more {routine.topic} than {most}."
+                    message = f"{{}} can never be paid for: it takes more {cell} than {most}."
                     self._add(
                         card.block,
                         card.block.span,
                         CODE,
                         message,
                         "Lower the cost, raise the cap, or add a discount.",
-                        [routine.topic],
+                        [cell],
                     )
                     self.excused.add(card.name)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable
+from dataclasses import replace
 from functools import cache, reduce
 from math import inf
 from typing import Any, NamedTuple
@@ -13,6 +14,7 @@ from ..core.book import Book, Text
 from ..model import ir
 from ..model.program import GAME, Routine, Type
 from ..model.typesets import any_of, shared
+from .changes import Changes
 from .resources import widest_kinds
 from .tally import Tally
 
@@ -49,7 +51,7 @@ class Range(NamedTuple):
 Ceilings = dict[str, list[tuple[Type, float]]]
 YES, NO, EITHER = Range(1, 1), Range(0, 0), Range(0, 1)
 _NONE: Type = frozenset()
-_MOST_RISES = 4
+_MOST_RISES, _MOST_BANS = 4, 50
 
 
 def hull(one: Range, other: Range) -> Range:
@@ -103,10 +105,16 @@ class Limits:
         # What an earlier and looser look at the whole game has proved: how often things happen, and how high they get.
         self.tally: Tally | None = None
         self.ceilings: dict[Routine | None, Ceilings] = {None: {}}
+        # Those that hold once every "as soon as" rule has applied: of anything, and of what is still in play.
+        self.at_rest: tuple[Ceilings, Ceilings] = {}, {}
+        # With none, anything may change between two clauses.
+        self.changes: Changes | None = None
+        # Whether a period is always or never the actor's own as an action is taken.
+        self.own_periods: dict[str, bool] = {}
         # The types that can leave play.
         self.leaving: Type = _NONE
         self.copies_text = bool(vars(book)["survey"].nodes[ir.Imitate])
-        self.labelled = cache(self._labelled)
+        self.labelled, self.is_stored = cache(self._labelled), cache(self._is_stored)
         self._declared, self._bans = cache(self._declarations), cache(self._standing_bans)
         for zone in (each for each in self.zones if each.grid):
             self.hold(zone.name, zone.holds)
@@ -177,12 +185,20 @@ class Limits:
             return None
         return shared(x for x in self.program.things if any(label in part.labels for part in self.book.parts(x)))
 
+    def holders_of(self, types: Type) -> Type | None:
+        """Who can be the "you" of these things in play, if that is always someone who is in no zone."""
+        zones = [each for each in self.zones if (each.active or each.grid) and not each.holds.isdisjoint(types)]
+        holders = any_of(each.holders for each in zones)
+        is_plain = holders.isdisjoint(GAME) and holders.isdisjoint(self.zoned) and not any(x.grid for x in zones)
+        return holders if zones and is_plain and types <= self.zoned else None
+
     def is_always_in_play(self, types: Type) -> bool:
         return self.zoned.isdisjoint(types) and not self.book.survey.leaving & types  # type: ignore[attr-defined]
 
-    def is_stored(self, cell: str) -> bool:
+    def _is_stored(self, cell: str) -> bool:
         """Whether it changes only by events of its own."""
-        attribute = self.program.attributes[cell]
+        if (attribute := self.program.attributes.get(cell)) is None:
+            return False
         parts = (x for slot in attribute.slots.values() for x in (slot.base, slot.low, slot.high) if x)
         is_fixed = all(isinstance(each, ir.Const) for each in parts)
         return is_fixed and not attribute.members and ("modify", cell) not in self.book.index
@@ -263,6 +279,17 @@ class Limits:
     def of(self, cell: str, types: Type) -> Range:
         return reduce(hull, [its for its, _ in self._among(cell, types) if not its.is_empty] or [Range()])
 
+    def highs(self, cell: str, types: Type) -> list[tuple[Any, Type]]:
+        """Each most that it can be on some of the types, with those on which it can be no more."""
+        ranges = [(its.high, kinds & types) for its, kinds in self._among(cell, types) if not its.is_empty]
+        return [(top, any_of(x for high, x in ranges if high <= top)) for top in sorted({x for x, _ in ranges})]
+
+    def bound(self, cell: str, is_floor: bool) -> Any:
+        """The lowest floor or highest cap that is declared for it, or no end if one is not a plain number."""
+        bounds = (each.low if is_floor else each.high for each in self.book.all_bounds(cell))
+        values = [each.value if isinstance(each, c.Const) else -inf if is_floor else inf for each in bounds]
+        return min(values, default=-inf) if is_floor else max(values, default=inf)
+
     def having(self, cell: str, types: Type, wanted: Range) -> Type:
         """Those of the types on which it may be within the range."""
         barred = [kinds for its, kinds in self._among(cell, types) if its.within(wanted).is_empty]
@@ -272,14 +299,24 @@ class Limits:
         return [] if self.is_open else self._bans(routine)
 
     def _standing_bans(self, routine: Routine) -> list[tuple[Text, c.Hook]]:
-        """The "can't"s of rules that always hold, unless some "can" might beat them."""
+        """The "can't"s that always hold, of rules or of things about themselves, unless some "can" might beat them."""
         texts = self.book.index.get(("permit", routine.name), ())
         hooks = [(text, hook) for text in texts if isinstance(hook := self.book.standing(text), c.Hook)]
-        return [
+        hooks = [
             (text, hook)
             for text, hook in hooks * (not any(hook.allowed for _, hook in hooks))
-            if is_of_the_rules(text)
-            and isinstance(hook.conditions, c.Const)
-            and hook.pattern.minimum <= 1
-            and not hook.limit
+            if isinstance(hook.conditions, c.Const) and hook.pattern.minimum <= 1 and not hook.limit
         ]
+        own = [(text, ban) for text, hook in hooks if (ban := self._of_its_kind(text, hook))]
+        return [each for each in hooks if is_of_the_rules(each[0])] + own[:_MOST_BANS]
+
+    def _of_its_kind(self, text: Text, hook: c.Hook) -> c.Hook | None:
+        """A "this can't" as a rule about all such things that are in play."""
+        nodes = vars(self.book)["survey"].nodes
+        match hook.pattern.test:
+            case c.Op("within", (c.Read("#subject") as subject, c.Var("this"))) if text.kind and text.home == "play":
+                if not (self.copies_text or nodes[ir.Blank] or nodes[ir.Strip]):
+                    tests = c.Read("#is in play", (subject,)), c.Op("is a", (subject,), text.kind.type)
+                    if self.holders_of(text.kind.type):
+                        return replace(hook, pattern=replace(hook.pattern, test=c.Op("and", tests)))
+        return None

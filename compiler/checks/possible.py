@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from functools import cached_property
 from itertools import product
-from math import ceil, inf, prod
-from typing import Any
+from math import ceil, floor, inf, prod
+from typing import Any, NamedTuple
 
 from ...dsl.diagnostics import Span
 from ...dsl.words import listed
@@ -15,9 +16,10 @@ from ..core.primitives import ABILITIES, THIS_EVENT
 from ..lowering.clauses import needed_roles
 from ..model.builtins import CREATE, MOVE, builtin
 from ..model.program import GAME, NUMBER, Routine, Type
-from .limits import EITHER, NO, Limits, Peaks, Range
-from .ranges import SURE_TAGS, Deed, Env, Faces, Places, Reader, Things, either, joined, rounded
-from .replaced import copies_of, largest, preventer, redirects
+from .changes import BEARER, BESIDES, CURRENT, IN_PLAY, SIZE, Changed, together
+from .limits import EITHER, NO, YES, Limits, Peaks, Range
+from .ranges import NOBODY, SURE_TAGS, Deed, Env, Faces, Places, Reader, Rolled, Things, either, joined, rounded
+from .replaced import can_be_stopped, canceller, copies_of, exact_tags, largest, preventer, redirects
 from .tally import AN_ACTION, IN_ALL, TO_ONE, Steps
 
 # The engine's own writes that this knows to change no zone and no declared cell.
@@ -29,6 +31,12 @@ _BOOKKEEPING = ("use", "spend", "forget", "unaim", "square up")
 _HARMLESS_EVENTS = ("start", "end", "reveal", "shuffle", "choose", "win", "defeat", "link", "resolve")
 # Why some text does nothing, where, and the rules that forbid it if that is why.
 Blocked = tuple[str, Span, tuple[str, ...]]
+
+
+class _Gathered(NamedTuple):
+    """The events of one clause, before it is raised."""
+
+    changed: Changed
 
 
 class Walker(Reader):
@@ -46,8 +54,8 @@ class Walker(Reader):
         self.installed: set[c.Lasting] = set()
         self.resolved: Type = frozenset()
         self.supplied: set[str] = set()
-        # The types of thing for which some cost cannot be paid, and why.
-        self.unpaid: list[tuple[Type, str, Routine, Range]] = []
+        # The types of thing for which some cost cannot be paid, with its counter and how much there can be.
+        self.unpaid: list[tuple[Type, str, Range]] = []
         # Whether anything lets a cost be paid with what the payer does not have.
         self._borrows = False
         self._redirects = redirects(self.book)
@@ -61,7 +69,14 @@ class Walker(Reader):
         # How often in one game the text is run, and what one run of it can bring about.
         self._runs: float = inf
         self.steps: Steps = []
-        self.can_be_tallied, self.cuts = not self._redirects, False
+        self.can_be_tallied = not self._redirects
+        # The periods that some text cuts short.
+        self.cuts: set[str] = set()
+        # By action, what is known of its slots once it is paid for.
+        self._paid_with: dict[Routine, Env] = {}
+        # By routine, the types whose text it resolves; and while this is a list, the names at each such step.
+        self.resolving: dict[Routine | None, Type] = {}
+        self.entries: list[Env] | None = None
         # The events and actions that would happen if only the text that leads to them got through.
         self.awaited: set[Routine] = set()
         # By routine, the types that it can put where their text works.
@@ -70,6 +85,10 @@ class Walker(Reader):
         # The types for which a card's plain text is resolved.
         self._users: Type = frozenset()
         self._replaces = any(topic[0] == "replace" for topic in self.book.index)
+
+    @cached_property
+    def _exact_tags(self) -> frozenset[str]:
+        return exact_tags(self.book)
 
     @property
     def times(self) -> float:
@@ -91,7 +110,7 @@ class Walker(Reader):
             given[role.name] = Things(types) if role.group else Things(types, 1, 1)
         if self.limits.is_counting and routine.sort in ("event", "procedure") and routine.amount is not None:
             subject = None if routine.subject is None else given.get(routine.roles[routine.subject].name)
-            self._note_amount(routine, args.get(routine.roles[routine.amount].name), subject)
+            self._note_amount(routine, args.get(routine.roles[routine.amount].name), subject, tags)
         known = self.calls.get(key := (routine, tags & SURE_TAGS))
         self.calls[key] = given if known is None else {name: either(its, known[name]) for name, its in given.items()}
         self.limits.growth += self.calls[key] != known
@@ -100,8 +119,10 @@ class Walker(Reader):
         """Whether other text could step in, to change how much or how often."""
         return any((stage, name) in self.book.index for name in names for stage in ("replace", "before"))
 
-    def _note_amount(self, routine: Routine, amount: Any, subject: Things | None = None) -> None:
-        for key in (routine, *([(routine, subject.types)] if subject else ())):
+    def _note_amount(
+        self, routine: Routine, amount: Any, subject: Things | None = None, tags: frozenset[str] = frozenset()
+    ) -> None:
+        for key in (routine, *([(routine, subject.types, tags)] if subject else ())):
             self.limits.growth += self.limits.amounts.rises(key, largest(self, routine, amount))
 
     def run_routine(self, routine: Routine, tags: frozenset[str], args: Env) -> Env | None:
@@ -112,6 +133,10 @@ class Walker(Reader):
                 self.block(f"{listed(dict.fromkeys(rules))} {verb} it", routine.block.span, rules)  # type: ignore[union-attr]
                 return None
             args = _later(dict(self._less_banned_kinds(allowed).args)) or {}
+            if self.limits.own_periods and isinstance(actor := args.get(routine.roles[0].name), Things):
+                args[routine.roles[0].name] = actor._replace(
+                    facts={CURRENT + x: YES if is_own else NO for x, is_own in self.limits.own_periods.items()}
+                )
         elif routine.amount is not None and routine in self.limits.amounts:
             args = {**args, routine.roles[routine.amount].name: Range(high=self.limits.amounts[routine])}
         self._tags = tags if routine.sort == "procedure" else frozenset()
@@ -139,9 +164,9 @@ class Walker(Reader):
                 deed = deed._replace(args={**deed.args, name: its._replace(types=its.types - types)})
         return deed
 
-    def run_part(self, part: Part, this: Type) -> None:
+    def run_part(self, part: Part, this: Type, known: Env | None = None) -> None:
         you = Things(self._users, 1, 1) if self.limits.is_counting and self._users else self._anyone
-        env = {"this": Things(this, 1, 1), "you": you}
+        env = {"this": Things(this, 1, 1), "you": you, **(known or {})}
         # What cannot be paid for is not used, unless some text can have it for free.
         is_paid_for = part.has_cost and not self._may_be_free()
         if part.has_cost:
@@ -150,7 +175,32 @@ class Walker(Reader):
             if is_paid_for and paid is None:
                 return
         if part.runs:
-            self.run(self.book.unit((part,)).body, env)
+            self._run_at_rest(self.book.unit((part,)).body, env, True)
+
+    def _run_at_rest(self, body: c.Statement, env: Env, is_at_rest: bool) -> None:
+        outer, self.is_at_rest = self.is_at_rest, is_at_rest
+        self.run(body, env)
+        self.is_at_rest = outer
+
+    def _kept(self, env: Env | None, changed: Changed) -> Env | None:
+        """With only what such changes cannot have undone."""
+        if (changes := self.limits.changes) is None or changed is None:
+            return _later(env)
+
+        def kept(things: Things) -> Things:
+            can_move = not things.types.isdisjoint(self.limits.zoned)
+            return (
+                things.faded._replace(facts=changes.kept(things.facts, changed, can_move))
+                if things.facts
+                else things.faded
+            )
+
+        return _later(env, kept)
+
+    def _unseen(self) -> Changed:
+        """What can change before the next clause of an action, or a trigger on it, if nothing else is left waiting."""
+        changes = self.limits.changes
+        return changes.unseen if changes and changes.is_prompt and not self._redirects else None
 
     def _may_be_free(self) -> bool:
         return any(tags for _, tags in self.calls) or any(topic[0] == "pay" for topic in self.book.index)
@@ -172,10 +222,7 @@ class Walker(Reader):
 
     def _run_standing(self, text: Text, this: Type | None) -> None:
         node, self.reason = self.book.standing(text), ""
-        env = self.narrowed(
-            node.conditions, {"this": Things(this, 1, 1), "you": self._anyone} if this else {"": None}, True
-        )
-        if env is None:
+        if (env := self.narrowed(node.conditions, self._names_of(text, this), True)) is None:
             self.block(self.reason, text.span)
         elif isinstance(node, c.Modify):
             self._modify(node, env, copies_of(text, self.limits, this))
@@ -183,7 +230,18 @@ class Walker(Reader):
             self.block(self.reason, text.span)
         else:
             self.does |= isinstance(node, c.Hook) and node.stage == "permit"
-            self.run(node.body, env)
+            self._run_at_rest(node.body, env, isinstance(node, c.Hook) and node.stage in ("before", "after"))
+
+    def _names_of(self, text: Text, this: Type | None) -> Env:
+        if not this:
+            return {"": None, "you": self._anyone} if text.lasting or text.granted else {"": None}
+        holders = self.limits.holders_of(this) if text.home == "play" else None
+        # A thing that has just left play may still hear of that.
+        node = self.book.standing(text)
+        is_there = holders and (not isinstance(node, c.Hook) or self._until_run(node) is not None)
+        you = Things(holders, 1, 1) if holders else self._anyone
+        facts = dict.fromkeys([BEARER] * bool(is_there) + [IN_PLAY] * bool(holders), YES)
+        return {"this": Things(this, 1, 1, facts), "you": you}
 
     def _watched(self, node: c.Watch, env: Env) -> Env | None:
         for bind in node.binds:
@@ -200,7 +258,9 @@ class Walker(Reader):
             self.reason = Range(0, most).short_of(Range(nth.count), f"of them in one {nth.period}")
             return None
         for routine in (self.program.routines[name] for name in sorted(pattern.routines)):
-            if routine.op in ("gain", "become") and not self.limits.raised.get(routine.topic):
+            # It may be this very ban that leaves nothing to give any.
+            is_tried = (node.stage == "permit" or pattern.attempts) and self.limits.standing_bans(routine)
+            if routine.op in ("gain", "become") and not (self.limits.raised.get(routine.topic) or is_tried):
                 self.reason = f"nothing gives any {routine.topic}"
                 continue
             has_happened = node.stage in ("before", "after") and not pattern.attempts
@@ -208,6 +268,8 @@ class Walker(Reader):
                 self.reason = f"it waits for '{routine.name}', and nothing that would cause that can happen"
                 continue
             deed = heard(self, routine, pattern)
+            if deed and has_happened and routine in self._paid_with:
+                deed = self._as_paid_for(deed, node.stage)
             if deed and has_happened and routine.op in ("gain", "become") and self.limits.is_counting:
                 given = deed.args["subject"].types & self.limits.raised[routine.topic]
                 deed = deed._replace(args={**deed.args, "subject": Things(given, 1, 1)})
@@ -225,13 +287,34 @@ class Walker(Reader):
             deed = deed and deed._replace(has_happened=node.stage == "after" and not pattern.attempts)
             fitting = self.narrowed(pattern.test, {**env, pattern.var: deed}, True)
             found.append(None if fitting and has_happened and self._is_banned(fitting[pattern.var]) else fitting)
-        return _later(joined(found)) if pattern.routines else env
+        return self._kept(joined(found), self._until_run(node)) if pattern.routines else env
+
+    def _as_paid_for(self, deed: Deed, stage: str) -> Deed:
+        """An action that is heard has met its requirements."""
+        args = dict(deed.args)
+        for name, its in self._paid_with[deed.routine].items():
+            if name in args and isinstance(its, Things) and not its.is_empty:
+                types = its.types if self.limits.is_counting and not self._redirects else args[name].types
+                args[name] = Things(types, 1, 1, its.facts if stage == "before" else {})
+        return deed._replace(args=args)
+
+    def _until_run(self, hook: c.Hook) -> Changed:
+        """What can change between a trigger's hearing of something and its running."""
+        changes, routines = self.limits.changes, [self.program.routines[name] for name in hook.pattern.routines]
+        if hook.stage == "before" and all(each.sort == "action" for each in routines):
+            return self._unseen()
+        is_edge = hook.stage == "after" and not routines[1:] and changes and changes.is_edge(routines[0])
+        return changes.at_edge(routines[0].op) if changes and is_edge and changes.is_prompt else None
 
     def _is_banned(self, deed: Any) -> bool:
-        """Of an event as it is heard, if nothing that a ban looks at can have changed on the way."""
+        """Or replaced. Of an event as it is heard, if nothing that a ban looks at can have changed on the way."""
         if not ((tally := self.limits.tally) and isinstance(deed, Deed)):
             return False
+        deed = _each_thing(
+            deed, lambda x: x._replace(facts={k: its for k, its in x.facts.items() if k[0] != "#" or k == IN_PLAY})
+        )
         cells = {cell for each in deed.args.values() if isinstance(each, Things) for cell in each.facts}
+        cells.discard(IN_PLAY)
         changes = [each for each in self.program.routines.values() if each.topic in cells]
         is_steady = all(self.limits.is_stored(cell) for cell in cells) and not tally.most(changes, deed.routine)
         # What happens in the same clause could change it too.
@@ -240,6 +323,9 @@ class Walker(Reader):
         )
         if allowed is None:
             self.reason = f"what it waits for is forbidden by {listed(dict.fromkeys(rules))}"
+        elif rule := canceller(self, _each_thing(deed, lambda each: each.faded)):
+            self.reason = f"what it waits for is always replaced by {rule}"
+            return True
         return allowed is None
 
     def _as_raised(self, deed: Deed, hook: c.Hook) -> Iterator[Deed]:
@@ -254,7 +340,8 @@ class Walker(Reader):
         for key in sorts or [routine]:
             most = Range(high=amounts.get(key, inf)) if hook.pattern.by == "event" else None
             whose = {subject: Things(key[1], 1, 1)} if isinstance(key, tuple) else {}
-            yield deed._replace(args={**args, **whose, "#amount": most})
+            tags = key[2] & self._exact_tags if isinstance(key, tuple) else None
+            yield deed._replace(args={**args, **whose, "#amount": most}, tags=tags, sure_tags=self._exact_tags)
 
     def _modify(self, node: c.Modify, env: Env, copies: float) -> None:
         attribute = self.program.attributes.get(node.cell)
@@ -272,7 +359,11 @@ class Walker(Reader):
             return
         if attribute and node.op == "+" and self._is_nothing(node.value, inner, node.span):
             return
-        self.does, covered = True, inner[node.var].types if isinstance(inner.get(node.var), Things) else holders
+        covered = inner[node.var].types if isinstance(inner.get(node.var), Things) else holders
+        if attribute and node.op == "+" and self._is_stuck(node.cell, covered, self.number(node.value, inner)):
+            self.block(f"the {node.cell} of all that it covers is always as low as it can be", node.span)
+            return
+        self.does = True
         is_self = (
             isinstance(node.covers, c.Op) and node.covers.op == "within" and isinstance(node.covers.operands[1], c.Var)
         )
@@ -288,6 +379,12 @@ class Walker(Reader):
             self.supplied.add(node.cell)
         for part in node.parts:
             self.run_part(part, covered)
+
+    def _is_stuck(self, cell: str, types: Type, by: Range) -> bool:
+        """Whether a number that is to be lowered is always at its floor."""
+        if self.program.attributes[cell].sort != "number" or not types.isdisjoint(self.limits.raised.get(cell, ())):
+            return False
+        return bool(by.high < 0 and self.limits.of(cell, types).high <= self.limits.bound(cell, is_floor=True))
 
     def _is_nothing(self, amount: c.Expr, env: Env, span: Span) -> bool:
         """Of an amount that is worked out. A printed 0 is plain for all to see."""
@@ -310,7 +407,7 @@ class Walker(Reader):
                     env = after
             case c.Let(var, value):
                 self._after = env = dict(env)
-                found = self.value(value, env)
+                found = self.value(value, env) or self._gathered(value, env)
                 return self._after and {**self._after, var: found}
             case c.If(test, then, otherwise):
                 self.reason = ""
@@ -340,6 +437,11 @@ class Walker(Reader):
                 self._repeat(things.most if things else inf, body, {**env, var: member}, name)
             case c.Choose(var, c.Offer(options=rolled, style="dice")):
                 return {**env, var: faces if isinstance(faces := self.value(rolled, env), Faces) else None}
+            case c.Choose(var, c.Offer("chance", _, c.Read("#cited", (c.Const(faces),)), _, c.Expr() as dice)):
+                is_of_symbols = all(type(each) is tuple for each in faces)
+                return {**env, var: Rolled(faces, self.number(dice, env).high) if is_of_symbols else None}
+            case c.Choose(var, c.Offer(options=c.Const(), style="shares") as offer) if self._is_strict:
+                return (after := self._shared_out(offer, env)) and {**after, var: None}
             case c.Choose(var, c.Offer(options=pool, style="shares")):
                 return {**env, var: (shared := self.things(pool, env)) and Things(shared.types, why=shared.why)}
             case c.Choose(var, offer):
@@ -351,24 +453,30 @@ class Walker(Reader):
                 self._after = env = dict(env)
                 self.value(events, env)
                 self._gained.clear()
-                return _later(self._after and {**self._after, result or "": None})
+                return self._raised(node, self._after and {**self._after, result or "": None})
             case c.Try(body, _, _, done):
                 outer, did, self._is_strict = self._is_strict, self.does, True
+                was_at_rest, self.is_at_rest = self.is_at_rest, False
                 after = self.run(body, env)
+                self.is_at_rest = was_at_rest
                 self._is_strict, self.does = outer, self.does if after is not None else did
                 return after and {**after, done or "": EITHER}
             case c.Within(_, body):
-                return _loosened(self.run(body, env) or env, node)
+                return _loosened(_later(self.run(body, env) or env) or {}, node)
             case c.Call(sort, target, args):
                 things = self.things(target, env) if sort != "unit" else Things(frozenset())
                 self._resolve(things.types if things else self.program.things)
                 if sort != "unit":
                     things = things or Things(self.program.things)
+                    self.resolving[self._routine] = self.resolving.get(self._routine, frozenset()) | things.types
                     self.steps.append((things.types, self._passes() * max(1, things.most)))
                     you = self.things(args.get("you", c.NOBODY), env)
                     users = (you if you and you.least == you.most == 1 else self._anyone).types
                     self.limits.growth += not users <= self._users
                     self._users |= users
+                    if self.entries is not None and sort == "text":
+                        is_one = you and you.least == you.most == 1
+                        self.entries.append(self._kept({"you": you} if is_one else {}, self._unseen()) or {})
                 return _later(env)
             case c.Install(lasting):
                 self._install(lasting)
@@ -382,12 +490,69 @@ class Walker(Reader):
                 [self.value(each, env) for each in operands]
                 return _later(env)
             case c.Stop(status):
-                self.cuts |= status == "cut"
+                self.cuts.update([node.reason] * (status == "cut"))
                 self.does |= status not in ("refused", "unmet", "situation")
                 return None
             case _:
                 self.is_lost = True
         return env
+
+    def _gathered(self, node: c.Expr, env: Env) -> _Gathered | None:
+        match node:
+            case c.Op("concatenate", (c.Var(name), c.Propose() as event)) if self.limits.changes:
+                before = _Gathered(frozenset()) if env.get(name) is NOBODY else env.get(name)
+                if isinstance(before, _Gathered):
+                    return _Gathered(together((before.changed, self.limits.changes.by_event(event))))
+        return None
+
+    def _raised(self, node: c.Raise, env: Env | None) -> Env | None:
+        """What is still known after a clause. That of an action as it is heard is kept for the triggers on it."""
+        changes, action = self.limits.changes, self._routine
+        if not (env and changes and (self._is_strict or any(getattr(x, "facts", None) for x in _things_in(env)))):
+            env = _later(env)
+        elif isinstance(node.events, c.Propose) and not node.stage:
+            left = self._moved_out(node.events, env) or (self._left(node.events, env) if self._is_strict else None)
+            env = self._kept(env, changes.by_event(node.events))
+            if env and left:
+                name, cell, most = left
+                facts = changes.kept(
+                    {cell: Range(high=most)}, changes.unseen, bool(env[name].types & self.limits.zoned)
+                )
+                env[name] = env[name]._replace(facts={**env[name].facts, **facts})
+        elif not node.stage and isinstance(events := env.get(getattr(node.events, "name", "")), _Gathered):
+            env = self._kept(env, events.changed)
+        else:
+            env = self._kept(env, self._unseen() if _is_heard(node) else None)
+        if env and action and _is_heard(node) and node.stage == "before":
+            slots, known = {each.name: env.get(each.name) for each in action.roles}, self._paid_with.get(action)
+            self._paid_with[action] = joined([known, slots]) or {}
+            self.limits.growth += self._paid_with[action] != known
+        return env
+
+    def _left(self, payment: c.Propose, env: Env) -> tuple[str, str, Any] | None:
+        """The payer's name, the counter that a cost takes, and the most of it that can be left."""
+        routine, payer = payment.routine, payment.args.get("subject")
+        if routine.op != "lose" or not isinstance(payer, c.Var) or self._borrows or self._is_altered(routine.name):
+            return None
+        things, amount = env.get(payer.name), self.number(payment.args["amount"], env)
+        if not (isinstance(things, Things) and things.least == things.most == 1 and amount.low > 0):
+            return None
+        return payer.name, routine.topic, self._held_by(routine.topic, things).high - rounded(floor, amount.low)
+
+    def _moved_out(self, move: c.Propose, env: Env) -> tuple[str, str, Any] | None:
+        """The holder's name, the size of the zone that a thing is sure to leave, and the most that this can then be."""
+        match move.args:
+            case {"subject": c.Var(thing), "to": c.Read("#zone", _, to)} if move.routine.name == MOVE:
+                types = getattr(env.get(thing), "types", self.program.things)
+                has_room = all(not each.capacity and types <= each.holds for each in self.program.zones[to])
+                for name, its in env.items() if has_room and not can_be_stopped(self.book, move.routine) else ():
+                    for fact, size in its.facts.items() if isinstance(its, Things) else ():
+                        if fact.startswith(f"{BESIDES}{thing}:") and (zone := fact.partition(":")[2]) != to:
+                            return name, SIZE + zone, size.high
+        return None
+
+    def _held_by(self, cell: str, things: Things) -> Range:
+        return self.limits.of(cell, things.types).within(things.facts.get(cell, Range()))
 
     def _repeat(self, passes: float, body: c.Statement, env: Env, var: str = "") -> None:
         loops, self.loops = self.loops, (*self.loops, (passes, var))
@@ -445,6 +610,10 @@ class Walker(Reader):
             self.does |= not self._is_nothing(node.args[amount], env, node.span)
         elif routine.op in ("lose", "stop") and self._has_none(routine, args["subject"]):
             self.block(f"it takes {routine.topic} from what never has that", node.span)
+        elif (
+            routine.op in ("lose", "stop", "gain", "become") and not node.held and self._is_so(routine, args["subject"])
+        ):
+            self.block(f"it changes {routine.topic} only where that can go no further", node.span)
         else:
             self.does = True
         if self.limits.is_counting:
@@ -467,6 +636,15 @@ class Walker(Reader):
         floors = (getattr(each.low, "value", -1) for each in self.book.all_bounds(routine.topic) if sort == "counter")
         return is_judged and self.limits.of(routine.topic, things.types) == NO and all(each >= 0 for each in floors)
 
+    def _is_so(self, routine: Routine, things: Things) -> bool:
+        """Whether the text has itself tested that there is nothing to take, or no room to give."""
+        cell, is_taken = routine.topic, routine.op in ("lose", "stop")
+        if cell not in things.facts or self._is_strict or self._is_altered(routine.name):
+            return False
+        is_status = self.program.attributes[cell].sort == "status"
+        end, known = int(not is_taken) if is_status else self.limits.bound(cell, is_taken), things.facts[cell]
+        return self.limits.is_stored(cell) and bool(known.high <= end if is_taken else known.low >= end)
+
     def _tally(self, node: c.Propose, events: float, amount: Any) -> None:
         routines = [node.routine]
         if node.routine.op == "set":
@@ -482,21 +660,39 @@ class Walker(Reader):
 
     def _can_pay(self, node: c.Propose, args: Env, env: Env) -> bool:
         routine, amount = node.routine, node.args["amount"]
-        have = self.limits.of(routine.topic, args["subject"].types)
+        have = self._held_by(routine.topic, args["subject"])
         is_counter = self.program.attributes[routine.topic].sort == "counter"
         floors = [x.low for x in self.book.all_bounds(routine.topic)]
         floor = min(x.value if isinstance(x, c.Const) else Range().low if x or is_counter else 0 for x in floors)
         if self._borrows or ("replace", routine.name) in self.book.index:
             return True
+        after = self._afforded(amount, routine.topic, have, floor, env, node.span)
+        if after is not None and self._after is not None:
+            self._after = {**self._after, **{x: its for x, its in after.items() if isinstance(its, Things)}}
+        return after is not None
+
+    def _shared_out(self, offer: c.Offer, env: Env) -> Env | None:
+        """A cost that any of several counters can pay, each as far as it goes."""
+        nodes, cells = c.walk(offer.limits), vars(offer.options)["value"]
+        held = [each for each in nodes if isinstance(each, c.Read)]
+        is_plain = all(each.op in ("natural", "within") for each in nodes if isinstance(each, c.Op))
+        is_plain &= sorted(each.cell for each in held) == sorted(map(str, cells)) and bool(held)
+        if not is_plain or self._borrows or any(self._is_altered(builtin("lose", each)) for each in cells):
+            return env
+        families = [name for name, each in self.program.attributes.items() if {*each.members} == {*cells}]
+        have = Range(0, sum(max(0, self.number(each, env).high) for each in held))
+        for family in families:
+            have = have.within(Range(high=self.number(c.Read(family, held[0].operands), env).high))
+        return self._afforded(offer.least, next(iter(families), listed(cells)), have, 0, env, offer.span)
+
+    def _afforded(self, amount: c.Expr, cell: str, have: Range, floor: Any, env: Env, span: Span) -> Env | None:
         after = self.kept_within(amount, Range(high=have.high - floor), env)
         for name, its in env.items():
             if isinstance(its, Things) and (lost := its.types - (after[name].types if after else frozenset())):
-                self.unpaid += [(lost, name, routine, have)] * (name in c.names_needed(amount))
+                self.unpaid += [(lost, cell, have)] * (name in c.names_needed(amount))
         if after is None:
-            self._refused(have.short_of(Range(self.number(amount, env).low + floor), routine.topic), node.span)
-        elif self._after is not None:
-            self._after = {**self._after, **{x: its for x, its in after.items() if isinstance(its, Things)}}
-        return after is not None
+            self._refused(have.short_of(Range(self.number(amount, env).low + floor), cell), span)
+        return after
 
     def _builtin(self, node: c.Propose, args: Env, env: Env) -> None:
         routine, limits, op = node.routine, self.limits, node.routine.op
@@ -568,6 +764,10 @@ class Walker(Reader):
 
 def heard(reader: Reader, routine: Routine, pattern: c.Pattern) -> Deed | None:
     """Any event of a routine, as a pattern is given it."""
+    whose = reader.program.periods.get(routine.topic) if routine.op in ("start", "end") else None
+    if whose and whose.isdisjoint(GAME) and pattern.by == "event" and (changes := reader.limits.changes):
+        facts = {CURRENT + routine.topic: YES} if changes.is_edge(routine) else {}
+        return Deed(routine, {"subject": Things(whose, 1, 1, facts)}) if facts else None
     things = (x for x in routine.roles if x.type != NUMBER and x.type <= reader.program.things and not x.group)
     is_one = pattern.by != "batch" and routine.op not in ("start", "end", "choose")
     return (
@@ -577,15 +777,24 @@ def heard(reader: Reader, routine: Routine, pattern: c.Pattern) -> Deed | None:
     )
 
 
-def _later(env: Env | None) -> Env | None:
-    """Once anything has happened, only the types of things are still known."""
+def _each_thing(value: Any, change: Callable[[Things], Things]) -> Any:
+    if isinstance(value, Deed):
+        return value._replace(args={name: _each_thing(its, change) for name, its in value.args.items()})
+    return change(value) if isinstance(value, Things) else value
 
-    def faded(value: Any) -> Any:
-        if isinstance(value, Deed):
-            return value._replace(args={name: faded(its) for name, its in value.args.items()})
-        return value.faded if isinstance(value, Things) else value
 
-    return None if env is None else {"": None, **{name: faded(its) for name, its in env.items()}}
+def _things_in(env: Env) -> Iterator[Any]:
+    return (x for each in env.values() for x in (each.args.values() if isinstance(each, Deed) else (each,)))
+
+
+def _later(env: Env | None, kept: Callable[[Things], Things] = lambda things: things.faded) -> Env | None:
+    """Once anything may have happened, only the types of things are still known."""
+    return None if env is None else {"": None, **{name: _each_thing(its, kept) for name, its in env.items()}}
+
+
+def _is_heard(node: c.Raise) -> bool:
+    """Whether it only tells other text of the action that is under way."""
+    return node.stage in ("pay", "respond", "before") and getattr(node.events, "name", "") == THIS_EVENT
 
 
 def _loosened(env: Env, node: c.Statement) -> Env:

@@ -14,6 +14,7 @@ from ..core import nodes as c
 from ..model.builtins import FREE_OF_COST, FROM_ELSEWHERE
 from ..model.program import GAME, THE_GAME, Routine, Type
 from ..model.typesets import any_of
+from .changes import BEARER, BESIDES, CURRENT, IN_PLAY, SIZE
 from .limits import EITHER, NO, YES, Limits, Range, hull
 from .tally import IN_ALL, is_counted
 
@@ -58,6 +59,15 @@ class Deed(NamedTuple):
     args: Mapping[str, Any]
     tags: frozenset[str] | None = None
     has_happened: bool = False
+    # The tags that it is known to lack, unless they are among its `tags`.
+    sure_tags: frozenset[str] = SURE_TAGS
+
+
+class Rolled(NamedTuple):
+    """At `most` so many of these faces of a die."""
+
+    faces: tuple[Any, ...]
+    most: float
 
 
 class Faces(NamedTuple):
@@ -80,7 +90,7 @@ class Same(NamedTuple):
 
 
 Env = dict[str, Any]
-NOBODY = Things(frozenset(), most=0)
+NOBODY, _GAME = Things(frozenset(), most=0), Things(GAME, 1, 1)
 
 
 def either(one: Any, other: Any) -> Any:
@@ -94,7 +104,8 @@ def either(one: Any, other: Any) -> Any:
         facts = {name: hull(its, other.facts[name]) for name, its in one.facts.items() if name in other.facts}
         return Things(one.types | other.types, min(one.least, other.least), max(one.most, other.most), facts)
     if isinstance(one, Deed) and isinstance(other, Deed) and one.routine is other.routine:
-        return one._replace(args={name: either(its, other.args.get(name)) for name, its in one.args.items()})
+        args = {name: either(its, other.args.get(name)) for name, its in one.args.items()}
+        return one._replace(args=args, tags=one.tags if one.tags == other.tags else None)
     return Places(one.zones | other.zones) if isinstance(one, Places) and isinstance(other, Places) else None
 
 
@@ -113,6 +124,8 @@ class Reader:
         self.reason, self._depth = "", 0
         # The start of a period, while text that waits only for that is read.
         self.edge: Routine | None = None
+        # Whether every "as soon as" rule has had its turn, as between the clauses of a trigger or a card.
+        self.is_at_rest = False
         # The loops around what is being read: how many passes each has, and its name for each pass's own thing.
         self.loops: tuple[tuple[float, str], ...] = ()
         limits.evaluate = lambda node, kinds: self.number(node, {"this": Things(kinds, 1, 1)})
@@ -129,7 +142,7 @@ class Reader:
     def value(self, node: c.Expr, env: Env) -> Any:
         match node:
             case c.Const(tuple() as items):
-                return Things(GAME, 1, 1) if items == (THE_GAME,) else None if items else NOBODY
+                return env.get(THE_GAME, _GAME) if items == (THE_GAME,) else None if items else NOBODY
             case c.Const(number):
                 return Range(number, number) if hasattr(number, "denominator") else None
             case c.Var(name):
@@ -154,15 +167,16 @@ class Reader:
                 return EITHER if can == cannot else YES if can else NO
             case c.Op(op, operands, key):
                 found = self._operated(op, [self.value(each, env) for each in operands], key)
-                return self._counted(operands[0], found) if op == "of type" else found
+                return self._with_bearer(node, self._counted(operands[0], found), env) if op == "of type" else found
             case c.Read():
-                return self._counted(node, self._read(node, env))
+                return self._with_bearer(node, self._counted(node, self._read(node, env)), env)
             case c.Select(items, var, test) if (found := self.things(items, env)) and not found.is_empty:
                 passing = self.narrowed(test, {**env, var: found.one}, True)
                 kept = passing[var] if passing else NOBODY._replace(why=self.reason)
                 if not isinstance(kept, Things):
                     return None
-                return self._counted(items, kept._replace(least=0, most=min(found.most, kept.most and inf)))
+                most = min(found.most - self._leaves_one_out(node, env), kept.most and inf)
+                return self._with_bearer(node, self._counted(items, kept._replace(least=0, most=most)), env)
             case c.Select(items) | c.Fold("most" | "least", items) | c.Open(c.Offer(options=items, style="things")):
                 found = self.value(items, env)
                 return found._replace(least=0) if isinstance(found, Things) else found if type(found) is Past else None
@@ -189,6 +203,44 @@ class Reader:
         if isinstance(source, c.Read) and source.cell in _GROUPS and isinstance(found, Things) and found.types:
             return found._replace(most=min(found.most, self.limits.population(found.types)), is_distinct=True)
         return found
+
+    def _has_bearer(self, node: c.Expr, this: Things, env: Env) -> bool:
+        """Whether the thing whose text this is must be among the items."""
+        match node:
+            case c.Read("#things in play", _, types):
+                return this.types <= types  # type: ignore[no-any-return]
+            case c.Read("#contents", (c.Read("#zone", (c.Var("you"),), zone),)):
+                homes = {x.name for x in self.limits.zones if x.active and not x.holds.isdisjoint(this.types)}
+                return homes == {zone}
+            case c.Op("of type", (inner,), types):
+                return this.types <= types and self._has_bearer(inner, this, env)
+            case c.Select(inner, var, test) if self._has_bearer(inner, this, env):
+                reason, failing = self.reason, self.narrowed(test, {**env, var: this}, False)
+                self.reason = reason
+                return failing is None
+        return False
+
+    def _with_bearer(self, node: c.Expr, found: Any, env: Env) -> Any:
+        """It counts toward what it is among, and takes up room that nothing else can have."""
+        if not (isinstance(found, Things) and isinstance(this := env.get("this"), Things) and BEARER in this.facts):
+            return found
+        if self._has_bearer(node, this, env):
+            return found._replace(least=max(1, found.least))
+        inner = node.items if isinstance(node, c.Select) else node.operands[0] if isinstance(node, c.Op) else None
+        if inner and found.types.isdisjoint(this.types) and self._has_bearer(inner, this, env):
+            return found._replace(most=max(0, min(found.most, (self.things(inner, env) or found).most - 1)))
+        return found
+
+    def _leaves_one_out(self, node: c.Select, env: Env) -> bool:
+        """Whether it is of all the things of some kind but a certain one."""
+        match node:
+            case c.Select(
+                c.Read("#things in play", _, types), var, c.Op("not", (c.Op("within", (c.Var(same), other)),))
+            ):
+                one = self.things(other, env) if var == same else None
+                is_among = one and one.least and not one.is_empty and one.types <= types
+                return bool(is_among and self.limits.is_always_in_play(types))
+        return False
 
     def _arguments(self, args: Mapping[str, c.Expr], env: Env) -> Env:
         return {name: self.value(each, env) for name, each in args.items()}
@@ -224,6 +276,8 @@ class Reader:
             return results[op]() if op in results else None
         if op == "of type":
             return self._among(first if isinstance(first, Things) else Things(key), key)
+        if op == "symbols" and isinstance(first, Rolled) and type(key) is str:
+            return Range(0, first.most).times(Range(0, max(each.count(key) for each in first.faces)))
         if op == "only" and isinstance(first, Faces):
             return first.numbers
         if op == "count" and isinstance(first, Past):
@@ -242,7 +296,9 @@ class Reader:
         return things._replace(types=kept, least=things.least * (things.types <= types), why=why)
 
     def _just_now(self, cell: str, things: Things) -> Range:
-        mosts = self.limits.ceilings.get(self.edge, {}).get(cell, ()) if self.edge else ()
+        tables = [self.limits.ceilings.get(self.edge, {})] if self.edge else []
+        tables += self.limits.at_rest[: 1 + (IN_PLAY in things.facts)] if self.is_at_rest else ()
+        mosts = [each for table in tables for each in table.get(cell, ())]
         holders = self.program.attributes[cell].holders
         return Range(high=min((most for types, most in mosts if things.types & holders <= types), default=inf))
 
@@ -257,9 +313,10 @@ class Reader:
     def _read(self, node: c.Read, env: Env) -> Any:
         limits, cell = self.limits, node.cell
         if cell in ("#things", "#things in play"):
-            return self._among(
-                Things(limits.in_play if cell != "#things" else node.key, why="no {} is ever in play"), node.key
-            )
+            types, facts = (node.key, {}) if cell == "#things" else (limits.in_play, {IN_PLAY: YES})
+            return self._among(Things(types, facts=facts, why="no {} is ever in play"), node.key)
+        if cell == "#current" and (whose := self.program.periods.get(node.key[0])) and whose.isdisjoint(GAME):
+            return Things(whose | GAME, 0, 1, {CURRENT + node.key[0]: YES})
         if cell == "#log":
             return self.past(node.key[0], node.key[1], None if node.key[2] else self.edge)
         if cell not in (*_READS, *self.program.attributes):
@@ -285,7 +342,12 @@ class Reader:
             zone, most = min(first.zones), limits.capacity(min(first.zones)) if isinstance(first, _One) else inf
             why = f"no {{}} is ever in the {zone.replace('{', '{{').replace('}', '}}')}"
             is_out = not any(each.active or each.grid for name in first.zones for each in self.program.zones[name])
-            return Things(any_of(limits.held[each] for each in first.zones), 0, most, why=why, is_out_of_play=is_out)
+            is_in = all(each.active for name in first.zones for each in self.program.zones[name])
+            holder = self._holder(node, env)
+            size = Range(0, most).within(holder.facts.get(SIZE + zone, Range()) if holder else Range())
+            why = why if size.high or not most else f"it looks in the {zone} only when that is empty"
+            types = any_of(limits.held[each] for each in first.zones)
+            return Things(types, size.low, size.high, {IN_PLAY: YES} if is_in else {}, why, is_out_of_play=is_out)
         if cell == "#amount" and isinstance(first, Past):
             return Range(0, first.total)
         if cell == "#amount" and isinstance(first, Deed):
@@ -295,7 +357,33 @@ class Reader:
         is_narrowing = cell in ("#top", "#bottom", "#in turn", "#parts", "#with a cost") and isinstance(first, Things)
         return first._replace(least=0, most=first.most if cell == "#in turn" else inf) if is_narrowing else None
 
+    def _holder(self, contents: c.Expr, env: Env) -> Things | None:
+        """The one thing, if it is known to be one, of whose zone these are all the contents."""
+        match contents:
+            case c.Read("#contents", (c.Read("#zone", (holders,)),)):
+                return found if (found := self.things(holders, env)) and found.least == found.most == 1 else None
+        return None
+
     # What follows from a test
+
+    def _besides(self, items: c.Expr, places: c.Expr, env: Env) -> Env:
+        """Knowing that a named thing takes up some of the room in a zone."""
+        contents, one = c.Read("#contents", (places,)), self.things(items, env)
+        if not (isinstance(items, c.Var) and one and one.least and (holder := self._holder(contents, env))):
+            return env
+        zone, (whose,) = vars(places)["key"], vars(places)["operands"]
+        if (room := self.limits.capacity(zone)) == inf:
+            return env
+        return self._learn(
+            whose, holder._replace(facts={**holder.facts, f"{BESIDES}{items.name}:{zone}": Range(0, room - 1)}), env
+        )
+
+    def _sized(self, contents: Any, wanted: Range, env: Env) -> Env:
+        if not (holder := self._holder(contents, env)):
+            return env
+        (place,), facts = contents.operands, holder.facts
+        size = facts.get(SIZE + place.key, Range(0)).within(wanted)
+        return self._learn(place.operands[0], holder._replace(facts={**facts, SIZE + place.key: size}), env)
 
     def _learn(self, node: c.Expr, value: Things, env: Env) -> Env:
         """With all that is now known of what the expression gives."""
@@ -304,6 +392,8 @@ class Reader:
                 return {**env, var: value}
             case c.Name(_, inner):
                 return self._learn(inner, value, env)
+            case c.Const(items) if items == (THE_GAME,):
+                return {**env, THE_GAME: value}
             case c.Var(name):
                 return (
                     self._learn(its.node, value, env)
@@ -340,15 +430,22 @@ class Reader:
                 self.reason = self.reason if after else "nothing ever takes such a thing out of play"
                 return after
             case c.Op("within", (c.Const((str(tag),)), c.Read("#tags", (events,)))):
-                tags = deed.tags if isinstance(deed := self.value(events, env), Deed) else None
-                is_known = tags is not None and (tag in tags or tag in SURE_TAGS)
-                return None if is_known and tags is not None and (tag in tags) != holds else env
+                if not isinstance(deed := self.value(events, env), Deed) or deed.tags is None:
+                    return env
+                if (tag in deed.tags) == holds or not (tag in deed.tags or tag in deed.sure_tags):
+                    return env
+                self.reason = self.reason or f"what it waits for is {'never' if holds else 'always'} {tag}" * (
+                    tag[0] != "#"
+                )
+                return None
+            case c.Op(">=", (c.Op("count", (c.Read("#parts") as parts,)), c.Const(1))):
+                return self.narrowed(parts, env, holds)
             case c.Op(op, (left, right)) if op in _NEGATED or op == "=":
                 return self.compared(op, left, right, env, holds)
             case c.Op("some", (items,)):
                 return self.narrowed(items, env, holds)
             case c.Op("within", (items, group)):
-                return self._within(items, group, env) if holds else env
+                return self._within(items, group, env) if holds else self._apart(items, group, env)
             case c.Op("is a", (items,), types):
                 return self._typed(items, types, env, holds)
             case c.Read("#parts", (items,), str(label)) if (bearers := self.limits.labelled(label, holds)) is not None:
@@ -357,10 +454,12 @@ class Reader:
             case c.Read("#is in play", (items,)) if holds:
                 return self._typed(items, self.limits.in_play, env, holds)
             case c.Read("#inside", (items, places)) if holds and isinstance(found := self.value(places, env), Places):
-                return self._held(items, found.zones, env)
+                after = self._held(items, found.zones, env)
+                return after and self._besides(items, places, after)
             case c.Read("#is in play", (items,)):
                 things = self.things(items, env)
-                return None if things and things.least and self.limits.is_always_in_play(things.types) else env
+                is_in = things and (IN_PLAY in things.facts or self.limits.is_always_in_play(things.types))
+                return None if things and things.least and is_in else env
             case c.Read("#permitted", (c.Propose(routine, args),)) if holds:
                 return env if self.unbanned(Deed(routine, self._arguments(args, env)))[0] else None
             case c.Read(cell, (items,)) if (
@@ -385,7 +484,9 @@ class Reader:
         found = self.value(node, env)
         if isinstance(found, Things):
             self.reason = found.why.format("such thing") if found.is_empty else self.reason
-            return None if (found.is_empty if holds else found.least) else env
+            is_ruled_out = found.is_empty if holds else found.least
+            self.reason = "what must not be there always is" if is_ruled_out and not holds else self.reason
+            return None if is_ruled_out else self._sized(node, Range(1) if holds else NO, env)
         return (
             None if isinstance(found, Range) and (found == NO if holds else not found.low <= 0 <= found.high) else env
         )
@@ -402,8 +503,31 @@ class Reader:
         if other.is_empty or (one and (one.is_empty or one.types.isdisjoint(other.types))):
             self.reason = self.reason or "what it waits for never happens to such a thing"
             return None
-        is_narrower = one and one.least == one.most == 1 and not one.types <= other.types
-        return self._learn(items, one._replace(types=one.types & other.types), env) if one and is_narrower else env
+        if not (one and one.most == 1 and (one.least or _is_current(items))):
+            return env
+        facts = {x: one.facts.get(x, Range()).within(other.facts.get(x, Range())) for x in {**one.facts, **other.facts}}
+        if clash := next((name for name, known in facts.items() if known.is_empty), None):
+            self.reason = _clashing(clash)
+            return None
+        same = one._replace(types=one.types & other.types, least=1, facts=facts)
+        env = self._learn(items, same, env)
+        return self._learn(group, same, env) if other.least == other.most == 1 else env
+
+    def _apart(self, items: c.Expr, group: c.Expr, env: Env) -> Env | None:
+        """A bearer is its holder's, and only one thing at a time is the one whose period it is."""
+        match items, group:
+            case c.Read("#controller", (held,)), c.Var("you") if BEARER in getattr(self.things(held, env), "facts", ()):
+                return None
+        for first, second in ((items, group), (group, items)):
+            one, other = self.things(first, env), self.things(second, env)
+            if not (one and other and (one.least or _is_current(first)) and other.least == other.most == one.most == 1):
+                continue
+            for name in (x for x, known in one.facts.items() if x.startswith(CURRENT) and known == YES):
+                if other.facts.get(name) == YES:
+                    self.reason = _clashing(name)
+                    return None
+                env = self._learn(second, other._replace(facts={**other.facts, name: NO}), env)
+        return env
 
     def _held(self, items: c.Expr, zones: frozenset[str], env: Env) -> Env | None:
         after = self._typed(items, any_of(self.limits.held[each] for each in zones), env, True)
@@ -431,10 +555,13 @@ class Reader:
         if inner is None:
             return None if needs_one or (things and things.least) else env
         is_alone = things and things.most == 1 and (needs_one or things.least)
+        # What is learnt of other names is true only if there was a thing to test.
+        env = {**env, **{x: inner[x] for x in ("you", "this") if x in inner}} if is_alone else env
         return self._learn(items, inner[var], env) if is_alone and isinstance(inner.get(var), Things) else env
 
     def compared(self, op: str, left: c.Expr, right: c.Expr, env: Env, holds: bool) -> Env | None:
         one, other = self.value(left, env), self.value(right, env)
+        one = Range() if one is None and op != "=" and isinstance(left, c.Var) else one
         if not (isinstance(one, Range) and isinstance(other, Range)):
             return env
         if op == "=" and not holds:
@@ -471,7 +598,9 @@ class Reader:
                 things.why.format("such thing") if things and things.is_empty else found.short_of(wanted, what)
             )
             return None
-        return env
+        if isinstance(node, c.Var) and not isinstance(env.get(node.name), Same):
+            return {**env, node.name: found.within(wanted)}
+        return self._sized(node.operands[0], wanted, env) if isinstance(node, c.Op) and node.op == "count" else env
 
     def _bounded(self, cell: str, items: c.Expr, wanted: Range, env: Env, of_each: bool) -> Env | None:
         things = self.things(items, env) or Things(self.program.attributes[cell].holders)
@@ -487,7 +616,7 @@ class Reader:
         if kept and things.most:
             return self._learn(items, things._replace(types=kept, facts={**things.facts, cell: known}), env)
         if known.is_empty:
-            self.reason = f"it asks for two things about {cell} that cannot both be so"
+            self.reason = _clashing(cell)
         elif self.program.attributes[cell].sort == "status":
             self.reason = f"no such thing is ever {'' if wanted == YES else 'not '}{cell}"
         else:
@@ -516,6 +645,16 @@ class _One(Places):
 
 _GROUPS = ("#things", "#things in play", "#contents")
 _READS = ("#amount", "#zone", "#contents", "#subject", "#role", "#top", "#bottom", "#in turn", "#parts", "#with a cost")
+
+
+def _clashing(fact: str) -> str:
+    if fact.startswith(CURRENT):
+        return f"it tests whose {fact.removeprefix(CURRENT)} it is, and that never comes out as it needs"
+    return f"it asks for two things about {fact.replace(SIZE, 'the ')} that cannot both be so"
+
+
+def _is_current(node: c.Expr) -> bool:
+    return isinstance(node, c.Read) and node.cell == "#current"
 
 
 def _is_path(node: c.Expr) -> bool:

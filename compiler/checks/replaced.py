@@ -106,6 +106,44 @@ def preventer(reader: Reader, deed: Deed) -> str:
     return ""
 
 
+def canceller(reader: Reader, deed: Deed) -> str:
+    """The rule, if any, that always does something else in its place, of which no other text hears."""
+    hooks, reason = [] if reader.limits.is_open else _hooks(reader.book, deed.routine, "replace"), reader.reason
+    if len(hooks) != 1 or not is_of_the_rules(hooks[0][0]):
+        return ""
+    (text, hook), pattern = hooks[0], hooks[0][1].pattern
+    steps = [hook.body]
+    for step in steps:
+        steps += step.steps if isinstance(step, c.Seq) else ()
+    cancels = any(isinstance(each, c.Write) and each.op == "adjust" and each.key[2] for each in steps)
+    others = [each.routine for each in c.walk(hook.body) if isinstance(each, c.Propose)]
+    # It applies only once to an event and to all that comes of that.
+    is_last = not any(
+        x.sort != "builtin" or x is deed.routine or ("after", x.name) in reader.book.index for x in others
+    )
+    is_plain = (
+        isinstance(hook.conditions, c.Const) and not hook.limit and pattern.minimum <= 1 and pattern.by == "event"
+    )
+    is_sure = cancels and is_last and is_plain and reader.narrowed(pattern.test, {pattern.var: deed}, False) is None
+    reader.reason = reason
+    return text.block.name if is_sure else ""
+
+
+def exact_tags(book: Book) -> frozenset[str]:
+    """Those that an event has only if the text that raises it says so."""
+    routines, nodes = book.program.routines, vars(book)["survey"].nodes
+    tagged = [each for each in routines.values() if each.sort == "event" and each.tags]
+    if any(hook.instead for each in tagged for _, hook in _hooks(book, each, "replace")):
+        return frozenset()
+
+    def is_passed_on(routine: Routine) -> bool:
+        return is_passed_on(routines[routine.alias.routine]) if routine.alias else routine.sort != "event"
+
+    passed = (act.tags for act in nodes[ir.Act] if act.tags and is_passed_on(routines[act.routine]))
+    declared = frozenset(tag for each in tagged for tag in each.tags if tag[0] != "#" and tag != "redirected")
+    return declared.difference(*passed, *(each.tags for each in nodes[ir.Adjust]))
+
+
 def _only_adjusts(hook: c.Hook) -> bool:
     acts = (each for each in c.walk(hook.body) if isinstance(each, c.Write | c.Raise | c.Call | c.Install))
     return all(isinstance(each, c.Write) and each.op == "adjust" and not each.key[3] for each in acts)

@@ -338,6 +338,12 @@ class _Reader:
                 self._visit(left)
                 self._visit(c.Op(op, (now, fixed)))
                 return
+            case c.Op("without", (things, c.Read("#gone", seen))):
+                # Of all that may have gone, only these matter.
+                self.note("read", WHERE, self._is_own(things))
+                for child in (things, *seen):
+                    self._visit(child)
+                return
             case c.Read():
                 self._view(node)
             case c.Apply(define, args):

@@ -387,6 +387,11 @@ class Review:
                 limit = _limit(draft, event)
                 course.add((_named(reading.gate), "room", limit is not None and limit[1] < event.amount))
                 found.append(_at_limits(solver, draft, reading, event, self.suspect))
+            text = getattr(reading.owner, "text", None)
+            if isinstance(text, ir.Modifier) and reading.gate.sort == "hook" and reading.value:
+                # A floor or a product can hide the order of two modifiers at one base value.
+                for thing in reading.env.get(text.var, ())[:1] if self.suspect.code == "order-conflict" else ():
+                    found.append(_rebased(solver, draft, thing, text.name))
             self.is_lost |= solver.is_lost
         likely = chain(self.on_the_brink(), (each.situation for each in chain(*found)))
         return frozenset(course), likely, (each.situation for each in chain(*idle))
@@ -464,6 +469,11 @@ def _either_side(solver: Solver, draft: Draft, leaf: Any, scope: Scope, value: A
         yield from (each for by in (-1, 1, 2, 5) for each in islice(solver.number(draft, leaf, scope, value + by), 1))
     elif value is not None:
         yield from islice(solver.truth(draft, leaf, scope, not value), 2)
+
+
+def _rebased(solver: Solver, draft: Draft, thing: str, name: str) -> Drafts:
+    if solver.edit.caster.stock.sort_of(name) == "number":
+        yield from (each for by in (2, 5, -1) for each in solver.edit.shifted(draft, thing, name, by))
 
 
 def _just_short(solver: Solver, draft: Draft, test: c.Expr, scope: Scope) -> Drafts:

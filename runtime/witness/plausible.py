@@ -12,6 +12,7 @@ from ...compiler.model import ir
 from ...compiler.model.builtins import CREATE
 from ...compiler.model.trees import steps
 from ..rulings.situations import Situation
+from .moves import Mover, deed_of
 
 
 class Play:
@@ -43,8 +44,11 @@ class Play:
         present, kinds = Counter(situation.things.values()), self._program.kinds
         return all(present[kind] <= most for kind, most in self._made.items() if not kinds[kind].count)
 
-    def as_printed(self, situation: Situation) -> Situation:
-        """A thing that comes back as new must have only what the plot did to it to lose."""
+    def as_printed(self, situation: Situation, mover: Mover) -> Situation:
+        """A thing that comes back as new must have only what the plot did to it to lose.
+
+        So what it was to start with is added to a move that gives it some.
+        """
 
         def is_kept(thing: str, name: str) -> bool:
             attribute = self._program.attributes[name]
@@ -52,4 +56,12 @@ class Play:
                 attribute.sort == "number" and attribute.slots[situation.things[thing]].base is None
             )
 
+        for at, move in enumerate(situation.moves):
+            match deed_of(move):
+                case ir.Act(name, (ir.Const((thing,)), ir.Const(int() as amount))) if (
+                    self._program.routines[name].op == "gain"
+                ):
+                    key = thing, self._program.routines[name].topic
+                    if key in situation.values and not is_kept(*key):
+                        situation = mover.remade(situation, at, [(thing,), amount + situation.values[key]]) or situation
         return replace(situation, values={key: value for key, value in situation.values.items() if is_kept(*key)})

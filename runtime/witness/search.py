@@ -55,6 +55,12 @@ def key_of(suspect: Suspect) -> Hashable:
     return (suspect.code, suspect.span) if suspect.span.file else (suspect.code, frozenset(suspect.units))
 
 
+def _is_minor(suspect: Suspect) -> bool:
+    """A card's order with its own copy, or a matter among the libraries' rules alone, which every game would repeat."""
+    is_shipped = all(block_of(each).span.file.startswith("libraries/") for each in suspect.units)
+    return suspect.is_of_copies or (is_shipped and suspect.code in AMONG_ABILITIES)
+
+
 def _as_it_starts(situation: Situation, seen: Observation) -> Situation:
     """Without the things that a rule removes before the first move."""
     state = next((each.state for each in seen.readings if not each.is_given), None)
@@ -129,7 +135,7 @@ class Search:
         return self.cause(suspect.code, suspect.units, suspect.gist, block)
 
     def _is_due(self, hunt: Hunt, tries: int) -> bool:
-        if hunt.is_over or hunt.tried >= (min(tries, _SECOND_TRIES) if hunt.suspect.is_of_copies else tries):
+        if hunt.is_over or hunt.tried >= (min(tries, _SECOND_TRIES) if _is_minor(hunt.suspect) else tries):
             return False
         if hunt.key in self.found:
             # What was found on the way to another fault makes a roundabout witness, so a direct one is tried for.
@@ -165,7 +171,9 @@ class Search:
     def _attempt(self, hunt: Hunt, attempt: Attempt) -> None:
         suspect, situation = hunt.suspect, attempt.situation
         if suspect.gist is RETURNING:
-            attempt = attempt._replace(situation=(situation := self.play.as_printed(situation)))
+            attempt = attempt._replace(
+                situation=(situation := self.play.as_printed(situation, attempt.focus.caster.mover))
+            )
         is_plot = suspect.code in ("open-point", BREACH)
         seen = self.observe(situation, hunt.key, hunt.steps, by_the_way=not is_plot, fully=bool(suspect.plot))
         if seen.runs_on and suspect.code == "trigger-loop":

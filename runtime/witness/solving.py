@@ -126,7 +126,10 @@ class Solver:
         if not steps:
             yield draft
         for each in islice(steps[0](draft), 3) if steps else ():
-            yield from self.all(each, steps[1:])
+            rest = self.all(each, steps[1:])
+            # The state does not show a move that was changed, so the rest may have to wait for the next run.
+            yield from islice(chain(rest, [each] * (each.situation.moves != draft.situation.moves)), 1)
+            yield from rest
 
     # Truths
 
@@ -329,7 +332,13 @@ class Solver:
         while not size and isinstance(node, c.Fold) and node.op in ("most", "least"):
             node, scope = self.bare(draft, node.items, scope)
         members = self.items(draft, node, scope)
-        if len(members) > size:
+        if isinstance(node, c.Read) and node.cell == "#parts" and type(node.key) is str and size < 2:
+            for thing in self.items(draft, node.operands[0], scope)[:1]:
+                bearers = self.edit.caster.stock.labelled(node.key)
+                drafts = [*self.edit.retyped(draft, thing, bearers if size else self.program.things - bearers)]
+                # It may yet be given the keyword, or lose it.
+                yield from drafts or self._lost()
+        elif len(members) > size:
             yield from self.all(draft, [partial(self._parted, thing=x, node=node, scope=scope) for x in members[size:]])
         elif size - len(members) > _MOST_ADDED:
             yield from self._lost()

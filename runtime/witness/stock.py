@@ -43,7 +43,7 @@ class Stock:
         self.blanks, self._limiting = cache(self._blanks), cache(self._set_limits_of)
         self.squares = self.program.attributes[SQUARE].target if SQUARE in self.program.attributes else frozenset()
         self.never_holds = exclusion(causes).never_holds
-        self.within = cache(causes.within)
+        self.within, self.labelled = cache(causes.within), cache(self._labelled)
         self.users, self.doers = cache(self._users), cache(self._doers)
         self.kinds_among, self._is_a_kind = cache(self._kinds_among), cache(self._names_a_kind)
 
@@ -71,6 +71,11 @@ class Stock:
         for name in found:
             found += sorted(self._limiting(name) - {*found})
         return found
+
+    def _labelled(self, label: str) -> Type:
+        """The types that print a keyword."""
+        book = self.causes.footprints.book
+        return frozenset(x for x in self.program.things if any(label in part.labels for part in book.parts(x)))
 
     def sort_of(self, name: str) -> str:
         return self.program.attributes[name].sort if name in self.program.attributes else ""

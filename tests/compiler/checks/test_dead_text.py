@@ -42,13 +42,17 @@ module Fin: At the start of your turn, gain 1 fuel.
 stunt Roll: Gain 1 fuel.
 """
 HEAT = "extend kind pilot:\n    counter heat\nstunt Dud: If you have 5 or more heat, gain 1 medal.\n"
+CLOCK = (
+    "counter hour\nrule Tick: At the start of each turn, the game gains 1 hour.\n"
+    "stunt Dud: If the hour is 7 or more, gain 1 medal.\n"
+)
 # The code, the dead text, and what brings it to life: a change, or more text.
 CASES = {
     "above a cap": ("dead-text", "stunt Dud: If you have 5 or more fuel, gain 1 medal.", ("5", "4")),
     "above what a zone holds": (
         "dead-text",
         "stunt Dud: If you have 4 or more cards in your hand, gain 1 medal.",
-        ("4", "3"),
+        ("4", "2"),
     ),
     "a number that nothing raises": (
         "dead-text",
@@ -254,12 +258,12 @@ CASES = {
         "dead-text",
         f"{HEAT}action {{pilot}} stokes: Gain 2 heat.\n"
         "rule Vent: As soon as a pilot has 3 or more heat, that pilot loses all their heat.",
-        ("Gain 2", "Gain 3"),
+        ("3 or more", "7 or more"),
     ),
     "more than ends the game": (
         "dead-text",
         "stunt Dud: If you have 10 or more medals, gain 1 fuel.",
-        "stunt Prize: Gain 2 medals.",
+        ("10", "8"),
     ),
     "more than all the copies of a bonus": (
         "dead-text",
@@ -305,7 +309,134 @@ CASES = {
         "extend kind pilot:\n    counter heat\naction {pilot} stokes: Gain 5 heat.\n"
         "rule Vent: As soon as a pilot has 3 or more heat, that pilot loses all their heat.\n"
         "module Dud: At the start of your turn, if you have 3 or more heat, gain 1 medal.",
-        "module Coil: At the start of your turn, gain 1 heat.",
+        ("3 or more heat, that", "6 or more heat, that"),
+    ),
+    "a full hand, which it has just left": (
+        "dead-text",
+        "stunt Dud: If you have 3 or more cards in your hand, gain 1 medal.",
+        "module Rack: Whenever a card enters your void, draw a card.",
+    ),
+    "more than its own price leaves": (
+        "dead-text",
+        "stunt Dud:\n    price: 2\n    If you have 3 or more fuel, gain 1 medal.",
+        "module Rebate: Whenever you play a stunt, gain 1 fuel.",
+    ),
+    "what the action requires not to be": (
+        "dead-text",
+        "action {pilot} dives:\n    requires: The pilot is not stalled.\n    cost: Lose 1 fuel.\n    Gain 1 medal.\n"
+        "module Dud: Whenever you dive, if you are stalled, gain 1 medal.",
+        "module Choke: Whenever you lose fuel, become stalled.",
+    ),
+    "a card for someone else's turn": (
+        "dead-text",
+        "stunt Dud: If it is not your turn, gain 1 medal.",
+        "module Reflex: Whenever another pilot refuels, you may play a stunt.",
+    ),
+    "another's action in your turn": (
+        "dead-text",
+        "module Dud: Whenever another pilot refuels during your turn, gain 1 medal.",
+        "stunt Dare: Another pilot takes an action.",
+    ),
+    "a search of what it has found empty": (
+        "dead-text",
+        "stunt Dud: If your hand is empty, put a card from your hand into your void.",
+        ("hand is", "deck is"),
+    ),
+    "a loss of what it has found to be none": (
+        "dead-text",
+        "stunt Dud: If you have no scrap, lose 2 scrap.",
+        ("no scrap", "no fuel"),
+    ),
+    "the absence of its own kind": (
+        "dead-text",
+        "module Dud: While you control no modules, Rolls cost 1 more.",
+        ("no modules", "no Fins"),
+    ),
+    "a discount on what is free": ("dead-text", "module Dud: Rolls cost 1 less.", ("less", "more")),
+    "as much as has already won": ("dead-text", "stunt Dud: If you have 9 or more medals, gain 1 fuel.", ("9", "8")),
+    "a turn after the last": (
+        "dead-text",
+        f"{CLOCK}rule Dusk: At the end of each turn, if the hour is 6 or more, the game ends.",
+        ("is 6", "is 7"),
+    ),
+    "a turn after the winner is named": (
+        "dead-text",
+        f"{CLOCK}rule Dusk: At the end of each turn, if the hour is 6 or more, each pilot with the most medals wins.",
+        ("the most medals", "5 or more medals"),
+    ),
+    "more than a card in play can bear": (
+        "dead-text",
+        "extend kind card:\n    number frame = 2\n    counter dent\n"
+        "action {pilot} rams {module}: The module gains 9 dents.\n"
+        "rule Wreck: As soon as a module's dents are at least its frame, put it into its owner's void.\n"
+        "stunt Dud: Each module with 2 or more dents loses 1 dent.",
+        "module Plate:\n    frame: 3",
+    ),
+    "a status that only other things get": (
+        "dead-text",
+        "kind hulk:\n    status lit\nextend kind pilot is a hulk\nextend kind module is a hulk\n"
+        "stunt Flare: A module becomes lit.\nmodule Dud: While you are lit, Rolls cost 1 more.",
+        ("A module becomes", "A hulk becomes"),
+    ),
+    "a large hit of a sort that is always small": (
+        "dead-text",
+        "event {pilot} feels {N: number} drag:\n    tags: icy\n    The pilot gains N scrap.\n"
+        "stunt Sleet: Feel 1 icy drag.\nstunt Gale: Feel 5 drag.\n"
+        "module Dud: Whenever you feel 2 or more icy drag, gain 1 medal.",
+        "module Frost: If you would feel drag, that drag is icy.",
+    ),
+    "more than a slot allows": (
+        "dead-text",
+        "action {pilot} boasts {N: number from 1 to 3} times: Gain N medals.\n"
+        "module Dud: Whenever you gain 4 or more medals, gain 1 fuel.",
+        ("to 3", "to 4"),
+    ),
+    "more symbols than the dice have": (
+        "dead-text",
+        "die Wind die: gust, calm\nstunt Dud: Roll 2 Wind dice. If you rolled 3 or more gusts, gain 1 medal.",
+        ("gust, calm", "2 gusts, calm"),
+    ),
+    "a cost beyond a whole family": (
+        "dead-text",
+        "extend kind pilot:\n    counter red cell is a cell, at most 2\n    counter blue cell is a cell, at most 1\n"
+        "action {pilot} charges: Gain 1 red cell and 1 blue cell.\n"
+        "stunt Dud: You may spend 4 cells. If you do, gain 1 medal.",
+        ("4", "3"),
+    ),
+    "text that is put off": (
+        "dead-text",
+        "stunt Dud: At the end of this turn, if you have 5 or more fuel, gain 1 medal.",
+        ("5", "4"),
+    ),
+    "text that is granted": (
+        "dead-text",
+        'module Dud: Fins have "Whenever you gain 5 or more fuel, gain 1 medal."',
+        ("5", "2"),
+    ),
+    "what a rule always replaces": (
+        "dead-text",
+        "rule Hardy: If a pilot would take damage, that pilot gains 1 scrap instead.\n"
+        "module Dud: Whenever you take damage, gain 1 medal.",
+        ("a pilot would", "a stalled pilot would"),
+    ),
+    "what its own card forbids": (
+        "dead-text",
+        "event {module} cracks: Put the module into its owner's void.\n"
+        "action {pilot} rams {module}: The module cracks.\n"
+        "module Dud:\n    This can't crack.\n    Whenever this cracks, gain 1 medal.",
+        ("This can't", "While you are stalled, this can't"),
+    ),
+    "a counter that a rule forbids": (
+        "dead-text",
+        f"{HEAT}rule Cold: Pilots can't gain heat.\nstunt Burn: Gain 5 heat and 1 medal.",
+        ("Pilots can't", "Stalled pilots can't"),
+    ),
+    "bans on those with a keyword and without": (
+        "target-forbidden",
+        "keyword Light\nmodule Sail: Light\nextend kind module:\n    status bent\n"
+        "rule Supple: Modules with Light can't become bent.\nrule Stiff: Modules without Light can't become bent.\n"
+        "stunt Dud: A module becomes bent.",
+        ("Modules without Light", "Sails"),
     ),
     "supplies in a circle": (
         "never-produced",

@@ -50,6 +50,22 @@ CASES = {
         f"tool One: {DUSK}if you have 2 or more cards in your hand, "
         "put the tool in your hand with the lowest price, then as you choose, into your shed.",
     ),
+    "a card that must have a keyword": (
+        "order-conflict",
+        "keyword Swift\nwasp Dart: Swift\ntool One: If a wasp would gain stings, double it.\n"
+        "tool Two: If a Swift wasp would gain stings, increase that amount by 1.",
+    ),
+    "a discount that the floor hides": (
+        "order-conflict",
+        "extend kind card:\n    number bulk = 0, at least 0\n"
+        "tool One: Songs have -1 bulk.\ntool Two: Songs' bulk is doubled.",
+    ),
+    "a return from a fall that takes a large hit": (
+        "open-point",
+        "extend kind card:\n    counter crack\naction {keeper} bangs {tool}: The tool gains 3 cracks.\n"
+        "rule Broken: As soon as a tool has 6 or more cracks, put it into its owner's hand.\n"
+        "song One: Put a tool from your hand into your shed.",
+    ),
     "a new thing each time round": (
         "trigger-loop",
         "tool One: Whenever a wasp drops, create a Drone.\ntool Two: Whenever a wasp is created, it gains 4 stings.",
