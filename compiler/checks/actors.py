@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from ..model import ir
+from ..model.builtins import awaited
 from ..model.program import Program, Routine
 from ..model.trees import find
 
@@ -38,8 +39,10 @@ def own_periods(program: Program, nodes: Mapping[type, list[Any]]) -> dict[str, 
     always = dict.fromkeys(frozenset.intersection(*(around(each, frozenset([each])) for each in homes)), True)
     every = [each for each in program.routines.values() if each.sort == "period"]
     takings = [(outer, act.routine) for outer in every for act in find(ir.Act, outer.body)]
-    # A period that other text takes could come within any other.
-    elsewhere = [x for x in every if uses[x.name] > sum(name == x.name for _, name in takings)]
+    at_once = Counter(act.routine for x in every for act in find(ir.Act, x.body) if not awaited(act.tags))
+    # A period that other text takes could come within any other, unless it waits for one to end.
+    uses.subtract(act.routine for act in nodes[ir.Act] if awaited(act.tags))
+    elsewhere = [x for x in every if uses[x.name] > at_once[x.name]]
     leading = [*dict.fromkeys(homes)]
     for inner in leading:
         leading += [*dict.fromkeys(x for x, name in takings if name == inner.name and x not in leading)]

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import product
+from typing import TypeVar
 
 from ..core.footprints import Footprint, Footprints
 from ..core.primitives import LUCK
@@ -17,16 +18,21 @@ from ..model.trees import children, walk
 
 # A stretch of text that runs or is read as a whole. A kind stands for its cards' plain text.
 Unit = Ability | Routine | Definition | Kind
+_N = TypeVar("_N", bound=ir.Node)
 _APART, _LEAVES = (ir.Standing, ir.Part), (ir.Const, ir.Var, ir.All)
 
 
-def running_nodes(*roots: ir.Node | None) -> Iterator[ir.Node]:
-    """The nodes of a text, leaving out the standing text that it only makes or grants."""
-    pending = [root for root in roots if root is not None]
+def _running_nodes(roots: Iterable[ir.Node | None]) -> tuple[list[ir.Node], bool]:
+    """The nodes of a text without the parts and standing text within it, and whether there are any of those."""
+    pending, found, has_more = [root for root in roots if root is not None], [], False
     while pending:
-        yield (node := pending.pop())
-        if type(node) not in _LEAVES:
-            pending += [child for child in children(node) if not isinstance(child, _APART)]
+        found.append(node := pending.pop())
+        for child in children(node) if type(node) not in _LEAVES else ():
+            if isinstance(child, _APART):
+                has_more = True
+            else:
+                pending.append(child)
+    return found, has_more
 
 
 class Causes:
@@ -49,6 +55,10 @@ class Causes:
         self._limits: dict[str, list[ir.Expr]] = {}
         self._watched: dict[Ability, frozenset[str]] = {}
 
+    def every(self, sort: type[_N]) -> list[_N]:
+        """All the game's nodes of a class, wherever they are."""
+        return vars(self.footprints.book)["survey"].nodes[sort]  # type: ignore[no-any-return]
+
     def footprint(self, ability: Ability, consequences: bool) -> Footprint:
         """Without what only bears on odds, since a conflict is a difference in how things can end."""
         found = self.footprints.of_text(self.texts[ability], consequences)
@@ -66,17 +76,20 @@ class Causes:
             if isinstance(unit, Ability):
                 roots = [*unit.conditions, unit.text]
             elif isinstance(unit, Kind):
-                roots = [each for part in unit.parts for each in (*_plain(part.effect), part.cost)]
+                roots = [each for part in unit.parts for each in (part.effect, part.cost)]
             else:
                 roots = [unit.value] if isinstance(unit, Definition) else [unit.opening, unit.body]
-            self._nodes[unit] = [*running_nodes(*roots)]
+            found, has_more = _running_nodes(roots)
+            if has_more and isinstance(unit, Kind):
+                found, _ = _running_nodes(each for part in unit.parts for each in (*_plain(part.effect), part.cost))
+            self._nodes[unit] = found
         return self._nodes[unit]
 
     def called(self, unit: Unit) -> Iterator[Unit]:
         for node in self.nodes(unit):
-            if isinstance(node, ir.Act) and self.program.routines[node.routine].block:
+            if type(node) is ir.Act and self.program.routines[node.routine].block:
                 yield self.program.routines[node.routine]
-            elif isinstance(node, ir.Call):
+            elif type(node) is ir.Call:
                 yield self.program.definitions[node.name]
 
     def within(self, unit: Unit) -> list[Unit]:

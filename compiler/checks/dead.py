@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Container, Hashable, Iterator, Sequence
 from functools import partial
+from itertools import chain
 from math import inf
 
 from ...dsl.diagnostics import Diagnostic, Span
@@ -19,7 +20,7 @@ from ..model.typesets import any_of, shared
 from .actors import own_periods
 from .ceilings import at_rest, ceilings
 from .changes import Changes
-from .limits import Limits, is_of_the_rules
+from .limits import Limits, Range, is_of_the_rules
 from .possible import Blocked, Walker
 from .ranges import Deed, Env, Reader, Things, joined
 from .replaced import can_be_stopped, copies_of
@@ -61,6 +62,10 @@ class Possibilities:
         self._granting: set[Text] = set()
         # What one run of each routine, part and text could bring about.
         self._steps: dict[Hashable, Steps] = {}
+        self._run_at: dict[Hashable, int] = {}
+        self.unpaid: dict[Hashable, list[tuple[Type, str, Range]]] = {}
+        # Those that have been seen to do something.
+        self.working: set[Hashable] = set()
         self._start()
 
     def _note_sure_modifiers(self) -> None:
@@ -138,28 +143,35 @@ class Possibilities:
         """Until a pass adds nothing."""
         walker, limits = self.walker, self.limits
         for _ in range(_MOST_PASSES):
-            growth, walker.unpaid = limits.growth, []
+            growth = limits.growth
             for (routine, tags), args in [*walker.calls.items()]:
-                walker.steps = self._steps[routine, tags] = []
-                walker.run_routine(routine, tags, args)
+                self._run((routine, tags), walker.run_routine, routine, tags, args)
             for key, parts in self.parts.items():
                 if types := self.types[key] & walker.resolved:
-                    walker.steps = self._steps["part", key] = []
-                    walker.run_part(parts[0][0], types)
+                    self._run(("part", key), walker.run_part, parts[0][0], types)
             for key, texts in self.texts.items():
                 if (bearers := self.bearers(texts[0], self.types[key])) is None or bearers:
-                    walker.does = False
-                    walker.steps = self._steps["text", key] = []
-                    walker.run_text(texts[0], bearers)
+                    self._run(("text", key), walker.run_text, texts[0], bearers)
                     # What a like line makes or grants on another card is its own.
-                    limits.growth += walker.does and texts[0] not in self._granting
-                    self._granting.update(texts * walker.does)
+                    if ("text", key) in self.working and texts[0] not in self._granting:
+                        limits.growth += 1
+                        self._granting.update(texts)
             self._install_twins()
-            walker.blocked, walker.steps = [], []
             # Where anything may be so from the start, one pass reaches all the text.
             if limits.growth == growth or limits.is_open:
                 return
         walker.is_lost = True
+
+    def _run(self, key: Hashable, run: Callable[..., object], *args: object) -> None:
+        """Unless nothing more has turned out possible since it was last run."""
+        walker = self.walker
+        if self._run_at.get(key) != self.limits.growth:
+            self._run_at[key] = self.limits.growth
+            walker.does, walker.steps, walker.unpaid = False, [], []
+            run(*args)
+            self._steps[key], self.unpaid[key] = walker.steps, walker.unpaid
+            self.working.update([key] * walker.does)
+            walker.blocked, walker.steps, walker.unpaid = [], [], []
 
     def _install_twins(self) -> None:
         """Only one of some like lines is followed, so the lasting effects of the others are taken to be made too."""
@@ -206,6 +218,7 @@ class Possibilities:
         return self.walker.unbanned(Deed(giving, {"subject": Things(attribute.holders, 1, 1)}))[0] is None
 
     def supply(self, cells: Sequence[str]) -> None:
+        self.limits.growth += bool(cells)
         for name in cells:
             for each in (*self.limits.ceilings.values(), *self.limits.at_rest):
                 each.pop(name, None)
@@ -282,7 +295,7 @@ class _Report:
 
     def __init__(self, possible: Possibilities, excused: set[str]) -> None:
         self.possible, self.survey, self.program, self.excused = possible, possible.survey, possible.program, excused
-        self.walker, self.limits, self.unpaid = possible.walker, possible.limits, [*possible.walker.unpaid]
+        self.walker, self.limits, self.unpaid = possible.walker, possible.limits, [*chain(*possible.unpaid.values())]
         self.found: dict[tuple[str, str, str, tuple[str, ...]], list[Site]] = {}
 
     def _add(self, block: Block, span: Span, code: str, message: str, hint: str, about: Sequence[str] = ()) -> None:
@@ -297,14 +310,15 @@ class _Report:
         walker, possible, faults = self.walker, self.possible, dict[Text, Callable[[], None]]()
         # Like lines are judged together first, since nearly all are live.
         for key, parts in possible.parts.items():
-            for part, kind in (
-                parts if self._is_dead(partial(walker.run_part, parts[0][0], possible.types[key])) else ()
-            ):
+            as_one = partial(walker.run_part, parts[0][0], possible.types[key])
+            for part, kind in parts if ("part", key) not in possible.working and self._is_dead(as_one) else ():
                 if self._is_dead(partial(walker.run_part, part, kind.type)):
                     self._dead(kind.block, part.origin.span, walker.blocked[0])
         self._as_played()
         for key, texts in possible.texts.items():
-            is_suspect = self._is_dead(partial(walker.run_text, texts[0], possible.types[key] or None))
+            is_suspect = ("text", key) not in possible.working and self._is_dead(
+                partial(walker.run_text, texts[0], possible.types[key] or None)
+            )
             for text in texts:
                 if text.kind and text.home == "play" and self.limits.live.isdisjoint(text.kind.type):
                     faults[text] = partial(self._never_live, text, text.kind)

@@ -115,6 +115,7 @@ class Limits:
         self.leaving: Type = _NONE
         self.copies_text = bool(vars(book)["survey"].nodes[ir.Imitate])
         self.labelled, self.is_stored = cache(self._labelled), cache(self._is_stored)
+        self.can_move, self.holders_of = cache(lambda types: not self.zoned.isdisjoint(types)), cache(self._holders_of)
         self._declared, self._bans = cache(self._declarations), cache(self._standing_bans)
         for zone in (each for each in self.zones if each.grid):
             self.hold(zone.name, zone.holds)
@@ -185,11 +186,11 @@ class Limits:
             return None
         return shared(x for x in self.program.things if any(label in part.labels for part in self.book.parts(x)))
 
-    def holders_of(self, types: Type) -> Type | None:
+    def _holders_of(self, types: Type) -> Type | None:
         """Who can be the "you" of these things in play, if that is always someone who is in no zone."""
         zones = [each for each in self.zones if (each.active or each.grid) and not each.holds.isdisjoint(types)]
         holders = any_of(each.holders for each in zones)
-        is_plain = holders.isdisjoint(GAME) and holders.isdisjoint(self.zoned) and not any(x.grid for x in zones)
+        is_plain = holders.isdisjoint(GAME) and self.zoned.isdisjoint(holders) and not any(x.grid for x in zones)
         return holders if zones and is_plain and types <= self.zoned else None
 
     def is_always_in_play(self, types: Type) -> bool:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
+from ..model import ir
 from .causes import Causes, Unit, block_of
 from .for_each import each_suspects
 from .forbidden import forbidden_suspects
@@ -14,7 +15,7 @@ from .likeness import Likeness
 from .loops import loop_leads
 from .permissions import permission_leads
 from .readings import reading_leads
-from .rounding import rounding_suspects
+from .rounding import is_fraction, rounding_suspects
 from .suspects import Lead, Suspect, in_turns
 from .targets import target_suspects
 from .windows import order_leads
@@ -32,10 +33,18 @@ class Nominations(NamedTuple):
 def nominate(causes: Causes, likeness: Likeness, about: str | None = None) -> Nominations:
     """With `about`, only the suspects that involve the block of that name."""
     own = None if about is None else {unit: None for unit in causes.units if block_of(unit).name == about}
+    # Most games of many cards lack what some of these look for, and then no card need be read for it.
+    needs = {
+        target_suspects: any(each.promised or each.how == "the" for each in causes.every(ir.Pick)),
+        forbidden_suspects: bool(causes.every(ir.Permission)),
+        rounding_suspects: any(map(is_fraction, (*causes.every(ir.Arithmetic), *causes.every(ir.Const)))),
+        each_suspects: bool(causes.every(ir.ForEach)),
+    }
+    due = [check for check, is_due in needs.items() if is_due]
     placed: Iterable[Suspect] = (
         each
         for unit in (causes.units if own is None else dict.fromkeys(u for mine in own for u in causes.within(mine)))
-        for check in (target_suspects, forbidden_suspects, rounding_suspects, each_suspects)
+        for check in due
         for each in check(causes, unit)
     )
     checks = [

@@ -188,7 +188,7 @@ class Walker(Reader):
             return _later(env)
 
         def kept(things: Things) -> Things:
-            can_move = not things.types.isdisjoint(self.limits.zoned)
+            can_move = self.limits.can_move(things.types)
             return (
                 things.faded._replace(facts=changes.kept(things.facts, changed, can_move))
                 if things.facts
@@ -382,7 +382,7 @@ class Walker(Reader):
 
     def _is_stuck(self, cell: str, types: Type, by: Range) -> bool:
         """Whether a number that is to be lowered is always at its floor."""
-        if self.program.attributes[cell].sort != "number" or not types.isdisjoint(self.limits.raised.get(cell, ())):
+        if self.program.attributes[cell].sort != "number" or types & self.limits.raised.get(cell, frozenset()):
             return False
         return bool(by.high < 0 and self.limits.of(cell, types).high <= self.limits.bound(cell, is_floor=True))
 
@@ -515,9 +515,7 @@ class Walker(Reader):
             env = self._kept(env, changes.by_event(node.events))
             if env and left:
                 name, cell, most = left
-                facts = changes.kept(
-                    {cell: Range(high=most)}, changes.unseen, bool(env[name].types & self.limits.zoned)
-                )
+                facts = changes.kept({cell: Range(high=most)}, changes.unseen, self.limits.can_move(env[name].types))
                 env[name] = env[name]._replace(facts={**env[name].facts, **facts})
         elif not node.stage and isinstance(events := env.get(getattr(node.events, "name", "")), _Gathered):
             env = self._kept(env, events.changed)

@@ -500,7 +500,7 @@ class Reader:
                     return self._held(c.Read("#subject", (event,)), zones, env)
         if not isinstance(other, Things):
             return None if one and one.is_empty else env
-        if other.is_empty or (one and (one.is_empty or one.types.isdisjoint(other.types))):
+        if other.is_empty or (one and (one.is_empty or not one.types & other.types)):
             self.reason = self.reason or "what it waits for never happens to such a thing"
             return None
         if not (one and one.most == 1 and (one.least or _is_current(items))):

@@ -13,6 +13,11 @@ from .likeness import shape_of
 from .suspects import Suspect
 
 
+def is_fraction(node: ir.Node) -> bool:
+    """Or a division."""
+    return type(node.value) is Fraction if type(node) is ir.Const else type(node) is ir.Arithmetic and node.op == "/"
+
+
 def _may_be_fraction(
     amount: ir.Node, causes: Causes, named: dict[str, list[ir.Expr]], seen: frozenset[str] = frozenset()
 ) -> bool:
@@ -21,7 +26,7 @@ def _may_be_fraction(
 
     program = causes.program
     match amount:
-        case ir.Const(Fraction()) | ir.Arithmetic("/"):
+        case _ if is_fraction(amount):
             return True
         case ir.Var(name):
             return within(*named.get(name, ()), name=name)

@@ -19,6 +19,7 @@ Want = Literal["some", "lack", "amount", "none"]
 _OPPOSITE: dict[Want, Want] = {"some": "lack", "lack": "some", "amount": "amount", "none": "none"}
 # What is wanted of the lesser parts of an expression, such as whose counter it reads.
 _ASIDE: dict[Want, Want] = {"some": "amount", "lack": "none", "amount": "amount", "none": "none"}
+_SELECTORS = ir.Pick, ir.Filter, ir.Extreme, ir.Contents, ir.All, ir.Combine, ir.Share
 # In place of a zone's name: wherever other text found the thing, and any zone at all.
 HANDED, ANYWHERE = "?", "*"
 
@@ -137,6 +138,8 @@ class Types:
         match node:
             case ir.Var(name) if name in self.names:
                 return self.names[name]
+            case ir.Const() | ir.Var():
+                pass
             case ir.All(types, anywhere):
                 return Things(types, frozenset({ANYWHERE} if anywhere else ()))
             case ir.Contents(ir.Place(_, zone)):
@@ -333,12 +336,21 @@ class _Reader:
         self.usage = usage
 
     def _value(self, value: ir.Expr) -> None:
-        selects = isinstance(value, ir.Pick | ir.Filter | ir.Extreme | ir.Contents | ir.All | ir.Combine | ir.Share)
+        if type(value) is ir.Const:
+            return
+        selects = isinstance(value, _SELECTORS)
         named = isinstance(value, ir.Call) and self.program.definitions[value.name].sort == "things"
         self._visit(value, "some" if selects or named else "amount")
 
     def _effect(self, node: ir.Node) -> None:
         match node:
+            case ir.Act():
+                self._act(node, self.program.routines[node.routine])
+            case ir.Batch(_, acts, result):
+                self._children(node)
+                self.results[result] = [self._topic(self.program.routines[act.routine]) for act in acts]
+            case ir.Part() | ir.Sequence():
+                self._children(node)
             case ir.Let(var, value) | ir.Bind(var, value):
                 self._value(value)
                 self.types.names[var] = self.types.of(value)
@@ -394,11 +406,6 @@ class _Reader:
                 for granted in node.parts:
                     self._visit(granted, "some")
                 self.types.names = outer
-            case ir.Batch(_, acts, result):
-                self._children(node)
-                self.results[result] = [self._topic(self.program.routines[act.routine]) for act in acts]
-            case ir.Act():
-                self._act(node, self.program.routines[node.routine])
             case _:
                 self._note(node)
                 self._children(node)

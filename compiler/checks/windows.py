@@ -206,7 +206,7 @@ class _Meetings:
         found: dict[tuple[tuple[str, ...], bool], dict[Unit, None]] = {}
         for unit in self.causes.units:
             for node in self.causes.nodes(unit):
-                if isinstance(node, ir.Batch | ir.Together):
+                if type(node) is ir.Batch or type(node) is ir.Together:
                     batches = node.batches if isinstance(node, ir.Together) else (node,)
                     acts = tuple(act.routine for batch in batches for act in batch.acts)
                     units = found.setdefault((acts, any(bind.each for each in batches for bind in each.binds)), {})

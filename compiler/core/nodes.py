@@ -6,7 +6,7 @@ a tuple of one, so "none", "one" and "several" need no cases of their own. Nodes
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeVar, dataclass_transform
 
@@ -427,14 +427,18 @@ TRUE, FALSE, ZERO, ONE, NOBODY = Const(True), Const(False), Const(0), Const(1), 
 NOTHING = Seq(())
 
 
-def children(node: Node) -> Iterator[Node]:
+def children(node: Node) -> list[Node]:
+    found: list[Node] = []
+    if type(node) is Const or type(node) is Var:
+        return found
     for value in vars(node).values():
-        if isinstance(value, Node):
-            yield value
-        elif type(value) is tuple and type(node) is not Const:
-            yield from (each for each in value if isinstance(each, Node))
-        elif type(value) is dict:
-            yield from (each for each in value.values() if isinstance(each, Node))
+        if type(value) is tuple or type(value) is dict:
+            for each in value.values() if type(value) is dict else value:
+                if isinstance(each, Node):
+                    found.append(each)
+        elif isinstance(value, Node):
+            found.append(value)
+    return found
 
 
 def walk(*nodes: Node | None) -> list[Node]:

@@ -39,14 +39,22 @@ class _Branches(dict[type[ir.Node], tuple[str, ...]]):
 _BRANCHES = _Branches()
 
 
-def children(node: ir.Node) -> Iterator[ir.Node]:
-    pending = [getattr(node, name) for name in _BRANCHES[type(node)]]
-    while pending:
-        value = pending.pop()
-        if isinstance(value, tuple):
-            pending += reversed(value)
-        elif isinstance(value, ir.Node):
-            yield value
+def children(node: ir.Node) -> list[ir.Node]:
+    found: list[ir.Node] = []
+    for name in reversed(_BRANCHES[type(node)]):
+        if isinstance(value := getattr(node, name), ir.Node):
+            found.append(value)
+        elif value and isinstance(value, tuple):
+            _gather(value, found)
+    return found
+
+
+def _gather(values: tuple[Any, ...], found: list[ir.Node]) -> None:
+    for value in values:
+        if isinstance(value, ir.Node):
+            found.append(value)
+        elif isinstance(value, tuple):
+            _gather(value, found)
 
 
 def walk(*nodes: ir.Node | None) -> Iterator[ir.Node]:
@@ -56,7 +64,8 @@ def walk(*nodes: ir.Node | None) -> Iterator[ir.Node]:
         if isinstance(value, ir.Node):
             yield value
             for name in _BRANCHES[type(value)]:
-                pending.append(getattr(value, name))
+                if branch := getattr(value, name):
+                    pending.append(branch)
         elif isinstance(value, tuple):
             pending += reversed(value)
 

@@ -18,7 +18,7 @@ from .moves import Mover, deed_of
 class Play:
     def __init__(self, causes: Causes) -> None:
         self._program = program = causes.program
-        acts = [node for unit in causes.units for node in causes.nodes(unit) if isinstance(node, ir.Act)]
+        acts = [act for act in causes.every(ir.Act) if act.routine == CREATE]
         game = program.routines.get("game")
         setting_up = {id(act) for step in steps(game.body if game else ir.NOTHING) for act in getattr(step, "acts", ())}
         # How many things of a kind the set-up makes, where nothing else makes any.
@@ -26,7 +26,7 @@ class Play:
         others: set[str] = set()
         for act in acts:
             match act:
-                case ir.Act(name, (ir.Const((kind,)), count, *_)) if name == CREATE:
+                case ir.Act(_, (ir.Const((kind,)), count, *_)):
                     if id(act) in setting_up and isinstance(count, ir.Const) and act.args[2] == ir.NOBODY:
                         self._made[kind] += count.value
                     else:

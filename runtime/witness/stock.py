@@ -119,7 +119,7 @@ class Stock:
 
     @cached_property
     def _changed(self) -> set[str]:
-        acts = (node for unit in self.causes.units for node in self.causes.nodes(unit) if isinstance(node, ir.Act))
+        acts = self.causes.every(ir.Act)
         return {self.program.routines[act.routine].topic for act in acts} | self.causes.modifiers.keys()
 
     @cached_property
@@ -135,6 +135,8 @@ class Stock:
 
     def may_have_all(self, tags: frozenset[str]) -> bool:
         """Whether one event can have these tags together. One that no text gives may come from the table."""
+        if len(tags) < 2:
+            return True
         given, added = self._taggings
         fixed = tags.intersection(frozenset[str]().union(*given)) - added
         return len(fixed) < 2 or any(fixed <= each for each in given)
