@@ -341,8 +341,8 @@ class _Reader:
             case c.Op("without", (things, c.Read("#gone", seen))):
                 # Of all that may have gone, only these matter.
                 self.note("read", WHERE, self._is_own(things))
-                for child in (things, *seen):
-                    self._visit(child)
+                for part in (things, *seen):
+                    self._visit(part)
                 return
             case c.Read():
                 self._view(node)
