@@ -56,6 +56,10 @@ class Clues:
         """Whether a card has it, and not only a draft."""
         return any(each.block.sort == "card" for each, _ in self.uses(word))
 
+    def is_ruled(self, word: str) -> bool:
+        """Whether one of the game's own rules or verbs has it, and so may have said what it does."""
+        return any(x.block.sort != "card" and x.block.basis != "inferred" for x, _ in self.uses(word))
+
     def knows(self, name: str) -> bool:
         keys = self.compiled.words.keys(name)
         return bool(keys) and all(key in self.compiled.words.grammar.spellings for key in keys)

@@ -11,7 +11,7 @@ from ...dsl.words import add_s, ends_in_s, with_article
 from .clues import Belief, Clues, Guess, printed
 from .counters import TOKENS
 from .fighting import FINDERS
-from .keywords import spelt_out
+from .keywords import read_remarks, spelt_out
 from .prices import currency
 from .terms import Term, card_gap
 from .usual import is_usual, usual
@@ -114,6 +114,14 @@ def _summoning(clues: Clues) -> Iterator[Term]:
             )
 
 
+def _on_play(clues: Clues) -> Iterator[Term]:
+    """ "When played" would happen while the unit was still in its player's hand."""
+    opening = r"when(ever)? (played|you play this|this( \w+)? is played)\b"
+    for s in (each for each in clues.sentences if clues.is_on_unit(each)):
+        if found := re.match(opening, spell(s.written).lower()):
+            yield Term(found[0], "synonym", "after you play this")
+
+
 def _healing_from(clues: Clues) -> Iterator[Term]:
     """ "Heal 2 HP from a unit" would heal the player, with that unit as the source."""
     for s in (each for each in clues.sentences if re.search(r"(heal|restore)s? # health from", " ".join(each.shape))):
@@ -158,11 +166,13 @@ _FINDERS = (
     currency,
     *FINDERS,
     spelt_out,
+    read_remarks,
     _attaching,
     _hosted,
     _unruled_kinds,
     _sides,
     _summoning,
+    _on_play,
     _healing_from,
     _made_in_hand,
     _idle_counters,

@@ -83,6 +83,8 @@ def _idle_numbers(clues: Clues) -> Iterator[Term]:
     for name in sorted(_columns(clues).keys() - {"cost", "price", "health", cast.attack}) if units else ():
         own, others = (sum(bool(number_on(x, name)) for x in each) for each in (units, {*clues.cards} - {*units}))
         gap, fighter = f'gap: "say what {name} does"', with_article(cast.unit)
+        if clues.is_ruled(name):
+            continue
         if is_usual("defences", name) and own and "health" in clues.compiled.program.attributes:
             text = f"If {fighter} with 1 or more {name} would take damage, {gap}"
         elif _fights(clues) and own > 4 * others and not is_usual("scores", name):
@@ -95,14 +97,18 @@ def _idle_numbers(clues: Clues) -> Iterator[Term]:
 def _resting(clues: Clues) -> Iterator[Term]:
     """Otherwise, to exhaust an enemy would do nothing to it."""
     used, units = in_use(clues.sources), add_s(clues.cast.unit)
-    if _fights(clues) and "exhaustion" in used:
+    if _fights(clues) and "exhaustion" in used and not clues.is_ruled("exhausted"):
         lines = (f"    Exhausted {units} can't {verb}." for verb in ("attack", "block"))
         yield Term("exhausted", "text", "\n".join(("rule Resting:", *lines)))
 
 
 def _large_numbers(clues: Clues) -> Iterator[Term]:
     healths = [number for card in clues.cards if (number := number_on(card, "health"))]
-    if healths and median(healths) >= _LARGE and clues.sources.libraries:
+    own = (text for name, text in clues.sources.files.items() if name not in clues.sources.libraries)
+    is_told = any(
+        re.search(rf"kind {re.escape(clues.cast.player)}\b.*:(\n .*)*?\n +(number )?health\b", x) for x in own
+    )
+    if healths and median(healths) >= _LARGE and clues.sources.libraries and not is_told:
         player = with_article(clues.cast.player)
         text = f'If {player} would lose health, gap: "say how much health {player} starts with"'
         yield Term("starting health", "text", f"rule Starting health:\n    {text}")

@@ -58,6 +58,10 @@ def _meant(term: Term, entry: dict[str, Any], clues: Clues) -> Iterator[Term]:
     library = fighting_library(clues) if "needs" in entry else ""
     if not clues.sources.libraries or not clues.cast.unit or library not in entry.get("needs", "").split("|"):
         return
+    # A game with a verb of its own for attacking has no use for a library's.
+    routines = (each for name, each in clues.compiled.program.routines.items() if " attacks" in name)
+    if library and any(each.block.span.file not in clues.sources.libraries for each in routines):
+        return
     own = libraries_with(rf"(?i)^keywords? (\w+, )*{re.escape(term.word)}\b")
     is_taken = any(clues.is_printed(each) for each in entry.get("unless", "").split())
     if fighting_library(clues) in own or is_taken or ("{N" in term.shape) != (" N " in entry["text"]):
@@ -97,6 +101,16 @@ def meanings(term: Term, clues: Clues, belief: Belief) -> Iterator[Guess]:
         found += (each for entry in usuals for each in _meant(term, entry, clues))
     yield from (Guess(each, min(belief, Belief.LIKELY)) for each in found)
     yield Guess(term, belief)
+
+
+def read_remarks(clues: Clues) -> Iterator[Term]:
+    """A reminder with no full stop is part of its keyword's sentence, where it would be refused or warned of."""
+    for s in clues.sentences:
+        if found := re.fullmatch(r"([\w -]+?)(?: (\d+))? ?(\(([^(),.:'’]+)\))", spell(s.written)):
+            blocks = (x for x in clues.compiled.program.blocks if x.sort == "keyword" and x.basis == "inferred")
+            own = [x for x in blocks if re.match(rf"(?i){re.escape(found[1])}\b", x.name)]
+            if own and not any("gap:" in line.text for line in own[0].lines):
+                yield Term(found[3], "nothing")
 
 
 def spelt_out(clues: Clues) -> Iterator[Term]:

@@ -31,7 +31,7 @@ SORTS = {
     "library": ("A word of one of the libraries", "Library"),
     "text": ("Something else: I will write the declaration", "Declaration"),
 }
-ON_PLAY = "When you play this, ..."
+ON_PLAY = "After you play this, ..."
 TIMINGS = {
     "...": "When the card is played",
     ON_PLAY: "Once, just after the card is played",

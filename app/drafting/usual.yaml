@@ -308,6 +308,12 @@ phrases:
   \bgain (?P<many>$n) (?P<what>(empty )?$counter crystal)s?\b: |
     to {$player} gains {N: number} $what:
         gap: "say what a $counter crystal does"
+  \d (?P<noun>hp|life) ?/ ?\+: |
+    words: $noun / + means health and +
+  \d (?!hp|life)(?P<noun>[a-z]+) ?/ ?\+: |
+    words: $noun / + means $noun and +
+  \bremove all damage from\b: |
+    words: $said means heal all damage from
   \bthis turn only\b: |
     words: $said means this turn
   \bwhen(ever)? you play this (?P<verb>heal|draw|deal|do|gain|give|put|discard|destroy|search|look|return|choose|flip|roll)\b: |

@@ -4,6 +4,7 @@ import pytest
 
 from rulewright.app.drafting.columns import renamed_columns, with_money
 from rulewright.app.drafting.rulebook import Rulebook
+from rulewright.app.drafting.search import draft_terms
 from rulewright.app.drafting.sheets import drafted
 from rulewright.app.loaded import LoadedGame
 from rulewright.dsl.sources import read_game
@@ -41,6 +42,14 @@ def test_a_guess_from_the_cells_and_a_missing_cost_are_told(cli, write):
         cli("init", write(f"Name,Type,Level,Bite,HP,Text\n{ROWS.replace('_', '')}", "cards.csv")).out.split()
     )
     assert "'Bite' is taken for attack" in out and "every card is free. If 'Level' is one" in out
+
+
+def test_what_the_game_has_a_rule_for_gets_no_gap(write, tmp_path):
+    write("Name,Type,Attack,Health,Armor\nOx,unit,30,60,5\n", "cards.csv")
+    write("use: [decks, health]\nrules: [own.rules]\ncards: [cards.csv]\n", "game.yaml")
+    kinds = "extend kind player:\n    health: 200\nkind unit is a card:\n    number attack\n    number armor\n"
+    write(f"{kinds}rule Plate: If a unit would take damage, reduce that damage by its armor.\n", "own.rules")
+    assert draft_terms(read_game(tmp_path), Rulebook())[0] == []
 
 
 @pytest.mark.parametrize(

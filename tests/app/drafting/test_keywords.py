@@ -23,6 +23,11 @@ Crab,Unit,0,1,3,Shell 1 (Takes 1 less dmg from everything.)
 Chief,Unit,0,1,1,Battlecry: Your other units get +1 dmg.
 Scout,Unit,0,1,1,"When summoned, you gain 2 life."
 Troll,Unit,0,1,4,"At the end of your turn, heal 1."
+Bomb,Unit,0,1,4,On play: Deal 1 dmg to all units.
+Mine,Unit,0,1,4,"When played, deal 2 dmg to all units."
+Pup,Unit,0,1,4,Eager (attacks immediately)
+Cure,Spell,0,,,Remove all damage from a unit.
+Helm,Gear,0,,,+1 HP / +2 dmg
 Monk,Unit,0,1,4,Discard a card to draw a card.
 Lancer,Unit,0,1,4,"When this attacks, it gets +2 dmg."
 Bat,Unit,0,1,4,"Sip (When this deals damage, heal that much.)"
@@ -94,6 +99,11 @@ def asked(game, cards, *lines):
             "when: Ana plays Chief. Ana plays Hare. Destroy Chief.",
             "then: Ox's attack is 3. Hare's attack is 1.",
         ),
+        ("hand Bomb", "when: Ana plays Bomb.", "then: Bomb's health is 3."),
+        ("hand Mine", "when: Ana plays Mine.", "then: Mine's health is 2."),
+        ("hand Pup", "when: Ana plays Pup. Ana attacks Ben with Pup.", "then: Ben's health is 19."),
+        ("hand Cure, ours Wall", "when: Wall takes 3 damage. Ana plays Cure.", "then: Wall's health is 5."),
+        ("hand Helm, ours Ox", "when: Ana plays Helm.", "then: Ox's health is 4. Ox's attack is 4."),
         ("hand Cow", "when: Ana plays Cow.", "then: Cow is in play."),
         ("hand Litter", "when: Ana plays Litter.", "then: Ana has 1 Ox in her play area."),
         ("hand Scout", "when: Ana plays Scout.", "then: Ana's health is 22."),
