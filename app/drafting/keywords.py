@@ -60,7 +60,7 @@ def _meant(term: Term, entry: dict[str, Any], clues: Clues) -> Iterator[Term]:
         return
     # A game with a verb of its own for attacking has no use for a library's.
     routines = (each for name, each in clues.compiled.program.routines.items() if " attacks" in name)
-    if library and any(each.block.span.file not in clues.sources.libraries for each in routines):
+    if library and any(x.block and x.block.span.file not in clues.sources.libraries for x in routines):
         return
     own = libraries_with(rf"(?i)^keywords? (\w+, )*{re.escape(term.word)}\b")
     is_taken = any(clues.is_printed(each) for each in entry.get("unless", "").split())
