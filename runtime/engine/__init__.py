@@ -103,7 +103,7 @@ def start(machine: Rules, session: Session, lines: Sequence[Step] | None = None)
 def advance(state: State, observer: Observer | None = None) -> Decision | Done | StoppedError:
     state.observer, state.is_told = observer, observer is not None and observer.wants_words
     try:
-        return drive(state, state.floor) if len(state.stack) > state.floor else PAUSED
+        return PAUSED if state.floor and len(state.stack) <= state.floor else drive(state, state.floor)
     except (StoppedError, RefusedError, RecursionError) as error:
         return stopped_by(state, error)
 

@@ -154,7 +154,8 @@ def _search(state: State, twin: State | None, hopeful: bool) -> RefusedError | N
         except PaidError:
             return None
         except RefusedError as error:
-            refusal = refusal or error
+            # Its traceback would hold this frame, and so the whole trial, until the next collection.
+            refusal = refusal or error.with_traceback(None)
         except StoppedError as error:
             if error.status == "budget":
                 raise
