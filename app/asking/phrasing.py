@@ -119,9 +119,8 @@ def changes_told(outcomes: Sequence[Outcome], about: Sequence[str] = (), assumed
 
     A change from a number that was only `assumed` is left out.
     """
-    shared = (
-        [each for each in outcomes[0].changes if all(each in other.changes for other in outcomes)] if outcomes else []
-    )
+    common = set(outcomes[0].changes).intersection(*(each.changes for each in outcomes)) if outcomes else set()
+    shared = [each for each in outcomes[0].changes if each in common] if common else []
     shared = [each for each in shared if not about or each.startswith(tuple(about))]
 
     def is_made_up(change: str) -> bool:

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import product
+from itertools import islice, product
 from math import inf
+from operator import attrgetter
 from typing import Any
 
 from ...compiler.core.nodes import Expr, Propose
@@ -32,6 +33,7 @@ from .wording import event_text
 MOST_THINGS = 5000
 _MOVED_APART = FACINGS | {NEW}
 _PERMIT, _COMMIT = 1, 4
+_OP = attrgetter("routine.op")
 
 
 def raising(source: Source, events: Expr) -> str:
@@ -149,24 +151,28 @@ def _members(state: State, event: Event) -> list[Event]:
     return members
 
 
-def _created(state: State, event: Event) -> list[Event]:
+def _created(state: State, events: Items) -> list[Event]:
     """New things are given their names, and come into the game by a move."""
-    (kinds, count, places, end), moves = event.args, []
-    if len(state.types) + len(kinds) * count > MOST_THINGS:
-        raise StoppedError("budget", f"there would be more than {MOST_THINGS} things", event.span)
-    routine, rest = state.rules.program.routines[MOVE], (event.tags | {NEW}, event.source, event.owner, 0, *event[6:])
-    for kind, to in product(kinds, [*zip(places)] or [()]) if count else ():
-        state.add(names := state.new_names(kind, count), kind, are_unnamed=True)
-        state.where.update(dict.fromkeys(names, GONE))
-        moves.append(make(Event, (routine, (names, to, (), end), *rest)))
-    return moves
+    members, types, move = [], state.types.copy(), state.rules.program.routines[MOVE]
+    for event in events:
+        if event.routine.op != "create":
+            members.append(event)
+            continue
+        (kinds, count, places, end), rest = event.args, (event.tags | {NEW}, event.source, event.owner, 0, *event[6:])
+        if len(types) + len(kinds) * count > MOST_THINGS:
+            raise StoppedError("budget", f"there would be more than {MOST_THINGS} things", event.span)
+        for kind, to in product(kinds, [*zip(places)] or [()]) if count else ():
+            types.update(dict.fromkeys(names := state.new_names(kind, count, types), kind))
+            members.append(make(Event, (move, (names, to, (), end), *rest)))
+    if made := dict(islice(types.items(), len(state.types), None)):
+        state.add_all(made, are_unnamed=True)
+        state.where.update(dict.fromkeys(made, GONE))
+    return members
 
 
 def _batch(state: State, events: Items, is_gathered: bool) -> Items:
-    members: list[Event] = []
+    members = _created(state, events) if "create" in map(_OP, events) else events
     batch: list[Event] = []
-    for event in events:
-        members += _created(state, event) if event.routine.op == "create" else (event,)
     for event in members:
         if event.routine.op == "move" and (is_gathered or is_heard(state, state.rules.verbs[event.routine], event)):
             for thing in event.args[0]:

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import chain, compress, filterfalse, islice
-from itertools import count as counting
+from itertools import compress
 from operator import countOf
 from random import Random
 from typing import Any, TypeVar
@@ -308,19 +307,26 @@ class State:
             found = self.members[types] = frozenset(self.of_types(types))
         return found
 
-    def new_names(self, kind: str, count: int) -> tuple[str, ...]:
-        """The first of a card goes by the card's own name."""
-        title, number = self.rules.program.kinds[kind].name, countOf(self.types.values(), kind)
-        names = map(f"{title} ".__add__, map(str, counting(number + 1 + (is_first := not number and kind != title))))
-        return tuple(islice(filterfalse(self.types.__contains__, chain([title] * is_first, names)), count))
+    def new_names(self, kind: str, count: int, types: Mapping[str, str]) -> tuple[str, ...]:
+        """For things that are to join these. The first of a card goes by the card's own name."""
+        title, number = self.rules.program.kinds[kind].name, countOf(types.values(), kind)
+        made: list[str] = []
+        while len(made) < count:
+            number += 1
+            if (name := title if number == 1 and kind != title else f"{title} {number}") not in types:
+                made.append(name)
+        return tuple(made)
 
     def add(self, names: Sequence[str], kind: str, are_unnamed: bool) -> None:
+        self.add_all(dict.fromkeys(names, kind), are_unnamed)
+
+    def add_all(self, types: dict[str, str], are_unnamed: bool) -> None:
         self.rearrange()
-        self.types = self.types | dict.fromkeys(names, kind)
-        self.unnamed = self.unnamed.union(names) if are_unnamed else self.unnamed
-        self.census = {key: found for key, found in self.census.items() if kind not in key}
-        self.members = {key: found for key, found in self.members.items() if kind not in key}
-        self.relist(self.rules.topics_of.get(kind, ()))
+        self.types, kinds = self.types | types, set(types.values())
+        self.unnamed = self.unnamed.union(types) if are_unnamed else self.unnamed
+        self.census = {key: found for key, found in self.census.items() if key.isdisjoint(kinds)}
+        self.members = {key: found for key, found in self.members.items() if key.isdisjoint(kinds)}
+        self.relist({topic for kind in kinds for topic in self.rules.topics_of.get(kind, ())})
 
     def relist(self, topics: Iterable[Hashable]) -> None:
         """The text on these topics may have become live, or ceased to be. What is kept for each verb rests on that."""

@@ -260,7 +260,7 @@ def _of_events(get: Callable[[Event], Any]) -> Template:
 READINGS: dict[str, Template] = {
     **SIGHT_READINGS,
     **dict.fromkeys(("#things", "#things in play"), stateful(_things)),
-    "#new name": stateful(lambda state, node: state.new_names(node.key, 1)),
+    "#new name": stateful(lambda state, node: state.new_names(node.key, 1, state.types)),
     "#is in play": _of_all(lambda state, node, thing: in_play(state, thing)),
     "#type": _joined(lambda state, node, thing: (state.types[thing],)),
     "#holder": _joined(lambda state, node, place: (place.holder,)),
