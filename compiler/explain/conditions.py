@@ -104,10 +104,8 @@ def predicate(test: ir.Expr, r: Reader, member: ir.Expr | None = None) -> Predic
             return Predicate(items, "have", label)
         case ir.Compare(op, ir.Printed(items, name), amount) if not r.is_plural(items):
             return Predicate(items, "have", f"a printed {name} of {RELATIONS[op]} {r.tight(amount)}")
-        case ir.Compare(op, ir.Count(items), ir.Const(int(count))) if (had := belongings(items, r)) and had[
-            0
-        ] == member:
-            return Predicate(had[0], "have", _so_many(op, count, had[1], r))
+        case ir.Compare(op, ir.Count(items), ir.Const(int(n))) if (had := belongings(items, r)) and had[0] == member:
+            return Predicate(had[0], "control" if had[1].where == "in play" else "have", _so_many(op, n, had[1], r))
         case ir.Compare(op, left, amount) if owned := _owned_unit(left, r):
             return Predicate(owned[0], "have", bounded(op, amount, owned[1], r))
         case ir.Either(TIED.name, (ir.Among(items, ir.Extreme(_, var, amount, most)), _)):
