@@ -331,7 +331,9 @@ def _when_live(kind: Kind, program: Program) -> str:
         f"the {zone.name}" if zone.holders == GAME else f"{with_article(r.noun(zone.holders))}'s {zone.name}"
         for zone in active
     ]
-    you = "this itself" if all(zone.holders == GAME for zone in active) else "whoever holds that zone"
+    shared = [zone.holders == GAME for zone in active]
+    unheld = "whoever a trigger of it calls so, or else this itself"
+    you = unheld if all(shared) else "whoever holds that zone" + f"; where nobody does, {unheld}" * any(shared)
     return f'It works while this is in {listed(places, "or")}. "You" is {you}.'
 
 

@@ -25,6 +25,7 @@ from .things import (
     either,
     filled,
     is_description,
+    kinds_of,
     looks_for_itself,
     measure,
 )
@@ -105,7 +106,7 @@ def predicate(test: ir.Expr, r: Reader, member: ir.Expr | None = None) -> Predic
         case ir.Compare(op, ir.Printed(items, name), amount) if not r.is_plural(items):
             return Predicate(items, "have", f"a printed {name} of {RELATIONS[op]} {r.tight(amount)}")
         case ir.Compare(op, ir.Count(items), ir.Const(int(n))) if (had := belongings(items, r)) and had[0] == member:
-            return Predicate(had[0], "control" if had[1].where == "in play" else "have", _so_many(op, n, had[1], r))
+            return Predicate(had[0], "have" if had[1].where else "control", _so_many(op, n, had[1], r))
         case ir.Compare(op, left, amount) if owned := _owned_unit(left, r):
             return Predicate(owned[0], "have", bounded(op, amount, owned[1], r))
         case ir.Either(TIED.name, (ir.Among(items, ir.Extreme(_, var, amount, most)), _)):
@@ -200,7 +201,8 @@ def _narrows(described: Described, member: ir.Var, test: ir.Expr, r: Reader) -> 
         case ir.Among(items, ir.All(types, True)) if items == member and r.sorts.overlap(described.type, types) is None:
             described.adjectives.append(r.noun(types))
             return True
-        case ir.Among(items, ir.All(types, True)) if items == member:
+        case ir.Among(items, ir.All(types, True) as group) if items == member:
+            described.noun = described.noun or (kinds_of(group, r) if types <= described.type else "")
             described.type = described.type & types or types
             return True
         case ir.Among(items, ir.Call(name) as group) if items == member and (noun := defined_noun(group, r)):

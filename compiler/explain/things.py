@@ -31,9 +31,11 @@ def describe(node: ir.Expr, r: Reader, matching: bool = False) -> Described:
         case ir.All() if types == EFFECT:
             return Described(types, adjectives=["lasting"])
         case ir.All(_, True):
-            return Described(types, where="" if matching else "in or out of play")
+            return Described(types, kinds_of(node, r), where="" if matching else "in or out of play")
         case ir.All():
-            return Described(types, where="in play" * (matching or r.is_zoned(types) or r.style.explicit))
+            return Described(
+                types, kinds_of(node, r), where="in play" * (matching or r.is_zoned(types) or r.style.explicit)
+            )
         case ir.Contents(ir.Place(ir.All(holders, False), zone)) if all(
             each.holders == holders for each in r.program.zones[zone]
         ):
@@ -64,6 +66,12 @@ def describe(node: ir.Expr, r: Reader, matching: bool = False) -> Described:
         case ir.Call(name) if (noun := defined_noun(node, r)) and looks_for_itself(name, r):
             return Described(types, noun)
     return _as_base(node, r)
+
+
+def kinds_of(node: ir.All, r: Reader) -> str:
+    """ "Wolf spell" stays so, though there may be just one such card."""
+    nouns = [] if r.style.explicit else [r.noun(each) for each in node.each_of]
+    return "" if any(" or " in each for each in nouns) else " ".join(nouns)
 
 
 def _as_base(node: ir.Expr, r: Reader) -> Described:
@@ -153,7 +161,7 @@ def belongings(items: ir.Expr, r: Reader) -> tuple[ir.Expr, Described] | None:
         case ir.Filter(
             ir.All(types, False), var, ir.Among(ir.Field(ir.Var(same), "#controller"), ir.Var() as holder)
         ) if same == var:
-            return holder, Described(types, where="in play")
+            return holder, Described(types)
     return None
 
 

@@ -160,7 +160,8 @@ def alternatives(p: Parse, s: Scope) -> ir.Effect:
     is_owed = any(token.text.lower() == "must" for token in p["step"].tokens)
     if is_owed or any(has_word(part, "pay", "spend") for part in p["step"].walk()):
         first = ir.Attempt(first, None, whole=True, about=p["step"].text, span=p.span)
-    if not isinstance(second, ir.Modes) and any(has_word(part, "pay", "spend") for part in p["effects"].walk()):
+    is_paid = any(has_word(part, "pay", "spend") for part in p["effects"].walk())
+    if not isinstance(second, ir.Modes) and (is_owed or is_paid):
         second = ir.Attempt(second, None, whole=True, about=p["effects"].text, span=p.span)
     more = isinstance(second, ir.Modes) and p["effects"].phrase.builder == "alternatives"
     options, labels = (second.options, second.labels) if more and isinstance(second, ir.Modes) else ((second,), ())
@@ -471,11 +472,18 @@ def gap(p: Parse, s: Scope) -> ir.Effect:
     return ir.Gap(p["string"].text.strip('"'))
 
 
+def _pass_over_what_the_label_tested(lines: tuple[Line, ...], s: Scope) -> None:
+    """Under a label that is "If you control a Wolf, ...", "it" is that Wolf only if nothing else suits."""
+    if s.expanding and lines and s.program.block_at(lines[0].span) is not s.words.templates[s.expanding[-1]].block:
+        s.mentions[:] = [replace(m, faint=True) if m.loose and m.sentence > s.expanded_at else m for m in s.mentions]
+
+
 @builder
 def inner(p: Parse, s: Scope) -> ir.Node:
     lines: tuple[Line, ...] = p["body"].arg.lines
     if p.arg == "effects":
         implied = actor(p, s) if s.subject and s.subject.draft.mode == "effect" else s.implied
+        _pass_over_what_the_label_tested(lines, s)
         with s.setting(subject=None, implied=implied):
             return body_effect(lines, s)
     if len(lines) != 1 or len(lines[0].sentences) != 1 or lines[0].children:

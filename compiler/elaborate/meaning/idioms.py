@@ -7,7 +7,7 @@ from ...english.vocabulary import Unit
 from ...model import ir
 from ...model.builtins import builtin
 from ...model.program import NUMBER, event_id
-from ...model.trees import combine
+from ...model.trees import combine, contains, find
 from ..references import Description, NounPhrase, actor, antecedent, candidates, claim, doer, fix, group, noun_phrase
 from ..scope import Mention, NotMeantError, Scope, Subject, builder
 from .amounts import amount_of
@@ -155,6 +155,12 @@ def counting_this(p: Parse, s: Scope, description: Description) -> None:
     """It is counted anyway, where the things are those in play."""
     is_in_play = isinstance(description.base, ir.All) and not description.base.anywhere
     is_in_play = is_in_play or (description.base is None and s.draft.mode != "claim")
+    # So it is among what has been played, since an action is on record as it starts.
+    logs = find(ir.History, description.base)
+    actions = [s.program.routines[name] for log in logs for name in log.pattern.routines]
+    is_in_play = is_in_play or (
+        bool(actions) and all(x.sort == "action" and contains(x.body, ir.Resolve) for x in actions)
+    )
     is_excluded = any(isinstance(test, ir.Not) for test in description.tests)
     if s.this is None or not is_in_play or is_excluded or not s.this.type <= description.type:
         raise NotMeantError

@@ -51,6 +51,8 @@ def _listed(p: Parse, s: Scope, joiner: str) -> NounPhrase:
     if joiner == "and" and first.description:
         for part in others.parts or (others,):
             _share_determiner(first, part, s)
+    if joiner == "and" and first.bound == others.bound == "all":
+        _check_end_not_shared(first, others, s)
     # In "a knight or squire", the "a" is for both.
     if (
         joiner == "or"
@@ -63,6 +65,18 @@ def _listed(p: Parse, s: Scope, joiner: str) -> NounPhrase:
     if (others.parts and others.bound != joiner) or (has_word(p, ",") and not has_word(p, "and") and not others.parts):
         raise NotMeantError
     return NounPhrase(p, joiner, parts=(first, *(others.parts or (others,))))
+
+
+def _check_end_not_shared(first: NounPhrase, later: NounPhrase, s: Scope) -> None:
+    """In "each Bug and each spell you control", the Bugs may be yours too."""
+    (head, own), (_, qualifiers) = _pieces(first), _pieces(later)
+    if first.description is None or head is None or own or not qualifiers:
+        return
+    says_whose = head.phrase.builder == "modified" and qualifiers[-1].phrase.builder == "owned"
+    refers_back = any(part.phrase.builder in ("pronoun", "that") for part in qualifiers[-1].walk())
+    if not (says_whose or refers_back) and _suits(first.description, partial(s.fork().build, qualifiers[-1])):
+        message = f"'{qualifiers[-1].text}' could be said of '{first.parse.text}' too, or not."
+        raise ambiguous(qualifiers[-1], message, "Say it twice, or name those that it is for first.")
 
 
 def _share_determiner(first: NounPhrase, later: NounPhrase, s: Scope) -> None:

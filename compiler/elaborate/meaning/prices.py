@@ -15,7 +15,7 @@ from ...model.program import GAME_ITEM, Attribute, Routine, Type
 from ...model.trees import combine, find, names_needed, renamed, rewrite, sequence, substitute, walk
 from ...model.typesets import any_of
 from ..parts import Amended
-from ..references import Comparison, Description, actor, antecedent, candidates, noun_phrase, one, thing
+from ..references import Comparison, Description, actor, antecedent, candidates, noun_phrase, one, thing, you
 from ..scope import Mention, NotMeantError, Scope, builder, has_word, mismatch
 from .amounts import arithmetic_of, unit_holders, unit_value
 from .clauses import step, underlying
@@ -62,27 +62,37 @@ def _price(p: Parse, s: Scope, types: Type, word: str) -> str:
     return prices[0].name
 
 
-def _check_is_purchase(verb: Parse, s: Scope, types: Type) -> Routine:
-    """A cost is one number, so it cannot be lower for one action and not for another."""
+def _purchase(verb: Parse, s: Scope, types: Type) -> tuple[Routine, str, bool]:
+    """The action that a verb names, its slot for what is paid for, and whether no other action pays that cost."""
     if verb.phrase.builder != "describe" or verb.parts:
         raise NotMeantError
     action = underlying(verb.arg, s)
-    if action.sort != "action" or any(routine is not action for routine, *_ in _purchases(s, types)):
-        raise mismatch(verb, f"'{verb.text}' is not the one action that pays this cost.", "Leave the verb out.")
-    return action
+    slots = {routine: slot for routine, slot, _, _ in _purchases(s, types)}
+    if action.sort != "action" or (slots and action not in slots):
+        raise mismatch(verb, f"'{verb.text}' is not an action that pays this cost.", "Leave the verb out.")
+    return action, slots.get(action, ""), len(slots) < 2
+
+
+def _being_paid_for(items: ir.Expr, pattern: ir.Pattern, slot: str, s: Scope) -> ir.Expr:
+    """A cost is one number, so it is changed for one action or one player only while they take that action."""
+    each = ir.Var(s.fresh())
+    return ir.Filter(items, each.name, ir.Among(each, ir.Field(ir.UnderWay(pattern, or_tried=True), slot)))
 
 
 @builder
 def costs(p: Parse, s: Scope, bearers: Bearers) -> list[ir.Standing]:
     attribute = s.program.attributes[_price(p, s, bearers.type, bearers.word)]
+    items = bearers.anywhere
     if p.get("verb"):
-        _check_is_purchase(p["verb"], s, bearers.type)
+        action, slot, is_only = _purchase(p["verb"], s, bearers.type)
+        if not is_only:
+            items = _being_paid_for(items, ir.Pattern(frozenset({action.name}), s.fresh(), ir.TRUE), slot, s)
     if _is_paid_for(bearers.in_play, s):
         raise mismatch(p, "By now, the cost has been paid.", "Write 'Play ..., paying N less'.")
     with s.drafting("plain"):
         amount = s.value(p["amount"])
         amount = arithmetic_of("*", amount, s.value(p["each"])) if p.get("each") else amount
-    change = modifier_of(p, s, replace(bearers, in_play=bearers.anywhere), attribute, p.arg, amount)
+    change = modifier_of(p, s, replace(bearers, in_play=items), attribute, p.arg, amount)
     return [replace(change, anywhere=bearers.anywhere == ir.THIS)]
 
 
@@ -194,7 +204,7 @@ def with_value(p: Parse, s: Scope, member: Mention) -> ir.Expr:
     return ir.Compare("=", unit_value(p["unit"], s, member), ir.Const(p["numeral"].arg))
 
 
-def _until_used(p: Parse, s: Scope) -> tuple[list[ir.Standing], ir.Pattern]:
+def _until_used(p: Parse, s: Scope, paid_in: str = "") -> tuple[list[ir.Standing], ir.Pattern]:
     """For "the next X you play costs less": the change to each X that it could be, and the event that uses it."""
     if not any(part.phrase.builder == "costs" for part in p["statics"].walk()) or p["statics"].get("statics"):
         raise NotMeantError
@@ -217,6 +227,10 @@ def _until_used(p: Parse, s: Scope) -> tuple[list[ir.Standing], ir.Pattern]:
         action, slot = ways.pop()
         sketch.routines.add(action)
         sketch.tests += [ir.Among(sketch.field("#subject"), user), ir.Among(sketch.field(slot), items)]
+    if paid_in:
+        own = Sketch(s.fresh(), routines=sketch.routines)
+        own.tests.append(ir.Among(own.field("#subject"), user))
+        usable = _being_paid_for(description.items(anywhere=True), own.pattern(), paid_in, s)
     bearers = Bearers(usable, usable, s.fresh(), description.type, description.word)
     return text_about(bearers, s, p["statics"]), sketch.pattern()
 
@@ -245,11 +259,36 @@ def every_one(p: Parse, s: Scope) -> tuple[list[ir.Standing], Bearers | None]:
     description: Description = s.fork().build(p["described"])
     if description.plural == bool(p.arg) or not any(part.phrase.builder == "costs" for part in p["statics"].walk()):
         raise NotMeantError
-    action = _check_is_purchase(p["verb"], s, description.type)
-    # The cost of a card that nobody holds is the same for all, so it can be lowered only for a time.
-    if not s.lasting and GAME_ITEM in walk(*(role.pool for role in action.roles)):
+    action, slot, is_only = _purchase(p["verb"], s, description.type)
+    is_shared = not s.lasting and _is_from_a_shared_zone(action)
+    if is_shared and not slot:
         raise mismatch(p, "This would change the cost for every player.", "Write 'During your turn, cards cost ...'.")
-    return _until_used(p, s)[0], None
+    return _until_used(p, s, slot if is_shared or not is_only else "")[0], None
+
+
+def _is_from_a_shared_zone(action: Routine) -> bool:
+    return GAME_ITEM in walk(*(role.pool for role in action.roles))
+
+
+@builder
+def cost_to_you(p: Parse, s: Scope) -> tuple[list[ir.Standing], Bearers | None]:
+    """ "Spells cost you 1 less", by whichever action you pay for them."""
+    description: Description = s.build(p["described"])
+    ways = {(routine, slot): None for routine, slot, _, _ in _purchases(s, description.type)}
+    if not description.plural or not any(_is_from_a_shared_zone(action) for action, _ in ways):
+        raise NotMeantError
+    text: list[ir.Standing] = []
+    for action, slot in ways:
+        own = Sketch(s.fresh(), routines={action.name})
+        own.tests.append(ir.Among(own.field("#subject"), you(p, s).value))
+        items = _being_paid_for(s.build(p["described"]).items(anywhere=True), own.pattern(), slot, s)
+        change = replace(p, phrase=replace(p.phrase, builder="costs"))
+        text += text_about(Bearers(items, items, s.fresh(), description.type, description.word), s, change)
+    return text, None
+
+
+def is_paid_for_in_common(described: Parse, s: Scope) -> bool:
+    return any(_is_from_a_shared_zone(action) for action, *_ in _purchases(s, s.fork().build(described).type))
 
 
 @builder

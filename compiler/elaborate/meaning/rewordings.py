@@ -19,6 +19,7 @@ from ..resolve import resolve
 from ..routes import bodies, takes_out_of_play
 from ..scope import NotMeantError, Scope, ambiguous, builder, ends_in_an_extra
 from ..text import rest_of_line
+from .prices import is_paid_for_in_common
 
 _DEEPEST = 3
 # The sorts of phrase whose meanings can be shown on their own.
@@ -86,6 +87,8 @@ _WHERE: dict[str, Callable[[Parse, Scope], bool]] = {
     "tokens": lambda p, s: _sort_of(p["unit"], s) == "counter",
     "piled": lambda p, s: not _is_particular(p, s) and s.words.keys(p["place"].tokens) != ("your", "deck"),
     "plain": lambda p, s: not _is_particular(p, s),
+    "held": lambda p, s: not is_paid_for_in_common(p["described"], s),
+    "unsaid": lambda p, s: s.subject is None,
     "looking": lambda p, s: s.seen is not None,
     "picked": lambda p, s: _follows_a_pick(s),
     "unpicked": lambda p, s: not _follows_a_pick(s),
