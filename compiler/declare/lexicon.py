@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
 
-from ...dsl.diagnostics import TextError, problem
+from ...dsl.diagnostics import Diagnostic, TextError, problem
 from ...dsl.frames import Frame, frame_of
 from ...dsl.syntax import Line, Tokens, spell, split_on
 from ...dsl.words import Lexicon, drop_s, listed, stem
@@ -50,7 +50,21 @@ def statements(entry: Entry) -> Iterator[tuple[Tokens, Line]]:
 
 
 def read_words(entry: Entry, lexicon: Lexicon, separators: set[str]) -> None:
-    for tokens, line in statements(entry):
+    """A faulty line spoils no other."""
+    faults: list[Diagnostic] = []
+    for line in (each for top in entry.lines for each in top.walk()):
+        try:
+            _read_line(line, lexicon, separators)
+        except TextError as error:
+            faults += error.diagnostics
+    if faults:
+        raise TextError(*faults)
+
+
+def _read_line(line: Line, lexicon: Lexicon, separators: set[str]) -> None:
+    if line.error:
+        raise TextError(line.error)
+    for tokens in line.sentences:
         words = [token.text.lower() for token in tokens]
         match words[words[0] == "the" :]:
             case ["plural", "of", one, "is", many]:

@@ -12,6 +12,7 @@ from itertools import takewhile, zip_longest
 
 from ...dsl import limits
 from ...dsl.diagnostics import NOWHERE, Span
+from ...dsl.parser import parse_line
 from ...dsl.syntax import Line, Token, Tokens, span_of, spell, split_on
 from ...dsl.words import number_value
 from ..english.asides import is_remark
@@ -34,9 +35,30 @@ _BODY = Token("body", "", NOWHERE)
 
 def laid_out(lines: Sequence[Line], s: Scope) -> list[Line]:
     layout = _Layout(s)
+    lines = [piece for line in lines for piece in _bulleted(_limit_unboxed(line))]
     lines = [_opening_a_list(line, after) for line, after in zip_longest(lines, lines[1:])]
     pieces = [piece for line in unbracketed(lines, s) for piece in ([line] if line.error else layout.abilities(line))]
     return _adopted(_each_case(pieces))
+
+
+def _limit_unboxed(line: Line) -> Line:
+    """ "[Once Per Turn]", among the labels, is a limit on the whole ability."""
+    if line.children or not (found := re.search(r"(?i)\[once (per|each|a) \w+\]", line.text)):
+        return line
+    start = line.span.column + found.start()
+    limit = tuple(token for token in line.tokens if start < token.span.column < start + len(found[0]) - 1)
+    rest = parse_line(line.text.replace(found[0], " " * len(found[0]), 1), line.span).sentences
+    return replace(line, sentences=(*rest, limit), closed=True) if rest and limit else line
+
+
+def _bulleted(line: Line) -> list[Line]:
+    """ "Choose one: • A. • B." on one line."""
+    starts = [0, *(found.start() for found in re.finditer("(?<= )• ", line.text))]
+    if line.children or not starts[2:] or not _CHOICE.search(line.text[: starts[1]].lower().rstrip(" :.-–—")):
+        return [line]
+    texts = (line.text[start:end].rstrip() for start, end in zip(starts, [*starts[1:], None], strict=True))
+    spans = (line.span._replace(column=line.span.column + start) for start in starts)
+    return [*map(parse_line, texts, spans)]
 
 
 def _opening_a_list(line: Line, following: Line | None) -> Line:
@@ -50,9 +72,14 @@ def _opening_a_list(line: Line, following: Line | None) -> Line:
     return replace(line, sentences=(*line.sentences[:-1], (*said, colon)), closed=False)
 
 
+def is_offer(head: Tokens) -> bool:
+    """ "You may discard a card:"."""
+    return bool(head[2:]) and [token.text.lower() for token in head[:2]] == ["you", "may"]
+
+
 def as_cost(head: Tokens, s: Scope) -> Tokens | None:
     """The words before a colon as something to do, if that is all that they can be: "Pay 2 coins", or "2 coins"."""
-    lexicon = s.words.lexicon
+    lexicon, head = s.words.lexicon, head[2:] if is_offer(head) else head
     if len(head) > limits.SENTENCE_TOKENS or {*s.words.keys("choose do may if")} & {*lexicon.keys(head)}:
         return None
     if chart_for(lexicon.expand((*head, head[-1]._replace(sort="symbol", text=":"), _BODY)), s).count("sentence"):
@@ -201,9 +228,11 @@ class _Layout:
 
     def _with_colon(self, sentence: Tokens) -> Tokens:
         """A dash or an arrow after a label, or after "Choose one", is a colon. A label in brackets needs none."""
-        end = next((at + 1 for at, token in enumerate(sentence[:_LONGEST_HEAD]) if token.text[-1] in "]}"), 0)
-        if end and sentence[end:] and _starts_afresh(sentence[end]) and self._is("label", sentence[:end]):
-            return *sentence[:end], Token("symbol", ":", sentence[end - 1].span), *sentence[end:]
+        for end in (at + 1 for at, token in enumerate(sentence[: 2 * _LONGEST_HEAD]) if token.text[-1] in "]}"):
+            mended = (*sentence[:end], Token("symbol", ":", sentence[end - 1].span), *sentence[end:])
+            is_label = self._is("label", sentence[:end]) or (not self._head(sentence[:end]) and self._labels(mended))
+            if sentence[end:] and _starts_afresh(sentence[end]) and is_label:
+                return mended
         at = next((at for at, token in enumerate(sentence[:_LONGEST_HEAD]) if token.text in (*_DASHES, *_ARROWS)), 0)
         if (
             not at
@@ -415,4 +444,4 @@ def _is_name(tokens: Tokens) -> bool:
 
 
 def _starts_afresh(token: Token) -> bool:
-    return token.text[0].isupper() or token.text == "+" or token.sort == "number"
+    return token.text[0].isupper() or token.text[0] in "+[" or token.sort == "number"

@@ -29,7 +29,9 @@ def zone_used_from(line: Line, s: Scope) -> str | None:
     keys = s.words.keys(line.tokens)
     selves = [("this",), *(("this", *noun) for noun in s.words.nouns if len(noun) == 1), s.words.keys(s.block.name)]
     for at in (at for at in range(1, len(keys)) if keys[at : at + 2] == ("from", "your")):
-        if any(keys[:at][-len(each) :] == each for each in selves):
+        before = (keys[: at - len(each)] for each in selves if keys[:at][-len(each) :] == each)
+        # "Other than this" and "a copy of this" are not this.
+        if any(each[-1:] not in (("than",), ("of",), ("except",), ("named",)) for each in before):
             zones = (name for name, each in s.program.zones.items() if not any(zone.active for zone in each))
             return next((x for x in zones if keys[at + 2 :][: len(s.words.keys(x))] == s.words.keys(x)), None)
     return None

@@ -201,6 +201,13 @@ def _cuts_a_denial_short(p: Parse, s: Scope) -> bool:
     return any(x.tokens[-1] is p["first"].tokens[-1] for x in denials)
 
 
+def _places_a_name(p: Parse, s: Scope) -> bool:
+    """In "a unit other than Ogre from your hand", it is the unit that is there."""
+    described = p["things"].inner().get("described") if p.phrase.builder == "excluding" else None
+    name = described.get("described") if described and described.get("qualifier") else None
+    return name is not None and any(isinstance(x.arg, Noun) and x.arg.proper for x in name.walk())
+
+
 def _bans_only_the_status(p: Parse, s: Scope) -> bool:
     """ "Can't be stunned" forbids the game's verb, where it has both that and the status."""
     return p.phrase.builder == "permission" and p.get("adjective") is not None
@@ -212,6 +219,7 @@ _LESS_LIKELY = (
     _leaves_out_a_slot,
     _reaches_over_a_count,
     _cuts_a_denial_short,
+    _places_a_name,
     _bans_only_the_status,
 )
 

@@ -210,6 +210,8 @@ class Scope:
     abilities: tuple[ir.Part, ...] = ()
     rewordings: int = 0
     upgrading: bool = False
+    # How long that which "instead" takes the place of was to last.
+    kept_duration: ir.Duration | None = None
     lasting: bool = False
     # Whose zone a bare "in hand" is.
     holder: Mention | None = None

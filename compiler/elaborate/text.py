@@ -24,7 +24,7 @@ from .answers import optional
 from .brackets import UseLimit, limited, only_if, provisos_apart, use_limit, use_proviso
 from .doubts import check_has_holder, for_each_unit, once_or_standing
 from .failures import UnreadError
-from .layout import REFERRING, as_cost, cut_at, laid_out, once_per
+from .layout import REFERRING, as_cost, cut_at, is_offer, laid_out, once_per
 from .linking import carried_over, with_x_chosen
 from .members import continued, for_each_again
 from .omissions import with_its_host, with_small_words
@@ -329,6 +329,8 @@ def _priced(group: Group, s: Scope) -> ir.Effect | None:
     template = s.words.ability_label
     if not group[0].sentences:
         return None
+    if is_offer((group[0].split() or ((),))[0]) and (s.running or s.stays is False):
+        return _offered(group, s)
     if template is None or s.running:
         return _offered(group, s) if s.expanding and s.running else None
     period, line = once_per(group[0], s)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 from itertools import zip_longest
 from typing import Any
@@ -18,7 +19,7 @@ from ..core.primitives import VIEWS
 from ..model import ir
 from ..model.builtins import CHOOSE, TARGET
 from ..model.program import EFFECT, GAME, Block, Type
-from ..model.trees import contains, find, names_read
+from ..model.trees import contains, find, names_read, rewrite
 from .shorthand import all_of, any_of, is_const, literal, negated, op, read, reading, seq
 from .survey import Survey
 from .tracking import Tracker
@@ -220,6 +221,13 @@ class Expressions:
 
     def _history(self, node: ir.History) -> c.Expr:
         pattern = node.pattern
+        # This may not have been anywhere then, so what it is linked to is read as it is now.
+        links = {name for name, each in self.program.attributes.items() if each.sort == "link" and not each.plural}
+        if link := next((x for x in find(ir.Attribute, pattern.test) if x.items == ir.THIS and x.name in links), None):
+            now = ir.Var(f"{pattern.var} {link.name}")
+            then = replace(node, pattern=rewrite(pattern, lambda each: now if each == link else None))
+            events = self.over(now.name, link, partial(self._history, then))
+            return c.Fold("concatenate", self.value(link), now.name, events)
         whose = self.own_period(node.period, node.span, c.NOBODY) if node.previous else c.NOBODY
         whose = self.value(node.whose) if node.whose else whose
         key = tuple(sorted(pattern.routines)), node.period, node.previous, pattern.minimum, pattern.attempts

@@ -141,6 +141,9 @@ def change(p: Parse, s: Scope) -> list[ir.Act]:
     wanted: list[Quantity] = s.build(p["quantities"])
     if has_word(p, "any") and (wanted[1:] or not attribute_of(p, wanted[0].unit).members):
         raise NotMeantError
+    if s.kept_duration and all(q.unit.attribute and q.unit.attribute.sort == "number" for q in wanted):
+        message = f"'{p.text}' could be for good, or last as long as what it takes the place of."
+        raise ambiguous(p, message, "Give it a duration, or write 'permanently'.")
     if wanted[0].bound == "all":
         # "All X and Y" is all of both.
         wanted = [replace(q, bound="all") if q.bound == "bare" else q for q in wanted]
@@ -269,7 +272,10 @@ def transfer(p: Parse, s: Scope) -> list[ir.Act]:
     both = ir.Arithmetic("*", ir.Count(giver), ir.Count(taker))
     acts: list[ir.Act] = []
     for name, loss in zip(family(attribute.name, s), losses, strict=True):
-        moved = ir.Arithmetic("min", loss.args[1], ir.Attribute(giver, name))
+        moved: ir.Expr = ir.Arithmetic("min", loss.args[1], ir.Attribute(giver, name))
+        # A number with no floor always has that much to give.
+        if attribute.sort == "number" and all(slot.low is None for slot in attribute.slots.values()):
+            moved = ir.Arithmetic("*", both, loss.args[1])
         acts.append(replace(loss, args=(giver, ir.Arithmetic("*", both, loss.args[1])), tags=loss.tags | {LEAVING}))
         acts.append(ir.Act(builtin("gain", name), (taker, moved), _SHARED | {ARRIVING}))
     return acts

@@ -124,6 +124,11 @@ def _with_tags(new: ir.Effect, old: ir.Effect) -> ir.Effect:
     return rewrite(new, lambda node: replace(node, tags=before[0].tags) if isinstance(node, ir.Act) else None)
 
 
+def _one_duration(effect: ir.Effect) -> ir.Duration | None:
+    durations = {each.duration for each in find(ir.Lasting, effect)} - {ir.Duration()}
+    return durations.pop() if len(durations) == 1 and not contains(effect, ir.Trigger) else None
+
+
 def upgrade(p: Parse, s: Scope) -> ir.Effect | None:
     """ "If X, do B instead" takes the place of the sentence before, and keeps its targets."""
     previous, replacement = s.previous, p["effects"].inner()
@@ -141,7 +146,7 @@ def upgrade(p: Parse, s: Scope) -> ir.Effect | None:
             if whichever and isinstance(test, ir.Quantified):
                 member, var = [*twin.members.values()][-1].value, twin.fresh()
                 test = replace(test, items=ir.Filter(test.items, var, ir.Among(ir.Var(var), member)))
-            with twin.setting(upgrading=True, previous=old):
+            with twin.setting(upgrading=True, previous=old, kept_duration=_one_duration(core)):
                 new = twin.effect(replacement.get("step") or replacement["effects"])
         if names_read(test, new) & set(results(core)):
             hint = "Give the amount itself, or name it first with 'Let'."

@@ -91,8 +91,9 @@ def _effects(p: Parse, s: Scope, changes: Parse, whole: Mention, duration: ir.Du
 
 def _bestow(p: Parse, s: Scope, changes: Parse, whole: Mention) -> Outcome:
     parts = _listed(changes)
-    if p.get("duration") or any(part.phrase.builder == "grant" for part in parts):
-        return sequence(_effects(p, s, changes, whole, s.build(p["duration"]) if p.get("duration") else None))
+    duration = s.build(p["duration"]) if p.get("duration") else s.kept_duration
+    if duration or any(part.phrase.builder == "grant" for part in parts):
+        return sequence(_effects(p, s, changes, whole, duration))
     return [act for part in parts for act in _acts(part, s, spread(whole, s))]
 
 
@@ -158,7 +159,7 @@ def for_good(p: Parse, s: Scope) -> Outcome:
         return sequence([ir.Strip(bearers.anywhere, labels, span=p.span), make_lasting(p, s, lost, ir.Duration())])
     if text.phrase.category in ("change", "changes"):
         return _bestow(p, s, text, whole)
-    return _lasts(p, s, text, whole, ir.Duration())
+    return _lasts(p, s, text, whole, s.kept_duration or ir.Duration())
 
 
 @builder

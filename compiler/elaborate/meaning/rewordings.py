@@ -13,7 +13,7 @@ from ....dsl.syntax import Token, Tokens
 from ....dsl.words import drop_s, ing_forms
 from ...english.matcher import Parse
 from ...model import ir
-from ...model.trees import find, sequence
+from ...model.trees import contains, find, sequence
 from ..parts import Amended
 from ..resolve import resolve
 from ..routes import bodies, takes_out_of_play
@@ -25,7 +25,7 @@ _DEEPEST = 3
 # The sorts of phrase whose meanings can be shown on their own.
 _READ_BACK = ("sentence", "effects", "step", "standing", "stated")
 _SORTS = {"possessive": "'s", "number": r"\d+", "dice": r"\d*d\d+", "word": "[a-z]+"}
-_ORDINALS = {1: "first", 2: "second", 3: "third", 4: "fourth", 5: "fifth"}
+_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 _OWNERS = {"your": "you", "their": "they", "his": "he", "her": "she"}
 
 
@@ -89,6 +89,7 @@ _WHERE: dict[str, Callable[[Parse, Scope], bool]] = {
     "plain": lambda p, s: not _is_particular(p, s),
     "held": lambda p, s: not is_paid_for_in_common(p["described"], s),
     "unsaid": lambda p, s: s.subject is None,
+    "playing": lambda p, s: p["verb"].phrase.builder == "describe" and contains(p["verb"].arg.body, ir.Resolve),
     "looking": lambda p, s: s.seen is not None,
     "picked": lambda p, s: _follows_a_pick(s),
     "unpicked": lambda p, s: not _follows_a_pick(s),
@@ -112,7 +113,9 @@ def _in_form(part: Parse, form: str, s: Scope) -> Tokens:
     if form == "they":
         return part.tokens if part.inner().phrase.builder in ("you", "this") else (first._replace(text="they"),)
     if form == "nth":
-        return (first._replace(sort="word", text=_ORDINALS.get(part.arg, "last")),)
+        if part.arg not in range(1, len(_ORDINALS) + 1):
+            raise NotMeantError
+        return (first._replace(sort="word", text=_ORDINALS[part.arg - 1]),)
     if form[1:].isdecimal():
         return (first._replace(sort="dice", text=f"{part.arg}{form}"),)
     verb = part.phrase.shown.split()[0]
@@ -127,9 +130,11 @@ def _tokens(word: str, p: Parse, s: Scope) -> Tokens:
     `{counted}` is the word that a number was last given with.
     """
     if word == "{counted}":
-        if s.last_unit is None:
+        units = s.words.units.keys() - s.words.nouns.keys()
+        before = [token for token in s.said[: p.start] if s.words.lexicon.keys([token]) in units]
+        if not (before or s.last_unit):
             raise NotMeantError
-        return s.last_unit.tokens
+        return tuple(before[-1:]) or (s.last_unit.tokens if s.last_unit else ())
     if not (slot := re.fullmatch(r"\{([\w-]+)(?:\.(\w+))?\}", word)):
         sort = next((sort for sort, spelling in _SORTS.items() if re.fullmatch(spelling, word)), "symbol")
         return (Token(sort, word, p.span),)

@@ -259,6 +259,17 @@ def _is_everyone(group: Mention, member: Mention, s: Scope) -> bool:
     return is_whole and (keys[1:] == noun or s.words.keys("other")[0] in keys[:2])
 
 
+def _whereabouts(place: Mention, s: Scope) -> ir.Expr | None:
+    """ "Another location" is not that of the piece which is spoken of, or else that of this or you."""
+    links = [x for x in s.program.attributes.values() if x.sort == "link" and not x.plural and place.type <= x.target]
+    links = [each for each in links if each.name == SQUARE or each.name in s.words.kind_names(place.type)]
+    if len(links) != 1 or (s.this and s.this.type & place.type):
+        return None
+    said = (s.members.get(m.value, m) for m in reversed(s.mentions) if m.sentence == s.sentence and m.picked)
+    piece = next((m for m in (s.mover, *said, s.this, s.you) if m and m.type & links[0].holders), None)
+    return piece and ir.Attribute(piece.value, links[0].name)
+
+
 def others(p: Parse, s: Scope, member: Mention) -> ir.Expr:
     """Not the last thing of that kind mentioned, or else neither this nor you."""
     earlier = [m for m in s.mentions if m.type & member.type and m.value != member.value and not m.faint]
@@ -270,6 +281,8 @@ def others(p: Parse, s: Scope, member: Mention) -> ir.Expr:
     # A label's own words know nothing of the card's text before it.
     if s.expanding and s.program.block_at(p.span) is s.words.templates[s.expanding[-1]].block:
         earlier = [m for m in earlier if m.sentence > s.expanded_at]
+    if not earlier and (there := _whereabouts(member, s)):
+        return ir.Not(ir.Among(member.value, there))
     is_piece = s.this is not None and s.this.type <= member.type & s.words.zoned
     if is_piece and s.draft.mode == "claim" and earlier and earlier[-1].sentence < s.sentence and not s.in_ruling:
         message = f"'{p.text}' could be other than this, or other than '{earlier[-1].word}'."

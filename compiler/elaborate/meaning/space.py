@@ -157,6 +157,15 @@ def _near_some(p: Parse, s: Scope, subject: Mention, is_near: Callable[[ir.Expr]
 
 
 @builder
+def this_space(p: Parse, s: Scope) -> NounPhrase:
+    """On a piece, "this square" is the one that it stands on."""
+    types = p["noun"].arg.type
+    if s.this is None or s.this.type & types or not (types <= squares(s) and s.this.type & pieces(s)):
+        raise NotMeantError
+    return NounPhrase(p, "known", known=Mention(ir.Attribute(ir.THIS, SQUARE), types, p.text, picked=True))
+
+
+@builder
 def on_that_space(p: Parse, s: Scope, subject: Mention) -> ir.Expr:
     if not subject.type & pieces(s) or not noun_phrase(p["things"], s.fork()).type <= squares(s):
         raise NotMeantError
@@ -374,3 +383,10 @@ def match_space(p: Parse, s: Scope, sketch: Sketch, slot: str, space: ir.Expr) -
     if p.get(slot) and p[slot].inner().phrase.builder == "contents":
         raise NotMeantError
     match_slot(p, sketch, slot, space, squares(s), s)
+
+
+@builder
+def at_this_space(p: Parse, s: Scope, subject: Mention) -> ir.Expr:
+    if s.this is None or not s.this.type & spatial(s) or not subject.type & pieces(s):
+        raise NotMeantError
+    return ir.Compare("=", ir.Distance(subject.value, ir.THIS, None, True), ir.ZERO)

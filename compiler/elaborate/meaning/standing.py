@@ -10,7 +10,7 @@ from ...english.matcher import Parse
 from ...model import ir
 from ...model.abilities import is_done_to_this
 from ...model.builtins import FREE_OF_COST, TARGET, builtin
-from ...model.program import BOX, GAME, Routine, Type
+from ...model.program import BOX, GAME, Routine, Type, Zone
 from ...model.staying import stays
 from ...model.trees import combine, contains, find, names_read, rewrite, sequence, walk
 from ..parts import standing_text, standing_while
@@ -64,29 +64,29 @@ def _used_from(p: Parse, effects: Parse, s: Scope) -> list[ir.Expr]:
 
 def _for_whoever(sketch: Sketch, s: Scope) -> list[ir.Effect]:
     """In "when you buy this" or "at the end of your turn", of a card that nobody holds, "you" is whoever that is."""
-    zones = (zone for zones in s.program.zones.values() for zone in zones if zone.name != BOX)
-    shared = [zone for zone in zones if zone.holders & GAME and s.this and zone.holds & s.this.type]
-    if s.running or s.this is None or not shared:
+    zones = [x for each in s.program.zones.values() for x in each if x.name != BOX and s.this and x.holds & s.this.type]
+    if s.this is None or not any(zone.holders & GAME for zone in zones):
         return []
-    test = combine("and", sketch.tests)
-    said = [
-        x for x in find(ir.Among, test) if x.group == ir.YOU and getattr(x.items, "items", None) == ir.Var(sketch.var)
-    ]
-    if not said:
-        return []
-    by_you, holders = said[0], s.words.owners(s.this.type) - s.words.zoned - GAME
-    is_bought = by_you.items == sketch.field("#subject") and is_done_to_this(test, is_move=False)
-    is_met = any(zone.active for zone in shared) and (
-        "this" in names_read(test) or _is_no_party(sketch, s.this.type, s)
-    )
-    if not (is_bought or (is_met and holders)):
-        return []
+    by_you, test = ir.Among(sketch.field("#subject"), ir.YOU), combine("and", sketch.tests)
     # A thing that nobody holds is its own "you".
     unheld: ir.Expr = ir.Among(ir.YOU, ir.THIS)
-    unheld = unheld if is_bought else combine("and", (unheld, ir.Among(by_you.items, ir.All(holders, True))))
+    if s.running or not is_done_to_this(test, is_move=False) or by_you not in find(ir.Among, test):
+        slots = (x for x in sketch.tests if isinstance(x, ir.Among) and x.group == ir.YOU)
+        met = next((x for x in slots if getattr(x.items, "items", None) == ir.Var(sketch.var)), None)
+        holders = s.words.owners(s.this.type) - s.words.zoned - GAME
+        is_other = "this" in names_read(test) or _is_no_party(sketch, s.this.type, s)
+        if not (met and holders and is_other and _is_at_home_in_common(zones)) or (s.running and not s.expanding):
+            return []
+        by_you, unheld = met, combine("and", (unheld, ir.Among(met.items, ir.All(holders, True))))
     anyone = ir.Logic("or", (by_you, unheld))
     sketch.tests[:] = [rewrite(each, lambda node: anyone if node == by_you else None) for each in sketch.tests]
     return [ir.Let("you", by_you.items)]
+
+
+def _is_at_home_in_common(zones: list[Zone]) -> bool:
+    """Whether it works in a shared zone, and no player's zone is more particularly for it."""
+    active = [zone for zone in zones if zone.active]
+    return any(zone.holders & GAME and not any(other.holds < zone.holds for other in active) for zone in active)
 
 
 def _is_no_party(sketch: Sketch, kind: Type, s: Scope) -> bool:
