@@ -35,20 +35,22 @@ _BODY = Token("body", "", NOWHERE)
 
 def laid_out(lines: Sequence[Line], s: Scope) -> list[Line]:
     layout = _Layout(s)
-    lines = [piece for line in lines for piece in _bulleted(_limit_unboxed(line))]
+    lines = [piece for line in lines for piece in _bulleted(_limit_unboxed(line, s))]
     lines = [_opening_a_list(line, after) for line, after in zip_longest(lines, lines[1:])]
     pieces = [piece for line in unbracketed(lines, s) for piece in ([line] if line.error else layout.abilities(line))]
     return _adopted(_each_case(pieces))
 
 
-def _limit_unboxed(line: Line) -> Line:
-    """ "[Once Per Turn]", among the labels, is a limit on the whole ability."""
-    if line.children or not (found := re.search(r"(?i)\[once (per|each|a) \w+\]", line.text)):
+def _limit_unboxed(line: Line, s: Scope) -> Line:
+    """ "[Once Per Turn]", among the labels, is a limit on the whole ability, unless the game says what it means."""
+    box = next((token for token in line.tokens if re.fullmatch(r"(?i)\[once (per|each|a) \w+\]", token.text)), None)
+    if box is None or line.children or line.tokens == (box,):
         return line
-    start = line.span.column + found.start()
-    limit = tuple(token for token in line.tokens if start < token.span.column < start + len(found[0]) - 1)
-    rest = parse_line(line.text.replace(found[0], " " * len(found[0]), 1), line.span).sentences
-    return replace(line, sentences=(*rest, limit), closed=True) if rest and limit else line
+    if s.words.lexicon.expand((box,)) != (box,) or s.words.lexicon.key(box) in s.words.template_starts:
+        return line
+    rest = (tuple(token for token in sentence if token is not box) for sentence in line.sentences)
+    limit = parse_line(box.text[1:-1], box.span._replace(column=box.span.column + 1)).tokens
+    return replace(line, sentences=(*filter(None, rest), limit), closed=True)
 
 
 def _bulleted(line: Line) -> list[Line]:

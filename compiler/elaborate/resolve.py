@@ -188,8 +188,12 @@ def _reaches_over_a_count(p: Parse, s: Scope) -> bool:
     """In "a unit with less power than the number of Wolves you control", you control the Wolves."""
     if p.phrase.builder != "qualified" or not p.get("qualifier") or p["qualifier"].phrase.builder != "owned":
         return False
-    counts = (x for x in p.walk() if x.phrase.builder in ("count_of", "among"))
+    counts = (x for x in p.walk() if x.phrase.builder in ("count_of", "among") or _compares_with_any(x))
     return any(x.start + len(x.tokens) == p["qualifier"].start for x in counts)
+
+
+def _compares_with_any(p: Parse) -> bool:
+    return p.phrase.builder == "has_more" and p["things"].get("count") is not None
 
 
 def _cuts_a_denial_short(p: Parse, s: Scope) -> bool:

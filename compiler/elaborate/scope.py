@@ -73,6 +73,8 @@ class Mention:
     faint: bool = False
     # The verb that was done to it.
     done: str = ""
+    # It was taken from its holder's own hand or side, as a price is.
+    is_given_up: bool = False
 
 
 @dataclass

@@ -24,6 +24,10 @@ DOUBTFUL = {
     "Put a card on top of your pile.": "does not say where it is now",
     "Destroy two units controlled by different chiefs.": "sets these apart",
     "Destroy each Wolf and each unit you control.": "could be said of 'each Wolf' too",
+    "Deal 2 harm to a unit. If you control a Wolf, destroy it.": "could mean 'a unit' or 'a Wolf'",
+    "When this charges, if you control a Wolf, it gets +1 might this turn.": "could mean 'this' or 'a Wolf'",
+    "Gain 1 gem for each Wolf. If you have a gem, gain 2 instead.": "could still be for each",
+    "Give a unit +1 might this turn. If it is hurt, also give it +1 might.": "as long as what it adds to",
     "Destroy any Wolves.": "could be all of them, or some",
     "Reveal the top 3 cards of your pile. Gain 1 gem for each Wolf.": "could mean those in play",
     "If you control 3 or more different Wolves, gain 1 gem.": "different names",
@@ -67,3 +71,11 @@ def test_a_reminder_that_reads_as_a_rule_gets_a_warning(text, tmp_path):
     game.write_text(f"{WORLD}\nunit Doubt:\n    {text}\n", "utf-8")
     (finding,) = rulewright.load(game).check(select="errors").findings
     assert (finding.severity, finding.rules) == ("warning", ("Doubt",))
+
+
+def test_a_faulty_line_of_words_spoils_no_other(tmp_path):
+    game = tmp_path / "game.rules"
+    words = "words:\n    jewel is gem\n    bauble means gem\n"
+    game.write_text(f"{WORLD}\n{words}unit Doubt:\n    Gain 1 bauble.\n", "utf-8")
+    (finding,) = rulewright.load(game).check(select="errors").findings
+    assert "does not declare a word" in finding.message

@@ -143,7 +143,9 @@ def for_a_while(p: Parse, s: Scope) -> ir.Effect:
     if not is_moving or is_other or not isinstance(core, ir.Batch):
         raise NotMeantError
     duration: ir.Duration = s.build(p["duration"])
-    if duration.dormant or not (duration.ending or duration.until or duration.period):
+    # "Draw 2 cards this turn" does not put them back.
+    is_when = p["duration"].tokens[0].text.lower() == "this"
+    if is_when or duration.dormant or not (duration.ending or duration.until or duration.period):
         raise NotMeantError
     move, thing, home, there = (ir.Var(s.fresh()) for _ in range(4))
     moves = ir.Filter(ir.Var(results(core)[-1]), move.name, ir.Among(move, ir.All(frozenset({event_id(MOVE)}), True)))

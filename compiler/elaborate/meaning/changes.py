@@ -256,6 +256,8 @@ def transfer(p: Parse, s: Scope) -> list[ir.Act]:
         and givers
         and not (givers.type - s.words.zoned or givers.type) & attribute.holders
     ):
+        if s.kept_duration and attribute.sort == "number":
+            raise NotMeantError
         # The giver can have none.
         return change_acts(p, s, "gain", thing(p["to"], s, attribute.holders), q)
     is_to_you = p.get("to") is not None and p["to"].inner().phrase.builder == "you"

@@ -38,7 +38,8 @@ from ..scope import Mention, NotMeantError, Scope, Subject, ambiguous, builder, 
 from ..text import body_effect, rest_of_line
 from .clauses import check_apart, finish, step
 from .exchanges import as_exchange, has_arrow, joined_price
-from .followups import amount_for, marked, results, upgrade
+from .followups import amount_for, marked, results
+from .instead import upgrade
 
 # Phrases that take the rest of their sentence.
 _OPEN = ("conditional", "for_each", "repeat", "together", "lasting", "lasting_trigger", "delayed", "delayed_by")

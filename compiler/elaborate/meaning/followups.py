@@ -1,4 +1,4 @@
-"""Words that change what came before: instead, if you do, otherwise, and repeat this."""
+"""Words that follow up what came before: if you do, otherwise, and repeat this."""
 
 from __future__ import annotations
 
@@ -6,14 +6,12 @@ from dataclasses import replace
 
 from ...english.matcher import Parse
 from ...model import ir
-from ...model.program import event_id
 from ...model.trees import (
     combine,
     contains,
     find,
     leading_lets,
     names_needed,
-    names_read,
     names_set,
     negate,
     rewrite,
@@ -23,9 +21,8 @@ from ...model.trees import (
 from ..members import per_member, repeated
 from ..parts import Amended
 from ..references import candidates, noun_phrase
-from ..routes import body_of
-from ..scope import Mention, NotMeantError, Scope, Subject, ambiguous, builder, has_word, mismatch
-from .clauses import as_adjustment, finish, underlying
+from ..scope import NotMeantError, Scope, Subject, ambiguous, builder, has_word, mismatch
+from .clauses import finish
 
 
 def results(effect: ir.Effect) -> tuple[str, ...]:
@@ -44,150 +41,6 @@ def marked(p: Parse, effect: ir.Effect, marks: list[ir.Let]) -> ir.Effect:
 def amount_for(p: Parse, s: Scope) -> ir.Expr:
     with s.drafting("choice"), s.setting(subject=None):
         return s.value(p)
-
-
-@builder
-def instead(p: Parse, s: Scope) -> ir.Effect:
-    if s.replacing is None:
-        hint = "Write 'If CONDITION, ... instead' after the sentence that it changes, or start with 'If ... would ...'."
-        raise mismatch(p, "There is nothing here for this to happen instead of.", hint)
-    effect = s.effect(p.get("step") or p["effects"])
-    return effect if contains(effect, ir.Adjust, ir.Redirect) else _in_its_place(p, s, effect)
-
-
-def _in_its_place(p: Parse, s: Scope, effect: ir.Effect) -> ir.Effect:
-    assert s.replacing and isinstance(s.replacing.value, ir.Var)
-    event = s.replacing.value.name
-    if (amount := _only_an_amount(p, s, effect)) is not None:
-        return ir.Adjust(event, amount=amount, span=p.span)
-    return as_adjustment(effect, event, s) or sequence(
-        [effect, ir.Adjust(event, cancel=True, instead=True, span=p.span)]
-    )
-
-
-def _only_an_amount(p: Parse, s: Scope, effect: ir.Effect) -> ir.Expr | None:
-    """In "if this would give coins, it gives 3 coins instead", they go to whoever would have had them."""
-    assert s.replacing
-    if not isinstance(effect, ir.Batch) or effect.binds or len(effect.acts) != 1 or effect.acts[0].tags:
-        return None
-    routine = s.program.routines[effect.acts[0].routine]
-    if routine.sort != "procedure" or len(routine.roles) != 1 or routine.amount is None:
-        return None
-    done = {event_id(underlying(s.program.routines[act.routine], s).name) for act in find(ir.Act, body_of(routine, s))}
-    subject = next((part.get("things") for part in p.walk() if part.phrase.category == "clause"), None)
-    is_same = subject is None or subject.inner().phrase.builder in ("pronoun", "that")
-    is_same = is_same or s.words.lexicon.keys(s.said[1:2]) == s.words.lexicon.keys(p.tokens[:1])
-    return effect.acts[0].args[0] if is_same and done == s.replacing.type else None
-
-
-def _check_same_matter(p: Parse, s: Scope, old: ir.Effect, new: ir.Effect) -> None:
-    """An "instead" that is like an earlier sentence, and unlike the last, may be meant for the earlier."""
-    if s.replacing or _verbs(new) & _verbs(old):
-        return
-    if any(_verbs(new) & _verbs(each) for each in s.earlier) or all(isinstance(each, ir.Let) for each in steps(old)):
-        message = "'Instead' changes only the sentence just before it, and seems to be meant for an earlier one."
-        raise ambiguous(p, message, "Put the sentence that it changes just before it.")
-
-
-def _gone_through(effect: ir.Effect, s: Scope) -> Mention | None:
-    """The several things that a clause was about."""
-    core = leading_lets(effect)[1]
-    groups = [bind.value for bind in core.binds if bind.each] if isinstance(core, ir.Batch) else []
-    return next((m for m in reversed(s.mentions) if m.value in groups[:1] and m.plural), None)
-
-
-def _is_about_any_member(p: Parse, s: Scope, replacement: Parse) -> bool:
-    """ "Each player loses 2. If a player has a gem, they lose 1 instead" leaves the rest as they were."""
-    assert s.previous is not None
-    if p.get("condition") is None or not (group := _gone_through(s.previous, s)):
-        return False
-    test = s.fork().test(p["condition"])
-    if not isinstance(test, ir.Quantified) or test.op != "some":
-        return False
-    refers_back = any(part.phrase.builder in ("pronoun", "that") for part in replacement.walk())
-    return refers_back and any(each.types & group.type for each in find(ir.All, test.items)[:1])
-
-
-def _check_not_only_you(p: Parse, s: Scope, old: ir.Effect, new: ir.Effect) -> None:
-    group, acts = _gone_through(old, s), find(ir.Act, new)
-    is_among = group and s.you and group.type & s.you.type and "other" not in group.word.lower().split()
-    if is_among and _verbs(new) == _verbs(old) and p.tokens[0].text.lower() == "you" and ir.YOU in acts[0].args:
-        message = "This could take the place of your own share, or of everyone's."
-        raise ambiguous(p, message, "Give yourself a sentence of your own, and write 'each other' for the rest.")
-
-
-def _with_tags(new: ir.Effect, old: ir.Effect) -> ir.Effect:
-    """After "Take 2 red tokens", those of "take 4 tokens instead" are still red."""
-    before, after = find(ir.Act, old), find(ir.Act, new)
-    if len(before) != 1 or len(after) != 1 or before[0].routine != after[0].routine or after[0].tags:
-        return new
-    return rewrite(new, lambda node: replace(node, tags=before[0].tags) if isinstance(node, ir.Act) else None)
-
-
-def _one_duration(effect: ir.Effect) -> ir.Duration | None:
-    durations = {each.duration for each in find(ir.Lasting, effect)} - {ir.Duration()}
-    return durations.pop() if len(durations) == 1 and not contains(effect, ir.Trigger) else None
-
-
-def upgrade(p: Parse, s: Scope) -> ir.Effect | None:
-    """ "If X, do B instead" takes the place of the sentence before, and keeps its targets."""
-    previous, replacement = s.previous, p["effects"].inner()
-    assert previous is not None
-    twin = s.fork()
-
-    about_members = any(part.phrase.builder in ("pronoun", "that") for part in (p.get("condition") or p).walk())
-    whichever = not about_members and _is_about_any_member(p, s, replacement)
-
-    def upgraded(old: ir.Effect) -> ir.Effect:
-        with twin.drafting("plain"):
-            lets, core = leading_lets(old)
-            with twin.setting(tests_first=True):
-                test = twin.test(p.get("condition") or p["face"])
-            if whichever and isinstance(test, ir.Quantified):
-                member, var = [*twin.members.values()][-1].value, twin.fresh()
-                test = replace(test, items=ir.Filter(test.items, var, ir.Among(ir.Var(var), member)))
-            with twin.setting(upgrading=True, previous=old, kept_duration=_one_duration(core)):
-                new = twin.effect(replacement.get("step") or replacement["effects"])
-        if names_read(test, new) & set(results(core)):
-            hint = "Give the amount itself, or name it first with 'Let'."
-            raise mismatch(replacement, "This speaks of what the sentence before did, but takes its place.", hint)
-        _check_same_matter(replacement, s, core, new)
-        if any(each.instead for each in find(ir.Adjust, core)) and not contains(new, ir.Adjust, ir.Redirect):
-            new = _in_its_place(p, twin, new)
-        test = negate(test) if p.arg else test
-        used = names_read(test, new) - names_set(test, new)
-        if isinstance(core, ir.If) and core.otherwise is None and used & names_set(core.then):
-            return sequence([*lets, replace(core, then=upgraded(core.then))])
-        _check_not_only_you(replacement, s, core, new)
-        new = _with_tags(new, core)
-        if _verbs(new) and _verbs(new) < _verbs(core) and not contains(core, ir.If, ir.Modes):
-            message = "The sentence before does several things, and it is not clear which this replaces."
-            raise mismatch(
-                replacement, message, "Give the part to be replaced a sentence of its own, just before this."
-            )
-        if isinstance(core, ir.Batch) and core.binds and used & {bind.var for bind in core.binds}:
-            if not isinstance(new, ir.Batch) or names_read(test) & {bind.var for bind in core.binds}:
-                raise NotMeantError
-            new = replace(new, binds=core.binds + new.binds)
-            used |= names_read(*core.binds)
-        if isinstance(core, ir.Batch) and isinstance(new, ir.Batch):
-            twin.mentions[:] = [m for m in twin.mentions if m.value != ir.Var(new.result)]
-            new = replace(new, result=core.result)
-        if used & {let.var for let in lets}:
-            return sequence([*lets, ir.If(test, new, core, span=p.span)])
-        return ir.If(test, new, old, span=p.span)
-
-    effect = per_member(previous, twin, upgraded) if about_members or whichever else upgraded(previous)
-    changes_event = len(find(ir.Adjust, effect)) > len(find(ir.Adjust, previous))
-    took_its_place = any(each.instead for each in find(ir.Adjust, previous))
-    if s.replacing and not (changes_event or took_its_place) and _verbs(effect) != _verbs(previous):
-        return None
-    s.adopt(twin)
-    return Amended(effect)
-
-
-def _verbs(effect: ir.Effect) -> set[str]:
-    return {act.routine for act in find(ir.Act, effect)}
 
 
 @builder

@@ -11,9 +11,10 @@ from ...model.builtins import builtin
 from ...model.program import Attribute
 from ...model.trees import sequence
 from ..references import actor, bound_test, doer, fix, noun_phrase, one, spread, thing
-from ..scope import Mention, NotMeantError, Scope, builder, has_word, mismatch
+from ..scope import Mention, NotMeantError, Scope, ambiguous, builder, has_word, mismatch
 from .changes import attribute_of, gainer
 from .clauses import Outcome, finish
+from .instead import one_duration
 from .places import holder_of
 from .standing import make_lasting
 from .statics import (
@@ -27,6 +28,8 @@ from .statics import (
     unsigned,
     wanted_by,
 )
+
+_ADDING = {"also", "additional", "extra", "too", "well"}
 
 
 def _listed(changes: Parse) -> list[Parse]:
@@ -92,6 +95,9 @@ def _effects(p: Parse, s: Scope, changes: Parse, whole: Mention, duration: ir.Du
 def _bestow(p: Parse, s: Scope, changes: Parse, whole: Mention) -> Outcome:
     parts = _listed(changes)
     duration = s.build(p["duration"]) if p.get("duration") else s.kept_duration
+    if not duration and s.previous and _ADDING & {token.text.lower() for token in s.said} and one_duration(s.previous):
+        message = f"'{p.text}' could be for good, or last as long as what it adds to."
+        raise ambiguous(p, message, "Give it a duration, or write 'permanently'.")
     if duration or any(part.phrase.builder == "grant" for part in parts):
         return sequence(_effects(p, s, changes, whole, duration))
     return [act for part in parts for act in _acts(part, s, spread(whole, s))]
@@ -149,6 +155,9 @@ def for_good(p: Parse, s: Scope) -> Outcome:
         raise NotMeantError
     if not is_for_good(subject, p["statics"], s):
         raise NotMeantError
+    is_also = not (s.running or s.previous) and "also" in s.words.keys(s.said)
+    if is_also and subject and subject.inner().phrase.builder == "pronoun" and any(x.text for x in s.abilities[-1:]):
+        raise ambiguous(p, f"'{p.text}' could hold only when the text before it does.", "Join the two with 'and'.")
     whole = _subject(p, s, text)
     if text.phrase.builder == "blank":
         labels = s.build(text["labels"]) if text.get("labels") else frozenset()

@@ -15,7 +15,7 @@ from ...model.typesets import any_of
 from ..references import Description, NounPhrase, actor
 from ..scope import Mention, NotMeantError, Scope, ambiguous, builder
 from .clauses import finish, underlying
-from .followups import instead
+from .instead import instead
 from .patterns import Filler, Sketch, watched
 from .pronouns import known
 from .routines import slots_in

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import partial
 from itertools import pairwise
 
 from ....dsl.words import ends_in_s
@@ -20,6 +21,7 @@ from ..references import (
     name_in_reach,
 )
 from ..references import you as who_you_are
+from ..rivals import past_the_incidental
 from ..scope import Mention, NotMeantError, Scope, ambiguous, builder, has_word, mismatch
 
 _PERSONAL = ("he", "she", "him", "her", "his")
@@ -55,7 +57,7 @@ def _earlier(p: Parse, s: Scope, want: Type, singular: bool = False) -> Mention:
         m for m in others if m.type & want and (m.position < p.start if m.sentence == s.sentence else p is s.object)
     ]
     with s.setting(mentions=others if rivals else s.mentions):
-        return antecedent(p, s, want, singular)
+        return past_the_incidental(p, s, want, partial(antecedent, p, s, want, singular))
 
 
 @builder
@@ -89,7 +91,7 @@ def pronoun(p: Parse, s: Scope) -> NounPhrase:
     # After "if any of them are units", "them" is all that are.
     if word == "them" and mention.loose and mention.type <= s.words.zoned and s.draft.mode == "effect":
         mention = replace(mention, loose=False, plural=True, value=ir.Combine("union", mention.value, ir.NOBODY))
-    return known(p, mention)
+    return known(p, mention, antecedent=mention.value != ir.THIS)
 
 
 def _takes_both(want: Type, s: Scope) -> bool:

@@ -16,6 +16,7 @@ from ...model.trees import find, names_read, renamed, substitute, walk
 from ...model.typesets import any_of
 from ..calls import call, ready
 from ..references import Description, NounPhrase, about, actor, candidates, claim, doer, fix, noun_phrase, one, thing
+from ..rivals import is_a_sacrifice
 from ..routes import destinations, is_moved, moves_things, origins, resolves
 from ..scope import Mention, NotMeantError, Scope, ambiguous, builder, has_word, mismatch
 from ..text import expand
@@ -290,6 +291,10 @@ def perform(p: Parse, s: Scope, gap: Parse | None = None) -> list[ir.Act]:
                 args[role.name] = argument(slot, s, role, args, p.get("#pricing"), is_copy)
             if s.mentions and s.mentions[-1].value == args[role.name] and not find(ir.Place, role.pool):
                 s.mentions[-1] = replace(s.mentions[-1], done=routine.name)
+            elif s.mentions and s.mentions[-1].value == args[role.name] and s.mentions[-1].picked:
+                is_own = routine.sort != "action" and s.mentions[-1].pool is None and slot.inner().get("described")
+                if is_own and is_a_sacrifice(role.name, routine.body, s):
+                    s.mentions[-1] = replace(s.mentions[-1], is_given_up=True)
     source = None
     if p.get("#source"):
         # On a card, "play a card from it" says where the card is.

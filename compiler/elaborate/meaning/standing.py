@@ -416,8 +416,12 @@ def limited(p: Parse, s: Scope) -> ir.Effect:
 def while_(p: Parse, s: Scope) -> ir.Effect:
     if p.get("moment") and p["moment"].arg in ("this", "next"):
         raise NotMeantError
+    start = len(s.mentions)
     test = s.test(p["condition"]) if p.get("condition") else is_running(p["moment"], s)
-    return sequence(standing_while(test, standing_text(s.effect(p["text"]), p["text"]), p.span))
+    text = standing_while(test, standing_text(s.effect(p["text"]), p["text"]), p.span)
+    # What satisfied the test is known only within it.
+    s.mentions[start:] = [m for m in s.mentions[start:] if not m.loose]
+    return sequence(text)
 
 
 @builder

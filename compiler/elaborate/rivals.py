@@ -1,0 +1,80 @@
+"""What a pronoun passes over, though it is nearest: the thing that met a test, and the thing that was paid."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from ...dsl.syntax import spell
+from ..english.matcher import Parse
+from ..model import ir
+from ..model.program import Type
+from .routes import destinations, is_moved, takes_out_of_play
+from .scope import Mention, Scope, ambiguous
+
+_GIVING, _GETTING = ("give", "grant"), ("get", "gain", "have", "cost")
+
+
+def past_the_incidental(p: Parse, s: Scope, want: Type, nearest: Callable[[], Mention]) -> Mention:
+    """In "Tip a unit. Discard a card to ready it", the card is only the price."""
+    said = [m for m in s.mentions if m.type & want and (m.sentence < s.sentence or m.position < p.start)]
+    things = [m for m in said if m.type <= s.words.zoned and not (m.faint or s.is_plural(m))]
+    if s.draft.mode != "effect" or p.phrase.category != "reference" or s.block.sort != "card" or not things:
+        return nearest()
+    last = things[-1]
+    is_witness = last.loose and last.sentence == s.sentence
+    if not (is_witness or last.is_given_up) or said[-1] is not last or _is_named_so(p, last, s):
+        return nearest()
+    # What a test has found in a pile is there to be taken.
+    if is_witness and not (_is_in_play(last) or _is_a_gift(p, s)):
+        return nearest()
+    rivals = [m for m in things if _is_rival(m, last, s)][-1:] or _this_too(p, s, want, last)
+    if not rivals:
+        return nearest()
+    is_plain = _is_named_so(p, rivals[0], s) or (_is_a_gift(p, s) and not (is_witness and _is_in_play(last)))
+    if is_plain or (last.is_given_up and _is_bought(p, last, s)):
+        return rivals[0]
+    raise ambiguous(p, f"'{p.text}' could mean '{rivals[0].word}' or '{last.word}'.", "Write 'this' or 'that KIND'.")
+
+
+def _is_rival(mention: Mention, last: Mention, s: Scope) -> bool:
+    is_near = mention.sentence >= last.sentence - 1 and mention.type & last.type and mention.value != last.value
+    is_gone = mention.done and takes_out_of_play(mention.done, s)
+    is_aside = mention.loose or mention.is_given_up or (mention.possessor and not (mention.settled and last.loose))
+    return bool(is_near) and not (is_gone or is_aside)
+
+
+def _this_too(p: Parse, s: Scope, want: Type, last: Mention) -> list[Mention]:
+    """This, if the text has named it, and it is either given something or brought back."""
+    if not (s.this and s.said_this and s.this.type & want) or p.phrase.builder != "pronoun":
+        return []
+    events = [name.removeprefix("#event ") for m in s.mentions if m.word == "the event" for name in m.type]
+    has_left = bool(events) and all(s.program.routines[x].block and takes_out_of_play(x, s) for x in events)
+    is_subject = s.words.lexicon.keys(s.said[p.start + 1 : p.start + 2]) in [(each,) for each in _GETTING]
+    is_named = "this" in s.words.lexicon.keys(s.said) or s.block.name in spell(s.said)
+    is_given = _is_a_gift(p, s) if last.is_given_up else is_subject and is_named
+    return [s.this] if has_left or is_given else []
+
+
+def _is_named_so(p: Parse, mention: Mention, s: Scope) -> bool:
+    """ "That unit" is what was called a unit, before what was called a Wolf."""
+    return p.get("noun") is not None and {*s.words.lexicon.keys(p["noun"].tokens)} <= {*s.words.keys(mention.word)}
+
+
+def _is_a_gift(p: Parse, s: Scope) -> bool:
+    keys, end = s.words.lexicon.keys(s.said), p.start + len(p.tokens)
+    return bool({*keys[: p.start][-1:]} & {*s.words.keys(" ".join(_GIVING))} or {*keys[end : end + 1]} & {*_GETTING})
+
+
+def _is_in_play(witness: Mention) -> bool:
+    return " in " not in witness.word or witness.word.endswith("in play")
+
+
+def _is_bought(p: Parse, price: Mention, s: Scope) -> bool:
+    keys = s.words.lexicon.keys(s.said[: p.start])
+    return "to" in keys[max(price.position, 0) :] if price.sentence == s.sentence else keys[1:3] == ("you", "do")
+
+
+def is_a_sacrifice(slot: str, body: ir.Effect, s: Scope) -> bool:
+    """Whether a verb takes what fills this slot, and leaves it nowhere in play."""
+    zones = (zone for name in destinations(body, s) for zone in s.program.zones[name])
+    return is_moved(ir.Var(slot), body, s) and not any(zone.active for zone in zones)
