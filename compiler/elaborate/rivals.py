@@ -8,7 +8,7 @@ from ...dsl.syntax import spell
 from ..english.matcher import Parse
 from ..model import ir
 from ..model.program import Type
-from .routes import destinations, is_moved, takes_out_of_play
+from .routes import body_of, destinations, is_moved, takes_out_of_play
 from .scope import Mention, Scope, ambiguous
 
 _GIVING, _GETTING = ("give", "grant"), ("get", "gain", "have", "cost")
@@ -37,10 +37,12 @@ def past_the_incidental(p: Parse, s: Scope, want: Type, nearest: Callable[[], Me
 
 
 def _is_rival(mention: Mention, last: Mention, s: Scope) -> bool:
-    is_near = mention.sentence >= last.sentence - 1 and mention.type & last.type and mention.value != last.value
-    is_gone = mention.done and takes_out_of_play(mention.done, s)
+    is_near = mention.sentence >= last.sentence - 1 and mention.value != last.value
+    is_near = is_near and not (last.loose and mention.word == last.word)
+    is_gone = mention.done and _leaves_nothing_in_play(body_of(s.program.routines[mention.done], s), s)
+    is_gone = is_gone and takes_out_of_play(mention.done, s)
     is_aside = mention.loose or mention.is_given_up or (mention.possessor and not (mention.settled and last.loose))
-    return bool(is_near) and not (is_gone or is_aside)
+    return is_near and not (is_gone or is_aside)
 
 
 def _this_too(p: Parse, s: Scope, want: Type, last: Mention) -> list[Mention]:
@@ -76,5 +78,8 @@ def _is_bought(p: Parse, price: Mention, s: Scope) -> bool:
 
 def is_a_sacrifice(slot: str, body: ir.Effect, s: Scope) -> bool:
     """Whether a verb takes what fills this slot, and leaves it nowhere in play."""
-    zones = (zone for name in destinations(body, s) for zone in s.program.zones[name])
-    return is_moved(ir.Var(slot), body, s) and not any(zone.active for zone in zones)
+    return is_moved(ir.Var(slot), body, s) and _leaves_nothing_in_play(body, s)
+
+
+def _leaves_nothing_in_play(body: ir.Effect, s: Scope) -> bool:
+    return not any(zone.active for name in destinations(body, s) for zone in s.program.zones[name])

@@ -137,7 +137,7 @@ def _check_nothing_dropped(p: Parse, old: ir.Effect, new: ir.Effect, s: Scope) -
 def _picked_alike(new: ir.Effect, old: list[ir.Let], s: Scope) -> ir.Effect:
     """Later words mean whichever things were picked, by the one sentence or by the other."""
     picks = [[let.var for let in each if isinstance(let.value, ir.Pick)] for each in (old, leading_lets(new)[0])]
-    if [len(each) for each in picks] != [1, 1]:
+    if not s.rest or [len(each) for each in picks] != [1, 1]:
         return new
     (kept,), (own,) = picks
     s.mentions[:] = [replace(m, value=ir.Var(kept)) if m.value == ir.Var(own) else m for m in s.mentions]
