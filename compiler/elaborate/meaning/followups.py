@@ -62,6 +62,10 @@ def follow(p: Parse, s: Scope) -> ir.Effect:
             times = ir.Arithmetic("+", times, ir.ONE)
         return Amended(repeated(previous, times, s, p.span))
     about_members = p.get("things") is None or p["things"].inner().phrase.builder != "you"
+    core = leading_lets(previous)[1]
+    doers = {m.pool for m in s.mentions if isinstance(core, ir.Batch) and m.value == ir.Var(core.result)}
+    if not about_members and any(m.value in doers and m.plural and s.you and m.type & s.you.type for m in s.mentions):
+        raise ambiguous(p, "The sentence before is about several, and this about you alone.", "Write 'If they do'.")
     amend = _otherwise if p.arg == "otherwise" else _if_done
     return Amended(per_member(previous, s, lambda e: amend(p, s, e)) if about_members else amend(p, s, previous))
 
