@@ -21,7 +21,7 @@ def past_the_incidental(p: Parse, s: Scope, want: Type, nearest: Callable[[], Me
     if s.draft.mode != "effect" or p.phrase.category != "reference" or s.block.sort != "card" or not things:
         return nearest()
     last = things[-1]
-    is_witness = last.loose and last.sentence == s.sentence
+    is_witness = last.loose and last.sentence == s.sentence and not last.possessor
     if not (is_witness or last.is_given_up) or said[-1] is not last or _is_named_so(p, last, s):
         return nearest()
     # What a test has found in a pile is there to be taken.
