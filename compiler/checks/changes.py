@@ -70,6 +70,26 @@ class Changes:
         held |= {each for each in routines.values() if each.sort == "event"}
         return not self.program.triggers_wait and together((self.unseen, *map(self._done, held))) is not None
 
+    def lasts_till_heard(self, giving: Routine) -> bool:
+        """Whether a counter or status that is given cannot be taken again before the triggers on that have run."""
+        both = {(giving.topic, UP), (giving.topic, DOWN)}
+        if not (self.is_prompt and self._is_stored(giving.topic)) or (giving.topic, DOWN) in (self.unseen or ()):
+            return False
+        return not any(both <= each for each in self._stretches)
+
+    @cached_property
+    def _stretches(self) -> set[frozenset[tuple[str, str]]]:
+        """What each stretch of text changes in which no trigger can run: an event's body, a cost or one clause."""
+        routines = self.program.routines
+        trees = [*self._nodes[ir.Payment], *self._nodes[ir.Together], *(each.opening for each in routines.values())]
+        trees += [each.cost for each in self._nodes[ir.Part] if each.cost]
+        trees += [each.effect for each in self._nodes[ir.Attempt]]
+        groups = {frozenset(act.routine for act in find(ir.Act, tree)) for tree in trees}
+        groups |= {frozenset(act.routine for act in each.acts) for each in self._nodes[ir.Batch] if each.acts[1:]}
+        groups |= {frozenset([name]) for name, each in routines.items() if each.sort == "event"}
+        found = (together(self._done(routines[name]) for name in names) for names in groups)
+        return {each for each in found if each}
+
     @cached_property
     def _standing(self) -> dict[str, Changed]:
         """By the edge that the text waits for, or by no name if it could come at any time."""

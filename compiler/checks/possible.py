@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import product
 from math import ceil, floor, inf, prod
 from typing import Any, NamedTuple
@@ -284,10 +284,29 @@ class Walker(Reader):
                 each = (self.narrowed(pattern.test, {**env, pattern.var: x}, True) for x in self._as_raised(deed, node))
                 found += [x for x in each if x and not (has_happened and self._is_banned(x[pattern.var]))]
                 continue
+            if deed and self._given(node) and not self.limits.can_move(deed.args["subject"].types):
+                low = 1 + (0 if routine.op == "become" else self.limits.bound(routine.topic, is_floor=True))
+                subject = deed.args["subject"]._replace(facts={routine.topic: Range(low)})
+                deed = deed._replace(args={**deed.args, "subject": subject})
             deed = deed and deed._replace(has_happened=node.stage == "after" and not pattern.attempts)
             fitting = self.narrowed(pattern.test, {**env, pattern.var: deed}, True)
             found.append(None if fitting and has_happened and self._is_banned(fitting[pattern.var]) else fitting)
+        if cell := self._given(node):
+            return _later(joined(found), partial(self._no_less, cell))
         return self._kept(joined(found), self._until_run(node)) if pattern.routines else env
+
+    def _given(self, hook: c.Hook) -> str:
+        """The counter or status, if any, that a trigger waits for a thing to be given, and that it must still have."""
+        pattern, changes = hook.pattern, self.limits.changes
+        if not changes or hook.stage != "after" or pattern.attempts or len(pattern.routines) != 1:
+            return ""
+        routine = self.program.routines[min(pattern.routines)]
+        is_given = routine.op == "become" or (routine.op == "gain" and pattern.minimum >= 1)
+        return routine.topic if is_given and changes.lasts_till_heard(routine) else ""
+
+    def _no_less(self, cell: str, things: Things) -> Things:
+        is_known = cell in things.facts and not self.limits.can_move(things.types)
+        return things.faded._replace(facts={cell: Range(things.facts[cell].low)} if is_known else {})
 
     def _as_paid_for(self, deed: Deed, stage: str) -> Deed:
         """An action that is heard has met its requirements."""

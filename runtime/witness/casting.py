@@ -19,7 +19,7 @@ from ...compiler.model.staying import stays
 from ...compiler.model.typesets import any_of
 from ..engine.records import Place
 from ..rulings.situations import Situation
-from .moves import Mover
+from .moves import Mover, deed_of
 from .stock import MOST_OF_A_KIND, Stock
 
 _MOST_COPIES, _MOST_THINGS, _MOST_SPACES = 3, 45, 24
@@ -150,7 +150,12 @@ class Caster:
     def enriched(self, situation: Situation) -> Situation:
         """With plenty of each counter that one of a family could be paid with."""
         attributes = self.program.attributes
-        members = {name for each in attributes.values() for name in each.members} & {*self.attributes}
+        made = (self.program.routines.get(deed.routine) for deed in map(deed_of, situation.moves) if deed)
+        used = {
+            *self.attributes,
+            *self.stock.attributes(self.stock.nodes(each for each in made if each and each.block)),
+        }
+        members = {name for each in attributes.values() for name in each.members} & used
         plenty = {
             (thing, name): self.stock.clamped(kind, name, _PLENTY)
             for thing, kind in situation.things.items()

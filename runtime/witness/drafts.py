@@ -8,7 +8,8 @@ from math import ceil
 from typing import Any, NamedTuple
 
 from ...compiler.model import ir
-from ...compiler.model.program import GAME_ID, SQUARE, THE_GAME, Type
+from ...compiler.model.builtins import MOVE
+from ...compiler.model.program import GAME_ID, SQUARE, THE_GAME, Kind, Type
 from ...dsl.diagnostics import NOWHERE
 from ..engine import State
 from ..engine.decisions import StoppedError, UndecidedError
@@ -215,6 +216,23 @@ class Editor:
     def sourced(self, draft: Draft, source: str, routine: str) -> Iterator[Draft]:
         for at, _ in self._deeds(draft, routine)[:1]:
             yield from self._remade(draft, at, source=source)
+
+    def after(self, draft: Draft, card: Kind) -> Iterator[Draft]:
+        """With a card resolved before the last move, unless it is there already."""
+        is_new = card.id not in draft.situation.things.values()
+        if is_new and (situation := self.caster.mover.preceded(draft.situation, card, self.caster)):
+            yield self.adopted(draft, self.caster.complete(situation))
+
+    def lent(self, draft: Draft, thing: str, owner: str) -> Iterator[Draft]:
+        """A situation cannot state an owner, so the thing starts with that one and is first put where it is now."""
+        situation, place = draft.situation, draft.situation.places.get(thing)
+        zone = place and self.program.zone(self._type(draft, owner) or "", place.zone)
+        if place and zone and zone.active and place.holder != owner:
+            move = self.caster.mover.worded(
+                self.program.routines[MOVE], [(thing,), (place,), (), "top"], frozenset(), None
+            )
+            places = situation.places | {thing: Place(owner, place.zone)}
+            yield Draft(replace(situation, places=places, moves=(move, *situation.moves)), draft.state)
 
     def preceded(self, draft: Draft, routine: str, times: int) -> Iterator[Draft]:
         """With some more of an event before the last move, for text that looks back."""

@@ -188,7 +188,7 @@ class Hunt:
             rank = min(depth - score - 1, attempt.rank - 0.01 if is_further else 0)
             self._waited *= not is_further
             self._push(self._opening(review), Attempt(situation, focus, depth, rank, attempt.shut.union(review.shut)))
-        if self._courses[course] == 1 and not (seen.is_legal or review.shut):
+        if self._courses[course] == 1 and not seen.is_legal and (not review.shut or situation.moves[1:]):
             # A cost that is shared out among several counters has no one gate.
             self._push(iter([focus.caster.enriched(situation)]), Attempt(situation, focus, depth, depth - score))
         if seen.is_legal:
@@ -198,7 +198,7 @@ class Hunt:
             if (
                 self._courses[course] == 1
                 and depth < _DEEPEST - (self.suspect.code == "trigger-loop")
-                and (is_met or not review.shut)
+                and (is_met or all(each[0].reading.gate.sort == "invariant" for each in review.shut.values()))
             ):
                 self._best.append(attempt)
                 for delay, its in enumerate(edges):

@@ -157,7 +157,7 @@ class Mover:
             situation = (isinstance(way, Routine) and self.preceded(situation, way, supply)) or situation
         return situation
 
-    def preceded(self, situation: Situation, way: Routine, supply: Supply) -> Situation | None:
+    def preceded(self, situation: Situation, way: Way, supply: Supply) -> Situation | None:
         """With one more move before the last. What an action uses up is not used twice."""
         if not _can_be_said(way):
             return None

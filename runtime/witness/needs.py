@@ -369,7 +369,9 @@ class Review:
         for reading in self._own:
             solver, draft, scope = self.solver(reading)
             has_else = bool(reading.gate.branches and _does_something(reading.gate.branches.otherwise))
-            for leaf, its in islice(leaves(solver, draft, reading.gate.node, scope), _MOST_LEAVES):
+            # Each sort of thing may go its own way.
+            sorts = [(reading.gate.node, scope)] * (has_else and getattr(reading.gate.node, "op", "") == "is a")
+            for leaf, its in chain(sorts, islice(leaves(solver, draft, reading.gate.node, scope), _MOST_LEAVES)):
                 if has_else or self.focus.is_contested(leaf):
                     value = solver.value(draft, leaf, its)
                     course.add((leaf, bool(value)))

@@ -10,13 +10,13 @@ from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
-from itertools import chain, islice
+from itertools import chain, islice, product
 from math import ceil, floor
 from typing import Any, NamedTuple
 
 from ...compiler.checks.suspects import in_turns
 from ...compiler.core import nodes as c
-from ...compiler.model.program import SQUARE, Type
+from ...compiler.model.program import SQUARE, Kind, Type
 from ...compiler.model.typesets import any_of
 from ..engine.decisions import RefusedError, StoppedError, UndecidedError
 from ..engine.records import Env, Event, Place
@@ -53,6 +53,10 @@ def bounding(op: str, other: Any, holds: bool) -> list[Any]:
         return [other] if holds else [floor(other) + 1, ceil(other) - 1]
     op = op if holds else {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}[op]
     return [{"<": ceil(other) - 1, "<=": floor(other), ">": floor(other) + 1, ">=": ceil(other)}[op]]
+
+
+def _second(step: Callable[[Draft], Drafts], draft: Draft) -> Drafts:
+    return islice(step(draft), 1, 2)
 
 
 class Solver:
@@ -246,6 +250,12 @@ class Solver:
                 yield from self.sized(draft, group, scope, 1)
             return
         for thing in things[:1]:
+            match self.bare(draft, items, scope):
+                case c.Read("#owner", (owned,)), its:
+                    for card, (each, other) in product(
+                        self.items(draft, owned, its)[:1], islice(self.edit.others(draft, thing), 1)
+                    ):
+                        yield from self.edit.lent(each, card, other)
             yield from self._parted(draft, thing, group, scope)
             yield from (
                 x for each, other in self.edit.others(draft, thing) for x in self.joined(each, other, items, scope)
@@ -287,6 +297,13 @@ class Solver:
                     if is_number(its := self.value(draft, each_value, member)):
                         yield from self.number(draft, each_value, member, its + aim - now if op == "sum" else aim)
                 yield from (grown for grown, _ in self._grown(draft, items, scope))
+            case c.Fold("distinct", items, _, c.Read("#type")):
+                is_more = aim > now
+                yield from (
+                    self._varied(draft, items, scope, ceil(aim - now))
+                    if is_more
+                    else self.sized(draft, items, scope, max(0, floor(aim)))
+                )
             case c.Reach("distance", start, goal):
                 pieces = [x for side in (start, goal) for x in self.items(draft, side, scope)[:1]]
                 for piece in sorted(pieces, key=lambda each: each in self.edit.origin.things):
@@ -336,10 +353,15 @@ class Solver:
             for thing in self.items(draft, node.operands[0], scope)[:1]:
                 bearers = self.edit.caster.stock.labelled(node.key)
                 drafts = [*self.edit.retyped(draft, thing, bearers if size else self.program.things - bearers)]
-                # It may yet be given the keyword, or lose it.
+                drafts += self._granted(draft, thing, node.key) if size and not drafts else ()
                 yield from drafts or self._lost()
         elif len(members) > size:
-            yield from self.all(draft, [partial(self._parted, thing=x, node=node, scope=scope) for x in members[size:]])
+            partings = [partial(self._parted, thing=x, node=node, scope=scope) for x in members[size:]]
+            each_way = self.all(draft, partings)
+            yield from islice(each_way, 1)
+            # Where all go the second way, another count that they are part of may stay as it is.
+            yield from self.all(draft, [partial(_second, each) for each in partings]) if partings[1:] else ()
+            yield from each_way
         elif size - len(members) > _MOST_ADDED:
             yield from self._lost()
         elif isinstance(node, c.Select) and isinstance(log := node.items, c.Read) and log.cell == "#log":
@@ -349,6 +371,37 @@ class Solver:
         else:
             more = [lambda each: (grown for grown, _ in self._grown(each, node, scope))] * (size - len(members))
             yield from self.all(draft, more)
+
+    def _granted(self, draft: Draft, thing: str, label: str) -> Drafts:
+        """With a card that gives the thing a keyword: by standing in play, or by having been resolved."""
+        causes = self.edit.caster.stock.causes
+        for giver in self.edit.caster.stock.givers(label)[:2]:
+            node = self.book.standing(causes.texts[giver])
+            if isinstance(maker := causes.makers.get(id(giver.lasting)), Kind):
+                yield from self.edit.after(draft, maker)
+            elif giver.kind and isinstance(node, c.Modify):
+                there = [(draft, x) for x, kind in draft.situation.things.items() if kind in giver.kind.type]
+                for each, card in there[:1] or self.edit.added(draft, giver.kind.type):
+                    holder = each.situation.places.get(card, Place(card, "")).holder
+                    its = Scope({"this": (card,), "you": (holder,), node.var: (thing,)}, bindings(node))
+                    tests = [partial(self.truth, node=x, scope=its, holds=True) for x in (node.conditions, node.covers)]
+                    yield from islice(self.all(each, tests), 1)
+
+    def _varied(self, draft: Draft, items: c.Expr, scope: Scope, more: int) -> Drafts:
+        """With so many more cards among the items, each of a name that none of them has."""
+        there = {draft.state.types.get(each) for each in self.items(draft, items, scope)}
+        types = (self._types(draft, items, scope) or frozenset()) & self.program.things
+        cards = self.edit.caster.stock.kinds_among(types)[2] if types else []
+        others = sorted((x for x in cards if x not in there), key=lambda each: len(self.program.kinds[each].parts))
+
+        def adding(card: str, each: Draft) -> Drafts:
+            return (
+                x
+                for new, thing in self.edit.added(each, frozenset([card]))
+                for x in self.joined(new, thing, items, scope)
+            )
+
+        return self.all(draft, [partial(adding, each) for each in others[:more]]) if others else self._lost()
 
     def _grown(self, draft: Draft, node: c.Expr, scope: Scope) -> Iterator[tuple[Draft, str]]:
         """With one more item: a new thing, or one that is there already."""

@@ -11,7 +11,7 @@ from ...compiler.checks.exclusion import exclusion
 from ...compiler.checks.likeness import Likeness
 from ...compiler.core.primitives import VIEWS
 from ...compiler.model import ir
-from ...compiler.model.abilities import Ability
+from ...compiler.model.abilities import GRANT, Ability
 from ...compiler.model.program import GAME, SQUARE, Definition, Kind, Routine, Type
 from ...compiler.model.trees import find
 from ...compiler.model.typesets import any_of
@@ -76,6 +76,11 @@ class Stock:
         """The types that print a keyword."""
         book = self.causes.footprints.book
         return frozenset(x for x in self.program.things if any(label in part.labels for part in book.parts(x)))
+
+    def givers(self, label: str) -> list[Ability]:
+        """The texts that give other things a keyword."""
+        texts = ((each, each.text) for each in self.causes.index.get(GRANT, ()))
+        return [x for x, text in texts if isinstance(text, ir.Grant) and any(label in its.labels for its in text.parts)]
 
     def sort_of(self, name: str) -> str:
         return self.program.attributes[name].sort if name in self.program.attributes else ""

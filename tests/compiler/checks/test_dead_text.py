@@ -327,6 +327,11 @@ CASES = {
         "module Dud: Whenever you dive, if you are stalled, gain 1 medal.",
         "module Choke: Whenever you lose fuel, become stalled.",
     ),
+    "the lack of what it has just been given": (
+        "dead-text",
+        "module Dud: Whenever you gain scrap, if you have no scrap, gain 1 medal.",
+        "module Sieve: Whenever you gain scrap, lose 1 scrap.",
+    ),
     "a card for someone else's turn": (
         "dead-text",
         "stunt Dud: If it is not your turn, gain 1 medal.",

@@ -66,6 +66,31 @@ CASES = {
         "rule Broken: As soon as a tool has 6 or more cracks, put it into its owner's hand.\n"
         "song One: Put a tool from your hand into your shed.",
     ),
+    "a keyword that a third card gives": (
+        "order-conflict",
+        "keyword Swift\ntool Wind: Wasps have Swift.\ntool One: If a wasp would gain stings, double it.\n"
+        "tool Two: If a Swift wasp would gain stings, increase that amount by 1.",
+    ),
+    "a keyword that was given earlier": (
+        "order-conflict",
+        "keyword Swift\nsong Gust: Each wasp has Swift permanently.\n"
+        "tool One: If a wasp would gain stings, double it.\n"
+        "tool Two: If a Swift wasp would gain stings, increase that amount by 1.",
+    ),
+    "cards of different names": (
+        "order-conflict",
+        f"song Air\nsong Reel\ntool Two: {DUSK}put a song from your hand into your shed.\n"
+        f"tool One: {DUSK}if the number of different names among songs in your hand is at least 2, gain 1 wax.",
+    ),
+    "a card that someone else owns": (
+        "order-conflict",
+        f"tool One: {DUSK}gain 1 wax for each song in your shed that you do not own.\ntool Two: {DUSK}double your wax.",
+    ),
+    "many cards, and none of the kind": (
+        "target-empty",
+        f"tool One: {DUSK}if you have 3 or more cards in your hand, "
+        "put the song in your hand with the lowest price, then as you choose, into your shed.",
+    ),
     "a new thing each time round": (
         "trigger-loop",
         "tool One: Whenever a wasp drops, create a Drone.\ntool Two: Whenever a wasp is created, it gains 4 stings.",
