@@ -17,7 +17,7 @@ from ...compiler.checks.suspects import Suspect
 from ...compiler.model.abilities import Ability
 from ..rulings.situations import Situation
 from .casting import Caster
-from .evidence import STEPS, Observation
+from .evidence import BREACH, STEPS, Observation
 from .needs import GOAL, Focus, Review
 from .stock import Stock
 
@@ -191,6 +191,11 @@ class Hunt:
         if self._courses[course] == 1 and not seen.is_legal and (not review.shut or situation.moves[1:]):
             # A cost that is shared out among several counters has no one gate.
             self._push(iter([focus.caster.enriched(situation)]), Attempt(situation, focus, depth, depth - score))
+        if seen.is_legal and self.suspect.code == BREACH and not depth:
+            # Its one gate stays shut till the fault is found, so it never gets as far as its edges.
+            self._push(
+                map(focus.caster.made_legal, review.other_sorts()), Attempt(situation, focus, 1, attempt.rank - 1)
+            )
         if seen.is_legal:
             for key, value in situation.values.items():
                 if type(value) is int and depth:
@@ -198,7 +203,7 @@ class Hunt:
             if (
                 self._courses[course] == 1
                 and depth < _DEEPEST - (self.suspect.code == "trigger-loop")
-                and (is_met or all(each[0].reading.gate.sort == "invariant" for each in review.shut.values()))
+                and (is_met or not review.shut)
             ):
                 self._best.append(attempt)
                 for delay, its in enumerate(edges):

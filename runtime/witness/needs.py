@@ -342,6 +342,18 @@ class Review:
                 solver, draft, scope = self.solver(reading)
                 yield from (each.situation for each in islice(solver.truth(draft, reading.gate.node, scope, False), 2))
 
+    def other_sorts(self) -> Iterator[Situation]:
+        """With a thing of another sort, wherever its sort decides what is done with it."""
+        for reading in (x for x in self._own if x.gate.sort == "if" and getattr(x.gate.node, "op", "") == "is a"):
+            solver, draft, scope = self.solver(reading)
+            drafts = solver.truth(draft, reading.gate.node, scope, not reading.value)
+            yield from (each.situation for each in islice(drafts, 1))
+            # The kinds that the texts speak of are the likeliest to matter.
+            for thing in solver.items(draft, vars(reading.gate.node)["operands"][0], scope)[:1]:
+                yield from (
+                    x.situation for types in self.focus.caster.kinds for x in solver.edit.retyped(draft, thing, types)
+                )
+
     def on_the_brink(self) -> Iterator[Situation]:
         """With all that an "as soon as" rule is about one step short of setting it off."""
         for watch, reading in product(self.focus.watches, self._first):
@@ -369,9 +381,7 @@ class Review:
         for reading in self._own:
             solver, draft, scope = self.solver(reading)
             has_else = bool(reading.gate.branches and _does_something(reading.gate.branches.otherwise))
-            # Each sort of thing may go its own way.
-            sorts = [(reading.gate.node, scope)] * (has_else and getattr(reading.gate.node, "op", "") == "is a")
-            for leaf, its in chain(sorts, islice(leaves(solver, draft, reading.gate.node, scope), _MOST_LEAVES)):
+            for leaf, its in islice(leaves(solver, draft, reading.gate.node, scope), _MOST_LEAVES):
                 if has_else or self.focus.is_contested(leaf):
                     value = solver.value(draft, leaf, its)
                     course.add((leaf, bool(value)))

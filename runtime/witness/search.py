@@ -99,8 +99,7 @@ class Search:
         hunts = [*map(self.hunt, suspects)]
         hunts = self._varied(hunts) if len(hunts) >= MOST_SUSPECTS else hunts
         for its in others:
-            # An invariant was asked for by name, and has many more ways to it than a point has.
-            self.left = _BUDGET_PER_SUSPECT if its and its[0].code == BREACH else _BUDGET_PER_POINT
+            self.left = _BUDGET_PER_POINT
             self._take_turns([*map(self.hunt, its)], _SECOND_TRIES, 0)
         self.left = budget = min(BUDGET, _BUDGET_PER_SUSPECT * len(hunts))
         self._take_turns(hunts, _FIRST_TRIES, budget // 2)

@@ -107,6 +107,16 @@ CASES = {
 }
 
 
+def test_an_invariant_is_tried_with_the_sort_of_card_that_could_break_it():
+    world = WORLD.replace(
+        "    Put the card into your shed.",
+        "    If the card is a song, remove it from the game.\n    Otherwise, put it into your shed.",
+    ).replace("kinds tool, song", "kinds song, tool, toy")
+    compiled = compile_text('invariant "Room": Every keeper has at most 3 toys in their shed.\n', world)
+    found = lint(compiled, Machine(compiled.program))
+    assert ("broken-invariant", "confirmed") in [(each.code, each.status) for each in found]
+
+
 @pytest.mark.parametrize("name", CASES)
 def test_it_is_confirmed(name):
     code, text = CASES[name]
