@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Hashable, Iterable, Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from ...compiler.build import Compiled
@@ -22,6 +23,7 @@ _DRAWBACK = re.compile(
     r"\b(if|unless|for|per|then|instead|each|all|every|you|your|yourself|friendly|ally|this|wounds?|curses?)\b",
     re.IGNORECASE,
 )
+_BREAK = re.compile(r"(?<=\.)\s+|\n")
 _MOST_NOTES, _MOST_NAMED, _MOST_RIVALS = 8, 5, 200
 
 
@@ -37,26 +39,37 @@ class _Card(NamedTuple):
 def _card(name: str, span: Span, kinds: Hashable, numbers: dict[str, float | str], text: str) -> _Card | None:
     merits, fixed = dict[str, float](), list[object]()
     for heading, value in sorted(numbers.items()):
-        if isinstance(value, str) or not (_PRICE.search(heading) or _STRENGTH.search(heading)):
+        if isinstance(value, str) or not _worth(heading):
             fixed.append((heading, value))
         else:
-            merits[heading] = -value if _PRICE.search(heading) else value
+            merits[heading] = _worth(heading) * value
             fixed.append(heading)
-    is_priced = any(map(_PRICE.search, merits))
-    sentences = [
-        each.strip(" .") for each in re.split(r"(?<=\.)\s+|\n", text.replace(name, "this")) if each.strip(" .")
-    ]
+    if all(_worth(each) > 0 for each in merits):
+        return None
     # A sentence that follows a condition or a label may hang on it.
     is_plain = not re.search(r":|\b(if|when|whenever|choose|may|instead|it|that)\b", text, re.IGNORECASE)
-    for sentence in sentences:
-        amounts = re.findall(r"\d+", sentence)
-        if is_plain and _BENEFIT.match(sentence) and not _DRAWBACK.search(sentence) and len(amounts) < 2:
-            shape = re.sub(r"\d+|\ban?\b", "N", sentence.lower(), count=1)
-            shape = re.sub(r"s\b", "", shape)
-            merits[shape] = merits.get(shape, 0) + int(amounts[0] if amounts else 1)
+    for sentence in filter(None, (each.strip(" .") for each in _BREAK.split(text.replace(name, "this")))):
+        if benefit := is_plain and _benefit(sentence):
+            merits[benefit[0]] = merits.get(benefit[0], 0) + benefit[1]
         else:
             fixed.append(sentence.lower())
-    return _Card(name, span, (kinds, *fixed), merits) if is_priced else None
+    return _Card(name, span, (kinds, *fixed), merits)
+
+
+@lru_cache(maxsize=256)
+def _worth(heading: str) -> int:
+    """1 if more of a number is better, -1 if less is, and 0 if that is not known."""
+    return -1 if _PRICE.search(heading) else int(bool(_STRENGTH.search(heading)))
+
+
+@lru_cache(maxsize=4096)
+def _benefit(sentence: str) -> tuple[str, int] | None:
+    """A sentence that is plainly good, without its amount, and that amount."""
+    amounts = re.findall(r"\d+", sentence)
+    if not _BENEFIT.match(sentence) or _DRAWBACK.search(sentence) or amounts[1:]:
+        return None
+    shape = re.sub(r"\d+|\ban?\b", "N", sentence.lower(), count=1)
+    return re.sub(r"s\b", "", shape), int(amounts[0] if amounts else 1)
 
 
 def _printed(tables: Sequence[Table]) -> Iterator[_Card | None]:

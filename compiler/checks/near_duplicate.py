@@ -8,9 +8,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cache
-from itertools import combinations, pairwise
+from itertools import chain, combinations, count, pairwise
 from typing import NamedTuple
 
 from ...dsl.diagnostics import Diagnostic, Span
@@ -80,13 +80,23 @@ class _Use(NamedTuple):
 class _Term:
     """`is_name` if it is only found in the names of cards, which are often made up."""
 
-    uses: list[_Use] = field(default_factory=list)
+    first: _Use
+    # For each line that has it: where that line comes among all, and on whose card, each time that it is printed.
+    printings: list[list[tuple[int, str]]]
     is_name: bool = True
+
+    @property
+    def times(self) -> int:
+        return sum(map(len, self.printings))
+
+    @property
+    def owners(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(owner for _, owner in sorted(chain(*self.printings))))
 
 
 def near_duplicates(words: Vocabulary, tables: Sequence[Table]) -> Iterator[Diagnostic]:
     terms, names = _terms(words, tables)
-    ranked = sorted(terms, key=lambda key: (-len(terms[key].uses), not terms[key].is_name, terms[key].uses[0].span))
+    ranked = sorted(terms, key=lambda key: (-terms[key].times, not terms[key].is_name, terms[key].first.span))
     rank = {key: at for at, key in enumerate(ranked)}
     seen: set[str] = set()
     for pair in (*_respaced(terms), *_regional(terms)):
@@ -98,7 +108,7 @@ def near_duplicates(words: Vocabulary, tables: Sequence[Table]) -> Iterator[Diag
         seen.add(odd)
     for first, second in (pair for same in names.values() for pair in pairwise(same)):
         if _key(first.text) not in seen and _key(second.text) not in seen:
-            yield from _finding(_Term([second]), _Term([first]), words)
+            yield from _finding(_Term(second, [[(0, second.owner)]]), _Term(first, [[(0, first.owner)]]), words)
 
 
 def _key(text: str) -> str:
@@ -109,15 +119,18 @@ def _terms(words: Vocabulary, tables: Sequence[Table]) -> tuple[dict[str, _Term]
     """Each word, icon and pair of words; and the names of cards, by their letters."""
     terms: dict[str, _Term] = {}
     names: dict[str, list[_Use]] = {}
-    keys: dict[str, list[tuple[str, int, int, bool]]] = {}
+    printed, serial = dict[tuple[str, bool], list[tuple[int, str]]](), count()
 
     def note(text: str, span: Span, owner: str, is_name: bool = False) -> None:
-        if text not in keys:
-            keys[text] = [*_pieces(text)]
-        for key, start, end, follows_number in keys[text]:
-            term = terms.get(key) or terms.setdefault(key, _Term())
-            term.is_name = term.is_name and is_name
-            term.uses.append(_Use(text, span, owner, start, end, follows_number))
+        if (text, is_name) not in printed:
+            printed[text, is_name] = []
+            for key, start, end, follows_number in _pieces(text):
+                term = terms.get(key) or terms.setdefault(
+                    key, _Term(_Use(text, span, owner, start, end, follows_number), [])
+                )
+                term.is_name = term.is_name and is_name
+                term.printings.append(printed[text, is_name])
+        printed[text, is_name].append((next(serial), owner))
 
     for block in words.program.blocks:
         at = block.span
@@ -212,24 +225,24 @@ def _slips(terms: dict[str, _Term]) -> Iterator[tuple[str, str]]:
 
 
 def _is_misspelt(odd: _Term, usual: _Term, slip: str, length: int) -> bool:
-    times, usual_times = len(odd.uses), len(usual.uses)
+    times, usual_times = odd.times, usual.times
     if slip == "change" and length < 6 and (times > 1 or usual_times < 3):
         return False
-    frequency, usual_frequency = (commonness(term.uses[0].text) for term in (odd, usual))
+    frequency, usual_frequency = (commonness(term.first.text) for term in (odd, usual))
     if frequency:
-        is_counted = all(term.uses[0].follows_number for term in (odd, usual)) and slip != "change" and length > 4
+        is_counted = all(term.first.follows_number for term in (odd, usual)) and slip != "change" and length > 4
         return is_counted and times == 1 and usual_times > 2 and usual_frequency > 20 * frequency
     if usual_frequency:
         return not usual.is_name and (times <= usual_times or (length > 5 and slip != "change"))
-    is_later = times == usual_times and (usual.is_name or odd.uses[0].span > usual.uses[0].span)
+    is_later = times == usual_times and (usual.is_name or odd.first.span > usual.first.span)
     return length > 4 and (times < usual_times or (is_later and length > 6))
 
 
 def _finding(odd: _Term, usual: _Term, words: Vocabulary) -> Iterator[Diagnostic]:
-    this, that = odd.uses[0], usual.uses[0]
+    this, that = odd.first, usual.first
     if words.keys(this.text) == words.keys(that.text):
         return
-    owners, others = (tuple(dict.fromkeys(use.owner for use in term.uses)) for term in (odd, usual))
+    owners, others = odd.owners, usual.owners
     on = [f"{len(each)} cards" if each[1:] else each[0] for each in (owners, others)]
     message = f"'{this.text}' (on {on[0]}) and '{that.text}' (on {on[1]}) look like one term spelt two ways."
     hint = f"Use one spelling, or declare '{this.text} means {that.text}' under 'words:'."

@@ -64,7 +64,9 @@ class _Plotter:
         # A game need not use every verb that a library offers.
         verbs = (each for each in causes.units if isinstance(each, Routine) and each.sort in ("event", "procedure"))
         offered = {each for each in verbs if block_of(each).span.file in libraries}
-        self.unused = offered.difference(*(causes.within(each) for each in causes.units if each not in offered))
+        self.unused = offered.difference(
+            *(causes.within(each) for each in causes.units if offered and each not in offered)
+        )
         units = (each for each in causes.units if each not in self.unused)
         for unit in sorted(units, key=lambda each: block_of(each).name != about):
             for node in causes.nodes(unit):
