@@ -39,13 +39,13 @@ from .declare.tables import TableCards, printed_lines, table_entries
 from .declare.unread import unread_input
 from .elaborate import bodies
 from .elaborate import meaning as meaning  # Registers the builders that the prelude names.
+from .elaborate.abilities import bearer_parts
 from .elaborate.invariants import claim_invariants, compile_invariant
 from .elaborate.orders import OrderReader, read_preferences
 from .elaborate.passing import look_where_they_are
 from .elaborate.rulings import compile_ruling, given, situation_lines
 from .elaborate.scope import Scope
 from .elaborate.sharing import UNSEEN_BY_CARDS, CardTexts, Sharing, own_parts
-from .elaborate.text import bearer_parts
 from .english.phrases import Hole, Phrase
 from .english.vocabulary import Noun, Template, Vocabulary
 from .model import ir

@@ -16,8 +16,9 @@ from ..dsl.words import listed, with_article
 from .build import Compiled
 from .core.points import POINTS
 from .elaborate.bodies import scope_with
+from .elaborate.lines import line_groups
 from .elaborate.scope import Mention
-from .elaborate.text import expand, line_groups
+from .elaborate.text import expand
 from .english.matcher import Parse
 from .english.vocabulary import Template
 from .explain.control import is_mark

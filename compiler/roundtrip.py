@@ -14,10 +14,10 @@ from ..dsl.parser import parse, parse_line
 from ..dsl.syntax import Line
 from .declare.blocks import Entry
 from .declare.forms import Header
+from .elaborate.abilities import bearer_parts
 from .elaborate.bodies import compile_definition, compile_routine
 from .elaborate.scope import Scope
 from .elaborate.sharing import own_parts
-from .elaborate.text import bearer_parts
 from .english.vocabulary import Vocabulary
 from .explain.readback import Setting
 from .explain.sameness import meaning

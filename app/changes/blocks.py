@@ -10,7 +10,7 @@ from functools import cached_property
 from itertools import product
 
 from ...compiler.declare.blocks import ATTRIBUTES, SETTINGS, field_name
-from ...compiler.elaborate.text import line_groups, line_sentences
+from ...compiler.elaborate.lines import line_groups, line_sentences
 from ...compiler.explanations import Declared, declarations
 from ...compiler.model import ir
 from ...compiler.model.program import Block, Definition, Kind, Program, Routine, Rule

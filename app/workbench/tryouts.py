@@ -7,8 +7,8 @@ from dataclasses import replace
 from ...compiler.build import Compiled
 from ...compiler.checks.waivers import is_waived, read_waivers
 from ...compiler.declare.blocks import read_entries
+from ...compiler.elaborate.abilities import bearer_parts
 from ...compiler.elaborate.scope import Mention, Scope
-from ...compiler.elaborate.text import bearer_parts
 from ...compiler.model import ir
 from ...compiler.model.program import Block, card_id
 from ...dsl.diagnostics import Diagnostic

@@ -16,11 +16,12 @@ from ..model import ir
 from ..model.program import GAME, GAME_ID, NUMBER, Block, Definition, Kind, Role, Routine, ValueSort
 from ..model.trees import combine, sequence
 from ..model.typesets import any_of
+from .lines import Group, line_groups
 from .parts import check_running
 from .references import Description, candidates, fix, noun_phrase
 from .resolve import resolve
 from .scope import Mention, Scope
-from .text import Group, body_effect, expand, group_effect, line_groups
+from .text import body_effect, expand, group_effect
 
 # What a label is tried out with: an effect, a test, an amount, standing text and a trigger.
 _FILLERS = "Nothing happens", "1 is 1", "1", "You can't win", "When you win, nothing happens"

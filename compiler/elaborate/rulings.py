@@ -18,12 +18,13 @@ from ..model.program import Block, Ruling, Step
 from ..model.trees import combine, find, sequence
 from ..model.trees import steps as steps_of
 from .bodies import condition
+from .lines import line_sentences
 from .orders import read_preferences
 from .parts import check_running
 from .resolve import resolve
 from .scope import Mention, Scope
 from .spoken import when_steps
-from .text import body_effect, line_sentences
+from .text import body_effect
 
 _FIELDS = (
     "given",

@@ -21,11 +21,12 @@ from ..model import ir
 from ..model.program import Kind, Type
 from ..model.staying import stays
 from ..model.trees import contains
+from .abilities import ability_groups, bearer_parts, with_abilities
 from .answers import only_in_answer
+from .lines import Group
 from .linking import with_notes
 from .resolve import chosen_parses
 from .scope import Mention, Scope
-from .text import Group, ability_groups, bearer_parts, with_abilities
 
 # No card's text depends on what these blocks say.
 UNSEEN_BY_CARDS = ("card", "rule", "ruling", "situation", "policy", "order", "prefer", "waive")

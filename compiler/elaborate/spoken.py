@@ -13,10 +13,11 @@ from ...dsl.syntax import Line, Tokens, spell
 from ..model import ir
 from ..model.program import Role, Step
 from ..model.trees import find
+from .lines import line_sentences
 from .parts import check_running
 from .routes import bodies, resolves
 from .scope import Scope
-from .text import body_effect, line_sentences
+from .text import body_effect
 
 _AIMING = ("on", "at", "against", "targeting")
 

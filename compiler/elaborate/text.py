@@ -6,129 +6,37 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from itertools import pairwise
 from typing import cast
 
 from ...dsl import limits
 from ...dsl.diagnostics import Diagnostic, TextError, problem
 from ...dsl.parser import parse_line
-from ...dsl.syntax import Line, Token, Tokens, span_of, spell, split_on
+from ...dsl.syntax import Line, Tokens, span_of, spell, split_on
 from ..english.asides import is_foreign, without_remarks
 from ..english.matcher import Parse
 from ..english.vocabulary import Template
 from ..model import ir
 from ..model.program import NUMBER
-from ..model.staying import stays
-from ..model.trees import contains, find, names_read, names_set, rewrite, sequence, steps
+from ..model.trees import contains, names_read, names_set, sequence, steps
 from .answers import optional
 from .brackets import UseLimit, limited, only_if, provisos_apart, use_limit, use_proviso
-from .doubts import check_has_holder, for_each_unit, once_or_standing
+from .doubts import for_each_unit, once_or_standing
 from .failures import UnreadError
-from .layout import REFERRING, as_cost, cut_at, is_offer, laid_out, once_per
+from .holes import HOLE, fill_holes, says_instead, with_hole_filled
+from .layout import as_cost, is_offer, once_per
+from .lines import Group, is_an_amendment, line_groups, line_sentences, with_their_numbers
 from .linking import carried_over, with_x_chosen
 from .members import continued, for_each_again
 from .omissions import with_its_host, with_small_words
-from .parts import NOT_RUNNABLE, Amended, as_parts
+from .parts import Amended, as_parts
 from .provisos import leave_to_use, provided, zone_used_from
 from .resolve import chart_for, compiles, resolve
 from .riders import with_rider
 from .scope import Mention, Scope, TooHardError, mismatch
 from .unknown import unknown_words
 
-Group = tuple[Line, ...]
 _UNREAD = ("no-phrase", "type-mismatch", "unknown-word")
-_HOLE = "the labelled text"
 _CLEAR = ("ambiguous-text", "type-mismatch")
-_SIDES = ("heads", "tails")
-_DID = ("do", "does", "did", "don't", "doesn't", "didn't", "can't", "cannot")
-
-
-def line_groups(lines: Sequence[Line]) -> list[Group]:
-    """Each ability: a line, with those that continue it."""
-    groups: list[list[Line]] = []
-    for line in lines:
-        last = groups[-1][-1] if groups else None
-        ending = last.tokens[-1].text if last and last.tokens and not last.closed else ""
-        words = [token.text.lower() for token in line.tokens[:4]]
-        if not line.sentences and not line.error and not line.children:
-            continue
-        if last and ending == "," and not last.children:
-            groups[-1][-1] = _joined(last, line)
-        elif last and ending == ":" and line.bullet and not last.bullet:
-            groups[-1][-1] = replace(last, children=(*last.children, line))
-        elif last and not line.bullet and (words[:1] == ["otherwise"] or _follows_up(words)):
-            groups[-1].append(line)
-        else:
-            groups.append([line])
-    return [tuple(group) for group in groups]
-
-
-def _follows_up(words: list[str]) -> bool:
-    if words[:3] in (["if", "so", ":"], ["if", "not", ":"]) or words[:2] == ["meanwhile", ":"]:
-        return True
-    if words[:3] == ["if", "not", ","] or (words[:1] == ["if"] and len(words) == 4 and words[2] in _DID):
-        return words[-1] in (",", "so", "not") or words[1] == "not"
-    return False
-
-
-def _joined(first: Line, second: Line) -> Line:
-    sentences = first.sentences + second.sentences
-    if not first.closed and first.sentences and second.sentences:
-        sentences = (*first.sentences[:-1], first.sentences[-1] + second.sentences[0], *second.sentences[1:])
-    text, error = f"{first.text} {second.text}", first.error or second.error
-    return replace(first, text=text, sentences=sentences, closed=second.closed, children=second.children, error=error)
-
-
-def line_sentences(line: Line) -> Iterator[Tokens]:
-    """A line's sentences. What follows a colon becomes one token, and other indented lines run on."""
-    if line.error:
-        raise TextError(line.error)
-    for index, sentence in enumerate(line.sentences):
-        colon = next((at for at, token in enumerate(sentence) if token.text == ":"), None)
-        if colon is None or (colon and sentence[colon - 1].text.lower() == "gap"):
-            if index + 1 < len(line.sentences) or not line.children:
-                yield from _cases(sentence)
-                continue
-            first, *others = line.children
-            for each in (_joined(replace(line, sentences=(sentence,), error=None), first), *others):
-                yield from line_sentences(each)
-            return
-        inline = [part for part in (sentence[colon + 1 :], *line.sentences[index + 1 :]) if part]
-        turn = next((at for at, part in enumerate(inline) if at and part[0].text.lower() == "otherwise"), len(inline))
-        if sentence[0].text.lower() in _SIDES:
-            turn = next((at for at, part in enumerate(inline) if at and part[0].text.lower() in _SIDES), len(inline))
-        elif sentence[0].text.lower() != "if":
-            turn = len(inline)
-        after = line.children if turn == len(inline) else ()
-        body = (replace(line, sentences=tuple(inline[:turn]), children=after, bullet=False),) if inline else after
-        if not body:
-            raise problem(
-                "syntax", "Nothing follows this colon.", sentence[colon].span, "Add the text, or end with '.'."
-            )
-        yield (*sentence[: colon + 1], Token("body", "", sentence[colon].span, body))
-        if inline[turn:]:
-            yield from line_sentences(replace(line, sentences=tuple(inline[turn:])))
-        return
-    if not line.sentences:
-        for child in line.children:
-            yield from line_sentences(child)
-
-
-def _cases(sentence: Tokens) -> Iterator[Tokens]:
-    """In "If A, do this; if B, do that", the second test is not made only when the first holds."""
-    words = [token.text.lower() for token in sentence]
-    at = next((at for at in range(len(words)) if words[at : at + 3] == [",", "and", "if"]), 0)
-    if at and words[0] == "if" and {*_DID, *REFERRING, "so", "not"}.isdisjoint(words[at:]):
-        yield from (sentence[:at], *_cases(sentence[at + 2 :]))
-        return
-    for at, (mark, word) in enumerate(pairwise(sentence)):
-        if mark.text != ";" or word.text.lower() != "if" or not at:
-            continue
-        if sentence[0].text.lower() == "if" or any(each.text in _DID for each in sentence[at + 3 : at + 4]):
-            yield sentence[:at]
-            yield from _cases(sentence[at + 1 :])
-            return
-    yield sentence
 
 
 def rest_of_line(first: ir.Effect, s: Scope) -> ir.Effect:
@@ -139,7 +47,7 @@ def rest_of_line(first: ir.Effect, s: Scope) -> ir.Effect:
         if isinstance(effects[-1], ir.Standing | ir.Part) and not s.running:
             with s.setting(abilities=(*s.abilities, *as_parts(sequence(effects), ""))):
                 effect = _sentence(sentence, s, None)
-            effects = _ridden(effects, effect, sentence, s) or [*effects, effect]
+            effects = with_its_rider(effects, effect, sentence, s) or [*effects, effect]
             continue
         try:
             with s.setting(earlier=(*s.earlier, *effects[:-1]), sentences_before=len(effects)):
@@ -156,11 +64,13 @@ def rest_of_line(first: ir.Effect, s: Scope) -> ir.Effect:
         if isinstance(effect, Amended):
             effects[-1] = effect.effect
         else:
-            effects = _ridden(effects, effect, sentence, s) or [*effects, effect]
+            effects = with_its_rider(effects, effect, sentence, s) or [*effects, effect]
     return sequence(effects)
 
 
-def _ridden(effects: Sequence[ir.Effect], effect: ir.Effect, sentence: Tokens, s: Scope) -> list[ir.Effect] | None:
+def with_its_rider(
+    effects: Sequence[ir.Effect], effect: ir.Effect, sentence: Tokens, s: Scope
+) -> list[ir.Effect] | None:
     return None if sentence[0].text.lower() == "then" else with_rider(effects, effect, s)
 
 
@@ -170,7 +80,7 @@ def _as_rider(effects: list[ir.Effect], sentence: Tokens, s: Scope) -> list[ir.E
     with suppress(TextError):
         with twin.setting(running=False, rest=(), stays=None, earlier=tuple(effects)):
             effect = _sentence(sentence, twin)
-        if ridden := _ridden(effects, effect, sentence, twin):
+        if ridden := with_its_rider(effects, effect, sentence, twin):
             s.adopt(twin)
             return ridden
     return None
@@ -295,7 +205,7 @@ def _group_effect(group: Group, s: Scope, previous: ir.Effect | None) -> ir.Effe
     if priced := _priced(group, s):
         return priced
     sentences = [sentence for each in group for sentence in line_sentences(each)]
-    sentences = _with_their_numbers(sentences)
+    sentences = with_their_numbers(sentences)
     if s.words.separators:
         sentences = [piece for each in sentences for piece in split_on(each, *s.words.separators) if piece]
     if not sentences:
@@ -308,20 +218,6 @@ def _group_effect(group: Group, s: Scope, previous: ir.Effect | None) -> ir.Effe
         except TextError as error:
             raise TextError(*dict.fromkeys((*error.diagnostics, *_unknown_words(sentences, s)))) from None
     return Amended(effect) if amends else effect
-
-
-def _with_their_numbers(sentences: list[Tokens]) -> list[Tokens]:
-    """ "Gain X coins. X is your power" is one sentence with "where"."""
-    joined: list[Tokens] = []
-    for sentence in sentences:
-        name = sentence[0]
-        is_named = joined and name.text in ("X", "Y") and name.text in [token.text for token in joined[-1]]
-        if is_named and [token.text for token in sentence[1:2]] == ["is"] and joined[-1][0].text != "Let":
-            amount = sentence[4:] if [token.text for token in sentence[2:4]] == ["equal", "to"] else sentence[2:]
-            joined[-1] += (Token("symbol", ",", name.span), Token("word", "where", name.span), *sentence[:2], *amount)
-        else:
-            joined.append(sentence)
-    return joined
 
 
 def _priced(group: Group, s: Scope) -> ir.Effect | None:
@@ -379,8 +275,8 @@ def body_effect(lines: Sequence[Line], s: Scope) -> ir.Effect:
     for group in line_groups(lines):
         runs = bool(effects) and not isinstance(effects[-1], ir.Standing | ir.Part)
         try:
-            previous = effects[-1] if runs and (s.running or _amends(group)) else None
-            with s.setting(earlier=tuple(effects[:-1] if previous is not None and _amends(group) else effects)):
+            previous = effects[-1] if runs and (s.running or is_an_amendment(group)) else None
+            with s.setting(earlier=tuple(effects[:-1] if previous is not None and is_an_amendment(group) else effects)):
                 effect = group_effect(group, s, previous)
         except TextError as error:
             # A line after a broken one may only lack what that one would have named.
@@ -393,11 +289,6 @@ def body_effect(lines: Sequence[Line], s: Scope) -> ir.Effect:
     if errors:
         raise TextError(*errors)
     return sequence(effects)
-
-
-def _amends(group: Group) -> bool:
-    words = [token.text.lower() for token in group[0].tokens]
-    return ("instead" in words and "would" not in words) or words[:2] in (["repeat", "this"], ["do", "this"])
 
 
 def name_broken_lets(group: Group, s: Scope) -> None:
@@ -431,8 +322,8 @@ def expand(p: Parse, s: Scope, template: Template, slots: dict[tuple[str, ...], 
     with s.setting(expanding=(*expanding, template.name), expanded_at=s.sentence, subject=None, beforehand=is_early):
         s.names = outer | slots
         cost = None if template.cost is None else _cost(p, s, () if template.takes_its_cost else template.cost)
-        lines = tuple(filled for line in template.lines for filled in _fill(line, labelled))
-        upgrades = s.previous is not None and _says_instead(labelled) and len(lines) == 1 and not cost
+        lines = tuple(filled for line in template.lines for filled in fill_holes(line, labelled))
+        upgrades = s.previous is not None and says_instead(labelled) and len(lines) == 1 and not cost
         before = s.fork() if cost and not s.running else None
         effect = group_effect(lines, s, s.previous) if upgrades else _wrapped(template, lines, labelled, s)
         if before and any(isinstance(each, ir.Modifier) for each in steps(effect)):
@@ -501,164 +392,12 @@ def _wrapped(template: Template, lines: Group, labelled: Group, s: Scope) -> ir.
     if not reactions or len(reactions) < len(text):
         return body_effect(lines, s)
     s.fresh_names = twin.fresh_names
-    hole = (parse_line(f'gap: "{_HOLE}"', labelled[0].span),)
+    hole = (parse_line(f'gap: "{HOLE}"', labelled[0].span),)
     try:
-        around = body_effect([filled for line in template.lines for filled in _fill(line, hole)], s)
+        around = body_effect([filled for line in template.lines for filled in fill_holes(line, hole)], s)
     except TextError:
         return body_effect(lines, s)
     if contains(around, ir.Standing):
         return body_effect(lines, s)
     about = " ".join(line.raw() for line in labelled).rstrip(".")
-    return sequence(replace(each, effect=_with_hole_filled(around, each.effect, about)) for each in reactions)
-
-
-def _with_hole_filled(around: ir.Effect, effect: ir.Effect, about: str) -> ir.Effect:
-    def fill(node: ir.Node) -> ir.Node | None:
-        if isinstance(node, ir.Attempt) and node.effect == ir.Gap(_HOLE):
-            whole = any(each.instead for each in find(ir.Adjust, effect))
-            return replace(node, effect=effect, whole=node.whole or whole, about=about)
-        return effect if node == ir.Gap(_HOLE) else None
-
-    # "When you buy this" says who "you" is before anyone is asked.
-    first, *rest = steps(effect) or (effect,)
-    if isinstance(first, ir.Let) and first.var == "you":
-        return sequence([first, _with_hole_filled(around, sequence(rest), about)])
-    return rewrite(around, fill)
-
-
-def _is_one_sentence(lines: Group) -> bool:
-    return len(lines) == 1 and len(lines[0].sentences) == 1 and not lines[0].children and not lines[0].split()
-
-
-def _is_one_line(lines: Group) -> bool:
-    return (
-        len(lines) == 1
-        and not lines[0].children
-        and {":"}.isdisjoint(token.text for token in lines[0].tokens)
-        and bool(lines[0].sentences)
-    )
-
-
-def _says_instead(lines: Group) -> bool:
-    return bool(lines) and _amends(lines)
-
-
-def _fill(line: Line, labelled: Group) -> Iterator[Line]:
-    if [token.sort for token in line.tokens] == ["ellipsis"]:
-        yield from labelled
-        return
-    sentences: list[Tokens] = []
-    for sentence in line.sentences:
-        current: list[Token] = []
-        for index, token in enumerate(sentence):
-            if token.sort != "ellipsis":
-                current.append(token)
-            elif _is_one_sentence(labelled) and (_says_instead(labelled) or (not index and sentence[1:])):
-                current += labelled[0].tokens
-            elif _is_one_line(labelled) and not index and sentence[1:] and sentence[1].text[0].isupper():
-                # What comes after is then part of the same trigger, if it is one.
-                sentences += labelled[0].sentences[:-1]
-                current += labelled[0].sentences[-1]
-            else:
-                current.append(Token("body", "", token.span, labelled))
-            # An ellipsis serves as its own full stop before a capital.
-            if token.sort == "ellipsis" and sentence[index + 1 :] and sentence[index + 1].text[0].isupper():
-                sentences.append(tuple(current))
-                current = []
-        sentences.append(tuple(current))
-    children = tuple(filled for child in line.children for filled in _fill(child, labelled))
-    yield replace(line, sentences=tuple(sentences), children=children)
-
-
-def bearer_parts(lines: Sequence[Line], s: Scope) -> tuple[ir.Part, ...]:
-    """The text of a card, kind or rule. A line that does not compile is reported, and the rest go on."""
-    return with_abilities((), ability_groups(lines, s), s)
-
-
-def ability_groups(lines: Sequence[Line], s: Scope) -> list[Group]:
-    return line_groups(laid_out(lines, s))
-
-
-def with_abilities(earlier: Sequence[ir.Part], groups: Sequence[Group], s: Scope) -> tuple[ir.Part, ...]:
-    parts = list(earlier)
-    for group in groups:
-        if s.this and s.block.sort == "card" and len(s.this.type) == 1:
-            s.stays = stays(s.program.kinds[min(s.this.type)], parts, s.program)
-        try:
-            s.abilities = tuple(parts)
-            parts = _add_abilities(parts, group, s)
-        except TextError as error:
-            follows_fault = not s.block.understood
-            found = [
-                each for each in error.diagnostics if not follows_fault or "has been mentioned" not in each.message
-            ]
-            if found:
-                s.words.report(s.block, TextError(*(_brought_home(each, group) for each in found)))
-            name_broken_lets(group, s)
-    return tuple(parts)
-
-
-def _brought_home(fault: Diagnostic, group: Group) -> Diagnostic:
-    """A label or keyword was sound on its own, so a fault that shows in its words is placed where it is used."""
-    lines = [line for top in group for line in top.walk()]
-    if fault.span[:2] in {span[:2] for line in lines for span in (line.span, *(each.span for each in line.tokens))}:
-        return fault
-    labelled = group[0].split()
-    place = labelled[1].span if labelled and labelled[1].text else group[0].span
-    return replace(fault, span=place, related=(*fault.related, fault.span))
-
-
-def _add_abilities(parts: list[ir.Part], group: Group, s: Scope) -> list[ir.Part]:
-    """A trigger takes in the rest of its line, but for standing text, which is an ability of its own."""
-    before = s.fork() if s.stays is not False and len(group) == 1 and group[0].sentences[1:] else None
-    try:
-        return _add_line(parts, group, s)
-    except TextError as error:
-        fault = error.diagnostics[0]
-        if before is None or fault.message != NOT_RUNNABLE or not (pieces := cut_at(group[0], fault.span)):
-            raise
-    s.adopt(before)
-    parts = _add_line(parts, pieces[:1], s)
-    s.abilities, s.mentions = tuple(parts), []
-    return _add_abilities(parts, pieces[1:], s)
-
-
-def _add_line(parts: list[ir.Part], group: Group, s: Scope) -> list[ir.Part]:
-    about = " ".join(line.raw() for line in group)
-    written = about, _kinds_of_card(s) if s.block.name not in about else s.block
-    if s.mentions and written not in s.words.running_lines:
-        # Standing text knows nothing of the lines before it.
-        alone = s.fork()
-        alone.mentions = []
-        try:
-            new = as_parts(group_effect(group, alone), about)
-        except TextError:
-            new = ()
-        if new and all(part.effect == ir.NOTHING for part in new):
-            s.fresh_names = alone.fresh_names
-            return [*parts, *_self_contained(new, group, s)]
-        if new:
-            s.words.running_lines.add(written)
-    amendable = bool(parts) and not parts[-1].labels and not parts[-1].text and _amends(group)
-    effect = group_effect(group, s, parts[-1].effect if amendable else None)
-    if isinstance(effect, Amended):
-        return [*parts[:-1], *as_parts(effect.effect, f"{parts[-1].about} {about}")]
-    is_plain = bool(parts) and not any(isinstance(each, ir.Standing | ir.Part) for each in steps(effect))
-    if is_plain and contains(effect, ir.Lasting) and (ridden := _ridden(parts[-1:], effect, group[0].tokens, s)):
-        return [*parts[:-1], *(replace(each, about=f"{each.about} {about}") for each in as_parts(ridden[0], ""))]
-    return [*parts, *_self_contained(as_parts(effect, about), group, s)]
-
-
-def _kinds_of_card(s: Scope) -> object:
-    return s.program.kinds[min(s.this.type)].parents if s.this and s.block.sort == "card" else s.block
-
-
-def _self_contained(parts: tuple[ir.Part, ...], group: Group, s: Scope) -> tuple[ir.Part, ...]:
-    for text in (text for part in parts for text in part.text):
-        check_has_holder(text, group[0].tokens, s)
-        if names_read(text) - names_set(text) - {"this", "you", "#effect"}:
-            message = "This standing text speaks of something that is only picked when the card resolves."
-            raise problem(
-                "type-mismatch", message, span_of(group[0].tokens), "Say how long it lasts, as in 'this turn'."
-            )
-    return parts
+    return sequence(replace(each, effect=with_hole_filled(around, each.effect, about)) for each in reactions)

@@ -9,8 +9,8 @@ from properties.derive import Deriver
 
 from rulewright.compiler.build import compile_game
 from rulewright.compiler.dump import dump_text
+from rulewright.compiler.elaborate.abilities import bearer_parts
 from rulewright.compiler.elaborate.scope import Mention, Scope
-from rulewright.compiler.elaborate.text import bearer_parts
 from rulewright.compiler.explanations import declarations, explain
 from rulewright.compiler.model import ir
 from rulewright.compiler.model.program import Block

@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterator
 
 from ....compiler.declare.defaults import kind_defaults
+from ....compiler.elaborate.lines import line_sentences
 from ....compiler.elaborate.rulings import situation_lines
-from ....compiler.elaborate.text import line_sentences
 from ....compiler.model.program import Kind
 from ....dsl.diagnostics import TextError
 from ....dsl.syntax import Line, spell

@@ -15,10 +15,10 @@ from ..marks import hidden_attribute
 from ..references import candidates, doer, group, hoist, noun_phrase
 from ..scope import Mention, NotMeantError, Scope, builder, has_word, mismatch
 from .clauses import finish
+from .durations import make_lasting
 from .patterns import Moment, Sketch, is_running
 from .places import where_this_is
 from .routines import is_elsewhere
-from .standing import make_lasting
 from .statics import Bearers, modifier_of
 
 _Lifts = Literal["rules", "counts", "slots"]

@@ -29,7 +29,8 @@ from ..references import (
 from ..scope import Draft, Mention, NotMeantError, Scope, Subject, ambiguous, builder, has_word, mismatch
 from .amounts import Quantity, unit_holders, unit_value
 from .places import held_in, locate, trailing_place, zones_named
-from .qualifiers import adjective_type, belonging, whose_thing
+from .qualifiers import adjective_type, whose_thing
+from .ranks import belonging
 
 _ENDS: tuple[tuple[Comparison, str], ...] = ((">=", "low"), ("<=", "high"))
 

@@ -15,13 +15,14 @@ from ...model.program import event_id
 from ...model.trees import changed, combine, find, leading_lets, names_read, rewrite, sequence, steps
 from ..bodies import gate
 from ..brackets import UseLimit, limited
+from ..lines import line_groups
 from ..linking import carried_over
 from ..members import guard
 from ..parts import Amended, as_parts, standing_text
 from ..references import chooser, doer, fix, hoist, noun_phrase, spread
 from ..riders import during
 from ..scope import Draft, Mention, NotMeantError, Scope, builder, mismatch
-from ..text import body_effect, line_groups
+from ..text import body_effect
 from .clauses import finish, legal_only
 from .exchanges import as_exchange
 from .explicit_things import deciding, exactly, quoted, unless_not

@@ -14,9 +14,9 @@ from ..references import actor, bound_test, doer, fix, noun_phrase, one, spread,
 from ..scope import Mention, NotMeantError, Scope, ambiguous, builder, has_word, mismatch
 from .changes import attribute_of, gainer
 from .clauses import Outcome, finish
+from .durations import make_lasting
 from .instead import one_duration
 from .places import holder_of
-from .standing import make_lasting
 from .statics import (
     Bearers,
     fixed_bearers,

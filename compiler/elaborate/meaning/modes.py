@@ -10,10 +10,11 @@ from ....dsl.syntax import Line, Tokens, split_on
 from ...english.matcher import Parse
 from ...model import ir
 from ...model.program import GAME
+from ..lines import Group, line_groups
 from ..references import chooser, doer
 from ..resolve import chart_for, resolve
 from ..scope import NotMeantError, Scope, builder, has_word, mismatch
-from ..text import Group, body_effect, line_groups
+from ..text import body_effect
 
 _LEADING = ("if", "unless", "for", "until", "at", "when", "whenever")
 

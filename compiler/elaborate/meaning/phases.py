@@ -12,8 +12,9 @@ from ...model.trees import sequence
 from ..references import actor, doer, noun_phrase, one
 from ..references import you as who_you_are
 from ..scope import Mention, NotMeantError, Scope, Subject, ambiguous, builder, mismatch
+from .durations import duration, make_lasting
 from .patterns import Moment, Sketch, match, moment
-from .standing import can_only_stand, duration, make_lasting
+from .standing import can_only_stand
 from .statics import Bearers, fixed_bearers
 
 

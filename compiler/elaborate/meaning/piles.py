@@ -18,10 +18,11 @@ from .amounts import Quantity
 from .clauses import finish
 from .history import look_back_on
 from .moves import source_of
+from .nouns import noun
 from .places import held_in, locate, zones_named
 from .pronouns import known
 from .qualifiers import modify
-from .selectors import noun, others
+from .selectors import others
 
 
 @builder

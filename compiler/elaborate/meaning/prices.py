@@ -19,8 +19,8 @@ from ..references import Comparison, Description, actor, antecedent, candidates,
 from ..scope import Mention, NotMeantError, Scope, builder, has_word, mismatch
 from .amounts import arithmetic_of, unit_holders, unit_value
 from .clauses import step, underlying
+from .durations import make_lasting
 from .patterns import Sketch
-from .standing import make_lasting
 from .statics import Bearers, lasting_verb, modifier_of, text_about
 
 
@@ -215,7 +215,8 @@ def _until_used(p: Parse, s: Scope, paid_in: str = "") -> tuple[list[ir.Standing
         raise NotMeantError
     user, items, each = candidates(who, s), description.items(anywhere=True), ir.Var(s.fresh())
     # Their own, or nobody's.
-    usable = ir.Filter(items, each.name, ir.Among(ir.Field(each, "#controller"), ir.Combine("union", user, each)))
+    is_theirs = ir.Among(ir.Field(each, "#controller"), ir.Combine("union", user, each))
+    usable: ir.Expr = ir.Filter(items, each.name, is_theirs)
     sketch = Sketch(s.fresh(), Mention(user, who.type), Mention(items, description.type))
     if p.get("verb"):
         with s.setting(subject=None, mentions=list(s.mentions)):

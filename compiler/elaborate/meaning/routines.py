@@ -2,27 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import replace
 
-from ....dsl.syntax import Line
 from ...english.matcher import Parse
-from ...english.phrases import PREPOSITIONS, Hole
-from ...english.vocabulary import Template
+from ...english.phrases import PREPOSITIONS
 from ...model import ir
 from ...model.builtins import FROM_ELSEWHERE, MOVE, PLACE, caused_by
-from ...model.program import GAME, GAME_ITEM, NUMBER, Definition, Role, Routine, event_id
+from ...model.program import GAME, GAME_ITEM, NUMBER, Role, Routine, event_id
 from ...model.trees import find, names_read, renamed, substitute, walk
 from ...model.typesets import any_of
-from ..calls import call, ready
-from ..references import Description, NounPhrase, about, actor, candidates, claim, doer, fix, noun_phrase, one, thing
+from ..references import Description, NounPhrase, actor, candidates, doer, fix, noun_phrase, one, thing
 from ..rivals import is_a_sacrifice
 from ..routes import destinations, is_moved, moves_things, origins, resolves
 from ..scope import Mention, NotMeantError, Scope, ambiguous, builder, has_word, mismatch
-from ..text import expand
-from .amounts import Quantity, amount_in, arithmetic_of
+from .amounts import Quantity, amount_in
 from .changes import divided
-from .clauses import check_rounding, underlying
+from .clauses import underlying
 from .making import make, wanted_new
 from .patterns import (
     Sketch,
@@ -35,8 +30,6 @@ from .patterns import (
     match_source,
     quantity_slot,
 )
-from .pronouns import known
-from .qualifiers import describing
 
 
 def _counts(q: Quantity, role: Role, s: Scope) -> Quantity:
@@ -470,96 +463,6 @@ def describe_whole(p: Parse, s: Scope) -> Sketch:
     describe(p, s, sketch)
     s.mention(sketch.event, p)
     return sketch
-
-
-def _is_located(definition: Definition, role: Role) -> bool:
-    tests = find(ir.Among, definition.value)
-    return any(test.items == ir.Var(role.name) and isinstance(test.group, ir.Contents) for test in tests)
-
-
-def _arguments(p: Parse, s: Scope, roles: Sequence[Role], args: dict[str, ir.Expr]) -> dict[str, ir.Expr]:
-    for role in roles:
-        if role.name not in args:
-            # A define that asks where a thing is must be offered those out of play too.
-            with s.setting(anywhere=s.anywhere or _is_located(p.arg, role)):
-                args[role.name] = argument(p[role.name], s, role, args)
-    return args
-
-
-def _call(p: Parse, s: Scope, sort: str, args: dict[str, ir.Expr]) -> ir.Expr:
-    definition = ready(p, s, p.arg)
-    if definition.sort != sort and definition.block.understood:
-        raise NotMeantError
-    return call(p, s, definition, _arguments(p, s, definition.roles, args), sort)
-
-
-@builder
-def defined_amount(p: Parse, s: Scope) -> ir.Expr:
-    return _call(p, s, "amount", {})
-
-
-@builder
-def defined_claim(p: Parse, s: Scope) -> ir.Expr:
-    return claim(s, lambda: _call(p, s, "condition", {}))
-
-
-@builder
-def defined_property(p: Parse, s: Scope) -> ir.Expr:
-    role = p.arg.roles[0]
-    subject = actor(p, s, role.type).value
-    test = claim(s, lambda: _call(p, s, "condition", {role.name: subject}))
-    return ir.Not(test) if p.phrase.gap == "not" else test
-
-
-@builder
-def defined_qualifier(p: Parse, s: Scope, description: Description) -> None:
-    with describing(p, s, description):
-        description.tests.append(about(description.member, s, lambda: defined_property(p, s)))
-
-
-@builder
-def defined_adjective(p: Parse, s: Scope, subject: Mention) -> ir.Expr:
-    return call(p, s, p.arg, {p.arg.roles[0].name: subject.value}, "condition")
-
-
-@builder
-def defined_things(p: Parse, s: Scope) -> NounPhrase:
-    definition: Definition = p.arg
-    value = _call(p, s, "things", {})
-    types = definition.type if definition.block.understood else s.program.things
-    return known(p, Mention(value, types, p.text, plural=definition.plural))
-
-
-def template_arguments(p: Parse, s: Scope, template: Template) -> dict[tuple[str, ...], Mention]:
-    """A keyword's or label's slots stand for their text, and are read afresh each time."""
-    names = {}
-    for role in template.roles:
-        with s.drafting("plain"), s.setting(mentions=list(s.mentions)):
-            if role.type == NUMBER:
-                value = s.value(p[role.name])
-            else:
-                value = candidates(noun_phrase(p[role.name], s, role.type), s, anywhere=True)
-        names[s.words.keys(role.name)] = Mention(value, role.type, role.name, plural=role.type != NUMBER, settled=True)
-    return names
-
-
-@builder
-def use_template(p: Parse, s: Scope, labelled: tuple[Line, ...] = ()) -> ir.Effect:
-    return expand(p, s, p.arg, template_arguments(p, s, p.arg), labelled)
-
-
-@builder
-def keyword_for_each(p: Parse, s: Scope) -> ir.Effect:
-    """ "Worth 1 point per Gem": its number is multiplied."""
-    keyword, template = p["keyword"], p["keyword"].arg
-    numbers = [role for role in template.roles if role.type == NUMBER]
-    check_rounding(p)
-    if len(numbers) != 1 or isinstance(keyword.phrase.elements[-1], Hole):
-        raise NotMeantError
-    slots, key = template_arguments(keyword, s, template), s.words.keys(numbers[0].name)
-    with s.drafting("plain"):
-        slots[key] = replace(slots[key], value=arithmetic_of("*", slots[key].value, s.value(p["each"])))
-    return expand(p, s, template, slots, ())
 
 
 @builder

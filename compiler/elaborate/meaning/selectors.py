@@ -10,10 +10,9 @@ from ...declare.pairs import is_pair
 from ...english.matcher import Parse
 from ...english.vocabulary import Noun
 from ...model import ir
-from ...model.program import EFFECT, GAME, NUMBER, PART, SQUARE, Attribute, Routine, Type
-from ...model.trees import combine, find, rewrite, substitute, walk
+from ...model.program import EFFECT, GAME, NUMBER, PART, SQUARE, Attribute, Routine
+from ...model.trees import find, rewrite, substitute, walk
 from ...model.typesets import any_of
-from ..calls import defined_noun
 from ..leftovers import among_seen, left_of, picked, rest_of
 from ..references import (
     Comparison,
@@ -31,6 +30,7 @@ from ..references import (
 from ..references import you as who_you_are
 from ..routes import takes_out_of_play
 from ..scope import Mention, NotMeantError, Scope, ambiguous, builder, has_word, mismatch
+from .nouns import spelt_as_declared
 from .places import held_in, holder_of, locate, zones_named
 from .pronouns import known
 
@@ -161,7 +161,7 @@ def _the_others(p: Parse, head: Parse, s: Scope) -> NounPhrase | None:
 def _the_same(p: Parse, head: Parse, s: Scope) -> NounPhrase | None:
     """A card's own name is "this", and "the KIND" is the one just spoken of, if there is one."""
     noun: Noun = head["noun"].arg
-    if s.words.lexicon.is_plural(head.tokens[-1]) and not (noun.proper and _spelt_as_declared(head, noun, s)):
+    if s.words.lexicon.is_plural(head.tokens[-1]) and not (noun.proper and spelt_as_declared(head, noun, s)):
         return None
     if noun.proper and s.this and s.this.type == noun.type and noun.sort == "kind":
         s.said_this = True
@@ -203,10 +203,6 @@ def _the_same_sort(p: Parse, description: Description, s: Scope) -> NounPhrase |
         return None
     with s.setting(mentions=earlier):
         return known(p, antecedent(p, s, description.type))
-
-
-def _spelt_as_declared(head: Parse, noun: Noun, s: Scope) -> bool:
-    return noun.id.strip('"').lower().endswith(head.tokens[-1].text.lower())
 
 
 def possess(owner: Parse, s: Scope, description: Description) -> None:
@@ -267,7 +263,7 @@ def _whereabouts(place: Mention, s: Scope) -> ir.Expr | None:
         return None
     said = (s.members.get(m.value, m) for m in reversed(s.mentions) if m.sentence == s.sentence and m.picked)
     piece = next((m for m in (s.mover, *said, s.this, s.you) if m and m.type & links[0].holders), None)
-    return piece and ir.Attribute(piece.value, links[0].name)
+    return ir.Attribute(piece.value, links[0].name) if piece else None
 
 
 def others(p: Parse, s: Scope, member: Mention) -> ir.Expr:
@@ -473,66 +469,6 @@ def contents(p: Parse, s: Scope) -> NounPhrase:
 
 
 @builder
-def noun(p: Parse, s: Scope) -> Description:
-    word: Noun = p["noun"].arg
-    plural = s.words.lexicon.is_plural(p.tokens[-1]) and not (word.proper and _spelt_as_declared(p, word, s))
-    description = Description(word.type, p.text, s.fresh(), plural, proper=word.proper)
-    s.last_noun = p
-    if word.sort == "kind" and word.id in s.program.kinds:
-        description.concrete = word.id
-        description.word = s.program.kinds[word.id].name
-    elif word.sort == "label":
-        # A kind of the same name is what a card is, and the label only what it says.
-        if s.words.nouns[s.words.lexicon.keys(p["noun"].tokens)].sort == "kind" and s.want != PART:
-            raise NotMeantError
-        description.label = word.id
-        description.plural = s.words.lexicon.is_plural(p.tokens[-1])
-        description.base = ir.Parts(ir.THIS, word.id) if s.this else None
-    elif word.sort == "define":
-        defined_noun(p, s, s.program.definitions[word.id], description)
-    return description
-
-
-@builder
-def either_noun(p: Parse, s: Scope) -> Description:
-    first: Noun = p["noun"].arg
-    others: Description = s.build(p["nominal"])
-    if others.tests or others.base or first.sort != "kind" or s.words.is_adjective(p["noun"].tokens):
-        raise NotMeantError
-    types = first.type | others.type
-    if (head := _shared_noun(p, s)) is not None:
-        types &= head
-    return replace(others, type=types, word=p.text, concrete=None, proper=False, each_of=())
-
-
-def _shared_noun(p: Parse, s: Scope) -> Type | None:
-    """In "a red or blue spell", the red one is a spell too: red and blue are kinds of one rank."""
-    last = p["nominal"]
-    while last.phrase.builder == "either_noun":
-        last = last["nominal"]
-    if last.phrase.builder != "modified" or last["adjective"].phrase.builder != "of_kind":
-        return None
-    kinds = [s.program.kinds.get(word.arg.id) for word in (p["noun"], last["adjective"]["noun"])]
-    head: Type = s.fork().build(last["nominal"]).type
-    is_alike = kinds[0] and kinds[1] and kinds[0].parents == kinds[1].parents
-    return head if is_alike and head & p["noun"].arg.type else None
-
-
-@builder
-def other_kinds(p: Parse, s: Scope) -> Description:
-    """ "Non-fire spells", where the kind is "fire spell"."""
-    word: Noun = p["noun"].arg
-    tails = (s.words.lexicon.keys(p["noun"].tokens[at:]) for at in range(1, len(p["noun"].tokens)))
-    wider = next((s.words.nouns[tail] for tail in tails if tail in s.words.nouns), None)
-    wider = wider or s.words.nouns[("thing",)]
-    if word.sort != "kind" or not word.type < wider.type:
-        raise NotMeantError
-    description = Description(wider.type, p.text, s.fresh(), s.words.lexicon.is_plural(p.tokens[-1]), wider.id or None)
-    description.tests.append(ir.Not(ir.Among(description.member.value, ir.All(word.type, True, p["noun"].text))))
-    return description
-
-
-@builder
 def including_you(p: Parse, s: Scope) -> NounPhrase:
     phrase: NounPhrase = s.build(p["things"])
     described = phrase.description
@@ -602,20 +538,3 @@ def end_singly(p: Parse, s: Scope) -> NounPhrase:
     if not s.singly:
         raise NotMeantError
     return end_of(p, s)
-
-
-@builder
-def either_sort(p: Parse, s: Scope) -> Description:
-    """ "A relic or dazed unit"."""
-    first: Noun = p["noun"].arg
-    others: Description = s.build(p["nominal"])
-    if not others.tests or others.base or others.ranks or others.how or first.sort != "kind":
-        raise NotMeantError
-    if s.words.is_adjective(p["noun"].tokens):
-        raise NotMeantError
-    is_first, is_other = (
-        ir.Among(others.member.value, ir.All(each.type, True, word))
-        for each, word in ((first, p["noun"].text), (others, others.word))
-    )
-    test = combine("or", (is_first, combine("and", (is_other, *others.tests))))
-    return replace(others, type=first.type | others.type, word=p.text, concrete=None, proper=False, tests=[test])

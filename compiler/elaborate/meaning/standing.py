@@ -1,4 +1,4 @@
-"""Triggers, replacements and "as soon as" rules, and how long text lasts."""
+"""Triggers, replacements, "as soon as" rules and "while"."""
 
 from __future__ import annotations
 
@@ -9,22 +9,21 @@ from ....dsl.diagnostics import TextError
 from ...english.matcher import Parse
 from ...model import ir
 from ...model.abilities import is_done_to_this
-from ...model.builtins import FREE_OF_COST, TARGET, builtin
+from ...model.builtins import FREE_OF_COST, TARGET
 from ...model.program import BOX, GAME, Routine, Type, Zone
 from ...model.staying import stays
 from ...model.trees import combine, contains, find, names_read, rewrite, sequence, walk
 from ..parts import standing_text, standing_while
-from ..references import chooser, noun_phrase
+from ..references import noun_phrase
 from ..routes import body_of, is_moved, takes_out_of_play
 from ..scope import Mention, NotMeantError, Scope, ambiguous, builder, has_word, mismatch
 from ..text import after_targets, rest_of_line
-from .clauses import finish
 from .history import is_apart_from_this
-from .patterns import Moment, Sketch, is_running, period_subject
+from .patterns import Sketch, is_running
 from .places import where_this_is
 
 
-def _consequence(p: Parse, s: Scope, replacing: Mention | None = None, answering: Mention | None = None) -> ir.Effect:
+def consequence(p: Parse, s: Scope, replacing: Mention | None = None, answering: Mention | None = None) -> ir.Effect:
     """What a trigger does: the rest of its sentence, and of its line."""
     settings = {"running": True, "lasting": False, "previous": None, "subject": None, "implied": None}
     # What is put off until later does not take in a sentence about the time between.
@@ -128,12 +127,12 @@ def _adds_to_it(p: Parse, s: Scope) -> bool:
     with suppress(TextError, NotMeantError):
         sketch: Sketch = twin.build(replace(happening, phrase=replace(happening.phrase, arg="would")))
         twin.rest = ()
-        effect = _consequence(p, twin, _replaced(sketch))
+        effect = consequence(p, twin, _replaced(sketch))
         return contains(effect, ir.Adjust) and not contains(effect, ir.Redirect)
     return False
 
 
-def _reaction(p: Parse, s: Scope, limit: ir.Limit | None = None) -> ir.Standing:
+def as_reaction(p: Parse, s: Scope, limit: ir.Limit | None = None) -> ir.Standing:
     """A plural fires once for a batch, unless what follows can only be about one of its things at a time."""
     if (happening := p.get("happening")) is None or not any(map(_may_be_plural, happening.walk())):
         return _reacting(p, s, limit, False)
@@ -219,17 +218,17 @@ def _reacting(p: Parse, s: Scope, limit: ir.Limit | None, by_batch: bool) -> ir.
         if sketch.mood == "would":
             if has_word(p, "after"):
                 raise NotMeantError
-            return ir.Replacement(pattern, sequence([*whoever, _consequence(p, s, replaced)]), limit, span=p.span)
+            return ir.Replacement(pattern, sequence([*whoever, consequence(p, s, replaced)]), limit, span=p.span)
         if has_word(p, "if") and not p.get("edge") and p.phrase.builder != "trigger_if":
             raise NotMeantError
         if answers:
             if any(s.program.routines[name].sort != "action" for name in sketch.routines):
                 raise mismatch(happening, "This waits for both an action and an event.", "Give each its own line.")
-            effect = sequence([*whoever, _consequence(p, s, answering=sketch.event)])
+            effect = sequence([*whoever, consequence(p, s, answering=sketch.event)])
             return ir.Trigger(pattern, effect, limit, stage="respond", span=p.span)
         is_action = any(s.program.routines[name].sort == "action" for name in sketch.routines)
         _pass_over_the_departed(p, s, sketch)
-        effect, is_after = sequence([*whoever, _consequence(p, s)]), is_action and has_word(p, "after")
+        effect, is_after = sequence([*whoever, consequence(p, s)]), is_action and has_word(p, "after")
         effect = _less_the_first(effect, sketch)
         is_after = is_after or (is_action and _moves_what_it_moves(effect, sketch, s))
         if is_after or s.program.triggers_wait:
@@ -246,7 +245,7 @@ def _pass_over_the_departed(p: Parse, s: Scope, sketch: Sketch) -> None:
     if not any(map(_is_it, effects.walk())) or not any(is_gone):
         return
     with suppress(TextError, NotMeantError):
-        effect = _consequence(p, s.fork())
+        effect = consequence(p, s.fork())
         names = {let.var for let in find(ir.Let, effect) if let.value == gone}
         acts = [act for act in find(ir.Act, effect) if {gone, *map(ir.Var, names)} & {*act.args}]
         is_changed = acts or any(names & {*each.targets} for each in find(ir.Lasting, effect))
@@ -287,7 +286,7 @@ def _check_not_over(p: Parse, s: Scope, sketch: Sketch, effect: ir.Effect) -> No
         raise mismatch(p, f"By the time that this runs, the {period} is over.", hint)
 
 
-def _limit(p: Parse, s: Scope) -> ir.Limit | None:
+def limit_on_uses(p: Parse, s: Scope) -> ir.Limit | None:
     if p.get("often"):
         if not isinstance(count := s.value(p["often"]), ir.Const):
             raise mismatch(p["often"], "A limit on uses is a plain number.", "Write 'once' or '2 times'.")
@@ -296,7 +295,7 @@ def _limit(p: Parse, s: Scope) -> ir.Limit | None:
     return ir.Limit("nth", int(ordinal.arg), p["period"].arg if p.get("period") else "game") if ordinal else None
 
 
-def _happens_once(edge: Parse, s: Scope) -> bool:
+def happens_once(edge: Parse, s: Scope) -> bool:
     """Whether "at the end of ..." means one coming moment, and not every such moment."""
     moment = edge["moment"]
     if moment.arg in ("this", "next"):
@@ -316,11 +315,11 @@ def _is_passing(s: Scope) -> bool:
 
 @builder
 def trigger(p: Parse, s: Scope) -> ir.Effect:
-    if p.get("edge") and _happens_once(p["edge"], s):
+    if p.get("edge") and happens_once(p["edge"], s):
         raise NotMeantError
     picked = {m.value.name for m in s.mentions if m.picked and isinstance(m.value, ir.Var)}
     follows = s.previous is not None and not s.lasting
-    text = _reaction(p, s, _limit(p, s))
+    text = as_reaction(p, s, limit_on_uses(p, s))
     if isinstance(text, ir.Trigger):
         _check_whose_it_is(p, s)
     # "Choose a unit. Whenever it moves, ..." is put on that unit.
@@ -390,7 +389,7 @@ def watch(p: Parse, s: Scope) -> ir.Effect:
     with s.setting(names=dict(s.names), mentions=list(s.mentions)):
         test = s.test(p["condition"])
         s.mentions[:] = [replace(m, loose=False) for m in s.mentions]
-        effect = _consequence(p, s)
+        effect = consequence(p, s)
     binds: list[ir.Bind] = []
     # It fires for each thing that the condition is about, but only once for "there is a ...".
     while isinstance(test, ir.Quantified) and test.op != "every":
@@ -409,7 +408,7 @@ def limited(p: Parse, s: Scope) -> ir.Effect:
     assert isinstance(inner, ir.Trigger | ir.Replacement | ir.Watch)
     if inner.limit:
         raise NotMeantError
-    return replace(inner, limit=_limit(p, s))
+    return replace(inner, limit=limit_on_uses(p, s))
 
 
 @builder
@@ -427,147 +426,3 @@ def while_(p: Parse, s: Scope) -> ir.Effect:
 @builder
 def keywords(p: Parse, s: Scope) -> ir.Effect:
     return sequence([s.effect(p["keyword"]), s.effect(p["last"])])
-
-
-def make_lasting(p: Parse, s: Scope, text: ir.Effect, duration: ir.Duration, once: bool = False) -> ir.Lasting:
-    standing = standing_text(text, p)
-    targets = tuple(sorted(names_read(*standing) & set(s.draft.targets)))
-    apart = {bind.var for bind in s.draft.binds if bind.each} & {*targets}
-    if not all(apart <= names_read(each) for each in standing):
-        raise mismatch(p, "Part of this text is worked out for each thing apart.", "Give each sentence its duration.")
-    return ir.Lasting(standing, duration, targets, once, p.text, span=p.span)
-
-
-@builder
-def lasting(p: Parse, s: Scope) -> ir.Effect:
-    start = len(s.mentions)
-    with s.drafting("effect") as draft, s.setting(subject=None, lasting=True):
-        duration = s.build(p["duration"])
-        return finish(p, s, draft, make_lasting(p, s, s.effect(p["text"]), duration), start)
-
-
-@builder
-def lasting_trigger(p: Parse, s: Scope) -> ir.Effect:
-    start = len(s.mentions)
-    with s.drafting("effect") as draft, s.setting(subject=None):
-        duration = s.build(p["duration"]) if p.get("duration") else ir.Duration()
-        if p.get("period"):
-            duration = ir.Duration(p["period"].arg)
-        return finish(p, s, draft, make_lasting(p, s, _reaction(p, s, _limit(p, s)), duration, bool(p.arg)), start)
-
-
-@builder
-def delayed(p: Parse, s: Scope) -> ir.Effect:
-    edge = p["edge"]
-    if not _happens_once(edge, s):
-        raise NotMeantError
-    when: Moment = s.build(edge["moment"])
-    if when.which == "this" and edge.arg == "start":
-        raise mismatch(edge, f"The start of this {when.period} is already past.", f"Write 'the next {when.period}'.")
-    start = len(s.mentions)
-    with s.drafting("effect") as draft, s.setting(subject=None):
-        duration = ir.Duration()
-        if when.which == "next":
-            with s.setting(mentions=list(s.mentions)):
-                duration = ir.Duration(when.period, "end", ir.ONE, period_subject(when, s), dormant=True)
-            s.delay = replace(duration, edge=edge.arg, dormant=False)
-        return finish(p, s, draft, make_lasting(p, s, _reaction(p, s), duration, once=True), start)
-
-
-@builder
-def now_and_later(p: Parse, s: Scope) -> ir.Effect:
-    if s.rest:
-        message = "It is not clear whether the sentences after this one are done both times."
-        raise ambiguous(p, message, "Put a colon after the time, or give them a line of their own.")
-    with s.setting(running=True):
-        with s.setting(mentions=list(s.mentions)):
-            now = s.effect(p["effects"])
-        later = delayed(p, s)
-    if has_word(p, "or"):
-        return ir.Modes((now, later), ir.ONE, ir.ONE, chooser(s), ("now", p["edge"].text))
-    return sequence([now, later])
-
-
-@builder
-def until_then(p: Parse, s: Scope) -> ir.Duration:
-    if s.delay is None:
-        raise mismatch(
-            p, "No later time has been mentioned for 'then' to mean.", "Name it, as in 'until your next turn'."
-        )
-    return s.delay
-
-
-@builder
-def delayed_by(p: Parse, s: Scope) -> ir.Effect:
-    start, period = len(s.mentions), p["period"].arg
-    with s.drafting("effect") as draft, s.setting(subject=None):
-        duration = ir.Duration(period, "end", s.value(p["amount"]), dormant=True)
-        pattern = ir.Pattern(frozenset({builtin("start", period)}), s.fresh(), ir.TRUE)
-        with s.setting(mentions=list(s.mentions)):
-            later = ir.Trigger(pattern, _consequence(p, s), span=p.span)
-        return finish(p, s, draft, make_lasting(p, s, later, duration, once=True), start)
-
-
-@builder
-def duration(p: Parse, s: Scope) -> ir.Duration:
-    when: Moment = s.build(p["moment"])
-    is_next = when.which == "next"
-    every = when.which == "each" and not when.whose
-    if every or (p.arg == "during" and when.which not in ("this", "next")):
-        raise NotMeantError
-    if p.arg == "start" and not is_next and (when.which == "this" or not has_word(p, "of", "starts", "begins")):
-        raise NotMeantError
-    subject = period_subject(when, s)
-    if p.arg == "start":
-        return ir.Duration(when.period, "start", ir.ONE, subject)
-    return ir.Duration(when.period, "end", ir.Const(int(is_next)), subject, dormant=is_next and p.arg == "during")
-
-
-@builder
-def duration_this(p: Parse, s: Scope) -> ir.Duration:
-    return ir.Duration(p["period"].arg)
-
-
-@builder
-def duration_next(p: Parse, s: Scope) -> ir.Duration:
-    return ir.Duration(p["period"].arg, "end", ir.ONE, dormant=True)
-
-
-@builder
-def duration_for(p: Parse, s: Scope) -> ir.Duration:
-    period = p["period"].arg
-    if not has_word(p, "next"):
-        message = f"'{p.text}' does not say whether this {period} is one of them."
-        raise ambiguous(p, message, f"Write 'for the next N {period}s', which is the rest of this one and N more.")
-    return ir.Duration(period, "end", s.value(p["amount"]))
-
-
-@builder
-def duration_until(p: Parse, s: Scope) -> ir.Duration:
-    if p["condition"].inner().phrase.builder == "game_over":
-        raise NotMeantError
-    with s.setting(mentions=list(s.mentions)):
-        return ir.Duration(until=s.test(p["condition"]))
-
-
-@builder
-def duration_forever(p: Parse, s: Scope) -> ir.Duration:
-    return ir.Duration()
-
-
-@builder
-def duration_event(p: Parse, s: Scope) -> ir.Duration:
-    if p["happening"].phrase.builder == "edge_happens":
-        raise NotMeantError
-    with s.setting(mentions=list(s.mentions)):
-        sketch: Sketch = s.build(p["happening"])
-    if sketch.mood == "would":
-        raise NotMeantError
-    return ir.Duration(ending=ir.Trigger(sketch.pattern(), ir.Dispel(ir.Var("#effect")), span=p.span))
-
-
-@builder
-def nth_edge(p: Parse, s: Scope) -> ir.Effect:
-    pattern = ir.Pattern(frozenset({builtin(p.arg, p["period"].arg)}), s.fresh(), ir.TRUE, span=p.span)
-    with s.setting(names=dict(s.names), mentions=list(s.mentions)):
-        return ir.Trigger(pattern, _consequence(p, s), ir.Limit("nth", int(p["ordinal"].arg), "game"))

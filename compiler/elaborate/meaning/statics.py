@@ -24,8 +24,9 @@ from ..scope import Draft, Mention, NotMeantError, Scope, ambiguous, builder, ha
 from ..text import body_effect
 from .amounts import Quantity, amount_in, arithmetic_of
 from .changes import attribute_of, gainer
+from .durations import make_lasting
 from .patterns import is_running
-from .standing import can_only_stand, make_lasting
+from .standing import can_only_stand
 
 
 @dataclass

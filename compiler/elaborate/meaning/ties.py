@@ -11,7 +11,7 @@ from ...model.trees import combine, find, rewrite
 from ..parts import Amended
 from ..references import thing
 from ..scope import MARGIN, NotMeantError, Scope, builder, mismatch
-from .qualifiers import has_most
+from .ranks import has_most
 
 
 def _with_tie_broken(effect: ir.Effect, p: Parse, s: Scope) -> ir.Effect:

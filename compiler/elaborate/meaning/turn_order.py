@@ -14,10 +14,10 @@ from ..references import Description, NounPhrase, actor, candidates, claim, doer
 from ..scope import Mention, NotMeantError, Scope, builder, mismatch
 from .amounts import arithmetic_of
 from .clauses import Order
+from .durations import make_lasting
 from .explicit_things import exactly
 from .positions import how_far, pair_of
 from .pronouns import known
-from .standing import make_lasting
 
 
 def _seats(s: Scope) -> Type:

@@ -7,8 +7,8 @@ from ...english.vocabulary import Unit
 from ...model import ir
 from ..scope import NotMeantError, Scope, builder, has_word, mismatch
 from .amounts import Quantity
+from .durations import make_lasting
 from .patterns import Sketch, match_quantity
-from .standing import make_lasting
 from .statics import Bearers
 
 
