@@ -18,6 +18,7 @@ from ..engine.decisions import RefusedError, UndecidedError
 from ..engine.rules import Made
 from ..engine.zones import in_play, zone_at
 from .goals import goals_of
+from .levers import levers_of
 from .sides import side_of
 from .traits import ANY, KIND, currencies_of, prices_of, rationed_kinds, traits_of
 
@@ -41,7 +42,9 @@ class Position(NamedTuple):
 class Describer:
     def __init__(self, machine: Machine) -> None:
         program = self._program = machine.program
-        self.goals, self._traits = goals_of(machine), traits_of(program)
+        self.goals = goals_of(machine)
+        self.levers = {} if self.goals.has_rivals else levers_of(program, self.goals.aims, self.goals.sides)
+        self._traits = traits_of(program, self.levers)
         nodes = [node for _, _, tree in texts(program) for node in walk(tree)]
         changed = {program.routines[each.routine].topic for each in nodes if isinstance(each, ir.Act)}
         changed |= {each.name for each in nodes if isinstance(each, ir.Modifier)}
@@ -117,6 +120,12 @@ class Describer:
             own.get(decider or "", shared)[PHASE, f"{decision.span.line} {decision.style}", ""] = 1
         shared[PHASE, "", ""] = 1
         return Position(own, shared, self._add_goals(state, own, shared, might))
+
+    def progress(self, state: State) -> tuple[Facts, list[float]]:
+        """Of a position, only the distances to each shared win, and the clock."""
+        shared: Facts = defaultdict(float)
+        clock = self._add_goals(state, {}, shared, {})
+        return {fact: shared[fact] for fact in self.wins}, clock
 
     def _add_holdings(self, facts: Facts, held: Counter[str]) -> None:
         share, crowds = _USUAL_DECK / max(_USUAL_DECK / 2, held.total()), defaultdict[str, float](float)

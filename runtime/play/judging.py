@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from math import exp, sqrt
 from operator import mul
+from typing import NamedTuple
 
 from ...compiler.model.program import LOST, THE_GAME, WON
 from ..engine import Decision, Machine, State
 from ..engine.rules import Made
-from .features import Fact, Facts, Position, describer_of
+from .features import Fact, Facts, describer_of
 from .goals import goals_of
 
 # A name with this before it is the weight that fades as the game runs out. A shared fact's name has the other.
@@ -36,8 +37,23 @@ class Mind:
     steps_a_game: int = 0
 
 
-def share_left(clock: tuple[float, ...], position: Position) -> float:
-    return min(_MOST_LEFT, max(_LEAST_LEFT, exp(min(1, sum(map(mul, clock, position.clock)))) - 0.03))
+class Outset(NamedTuple):
+    """What is held as it was before a move, when judging where the move leads.
+
+    A shared win counts as no further off than these `distances`, or nobody would clear a stage and meet new foes.
+    Where all play together the share of the game that is `left` is held too. What they own is worth more the more is
+    left, and with no rival's to set against it, they would gain by making the end seem further off.
+    """
+
+    distances: Facts
+    left: float | None
+
+    def nearer(self, distances: Facts) -> Outset:
+        return Outset({fact: min(most, distances[fact]) for fact, most in self.distances.items()}, self.left)
+
+
+def share_left(clock: tuple[float, ...], readings: Sequence[float]) -> float:
+    return min(_MOST_LEFT, max(_LEAST_LEFT, exp(min(1, sum(map(mul, clock, readings)))) - 0.03))
 
 
 def outcome(state: State, seat: str) -> int:
@@ -80,19 +96,16 @@ class Judge:
         self.work += len(facts)
         return total
 
-    def distances(self, state: State) -> Facts:
-        """To each shared win."""
-        shared = self.describer.position(state).shared if self.describer.wins else {}
-        return {fact: shared.get(fact, 0) for fact in self.describer.wins}
+    def outset(self, state: State) -> Outset:
+        has_rivals = self.describer.goals.has_rivals
+        distances, clock = self.describer.progress(state) if self.describer.wins or not has_rivals else ({}, [])
+        return Outset(distances, None if has_rivals else share_left(self._mind.clock, clock))
 
-    def worth(self, state: State, decision: Decision | None, is_over: bool, distances: Facts) -> dict[str, float]:
-        """For each seat; from -1 to 1 while the game goes on.
-
-        A shared win counts as no further off than these `distances`, or nobody would clear a stage and meet new foes.
-        """
+    def worth(self, state: State, decision: Decision | None, is_over: bool, outset: Outset) -> dict[str, float]:
+        """For each seat; from -1 to 1 while the game goes on."""
         goals, position = self.describer.goals, self.describer.position(state, decision)
-        position.shared.update({fact: min(position.shared.get(fact, 0), most) for fact, most in distances.items()})
-        left = share_left(self._mind.clock, position)
+        position.shared.update({x: min(position.shared.get(x, 0), most) for x, most in outset.distances.items()})
+        left = outset.left or share_left(self._mind.clock, position.clock)
         ahead = leads({seat: self._sum(facts, self._own, left) for seat, facts in position.own.items()})
         common = self._sum(position.shared, self._shared, left)
         # A lead is safer the less is left, so one who is ahead hurries the end.

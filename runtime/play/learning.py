@@ -30,6 +30,9 @@ _MOST_STEPS, _MOST_FOR_POLICIES, _MOST_TURNS = 1_500_000, 300_000, 400
 # The usual budget is this many times the steps that random play takes for each choice: the most that keeps a
 # game within so many steps.
 _EFFORTS, _STEPS_A_GAME = (6, 12), 150_000
+# Partners who play well may last far longer than random ones. Past this many times, their usual budget falls, as far as
+# this share of it.
+_LONGER, _LEAST_SHARE = 1.5, 2 / 3
 _MOST_FEATURES = 1200
 # How far back a surprise teaches; what a round's games count for, against the next one's; and what a win is worth.
 _TRACE, _MEMORY, _WIN = 0.75, 0.9, 0.25
@@ -64,6 +67,7 @@ _SUPPOSED = {
     (f.SHARE, t.PRICE): (0, 0.05),
     (f.SHARE, t.GAIN): (0, 0.21),
     (f.SHARE, t.TEXT): (0, 0.015),
+    (f.SHARE, t.LEVER): (0.15, 0),
     (f.PACE, ""): (1.5, 0),
     (f.CROWDING, ""): (0, -0.3),
 }
@@ -144,6 +148,8 @@ class _Lesson:
             elif not each.is_shared or each.sort == f.SHARE:
                 good = self._describer.assets.get(each.about, 0) if each.sort in (f.PIECES, f.ZONE) else 1
                 good *= each.sort != f.CROWDING or each.about in self._describer.rationed
+                # The length of a card's text is a poor guide where it is known what the text is good for.
+                good *= each.trait != t.TEXT or not self._describer.levers
                 means[:, at] = np.array(_SUPPOSED.get((each.sort, each.trait), (0, 0))) * good / scale
                 scale /= max(1, good) if each.trait == t.ANY else 1
             if (each.sort, each.about, "") not in self._describer.wins:
@@ -170,7 +176,7 @@ class _Lesson:
         traces, changes, finals, ahead = [], [], [], []
         delay = _DELAY / np.mean([len(game.positions) for game in self._games]) * (not self._has_rivals)
         for game, dense, weight in zip(self._games, sides, weights, strict=True):
-            own, left = dense[:-1], np.array([share_left(clock, each) for each in game.positions[:-1]])[:, None]
+            own, left = dense[:-1], np.array([share_left(clock, each.clock) for each in game.positions[:-1]])[:, None]
             rivals = (own.sum(0) - own) / max(1, len(own) - 1)
             seats = dense[-1] + own - rivals if len(own) else dense[-1:]
             for rows, result in zip(seats, game.outcomes, strict=True):
@@ -225,6 +231,7 @@ def learn(
         yield
     effort = min(_EFFORTS[1], max(_EFFORTS[0], _STEPS_A_GAME * _RANDOM_GAMES // max(1, steps)))
     mind = Mind(budget or max(100, effort * steps // max(1, choices)))
+    first_length, lengths = steps / _RANDOM_GAMES, list[int]()
     most_steps = _MOST_STEPS if SEARCH in table else _MOST_FOR_POLICIES
     for round_ in range(1, _ROUNDS + 2):
         if not (games := [each for each in games if each.positions[1:]]):
@@ -245,8 +252,12 @@ def learn(
             bots = Bots(machine, f"{seed}/{round_}/{number}", table, mind, left_out, daring)
             played, game = _played(machine, bots, most_turns, round_)
             games, steps, choices = [*games, game], steps + played.steps + bots.spent, choices + bots.searches
+            lengths.append(played.steps)
             works.append(played.steps + max(bots.spent, bots.searches * mind.budget))
             yield
             if steps > most_steps:
                 break
+    if any(lengths) and not (budget or describer_of(machine).goals.has_rivals):
+        share = _LONGER * first_length * len(lengths) / sum(lengths)
+        mind = replace(mind, budget=round(mind.budget * min(1, max(_LEAST_SHARE, share))))
     return replace(mind, steps_a_game=sum(works) // max(1, len(works)))

@@ -18,8 +18,8 @@ from ..engine.aiming import actions_under_way, aimed
 from ..engine.decisions import Items, RefusedError, UndecidedError
 from ..engine.forgetting import forget_shuffles
 from ..engine.records import Event, Period
-from .features import Facts
-from .judging import Judge
+from .features import Describer
+from .judging import Judge, Outset
 from .options import NO, YES, answers, at_random, legal_moves, may_take
 from .sides import side_of
 
@@ -51,9 +51,14 @@ def plans(sample: State, decision: Decision, luck: Random) -> list[Plan]:
 
 
 class _Turns(Observer):
-    is_new = False
+    """A round may bring new foes, which must not hide what was done to the old ones."""
+
+    def __init__(self, describer: Describer, outset: Outset) -> None:
+        self._describer, self.outset, self.is_new = describer, outset, False
 
     def started(self, state: State, period: Period) -> None:
+        if period.name == "round" and self.outset.distances:
+            self.outset = self.outset.nearer(self._describer.progress(state)[0])
         self.is_new = self.is_new or period.name in ("turn", "round")
 
 
@@ -70,7 +75,7 @@ class Search:
         # The moves that seem good in themselves, best first, and those that lead to further choices.
         self._sequels: Sequence[Event] = ()
         self._involved: set[Plan] = set()
-        self._distances: Facts = {}
+        self._outset = Outset({}, None)
 
     def best(self, view: State, sample: State, decision: Decision, offered: Sequence[Plan], is_hasty: bool) -> Plan:
         """`sample` waits at `decision`. Where luck bears, more samples are tried; where not, it looks further.
@@ -78,7 +83,7 @@ class Search:
         One that `is_hasty` looks again only at what is left to chance.
         """
         totals, last, depth, samples = dict.fromkeys(offered, 0.0), dict[Plan, float](), 0, 0
-        self._distances = self._judge.distances(sample)
+        self._outset = self._judge.outset(sample)
         items = [item for plan in offered for answer in plan for item in answer]
         is_stale = forget_shuffles(
             view, {x for item in items for x in (item.things if type(item) is Event else [item])}
@@ -148,7 +153,7 @@ class Search:
         self, start: State, decision: Decision, plan: Plan, luck: Random, allowance: int, depth: int
     ) -> _Worths | None:
         """None if a payment under way could not then be made."""
-        state, turns = start.copy(), _Turns()
+        state, turns = start.copy(), _Turns(self._judge.describer, self._outset)
         state.session.dealer, state.session.steps_left, state.steps = luck, _LONGEST_TRY, 0
         self.spent += _STEPS_A_TRY
         sequels = (each for each in self._sequels if plan != (NO,) and (YES, (each,)) != plan and not depth)
@@ -162,7 +167,7 @@ class Search:
                 is_again = found.style == "whether to act" and not rests
                 if depth and (rests if self._site is None else is_again and self._is_ours(state, found)):
                     return self._best_of(state, found, luck, allowance, depth - 1) or self._judged(state, found)
-                if rests:
+                if rests or self._is_next_to_prepare(state, found):
                     break
                 if self._purse is not None and not actions_under_way(state) and not found.incidental:
                     state.values.update({x: had for x, had in self._purse.items() if had > state.values.get(x, 0)})
@@ -179,7 +184,14 @@ class Search:
                 found = self._given(state, found, (NO if is_again else self._anyhow(state, found, luck),), turns)
         except (StoppedError, RefusedError, UndecidedError, RecursionError):
             found = None
-        return self._judged(state, found)
+        return self._judged(state, found, turns.outset)
+
+    def _is_next_to_prepare(self, state: State, decision: Decision) -> bool:
+        """Outside turns and rounds, partners get ready one by one. To follow them all would only add their luck."""
+        if self._goals.has_rivals or decision.kind != "choice" or decision.incidental or not decision.chooser:
+            return False
+        is_between = not (state.depth("turn") or state.depth("round") or actions_under_way(state))
+        return is_between and side_of(state, decision.chooser[0], self._goals.sides) not in (None, self._seat)
 
     def _is_ours(self, state: State, decision: Decision) -> bool:
         sides = [side_of(state, each, self._goals.sides) for each in decision.chooser[:1]]
@@ -224,10 +236,11 @@ class Search:
                 best = worths
         return best
 
-    def _judged(self, state: State, found: object) -> _Worths:
+    def _judged(self, state: State, found: object, outset: Outset | None = None) -> _Worths:
         is_over, work = isinstance(found, engine.Done), self._judge.work
         state.session.steps_left, self._saw_the_end = _LONGEST_TRY, self._saw_the_end and is_over
-        worths = self._judge.worth(state, found if isinstance(found, Decision) else None, is_over, self._distances)
+        waiting = found if isinstance(found, Decision) else None
+        worths = self._judge.worth(state, waiting, is_over, outset or self._outset)
         self.spent += (self._judge.work - work) // _FACTS_A_STEP
         return worths
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from ...compiler.model import ir
 from ...compiler.model.builtins import MOVE
@@ -12,6 +12,8 @@ from ...compiler.model.trees import children, find
 
 # A trait's name starts with which sort it is.
 ANY, KIND, CARD, PRICE, NUMBER, GAIN, TEXT = "any", "kind", "card", "price", "number", "gain", "text"
+# How much good one use does, where all play together.
+LEVER = "lever"
 Traits = dict[str, float]
 
 
@@ -80,10 +82,12 @@ def rationed_kinds(program: Program) -> set[str]:
     return found
 
 
-def traits_of(program: Program) -> dict[str, Traits]:
+def traits_of(program: Program, levers: Mapping[str, float]) -> dict[str, Traits]:
     """By type. Each trait is scaled so that its usual size is 1."""
     prices, money = prices_of(program), {name for name, is_money in currencies_of(program).items() if is_money}
     found = {kind.id: _traits(program, kind, prices, money) for kind in program.kinds.values()}
+    for kind, worth in levers.items():
+        found[kind][LEVER] = worth
     sizes: dict[str, list[float]] = defaultdict(list)
     for name, size in (item for traits in found.values() for item in traits.items()):
         sizes[name].append(abs(size))

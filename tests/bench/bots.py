@@ -29,7 +29,7 @@ GAMES = {
     "darkquest": {None: 30},
     "elder-dragon": {None: 24},
     "defiance": {None: 6},
-    "testament": {None: 6},
+    "testament": {None: 12},
     "now-or-never": {},
 }
 TIMED_GAMES = 3

@@ -9,7 +9,10 @@ import pytest
 import rulewright
 from rulewright.app.loaded import LoadedGame
 from rulewright.app.playing import simulation
+from rulewright.runtime.play.features import describer_of
 from rulewright.runtime.play.goals import goals_of
+from rulewright.runtime.play.judging import Judge, Mind
+from rulewright.runtime.play.playout import play
 from rulewright.runtime.play.traits import currencies_of, rationed_kinds
 
 TABLE = """
@@ -144,6 +147,62 @@ period game:
     Create a player. Create an ogre. Repeat until the game ends: Each player in turn takes a turn.
 """
     assert rulewright.load(write(text)).simulate(3, budget=60).results == {"the players win": 3}
+
+
+HUNT = """
+kind player, 1 of them:
+    counter bruise
+    counter song
+    zone hand, of tools
+kind ogre:
+    counter wound
+kind tool:
+    number power = 0
+zone shelf, of tools
+counter hour
+to hurt {ogre} by {N: number}: The ogre gains N wounds.
+action {player} wields {tool: tool in the player's hand}: Resolve the tool.
+tool Axe:
+    power: 3
+    For each ogre, hurt that ogre by this tool's power.
+tool Twig: Each ogre gains 1 wound.
+tool Salve: Lose 5 bruises.
+tool Lute: Gain 4 songs. Gain 1 bruise. Each ogre loses 1 wound.
+rule Felled:
+    As soon as an ogre has 9 or more wounds, the players win.
+rule Spent:
+    As soon as a player has 4 or more bruises, the players lose.
+period turn, of a player:
+    Take one action. Gain 1 bruise.
+period game:
+    Create a player. Create an ogre. Create each tool in the shelf.
+    For each player, that player chooses a tool in the shelf, and put that tool into that player's hand.
+    Repeat until the game ends: Each player in turn takes a turn.
+"""
+
+
+def test_it_knows_how_far_a_lasting_card_moves_a_shared_ending(write):
+    game = LoadedGame(str(write(HUNT)), ())
+    assert game.errors() == ()
+    assert describer_of(game.machine).levers == {'"Axe"': 3, '"Twig"': 1, '"Salve"': 2}
+
+
+def test_it_does_not_prize_the_keeping_of_a_card_that_is_used_up(write):
+    game = LoadedGame(
+        str(write(HUNT.replace("Resolve the tool.", "Resolve the tool. Put the tool into the shelf."))), ()
+    )
+    assert game.errors() == () and describer_of(game.machine).levers == {}
+
+
+def test_partners_gain_nothing_by_making_the_end_seem_further_off(write):
+    machine = LoadedGame(str(write(HUNT)), ()).machine
+    # All that it prizes fades, and more is left the fewer wounds the ogre has.
+    clock = (-3.0, *(1.0 * (each.outcome > 0) for each in goals_of(machine).aims))
+    judge, state = Judge(machine, Mind(1, {"~=phase//": 1.0}, clock)), play(machine, 1, most_turns=0).state
+    outset, later = judge.outset(state), state.copy()
+    later.values[state.of_types(machine.program.kinds["ogre"].type)[0], "wound"] = 6
+    assert judge.outset(later).left < outset.left
+    assert judge.worth(later, None, False, outset) == judge.worth(state, None, False, outset)
 
 
 def test_it_finds_the_best_of_many_moves_on_a_small_budget(write):
