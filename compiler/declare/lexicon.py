@@ -30,6 +30,7 @@ _CONVENTIONS = {
     "other means other than this": ("other", "this"),
     "1-3 means at random": ("range", "random"),
     "remarks in brackets are reminders": ("asides", "reminders"),
+    "abilities have titles": ("titles", ""),
     "cards leave out small words": ("terse", ""),
     "triggers wait for the action to end": ("wait", ""),
 }

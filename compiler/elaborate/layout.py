@@ -229,7 +229,7 @@ class _Layout:
         return several if several[1:] and all(self._is("label", each) for each in several) else []
 
     def _with_colon(self, sentence: Tokens) -> Tokens:
-        """A dash or an arrow after a label, or after "Choose one", is a colon. A label in brackets needs none."""
+        """A dash or an arrow after a label, a cost or "Choose one" is a colon. A label in brackets needs none."""
         for end in (at + 1 for at, token in enumerate(sentence[: 2 * _LONGEST_HEAD]) if token.text[-1] in "]}"):
             mended = (*sentence[:end], Token("symbol", ":", sentence[end - 1].span), *sentence[end:])
             is_label = self._is("label", sentence[:end]) or (not self._head(sentence[:end]) and self._labels(mended))
@@ -244,7 +244,10 @@ class _Layout:
             return sentence
         is_choice = at > 1 and sentence[at - 2].text.lower() == "choose" and number_value(sentence[at - 1]) is not None
         mended = (*sentence[:at], Token("symbol", ":", sentence[at].span), *sentence[at + 1 :])
-        return mended if is_choice or (not self._head(sentence[:at]) and self._labels(mended)) else sentence
+        if is_choice or self._head(sentence[:at]):
+            return mended if is_choice else sentence
+        is_cost = sentence[at].text in _DASHES and not self._head(sentence) and sentence[at + 1].text[0].isupper()
+        return mended if self._labels(mended) or (is_cost and self._is_priced(mended)) else sentence
 
     def _nested(self, sentence: Tokens) -> Tokens:
         """ "Noon Action (loud):" has three labels, and "Trait - Keen Nose:" a label and a title."""
@@ -261,6 +264,31 @@ class _Layout:
         while size := next((n for n in range(len(words), 0, -1) if self._is("label", words[:n])), 0):
             words, labels = words[size:], [*labels, *words[:size], colon[0]._replace(span=words[size - 1].span)]
         return sentence if words else (*labels, *rest[1:])
+
+    def _is_title(self, title: Tokens, rest: Tokens) -> bool:
+        """In a game whose abilities have titles: words in capitals, or a name before a cost."""
+        words = [token.text for token in title if token.sort == "word"]
+        if not words or any(token.sort not in ("word", "possessive") and token.text not in "!?,-" for token in title):
+            return False
+        if any(self._is(sort, title[:size]) for sort in ("label", "keyword") for size in (1, len(title))):
+            return False
+        if all(map(str.isupper, words)):
+            return len("".join(words)) > 2 and (_starts_afresh(rest[0]) or rest[0].sort == "braces")
+        head = self._head((*title, *rest))
+        return _is_name(title) and self._is_priced(self._with_colon(rest)) and not (head and as_cost(head, self.s))
+
+    def _without_title(self, sentences: Sequence[Tokens]) -> Sequence[Tokens]:
+        if not sentences or "titles" not in self.words.conventions.settled or self._reads_alone(sentences[0]):
+            return sentences
+        first, *others = sentences
+        for size in range(min(len(first), _LONGEST_HEAD), 0, -1):
+            title, rest = first[:size], first[size:]
+            rest = rest[1:] if rest and rest[0].text in _DASHES else rest
+            text = [rest, *others] if rest else others
+            if text and title[-1].text not in _DASHES and self._is_title(title, text[0]):
+                self.s.block.reminders += (spell(title),) * (spell(title) not in self.s.block.reminders)
+                return text
+        return sentences
 
     def _untitled(self, sentence: Tokens) -> Tokens:
         """A title before a dash means nothing, where a label or a trigger shows that it is no label itself."""
@@ -386,7 +414,7 @@ class _Layout:
 
     def abilities(self, line: Line) -> list[Line]:
         groups: list[list[Tokens]] = [[]]
-        for at, written in enumerate(line.sentences):
+        for at, written in enumerate(self._without_title(line.sentences)):
             sentence = self._nested(self._untitled(_before_a_quotation(written)))
             heads = [each for each in groups[-1] if self._head(each) and not self._labels(each)]
             if groups[-1] and all(map(self._is_priced, (*heads, sentence))) and not self._labels(groups[-1][0]):

@@ -123,7 +123,7 @@ class Sharing:
         s = _scope_for(card, self.words)
         groups = ability_groups(lines, s)
         flat = [[line for top in group for line in top.walk()] for group in groups] or [[]]
-        keys = [_digest((likeness, [*map(_written, each)])) for each in flat]
+        keys = [_digest((likeness, card.block.reminders, [*map(_written, each)])) for each in flat]
         openings = [x if (x := self._openings.get(key)) and self._suits(x.compiled, card) else None for key in keys]
         places = [tuple(line.span for line in each) for each in flat]
         if not openings[0]:

@@ -15,6 +15,7 @@ from ..english.matcher import Chart
 from ..english.phrases import Grammar, prelude
 from .scope import Scope
 
+_OR_A_TITLE = " If it only names the ability, declare 'convention: abilities have titles'."
 _DECLARE = "Declare it (as a kind, counter, status, zone, event, keyword or synonym), or reword the text."
 # What the word list gives to words that are hardly ever met, such as "cion".
 _RAREST = 50
@@ -81,7 +82,14 @@ def unknown_words(tokens: Tokens, category: str, s: Scope, compiles: Compiles) -
             yield Diagnostic("unknown-word", f"Nothing says what '{token.text}' is.", token.span, hint)
         else:
             hint = f"Did you mean '{mended[key]}'?" if key in mended else _how_to_declare(token, s)
+            hint += _OR_A_TITLE * (not at and _may_be_a_title(tokens, s))
             yield Diagnostic("unknown-word", f"This game does not know the word '{token.text}'.", token.span, hint)
+
+
+def _may_be_a_title(tokens: Tokens, s: Scope) -> bool:
+    is_set_off = any(each.text in "-–—" or each.sort == "braces" for each in tokens[1:4])
+    is_loud = tokens[0].text.isupper() and len(tokens[0].text) > 1 and len(tokens) > 2
+    return s.block.sort == "card" and "titles" not in s.words.conventions.settled and (is_set_off or is_loud)
 
 
 def _how_to_declare(token: Token, s: Scope) -> str:

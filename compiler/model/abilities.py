@@ -62,7 +62,7 @@ class Ability:
 
 def is_done_to_this(test: ir.Expr, is_move: bool) -> bool:
     match test:
-        case ir.Among(ir.Field(_, role), ir.THIS):
+        case ir.Among(ir.Field(_, role), ir.THIS | ir.Filter(ir.THIS)):
             return not role.startswith("#") or (role == "#subject" and is_move)
         case ir.Logic(op, tests):
             return (any if op == "and" else all)(is_done_to_this(each, is_move) for each in tests)

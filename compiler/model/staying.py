@@ -10,7 +10,7 @@ from functools import lru_cache
 from . import ir
 from .abilities import standing_in_play
 from .builtins import MOVE
-from .program import Kind, Program, Role, Routine
+from .program import Kind, Program, Role, Routine, Type
 from .trees import find, substitute
 
 _COMPARISONS = {"=": operator.eq, "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
@@ -110,3 +110,10 @@ def stays(kind: Kind, parts: Sequence[ir.Part], program: Program, will_stand: bo
     zones = (trial.zone_after(body, None) for _, role, body in ways_to_play(program) if kind.id in role.type)
     answers = {None if name is None else any(zone.active for zone in program.zones.get(name, ())) for name in zones}
     return answers.pop() if len(answers) == 1 else None
+
+
+def never_stays(things: Type, program: Program) -> bool:
+    """Whether cards of these kinds are in play only while they are being played, whatever their text."""
+    kinds = [program.kinds[each] for each in things if each in program.kinds]
+    general = [kind for kind in kinds if kind.block.sort != "card"] or kinds[:1]
+    return bool(general) and all(stays(kind, (), program, will_stand=True) is False for kind in general)

@@ -179,6 +179,7 @@ def _resolve(state: State, frame: Frame, bearer: str, refs: list[PartRef], you: 
     if state.observer:
         state.observer.used(state, (bearer,), you, "resolved")
     path = (*old.path, frame.pc) if old.path else ()
-    context = Context((bearer,), you, old.hold, path, old.chain, frozenset(), old.given, old.gathers, old.applied)
+    cause = old.cause.difference(FACINGS)
+    context = Context((bearer,), you, old.hold, path, old.chain, cause, old.given, old.gathers, old.applied)
     for parts, kept in reversed(runs):
         state.push(rules.codes[parts], {**dict(kept), "this": (bearer,), "you": you}, context)

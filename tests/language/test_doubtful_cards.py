@@ -79,3 +79,17 @@ def test_a_faulty_line_of_words_spoils_no_other(tmp_path):
     game.write_text(f"{WORLD}\n{words}unit Doubt:\n    Gain 1 bauble.\n", "utf-8")
     (finding,) = rulewright.load(game).check(select="errors").findings
     assert "does not declare a word" in finding.message
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("After you play a card from your hand, draw a card.", "has left that place"),
+        ("KEEN NOSE When you play this, draw a card.", "convention: abilities have titles"),
+    ],
+)
+def test_it_is_reported_with_the_libraries(text, words, tmp_path):
+    game = tmp_path / "game.rules"
+    game.write_text(f"use: decks, turns\ncard Doubt: {text}\n", "utf-8")
+    finding = rulewright.load(game).check(select="errors").findings[0]
+    assert words in f"{finding.message} {finding.hint}"

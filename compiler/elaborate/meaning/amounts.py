@@ -10,7 +10,7 @@ from typing import Literal
 from ...english.matcher import Parse
 from ...english.vocabulary import Unit
 from ...model import ir
-from ...model.builtins import MOVE
+from ...model.builtins import MOVE, SHUFFLE
 from ...model.program import FACES, GAME, GAME_ITEM, NUMBER, Routine, Type, event_id
 from ...model.trees import find, is_random
 from ..calls import call
@@ -196,7 +196,9 @@ def amount_of(p: Parse, s: Scope, mention: Mention, want: Type, field: str) -> i
     if mention.settled:
         return ir.Field(mention.value, "#attempted" if mention.attempted else field)
     var = s.fresh()
-    events = ir.Filter(done_by_member(mention, s), var, ir.Among(ir.Var(var), ir.All(mention.type & want, True)))
+    # Cards that are shuffled into a pile are counted, and the shuffle is not.
+    counted = (mention.type & want) - {event_id(SHUFFLE)} or mention.type & want
+    events = ir.Filter(done_by_member(mention, s), var, ir.Among(ir.Var(var), ir.All(counted, True)))
     return ir.Field(events, field) if mention.type & _counted_events(s, None) else ir.Count(events)
 
 

@@ -18,6 +18,7 @@ from .making import TOP
 from .pronouns import known
 from .rows import place_in_play
 from .standing import can_only_stand
+from .whereabouts import own_piles
 
 
 def _joined_to(things: ir.Expr, hosts: ir.Expr, link: Attribute, s: Scope) -> ir.Expr:
@@ -68,6 +69,7 @@ def joined_to(p: Parse, s: Scope, description: Description) -> None:
     is_picked = phrase.description and phrase.description.targeted
     hosts = one(phrase, s).value if is_picked else candidates(phrase, s, anywhere=True)
     description.tests.append(_joined_to(description.member.value, hosts, link, s))
+    description.pools_passed = own_piles(s)
 
 
 @builder

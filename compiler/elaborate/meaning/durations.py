@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from ...english.matcher import Parse
 from ...model import ir
-from ...model.builtins import builtin
-from ...model.trees import names_read, sequence
+from ...model.builtins import builtin, caused_by
+from ...model.trees import combine, names_read, sequence, steps, substitute
 from ..parts import standing_text
 from ..references import chooser
 from ..scope import NotMeantError, Scope, ambiguous, builder, has_word, mismatch
@@ -60,7 +60,30 @@ def delayed(p: Parse, s: Scope) -> ir.Effect:
             with s.setting(mentions=list(s.mentions)):
                 duration = ir.Duration(when.period, "end", ir.ONE, period_subject(when, s), dormant=True)
             s.delay = replace(duration, edge=edge.arg, dormant=False)
-        return finish(p, s, draft, make_lasting(p, s, as_reaction(p, s), duration, once=True), start)
+        later = make_lasting(p, s, as_reaction(p, s), duration, once=True)
+        return finish(p, s, draft, _ban_just_then(later, p, when) or later, start)
+
+
+def _ban_just_then(later: ir.Lasting, p: Parse, when: Moment) -> ir.Lasting | None:
+    """ "It can't move at the end of its next turn" forbids that one move, and starts no ban for good."""
+    trigger, *others = later.text
+    said = {part.phrase.category for part in (p.get("effects") or p["step"]).walk()}
+    if others or not isinstance(trigger, ir.Trigger) or "duration" in said:
+        return None
+    *names, ban = steps(trigger.effect) or [ir.NOTHING]
+    lets = {each.var: each.value for each in names if isinstance(each, ir.Let)}
+    if len(lets) != len(names) or not isinstance(ban, ir.Lasting) or ban.duration != ir.Duration():
+        return None
+    causes = caused_by(builtin(p["edge"].arg, when.period)), caused_by(when.period)
+    bans: list[ir.Standing] = []
+    for each in ban.text:
+        if not isinstance(each, ir.Permission):
+            return None
+        tags = ir.Field(ir.Var(each.pattern.var), "#tags")
+        tests = (combine("and", (each.pattern.test, ir.Among(ir.Const((cause,)), tags))) for cause in causes)
+        bans += (substitute(replace(each, pattern=replace(each.pattern, test=test)), lets) for test in tests)
+    duration = later.duration if when.which == "next" else ir.Duration(when.period)
+    return replace(later, text=tuple(bans), duration=duration, once=False)
 
 
 @builder

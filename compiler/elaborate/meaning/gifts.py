@@ -7,10 +7,11 @@ from dataclasses import replace
 from ...english.matcher import Parse
 from ...english.vocabulary import Unit
 from ...model import ir
-from ...model.builtins import builtin
+from ...model.builtins import MOVE, builtin
 from ...model.program import Attribute
-from ...model.trees import sequence
-from ..references import actor, bound_test, doer, fix, noun_phrase, one, spread, thing
+from ...model.staying import never_stays
+from ...model.trees import combine, sequence
+from ..references import actor, bound_test, doer, fix, hoist, noun_phrase, one, spread, thing
 from ..scope import Mention, NotMeantError, Scope, ambiguous, builder, has_word, mismatch
 from .changes import attribute_of, gainer
 from .clauses import Outcome, finish
@@ -146,6 +147,28 @@ def receive(p: Parse, s: Scope) -> Outcome:
     return _bestow(p, s, p["changes"], _subject(p, s, p["changes"]))
 
 
+def _is_for_this_play(changes: Parse, whole: Mention, s: Scope) -> bool:
+    """A card that never stays in play does not take what it "gets" along to the discard pile."""
+    if s.kept_duration or not (whole.settled or whole.value == ir.THIS) or not never_stays(whole.type, s.program):
+        return False
+    units = (s.build(part).attribute for part in changes.walk() if part.phrase.category == "unit")
+    return "permanently" not in s.words.keys(s.said) and all(each and each.sort == "number" for each in units)
+
+
+def _until_it_leaves(p: Parse, whole: Mention, s: Scope) -> ir.Duration:
+    """It names the zones, since "until it leaves play" would be over already for a card that is still in hand."""
+    move = ir.Var(s.fresh())
+    origin = ir.Field(move, "from")
+    zones = (name for name, zones in s.program.zones.items() if any(x.active and x.holds & whole.type for x in zones))
+    tests = (
+        ir.Among(ir.Field(move, "#subject"), whole.value),
+        combine("or", (ir.Among(origin, ir.Place(ir.Field(origin, "#holder"), name)) for name in zones)),
+        ir.Among(ir.Const(("#elsewhere",)), ir.Field(move, "#tags")),
+    )
+    leaves = ir.Pattern(frozenset({MOVE}), move.name, combine("and", tests))
+    return ir.Duration(ending=ir.Trigger(leaves, ir.Dispel(ir.Var("#effect")), span=p.span))
+
+
 @builder
 def for_good(p: Parse, s: Scope) -> Outcome:
     """Standing text in a place where text runs: "It costs 1 less"."""
@@ -167,6 +190,9 @@ def for_good(p: Parse, s: Scope) -> Outcome:
         lost = ir.Blank(bearers.anywhere, labels, bool(text.arg), spares_gifts=True, span=p.span)
         return sequence([ir.Strip(bearers.anywhere, labels, span=p.span), make_lasting(p, s, lost, ir.Duration())])
     if text.phrase.category in ("change", "changes"):
+        if _is_for_this_play(text, whole, s):
+            whole = whole if isinstance(whole.value, ir.Var) else hoist(whole, s)
+            return sequence(_effects(p, s, text, whole, _until_it_leaves(p, whole, s)))
         return _bestow(p, s, text, whole)
     return _lasts(p, s, text, whole, s.kept_duration or ir.Duration())
 

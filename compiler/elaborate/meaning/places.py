@@ -186,8 +186,9 @@ def located_or_in_play(p: Parse, s: Scope, description: Description) -> None:
 
 
 def where_this_is(p: Parse, s: Scope) -> list[ir.Expr]:
-    """Text that says "this from your hand" works there, and only there."""
-    parts = (part for part in p.walk() if part.phrase.builder == "known_there" and part.get("place"))
+    """Text that says "this from your hand" works there, and only there, unless that is put off until later."""
+    later = {id(each) for part in p.walk() if part.phrase.category == "timed" for each in part.walk()}
+    parts = (x for x in p.walk() if x.phrase.builder == "known_there" and x.get("place") and id(x) not in later)
     places = [part["place"] for part in parts if part["reference"].phrase.builder == "this" and not s.running]
     with s.drafting("plain"):
         return [ir.Among(ir.THIS, ir.Contents(s.value(place))) for place in places[:1]]

@@ -88,6 +88,7 @@ _WHERE: dict[str, Callable[[Parse, Scope], bool]] = {
     "piled": lambda p, s: not _is_particular(p, s) and s.words.keys(p["place"].tokens) != ("your", "deck"),
     "plain": lambda p, s: not _is_particular(p, s),
     "held": lambda p, s: not is_paid_for_in_common(p["described"], s),
+    "unbought": lambda p, s: not ("cost" in s.words.keys(p.tokens) and is_paid_for_in_common(p["described"], s)),
     "unsaid": lambda p, s: s.subject is None,
     "playing": lambda p, s: p["verb"].phrase.builder == "describe" and contains(p["verb"].arg.body, ir.Resolve),
     "looking": lambda p, s: s.seen is not None,
@@ -173,8 +174,11 @@ def reworded(p: Parse, s: Scope, *given: Any) -> Any:
         raise NotMeantError
     first, *more = (tuple(x for word in each.split() for x in _tokens(word, p, s)) for each in wording.split(" . "))
     # The words are counted afresh, and all that has been mentioned comes before them.
-    s.mentions[:] = [replace(m, position=-1) for m in s.mentions]
-    takes_the_rest = not more and (p.phrase.category != "sentence" or wording.endswith("{effects}"))
+    s.mentions[:] = earlier = [replace(m, position=-1) for m in s.mentions]
+    if is_folded := p.phrase.category == "timed":
+        # The "it" of the rewording is the thing that it waits for.
+        s.mentions[:] = [replace(m, faint=True) for m in earlier]
+    takes_the_rest = not more and (p.phrase.category not in ("sentence", "timed") or wording.endswith("{effects}"))
     with s.setting(rewordings=s.rewordings + 1), s.setting(**{} if takes_the_rest else {"rest": ()}):
         try:
             meaning = _meaning(first, p.phrase.category, s, given)
@@ -192,5 +196,7 @@ def reworded(p: Parse, s: Scope, *given: Any) -> Any:
                 raise ambiguous(p, f"'{p.text}' has more than one meaning.", "Reword it.") from None
             # A fault would be about words that the writer never wrote.
             raise NotMeantError from None
+    if is_folded:
+        s.mentions[: len(earlier)] = earlier
     s.mentions[:] = [replace(m, position=min(m.position, p.start)) for m in s.mentions]
     return meaning

@@ -233,6 +233,8 @@ def _reacting(p: Parse, s: Scope, limit: ir.Limit | None, by_batch: bool) -> ir.
         is_after = is_after or (is_action and _moves_what_it_moves(effect, sketch, s))
         if is_after or s.program.triggers_wait:
             _check_not_over(p, s, sketch, effect)
+        if is_after:
+            _check_not_gone(p, s, sketch)
         return ir.Trigger(pattern, effect, limit, is_after, span=p.span)
 
 
@@ -286,6 +288,16 @@ def _check_not_over(p: Parse, s: Scope, sketch: Sketch, effect: ir.Effect) -> No
         raise mismatch(p, f"By the time that this runs, the {period} is over.", hint)
 
 
+def _check_not_gone(p: Parse, s: Scope, sketch: Sketch) -> None:
+    """Once an action is done, its card is no longer where it came from."""
+    for action in (s.program.routines[name] for name in sketch.routines):
+        for role in (each for each in action.roles if is_moved(ir.Var(each.name), body_of(action, s), s)):
+            tests = (each for each in find(ir.Among, *sketch.tests) if each.items == sketch.field(role.name))
+            if {each.zone for each in find(ir.Place, *tests)} & {each.zone for each in find(ir.Place, role.pool)}:
+                message = f"This runs once the action is done, and by then the {role.name} has left that place."
+                raise mismatch(p, message, "Write 'When', or leave out where it comes from.")
+
+
 def limit_on_uses(p: Parse, s: Scope) -> ir.Limit | None:
     if p.get("often"):
         if not isinstance(count := s.value(p["often"]), ir.Const):
@@ -305,6 +317,17 @@ def happens_once(edge: Parse, s: Scope) -> bool:
     return (s.running or is_this_one) and not s.lasting and not every
 
 
+def _is_only_a_bonus(p: Parse, s: Scope) -> bool:
+    """ "When moving, this gets +1 speed" is so for that while, and is no gain for good."""
+    parts = [*(p.get("effects") or p["step"]).walk()]
+    sorts = {sort for part in parts for sort in (part.phrase.builder, part.phrase.category)}
+    words = {*s.words.lexicon.keys(parts[0].tokens)}
+    is_bonus = {"+", "-"} & words and not {"gain", "give"} & words
+    is_alone = not {"chain", "may", "conditional", "duration"} & sorts
+    units = (s.build(part).attribute for part in parts if part.phrase.category == "unit")
+    return bool(has_word(p, "when") and is_bonus and is_alone) and all(x and x.sort == "number" for x in units)
+
+
 def _is_passing(s: Scope) -> bool:
     """Whether the card is only run. One that standing text would keep in play is so only if it has run something."""
     if s.stays is not False or not s.this:
@@ -316,6 +339,8 @@ def _is_passing(s: Scope) -> bool:
 @builder
 def trigger(p: Parse, s: Scope) -> ir.Effect:
     if p.get("edge") and happens_once(p["edge"], s):
+        raise NotMeantError
+    if p.get("happening") and p["happening"].phrase.builder == "own_doing" and _is_only_a_bonus(p, s):
         raise NotMeantError
     picked = {m.value.name for m in s.mentions if m.picked and isinstance(m.value, ir.Var)}
     follows = s.previous is not None and not s.lasting
@@ -379,13 +404,17 @@ def trigger_if(p: Parse, s: Scope) -> ir.Effect:
     )
     takes_its_place = is_later and _first_step(p["effects"]).phrase.builder in ("instead", "prevent")
     is_present = not {"was", "were"} & {token.text for token in happening.tokens}
-    if not ((is_of_this and is_present) or takes_its_place or happening.arg == "would"):
+    # Nothing has been done yet for it to be a test of, and the card will be there to see.
+    is_first = s.stays and not (s.running or s.expanding or any(part.effect != ir.NOTHING for part in s.abilities))
+    if not (((is_of_this or is_first) and is_present) or takes_its_place or happening.arg == "would"):
         raise NotMeantError
     return trigger(p, s)
 
 
 @builder
 def watch(p: Parse, s: Scope) -> ir.Effect:
+    if p.phrase.variant and _is_only_a_bonus(p, s):
+        raise NotMeantError
     with s.setting(names=dict(s.names), mentions=list(s.mentions)):
         test = s.test(p["condition"])
         s.mentions[:] = [replace(m, loose=False) for m in s.mentions]

@@ -14,6 +14,7 @@ from ...english.vocabulary import Noun, Unit
 from ...model import ir
 from ...model.abilities import is_done_to_this
 from ...model.program import BOX, GAME, GAME_ITEM, NUMBER, Attribute, Type
+from ...model.staying import never_stays
 from ...model.trees import combine, find, names_needed, names_read, names_set, negate, renamed, sequence, substitute
 from ...model.typesets import any_of
 from ..layout import laid_out
@@ -82,7 +83,10 @@ def _is_for_the_game(phrase: NounPhrase, s: Scope, text: Parse) -> bool:
 def bearers_of(phrase: NounPhrase, s: Scope, text: Parse) -> Bearers:
     var = s.fresh()
     if s.lasting and not _is_for_the_game(phrase, s, text):
-        everywhere = _is_anywhere(text) and phrase.bound in ("bare", "all", "the")
+        # Of a kind that never stays in play, those that matter are still to be played.
+        is_general = phrase.bound == "all" or bool(phrase.description and phrase.description.plural)
+        is_to_come = is_general and never_stays(phrase.type, s.program)
+        everywhere = (_is_anywhere(text) or is_to_come) and phrase.bound in ("bare", "all", "the")
         with s.setting(anywhere=everywhere):
             fixed = fix(phrase, s)
         return fixed_bearers(fixed, s, phrase.parse)

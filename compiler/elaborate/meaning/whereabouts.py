@@ -31,7 +31,7 @@ def look_where_it_says(test: ir.Expr, s: Scope, description: Description) -> Non
     zone = _zone_needed(test, description.member.value, s)
     if zone and not any(each.active for each in s.program.zones[zone]):
         description.zone, description.everywhere = zone, True
-    elif _is_anothers(test, s):
+    elif _is_anothers(test, s) or {each.name for each in find(ir.Attribute, test)} & {x.name for x in s.words.joinings}:
         description.pools_passed = own_piles(s)
 
 
