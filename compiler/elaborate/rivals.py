@@ -1,4 +1,4 @@
-"""What a pronoun passes over, though it is nearest: the thing that met a test, and the thing that was paid."""
+"""What a pronoun passes over, though it is nearest: its own clause, what met a test, and what was paid."""
 
 from __future__ import annotations
 
@@ -12,6 +12,48 @@ from .routes import body_of, destinations, is_moved, takes_out_of_play
 from .scope import Mention, Scope, ambiguous
 
 _GIVING, _GETTING = ("give", "grant"), ("get", "gain", "have", "cost")
+_JOINING = ", ; : ( ) / and or but then so that who which where whose for per equal by instead"
+_BREAKS = frozenset(f"{_JOINING} if unless when while until after before as at once".split())
+
+
+def of_the_same_clause(p: Parse, s: Scope) -> list[Mention]:
+    """In "attach a charm to it" and "if a Wolf pushed it", those would be "itself"."""
+    words = s.words.lexicon.keys(s.said)
+    is_run_on = words[0] in _BREAKS and "," not in words if words else True
+    if p.phrase.category != "reference" or is_run_on:
+        return []
+    said = (m for m in s.mentions if m.sentence == s.sentence and 0 <= m.position < p.start and not m.possessor)
+    ends = ((m, m.position + len(m.word.split())) for m in said)
+    return [
+        m for m, end in ends if spell(s.said[m.position : end]) == m.word and _is_one_clause(words[end : p.start], s)
+    ]
+
+
+def _is_one_clause(between: tuple[str, ...], s: Scope) -> bool:
+    is_had = {"have", "with", "without"} & {*between[:-1]} and between[-1] not in ("than", "as")
+    has_noun = any((word,) in s.words.nouns for word in between)
+    is_placed = between[1:] and between[-1] in ("on", "of") and between[-2] != "copy"
+    return bool(between) and not (is_had or has_noun or is_placed or _BREAKS & {*between} or "to" in between[:-1])
+
+
+def whose_number(p: Parse, s: Scope, nearest: Mention) -> Mention:
+    """In "Discard a card. Deal harm to a unit equal to its cost", the card was brought in to be measured."""
+    words = s.words.lexicon.keys(s.said)
+    between, after = words[max(nearest.position, 0) : p.start], words[p.start + 1 : p.start + 3]
+    is_number = any((word,) in s.words.units for word in (after[:1] if after[:1] != ("printed",) else after))
+    if p.text.lower() != "its" or not is_number or nearest.sentence != s.sentence or s.draft.mode != "effect":
+        return nearest
+    is_measure = between[-1:] == ("to",) and "to" not in between[:-1]
+    if not is_measure or nearest.loose or nearest.settled or {*_BREAKS - {"equal"}, "with", "deal", "it"} & {*between}:
+        return nearest
+    earlier = [m for m in s.mentions if m.sentence == s.sentence - 1 and m.type <= s.words.zoned]
+    rival = next((m for m in earlier[-1:] if not (m.faint or s.is_plural(m) or m.value == nearest.value)), None)
+    if rival is None or not nearest.type <= s.words.zoned:
+        return nearest
+    is_idle, is_object = rival.is_given_up or not rival.done, nearest.position > 0 and not nearest.possessor
+    if is_idle and is_object and not s.is_plural(nearest) and ("cost" in after or rival.type <= nearest.type):
+        return rival
+    raise ambiguous(p, f"'its' could mean '{rival.word}' or '{nearest.word}'.", "Say which, as in 'that KIND'.")
 
 
 def past_the_incidental(p: Parse, s: Scope, want: Type, nearest: Callable[[], Mention]) -> Mention:

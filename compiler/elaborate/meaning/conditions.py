@@ -336,6 +336,10 @@ def has_things(p: Parse, s: Scope) -> ir.Expr:
     holders = any_of(zone.holders for zones in s.program.zones.values() for zone in zones)
     about_parts = any(getattr(part.arg, "sort", None) in ("label", "effect") for part in what.walk())
     subject = actor(p, s, holders if is_pronoun and not about_parts else None)
+    # A card that "has a charm attached to it" is its host, and need not control it.
+    is_joined = any(part.phrase.builder == "joined_to" and part.tokens[-1].text == "it" for part in what.walk())
+    if is_joined and not subject.type & holders:
+        raise NotMeantError
     with s.setting(holder=subject, anywhere=False):
         phrase = noun_phrase(what, s)
     # "Has 6 Might" is the counter, though there may be a keyword of that name too.

@@ -186,8 +186,7 @@ def faces_things(p: Parse, s: Scope, piece: Mention) -> ir.Expr:
 def facing_qualifier(p: Parse, s: Scope, description: Description) -> None:
     if not description.type & _facers(s):
         raise NotMeantError
-    with describing(p, s, description):
-        s.mentions.pop()
+    with describing(p, s, description, is_of_another=True):
         description.tests.append(about(description.member, s, lambda: s.value(p["faced"], description.member)))
 
 

@@ -72,6 +72,9 @@ def busy(p: Parse, s: Scope, subject: Mention) -> ir.Expr:
     """ "Pushing", "being pushed". A trigger runs once the event is over, so this is for text that stands."""
     if s.running and not (s.lasting or s.replacing):
         raise NotMeantError
+    # A game with a status of that name keeps it for longer than the event takes.
+    if (status := s.program.attributes.get(p.tokens[0].text.lower())) and status.holders & subject.type:
+        raise NotMeantError
     verbs = (each for each in s.program.routines.values() if each.block and each.subject is not None and each.wording)
     doers = (each.roles[0].type for each in verbs if p.text.lower() in ing_forms(str(each.wording[1])))
     # The one in a slot called "pusher" is pushing, unless such a thing has a verb of its own for that.

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
 from itertools import pairwise
@@ -21,7 +22,7 @@ from ..references import (
     name_in_reach,
 )
 from ..references import you as who_you_are
-from ..rivals import past_the_incidental
+from ..rivals import of_the_same_clause, past_the_incidental, whose_number
 from ..scope import Mention, NotMeantError, Scope, ambiguous, builder, has_word, mismatch
 
 _PERSONAL = ("he", "she", "him", "her", "his")
@@ -62,6 +63,12 @@ def _earlier(p: Parse, s: Scope, want: Type, singular: bool = False) -> Mention:
 
 @builder
 def pronoun(p: Parse, s: Scope) -> NounPhrase:
+    near = {m.value for m in of_the_same_clause(p, s)}
+    with s.setting(mentions=[m for m in s.mentions if m.value not in near]) if near else nullcontext():
+        return _pronoun(p, s)
+
+
+def _pronoun(p: Parse, s: Scope) -> NounPhrase:
     want, word = s.want or s.program.things, p.text.lower()
     # Where a thing would do, a pronoun is never an earlier clause's events.
     want = frozenset(each for each in want if not each.startswith("#event")) if _takes_both(want, s) else want
@@ -88,6 +95,7 @@ def pronoun(p: Parse, s: Scope) -> NounPhrase:
     is_tie = is_tie or (word in _PERSONAL and likely)
     with s.setting(mentions=[m for m in s.mentions if m not in unlikely] if is_tie else s.mentions):
         mention = _earlier(p, s, want, p.arg == "singular")
+    mention = whose_number(p, s, mention) if s.block.sort == "card" else mention
     # After "if any of them are units", "them" is all that are.
     if word == "them" and mention.loose and mention.type <= s.words.zoned and s.draft.mode == "effect":
         mention = replace(mention, loose=False, plural=True, value=ir.Combine("union", mention.value, ir.NOBODY))

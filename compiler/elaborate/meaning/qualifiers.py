@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import pairwise
 
 from ....dsl.words import with_article
 from ...core.points import TIED
@@ -20,6 +21,9 @@ from ..scope import Mention, NotMeantError, Scope, ambiguous, builder, has_word,
 from .amounts import unit_value
 from .selectors import others
 from .whereabouts import look_where_held, look_where_it_says, own_piles
+
+_NOUN_PHRASES = ("things", "single", "reference")
+_UPON = ("on", "in", "under", "beneath", "underneath")
 
 
 def adjective_type(p: Parse, s: Scope) -> Type:
@@ -187,6 +191,11 @@ def qualified(p: Parse, s: Scope) -> Description:
     # In "cards you have played", nobody has them.
     if head.get("qualifier") and has_word(head["qualifier"], "have") and qualifier.phrase.builder == "with_past":
         raise NotMeantError
+    # In "a unit with a charge on it", it is the charge that is on something.
+    is_on_it = qualifier.tokens[-1].text in ("it", "them") and qualifier.text.split()[-2:-1] in (["on"], ["to"])
+    is_had = head.get("qualifier") and any(part.phrase.category == "holding" for part in head["qualifier"].walk())
+    if is_on_it and is_had and (len(qualifier.tokens) == 2 or qualifier.phrase.builder == "joined_to"):
+        raise NotMeantError
     # In "a copy of a card in your hand", it is the card that is in your hand.
     if (
         head.phrase.builder == "copy_of"
@@ -207,11 +216,30 @@ def qualified(p: Parse, s: Scope) -> Description:
     return description
 
 
+def _bare_pronouns(p: Parse) -> Iterator[Parse]:
+    """Those that are part of no longer noun phrase."""
+    for part in p.parts.values():
+        if part.phrase.category not in (*_NOUN_PHRASES, "possessive", "place"):
+            yield from _bare_pronouns(part)
+        elif part.phrase.category in _NOUN_PHRASES and part.inner().phrase.builder == "pronoun":
+            yield part
+
+
+def _speaks_of_another(p: Parse, s: Scope) -> bool:
+    """ "That pushed it" and "with cost equal to its cost" are not said of a thing and itself."""
+    words = s.words.lexicon.keys(p.tokens)
+    if any(word == "its" and after in words[:at] for at, (word, after) in enumerate(pairwise(words))):
+        return True
+    places = (each.start - p.start for each in _bare_pronouns(p))
+    return any(not (words[at - 1] in _UPON and {"with", "without", "have"} & {*words[:at]}) for at in places)
+
+
 @contextmanager
-def describing(p: Parse, s: Scope, description: Description) -> Iterator[None]:
+def describing(p: Parse, s: Scope, description: Description, is_of_another: bool = False) -> Iterator[None]:
     """Within a qualifier, "its" may be the thing described, and nothing mentioned there is in reach afterwards."""
     member = replace(description.member, sentence=s.sentence, position=p.start - 1, possessor=True)
-    with s.setting(mentions=[*s.mentions, member], holder=description.member, anywhere=False), s.drafting("plain"):
+    mentions = [*s.mentions] if is_of_another or _speaks_of_another(p, s) else [*s.mentions, member]
+    with s.setting(mentions=mentions, holder=description.member, anywhere=False), s.drafting("plain"):
         yield
 
 

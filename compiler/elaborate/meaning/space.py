@@ -216,8 +216,7 @@ def in_line(p: Parse, s: Scope, subject: Mention) -> ir.Expr:
 def near_qualifier(p: Parse, s: Scope, description: Description) -> None:
     if not description.type & spatial(s):
         raise NotMeantError
-    with describing(p, s, description):
-        s.mentions.pop()
+    with describing(p, s, description, is_of_another=True):
         test = about(description.member, s, lambda: s.value(p["nearness"], description.member))
     description.tests.append(negate(test) if p.arg else test)
     note_open_end(p, p["nearness"].get("things"), s, description)
