@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 
 from ...dsl.diagnostics import TextError, problem
 from ...dsl.syntax import Token, Tokens, span_of, spell
@@ -11,9 +12,10 @@ from ..core.points import STAYING
 from ..model import ir
 from ..model.abilities import Ability
 from ..model.program import GAME
+from ..model.staying import never_stays
 from ..model.trees import contains, find, leading_lets, names_needed, names_read, names_set, sequence, steps
 from .parts import Amended
-from .resolve import resolve
+from .resolve import chart_for, resolve
 from .scope import Scope
 
 _STANDS_FOR_A_UNIT = ("number", "stat", "statistic", "attribute", "value", "resource", "type", "kind", "one", "power")
@@ -49,6 +51,31 @@ def _as_standing(tokens: Tokens, s: Scope) -> Tokens | None:
         return None
     sign = [Token("symbol", "+", each.span) for each in tokens[at + 1 : at + 2] if each.sort == "number"]
     return (*(tokens[:at] or [_word("this", tokens[0])]), _word("has", tokens[at]), *sign, *tokens[at + 1 :])
+
+
+def said_of_the_host(tokens: Tokens, s: Scope) -> ir.Effect | None:
+    """ "Attached unit gains Guard" is so for as long as it is attached."""
+    said = s.words.lexicon.expand(tokens)
+    words = s.words.lexicon.keys(said)
+    at = words.index("gain") if "gain" in words[:5] else 0
+    if not at or not s.words.joinings or [each.sort for each in said[at + 1 : at + 2]] == ["number"]:
+        return None
+    if not chart_for(said[words[0] == "the" :][:1], s).count("joined") or not (reworded := _as_standing(tokens, s)):
+        return None
+    with suppress(TextError):
+        twin = s.fork()
+        text: ir.Effect = resolve(reworded, "sentence", twin)
+        if all(isinstance(each, ir.Standing) for each in steps(text)):
+            s.adopt(twin)
+            return text
+    return None
+
+
+def is_about_running_out(tokens: Tokens, s: Scope) -> bool:
+    """ "If this has no charges, discard it" is only ever printed on a card that stays in play."""
+    said = spell(tokens).replace(s.block.name, "this").lower()
+    is_so = re.fullmatch(r"if this( \w+)? has no [^,]*, \w+ (it|this)", said)
+    return bool(is_so and s.this and s.block.sort == "card" and not never_stays(s.this.type, s.program))
 
 
 def once_or_standing(tokens: Tokens, once: ir.Effect, before: Scope, s: Scope) -> ir.Effect:

@@ -140,6 +140,18 @@ def once_per(line: Line, s: Scope) -> tuple[str | None, Line]:
     return periods[0].arg, replace(line, text=text, span=span, sentences=(rest, *line.sentences[1:]))
 
 
+def with_its_price_apart(line: Line, s: Scope) -> Line:
+    """ "Pay 2 coins to draw a card" as "Pay 2 coins: Draw a card"."""
+    first = line.sentences[0]
+    at = next((at for at, token in enumerate(first) if token.text == "to"), 0)
+    if line.split() or not at or s.words.keys(first[:1])[0] not in s.words.keys("pay spend discard exhaust sacrifice"):
+        return line
+    if not as_cost(first[:at], s) or not chart_for(s.words.lexicon.expand(first[at + 1 :]), s).count("effects"):
+        return line
+    priced = (*first[:at], first[at]._replace(sort="symbol", text=":"), *first[at + 1 :])
+    return replace(line, sentences=(priced, *line.sentences[1:]))
+
+
 def _each_case(lines: list[Line]) -> list[Line]:
     """After "If it is an...", each line such as "Action card, +1 Action" finishes that sentence."""
     for at, line in enumerate(lines):
@@ -346,7 +358,8 @@ class _Layout:
 
     def _about_the_host(self, before: list[Tokens], sentence: Tokens) -> Tokens:
         """After "Attach to a unit", what is said of that unit stands apart, and holds only while it is attached."""
-        if not before or not self.words.joinings or self._head(before[0]):
+        before = self._unlabelled(before)
+        if not before or not before[0] or not self.words.joinings or self._head(before[0]):
             return ()
         (verb, *_), said = self.words.lexicon.expand(before[0]), self.words.lexicon.expand(sentence)
         joined = verb._replace(text=self.words.lexicon.past_forms(verb.text)[1][-1])
@@ -364,6 +377,23 @@ class _Layout:
         noun = "thing" if sentence[0].text.lower() == "it" else sentence[0].text
         host = (*(sentence[0]._replace(text=word) for word in (joined.text, noun)), *sentence[1:])
         return host if len(host) <= limits.SENTENCE_TOKENS and self._chart(host).count("stated") else ()
+
+    def _unlabelled(self, sentences: list[Tokens]) -> list[Tokens]:
+        if not sentences or not self._labels(sentences[0]):
+            return sentences
+        return [sentences[0][len(self._head(sentences[0])) + 1 :], *sentences[1:]]
+
+    def _stands_once_there(self, before: list[Tokens], sentence: Tokens) -> bool:
+        """After "Put this into play", what is standing text holds for as long as it is there."""
+        said = [spell(each).replace(self.s.block.name, "this").lower() for each in self._unlabelled(before)]
+        if not any(re.match(r"put this( \w+)? (into|in) play", each) for each in said):
+            return False
+        words = [token.text.lower() for token in sentence]
+        opening = [*takewhile(lambda word: word != ",", words)]
+        if words[0] in ("at", "when", "whenever", "after"):
+            return not {"next", "this"} & {*opening[2:]} and not REFERRING - {"the"} & {*opening}
+        is_plain = words[0] not in REFERRING and not {"until", "turn", "round"} & {*words}
+        return is_plain and bool({"+", "-", "can't", "cannot"} & {*words[1:]} and self._chart(sentence).count("stated"))
 
     def _is_priced(self, sentence: Tokens) -> bool:
         """ "Pay 2 coins: Draw a card", in a game that has such abilities."""
@@ -418,6 +448,11 @@ class _Layout:
             sentence = self._nested(self._untitled(_before_a_quotation(written)))
             heads = [each for each in groups[-1] if self._head(each) and not self._labels(each)]
             if groups[-1] and all(map(self._is_priced, (*heads, sentence))) and not self._labels(groups[-1][0]):
+                groups.append([])
+            is_bought = bool(heads) and all(map(self._is_priced, heads))
+            if (is_bought and self._labels(sentence) and self._stands_alone(sentence)) or self._stands_once_there(
+                groups[-1], sentence
+            ):
                 groups.append([])
             if about_host := self._about_the_host(groups[-1], sentence):
                 groups.append([])

@@ -12,6 +12,7 @@ from ..model import ir
 from ..model.program import GAME, GAME_ITEM, Type
 from ..model.trees import combine, find, names_needed, names_read, negate, rewrite
 from ..model.typesets import any_of
+from .routes import body_of, destinations
 from .scope import Draft, Mention, NotMeantError, Scope, Subject, ambiguous, mismatch
 
 Comparison = Literal["=", "<", "<=", ">", ">="]
@@ -416,14 +417,24 @@ def _select(phrase: NounPhrase, s: Scope, pool: ir.Expr | None) -> Mention:
 
 
 def _is_off_the_top(phrase: NounPhrase, s: Scope) -> bool:
-    """Nobody chooses which cards to look at or reveal from a pile that nobody can see."""
+    """Nobody chooses which cards to look at, reveal or put away from a pile that nobody can see."""
     p, described = phrase.parse, phrase.description
     if described is None or described.tests or described.how or not isinstance(described.base, ir.Contents):
         return False
     piles = [zone for place in find(ir.Place, described.base) for zone in s.program.zones[place.zone]]
     is_unseen = all(zone.ordered and zone.sight == "hidden" and zone.holds <= described.type for zone in piles)
     verb = s.words.lexicon.keys(s.said[: p.start])
-    return bool(piles) and is_unseen and (verb[-2:] == ("look", "at") or verb[-1:] in (("reveal",), ("discard",)))
+    is_sought = not {"search", "choose", "find", "choice"}.isdisjoint(s.words.lexicon.keys(s.said))
+    is_own_verb = any(each.builder == "perform" for word in verb[-1:] for each in s.words.grammar.verbs.get(word, ()))
+    is_seen = verb[-2:] == ("look", "at") or verb[-1:] in (("reveal",), ("discard",))
+    return bool(piles) and is_unseen and (is_seen or (is_own_verb and not is_sought and not _is_taken_up(verb[-1], s)))
+
+
+def _is_taken_up(verb: str, s: Scope) -> bool:
+    """Whether it brings a card to a hand or into play, as one that is searched for is."""
+    bodies = (body_of(each.arg, s) for each in s.words.grammar.verbs[verb] if each.builder == "perform")
+    names = {name for body in bodies for name in destinations(body, s)}
+    return "hand" in names or any(zone.active for name in names for zone in s.program.zones[name])
 
 
 def _one_of_each_name(items: ir.Expr, s: Scope) -> ir.Expr:

@@ -20,10 +20,10 @@ from ..model.program import NUMBER
 from ..model.trees import contains, names_read, names_set, sequence, steps
 from .answers import optional
 from .brackets import UseLimit, limited, only_if, provisos_apart, use_limit, use_proviso
-from .doubts import for_each_unit, once_or_standing
+from .doubts import for_each_unit, is_about_running_out, once_or_standing, said_of_the_host
 from .failures import UnreadError
 from .holes import HOLE, fill_holes, says_instead, with_hole_filled
-from .layout import as_cost, is_offer, once_per
+from .layout import as_cost, is_offer, once_per, with_its_price_apart
 from .lines import Group, is_an_amendment, line_groups, line_sentences, with_their_numbers
 from .linking import carried_over, with_x_chosen
 from .members import continued, for_each_again
@@ -94,7 +94,10 @@ def _sentence(tokens: Tokens, s: Scope, previous: ir.Effect | None = None) -> ir
     if s.chosen_unit and (cases := for_each_unit(tokens, s, lambda each: _sentence(each, s, previous))):
         return cases
     tokens = with_its_host(tokens, s)
-    is_bare = bool(s.stays) and not (s.running or s.lasting or s.expanding)
+    is_own_line = not (s.running or s.lasting or s.expanding)
+    if is_own_line and previous is None and (standing := said_of_the_host(tokens, s)):
+        return standing
+    is_bare = is_own_line and (bool(s.stays) or (previous is None and is_about_running_out(tokens, s)))
     before = s.fork() if is_bare else s
     # After a sentence that runs, "at the end of the turn" is this turn's end.
     with s.setting(previous=previous, subject=None, running=s.running or previous is not None, targets=()):
@@ -230,6 +233,7 @@ def _priced(group: Group, s: Scope) -> ir.Effect | None:
     if template is None or s.running:
         return _offered(group, s) if s.expanding and s.running else None
     period, line = once_per(group[0], s)
+    line = with_its_price_apart(line, s) if period else line
     head, rest = line.split() or ((), line)
     cost = as_cost(head, s) if head else None
     if cost is None and period is None:

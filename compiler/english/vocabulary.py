@@ -209,6 +209,8 @@ class Vocabulary:
         """Who "you" can be in the text of such things."""
         zones = [zone for zones in self.program.zones.values() for zone in zones if zone.holds & bearer]
         zones = [zone for zone in zones if zone.name != BOX]
+        # A card is not the "you" of those that lie under it.
+        zones = [zone for zone in zones if zone.active or not zone.holders <= self.zoned] or zones
         subjects = [
             routine.roles[routine.subject].type
             for routine in self.program.routines.values()

@@ -86,11 +86,13 @@ def test_a_faulty_line_of_words_spoils_no_other(tmp_path):
     ("text", "words"),
     [
         ("After you play a card from your hand, draw a card.", "has left that place"),
+        ("Play a card in your play area.", "or where it goes"),
+        ("Doubt gains Rush.", "could be done now"),
         ("KEEN NOSE When you play this, draw a card.", "convention: abilities have titles"),
     ],
 )
 def test_it_is_reported_with_the_libraries(text, words, tmp_path):
     game = tmp_path / "game.rules"
-    game.write_text(f"use: decks, turns\ncard Doubt: {text}\n", "utf-8")
+    game.write_text(f"use: decks, turns\nkeyword Rush: Draw a card.\ncard Doubt: {text}\n", "utf-8")
     finding = rulewright.load(game).check(select="errors").findings[0]
     assert words in f"{finding.message} {finding.hint}"

@@ -79,6 +79,8 @@ def take_subject(explicit: Parse | None, verb: Parse, s: Scope) -> None:
 
 @builder
 def clause(p: Parse, s: Scope) -> Outcome:
+    if p.get("things") and p["things"].inner().phrase.builder == "you" and has_word(p, "each", "both", "all"):
+        raise NotMeantError
     take_subject(p.get("things"), p["vp"], s)
     outcome: Outcome = s.build(p["vp"])
     if s.subject and s.subject.mention is None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 
 from ....dsl.diagnostics import TextError
@@ -408,6 +409,19 @@ def inner(p: Parse, s: Scope) -> ir.Node:
         raise NotMeantError
     value: ir.Expr = resolve(lines[0].sentences[0], p.arg, s)
     return value
+
+
+@builder
+def offered(p: Parse, s: Scope) -> ir.Effect:
+    """ "After you push, spend 1 coin: Draw a card" is a price that you may pay then."""
+    before = " ".join(s.words.lexicon.keys(s.said[: p.start]))
+    if not s.running or s.you is None or not re.fullmatch(r"(when|after) [^,]*,( if [^,]*,)?", before):
+        raise NotMeantError
+    with s.branch():
+        price = sequence(s.effect(p[role]) for role in ("step", "other") if p.get(role))
+        if all(isinstance(each, ir.Let) for each in steps(price)):
+            raise NotMeantError
+        return ir.Attempt(price, s.you.value, True, s.effect(p["effects"]), about=p["step"].text, span=p.span)
 
 
 @builder

@@ -99,6 +99,11 @@ def _bestow(p: Parse, s: Scope, changes: Parse, whole: Mention) -> Outcome:
     if not duration and s.previous and _ADDING & {token.text.lower() for token in s.said} and one_duration(s.previous):
         message = f"'{p.text}' could be for good, or last as long as what it adds to."
         raise ambiguous(p, message, "Give it a duration, or write 'permanently'.")
+    is_resolving = not duration and whole.value == ir.THIS and all(m.word != "the event" for m in s.mentions)
+    for keyword in (part["keyword"] for part in parts if is_resolving and part.get("keyword")):
+        if getattr(keyword.arg, "runs", False):
+            message = f"'{keyword.text}' could be done now, or only the next time that this resolves."
+            raise ambiguous(p, message, "For now, write the keyword alone. For later, add 'permanently'.")
     if duration or any(part.phrase.builder == "grant" for part in parts):
         return sequence(_effects(p, s, changes, whole, duration))
     return [act for part in parts for act in _acts(part, s, spread(whole, s))]

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from typing import Literal, cast
 
+from ....dsl.diagnostics import TextError
 from ...declare.prices import part_of
 from ...english.matcher import Parse
 from ...english.vocabulary import Unit
@@ -236,10 +238,19 @@ def _until_used(p: Parse, s: Scope, paid_in: str = "") -> tuple[list[ir.Standing
     return text_about(bearers, s, p["statics"]), sketch.pattern()
 
 
+def _slot_among_several(p: Parse, s: Scope) -> str:
+    """Where other actions pay the same cost, the slot of the one that is named: only that is cheaper."""
+    if p.get("verb"):
+        with suppress(TextError):
+            _, slot, is_only = _purchase(p["verb"], s, s.fork().build(p["described"]).type)
+            return "" if is_only else slot
+    return ""
+
+
 @builder
 def next_one(p: Parse, s: Scope) -> ir.Effect:
     with s.setting(lasting=True):
-        text, pattern = _until_used(p, s)
+        text, pattern = _until_used(p, s, _slot_among_several(p, s))
     duration: ir.Duration = s.build(p["duration"]) if p.get("duration") else ir.Duration()
     if duration.ending:
         raise NotMeantError
@@ -249,7 +260,7 @@ def next_one(p: Parse, s: Scope) -> ir.Effect:
 
 @builder
 def first_one(p: Parse, s: Scope) -> tuple[list[ir.Standing], Bearers | None]:
-    text, pattern = _until_used(p, s)
+    text, pattern = _until_used(p, s, _slot_among_several(p, s))
     unused = ir.Compare("=", ir.Count(ir.History(pattern, p["period"].arg)), ir.ZERO)
     return [ir.While(unused, tuple(text), span=p.span)], None
 

@@ -37,6 +37,9 @@ def party(p: Parse, s: Scope) -> NounPhrase:
     types = routine.roles[routine.index(name)].type & p["noun"].arg.type
     if value is None or not types:
         raise NotMeantError
+    if routine.roles[routine.index(name)].type & s.words.zoned and not types & s.words.zoned:
+        # Where a card fills the slot, "the pushed player" is whoever controls it.
+        value = ir.Field(value, "#controller")
     return known(p, Mention(value, types, p.text, settled=True))
 
 

@@ -202,6 +202,15 @@ def is_elsewhere(p: Parse, s: Scope, role: Role) -> bool:
     if where is None:
         return bool(phrase.description and (phrase.description.zone or phrase.description.pools_passed))
     said = find(ir.Place, where)
+    is_active = any(zone.active for each in said for zone in s.program.zones[each.zone])
+    if (
+        is_active
+        and "in" in s.words.lexicon.keys(p.tokens)
+        and s.words.lexicon.keys(s.said[: p.start])[-1:] == ("play",)
+    ):
+        raise ambiguous(
+            p, f"'{p.text}' could say where it is now, or where it goes.", "Write 'from', or move it there afterwards."
+        )
     return not said or any(each.zone != usual[0].zone or each.holders not in (ir.YOU, GAME_ITEM) for each in said)
 
 
@@ -285,7 +294,8 @@ def perform(p: Parse, s: Scope, gap: Parse | None = None) -> list[ir.Act]:
             if s.mentions and s.mentions[-1].value == args[role.name] and not find(ir.Place, role.pool):
                 s.mentions[-1] = replace(s.mentions[-1], done=routine.name)
             elif s.mentions and s.mentions[-1].value == args[role.name] and s.mentions[-1].picked:
-                is_own = routine.sort != "action" and s.mentions[-1].pool is None and slot.inner().get("described")
+                is_own = s.mentions[-1].pool is None or slot.text.lower().endswith("from your hand")
+                is_own = is_own and routine.sort != "action" and bool(slot.inner().get("described"))
                 if is_own and is_a_sacrifice(role.name, routine.body, s):
                     s.mentions[-1] = replace(s.mentions[-1], is_given_up=True)
     source = None

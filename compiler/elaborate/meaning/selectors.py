@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from dataclasses import replace
 
+from ....dsl.syntax import spell
 from ....dsl.words import listed, stem
 from ...declare.pairs import is_pair
 from ...english.matcher import Parse
@@ -50,6 +52,8 @@ def _counted(p: Parse, s: Scope, description: Description) -> NounPhrase:
     if s.after_than and s.draft.mode == "claim" and p["count"].text.lower() == "any":
         how = "all"
     if p["count"].text.lower() == "any" and description.plural and s.draft.mode == "effect":
+        if p.get("things") and re.search(r"\b(a|an|1|one) [\w ]+ (from|on)$", spell(s.said[: p.start])):
+            return NounPhrase(p, "a", replace(description, plural=False))
         if p.get("things") and "may" in [token.text for token in s.said[: p.start]]:
             return NounPhrase(p, "any", description)
         raise ambiguous(p, f"'{p.text}' could be all of them, or some.", "Write 'all', or 'any number of'.")
