@@ -106,6 +106,12 @@ def explain(compiled: Compiled, name: str) -> Explanation:
     return replace(first, others=tuple(others))
 
 
+def explain_cards(compiled: Compiled) -> list[Explanation]:
+    """Every card that has text."""
+    cards = (each for each in declarations(compiled) if each[0].sort == "card")
+    return [told for each in cards if (told := _explain(compiled, each)).abilities]
+
+
 def _open_point(program: Program, name: str) -> Explanation | None:
     """Either of a point's lines names it, with or without "convention:"."""
     said = " ".join(name.casefold().replace("’", "'").split()).removeprefix("convention:").strip(' ."')

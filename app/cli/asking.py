@@ -51,7 +51,9 @@ def ask(
 @app.command()
 def explain(
     game: GameName,
-    name: Annotated[list[str], typer.Argument(metavar="NAME", help="A card, rule or other declaration.")],
+    name: Annotated[
+        Texts, typer.Argument(metavar="NAME", help="A card, rule or other declaration. With none, every card is read.")
+    ] = None,
     questions: Annotated[
         bool, typer.Option("--questions", help="Instead, draft rulings on how it works with other cards.")
     ] = False,
@@ -62,6 +64,10 @@ def explain(
     output: Output = Format.TEXT,
 ) -> Work:
     """Read a card or rule back, as it was understood, and show each ability at work."""
+    if not name and (questions or save is not None):
+        raise typer.BadParameter("Name the card to draft rulings on.", param_hint="NAME")
+    if not name:
+        return lambda: commands.explain_all(game, options or (), output is Format.JSON)
     if questions or save is not None:
         return lambda: commands.questions(game, options or (), output is Format.JSON, " ".join(name), save)
     return lambda: commands.explain(game, options or (), output is Format.JSON, " ".join(name))

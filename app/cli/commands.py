@@ -205,6 +205,24 @@ def explain(name: str, options: Sequence[str], as_json: bool, wanted: str) -> in
     return 1 if any(ability.status == "not understood" for ability in abilities) else 0
 
 
+def explain_all(name: str, options: Sequence[str], as_json: bool) -> int:
+    from ...compiler.explanations import explain_cards
+
+    game = _load(name, options)
+    with working_on("the reading of the cards"):
+        cards = explain_cards(game.compiled)
+    warnings = game.warnings()
+
+    def show(page: Page) -> None:
+        for card in cards:
+            show_explanation(page, card)
+        if not cards:
+            page.say("No card has any text. Name a rule or other declaration to read that back.")
+
+    _report(as_json, {"cards": [*map(as_data, cards)], "warnings": warnings}, show, warnings)
+    return 1 if any(ability.status == "not understood" for card in cards for ability in card.abilities) else 0
+
+
 def questions(name: str, options: Sequence[str], as_json: bool, wanted: str, save: str | None) -> int:
     from ..checking.cards import questions_of, show_questions
 

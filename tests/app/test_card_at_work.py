@@ -67,3 +67,13 @@ def test_a_card_that_nothing_bears_on_has_no_questions_and_a_kind_is_refused(cli
     assert "no other card was found" in cli("explain", game, "Smudge", "--questions").out
     ran = cli("explain", game, "player", "--questions")
     assert ran.status == 2 and "is not a card or a rule" in ran.err
+
+
+def test_with_no_name_every_card_is_read_back(cli, tmp_path):
+    game = tmp_path / "game.rules"
+    game.write_text("use: decks\ncard Blank\ncard Peek: Draw a card.\ncard Odd: Frobnicate a card.\n", "utf-8")
+    run = cli("explain", game, "--format", "json")
+    statuses = {card["name"]: card["abilities"][0]["status"] for card in run.json["cards"]}
+    assert (run.status, [*statuses], statuses["Odd"]) == (1, ["Peek", "Odd"], "not understood")
+    assert "You draw 1 card." in cli("explain", game).out
+    assert cli("explain", game, "--questions").status == 2

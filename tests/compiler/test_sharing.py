@@ -8,7 +8,7 @@ from support import EXAMPLES
 
 from rulewright.compiler import cache
 from rulewright.compiler.build import compile_game
-from rulewright.compiler.elaborate import sharing, text
+from rulewright.compiler.elaborate import abilities, sharing
 from rulewright.compiler.model import ir
 from rulewright.dsl.sources import Sources, read_game
 
@@ -46,13 +46,13 @@ def game(cards, world=WORLD + MORE):
 @pytest.fixture
 def compiled_lines(monkeypatch, tmp_path):
     monkeypatch.setenv(cache.SETTING, str(tmp_path / "cache"))
-    seen, compile_line = [], text._add_line
+    seen, compile_line = [], abilities._add_line
 
     def noting(parts, group, s):
         seen.extend([group[0].text] * (s.block.sort == "card"))
         return compile_line(parts, group, s)
 
-    monkeypatch.setattr(text, "_add_line", noting)
+    monkeypatch.setattr(abilities, "_add_line", noting)
     return seen
 
 
