@@ -81,6 +81,9 @@ def is_offer(head: Tokens) -> bool:
 
 def as_cost(head: Tokens, s: Scope) -> Tokens | None:
     """The words before a colon as something to do, if that is all that they can be: "Pay 2 coins", or "2 coins"."""
+    # "You may play this from your hand:" says when that can be done.
+    if is_offer(head) and s.words.keys(head[3:4]) == ("this",) and _is_action(s.words.keys(head[2:3])[0], s):
+        return None
     lexicon, head = s.words.lexicon, head[2:] if is_offer(head) else head
     if len(head) > limits.SENTENCE_TOKENS or {*s.words.keys("choose do may if")} & {*lexicon.keys(head)}:
         return None

@@ -408,8 +408,6 @@ def _select(phrase: NounPhrase, s: Scope, pool: ir.Expr | None) -> Mention:
     promised = bound in ("the", "bare")
     if s.draft.mode == "claim" and promised:
         least = ir.ZERO
-    # A card that speaks of the weakest of none does nothing to it.
-    promised = promised and not (described.ranks and how == "the" and s.block.sort == "card")
     picked = ir.Pick(
         items, how, least, most, who, p.text, promised, described.targeted and how == "choice", span=p.span
     )
