@@ -94,7 +94,15 @@ def limited(parts: Sequence[ir.Part], limit: UseLimit, about: str) -> ir.Effect:
     off = ir.Blank(ir.THIS, frozenset({own}), False, span=limit.span)
     until = ir.Duration() if limit.period == "game" else ir.Duration(limit.period)
     spent = ir.Lasting((off,), until, ("this",), about=f"{own} has been used", span=limit.span)
-    once = replace(part, labels=(*part.labels, own), effect=sequence([spent, part.effect]), about=about)
+    match part.effect:
+        case ir.If(ir.Possible(price), ir.Attempt() as bought, None) if bought.effect == price:
+            # A price that cannot be paid does not use it up.
+            effect: ir.Effect = replace(
+                part.effect, then=replace(bought, then=sequence([spent, bought.then or ir.NOTHING]))
+            )
+        case _:
+            effect = sequence([spent, part.effect])
+    once = replace(part, labels=(*part.labels, own), effect=effect, about=about)
     return sequence([*others, once])
 
 

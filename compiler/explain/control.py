@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from ...dsl.words import listed, with_article
 from ..model import ir
-from ..model.trees import steps
+from ..model.trees import find, rewrite, sequence, steps
 from .acts import does
 from .clauses import going_through
 from .folds import ITSELF, Exchange, Meanwhile, Placed, TakeActions, TurnUp, WhileMoving
@@ -208,11 +210,18 @@ def _part(node: ir.Part, r: Reader) -> list[Step]:
     if is_mark(node) and not r.style.explicit:
         return [Step(node.about or labels[0])]
     limit = ""
-    if ITSELF in node.labels and isinstance(effects[0], Placed):
-        limit, effects = f", once per {effects[0].lasting.duration.period or 'game'}", effects[1:]
+    if ITSELF in node.labels and (spent := next(iter(find(Placed, node.effect)), None)):
+        limit = f", once per {spent.lasting.duration.period or 'game'}"
+        effects = steps(rewrite(node.effect, partial(_without, spent)))
     said = r.steps(node.cost, ir.Sequence(effects), *node.text)
     names = listed(f'"{each}"' for each in labels)
     return [under(joined("as its", names, f"text{limit}"), said)] if node.labels else said
+
+
+def _without(step: ir.Node, node: ir.Node) -> ir.Node | None:
+    if isinstance(node, ir.Sequence) and step in node.effects:
+        return sequence(each for each in node.effects if each != step)
+    return None
 
 
 def is_mark(part: ir.Part) -> bool:

@@ -438,7 +438,8 @@ def in_exchange(p: Parse, s: Scope) -> ir.Effect:
             if s.subject:
                 s.subject.inflected = False
             reward = s.effect(p["effects"])
-            reward = rest_of_line(reward, s) if has_arrow(p) else reward
+            goes_on = s.expanding and not p.start and s.rest and s.rest[0][0].text.lower() == "then"
+            reward = rest_of_line(reward, s) if has_arrow(p) or goes_on else reward
             bought = ir.Attempt(payment, None, True, reward, about=p["step"].text, span=p.span)
         # "Pay 2 coins to play this" is a price, and does not play it.
         moves = (act for act in find(ir.Act, bought.then) if s.program.routines[act.routine].sort == "action")

@@ -273,7 +273,8 @@ def reset(p: Parse, s: Scope) -> Outcome:
         else:
             test = ir.Among(member, ir.All(attribute.holders, True))
             act = ir.Act(builtin("set", name), (member, ir.Printed(member, name)), span=p.span)
-        if attribute.sort != "link" and not attribute.members and attribute.holders & whole.type:
+        is_own = act.routine in s.program.routines and attribute.sort != "link"
+        if is_own and not attribute.members and attribute.holders & whole.type:
             bind = ir.Bind(member.name, ir.Filter(items, member.name, test), each=True)
             batches.append(ir.Batch((bind,), (act,), result, span=p.span))
     return sequence(

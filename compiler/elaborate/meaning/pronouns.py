@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
@@ -110,6 +111,10 @@ def _is_this(p: Parse, s: Scope, this: Mention, fitting: list[Mention]) -> bool:
     """Whether "it" is this, though something else has been mentioned. Where it could be either, that is an error."""
     goes_on, rivals = _after_own_deed(p, s), [m for m in fitting if m.type & this.type]
     if any(word == "that" and (noun,) in s.words.nouns for word, noun in pairwise(goes_on)):
+        return True
+    # "While this has a charm, it has ...".
+    before = " ".join(s.words.lexicon.keys(s.said[: p.start]))
+    if re.fullmatch(r"(while|if|as long as) this( \w+)? have [^,]*,", before) and all(m.loose for m in rivals):
         return True
     # "Units that are slower than this can't block it".
     if rivals and all(_is_plural_about_this(m) for m in rivals) and p.text.lower() == "it":

@@ -10,6 +10,7 @@ from ...english.vocabulary import Unit
 from ...model import ir
 from ...model.program import EFFECT, Type
 from ...model.trees import combine, contains
+from ...model.typesets import any_of
 from ..references import Description, actor, check_placed, claim, fix, noun_phrase, one
 from ..scope import MARGIN, Mention, NotMeantError, Scope, builder, has_word, mismatch
 from .amounts import unit_holders, unit_value
@@ -74,10 +75,20 @@ def belonging(p: Parse, s: Scope, description: Description, member: Mention, ver
         description.tests.append(ir.Among(member.value, ir.Field(description.member.value, "#targets")))
     elif not description.type & s.words.zoned:
         raise mismatch(p, f"No zone holds '{description.word}', so nobody has one.", "Write 'there is ...'.")
+    elif description.base is None and _is_a_host(member, s):
+        host = ir.Attribute(description.member.value, s.words.joinings[0].name)
+        description.tests.append(ir.Among(host, member.value))
     elif not (isinstance(description.base, ir.Contents) and _holder(description.base) == member.value):
         description.tests.append(ir.Among(whose_thing(verb or p, description.member.value), member.value))
         look_where_held(verb or p, s, description, member.value)
     return description
+
+
+def _is_a_host(member: Mention, s: Scope) -> bool:
+    """A card that can control nothing "has" what is attached to it."""
+    holders = any_of(zone.holders for zones in s.program.zones.values() for zone in zones if zone.active)
+    is_card = member.value != ir.YOU and member.type <= s.words.zoned - holders
+    return is_card and len(s.words.joinings) == 1
 
 
 def _holder(contents: ir.Contents) -> ir.Expr | None:

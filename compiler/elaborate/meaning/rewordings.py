@@ -75,7 +75,8 @@ def _before(p: Parse, s: Scope) -> str:
 _WHERE: dict[str, Callable[[Parse, Scope], bool]] = {
     "always": lambda p, s: not s.running,
     "acting": lambda p, s: not s.running and s.words.lexicon.key(p["vp"].tokens[0]) not in ("have", "get"),
-    "particular": lambda p, s: _is_particular(p, s),
+    "particular": lambda p, s: _is_particular(p, s) and "draw" in s.words.grammar.verbs,
+    "drawless": lambda p, s: _is_particular(p, s) and "draw" not in s.words.grammar.verbs,
     "running": lambda p, s: s.running or s.stays is False,
     "dealt": lambda p, s: (s.running or s.stays is False) and not _sort_of(p["unit"], s),
     "numbered": lambda p, s: _sort_of(p["unit"], s) == "number",
@@ -181,8 +182,8 @@ def reworded(p: Parse, s: Scope, *given: Any) -> Any:
     first, *more = (tuple(x for word in each.split() for x in _tokens(word, p, s)) for each in wording.split(" . "))
     # The words are counted afresh, and all that has been mentioned comes before them.
     s.mentions[:] = earlier = [replace(m, position=-1) for m in s.mentions]
-    if is_folded := p.phrase.category == "timed":
-        # The "it" of the rewording is the thing that it waits for.
+    if is_folded := p.phrase.category == "timed" or where == "particular":
+        # A pronoun that the rewording brings in is for a thing of its own.
         s.mentions[:] = [replace(m, faint=True) for m in earlier]
     takes_the_rest = not more and (p.phrase.category not in ("sentence", "timed") or wording.endswith("{effects}"))
     with s.setting(rewordings=s.rewordings + 1), s.setting(**{} if takes_the_rest else {"rest": ()}):

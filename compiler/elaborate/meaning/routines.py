@@ -176,6 +176,7 @@ def _check_target(p: Parse, s: Scope, routine: Routine, q: Quantity) -> None:
 
 def _takes_things(routine: Routine, s: Scope) -> bool:
     is_of_things = any(role.pool or s.words.keys(role.unit) in s.words.nouns for role in routine.roles)
+    is_of_things |= any(role.type <= s.words.zoned for role in routine.roles[1:])
     return is_of_things and moves_things(routine, s)
 
 

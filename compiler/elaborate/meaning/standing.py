@@ -61,7 +61,7 @@ def _used_from(p: Parse, effects: Parse, s: Scope) -> list[ir.Expr]:
         return [ir.Among(ir.THIS, ir.Contents(s.value(place))) for place in places[:1]]
 
 
-def _for_whoever(sketch: Sketch, s: Scope) -> list[ir.Effect]:
+def _for_whoever(p: Parse, sketch: Sketch, s: Scope) -> list[ir.Effect]:
     """In "when you buy this" or "at the end of your turn", of a card that nobody holds, "you" is whoever that is."""
     zones = [x for each in s.program.zones.values() for x in each if x.name != BOX and s.this and x.holds & s.this.type]
     if s.this is None or not any(zone.holders & GAME for zone in zones):
@@ -69,12 +69,14 @@ def _for_whoever(sketch: Sketch, s: Scope) -> list[ir.Effect]:
     by_you, test = ir.Among(sketch.field("#subject"), ir.YOU), combine("and", sketch.tests)
     # A thing that nobody holds is its own "you".
     unheld: ir.Expr = ir.Among(ir.YOU, ir.THIS)
-    if s.running or not is_done_to_this(test, is_move=False) or by_you not in find(ir.Among, test):
+    # A trigger that only shares its line with an instruction stands all the same.
+    is_run = s.running and bool(s.lasting or s.expanding or p.phrase.category == "timed")
+    if is_run or not is_done_to_this(test, is_move=False) or by_you not in find(ir.Among, test):
         slots = (x for x in sketch.tests if isinstance(x, ir.Among) and x.group == ir.YOU)
         met = next((x for x in slots if getattr(x.items, "items", None) == ir.Var(sketch.var)), None)
         holders = s.words.owners(s.this.type) - s.words.zoned - GAME
         is_other = "this" in names_read(test) or _is_no_party(sketch, s.this.type, s)
-        if not (met and holders and is_other and _is_at_home_in_common(zones)) or (s.running and not s.expanding):
+        if not (met and holders and is_other and _is_at_home_in_common(zones)) or (is_run and not s.expanding):
             return []
         by_you, unheld = met, combine("and", (unheld, ir.Among(met.items, ir.All(holders, True))))
     anyone = ir.Logic("or", (by_you, unheld))
@@ -211,7 +213,7 @@ def _reacting(p: Parse, s: Scope, limit: ir.Limit | None, by_batch: bool) -> ir.
             # The event is named last, but the words before it may speak of it.
             s.mentions[:] = [replace(m, position=-1) for m in s.mentions]
         replaced = _replaced(sketch)
-        whoever = _for_whoever(sketch, s)
+        whoever = _for_whoever(p, sketch, s)
         pattern = replace(sketch.pattern(), span=p.span)
         if limit and limit.op == "nth":
             limit = replace(limit, apart=tuple(sketch.each))
