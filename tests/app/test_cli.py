@@ -90,7 +90,7 @@ def test_compile_reports_what_did_not_compile(cli):
         ["test", "no such game"],
         ["test", MARKET, "--with", "nothing"],
         ["ask", MARKET, "--given", "Ana is a tradr."],
-        ["explain", MARKET],
+        ["explain", MARKET, "--questions"],
         ["compile", MARKET, "Lump"],
     ],
     ids=lambda arguments: " ".join(Path(each).name for each in arguments),

@@ -41,7 +41,7 @@ DOUBTFUL = {
     "Enemy units take 1 harm when charged.": "could be said of this, or of 'Enemy units'",
     "When this charges a unit, it gets +1 might this turn.": "could mean this or 'a unit'",
     "When this falls, deal harm to a unit equal to its might.": "could mean this or 'a unit'",
-    "Destroy a tool. Deal harm to a unit equal to its cost.": "could mean 'a tool' or 'a unit'",
+    "Destroy a Wolf. Deal harm to a unit equal to its cost.": "could mean 'a Wolf' or 'a unit'",
     "When a unit is mended, destroy Doubt and destroy it.": "could mean this or 'a unit'",
 }
 
