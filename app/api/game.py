@@ -7,13 +7,13 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from ..output.results import Answer, CheckReport, RulingsReport
+from ..playing import MAX_TURNS
 from ..playing.results import SimulationReport
 
 if TYPE_CHECKING:
     from ..loaded import LoadedGame
 
 Text = str | Iterable[str] | None
-MAX_TURNS = 1000
 
 
 def _each(text: Text) -> list[str]:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from ..api.game import MAX_TURNS
+from ..playing import MAX_TURNS
 from .program import GameName, Options, Texts, Work, app, flag
 
 

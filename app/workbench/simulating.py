@@ -12,7 +12,7 @@ from typing import Any
 from ...compiler.declare.blocks import read_entries
 from ...dsl.diagnostics import RulewrightError
 from ...dsl.parser import parse
-from ..api.game import MAX_TURNS
+from ..playing import MAX_TURNS
 from ..playing.settings import Settings, player_counts
 from ..system.processes import Child, ChildDiedError
 from .bodies import Body, get

@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from ...dsl.diagnostics import Span, problem
 from ..english.matcher import Parse
 from ..model import ir
+from ..model.records import record
 from ..model.trees import children, names_needed, names_set, rewrite, sequence, steps, substitute, walk
 from .scope import mismatch
 
 NOT_RUNNABLE = "This is standing text, in a place where text is run once."
 
 
-@dataclass(frozen=True)
+@record
 class Amended(ir.Effect):
     """A sentence such as "Otherwise, ..." has rewritten the one before it to this."""
 

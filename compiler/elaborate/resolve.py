@@ -124,8 +124,11 @@ def _single(readings: list[_Reading], tokens: Tokens, s: Scope) -> _Reading:
     readings = [each for each in readings if _unmarked_names(each.parse) == fewest]
     readings = [each for each in readings if not any(map(_tests_both_steps, each.parse.walk()))] or readings
     for is_less_likely in _LESS_LIKELY:
-        fewest = min(sum(is_less_likely(part, s) for part in each.parse.walk()) for each in readings)
-        readings = [x for x in readings if sum(is_less_likely(part, s) for part in x.parse.walk()) == fewest]
+        if not readings[1:]:
+            break
+        counts = [sum(is_less_likely(part, s) for part in each.parse.walk()) for each in readings]
+        fewest = min(counts)
+        readings = [each for each, count in zip(readings, counts, strict=True) if count == fewest]
     # "Gain 2 Might" is the counter, though "2 Might" may be a keyword too.
     if any(part.phrase.builder == "change" for each in readings for part in each.parse.walk()):
         readings = [x for x in readings if not any(map(_grants_an_amount, x.parse.walk()))] or readings

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from ..model import ir
 from ..model.builtins import ANSWERING, MOVE, PAID_X, SPENT, SURE, TAKEN
+from ..model.records import record
 from ..model.trees import find, negate, sequence, steps
 
 
-@dataclass(frozen=True)
+@record
 class Cancel(ir.Effect):
     """Cards, or parts of them, do not resolve. If it is `whole`, they do not come into play either."""
 
@@ -18,7 +19,7 @@ class Cancel(ir.Effect):
     whole: bool
 
 
-@dataclass(frozen=True)
+@record
 class Answer(ir.Standing):
     """This may be played from a place, by an action, to get a reaction."""
 
@@ -27,12 +28,12 @@ class Answer(ir.Standing):
     reaction: ir.Standing
 
 
-@dataclass(frozen=True)
+@record
 class Controls(ir.Standing):
     items: ir.Expr
 
 
-@dataclass(frozen=True)
+@record
 class Loan(ir.Effect):
     """What the clause moves goes back when the time is up."""
 
@@ -40,7 +41,7 @@ class Loan(ir.Effect):
     duration: ir.Duration
 
 
-@dataclass(frozen=True)
+@record
 class PayPrice(ir.Effect):
     """A price that may be written in symbols, paid in a family of counters."""
 

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any, TypeVar
 
 from ..model import ir
 from ..model.builtins import MOVE, REVEAL
 from ..model.program import EFFECT, event_id
+from ..model.records import record
 from ..model.trees import changed, combine, field_names, names_read, sequence, steps
 from .bundles import bundled, loan, price_paid
 from .trips import stepwise, trip
@@ -19,7 +20,7 @@ MOVES = ir.All(frozenset({event_id(MOVE)}), True)
 ITSELF = "'"
 
 
-@dataclass(frozen=True)
+@record
 class Placed(ir.Effect):
     """A lasting effect, with what it is put `on`."""
 
@@ -27,7 +28,7 @@ class Placed(ir.Effect):
     lasting: ir.Lasting
 
 
-@dataclass(frozen=True)
+@record
 class Exchange(ir.Effect):
     """A price that is paid only if it can be paid in full."""
 
@@ -36,14 +37,14 @@ class Exchange(ir.Effect):
     otherwise: ir.Effect | None
 
 
-@dataclass(frozen=True)
+@record
 class Lawful(ir.Effect):
     """Steps whose opening picks are made only among what lets the rest be done."""
 
     body: ir.Effect
 
 
-@dataclass(frozen=True)
+@record
 class Meanwhile(ir.Effect):
     """The lasting effects of the `rider` end when the `instruction` is over."""
 
@@ -51,7 +52,7 @@ class Meanwhile(ir.Effect):
     instruction: ir.Effect
 
 
-@dataclass(frozen=True)
+@record
 class TurnUp(ir.Effect):
     """Reveal a pile from the top until there are `count` of the `hits` among those `seen`."""
 
@@ -63,7 +64,7 @@ class TurnUp(ir.Effect):
     found: str
 
 
-@dataclass(frozen=True)
+@record
 class TakeActions(ir.Effect):
     """Up to so many actions, or any number."""
 
@@ -71,7 +72,7 @@ class TakeActions(ir.Effect):
     most: ir.Expr | None
 
 
-@dataclass(frozen=True)
+@record
 class WhileMoving(ir.Effect):
     """Repeat until a test holds, or a pass moves nothing."""
 
@@ -80,14 +81,14 @@ class WhileMoving(ir.Effect):
     keeps: tuple[str, ...]
 
 
-@dataclass(frozen=True)
+@record
 class Transform(ir.Effect):
     old: ir.Expr
     new: ir.Expr
     result: str
 
 
-@dataclass(frozen=True)
+@record
 class Own(ir.Expr):
     """Those of a clause's events that concern one of its several subjects."""
 
@@ -95,7 +96,7 @@ class Own(ir.Expr):
     member: ir.Expr
 
 
-@dataclass(frozen=True)
+@record
 class Leading(ir.Expr):
     """So many of the items with the most, or the least. The last places may be a tie."""
 

@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import takewhile
 
 from ..model import ir
 from ..model.builtins import LINEUP, PUSH
+from ..model.records import record
 from ..model.trees import find
 
 _SHIFTS = ("#shifted", "#slid above", "#slid below")
 
 
-@dataclass(frozen=True)
+@record
 class Trip(ir.Effect):
     """`how` is the view that gives each step, or "toward" or "away". `aim` is its direction or its goal.
 
@@ -31,7 +32,7 @@ class Trip(ir.Effect):
     pushable: ir.Expr = ir.NOBODY
 
 
-@dataclass(frozen=True)
+@record
 class Shift(ir.Effect):
     """Things move along their zones, `by` so many places or as far as the slots are empty."""
 
@@ -40,7 +41,7 @@ class Shift(ir.Effect):
     by: ir.Expr | None
 
 
-@dataclass(frozen=True)
+@record
 class Lineup(ir.Effect):
     """The turn order becomes that in which the loop would go."""
 

@@ -6,20 +6,13 @@ One thing is a tuple of one, so that "none", "one" and "several" need no cases o
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
-from typing import Any, Literal, TypeVar, dataclass_transform
+from dataclasses import field
+from typing import Any, Literal
 
 from ...dsl.diagnostics import NOWHERE, Span
+from .records import record
 
-_T = TypeVar("_T")
 Way = Literal["turn", "reverse", "clockwise", "anticlockwise", "random"]
-
-
-@dataclass_transform(frozen_default=True, field_specifiers=(field,))
-def _node(cls: type[_T]) -> type[_T]:
-    # With no docstring, `dataclass` works one out, which takes a good part of a question's time.
-    cls.__doc__ = cls.__doc__ or cls.__name__
-    return dataclass(frozen=True)(cls)
 
 
 def _wording() -> str:
@@ -27,7 +20,7 @@ def _wording() -> str:
     return field(default="", compare=False, repr=False)
 
 
-@_node
+@record
 class Node:
     span: Span = field(default=NOWHERE, compare=False, repr=False, kw_only=True)
 
@@ -47,19 +40,19 @@ class Standing(Effect):
 # Items
 
 
-@_node
+@record
 class Const(Expr):
     value: Any
 
 
-@_node
+@record
 class Var(Expr):
     """A slot, a `Let` name, "this", "you", or a generated name that starts with %."""
 
     name: str
 
 
-@_node
+@record
 class All(Expr):
     """Every item of these types that is in play, or `anywhere`.
 
@@ -74,25 +67,25 @@ class All(Expr):
     is_printed: bool = False
 
 
-@_node
+@record
 class Place(Expr):
     holders: Expr
     zone: str
 
 
-@_node
+@record
 class Contents(Expr):
     places: Expr
 
 
-@_node
+@record
 class Filter(Expr):
     items: Expr
     var: str
     test: Expr
 
 
-@_node
+@record
 class Extreme(Expr):
     """All the items that share the highest, or lowest, amount."""
 
@@ -102,7 +95,7 @@ class Extreme(Expr):
     most: bool
 
 
-@_node
+@record
 class Pick(Expr):
     """From `least` to `most` of the items (None is no limit). "the" promises exactly one, and a surplus is a tie."""
 
@@ -118,7 +111,7 @@ class Pick(Expr):
     targeted: bool = False
 
 
-@_node
+@record
 class Share(Expr):
     """`total` units shared among the items, as the items repeated. An item, bound to `var`, takes up to `limit`."""
 
@@ -130,14 +123,14 @@ class Share(Expr):
     about: str = _wording()
 
 
-@_node
+@record
 class Combine(Expr):
     op: Literal["union", "without"]
     left: Expr
     right: Expr
 
 
-@_node
+@record
 class Attribute(Expr):
     """A declared counter or number (summed over the items), status (true of them all) or link."""
 
@@ -145,7 +138,7 @@ class Attribute(Expr):
     name: str
 
 
-@_node
+@record
 class Field(Expr):
     """What the engine itself records.
 
@@ -161,7 +154,7 @@ class Field(Expr):
     name: str
 
 
-@_node
+@record
 class History(Expr):
     """The matching events of the running period, or of the `previous` one."""
 
@@ -171,7 +164,7 @@ class History(Expr):
     whose: Expr | None = None
 
 
-@_node
+@record
 class UnderWay(Expr):
     """The matching events and actions whose bodies are running; with `or_tried`, also one that is only being tried."""
 
@@ -179,7 +172,7 @@ class UnderWay(Expr):
     or_tried: bool = False
 
 
-@_node
+@record
 class Noted(Expr):
     """What a `Note` has left on the item."""
 
@@ -188,7 +181,7 @@ class Noted(Expr):
     otherwise: int | tuple[()] = ()
 
 
-@_node
+@record
 class Parts(Expr):
     """The lines of the things' text that are not blanked: those with this label or keyword, or all."""
 
@@ -196,7 +189,7 @@ class Parts(Expr):
     label: str | None
 
 
-@_node
+@record
 class Catalogue(Expr):
     """The names of the printed cards of these types for which a new copy, as `var`, would pass the test."""
 
@@ -205,14 +198,14 @@ class Catalogue(Expr):
     test: Expr
 
 
-@_node
+@record
 class Current(Expr):
     """Whose period it is: its subject, the game if it has none, and nothing if it is not running."""
 
     period: str
 
 
-@_node
+@record
 class View(Expr):
     """What the engine works out about an order or a board, by its name among the core's views.
 
@@ -224,7 +217,7 @@ class View(Expr):
     types: frozenset[str] = field(default=frozenset(), compare=False)
 
 
-@_node
+@record
 class Call(Expr):
     """A `define`."""
 
@@ -232,7 +225,7 @@ class Call(Expr):
     args: tuple[tuple[str, Expr], ...]
 
 
-@_node
+@record
 class Either(Expr):
     """One value for each way to settle an open point."""
 
@@ -240,7 +233,7 @@ class Either(Expr):
     ways: tuple[Expr, ...]
 
 
-@_node
+@record
 class Cases(Expr):
     """The value of the first case whose test holds. If none does, the rules are silent."""
 
@@ -250,7 +243,7 @@ class Cases(Expr):
 # Amounts
 
 
-@_node
+@record
 class Printed(Expr):
     """A number or counter as it was declared, or with STANDING, how much of the text works only in play. Summed."""
 
@@ -258,13 +251,13 @@ class Printed(Expr):
     name: str
 
 
-@_node
+@record
 class Dice(Expr):
     count: Expr
     sides: int
 
 
-@_node
+@record
 class Roll(Expr):
     """The faces that come up on a declared die."""
 
@@ -272,7 +265,7 @@ class Roll(Expr):
     count: Expr
 
 
-@_node
+@record
 class Symbols(Expr):
     """How often a symbol shows on the faces; with None, the sum of their numbers."""
 
@@ -280,7 +273,7 @@ class Symbols(Expr):
     symbol: str | None
 
 
-@_node
+@record
 class Unknown(Expr):
     """A number that the source does not give. Its span is its identity."""
 
@@ -289,7 +282,7 @@ class Unknown(Expr):
     about: str = _wording()
 
 
-@_node
+@record
 class ChosenNumber(Expr):
     low: Expr
     high: Expr
@@ -297,25 +290,25 @@ class ChosenNumber(Expr):
     about: str = _wording()
 
 
-@_node
+@record
 class Arithmetic(Expr):
     op: Literal["+", "-", "*", "/", "min", "max"]
     left: Expr
     right: Expr
 
 
-@_node
+@record
 class Rounded(Expr):
     amount: Expr
     direction: Literal["up", "down", "nearest"]
 
 
-@_node
+@record
 class Count(Expr):
     items: Expr
 
 
-@_node
+@record
 class Total(Expr):
     op: Literal["sum", "max", "min", "distinct"]
     items: Expr
@@ -323,7 +316,7 @@ class Total(Expr):
     amount: Expr
 
 
-@_node
+@record
 class Distance(Expr):
     """The fewest steps from any of `start` to any of `goal`, only `through` some squares if that is given.
 
@@ -336,7 +329,7 @@ class Distance(Expr):
     lenient: bool = False
 
 
-@_node
+@record
 class Steps(Expr):
     """The squares one step from a piece that are nearer the goal, or farther; of `through`, or else the empty ones."""
 
@@ -349,25 +342,25 @@ class Steps(Expr):
 # Conditions
 
 
-@_node
+@record
 class Compare(Expr):
     op: Literal["=", "<", "<=", ">", ">="]
     left: Expr
     right: Expr
 
 
-@_node
+@record
 class Not(Expr):
     test: Expr
 
 
-@_node
+@record
 class Logic(Expr):
     op: Literal["and", "or"]
     tests: tuple[Expr, ...]
 
 
-@_node
+@record
 class Quantified(Expr):
     """Whether some, every or the one item passes. Afterwards `var` holds those that did, or the one in any case."""
 
@@ -377,7 +370,7 @@ class Quantified(Expr):
     test: Expr
 
 
-@_node
+@record
 class Among(Expr):
     """There are items, and all of them are in the group."""
 
@@ -385,14 +378,14 @@ class Among(Expr):
     group: Expr
 
 
-@_node
+@record
 class Possible(Expr):
     """Whether the effect could be done in full."""
 
     effect: Effect
 
 
-@_node
+@record
 class Sight(Expr):
     """That the viewer has "seen" the things, that they are "visible" or "located" to them; or how they all face."""
 
@@ -401,7 +394,7 @@ class Sight(Expr):
     viewer: Expr = Const(())
 
 
-@_node
+@record
 class InSecret(Expr):
     """A chooser whose choice others are not shown. If it `is_together`, several all choose before anything is done."""
 
@@ -416,7 +409,7 @@ class InSecret(Expr):
 # What happens
 
 
-@_node
+@record
 class Duration(Node):
     """Until an `edge` of a period, after `starts` more of them have started; or `until` a test holds; or for good.
 
@@ -433,7 +426,7 @@ class Duration(Node):
     ending: Trigger | None = None
 
 
-@_node
+@record
 class Act(Node):
     """One event, action, procedure or period, with an argument for each of its roles.
 
@@ -447,7 +440,7 @@ class Act(Node):
     duration: Duration | None = None
 
 
-@_node
+@record
 class Bind(Node):
     """Names a value within a batch; with `each`, the batch has a member for each item."""
 
@@ -456,7 +449,7 @@ class Bind(Node):
     each: bool
 
 
-@_node
+@record
 class Pattern(Node):
     """Events of these routines that pass the test, bound to `var`. An event with an amount needs `minimum` of it."""
 
@@ -474,25 +467,25 @@ class Pattern(Node):
 # Effects
 
 
-@_node
+@record
 class Sequence(Effect):
     effects: tuple[Effect, ...]
 
 
-@_node
+@record
 class Let(Effect):
     var: str
     value: Expr
 
 
-@_node
+@record
 class If(Effect):
     test: Expr
     then: Effect
     otherwise: Effect | None = None
 
 
-@_node
+@record
 class Batch(Effect):
     """One clause. Its events are left in `result`."""
 
@@ -501,14 +494,14 @@ class Batch(Effect):
     result: str
 
 
-@_node
+@record
 class Together(Effect):
     """Several clauses as one batch. Its events are left in the last one's `result`."""
 
     batches: tuple[Batch, ...]
 
 
-@_node
+@record
 class ForEach(Effect):
     """One item at a time: in no stated order, `in_turn` from `first`, lowest `rank` first, or as a `chooser` likes.
 
@@ -528,7 +521,7 @@ class ForEach(Effect):
     way: Way = "turn"
 
 
-@_node
+@record
 class Repeat(Effect):
     """So many `times`, or `until` a test holds; the test comes first unless `at_least_once`."""
 
@@ -539,7 +532,7 @@ class Repeat(Effect):
     keeps: tuple[str, ...] = ()
 
 
-@_node
+@record
 class Attempt(Effect):
     """An effect that a `chooser` may decline. One that is `whole` counts as done only if it is done in full."""
 
@@ -551,7 +544,7 @@ class Attempt(Effect):
     about: str = _wording()
 
 
-@_node
+@record
 class Modes(Effect):
     """Choose some of the options, then run them in the order written. With no chooser, chance picks."""
 
@@ -562,7 +555,7 @@ class Modes(Effect):
     labels: tuple[str, ...] = field(default=(), compare=False, repr=False)
 
 
-@_node
+@record
 class Resolve(Effect):
     """Run the plain text of one thing, or some parts of it."""
 
@@ -570,7 +563,7 @@ class Resolve(Effect):
     you: Expr
 
 
-@_node
+@record
 class Aim(Effect):
     """Pick the targets of a thing's plain text, or of some parts of it, ahead of its resolving."""
 
@@ -578,7 +571,7 @@ class Aim(Effect):
     you: Expr
 
 
-@_node
+@record
 class Note(Effect):
     """Keep a value on things or events, for other text to read. To note 0 or nothing is to forget."""
 
@@ -587,7 +580,7 @@ class Note(Effect):
     value: Expr
 
 
-@_node
+@record
 class Lend(Effect):
     """Within a cost: the payer may spend so much of a counter as their own, and must spend it all."""
 
@@ -596,7 +589,7 @@ class Lend(Effect):
     amount: Expr
 
 
-@_node
+@record
 class Imitate(Effect):
     """The copies take all that has changed about the original."""
 
@@ -604,7 +597,7 @@ class Imitate(Effect):
     original: Expr
 
 
-@_node
+@record
 class Buy(Effect):
     """Choose optional parts, the same one again if wanted, and pay for them unless they are `free`."""
 
@@ -615,21 +608,21 @@ class Buy(Effect):
     free: bool = False
 
 
-@_node
+@record
 class TakeAction(Effect):
     """Any one legal action."""
 
     subject: Expr
 
 
-@_node
+@record
 class Follow(TakeAction):
     """An action that the policy gives, or any if it gives none."""
 
     policy: str
 
 
-@_node
+@record
 class Edge(Effect):
     """Start or end a period without running its body. Ending one that is being taken cuts it short."""
 
@@ -638,7 +631,7 @@ class Edge(Effect):
     subject: Expr | None = None
 
 
-@_node
+@record
 class Require(Effect):
     """For an action's slot, `elsewhere` is enough if text has said to take the thing from another zone."""
 
@@ -647,7 +640,7 @@ class Require(Effect):
     elsewhere: Expr | None = None
 
 
-@_node
+@record
 class Payment(Effect):
     """A cost: done in full, or the action is refused."""
 
@@ -655,7 +648,7 @@ class Payment(Effect):
     about: str = _wording()
 
 
-@_node
+@record
 class Adjust(Effect):
     """Change the event that is being replaced: cancel it, give it a new amount, or tag it."""
 
@@ -667,7 +660,7 @@ class Adjust(Effect):
     instead: bool = False
 
 
-@_node
+@record
 class Redirect(Effect):
     """Send the event, or an `amount` of it, to another thing."""
 
@@ -676,7 +669,7 @@ class Redirect(Effect):
     amount: Expr | None
 
 
-@_node
+@record
 class Lasting(Effect):
     """Make text live for a time. `targets` are the names that fix what it was put on; `once` spends it on use."""
 
@@ -687,14 +680,14 @@ class Lasting(Effect):
     about: str = _wording()
 
 
-@_node
+@record
 class Dispel(Effect):
     """End lasting effects."""
 
     effects: Expr
 
 
-@_node
+@record
 class Strip(Effect):
     """Take the things out of the lasting effects on them: all, or those that only give text with these labels.
 
@@ -705,7 +698,7 @@ class Strip(Effect):
     labels: frozenset[str] | None
 
 
-@_node
+@record
 class Setup(Effect):
     """Write a fact of a ruling's situation straight into the state."""
 
@@ -715,14 +708,14 @@ class Setup(Effect):
     value: Expr | None = None
 
 
-@_node
+@record
 class Gap(Effect, Expr):
     """Something that the source does not give, or text that did not compile."""
 
     reason: str
 
 
-@_node
+@record
 class Part(Effect):
     """One line of a card. A part with a `cost` is an option, and runs once for each time it is bought."""
 
@@ -736,7 +729,7 @@ class Part(Effect):
 # Standing text
 
 
-@_node
+@record
 class Limit(Node):
     """Only the `count`th matching event of a period, or only `count` uses of this copy in it.
 
@@ -749,7 +742,7 @@ class Limit(Node):
     apart: tuple[Expr, ...] = ()
 
 
-@_node
+@record
 class Trigger(Standing):
     """On an action, it fires once the action is paid for, or `after` it is done.
 
@@ -763,14 +756,14 @@ class Trigger(Standing):
     stage: Literal["", "pay", "respond"] = ""
 
 
-@_node
+@record
 class Replacement(Standing):
     pattern: Pattern
     effect: Effect
     limit: Limit | None = None
 
 
-@_node
+@record
 class Watch(Standing):
     """An "as soon as" rule. It fires for each binding when the test turns true."""
 
@@ -780,7 +773,7 @@ class Watch(Standing):
     limit: Limit | None = None
 
 
-@_node
+@record
 class Modifier(Standing):
     """Changes a number or status of each of the items, bound to `var`, when that is read."""
 
@@ -795,7 +788,7 @@ class Modifier(Standing):
     floor: int | None = None
 
 
-@_node
+@record
 class Permission(Standing):
     """One that is good for only so many times `lifts` the bans of the rules, or those of them that count deeds.
 
@@ -808,7 +801,7 @@ class Permission(Standing):
     limit: Limit | None = None
 
 
-@_node
+@record
 class Blank(Standing):
     """The items lose the parts with these labels, or with `keep`, all the others."""
 
@@ -819,13 +812,13 @@ class Blank(Standing):
     spares_gifts: bool = False
 
 
-@_node
+@record
 class Grant(Standing):
     items: Expr
     parts: tuple[Part, ...]
 
 
-@_node
+@record
 class Borrow(Standing):
     """The items also have the text that is printed on the lenders: the parts with this label, or all."""
 
@@ -834,7 +827,7 @@ class Borrow(Standing):
     label: str | None
 
 
-@_node
+@record
 class While(Standing):
     test: Expr
     text: tuple[Standing, ...]

@@ -12,8 +12,8 @@ from dataclasses import replace
 from pathlib import Path
 
 import rulewright
-from rulewright.app.api.game import MAX_TURNS
 from rulewright.app.loaded import LoadedGame
+from rulewright.app.playing import MAX_TURNS
 from rulewright.app.playing.figures import wilson
 from rulewright.app.playing.settings import Settings
 from rulewright.app.playing.simulation import usual_games
