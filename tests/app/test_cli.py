@@ -108,7 +108,7 @@ def wrapped(cause):
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
-@pytest.mark.parametrize("module", ["rulewright.dsl.diagnostics", "rulewright.app.api.game", "typer", "lark"])
+@pytest.mark.parametrize("module", ["rulewright.dsl.diagnostics", "rulewright.app.cli.playing", "typer", "lark"])
 def test_ctrl_c_at_start_up_ends_in_a_message(module):
     code = f"""if True:
         import signal, sys
