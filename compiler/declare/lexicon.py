@@ -84,9 +84,8 @@ def _read_line(line: Line, lexicon: Lexicon, separators: set[str]) -> None:
                     continue
                 # "If you fail, draw a card" is one phrase, and no list of two.
                 is_test = words[0] in ("if", "unless") and words[1] != "," and words[:at].count(words[0]) == 1
-                for spelling in filter(
-                    None, [tokens[:at]] if is_test and "," in words[:at] else split_on(tokens[:at], ",", "or")
-                ):
+                spellings = [tokens[:at]] if is_test and "," in words[:at] else split_on(tokens[:at], ",", "or")
+                for spelling in filter(None, spellings):
                     lexicon.synonyms[lexicon.keys(spelling)] = tokens[at + 1 :]
             case _:
                 raise problem("syntax", "This line does not declare a word.", line.span, _WORDS_HINT)

@@ -15,6 +15,7 @@ from ...dsl.words import number_value
 from ..english.phrases import PREPOSITIONS
 from ..model import ir
 from ..model.trees import sequence
+from .parts import as_exchange
 from .resolve import chart_for
 from .scope import Scope
 
@@ -94,14 +95,10 @@ def limited(parts: Sequence[ir.Part], limit: UseLimit, about: str) -> ir.Effect:
     off = ir.Blank(ir.THIS, frozenset({own}), False, span=limit.span)
     until = ir.Duration() if limit.period == "game" else ir.Duration(limit.period)
     spent = ir.Lasting((off,), until, ("this",), about=f"{own} has been used", span=limit.span)
-    match part.effect:
-        case ir.If(ir.Possible(price), ir.Attempt() as bought, None) if bought.effect == price:
-            # A price that cannot be paid does not use it up.
-            effect: ir.Effect = replace(
-                part.effect, then=replace(bought, then=sequence([spent, bought.then or ir.NOTHING]))
-            )
-        case _:
-            effect = sequence([spent, part.effect])
+    effect = sequence([spent, part.effect])
+    if isinstance(part.effect, ir.If) and (bought := as_exchange(part.effect)):
+        # A price that cannot be paid does not use it up.
+        effect = replace(part.effect, then=replace(bought, then=sequence([spent, bought.then or ir.NOTHING])))
     once = replace(part, labels=(*part.labels, own), effect=effect, about=about)
     return sequence([*others, once])
 

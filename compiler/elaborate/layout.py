@@ -232,6 +232,11 @@ class _Layout:
         may_be = bool(first) and (self.words.lexicon.key(first[0]) in starts or "" in starts)
         return may_be and bool(self._chart(tokens).count(category))
 
+    def _pass_over(self, words: Tokens) -> None:
+        """`explain` lists them as not run."""
+        if spell(words) not in self.s.block.reminders:
+            self.s.block.reminders += (spell(words),)
+
     def _head(self, sentence: Tokens) -> Tokens:
         return next((sentence[:at] for at, token in enumerate(sentence) if token.text == ":"), ())
 
@@ -273,7 +278,7 @@ class _Layout:
         label, *title = split_on(head, *_DASHES)
         is_titled = len(title) == 1 and self._is("label", label) and not self._is("label", title[0])
         if is_titled and _is_name(title[0]) and not self._reads_alone(title[0]) and not as_cost(title[0], self.s):
-            self.s.block.reminders += (spell(title[0]),) * (spell(title[0]) not in self.s.block.reminders)
+            self._pass_over(title[0])
             return *label, *rest
         words, labels = tuple(token for token in head if token.text not in "()"), list[Token]()
         while size := next((n for n in range(len(words), 0, -1) if self._is("label", words[:n])), 0):
@@ -301,7 +306,7 @@ class _Layout:
             rest = rest[1:] if rest and rest[0].text in _DASHES else rest
             text = [rest, *others] if rest else others
             if text and title[-1].text not in _DASHES and self._is_title(title, text[0]):
-                self.s.block.reminders += (spell(title),) * (spell(title) not in self.s.block.reminders)
+                self._pass_over(title)
                 return text
         return sentences
 
@@ -325,8 +330,7 @@ class _Layout:
         is_trigger = rest[0].text.lower() in ("when", "whenever", "after", "before", "at", "while") and not is_term
         if not (is_quoted or (is_named and (is_trigger or self._labels(self._with_colon(rest))))):
             return sentence
-        if spell(title) not in self.s.block.reminders:
-            self.s.block.reminders += (spell(title),)
+        self._pass_over(title)
         return rest
 
     def _keyword(self, sentence: Tokens) -> tuple[Tokens, Tokens] | None:
@@ -356,13 +360,13 @@ class _Layout:
             return False
         if len(rest) < 6 or not is_remark(rest) or self._reads_alone((*keyword, *rest)):
             return False
-        self.s.block.reminders += (spell(rest),) * (spell(rest) not in self.s.block.reminders)
+        self._pass_over(rest)
         return True
 
     def _about_the_host(self, before: list[Tokens], sentence: Tokens) -> Tokens:
         """After "Attach to a unit", what is said of that unit stands apart, and holds only while it is attached."""
-        before = self._unlabelled(before)
-        if not before or not before[0] or not self.words.joinings or self._head(before[0]):
+        before = self._unlabelled(before) if self.words.joinings else []
+        if not before or not before[0] or self._head(before[0]):
             return ()
         (verb, *_), said = self.words.lexicon.expand(before[0]), self.words.lexicon.expand(sentence)
         joined = verb._replace(text=self.words.lexicon.past_forms(verb.text)[1][-1])
@@ -452,10 +456,8 @@ class _Layout:
             heads = [each for each in groups[-1] if self._head(each) and not self._labels(each)]
             if groups[-1] and all(map(self._is_priced, (*heads, sentence))) and not self._labels(groups[-1][0]):
                 groups.append([])
-            is_bought = bool(heads) and all(map(self._is_priced, heads))
-            if (is_bought and self._labels(sentence) and self._stands_alone(sentence)) or self._stands_once_there(
-                groups[-1], sentence
-            ):
+            ends_a_cost = heads and self._labels(sentence) and all(map(self._is_priced, heads))
+            if (ends_a_cost and self._stands_alone(sentence)) or self._stands_once_there(groups[-1], sentence):
                 groups.append([])
             if about_host := self._about_the_host(groups[-1], sentence):
                 groups.append([])

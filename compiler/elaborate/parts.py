@@ -111,3 +111,11 @@ def _check_standing(text: ir.Standing) -> None:
             _check_standing(each)
     elif isinstance(text, ir.Trigger | ir.Replacement | ir.Watch):
         check_running(text.effect)
+
+
+def as_exchange(effect: ir.Effect) -> ir.Attempt | None:
+    """What "pay this to do that" comes to."""
+    match effect:
+        case ir.If(ir.Possible(price), ir.Attempt() as attempt, None) if attempt.effect == price:
+            return attempt
+    return None

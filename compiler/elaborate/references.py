@@ -421,7 +421,7 @@ def _is_off_the_top(phrase: NounPhrase, s: Scope) -> bool:
         return False
     piles = [zone for place in find(ir.Place, described.base) for zone in s.program.zones[place.zone]]
     is_unseen = all(zone.ordered and zone.sight == "hidden" and zone.holds <= described.type for zone in piles)
-    verb = s.words.lexicon.keys(s.said[: p.start])
+    verb = s.words_before(p)
     is_sought = not {"search", "choose", "find", "choice"}.isdisjoint(s.words.lexicon.keys(s.said))
     is_own_verb = any(each.builder == "perform" for word in verb[-1:] for each in s.words.grammar.verbs.get(word, ()))
     is_seen = verb[-2:] == ("look", "at") or verb[-1:] in (("reveal",), ("discard",))

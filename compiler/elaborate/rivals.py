@@ -95,7 +95,7 @@ def _this_too(p: Parse, s: Scope, want: Type, last: Mention) -> list[Mention]:
     has_left = bool(events) and all(s.program.routines[x].block and takes_out_of_play(x, s) for x in events)
     is_subject = s.words.lexicon.keys(s.said[p.start + 1 : p.start + 2]) in [(each,) for each in _GETTING]
     is_named = "this" in s.words.lexicon.keys(s.said) or s.block.name in spell(s.said)
-    is_put_on = s.words.lexicon.keys(s.said[: p.start])[-1:] == ("on",)
+    is_put_on = s.words_before(p)[-1:] == ("on",)
     is_given = _is_a_gift(p, s) or is_put_on if last.is_given_up else is_subject and is_named
     return [s.this] if has_left or is_given else []
 
@@ -115,7 +115,7 @@ def _is_in_play(witness: Mention) -> bool:
 
 
 def _is_bought(p: Parse, price: Mention, s: Scope) -> bool:
-    keys = s.words.lexicon.keys(s.said[: p.start])
+    keys = s.words_before(p)
     return "to" in keys[max(price.position, 0) :] if price.sentence == s.sentence else keys[1:3] == ("you", "do")
 
 

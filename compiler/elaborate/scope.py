@@ -327,6 +327,9 @@ class Scope:
             named = changed(mention, word=alias.text, loose=False, picked=False, origin=None)
             self.names[self.words.lexicon.keys(alias.tokens)] = named
 
+    def words_before(self, p: Parse) -> tuple[str, ...]:
+        return self.words.lexicon.keys(self.said[: p.start])
+
     def is_plural(self, mention: Mention) -> bool:
         if mention.value in self.members:
             return False

@@ -23,13 +23,13 @@ from ...model.trees import (
     substitute,
 )
 from ..members import continued, enter_loop, guard, per_member
-from ..parts import Amended
+from ..parts import Amended, as_exchange
 from ..references import actor, chooser, doer, fix, name_in_reach, noun_phrase
 from ..resolve import compiles, resolve
 from ..scope import Mention, NotMeantError, Scope, Subject, ambiguous, builder, ends_in_an_extra, has_word, mismatch
 from ..text import body_effect, rest_of_line
 from .clauses import check_apart, finish
-from .exchanges import as_exchange, has_arrow, joined_price
+from .exchanges import has_arrow, joined_price
 from .followups import marked, results
 from .instead import upgrade
 
@@ -414,7 +414,7 @@ def inner(p: Parse, s: Scope) -> ir.Node:
 @builder
 def offered(p: Parse, s: Scope) -> ir.Effect:
     """ "After you push, spend 1 coin: Draw a card" is a price that you may pay then."""
-    before = " ".join(s.words.lexicon.keys(s.said[: p.start]))
+    before = " ".join(s.words_before(p))
     if not s.running or s.you is None or not re.fullmatch(r"(when|after) [^,]*,( if [^,]*,)?", before):
         raise NotMeantError
     with s.branch():

@@ -10,16 +10,9 @@ from ...model.trees import (
     find,
     sequence,
 )
+from ..parts import as_exchange
 from ..routes import body_of
 from ..scope import Scope, has_word
-
-
-def as_exchange(effect: ir.Effect) -> ir.Attempt | None:
-    """What "pay this to do that" comes to."""
-    match effect:
-        case ir.If(ir.Possible(price), ir.Attempt() as attempt, None) if attempt.effect == price:
-            return attempt
-    return None
 
 
 def has_arrow(p: Parse) -> bool:

@@ -18,13 +18,12 @@ from ..brackets import UseLimit, limited
 from ..lines import line_groups
 from ..linking import carried_over
 from ..members import guard
-from ..parts import Amended, as_parts, standing_text
+from ..parts import Amended, as_exchange, as_parts, standing_text
 from ..references import chooser, doer, fix, hoist, noun_phrase, spread
 from ..riders import during
 from ..scope import Draft, Mention, NotMeantError, Scope, builder, mismatch
 from ..text import body_effect
 from .clauses import finish, legal_only
-from .exchanges import as_exchange
 from .explicit_things import deciding, exactly, quoted, unless_not
 from .followups import amount_for, results
 from .making import TOP, box, design, in_place_of, is_plain, wanted_new

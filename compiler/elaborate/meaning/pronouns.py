@@ -113,7 +113,7 @@ def _is_this(p: Parse, s: Scope, this: Mention, fitting: list[Mention]) -> bool:
     if any(word == "that" and (noun,) in s.words.nouns for word, noun in pairwise(goes_on)):
         return True
     # "While this has a charm, it has ...".
-    before = " ".join(s.words.lexicon.keys(s.said[: p.start]))
+    before = " ".join(s.words_before(p))
     if re.fullmatch(r"(while|if|as long as) this( \w+)? have [^,]*,", before) and all(m.loose for m in rivals):
         return True
     # "Units that are slower than this can't block it".
@@ -132,7 +132,7 @@ def _is_plural_about_this(mention: Mention) -> bool:
 
 def _is_own_measure(p: Parse, s: Scope, rival: Mention) -> bool:
     """As in "this gives a unit coins equal to its power"."""
-    keys, name = s.words.lexicon.keys(s.said[: p.start]), s.words.keys(s.block.name)
+    keys, name = s.words_before(p), s.words.keys(s.block.name)
     if not rival.picked or {"and", "then"} & {*keys[max(rival.position, 0) :]}:
         return False
     rest = keys[keys[:1] in (("when",), ("after",)) :]

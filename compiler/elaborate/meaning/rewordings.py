@@ -67,8 +67,8 @@ def _speaks_of_the_rest(p: Parse, s: Scope) -> bool:
     return not {"rest", "other", "others"}.isdisjoint(token.text.lower() for token in later)
 
 
-def _before(p: Parse, s: Scope) -> str:
-    return " ".join(s.words.lexicon.keys(s.said[: p.start]))
+def _follows_a_hoard(p: Parse, s: Scope) -> bool:
+    return bool(re.search(r"this have \d+ or more|or more \w+( \w+)? on this", " ".join(s.words_before(p))))
 
 
 # The words that a rewording may start with, to say where it holds.
@@ -94,7 +94,7 @@ _WHERE: dict[str, Callable[[Parse, Scope], bool]] = {
     "plain": lambda p, s: not _is_particular(p, s),
     "held": lambda p, s: not is_paid_for_in_common(p["described"], s),
     "unbought": lambda p, s: not ("cost" in s.words.keys(p.tokens) and is_paid_for_in_common(p["described"], s)),
-    "stored": lambda p, s: bool(re.search(r"this have \d+ or more|or more \w+( \w+)? on this", _before(p, s))),
+    "stored": _follows_a_hoard,
     "aimed": lambda p, s: bool(p["verb"].parts),
     "unsaid": lambda p, s: s.subject is None,
     "playing": lambda p, s: p["verb"].phrase.builder == "describe" and contains(p["verb"].arg.body, ir.Resolve),

@@ -204,11 +204,7 @@ def is_elsewhere(p: Parse, s: Scope, role: Role) -> bool:
         return bool(phrase.description and (phrase.description.zone or phrase.description.pools_passed))
     said = find(ir.Place, where)
     is_active = any(zone.active for each in said for zone in s.program.zones[each.zone])
-    if (
-        is_active
-        and "in" in s.words.lexicon.keys(p.tokens)
-        and s.words.lexicon.keys(s.said[: p.start])[-1:] == ("play",)
-    ):
+    if is_active and "in" in s.words.lexicon.keys(p.tokens) and s.words_before(p)[-1:] == ("play",):
         raise ambiguous(
             p, f"'{p.text}' could say where it is now, or where it goes.", "Write 'from', or move it there afterwards."
         )
