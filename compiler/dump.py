@@ -9,7 +9,8 @@ from typing import Any
 from ..dsl.diagnostics import Span
 from .build import Compiled
 from .core.footprints import Footprint, Footprints
-from .explanations import Declared, declarations, look_up, template_part
+from .explanations import template_part
+from .lookup import Declared, declarations, look_up
 from .lowering.book import Lowering
 from .model import ir
 from .model.program import Block, Definition, Die, Kind, Routine, Rule

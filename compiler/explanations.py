@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import difflib
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Literal
 
-from ..dsl.diagnostics import NOWHERE, Diagnostic, RulewrightError, Span, TextError
+from ..dsl.diagnostics import NOWHERE, Diagnostic, Span, TextError
 from ..dsl.parser import parse_line
 from ..dsl.syntax import Line
 from ..dsl.words import listed, with_article
@@ -26,11 +25,11 @@ from .explain.nouns import Nouns
 from .explain.readback import Setting, read_back
 from .explain.things import any_of
 from .explain.words import Name, Step, joined
+from .lookup import Declared, declarations, look_up
 from .model import ir
 from .model.abilities import Ability, texts
 from .model.program import (
     GAME,
-    GAME_ID,
     NUMBER,
     Attribute,
     Block,
@@ -46,7 +45,6 @@ from .model.program import (
 from .model.trees import find, names_read, walk
 from .roundtrip import DefinitionText, KindText, Lines, Reading, RoutineText, RuleText, lines_of, slot_names
 
-Declared = Kind | Rule | Routine | Definition | Die | Template
 Status = Literal["understood", "not understood", "not executed"]
 
 # What stands for a label's "..." while it is tried out: an effect, a condition or an amount.
@@ -122,64 +120,6 @@ def _open_point(program: Program, name: str) -> Explanation | None:
     state = "leaves it open, so both are tried" if way is None else f"says that {point.ways[way]}"
     notes = f"Games differ on {point.what}. This one {state}. The lines that settle it are:", *point.lines
     return Explanation(said, "convention", "", block.basis, block.source, block.span.file, block.span.line, notes=notes)
-
-
-def declarations(compiled: Compiled) -> Iterator[tuple[Block, Declared]]:
-    program = compiled.program
-    everything: list[Declared] = [
-        *(kind for kind in program.kinds.values() if kind.id != GAME_ID),
-        *program.rules,
-        *compiled.words.templates.values(),
-        *program.routines.values(),
-        *program.definitions.values(),
-        *program.dice.values(),
-    ]
-    yield from ((each.block, each) for each in everything if each.block)
-
-
-def look_up(compiled: Compiled, name: str) -> list[tuple[Block, Declared]]:
-    """All that goes by a name: exactly, else but for case and plurals, else by the fixed words of its header."""
-    known = [(block, each, _names(block, each)) for block, each in declarations(compiled)]
-    text = " ".join(name.split()).strip('"“”')
-
-    def keys(words: str) -> tuple[str, ...]:
-        return tuple(key for key in compiled.words.keys(words) if key not in ("a", "the"))
-
-    if found := [(block, each) for block, each, names in known if text.casefold() in map(_bare, names)]:
-        return found
-    wanted = keys(text)
-    for names_of in (_names, _short_names) if wanted else ():
-        if found := [(block, each) for block, each, _ in known if wanted in map(keys, names_of(block, each))]:
-            return found
-    spelt = {each.casefold(): each for _, _, names in known for each in names}
-    holding = [each for each in spelt if wanted and set(wanted) <= set(keys(each))]
-    near = [*dict.fromkeys([*difflib.get_close_matches(text.casefold(), spelt, 3), *holding])][:5]
-    if near:
-        advice = f"Did you mean {listed((repr(spelt[each]) for each in near), 'or')}?"
-    else:
-        some = listed(repr(block.title) for block, _, _ in known[:3])
-        advice = f"Give the name of a card, rule or other declaration{f', such as {some}' if known else ''}."
-    raise RulewrightError(f"{compiled.program.title} has nothing called '{text}' to read back. {advice}")
-
-
-def _bare(name: str) -> str:
-    return " ".join(name.split()).strip('"“”').casefold()
-
-
-def _names(block: Block, declared: Declared) -> list[str]:
-    aliases = declared.aliases if isinstance(declared, Kind) else ()
-    return [block.title, block.name, *aliases, *([block.id] if block.id else [])]
-
-
-def _short_names(block: Block, declared: Declared) -> list[str]:
-    """A header's words without its slots, and for a routine its verb alone."""
-    if isinstance(declared, Routine):
-        words = [item for item in declared.wording if isinstance(item, str)]
-        return [" ".join(words[:end]) for end in range(1, len(words) + 1)]
-    if isinstance(declared, Definition):
-        slots = {role.name for role in declared.roles} | {"'s", "is"}
-        return [" ".join(word for word in block.name.replace("'s", " 's").split() if word not in slots)]
-    return [f"{block.name} die", block.name.removesuffix(" die")] if isinstance(declared, Die) else []
 
 
 def _explain(compiled: Compiled, found: tuple[Block, Declared]) -> Explanation:

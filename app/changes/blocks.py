@@ -11,7 +11,7 @@ from itertools import product
 
 from ...compiler.declare.blocks import ATTRIBUTES, SETTINGS, field_name
 from ...compiler.elaborate.lines import line_groups, line_sentences
-from ...compiler.explanations import Declared, declarations
+from ...compiler.lookup import Declared, declarations
 from ...compiler.model import ir
 from ...compiler.model.program import Block, Definition, Kind, Program, Routine, Rule
 from ...compiler.model.trees import meaning_of, steps

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from ...compiler.explanations import look_up
+from ...compiler.lookup import look_up
 from ...dsl.diagnostics import RulewrightError
 from ..output.findings import working_on
 from ..output.page import Page

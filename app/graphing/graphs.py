@@ -12,7 +12,7 @@ import networkx
 from ...compiler.checks.causes import Causes, Unit, block_of
 from ...compiler.checks.codes import CONFLICTS, FLOW
 from ...compiler.checks.resources import Resource, resource_graph
-from ...compiler.explanations import declarations, look_up
+from ...compiler.lookup import declarations, look_up
 from ...compiler.model import ir
 from ...compiler.model.abilities import Ability
 from ...compiler.model.program import Block, Program, Routine

@@ -13,8 +13,9 @@ from ..model.program import GAME, THE_GAME, Routine, Type
 from ..model.typesets import any_of
 from .endings import cell_read, ends_the_game, is_about, periods_checked, reached_steps, spared_by, sure_steps
 from .limits import Ceilings, Range, is_of_the_rules
-from .ranges import Env, Reader, Things
+from .ranges import Reader
 from .replaced import can_be_stopped
+from .spreads import Env, Things
 from .tally import TO_ONE, Tally
 
 _DEEPEST = 3

@@ -22,8 +22,9 @@ from .ceilings import at_rest, ceilings
 from .changes import Changes
 from .limits import Limits, Range, is_of_the_rules
 from .possible import Blocked, Walker
-from .ranges import Deed, Env, Reader, Things, joined
+from .ranges import Reader
 from .replaced import can_be_stopped, copies_of
+from .spreads import Deed, Env, Things, joined
 from .survey import Survey
 from .tally import AN_ACTION, UNCOUNTED, Steps, Tally, is_counted
 from .usage import Resource, Site

@@ -13,7 +13,8 @@ from ..model.typesets import any_of
 from .causes import Causes
 from .limits import Limits
 from .possible import Walker, heard
-from .ranges import Deed, Env, Reader, Things
+from .ranges import Reader
+from .spreads import Deed, Env, Things
 from .usage import conjuncts
 
 

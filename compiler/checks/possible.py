@@ -18,8 +18,9 @@ from ..model.builtins import CREATE, MOVE, builtin
 from ..model.program import GAME, NUMBER, Routine, Type
 from .changes import BEARER, BESIDES, CURRENT, IN_PLAY, SIZE, Changed, together
 from .limits import EITHER, NO, YES, Limits, Peaks, Range
-from .ranges import NOBODY, SURE_TAGS, Deed, Env, Faces, Places, Reader, Rolled, Things, either, joined, rounded
+from .ranges import Reader, rounded
 from .replaced import can_be_stopped, canceller, copies_of, exact_tags, largest, preventer, redirects
+from .spreads import NOBODY, SURE_TAGS, Deed, Env, Faces, Places, Rolled, Things, either, joined
 from .tally import AN_ACTION, IN_ALL, TO_ONE, Steps
 
 # The engine's own writes that this knows to change no zone and no declared cell.

@@ -10,7 +10,8 @@ from ..core.book import Book, Text
 from ..model import ir
 from ..model.program import Routine, Type
 from .limits import Limits, Range, is_of_the_rules
-from .ranges import Deed, Reader, Things, rounded
+from .ranges import Reader, rounded
+from .spreads import Deed, Things
 
 _MOST_FACTORS = 20
 

@@ -23,12 +23,12 @@ from .brackets import UseLimit, limited, only_if, provisos_apart, use_limit, use
 from .doubts import for_each_unit, is_about_running_out, once_or_standing, said_of_the_host
 from .failures import UnreadError
 from .holes import HOLE, fill_holes, says_instead, with_hole_filled
-from .layout import as_cost, is_offer, once_per, with_its_price_apart
 from .lines import Group, is_an_amendment, line_groups, line_sentences, with_their_numbers
 from .linking import carried_over, with_x_chosen
 from .members import continued, for_each_again
 from .omissions import with_its_host, with_small_words
 from .parts import Amended, as_parts
+from .priced import as_cost, is_offer, once_per, with_its_price_apart
 from .provisos import leave_to_use, provided, zone_used_from
 from .resolve import chart_for, compiles, resolve
 from .riders import with_rider

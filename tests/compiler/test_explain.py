@@ -6,7 +6,8 @@ from books import load
 from properties.games import ROOT, WORKSHOP, compile_text
 
 from rulewright.compiler.build import compile_game
-from rulewright.compiler.explanations import declarations, explain
+from rulewright.compiler.explanations import explain
+from rulewright.compiler.lookup import declarations
 from rulewright.dsl.diagnostics import RulewrightError
 from rulewright.dsl.sources import bundled_games, read_game
 

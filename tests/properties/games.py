@@ -11,7 +11,8 @@ from rulewright.compiler.build import compile_game
 from rulewright.compiler.dump import dump_text
 from rulewright.compiler.elaborate.abilities import bearer_parts
 from rulewright.compiler.elaborate.scope import Mention, Scope
-from rulewright.compiler.explanations import declarations, explain
+from rulewright.compiler.explanations import explain
+from rulewright.compiler.lookup import declarations
 from rulewright.compiler.model import ir
 from rulewright.compiler.model.program import Block
 from rulewright.dsl.diagnostics import NOWHERE
