@@ -47,6 +47,13 @@ IN_A_DUEL = {
         ", to a minimum of 1",
         "",
     ),
+    "two discounts, one with a floor": planted(
+        ORDER,
+        "Amber Birch",
+        "creature Amber: Your sorceries cost 3 less.\ncreature Birch: Your sorceries cost 4 less___.\n",
+        ", but not less than 1",
+        "",
+    ),
     "a small percentage": planted(
         ORDER,
         "Amber Birch",

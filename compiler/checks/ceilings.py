@@ -11,7 +11,16 @@ from ..model import ir
 from ..model.builtins import builtin
 from ..model.program import GAME, THE_GAME, Routine, Type
 from ..model.typesets import any_of
-from .endings import cell_read, ends_the_game, is_about, periods_checked, reached_steps, spared_by, sure_steps
+from .endings import (
+    cell_read,
+    ends_the_game,
+    flat_steps,
+    is_about,
+    periods_checked,
+    reached_steps,
+    spared_by,
+    sure_steps,
+)
 from .limits import Ceilings, Range, is_of_the_rules
 from .ranges import Reader
 from .replaced import can_be_stopped
@@ -66,7 +75,7 @@ def at_rest(reader: Reader) -> tuple[Ceilings, Ceilings]:
     book, limits = reader.book, reader.limits
     found: tuple[Ceilings, Ceilings] = {}, {}
     # Text for the end of the game runs with things as the ending left them.
-    if not (limits.changes and limits.changes.is_prompt) or ("after", builtin("end", "game")) in book.index:
+    if not limits.changes or ("after", builtin("end", "game")) in book.index:
         return found
     for node in (book.standing(text) for text in book.texts if is_of_the_rules(text)):
         if not isinstance(node, c.Watch) or node.limit or node.binds[1:] or not isinstance(node.conditions, c.Const):
@@ -90,6 +99,25 @@ def at_rest(reader: Reader) -> tuple[Ceilings, Ceilings]:
                     if not name or (name == cell and isinstance(bound, c.Const) and left <= bound.value - (op == ">=")):
                         mosts = ((its, ceil(top) - 1 if op == ">=" else top) for top, its in tops if top < inf)
                         found[is_out].setdefault(cell, []).extend(mosts)
+    return found
+
+
+def at_ends(reader: Reader, cuts: Collection[str]) -> dict[str, dict[str, Range]]:
+    """What the last steps of each period leave at a known amount, where no text can cut it short."""
+    found: dict[str, dict[str, Range]] = {}
+    changes, can_move = reader.limits.changes, reader.limits.can_move
+    periods = (x for x in reader.program.routines.values() if x.sort == "period" and x.block and x.roles)
+    if not (changes and changes.is_prompt and {*cuts} <= {"game"}):
+        return found
+    for period in periods:
+        body = next((x.body for x in c.walk(reader.book.unit(period).body) if isinstance(x, c.Within)), c.NOTHING)
+        (whose, *_), facts = period.roles, dict[str, Range]()
+        for step in flat_steps(body):
+            ends = ((cell, most) for cell, most in _sure_ends(reader, step, whose.name, _DEEPEST) if cell)
+            left = {cell: Range(high=most) for cell, most in ends if isinstance(step, c.Raise)}
+            facts = changes.kept(facts, changes.within(step), can_move(whose.type)) | left
+            facts = changes.kept(facts, changes.unseen, can_move(whose.type))
+        found[period.name] = facts
     return found
 
 

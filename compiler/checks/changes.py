@@ -97,7 +97,7 @@ class Changes:
         for node in (x for x in map(self.book.standing, self._texts) if not isinstance(x, c.Modify)):
             heard = [self.program.routines[x] for x in node.pattern.routines] if isinstance(node, c.Hook) else []
             for edge in {each.op if self.is_edge(each) else "" for each in heard} or {""}:
-                found.setdefault(edge, []).append(self._within(node.body))
+                found.setdefault(edge, []).append(self.within(node.body))
         return {edge: together(each) for edge, each in found.items()}
 
     def is_edge(self, routine: Routine) -> bool:
@@ -105,7 +105,7 @@ class Changes:
         period = self.program.routines.get(routine.topic)
         return routine.op in ("start", "end") and bool(period and period.sort == "period")
 
-    def _within(self, body: c.Statement) -> Changed:
+    def within(self, body: c.Statement) -> Changed:
         return together(map(self._at, c.walk(body)))
 
     def _at(self, node: c.Node) -> Changed:
@@ -131,7 +131,7 @@ class Changes:
 
     def _worked_out(self, routine: Routine) -> Changed:
         if routine.sort in ("event", "procedure"):
-            return self._within(self.book.unit(routine).body)
+            return self.within(self.book.unit(routine).body)
         if routine.sort == "builtin" and routine.op in _WAYS:
             cells = routine.topic, *self.program.attributes[routine.topic].members
             return frozenset((cell, way) for cell in cells for way in _WAYS[routine.op])

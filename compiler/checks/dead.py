@@ -18,7 +18,7 @@ from ..model.staying import stays, ways_to_play
 from ..model.trees import find
 from ..model.typesets import any_of, shared
 from .actors import own_periods
-from .ceilings import at_rest, ceilings
+from .ceilings import at_ends, at_rest, ceilings
 from .changes import Changes
 from .limits import Limits, Range, is_of_the_rules
 from .possible import Blocked, Walker
@@ -223,6 +223,8 @@ class Possibilities:
         for name in cells:
             for each in (*self.limits.ceilings.values(), *self.limits.at_rest):
                 each.pop(name, None)
+            for left in self.limits.at_ends.values():
+                left.pop(name, None)
             self.limits.change(name, self.program.attributes[name].holders, rises=True, falls=True)
         self.follow()
 
@@ -251,6 +253,7 @@ def dead_text(survey: Survey, book: Book, known: Sequence[Diagnostic]) -> Iterat
         if tally := possible.tally():
             first, possible = possible.walker, Possibilities(survey, book)
             possible.limits.tally, possible.limits.at_rest = tally, at_rest(first)
+            possible.limits.at_ends = at_ends(first, first.cuts)
             possible.limits.ceilings = ceilings(first, tally, first.cuts)
     possible.supply(ungiven)
     lacking = [name for name in tokens if not possible.limits.raised.get(name) and not possible.is_banned(name)]

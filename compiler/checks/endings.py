@@ -12,16 +12,20 @@ from .ranges import Reader
 from .replaced import can_be_stopped
 
 
+def flat_steps(body: c.Statement) -> list[c.Statement]:
+    return [x for each in body.steps for x in flat_steps(each)] if isinstance(body, c.Seq) else [body]
+
+
 def sure_steps(body: c.Statement) -> list[c.Statement]:
     """The steps that are sure to be reached."""
-    steps = [x for each in body.steps for x in sure_steps(each)] if isinstance(body, c.Seq) else [body]
+    steps = flat_steps(body)
     stops = (at for at, each in enumerate(steps) if any(isinstance(x, c.Stop) for x in c.walk(each)))
     return steps[: next(stops, None)]
 
 
 def reached_steps(body: c.Statement) -> list[c.Statement]:
     """Up to the first step that might stop the rest."""
-    steps = [x for each in body.steps for x in reached_steps(each)] if isinstance(body, c.Seq) else [body]
+    steps = flat_steps(body)
     stops = (at + 1 for at, each in enumerate(steps) if any(isinstance(x, c.Stop) for x in c.walk(each)))
     return steps[: next(stops, None)]
 

@@ -95,6 +95,8 @@ class Limits:
         # By routine, and by that with whom it is done to, its largest amount;
         # by kind, how many each text makes. They are kept only if it `is_counting`.
         self.is_counting, self.amounts, self._made = False, Peaks(), dict[str, Peaks]()
+        # By kind, how many each text makes for one holder; and the types that may come to another.
+        self._made_for_one, self.handed_on = dict[str, Peaks](), _NONE
         self._counted = [each for each in self.program.kinds.values() if each.count]
         self._populations: dict[Type, float] = {}
         self.evaluate: Callable[[c.Expr, Type], Range] = lambda node, kinds: Range()
@@ -107,6 +109,8 @@ class Limits:
         self.ceilings: dict[Routine | None, Ceilings] = {None: {}}
         # Those that hold once every "as soon as" rule has applied: of anything, and of what is still in play.
         self.at_rest: tuple[Ceilings, Ceilings] = {}, {}
+        # By period, the most of each cell that its last steps leave the one whose period it is.
+        self.at_ends: dict[str, dict[str, Range]] = {}
         # With none, anything may change between two clauses.
         self.changes: Changes | None = None
         # Whether a period is always or never the actor's own as an action is taken.
@@ -164,8 +168,9 @@ class Limits:
         if does:
             self.growth, self._ranges = self.growth + 1, {}
 
-    def make(self, types: Type, source: Hashable, count: float) -> None:
+    def make(self, types: Type, source: Hashable, count: float, for_one: float) -> None:
         for kind in types if self.is_counting else ():
+            self.growth += self._made_for_one.setdefault(kind, Peaks()).rises(source, for_one)
             if self._made.setdefault(kind, Peaks()).rises(source, count):
                 self.growth, self._ranges, self._populations = self.growth + 1, {}, {}
 
@@ -177,6 +182,11 @@ class Limits:
                 counts.append(sum(sum(self._made[each].values()) for each in types if each in self._made) or inf)
             self._populations[types] = min(counts, default=inf)
         return self._populations[types]
+
+    def with_one_holder(self, types: Type) -> float:
+        """How many of them one player can have."""
+        made = sum(sum(self._made_for_one.get(each, {}).values()) for each in types)
+        return min(self.population(types), made if made and types.isdisjoint(self.handed_on) else inf)
 
     def _labelled(self, label: str, has: bool) -> Type | None:
         """The types that print a keyword. None if others could be given it, or for `has` false, if it can be lost."""

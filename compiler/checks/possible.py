@@ -14,9 +14,11 @@ from ..core import nodes as c
 from ..core.book import Part, Text
 from ..core.primitives import ABILITIES, THIS_EVENT
 from ..lowering.clauses import needed_roles
+from ..model import ir
 from ..model.builtins import CREATE, MOVE, builtin
 from ..model.program import GAME, NUMBER, Routine, Type
 from .changes import BEARER, BESIDES, CURRENT, IN_PLAY, SIZE, Changed, together
+from .holders import handing_moves, is_for_own_side
 from .limits import EITHER, NO, YES, Limits, Peaks, Range
 from .ranges import Reader, rounded
 from .replaced import can_be_stopped, canceller, copies_of, exact_tags, largest, preventer, redirects
@@ -90,6 +92,10 @@ class Walker(Reader):
     @cached_property
     def _exact_tags(self) -> frozenset[str]:
         return exact_tags(self.book)
+
+    @cached_property
+    def _handing_moves(self) -> set[Span]:
+        return handing_moves(self.program, vars(self.book)["survey"].nodes[ir.Act])
 
     @property
     def times(self) -> float:
@@ -176,7 +182,8 @@ class Walker(Reader):
             if is_paid_for and paid is None:
                 return
         if part.runs:
-            self._run_at_rest(self.book.unit((part,)).body, env, True)
+            is_prompt = bool(self.limits.changes and self.limits.changes.is_prompt)
+            self._run_at_rest(self.book.unit((part,)).body, env, is_prompt)
 
     def _run_at_rest(self, body: c.Statement, env: Env, is_at_rest: bool) -> None:
         outer, self.is_at_rest = self.is_at_rest, is_at_rest
@@ -226,7 +233,11 @@ class Walker(Reader):
         if (env := self.narrowed(node.conditions, self._names_of(text, this), True)) is None:
             self.block(self.reason, text.span)
         elif isinstance(node, c.Modify):
-            self._modify(node, env, copies_of(text, self.limits, this))
+            copies = copies_of(text, self.limits, this)
+            is_printed = not (text.lasting or text.granted or self.limits.copies_text)
+            if this and is_printed and is_for_own_side(text.origin):
+                copies = self.limits.with_one_holder(this)
+            self._modify(node, env, copies)
         elif (env := self._heard(node, env) if isinstance(node, c.Hook) else self._watched(node, env)) is None:
             self.block(self.reason, text.span)
         else:
@@ -451,7 +462,7 @@ class Walker(Reader):
                 if (things := self.things(items, env)) and things.is_empty:
                     self.block(things.why.format("such thing"), node.span)
                     return env
-                name = var if things and things.most < inf and things.is_distinct else ""
+                name = var if things and things.is_distinct else ""
                 env = _loosened(_later(env) or {}, node)
                 member = things and (things if _is_one_clause(body) else things.faded).one
                 self._repeat(things.most if things else inf, body, {**env, var: member}, name)
@@ -728,8 +739,13 @@ class Walker(Reader):
                 limits.leaving |= types
             if op == "create":
                 count = args["count"].high if isinstance(args.get("count"), Range) else inf
-                is_exact = count > 0 and not self._is_altered(routine.name, MOVE)
-                limits.make(types, (self._caller, node), rounded(ceil, count) * self.times if is_exact else inf)
+                is_exact = count > 0 and not self._is_altered(routine.name)
+                count = rounded(ceil, count) if is_exact else inf
+                whose = getattr(next(iter(getattr(node.args["to"], "operands", ())), None), "name", None)
+                limits.make(types, (self._caller, node), count * self.times, count * self._runs * self._passes(whose))
+            elif limits.is_counting and (self._redirects or self._caller or node.span in self._handing_moves):
+                limits.growth += not types <= limits.handed_on
+                limits.handed_on |= types
             limits.leave_loose(types if op == "create" and not isinstance(args["to"], Places) else frozenset())
         elif op in ("gain", "lose", "set", "become", "stop"):
             attribute = self.program.attributes[routine.topic]
@@ -785,7 +801,8 @@ def heard(reader: Reader, routine: Routine, pattern: c.Pattern) -> Deed | None:
     whose = reader.program.periods.get(routine.topic) if routine.op in ("start", "end") else None
     if whose and whose.isdisjoint(GAME) and pattern.by == "event" and (changes := reader.limits.changes):
         facts = {CURRENT + routine.topic: YES} if changes.is_edge(routine) else {}
-        return Deed(routine, {"subject": Things(whose, 1, 1, facts)}) if facts else None
+        left = reader.limits.at_ends.get(routine.topic, {}) if routine.op == "end" else {}
+        return Deed(routine, {"subject": Things(whose, 1, 1, facts | left)}) if facts else None
     things = (x for x in routine.roles if x.type != NUMBER and x.type <= reader.program.things and not x.group)
     is_one = pattern.by != "batch" and routine.op not in ("start", "end", "choose")
     return (

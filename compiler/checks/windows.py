@@ -24,7 +24,7 @@ from .suspects import Lead, Suspect, across, among, in_turns
 
 CODE = "order-conflict"
 _MODES = ("read", "write", "add", "take")
-# How two modifiers of one number combine: only two sums, or two products, give the same either way round.
+# Of two modifiers of one number, only two sums with one floor, or two products, give the same either way round.
 _AS_MODIFIER = {"+": "add", "*": "take", "=": "write"}
 _MOST_WAYS = 30
 # The events, and the texts, that can make two things due at once.
@@ -47,9 +47,8 @@ def are_rival_readings(one: Ability, other: Ability) -> bool:
 def _set_the_same(one: Ability, other: Ability) -> bool:
     if not (isinstance(one.text, ir.Modifier) and isinstance(other.text, ir.Modifier)):
         return False
-    return (
-        one.text.op == other.text.op and isinstance(one.text.amount, ir.Const) and one.text.amount == other.text.amount
-    )
+    is_same_amount = isinstance(one.text.amount, ir.Const) and one.text.amount == other.text.amount
+    return (one.text.op, one.text.floor) == (other.text.op, other.text.floor) and (is_same_amount or one.text.op == "+")
 
 
 def _has_copies(ability: Ability) -> bool:
@@ -104,7 +103,8 @@ class _Meetings:
 
     def _footprint(self, ability: Ability) -> Footprint:
         if isinstance(ability.text, ir.Modifier):
-            return frozenset({Access(_AS_MODIFIER[ability.text.op], ability.text.name)})
+            mode = _AS_MODIFIER[ability.text.op] if ability.text.floor is None else "write"
+            return frozenset({Access(mode, ability.text.name)})
         # What a replacement or a batch of "as soon as" rules sets off waits until they are all done.
         return self.causes.footprint(ability, isinstance(ability.text, ir.Trigger))
 

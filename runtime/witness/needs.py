@@ -403,7 +403,7 @@ class Review:
             if isinstance(text, ir.Modifier) and reading.gate.sort == "hook" and reading.value:
                 # A floor or a product can hide the order of two modifiers at one base value.
                 for thing in reading.env.get(text.var, ())[:1] if self.suspect.code == "order-conflict" else ():
-                    found.append(_rebased(solver, draft, thing, text.name))
+                    found.append(_rebased(solver, draft, thing, text.name, self.suspect))
             self.is_lost |= solver.is_lost
         likely = chain(self.on_the_brink(), (each.situation for each in chain(*found)))
         return frozenset(course), likely, (each.situation for each in chain(*idle))
@@ -483,9 +483,19 @@ def _either_side(solver: Solver, draft: Draft, leaf: Any, scope: Scope, value: A
         yield from islice(solver.truth(draft, leaf, scope, not value), 2)
 
 
-def _rebased(solver: Solver, draft: Draft, thing: str, name: str) -> Drafts:
-    if solver.edit.caster.stock.sort_of(name) == "number":
-        yield from (each for by in (2, 5, -1) for each in solver.edit.shifted(draft, thing, name, by))
+def _rebased(solver: Solver, draft: Draft, thing: str, name: str, suspect: Suspect) -> Drafts:
+    if solver.edit.caster.stock.sort_of(name) != "number":
+        return
+    texts, shifts = (
+        [x for each in suspect.units if isinstance(x := getattr(each, "text", None), ir.Modifier)],
+        [2, 5, -1],
+    )
+    if floors := [each.floor for each in texts if each.floor is not None]:
+        # Just too little for all the reductions to come off in full.
+        edge = max(floors) - 1 - sum(getattr(each.amount, "value", -1) for each in texts if each.op == "+")
+        slot = slot_of(draft.state, thing, name)
+        shifts.insert(0, edge - draft.state.values.get((thing, name), (slot and slot.base and slot.base.fixed) or 0))
+    yield from (each for by in shifts for each in solver.edit.shifted(draft, thing, name, by))
 
 
 def _just_short(solver: Solver, draft: Draft, test: c.Expr, scope: Scope) -> Drafts:

@@ -59,6 +59,30 @@ CASES = {
         "stunt Dud: If your thrust is 2 or more, gain 1 medal.",
         "module Jet: You have +1 thrust.",
     ),
+    "more than one player's own copies give": (
+        "dead-text",
+        "module Jet: You have +1 thrust.\nstunt Dud: If your thrust is 3 or more, gain 1 medal.",
+        "stunt Tow: Put a module in another pilot's hull into your hull.",
+    ),
+    "more than the copies on one side give": (
+        "dead-text",
+        "extend kind module:\n    number mass = 1\nmodule Jet: Your modules have +1 mass.\n"
+        "stunt Dud: If there is a module with 3 or more mass, gain 1 medal.",
+        ("Your modules", "Modules"),
+    ),
+    "what the turn's last step has taken": (
+        "dead-text",
+        "extend period turn: Lose all your fuel.\n"
+        "module Dud: At the end of your turn, if you have 2 or more fuel, gain 1 medal.",
+        "module Tap: At the end of your turn, gain 2 fuel.",
+    ),
+    "past an ending, where an event resolves cards": (
+        "dead-text",
+        "event {card} misfires: Resolve the card.\n"
+        "action {pilot} tests {card: card in the pilot's hand}: The card misfires.\n"
+        "module Dud: At the start of your turn, if you have 9 or more medals, gain 1 fuel.",
+        ("have 9", "have 8"),
+    ),
     "a gain that is too large": (
         "dead-text",
         "module Dud: Whenever you gain 5 or more fuel, gain 1 medal.\nstunt Tank: Gain 9 fuel.",
