@@ -22,8 +22,10 @@ class Token(NamedTuple):
 Tokens = tuple[Token, ...]
 
 
-@dataclass(frozen=True)
+@dataclass(unsafe_hash=True)
 class Line:
+    """It is never changed, but a frozen dataclass takes four times as long to make."""
+
     text: str
     span: Span
     sentences: tuple[Tokens, ...] = ()
@@ -74,8 +76,8 @@ class Line:
 def span_of(tokens: Sequence[Token]) -> Span:
     span = tokens[0].span
     file, line, column, end = span
-    for _, _, other, _ in tokens:
-        if other[3] > end and other[1] == line and other[0] == file:
+    for token in tokens:
+        if (other := token.span)[3] > end and other[1] == line and other[0] == file:
             end = other[3]
     return span if end == span[3] else Span(file, line, column, end)
 

@@ -6,8 +6,9 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 from itertools import groupby, pairwise, takewhile
+from operator import attrgetter, itemgetter
 
 from . import limits
 from .frames import Frame
@@ -41,6 +42,7 @@ _VOWEL_SOUND = re.compile(r"(?!uni[cfoqtv]|u[rst][aeiou]|eu|one\b)[aeiou]|hour|h
 _DOUBLES = re.compile(r"(^|[^aeiou]|qu)[aeiou][^aeiouwxy]$")
 _NON = re.compile(r"non(?!e|ce|sense)[a-z]{3,}")
 _CURRENCIES = ("$", "€", "£", "¥")
+_TEXT, _FIRST = attrgetter("text"), itemgetter(0)
 _SINGULARS = {plural: singular for singular, plural in _PLURALS.items()}
 _CONTRACTIONS = _pairs(
     "can't:can+not cannot:can+not don't:do+not doesn't:does+not didn't:did+not isn't:is+not aren't:are+not "
@@ -170,6 +172,20 @@ def _unquoted(tokens: list[Token]) -> list[Token]:
     return tokens
 
 
+@lru_cache(maxsize=1 << 16)
+def _key(sort: str, text: str) -> str:
+    if sort != "word":
+        return {"possessive": "'s", "non": "non", "body": "<body>"}.get(sort) or text.casefold()
+    word = text.lower()
+    return str(NUMBER_WORDS[word]) if word != "one" and word in NUMBER_WORDS else stem(word)
+
+
+@lru_cache(maxsize=1 << 16)
+def _is_plain(text: str) -> bool:
+    """Whether a token is written out already, whatever stands around it."""
+    return text in ",:" or (text.isalnum() and text.lower() not in _CONTRACTIONS and not _NON.fullmatch(text))
+
+
 # A game that says what this symbol means has thereby said it of {2}, {3} and {X}.
 ANY_AMOUNT = ("{1}",)
 
@@ -184,21 +200,11 @@ class Lexicon:
     frames: list[Frame] = field(default_factory=list)
 
     def key(self, token: Token) -> str:
-        if token.sort == "possessive":
-            return "'s"
-        if token.sort == "non":
-            return "non"
-        if token.sort == "body":
-            return "<body>"
-        if token.sort != "word":
-            return token.text.casefold()
-        word = token.text.lower()
-        if word != "one" and word in NUMBER_WORDS:
-            return str(NUMBER_WORDS[word])
-        return stem(self.singulars.get(word, word))
+        singular = self.singulars and token.sort == "word" and self.singulars.get(token.text.lower())
+        return _key(token.sort, singular or token.text)
 
     def keys(self, tokens: Sequence[Token]) -> tuple[str, ...]:
-        return tuple(self.key(token) for token in tokens)
+        return tuple(map(self.key, tokens))
 
     def is_plural(self, token: Token) -> bool:
         return token.text.lower() in self.singulars or ends_in_s(token.text)
@@ -223,7 +229,9 @@ class Lexicon:
         """Write out contractions, and put each synonym or icon in the game's own words."""
         plain: list[Token] = []
         for at, token in enumerate(tokens):
-            if token.text == "+" and _is_or_more(tokens, at):
+            if _is_plain(token.text):
+                plain.append(token)
+            elif token.text == "+" and _is_or_more(tokens, at):
                 plain += [token._replace(sort="word", text=word) for word in ("or", "more")]
             elif token.text.lower() in _CONTRACTIONS:
                 plain += [token._replace(text=word) for word in _CONTRACTIONS[token.text.lower()].split("+")]
@@ -239,7 +247,7 @@ class Lexicon:
                 plain[-3:] = [plain[-3]._replace(text=add_s(plain[-3].text), span=plain[-3].span.through(token.span))]
             elif token.text != "\ufe0f":
                 plain.append(token)
-        plain = _unquoted(plain) if any(token.text == "'" for token in plain) else plain
+        plain = _unquoted(plain) if "'" in map(_TEXT, plain) else plain
         for frame in self.frames if len(plain) <= limits.SENTENCE_TOKENS else ():
             plain = frame.applied(plain, self.keys(plain), _is_number)
         return self._translate(plain) if self.synonyms else tuple(plain)
@@ -269,16 +277,16 @@ class Lexicon:
 
     def _translate(self, tokens: list[Token]) -> Tokens:
         keys = self.keys(tokens)
-        longest = max(map(len, self.synonyms))
+        longest, firsts = max(map(len, self.synonyms)), {*map(_FIRST, self.synonyms)}
         result: list[Token] = []
         index = 0
         while index < len(tokens):
-            if amounts := self._amounts(tokens, index):
+            if tokens[index].sort != "word" and (amounts := self._amounts(tokens, index)):
                 result += amounts[1]
                 index += amounts[0]
                 continue
             sizes = range(min(longest, len(tokens) - index), 0, -1)
-            size = next((size for size in sizes if keys[index : index + size] in self.synonyms), 0)
+            size = keys[index] in firsts and next((x for x in sizes if keys[index : index + x] in self.synonyms), 0)
             if not size:
                 result.append(tokens[index])
                 index += 1

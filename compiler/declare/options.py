@@ -96,8 +96,9 @@ def _changed(entries: list[Entry], words: Vocabulary) -> list[Entry]:
     kept = [entry for entry in entries if not entry.change]
     rows = {entry.block.name.casefold(): entry for entry in kept if entry.in_table and changes}
     alike: dict[tuple[object, ...], list[Entry]] = {}
-    for entry in kept if changes else ():
-        if not entry.in_table:
+    sorts = {change.block.sort for change in changes}
+    for entry in kept:
+        if entry.block.sort in sorts and not entry.in_table:
             alike.setdefault(_identity(entry, words), []).append(entry)
     for change in changes:
         reading, same = change.block.reading, alike.setdefault(_identity(change, words), [])

@@ -15,13 +15,13 @@ from ..english.hints import did_you_mean
 from ..english.vocabulary import Vocabulary
 from ..model import ir
 from ..model.program import Block, Ruling, Step
-from ..model.trees import combine, find, sequence
+from ..model.trees import changed, combine, find, sequence
 from ..model.trees import steps as steps_of
 from .bodies import condition
 from .lines import line_sentences
 from .orders import read_preferences
 from .parts import check_running
-from .resolve import resolve
+from .resolve import chosen_parses, resolve
 from .scope import Mention, Scope
 from .spoken import when_steps
 from .text import body_effect
@@ -46,9 +46,13 @@ _STOPS = {"in a loop": "loop", "with no target": "empty", "at a gap": "gap", "at
 _STOPS |= {"at an unstated order": "order", "out of steps": "budget"}
 
 
+def _scope_for(ruling: Block, words: Vocabulary) -> Scope:
+    return Scope(words, ruling, running=True, in_ruling=True)
+
+
 def compile_ruling(entry: Entry, words: Vocabulary) -> Ruling:
     ruling = Ruling(entry.block, entry.block.name)
-    s = Scope(words, entry.block, running=True, in_ruling=True)
+    s = _scope_for(entry.block, words)
     steps: list[Step] = []
     errors: list[Diagnostic] = list(entry.errors)
     for line in entry.lines:
@@ -191,8 +195,11 @@ def given(lines: tuple[Line, ...], s: Scope) -> ir.Effect:
     errors: list[Diagnostic] = []
     for sentence in (sentence for line in lines for sentence in _sentences(line)):
         try:
-            effects.append(_fact(sentence, s))
-            if _situation(sentence, s) is None:
+            if situation := _situation(sentence, s):
+                effects.append(_situated(situation, sentence, s))
+            else:
+                s.sentence += 1
+                effects.append(resolve(sentence, "fact", s))
                 _check_consistent(effects[-1], stated, sentence)
         except TextError as error:
             errors += [each for each in error.diagnostics if not (errors and "given:" in each.hint)]
@@ -221,12 +228,8 @@ def _situation(sentence: Tokens, s: Scope) -> Block | None:
     return s.words.situations.get(s.words.keys(name_of(sentence) if is_quoted else sentence))
 
 
-def _fact(sentence: Tokens, s: Scope) -> ir.Effect:
-    situation = _situation(sentence, s)
-    if situation is None:
-        s.sentence += 1
-        effect: ir.Effect = resolve(sentence, "fact", s)
-        return effect
+def _situated(situation: Block, sentence: Tokens, s: Scope) -> ir.Effect:
+    """Many rulings start from one situation, which is then read only once."""
     if situation.name in s.expanding:
         raise problem(
             "circular-definition",
@@ -234,8 +237,18 @@ def _fact(sentence: Tokens, s: Scope) -> ir.Effect:
             span_of(sentence),
             "Break the circle.",
         )
+    is_first = (
+        not s.sentence and chosen_parses.get() is None and changed(s, expanding=()) == _scope_for(s.block, s.words)
+    )
+    if is_first and situation in s.words.openings:
+        effect, after = s.words.openings[situation]
+        s.adopt(changed(after.fork(), block=s.block, expanding=s.expanding))
+        return effect
     with s.setting(expanding=(*s.expanding, situation.name)):
-        return given(situation_lines(situation.lines), s)
+        effect = given(situation_lines(situation.lines), s)
+    if is_first:
+        s.words.openings[situation] = effect, s.fork()
+    return effect
 
 
 def situation_lines(lines: tuple[Line, ...]) -> tuple[Line, ...]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import ChainMap
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -44,7 +43,7 @@ class TooHardError(Exception):
     """No TextError, since whoever tries a reading would take that to rule it out."""
 
 
-@dataclass(frozen=True)
+@dataclass(unsafe_hash=True)
 class Mention:
     """Something that the text has spoken of.
 
@@ -247,10 +246,10 @@ class Scope:
 
     @property
     def members(self) -> Mapping[ir.Expr, Mention]:
-        drafts = [self.draft]
-        while drafts[-1].outer:
-            drafts.append(drafts[-1].outer)
-        return ChainMap(*(draft.members for draft in drafts))
+        found, draft = self.draft.members, self.draft.outer
+        while draft:
+            found, draft = draft.members | found if draft.members else found, draft.outer
+        return found
 
     def fork(self) -> Scope:
         if self.words.tried is not None:
@@ -331,9 +330,10 @@ class Scope:
         return self.words.lexicon.keys(self.said[: p.start])
 
     def is_plural(self, mention: Mention) -> bool:
-        if mention.value in self.members:
-            return False
-        return mention.plural or not mention.within <= {member.value for member in self.members.values()}
+        if not (members := self.members):
+            return mention.plural or bool(mention.within)
+        within = {member.value for member in members.values()}
+        return mention.value not in members and (mention.plural or not mention.within <= within)
 
 
 def _alias_of(p: Parse) -> Parse | None:

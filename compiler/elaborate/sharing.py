@@ -7,7 +7,7 @@ declaration nor by the text itself. Nothing else that the compiler looks at can 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from hashlib import blake2b
@@ -31,6 +31,7 @@ from .scope import Mention, Scope
 # No card's text depends on what these blocks say.
 UNSEEN_BY_CARDS = ("card", "rule", "ruling", "situation", "policy", "order", "prefer", "waive")
 _NESTING = (tuple, ir.Node)
+_NUMBER = re.compile(r"\d+")
 
 
 class _Contents(NamedTuple):
@@ -94,8 +95,8 @@ class Sharing:
         )
         self._earlier = earlier.compiled if earlier and earlier.declarations == self._digest else {}
         self._compiled: dict[bytes, _Compiled] = {}
-        self._openings: dict[bytes, _Opening] = {}
-        self._apart: dict[bytes | None, bool] = {}
+        self._openings: dict[Hashable, _Opening] = {}
+        self._apart: dict[Hashable, bool] = {}
 
     def parts(self, lines: Sequence[Line], card: Kind, numbers: Sequence[str]) -> tuple[ir.Part, ...]:
         """`numbers` are those that the card gives a value."""
@@ -104,7 +105,15 @@ class Sharing:
             return own_parts(lines, card, self.words)
         places, growth = tuple(line.span for line in flat), self._growth()
         sort = None if self._is_unnamed(card, flat) else card.id
-        likeness = sort, card.parents, numbers, block.understood, block.reminders, growth, stays(card, (), self.program)
+        likeness = (
+            sort,
+            card.parents,
+            *numbers,
+            block.understood,
+            block.reminders,
+            growth,
+            stays(card, (), self.program),
+        )
         key = _digest((likeness, [*map(_written, flat)]))
         if (found := self._find(key)) and not self._suits(found, card):
             found = self._find(key := _digest((card.id, key)))
@@ -118,12 +127,12 @@ class Sharing:
             )
         return parts
 
-    def _compile(self, lines: Sequence[Line], card: Kind, likeness: object) -> tuple[ir.Part, ...]:
+    def _compile(self, lines: Sequence[Line], card: Kind, likeness: Hashable) -> tuple[ir.Part, ...]:
         """Later abilities may speak of earlier ones, so at first only the first is taken from a card that differs."""
         s = _scope_for(card, self.words)
         groups = ability_groups(lines, s)
         flat = [[line for top in group for line in top.walk()] for group in groups] or [[]]
-        keys = [_digest((likeness, card.block.reminders, [*map(_written, each)])) for each in flat]
+        keys = [(likeness, card.block.reminders, *map(_written, each)) for each in flat]
         openings = [x if (x := self._openings.get(key)) and self._suits(x.compiled, card) else None for key in keys]
         places = [tuple(line.span for line in each) for each in flat]
         if not openings[0]:
@@ -133,7 +142,7 @@ class Sharing:
                 self._openings[keys[0]] = _Opening(compiled, s.fork())
             return with_abilities(parts, groups[1:], s)
         # Whether one ability speaks of another does not turn on their numbers, so that is found out once.
-        pattern = _digest((likeness, _without_numbers(flat))) if groups[1:] and all(openings) else None
+        pattern = (likeness, _without_numbers(flat)) if groups[1:] and all(openings) else None
         apart = _side_by_side([*filter(None, openings)], places) if pattern and self._apart.get(pattern, True) else None
         if apart and pattern in self._apart:
             card.block.reminders = openings[0].compiled.reminders
@@ -216,18 +225,20 @@ def _digest(value: object) -> bytes:
 
 
 def _written(line: Line) -> tuple[object, ...]:
-    sentences = [" ".join([token.text for token in sentence]) for sentence in line.sentences]
+    sentences = tuple([" ".join([token.text for token in sentence]) for sentence in line.sentences])
     return line.text, line.span.end - line.span.column, sentences, len(line.children), line.bullet, line.closed
 
 
-def _without_numbers(groups: Sequence[Sequence[Line]]) -> object:
+def _without_numbers(groups: Sequence[Sequence[Line]]) -> Hashable:
     """It keeps which numbers are equal, and those that words such as "a" and "both" stand for."""
     seen: dict[str, int] = {}
 
     def mark(number: re.Match[str]) -> str:
         return number[0] if number[0] in ("0", "1", "2") else f"#{seen.setdefault(number[0], len(seen))}"
 
-    return [[(re.sub(r"\d+", mark, x.text), len(x.children), x.bullet, x.closed) for x in lines] for lines in groups]
+    return tuple(
+        tuple([(_NUMBER.sub(mark, x.text), len(x.children), x.bullet, x.closed) for x in lines]) for lines in groups
+    )
 
 
 def _side_by_side(openings: Sequence[_Opening], places: Sequence[tuple[Span, ...]]) -> tuple[ir.Part, ...]:

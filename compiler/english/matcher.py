@@ -6,14 +6,14 @@ A chart is filled from the right, so each slot only ever looks up finished work,
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import product
 from math import prod
 from typing import Any, NamedTuple
 
 from ...dsl.diagnostics import Span
-from ...dsl.syntax import Token, Tokens, span_of, spell
+from ...dsl.syntax import Tokens, span_of, spell
 from ...dsl.words import NUMBER_WORDS, Lexicon, number_value
 from .phrases import REWORDED, Grammar, Phrase, Trie
 
@@ -22,6 +22,7 @@ _LONGEST_NAME = 5
 _NAME = Phrase("name", (), "leaf", own=True)
 _NUMERAL, _WORDS = Phrase("numeral", (), "leaf"), Phrase("words", (), "leaf")
 _TOKEN_LEAVES = {sort: Phrase(sort, (), "leaf") for sort in ("dice", "body", "string")}
+_ENDING_IN = {leaf: Trie(phrases=[leaf]) for leaf in (_NAME, _NUMERAL, _WORDS, *_TOKEN_LEAVES.values())}
 
 
 @dataclass(eq=False, slots=True)
@@ -32,6 +33,7 @@ class Parse:
     tokens: Tokens
     start: int
     parts: dict[str, Parse]
+    _within: tuple[Parse, ...] | None = field(default=None, init=False, repr=False)
 
     def __getitem__(self, role: str) -> Parse:
         return self.parts[role]
@@ -52,22 +54,18 @@ class Parse:
         return spell(self.tokens)
 
     def walk(self) -> Iterator[Parse]:
-        pending = [self]
-        while pending:
-            parse = pending.pop()
-            yield parse
-            pending += reversed(parse.parts.values())
+        return iter((self, *self._below()))
+
+    def _below(self) -> tuple[Parse, ...]:
+        if self._within is None:
+            self._within = ()
+            for part in self.parts.values():
+                self._within += part, *part._below()
+        return self._within
 
     def inner(self) -> Parse:
         """The phrase itself, below any that only hand their meaning on."""
         return next(iter(self.parts.values())).inner() if self.phrase.builder == "same" else self
-
-
-def _token_keys(token: Token, lexicon: Lexicon) -> tuple[str, ...]:
-    key = lexicon.key(token)
-    if token.text.lower() in ("one", "1"):
-        return key, "#one", "a" if key == "1" else "1"
-    return (key, "#a") if key == "a" else (key,)
 
 
 class _Place(NamedTuple):
@@ -78,6 +76,12 @@ class _Place(NamedTuple):
     is_number: bool
     # The lengths of the names that start here.
     names: tuple[int, ...]
+
+
+@lru_cache(maxsize=1 << 14)
+def _place(sort: str, text: str, key: str, is_in_grammar: bool) -> _Place:
+    others = ("#one", "a" if key == "1" else "1") if text.lower() in ("one", "1") else ("#a",) * (key == "a")
+    return _Place((key,) * is_in_grammar + others, sort, sort == "number" or text.lower() in NUMBER_WORDS, ())
 
 
 class Beginnings(NamedTuple):
@@ -114,34 +118,30 @@ class _Ways:
             yield _WORDS, end + 1
 
     def _fill(self, root: Trie, start: int) -> None:
-        agenda: list[tuple[Trie, int, tuple[_Item, ...]]] = []
-        ways, places, ends_here, size = self.of, self._places, self._ends[start], len(self._places)
-
-        def found(phrase: Phrase, end: int, parts: tuple[_Item, ...]) -> None:
-            category = phrase.category
-            item = (category, start, end)
-            if item in ways:
-                ways[item].append((phrase, parts))
-                return
-            ways[item] = [(phrase, parts)]
-            ends_here.setdefault(category, []).append(end)
-            if category in root.holes:
-                agenda.append((root.holes[category], end, (item,)))
-
-        for leaf, end in self._leaves(start):
-            found(leaf, end, ())
+        ways, places, all_ends, size = self.of, self._places, self._ends, len(self._places)
+        ends_here, openings, variants = all_ends[start], root.holes, self._variants
+        agenda: list[tuple[Trie, int, tuple[_Item, ...]]] = [(_ENDING_IN[x], end, ()) for x, end in self._leaves(start)]
         agenda += [(root.words[key], start + 1, ()) for key in places[start].keys if key in root.words]
         while agenda:
             node, at, parts = agenda.pop()
             for phrase in node.phrases:
-                if not phrase.variant or (self._variants and self._can_use(phrase)):
-                    found(phrase, at, parts)
+                if phrase.variant and not (variants and self._can_use(phrase)):
+                    continue
+                category = phrase.category
+                if (item := (category, start, at)) in ways:
+                    ways[item].append((phrase, parts))
+                    continue
+                ways[item] = [(phrase, parts)]
+                ends_here.setdefault(category, []).append(at)
+                if category in openings:
+                    agenda.append((openings[category], at, (item,)))
             if at == size:
                 continue
-            for key in places[at].keys:
-                if key in node.words:
-                    agenda.append((node.words[key], at + 1, parts))
-            ends = self._ends[at]
+            if words := node.words:
+                for key in places[at].keys:
+                    if key in words:
+                        agenda.append((words[key], at + 1, parts))
+            ends = all_ends[at]
             for category in node.holes:
                 if category in ends:
                     for end in ends[category]:
@@ -186,7 +186,7 @@ class _Ways:
         return Beginnings(reach, wanted)
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=2048)
 def _ways(grammar: Grammar, size: int, places: tuple[_Place, ...], variants: bool) -> _Ways:
     """`size` tells a grammar from what it was before it grew."""
     return _Ways(grammar, places, variants)
@@ -217,18 +217,14 @@ class Chart:
         variants: bool = False,
     ) -> None:
         self.tokens, self.has_variants, self._grammar = tokens, variants, grammar
-        spelt = [_token_keys(token, lexicon) for token in tokens]
-        self._plain = plain = tuple([keys[0] for keys in spelt])
-        present = [name for name in names if name[0] in plain]
+        self._plain = plain = lexicon.keys(tokens)
         places = [
-            _Place(
-                keys if keys[0] in grammar.spellings or (variants and keys[0] in grammar.variant_words) else keys[1:],
-                token.sort,
-                token.sort == "number" or token.text.lower() in NUMBER_WORDS,
-                tuple([len(name) for name in present if plain[at : at + len(name)] == name]) if present else (),
-            )
-            for at, (token, keys) in enumerate(zip(tokens, spelt, strict=True))
+            _place(x.sort, x.text, key, key in grammar.spellings or (variants and key in grammar.variant_words))
+            for x, key in zip(tokens, plain, strict=True)
         ]
+        for name in [name for name in names if name[0] in plain]:
+            for at in [at for at, key in enumerate(plain) if key == name[0] and plain[at : at + len(name)] == name]:
+                places[at] = _Place(*places[at][:3], (*places[at].names, len(name)))
         self._ways = _ways(grammar, len(grammar.phrases), tuple(places), variants)
         self._trees: dict[_Item, list[Parse]] = {}
 

@@ -50,7 +50,7 @@ PREPOSITIONS = frozenset(
 )
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Phrase:
     """`builder` names the function that gives it meaning, and `arg` is passed on to it.
 

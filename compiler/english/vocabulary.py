@@ -12,6 +12,7 @@ from ...dsl.diagnostics import NOWHERE, Diagnostic, TextError
 from ...dsl.parser import parse_line
 from ...dsl.syntax import Line, Token, Tokens
 from ...dsl.words import Lexicon, add_s, listed, with_article
+from ..model.ir import Effect
 from ..model.program import (
     BOX,
     EFFECT,
@@ -108,6 +109,8 @@ class Vocabulary:
         self.units: dict[Keys, Unit] = {}
         self.templates: dict[str, Template] = {}
         self.situations: dict[Keys, Block] = {}
+        # What each comes to at the start of a ruling, with the scope after it.
+        self.openings: dict[Block, tuple[Effect, Any]] = {}
         self.conventions = Conventions()
         # The kinds such as "1/1 Boar", by their words.
         self.minted: dict[Keys, str] = {}

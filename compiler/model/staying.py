@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -31,6 +31,17 @@ def ways_to_play(program: Program) -> list[Playing]:
     return found
 
 
+@lru_cache(maxsize=1)
+def _general_types(program: Program) -> set[Type]:
+    return {kind.type for kind in program.kinds.values() if not kind.is_card}
+
+
+@lru_cache(maxsize=1)
+def _answers(program: Program) -> dict[Hashable, bool | None]:
+    """Those that hold for all cards of the same kinds."""
+    return {}
+
+
 @lru_cache(maxsize=64)
 def _called(program: Program, name: str, args: tuple[tuple[str, ir.Expr], ...]) -> ir.Expr:
     return substitute(program.definitions[name].value, dict(args))
@@ -44,6 +55,12 @@ class _Trial:
     kind: Kind
     has_standing_text: bool
     labels: frozenset[str]
+    # Whether it has looked at something in which cards of the same kinds may differ.
+    is_particular: bool = False
+
+    def is_of(self, types: Type) -> bool:
+        self.is_particular |= types not in _general_types(self.program)
+        return self.kind.id in types
 
     def zone_after(self, effect: ir.Effect | None, zone: str | None, depth: int = 0) -> str | None:
         match effect:
@@ -84,7 +101,7 @@ class _Trial:
                 first, second = self.value(left, zone), self.value(right, zone)
                 return None if first is None or second is None else bool(_COMPARISONS[op](first, second))
             case ir.Among(items, ir.All(types, True)) if items == _CARD:
-                return self.kind.id in types
+                return self.is_of(types)
             case ir.Among(items, ir.Contents(ir.Place(_, name))) if items == _CARD and zone is not None:
                 return zone == name
             case ir.Call(name, args):
@@ -98,7 +115,7 @@ class _Trial:
             case ir.Printed(items, ir.STANDING) if items == _CARD:
                 return self.has_standing_text
             case ir.Printed(items, name) | ir.Attribute(items, name) if items == _CARD:
-                slot = self.program.attributes[name].slots.get(self.kind.id)
+                slot, self.is_particular = self.program.attributes[name].slots.get(self.kind.id), True
                 return self.value(slot.base, zone) if slot and slot.base else None
         return None
 
@@ -107,9 +124,13 @@ def stays(kind: Kind, parts: Sequence[ir.Part], program: Program, will_stand: bo
     """None if nothing plays it, or if that depends on how the game stands."""
     has_standing_text = will_stand or bool(standing_in_play(kind.block, parts))
     trial = _Trial(program, kind, has_standing_text, frozenset(label for part in parts for label in part.labels))
-    zones = (trial.zone_after(body, None) for _, role, body in ways_to_play(program) if kind.id in role.type)
+    known, key = _answers(program), (kind.parents if kind.is_card else kind.id, has_standing_text, trial.labels)
+    if key in known:
+        return known[key]
+    zones = (trial.zone_after(body, None) for _, role, body in ways_to_play(program) if trial.is_of(role.type))
     answers = {None if name is None else any(zone.active for zone in program.zones.get(name, ())) for name in zones}
-    return answers.pop() if len(answers) == 1 else None
+    answer = answers.pop() if len(answers) == 1 else None
+    return answer if trial.is_particular else known.setdefault(key, answer)
 
 
 def never_stays(things: Type, program: Program) -> bool:
