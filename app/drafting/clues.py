@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ...compiler.build import Compiled
-from ...compiler.model.program import Kind, card_id
+from ...compiler.model.program import Block, Kind, card_id
 from ...compiler.model.staying import stays
 from ...dsl.sources import Sources
 from .cast import cast_of
@@ -40,7 +40,9 @@ class Clues:
         self.sources, self.compiled, self.book = sources, compiled, book
         self.cast, self.sentences = cast_of(compiled), [*sentences_of(compiled)]
         self._having: dict[str, list[tuple[Sentence, int]]] = {}
+        self._within: dict[Block, list[Sentence]] = {}
         for sentence in self.sentences:
+            self._within.setdefault(sentence.block, []).append(sentence)
             for at, key in enumerate(sentence.keys):
                 self._having.setdefault(key, []).append((sentence, at))
 
@@ -70,6 +72,9 @@ class Clues:
 
     def card_of(self, sentence: Sentence) -> Kind | None:
         return self.compiled.program.kinds.get(card_id(sentence.block.name))
+
+    def sentences_on(self, card: Kind) -> list[Sentence]:
+        return self._within.get(card.block, [])
 
     def is_on_unit(self, sentence: Sentence) -> bool:
         return (card := self.card_of(sentence)) is not None and self.cast.unit in card.ancestors

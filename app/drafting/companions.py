@@ -10,8 +10,10 @@ from ...dsl.syntax import spell
 from ...dsl.words import add_s, ends_in_s, with_article
 from .clues import Belief, Clues, Guess, printed
 from .counters import TOKENS
-from .fighting import FINDERS
-from .keywords import read_remarks, spelt_out
+from .fighting import FINDERS, number_on
+from .keywords import fighting_library, read_remarks, spelt_out
+from .libraries import in_use
+from .phrasebook import filled
 from .prices import currency
 from .terms import Term, card_gap
 from .usual import is_usual, usual
@@ -68,12 +70,15 @@ def _unruled_kinds(clues: Clues) -> Iterator[Term]:
     for card in (each for each in clues.cards if clues.cast.unit not in each.ancestors):
         kind, text = card.parents[0], printed(card)
         is_gear = any(is_usual("gear", each) for each in card.parents) and kind not in hosted
-        if is_usual("traps", kind) or (is_gear and re.search("(?m)^health: [1-9]", text)):
+        if is_usual("traps", kind) or ((is_gear or is_usual("leaders", kind)) and number_on(card, "health")):
             gap = f'As soon as this is in play, gap: "say how {with_article(kind)} is used"'
             yield Term(kind, "text", f"extend kind {kind}:\n    {gap}")
         elif is_gear and re.search(r"(?im)^(gives?|grants?|gains?|gets?)? ?[-+]\d", text):
             yield Term(card.name, "text", card_gap(card, "say who has its bonus"))
-        for each in (x for x in card.parents if is_usual("lasting", x)):
+        elif number_on(card, clues.cast.attack) and number_on(card, "health") and not is_usual("lasting", kind):
+            why = f"say whether {with_article(kind)} counts as {with_article(clues.cast.unit)}"
+            yield Term(kind, "text", f'extend kind {kind}:\n    As soon as this is in play, gap: "{why}"')
+        for each in (x for x in card.parents if is_usual("lasting", x.split()[0])):
             yield Term(each, "text", f"extend define {{card}} stays in play:\n    The card is {with_article(each)}.")
 
 
@@ -118,24 +123,28 @@ def _on_play(clues: Clues) -> Iterator[Term]:
     """ "When played" would happen while the unit was still in its player's hand."""
     opening = r"when(ever)? (played|you play this|this( \w+)? is played)\b"
     for s in (each for each in clues.sentences if clues.is_on_unit(each)):
-        if found := re.match(opening, spell(s.written).lower()):
+        if found := re.search(opening, spell(s.written).lower()):
             yield Term(found[0], "synonym", "after you play this")
 
 
-def _healing_from(clues: Clues) -> Iterator[Term]:
-    """ "Heal 2 HP from a unit" would heal the player, with that unit as the source."""
-    for s in (each for each in clues.sentences if re.search(r"(heal|restore)s? # health from", " ".join(each.shape))):
-        for verb, noun in re.findall(r"(\w+) \d+ (\w+) from", spell(s.written).lower()):
-            yield Term(f"{verb} from", "text", f"words:\n    {verb} {{N}} {noun} from means heal {{N}} damage from")
+def _timings(clues: Clues) -> Iterator[Term]:
+    """What a label stands for may need a library that no card's own words would bring."""
+    labels = (x for x in clues.compiled.program.blocks if x.sort == "label" and x.basis == "inferred")
+    for word in sorted({x for each in labels for line in each.lines for x in re.findall(r"\w+", line.text)}):
+        if word in ("turn", "round", "attacks", "blocks") and clues.sources.libraries:
+            library = "turns" if word in ("turn", "round") else fighting_library(clues)
+            yield from [Term(word, "library", library)] * (library not in in_use(clues.sources))
 
 
-def _made_in_hand(clues: Clues) -> Iterator[Term]:
-    """A drafted "create" would take "a Wolf in your hand" for one that is there already."""
-    for verb in ("create", "make"):
-        found = (s.precedes(at, r"[^,]*? (?P<place>in (your )?(hand|deck))") for s, at in clues.uses(verb))
-        for place in sorted({each["place"] for each in found if each}):
-            meaning = f"create {{what}} into your {place.split()[-1]}"
-            yield Term(f"{verb} {place}", "text", f"words:\n    {verb} {{what}} {place} means {meaning}")
+def _misleading(clues: Clues) -> Iterator[Term]:
+    """ "Heal 2 HP from a unit" would heal the player, and "create a Wolf in your hand" want one that is there."""
+    healths = (re.escape((table.settings.numbers or {}).get("health", "health")) for table in clues.sources.tables)
+    patterns = {filled(x, clues, health="|".join(("health", *healths))): y for x, y in usual()["misleading"].items()}
+    for said in dict.fromkeys(spell(s.written).lower() for s in clues.sentences if s.block.sort == "card"):
+        for pattern, line in patterns.items():
+            for found in re.finditer(pattern, said, re.IGNORECASE):
+                text = filled(line, clues, **found.groupdict())
+                yield Term(text.partition(" means ")[0], "text", f"words:\n    {text}")
 
 
 def _idle_counters(clues: Clues) -> Iterator[Term]:
@@ -144,7 +153,11 @@ def _idle_counters(clues: Clues) -> Iterator[Term]:
     for name, each in program.attributes.items():
         block, uses = program.block_at(each.span), clues.uses(name)
         is_drafted = each.sort == "counter" and block is not None and block.basis == "inferred"
-        is_on_cards = cast.card in each.holders and not any(s.precedes(at, TOKENS) for s, at in uses)
+        # One that is only a tally is read by the card that keeps it, or is called a counter.
+        is_own = len({s.block for s, _ in uses}) == 1
+        tallies = (x for x in uses if is_own or re.search(rf"(?i){re.escape(name)} {TOKENS}", spell(x[0].written)))
+        is_read = any(s.follows(at, r"(has|have|with|remove|spend|each|per|number of)( \S+){0,3}") for s, at in tallies)
+        is_on_cards = cast.card in each.holders and not is_read
         has_rule = any(s.block.sort not in ("card", "to") for s, _ in uses)
         if is_drafted and not has_rule and (is_on_cards or is_usual("conditions", name.split()[0])):
             holder = with_article(" or ".join(x for x in (cast.player, cast.card) if x in each.holders))
@@ -173,8 +186,8 @@ _FINDERS = (
     _sides,
     _summoning,
     _on_play,
-    _healing_from,
-    _made_in_hand,
+    _timings,
+    _misleading,
     _idle_counters,
     _mass_nouns,
 )

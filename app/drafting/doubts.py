@@ -5,12 +5,16 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from ...compiler.core.points import STAYING
 from ...compiler.model import ir
 from ...compiler.model.program import Kind
+from ...compiler.model.trees import find, walk
 from ...dsl.words import add_s, drop_s, with_article
 from .clues import Clues, printed
 from .counters import MAKING
 from .fighting import number_on
+from .libraries import in_use
+from .paraphrases import as_read
 from .terms import Term, card_gap
 from .usual import is_usual, timing_of, usual
 
@@ -20,6 +24,7 @@ _SUBJECTLESS = (
 _ARRIVING = r"\b(played|play this|summoned|deployed|enters?|arrives?)\b"
 _AT_WILL = r"(you (may|can) )?(pay|spend|discard|sacrifice|destroy|exhaust|tap)\b.* to |(deal|heal|restore|give|draw)s "
 _MADE = rf"(?im)(?:^|[:,.\]] |then |and |may ){MAKING} (?:an?|two|three|\d+) (\w+)(?: tokens?)?(?= ?(?:$|[.,]))"
+_SPRUNG = r"(?im)^(when|after|if) (?!this|it\b|played|you play this|(the )?(attached|equipped))[^:\n]*$"
 _LEAVING = r"\b(dies|destroyed|defeated|killed|slain)\b"
 
 
@@ -43,7 +48,21 @@ def _whose_health(line: str, clues: Clues) -> bool:
 def _untimed(card: Kind) -> list[str]:
     """Its lines that the libraries would run once, as it is played."""
     own = (x for x in card.parts if not x.labels and not x.text and x.cost is None and x.effect != ir.NOTHING)
-    return [each.about for each in own if not re.match("(?i)attach|enchant", each.about)]
+    return [each.about for each in own if not re.match("(?i)attach|enchant", each.about) and not _may_stand(each)]
+
+
+def _says_when(clues: Clues) -> bool:
+    """Whether some fighter says that its text is for when it is played."""
+    heads = (re.split(r"[:\]]", s.line.text)[0] for s in clues.sentences if clues.is_on_unit(s))
+    return any(
+        timing_of(x) in ("...", "When this enters play, ...")
+        or re.match(rf"when (this \w* ?)?(is )?{_ARRIVING}", x.lower())
+        for x in heads
+    )
+
+
+def _may_stand(part: ir.Part) -> bool:
+    return any(each.point == STAYING.name for each in find(ir.Either, part))
 
 
 def _is_ability(card: Kind, clues: Clues) -> bool:
@@ -51,23 +70,63 @@ def _is_ability(card: Kind, clues: Clues) -> bool:
     lines = _untimed(card)
     if not lines or not (number_on(card, "health") or any(is_usual("lasting", each) for each in card.parents)):
         return False
-    heads = (re.split(r"[:\]]", s.line.text)[0] for s in clues.sentences if clues.is_on_unit(s))
-    is_told = any(
-        timing_of(x) in ("...", "When this enters play, ...")
-        or re.match(rf"when (this \w* ?)?(is )?{_ARRIVING}", x.lower())
-        for x in heads
-    )
-    return is_told or any(re.match(_AT_WILL, each.lower()) for each in lines)
+    return any(re.match(_AT_WILL, each.lower()) for each in lines) or _says_when(clues)
+
+
+def _changes_itself(card: Kind) -> bool:
+    """Whether its numbers or text change as it is played, which is for nothing if it then leaves."""
+    effects = [each.effect for each in card.parts]
+    changes = (x.args[0] for x in find(ir.Act, *effects) if x.routine.startswith(("#gain ", "#lose ", "#set ")))
+    gifts = (x.items for x in walk(*effects) if isinstance(x, ir.Modifier | ir.Grant | ir.Blank))
+    return ir.THIS in (*changes, *gifts)
+
+
+def _unfound(card: Kind, clues: Clues) -> Iterator[str]:
+    """ "Put a Wolf on your deck" would take one from play, and "cast a Spark" one from the hand."""
+    names = "|".join(re.escape(x.name) for x in clues.compiled.program.kinds.values() if x.is_card or x.is_name)
+    for pick in find(ir.Pick, *card.parts):
+        if re.fullmatch(rf"(?i)(an?|one|two|three|\d+) ({names})s?", pick.about):
+            taking = rf"(?i)\b(?!{usual()['finds']})\w+ {re.escape(pick.about)}\b(?! (you|from|in your|in play|that))"
+            if re.search(taking, printed(card)) and not find(ir.Catalogue, pick):
+                yield f"say where {pick.about} comes from"
+
+
+def _unread(card: Kind, clues: Clues) -> Iterator[str]:
+    """A column such as Target or Duration changes what the text beside it does."""
+    for table in clues.sources.tables:
+        for row in (each for each in table.rows if each.name.text == card.name) if table.untaken else ():
+            unread = (x for x in table.untaken if x not in (table.settings.numbers or {}).values())
+            cells = (x for x in unread if x in row.fields and re.search(usual()["telling"], row.fields[x].text))
+            yield from (f"say what its cell under {each.replace(chr(34), '')} means" for each in cells)
+        limits = (x for x in table.settings.numbers or () if is_usual("limits", x) and not clues.is_ruled(x))
+        yield from (f"say what its {each} does" for each in limits if number_on(card, each))
 
 
 def _whys(card: Kind, shared: list[str], clues: Clues) -> Iterator[str]:
-    text, cast = printed(card), clues.cast
+    text, cast = as_read(card, clues), clues.cast
+    yield from (*_unfound(card, clues), *_unread(card, clues))
     yield from (why for pattern, why in usual()["doubts"].items() if re.search(pattern, text.lower(), re.MULTILINE))
+    if re.search(r"(?i)\bif [^.]*(;|\band|\bbut) if (?!\w+ do)", text) and any(
+        find(ir.If, each.then) for each in find(ir.If, *card.parts)
+    ):
+        yield "say whether its second 'if' depends on its first"
     # The libraries would leave a spell with a trigger or a cost in play, to work again and again.
     if clues.is_spent(card) and clues.stays(card):
         yield "say how long it stays in play"
+    # "When an enemy attacks" is how a trap starts, whatever its kind is called.
+    is_placed = any(is_usual(topic, each) for each in card.parents for topic in ("lasting", "worn", "traps"))
+    if cast.unit not in card.ancestors and not is_placed and re.search(_SPRUNG, text) and clues.stays(card):
+        yield "say whether it works once or every time"
     named = (x for x in shared if re.search(rf"\b(an?|all|[Yy]our|[Oo]ther|each|per) {re.escape(x)}s?\b", text))
     yield from (f"say which cards count as {with_article(each)}" for each in named)
+    if not clues.stays(card) and _changes_itself(card):
+        yield "say who has its bonus"
+    own = (x for part in card.parts if not part.labels for x in part.text)
+    if any(isinstance(x, ir.Permission) and x.allowed and not x.lifts for x in own):
+        yield "say what other cards cannot do, that this can"
+    is_one_at_a_time = "combat" in in_use(clues.sources) and not clues.is_printed("Blocker")
+    if is_one_at_a_time and re.search(usual()["blocking"], text.lower()):
+        yield "say how cards attack and block"
     if _is_ability(card, clues):
         yield "say when its text happens"
     # "Summon a Goblin" would be whichever card of that tribe the player liked.
@@ -124,3 +183,5 @@ def doubts(clues: Clues) -> Iterator[Term]:
         if not any("gap:" in line.text for line in card.block.lines) and (why := next(_whys(card, shared, clues), "")):
             yield Term(card.name, "text", card_gap(card, why))
     yield from _enemies(clues)
+    if any(_may_stand(x) for card in clues.cards for x in card.parts) and _says_when(clues):
+        yield Term("no duration", "text", f"convention: {STAYING.ways[1]}")

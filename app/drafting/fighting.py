@@ -12,8 +12,9 @@ from ...dsl.words import add_s, with_article
 from .clues import Clues, printed
 from .keywords import FIGHTING
 from .libraries import in_use
+from .phrasebook import filled
 from .terms import Term
-from .usual import is_usual
+from .usual import is_usual, usual
 
 # A fighter with this much health is of a game in which the libraries' 20 for a player cannot be right.
 _LARGE = 15
@@ -50,7 +51,7 @@ def _headings(clues: Clues) -> Iterator[Term]:
     """ "+1 A" is of the column headed A, and "+1 dmg" of that headed Dmg. Elsewhere, those are other words."""
     for name, heading in _columns(clues).items():
         word = heading if len(heading) == 1 else bare_heading(heading)
-        if word.lower() == name or not (len(word) == 1 or word in ("damage", "dmg")):
+        if word.lower() == name or name == "cost" or not (len(word) == 1 or word in ("damage", "dmg")):
             continue
         text = "\n".join(each.line.text for each in clues.sentences)
         for said in (word,) if len(word) == 1 else ("damage", "dmg"):
@@ -102,6 +103,24 @@ def _resting(clues: Clues) -> Iterator[Term]:
         yield Term("exhausted", "text", "\n".join(("rule Resting:", *lines)))
 
 
+def customs(clues: Clues) -> Iterator[Term]:
+    """What the libraries allow and few games do. A game with rules of its own has had its say."""
+    blocks, used = [each.block for each in clues.compiled.program.rules], {*in_use(clues.sources)}
+    if _fights(clues) and all(x.basis == "inferred" or x.span.file in clues.sources.libraries for x in blocks):
+        for name, entry in usual()["customs"].items():
+            is_wanted = entry.get("needs", "") in ("", *used) and entry.get("unless") not in used
+            if is_wanted and all(each.name != name for each in blocks):
+                yield Term(name, "text", filled(entry["text"], clues))
+
+
+def _mortals(clues: Clues) -> Iterator[Term]:
+    """A fighter whose text gives its health prints none, and so the libraries would not let it die or fight."""
+    units = [each for each in clues.cards if clues.cast.unit in each.parents and clues.cast.unit != clues.cast.card]
+    for card in units if any(number_on(each, "health") for each in units) else ():
+        if not number_on(card, "health") and re.search(r"(?i)\bequals?\b|=", printed(card)):
+            yield Term(card.name, "text", f'extend define {{card}} is mortal:\n    The card is a "{card.name}".')
+
+
 def _large_numbers(clues: Clues) -> Iterator[Term]:
     healths = [number for card in clues.cards if (number := number_on(card, "health"))]
     own = (text for name, text in clues.sources.files.items() if name not in clues.sources.libraries)
@@ -114,4 +133,4 @@ def _large_numbers(clues: Clues) -> Iterator[Term]:
         yield Term("starting health", "text", f"rule Starting health:\n    {text}")
 
 
-FINDERS = (_power, _headings, _without_health, _idle_numbers, _resting, _large_numbers)
+FINDERS = (_power, _headings, _without_health, _idle_numbers, _resting, _mortals, _large_numbers)

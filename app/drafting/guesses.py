@@ -14,7 +14,7 @@ from .nouns import families, nouns, places, states
 from .phrasebook import usual_phrases, usual_words
 from .prices import abilities_with_costs, is_price, prices
 from .sentences import Sentence
-from .synonyms import exhausting, spellings, tokens, told
+from .synonyms import dying, exhausting, spellings, tokens, told
 from .terms import Term
 from .usual import is_usual
 from .verbs import verbs
@@ -96,7 +96,7 @@ def guesses_in(s: Sentence, clues: Clues) -> Iterator[Guess]:
             found = _libraries(s, at, clues) if names == {s.word(at)} else ()
             yield from (Guess(each.term, min(each.belief, belief)) for each in found)
             continue
-        guessers = (told, usual_words, _libraries, counted, granted, places, spellings, states, verbs, nouns)
+        guessers = (told, usual_words, dying, _libraries, counted, granted, places, spellings, states, verbs, nouns)
         guesses = [guess for guesser in guessers for guess in guesser(s, at, clues)]
         # If "knock out" is known for what it is, "knock" needs no meaning of its own.
         is_part = any(" " in each.term.word and each.belief == Belief.EVIDENT for each in guesses)

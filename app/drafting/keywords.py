@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from ...dsl.syntax import spell
-from .clues import Belief, Clues, Guess
-from .libraries import declaring, in_use, libraries_with
+from .clues import Belief, Clues, Guess, printed
+from .libraries import in_use, libraries_with
 from .phrasebook import filled
 from .terms import Term, declaration
 from .usual import is_usual, usual
@@ -19,10 +19,10 @@ _STANDING = re.compile(r"when|if|at the|while|can|this (\w+ )?(can|has|takes|dea
 _LOOSE = re.compile(
     r", (heal|restore|gain|lose|take) (that|N|\d)\w* ?(much|damage|health|hp|$|\.)|attacks.* gets? \+(?!.*turn)", re.I
 )
-_OF_ITSELF = re.compile(r"(takes|deals|has) ", re.IGNORECASE)
+_OF_ITSELF = re.compile(r"(takes|deals|has|can only) ", re.IGNORECASE)
 
 
-def _told_as(text: str, clues: Clues) -> dict[str, Any] | None:
+def _told_as(text: str, clues: Clues, word: str = "$^") -> dict[str, Any] | None:
     """The usual meaning of which this is a whole wording."""
     healths = (x.settings.numbers.get("health", "") for x in clues.sources.tables if x.settings.numbers)
     nouns = filter(None, (clues.cast.unit, "card", *usual()["units"].split("|")))
@@ -32,6 +32,9 @@ def _told_as(text: str, clues: Clues) -> dict[str, Any] | None:
         (r"\bcan(['’]?t|not)\b", "can not"),
         (r"\bit['’]s\b", "it is"),
         (r"\bdmg\b", "damage"),
+        (r"\b(defeated|killed|slain|knocked out)\b", "destroyed"),
+        (r"\b(defeat|slay|kill)(s?)\b", r"destroy\2"),
+        (rf"(?<=without ){word.lower()}\b", "that"),
         (rf"\b({'|'.join(('hp', 'life', *(re.escape(x.lower()) for x in healths if x[1:])))})\b", "health"),
         (rf"\b(this( {unit})?|it)\b|~", "this"),
         (rf"\b{unit}(s?)\b", r"unit\1"),
@@ -44,13 +47,14 @@ def fighting_library(clues: Clues) -> str:
     """The one in use, or else the one whose sort of fight the cards' words suppose."""
     if used := [each for each in in_use(clues.sources) if each in FIGHTING]:
         return used[0]
-    texts = {s.line.text for s in clues.sentences}
-    told = (_told_as(x, clues) for text in texts for x in re.findall(r"[^().]*attack[^().]*", text.lower()))
+    text = "\n".join({printed(card) for card in clues.cards}).lower()
+    told = (_told_as(x, clues) for x in re.findall(r"[^().\n]*attack[^().\n]*", text))
     if "taunt" in clues.spoken or any(each and each["names"] == "taunt" for each in told):
         return "combat"
-    if any(is_usual("blocking keywords", word) for word in clues.spoken):
-        return "battles"
-    return next((each for each in declaring("attack", clues.sources, clues.spoken) if each in FIGHTING), "combat")
+    # Where blocking is a keyword, only some cards do it.
+    is_gated = any(s.follows(at, "^|,|has|have|gains?") for s, at in clues.uses("blocker"))
+    is_blocked = re.search(usual()["blocking"], text) and not is_gated
+    return "battles" if is_blocked or any(is_usual("blocking keywords", x) for x in clues.spoken) else "combat"
 
 
 def _meant(term: Term, entry: dict[str, Any], clues: Clues) -> Iterator[Term]:
@@ -78,7 +82,7 @@ def _meant(term: Term, entry: dict[str, Any], clues: Clues) -> Iterator[Term]:
 
 
 def _reminders(term: Term, clues: Clues) -> list[str]:
-    reminder = re.compile(rf"{re.escape(term.word)}(?: (\d+))?\.? ?\((.+?)\)", re.IGNORECASE)
+    reminder = re.compile(rf"{re.escape(term.word)}(?: (\d+))?[.!]? ?\((.+?)\)", re.IGNORECASE)
     found = (found for each, _ in clues.uses(term.word) if (found := reminder.search(each.line.text)))
     return [re.sub(rf"\b{each[1]}\b", "N", each[2]) if each[1] else each[2] for each in found][:1]
 
@@ -88,7 +92,7 @@ def meanings(term: Term, clues: Clues, belief: Belief) -> Iterator[Guess]:
     told = [*_reminders(term, clues), *filter(None, [re.sub(r"\bX\b", "N", clues.book.meaning(term.word))])]
     found: list[Term] = []
     for meaning in told:
-        if entry := _told_as(meaning, clues):
+        if entry := _told_as(meaning, clues, re.escape(term.word)):
             found += _meant(term, entry, clues)
             continue
         meaning = f"This {meaning[0].lower()}{meaning[1:]}" if _OF_ITSELF.match(meaning) else meaning
@@ -115,8 +119,8 @@ def read_remarks(clues: Clues) -> Iterator[Term]:
 
 def spelt_out(clues: Clues) -> Iterator[Term]:
     """ "Can attack the turn it is played" is a keyword in all but name, and as it stands would change nothing."""
-    for s in (each for each in clues.sentences if "attack" in each.keys and clues.is_on_unit(each)):
+    for s in (each for each in clues.sentences if (each.fails or "attack" in each.keys) and clues.is_on_unit(each)):
         said = spell(s.written).lower()
         if (entry := _told_as(said, clues)) and (name := entry.get("spelt out")) and not clues.is_printed(name):
             for term in _meant(Term(name, "keyword", "", name), entry, clues):
-                yield Term(said, "text", f"{term.meaning}\nwords: {said} means {name}")
+                yield Term(said, "text", f"{declaration(term, clues.cast)}\nwords: {said} means {name}")

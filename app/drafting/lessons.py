@@ -34,6 +34,12 @@ class Drafted:
     def has_gap(self) -> bool:
         return "gap:" in self.written
 
+    @property
+    def is_rewording(self) -> bool:
+        """Whether it is for a turn of phrase, and no term of the game's."""
+        said = self.written.partition(" means ")[0].rpartition("\n")[2]
+        return self.block.sort == "words" and len(said.partition(",")[0].split()) > 2
+
 
 def unknown_words(clues: Clues) -> dict[str, list[Sentence]]:
     """Each with the sentences that it holds back, the worst first. A keyword or label of several words is one."""

@@ -18,7 +18,7 @@ _OWNED = r"(your|their|the|an?|each|any|(its|their|an|your|the|each|target|that)
 _HURTING = r"(damage (to|from)|(deals?|heals?) # to|damages|heals?|health to|repairs?|attacks?)( \S+){0,5}"
 _INTO = ("into", "to", "onto")
 _TESTING = "(if|when|whenever|while|unless|that|as) [^,]*"
-_ONE_EACH = r"your|their|'s|(the|your|its) (enemy|opposing|own)|to enemy"
+_ONE_EACH = r"your|their|'s|(the|your|its) (enemy|opposing|own|other)|to enemy"
 
 
 def _lead(s: Sentence, at: int) -> str:
@@ -99,6 +99,8 @@ def nouns(s: Sentence, at: int, clues: Clues) -> Iterator[Guess]:
         lines = [f"spell means {'non-land ' * clues.knows('land')}{cast.card}", "this spell means this"]
         lines += (f"{each} spell means {each} {cast.card}" for each in kinds)
         yield Guess(Term(name, "text", "\n    ".join(("words:", *lines))), Belief.EVIDENT)
+    if name == "spell" and len(spent := {x.parents[0] for x in clues.cards if clues.is_spent(x)}) == 1:
+        yield Guess(Term(name, "synonym", min(spent)))
     if s.tokens[at].sort != "word" or not (s.word(at - 1) in DETERMINERS or s.follows(at, "'s|or|#")):
         return
     is_head = not s.is_noun(at + 1) or s.word(at + 1) == "token"

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from string import Template
 
 from ...dsl.syntax import spell
@@ -16,12 +16,16 @@ from .usual import usual
 _WORD = re.compile(r"[\w-]+|\S")
 
 
+def substituted(template: str, names: Mapping[str, str]) -> str:
+    return Template(re.sub(r"\$(?![\w{])", "$$", template)).substitute(names)
+
+
 def filled(template: str, clues: Clues, **more: str) -> str:
     """Empty if it needs what the game lacks."""
     names = {name: word for name, word in clues.cast._asdict().items() if word} | {"piece": clues.cast.piece} | more
     names |= {"a_unit": with_article(clues.cast.unit)} if clues.cast.unit else {}
     try:
-        return Template(re.sub(r"\$(?![\w{])", "$$", template)).substitute(names)
+        return substituted(template, names)
     except KeyError:
         return ""
 
@@ -31,6 +35,8 @@ def usual_words(s: Sentence, at: int, clues: Clues) -> Iterator[Guess]:
     for spelt in (form for run in runs for form in (drop_s(spell(run)), spell(run))):
         for template, pattern in usual()["synonyms"].items():
             if re.fullmatch(pattern, spelt.lower()) and (meaning := filled(template, clues)):
+                # In a sheet with no kinds, a unit is still not just any card.
+                meaning = f"mortal {meaning}" if template == "$unit" and meaning == clues.cast.card else meaning
                 yield Guess(Term(spelt if spelt.isupper() else spelt.lower(), "synonym", meaning), Belief.EVIDENT)
     for word in dict.fromkeys((drop_s(s.word(at)), s.word(at).removesuffix("ed"))):
         for pattern, template in usual()["words"].items():

@@ -40,7 +40,7 @@ def currency(clues: Clues) -> Iterator[Term]:
     named = {drop_s(each) for each in headings} - {"", "price", "play", "casting"}
     words = ((s, at, word) for s in clues.sentences for at, word in enumerate(s.words))
     spoken = {drop_s(x) for s, at, x in words if is_usual("currencies", x) and s.follows(at, "(?<!flip )(?<!toss )#")}
-    found = named or spoken
+    found = named or spoken or {"mana"} & clues.spoken
     name = min(found) if len(found) == 1 else ""
     is_new = name and clues.compiled.words.keys(name) not in clues.compiled.words.units
     yield from [Term(name, "resource")] if is_new else []

@@ -15,9 +15,11 @@ from .cast import Cast
 from .clues import Belief, Clues, Guess
 from .companions import companions
 from .doubts import doubts
+from .fighting import customs
 from .guesses import DRAFTS, TERSE, guesses_in
 from .last_resorts import clauses, parts_of_speech
 from .libraries import are_rivals, with_files
+from .paraphrases import paraphrases
 from .rulebook import Rulebook
 from .terms import Term, blocks_of, declaration, with_basis
 
@@ -48,7 +50,7 @@ def _sampled(sources: Sources) -> Sources:
 
 class _Search:
     def __init__(self, sources: Sources, book: Rulebook) -> None:
-        self.sources, self.book = _sampled(sources), book
+        self.whole, self.sources, self.book = sources, _sampled(sources), book
         self.held: dict[Term, Belief] = {}
         self.tried: set[Term] = set()
         self.libraries: set[str] = set()
@@ -69,7 +71,13 @@ class _Search:
     def new_guesses(self) -> dict[Term, Belief]:
         """One for each word: the first that is left of what most of its sentences suggest."""
         votes: dict[str, Counter[Guess]] = {}
-        for sentence in (each for each in self.clues.sentences if each.fails):
+        reworded = [(term, s) for term, s in paraphrases(self.clues) if term not in self.tried]
+        for term, sentence in reworded:
+            self.evidence.setdefault(term, set()).add(sentence.place)
+        # A rewording takes the place of an earlier one, and comes before any guess at the words that it does away with.
+        self.held = {x: belief for x, belief in self.held.items() if all(x.word != y.word for y, _ in reworded)}
+        waiting = {s for _, s in reworded}
+        for sentence in (each for each in self.clues.sentences if each.fails and each not in waiting):
             firsts: dict[str, Guess] = {}
             for guess in guesses_in(sentence, self.clues):
                 if guess.belief and guess.term not in self.tried and guess.term.meaning not in self.libraries:
@@ -80,6 +88,7 @@ class _Search:
         best = (max(each, key=lambda x: (each[x], x.belief)) for each in votes.values())
         first = [each for each in companions(self.clues) if each.term not in self.tried]
         taken = {stem(each.term.word) for each in first}
+        first += (Guess(term) for term, _ in reworded)
         guesses = [*first, *(each for each in best if stem(each.term.word) not in taken)]
         # Two libraries may be two ways to do one thing, so they are tried one at a time.
         libraries = [each for each in guesses if each.term.sort == "library"]
@@ -108,7 +117,7 @@ class _Search:
                     x: belief for x, belief in self.held.items() if x not in idle or stem(x.word) not in within
                 }
                 return dict(guess for guess, _ in found)
-        return {each: Belief.EVIDENT for each in doubts(clues) if each not in self.tried}
+        return {}
 
     def is_faulty(self, term: Term) -> bool:
         text, errors = self.clues.sources.files[DRAFTS], self.clues.compiled.program.diagnostics
@@ -138,6 +147,11 @@ class _Search:
             if self.is_faulty(term) or spoils or (belief < Belief.EVIDENT and not self.is_borne_out(term, passing)):
                 yield term
 
+    def add(self, terms: Iterable[Term]) -> None:
+        if new := {each: Belief.EVIDENT for each in terms if each not in self.tried}:
+            self.held |= new
+            self.clues = self.compile(self.held)
+
     def run(self) -> list[Term]:
         for number in range(2 * _MOST_ROUNDS):
             new = (self.new_guesses() or self.last_resorts()) if number < _MOST_ROUNDS else {}
@@ -157,6 +171,12 @@ class _Search:
             without = self.compile(others)
             if self._passing(without) >= self._passing(self.clues):
                 self.held, self.clues = others, without
+        # Any card may be doubtful or need a line of its own, and not only those that were sampled.
+        if self.whole != self.sources:
+            self.sources = self.whole
+            self.clues = self.compile(self.held)
+            self.add(each.term for each in companions(self.clues))
+        self.add((*doubts(self.clues), *customs(self.clues)))
         # A draft may have leant on a library that has now gone.
         return [each for each in self.held if not self.is_faulty(each)]
 

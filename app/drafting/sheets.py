@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
-from collections.abc import Sequence
 from dataclasses import replace
 
 from ...dsl.sources import GUESSED, Sources
@@ -12,8 +10,8 @@ from ...dsl.tables.headings import role_of
 from ...dsl.tables.model import Table
 from ...dsl.tables.starter import with_vocabulary
 from ...dsl.tables.values import ABSENT, kinds_in
-from ...dsl.words import drop_s, with_article
 from .columns import remarks_on, renamed_columns, with_money
+from .kinds import with_kinds, with_units
 from .libraries import libraries_with, with_files
 from .rulebook import Rulebook
 from .search import draft_terms, vocabulary
@@ -51,31 +49,10 @@ def _with_keywords(table: Table) -> Table:
     return table
 
 
-def _with_units(implied: str, tables: Sequence[Table]) -> str:
-    """Kinds that fight, such as beasts and tokens, are all of the kind that the cards' text calls them."""
-    blocks = re.findall(r"(?m)^kind (.+) is a card:\n((?:    .*\n)+)", implied)
-    fighters = {x: body for x, body in blocks if any(is_usual("attacks", y) for y in re.findall(r"number (\w+)", body))}
-    words = Counter(
-        drop_s(x) for table in tables for row in table.rows for x in re.findall(r"\w+", row.printed.lower())
-    )
-    spoken = (word for word, _ in words.most_common() if is_usual("units", word) and f"kind {word} " not in implied)
-    own = next((name for name in fighters if is_usual("units", name)), "")
-    parent = own or next(spoken, "") or next((name for name in fighters if name != "token"), "")
-    members = [x for x in fighters if x != parent and (is_usual("sorts of unit", x) or parent not in fighters)]
-    if not members or not fighters.keys() - {members[0]}:
-        return implied
-    for name in members:
-        implied = implied.replace(
-            f"kind {name} is a card:\n{fighters[name]}", f"kind {name} is {with_article(parent)}\n"
-        )
-    numbers = {line.split()[1]: line for name in members for line in fighters[name].splitlines(keepends=True)}
-    return implied if parent in fighters else f"kind {parent} is a card:\n{''.join(numbers.values())}{implied}"
-
-
 def drafted(sources: Sources, book: Rulebook) -> Sources:
     """Every card is played, and a column is a word that all the cards use."""
     sources = replace(sources, tables=tuple(map(_with_keywords, sources.tables)))
-    sources = replace(sources, tables=tuple(map(with_money, sources.tables)))
+    sources = replace(sources, tables=tuple(map(with_kinds, map(with_money, sources.tables))))
     renamed = renamed_columns(sources.tables)
     columns = {
         renamed.get(heading, name) for x in sources.tables for name, heading in (x.settings.numbers or {}).items()
@@ -85,7 +62,7 @@ def drafted(sources: Sources, book: Rulebook) -> Sources:
     libraries = [*libraries_with(r"^action \{player\} plays ")[:1], *(each[0] for each in givers if len(each) == 1)]
     bare = with_files(sources, {}, libraries)
     tables, implied = with_vocabulary(bare.tables, (bare.files[name] for name in bare.libraries), renamed)
-    implied = _with_units(implied, tables)
+    implied = with_units(implied, tables)
     tables = [replace(each, remarks=(*each.remarks, *remarks_on(each))) for each in tables]
     bare = replace(bare, files=bare.files | {GUESSED: implied}, tables=tuple(tables))
     terms, cast = draft_terms(replace(bare, problems=()), book)

@@ -6,12 +6,12 @@ import re
 from collections.abc import Iterator
 
 from ...compiler.english.hints import commonness
-from ...dsl.words import drop_s
+from ...dsl.words import drop_s, ends_in_s
 from .clues import Belief, Clues, Guess
 from .counters import TOKENS, icon_name
 from .sentences import DETERMINERS, Sentence
 from .terms import Term
-from .usual import is_usual
+from .usual import is_usual, usual
 
 _ASIDE = r"(?:your|the) (\w+(?: \w+)?) \([\w ]{{0,30}}\b(?:or|called|call it)(?: your| the)? {}\)"
 _CLAUSE = r"{},? (?:which )?(?:is|means) (?:your|the|short for) (\w+(?: \w+)?)[.,)]"
@@ -31,6 +31,20 @@ def exhausting(s: Sentence, at: int, clues: Clues) -> Iterator[Guess]:
         yield Guess(Term(word, "text", f"words:\n{lines}"), Belief.EVIDENT)
 
 
+def dying(s: Sentence, at: int, clues: Clues) -> Iterator[Guess]:
+    """In a sheet where nothing dies by any other name, "when this is splatted" is about that."""
+    word, lexicon = s.word(at), s.vocabulary.lexicon
+    is_watched = s.follows(at, "when(ever)? (this|it|this CARD) (is|gets)") and clues.is_on_unit(s)
+    if not is_watched or not word.endswith("ed") or re.match(usual()["states"], word):
+        return
+    spoken = {each.text.lower() for x in clues.sentences if x.block.sort == "card" for each in x.written}
+    verb = next((x for x in spoken if word in lexicon.past_forms(x)[1] and x.isalpha() and not ends_in_s(x)), "")
+    others = f"dies?|died|death|destroy\\w*|kill\\w*|{'|'.join(usual()['synonyms'][x] for x in ('destroyed', 'die'))}"
+    if (verb or clues.uses(word)[1:]) and not any(re.fullmatch(others, each) for each in spoken):
+        lines = [f"{word} means destroyed", *[f"{verb} means destroy"] * bool(verb)]
+        yield Guess(Term(verb or word, "text", "\n    ".join(("words:", *lines))), Belief.EVIDENT)
+
+
 def told(s: Sentence, at: int, clues: Clues) -> Iterator[Guess]:
     """It heads the column of health, or the rulebook has "dmg = damage" or "your hand (also called your paw)"."""
     word = s.tokens[at].text
@@ -45,6 +59,8 @@ def told(s: Sentence, at: int, clues: Clues) -> Iterator[Guess]:
         yield Guess(Term(word.lower(), "synonym", "attack"), Belief.EVIDENT)
     if _is_short_for(clues.cast.attack, word, "attacks") and not s.follows(at, "to|can|not|this|it"):
         yield Guess(Term(word.lower(), "synonym", clues.cast.attack), Belief.EVIDENT)
+    if any(word in (table.settings.text or ()) for table in clues.sources.tables) and s.follows(at, "all|its|no"):
+        yield Guess(Term(word, "synonym", "text"), Belief.EVIDENT)
     if s.block.name.startswith(f"{word}, ") and all(each.block is s.block for each, _ in clues.uses(word)):
         # "Ada", on the card "Ada, First of Her Name".
         yield Guess(Term(word, "synonym", "this"), Belief.EVIDENT)

@@ -14,11 +14,19 @@ icons: {⚡: energy, 💰: gold, 🪙: gold, 💎: gem, 🔮: mana, ❤: health,
 not costs: health|hp|life|level|lvl?|stars?|rank|tier|speed|spd|initiative|range|points?|pts|vp|value|score|weight|size
 currencies: mana|energy|gold|coins?|credits?|ap|action points?|essence|supply|supplies|money|ether|aether|mp
 
+limits: uses|charges?|duration|turns|rounds|timer|countdown|cooldown|ammo|lifespan|delay|upkeep
+# In a cell of a column that is not read, these show that it bears on play.
+telling: (?i)\b(enem(y|ies)|all(y|ies)|friendly|opponent|self|all|any|random|turns?|rounds?|play(ed)?|death|dies|attacks?|damage|draw|permanent|once|passive|instant|reaction)\b
+
 # Counters that do something by the rules, and nouns that are the same for one and for many.
 conditions: armou?r|block|shield|ward|barrier|poison|burn|bleed|venom|frost|curse|corruption|fatigue|strength|dexterity|weak|weakness|vulnerable|regen|regeneration|thorns|stun|chill|doom|max|maximum
 keywords: >-
   taunt|guard(ian)?|wall|blocker|defender|rush|charge|haste|quick( attack)?|swift|fast|fly(ing)?|reach|evasive|elusive|stealth|hidden|trample|overwhelm|pierce|lifesteal|lifelink|drain|deathtouch|venom(ous)?|poisonous|ward|barrier|shield|shell|tough|fleeting|ephemeral|regen(eration)?|ranged|vigilance|(first|double) strike|can'?t (attack|block)
 blocking keywords: trample|vigilance|menace
+blocking: \b((be|is|becomes?) blocked|(can|can.?t|cannot|not|may|or) block|blocks\b(?! (the|\d|all|one))|blocking|unblock\w+|a blocker|attacks alone|(other|all|each|your) attacking)
+homes: base|core|face|hero|nexus|hq|castle|tower
+# What is done to a fighter, and may not be the end of it.
+states: stun|freez|froz|poison|burn|hit|hurt|wound|injur|summon|spawn|deploy|flip|evolv|upgrad|equip|target|bounc|heal|repair|buff|boost|charg|mov|sleep|silenc|curs|reveal|recruit|hatch
 units: creature|minion|unit|monster
 sorts of unit: token|champion|legend|elite|boss|follower
 # Cards come out of these without having been discarded.
@@ -27,12 +35,16 @@ mass nouns: gear|equipment|crew|fish|sheep|undead|infantry|cavalry|artillery|tec
 equipping: equip|wield|wear|enchant
 makes: summon|create|make|spawn|conjure|raise|build|hatch|deploy|call|recruit|produce|lay|breed|grow|plant|print|assemble|release
 fetches: discover|tutor|fetch|find|invoke|manifest|forge|craft|generate|dredge|seek|unearth|salvage|retrieve|learn|brew|wish
+# Words before a card that is meant to be there already.
+finds: (destroy|kill|sacrifice|discard|reveal|draw|return|give|heal|choose|exhaust|tap|ready|transform|to|for|on|of)\b
 summons: summon|spawn|conjure|deploy
 # Kinds of card that the rules treat in a way of their own.
-gear: gear|equipment|equip|weapon|armou?r|mod|upgrade|tool|attachment|accessory|item|implant
-worn: gear|equipment|mod|upgrade|attachment|accessory|implant|augment|mutation|aura|enchantment|weapon|armou?r
-lasting: spot|site|landmark|structure|building|field|continuous|location|place|terrain|ongoing|permanent|stadium
-traps: trap|secret|ambush|snare|reaction|response|interrupt|quest
+gear: loot|gear|equipment|equip|weapon|armou?r|mod|upgrade|tool|attachment|accessory|item|implant
+worn: loot|tool|gear|equipment|mod|upgrade|attachment|accessory|implant|augment|mutation|aura|enchantment|weapon|armou?r
+lasting: spot|site|landmark|structure|building|field|continuous|location|place|terrain|ongoing|permanent|stadium|relic|art[ie]fact|totem|shrine|monument|environment|fortification
+leaders: hero|leader|commander|captain|general|avatar|base|planeswalker
+spells: spell|sorcery|instant|action|event|trick|tactic|attack|skill
+traps: trap|secret|surprise|scheme|plot|gambit|ambush|snare|reaction|response|interrupt|quest
 
 # Before a colon, these start a cost or govern what follows.
 costs: pay|spend|discard|sacrifice|sac|tap|exhaust|remove|lose|destroy|exile|banish|t|\{\w+\}|\[t\]
@@ -41,12 +53,16 @@ not sorts of damage: bonus|extra|additional|excess|true|direct|piercing|unblocka
 
 # Text that compiles although it leaves something out, and what to ask.
 doubts:
+  \b((damage|dmg) to|heal) every(one|body)\b(?!')|\bevery(one|body) (takes|heals)\b: say whether that is the players or the fighters
+  (^at (the )?(start|beginning|end) of (the )?turn\b(?!.*\b(destroy|sacrifice|discard|return) (this|it)\b|.*\bdies)): say whether that is each turn or only yours
+  \bsummon (?!a copy|copies)[^.]* (died|destroyed)\b: say whether it brings back the card or makes a new one
   \bsearch (?!.*(,|\. | and | then | to |\n)).*: say what becomes of the card that is found
   \bwhen(ever)? (i|this( \w+)?) strikes?\b: say when it strikes
   \bto (your )?hand,? (and )?then discard \d\.?$: say which cards may be discarded
   \b(revive|resurrect|resummon|reanimate|return|summon)\b[^.]* with \d+ (health|hp|life)\b(?! or): say whether it comes with that health
   \bsteal (an?|\d+) (random )?cards?(?= ?($|[.,]|from (your|an|the) opponent(?!['’]))): say where the card is taken from
-  ^(counter|cancel|negate|deny|stop) (target|an?) : say when it can be played in answer to another
+  ^attach [^.]*\. (your|all|other|enemy)\b[^.]* (gets?|have) [-+]: say whether that bonus lasts only while it is attached
+  ^(\w+. )?(counter|cancel|negate|deny|stop) (target|an?) : say when it can be played in answer to another
   \bwhen\b.*\b(it|this) (does|deals) \+?\d+ (more|extra|additional) (damage|dmg)(?!.*\b(turn|round|attack)\b): say how long that lasts
   (\bwhen(ever)? (this( \w+)? (attacks|blocks|defends)|attacking|blocking)|\bon (attack|block))[,:] ((it|this) gets )?\+\d(?!.*\b(turn|round|until|permanent\w*|combat|battle|(this|that|the) attack)\b): say how long that bonus lasts
 
@@ -56,7 +72,7 @@ doubts:
 keyword meanings:
   - names: taunt
     told: >-
-      ((enemies|enemy units|opponents|attackers|your opponent|opposing units) (must|ha(ve|s) to) (attack|target) this( first| if able| if possible| before (any )?other (units|targets))?|(this )?(must|has to) be attacked (first|before (any |your )?other (units|targets)))
+      ((all |the )?(enemies|(enemy|opposing) units)|opponents|attackers|(your|the) (opponent|enemy)|they) (must|ha(ve|s) to) (attack|target) this( one)?( first| if able| if possible| before (any |your )?other (units|targets)| before anything else)?|(this )?(must|has to) be attacked (first|before (any |your )?other (units|targets)|before anything else)
     spelt out: Decoy
     needs: combat
     text: Cards that an opponent controls can't attack friendly characters without $word.
@@ -72,6 +88,18 @@ keyword meanings:
       rule Just arrived:
           Each non-hasty $unit that entered play this turn can't attack.
       use: turns
+  - names: windfury
+    told: (this )?((can|may) attack|attacks) (twice|two times|2 times)( (each|per|a|every|in a) (turn|go))
+    spelt out: Twofold
+    needs: combat
+    text: This is doubled.
+    rules: |
+      extend kind $card:
+          status doubled
+      rule One attack:
+          Each non-doubled $unit that attacked this turn can't attack.
+          Each $unit that attacked 2 or more times this turn can't attack.
+      use: turns
   - names: rush
     needs: combat
     text: |
@@ -81,17 +109,20 @@ keyword meanings:
   - names: lifesteal|life steal
     told: >-
       damage (this deals|dealt( by this)?) (also )?(heals|restores( health to)?) (you|your hero)( for (that|the same) amount| that much)?|(when(ever)? this deals damage )?heals? (you|your hero) (for |equal to )?(that much|the same amount|(the )?damage (dealt|this deals))
+    spelt out: Leeching
     text: Whenever this deals damage, you heal that much health.
   - names: lifelink
     told: damage (this deals|dealt by this) also causes you to gain that much health|(you )?gain health equal to (the )?damage (dealt|this deals)
     text: Whenever this deals damage, you gain that much health.
-  - names: deathtouch|poisonous
+  - names: deathtouch|poisonous|deadly
     told: >-
       (this )?(destroys?|kills?) (any|each|every|all) units? (damaged by this|(that )?this (damages|deals damage to))|(any |a )?units? (damaged by this|(that )?this (damages|deals damage to)) (is destroyed|are destroyed|dies?)
+    spelt out: Lethality
     text: Whenever this deals damage to $a_unit, destroy that $unit.
   - names: divine shield
     told: >-
-      (ignores?|prevents?|negates?|blocks?|absorbs?) the (first|next) (damage|hit|instance of damage)( this (would take|takes)| dealt to this| taken)?|the first time this (would take|takes) damage (ignore|prevent|negate) this
+      (this )?(ignores?|prevents?|negates?|blocks?|absorbs?) (the )?(first|next) (damage|hit|instance of damage)( this (would take|takes)| dealt to this| taken)?|the first time this (would take|takes|is dealt|would be dealt) damage (ignore|prevent|negate) (this|that damage)|(the )?first (hit|damage)( this takes)? (does nothing|is (ignored|prevented|negated))
+    spelt out: Cushion
     text: If this would take damage, prevent it and this loses $word.
   - names: ""
     told: >-
@@ -119,7 +150,8 @@ keyword meanings:
     text: This can't be targeted by opponents.
   - names: trample|overwhelm
     told: >-
-      (excess|extra|leftover) (combat )?damage (is dealt|goes( through)?|carries over) to (the (enemy|defending|opposing) (player|hero)|(the|your) opponent|the player)
+      (excess|extra|leftover|spare) (combat |attack )?damage( (to|beyond) (a|its|the) blocker('s health)?)? ((is dealt|goes( through)?|carries( over)?|spills over) to|hits|reaches) (the (enemy|defending|opposing) (?!unit)\w+|(the|your) opponent|the player)
+    spelt out: Spillover
     needs: combat|battles
     text: This has Overrun.
   - names: flying
@@ -132,7 +164,7 @@ keyword meanings:
     needs: battles
     text: This can't attack.
   - names: first strike
-    told: (this )?deals (combat |its )?damage (first|before units without first strike)
+    told: (this )?deals (combat |its )?damage (first|before units without (this|that))|(this )?strikes first( in (combat|a fight))?
     needs: battles
     unless: quick
     text: This has Quick.
@@ -151,6 +183,34 @@ keyword meanings:
           Whenever a non-tireless $unit attacks, exhaust it.
       use: exhaustion
 
+# Rules that no card tells of, for a game whose cards fight. Each is drafted unless a keyword has brought one of its name.
+customs:
+  Just arrived:
+    text: |
+      rule Just arrived [must wait]:
+          Each $unit that entered play this turn can't attack.
+      rule Just arrived [may attack]
+      use: turns
+  Effort:
+    needs: exhaustion
+    text: |
+      rule Effort:
+          Whenever $a_unit attacks, exhaust it.
+  One attack:
+    needs: combat
+    unless: exhaustion
+    text: |
+      rule One attack:
+          Each $unit that attacked this turn can't attack.
+      use: turns
+  Wounds:
+    needs: battles
+    text: |
+      rule Wounds [wear off]:
+          At the end of each turn, fully heal each damaged $unit.
+      rule Wounds [stay]
+      use: turns
+
 labels:
   "...": >-
     (on|when) (play|played|cast|deploy|deployed)|play|played|battlecry|deploy|deployed|arrival|fanfare|warcry|war cry|entrance|debut
@@ -160,10 +220,11 @@ labels:
     (on|when|upon) (death|defeat|defeated|destroyed|killed|slain|faint|ko)|death|dies|destroyed|defeated|slain|wrecked|faints?|deathrattle|last (breath|words?|gasp|will|wish)|demise|farewell|epitaph|deathwish|ko
   Whenever this attacks, ...: (on|when) (attack|attacking)|attacks?|attacking
   Whenever this kills a card, ...: on (kill|slay)
+  Whenever this deals damage to an opponent, ...: (hits|damages) (the )?(enemy )?(base|face|hero|player|opp|opponent)
   Whenever this blocks, ...: (on|when) (block|blocking)|blocks?
   Whenever this takes damage, ...: (on|when) (damaged|hurt)
-  At the start of your turn, ...: (at )?(the )?(start|beginning) of (your )?turn|(your )?turn start|upkeep|dawn|morning
-  At the end of your turn, ...: (at )?(the )?end of (your )?turn|(your )?turn end|dusk
+  At the start of your turn, ...: (at )?(the )?(start|beginning) of (your )?turn|(your )?turn start|sot|upkeep|dawn|morning
+  At the end of your turn, ...: (at )?(the )?end of (your )?turn|(your )?turn end|eot|dusk
   At the start of each round, ...: (at )?(the )?(start|beginning) of (the |each )?round|round start
   At the end of each round, ...: (at )?(the )?end of (the |each )?round|round end
   While this is in play, ...: passive|aura|ongoing|constant|static
@@ -194,7 +255,7 @@ synonyms:
   end of turn: eot
   play: cast
   played: cast
-  destroy: slay|defeat|knock out|knocks out|ko
+  destroy: eliminate|slay|defeat|knock out|knocks out|ko
   destroyed: killed|slain|defeated|ko'd|knocked out
   die: faint|perish
   exhaust: tap
@@ -206,7 +267,8 @@ synonyms:
   exhaust this: t|\{t\}|\[t\]|⟳|↷
   attached $unit: wearer|wielder|bearer
   each character: everything
-  heal: repair|mend
+  heal: repair|mend|cure
+  cancel: annul
   $unit: creature|minion|unit|monster
   $player: hero|avatar|nexus
   random: rnd|rand
@@ -245,12 +307,27 @@ words:
   revive|resurrect|resummon|reanimate: |
     to {$player} $does {$unit: $unit in the $player's discard pile}:
         Put the $unit into the $player's play area.
+  favoured: |
+    define {$card} is favoured:
+        The $card is friendly or you are even-handed.
+    extend kind $player:
+        status even-handed
+    rule Whose cards are meant [only yours]
+    rule Whose cards are meant [everyone's]:
+        Each $player is even-handed.
   wounded|injured: |
     define {patient: $player or $card} is $word:
         The patient has 1 or more missing health.
   unharmed|unwounded: |
     define {patient: $player or $card} is $word:
         The patient has no missing health.
+
+# Rewordings for a sentence that would compile to something else.
+misleading:
+  (?P<verb>heal|restore)s? \d+ (?P<noun>health|hp|life|$health) from: $verb {N} $noun from means heal {N} damage from
+  (?P<verb>create|make) [^,]*? in (?P<whose>your |)(?P<zone>hand|deck): $verb {what} in $whose$zone means create {what} into your $zone
+  '^activate \(\d+\)(?= ?:)': activate ({N}) means pay {N}
+  '^activate \d+(?= ?:)': activate {N} means pay {N}
 
 # Declarations for a sentence that fails. $n is a number, $counter one of the game's counters, and $field
 # its name for the play area. $said is all that the pattern matched.
@@ -305,9 +382,9 @@ phrases:
     words: $said means create $many $name in your play area
   \bhand size\b(?<=your hand size): |
     words: your hand size means the number of cards in your hand
-  \bgain (?P<many>$n) (?P<what>(empty )?$counter crystal)s?\b: |
+  \bgain (?P<many>$n) (?P<what>(empty )?$counter (?P<well>crystal|slot|gem|well))s?\b: |
     to {$player} gains {N: number} $what:
-        gap: "say what a $counter crystal does"
+        gap: "say what a $counter $well does"
   \d (?P<noun>hp|life) ?/ ?\+: |
     words: $noun / + means health and +
   \d (?!hp|life)(?P<noun>[a-z]+) ?/ ?\+: |
@@ -381,6 +458,9 @@ phrases:
     action {$player} fits {$card: $card with $verb in the $player's play area} to {$unit: $unit in the $player's play area}:
         cost: The $player pays the $card's equip-cost.
         Attach the $card to the $unit.
+    replace event {$card} falls off:
+        If the $card has $verb, the $card detaches.
+        Otherwise, the $card dies.
     use: costs, attachments
   \b(text|abilities) (and|&) keywords\b: |
     words: $said means text
@@ -403,6 +483,15 @@ phrases:
   \b(?P<verb>regain|recover)s? $n (health|life|hp)\b: |
     to {patient: $player or $card} ${verb}s {N: number} health:
         The patient heals N health.
+  \btop up $n health: |
+    to top up {N: number} health:
+        If your health to regain is less than N, gap: "say whether health can go above what a $player starts with"
+        You heal N health.
+  ^(play|set|place)( this( \w+)?)? face[- ]?down$: |
+    keyword Concealment:
+        As soon as this is in play, gap: "say how a card that is face down is used"
+    words:
+        $said means Concealment
   \bstacks? of $counter\b: |
     words: stack of $counter means $counter
   \b(?P<whose>your|their) discard\b(?! pile): |
@@ -440,7 +529,8 @@ phrases:
   \bgain $n (extra )?$counter this turn\b: |
     to {$player} gains {N: number} $counter this turn:
         The $player gains N $counter.
-        gap: "say what becomes of $counter that is gained for one turn and not spent"
+        At the end of this turn, if the player has 1 or more $counter, gap: "say what becomes of $counter that is gained for one turn and not spent"
+    use: turns
   \bheal (?!\d).* by $n\b: |
     to heal {patient: $player or $card} by {N: number}:
         The patient heals N health.

@@ -39,6 +39,10 @@ def _slot(s: Sentence, verb: str, start: int, end: int, earlier: str, clues: Clu
         return " ".join(["{M: number}" if "{N:" in earlier else "{N: number}", *s.words[start + 1 : end]])
     if "/" in shape[:4] and cast.unit:
         return f"{{{cast.unit}: new {cast.unit}}}"
+    # "Equip an Ember Axe": a card that is named would not be found in play, and so the gap would never be reached.
+    names = (s.vocabulary.nouns.get(s.keys[at:end]) for at in (start, start + (shape[0] in ("a", "an", "#"))))
+    if not earlier and any(each and each.proper for each in names):
+        return f"{{target: new {cast.card}}}"
     zones = map(s.vocabulary.keys, clues.compiled.program.zones)
     if earlier and any(s.keys[start:end][-len(keys) :] == keys for keys in zones):
         return "{pile: zone}"
@@ -84,7 +88,7 @@ def _state(verb: str, clues: Clues) -> str:
 
 def _meanings(verb: str, shape: str, clues: Clues) -> Iterator[Term]:
     cast, entry = clues.cast, re.sub(r"\bX\b", "N", clues.book.meaning(verb))
-    if "new " in shape and shape.count("{") == 2 and clues.knows("play area") and is_usual("makes", verb):
+    if f"new {cast.unit}" in shape and shape.count("{") == 2 and clues.knows("play area") and is_usual("makes", verb):
         yield Term(verb, "verb", f"Put the {cast.unit} into the {cast.player}'s play area.", shape)
     if entry and "{target" not in shape and ("{N:" in shape) == bool(re.search(r"\bN\b", entry)):
         yield Term(verb, "verb", entry[0].upper() + entry[1:], shape)
@@ -98,9 +102,6 @@ def _meanings(verb: str, shape: str, clues: Clues) -> Iterator[Term]:
 
 def verbs(s: Sentence, at: int, clues: Clues) -> Iterator[Guess]:
     if re.search("[^e]ed$", s.word(at)) and len(s.word(at)) > 5:
-        return
-    # What such a verb is done to is not in play, so its gap would never be reached.
-    if is_usual("fetches", drop_s(s.word(at))):
         return
     is_third = ends_in_s(s.word(at)) and s.follows(at, "this|it|CARD|PLAYER|THING")
     opens = s.follows(at, _OPENING) and s.precedes(at, "|".join(("$", ",", "CARD", _OBJECT, *_ARGUMENTS, *_PARTICLES)))
@@ -117,5 +118,8 @@ def verbs(s: Sentence, at: int, clues: Clues) -> Iterator[Guess]:
     belief = Belief.OFFERED if is_idle or is_early or is_idiom else Belief.LIKELY
     player, doer = (f"{{{each}}}" for each in (clues.cast.player, clues.cast.card))
     for shape in shapes(s, at, clues):
+        # What such a verb is done to is not in play, so its gap would never be reached.
+        if is_usual("fetches", drop_s(s.word(at))) and "new " not in shape:
+            continue
         shape = shape.replace(player, doer, 1) if is_third and not s.follows(at, "PLAYER") else shape
         yield from (Guess(term, belief) for term in _meanings(drop_s(s.word(at)), shape, clues))

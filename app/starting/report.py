@@ -54,9 +54,12 @@ def show(game: LoadedGame, book: Rulebook, written: Written, as_json: bool) -> N
     for finding in (each for each in report.findings if each.code == UNREAD):
         page.say(f"{finding.message} {finding.hint}", lead=("warning: ", "bold yellow"))
     page.say(f"Wrote {', '.join(written.files)}.")
+    reworded = sum(each.is_rewording for each in drafts)
     lists = {
         "Libraries": in_use(game.sources),
-        "Drafted": [each.term.word for each in drafts if not each.has_gap],
+        "Drafted": [each.term.word for each in drafts if not (each.has_gap or each.is_rewording or each.block.reading)],
+        "Reworded": [count(reworded, "phrase")] * bool(reworded),
+        "Tried both ways": [each.block.name for each in drafts if each.block.reading],
         "Meaning not given": [each.term.word for each in drafts if each.has_gap],
         "Not known": [*lessons.unknown_words(clues)],
         "Only in the book": only_book,

@@ -1,0 +1,186 @@
+"""Put a sentence of everyday English into words that the grammar has, by the rewordings of everyday.txt."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import lru_cache
+from itertools import chain
+from pathlib import Path
+from typing import NamedTuple
+
+from ...compiler.model.program import Kind
+from ...dsl.diagnostics import NOWHERE
+from ...dsl.frames import Frame, frame_of
+from ...dsl.parser import parse_inside
+from ...dsl.syntax import Token, Tokens, spell
+from ...dsl.words import Lexicon, add_s
+from .clues import Clues, printed
+from .phrasebook import substituted
+from .sentences import Sentence
+from .terms import Term
+from .usual import is_usual, usual
+
+_ALWAYS = ", even if read"
+_ANYONE = "players?|opponents?|opp|enem(y|ies)|all(y|ies)|(every|any|some)(one|body)"
+_SLOT = r"(?<![\w/+-])(?:\d+/\d+|\d+|[a-z]+)(?![\w/'])"
+
+
+class _Setting(NamedTuple):
+    """`sorts` are the sections of rewordings that suit a card, and `names` fill them in."""
+
+    sorts: tuple[str, ...]
+    names: tuple[tuple[str, str], ...]
+
+
+class _Rewording(NamedTuple):
+    said: str
+    meant: str
+    is_needed: bool
+
+
+def _called(noun: str, clues: Clues) -> str:
+    """A pattern for it and the game's other words for it."""
+    synonyms = clues.compiled.words.lexicon.synonyms.items()
+    return "|".join(map(re.escape, (noun, *(" ".join(keys) for keys, meant in synonyms if spell(meant) == noun))))
+
+
+def _setting(card: Kind, clues: Clues) -> _Setting:
+    cast, is_unit = clues.cast, clues.cast.unit in card.ancestors
+    headings = {name: x.lower() for table in clues.sources.tables for name, x in (table.settings.numbers or {}).items()}
+    attacks, healths = ((*filter(None, (x, headings.get(x))),) for x in (cast.attack or "attack", "health"))
+    resource = clues.compiled.program.attributes.get("resource")
+    kinds = [x for x, kind in clues.compiled.program.kinds.items() if cast.card in kind.ancestors and x.isalpha()]
+    names = {
+        "unit": cast.unit,
+        "units": add_s(cast.unit),
+        "U": f"(?i:(?:{_called(cast.unit, clues)}|{re.escape(add_s(cast.unit))})s?)",
+        "P": f"(?i:{_called(cast.player, clues)}|hero)",
+        "HOME": f"(?i:{'|'.join(x for x in usual()['homes'].split('|') if x not in clues.compiled.program.kinds)})",
+        "DEAD": f"(?:{_called('destroyed', clues)}|killed)",
+        "KIND": f"(?i:(?:{'|'.join(map(re.escape, kinds))})s?)",
+        "H": f"(?i:{'|'.join(map(re.escape, healths))}|hp|life)",
+        "A": f"(?i:{'|'.join(map(re.escape, attacks))}|attack)",
+        "R": f"(?i:(?:{'|'.join(map(re.escape, resource.members if resource else ())) or 'mana'}|mana|energy)s?)",
+    }
+    sorts = {
+        "fighter" if is_unit else "other": True,
+        "gear": is_usual("gear", card.parents[0]) and is_usual("worn", card.parents[0]),
+        "mass noun": is_usual("mass nouns", cast.unit),
+    }
+    return _Setting(("any", *filter(sorts.get, sorts)), (*names.items(),))
+
+
+@lru_cache(maxsize=8)
+def _rewordings(given: tuple[tuple[str, str], ...]) -> list[tuple[str, re.Pattern[str], str]]:
+    """Each with its heading."""
+    names, heading, found = dict(given), "", []
+    for line in Path(__file__).with_name("everyday.txt").read_text(encoding="utf-8").splitlines():
+        if line.startswith("["):
+            heading = line.strip("[]")
+        elif line and not line.startswith("#"):
+            pattern, meant = (substituted(each, names).strip() for each in line.split(" =>"))
+            if heading == "parts":
+                names[pattern] = meant
+            else:
+                found.append((heading, re.compile(pattern), meant))
+    return found
+
+
+def _is_unbound(pronouns: str, line: str, setting: _Setting) -> bool:
+    """Whether the first of them comes before anything that it could mean."""
+    names = dict(setting.names)
+    nouns = rf"(?i)\b({names['U']}|{names['P']}|{_ANYONE})\b"
+    before, *rest = re.split(rf"(?i)\b(?:{pronouns})\b", line)
+    return bool(rest) and not re.search(nouns, before)
+
+
+def _as_itself(text: str, earlier: str, name: str, setting: _Setting) -> str:
+    """A fighter may be "she", or "Sal" on the card "Accordion Sal"."""
+    for subject, thing, whose in (("he", "him", "his"), ("she", "her", "her")):
+        if _is_unbound(f"{subject}|{thing}|{whose}", f"{earlier} {text}", setting):
+            text = re.sub(rf"\b{whose} (?=(?i:{'|'.join(dict(setting.names)[x] for x in 'AH')}))", "this's ", text)
+            if _is_unbound(thing, f"{earlier} {text}", setting):
+                text = re.sub(rf"\b{thing}\b(?! (hand|deck|turn|own))", "this", text, count=1)
+            text = re.sub(rf"\b({subject}|{thing}self)\b", "this", text.replace(f"{subject}'s", f"{subject} is"))
+    if not re.search(r":|\b[a-z]+\b", earlier):
+        text = re.sub(r"^((?:when|whenever|if|while|after|each time|every time) )?it\b(?! is your)", r"\1this", text)
+    words = re.findall(r"\b[A-Z]\w\w+", name) if " " in name and name.lower() not in text.lower() else ()
+    own = "|".join(x for x in words if x != "The" and not re.fullmatch(dict(setting.names)["KIND"], x)) or "$^"
+    subject = rf"(^|[,…] |\b(?:while|when|whenever|if|as|then|and) )(?:{own}|^(?i:{own}))(?= (is|can|[a-z]+s)\b)"
+    return re.sub(subject, r"\1this", text)
+
+
+@lru_cache(maxsize=4096)
+def _plainly(text: str, earlier: str, name: str, setting: _Setting) -> tuple[str, bool]:
+    """With whether it would be misread as it was."""
+    sorts = (*setting.sorts, *["unnamed opponent"] * _is_unbound("they|their|them", f"{earlier} {text}", setting))
+    text, is_needed = _as_itself(text, earlier, name, setting) if "fighter" in sorts else text, False
+    for heading, pattern, meant in _rewordings(setting.names):
+        if heading.removesuffix(_ALWAYS) in sorts and pattern.search(text):
+            text, is_needed = " ".join(pattern.sub(meant, text).split()), is_needed or heading.endswith(_ALWAYS)
+    return text.removeprefix("… "), is_needed
+
+
+def _reworded(s: Sentence, clues: Clues) -> _Rewording:
+    """Of what follows its labels. A word with a capital is a name, and is left alone."""
+    card = clues.card_of(s)
+    start = max((at + 1 for at, each in enumerate(s.written) if each.text == ":" or each.sort == "brackets"), default=0)
+    tokens = Lexicon().expand(s.written[start:])
+    if not card or not clues.cast.unit or not tokens or any(x.sort in ("string", "braces", "body") for x in tokens):
+        return _Rewording("", "", False)
+    said = spell(tokens)
+    said = said.lower() if said.isupper() else re.sub(r"^[A-Z]+\b|^.", lambda x: x[0].lower(), said)
+    earlier = spell([each for each in s.line.tokens if each.span.column < tokens[0].span.column])
+    lead = "… " * bool(start or re.search(r"(?i)\b(when|whenever|after|at the)\b|:", earlier))
+    return _Rewording(said, *_plainly(lead + said, earlier, card.name, _setting(card, clues)))
+
+
+@lru_cache(maxsize=4096)
+def _tokens(text: str) -> Tokens:
+    return parse_inside(Token("string", f'"{text}"', NOWHERE)).tokens
+
+
+def _sides(said: str, meant: str, lexicon: Lexicon) -> tuple[str, str]:
+    """Words with a comma or "or" are a list unless they have a slot, and only a slot can carry "2/2" across."""
+    ours, theirs = (re.findall(_SLOT, each) for each in (said, meant))
+    shared = [each for each in ours if ours.count(each) == theirs.count(each) == 1]
+    is_list = bool(re.search(r",|\bor\b", said))
+    words = (x for x in sorted(shared, key=len, reverse=True) if is_list and not said.startswith(x))
+    if word := next(chain((x for x in shared if "/" in x), filter(str.isdecimal, shared), words), ""):
+        slot = "{N}" if word.isdecimal() else "{what}"
+        said, meant = (re.sub(_SLOT, lambda x: slot if x[0] == word else x[0], each) for each in (said, meant))
+        return said, meant
+    # The words that take the place of a synonym are not looked up again.
+    others = {keys: each for keys, each in lexicon.synonyms.items() if keys != lexicon.keys(_tokens(said))}
+    return ("", "") if is_list else (said, spell(replace(lexicon, synonyms=others).expand(_tokens(meant))))
+
+
+def _is_within(sides: tuple[str, str], others: Iterable[str]) -> bool:
+    said, meant = map(_tokens, sides)
+    keys = Lexicon().keys
+    frame = frame_of(said, keys(said), meant) or Frame(keys(said), meant, frozenset())
+    return any(frame.applied([*x], keys(x), lambda y: y.sort == "number") != [*x] for x in map(_tokens, others))
+
+
+def paraphrases(clues: Clues) -> Iterator[tuple[Term, Sentence]]:
+    """Each is for one sentence, and so is not drafted if it would change another that means something else."""
+    found = {s: _reworded(s, clues) for s in clues.sentences} if clues.sources.libraries else {}
+    for s, (said, meant, is_needed) in found.items():
+        if (s.fails or is_needed) and said != meant and all(sides := _sides(said, meant, s.vocabulary.lexicon)):
+            wanted = re.sub(r"\d+", "0", meant)
+            if not _is_within(sides, {x for x, y, _ in found.values() if x and wanted not in re.sub(r"\d+", "0", y)}):
+                yield Term(said, "text", f"words:\n    {' means '.join(sides)}"), s
+
+
+def as_read(card: Kind, clues: Clues) -> str:
+    """Its lines, with any sentence that a draft rewords in its plainer words."""
+    text = printed(card)
+    for s in clues.sentences_on(card):
+        said, meant, _ = _reworded(s, clues)
+        line = f"    {_sides(said, meant, s.vocabulary.lexicon)[0]} means " if said != meant else ""
+        if line and any(line in each for each in clues.sources.files.values()):
+            head, colon, _ = (whole := spell(s.written)).rpartition(": ")
+            text = text.replace(whole, f"{head}{colon}{meant}")
+    return text
