@@ -54,6 +54,16 @@ IN_A_DUEL = {
         ", but not less than 1",
         "",
     ),
+    "a total of what was gained this turn": planted(
+        ORDER,
+        "Amber Birch",
+        rules(
+            "After a player trades, that player gains 1 ___.",
+            "After a player trades, if that player has gained 5 or more points this turn, the game gains 1 clock.",
+        ),
+        "point",
+        "burn",
+    ),
     "a small percentage": planted(
         ORDER,
         "Amber Birch",

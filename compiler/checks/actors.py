@@ -8,14 +8,21 @@ from typing import Any
 
 from ..model import ir
 from ..model.builtins import awaited
-from ..model.program import Program, Routine
+from ..model.program import Program, Routine, Type
 from ..model.trees import find
+from ..model.typesets import any_of
+
+
+def is_of_pieces(action: Routine, program: Program) -> bool:
+    """Whether it is taken only by things that never have a period of their own."""
+    periods = (each for each in program.routines.values() if each.sort == "period" and each.roles)
+    return all(action.roles[0].type.isdisjoint(each.roles[0].type) for each in periods)
 
 
 def own_periods(program: Program, nodes: Mapping[type, list[Any]]) -> dict[str, bool]:
     """Whether a period is always or never the actor's own as an action is taken. `nodes` are all the game's."""
     uses = Counter(act.routine for act in nodes[ir.Act])
-    if any(program.routines[name].sort == "action" for name in uses):
+    if any(x.sort == "action" and not is_of_pieces(x, program) for x in map(program.routines.__getitem__, uses)):
         return {}
     periods = [each for each in program.routines.values() if each.sort == "period" and each.roles]
 
@@ -48,3 +55,15 @@ def own_periods(program: Program, nodes: Mapping[type, list[Any]]) -> dict[str, 
         leading += [*dict.fromkeys(x for x, name in takings if name == inner.name and x not in leading)]
     is_nested = any(each in leading for each in elsewhere)
     return always | {each.name: False for each in periods if each not in leading and not is_nested}
+
+
+def offered_actions_to(program: Program, nodes: Mapping[type, list[Any]]) -> Type:
+    """Who may be told to take an action of their choice."""
+    slots = {
+        id(each): role.type
+        for routine in program.routines.values()
+        for each in find(ir.TakeAction, routine.body)
+        for role in routine.roles
+        if each.subject == ir.Var(role.name)
+    }
+    return any_of(slots.get(id(each), program.things) for each in nodes[ir.TakeAction]) or program.things

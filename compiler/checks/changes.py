@@ -105,8 +105,11 @@ class Changes:
         period = self.program.routines.get(routine.topic)
         return routine.op in ("start", "end") and bool(period and period.sort == "period")
 
-    def within(self, body: c.Statement) -> Changed:
-        return together(map(self._at, c.walk(body)))
+    def within(self, node: c.Node) -> Changed:
+        # A turn that is earned is taken only once the present one is over.
+        if isinstance(node, c.Note) or (isinstance(node, c.Write) and node.op == "owe"):
+            return _NOTHING
+        return together((self._at(node), *map(self.within, c.children(node))))
 
     def _at(self, node: c.Node) -> Changed:
         match node:

@@ -12,18 +12,18 @@ from ...dsl.words import listed, with_article
 from ..core import nodes as c
 from ..core.book import BORROWS, GRANTS, Book, Part, Text
 from ..model import ir
-from ..model.builtins import MOVE, builtin
+from ..model.builtins import builtin
 from ..model.program import Block, Kind, Routine, Type
-from ..model.staying import stays, ways_to_play
 from ..model.trees import find
 from ..model.typesets import any_of, shared
-from .actors import own_periods
+from .actors import offered_actions_to, own_periods
 from .ceilings import at_ends, at_rest, ceilings
 from .changes import Changes
+from .fleeting import is_fleeting
 from .limits import Limits, Range, is_of_the_rules
 from .possible import Blocked, Walker
 from .ranges import Reader
-from .replaced import can_be_stopped, copies_of
+from .replaced import copies_of
 from .spreads import Deed, Env, Things, joined
 from .survey import Survey
 from .tally import AN_ACTION, UNCOUNTED, Steps, Tally, is_counted
@@ -88,10 +88,15 @@ class Possibilities:
     def _start(self) -> None:
         survey, routines = self.survey, [each for each in self.program.routines.values() if each.block]
         called = {block for blocks in survey.usage.calls.values() for block in blocks}
+        actors = offered_actions_to(self.program, vars(self.book)["survey"].nodes)
         # The set-up is followed first, so that how many things there are is known from the start.
         for routine in sorted(routines, key=lambda each: each is not survey.game):
             is_said = not survey.whole and routine.block not in called
-            if routine.sort == "action" or routine is survey.game or is_said:
+            # What a card does only when other text says so, such as attacking, is nobody's own choice.
+            is_told = (
+                survey.whole and routine.block in called and routine.roles and routine.roles[0].type.isdisjoint(actors)
+            )
+            if (routine.sort == "action" and not is_told) or routine is survey.game or is_said:
                 self.walker.call(routine, {})
         if not (survey.unread or survey.gaps):
             self._note_sure_modifiers()
@@ -326,7 +331,7 @@ class _Report:
             for text in texts:
                 if text.kind and text.home == "play" and self.limits.live.isdisjoint(text.kind.type):
                     faults[text] = partial(self._never_live, text, text.kind)
-                elif text.kind and self._is_fleeting(text, text.kind):
+                elif text.kind and is_fleeting(self.walker, text, text.kind):
                     faults[text] = partial(self._gone_too_soon, text)
                 elif is_suspect and self._is_dead(
                     partial(walker.run_text, text, text.kind.type if text.kind else None)
@@ -437,24 +442,6 @@ class _Report:
                         [cell],
                     )
                     self.excused.add(card.name)
-
-    def _is_fleeting(self, text: Text, card: Kind) -> bool:
-        """Whether its card is in play only while it is being played, and what it waits for cannot happen then."""
-        tally, book = self.limits.tally, self.possible.book
-        if not (tally and card.is_card and text.home == "play" and isinstance(hook := book.standing(text), c.Hook)):
-            return False
-        heard = [self.program.routines[name] for name in hook.pattern.routines]
-        ways = {way for way, types in self.walker.bringing.items() if card.id in types}
-        could_linger = self.walker.cuts or can_be_stopped(book, self.program.routines[MOVE])
-        return (
-            bool(heard and ways)
-            and not could_linger
-            and hook.stage != "permit"
-            and all(map(is_counted, heard))
-            and ways <= {way for way, role, _ in ways_to_play(self.program) if card.id in role.type}
-            and stays(card, card.parts, self.program) is False
-            and not any(tally.most([*heard, AN_ACTION], way) for way in ways)
-        )
 
     def _gone_too_soon(self, text: Text) -> None:
         message = "{} is in play only while it is being played, and what its text waits for cannot happen then."

@@ -290,6 +290,19 @@ class Limits:
     def of(self, cell: str, types: Type) -> Range:
         return reduce(hull, [its for its, _ in self._among(cell, types) if not its.is_empty] or [Range()])
 
+    def printed(self, cell: str, types: Type) -> list[tuple[Range, Type]]:
+        """What is printed on each of some of the types. Anything, where a card can be made a copy of another."""
+        if (
+            self.copies_text
+            or cell not in self.program.attributes
+            or not types <= self.program.attributes[cell].holders
+        ):
+            return [(Range(), types)]
+        bases = (
+            (self.book.bounds(cell, next(iter(its))), its) for its in self._declared(cell) if not its.isdisjoint(types)
+        )
+        return [(self.evaluate(x[0], its) if x and x[0] else Range(), its & types) for x, its in bases]
+
     def highs(self, cell: str, types: Type) -> list[tuple[Any, Type]]:
         """Each most that it can be on some of the types, with those on which it can be no more."""
         ranges = [(its.high, kinds & types) for its, kinds in self._among(cell, types) if not its.is_empty]
@@ -322,12 +335,15 @@ class Limits:
         return [each for each in hooks if is_of_the_rules(each[0])] + own[:_MOST_BANS]
 
     def _of_its_kind(self, text: Text, hook: c.Hook) -> c.Hook | None:
-        """A "this can't" as a rule about all such things that are in play."""
+        """A "this can't" as a rule about all such things, wherever their text works."""
         nodes = vars(self.book)["survey"].nodes
-        match hook.pattern.test:
-            case c.Op("within", (c.Read("#subject") as subject, c.Var("this"))) if text.kind and text.home == "play":
-                if not (self.copies_text or nodes[ir.Blank] or nodes[ir.Strip]):
-                    tests = c.Read("#is in play", (subject,)), c.Op("is a", (subject,), text.kind.type)
-                    if self.holders_of(text.kind.type):
-                        return replace(hook, pattern=replace(hook.pattern, test=c.Op("and", tests)))
+        if not text.kind or text.zones or self.copies_text or nodes[ir.Blank] or nodes[ir.Strip]:
+            return None
+        test, needs_play = hook.pattern.test, text.home == "play"
+        first, *others = test.operands if isinstance(test, c.Op) and test.op == "and" else (test,)
+        match first:
+            case c.Op("within", (c.Read("#subject" | "#role") as itself, c.Var("this"))):
+                tests = *[c.Read("#is in play", (itself,))] * needs_play, c.Op("is a", (itself,), text.kind.type)
+                if self.holders_of(text.kind.type) or not needs_play:
+                    return replace(hook, pattern=replace(hook.pattern, test=c.Op("and", (*tests, *others))))
         return None

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from itertools import product
 from math import ceil, floor, inf, prod
 from typing import Any, NamedTuple
@@ -17,7 +17,8 @@ from ..lowering.clauses import needed_roles
 from ..model import ir
 from ..model.builtins import CREATE, MOVE, builtin
 from ..model.program import GAME, NUMBER, Routine, Type
-from .changes import BEARER, BESIDES, CURRENT, IN_PLAY, SIZE, Changed, together
+from .actors import is_of_pieces
+from .changes import BEARER, BESIDES, CURRENT, IN_PLAY, SIZE, UP, Changed, together
 from .holders import handing_moves, is_for_own_side
 from .limits import EITHER, NO, YES, Limits, Peaks, Range
 from .ranges import Reader, rounded
@@ -87,7 +88,7 @@ class Walker(Reader):
         self._routine: Routine | None = None
         # The types for which a card's plain text is resolved.
         self._users: Type = frozenset()
-        self._replaces = any(topic[0] == "replace" for topic in self.book.index)
+        self._replaces = cache(self._may_be_given_instead)
 
     @cached_property
     def _exact_tags(self) -> frozenset[str]:
@@ -140,7 +141,8 @@ class Walker(Reader):
                 self.block(f"{listed(dict.fromkeys(rules))} {verb} it", routine.block.span, rules)  # type: ignore[union-attr]
                 return None
             args = _later(dict(self._less_banned_kinds(allowed).args)) or {}
-            if self.limits.own_periods and isinstance(actor := args.get(routine.roles[0].name), Things):
+            actor = args.get(routine.roles[0].name)
+            if self.limits.own_periods and isinstance(actor, Things) and not is_of_pieces(routine, self.program):
                 args[routine.roles[0].name] = actor._replace(
                     facts={CURRENT + x: YES if is_own else NO for x, is_own in self.limits.own_periods.items()}
                 )
@@ -348,9 +350,9 @@ class Walker(Reader):
         cells.discard(IN_PLAY)
         changes = [each for each in self.program.routines.values() if each.topic in cells]
         is_steady = all(self.limits.is_stored(cell) for cell in cells) and not tally.most(changes, deed.routine)
-        # What happens in the same clause could change it too.
+        # What happens in the same clause could change it too, but an action has a clause to itself.
         allowed, rules = (
-            self.unbanned(deed) if not cells or (is_steady and tally.is_only_chosen(deed.routine)) else (deed, [])
+            self.unbanned(deed) if not cells or (is_steady and deed.routine.sort == "action") else (deed, [])
         )
         if allowed is None:
             self.reason = f"what it waits for is forbidden by {listed(dict.fromkeys(rules))}"
@@ -783,6 +785,13 @@ class Walker(Reader):
             for zone in zones
         )
 
+    def _may_be_given_instead(self, counter: str) -> bool:
+        """Whether a replacement could give some, or give it twice over, between a test and the gain that follows it."""
+        texts = {text for topic, its in self.book.index.items() if topic[0] == "replace" for text in its}
+        changes = self.limits.changes
+        given = together(changes.within(vars(self.book.standing(x))["body"]) for x in texts) if changes else None
+        return bool(texts) and (given is None or (counter, UP) in given)
+
     def _top(self, routine: Routine, args: Env) -> Any:
         """The most that a change can leave: what it is set to, or what a test allows and then the gain."""
         topic, amount = routine.topic, args.get("amount")
@@ -793,7 +802,9 @@ class Walker(Reader):
         is_first, tested = topic not in self._gained, args["subject"].facts.get(topic, Range())
         self._gained.add(topic)
         is_counter = self.program.attributes[topic].sort == "counter"
-        return tested.high + rounded(ceil, amount.high) if is_first and is_counter and not self._replaces else inf
+        return (
+            tested.high + rounded(ceil, amount.high) if is_first and is_counter and not self._replaces(topic) else inf
+        )
 
 
 def heard(reader: Reader, routine: Routine, pattern: c.Pattern) -> Deed | None:

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
+from functools import reduce
 from math import ceil, floor, inf
 from typing import Any
 
@@ -14,7 +15,7 @@ from ..core import nodes as c
 from ..model.program import GAME, THE_GAME, Routine, Type
 from ..model.typesets import any_of
 from .changes import BEARER, BESIDES, CURRENT, IN_PLAY, SIZE
-from .limits import EITHER, NO, YES, Limits, Range
+from .limits import EITHER, NO, YES, Limits, Range, hull
 from .spreads import JUST_THE_GAME, NOBODY, Deed, Env, Faces, Past, Places, Rolled, Same, Things, either, joined
 from .tally import IN_ALL, is_counted
 
@@ -240,6 +241,9 @@ class Reader:
                 .within(self._just_now(cell, things))
             )
             return Range(0, each.high) if attribute.sort == "status" else self._summed(each, things)
+        if cell == "#printed":
+            is_one = isinstance(first, Things) and first.least == first.most == 1 and first.types
+            return reduce(hull, [its for its, _ in limits.printed(node.key, first.types)]) if is_one else None
         if cell == "#zone":
             return (
                 Places(frozenset([node.key]))
@@ -262,7 +266,7 @@ class Reader:
             return first.args.get("amount" if first.routine.sort == "builtin" else "#amount")
         if cell in ("#subject", "#role") and isinstance(first, Deed):
             return first.args.get(_role(first, node))
-        is_narrowing = cell in ("#top", "#bottom", "#in turn", "#parts", "#with a cost") and isinstance(first, Things)
+        is_narrowing = cell in _NARROWING and isinstance(first, Things)
         return first._replace(least=0, most=first.most if cell == "#in turn" else inf) if is_narrowing else None
 
     def _holder(self, contents: c.Expr, env: Env) -> Things | None:
@@ -496,6 +500,10 @@ class Reader:
             case c.Read(cell, (items,)) if cell in self.program.attributes and (x := self.things(items, env)):
                 if x.least == x.most == 1:
                     return self._bounded(cell, items, wanted, env, of_each=True)
+            case c.Read("#printed", (items,), cell) if (x := self.things(items, env)) and x.least == x.most == 1:
+                fitting = any_of(y for its, y in self.limits.printed(cell, x.types) if not its.within(wanted).is_empty)
+                if fitting:
+                    return self._learn(items, x._replace(types=fitting), env)
         if (found := self.number(node, env)).within(wanted).is_empty:
             counted = node.operands[0] if isinstance(node, c.Op) and node.op == "count" else None
             things = self.things(counted, env) if counted else None
@@ -552,7 +560,8 @@ class _One(Places):
 
 
 _GROUPS = ("#things", "#things in play", "#contents")
-_READS = ("#amount", "#zone", "#contents", "#subject", "#role", "#top", "#bottom", "#in turn", "#parts", "#with a cost")
+_NARROWING = ("#top", "#bottom", "#in turn", "#parts", "#with a cost")
+_READS = ("#amount", "#printed", "#zone", "#contents", "#subject", "#role", *_NARROWING)
 
 
 def _clashing(fact: str) -> str:

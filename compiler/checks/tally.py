@@ -98,9 +98,6 @@ class Tally:
         taken = (each for each in periods if each in self._before and bodies.issuperset(self._before[each]))
         return [self.program.routines[builtin("start", each.name)] for each in taken]
 
-    def is_only_chosen(self, action: Routine) -> bool:
-        return self._before.get(action) == [AN_ACTION]
-
 
 def _is_among(vertices: Collection[Hashable], steps: Collection[Hashable], vertex: Hashable, step: Hashable) -> bool:
     return vertex in vertices and step in steps

@@ -11,7 +11,7 @@ from ..model import ir
 from ..model.abilities import held_status, texts
 from ..model.builtins import MOVE, RESOLVE, TARGETS, awaited, caused_by
 from ..model.program import TURN_ORDER, Block, Kind, Program, Routine, Type, Zone
-from ..model.trees import children, find, names_needed, walk
+from ..model.trees import children, find, names_needed, names_set, walk
 from ..model.typesets import any_of
 from .credit import credited
 from .kinds import ChangingKinds
@@ -76,9 +76,16 @@ class Survey:
     @cached_property
     def leaving(self) -> Type:
         """The types of thing that text could take out of play."""
-        if any(act.routine == MOVE and act.args[1] == ir.NOBODY for act in self.nodes[ir.Act]):
-            return self.program.things
-        return any_of(zone.holds for zone in self.zones if not zone.active)
+        slots = {
+            id(act): role.type
+            for routine in self.program.routines.values()
+            for act in find(ir.Act, routine.body)
+            for role in routine.roles
+            if act.routine == MOVE and act.args[0] == ir.Var(role.name) and role.name not in names_set(routine.body)
+        }
+        removed = (act for act in self.nodes[ir.Act] if act.routine == MOVE and act.args[1] == ir.NOBODY)
+        shelved = (zone.holds for zone in self.zones if not zone.active)
+        return any_of((*shelved, *(slots.get(id(act), self.program.things) for act in removed)))
 
     @cached_property
     def _heard(self) -> frozenset[str]:

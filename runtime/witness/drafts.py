@@ -201,11 +201,12 @@ class Editor:
                 yield from self._remade(draft, at, args=[swap.get(each, each) for each in args])
                 return
 
-    def amounted(self, draft: Draft, by: Any, routine: str = "") -> Iterator[Draft]:
+    def amounted(self, draft: Draft, by: Any, routine: str = "", is_whole: bool = False) -> Iterator[Draft]:
+        """With a move's amount changed `by` so much, or else made just that."""
         for at, deed in self._deeds(draft, routine):
             args = [getattr(each, "value", None) for each in deed.args]
             if numbers := [seat for seat, each in enumerate(args) if type(each) is int]:
-                args[numbers[0]] = ceil(vars(deed.args[numbers[0]])["value"] + by)
+                args[numbers[0]] = ceil(by if is_whole else vars(deed.args[numbers[0]])["value"] + by)
                 yield from self._remade(draft, at, args=args)
                 return
 

@@ -289,7 +289,13 @@ class Solver:
             case c.Read("#amount" | "#attempted" | "#role", (events,)):
                 if not self.items(draft, events, scope):
                     yield from self.sized(draft, events, scope, 1)
-                yield from self.edit.amounted(draft, aim - now, self._routine(draft, events, scope))
+                routine = self._routine(draft, events, scope)
+                yield from (drafts := [*self.edit.amounted(draft, aim - now, routine)])
+                logs = (x for x in c.walk(events) if isinstance(x, c.Read) and x.cell == "#log")
+                for log in islice(logs, not drafts and aim > now):
+                    # No move has that amount in it, so an earlier one makes up what is missing.
+                    for each in self.edit.preceded(draft, name := routine or log.key[0][0], 1):
+                        yield from self.edit.amounted(each, aim - now, name, is_whole=True)
             case c.Var(name) if name not in scope.names:
                 yield from self.edit.amounted(draft, aim - now)
             case c.Fold("sum" | "max" | "min" as op, items, var, each_value):

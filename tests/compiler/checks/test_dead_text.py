@@ -528,3 +528,73 @@ def test_a_library_game_has_dead_abilities_and_cards_too(tmp_path):
 
     assert dead(4, "Players") == ["Frame", "Ruff"]
     assert dead(5, "Players with 2 or more silk") == []
+
+
+ON_THE_LIBRARIES = """\
+use: decks, turns, health, exhaustion, combat
+extend kind player:
+    counter heat
+    counter medal
+    status sworn
+kind drone is a card:
+    status bent
+kinds module, stunt are cards
+replace define {card} stays in play: The card is not a stunt.
+period game:
+    Create 2 players.
+    For each player in turn: Create each card in that player's deck.
+    Repeat until the game ends: Take a round.
+replace period turn, of a player: Draw a card. Take up to 2 actions. You stop being sworn.
+drone Wasp:
+    power: 1
+    health: 2
+stunt Zap: Deal 2 damage to any target. A drone becomes bent. Become sworn.
+stunt Stoke: If you have at most 2 heat, gain 2 heat.
+module Fin: At the start of your turn, gain 1 medal.
+rule Ace: As soon as a player has 9 or more medals, that player wins.
+"""
+LIBRARY_CASES = {
+    "a kind that never dies": (
+        "stunt Dud: Return a module from your discard pile to your hand.",
+        "stunt Wreck: Destroy a module.",
+    ),
+    "a banned attack": (
+        "rule Limp: Bent drones can't attack.\nmodule Dud: Whenever a bent drone attacks, gain 1 medal.",
+        ("Bent drones", "Modules"),
+    ),
+    "a trigger on a card that is gone at once": (
+        "stunt Dud: Whenever a drone dies, gain 1 medal.",
+        "rule Backfire: Whenever a stunt enters play, deal 2 damage to each drone.",
+    ),
+    "the same, where a rule counts hands": (
+        "stunt Dud: Whenever a drone dies, gain 1 medal.",
+        "rule Drained: As soon as a player has no cards in their hand, each drone dies.",
+    ),
+    "its own condition, which a rule forbids": (
+        "rule Vow: Sworn players can't play stunts.\n"
+        "stunt Dud:\n    Play this only if you are sworn.\n    Gain 1 medal.",
+        ("play stunts", "play modules"),
+    ),
+    "a status that the turn's last step clears": (
+        "module Dud: At the end of your turn, if you are sworn, gain 1 medal.",
+        ("end of your", "start of your"),
+    ),
+    "more than a test lets it reach": ("stunt Dud: If you have 5 or more heat, gain 1 medal.", ("5", "4")),
+    "someone else's turn": ("stunt Dud: If it is not your turn, gain 1 medal.", ("not your", "your")),
+    "more than one player's own copies give": (
+        "module Jet: Your drones have +1 power.\nstunt Dud: Destroy a drone with 3 or more power.",
+        ("3 or", "2 or"),
+    ),
+}
+
+
+@pytest.mark.parametrize("name", LIBRARY_CASES)
+def test_what_the_libraries_bring_does_not_hide_dead_text(name, tmp_path):
+    def warned(text):
+        (path := tmp_path / "game.rules").write_text(f"{ON_THE_LIBRARIES}{text}\n")
+        found = rulewright.load(path).check(select=["flow"]).findings
+        return [each.severity for each in found if "Dud" in each.rules or each.severity == "error"]
+
+    text, cure = LIBRARY_CASES[name]
+    assert warned(text) == ["warning"]
+    assert warned(f"{text}\n{cure}" if isinstance(cure, str) else text.replace(*cure)) == []
