@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 
 from ...compiler.english.phrases import PREPOSITIONS
 from ...dsl.syntax import spell
@@ -129,6 +130,9 @@ def _starts_text(s: Sentence, at: int) -> bool:
 
 def abilities(s: Sentence, clues: Clues) -> Iterator[Guess]:
     dashes = (at for at in range(1, _MOST_WORDS + 1) if s.word(at) in ("-", "–", "—") and _starts_text(s, at + 1))
+    # The libraries read an arrow as "to".
+    arrows = (at for at in range(1, _MOST_WORDS) if at < len(s.tokens) and s.written[at:] and s.written[at].text == "→")
+    dashes = chain(dashes, (at for at in arrows if not s.is_number(0)))
     colon = s.words.index(":") if ":" in s.words else next(dashes, None)
     if s.tokens[0].sort in ("brackets", "braces") and (s.is_capital(1) or s.word(1) == "+"):
         yield from _label(s, 0, 1, clues)

@@ -95,6 +95,9 @@ def _sides(clues: Clues) -> Iterator[Term]:
         sides["enemy"] = "an opponent controls"
     for side, whose in sides.items():
         yield Term(f"{side} {unit}", "text", f"replace define {side}: {with_article(unit)} that {whose}")
+        if side == "enemy":
+            dealing = "replace to deal {N: number} damage:\n    Deal N damage to an opposing character."
+            yield Term("deal", "text", dealing)
         for s, at in clues.uses(side):
             if side == "enemy" and s.precedes(at, "discards|draws|mills|reveals|chooses"):
                 yield Term(f"enemy {s.word(at + 1)}", "synonym", f"opponent {s.word(at + 1)}")

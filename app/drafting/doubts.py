@@ -19,10 +19,12 @@ from .terms import Term, card_gap
 from .usual import is_usual, timing_of, usual
 
 _SUBJECTLESS = (
-    r"(?:^|[:,.\]] |\b(?:and|then) )(heal|restore|regain|gain|lose|take)s? \d+(?: (\w+))?(?= ?(?:$|[.,]|and ))"
+    r"(?:^|[:,.\]→] |\b(?:and|then) )(heal|restore|regain|gain|lose|take)s? \d+(?: (\w+))?(?= ?(?:$|[.,]|and ))"
 )
 _ARRIVING = r"\b(played|play this|summoned|deployed|enters?|arrives?)\b"
-_AT_WILL = r"(you (may|can) )?(pay|spend|discard|sacrifice|destroy|exhaust|tap)\b.* to |(deal|heal|restore|give|draw)s "
+_AT_WILL = (
+    r"(you (may|can) )?(pay|spend|discard|sacrifice|destroy|exhaust|tap)\b.* (to|→|->) |(deal|heal|restore|give|draw)s "
+)
 _MADE = rf"(?im)(?:^|[:,.\]] |then |and |may ){MAKING} (?:an?|two|three|\d+) (\w+)(?: tokens?)?(?= ?(?:$|[.,]))"
 _SPRUNG = r"(?im)^(when|after|if) (?!this|it\b|played|you play this|(the )?(attached|equipped))[^:\n]*$"
 _LEAVING = r"\b(dies|destroyed|defeated|killed|slain)\b"
@@ -37,7 +39,7 @@ def _whose_health(line: str, clues: Clues) -> bool:
     before = line[: found.start(1)]
     if (found[1] in ("gain", "lose", "take") and not found[2]) or re.search(r"\b(you|it|this)\b[^,:]*and $", before):
         return False
-    label = timing_of(re.split(r"[:\]]", before)[0].rpartition(". ")[2])
+    label = timing_of(re.split(r"[:\]→]", before)[0].rpartition(". ")[2])
     when = f"{label or before} ".lower()
     is_own = not re.search(r"\b(an?|another|any)\b", when)
     # One that has just come has nothing to heal, and one that has died has no health.
@@ -53,7 +55,7 @@ def _untimed(card: Kind) -> list[str]:
 
 def _says_when(clues: Clues) -> bool:
     """Whether some fighter says that its text is for when it is played."""
-    heads = (re.split(r"[:\]]", s.line.text)[0] for s in clues.sentences if clues.is_on_unit(s))
+    heads = (re.split(r"[:\]→]", s.line.text)[0] for s in clues.sentences if clues.is_on_unit(s))
     return any(
         timing_of(x) in ("...", "When this enters play, ...")
         or re.match(rf"when (this \w* ?)?(is )?{_ARRIVING}", x.lower())

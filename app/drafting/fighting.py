@@ -95,6 +95,14 @@ def _idle_numbers(clues: Clues) -> Iterator[Term]:
         yield Term(f"{name} column", "text", f"rule The {name} column:\n    {text}")
 
 
+def _idle_words(clues: Clues) -> Iterator[Term]:
+    """So does a column such as Lane, which is not read."""
+    headings = (x for table in clues.sources.tables for x in table.untaken if x not in _columns(clues).values())
+    for name in (x.lower() for x in headings if is_usual("bearing on fights", x) and _fights(clues)):
+        text = f'Whenever {with_article(clues.cast.unit)} attacks, gap: "say what {name} does"'
+        yield Term(f"{name} column", "text", f"rule The {name} column:\n    {text}")
+
+
 def _resting(clues: Clues) -> Iterator[Term]:
     """Otherwise, to exhaust an enemy would do nothing to it."""
     used, units = in_use(clues.sources), add_s(clues.cast.unit)
@@ -133,4 +141,4 @@ def _large_numbers(clues: Clues) -> Iterator[Term]:
         yield Term("starting health", "text", f"rule Starting health:\n    {text}")
 
 
-FINDERS = (_power, _headings, _without_health, _idle_numbers, _resting, _mortals, _large_numbers)
+FINDERS = (_power, _headings, _without_health, _idle_numbers, _idle_words, _resting, _mortals, _large_numbers)

@@ -24,7 +24,8 @@ from .usual import is_usual, usual
 
 _ALWAYS = ", even if read"
 _ANYONE = "players?|opponents?|opp|enem(y|ies)|all(y|ies)|(every|any|some)(one|body)"
-_SLOT = r"(?<![\w/+-])(?:\d+/\d+|\d+|[a-z]+)(?![\w/'])"
+_FILLER = r"\d+/\d+|\d+|[a-z]+"
+_SLOT = rf"(?<![\w/+-])(?:{_FILLER})(?![\w/'])"
 
 
 class _Setting(NamedTuple):
@@ -67,6 +68,7 @@ def _setting(card: Kind, clues: Clues) -> _Setting:
     sorts = {
         "fighter" if is_unit else "other": True,
         "gear": is_usual("gear", card.parents[0]) and is_usual("worn", card.parents[0]),
+        "damage column": not {"damage", "dmg"}.isdisjoint(attacks),
         "mass noun": is_usual("mass nouns", cast.unit),
     }
     return _Setting(("any", *filter(sorts.get, sorts)), (*names.items(),))
@@ -104,8 +106,10 @@ def _as_itself(text: str, earlier: str, name: str, setting: _Setting) -> str:
             if _is_unbound(thing, f"{earlier} {text}", setting):
                 text = re.sub(rf"\b{thing}\b(?! (hand|deck|turn|own))", "this", text, count=1)
             text = re.sub(rf"\b({subject}|{thing}self)\b", "this", text.replace(f"{subject}'s", f"{subject} is"))
-    if not re.search(r":|\b[a-z]+\b", earlier):
+    if not re.search(r"[:→]|\b[a-z]+\b", earlier):
         text = re.sub(r"^((?:when|whenever|if|while|after|each time|every time) )?it\b(?! is your)", r"\1this", text)
+    if _is_unbound("it", f"{earlier} {text}", setting):
+        text = re.sub(r"\b(when|whenever|after) it(?= (dies|attacks|is attacked|takes damage)$)", r"\1 this", text)
     words = re.findall(r"\b[A-Z]\w\w+", name) if " " in name and name.lower() not in text.lower() else ()
     own = "|".join(x for x in words if x != "The" and not re.fullmatch(dict(setting.names)["KIND"], x)) or "$^"
     subject = rf"(^|[,…] |\b(?:while|when|whenever|if|as|then|and) )(?:{own}|^(?i:{own}))(?= (is|can|[a-z]+s)\b)"
@@ -126,14 +130,16 @@ def _plainly(text: str, earlier: str, name: str, setting: _Setting) -> tuple[str
 def _reworded(s: Sentence, clues: Clues) -> _Rewording:
     """Of what follows its labels. A word with a capital is a name, and is left alone."""
     card = clues.card_of(s)
-    start = max((at + 1 for at, each in enumerate(s.written) if each.text == ":" or each.sort == "brackets"), default=0)
+    start = max(
+        (at + 1 for at, each in enumerate(s.written) if each.text in (":", "→") or each.sort == "brackets"), default=0
+    )
     tokens = Lexicon().expand(s.written[start:])
     if not card or not clues.cast.unit or not tokens or any(x.sort in ("string", "braces", "body") for x in tokens):
         return _Rewording("", "", False)
     said = spell(tokens)
     said = said.lower() if said.isupper() else re.sub(r"^[A-Z]+\b|^.", lambda x: x[0].lower(), said)
     earlier = spell([each for each in s.line.tokens if each.span.column < tokens[0].span.column])
-    lead = "… " * bool(start or re.search(r"(?i)\b(when|whenever|after|at the)\b|:", earlier))
+    lead = "… " * bool(start or re.search(r"(?i)\b(when|whenever|after|at the)\b|[:→]", earlier))
     return _Rewording(said, *_plainly(lead + said, earlier, card.name, _setting(card, clues)))
 
 
@@ -146,12 +152,15 @@ def _sides(said: str, meant: str, lexicon: Lexicon) -> tuple[str, str]:
     """Words with a comma or "or" are a list unless they have a slot, and only a slot can carry "2/2" across."""
     ours, theirs = (re.findall(_SLOT, each) for each in (said, meant))
     shared = [each for each in ours if ours.count(each) == theirs.count(each) == 1]
+    # A slot is not filled within quotation marks.
+    shared = ours[:1] if '"' in meant else shared
     is_list = bool(re.search(r",|\bor\b", said))
-    words = (x for x in sorted(shared, key=len, reverse=True) if is_list and not said.startswith(x))
+    words = (x for x in sorted(shared, key=lambda x: (said.startswith(x), -len(x))) if is_list)
     if word := next(chain((x for x in shared if "/" in x), filter(str.isdecimal, shared), words), ""):
         slot = "{N}" if word.isdecimal() else "{what}"
-        said, meant = (re.sub(_SLOT, lambda x: slot if x[0] == word else x[0], each) for each in (said, meant))
+        said, meant = (re.sub(_SLOT.replace(_FILLER, word), slot, each, count=1) for each in (said, meant))
         return said, meant
+    meant = re.sub(r"(?<=\d)(?=[^ -~])", " ", meant)
     # The words that take the place of a synonym are not looked up again.
     others = {keys: each for keys, each in lexicon.synonyms.items() if keys != lexicon.keys(_tokens(said))}
     return ("", "") if is_list else (said, spell(replace(lexicon, synonyms=others).expand(_tokens(meant))))

@@ -14,9 +14,10 @@ icons: {⚡: energy, 💰: gold, 🪙: gold, 💎: gem, 🔮: mana, ❤: health,
 not costs: health|hp|life|level|lvl?|stars?|rank|tier|speed|spd|initiative|range|points?|pts|vp|value|score|weight|size
 currencies: mana|energy|gold|coins?|credits?|ap|action points?|essence|supply|supplies|money|ether|aether|mp
 
+bearing on fights: range|row|lane|line|position|reach|attack type|speed|weakness|resistance
 limits: uses|charges?|duration|turns|rounds|timer|countdown|cooldown|ammo|lifespan|delay|upkeep
 # In a cell of a column that is not read, these show that it bears on play.
-telling: (?i)\b(enem(y|ies)|all(y|ies)|friendly|opponent|self|all|any|random|turns?|rounds?|play(ed)?|death|dies|attacks?|damage|draw|permanent|once|passive|instant|reaction)\b
+telling: (?i)\b(enem(y|ies)|all(y|ies)|friendly|opponent|self|(all|any) \w+|random|turns?|rounds?|play(ed)?|death|dies|attacks?|damage|draw|permanent|once|passive|instant|reaction)\b
 
 # Counters that do something by the rules, and nouns that are the same for one and for many.
 conditions: armou?r|block|shield|ward|barrier|poison|burn|bleed|venom|frost|curse|corruption|fatigue|strength|dexterity|weak|weakness|vulnerable|regen|regeneration|thorns|stun|chill|doom|max|maximum
@@ -41,7 +42,7 @@ summons: summon|spawn|conjure|deploy
 # Kinds of card that the rules treat in a way of their own.
 gear: loot|gear|equipment|equip|weapon|armou?r|mod|upgrade|tool|attachment|accessory|item|implant
 worn: loot|tool|gear|equipment|mod|upgrade|attachment|accessory|implant|augment|mutation|aura|enchantment|weapon|armou?r
-lasting: spot|site|landmark|structure|building|field|continuous|location|place|terrain|ongoing|permanent|stadium|relic|art[ie]fact|totem|shrine|monument|environment|fortification
+lasting: spot|site|landmark|structure|building|field|continuous|location|place|terrain|ongoing|permanent|stadium|relic|amulet|art[ie]fact|totem|shrine|monument|environment|fortification
 leaders: hero|leader|commander|captain|general|avatar|base|planeswalker
 spells: spell|sorcery|instant|action|event|trick|tactic|attack|skill
 traps: trap|secret|surprise|scheme|plot|gambit|ambush|snare|reaction|response|interrupt|quest
@@ -53,6 +54,7 @@ not sorts of damage: bonus|extra|additional|excess|true|direct|piercing|unblocka
 
 # Text that compiles although it leaves something out, and what to ask.
 doubts:
+  \bexcept (for )?(one|two|\d+) of\b: say who picks what is spared
   \b((damage|dmg) to|heal) every(one|body)\b(?!')|\bevery(one|body) (takes|heals)\b: say whether that is the players or the fighters
   (^at (the )?(start|beginning|end) of (the )?turn\b(?!.*\b(destroy|sacrifice|discard|return) (this|it)\b|.*\bdies)): say whether that is each turn or only yours
   \bsummon (?!a copy|copies)[^.]* (died|destroyed)\b: say whether it brings back the card or makes a new one
@@ -218,6 +220,7 @@ labels:
     (on|when) (enter|entry|entering|summon|summoned|arrival|spawn)|enters?( play)?|etb|entering|summon|summoned|arrives?|arrive
   When this dies, ...: >-
     (on|when|upon) (death|defeat|defeated|destroyed|killed|slain|faint|ko)|death|dies|destroyed|defeated|slain|wrecked|faints?|deathrattle|last (breath|words?|gasp|will|wish)|demise|farewell|epitaph|deathwish|ko
+  When this leaves play, ...: (on )?leaves?( play)?
   Whenever this attacks, ...: (on|when) (attack|attacking)|attacks?|attacking
   Whenever this kills a card, ...: on (kill|slay)
   Whenever this deals damage to an opponent, ...: (hits|damages) (the )?(enemy )?(base|face|hero|player|opp|opponent)

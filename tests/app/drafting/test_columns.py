@@ -59,8 +59,9 @@ def test_what_the_game_has_a_rule_for_gets_no_gap(write, tmp_path):
         ("Attack,Health,Speed,Text\nOx,Unit,1,3,1,Taunt", "Ox attacks Ben.", "speed"),
         ("Health,Text\nOx,Unit,3,Taunt", "Ox attacks Ben.", "taken for attack"),
         ("Attack,Health,Text\nOx,Unit,30,60,", "Ben takes 30 damage.", "starts with"),
+        ("Attack,Health,Lane,Text\nOx,Unit,1,3,Front,Taunt", "Ox attacks Ben.", "lane"),
     ],
-    ids=range(4),
+    ids=range(5),
 )
 def test_a_number_whose_use_is_not_told_is_a_gap(write, sheet, when, word):
     path = write(f"Name,Type,{sheet}\n", "cards.csv")

@@ -19,6 +19,8 @@ Hog,Pet,0,0,5,Anything that attacks this takes 2 damage.
 Flea,Pet,0,1,5,Can attack twice each turn!
 Hare,Pet,0,1,1,Zippy! (can attack straight away)
 Crow,Pet,0,1,5,Every time he hits the other Keeper you get to pick up a card.
+Bull,Pet,0,1,3,"Taunt, your other pets get +1 bite"
+Gift,Trick,0,,,Gives you 2 acorns.
 Stomp,Trick,0,,,Squish any pet you like.
 Hail,Trick,0,,,"1 damage to all their pets and their Keeper too"
 Nap,Trick,0,,,Choose an enemy pet. It misses its next attack.
@@ -32,6 +34,7 @@ Pit,Prank,0,,,"When an enemy pet attacks, deal 1 damage to it."
 """
 NOTES = """\
 Name,K,Z,ATK,HP,FX
+Spy,U,0,1,1,Leave → 2 dmg enemy base
 Ox,U,0,2,4,
 Cub,U,0,1,1,
 Pod,U,0,0,2,SOT: +1 Z
@@ -61,9 +64,11 @@ Cull,Sorcery,0,,Destroy an enemy with 3 or less health.
 Jab,Sorcery,0,,Deal 1 damage to target creature.
 """
 COLUMNS = """\
-Name,Type,Attack,Health,Target,Duration,Text
+Name,Type,Dmg,Health,Target,Duration,Text
 Ox,Unit,1,2,,,
+Cull,Spell,,,,,Destroy a unit with 1 or more dmg.
 Zap,Spell,,,All enemy units,,Deal 2 damage.
+Doom,Spell,,,,,Destroy all units except one of yours.
 Boost,Spell,,,,2,Give a unit +2 attack.
 """
 
@@ -134,8 +139,12 @@ def answer(game, cards, when, then):
             "Ana's health is 21. Ana has 0 resources.",
         ),
         ("blocks", "hand Cull, theirs Axe", "Ana plays Cull.", "Axe is in play."),
+        ("chat", "ours Bull, hand Ox", "Ana plays Ox.", "Ox's attack is 3."),
+        ("chat", "hand Gift", "Ana plays Gift.", "Ana has 2 acorns."),
+        ("notes", "ours Spy", "Destroy Spy.", "Ben's health is 18."),
+        ("columns", "hand Cull, theirs Ox", "Ana plays Cull.", "Ox is in Ben's discard pile."),
     ],
-    ids=range(33),
+    ids=range(37),
 )
 def test_a_card_does_what_it_says(request, sheet, cards, when, then):
     assert answer(request.getfixturevalue(sheet), cards, when, then).verdict == "always"
@@ -152,8 +161,9 @@ def test_a_card_does_what_it_says(request, sheet, cards, when, then):
         ("blocks", "Hawk", "other cards"),
         ("columns", "Zap", "Target"),
         ("columns", "Boost", "duration"),
+        ("columns", "Doom", "spared"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_what_could_be_meant_in_two_ways_is_a_gap(request, sheet, card, word):
     found = answer(request.getfixturevalue(sheet), f"hand {card}", f"Ana plays {card}.", "Ben's health is 20.")
