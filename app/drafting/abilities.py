@@ -131,9 +131,10 @@ def _starts_text(s: Sentence, at: int) -> bool:
 def abilities(s: Sentence, clues: Clues) -> Iterator[Guess]:
     dashes = (at for at in range(1, _MOST_WORDS + 1) if s.word(at) in ("-", "–", "—") and _starts_text(s, at + 1))
     # The libraries read an arrow as "to".
-    arrows = (at for at in range(1, _MOST_WORDS) if at < len(s.tokens) and s.written[at:] and s.written[at].text == "→")
-    dashes = chain(dashes, (at for at in arrows if not s.is_number(0)))
-    colon = s.words.index(":") if ":" in s.words else next(dashes, None)
+    arrows = (
+        at for at in range(1, _MOST_WORDS) if spell(s.written[at : at + 1]) == "→" and s.word(at) and not s.is_number(0)
+    )
+    colon = s.words.index(":") if ":" in s.words else next(chain(dashes, arrows), None)
     if s.tokens[0].sort in ("brackets", "braces") and (s.is_capital(1) or s.word(1) == "+"):
         yield from _label(s, 0, 1, clues)
     elif colon is not None:

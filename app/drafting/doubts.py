@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from ...compiler.core.points import STAYING
 from ...compiler.model import ir
@@ -53,6 +54,7 @@ def _untimed(card: Kind) -> list[str]:
     return [each.about for each in own if not re.match("(?i)attach|enchant", each.about) and not _may_stand(each)]
 
 
+@lru_cache(maxsize=1)
 def _says_when(clues: Clues) -> bool:
     """Whether some fighter says that its text is for when it is played."""
     heads = (re.split(r"[:\]→]", s.line.text)[0] for s in clues.sentences if clues.is_on_unit(s))
@@ -85,9 +87,10 @@ def _changes_itself(card: Kind) -> bool:
 
 def _unfound(card: Kind, clues: Clues) -> Iterator[str]:
     """ "Put a Wolf on your deck" would take one from play, and "cast a Spark" one from the hand."""
-    names = "|".join(re.escape(x.name) for x in clues.compiled.program.kinds.values() if x.is_card or x.is_name)
+    words = clues.compiled.words
     for pick in find(ir.Pick, *card.parts):
-        if re.fullmatch(rf"(?i)(an?|one|two|three|\d+) ({names})s?", pick.about):
+        counted = re.fullmatch(r"(?i)(?:an?|one|two|three|\d+) ([\w '-]+)", pick.about)
+        if counted and (noun := words.nouns.get(words.keys(counted[1]))) and noun.proper:
             taking = rf"(?i)\b(?!{usual()['finds']})\w+ {re.escape(pick.about)}\b(?! (you|from|in your|in play|that))"
             if re.search(taking, printed(card)) and not find(ir.Catalogue, pick):
                 yield f"say where {pick.about} comes from"
@@ -96,10 +99,10 @@ def _unfound(card: Kind, clues: Clues) -> Iterator[str]:
 def _unread(card: Kind, clues: Clues) -> Iterator[str]:
     """A column such as Target or Duration changes what the text beside it does."""
     for table in clues.sources.tables:
-        for row in (each for each in table.rows if each.name.text == card.name) if table.untaken else ():
-            unread = (x for x in table.untaken if x not in (table.settings.numbers or {}).values())
-            cells = (x for x in unread if x in row.fields and re.search(usual()["telling"], row.fields[x].text))
-            yield from (f"say what its cell under {each.replace(chr(34), '')} means" for each in cells)
+        for heading in (x for x in table.untaken if x not in (table.settings.numbers or {}).values()):
+            cell = next((x.fields.get(heading) for x in table.rows if x.name.text == card.name), None)
+            if cell and re.search(usual()["telling"], cell.text):
+                yield f"say what its cell under {heading.replace(chr(34), '')} means"
         limits = (x for x in table.settings.numbers or () if is_usual("limits", x) and not clues.is_ruled(x))
         yield from (f"say what its {each} does" for each in limits if number_on(card, each))
 

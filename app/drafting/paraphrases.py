@@ -47,12 +47,13 @@ def _called(noun: str, clues: Clues) -> str:
     return "|".join(map(re.escape, (noun, *(" ".join(keys) for keys, meant in synonyms if spell(meant) == noun))))
 
 
-def _setting(card: Kind, clues: Clues) -> _Setting:
-    cast, is_unit = clues.cast, clues.cast.unit in card.ancestors
+@lru_cache(maxsize=8)
+def _setting(kind: str, is_unit: bool, clues: Clues) -> _Setting:
+    cast = clues.cast
     headings = {name: x.lower() for table in clues.sources.tables for name, x in (table.settings.numbers or {}).items()}
     attacks, healths = ((*filter(None, (x, headings.get(x))),) for x in (cast.attack or "attack", "health"))
     resource = clues.compiled.program.attributes.get("resource")
-    kinds = [x for x, kind in clues.compiled.program.kinds.items() if cast.card in kind.ancestors and x.isalpha()]
+    kinds = [x for x, each in clues.compiled.program.kinds.items() if cast.card in each.ancestors and x.isalpha()]
     names = {
         "unit": cast.unit,
         "units": add_s(cast.unit),
@@ -67,7 +68,7 @@ def _setting(card: Kind, clues: Clues) -> _Setting:
     }
     sorts = {
         "fighter" if is_unit else "other": True,
-        "gear": is_usual("gear", card.parents[0]) and is_usual("worn", card.parents[0]),
+        "gear": is_usual("gear", kind) and is_usual("worn", kind),
         "damage column": not {"damage", "dmg"}.isdisjoint(attacks),
         "mass noun": is_usual("mass nouns", cast.unit),
     }
@@ -134,13 +135,17 @@ def _reworded(s: Sentence, clues: Clues) -> _Rewording:
         (at + 1 for at, each in enumerate(s.written) if each.text in (":", "→") or each.sort == "brackets"), default=0
     )
     tokens = Lexicon().expand(s.written[start:])
-    if not card or not clues.cast.unit or not tokens or any(x.sort in ("string", "braces", "body") for x in tokens):
+    is_plain = tokens and all(x.sort not in ("string", "braces", "body") for x in tokens)
+    # The colon may have been within brackets.
+    if not (card and card.parents and clues.cast.unit and is_plain and _tokens(spell(tokens))):
         return _Rewording("", "", False)
     said = spell(tokens)
     said = said.lower() if said.isupper() else re.sub(r"^[A-Z]+\b|^.", lambda x: x[0].lower(), said)
     earlier = spell([each for each in s.line.tokens if each.span.column < tokens[0].span.column])
     lead = "… " * bool(start or re.search(r"(?i)\b(when|whenever|after|at the)\b|[:→]", earlier))
-    return _Rewording(said, *_plainly(lead + said, earlier, card.name, _setting(card, clues)))
+    return _Rewording(
+        said, *_plainly(lead + said, earlier, card.name, _setting(card.parents[0], clues.is_on_unit(s), clues))
+    )
 
 
 @lru_cache(maxsize=4096)
@@ -170,7 +175,9 @@ def _is_within(sides: tuple[str, str], others: Iterable[str]) -> bool:
     said, meant = map(_tokens, sides)
     keys = Lexicon().keys
     frame = frame_of(said, keys(said), meant) or Frame(keys(said), meant, frozenset())
-    return any(frame.applied([*x], keys(x), lambda y: y.sort == "number") != [*x] for x in map(_tokens, others))
+    return not said or any(
+        frame.applied([*x], keys(x), lambda y: y.sort == "number") != [*x] for x in map(_tokens, others)
+    )
 
 
 def paraphrases(clues: Clues) -> Iterator[tuple[Term, Sentence]]:
