@@ -222,8 +222,9 @@ def add_routine(entry: Entry, header: Header, routine: Routine, words: Vocabular
     ):
         for form in sorted(_shortened(elements), key=repr):
             grammar.add_deed(Phrase("deed", form, "describe", routine, shown, own=True), items[0].text, words.lexicon)
-    if len(items) == 2 and isinstance(items[1], Role) and items[1].unit and routine.subject is not None:
-        # "Whenever you draw".
+    is_bare = all(isinstance(item, Role) or words.lexicon.key(item) in PREPOSITIONS for item in items[1:])
+    if is_bare and routine.amount is not None and routine.subject is not None:
+        # "Whenever you draw", and "when this hits" for "hits a unit for 2 damage".
         alone = Phrase("deed", (words.lexicon.key(items[0]),), "describe", routine, shown, own=True, variant=True)
         grammar.add_deed(alone, items[0].text, words.lexicon)
     for role in routine.roles[1:] if routine.sort in ("event", "action") and routine.subject is not None else ():

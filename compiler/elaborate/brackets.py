@@ -21,7 +21,8 @@ from .scope import Scope
 
 _LIMIT = re.compile(
     r"(?:(?:limit|limited to|max|maximum)(?: [:.])? |(?:\w+ ){0,5}only |at most )?"
-    r"(?:(once|twice)|(\w+) (?:times?|uses?)|(?<=limit )(\w+)) (?:per|each|a|every) ([\w -]+?)(?: only)?"
+    r"(?:(once|twice)|(\w+) (?:times?|uses?)|(?:(?<=limit )|(?<=max )|(?<=maximum ))(\w+))"
+    r" (?:per|each|a|every) ([\w -]+?)(?: only)?"
 )
 _PICKING = ("a", "an", "another", "target")
 _OWN_USE = {"use", "usable", "activate", "do", "trigger", "triggers", "this", "ability", "effect", "you", "may", "can"}

@@ -8,9 +8,10 @@ from itertools import zip_longest
 
 from ...dsl import limits
 from ...dsl.diagnostics import NOWHERE
-from ...dsl.syntax import Line, Token, Tokens
+from ...dsl.syntax import Line, Token, Tokens, spell
 from ..model import ir
 from ..model.program import NUMBER
+from ..model.staying import never_stays, stays
 from .resolve import chart_for
 from .scope import Mention, Scope
 
@@ -89,11 +90,37 @@ def once_per(line: Line, s: Scope) -> tuple[str | None, Line]:
     return periods[0].arg, replace(line, text=text, span=span, sentences=(rest, *line.sentences[1:]))
 
 
+def is_left_to_use(line: Line, s: Scope) -> bool:
+    """Whether a bare "Pay 2 coins to draw a card" is an ability, where nothing shows that it is done on play."""
+    if s.running or s.expanding or s.this is None or s.block.sort != "card" or line.children:
+        return False
+    if any(part.effect != ir.NOTHING and not (part.labels or part.cost) for part in s.abilities):
+        return False
+    if (priced := with_its_price_apart(line, s)) is line or never_stays(s.this.type, s.program):
+        return False
+    price = (priced.split() or ((),))[0]
+    if "this" in s.words.keys(price) or s.block.name in spell(price):
+        return bool(s.stays or s.words.ability_label)
+    # Where every card stays, as in a deck-builder, staying tells nothing.
+    kinds = (each for each in s.program.kinds.values() if not each.is_card)
+    return bool(s.stays) and any(stays(each, (), s.program, will_stand=True) is False for each in kinds)
+
+
+def _starts_a_price(words: Tokens, s: Scope) -> bool:
+    said = s.words.lexicon.keys(s.words.lexicon.expand(words[:2]))
+    is_of_this = said[1:] == ("this",) and said[0] not in s.words.keys("return attach move add give")
+    return is_of_this or not {*said[:1]}.isdisjoint(s.words.keys("pay spend discard exhaust sacrifice"))
+
+
 def with_its_price_apart(line: Line, s: Scope) -> Line:
     """ "Pay 2 coins to draw a card" as "Pay 2 coins: Draw a card"."""
     first = line.sentences[0]
     at = next((at for at, token in enumerate(first) if token.text == "to"), 0)
-    if line.split() or not at or s.words.keys(first[:1])[0] not in s.words.keys("pay spend discard exhaust sacrifice"):
+    if line.split() or not at or not _starts_a_price(first, s):
+        return line
+    # "Pay 2 coins to play this" is what playing it costs.
+    bought = s.words.lexicon.keys(first[at + 1 :])
+    if bought[1:2] == ("this",) and _is_action(bought[0], s):
         return line
     if not as_cost(first[:at], s) or not chart_for(s.words.lexicon.expand(first[at + 1 :]), s).count("effects"):
         return line

@@ -211,12 +211,24 @@ def doer(p: Parse, s: Scope) -> Mention | None:
     return actor(p, s) if s.subject else s.you
 
 
+def persons_of(s: Scope) -> Type:
+    """The players, or in a game that calls them something else, those who take turns, act or hold zones."""
+    if player := s.words.nouns.get(("player",)):
+        return player.type
+    holders = any_of(zone.holders for zones in s.program.zones.values() for zone in zones)
+    seats = s.program.seat_types()
+    return seats & holders or seats or holders - GAME - s.words.zoned
+
+
 def chooser(s: Scope) -> ir.Expr:
     """Who makes a choice here: the clause's subject, else you, else the players."""
     mention = s.subject.mention if s.subject and s.subject.draft.mode == "effect" else None
     if mention and mention.value == GAME_ITEM and mention.word == "the players":
         return ir.NOBODY
-    if mention and mention.value not in (ir.THIS, GAME_ITEM):
+    # A unit that a card makes act has no say in it, unless it is told to choose.
+    is_piece = mention and s.block.sort == "card" and mention.type <= s.words.zoned - persons_of(s)
+    is_made_to = is_piece and s.you and {*s.words.keys("choose may must")}.isdisjoint(s.words.lexicon.keys(s.said))
+    if mention and mention.value not in (ir.THIS, GAME_ITEM) and not is_made_to:
         return s.members.get(mention.value, mention).value
     return s.you.value if s.you else ir.NOBODY
 

@@ -41,7 +41,10 @@ def whose_number(p: Parse, s: Scope, nearest: Mention) -> Mention:
     words = s.words.lexicon.keys(s.said)
     between, after = words[max(nearest.position, 0) : p.start], words[p.start + 1 : p.start + 3]
     is_number = any((word,) in s.words.units for word in (after[:1] if after[:1] != ("printed",) else after))
-    if p.text.lower() != "its" or not is_number or nearest.sentence != s.sentence or s.draft.mode != "effect":
+    is_x = between[-4:-2] == (",", s.words.keys("where")[0]) and between[-1] == "be"
+    between = (*between[:-4], "to") if is_x else between
+    is_done = s.draft.mode == "effect" or is_x
+    if p.text.lower() != "its" or not is_number or nearest.sentence != s.sentence or not is_done:
         return nearest
     is_measure = between[-1:] == ("to",) and "to" not in between[:-1]
     if not is_measure or nearest.loose or nearest.settled or {*_BREAKS - {"equal"}, "with", "deal", "it"} & {*between}:

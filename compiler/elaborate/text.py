@@ -28,7 +28,7 @@ from .linking import carried_over, with_x_chosen
 from .members import continued, for_each_again
 from .omissions import with_its_host, with_small_words
 from .parts import Amended, as_parts
-from .priced import as_cost, is_offer, once_per, with_its_price_apart
+from .priced import as_cost, is_left_to_use, is_offer, once_per, with_its_price_apart
 from .provisos import leave_to_use, provided, zone_used_from
 from .resolve import chart_for, compiles, resolve
 from .riders import with_rider
@@ -196,7 +196,12 @@ def _group_effect(group: Group, s: Scope, previous: ir.Effect | None) -> ir.Effe
     if not s.running and (group[1:] or line.sentences[1:]) and (limit := use_limit(last, s)):
         about = " ".join(each.raw() for each in group)
         rest = (*group[:-1], replace(group[-1], sentences=group[-1].sentences[:-1]))
-        return limited(as_parts(group_effect(rest, s), about), limit, about)
+        effect = group_effect(rest, s)
+        if s.stays is False and last[0].text.lower().startswith("max") and not _waits(effect):
+            # Of a card that is only played, it counts all the copies.
+            with suppress(TextError):
+                return sequence([effect, resolve(last, "sentence", s, variants=True)])
+        return limited(as_parts(effect, about), limit, about)
     if not s.running and (group[1:] or line.sentences[1:]) and (proviso := use_proviso(last, s)):
         test: ir.Expr = resolve(proviso, "condition", s.fork(), lambda p, twin: twin.test(p))
         rest = (*group[:-1], replace(group[-1], sentences=group[-1].sentences[:-1]))
@@ -223,6 +228,10 @@ def _group_effect(group: Group, s: Scope, previous: ir.Effect | None) -> ir.Effe
     return Amended(effect) if amends else effect
 
 
+def _waits(effect: ir.Effect) -> bool:
+    return any(part.text or part.cost for part in as_parts(effect, ""))
+
+
 def _priced(group: Group, s: Scope) -> ir.Effect | None:
     """ "Pay 2 coins: Draw a card" and "Once per turn, you may ...", if the game has a label for such lines."""
     template = s.words.ability_label
@@ -230,10 +239,15 @@ def _priced(group: Group, s: Scope) -> ir.Effect | None:
         return None
     if is_offer((group[0].split() or ((),))[0]) and (s.running or s.stays is False):
         return _offered(group, s)
+    is_bare = is_left_to_use(group[0], s)
+    if is_bare and template is None:
+        message = "This could be done once, when the card is played, or be an ability to use later."
+        hint = "Start with 'When you play this,'; or for an ability, add 'use: costs' or a label with 'cost: ...'."
+        raise problem("ambiguous-text", message, group[0].span, hint)
     if template is None or s.running:
         return _offered(group, s) if s.expanding and s.running else None
     period, line = once_per(group[0], s)
-    line = with_its_price_apart(line, s) if period else line
+    line = with_its_price_apart(line, s) if period or is_bare else line
     head, rest = line.split() or ((), line)
     cost = as_cost(head, s) if head else None
     if cost is None and period is None:

@@ -81,8 +81,9 @@ def _reaction(node: Reaction, r: Reader) -> list[Step]:
             head = f"at the {routine.op} of {matcher.period('each')}"
             matcher.name_event()
         else:
-            words = happening(pattern, r, mood, node.effect, apart=limit.apart if limit else ())
-            head = f"{'if' if mood else 'after' if is_after else 'whenever'} {words}"
+            is_last = getattr(node, "is_last", False)
+            words = happening(pattern, r, "" if is_last else mood, node.effect, apart=limit.apart if limit else ())
+            head = f"{'before' if is_last else 'if' if mood else 'after' if is_after else 'whenever'} {words}"
             head += ", once that is paid for" * (getattr(node, "stage", "") == "respond")
             if limit and is_nth:
                 head = f"{r.say(limit)} that {words}" if not is_after else f"{head} for {r.say(limit)}"

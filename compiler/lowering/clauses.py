@@ -11,7 +11,7 @@ from ..core.points import EXTRA_TURN
 from ..core.primitives import PERIODS, SEEN, THIS_EFFECT, THIS_TEXT
 from ..model import ir
 from ..model.builtins import MOVE, WORD, awaited
-from ..model.program import NUMBER, Routine
+from ..model.program import NUMBER, Routine, Type
 from ..model.trees import find, names_read, substitute
 from .expressions import Expressions
 from .shorthand import all_of, any_of, concatenated, is_const, literal, mode, negated, op, read, reading, seq, when
@@ -35,6 +35,8 @@ class Clauses(Expressions):
     is_flow = False
     # The tags that all its events have, for where they stand in a period.
     tags: frozenset[str] = frozenset()
+    # The kind that bears this text, if such a thing may have no holder and so be its own "you".
+    unheld: Type = frozenset()
 
     def propose(self, act: ir.Act, late: list[c.Statement] | None = None) -> c.Propose:
         """Choices for its amounts go into `late`, since nothing is rolled for an amount that has nothing to go to."""
@@ -184,12 +186,20 @@ class Clauses(Expressions):
                 return raised
             return self._perhaps_later(routines[0].name, raised, span)
 
-        lowered = self.clause(batches, sink)
+        lowered = seq(*map(self._has_a_doer, acts), self.clause(batches, sink))
         self.bound.update(filter(None, [result]))
         self.tracker.happened()
         for act in acts:
             self.tracker.acted(act)
         return lowered
+
+    def _has_a_doer(self, act: ir.Act) -> c.Statement | None:
+        """An order that only a player could follow is not passed over because nobody holds its card."""
+        routine = self.program.routines[act.routine]
+        if not self.unheld or routine.subject is None or act.args[0] != ir.YOU or routine.roles[0].type & self.unheld:
+            return None
+        is_alone = self.within(self.value(ir.YOU), ir.THIS)
+        return when(is_alone, c.Stop("gap", "nobody holds the card, so it is not clear who does this", span=act.span))
 
     def _perhaps_later(self, period: str, raised: c.Raise, span: Span) -> c.Statement:
         is_extra = all_of(mode("card"), read("#current", key=(period, True)), reading(EXTRA_TURN, span))

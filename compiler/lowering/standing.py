@@ -74,6 +74,8 @@ class Standing(Statements):
     def _body(self, text: ir.Trigger | ir.Replacement | ir.Watch, ability: Ability) -> c.Statement:
         self.bound |= {THIS_TEXT, THIS_EFFECT}
         self.tracker.is_kept = bool(ability.lasting or ability.granted)
+        if ability.kind and not ability.anywhere and self.survey.may_be_unheld(ability.kind.type):
+            self.unheld = ability.kind.type
         is_used_up = text.limit and text.limit.op == "uses"
         effect = self.survey.credited.get(id(text), text.effect)
         return self.finished(self.limited(effect) if is_used_up else self.effect(effect))

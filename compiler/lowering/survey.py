@@ -10,7 +10,7 @@ from typing import Any
 from ..model import ir
 from ..model.abilities import held_status, texts
 from ..model.builtins import MOVE, RESOLVE, TARGETS, awaited, caused_by
-from ..model.program import TURN_ORDER, Block, Kind, Program, Routine, Type, Zone
+from ..model.program import GAME, SQUARE, TURN_ORDER, Block, Kind, Program, Routine, Type, Zone
 from ..model.trees import children, find, names_needed, names_set, walk
 from ..model.typesets import any_of
 from .credit import credited
@@ -147,6 +147,12 @@ class Survey:
         return any(
             {each.topic for each in routines} <= {*family.members} for family in self.program.attributes.values()
         )
+
+    def may_be_unheld(self, things: Type) -> bool:
+        """Whether a zone that is nobody's has them at work, or they may stand on a board outside every zone."""
+        zones, square = [zone for zone in self.zones if zone.holds & things], self.program.attributes.get(SQUARE)
+        is_piece = square is not None and bool(square.holders & things)
+        return bool(zones) and (is_piece or any(zone.active and zone.holders & GAME for zone in zones))
 
     def is_active(self, zone: str) -> bool:
         return any(each.active for each in self.program.zones[zone])

@@ -9,7 +9,7 @@ from functools import cached_property
 from ...dsl.diagnostics import Span
 from . import ir
 from .builtins import MOVE
-from .program import Block, Kind, Program
+from .program import JUST_BEFORE, Block, Kind, Orders, Program
 from .trees import changed, children
 
 Topic = tuple[str, str]
@@ -101,7 +101,15 @@ def texts(program: Program) -> Iterator[tuple[Block, Kind | None, ir.Node]]:
 def abilities_in(program: Program, written: Iterable[tuple[Block, Kind | None, ir.Node]]) -> Iterator[Ability]:
     for block, kind, node in written:
         kinds = (program.kinds[each].name for each in kind.ancestors) if kind else ()
-        yield from _within(node, Ability(ir.Standing(), block, kind=kind, names=frozenset({block.name, *kinds})))
+        found = _within(node, Ability(ir.Standing(), block, kind=kind, names=frozenset({block.name, *kinds})))
+        yield from (_last_unless_ordered(each, program.orders) for each in found)
+
+
+def _last_unless_ordered(ability: Ability, orders: Orders) -> Ability:
+    if not (isinstance(ability.text, ir.Replacement) and ability.text.is_last):
+        return ability
+    is_ordered = ability.names & {*orders.first, *(earlier for earlier, _ in orders.before)}
+    return ability if is_ordered else changed(ability, names=ability.names | {JUST_BEFORE})
 
 
 def standing_in_play(block: Block, parts: Iterable[ir.Part]) -> int:

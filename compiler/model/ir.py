@@ -758,9 +758,12 @@ class Trigger(Standing):
 
 @record
 class Replacement(Standing):
+    """One that `is_last` waits until the others have let the event stand, as it only comes just before it."""
+
     pattern: Pattern
     effect: Effect
     limit: Limit | None = None
+    is_last: bool = False
 
 
 @record

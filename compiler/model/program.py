@@ -37,6 +37,8 @@ SQUARE, FOOTPRINT = "#square", "footprint"
 FACING, CONNECTIONS, TURN_ORDER = "#facing", "#connections", "#turn order"
 # The game's zone for things that have been made and are not yet anywhere else.
 BOX = "game box"
+# What text that only comes just before an event is called, among the orders.
+JUST_BEFORE = "#just before"
 
 
 def card_id(name: str) -> str:
@@ -233,7 +235,7 @@ class Orders:
 
     before: frozenset[tuple[str, str]] = frozenset()
     first: frozenset[str] = frozenset()
-    last: frozenset[str] = frozenset()
+    last: frozenset[str] = frozenset({JUST_BEFORE})
     tiebreaks: tuple[Tiebreak, ...] = ()
     beats: frozenset[tuple[str, str]] = frozenset()
     # The `order:`, `override:` and `prefer:` blocks, by each name that they speak of.

@@ -1,5 +1,6 @@
 """Card text that could be run with a meaning other than its own is reported."""
 
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -42,6 +43,8 @@ DOUBTFUL = {
     "When this charges a unit, it gets +1 might this turn.": "could mean this or 'a unit'",
     "When this falls, deal harm to a unit equal to its might.": "could mean this or 'a unit'",
     "Destroy a Wolf. Deal harm to a unit equal to its cost.": "could mean 'a Wolf' or 'a unit'",
+    "Destroy a Wolf. Deal X harm to a unit, where X is its might.": "could mean 'a Wolf' or 'a unit'",
+    "This is immune to tricks.": "could be safe from",
     "When a unit is mended, destroy Doubt and destroy it.": "could mean this or 'a unit'",
 }
 
@@ -87,12 +90,31 @@ def test_a_faulty_line_of_words_spoils_no_other(tmp_path):
     [
         ("After you play a card from your hand, draw a card.", "has left that place"),
         ("Play a card in your play area.", "or where it goes"),
+        ("When you play a card, it costs 1 less this turn.", "the cost has been paid"),
         ("Doubt gains Rush.", "could be done now"),
         ("KEEN NOSE When you play this, draw a card.", "convention: abilities have titles"),
     ],
 )
 def test_it_is_reported_with_the_libraries(text, words, tmp_path):
     game = tmp_path / "game.rules"
-    game.write_text(f"use: decks, turns\nkeyword Rush: Draw a card.\ncard Doubt: {text}\n", "utf-8")
+    game.write_text(f"use: decks, turns, costs\nkeyword Rush: Draw a card.\ncard Doubt: {text}\n", "utf-8")
     finding = rulewright.load(game).check(select="errors").findings[0]
     assert words in f"{finding.message} {finding.hint}"
+
+
+def test_a_bare_price_is_reported_in_a_game_with_no_abilities(tmp_path):
+    game = tmp_path / "game.rules"
+    world = "use: decks\nkinds relic, spell are cards\nreplace define {card} stays in play: The card is a relic.\n"
+    game.write_text(f"{world}relic Well: Discard a card to draw a card.\n", "utf-8")
+    (finding,) = rulewright.load(game).check(select="errors").findings
+    assert "or be an ability" in finding.message
+
+
+def test_an_order_on_a_card_that_nobody_holds_is_not_passed_over(tmp_path):
+    game = tmp_path / "game.rules"
+    world = "use: decks, turns\nzone table, of cards, active\n"
+    game.write_text(f"{world}card Omen: At the end of each round, draw a card.\n", "utf-8")
+    given, when = "Ana is a player. Ana has 1 card in her deck. Omen is in {}.", "A round starts. The round ends."
+    asked = partial(rulewright.load(game).ask, when=when, then="Ana has 1 card in her hand.")
+    assert asked(given=given.format("the table")).verdict == "inconclusive"
+    assert asked(given=given.format("Ana's play area")).verdict == "always"

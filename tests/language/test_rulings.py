@@ -16,7 +16,7 @@ from rulewright.runtime.rulings.verdicts import Trial
 TOPICS = read_game(HARBOUR).options
 WHOLE_GAMES = [
     *sorted(Path(__file__).with_name("games").glob("*.rules")),
-    *map(Path(__file__).with_name, ("duel", "interactions", "market", "secrets")),
+    *map(Path(__file__).with_name, ("arena", "duel", "interactions", "market", "secrets")),
 ]
 GAMES = {topic: read_game(HARBOUR, [topic]) for topic in TOPICS} | {
     path.stem: read_game(path)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import NoReturn
+
 from ...english.matcher import Parse
 from ...english.vocabulary import Unit
 from ...model import ir
@@ -9,7 +11,7 @@ from ...model.builtins import builtin
 from ...model.program import NUMBER, event_id
 from ...model.trees import combine, contains, find
 from ..references import Description, NounPhrase, actor, antecedent, candidates, claim, doer, fix, group, noun_phrase
-from ..scope import Mention, NotMeantError, Scope, Subject, builder
+from ..scope import Mention, NotMeantError, Scope, Subject, ambiguous, builder
 from .amounts import amount_of
 from .changes import gainer
 from .clauses import Outcome, finish
@@ -176,3 +178,9 @@ def their_chance(p: Parse, s: Scope) -> ir.Effect:
         effect = by_chance(p, s)
         actor(p, s)
         return finish(p, s, draft, effect, start)
+
+
+@builder
+def immune(p: Parse, s: Scope, bearers: object) -> NoReturn:
+    message = f"'{p.text}' could be safe from their damage, from being chosen by them, or from all that they do."
+    raise ambiguous(p, message, "Say which, as in 'can't take damage from ...' or 'can't be targeted by ...'.")

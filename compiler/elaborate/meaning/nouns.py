@@ -47,10 +47,11 @@ def either_noun(p: Parse, s: Scope) -> Description:
     others: Description = s.build(p["nominal"])
     if others.tests or others.base or first.sort != "kind" or s.words.is_adjective(p["noun"].tokens):
         raise NotMeantError
-    types = first.type | others.type
-    if (head := _shared_noun(p, s)) is not None:
-        types &= head
-    return replace(others, type=types, word=p.text, concrete=None, proper=False, each_of=())
+    types, head = first.type | others.type, _shared_noun(p, s)
+    # A thing may be printed with the noun, and be given one of the others.
+    each_of = () if head is None or not others.each_of else (first.type | others.each_of[0], *others.each_of[1:])
+    types = types if head is None else types & head
+    return replace(others, type=types, word=p.text, concrete=None, proper=False, each_of=each_of)
 
 
 def _shared_noun(p: Parse, s: Scope) -> Type | None:

@@ -10,9 +10,10 @@ from ...english.vocabulary import Unit
 from ...model import ir
 from ...model.builtins import CHOOSE, MOVE, REVEAL, SHUFFLE, SPENT, TARGET, builtin, caused_by
 from ...model.program import GAME, NUMBER, Routine, Type, event_id
-from ...model.trees import combine, negate
+from ...model.trees import combine, find, negate
 from ...model.typesets import any_of
 from ..references import NounPhrase, bound_test, candidates, fix, noun_phrase, thing
+from ..routes import body_of
 from ..scope import Draft, Mention, NotMeantError, Scope, ambiguous, builder, has_word, mismatch
 from .amounts import Quantity
 from .places import held_in, zones_named
@@ -92,6 +93,9 @@ def _matching(p: Parse, s: Scope, want: Type, sketch: Sketch) -> tuple[ir.Expr, 
         var = s.fresh()
         items = ir.Filter(ir.All(phrase.type, True), var, wrap(ir.Among(ir.Var(var), items)))
     mention = Mention(ir.NOBODY, phrase.type & want, p.text, is_several, possessor=phrase.possessor)
+    if phrase.known and phrase.known.value == items and not s.is_plural(phrase.known):
+        # It is the same thing, and no second one for a pronoun to mean.
+        mention = replace(mention, origin=phrase.known.origin or items)
     return items, mention if phrase.antecedent else None
 
 
@@ -365,10 +369,28 @@ def either_deed(p: Parse, s: Scope, sketch: Sketch) -> None:
 def watched(p: Parse, s: Scope, sketch: Sketch) -> Sketch:
     """Complete a sketch from the verb, as the event that later words may speak of."""
     with s.setting(subject=None):
-        s.build(p["verb"], sketch)
+        if status := _status_meant(p["verb"], sketch, s):
+            sketch.routines.add(builtin("become", status))
+            match(sketch, sketch.field("#subject"), sketch.gap, s.program.attributes[status].holders, s)
+        else:
+            s.build(p["verb"], sketch)
     check_announced(p, sketch)
     s.mention(sketch.event, p)
     return sketch
+
+
+def _status_meant(verb: Parse, sketch: Sketch, s: Scope) -> str | None:
+    """Where each blocker makes its attacker "blocked", the attacker "is blocked" once, as it becomes so."""
+    if verb.phrase.builder != "describe" or verb.parts or sketch.subject or sketch.mood or not verb.phrase.gap:
+        return None
+    event, status = verb.arg, verb.text.lower()
+    is_by_pieces = event.subject is not None and event.roles[0].type <= s.words.zoned
+    later = s.words.lexicon.keys([*s.said[verb.start + 1 :], *(token for each in s.rest for token in each)])
+    if not is_by_pieces or {*s.words.keys(f"{event.roles[0].name} {event.wording[1]}ing")} & {*later}:
+        return None
+    acts = find(ir.Act, body_of(event, s))
+    is_given = any(x.routine == builtin("become", status) and x.args == (ir.Var(verb.phrase.gap),) for x in acts)
+    return status if is_given else None
 
 
 @builder

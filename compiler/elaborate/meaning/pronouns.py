@@ -14,13 +14,13 @@ from ...english.vocabulary import Noun
 from ...model import ir
 from ...model.builtins import PLACE
 from ...model.program import GAME, GAME_ITEM, NUMBER, Type
-from ...model.typesets import any_of
 from ..calls import ready
 from ..references import (
     NounPhrase,
     actor,
     antecedent,
     name_in_reach,
+    persons_of,
 )
 from ..references import you as who_you_are
 from ..rivals import of_the_same_clause, past_the_incidental, whose_number
@@ -80,7 +80,7 @@ def _pronoun(p: Parse, s: Scope) -> NounPhrase:
     if word in ("it", "its") and s.this and s.said_this and s.this.type & want and _is_this(p, s, s.this, fitting):
         return known(p, s.this, antecedent=False)
     # A player is "he" or "she" and never "it", where that tells two things apart.
-    persons = _persons(s)
+    persons = persons_of(s)
     people = [m for m in fitting if m.type <= persons]
     if word in _PERSONAL and not people and s.this and s.this.type & want and _is_the_one_named(p, s, fitting):
         return known(p, s.this, antecedent=False)
@@ -93,7 +93,7 @@ def _pronoun(p: Parse, s: Scope) -> NounPhrase:
         unlikely += [m for m in fitting if m.type <= s.words.zoned and not m.plural and not m.type & persons]
     likely = [m for m in fitting if m not in unlikely]
     is_tie = likely and unlikely and max(m.sentence for m in likely) >= max(m.sentence for m in unlikely)
-    is_tie = is_tie or (word in _PERSONAL and likely)
+    is_tie = is_tie or (likely and (word in _PERSONAL or (p.arg == "singular" and all(m.possessor for m in unlikely))))
     with s.setting(mentions=[m for m in s.mentions if m not in unlikely] if is_tie else s.mentions):
         mention = _earlier(p, s, want, p.arg == "singular")
     mention = whose_number(p, s, mention) if s.block.sort == "card" else mention
@@ -162,15 +162,6 @@ def _is_the_one_named(p: Parse, s: Scope, rivals: list[Mention]) -> bool:
     if nearer and p.text.lower() not in ("he", "she"):
         raise ambiguous(p, f"'{p.text}' could mean {s.block.name} or '{nearer[-1].word}'.", "Say which.")
     return True
-
-
-def _persons(s: Scope) -> Type:
-    """The players, or in a game that calls them something else, those who take turns, act or hold zones."""
-    if player := s.words.nouns.get(("player",)):
-        return player.type
-    holders = any_of(zone.holders for zones in s.program.zones.values() for zone in zones)
-    seats = s.program.seat_types()
-    return seats & holders or seats or holders - GAME - s.words.zoned
 
 
 @builder

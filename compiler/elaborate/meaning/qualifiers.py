@@ -219,7 +219,7 @@ def qualified(p: Parse, s: Scope) -> Description:
 def _bare_pronouns(p: Parse) -> Iterator[Parse]:
     """Those that are part of no longer noun phrase."""
     for part in p.parts.values():
-        if part.phrase.category not in (*_NOUN_PHRASES, "possessive", "place"):
+        if part.phrase.category not in (*_NOUN_PHRASES, "possessive", "place") or part.phrase.builder == "unlisted":
             yield from _bare_pronouns(part)
         elif part.phrase.category in _NOUN_PHRASES and part.inner().phrase.builder == "pronoun":
             yield part

@@ -13,15 +13,20 @@ from ....dsl.syntax import Token, Tokens
 from ....dsl.words import drop_s, ing_forms
 from ...english.matcher import Parse
 from ...model import ir
+from ...model.program import Type
+from ...model.staying import never_stays
 from ...model.trees import contains, find, sequence
 from ..parts import Amended
-from ..resolve import resolve
+from ..references import persons_of
+from ..resolve import chart_for, resolve
 from ..routes import bodies, takes_out_of_play
 from ..scope import NotMeantError, Scope, ambiguous, builder, ends_in_an_extra
 from ..text import rest_of_line
 from .prices import is_paid_for_in_common
 
 _DEEPEST = 3
+# Each of "the next 3 spells" is one more rewording within the last.
+_MOST_NEXT = 5
 # The sorts of phrase whose meanings can be shown on their own.
 _READ_BACK = ("sentence", "effects", "step", "standing", "stated")
 _SORTS = {"possessive": "'s", "number": r"\d+", "dice": r"\d*d\d+", "word": "[a-z]+"}
@@ -71,6 +76,15 @@ def _follows_a_hoard(p: Parse, s: Scope) -> bool:
     return bool(re.search(r"this have \d+ or more|or more \w+( \w+)? on this", " ".join(s.words_before(p))))
 
 
+def _is_a_verb(word: Parse, s: Scope) -> bool:
+    return bool(chart_for(word.tokens, s).count("done-gap"))
+
+
+def _is_for_a_host(hosts: Type, s: Scope) -> bool:
+    is_worn = s.this is not None and not (s.this.type & hosts or never_stays(s.this.type, s.program))
+    return is_worn and hosts <= s.words.zoned and bool(s.words.joinings)
+
+
 # The words that a rewording may start with, to say where it holds.
 _WHERE: dict[str, Callable[[Parse, Scope], bool]] = {
     "always": lambda p, s: not s.running,
@@ -105,12 +119,18 @@ _WHERE: dict[str, Callable[[Parse, Scope], bool]] = {
     "replacing": lambda p, s: s.replacing is not None,
     "plainly": lambda p, s: s.replacing is None,
     "following": lambda p, s: bool(s.previous or s.earlier) and not _starts_a_period(s),
+    "stated": lambda p, s: p["adjective"].phrase.builder == "status_word" and not _is_a_verb(p["adjective"], s),
+    "evented": lambda p, s: s.build(p["tagged"]).unit.attribute is None,
+    "worn": lambda p, s: not s.running and _is_for_a_host(s.fork().build(p["described"]).type, s),
+    "personal": lambda p, s: not s.running and s.fork().build(p["described"]).type <= persons_of(s),
+    "passing": lambda p, s: s.stays is False,
+    "several": lambda p, s: p["numeral"].arg in range(2, _MOST_NEXT + 1) and not s.rest,
     "within": lambda p, s: _starts_a_period(s),
 }
 
 
 def _in_form(part: Parse, form: str, s: Scope) -> Tokens:
-    """`plain`, `ing`, `past` and `done` are of a verb, and `nth` and `d6` of a number.
+    """`plain`, `ing`, `past` and `done` are of a verb, and `nth`, `d6` and `less` of a number.
 
     `thing` makes "its" "it", and `they` makes a pronoun.
     """
@@ -124,6 +144,8 @@ def _in_form(part: Parse, form: str, s: Scope) -> Tokens:
         if part.arg not in range(1, len(_ORDINALS) + 1):
             raise NotMeantError
         return (first._replace(sort="word", text=_ORDINALS[part.arg - 1]),)
+    if form == "less":
+        return (first._replace(sort="number", text=str(part.arg - 1)),) * (part.arg > 2)
     if form[1:].isdecimal():
         return (first._replace(sort="dice", text=f"{part.arg}{form}"),)
     verb = part.phrase.shown.split()[0]
@@ -186,7 +208,7 @@ def reworded(p: Parse, s: Scope, *given: Any) -> Any:
         # A pronoun that the rewording brings in is for a thing of its own.
         s.mentions[:] = [replace(m, faint=True) for m in earlier]
     takes_the_rest = not more and (p.phrase.category not in ("sentence", "timed") or wording.endswith("{effects}"))
-    with s.setting(rewordings=s.rewordings + 1), s.setting(**{} if takes_the_rest else {"rest": ()}):
+    with s.setting(rewordings=s.rewordings + (where != "several")), s.setting(**{} if takes_the_rest else {"rest": ()}):
         try:
             meaning = _meaning(first, p.phrase.category, s, given)
             if more and where == "always":

@@ -35,6 +35,7 @@ from ..scope import Mention, NotMeantError, Scope, ambiguous, builder, has_word,
 from .nouns import spelt_as_declared
 from .places import held_in, holder_of, locate, zones_named
 from .pronouns import known
+from .whereabouts import look_where_it_shows
 
 
 @builder
@@ -81,6 +82,7 @@ def _of_any(owner: Parse, s: Scope, description: Description) -> bool:
     description.whose = candidates(whose, s)
     description.tests.append(ir.Among(ir.Field(description.member.value, "#controller"), description.whose))
     description.owner = Mention(ir.NOBODY, whose.type, head.text, possessor=True)
+    look_where_it_shows(s, description)
     return True
 
 
@@ -225,6 +227,8 @@ def possess(owner: Parse, s: Scope, description: Description) -> None:
     holders = [zone.holders for zones in s.program.zones.values() for zone in zones if zone.holds & description.type]
     want = any_of(holders) if holders else None
     description.whose = thing(owner, s, want)
+    if owner.get("owner") and not (s.subject and s.subject.parse):
+        look_where_it_shows(s, description)
     description.tests.append(ir.Among(ir.Field(description.member.value, "#controller"), description.whose))
 
 

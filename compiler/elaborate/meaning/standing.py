@@ -114,10 +114,26 @@ def _is_it(p: Parse) -> bool:
 def _check_not_paid(effects: Parse, sketch: Sketch, s: Scope) -> None:
     first = _first_step(effects)
     is_action = any(s.program.routines[name].sort == "action" for name in sketch.routines)
-    if is_action and first.phrase.builder == "for_good" and has_word(first["statics"].inner(), "cost"):
+    is_for_good = first.phrase.builder == "for_good" and has_word(first["statics"].inner(), "cost")
+    is_of_it = first.phrase.builder in ("lasting", "lasting_verb") and "it cost" in " ".join(
+        s.words.keys(effects.tokens)
+    )
+    if is_action and (is_for_good or is_of_it):
         raise mismatch(
             first, "By the time this triggers, the cost has been paid.", "Write 'The next ... you play costs'."
         )
+
+
+def _is_plain(happening: Parse) -> bool:
+    if happening.phrase.builder == "happening_during":
+        return _is_plain(happening["happening"])
+    return happening.phrase.builder in ("happening", "own_doing") and not happening.arg
+
+
+def _as_would(happening: Parse) -> Parse:
+    if happening.phrase.builder == "happening_during":
+        return replace(happening, parts={**happening.parts, "happening": _as_would(happening["happening"])})
+    return replace(happening, phrase=replace(happening.phrase, arg="would"))
 
 
 def _adds_to_it(p: Parse, s: Scope) -> bool:
@@ -127,7 +143,7 @@ def _adds_to_it(p: Parse, s: Scope) -> bool:
         return False
     twin, happening = s.fork(), p["happening"]
     with suppress(TextError, NotMeantError):
-        sketch: Sketch = twin.build(replace(happening, phrase=replace(happening.phrase, arg="would")))
+        sketch: Sketch = twin.build(_as_would(happening))
         twin.rest = ()
         effect = consequence(p, twin, _replaced(sketch))
         return contains(effect, ir.Adjust) and not contains(effect, ir.Redirect)
@@ -195,7 +211,7 @@ def _reacting(p: Parse, s: Scope, limit: ir.Limit | None, by_batch: bool) -> ir.
     with s.setting(names=dict(s.names), mentions=list(s.mentions)):
         happening = p.get("happening") or p["edge"]
         effects = p.get("effects") or p["step"]
-        is_plain = happening.phrase.builder in ("happening", "own_doing") and not happening.arg
+        is_plain = _is_plain(happening)
         if (has_word(p, "before") and not is_plain) or (p.get("step") and _plays_this(p["step"], s)):
             raise NotMeantError
         # "Whenever X, ... instead" can only mean "would".
@@ -204,7 +220,7 @@ def _reacting(p: Parse, s: Scope, limit: ir.Limit | None, by_batch: bool) -> ir.
         is_early = is_early and not _is_targeting(happening)
         answers = is_early and not takes_its_place and _is_action(happening, s)
         if is_plain and not answers and (is_early or has_word(p, "before") or takes_its_place or _adds_to_it(p, s)):
-            happening = replace(happening, phrase=replace(happening.phrase, arg="would"))
+            happening = _as_would(happening)
         with s.setting(wants_thing=any(map(_is_it, effects.walk())), hears_batches=by_batch):
             sketch: Sketch = s.build(happening)
         _check_not_paid(effects, sketch, s)
@@ -220,7 +236,9 @@ def _reacting(p: Parse, s: Scope, limit: ir.Limit | None, by_batch: bool) -> ir.
         if sketch.mood == "would":
             if has_word(p, "after"):
                 raise NotMeantError
-            return ir.Replacement(pattern, sequence([*whoever, consequence(p, s, replaced)]), limit, span=p.span)
+            effect = sequence([*whoever, consequence(p, s, replaced)])
+            is_last = is_plain and not (limit and limit.op == "nth") and not contains(effect, ir.Adjust, ir.Redirect)
+            return ir.Replacement(pattern, effect, limit, is_last, span=p.span)
         if has_word(p, "if") and not p.get("edge") and p.phrase.builder != "trigger_if":
             raise NotMeantError
         if answers:
@@ -237,7 +255,19 @@ def _reacting(p: Parse, s: Scope, limit: ir.Limit | None, by_batch: bool) -> ir.
             _check_not_over(p, s, sketch, effect)
         if is_after:
             _check_not_gone(p, s, sketch)
+        if _is_by_any_number(happening, sketch, s) and sketch.var not in names_read(effect):
+            pattern = replace(pattern, by_batch=True)
         return ir.Trigger(pattern, effect, limit, is_after, span=p.span)
+
+
+def _is_by_any_number(happening: Parse, sketch: Sketch, s: Scope) -> bool:
+    """ "When this is blocked" does not count the blockers."""
+    verb, routines = happening.get("verb"), [s.program.routines[name] for name in sketch.routines]
+    if verb is None or not verb.phrase.gap or happening.get("things") or len(routines) != 1:
+        return False
+    is_by_pieces = routines[0].subject is not None and routines[0].roles[0].type <= s.words.zoned
+    is_of_this = ir.Among(sketch.field(verb.phrase.gap), ir.THIS) in sketch.tests
+    return is_by_pieces and is_of_this and routines[0].sort == "event" and routines[0].amount is None
 
 
 def _pass_over_the_departed(p: Parse, s: Scope, sketch: Sketch) -> None:

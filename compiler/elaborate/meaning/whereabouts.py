@@ -6,6 +6,7 @@ from ...core.points import HOLDING
 from ...english.matcher import Parse
 from ...model import ir
 from ...model.program import GAME
+from ...model.staying import never_stays
 from ...model.trees import find, names_read
 from ..references import Description, check_placed
 from ..scope import Scope, has_word
@@ -64,3 +65,11 @@ def look_where_held(p: Parse, s: Scope, description: Description, holders: ir.Ex
     if has_word(p, "hold", "held", "holding"):
         ways = ir.All(description.type, False, description.word), ir.Contents(ir.Place(holders, "hand"))
         description.base = ir.Either(HOLDING.name, ways, span=p.span)
+
+
+def look_where_it_shows(s: Scope, description: Description) -> None:
+    """Nobody can tell which card of another's hand is "their relic", so it is one in play."""
+    hand = hand_for(description, s)
+    is_unseen = hand and hand.sight in ("private", "hidden") and not s.seen and s.block.sort == "card"
+    if is_unseen and not is_any_card(description, s) and not never_stays(description.type, s.program):
+        description.pools_passed = own_piles(s)
