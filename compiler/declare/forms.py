@@ -11,7 +11,7 @@ from ...dsl.parser import parse_inside
 from ...dsl.syntax import Token, Tokens, span_of, spell, split_on
 from ...dsl.words import drop_s, ends_in_s, ing_forms, number_value
 from ..english.phrases import PREPOSITIONS, Element, Hole, Phrase
-from ..english.vocabulary import Noun, Template, Vocabulary
+from ..english.vocabulary import Noun, Template, Vocabulary, has_a_manner
 from ..model.builtins import PLACE
 from ..model.program import NUMBER, PART, Definition, Role, Routine
 from .blocks import Entry
@@ -221,7 +221,10 @@ def add_routine(entry: Entry, header: Header, routine: Routine, words: Vocabular
         form for each in _with_zone_words(_elements(items, words, "count")) for form in _with_particle(each)
     ):
         for form in sorted(_shortened(elements), key=repr):
-            grammar.add_deed(Phrase("deed", form, "describe", routine, shown, own=True), items[0].text, words.lexicon)
+            deed, at = Phrase("deed", form, "describe", routine, shown, own=True), has_a_manner(routine)
+            grammar.add_deed(deed, str(routine.wording[2]) if at else items[0].text, words.lexicon, at)
+    if any(line.text.startswith("lasts:") for line in entry.lines) and not has_a_manner(routine):
+        _add_as_a_noun(items, routine, shown, words)
     is_bare = all(isinstance(item, Role) or words.lexicon.key(item) in PREPOSITIONS for item in items[1:])
     if is_bare and routine.amount is not None and routine.subject is not None:
         # "Whenever you draw", and "when this hits" for "hits a unit for 2 damage".
@@ -238,6 +241,21 @@ def add_routine(entry: Entry, header: Header, routine: Routine, words: Vocabular
             # "Whenever you draw a spell", of an event that only counts cards.
             form = (words.lexicon.key(items[0]), Hole("things", "things"))
             grammar.add_deed(Phrase("deed", form, "each_moved", routine, shown, own=True), items[0].text, words.lexicon)
+
+
+def _add_as_a_noun(items: list[Token | Role], routine: Routine, shown: str, words: Vocabulary) -> None:
+    """ "Make a run on HQ" and "declare an attack", of an action that is also a stretch of play."""
+    verb, *rest = _elements(items, words, "count")
+    is_direct = bool(rest) and isinstance(rest[0], Hole)
+    forms = [(verb, "against", *rest), (verb, "on", *rest)] if is_direct else [(verb, *rest)]
+    for light, form in product(
+        ("makes", "declares"), sorted({x for each in forms for x in _shortened(each)}, key=repr)
+    ):
+        elements = (words.keys(light)[0], "#a", *form)
+        deed = Phrase("deed", elements, "describe", routine, shown, own=True, variant=True)
+        words.grammar.add_deed(deed, light, words.lexicon)
+        if routine.amount is None and len(form) == len(forms[0]):
+            words.grammar.add(Phrase("vp", elements, "perform", routine, shown, own=True, variant=True))
 
 
 def _add_whole(items: list[Token | Role], routine: Routine, shown: str, words: Vocabulary) -> None:

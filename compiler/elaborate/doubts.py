@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from contextlib import suppress
+from itertools import pairwise
 
 from ...dsl.diagnostics import TextError, problem
 from ...dsl.syntax import Token, Tokens, span_of, spell
@@ -15,7 +16,7 @@ from ..model.program import GAME
 from ..model.staying import never_stays
 from ..model.trees import contains, find, leading_lets, names_needed, names_read, names_set, sequence, steps
 from .parts import Amended
-from .resolve import chart_for, resolve
+from .resolve import chart_for, resolve_loosely
 from .scope import Scope
 
 _STANDS_FOR_A_UNIT = ("number", "stat", "statistic", "attribute", "value", "resource", "type", "kind", "one", "power")
@@ -40,6 +41,10 @@ def _as_standing(tokens: Tokens, s: Scope) -> Tokens | None:
     is_watchful = s.block.name in spell(tokens) or _WATCHFUL.search(" ".join(words))
     if words[0] == "if" and is_watchful and {"instead", "otherwise"}.isdisjoint(words):
         return (*(_word(word, tokens[0]) for word in ("as", "soon", "as")), *tokens[1:])
+    if re.match(rf"\w+ (this( \w+)?|{re.escape(s.block.name.lower())}) if ", " ".join(words)):
+        # "Discard this if ...".
+        at = words.index("if")
+        return _as_standing((*tokens[at:], Token("symbol", ",", tokens[at].span), *tokens[:at]), s)
     if words[0] in _AS_STANDING and "by" in words:
         at = words.index("by")
         return (*tokens[1:at], _word("is", tokens[0]), _word(_AS_STANDING[words[0]], tokens[0]), *tokens[at:])
@@ -49,8 +54,13 @@ def _as_standing(tokens: Tokens, s: Scope) -> Tokens | None:
         return (*(tokens[: signs[0]] or [_word("this", tokens[0])]), _word("has", tokens[0]), *tokens[signs[0] :])
     if not (at or words[0] == "gains") or "permanently" in words:
         return None
-    sign = [Token("symbol", "+", each.span) for each in tokens[at + 1 : at + 2] if each.sort == "number"]
-    return (*(tokens[:at] or [_word("this", tokens[0])]), _word("has", tokens[at]), *sign, *tokens[at + 1 :])
+    gains = (token for pair in pairwise(tokens[at:]) for token in _signed(*pair))
+    return (*(tokens[:at] or [_word("this", tokens[0])]), _word("has", tokens[at]), *gains)
+
+
+def _signed(before: Token, token: Token) -> Tokens:
+    is_amount = token.sort == "number" and before.text.lower() in ("gain", "gains", "and")
+    return (Token("symbol", "+", token.span), token) if is_amount else (token,)
 
 
 def said_of_the_host(tokens: Tokens, s: Scope) -> ir.Effect | None:
@@ -58,17 +68,24 @@ def said_of_the_host(tokens: Tokens, s: Scope) -> ir.Effect | None:
     said = s.words.lexicon.expand(tokens)
     words = s.words.lexicon.keys(said)
     at = words.index("gain") if "gain" in words[:5] else 0
-    if not at or not s.words.joinings or [each.sort for each in said[at + 1 : at + 2]] == ["number"]:
+    if not at or not s.words.joinings or gains_tokens(said[at + 1 :], s):
         return None
     if not chart_for(said[words[0] == "the" :][:1], s).count("joined") or not (reworded := _as_standing(tokens, s)):
         return None
     with suppress(TextError):
         twin = s.fork()
-        text: ir.Effect = resolve(reworded, "sentence", twin)
+        text: ir.Effect = resolve_loosely(reworded, "sentence", twin)
         if all(isinstance(each, ir.Standing) for each in steps(text)):
             s.adopt(twin)
             return text
     return None
+
+
+def gains_tokens(gain: Tokens, s: Scope) -> bool:
+    """Those are gained once, and so is a number that damage comes off."""
+    unit = s.words.units.get(s.words.lexicon.keys(gain[1:2]))
+    is_stat = unit and unit.attribute and unit.attribute.sort == "number" and not unit.attribute.worn_by
+    return [each.sort for each in gain[:1]] == ["number"] and not is_stat
 
 
 def is_about_running_out(tokens: Tokens, s: Scope) -> bool:
@@ -86,7 +103,7 @@ def once_or_standing(tokens: Tokens, once: ir.Effect, before: Scope, s: Scope) -
     before.mentions, before.fresh_names = [], s.fresh_names
     try:
         with before.setting(subject=None, previous=None):
-            text = tuple(each for each in steps(resolve(reworded, "sentence", before)))
+            text = steps(resolve_loosely(reworded, "sentence", before))
         if not text or not all(isinstance(each, ir.Standing) for each in text) or before.rest != s.rest:
             return once
         # "Gains 2 might", done once, is for good.
@@ -95,7 +112,7 @@ def once_or_standing(tokens: Tokens, once: ir.Effect, before: Scope, s: Scope) -
             span = span_of(tokens)
             before.running = before.lasting = True
             with before.drafting("effect") as draft:
-                fixed = steps(resolve(reworded, "sentence", before))
+                fixed = steps(resolve_loosely(reworded, "sentence", before))
             standing = tuple(each for each in fixed if isinstance(each, ir.Standing))
             if (
                 draft.binds

@@ -19,6 +19,7 @@ from ..english.asides import is_remark
 from ..english.matcher import Chart
 from ..model.staying import stays
 from .brackets import unbracketed
+from .doubts import gains_tokens
 from .priced import TRIGGERS, as_cost
 from .resolve import chart_for
 from .scope import Scope
@@ -27,6 +28,8 @@ _DASHES = ("-", "–", "—")
 _ARROWS = ("→", "⇒", "►", "▶")
 REFERRING = {"it", "its", "they", "them", "their", "he", "she", "him", "her", "that", "those", "these", "the", "also"}
 _LONGEST_HEAD = 8
+_WAITING = re.compile(r"(?i)(when|whenever|after|each time|the \w+ time|at the \w+ of (each|every|your (?!next))) ?")
+_RECURRING = re.compile("at the ((start|beginning) of your (?!next)|end of the game)")
 _CHOICE = re.compile(r"\bchooses? (up to )?(one|two|three|\d|any number)( or (both|more))?$")
 
 
@@ -299,7 +302,8 @@ class _Layout:
             return sentence if any(token.text.lower() == joined.text for token in said) else ()
         noun = "thing" if sentence[0].text.lower() == "it" else sentence[0].text
         host = (*(sentence[0]._replace(text=word) for word in (joined.text, noun)), *sentence[1:])
-        return host if len(host) <= limits.SENTENCE_TOKENS and self._chart(host).count("stated") else ()
+        is_bonus = re.fullmatch(r"it gains \d+ \w+", " ".join(words)) and not gains_tokens(said[2:], self.s)
+        return host if len(host) <= limits.SENTENCE_TOKENS and (is_bonus or self._chart(host).count("stated")) else ()
 
     def _unlabelled(self, sentences: list[Tokens]) -> list[Tokens]:
         if not sentences or not self._labels(sentences[0]):
@@ -345,9 +349,9 @@ class _Layout:
     def _recurs(self, before: Tokens, sentence: Tokens) -> bool:
         """On a card that stays in play, "At the start of your turn, ..." is no part of a trigger before it."""
         words, s = [token.text.lower() for token in sentence], self.s
-        if not self._head(before) and before[0].text.lower() not in TRIGGERS[:2]:
+        if not self._head(before) and not _WAITING.match(spell(before)):
             return False
-        if not re.match("at the (start|beginning) of your (?!next)", " ".join(words)) or REFERRING & {*words[5:]}:
+        if not _RECURRING.match(" ".join(words)) or REFERRING & {*words[5:]}:
             return False
         kind = s.program.kinds[min(s.this.type)] if s.this and s.block.sort == "card" else None
         return kind is not None and stays(kind, (), s.program) is True

@@ -97,6 +97,9 @@ def _cases(sentence: Tokens) -> Iterator[Tokens]:
     if at and words[0] == "if" and {*_DID, *REFERRING, "so", "not"}.isdisjoint(words[at:]):
         yield from (sentence[:at], *_cases(sentence[at + 2 :]))
         return
+    if at and words[at + 4 : at + 5] in [[each] for each in _DID] and words[at + 5 : at + 6] == [","]:
+        yield from (sentence[:at], *_cases(sentence[at + 2 :]))
+        return
     for at, (mark, word) in enumerate(pairwise(sentence)):
         if mark.text != ";" or word.text.lower() != "if" or not at:
             continue
@@ -124,3 +127,15 @@ def with_their_numbers(sentences: list[Tokens]) -> list[Tokens]:
 def is_an_amendment(group: Group) -> bool:
     words = [token.text.lower() for token in group[0].tokens]
     return ("instead" in words and "would" not in words) or words[:2] in (["repeat", "this"], ["do", "this"])
+
+
+def with_a_comma(line: Line) -> Line | None:
+    """ "When this attacks: Ready it", as the one sentence that it is."""
+    first = line.sentences[0] if line.sentences and not line.children else ()
+    words = [token.text.lower() for token in first]
+    at = words.index(":") if ":" in words[1:-1] else 0
+    is_trigger = at and (words[0] in ("when", "whenever", "after") or (words[0] == "if" and not line.sentences[1:]))
+    if not is_trigger or ":" in [token.text for each in (first[at + 1 :], *line.sentences[1:]) for token in each]:
+        return None
+    joined = (*first[:at], first[at]._replace(text=","), *first[at + 1 :])
+    return replace(line, sentences=(joined, *line.sentences[1:]))

@@ -158,3 +158,21 @@ def with_its_host(tokens: Tokens, s: Scope) -> Tokens:
         if is_named or (rest.startswith("this ") and _is_done_to_another(tokens[at + 1], s)):
             return *tokens[:at], *words(f"attached {host}", tokens[at]), *tokens[at + 1 + size * bool(is_named) :]
     return tokens
+
+
+def with_this_named(tokens: Tokens, s: Scope) -> Tokens:
+    """In "return Ogre from your discard pile", on Ogre, it is this copy and not whichever is there."""
+    name, words = s.block.name.split(), [token.text for token in tokens]
+    at = next((at for at in range(len(words)) if words[at : at + len(name) + 1] == [*name, "from"]), 0)
+    if not at or s.block.sort != "card" or s.words.lexicon.key(tokens[at - 1]) not in s.words.grammar.verbs:
+        return tokens
+    after = s.words.lexicon.keys(tokens[at + len(name) :])
+    is_sought = any(x.sight == "hidden" for zone in after[:3] for x in s.program.zones.get(zone, ()))
+    return tokens if is_sought else (*tokens[:at], tokens[at]._replace(text="this"), *tokens[at + len(name) :])
+
+
+def with_when(tokens: Tokens, s: Scope) -> Tokens:
+    """ "Each time" is "whenever" for all that goes by a sentence's first word."""
+    opening = " ".join(token.text.lower() for token in tokens[:3])
+    is_when = re.match(r"(each|every) time (?!counter|token)", opening) and ("time",) not in s.words.nouns
+    return (tokens[0]._replace(text="Whenever"), *tokens[2:]) if is_when else tokens

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 from itertools import zip_longest
+from typing import NamedTuple
 
 from ...dsl import limits
 from ...dsl.diagnostics import NOWHERE
@@ -12,12 +13,17 @@ from ...dsl.syntax import Line, Token, Tokens, spell
 from ..model import ir
 from ..model.program import NUMBER
 from ..model.staying import never_stays, stays
+from .provisos import zone_used_from
 from .resolve import chart_for
 from .scope import Mention, Scope
 
 TRIGGERS = ("when", "whenever", "if", "after", "before", "at", "as", "each", "the")
 
 
+_OPENING = re.compile(
+    r"(?:once|1x?) (?:per|each|a|/) (?P<each>.+)|(?:at )?any time|as often as you (?:like|wish|want)"
+    r"|(?:once |(?:at )?any time |as often as you \w+ )?(?:during|on) (?:each of )?your (?P<yours>.+)"
+)
 _BODY = Token("body", "", NOWHERE)
 
 
@@ -72,33 +78,81 @@ def _with_this(cost: Tokens, s: Scope) -> Tokens:
     return tuple(words)
 
 
-def once_per(line: Line, s: Scope) -> tuple[str | None, Line]:
-    """For "Once per turn, you may ...", the period and the line without those words. A trigger keeps its own limit."""
+class Usage(NamedTuple):
+    """What the words that open an ability say: the period that it is used once in, and the tests that must hold."""
+
+    period: str | None
+    tests: tuple[Tokens, ...]
+    line: Line
+
+
+def usage(line: Line, s: Scope) -> Usage | None:
+    """For "Once per turn, you may ..." and "At any time, you may ...". A trigger keeps its own limit."""
     first = line.sentences[0]
     words = [token.text.lower() for token in first]
     mark = next((at for at, word in enumerate(words) if word in (",", ":")), 0)
-    is_yours = " ".join(words[:mark]).startswith(("once during your ", "once on your ", "once during each of your "))
-    if not (is_yours or re.fullmatch("(once|1x?) (per|each|a|/)", " ".join(words[:2]))) or not first[mark + 1 :]:
-        return None, line
-    named = first[words.index("your") + 1 if is_yours else 2 : mark]
-    periods = chart_for(s.words.lexicon.expand(named), s).parses("period")
-    rest = first[mark + (3 if words[mark + 1 : mark + 3] in (["you", "may"], ["you", "can"]) else 1) :]
-    if not periods or not rest or words[mark + 1] in TRIGGERS:
-        return None, line
+    if not first[mark + 1 :] or not (found := _OPENING.fullmatch(" ".join(words[:mark]))):
+        return None
+    named = first[mark - len((found["each"] or found["yours"] or "").split()) : mark]
+    periods = chart_for(s.words.lexicon.expand(named), s).parses("period") if named else []
+    tests = [(*(first[0]._replace(text=word) for word in ("it", "is", "your")), *named)] * bool(found["yours"])
+    said = _offered(first[mark + 1 :], s)
+    is_once, rest = words[0] in ("once", "1", "1x"), said[1] if said else first[mark + 1 :]
+    if (named and not periods) or (not said and words[mark + 1] in TRIGGERS):
+        return None
+    line = _from(line, rest)
+    # "During your turn, you may play ..." is a permission.
+    is_priced = line.split() or with_its_price_apart(line, s) is not line
+    is_free = words[0] not in ("during", "on") and not _is_action(s.words.keys(rest)[0], s)
+    if not is_once and not (said and (is_priced or is_free)):
+        return None
+    return Usage(periods[0].arg if is_once else None, (*tests, *(said[0] if said else ())), line)
+
+
+def _offered(sentence: Tokens, s: Scope) -> tuple[tuple[Tokens, ...], Tokens] | None:
+    """The test, if any, and the deed in "If it is day, you may draw a card"."""
+    words = [token.text.lower() for token in sentence]
+    at = next((at for at in range(len(words) - 2) if words[at] == "you" and words[at + 1] in ("may", "can")), None)
+    if at is None or (at and (words[0] != "if" or words[at - 1] not in (",", ":"))):
+        return None
+    test = sentence[1 : max(at - 1, 0)]
+    return None if at and not _reads_as(test, "condition", s) else ((test,) * bool(at), sentence[at + 2 :])
+
+
+def _reads_as(tokens: Tokens, category: str, s: Scope) -> bool:
+    return any(chart_for(s.words.lexicon.expand(tokens), s, variants).count(category) for variants in (False, True))
+
+
+def _from(line: Line, rest: Tokens) -> Line:
+    """The line from some way into its first sentence."""
     text = line.text[rest[0].span.column - line.span.column :]
     span = line.span._replace(column=rest[0].span.column)
-    return periods[0].arg, replace(line, text=text, span=span, sentences=(rest, *line.sentences[1:]))
+    return replace(line, text=text, span=span, sentences=(rest, *line.sentences[1:]))
 
 
-def is_left_to_use(line: Line, s: Scope) -> bool:
-    """Whether a bare "Pay 2 coins to draw a card" is an ability, where nothing shows that it is done on play."""
-    if s.running or s.expanding or s.this is None or s.block.sort != "card" or line.children:
-        return False
+def bare_usage(line: Line, s: Scope) -> Usage | None:
+    """A bare "Pay 2 coins to draw a card" is an ability, where nothing shows that it is done on play."""
+    first = line.sentences[0]
+    if s.expanding or s.this is None or s.block.sort != "card" or line.children:
+        return None
+    # A card that is being played cannot also be taken from a pile.
+    said = _offered(first, s) if "from" in [token.text for token in first] else None
+    if said and not _is_action(s.words.keys(said[1])[0], s) and zone_used_from(rest := _from(line, said[1]), s):
+        is_first = all(part.effect == ir.NOTHING or part.labels for part in s.abilities)
+        return Usage(None, said[0], rest) if is_first and not rest.sentences[1:] else None
+    line = _from(line, first[2:]) if s.words.keys(first[:2]) == ("you", "can") and first[2:] else line
+    return Usage(None, (), line) if _is_left_to_use(line, s) else None
+
+
+def _is_left_to_use(line: Line, s: Scope) -> bool:
+    assert s.this
     if any(part.effect != ir.NOTHING and not (part.labels or part.cost) for part in s.abilities):
         return False
     if (priced := with_its_price_apart(line, s)) is line or never_stays(s.this.type, s.program):
         return False
     price = (priced.split() or ((),))[0]
+    if ";" in [token.text for token in line.sentences[0]]:
+        return bool(s.stays and s.words.ability_label)
     if "this" in s.words.keys(price) or s.block.name in spell(price):
         return bool(s.stays or s.words.ability_label)
     # Where every card stays, as in a deck-builder, staying tells nothing.
@@ -115,14 +169,15 @@ def _starts_a_price(words: Tokens, s: Scope) -> bool:
 def with_its_price_apart(line: Line, s: Scope) -> Line:
     """ "Pay 2 coins to draw a card" as "Pay 2 coins: Draw a card"."""
     first = line.sentences[0]
-    at = next((at for at, token in enumerate(first) if token.text == "to"), 0)
+    at = next((at for at, token in enumerate(first) if token.text == ";"), 0)
+    at = at or next((at for at, token in enumerate(first) if token.text == "to"), 0)
     if line.split() or not at or not _starts_a_price(first, s):
         return line
     # "Pay 2 coins to play this" is what playing it costs.
     bought = s.words.lexicon.keys(first[at + 1 :])
     if bought[1:2] == ("this",) and _is_action(bought[0], s):
         return line
-    if not as_cost(first[:at], s) or not chart_for(s.words.lexicon.expand(first[at + 1 :]), s).count("effects"):
+    if not as_cost(first[:at], s) or not _reads_as(first[at + 1 :], "effects", s):
         return line
     priced = (*first[:at], first[at]._replace(sort="symbol", text=":"), *first[at + 1 :])
     return replace(line, sentences=(priced, *line.sentences[1:]))

@@ -10,7 +10,7 @@ from ..model import ir
 from ..model.trees import find
 from .brackets import only_if
 from .parts import as_parts
-from .resolve import resolve
+from .resolve import resolve, resolve_loosely
 from .scope import Scope
 
 
@@ -20,13 +20,17 @@ def _said(text: str, line: Line) -> Tokens:
 
 def provided(part: ir.Part, condition: str, line: Line, s: Scope) -> ir.Part:
     tokens = _said(condition, line)
-    test = resolve(tokens, "condition", s.fork(), lambda p, twin: twin.test(p))
-    return as_parts(only_if([part], test, tokens), "")[-1]
+    return as_parts(only_if([part], proviso_test(tokens, s), tokens), "")[-1]
+
+
+def proviso_test(tokens: Tokens, s: Scope) -> ir.Expr:
+    test: ir.Expr = resolve_loosely(tokens, "condition", s.fork(), lambda p, twin: twin.test(p))
+    return test
 
 
 def zone_used_from(line: Line, s: Scope) -> str | None:
     """The pile in "Return this from your graveyard", or "Discard this from your hand"."""
-    keys = s.words.keys(line.tokens)
+    keys = s.words.keys(tuple(token for token in line.tokens if token.text != "("))
     selves = [("this",), *(("this", *noun) for noun in s.words.nouns if len(noun) == 1), s.words.keys(s.block.name)]
     for at in (at for at in range(1, len(keys)) if keys[at : at + 2] == ("from", "your")):
         before = (keys[: at - len(each)] for each in selves if keys[:at][-len(each) :] == each)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 from contextvars import ContextVar
 from functools import partial
 from itertools import pairwise
@@ -73,6 +74,17 @@ def resolve(
     if (kept := chosen_parses.get()) is not None:
         kept.append(chosen.parse)
     return chosen.meaning
+
+
+def resolve_loosely(tokens: Tokens, category: str, s: Scope, meaning: Meaning = lambda p, s: s.build(p)) -> Any:
+    """In looser English, if it has no meaning as it stands."""
+    try:
+        return resolve(tokens, category, s, meaning)
+    except TextError as error:
+        if isinstance(error, UnreadError) or error.diagnostics[0].code != "ambiguous-text":
+            with suppress(TextError):
+                return resolve(tokens, category, s, meaning, variants=True)
+        raise
 
 
 def compiles(tokens: Tokens, s: Scope, category: str, meaning: Meaning = lambda p, s: s.build(p)) -> bool:

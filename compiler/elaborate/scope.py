@@ -239,6 +239,8 @@ class Scope:
     chosen_unit: tuple[str, tuple[Tokens, ...]] | None = None
     # In "create a copy of a card in your hand", the zone that may also be where the original is.
     copied_from: Parse | None = None
+    # The dice of the last roll, if they were rolled one by one.
+    dice: tuple[ir.Expr, ...] = ()
 
     @property
     def program(self) -> Program:
@@ -270,6 +272,9 @@ class Scope:
         draft, subject = self.draft, self.subject
         draft.lets[:], draft.binds[:], draft.quantifiers[:] = twin.draft.lets, twin.draft.binds, twin.draft.quantifiers
         draft.members.update(twin.draft.members)
+        draft.making += twin.draft.making
+        draft.adjusts |= twin.draft.adjusts
+        draft.made, draft.times = twin.draft.made or draft.made, twin.draft.times or draft.times
         if subject and twin.subject and twin.subject.parse is subject.parse:
             subject.mention = twin.subject.mention
         self.__dict__.update(twin.__dict__, draft=draft, subject=subject)

@@ -23,19 +23,20 @@ from .brackets import UseLimit, limited, only_if, provisos_apart, use_limit, use
 from .doubts import for_each_unit, is_about_running_out, once_or_standing, said_of_the_host
 from .failures import UnreadError
 from .holes import HOLE, fill_holes, says_instead, with_hole_filled
-from .lines import Group, is_an_amendment, line_groups, line_sentences, with_their_numbers
+from .lines import Group, is_an_amendment, line_groups, line_sentences, with_a_comma, with_their_numbers
 from .linking import carried_over, with_x_chosen
 from .members import continued, for_each_again
-from .omissions import with_its_host, with_small_words
+from .omissions import with_its_host, with_small_words, with_this_named, with_when
 from .parts import Amended, as_parts
-from .priced import as_cost, is_left_to_use, is_offer, once_per, with_its_price_apart
-from .provisos import leave_to_use, provided, zone_used_from
+from .priced import Usage, as_cost, bare_usage, is_offer, usage, with_its_price_apart
+from .provisos import leave_to_use, provided, proviso_test, zone_used_from
 from .resolve import chart_for, compiles, resolve
 from .riders import with_rider
 from .scope import Mention, Scope, TooHardError, mismatch
 from .unknown import unknown_words
 
 _UNREAD = ("no-phrase", "type-mismatch", "unknown-word")
+_LOOKING_BACK = frozenset({"it", "its", "cancel", "negate", "prevent", "instead", "from"})
 _CLEAR = ("ambiguous-text", "type-mismatch")
 
 
@@ -93,7 +94,7 @@ def _sentence(tokens: Tokens, s: Scope, previous: ir.Effect | None = None) -> ir
             return _labelled(tokens[:-2], tokens[-1].lines, s)
     if s.chosen_unit and (cases := for_each_unit(tokens, s, lambda each: _sentence(each, s, previous))):
         return cases
-    tokens = with_its_host(tokens, s)
+    tokens = with_its_host(with_this_named(with_when(tokens, s), s), s)
     is_own_line = not (s.running or s.lasting or s.expanding)
     if is_own_line and previous is None and (standing := said_of_the_host(tokens, s)):
         return standing
@@ -203,7 +204,7 @@ def _group_effect(group: Group, s: Scope, previous: ir.Effect | None) -> ir.Effe
                 return sequence([effect, resolve(last, "sentence", s, variants=True)])
         return limited(as_parts(effect, about), limit, about)
     if not s.running and (group[1:] or line.sentences[1:]) and (proviso := use_proviso(last, s)):
-        test: ir.Expr = resolve(proviso, "condition", s.fork(), lambda p, twin: twin.test(p))
+        test = proviso_test(proviso, s)
         rest = (*group[:-1], replace(group[-1], sentences=group[-1].sentences[:-1]))
         return only_if(as_parts(group_effect(rest, s), spell(last)), test, last)
     if (split := line.split()) and split[0] and chart_for(s.words.lexicon.expand(split[0]), s).count("label"):
@@ -212,6 +213,25 @@ def _group_effect(group: Group, s: Scope, previous: ir.Effect | None) -> ir.Effe
             return _labelled(split[0], labelled, s)
     if priced := _priced(group, s):
         return priced
+    joined = with_a_comma(line) if s.block.sort == "card" else None
+    if joined is None:
+        return _sentences_effect(group, s, previous)
+    # What a trigger does may bear on how its event is read, which it can do only within one sentence.
+    is_bound = not _LOOKING_BACK.isdisjoint(token.text.lower() for token in line.tokens)
+    first, second = ((joined, *group[1:]), group)[:: 1 if is_bound else -1]
+    twin = s.fork()
+    try:
+        effect = _sentences_effect(first, twin, previous)
+    except TextError as error:
+        if "could mean this or" not in error.diagnostics[0].message:
+            with suppress(TextError):
+                return _sentences_effect(second, s, previous)
+        raise
+    s.adopt(twin)
+    return effect
+
+
+def _sentences_effect(group: Group, s: Scope, previous: ir.Effect | None) -> ir.Effect:
     sentences = [sentence for each in group for sentence in line_sentences(each)]
     sentences = with_their_numbers(sentences)
     if s.words.separators:
@@ -239,18 +259,17 @@ def _priced(group: Group, s: Scope) -> ir.Effect | None:
         return None
     if is_offer((group[0].split() or ((),))[0]) and (s.running or s.stays is False):
         return _offered(group, s)
-    is_bare = is_left_to_use(group[0], s)
-    if is_bare and template is None:
-        message = "This could be done once, when the card is played, or be an ability to use later."
-        hint = "Start with 'When you play this,'; or for an ability, add 'use: costs' or a label with 'cost: ...'."
-        raise problem("ambiguous-text", message, group[0].span, hint)
-    if template is None or s.running:
-        return _offered(group, s) if s.expanding and s.running else None
-    period, line = once_per(group[0], s)
-    line = with_its_price_apart(line, s) if period or is_bare else line
+    if s.running:
+        return _offered(group, s) if s.expanding else None
+    said = usage(group[0], s) or bare_usage(group[0], s)
+    if template is None:
+        _check_no_ability(group[0], said, s)
+        return None
+    period, tests, line = said or (None, (), group[0])
+    line = with_its_price_apart(line, s) if said else line
     head, rest = line.split() or ((), line)
     cost = as_cost(head, s) if head else None
-    if cost is None and period is None:
+    if cost is None and said is None:
         return None
     if cost:
         template = replace(template, cost=(replace(line, sentences=(cost,), children=(), closed=True),))
@@ -259,11 +278,21 @@ def _priced(group: Group, s: Scope) -> ir.Effect | None:
     if not isinstance(part, ir.Part):
         return part
     zone = zone_used_from(line, s)
-    part = provided(part, f"this is in your {zone}", line, s) if zone else part
-    if period and group[0].tokens[1].text.lower() in ("during", "on"):
-        part = provided(part, f"it is your {period}", line, s)
+    for test in (*[f"this is in your {zone}"] * bool(zone), *map(spell, tests)):
+        part = provided(part, test, line, s)
     ability = limited([part], UseLimit(1, period, use.span), group[0].raw()) if period else part
     return sequence([*(leave_to_use(template, zone, line, s) if zone else ()), ability])
+
+
+def _check_no_ability(line: Line, said: Usage | None, s: Scope) -> None:
+    """In a game that has no way to use one."""
+    hint = "For abilities, add 'use: costs', or declare a label with 'cost: ...' and an action that buys it."
+    if said and said.line is line:
+        message = "This could be done once, when the card is played, or be an ability to use later."
+        raise problem("ambiguous-text", message, line.span, f"{hint} Otherwise, start with 'When you play this,'.")
+    tokens = s.words.lexicon.expand(line.sentences[0])
+    if said and not line.split() and not any(chart_for(tokens, s, x).count("sentence") for x in (False, True)):
+        raise problem("no-phrase", "This is an ability, and this game has no way to use one.", line.span, hint)
 
 
 def _offered(group: Group, s: Scope) -> ir.Effect | None:

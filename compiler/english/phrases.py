@@ -20,7 +20,15 @@ class Hole(NamedTuple):
 
 Element = str | Hole
 REWORDED = "reworded"
-_VARIANTS = ("variants.rules", "mechanisms.rules", "rewordings.rules", "shorthand.rules")
+_VARIANTS = (
+    "variants.rules",
+    "mechanisms.rules",
+    "rewordings.rules",
+    "shorthand.rules",
+    "times.rules",
+    "counters.rules",
+    "luck.rules",
+)
 
 # Words that end the noun after a number slot, and that may be left out together with the slot after them.
 PREPOSITIONS = frozenset(
@@ -137,18 +145,19 @@ class Grammar:
             if isinstance(element, str):
                 self.spellings.setdefault(element, element)
 
-    def add_deed(self, phrase: Phrase, verb: str, lexicon: Lexicon) -> None:
-        """Add something that text can watch for, in each tense, whole and with each slot left as a gap."""
+    def add_deed(self, phrase: Phrase, verb: str, lexicon: Lexicon, at: int = 0) -> None:
+        """Add something that text can watch for, in each tense of its verb, whole and with each slot left as a gap."""
         pasts, participles = lexicon.past_forms(verb)
-        rest, meaning = phrase.elements[1:], (phrase.builder, phrase.arg, phrase.shown, phrase.own)
-        forms = [("deed", (phrase.elements[0],)), ("did", pasts), ("done", participles)]
+        manner, rest = phrase.elements[:at], phrase.elements[at + 1 :]
+        meaning = (phrase.builder, phrase.arg, phrase.shown, phrase.own)
+        forms = [("deed", (phrase.elements[at],)), ("did", pasts), ("done", participles)]
         for category, verbs in forms:
             variants = [(category, rest, ""), *((f"{category}-gap", *gap) for gap in _gaps(rest))]
             for (name, elements, gap), spelling in product(variants, verbs):
                 key = spelling if category == "deed" else stem(str(spelling))
-                self.add(Phrase(name, (key, *elements), *meaning, gap, phrase.variant))
+                self.add(Phrase(name, (*manner, key, *elements), *meaning, gap, phrase.variant))
         for spelling in ing_forms(verb):
-            self.add(Phrase("doing", (spelling, *rest), *meaning, variant=True))
+            self.add(Phrase("doing", (*manner, spelling, *rest), *meaning, variant=True))
 
 
 def _gaps(elements: tuple[Element, ...]) -> Iterator[tuple[tuple[Element, ...], str]]:

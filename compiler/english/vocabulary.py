@@ -11,7 +11,7 @@ from typing import Any, Literal
 from ...dsl.diagnostics import NOWHERE, Diagnostic, TextError
 from ...dsl.parser import parse_line
 from ...dsl.syntax import Line, Token, Tokens
-from ...dsl.words import Lexicon, add_s, listed, with_article
+from ...dsl.words import Lexicon, add_s, ends_in_s, listed, with_article
 from ..model.ir import Effect
 from ..model.program import (
     BOX,
@@ -242,3 +242,9 @@ class Vocabulary:
         if types in special or not names:
             return special.get(types, "an event")
         return listed(map(add_s if plural else with_article, names), "or")
+
+
+def has_a_manner(routine: Routine) -> bool:
+    """Whether a word comes between the subject and the verb, as in "fully heals" and "special summons"."""
+    first, second = (*map(str, routine.wording[1:3]), "", "")[:2]
+    return routine.subject is not None and first not in ("can", "may") and ends_in_s(second) and not first.endswith("s")

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from ...dsl.words import ends_in_s, listed, with_article
+from ..english.vocabulary import has_a_manner
 from ..model import ir
 from ..model.builtins import (
     BUMP,
@@ -35,8 +36,7 @@ SUBJECT = "#subject"
 def verb_at(routine: Routine) -> int:
     """Where the verb is in its wording."""
     if routine.subject is not None:
-        first, second = (*map(str, routine.wording[1:3]), "")[:2]
-        return 2 if first.endswith("ly") and ends_in_s(second) else 1
+        return 1 + has_a_manner(routine)
     verbs = (at for at, item in enumerate(routine.wording) if at and isinstance(item, str) and ends_in_s(item))
     return next(verbs, 0) if routine.sort == "event" else 0
 

@@ -44,6 +44,12 @@ DOUBTFUL = {
     "When this falls, deal harm to a unit equal to its might.": "could mean this or 'a unit'",
     "Destroy a Wolf. Deal harm to a unit equal to its cost.": "could mean 'a Wolf' or 'a unit'",
     "Destroy a Wolf. Deal X harm to a unit, where X is its might.": "could mean 'a Wolf' or 'a unit'",
+    "If you have at least 2/4/6 gems, gain 1/2/3 gems.": "one number for each of some cases",
+    "Gain 1 gem. If you have a gem, this does nothing.": "to call off",
+    "When this charges a unit: It gets +1 might this turn.": "could mean this or 'a unit'",
+    "At any time, you may gain 1 gem.": "no way to use one",
+    "Give a unit +1 might this turn. It can't charge.": "as long as the sentence before",
+    "Gain 2 gems plus 1 for each Wolf, up to 5.": "what is added, or the total",
     "This is immune to tricks.": "could be safe from",
     "When a unit is mended, destroy Doubt and destroy it.": "could mean this or 'a unit'",
 }

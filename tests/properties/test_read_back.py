@@ -15,7 +15,7 @@ LANGUAGE = ROOT / "tests" / "language"
 
 
 @pytest.mark.parametrize(
-    "path", [*sorted((ROOT / "examples").glob("*.rules")), LANGUAGE / "duel"], ids=lambda x: x.stem
+    "path", [*sorted((ROOT / "examples").glob("*.rules")), LANGUAGE / "duel", LANGUAGE / "arena"], ids=lambda x: x.stem
 )
 def test_every_text_of_a_game(path):
     words = compile_game(read_game(path)).words

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Literal
 
+from ....dsl.syntax import spell
 from ...english.matcher import Parse
 from ...english.vocabulary import Unit
 from ...model import ir
@@ -90,6 +91,9 @@ def literal_number(p: Parse, s: Scope) -> ir.Expr:
 def arithmetic(p: Parse, s: Scope) -> ir.Expr:
     if p.arg == "-" and re.fullmatch(r"\d+-\d+", p.text):
         raise NotMeantError
+    if s.block.sort == "card" and re.fullmatch(r"\d+(/\d+)+", p.text):
+        message = f"'{p.text}' could be a fraction, or one number for each of some cases."
+        raise mismatch(p, message, "Write 'half' or 'divided by', or give each case a sentence.")
     return ir.Arithmetic(p.arg, s.value(p["left"]), s.value(p["right"]))
 
 
@@ -309,6 +313,11 @@ def count_of(p: Parse, s: Scope) -> ir.Expr:
             check_placed(description)
             check_not_seen(head, s, description)
             return _count(head, description.items())
+        if p["things"].text.lower() == "them" and any(
+            s.is_plural(m) and m.type <= s.program.things for m in s.mentions
+        ):
+            # In "deal 1 to a unit for each of them", that one unit is not what is counted.
+            s.mentions[:] = [m for m in s.mentions if s.is_plural(m) or not m.picked]
         phrase = noun_phrase(p["things"], s)
         check_placed(phrase.description)
         check_not_seen(p["things"], s, phrase.description)
@@ -445,7 +454,10 @@ def amount_in(q: Quantity, s: Scope, available: ir.Expr | None = None) -> ir.Exp
         return available
     if q.bound == "most":
         limit = amount if available is None else ir.Arithmetic("min", amount, available)
-        return ir.ChosenNumber(ir.ZERO, limit, chooser(s), f"how much, in '{p.text}'", span=p.span)
+        # "Your opponent loses up to 5" does not let them choose none.
+        is_robbed = re.search(r"(?i)(opponent|target player) loses$", spell(s.said[: p.start]))
+        who = s.you.value if s.you and is_robbed else chooser(s)
+        return ir.ChosenNumber(ir.ZERO, limit, who, f"how much, in '{p.text}'", span=p.span)
     if q.bound in ("any", "least") and available is not None:
         return ir.ChosenNumber(
             amount if q.amount else ir.ZERO, available, chooser(s), f"how much, in '{p.text}'", span=p.span
@@ -457,6 +469,9 @@ def amount_in(q: Quantity, s: Scope, available: ir.Expr | None = None) -> ir.Exp
 def extra(p: Parse, s: Scope, unit: Unit) -> ir.Expr:
     if p.get("unit") and s.build(p["unit"]) is not unit:
         raise NotMeantError
+    if p.get("amount") and (cap := p["amount"].get("limit")) and s.block.sort == "card":
+        message = f"'{cap.text.lstrip(', ')}' could limit what is added, or the total."
+        raise ambiguous(cap, message, "Write '... equal to (...), at most N' for the total.")
     return s.value(p["amount"]) if p.get("amount") else scaled_by(p, s)
 
 

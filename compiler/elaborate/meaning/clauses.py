@@ -202,7 +202,7 @@ def step(p: Parse, s: Scope) -> ir.Effect:
                 times = s.value(p["each"])
         if times and _only_shows_the_top(draft, outcome):
             raise NotMeantError
-        if isinstance(times, ir.Count) and isinstance(times.items, ir.All):
+        if isinstance(times, ir.Count) and isinstance(times.items, ir.All) and not has_word(p, "per"):
             _check_counted(p, s, draft, times.items.types)
         if times and p.get("limit"):
             times = _limited(p, s, outcome, times)

@@ -15,6 +15,7 @@ from ...model.trees import (
     contains,
     find,
     leading_lets,
+    names_needed,
     names_read,
     names_set,
     negate,
@@ -148,6 +149,11 @@ def alternatives(p: Parse, s: Scope) -> ir.Effect:
         s.mentions[start:] = [next((x for x in done if x.value == m.value), m) for m in s.mentions[start:]]
     if s.subject and s.subject.mention and s.is_plural(s.subject.mention):
         raise mismatch(p, "It is not clear whether each of them chooses for itself.", "Write 'Each ... chooses one:'.")
+    # Whom both options are about is settled before either is chosen.
+    lets, core = leading_lets(first)
+    needed = names_needed(second, chooser(s))
+    shared = lets[: max((at + 1 for at, let in enumerate(lets) if let.var in needed), default=0)]
+    first = sequence([*lets[len(shared) :], core]) if shared else first
     check_apart(p, (first, second))
     # What cannot be paid, or what "must" be done and cannot, is no way out of the other option.
     is_owed = any(token.text.lower() == "must" for token in p["step"].tokens)
@@ -158,7 +164,8 @@ def alternatives(p: Parse, s: Scope) -> ir.Effect:
         second = ir.Attempt(second, None, whole=True, about=p["effects"].text, span=p.span)
     more = isinstance(second, ir.Modes) and p["effects"].phrase.builder == "alternatives"
     options, labels = (second.options, second.labels) if more and isinstance(second, ir.Modes) else ((second,), ())
-    return ir.Modes((first, *options), ir.ONE, ir.ONE, chooser(s), (p["step"].text, *(labels or (p["effects"].text,))))
+    labels = p["step"].text, *(labels or (p["effects"].text,))
+    return sequence([*shared, ir.Modes((first, *options), ir.ONE, ir.ONE, chooser(s), labels, span=p.span)])
 
 
 def _is_instead(p: Parse) -> bool:
@@ -180,6 +187,16 @@ def conditional(p: Parse, s: Scope) -> ir.Effect:
     else:
         effect = _if(p, negate(test) if p.arg else test, then)
     return Amended(sequence([marked(p, previous, marks), effect])) if previous is not None and marks else effect
+
+
+@builder
+def to_no_effect(p: Parse, s: Scope) -> ir.Effect:
+    """ "If tails, this does nothing": the rest of the line is done only otherwise."""
+    if not s.rest:
+        raise mismatch(p, "Nothing comes after this for it to call off.", "Put it first, or write 'If ..., ...'.")
+    test = s.test(p["condition"])
+    with s.branch(), s.setting(running=True):
+        return ir.If(negate(test), rest_of_line(ir.NOTHING, s), span=p.span)
 
 
 def _if(p: Parse, test: ir.Expr, then: ir.Effect) -> ir.Effect:

@@ -174,6 +174,12 @@ def _until_it_leaves(p: Parse, whole: Mention, s: Scope) -> ir.Duration:
     return ir.Duration(ending=ir.Trigger(leaves, ir.Dispel(ir.Var("#effect")), span=p.span))
 
 
+def _is_one_more(change: Parse, s: Scope) -> bool:
+    """ "Get 1 extra coin" is a gain, which may add to another."""
+    is_extra = change.phrase.builder == "modifier" and has_word(change, "more", "extra") and not change.get("each")
+    return is_extra and getattr(s.build(change["unit"]).attribute, "sort", "") == "counter"
+
+
 @builder
 def for_good(p: Parse, s: Scope) -> Outcome:
     """Standing text in a place where text runs: "It costs 1 less"."""
@@ -181,7 +187,7 @@ def for_good(p: Parse, s: Scope) -> Outcome:
     subject = s.subject.parse if s.subject else None
     if s.lasting or any(part.phrase.builder in ("adjusted", "gained", "holds") for part in text.walk()):
         raise NotMeantError
-    if not is_for_good(subject, p["statics"], s):
+    if not is_for_good(subject, p["statics"], s) or _is_one_more(text, s):
         raise NotMeantError
     is_also = not (s.running or s.previous) and "also" in s.words.keys(s.said)
     if is_also and subject and subject.inner().phrase.builder == "pronoun" and any(x.text for x in s.abilities[-1:]):
@@ -199,6 +205,9 @@ def for_good(p: Parse, s: Scope) -> Outcome:
             whole = whole if isinstance(whole.value, ir.Var) else hoist(whole, s)
             return sequence(_effects(p, s, text, whole, _until_it_leaves(p, whole, s)))
         return _bestow(p, s, text, whole)
+    if not s.kept_duration and s.previous and one_duration(s.previous) and "permanently" not in s.words.keys(s.said):
+        message = f"'{p.text}' could be for good, or last as long as the sentence before."
+        raise ambiguous(p, message, "Give it a duration, or write 'permanently'.")
     return _lasts(p, s, text, whole, s.kept_duration or ir.Duration())
 
 

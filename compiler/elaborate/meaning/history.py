@@ -11,7 +11,7 @@ from ...model.builtins import CREATE, MOVE
 from ...model.program import Type, event_id
 from ...model.trees import combine, contains, find, names_read, walk
 from ..leftovers import among_seen
-from ..references import Description, NounPhrase, actor, antecedent, bound_test, noun_phrase, thing
+from ..references import Description, NounPhrase, actor, antecedent, bound_test, noun_phrase, persons_of, thing
 from ..routes import bodies, takes_out_of_play
 from ..scope import Mention, NotMeantError, Scope, builder, has_word, mismatch
 from .amounts import amount_of, done_by_member
@@ -275,5 +275,6 @@ def the_cause(p: Parse, s: Scope) -> NounPhrase:
     if whole is None or whole.value not in (ir.THIS, ir.Field(event.value, "#subject")):
         raise NotMeantError
     description: Description = s.build(p["nominal"])
-    description.base = ir.Field(event.value, "#source")
+    # What a player's card did, that player did.
+    description.base = ir.Field(event.value, "#controller" if description.type <= persons_of(s) else "#source")
     return NounPhrase(p, "known", known=Mention(description.items(), description.type, p.text, picked=True))

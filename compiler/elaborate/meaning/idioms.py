@@ -136,8 +136,9 @@ def nth_happening(p: Parse, s: Scope) -> Sketch:
 
 @builder
 def just_spent(p: Parse, s: Scope) -> ir.Expr:
-    attribute = s.build(p["unit"]).attribute
-    losses = frozenset(event_id(builtin("lose", name)) for name in family(attribute.name, s)) if attribute else None
+    attribute = s.build(p["unit"]).attribute if p.get("unit") else None
+    names = family(attribute.name, s) if attribute else () if p.get("unit") else s.program.attributes
+    losses = frozenset(event_id(builtin("lose", name)) for name in names)
     if not losses or not any(mention.type & losses for mention in s.mentions):
         raise NotMeantError
     return amount_of(p, s, antecedent(p, s, losses), losses, "#amount")
@@ -166,6 +167,10 @@ def counting_this(p: Parse, s: Scope, description: Description) -> None:
     is_excluded = any(isinstance(test, ir.Not) for test in description.tests)
     if s.this is None or not is_in_play or is_excluded or not s.this.type <= description.type:
         raise NotMeantError
+    events = (name.removeprefix("#event ") for m in s.mentions if m.word == "the event" for name in m.type)
+    if not logs and any(s.program.routines[name].sort == "action" for name in events):
+        # "When you play this" comes before it is in play.
+        description.base = ir.Combine("union", description.base or description.every(False), ir.THIS)
 
 
 @builder

@@ -212,3 +212,21 @@ def upgrade(p: Parse, s: Scope) -> ir.Effect | None:
 
 def _verbs(effect: ir.Effect) -> set[str]:
     return {act.routine for act in find(ir.Act, effect)}
+
+
+@builder
+def doubled_if(p: Parse, s: Scope) -> ir.Effect:
+    """After "Give 2 tokens to a unit", "If it is dazed, double the tokens"."""
+    lets, core = leading_lets(s.previous or ir.NOTHING)
+    if s.replacing or not isinstance(core, ir.Batch) or core.binds or len(core.acts) != 1:
+        raise NotMeantError
+    act, unit = core.acts[0], s.build(p["doubling"]["unit"])
+    routine = s.program.routines[act.routine]
+    if (at := routine.amount) is None or s.words.keys(routine.roles[at].unit) != s.words.keys(unit.name):
+        raise NotMeantError
+    with s.setting(tests_first=True):
+        test = s.test(p["condition"])
+    if core.result in names_read(test):
+        raise NotMeantError
+    doubled = replace(act, args=(*act.args[:at], ir.Arithmetic("*", ir.Const(2), act.args[at]), *act.args[at + 1 :]))
+    return Amended(sequence([*lets, ir.If(test, replace(core, acts=(doubled,)), core, span=p.span)]))

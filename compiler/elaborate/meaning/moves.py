@@ -34,6 +34,7 @@ from ..references import (
 from ..scope import Mention, NotMeantError, Scope, ambiguous, builder, has_word, mismatch
 from .amounts import count_of
 from .clauses import Outcome
+from .handfuls import one_by_one, total
 from .making import TOP, design, is_particular, is_plain, make, wanted_new
 from .patterns import Moment, period_subject
 from .places import hand_for, held_in, is_any_card, is_each_place, zones_named
@@ -105,6 +106,18 @@ def moving(p: Parse, s: Scope) -> list[ir.Act]:
     return acts
 
 
+def _keep_to_their_own(place: Parse, s: Scope, described: Description) -> None:
+    """A unit that is to "return" to your hand is one of yours, unless the words say whose."""
+    if described.tests or described.base or described.targeted or s.block.sort != "card" or not place.get("possessive"):
+        return
+    word = place["possessive"].text.lower()
+    holder = s.you if word == "your" else doer(place, s) if word == "their" and s.subject else None
+    # Where no such card stays in play, that is reported instead.
+    is_piece = any(stays(s.program.kinds[each], (), s.program) is not False for each in sorted(described.type))
+    if holder and is_piece and place.get("zone") and place["zone"].arg == "hand":
+        described.tests.append(ir.Among(ir.Field(described.member.value, "#controller"), holder.value))
+
+
 @builder
 def put(p: Parse, s: Scope) -> list[ir.Act]:
     source_of(p, s)
@@ -128,6 +141,8 @@ def put(p: Parse, s: Scope) -> list[ir.Act]:
         return _create(p, s, phrase)
     if described and described.base is None and not s.returning and not (described.tests or described.proper):
         _find_unplaced(p["things"], s, described, phrase.bound in _PICKS)
+    if s.returning and described and place and phrase.bound in ("a", "plain", "most"):
+        _keep_to_their_own(place, s, described)
     if not is_each_place(place):
         return _moves(p, s, one(phrase, s).value)
     # "A card into each player's hand" is a card for each of them.
@@ -352,7 +367,7 @@ def choose(p: Parse, s: Scope) -> ir.Effect:
     return ir.NOTHING
 
 
-def _remember(p: Parse, s: Scope, value: ir.Expr, types: frozenset[str]) -> ir.Effect:
+def _remember(p: Parse, s: Scope, value: ir.Expr, types: frozenset[str]) -> ir.Let:
     var, is_roll = s.fresh(), is_random(value)
     loops = frozenset(member.value for member in s.members.values())
     s.mention(Mention(ir.Var(var), types, p.text, within=loops, pool=value if is_roll else None), p)
@@ -391,7 +406,8 @@ def roll_number(p: Parse, s: Scope) -> ir.Effect:
     amount = s.value(p["amount"])
     if not is_random(amount):
         raise NotMeantError
-    return _remember(p, s, amount, NUMBER)
+    dice, roll = one_by_one(amount, p, s), _remember(p, s, amount, NUMBER)
+    return sequence([*dice, replace(roll, value=total(s.dice))]) if dice else roll
 
 
 @builder
@@ -469,6 +485,9 @@ def edge(p: Parse, s: Scope) -> ir.Effect:
 
 @builder
 def nothing(p: Parse, s: Scope) -> ir.Effect:
+    # "This does nothing" would take back the rest of its text.
+    if s.subject and s.subject.parse and s.subject.parse.tokens[0].text.lower() in ("this", "it", "that"):
+        raise NotMeantError
     return ir.NOTHING
 
 

@@ -450,6 +450,21 @@ def edge_happens(p: Parse, s: Scope) -> Sketch:
     return sketch
 
 
+@builder
+def loose_edge(p: Parse, s: Scope) -> Sketch:
+    """What is simply done "during" a phase is done as it starts. What may be done in it could come at any time."""
+    when: Moment = s.build(p["moment"])
+    is_offer = not {"may", "can", "must"}.isdisjoint(s.words.lexicon.keys(s.said))
+    is_every = has_word(p["moment"], "each", "every") and not when.whose
+    is_deed = any(each.lasts == when.period for each in s.program.routines.values())
+    is_stretch = has_word(p, "during", "in")
+    if is_deed and not has_word(p, "after"):
+        raise NotMeantError
+    if is_stretch and (when.period in ("turn", "round", "game") or when.which == "this" or (is_offer and not is_every)):
+        raise NotMeantError
+    return edge_happens(p, s)
+
+
 def is_running(p: Parse, s: Scope) -> ir.Expr:
     when: Moment = s.build(p)
     if when.which == "next":

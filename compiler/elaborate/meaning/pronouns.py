@@ -6,7 +6,7 @@ import re
 from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from ....dsl.words import ends_in_s
 from ...english.matcher import Parse
@@ -82,6 +82,8 @@ def _pronoun(p: Parse, s: Scope) -> NounPhrase:
     # A player is "he" or "she" and never "it", where that tells two things apart.
     persons = persons_of(s)
     people = [m for m in fitting if m.type <= persons]
+    if p.arg == "singular" and s.this and _is_no_player(p, s, s.this.type & want - persons, fitting == people):
+        return known(p, s.this, antecedent=False)
     if word in _PERSONAL and not people and s.this and s.this.type & want and _is_the_one_named(p, s, fitting):
         return known(p, s.this, antecedent=False)
     unlikely = people if p.arg == "singular" else [m for m in fitting if m not in people] if word in _PERSONAL else []
@@ -89,8 +91,8 @@ def _pronoun(p: Parse, s: Scope) -> NounPhrase:
         # Nor is the event that a text waits for ever "they".
         unlikely = [m for m in fitting if m.word == "the event"]
     if word in ("they", "their") and people:
-        # One card is "they" only if no player could be meant.
-        unlikely += [m for m in fitting if m.type <= s.words.zoned and not m.plural and not m.type & persons]
+        # One thing is "they" only if no player could be meant.
+        unlikely += [m for m in fitting if m.type <= s.program.things - persons and not m.plural]
     likely = [m for m in fitting if m not in unlikely]
     is_tie = likely and unlikely and max(m.sentence for m in likely) >= max(m.sentence for m in unlikely)
     is_tie = is_tie or (likely and (word in _PERSONAL or (p.arg == "singular" and all(m.possessor for m in unlikely))))
@@ -103,6 +105,13 @@ def _pronoun(p: Parse, s: Scope) -> NounPhrase:
     return known(p, mention, antecedent=mention.value != ir.THIS)
 
 
+def _is_no_player(p: Parse, s: Scope, this: Type, are_players: bool) -> bool:
+    """In "This moves toward a player. Then it attacks them", only this can be "it", since the player is "them"."""
+    later = {token.text.lower() for token in s.said[p.start :]}
+    is_told = not {"they", "them", "their", *_PERSONAL}.isdisjoint(later) or "player" in s.words.lexicon.keys(s.said)
+    return bool(this and are_players and s.said_this and is_told)
+
+
 def _takes_both(want: Type, s: Scope) -> bool:
     return not want <= s.program.things and bool(want & s.program.things)
 
@@ -111,6 +120,8 @@ def _is_this(p: Parse, s: Scope, this: Mention, fitting: list[Mention]) -> bool:
     """Whether "it" is this, though something else has been mentioned. Where it could be either, that is an error."""
     goes_on, rivals = _after_own_deed(p, s), [m for m in fitting if m.type & this.type]
     if any(word == "that" and (noun,) in s.words.nouns for word, noun in pairwise(goes_on)):
+        return True
+    if _goes_on_counting(s):
         return True
     # "While this has a charm, it has ...".
     before = " ".join(s.words_before(p))
@@ -123,6 +134,16 @@ def _is_this(p: Parse, s: Scope, this: Mention, fitting: list[Mention]) -> bool:
     if rivals and (is_active or _follows_own_name(p, s) or _is_own_measure(p, s, rivals[-1])):
         raise ambiguous(p, f"'{p.text}' could mean this or '{rivals[-1].word}'.", "Write 'this' or 'that KIND'.")
     return False
+
+
+def _goes_on_counting(s: Scope) -> bool:
+    """As in "Put a charge on this. If it has 3 charges, destroy it"."""
+    own = rf"(this( \w+)?|{re.escape(s.block.name)})"
+    later = takewhile(lambda m: m.possessor or not m.type <= s.program.things, reversed(s.mentions))
+    clause = next((m for m in later if re.search(rf"(?i)\b(on|from) {own}$|^{own} (gains|loses) ", m.word)), None)
+    test = re.search(r"\bif it have ([^,]*),", " ".join(s.words.lexicon.keys(s.said)))
+    units = {word for word in s.words.keys(clause.word) if (word,) in s.words.units} if clause else set()
+    return bool(test and units & {*test[1].split()})
 
 
 def _is_plural_about_this(mention: Mention) -> bool:
@@ -194,6 +215,15 @@ def that(p: Parse, s: Scope) -> NounPhrase:
     if is_of_each and has_word(p, "that") and s.draft.mode == "plain" and not s.running:
         raise mismatch(p, f"'{p.text}' is no one of '{mention.word}' in particular.", "Write 'its controller'.")
     return known(p, replace(mention, type=mention.type & types))
+
+
+@builder
+def that_target(p: Parse, s: Scope) -> NounPhrase:
+    targets = [m for m in s.mentions if m.type <= s.program.things and "target" in m.word.lower().split()]
+    if not targets or ("target",) in s.words.nouns:
+        raise NotMeantError
+    with s.setting(mentions=targets):
+        return known(p, antecedent(p, s, s.want or s.program.things))
 
 
 def _event(s: Scope) -> Mention:

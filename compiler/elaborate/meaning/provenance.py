@@ -21,7 +21,9 @@ def moved_by(p: Parse, s: Scope) -> Sketch:
     if verb.phrase.builder != "describe" or verb.parts:
         raise NotMeantError
     event, owner = underlying(verb.arg, s), place.get("possessive")
-    if event.sort != "event" or not moves_things(event, s):
+    # A card that stays has been played once it has come from there.
+    is_own = s.stays and (p["object"].inner().phrase.builder == "this" or p["object"].text == s.block.name)
+    if (event.sort != "event" and not is_own) or not moves_things(event, s):
         raise NotMeantError
     sketch = Sketch(s.fresh(), routines={MOVE}, may_be_batch=s.hears_batches)
     sketch.tests.append(ir.Among(ir.Const((caused_by(event.name),)), sketch.field("#tags")))

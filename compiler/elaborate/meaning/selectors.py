@@ -280,6 +280,9 @@ def others(p: Parse, s: Scope, member: Mention) -> ir.Expr:
     earlier = [m for m in earlier if m.sentence < s.sentence or m.position < p.start]
     earlier = [m for m in earlier if m.sentence == s.sentence or not s.in_ruling]
     earlier = [m for m in earlier if not _is_everyone(m, member, s)]
+    # What a gear is attached to is hardly one of the "other gears".
+    is_kin = s.this is not None and s.this.type <= member.type and s.words.joinings
+    earlier = [m for m in earlier if not (is_kin and m.type >= s.words.zoned and m.word.lower().startswith("attached"))]
     if s.measured_from and (reference := noun_phrase(s.measured_from, s.fork()).known) and reference.type & member.type:
         earlier = [reference]
     # A label's own words know nothing of the card's text before it.

@@ -402,7 +402,8 @@ def is_for_good(subject: Parse | None, text: Parse, s: Scope) -> bool:
 def gained(p: Parse, s: Scope, bearers: Bearers) -> list[ir.Standing]:
     """The second half of "gets +1/+1 and gains Guard this turn"."""
     text: list[ir.Standing] = s.build(p["changes"], bearers)
-    if not s.lasting or not all(isinstance(each, ir.Grant) or each in _held(text, s) for each in text):
+    is_while = s.words.lexicon.keys(s.said[:1]) == s.words.keys("while") and not s.running
+    if not (s.lasting or is_while) or not all(isinstance(each, ir.Grant) or each in _held(text, s) for each in text):
         raise NotMeantError
     return text
 
