@@ -9,7 +9,7 @@ from __future__ import annotations
 import re
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from hashlib import blake2b
 from typing import Any, NamedTuple
 
@@ -96,6 +96,7 @@ class Sharing:
         self._earlier = earlier.compiled if earlier and earlier.declarations == self._digest else {}
         self._compiled: dict[bytes, _Compiled] = {}
         self._openings: dict[Hashable, _Opening] = {}
+        self._as_written: set[Hashable] = set()
         self._apart: dict[Hashable, bool] = {}
 
     def parts(self, lines: Sequence[Line], card: Kind, numbers: Sequence[str]) -> tuple[ir.Part, ...]:
@@ -129,26 +130,32 @@ class Sharing:
 
     def _compile(self, lines: Sequence[Line], card: Kind, likeness: Hashable) -> tuple[ir.Part, ...]:
         """Later abilities may speak of earlier ones, so at first only the first is taken from a card that differs."""
-        s = _scope_for(card, self.words)
-        groups = ability_groups(lines, s)
+        # How lines fall into abilities does not turn on their numbers either.
+        layout = likeness, card.block.reminders, _without_numbers([[line for top in lines for line in top.walk()]])
+        scope = partial(_scope_for, card, self.words)
+        groups: list[Group] = [(line,) for line in lines]
+        if layout not in self._as_written:
+            written, groups = groups, ability_groups(lines, scope())
+            self._as_written.update([layout] * (groups == written and not any(line.children for line in lines)))
         flat = [[line for top in group for line in top.walk()] for group in groups] or [[]]
         keys = [(likeness, card.block.reminders, *map(_written, each)) for each in flat]
         openings = [x if (x := self._openings.get(key)) and self._suits(x.compiled, card) else None for key in keys]
         places = [tuple(line.span for line in each) for each in flat]
         if not openings[0]:
+            s = scope()
             growth, parts = self._growth(), with_abilities((), groups[:1], s)
             if flat[0] and card.block.understood and self._growth() == growth and not _recalls_its_card(s):
                 compiled = _Compiled(card.id, places[0], parts, card.block.reminders, ())
                 self._openings[keys[0]] = _Opening(compiled, s.fork())
             return with_abilities(parts, groups[1:], s)
         # Whether one ability speaks of another does not turn on their numbers, so that is found out once.
-        pattern = (likeness, _without_numbers(flat)) if groups[1:] and all(openings) else None
+        pattern = (layout, *map(len, flat)) if groups[1:] and all(openings) else None
         apart = _side_by_side([*filter(None, openings)], places) if pattern and self._apart.get(pattern, True) else None
         if apart and pattern in self._apart:
             card.block.reminders = openings[0].compiled.reminders
             return apart
         growth = self._growth()
-        parts = self._go_on(openings[0], groups[1:], s, _Move(openings[0].compiled.places, places[0]))
+        parts = self._go_on(openings[0], groups[1:], scope(), _Move(openings[0].compiled.places, places[0]))
         if apart:
             is_plain = card.block.understood and card.block.reminders == openings[0].compiled.reminders
             self._apart[pattern] = is_plain and self._growth() == growth and _is_same(parts, apart)
@@ -311,10 +318,10 @@ class _Move:
         if isinstance(value, tuple):
             return self._moved(value) if type(value) is Span and value.file else value
         twin, kinds = object.__new__(type(value)), self._kinds
-        fields = twin.__dict__
+        fields = twin.__dict__ = value.__dict__.copy()
         for name, each in value.__dict__.items():
-            is_kept = each is NOWHERE or not isinstance(each, kinds)
-            fields[name] = each if is_kept else self.copy(each)
+            if each is not NOWHERE and isinstance(each, kinds):
+                fields[name] = (self._spans.get(each) or self._moved(each)) if name == "span" else self.copy(each)
         return twin
 
     def _moved(self, span: Span) -> Span:
