@@ -19,9 +19,10 @@ from ..model.typesets import any_of, shared
 from .actors import offered_actions_to, own_periods
 from .ceilings import at_ends, at_rest, ceilings
 from .changes import Changes
+from .deeds import Blocked
 from .fleeting import is_fleeting
 from .limits import Limits, Range, is_of_the_rules
-from .possible import Blocked, Walker
+from .possible import Walker
 from .ranges import Reader
 from .replaced import copies_of
 from .spreads import Deed, Env, Things, joined

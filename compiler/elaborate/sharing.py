@@ -321,7 +321,7 @@ class _Move:
         fields = twin.__dict__ = value.__dict__.copy()
         for name, each in value.__dict__.items():
             if each is not NOWHERE and isinstance(each, kinds):
-                fields[name] = (self._spans.get(each) or self._moved(each)) if name == "span" else self.copy(each)
+                fields[name] = self._moved(each) if type(each) is Span else self.copy(each)
         return twin
 
     def _moved(self, span: Span) -> Span:
