@@ -52,8 +52,10 @@ def ceilings(reader: Reader, tally: Tally, cuts: Collection[str]) -> dict[Routin
     for name, attribute in program.attributes.items():
         if not (attribute.sort in ("counter", "status") and attribute.slots and reader.limits.is_stored(name)):
             continue
+        # A mark of the compiler's own is given by no event.
+        if not (giving := program.routines.get(builtin("gain" if attribute.sort == "counter" else "become", name))):
+            continue
         start = max(vars(each.base or ir.ZERO)["value"] for each in attribute.slots.values())
-        giving = program.routines[builtin("gain" if attribute.sort == "counter" else "become", name)]
         gains = [(TO_ONE, giving) if attribute.sort == "counter" else giving]
         note(None, name, attribute.holders, start + tally.in_one(gains, "game"))
         for _, types, most, edge in (each for each in checks if each.cell == name):

@@ -62,6 +62,11 @@ class Changes:
         return together((self._standing.get("", _NOTHING), *undone))
 
     @cached_property
+    def by_replacements(self) -> Changed:
+        hooks = (x for x in map(self.book.standing, self._texts) if isinstance(x, c.Hook) and x.stage == "replace")
+        return together(self.within(each.body) for each in hooks)
+
+    @cached_property
     def is_prompt(self) -> bool:
         """Whether no action, period or card's text ever runs while triggers are waiting."""
         routines = self.program.routines

@@ -423,7 +423,8 @@ class _Report:
                 walker.run_routine(routine, tags, {**args, name: Things(card.type, 1, 1)})
                 refusals.append(walker.blocked[0] if walker.blocked and not walker.does else None)
             if card.is_card and refusals and all(refusals) and (why := refusals[0]):
-                message = f"{{}} can never be played: {why[0].replace('{}', 'such thing')}."
+                reason = why[0].replace(f"no {card.name} ", "no such card ").replace("{}", "such thing")
+                message = f"{{}} can never be played: {reason}."
                 self._add(card.block, card.block.span, CODE, message, _EASE, why[2])
                 self.excused.add(card.name)
 
@@ -431,7 +432,10 @@ class _Report:
         idle = self.program.things - self.walker.resolved - self.limits.live
         for types, cell, have in self.unpaid:
             for card in (self.program.kinds[each] for each in sorted(types & idle)):
-                if card.is_card:
+                # A card that only works from the hand, or as it is discarded, may be priced so as never to be played.
+                homes = {text.home == "play" for text in self.possible.book.texts if text.kind is card}
+                is_for_play = homes != {False} or any(part.runs for part in self.possible.book.parts(card.id))
+                if card.is_card and is_for_play:
                     most = f"the {float(have.high):g} that anyone can have"
                     message = f"{{}} can never be paid for: it takes more {cell} than {most}."
                     self._add(

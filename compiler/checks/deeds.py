@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from functools import cache, cached_property
+from functools import cached_property
 from math import ceil, inf, prod
 from typing import Any
 
@@ -14,7 +14,7 @@ from ..lowering.clauses import needed_roles
 from ..model import ir
 from ..model.builtins import builtin
 from ..model.program import GAME, Routine, Type
-from .changes import UP, together
+from .changes import UP
 from .holders import handing_moves
 from .limits import NO, Limits, Peaks, Range
 from .ranges import Reader, rounded
@@ -72,7 +72,6 @@ class Deeds(Reader):
         self._routine: Routine | None = None
         # The types for which a card's plain text is resolved.
         self._users: Type = frozenset()
-        self._replaces = cache(self._may_be_given_instead)
 
     @cached_property
     def _handing_moves(self) -> set[Span]:
@@ -315,13 +314,6 @@ class Deeds(Reader):
             for zone in zones
         )
 
-    def _may_be_given_instead(self, counter: str) -> bool:
-        """Whether a replacement could give some, or give it twice over, between a test and the gain that follows it."""
-        texts = {text for topic, its in self.book.index.items() if topic[0] == "replace" for text in its}
-        changes = self.limits.changes
-        given = together(changes.within(vars(self.book.standing(x))["body"]) for x in texts) if changes else None
-        return bool(texts) and (given is None or (counter, UP) in given)
-
     def _top(self, routine: Routine, args: Env) -> Any:
         """The most that a change can leave: what it is set to, or what a test allows and then the gain."""
         topic, amount = routine.topic, args.get("amount")
@@ -332,6 +324,7 @@ class Deeds(Reader):
         is_first, tested = topic not in self._gained, args["subject"].facts.get(topic, Range())
         self._gained.add(topic)
         is_counter = self.program.attributes[topic].sort == "counter"
-        return (
-            tested.high + rounded(ceil, amount.high) if is_first and is_counter and not self._replaces(topic) else inf
-        )
+        # A replacement could give some between the test and the gain.
+        besides = self.limits.changes.by_replacements if self.limits.changes else None
+        is_alone = is_first and besides is not None and (topic, UP) not in besides
+        return tested.high + rounded(ceil, amount.high) if is_counter and is_alone else inf

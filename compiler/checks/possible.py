@@ -15,7 +15,7 @@ from ..core.primitives import ABILITIES, THIS_EVENT
 from ..model.builtins import CREATE, MOVE
 from ..model.program import GAME, NUMBER, Routine, Type
 from .actors import is_of_pieces
-from .changes import BEARER, CURRENT, IN_PLAY, Changed
+from .changes import BEARER, CURRENT, IN_PLAY, Changed, together
 from .following import Follower, each_thing, later
 from .holders import is_for_own_side
 from .limits import NO, YES, Range
@@ -172,7 +172,7 @@ class Walker(Follower):
                 deed = deed._replace(args={**deed.args, "amount": Range(0, most) if pattern.by == "event" else None})
             elif deed and routine.sort == "event" and self.limits.is_counting and node.stage != "permit":
                 each = (self.narrowed(pattern.test, {**env, pattern.var: x}, True) for x in self._as_raised(deed, node))
-                found += [x for x in each if x and not (has_happened and self._is_banned(x[pattern.var]))]
+                found += [x for x in each if x and not (has_happened and self._is_banned(x[pattern.var], node.stage))]
                 continue
             if deed and self._given(node) and not self.limits.can_move(deed.args["subject"].types):
                 low = 1 + (0 if routine.op == "become" else self.limits.bound(routine.topic, is_floor=True))
@@ -180,7 +180,9 @@ class Walker(Follower):
                 deed = deed._replace(args={**deed.args, "subject": subject})
             deed = deed and deed._replace(has_happened=node.stage == "after" and not pattern.attempts)
             fitting = self.narrowed(pattern.test, {**env, pattern.var: deed}, True)
-            found.append(None if fitting and has_happened and self._is_banned(fitting[pattern.var]) else fitting)
+            found.append(
+                None if fitting and has_happened and self._is_banned(fitting[pattern.var], node.stage) else fitting
+            )
         if cell := self._given(node):
             return later(joined(found), partial(self._no_less, cell))
         return self._kept(joined(found), self._until_run(node)) if pattern.routines else env
@@ -215,27 +217,36 @@ class Walker(Follower):
         is_edge = hook.stage == "after" and not routines[1:] and changes and changes.is_edge(routines[0])
         return changes.at_edge(routines[0].op) if changes and is_edge and changes.is_prompt else None
 
-    def _is_banned(self, deed: Any) -> bool:
+    def _is_banned(self, deed: Any, stage: str) -> bool:
         """Or replaced. Of an event as it is heard, if nothing that a ban looks at can have changed on the way."""
         if not ((tally := self.limits.tally) and isinstance(deed, Deed)):
             return False
-        deed = each_thing(
-            deed, lambda x: x._replace(facts={k: its for k, its in x.facts.items() if k[0] != "#" or k == IN_PLAY})
-        )
-        cells = {cell for each in deed.args.values() if isinstance(each, Things) for cell in each.facts}
-        cells.discard(IN_PLAY)
-        changes = [each for each in self.program.routines.values() if each.topic in cells]
-        is_steady = all(self.limits.is_stored(cell) for cell in cells) and not tally.most(changes, deed.routine)
-        # What happens in the same clause could change it too, but an action has a clause to itself.
-        allowed, rules = (
-            self.unbanned(deed) if not cells or (is_steady and deed.routine.sort == "action") else (deed, [])
-        )
+        routine = deed.routine
+
+        def is_steady(fact: str) -> bool:
+            # What happens in the same clause could change it too, but an action has a clause to itself.
+            if fact == IN_PLAY or routine.sort != "action" or not self.limits.is_stored(fact):
+                return fact == IN_PLAY
+            changes = [each for each in self.program.routines.values() if each.topic == fact]
+            return not tally.most(changes, routine) or (stage == "before" and self._costs_leave(routine, fact))
+
+        deed = each_thing(deed, lambda x: x._replace(facts={k: its for k, its in x.facts.items() if is_steady(k)}))
+        allowed, rules = self.unbanned(deed)
         if allowed is None:
             self.reason = f"what it waits for is forbidden by {listed(dict.fromkeys(rules))}"
         elif rule := canceller(self, each_thing(deed, lambda each: each.faded)):
             self.reason = f"what it waits for is always replaced by {rule}"
             return True
         return allowed is None
+
+    def _costs_leave(self, action: Routine, cell: str) -> bool:
+        """Whether nothing can change it between finding that an action is legal and hearing of it."""
+        changes, index = self.limits.changes, self.book.index
+        if not changes or action.lasts or any((stage, action.name) in index for stage in ("pay", "respond")):
+            return False
+        opening = (x for x in c.walk(self.book.unit(action).body) if isinstance(x, c.Try) and x.mode == "opening")
+        changed = together((changes.by_replacements, *map(changes.within, opening)))
+        return changed is not None and all(cell != name for name, _ in changed)
 
     def _as_raised(self, deed: Deed, hook: c.Hook) -> Iterator[Deed]:
         """With only the things and amounts that some text gives it. One that nothing raises is another's concern."""
@@ -303,7 +314,7 @@ def heard(reader: Reader, routine: Routine, pattern: c.Pattern) -> Deed | None:
         facts = {CURRENT + routine.topic: YES} if changes.is_edge(routine) else {}
         left = reader.limits.at_ends.get(routine.topic, {}) if routine.op == "end" else {}
         return Deed(routine, {"subject": Things(whose, 1, 1, facts | left)}) if facts else None
-    things = (x for x in routine.roles if x.type != NUMBER and x.type <= reader.program.things and not x.group)
+    things = (x for x in routine.roles if x.type != NUMBER and x.type <= reader.program.things | GAME and not x.group)
     is_one = pattern.by != "batch" and routine.op not in ("start", "end", "choose")
     return (
         Deed(routine, {each.name: Things(each.type, 1, 1) for each in things})

@@ -83,6 +83,14 @@ def _at(causes: Causes, span: Span) -> Iterable[ir.Node]:
     return (node for unit in units for node in causes.nodes(unit) if node.span == span)
 
 
+def _uncounted_seat(program: Program, pick: ir.Pick) -> str:
+    """The kind of player that is picked, if nothing says how many play."""
+    described = [program.definitions[each.name].type for each in find(ir.Call, pick.items)]
+    seats = (program.kinds[each] for each in sorted(program.seat_types()))
+    named = (kind.name for kind in seats if kind.type in described and not kind.count)
+    return "" if "game" in program.routines else next(named, "")
+
+
 def _reworded(causes: Causes, evidence: Evidence, may_be_empty: bool) -> str:
     program, nodes = causes.program, _at(causes, evidence.span)
     if evidence.code == "unstated-rounding":
@@ -94,6 +102,8 @@ def _reworded(causes: Causes, evidence: Evidence, may_be_empty: bool) -> str:
     words = _written(program, evidence.span)
     if pick and words and find(ir.Steps, pick.items):
         return f"Break the tie: change “{words}” to “{words}, as the players choose”."
+    if pick and words.lower().startswith("your ") and (seat := _uncounted_seat(program, pick)):
+        return f"If it is a game for two, settle it with a line such as: extend kind {seat}, 2 of them"
     if pick is None or not words.lower().startswith("the "):
         return ""
     if evidence.code == "target-tie" and find(ir.Extreme, pick.items) and not may_be_empty:

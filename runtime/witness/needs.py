@@ -231,6 +231,11 @@ class Review:
                 elif is_own:
                     self._own.append(reading)
             return
+        # A card's own "Play this only if" has to be met, like any requirement.
+        is_ban = isinstance(text, ir.Permission) and not text.allowed and gate.sort == "hook" and not is_own
+        if is_ban and getattr(owner, "kind", None) in focus.own and gate.node is not _conditions(reading):
+            self._truth(reading, False)
+            return
         if not (is_own or owner in self._near):
             self._others.append(reading)
             return

@@ -9,30 +9,14 @@ from dataclasses import replace
 from ...compiler.checks.causes import Causes, block_of
 from ...compiler.checks.suspects import Suspect
 from ...compiler.model import ir
-from ...compiler.model.builtins import CREATE
-from ...compiler.model.trees import steps
 from ..rulings.situations import Situation
 from .moves import Mover, deed_of
+from .stock import set_up_counts
 
 
 class Play:
     def __init__(self, causes: Causes) -> None:
-        self._program = program = causes.program
-        acts = [act for act in causes.every(ir.Act) if act.routine == CREATE]
-        game = program.routines.get("game")
-        setting_up = {id(act) for step in steps(game.body if game else ir.NOTHING) for act in getattr(step, "acts", ())}
-        # How many things of a kind the set-up makes, where nothing else makes any.
-        self._made = Counter[str]()
-        others: set[str] = set()
-        for act in acts:
-            match act:
-                case ir.Act(_, (ir.Const((kind,)), count, *_)):
-                    if id(act) in setting_up and isinstance(count, ir.Const) and act.args[2] == ir.NOBODY:
-                        self._made[kind] += count.value
-                    else:
-                        others.add(kind)
-        for kind in others:
-            del self._made[kind]
+        self._program, self._made = causes.program, set_up_counts(causes)
 
     def may_seat_three(self, suspect: Suspect, libraries: Collection[str]) -> bool:
         """A library's rule for losing is no sign that a game is for more than two."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cache, cached_property
 from typing import NamedTuple
@@ -12,8 +13,9 @@ from ...compiler.checks.likeness import Likeness
 from ...compiler.core.primitives import VIEWS
 from ...compiler.model import ir
 from ...compiler.model.abilities import GRANT, Ability
+from ...compiler.model.builtins import CREATE
 from ...compiler.model.program import GAME, SQUARE, Definition, Kind, Routine, Type
-from ...compiler.model.trees import find
+from ...compiler.model.trees import changed, find, steps
 from ...compiler.model.typesets import any_of
 from ..rulings.situations import Situation
 
@@ -31,6 +33,20 @@ class Users(NamedTuple):
     bearers: list[Kind]
 
 
+def set_up_counts(causes: Causes) -> Counter[str]:
+    """How many things of each kind the set-up makes, where nothing else makes any."""
+    game, made, others = causes.program.routines.get("game"), Counter[str](), set[str]()
+    setting_up = {id(act) for step in steps(game.body if game else ir.NOTHING) for act in getattr(step, "acts", ())}
+    for act in (act for act in causes.every(ir.Act) if act.routine == CREATE):
+        match act:
+            case ir.Act(_, (ir.Const((kind,)), count, *_)):
+                if id(act) in setting_up and isinstance(count, ir.Const) and act.args[2] == ir.NOBODY:
+                    made[kind] += count.value
+                else:
+                    others.add(kind)
+    return Counter({kind: count for kind, count in made.items() if kind not in others})
+
+
 class Stock:
     """`taken` are the game's own words, which no made-up thing may be called."""
 
@@ -39,6 +55,11 @@ class Stock:
         words = {word.lower() for word in taken}
         self.names = [name for name in NAMES.split() if name.lower() not in words] or ["Someone"]
         self.counted = [kind for kind in self.program.kinds.values() if kind.count]
+        # Where no declaration says how many players there are, the set-up does.
+        seats, declared = self.program.seat_types(), any_of(kind.type for kind in self.counted)
+        for name, count in set_up_counts(causes).items():
+            if (kind := self.program.kinds[name]).type == {name} and name in seats - declared:
+                self.counted.append(changed(kind, count=(count, count)))
         self.bearers = {each.kind.id for each in causes.abilities if each.kind}
         self.blanks, self._limiting = cache(self._blanks), cache(self._set_limits_of)
         self.squares = self.program.attributes[SQUARE].target if SQUARE in self.program.attributes else frozenset()

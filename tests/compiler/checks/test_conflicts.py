@@ -558,3 +558,43 @@ def test_a_witness_keeps_the_reading_that_makes_it_legal():
     (finding,) = (each for each in conflicts_of(text, "") if each.code == ROUNDING)
     assert "prefer: Toll [sheet]" in finding.witness
     assert_witnesses_pass(text, "")
+
+
+TWO_SEATED = """\
+use: decks, turns, health
+extend kind player:
+    status dazed
+period game:
+    Create {} players.
+    For each player in turn: Create each card in that player's deck.
+    Repeat until the game ends: Take a round.
+replace period turn, of a player: Draw a card. Take an action.
+"""
+
+
+def targets_in(tmp_path, players, cards):
+    (path := tmp_path / "game.rules").write_text(TWO_SEATED.format(players) + cards, encoding="utf-8")
+    return [(each.code, each.severity) for each in LoadedGame(str(path), ()).check([TIE, EMPTY], ()).findings]
+
+
+@pytest.mark.parametrize(("players", "expected"), [(1, [EMPTY]), (2, []), (3, [TIE])])
+def test_a_witness_has_as_many_players_as_the_set_up_seats(tmp_path, players, expected):
+    found = targets_in(tmp_path, players, "card Jab: Your opponent discards a card.\n")
+    assert found == [(code, "warning") for code in expected]
+
+
+def test_a_witness_meets_the_cards_own_condition_for_being_played(tmp_path):
+    card = (
+        "card Rouse:\n    Play this only if a player is dazed.\n"
+        "    Each player with no cards in hand stops being dazed.\n"
+        "    The dazed player with the most health, then as you choose, draws a card.\n"
+    )
+    assert targets_in(tmp_path, 2, card) == [(EMPTY, "warning")]
+
+
+def test_your_opponent_is_settled_by_saying_how_many_play(tmp_path):
+    (path := tmp_path / "game.rules").write_text(text := "use: decks\ncard Jab: Your opponent discards a card.\n")
+    hints = {each.hint.rpartition(": ")[2] for each in LoadedGame(str(path), ()).check([TIE, EMPTY], ()).findings}
+    assert hints == {"extend kind player, 2 of them"}
+    path.write_text(text + hints.pop())
+    assert not LoadedGame(str(path), ()).check([TIE, EMPTY], ()).findings

@@ -83,6 +83,11 @@ CASES = {
         "module Dud: At the start of your turn, if you have 9 or more medals, gain 1 fuel.",
         ("have 9", "have 8"),
     ),
+    "a banned action, whose body changes what the ban reads": (
+        "dead-text",
+        "rule Idle: Stalled pilots can't refuel.\nmodule Dud: Whenever a stalled pilot refuels, gain 1 medal.",
+        ("Whenever", "After"),
+    ),
     "a gain that is too large": (
         "dead-text",
         "module Dud: Whenever you gain 5 or more fuel, gain 1 medal.\nstunt Tank: Gain 9 fuel.",
@@ -259,8 +264,9 @@ CASES = {
     ),
     "a trigger on what is banned": (
         "dead-text",
-        "rule Limp: Stalled pilots can't play cards.\nmodule Dud: Whenever a stalled pilot plays a card, gain 1 medal.",
-        "stunt Dive: Become stalled.",
+        "rule Limp: Stalled pilots can't play cards.\nstunt Dive: Become stalled.\n"
+        "module Dud: Whenever a stalled pilot plays a card, gain 1 medal.",
+        ("Whenever", "After"),
     ),
     "more deeds than fit in a turn": (
         "dead-text",
@@ -598,3 +604,34 @@ def test_what_the_libraries_bring_does_not_hide_dead_text(name, tmp_path):
     text, cure = LIBRARY_CASES[name]
     assert warned(text) == ["warning"]
     assert warned(f"{text}\n{cure}" if isinstance(cure, str) else text.replace(*cure)) == []
+
+
+def test_a_trigger_on_a_counter_of_the_game_itself_is_followed():
+    text = "counter tide, at most 3\nstunt Wave: The game gains 1 tide.\n"
+    text += "rule Ebb: As soon as the tide is 3, the players lose.\n"
+    text += "module Dud: Whenever the game gains {}, gain 1 medal."
+    assert found_in(text.format("tide")) == []
+    assert [each.code for each in found_in(text.format("4 or more tide"))] == ["dead-text"]
+
+
+def test_a_card_that_works_only_as_it_is_discarded_need_not_be_affordable():
+    text = (
+        "event {pilot} dumps {card: card in the pilot's hand}: Put the card into the pilot's void.\n"
+        "action {pilot} clears {card: card in the pilot's hand}: The pilot dumps the card.\n"
+        "stunt Dud:\n    price: 9\n    When you dump this, gain 1 medal."
+    )
+    assert found_in(text) == []
+    assert [each.code for each in found_in(f"{text}\n    Gain 1 fuel.")] == ["dead-text"]
+
+
+def test_cards_that_nothing_draws_are_one_finding(tmp_path):
+    (path := tmp_path / "game.rules").write_text(ON_THE_LIBRARIES.replace("Draw a card. ", ""))
+    found = [each for each in rulewright.load(path).check(select=["dead-text"]).findings if "played" in each.message]
+    assert [each.rules for each in found] == [("Stoke", "Zap")]
+
+
+def test_a_mark_of_the_compilers_own_is_no_status_to_give(tmp_path):
+    (path := tmp_path / "game.rules").write_text(
+        f"{ON_THE_LIBRARIES}stunt Ram: This can't be cancelled. Gain 1 medal.\n"
+    )
+    assert rulewright.load(path).check(select=["dead-text"]).findings == ()
