@@ -10,7 +10,7 @@ from ...dsl.words import listed, with_article
 from ..english.matcher import Parse
 from ..model import ir
 from ..model.program import GAME, GAME_ITEM, Type
-from ..model.trees import combine, find, names_needed, names_read, negate, rewrite
+from ..model.trees import changed, combine, find, names_needed, names_read, negate, rewrite
 from ..model.typesets import any_of
 from .routes import body_of, destinations
 from .scope import Draft, Mention, NotMeantError, Scope, Subject, ambiguous, mismatch
@@ -299,7 +299,7 @@ def fix(phrase: NounPhrase, s: Scope, pool: ir.Expr | None = None) -> Mention:
     if s.draft.mode == "effect" and whole.value not in s.members and not _is_settled(whole):
         whole = hoist(replace(whole, origin=whole.value if phrase.known else None), s)
     if phrase.antecedent:
-        s.mention(replace(whole, possessor=phrase.possessor), phrase.parse)
+        s.mention(changed(whole, possessor=phrase.possessor), phrase.parse)
         mention_owner(phrase, whole.value, s)
     return whole
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from contextvars import ContextVar
 from functools import partial
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from operator import itemgetter
 from typing import Any, NamedTuple
 
@@ -110,17 +110,20 @@ def _chosen(chart: Chart, category: str, s: Scope, meaning: Meaning) -> _Reading
     parses = [*filter(_names_are_meant, parses)] if _SHORT & s.words.nouns.keys() else parses
     # The plainest readings are the ones that count, so looser ones need be tried only if those all fail.
     ranked = sorted(((_looseness(x) if chart.has_variants else (0, 0), x) for x in parses), key=itemgetter(0))
-    plainest = None
+    plainest, dead_ends = None, set[tuple[Parse, ...]]()
     for looseness, parse in ranked:
         if readings and looseness != plainest:
             break
-        plainest = looseness
+        plainest, claims = looseness, _joined_claims(parse)
+        if not dead_ends.isdisjoint(accumulate(zip(claims))):
+            continue
         twin = s.fork()
         twin.said = tokens
         try:
             readings.append(_Reading(parse, twin, meaning(parse, twin)))
-        except NotMeantError:
-            continue
+        except NotMeantError as error:
+            # Claims are read from the left, so any parse that starts with the same ones fails at the same place.
+            dead_ends.update(each for each in accumulate(zip(claims)) if error.parse in each[-1].walk())
         except TextError as error:
             failures.append((parse, twin.progress, error))
     if not readings:
@@ -128,6 +131,15 @@ def _chosen(chart: Chart, category: str, s: Scope, meaning: Meaning) -> _Reading
             return None
         raise max(failures, key=lambda failure: (len(_own_words(failure[0])), failure[1]))[2]
     return _single(readings, tokens, s) if len(readings) > 1 else readings[0]
+
+
+def _joined_claims(parse: Parse) -> tuple[Parse, ...]:
+    """Those of a sentence that is nothing but "A and B and C"."""
+    while parse.phrase.builder in ("same", "case") and len(parse.parts) == len(parse.phrase.elements) == 1:
+        (parse,) = parse.parts.values()
+    if parse.phrase.builder != "logic":
+        return ()
+    return parse["left"], *(_joined_claims(parse["right"]) or (parse["right"],))
 
 
 def _single(readings: list[_Reading], tokens: Tokens, s: Scope) -> _Reading:

@@ -120,10 +120,12 @@ class _Setting:
     def __init__(self, fields: dict[str, Any], values: dict[str, Any]) -> None:
         self.fields, self.values = fields, values
 
-    def __enter__(self) -> None:
+    def __enter__(self) -> Draft:
         fields = self.fields
         for name, value in self.values.items():
             self.values[name], fields[name] = fields[name], value
+        draft: Draft = fields["draft"]
+        return draft
 
     def __exit__(self, *_: object) -> None:
         self.fields.update(self.values)
@@ -286,11 +288,8 @@ class Scope:
     def setting(self, **values: Any) -> _Setting:
         return _Setting(self.__dict__, values)
 
-    @contextmanager
-    def drafting(self, mode: Literal["effect", "claim", "plain", "choice"]) -> Iterator[Draft]:
-        draft = Draft(mode, self.draft)
-        with self.setting(draft=draft):
-            yield draft
+    def drafting(self, mode: Literal["effect", "claim", "plain", "choice"]) -> _Setting:
+        return _Setting(self.__dict__, {"draft": Draft(mode, self.draft)})
 
     @contextmanager
     def branch(self) -> Iterator[None]:
@@ -322,7 +321,7 @@ class Scope:
         return effect
 
     def test(self, parse: Parse) -> ir.Expr:
-        with self.drafting("claim"), self.setting(subject=None, holder=None, anywhere=False):
+        with self.setting(draft=Draft("claim", self.draft), subject=None, holder=None, anywhere=False):
             return self.value(parse)
 
     def mention(self, mention: Mention, parse: Parse) -> None:

@@ -9,11 +9,6 @@ from typing import Any, TypeVar, dataclass_transform
 _T = TypeVar("_T")
 
 
-def _shown(node: Any) -> str:
-    values = (f"{each.name}={getattr(node, each.name)!r}" for each in fields(node) if each.repr)
-    return f"{type(node).__qualname__}({', '.join(values)})"
-
-
 @dataclass_transform(frozen_default=True, field_specifiers=(field,))
 def record(cls: type[_T]) -> type[_T]:
     """A dataclass that is frozen for the type checker alone.
@@ -25,5 +20,6 @@ def record(cls: type[_T]) -> type[_T]:
     key = attrgetter("__class__", *(each.name for each in fields(made) if each.compare))
     made.__eq__ = lambda self, other: self.__class__ is other.__class__ and key(self) == key(other)
     made.__hash__ = lambda self: hash(key(self))
-    made.__repr__ = _shown
+    shown = ", ".join(f"{each.name}={{0.{each.name}!r}}" for each in fields(made) if each.repr)
+    made.__repr__ = lambda self: f"{cls.__qualname__}({shown.format(self)})"
     return cls
