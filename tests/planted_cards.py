@@ -64,6 +64,14 @@ IN_A_DUEL = {
         "point",
         "burn",
     ),
+    "a discount and a tax from across the table": planted(
+        ORDER,
+        "Amber Birch",
+        "creature Amber: While you have 3 or more points, sorceries in your hand cost 3 less___.\n"
+        "creature Birch: Cards in each other stunned player's hand cost 2 more.\n",
+        ", but not less than 1",
+        "",
+    ),
     "a small percentage": planted(
         ORDER,
         "Amber Birch",

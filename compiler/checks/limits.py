@@ -12,7 +12,7 @@ from ...dsl.words import listed
 from ..core import nodes as c
 from ..core.book import Book, Text
 from ..model import ir
-from ..model.program import GAME, Routine, Type
+from ..model.program import GAME, SQUARE, Routine, Type
 from ..model.typesets import any_of, shared
 from .changes import Changes
 from .resources import widest_kinds
@@ -145,6 +145,9 @@ class Limits:
         """Things that are made in no zone."""
         self.growth += not types <= self.in_play
         self.in_play = shared(self.in_play | types)
+        if standing := self.program.attributes.get(SQUARE):
+            self.growth += not types & standing.holders <= self.live
+            self.live = shared(self.live | (types & standing.holders))
 
     def change(self, cell: str, types: Type, rises: bool, falls: bool, top: Any = inf) -> None:
         """`top` is the most that it can be afterwards."""

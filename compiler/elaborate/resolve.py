@@ -123,7 +123,7 @@ def _chosen(chart: Chart, category: str, s: Scope, meaning: Meaning) -> _Reading
             readings.append(_Reading(parse, twin, meaning(parse, twin)))
         except NotMeantError as error:
             # Claims are read from the left, so any parse that starts with the same ones fails at the same place.
-            dead_ends.update(each for each in accumulate(zip(claims)) if error.parse in each[-1].walk())
+            dead_ends.update(each for each in accumulate(zip(claims)) if error.parse in {*each[-1].walk()})
         except TextError as error:
             failures.append((parse, twin.progress, error))
     if not readings:

@@ -10,8 +10,8 @@ from ..core import nodes as c
 from ..core.points import EXTRA_TURN
 from ..core.primitives import PERIODS, SEEN, THIS_EFFECT, THIS_TEXT
 from ..model import ir
-from ..model.builtins import MOVE, WORD, awaited
-from ..model.program import NUMBER, Routine, Type
+from ..model.builtins import MOVE, WORD, awaited, builtin
+from ..model.program import NUMBER, SQUARE, THE_GAME, Routine, Type
 from ..model.trees import find, names_read, substitute
 from .expressions import Expressions
 from .shorthand import all_of, any_of, concatenated, is_const, literal, mode, negated, op, read, reading, seq, when
@@ -61,12 +61,35 @@ class Clauses(Expressions):
             late: list[c.Statement] = []
             event = self.propose(act, late)
             if not late:
-                return when(self._is_not_over(act.duration), sink(event), sink(c.NOBODY) if act.duration else None)
+                return when(
+                    self._is_not_over(act.duration),
+                    sink(self._brought_on(event)),
+                    sink(c.NOBODY) if act.duration else None,
+                )
             needed = [event.args[role] for role in needed_roles(event.routine, act.args[1:2] != (ir.NOBODY,))]
             there = all_of(*(op("some", each) for each in (event.source, *needed) if each))
             return when(there, seq(*late, sink(event)), sink(c.NOBODY) if is_alone else None)
 
         return self.statement(build)
+
+    def _brought_on(self, event: c.Propose) -> c.Expr:
+        """A card that is put on a space from a hand or a pile thereby comes into play."""
+        if event.routine.name != builtin("link", SQUARE) or is_const(event.args["target"], ()):
+            return event
+        pieces, one = event.routine.roles[0].type, c.Var(self.fresh())
+        zones = [zone for zone in self.survey.zones if not zone.grid and not zone.holds.isdisjoint(pieces)]
+        if all(zone.active for zone in zones):
+            return event
+        reason = "{} is not in play, and the rules do not say how it comes to be on a space"
+        entry: c.Expr = c.Stop("gap", reason, (one,), span=event.span)
+        if len(homes := [zone for zone in zones if zone.active]) == 1:
+            holders = c.Const((THE_GAME,)), read("#controller", one), c.Var("you", optional=True)
+            home = op("first", concatenated(*(read("#zone", each, key=homes[0].name) for each in holders)), c.ONE)
+            args = {"subject": one, "to": home, "from": c.NOBODY, "end": c.Const("top")}
+            entry = c.Cond(home, c.Propose(self.program.routines[MOVE], args, event.tags, span=event.span), entry)
+        is_away = all_of(negated(read("#is in play", one)), op("some", read("#place", one)))
+        away = c.Select(event.args["subject"], one.name, is_away)
+        return concatenated(c.Cond(event.args["target"], c.Fold("concatenate", away, one.name, entry), c.NOBODY), event)
 
     def _as_one_act(self, batch: ir.Batch) -> ir.Act | None:
         """A clause that does the same to each of some things is one act on them all."""

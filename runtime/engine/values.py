@@ -9,7 +9,7 @@ from typing import Any
 
 from ...compiler.core.points import LAST_LEFT, SETTING
 from ...compiler.model.builtins import ECHO
-from ...compiler.model.program import LOST, OVER, THE_GAME, WON
+from ...compiler.model.program import LOST, OVER, SQUARE, THE_GAME, WON
 from ...dsl.diagnostics import Span
 from ...dsl.words import listed
 from .decisions import Decision, Items, StoppedError
@@ -88,6 +88,8 @@ def store(state: State, thing: str, cell: Cell, slot: Slot, value: Any) -> None:
     else:
         state.values[thing, cell.name] = value
     state.changed |= cell.bit
+    if cell.name == SQUARE and thing not in state.where:
+        state.relist(state.rules.topics_of.get(state.types[thing], ()))
 
 
 def clamp(state: State, thing: str, name: str, value: Number, slot: Slot) -> Number:

@@ -8,7 +8,7 @@ from itertools import accumulate, filterfalse, groupby
 from random import Random
 from typing import Any
 
-from ...compiler.model.program import THE_GAME, TURN_ORDER, Zone
+from ...compiler.model.program import SQUARE, THE_GAME, TURN_ORDER, Zone
 from ...dsl.diagnostics import NOWHERE, Span
 from .decisions import Items, StoppedError, UndecidedError
 from .likeness import Among
@@ -36,8 +36,10 @@ def in_play(state: State, thing: str) -> bool:
 
 
 def is_live(state: State, thing: str) -> bool:
-    """In an active zone, or of a kind that no zone holds."""
-    return in_play(state, thing) and (thing in state.where or state.types[thing] not in state.rules.zoned)
+    """In an active zone; or in no zone, and either on a space or of a kind that no zone holds."""
+    if thing in state.where:
+        return in_play(state, thing)
+    return state.types[thing] not in state.rules.zoned or bool(dict.get(state.values, (thing, SQUARE)))
 
 
 def controller_of(state: State, thing: str) -> str:

@@ -181,8 +181,22 @@ class Review:
         self._near = focus.near.union(*(focus.caster.stock.within(x) for x in made if x and x.sort == "action"))
         for reading in readings:
             self._judge(reading)
+        self._cover_one_thing()
         for key in self.open:
             self.shut.pop(key, None)
+
+    def _cover_one_thing(self) -> None:
+        """Two modifiers meet only on a thing that both cover."""
+        covers = [
+            (each, each.env.get(text.var))
+            for each in self._own
+            if each.owner in self.suspect.units and isinstance(text := getattr(each.owner, "text", None), ir.Modifier)
+            if each.gate.sort == "hook" and each.gate.node is not _conditions(each)
+        ]
+        covered = {(each.owner, thing) for each, thing in covers if each.value}
+        for reading, thing in covers if self.suspect.code == "order-conflict" else ():
+            if any((other, thing) in covered for other in self.suspect.units if other is not reading.owner):
+                self._truth(reading, True, ("one thing",))
 
     def _want(self, reading: Reading, is_met: bool, remedy: Remedy, key: tuple[Any, ...] = ()) -> None:
         key = key or (_named(reading.gate), self._use(reading))

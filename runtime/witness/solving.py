@@ -215,9 +215,7 @@ class Solver:
             case c.Read("#is in play"):
                 yield from edit.put(draft, thing, holds)
             case c.Read("#inside", (_, places)) if holds:
-                yield from (
-                    x for place in self.items(draft, places, scope)[:2] for x in edit.moved(draft, thing, place)
-                )
+                yield from self._moved_into(draft, thing, places, scope)
                 yield from self._within(draft, c.Const((thing,)), c.Read("#contents", (places,)), scope, holds)
             case c.Read("#inside"):
                 yield from (each for active in (False, True) for each in edit.put(draft, thing, active))
@@ -453,6 +451,15 @@ class Solver:
         elif not self._is_spent():
             yield from self._joined(draft, thing, node, scope, members)
 
+    def _moved_into(self, draft: Draft, thing: Any, places: c.Expr, scope: Scope) -> Drafts:
+        """Where the zone's holder must pass a test, as "a stunned player's hand", the thing's own is made to."""
+        yield from (x for place in self.items(draft, places, scope)[:2] for x in self.edit.moved(draft, thing, place))
+        match self.bare(draft, places, scope), draft.situation.places.get(thing):
+            case (c.Read("#zone", (holders,), zone), its), Place(holder):
+                for each in islice(self.joined(draft, holder, holders, its), 2):
+                    is_there = each.situation.places.get(thing) == (place := Place(holder, zone))
+                    yield from () if each is draft else [each] if is_there else self.edit.moved(each, thing, place)
+
     def _joined(self, draft: Draft, thing: Any, node: c.Expr, scope: Scope, members: tuple[Any, ...]) -> Drafts:
         edit = self.edit
         match node:
@@ -481,9 +488,7 @@ class Solver:
                 else:
                     yield from self._parted(draft, thing, others, scope)
             case c.Read("#contents", (places,)):
-                yield from (
-                    x for place in self.items(draft, places, scope)[:2] for x in edit.moved(draft, thing, place)
-                )
+                yield from self._moved_into(draft, thing, places, scope)
             case c.Read("#zone", (holders,), zone) if isinstance(thing, Place):
                 yield from self.joined(draft, thing.holder, holders, scope) if thing.zone == zone else ()
             case c.Read("#current", _, (period, _)) if (
