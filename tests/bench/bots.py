@@ -4,6 +4,7 @@ Times are CPU time. `--seed` picks the games, and what the bots learn.
 """
 
 import argparse
+import re
 import shutil
 import tempfile
 import time
@@ -37,7 +38,7 @@ TIMED_GAMES = 3
 
 def learnt(name, seed, bots):
     """With the seconds that it took. Bundled games need their house rules to be played to the end."""
-    is_example = (EXAMPLES / name).exists()
+    is_example = name in {each.name for each in EXAMPLES.iterdir()}
     game = LoadedGame(str(EXAMPLES / name) if is_example else name, options := () if is_example else ["house-rules"])
     version = version_of(game, options, Settings(1, seed, bots, None, MAX_TURNS, 1, None, None), usual_players(game))
     began = time.process_time()
@@ -77,6 +78,22 @@ def strength(name, scale, seed):
     print(f"  a default run: {games} games by {version.table.bots}, about {learning + games * seconds['search']:.0f} s")
 
 
+def tougher(games, seed):
+    """Random bots nearly always win Defiance's chapter, so a copy gives its enemies three times the HP."""
+    with tempfile.TemporaryDirectory() as scratch:
+        copy = Path(shutil.copytree(EXAMPLES.with_name("rulesets") / "defiance", Path(scratch, "game")))
+        party, enemies = (
+            (chapter := copy / "house" / "chapter.rules").read_text(encoding="utf-8").split("enemy Hollow:")
+        )
+        enemies = re.sub(r"(?<=max HP: )\d+", lambda found: str(3 * int(found[0])), enemies)
+        chapter.write_text(f"{party}enemy Hollow:{enemies}", encoding="utf-8")
+        version, _ = learnt(str(copy), seed, ["search"])
+    print("defiance, with three times the enemies' HP:")
+    for bot, more in (("search", 1), ("random", 2)):
+        results, seconds = played(version, (bot,), more * games)
+        show(f"{bot}, at {seconds:.2f} s a game", results["the players win"], results)
+
+
 def ranking(games, seed):
     """Gloamwood with four of a card that is plainly too strong, and a twin of another, as its policies play it."""
     with tempfile.TemporaryDirectory() as scratch:
@@ -94,12 +111,14 @@ def ranking(games, seed):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", default=[*GAMES, "ranking"])
+    parser.add_argument("parts", nargs="*", default=[*GAMES, "tougher", "ranking"])
     parser.add_argument("--scale", type=int, default=1, help="play so many times as many games")
     parser.add_argument("--seed", type=int, default=47)
     chosen = parser.parse_args()
     for part in chosen.parts:
         if part == "ranking":
             ranking(24 * chosen.scale, chosen.seed)
+        elif part == "tougher":
+            tougher(12 * chosen.scale, chosen.seed)
         else:
             strength(part, chosen.scale, chosen.seed)
