@@ -9,7 +9,7 @@ from ...dsl.diagnostics import Diagnostic, TextError, problem
 from ...dsl.syntax import Line, span_of
 from ..model import ir
 from ..model.staying import stays
-from ..model.trees import contains, names_read, names_set, steps
+from ..model.trees import contains, names_read, names_set, sequence, steps
 from .doubts import check_has_holder
 from .layout import cut_at, laid_out
 from .lines import Group, is_an_amendment, line_groups
@@ -43,7 +43,28 @@ def with_abilities(earlier: Sequence[ir.Part], groups: Sequence[Group], s: Scope
             if found:
                 s.words.report(s.block, TextError(*(_brought_home(each, group) for each in found)))
             name_broken_lets(group, s)
-    return tuple(parts)
+    return _within_its_bans(parts, s) if s.words.joinings else tuple(parts)
+
+
+def _within_its_bans(parts: list[ir.Part], s: Scope) -> tuple[ir.Part, ...]:
+    """A card that says "Wolf only" offers no other host."""
+    bans = (x for part in parts for x in part.text if isinstance(x, ir.Permission) and not x.allowed)
+    banned = {name for ban in bans if "this" in names_read(ban) for name in ban.pattern.routines}
+
+    def is_banned(act: ir.Act) -> bool:
+        alias = s.program.routines[act.routine].alias
+        return ir.THIS in act.args and (alias or act).routine in banned
+
+    def narrowed(part: ir.Part) -> ir.Part:
+        match steps(part.effect):
+            case (ir.Let(var, ir.Pick(items, "choice") as pick) as let, ir.Batch((), (act,)) as batch, *rest) if (
+                is_banned(act) and ir.Var(var) in act.args and not contains(items, ir.Possible)
+            ):
+                lawful = replace(let, value=replace(pick, items=ir.Filter(items, var, ir.Possible(batch))))
+                return replace(part, effect=sequence([lawful, batch, *rest]))
+        return part
+
+    return tuple(map(narrowed, parts) if banned else parts)
 
 
 def _brought_home(fault: Diagnostic, group: Group) -> Diagnostic:

@@ -15,6 +15,7 @@ from ...dsl.words import number_value
 from ..english.phrases import PREPOSITIONS
 from ..model import ir
 from ..model.trees import sequence
+from .marks import hidden_attribute
 from .parts import as_exchange
 from .resolve import chart_for
 from .scope import Scope
@@ -24,6 +25,7 @@ _LIMIT = re.compile(
     r"(?:(once|twice)|(\w+) (?:times?|uses?)|(?:(?<=limit )|(?<=max )|(?<=maximum ))(\w+))"
     r" (?:per|each|a|every) ([\w -]+?)(?: only)?"
 )
+_MAXED = "maxed out"
 _PICKING = ("a", "an", "another", "target")
 _OWN_USE = {"use", "usable", "activate", "do", "trigger", "triggers", "this", "ability", "effect", "you", "may", "can"}
 
@@ -104,6 +106,46 @@ def limited(parts: Sequence[ir.Part], limit: UseLimit, about: str) -> ir.Effect:
     return sequence([*others, once])
 
 
+def once_for_all_copies(parts: Sequence[ir.Part], limit: UseLimit, s: Scope) -> ir.Effect:
+    """ "Max 1 per round": the copy that is used is marked until then, and no other is used while one is."""
+    *others, part = parts or (ir.Part((), ir.NOTHING),)
+    mark = hidden_attribute(_MAXED, "status", limit.span, s)
+    s.words.add_adjective(_MAXED, "status_word", mark)
+    each, until = ir.Var(s.fresh()), ir.Duration() if limit.period == "game" else ir.Duration(limit.period)
+    is_a_copy = ir.Among(ir.Field(each, "#type"), ir.Field(ir.THIS, "#type"))
+    copies = ir.Filter(ir.All(s.program.things, True, "thing"), each.name, is_a_copy)
+    is_unused = ir.Not(ir.Quantified("some", copies, (one := s.fresh()), ir.Attribute(ir.Var(one), _MAXED)))
+    marking = ir.Modifier(ir.THIS, s.fresh(), _MAXED, "=", ir.ONE, span=limit.span)
+    used = ir.Lasting((marking,), until, ("this",), about=f"used this {limit.period}", span=limit.span)
+
+    def using(effect: ir.Effect) -> ir.Effect:
+        """Turning an offer down is no use, and nor is failing a test that covers it all."""
+        if isinstance(effect, ir.If) and effect.otherwise is None:
+            return replace(effect, then=using(effect.then))
+        if isinstance(effect, ir.Attempt) and effect.chooser:
+            then = effect.then and sequence([used, effect.then])
+            return replace(effect, then=then) if then else replace(effect, effect=sequence([used, effect.effect]))
+        return sequence([used, effect])
+
+    def guarded(text: ir.Standing) -> ir.Standing:
+        if isinstance(text, ir.While) and len(text.text) == 1:
+            return replace(text, text=(guarded(text.text[0]),))
+        if not isinstance(text, ir.Trigger | ir.Replacement | ir.Watch):
+            raise _not_a_trigger(limit)
+        return replace(text, effect=ir.If(is_unused, using(text.effect), span=limit.span))
+
+    if part.effect == ir.NOTHING and len(part.text) == 1:
+        return sequence([*others, replace(part, text=(guarded(part.text[0]),))])
+    if part.text or part.effect == ir.NOTHING:
+        raise _not_a_trigger(limit)
+    if part.cost:
+        cost = sequence(
+            [ir.Require(is_unused, f"No copy has been used this {limit.period}", span=limit.span), part.cost]
+        )
+        return sequence([*others, replace(part, cost=cost, effect=sequence([used, part.effect]))])
+    return sequence([*others, replace(part, effect=ir.If(is_unused, using(part.effect), span=limit.span))])
+
+
 def _with_limit(text: ir.Standing, limit: UseLimit) -> ir.Standing:
     if isinstance(text, ir.While) and len(text.text) == 1:
         return replace(text, text=(_with_limit(text.text[0], limit),))
@@ -142,7 +184,10 @@ def _sentences(line: Line, before: Tokens, s: Scope) -> tuple[Tokens, ...]:
     for column in sorted({*asides, *written}):
         if column in asides:
             inner = parse_line(asides[column][1:-1], line.span._replace(column=column + 1)).sentences
-            if inner and (rule := _as_rule(inner[0], sentences[-1] if sentences else before, s)):
+            if inner and sentences and _is_a_bound(inner, s):
+                sentences[-1] += _bracketed(inner[0])
+                s.block.reminders = tuple(each for each in s.block.reminders if each != asides[column])
+            elif inner and (rule := _as_rule(inner[0], sentences[-1] if sentences else before, s)):
                 sentences += (rule, *inner[1:])
                 s.block.reminders = tuple(each for each in s.block.reminders if each != asides[column])
             continue
@@ -151,6 +196,17 @@ def _sentences(line: Line, before: Tokens, s: Scope) -> tuple[Tokens, ...]:
         rule = _as_rule(sentence[start + 1 : -1], sentence[:start], s) if start and sentence[-1].text == ")" else None
         sentences += _either_way(sentence[:start], rule, s) if rule else (sentence,)
     return tuple(sentences)
+
+
+def _bracketed(words: Tokens) -> Tokens:
+    return words[0]._replace(sort="open", text="("), *words, words[-1]._replace(sort="close", text=")")
+
+
+def _is_a_bound(aside: Sequence[Tokens], s: Scope) -> bool:
+    """ "(Minimum 1.)" is part of the sentence before it."""
+    said = " ".join(token.text.lower() for token in aside[0])
+    is_bound = re.fullmatch(r"((up )?to a )?(min|max)(imum)?( of)? (\+ )?\d+( \w+)?", said)
+    return bool(is_bound) and not aside[1:] and not use_limit(aside[0], s)
 
 
 def _reads_as(tokens: Tokens, category: str, s: Scope) -> bool:

@@ -15,7 +15,7 @@ from ..model.abilities import Ability
 from ..model.program import GAME
 from ..model.staying import never_stays
 from ..model.trees import contains, find, leading_lets, names_needed, names_read, names_set, sequence, steps
-from .parts import Amended
+from .parts import Amended, is_standing
 from .resolve import chart_for, resolve_loosely
 from .scope import Scope
 
@@ -39,19 +39,25 @@ def _as_standing(tokens: Tokens, s: Scope) -> Tokens | None:
         at = len(words) - words[::-1].index("it") - 1
         return (_word("while", tokens[0]), *tokens[1:at], _word("this", tokens[at]), *tokens[at + 1 :])
     is_watchful = s.block.name in spell(tokens) or _WATCHFUL.search(" ".join(words))
-    if words[0] == "if" and is_watchful and {"instead", "otherwise"}.isdisjoint(words):
+    gain = next((at for at, word in enumerate(words) if word in ("gain", "gains")), 0)
+    is_bonus = gain and words[gain - 1] not in (",", "you") and not gains_tokens(tokens[gain + 1 :], s)
+    if words[0] == "if" and is_watchful and not is_bonus and {"instead", "otherwise"}.isdisjoint(words):
         return (*(_word(word, tokens[0]) for word in ("as", "soon", "as")), *tokens[1:])
     if re.match(rf"\w+ (this( \w+)?|{re.escape(s.block.name.lower())}) if ", " ".join(words)):
         # "Discard this if ...".
         at = words.index("if")
         return _as_standing((*tokens[at:], Token("symbol", ",", tokens[at].span), *tokens[:at]), s)
+    if words[0] == "for" and "," in words[:-1] and (bonus := _as_standing(tokens[words.index(",") + 1 :], s)):
+        return (*bonus, *tokens[: words.index(",")])
     if words[0] in _AS_STANDING and "by" in words:
         at = words.index("by")
         return (*tokens[1:at], _word("is", tokens[0]), _word(_AS_STANDING[words[0]], tokens[0]), *tokens[at:])
-    at = next((at for at, word in enumerate(words) if word in ("gain", "gains")), 0)
+    at = gain
     if not at and (signs := [at for at, word in enumerate(words) if word in ("+", "-")]) and words[0] != "gains":
-        # "Other Wolves +1/+1" has no verb.
-        return (*(tokens[: signs[0]] or [_word("this", tokens[0])]), _word("has", tokens[0]), *tokens[signs[0] :])
+        # "Other Wolves +1/+1" has no verb. What one thing "gets" after an instruction, it gets then.
+        is_got = words[signs[0] - 1] == "get" or (words[signs[0] - 1] == "gets" and s.previous is None)
+        subject = tokens[: signs[0] - (is_got and bool(signs[0]))] or (_word("this", tokens[0]),)
+        return (*subject, _word("has", tokens[0]), *tokens[signs[0] :])
     if not (at or words[0] == "gains") or "permanently" in words:
         return None
     gains = (token for pair in pairwise(tokens[at:]) for token in _signed(*pair))
@@ -70,12 +76,17 @@ def said_of_the_host(tokens: Tokens, s: Scope) -> ir.Effect | None:
     at = words.index("gain") if "gain" in words[:5] else 0
     if not at or not s.words.joinings or gains_tokens(said[at + 1 :], s):
         return None
-    if not chart_for(said[words[0] == "the" :][:1], s).count("joined") or not (reworded := _as_standing(tokens, s)):
+    return as_a_bonus(tokens, s) if chart_for(said[words[0] == "the" :][:1], s).count("joined") else None
+
+
+def as_a_bonus(tokens: Tokens, s: Scope) -> ir.Effect | None:
+    """What is "gained", where that can only be for as long as something is so."""
+    if tokens[0].text.lower() in ("when", "whenever", "after", "at") or not (reworded := _as_standing(tokens, s)):
         return None
     with suppress(TextError):
         twin = s.fork()
         text: ir.Effect = resolve_loosely(reworded, "sentence", twin)
-        if all(isinstance(each, ir.Standing) for each in steps(text)):
+        if is_standing(text) and not any(hasattr(each, "effect") for each in steps(text)):
             s.adopt(twin)
             return text
     return None
@@ -128,9 +139,9 @@ def once_or_standing(tokens: Tokens, once: ir.Effect, before: Scope, s: Scope) -
     if names_needed(*leading_lets(once)[0], *text) - {"this", "you", "#effect"} - names_set(once):
         return once
     s.fresh_names, s.mentions = before.fresh_names, before.mentions or s.mentions
-    is_standing = ir.Either(STAYING.name, (ir.FALSE, ir.TRUE), span=span_of(tokens))
+    stands = ir.Either(STAYING.name, (ir.FALSE, ir.TRUE), span=span_of(tokens))
     standing = tuple(each for each in text if isinstance(each, ir.Standing))
-    return sequence([ir.While(is_standing, standing, span=span_of(tokens)), ir.If(ir.Not(is_standing), once)])
+    return sequence([ir.While(stands, standing, span=span_of(tokens)), ir.If(ir.Not(stands), once)])
 
 
 def for_each_unit(tokens: Tokens, s: Scope, meaning: Callable[[Tokens], ir.Effect]) -> ir.Effect | None:

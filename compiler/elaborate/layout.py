@@ -8,7 +8,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import takewhile, zip_longest
+from itertools import dropwhile, takewhile, zip_longest
 
 from ...dsl import limits
 from ...dsl.diagnostics import Span
@@ -28,6 +28,9 @@ _DASHES = ("-", "–", "—")
 _ARROWS = ("→", "⇒", "►", "▶")
 REFERRING = {"it", "its", "they", "them", "their", "he", "she", "him", "her", "that", "those", "these", "the", "also"}
 _LONGEST_HEAD = 8
+# After a keyword and a comma, these go on with no list of keywords.
+_OPENS_AN_ABILITY = {"your", "other", "all", "each", "enemy", "friendly", "this", "you", "while", "when", "whenever"}
+_OPENS_AN_ABILITY |= {"after", "at", "if", "has", "gets", "costs", "enters", "can", "can't", "cannot"}
 _WAITING = re.compile(r"(?i)(when|whenever|after|each time|the \w+ time|at the \w+ of (each|every|your (?!next))) ?")
 _RECURRING = re.compile("at the ((start|beginning) of your (?!next)|end of the game)")
 _CHOICE = re.compile(r"\bchooses? (up to )?(one|two|three|\d|any number)( or (both|more))?$")
@@ -261,6 +264,9 @@ class _Layout:
                 return head, ()
             is_listed = bool(rest) and rest[0].text == ","
             rest = rest[is_listed:]
+            is_opened = is_listed and bool(rest) and rest[0].text in _OPENS_AN_ABILITY
+            if is_opened and self._is("keyword", head) and self._stands_alone(head):
+                return head, rest
             if head[-1].text == ":" or (rest and not _starts_afresh(rest[0])) or not self._is("keyword", plain):
                 continue
             if plain != head:
@@ -285,6 +291,8 @@ class _Layout:
     def _about_the_host(self, before: list[Tokens], sentence: Tokens) -> Tokens:
         """After "Attach to a unit", what is said of that unit stands apart, and holds only while it is attached."""
         before = self._unlabelled(before) if self.words.joinings else []
+        # "Wolf only" may come first.
+        before = [*dropwhile(lambda each: bool(each) and each[-1].text.lower() == "only", before)]
         if not before or not before[0] or self._head(before[0]):
             return ()
         (verb, *_), said = self.words.lexicon.expand(before[0]), self.words.lexicon.expand(sentence)
@@ -311,14 +319,15 @@ class _Layout:
         return [sentences[0][len(self._head(sentences[0])) + 1 :], *sentences[1:]]
 
     def _stands_once_there(self, before: list[Tokens], sentence: Tokens) -> bool:
-        """After "Put this into play", what is standing text holds for as long as it is there."""
+        """After "Put this into play" or "Attach to a unit", what is standing text holds for as long as it is there."""
         said = [spell(each).replace(self.s.block.name, "this").lower() for each in self._unlabelled(before)]
-        if not any(re.match(r"put this( \w+)? (into|in) play", each) for each in said):
+        is_put = any(re.match(r"put this( \w+)? (into|in) play", each) for each in said)
+        if not is_put and not any(re.match(r"attach( this( \w+)?)?( only)? to ", each) for each in said):
             return False
         words = [token.text.lower() for token in sentence]
         opening = [*takewhile(lambda word: word != ",", words)]
         if words[0] in ("at", "when", "whenever", "after"):
-            return not {"next", "this"} & {*opening[2:]} and not REFERRING - {"the"} & {*opening}
+            return is_put and not {"next", "this"} & {*opening[2:]} and not REFERRING - {"the"} & {*opening}
         is_plain = words[0] not in REFERRING and not {"until", "turn", "round"} & {*words}
         return is_plain and bool({"+", "-", "can't", "cannot"} & {*words[1:]} and self._chart(sentence).count("stated"))
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from ..english.matcher import Parse
 from ..model import ir
+from ..model.trees import walk
 from .references import Description
 from .scope import Mention, Scope, mismatch
 
@@ -36,9 +37,23 @@ def in_reach(p: Parse, mention: Mention, s: Scope) -> ir.Expr:
     return mention.value
 
 
+def _not_chosen(p: Parse, s: Scope) -> Mention | None:
+    """With no other group in mind, the rest are all that could have been picked and were not."""
+    picks = {m.value: m for m in s.mentions if m.choices is not None and m.type <= s.words.zoned}
+    groups = [m for m in s.mentions if m.plural and m.type <= s.words.zoned and m.value not in picks]
+    if len(picks) != 1 or groups or s.seen or p.phrase.builder != "rest":
+        return None
+    (pick,) = picks.values()
+    members = {member.value for member in s.members.values()}
+    assert pick.choices
+    if not pick.within <= members or not all(each in walk(pick.choices) for each in pick.within):
+        raise mismatch(p, f"'{p.text}' does not say whose.", "Write 'a ... they control', and go on in that sentence.")
+    return Mention(ir.Combine("without", pick.choices, pick.value), pick.type, p.text, plural=True)
+
+
 def rest_of(p: Parse, s: Scope) -> Mention | None:
     if not (taken := picked(s)):
-        return None
+        return _not_chosen(p, s)
     last = next(m for m in reversed(s.mentions) if m.value in taken)
     whole = taken[in_reach(p, last, s)]
     types = next((m.type for m in s.mentions if m.value == whole), last.type)

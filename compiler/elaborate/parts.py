@@ -21,6 +21,11 @@ class Amended(ir.Effect):
     effect: ir.Effect
 
 
+def is_standing(effect: ir.Effect) -> bool:
+    text = [each for step in steps(effect) for each in standing_if(step)]
+    return bool(text) and all(isinstance(each, ir.Standing) for each in text)
+
+
 def standing_text(effect: ir.Effect, p: Parse) -> tuple[ir.Standing, ...]:
     parts = as_parts(effect, p.text)
     if any(part.effect != ir.NOTHING or part.cost for part in parts):

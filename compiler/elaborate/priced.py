@@ -13,7 +13,7 @@ from ...dsl.syntax import Line, Token, Tokens, spell
 from ..model import ir
 from ..model.program import NUMBER
 from ..model.staying import never_stays, stays
-from .provisos import zone_used_from
+from .provisos import ways_to_use, zone_used_from
 from .resolve import chart_for
 from .scope import Mention, Scope
 
@@ -38,6 +38,7 @@ def as_cost(head: Tokens, s: Scope) -> Tokens | None:
     if is_offer(head) and s.words.keys(head[3:4]) == ("this",) and _is_action(s.words.keys(head[2:3])[0], s):
         return None
     lexicon, head = s.words.lexicon, head[2:] if is_offer(head) else head
+    head = _less_the_move(head, s) if head else head
     if len(head) > limits.SENTENCE_TOKENS or {*s.words.keys("choose do may if")} & {*lexicon.keys(head)}:
         return None
     if chart_for(lexicon.expand((*head, head[-1]._replace(sort="symbol", text=":"), _BODY)), s).count("sentence"):
@@ -53,6 +54,17 @@ def as_cost(head: Tokens, s: Scope) -> Tokens | None:
     ways = ((each, variants) for variants in (False, True) for each in (*bare, *(_with_this(x, s) for x in bare)))
     with s.setting(names=s.names | {("x",): Mention(ir.ZERO, NUMBER, "X")}):
         return next((x for x, variants in ways if chart_for(lexicon.expand(x), s, variants).count("effects")), None)
+
+
+def _less_the_move(head: Tokens, s: Scope) -> Tokens:
+    """ "Activate (2)" names the move that uses the ability, and then its price."""
+    key = s.words.lexicon.key(head[0])
+    if not _is_action(key, s) or all(s.words.keys(str(each.wording[1])) != (key,) for each in ways_to_use(s)):
+        return head
+    price = tuple(token for token in head[1 + (spell(head[1:2]) in (",", "-")) :] if token.text not in "()")
+    if price and head[1].text not in "(,-" and s.words.lexicon.expand(price)[0].sort != "number":
+        return head
+    return price or tuple(head[0]._replace(text=word) for word in ("Nothing", "happens"))
 
 
 def _is_action(verb: str, s: Scope) -> bool:

@@ -5,8 +5,8 @@ from __future__ import annotations
 from ...dsl.parser import parse_line
 from ...dsl.syntax import Line, Tokens
 from ...dsl.words import drop_s
-from ..english.vocabulary import Template
 from ..model import ir
+from ..model.program import Routine
 from ..model.trees import find
 from .brackets import only_if
 from .parts import as_parts
@@ -41,11 +41,16 @@ def zone_used_from(line: Line, s: Scope) -> str | None:
     return None
 
 
-def leave_to_use(template: Template, zone: str, line: Line, s: Scope) -> list[ir.Effect]:
-    """Text that lets each action which uses such abilities take their card from that zone."""
+def ways_to_use(s: Scope) -> list[Routine]:
+    """The actions that buy a card's abilities."""
+    label = s.words.ability_label
     actions = (each for each in s.program.routines.values() if each.sort == "action" and len(each.roles) == 2)
-    users = (x for x in actions if any(parts.label == template.name for parts in find(ir.Parts, x.opening)))
-    verbs = (drop_s(str(each.wording[1])) for each in users if find(ir.Place, each.roles[1].pool))
+    return [x for x in actions if label and any(parts.label == label.name for parts in find(ir.Parts, x.opening))]
+
+
+def leave_to_use(zone: str, line: Line, s: Scope) -> list[ir.Effect]:
+    """Text that lets each action which uses such abilities take their card from that zone."""
+    verbs = (drop_s(str(each.wording[1])) for each in ways_to_use(s) if find(ir.Place, each.roles[1].pool))
     return [
         resolve(_said(f"you may {verb} this from your {zone}", line), "sentence", s, variants=True) for verb in verbs
     ]

@@ -12,6 +12,7 @@ from ..model import ir
 from ..model.program import GAME, GAME_ITEM, Type
 from ..model.trees import changed, combine, find, names_needed, names_read, negate, rewrite
 from ..model.typesets import any_of
+from .budgets import within_budget
 from .routes import body_of, destinations
 from .scope import Draft, Mention, NotMeantError, Scope, Subject, ambiguous, mismatch
 
@@ -65,6 +66,8 @@ class Description:
     exactly: ir.Expr | None = None
     # In "an opponent's unit", the opponent, who is known only once the unit is picked.
     owner: Mention | None = None
+    # The number that those picked must have no more of in all, and how much.
+    budget: tuple[str, ir.Expr] | None = None
     # What "the" one or the "first" is, out of all the items, where a position settles it and there may be none.
     picks: dict[str, Callable[[ir.Expr], ir.Expr]] = field(default_factory=dict)
 
@@ -80,6 +83,8 @@ class Description:
         return ir.Pick(items, self.how, ir.ONE, ir.ONE, self.chooser or ir.NOBODY) if self.how else items
 
     def items(self, anywhere: bool = False, pool: ir.Expr | None = None) -> ir.Expr:
+        if self.budget:
+            raise NotMeantError
         base, tests = self.base or self._within(pool), list(self.tests)
         everything = self.every(anywhere or self.everywhere or base is not None)
         if base is not None and self.label is None:
@@ -372,6 +377,11 @@ def _select(phrase: NounPhrase, s: Scope, pool: ir.Expr | None) -> Mention:
     if described.base is None and pool is None and (described.copy_of or described.numbers) and bound in _PICKING:
         hint = "If they are to be made, declare the slot as '{name: new KIND}'. If not, say where they are."
         raise mismatch(p, f"It is not clear whether '{p.text}' is already in play, or is new.", hint)
+    if budget := described.budget:
+        some = replace(phrase, bound="any" if bound == "bare" else bound, description=replace(described, budget=None))
+        if not isinstance((whole := _select(some, s, pool)).value, ir.Pick):
+            raise NotMeantError
+        return replace(whole, value=within_budget(p, whole.value, *budget, s))
     items = described.items(s.anywhere, pool)
     whole = Mention(items, described.type, p.text, plural=True, pool=described.base if described.earlier else None)
     if bound in described.picks and not (described.plural or described.how or described.ranks or phrase.amount):
@@ -423,6 +433,7 @@ def _select(phrase: NounPhrase, s: Scope, pool: ir.Expr | None) -> Mention:
     picked = ir.Pick(
         items, how, least, most, who, p.text, promised, described.targeted and how == "choice", span=p.span
     )
+    whole = replace(whole, choices=items if how in ("choice", "random") else None)
     return replace(whole, value=picked, plural=most != ir.ONE, pool=described.base, picked=how != "the")
 
 

@@ -62,6 +62,8 @@ class Mention:
     within: frozenset[ir.Expr] = frozenset()
     # The things that a pick was made from, for "the rest".
     pool: ir.Expr | None = None
+    # All that a choice was among, wherever those are.
+    choices: ir.Expr | None = None
     # Whether the value cannot change, and if it was given a name so that it would not, what it was.
     settled: bool = False
     picked: bool = False
@@ -98,6 +100,8 @@ class Draft:
     targets: list[str] = field(default_factory=list)
     # What makes the new things that the clause is about.
     making: list[ir.Effect] = field(default_factory=list)
+    # What picks its things beforehand, where the clause has room for that.
+    ahead: tuple[ir.Effect, ...] | None = None
     # How often it is done, where its amount is dealt out one at a time.
     times: ir.Expr | None = None
     # What it is putting somewhere.
@@ -199,6 +203,8 @@ class Scope:
     goes_on: bool = False
     # Whether this is text that runs, where standing text cannot stand.
     running: bool = False
+    # Whether it is under "while", where only standing text can stand.
+    must_stand: bool = False
     fresh_names: int = 0
     # The sentence before, the event being replaced, and whether text is being made to last.
     previous: ir.Effect | None = None
@@ -264,7 +270,7 @@ class Scope:
         twin.names, twin.mentions = dict(self.names), list(self.mentions)
         old = self.draft
         twin.draft = Draft(old.mode, old.outer, dict(old.members), [*old.lets], [*old.binds], [*old.quantifiers])
-        twin.draft.targets = old.targets
+        twin.draft.targets, twin.draft.ahead = old.targets, old.ahead
         if self.subject:
             twin.subject = changed(self.subject, draft=twin.draft if self.subject.draft is old else self.subject.draft)
         return twin
@@ -275,6 +281,7 @@ class Scope:
         draft.lets[:], draft.binds[:], draft.quantifiers[:] = twin.draft.lets, twin.draft.binds, twin.draft.quantifiers
         draft.members.update(twin.draft.members)
         draft.making += twin.draft.making
+        draft.ahead = twin.draft.ahead
         draft.adjusts |= twin.draft.adjusts
         draft.made, draft.times = twin.draft.made or draft.made, twin.draft.times or draft.times
         if subject and twin.subject and twin.subject.parse is subject.parse:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -19,15 +20,16 @@ from ..model import ir
 from ..model.program import NUMBER
 from ..model.trees import contains, names_read, names_set, sequence, steps
 from .answers import optional
-from .brackets import UseLimit, limited, only_if, provisos_apart, use_limit, use_proviso
-from .doubts import for_each_unit, is_about_running_out, once_or_standing, said_of_the_host
+from .brackets import UseLimit, limited, once_for_all_copies, only_if, provisos_apart, use_limit, use_proviso
+from .coordination import with_shared_words
+from .doubts import as_a_bonus, for_each_unit, is_about_running_out, once_or_standing, said_of_the_host
 from .failures import UnreadError
 from .holes import HOLE, fill_holes, says_instead, with_hole_filled
 from .lines import Group, is_an_amendment, line_groups, line_sentences, with_a_comma, with_their_numbers
 from .linking import carried_over, with_x_chosen
 from .members import continued, for_each_again
 from .omissions import with_its_host, with_small_words, with_this_named, with_when
-from .parts import Amended, as_parts
+from .parts import Amended, as_parts, is_standing
 from .priced import Usage, as_cost, bare_usage, is_offer, usage, with_its_price_apart
 from .provisos import leave_to_use, provided, proviso_test, zone_used_from
 from .resolve import chart_for, compiles, resolve
@@ -45,7 +47,7 @@ def rest_of_line(first: ir.Effect, s: Scope) -> ir.Effect:
     effects = [first]
     while s.rest:
         sentence, s.rest = s.rest[0], s.rest[1:]
-        if isinstance(effects[-1], ir.Standing | ir.Part) and not s.running:
+        if (isinstance(effects[-1], ir.Part) or is_standing(effects[-1])) and not s.running:
             with s.setting(abilities=(*s.abilities, *as_parts(sequence(effects), ""))):
                 effect = _sentence(sentence, s, None)
             effects = with_its_rider(effects, effect, sentence, s) or [*effects, effect]
@@ -98,6 +100,8 @@ def _sentence(tokens: Tokens, s: Scope, previous: ir.Effect | None = None) -> ir
     is_own_line = not (s.running or s.lasting or s.expanding)
     if is_own_line and previous is None and (standing := said_of_the_host(tokens, s)):
         return standing
+    if s.must_stand and not s.running and (standing := as_a_bonus(tokens, s)):
+        return standing
     is_bare = is_own_line and (bool(s.stays) or (previous is None and is_about_running_out(tokens, s)))
     before = s.fork() if is_bare else s
     # After a sentence that runs, "at the end of the turn" is this turn's end.
@@ -109,7 +113,10 @@ def _sentence(tokens: Tokens, s: Scope, previous: ir.Effect | None = None) -> ir
                 raise
             effect = reworded
         effect = after_targets(effect, s)
-    return once_or_standing(tokens, effect, before, s) if is_bare else effect
+    if not is_bare:
+        return effect
+    with s.setting(previous=previous):
+        return once_or_standing(tokens, effect, before, s)
 
 
 def after_targets(effect: ir.Effect, s: Scope) -> ir.Effect:
@@ -136,7 +143,7 @@ def _reworded(tokens: Tokens, s: Scope, error: TextError) -> ir.Effect | None:
     if is_unread and names_a_slot:
         with suppress(TextError), s.setting(knows_slots=True):
             return cast(ir.Effect, resolve(tokens, "sentence", s, variants=True))
-    if is_unread and (effect := with_small_words(tokens, s)):
+    if is_unread and (effect := with_shared_words(tokens, s) or with_small_words(tokens, s)):
         return effect
     # With no convention, only a remark that could be no rule of this game is passed over, and that is reported.
     if (shorter := without_remarks(tokens, partial(is_foreign, words=s.words))) and not s.in_ruling:
@@ -202,6 +209,8 @@ def _group_effect(group: Group, s: Scope, previous: ir.Effect | None) -> ir.Effe
             # Of a card that is only played, it counts all the copies.
             with suppress(TextError):
                 return sequence([effect, resolve(last, "sentence", s, variants=True)])
+        if s.block.sort == "card" and re.match(r"(?i)max(imum)?\W+(1|one) (per|each) ", spell(last)):
+            return once_for_all_copies(as_parts(effect, about), limit, s)
         return limited(as_parts(effect, about), limit, about)
     if not s.running and (group[1:] or line.sentences[1:]) and (proviso := use_proviso(last, s)):
         test = proviso_test(proviso, s)
@@ -271,6 +280,8 @@ def _priced(group: Group, s: Scope) -> ir.Effect | None:
     cost = as_cost(head, s) if head else None
     if cost is None and said is None:
         return None
+    if cost and not tests and (ward := _bought_in_time(cost, rest, group, s)):
+        return limited(as_parts(ward, ""), UseLimit(1, period, line.span), group[0].raw()) if period else ward
     if cost:
         template = replace(template, cost=(replace(line, sentences=(cost,), children=(), closed=True),))
     use = Parse(s.words.grammar.phrases[0], head if cost else group[0].tokens[:3], 0, {})
@@ -281,7 +292,18 @@ def _priced(group: Group, s: Scope) -> ir.Effect | None:
     for test in (*[f"this is in your {zone}"] * bool(zone), *map(spell, tests)):
         part = provided(part, test, line, s)
     ability = limited([part], UseLimit(1, period, use.span), group[0].raw()) if period else part
-    return sequence([*(leave_to_use(template, zone, line, s) if zone else ()), ability])
+    return sequence([*(leave_to_use(zone, line, s) if zone else ()), ability])
+
+
+def _bought_in_time(cost: Tokens, rest: Line, group: Group, s: Scope) -> ir.Effect | None:
+    """ "Discard this: Prevent 2 harm that you would take" is offered when that is about to happen."""
+    words = [token.text.lower() for token in rest.tokens]
+    if words[:1] not in (["prevent"], ["avoid"]) or group[1:] or {"next", "until", "turn", "round"} & {*words}:
+        return None
+    with suppress(TextError), s.setting(rest=rest.sentences[1:]):
+        said = (*cost, rest.tokens[0]._replace(text="to"), *rest.sentences[0])
+        return cast(ir.Effect, resolve(said, "standing", s, variants=True))
+    return None
 
 
 def _check_no_ability(line: Line, said: Usage | None, s: Scope) -> None:

@@ -158,7 +158,7 @@ def groups_of(p: Parse, s: Scope) -> ir.Expr:
 
 @builder
 def beyond(p: Parse, s: Scope) -> ir.Expr:
-    spared = ir.Const(p["numeral"].arg) if p.get("numeral") else ir.ONE
+    spared = ir.Const(int((p.get("numeral") or p["ordinal"]).arg))
     return ir.Arithmetic("max", ir.ZERO, ir.Arithmetic("-", s.value(p["each"]), spared))
 
 
@@ -248,7 +248,11 @@ def that_much(p: Parse, s: Scope) -> ir.Expr:
         if len(heard) == 1 and unit is None and not p.arg:
             return ir.Count(heard[0])
         raise mismatch(p, f"No amount has been mentioned that '{p.text}' could mean.", "Give the amount itself.")
-    return amount_of(p, s, antecedent(p, s, want), want, "#attempted" if p.arg else "#amount")
+    earlier = antecedent(p, s, want)
+    if has_word(p, "same", "equal") and earlier.plural and earlier.type & _counted_events(s, None):
+        message = f"'{p.text}' could be the amount for each in '{earlier.word}', or their total."
+        raise ambiguous(p, message, "Give the number, or write 'that much' for the total.")
+    return amount_of(p, s, earlier, want, "#attempted" if p.arg else "#amount")
 
 
 @builder

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 from typing import Literal
 
@@ -73,6 +74,23 @@ def standing_licence(p: Parse, s: Scope) -> ir.Effect:
 
 
 @builder
+def more_often(p: Parse, s: Scope, bearers: Bearers) -> list[ir.Standing]:
+    """ "Can push twice each turn", where a rule allows it once."""
+    sketch, more = Sketch(s.fresh(), Mention(bearers.anywhere, bearers.type), mood="can"), s.value(p["extra-times"])
+    with s.setting(subject=None, mentions=list(s.mentions)), s.drafting("plain"):
+        s.build(p["verb"], sketch)
+    if bearers.in_play != ir.THIS or not isinstance(more, ir.Const):
+        raise NotMeantError
+    verb = p["verb"].tokens[0].text.lower()
+    rules = (line.raw().lower() for block in s.program.blocks if block.sort in ("rule", "kind") for line in block.lines)
+    if not any(re.search(rf"{verb}\b[^.]* more than once", each) for each in rules):
+        hint = f"Write the usual limit as a rule: '... can't {verb} more than once per {p['period'].text}.'"
+        raise mismatch(p, f"No rule counts how often anything may {verb}, so this would change nothing.", hint)
+    limit = ir.Limit("uses", more.value, p["period"].arg)
+    return [ir.Permission(replace(sketch.pattern(), minimum=0), True, "counts", limit, span=p.span)]
+
+
+@builder
 def at_edge(p: Parse, s: Scope) -> tuple[list[ir.Standing], Bearers | None]:
     """ "You don't lose coins at the end of your turn"."""
     (text, bearers), edge = s.build(p["stated"]), p["edge"]
@@ -124,7 +142,7 @@ def echoing(p: Parse, s: Scope) -> tuple[list[ir.Standing], Bearers | None]:
         is_theirs = combine("or", (ir.Among(each, whose), ir.Among(ir.Field(each, "#controller"), whose)))
         things = ir.Filter(things, each.name, is_theirs)
     bearers = Bearers(things, things, s.fresh(), s.program.things, p.text)
-    number = hidden_attribute(ECHO + (noun.id if noun else ""), "number", p, s)
+    number = hidden_attribute(ECHO + (noun.id if noun else ""), "number", p.span, s)
     return [modifier_of(p, s, bearers, number, "+", s.value(p["extra-times"]))], None
 
 

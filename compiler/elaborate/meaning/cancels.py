@@ -98,7 +98,7 @@ def cancel(p: Parse, s: Scope) -> ir.Effect:
     if not slots and not any(part.phrase.category == "place" for part in p.walk()):
         raise mismatch(p, "No verb of this game resolves a card that it is given.", "Add 'Resolve the card' to one.")
     items, label = _the_card(p, s, slots)
-    card, sure = ir.Var(s.fresh()), hidden_attribute(SURE, "status", p, s)
+    card, sure = ir.Var(s.fresh()), hidden_attribute(SURE, "status", p.span, s)
 
     def resolving(name: str) -> Sketch:
         sketch = Sketch(s.fresh(), routines={name})
@@ -126,7 +126,7 @@ def cancel(p: Parse, s: Scope) -> ir.Effect:
 
 @builder
 def sure_to_resolve(p: Parse, s: Scope, bearers: Bearers) -> list[ir.Standing]:
-    sure = hidden_attribute(SURE, "status", p, s)
+    sure = hidden_attribute(SURE, "status", p.span, s)
     change = modifier_of(p, s, replace(bearers, in_play=bearers.anywhere), sure, "=", ir.ONE)
     return [replace(change, anywhere=bearers.anywhere == ir.THIS)]
 

@@ -261,6 +261,8 @@ def transfer(p: Parse, s: Scope) -> list[ir.Act]:
         # The giver can have none.
         return change_acts(p, s, "gain", thing(p["to"], s, attribute.holders), q)
     is_to_you = p.get("to") is not None and p["to"].inner().phrase.builder == "you"
+    if owner is None and is_to_you and has_word(p, "give") and (givers is None or givers.value == ir.YOU):
+        return change_acts(p, s, "gain", thing(p["to"], s, attribute.holders), q)
     if owner is None and not is_to_you and not has_word(p, "move", "transfer", "pass", "pay"):
         message = f"'{p.text}' does not say whether they come from the giver or from the supply."
         raise ambiguous(p, message, f"Write 'N of your {q.unit.name}' for the first, or 'X gains N' for the second.")
@@ -268,6 +270,8 @@ def transfer(p: Parse, s: Scope) -> list[ir.Act]:
     taker = thing(p["to"], s, attribute.holders) if p.get("to") else actor(p, s, attribute.holders).value
     if giver == taker == ir.THIS:
         raise mismatch(p, f"'{p.text}' leaves them where they are.", f"Declare '{attribute.name}' for players too.")
+    if giver == taker == ir.YOU:
+        raise mismatch(p, f"'{p.text}' moves them from you to you.", "Write 'gain', or say whom they come from.")
     asked = hoist(Mention(amount_in(q, s, ir.Attribute(giver, attribute.name)), NUMBER), s).value
     losses = _as_spent(p, _acts(p, s, "lose", giver, family(attribute.name, s), asked))
     # Tokens move only if there is somewhere to take them from and to, and no more arrive than leave.
@@ -310,6 +314,9 @@ def set_to(p: Parse, s: Scope) -> list[ir.Act]:
 def rescale(p: Parse, s: Scope) -> list[ir.Act]:
     name, holder = _own_number(p, s)
     have, attribute = ir.Attribute(holder, name), s.program.attributes[name]
+    if s.replacing and name in ("cost", "price") and "would" in s.words_before(p):
+        # It is what is paid this time that changes, and not the card for good.
+        raise NotMeantError
     if p.arg == "*2" and attribute.sort == "counter" and not all(slot.low for slot in attribute.slots.values()):
         return [ir.Act(builtin("set", name), (holder, ir.Arithmetic("*", have, ir.Const(2))))]
     amount = change_by(p["amount"], s, p.arg, have) if p.get("amount") else have

@@ -191,7 +191,7 @@ def step(p: Parse, s: Scope) -> ir.Effect:
         raise NotMeantError
     start = len(s.mentions)
     with s.drafting("effect") as draft:
-        draft.one_by_one = bool(p.get("order") or inner.get("order"))
+        draft.one_by_one, draft.ahead = bool(p.get("order") or inner.get("order")), ()
         if inner.phrase.builder != "clause":
             s.subject = None
         outcome: Outcome = s.build(inner)
@@ -214,8 +214,10 @@ def step(p: Parse, s: Scope) -> ir.Effect:
         ):
             raise NotMeantError
         effect = finish(p, s, draft, outcome, start, times, ordering)
+    if draft.ahead and times:
+        raise NotMeantError
     if not draft.adjusts:
-        return effect
+        return sequence([*draft.ahead, effect]) if draft.ahead else effect
     assert s.replacing and isinstance(s.replacing.value, ir.Var)
     adjustment = as_adjustment(effect, s.replacing.value.name, s)
     if adjustment is None or times or contains(adjustment, ir.Redirect):
@@ -418,3 +420,12 @@ def capped(p: Parse, s: Scope) -> ir.Effect:
         raise ambiguous(cap, f"'{cap.text}' could limit the gain, or what it brings the total to.", hint)
     amount = ir.Arithmetic("min", act.args[at], s.value(cap["term"]))
     return sequence([*lets, replace(batch, acts=(replace(act, args=(*act.args[:at], amount, *act.args[at + 1 :])),))])
+
+
+@builder
+def apiece(p: Parse, s: Scope) -> ir.Effect:
+    """A clause on several things is for each of them anyway."""
+    effect = step(p, s)
+    if not contains(effect, ir.ForEach) and not any(bind.each for bind in find(ir.Bind, effect)):
+        raise NotMeantError
+    return effect

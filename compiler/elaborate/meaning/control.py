@@ -322,9 +322,11 @@ def unless_paid(p: Parse, s: Scope) -> ir.Effect:
         lets, core = leading_lets(body)
         with s.drafting("effect") as outer:
             s.subject = Subject(p["things"], outer)
-            with s.drafting("effect") as draft:
-                payment = finish(p["vp"], s, draft, s.build(p["vp"]), len(s.mentions))
-            attempt = ir.Attempt(payment, actor(p, s).value, True, otherwise=core, about=p["vp"].text, span=p.span)
+            attempt = core
+            for price in filter(None, (p.get("other"), p["vp"])):
+                with s.drafting("effect") as draft:
+                    payment = finish(price, s, draft, s.build(price), len(s.mentions))
+                attempt = ir.Attempt(payment, actor(p, s).value, True, otherwise=attempt, about=price.text, span=p.span)
         if outer.binds:
             raise mismatch(
                 p["things"], "It is not clear whether one of them must pay, or all.", "Write 'For each ...'."

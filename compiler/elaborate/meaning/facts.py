@@ -70,6 +70,9 @@ def names(p: Parse, s: Scope) -> list[Parse]:
         or {"and", "be", "have"} & set(keys)
         or keys[0].isdigit()
     ):
+        word, after = p["words"].text, s.words.lexicon.keys(s.said[p.start + 1 : p.start + 3])
+        if keys[0].isdigit() and word.isalpha() and s.said[p.start + 1].text == "is" and after == ("be", "a"):
+            raise mismatch(p["words"], f"'{word}' is a number, so it cannot be a name.", "Call it something else.")
         raise NotMeantError
     return [p["words"], *(s.build(p["names"]) if p.get("names") else [])]
 

@@ -12,7 +12,7 @@ from ...model.staying import never_stays
 from ...model.trees import contains, find
 from ..references import persons_of
 from ..resolve import chart_for
-from ..routes import bodies, takes_out_of_play
+from ..routes import bodies, moves_things, takes_out_of_play
 from ..scope import Mention, Scope, ends_in_an_extra, has_word
 from .prices import is_paid_for_in_common
 
@@ -85,6 +85,28 @@ def _is_a_verb(word: Parse, s: Scope) -> bool:
     return bool(chart_for(word.tokens, s).count("done-gap"))
 
 
+def _only_players_suffer(tagged: Parse, s: Scope) -> bool:
+    events = [each for each in s.build(tagged).unit.routines if each.sort == "event" and each.subject is not None]
+    return bool(events) and all(each.roles[0].type <= persons_of(s) for each in events)
+
+
+def _follows_one_such(p: Parse, s: Scope) -> bool:
+    """ "A second unit" is one besides that just picked. After "play", an additional one is a licence."""
+    noun, before = s.words.lexicon.keys(p["nominal"].tokens)[-1], s.words_before(p)[-1:]
+    verbs = [each for word in before for each in s.words.grammar.verbs.get(word, ())]
+    is_licence = any(getattr(each.arg, "sort", "") == "action" for each in verbs)
+    return not is_licence and any(m.picked and not m.within and noun in s.words.keys(m.word) for m in s.mentions)
+
+
+def _is_an_event(verb: Parse) -> bool:
+    return verb.phrase.builder == "describe" and verb.arg.sort == "event"
+
+
+def _is_done_by_pieces(verb: Parse, s: Scope) -> bool:
+    is_own = verb.phrase.builder == "describe" and verb.arg.subject is not None
+    return is_own and verb.arg.roles[0].type <= s.words.zoned
+
+
 def _is_for_a_host(hosts: Type, s: Scope) -> bool:
     is_worn = s.this is not None and not (s.this.type & hosts or never_stays(s.this.type, s.program))
     return is_worn and hosts <= s.words.zoned and bool(s.words.joinings)
@@ -102,6 +124,7 @@ WHERE: dict[str, Callable[[Parse, Scope], bool]] = {
     "drawn": lambda p, s: not s.seen and bool(s.last_unit and s.words.keys(s.last_unit.tokens) in s.words.nouns),
     "sifting": lambda p, s: s.seen is None and _speaks_of_the_rest(p, s),
     "paired": lambda p, s: _follows_a_group(s),
+    "picking": lambda p, s: any(part.phrase.builder == "determined" for part in p["step"].walk()),
     "whole": lambda p, s: not ends_in_an_extra(p["step"]),
     "departed": lambda p, s: _follows_a_group(s) and _is_a_departure(p["verb"], s),
     "closing": lambda p, s: bool(re.match(r"at (the )?end of (\S+ ){0,3}turn", " ".join(s.words.lexicon.keys(s.said)))),
@@ -120,6 +143,14 @@ WHERE: dict[str, Callable[[Parse, Scope], bool]] = {
     "looking": lambda p, s: s.seen is not None,
     "picked": lambda p, s: _follows_a_pick(s),
     "unpicked": lambda p, s: not _follows_a_pick(s),
+    "suffered": lambda p, s: not s.running and _only_players_suffer(p["tagged"], s),
+    "keeping": lambda p, s: _speaks_of_the_rest(p, s) and (bool(p.get("place")) or _is_particular(p, s)),
+    "counted": lambda p, s: s.words_before(p)[-1:] in (("each",), ("per",)),
+    "further": _follows_one_such,
+    "placing": lambda p, s: any(x.get("place") and x.tokens[-1] is p["clause"].tokens[-1] for x in p["clause"].walk()),
+    "fetching": lambda p, s: _is_an_event(p["verb"]) and not p["verb"].parts and moves_things(p["verb"].arg, s),
+    "massed": lambda p, s: not (s.running or s.rest) and _is_an_event(p["verb"]),
+    "wielded": lambda p, s: _is_done_by_pieces(p["verb"], s),
     "restating": lambda p, s: any(ir.Const(p["numeral"].arg) in act.args for act in find(ir.Act, s.previous)),
     "replacing": lambda p, s: s.replacing is not None,
     "plainly": lambda p, s: s.replacing is None,

@@ -232,7 +232,10 @@ def just_happened(p: Parse, s: Scope) -> ir.Expr:
     """ "If it dies": since the sentence before began, whatever rule brought it about."""
     if s.marks is None or p["verb"].phrase.builder != "describe":
         raise NotMeantError
-    subject = p.get("things")
+    subject, clauses = p.get("things"), [m.type for m in s.mentions if not m.type <= s.program.things]
+    # What the sentence itself did is asked of its own events.
+    if p.arg and (not clauses or _can_include(clauses[-1], _looked_back(p["verb"], s.fork(), None), s)):
+        raise NotMeantError
     if not s.expanding and not any(m.word == "the event" for m in s.mentions) and is_apart_from_this(p, s):
         raise NotMeantError
     if p.get("unit"):

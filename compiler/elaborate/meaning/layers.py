@@ -52,7 +52,7 @@ def of_another_kind(p: Parse, s: Scope, bearers: Bearers) -> list[ir.Standing]:
     above = (s.program.kinds[each] for kind in kinds for each in kind.ancestors if not is_lost)
     text: list[ir.Standing] = []
     for kind in dict.fromkeys((*kinds, *(each for each in above if not bearers.type <= each.type))):
-        status = hidden_attribute(KIND + kind.id, "status", p, s, kind.type)
+        status = hidden_attribute(KIND + kind.id, "status", p.span, s, kind.type)
         if is_lost and kind.parts:
             raise mismatch(
                 p, f"Being {s.words.describe(kind.type)} brings text, which cannot be lost.", "Use a keyword."

@@ -28,11 +28,27 @@ def unlisted(p: Parse, s: Scope) -> NounPhrase:
     return phrase
 
 
+def _shared_source(p: Parse, s: Scope) -> Parse | None:
+    """In "a Bug and a spell from among them", both are. So it is when two kinds go from a pile to somewhere."""
+    end, after = p.tokens[-1], s.words.lexicon.keys(s.said[p.start + len(p.tokens) :][:1])
+    described = (x for x in p["things"].walk() if x.phrase.builder == "qualified" and x.tokens[-1] is end)
+    last = next((x for x in described if x.get("qualifier")), None)
+    if last is None or any(part.phrase.builder in ("located", "in_play", "owned") for part in p["first"].walk()):
+        return None
+    source = last["qualifier"]
+    is_moved = source.phrase.builder == "located" and has_word(source, "from") and after in (("to",), ("into",))
+    is_alike = s.words.lexicon.keys(last["described"].tokens) != ("card",) and not p["first"].get("possessive")
+    return source if source.phrase.builder == "among" or (is_moved and is_alike) else None
+
+
 def _listed(p: Parse, s: Scope, joiner: str) -> NounPhrase:
     # In "all Bugs and spells in your hand", both are there.
     is_one_phrase = joiner == "and" and p["first"].text.lower().startswith("all ") and p["things"].arg == "bare"
-    with s.setting(shared_place=None if is_one_phrase else trailing_place(p["things"])):
+    source = _shared_source(p, s)
+    with s.setting(shared_place=None if is_one_phrase or source else trailing_place(p["things"])):
         first = s.build(p["first"])
+    if source and first.description and first.description.base is None and first.bound != "bare":
+        s.build(source, first.description)
     # In "a card and those next to it", the first is picked before the second can be described.
     leaning = ("adjacent", "beside", "neighbours", "related")
     near = (part for part in p["things"].walk() if part.phrase.builder == "nearness" and part.get("things"))

@@ -132,7 +132,9 @@ def put(p: Parse, s: Scope) -> list[ir.Act]:
     phrase = noun_phrase(p["things"], s, want)
     described = phrase.description
     is_loose = described and described.proper and described.base is None and not described.tests
-    if p.arg == "shuffled" and described and is_loose and phrase.bound in ("a", "plain"):
+    is_stowed = place and s.block.sort == "card" and not any(zone.active for zone in zones_named(place, s))
+    is_stowed = p.arg == "shuffled" or (is_stowed and not (s.returning or s.seen))
+    if is_stowed and described and is_loose and phrase.bound in ("a", "plain") and not described.targeted:
         if place and not any(part.phrase.builder == "related" for part in place.walk()):
             return _create(p, s, phrase)
         hint = "Say where it is from, or write 'create'; or declare 'to shuffle {card: new KIND} into {pile: zone}'."
@@ -295,6 +297,8 @@ def _made(phrase: NounPhrase, s: Scope) -> list[tuple[str, ir.Expr]]:
         cards = [kind for kind in s.program.kinds.values() if kind.is_card and kind.id in description.type]
         if cards:
             return [(card.id, ir.Const(card.copies)) for card in cards]
+        message = f"No {description.word} has been declared yet, so '{p.text}' would create nothing."
+        raise mismatch(p, message, f"Declare a card, as in '{description.word} NAME:', or give a number to create.")
     single = phrase.bound in ("bare", "the") and description.proper and not description.plural
     if description.concrete is None or not (single or phrase.bound in ("a", "plain", "exactly")):
         raise mismatch(

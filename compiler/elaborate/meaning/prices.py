@@ -124,7 +124,10 @@ def _other(p: Parse, s: Scope, want: Type, member: Mention) -> ir.Expr:
             if s.said_this and s.this and s.this.type & want and not any(m.type & want for m in s.mentions):
                 return s.this.value
             earlier = antecedent(p, s, want, singular=True)
-            return s.members.get(earlier.value, earlier).value
+            if (other := s.members.get(earlier.value, earlier).value) == member.value:
+                # Several are compared with each other, and none with itself.
+                raise NotMeantError
+            return other
         if phrase.bound not in ("known", "the") or (phrase.known and s.is_plural(phrase.known)):
             raise mismatch(p, f"'{phrase.parse.text}' is not one thing to compare with.", "Choose it first.")
         return candidates(phrase, s)

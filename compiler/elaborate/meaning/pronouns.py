@@ -127,6 +127,11 @@ def _is_this(p: Parse, s: Scope, this: Mention, fitting: list[Mention]) -> bool:
     before = " ".join(s.words_before(p))
     if re.fullmatch(r"(while|if|as long as) this( \w+)? have [^,]*,", before) and all(m.loose for m in rivals):
         return True
+    is_tested = re.match(r"(then ,? ?)?if this( \w+)? (have|be) [^,]*,", before)
+    if is_tested and fitting and fitting[-1].sentence < s.sentence:
+        if re.search(r"this( \w+)? have no ", before):
+            return True
+        raise ambiguous(p, f"'{p.text}' could mean this or '{fitting[-1].word}'.", "Write 'this' or 'that KIND'.")
     # "Units that are slower than this can't block it".
     if rivals and all(_is_plural_about_this(m) for m in rivals) and p.text.lower() == "it":
         return True

@@ -15,7 +15,7 @@ from ...model import ir
 from ...model.program import EFFECT, GAME, PART, Attribute, Type, event_id
 from ...model.trees import combine, find, negate, rewrite
 from ..calls import call
-from ..references import Description, about, candidates, group, noun_phrase, one, thing
+from ..references import Description, NounPhrase, about, candidates, fix, group, noun_phrase, one, thing
 from ..routes import takes_out_of_play
 from ..scope import Mention, NotMeantError, Scope, ambiguous, builder, has_word, mismatch
 from .amounts import unit_value
@@ -386,10 +386,23 @@ def as_owned(measure: ir.Expr, p: Parse) -> ir.Expr:
     return measure
 
 
+def _is_spared_by_choice(p: Parse, phrase: NounPhrase, s: Scope) -> bool:
+    """ "All units except one of yours" spares one, where "a unit other than a Wolf" only says of what sort."""
+    if s.draft.mode != "effect" or phrase.description is None or phrase.bound not in ("a", "plain", "most"):
+        return False
+    is_counted = phrase.parse.tokens[0].text.lower() not in ("a", "an", "any") or phrase.description.how is not None
+    return is_counted or (has_word(p, "except") and "all" in s.words_before(p))
+
+
 @builder
 def excluding(p: Parse, s: Scope, description: Description) -> None:
     binds = len(s.draft.binds)
-    excluded = candidates(noun_phrase(p["things"], s, description.type), s, anywhere=True)
+    phrase = noun_phrase(p["things"], s, description.type)
+    if _is_spared_by_choice(p, phrase, s):
+        spared_ones = fix(replace(phrase, possessor=True), s).value
+        description.tests.append(ir.Not(ir.Among(description.member.value, spared_ones)))
+        return
+    excluded = candidates(phrase, s, anywhere=True)
     # "Except each player's best" spares all of those, and is not done once for each player.
     if s.draft.binds[binds:]:
         bind = s.draft.binds.pop()
@@ -459,3 +472,12 @@ def of_different_names(p: Parse, s: Scope, description: Description) -> None:
     if s.draft.mode != "effect" or not description.plural or not piles or any(zone.active for zone in piles):
         raise NotMeantError
     description.is_varied = True
+
+
+@builder
+def budgeted(p: Parse, s: Scope, description: Description) -> None:
+    number = unit_value(p["unit"], s, description.member)
+    if not isinstance(number, ir.Attribute) or description.budget:
+        raise NotMeantError
+    with s.drafting("plain"), s.setting(mentions=list(s.mentions)):
+        description.budget = number.name, s.value(p["ceiling"]["amount"])

@@ -54,7 +54,10 @@ def measure_type(p: Parse, s: Scope) -> Type | None:
 
 @builder
 def measure_unit(p: Parse, s: Scope, member: Mention) -> ir.Expr:
-    return unit_value(p["unit"], s, member)
+    value = unit_value(p["unit"], s, member)
+    if p.arg and not isinstance(value, ir.Attribute):
+        raise NotMeantError
+    return ir.Printed(value.items, value.name) if p.arg and isinstance(value, ir.Attribute) else value
 
 
 @builder

@@ -14,7 +14,7 @@ from ...english.matcher import Parse
 from ...model.trees import sequence
 from ..parts import Amended
 from ..resolve import resolve
-from ..scope import NotMeantError, Scope, ambiguous, builder
+from ..scope import NotMeantError, Scope, Subject, ambiguous, builder
 from ..text import rest_of_line
 from .guards import WHERE
 
@@ -95,10 +95,15 @@ def _draft_of(given: Any) -> Any:
     return twin
 
 
-def _meaning(tokens: Tokens, category: str, s: Scope, given: tuple[Any, ...]) -> Any:
+def _meaning(tokens: Tokens, category: str, s: Scope, given: tuple[Any, ...]) -> tuple[Any, Subject | None]:
+    """The meaning, and the subject that it ends with."""
+    subjects: list[tuple[Any, Subject | None]] = []
+
     def reading(p: Parse, twin: Scope) -> Any:
         drafts = [*map(_draft_of, given)]
-        return (twin.build(p, *drafts), drafts) if given else twin.build(p)
+        found = (twin.build(p, *drafts), drafts) if given else twin.build(p)
+        subjects.append((found, twin.subject))
+        return found
 
     try:
         found = resolve(tokens, category, s, reading, is_expanded=True)
@@ -106,7 +111,7 @@ def _meaning(tokens: Tokens, category: str, s: Scope, given: tuple[Any, ...]) ->
         found = resolve(tokens, category, s, reading, variants=True, is_expanded=True)
     for original, draft in zip(given, found[1] if given else (), strict=True):
         original.__dict__.update(vars(draft))
-    return found[0] if given else found
+    return found[0] if given else found, next(subject for each, subject in subjects if each is found)
 
 
 @builder
@@ -126,9 +131,9 @@ def reworded(p: Parse, s: Scope, *given: Any) -> Any:
     takes_the_rest = not more and (p.phrase.category not in ("sentence", "timed") or wording.endswith("{effects}"))
     with s.setting(rewordings=s.rewordings + (where != "several")), s.setting(**{} if takes_the_rest else {"rest": ()}):
         try:
-            meaning = _meaning(first, p.phrase.category, s, given)
+            meaning, subject = _meaning(first, p.phrase.category, s, given)
             if more and where == "always":
-                meaning = sequence([meaning, *(_meaning(each, "sentence", s, ()) for each in more)])
+                meaning = sequence([meaning, *(_meaning(each, "sentence", s, ())[0] for each in more)])
             elif more:
                 s.rest = tuple(more)
                 is_amended = isinstance(meaning, Amended)
@@ -141,6 +146,10 @@ def reworded(p: Parse, s: Scope, *given: Any) -> Any:
                 raise ambiguous(p, f"'{p.text}' has more than one meaning.", "Reword it.") from None
             # A fault would be about words that the writer never wrote.
             raise NotMeantError from None
+    doer = p.get("things") if p.phrase.category in ("step", "clause") and wording.startswith("{things} ") else None
+    if subject and doer and doer.start == p.start and p.tokens[len(doer.tokens) :]:
+        # The next verb may go on with it.
+        s.subject = replace(subject, inflected=ends_in_s(p.tokens[len(doer.tokens)].text))
     if is_folded:
         s.mentions[: len(earlier)] = earlier
     s.mentions[:] = [replace(m, position=min(m.position, p.start)) for m in s.mentions]

@@ -98,6 +98,10 @@ def _determined(p: Parse, s: Scope) -> NounPhrase:
             return earlier
     if p.arg in ("first", "last") and _is_end_of_pile(head.inner(), s):
         raise NotMeantError
+    if p.arg == "the" and head.inner().phrase.shown == "copy":
+        made = (m for m in reversed(s.mentions) if "copy" in s.words.keys(m.word) and m.type <= s.program.things)
+        if copies := next(made, None):
+            return known(p, replace(copies, possessor=False))
     if p.arg == "the" and (others_left := _the_others(p, head, s)):
         return others_left
     if p.arg == "the" and (earlier := _the_one_dealt_with(p, head.inner(), s)):
@@ -125,11 +129,13 @@ def _determined(p: Parse, s: Scope) -> NounPhrase:
         # "Your discarded cards" may be all that ever were, and not only those just now.
         if head.inner().phrase.builder == "dealt_with" and head.inner()["verb"].phrase.builder != "deed_reveal":
             raise NotMeantError
-        if not description.ranks and _of_any(owner, s, description):
+        if not (description.ranks or has_word(p, "all")) and _of_any(owner, s, description):
             return NounPhrase(p, "a", description)
         possess(owner, s, description)
         if description.tests == [ir.Among(description.member.value, ir.YOU)] and not description.plural:
             return known(p, Mention(ir.YOU, description.type, p.text))
+        if has_word(p, "all"):
+            return NounPhrase(p, "all", description)
         is_any = has_word(owner.inner(), "target") and not (description.plural or description.ranks)
         return NounPhrase(p, "a" if is_any and description.type & s.words.zoned else "the", description)
     # A new one is another anyway.

@@ -478,7 +478,8 @@ def while_(p: Parse, s: Scope) -> ir.Effect:
         raise NotMeantError
     start = len(s.mentions)
     test = s.test(p["condition"]) if p.get("condition") else is_running(p["moment"], s)
-    text = standing_while(test, standing_text(s.effect(p["text"]), p["text"]), p.span)
+    with s.setting(must_stand=True):
+        text = standing_while(test, standing_text(s.effect(p["text"]), p["text"]), p.span)
     # What satisfied the test is known only within it.
     s.mentions[start:] = [m for m in s.mentions[start:] if not m.loose]
     return sequence(text)

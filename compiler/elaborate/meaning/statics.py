@@ -166,7 +166,8 @@ def _for_whoever(text: ir.Standing, s: Scope, tests: tuple[ir.Expr, ...] = ()) -
     if s.lasting or not isinstance(text, ir.Permission) or not is_done_to_this(text.pattern.test, is_move=False):
         return text
     doer = ir.Field(ir.Var(text.pattern.var), "#subject")
-    if ir.Among(doer, ir.YOU) not in find(ir.Among, text.pattern.test):
+    # A card that is in your hand or pile is yours.
+    if ir.Among(doer, ir.YOU) not in find(ir.Among, text.pattern.test) or text.lifts == "slots":
         return text
     # A thing that nobody holds is its own "you".
     who = ir.Cases(((ir.Among(ir.YOU, ir.THIS), doer), (ir.TRUE, ir.YOU)))
@@ -403,7 +404,7 @@ def gained(p: Parse, s: Scope, bearers: Bearers) -> list[ir.Standing]:
     """The second half of "gets +1/+1 and gains Guard this turn"."""
     text: list[ir.Standing] = s.build(p["changes"], bearers)
     is_while = s.words.lexicon.keys(s.said[:1]) == s.words.keys("while") and not s.running
-    if not (s.lasting or is_while) or not all(isinstance(each, ir.Grant) or each in _held(text, s) for each in text):
+    if not is_while and not (s.lasting and all(isinstance(each, ir.Grant) or each in _held(text, s) for each in text)):
         raise NotMeantError
     return text
 
@@ -532,6 +533,7 @@ def grant(p: Parse, s: Scope, bearers: Bearers) -> list[ir.Standing]:
         return [ir.Grant(bearers.in_play, tuple(renamed(part, s.fresh()) for part in s.words.granted[key]))]
     this, you = Mention(ir.THIS, bearers.type, "this"), Mention(ir.YOU, s.words.owners(bearers.type), "you")
     settings = {"mentions": [], "lasting": False, "running": False, "subject": None, "previous": None, "rest": ()}
+    settings |= {"must_stand": False}
     settings |= {"abilities": (), "stays": None, "replacing": None, "answering": None, "beforehand": False}
     with s.setting(this=this, you=you, draft=Draft("plain"), **settings):
         lines = p["body"].arg.lines if p.get("body") else [parse_inside(p["string"].arg)] if p.get("string") else ()

@@ -6,16 +6,18 @@ from dataclasses import replace
 
 from ...english.matcher import Parse
 from ...model import ir
-from ...model.builtins import PAID_EXTRA, SPENT, WAIVED, builtin
+from ...model.builtins import PAID_EXTRA, SPENT, WAIVED, builtin, caused_by
 from ...model.program import NUMBER, Routine
-from ...model.trees import combine, contains, find, leading_lets, rewrite, sequence
+from ...model.trees import combine, contains, find, leading_lets, renamed, rewrite, sequence, substitute
 from ...model.typesets import any_of
 from ..references import candidates, noun_phrase, thing, union, you
+from ..routes import bodies, body_of
 from ..scope import Draft, Mention, NotMeantError, Scope, Subject, builder, mismatch
 from .changes import attribute_of
-from .clauses import finish
+from .clauses import finish, underlying
 from .patterns import Sketch, match
 from .places import where_this_is
+from .statics import Bearers
 
 
 def _actions(sketch: Sketch, s: Scope) -> list[Routine]:
@@ -159,3 +161,33 @@ def is_paying(p: Parse, s: Scope, subject: Mention) -> ir.Expr:
         raise mismatch(p, f"No action is paid for with '{subject.word}'.", hint)
     sketch.tests.append(is_party)
     return ir.Compare(">=", ir.Count(ir.UnderWay(sketch.pattern(), or_tried=True)), ir.ONE)
+
+
+@builder
+def exempt(p: Parse, s: Scope, bearers: Bearers) -> list[ir.Standing]:
+    """ "Does not tire to push", where tiring is what pushing costs, or is part of it."""
+    them = Mention(bearers.anywhere, bearers.type, bearers.word)
+    move, toll = Sketch(s.fresh(), them, mood="can"), Sketch(s.fresh(), them, mood="would")
+    with s.setting(subject=None, mentions=list(s.mentions)), s.drafting("plain"):
+        s.build(p["move"], move)
+        s.build(p["verb"], toll)
+    verb, *others = (s.program.routines[name] for name in move.routines)
+    if others or not verb.block or verb.subject is None:
+        raise NotMeantError
+
+    def is_it(act: ir.Act) -> bool:
+        return underlying(s.program.routines[act.routine], s).name in toll.routines
+
+    if any(is_it(act) for body in bodies(body_of(verb, s), s) for act in find(ir.Act, body)):
+        toll.tests.append(ir.Among(ir.Const((caused_by(verb.name),)), toll.field("#tags")))
+        return [ir.Replacement(toll.pattern(), ir.Adjust(toll.var, cancel=True, span=p.span), span=p.span)]
+    prices = [each.effect for each in find(ir.Payment, verb.opening)]
+    if len(prices) != 1 or [*map(is_it, find(ir.Act, *prices))] != [True]:
+        message = f"'{p['verb'].text}' is neither part of '{verb.name}' nor all that it costs."
+        raise mismatch(p, message, "Put it in that verb's own text, and not in a rule.")
+    # It must still be able to.
+    price = substitute(renamed(prices[0], s.fresh()), {verb.roles[0].name: move.field("#subject")})
+    pattern = replace(move.pattern(), minimum=0, span=p.span)
+    unable = replace(pattern, test=combine("and", (pattern.test, ir.Not(ir.Possible(price)))))
+    waiver = ir.Trigger(pattern, ir.Note(ir.Var(move.var), WAIVED, ir.ONE), stage="pay", span=p.span)
+    return [waiver, ir.Permission(unable, False, span=p.span)]

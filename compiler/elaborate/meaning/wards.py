@@ -48,16 +48,17 @@ def _cancelled(sketch: Sketch, p: Parse) -> ir.Replacement:
 
 @builder
 def prevent_next(p: Parse, s: Scope) -> ir.Effect:
-    """So many effects, each of which is spent on 1."""
+    """So many effects, each of which is spent on 1. With no number, one that stops a whole event."""
     if s.subject and s.subject.parse:
         raise NotMeantError
     if p["harm"].get("verb") is None:
         raise mismatch(p, f"'{p.text}' does not say whose.", "Add that, as in '... you would take'.")
-    times = s.value(p["amount"])
+    times = s.value(p["amount"]) if p.get("amount") else None
     with s.setting(lasting=True):
-        text = _changed_by(s.build(p["harm"]), "-", ir.ONE, p)
-    duration = s.build(p["duration"]) if p.get("duration") else ir.Duration()
-    return ir.Repeat(make_lasting(p, s, text, duration, once=True), times)
+        sketch = s.build(p["harm"])
+    text = _changed_by(sketch, "-", ir.ONE, p) if times else _cancelled(sketch, p)
+    ward = make_lasting(p, s, text, s.build(p["duration"]) if p.get("duration") else ir.Duration(), once=True)
+    return ir.Repeat(ward, times) if times else ward
 
 
 @builder
@@ -74,6 +75,10 @@ def always_adjusted(p: Parse, s: Scope) -> tuple[list[ir.Standing], Bearers | No
     if s.replacing or (p["harm"].get("verb") is None and not s.lasting):
         raise NotMeantError
     sketch: Sketch = s.build(p["harm"])
+    if tag := p.get("tag"):
+        if any(tag.arg not in s.program.routines[name].tags for name in sketch.routines):
+            raise NotMeantError
+        return [ir.Replacement(sketch.pattern(), ir.Adjust(sketch.var, tags=frozenset({tag.arg}), span=p.span))], None
     if has_word(p, "double", "doubled"):
         return [_changed_by(sketch, "+", sketch.field("#amount"), p)], None
     if p.get("amount") is None:

@@ -17,6 +17,8 @@ def _zone_needed(test: ir.Expr, thing: ir.Expr, s: Scope) -> str | None:
     match test:
         case ir.Among(items, ir.Contents(ir.Place(_, zone))) if items == thing:
             return zone
+        case ir.Among(items, ir.Pick(group) | ir.Filter(group) | ir.Extreme(group)) if items == thing:
+            return _zone_needed(ir.Among(items, group), thing, s)
         case ir.Quantified("the" | "some", _, _, inner):
             return _zone_needed(inner, thing, s)
         case ir.Logic("and", tests):
@@ -27,11 +29,27 @@ def _zone_needed(test: ir.Expr, thing: ir.Expr, s: Scope) -> str | None:
     return None
 
 
+def _is_out_of_play(test: ir.Expr, thing: ir.Expr, s: Scope) -> bool:
+    """Whether it says that they are in any of several zones, that they are not in play, or that they have gone."""
+    match test:
+        case ir.Logic("or", tests):
+            return all(_zone_needed(each, thing, s) or _is_out_of_play(each, thing, s) for each in tests)
+        case ir.Logic("and", tests):
+            return any(_is_out_of_play(each, thing, s) for each in tests)
+        case ir.Among(items, ir.Combine("union", left, right)):
+            return _is_out_of_play(ir.Logic("or", (ir.Among(items, left), ir.Among(items, right))), thing, s)
+        case ir.Not(ir.Among(items, ir.All(types, False))):
+            return items == thing and types == s.program.things
+    return False
+
+
 def look_where_it_says(test: ir.Expr, s: Scope, description: Description) -> None:
     """A test that only things in a zone out of play can pass would find nothing in play."""
     zone = _zone_needed(test, description.member.value, s)
     if zone and not any(each.active for each in s.program.zones[zone]):
         description.zone, description.everywhere = zone, True
+    elif _is_out_of_play(test, description.member.value, s):
+        description.everywhere = True
     elif _is_anothers(test, s) or {each.name for each in find(ir.Attribute, test)} & {x.name for x in s.words.joinings}:
         description.pools_passed = own_piles(s)
 
