@@ -135,8 +135,10 @@ def abilities(s: Sentence, clues: Clues) -> Iterator[Guess]:
         at for at in range(1, _MOST_WORDS) if spell(s.written[at : at + 1]) == "→" and s.word(at) and not s.is_number(0)
     )
     colon = s.words.index(":") if ":" in s.words else next(chain(dashes, arrows), None)
-    if s.tokens[0].sort in ("brackets", "braces") and (s.is_capital(1) or s.word(1) == "+"):
-        yield from _label(s, 0, 1, clues)
+    # A keyword may come before a label in brackets.
+    at = next((at for at in (1, 2) if s.word(at)[:1] == "[" and timing_of(s.word(at))), 0)
+    if s.tokens[at].sort in ("brackets", "braces") and (s.is_capital(1) or s.word(1) == "+" or timing_of(s.word(at))):
+        yield from (*(_alone(s, 0, at, clues) if at else ()), *_label(s, at, at + 1, clues))
     elif colon is not None:
         *keywords, (start, _) = _pieces(s, 0, colon)
         firsts = (first for first, _ in keywords)
@@ -145,6 +147,13 @@ def abilities(s: Sentence, clues: Clues) -> Iterator[Guess]:
             yield from _label(s, start, colon, clues)
     elif s.block.sort == "card" and not s.precedes(0, r"[^(]*, (then|and|or)"):
         yield from _alone(s, 0, len(s.words), clues)
+
+
+def passives(s: Sentence) -> Iterator[Guess]:
+    """A label such as "Always" has no place for a keyword or a bare bonus, which say as much without it."""
+    is_bare = s.word(1) == ":" and s.precedes(1, r"[-+].*|\S+( \S+)?( \(.*|$)")
+    if is_bare and (s.word(0) == "equip" or (timing_of(s.word(0)) or "").startswith("While")):
+        yield Guess(Term(s.word(0), "text", f"words:\n    {s.tokens[0].text}: adds nothing"), Belief.EVIDENT)
 
 
 def granted(s: Sentence, at: int, clues: Clues) -> Iterator[Guess]:

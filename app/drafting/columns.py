@@ -115,7 +115,7 @@ def renamed_columns(tables: Sequence[Table]) -> dict[str, str]:
     costs = [x for x in names.values() if x not in fighting - {*attacks} and is_cost(x)]
     prices = [x for table in tables for x in table.spare if colours(table, x)]
     costs = prices or costs or others * has_fighters
-    if "cost" not in names and (prices or (len(costs) == 1 and "price" not in names)):
+    if "cost" not in names and (prices or (len(costs) == 1 and ("price" not in names or has_fighters))):
         renamed |= dict.fromkeys(costs, "cost")
     # "+1 pow" is not something that a player gains, if only fighters have a column of it.
     for heading in (x for x in attacks if x not in icons and not is_full(x)):

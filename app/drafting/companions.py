@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from ...compiler.model.program import Kind, card_id
 from ...dsl.syntax import spell
-from ...dsl.words import add_s, ends_in_s, with_article
+from ...dsl.words import add_s, drop_s, ends_in_s, with_article
 from .clues import Belief, Clues, Guess, printed
 from .counters import TOKENS
 from .fighting import FINDERS, number_on
@@ -18,7 +18,7 @@ from .prices import currency
 from .terms import Term, card_gap
 from .usual import is_usual, usual
 
-_SAYS_HOW = r"(?i)\b(attach|equip|enchant|wear|wield|bearer)"
+_SAYS_HOW = r"(?i)\b(attach|equip(?!:)|enchant|wear|wield|bearer)"
 
 
 def _attaching(clues: Clues) -> Iterator[Term]:
@@ -45,13 +45,15 @@ def _hosted(clues: Clues) -> Iterator[Term]:
     """Gear that says only "+1/+1", or "this unit", goes on a unit. So does a kind in which most cards read so."""
     unit = re.escape(clues.cast.unit)
     starts = rf"((gives|grants|gets) )?[-+]\d|{unit} (gets|has|can)|gains |attacks "
-    bare = rf"(?im)(^|^attach [^.]*\. )({starts})(?!.*(turn|round)\b)|\bthis {unit}\b"
+    bare = rf"(?im)(^|^attach [^.]*\. |^(equip|always|passive): )({starts})(?!.*(turn|round)\b)|\bthis {unit}\b"
     kinds: dict[str, dict[Kind, str]] = {}
     for card in (each for each in clues.cards if unit and clues.cast.unit not in each.ancestors):
         kinds.setdefault(card.parents[0], {})[card] = printed(card)
     for kind, texts in kinds.items():
         whole, shown = "\n".join(texts.values()), sum(bool(re.search(bare, each)) for each in texts.values())
-        is_worn = shown and (is_usual("worn", kind) or (shown > 1 and 2 * shown >= len(texts)))
+        is_worn = shown and (
+            is_usual("worn", kind) or "\nequip: " in f"\n{whole.lower()}" or (shown > 1 and 2 * shown >= len(texts))
+        )
         is_for_a_unit = re.search(rf"(?i)\d ?/ ?[-+]|\b{unit}\b", whole) or kind not in ("weapon", "armor", "armour")
         if not is_worn or not is_for_a_unit or re.search(r"(?m)^health: [1-9]", whole):
             continue
@@ -73,7 +75,7 @@ def _unruled_kinds(clues: Clues) -> Iterator[Term]:
         if is_usual("traps", kind) or ((is_gear or is_usual("leaders", kind)) and number_on(card, "health")):
             gap = f'As soon as this is in play, gap: "say how {with_article(kind)} is used"'
             yield Term(kind, "text", f"extend kind {kind}:\n    {gap}")
-        elif is_gear and re.search(r"(?im)^(gives?|grants?|gains?|gets?)? ?[-+]\d", text):
+        elif is_gear and re.search(r"(?im)^((equip|always|passive): )?(gives?|grants?|gains?|gets?)? ?[-+]\d", text):
             yield Term(card.name, "text", card_gap(card, "say who has its bonus"))
         elif number_on(card, clues.cast.attack) and number_on(card, "health") and not is_usual("lasting", kind):
             why = f"say whether {with_article(kind)} counts as {with_article(clues.cast.unit)}"
@@ -95,9 +97,6 @@ def _sides(clues: Clues) -> Iterator[Term]:
         sides["enemy"] = "an opponent controls"
     for side, whose in sides.items():
         yield Term(f"{side} {unit}", "text", f"replace define {side}: {with_article(unit)} that {whose}")
-        if side == "enemy":
-            dealing = "replace to deal {N: number} damage:\n    Deal N damage to an opposing character."
-            yield Term("deal", "text", dealing)
         for s, at in clues.uses(side):
             if side == "enemy" and s.precedes(at, "discards|draws|mills|reveals|chooses"):
                 yield Term(f"enemy {s.word(at + 1)}", "synonym", f"opponent {s.word(at + 1)}")
@@ -146,8 +145,24 @@ def _misleading(clues: Clues) -> Iterator[Term]:
     for said in dict.fromkeys(spell(s.written).lower() for s in clues.sentences if s.block.sort == "card"):
         for pattern, line in patterns.items():
             for found in re.finditer(pattern, said, re.IGNORECASE):
-                text = filled(line, clues, **found.groupdict())
+                text = filled(line, clues, title=found[found.lastindex or 0].title(), **found.groupdict())
                 yield Term(text.partition(" means ")[0], "text", f"words:\n    {text}")
+
+
+def _told_tokens(clues: Clues) -> Iterator[Term]:
+    """ "Summon a Wolf (2/2)" gives the numbers of something that the sheet has no row for."""
+    told = (
+        r'(?:an?|two|three|four|\d) (?P<said>"?(?P<name>[A-Z]\w+(?: [A-Z]\w+)*)"?) ?(\(\w*? ?(\d+)\D{1,12}(\d+) ?\w*\))'
+    )
+    cast, kinds = clues.cast, clues.compiled.program.kinds
+    for found in (x for s in clues.sentences if s.fails and cast.attack for x in re.finditer(told, spell(s.written))):
+        # "(3 HP, 1 ATK)" has them the other way round.
+        first = re.findall(r"[a-z]+", found[3].lower().partition("/")[0] if "/" in found[3] else found[3].lower() + "x")
+        is_plain = not first or is_usual("attacks", first[0])
+        if card_id(name := drop_s(found["name"])) not in kinds and is_plain:
+            lines = [f"kind {name} is {with_article(cast.unit)}:", f"{cast.attack}: {found[4]}", f"health: {found[5]}"]
+            words = ["words:", f"{found[3]} adds nothing", *[f"{found['said']} means {name}"] * ('"' in found[0])]
+            yield Term(name, "text", "\n".join("\n    ".join(each) for each in (lines, words)))
 
 
 def _idle_counters(clues: Clues) -> Iterator[Term]:
@@ -183,6 +198,7 @@ _FINDERS = (
     *FINDERS,
     spelt_out,
     read_remarks,
+    _told_tokens,
     _attaching,
     _hosted,
     _unruled_kinds,

@@ -45,6 +45,8 @@ def counted(s: Sentence, at: int, clues: Clues) -> Iterator[Guess]:
     if not (s.follows(at, f"{_AMOUNT}|each|per") or _holder(s, at)) or s.follows(at, "/ #") or s.is_noun(at):
         return
     name = s.singular(at) if s.tokens[at].sort == "word" else icon_name(s.word(at))
+    if s.tokens[at].sort != "word" and name in (clues.cast.attack, "health"):
+        return
     is_titled = s.is_capital(at) and s.is_capital(at + 1) and at + 1 in s.unknown
     if s.tokens[at].sort == "word" and (is_titled or s.precedes(at, "points?")) and not s.precedes(at, TOKENS):
         name = f"{s.tokens[at].text} {s.singular(at + 1)}"

@@ -10,17 +10,21 @@ from ...compiler.core.points import STAYING
 from ...compiler.model import ir
 from ...compiler.model.program import Kind
 from ...compiler.model.trees import find, walk
+from ...dsl.tables.values import kinds_in
 from ...dsl.words import add_s, drop_s, with_article
 from .clues import Clues, printed
 from .counters import MAKING
 from .fighting import number_on
 from .libraries import in_use
-from .paraphrases import as_read
+from .oddities import oddities, picks_from_past
+from .paraphrases import as_read, unmended
+from .phrasebook import filled
 from .terms import Term, card_gap
 from .usual import is_usual, timing_of, usual
 
 _SUBJECTLESS = (
-    r"(?:^|[:,.\]→] |\b(?:and|then) )(heal|restore|regain|gain|lose|take)s? \d+(?: (\w+))?(?= ?(?:$|[.,]|and ))"
+    r"(?:^|[:,.\]→] |\b(?:and|then) )(heal|restore|regain|gain|lose|take)s? \d+(?: (\w+))?"
+    r"(?= ?(?:$|[.,]|(and|at|when|whenever|after) ))"
 )
 _ARRIVING = r"\b(played|play this|summoned|deployed|enters?|arrives?)\b"
 _AT_WILL = (
@@ -34,14 +38,14 @@ _LEAVING = r"\b(dies|destroyed|defeated|killed|slain)\b"
 def _whose_health(line: str, clues: Clues) -> bool:
     """On a fighter, "heal 1" may be its own or its player's. "Life" is a player's, unless it heads a column."""
     headings = {(x.settings.numbers or {}).get("health", "").lower() for x in clues.sources.tables}
-    found = re.search(_SUBJECTLESS, line)
+    found = re.search(_SUBJECTLESS, line := re.sub("[❤♥]\ufe0f?", "health", line))
     if not found or (found[2] or "damage") not in ("damage", "dmg", "health", "hp", *headings):
         return False
     before = line[: found.start(1)]
     if (found[1] in ("gain", "lose", "take") and not found[2]) or re.search(r"\b(you|it|this)\b[^,:]*and $", before):
         return False
     label = timing_of(re.split(r"[:\]→]", before)[0].rpartition(". ")[2])
-    when = f"{label or before} ".lower()
+    when = f"{label or before or line} ".lower()
     is_own = not re.search(r"\b(an?|another|any)\b", when)
     # One that has just come has nothing to heal, and one that has died has no health.
     is_new = found[1] not in ("lose", "take") and (label == "..." or (is_own and re.search(_ARRIVING, when)))
@@ -107,9 +111,22 @@ def _unread(card: Kind, clues: Clues) -> Iterator[str]:
         yield from (f"say what its {each} does" for each in limits if number_on(card, each))
 
 
+def _tagged(card: Kind, clues: Clues) -> Iterator[str]:
+    """A keyword in a column of kinds, or in one that is not read, would do nothing."""
+    cells = (
+        x.fields[y].text for t in clues.sources.tables for x in t.rows for y in t.untaken if x.name.text == card.name
+    )
+    # Where every fighter has a tribe, a Fly is an insect.
+    is_tribal = all(each.parents[1:] for each in clues.cards if clues.cast.unit in each.ancestors)
+    names = (*(() if is_tribal else card.parents[1:]), *(name.lower() for cell in cells for name in kinds_in(cell)))
+    is_fighter = clues.cast.unit in card.ancestors
+    return (f"say what {x} does" for x in names if is_fighter and is_usual("keywords", x) and not clues.is_ruled(x))
+
+
 def _whys(card: Kind, shared: list[str], clues: Clues) -> Iterator[str]:
     text, cast = as_read(card, clues), clues.cast
-    yield from (*_unfound(card, clues), *_unread(card, clues))
+    yield from (*_unfound(card, clues), *_unread(card, clues), *_tagged(card, clues), *oddities(card, text, clues))
+    yield from (f"say more fully what this means: {each}" for each in unmended(card, clues))
     yield from (why for pattern, why in usual()["doubts"].items() if re.search(pattern, text.lower(), re.MULTILINE))
     if re.search(r"(?i)\bif [^.]*(;|\band|\bbut) if (?!\w+ do)", text) and any(
         find(ir.If, each.then) for each in find(ir.If, *card.parts)
@@ -138,7 +155,8 @@ def _whys(card: Kind, shared: list[str], clues: Clues) -> Iterator[str]:
     for *_, noun in re.findall(_MADE, text):
         kind = clues.compiled.program.kinds.get(drop_s(noun).lower())
         yield from [f"say which {kind.name} it makes"] if kind and not kind.is_card and kind.type - {kind.id} else []
-    if number_on(card, "health") and any(_whose_health(line, clues) for line in text.lower().splitlines()):
+    has_health = number_on(card, "health") or (is_usual("worn", card.parents[0]) and clues.stays(card))
+    if has_health and any(_whose_health(line, clues) for line in text.lower().splitlines()):
         yield "say whether that is its own health or its player's"
     if cast.unit and cast.unit not in card.ancestors:
         numbers = rf"(/|({re.escape(cast.attack or 'power')}|power|health|hp)\b)"
@@ -185,8 +203,16 @@ def doubts(clues: Clues) -> Iterator[Term]:
     made = (each.name for each in clues.compiled.program.kinds.values() if each.is_name)
     shared = [x for x in made if any(x != each.name and x in each.name.split() for each in clues.cards)]
     for card in (each for each in clues.cards if each.block.understood):
-        if not any("gap:" in line.text for line in card.block.lines) and (why := next(_whys(card, shared, clues), "")):
+        if any("gap:" in line.text for line in card.block.lines):
+            continue
+        if why := next(_whys(card, shared, clues), ""):
             yield Term(card.name, "text", card_gap(card, why))
+        elif clues.cast.unit and picks_from_past(card, printed(card)):
+            test = f" and 2 or more {add_s(clues.cast.unit)} died this game"
+            yield Term(card.name, "text", card_gap(card, "say whether that is chosen or random", test))
     yield from _enemies(clues)
+    acts = (x.routine for card in clues.cards for x in find(ir.Act, *card.parts))
+    if clues.cast.unit and clues.sources.libraries and "deal N damage" in acts:
+        yield Term("no target", "text", filled(usual()["no target"], clues))
     if any(_may_stand(x) for card in clues.cards for x in card.parts) and _says_when(clues):
         yield Term("no duration", "text", f"convention: {STAYING.ways[1]}")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from .abilities import abilities, granted
+from .abilities import abilities, granted, passives
 from .clues import Belief, Clues, Guess
 from .counters import TOKENS, counted
 from .keywords import FIGHTING, fighting_library
@@ -14,7 +14,7 @@ from .nouns import families, nouns, places, states
 from .phrasebook import usual_phrases, usual_words
 from .prices import abilities_with_costs, is_price, prices
 from .sentences import Sentence
-from .synonyms import dying, exhausting, spellings, tokens, told
+from .synonyms import dying, exhausting, measures, spellings, tokens, told
 from .terms import Term
 from .usual import is_usual
 from .verbs import verbs
@@ -70,6 +70,9 @@ def _in_another_sense(s: Sentence, at: int, clues: Clues) -> Iterator[Guess]:
         yield from (*counted(s, at, clues), *granted(s, at, clues))
 
 
+_GUESSERS = (told, measures, usual_words, dying, _libraries, counted, granted, places, spellings, states, verbs, nouns)
+
+
 def guesses_in(s: Sentence, clues: Clues) -> Iterator[Guess]:
     if s.block.span.file == DRAFTS:
         # A meaning that was taken from a reminder or the rulebook is not worth drafting more words for.
@@ -82,6 +85,7 @@ def guesses_in(s: Sentence, clues: Clues) -> Iterator[Guess]:
         return
     # "Cant attack" is no keyword, and the "Bow" of "Bow: ..." may be a cost.
     plain = [x for at in s.unknown[:1] if not at for x in usual_words(s, at, clues) if x.term.meaning == "can not"]
+    plain += passives(s)
     if plain := plain or [x for at in s.unknown if not is_usual("costs", s.word(at)) for x in exhausting(s, at, clues)]:
         yield from plain
         return
@@ -96,8 +100,7 @@ def guesses_in(s: Sentence, clues: Clues) -> Iterator[Guess]:
             found = _libraries(s, at, clues) if names == {s.word(at)} else ()
             yield from (Guess(each.term, min(each.belief, belief)) for each in found)
             continue
-        guessers = (told, usual_words, dying, _libraries, counted, granted, places, spellings, states, verbs, nouns)
-        guesses = [guess for guesser in guessers for guess in guesser(s, at, clues)]
+        guesses = [guess for guesser in _GUESSERS for guess in guesser(s, at, clues)]
         # If "knock out" is known for what it is, "knock" needs no meaning of its own.
         is_part = any(" " in each.term.word and each.belief == Belief.EVIDENT for each in guesses)
         yield from (x if " " in x.term.word or not is_part else Guess(x.term, Belief.OFFERED) for x in guesses)

@@ -32,11 +32,14 @@ def _told_as(text: str, clues: Clues, word: str = "$^") -> dict[str, Any] | None
         (r"\bcan(['’]?t|not)\b", "can not"),
         (r"\bit['’]s\b", "it is"),
         (r"\bdmg\b", "damage"),
+        (r"\binflicted\b", "dealt"),
+        (r"\bbattle damage\b", "combat damage"),
+        (r"\b(your |the )?opponent['’]s\b", "enemy"),
         (r"\b(defeated|killed|slain|knocked out)\b", "destroyed"),
         (r"\b(defeat|slay|kill)(s?)\b", r"destroy\2"),
-        (rf"(?<=without ){word.lower()}\b", "that"),
+        (rf"((?<=without )|(?<=with )){word.lower()}\b", "that"),
         (rf"\b({'|'.join(('hp', 'life', *(re.escape(x.lower()) for x in healths if x[1:])))})\b", "health"),
-        (rf"\b(this( {unit})?|it)\b|~", "this"),
+        (rf"\b(this( {unit})?|it|s?he|him|her)\b|~", "this"),
         (rf"\b{unit}(s?)\b", r"unit\1"),
     ):
         text = re.sub(pattern, plain, text.lower().strip())
@@ -110,10 +113,10 @@ def meanings(term: Term, clues: Clues, belief: Belief) -> Iterator[Guess]:
 def read_remarks(clues: Clues) -> Iterator[Term]:
     """A reminder with no full stop is part of its keyword's sentence, where it would be refused or warned of."""
     for s in clues.sentences:
-        if found := re.fullmatch(r"([\w -]+?)(?: (\d+))? ?(\(([^(),.:'’]+)\))", spell(s.written)):
+        if found := re.fullmatch(r"(?:\w+: )?([\w -]+?)(?: (\d+))? ?(\(([^(),.:]+)\))", spell(s.written)):
             blocks = (x for x in clues.compiled.program.blocks if x.sort == "keyword" and x.basis == "inferred")
             own = [x for x in blocks if re.match(rf"(?i){re.escape(found[1])}\b", x.name)]
-            if own and not any("gap:" in line.text for line in own[0].lines):
+            if own and (s.fails or not any("gap:" in line.text for line in own[0].lines)):
                 yield Term(found[3], "nothing")
 
 
@@ -121,6 +124,11 @@ def spelt_out(clues: Clues) -> Iterator[Term]:
     """ "Can attack the turn it is played" is a keyword in all but name, and as it stands would change nothing."""
     for s in (each for each in clues.sentences if (each.fails or "attack" in each.keys) and clues.is_on_unit(each)):
         said = spell(s.written).lower()
-        if (entry := _told_as(said, clues)) and (name := entry.get("spelt out")) and not clues.is_printed(name):
+        name_first = "|".join(map(re.escape, (s.block.name.lower(), *s.block.name.lower().split())))
+        if (
+            (entry := _told_as(re.sub(rf"^({name_first})(?= can | may )", "this", said), clues))
+            and (name := entry.get("spelt out"))
+            and not clues.is_printed(name)
+        ):
             for term in _meant(Term(name, "keyword", "", name), entry, clues):
                 yield Term(said, "text", f"{declaration(term, clues.cast)}\nwords: {said} means {name}")

@@ -55,8 +55,19 @@ def _commonest(fighters: Collection[str], rows: Sequence[Row], spoken: Counter[s
     return next((x for x, count in counts.items() if count >= 0.6 * counts.total() and spoken[x] > 2), "")
 
 
+def _hoisted(implied: str) -> str:
+    """The numbers of normal monsters and effect monsters are those of any monster, such as one that a card makes."""
+    for parent in (x for x in re.findall(r"(?m)^kind (\w+) is a card$", implied) if is_usual("units", x)):
+        below = rf"(?m)^(kind .+ is an? {parent}):\n((?:    .*\n)+)"
+        if len(bodies := {body for _, body in re.findall(below, implied)}) == 1:
+            implied = re.sub(below, r"\1\n", implied)
+            implied = implied.replace(f"kind {parent} is a card\n", f"kind {parent} is a card:\n{min(bodies)}")
+    return implied
+
+
 def with_units(implied: str, tables: Sequence[Table]) -> str:
     """Kinds that fight, such as beasts and tokens, are all of the kind that the cards' text calls them."""
+    implied = _hoisted(implied)
     blocks = re.findall(r"(?m)^kind (.+) is a card:\n((?:    .*\n)+)", implied)
     fighters = {x: body for x, body in blocks if any(is_usual("attacks", y) for y in re.findall(r"number (\w+)", body))}
     others = ("gear", "lasting", "leaders", "traps", "spells")

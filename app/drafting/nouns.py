@@ -59,13 +59,15 @@ def states(s: Sentence, at: int, clues: Clues) -> Iterator[Guess]:
     """ "It is now Soaked" and "it falls Asleep" put a card in a state, which does something that is not told."""
     is_told = at > 1 and s.follows(at, "is|are") and not s.follows(at, _TESTING)
     is_set = is_told or s.follows(at, "becomes?|falls?|(is|are) now|makes? .*(it|them|CARD)")
-    if is_set and s.tokens[at].sort == "word" and s.precedes(at, "$|,|and|until|for|this"):
+    if is_set and s.tokens[at].sort == "word" and s.precedes(at, r"$|,|and|until|for|this|\("):
         name, card = s.tokens[at].text, with_article(clues.cast.card)
         rule = f'rule {name}:\n    As soon as {card} is {name}, gap: "say what it does to be {name}"'
         blocks = [declaration(Term(name, "status"), clues.cast), rule]
         said = f"{s.word(at - 2)} is {name}"
         if is_told and s.is_noun(at - 2) and not any(x.follows(place + 1, _TESTING) for x, place in clues.uses(said)):
             blocks.append(f"words: {said} means {s.word(at - 2)} becomes {name}")
+        if remark := re.search(rf"{re.escape(name)} (\([^(),.:]+\))", spell(s.written)):
+            blocks.append(f"words:\n    {remark[1]} adds nothing")
         yield Guess(Term(name, "text", "\n".join(blocks)))
 
 
@@ -75,7 +77,9 @@ def families(s: Sentence, at: int, clues: Clues) -> Iterator[Guess]:
     if s.tokens[at].sort == "string" and s.precedes(at, "CARD") and re.fullmatch(r"[^\W\d][\w -]*", word):
         cards = (each.name for each in clues.compiled.program.blocks if each.sort == "card" and '"' not in each.name)
         tests = [f'the {clues.cast.card} is a "{name}"' for name in cards if word.lower() in name.lower()]
-        if tests:
+        if word.lower() in clues.compiled.program.kinds:
+            yield Guess(Term(word, "text", f'words: "{word}" means {word}'))
+        elif tests:
             quality = Term(f"{word.replace(' ', '-')}-named", "quality", f"T{' or '.join(tests)[1:]}.")
             yield Guess(Term(word, "text", f'{declaration(quality, clues.cast)}\nwords: "{word}" means {quality.word}'))
 
@@ -107,7 +111,7 @@ def nouns(s: Sentence, at: int, clues: Clues) -> Iterator[Guess]:
     is_hurt = s.follows(at, _HURTING) or s.precedes(
         at, r"(would )?(takes?|heals?)|is attacked|(has|gains?|loses?) .*health"
     )
-    if is_head and is_hurt and s.follows(at, _ONE_EACH) and not ends_in_s(s.word(at)):
+    if is_head and is_hurt and s.follows(at, f"{_ONE_EACH}|any CARD or") and not ends_in_s(s.word(at)):
         yield Guess(Term(name, "player"), Belief.EVIDENT)
     is_made = all(each.follows(place, f"{MAKING} (#|an?)") for each, place in clues.uses(s.word(at)))
     if is_head and cast.unit and s.is_capital(at) and not s.is_capital(at + 1) and is_made:

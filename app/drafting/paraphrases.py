@@ -19,11 +19,13 @@ from ...dsl.words import Lexicon, add_s
 from .clues import Clues, printed
 from .phrasebook import substituted
 from .sentences import Sentence
-from .terms import Term
-from .usual import is_usual, usual
+from .terms import ON_PLAY, Term
+from .usual import is_usual, timing_of, usual
 
 _ALWAYS = ", even if read"
 _ANYONE = "players?|opponents?|opp|enem(y|ies)|all(y|ies)|(every|any|some)(one|body)"
+_BARE_LABEL = r"(on|upon|start of|end of|turn|etb|eot|sot) "
+_ARRIVING = r"(?i)\b(you play (this|it)|when played|this( \w+)? (enters|comes|arrives|is (played|summoned)))\b"
 _FILLER = r"\d+/\d+|\d+|[a-z]+"
 _SLOT = rf"(?<![\w/+-])(?:{_FILLER})(?![\w/'])"
 
@@ -71,6 +73,7 @@ def _setting(kind: str, is_unit: bool, clues: Clues) -> _Setting:
         "gear": is_usual("gear", kind) and is_usual("worn", kind),
         "damage column": not {"damage", "dmg"}.isdisjoint(attacks),
         "mass noun": is_usual("mass nouns", cast.unit),
+        "trap": is_usual("traps", kind),
     }
     return _Setting(("any", *filter(sorts.get, sorts)), (*names.items(),))
 
@@ -95,8 +98,21 @@ def _is_unbound(pronouns: str, line: str, setting: _Setting) -> bool:
     """Whether the first of them comes before anything that it could mean."""
     names = dict(setting.names)
     nouns = rf"(?i)\b({names['U']}|{names['P']}|{_ANYONE})\b"
+    # "He" is not "your other units".
+    nouns += "(?<!s)" * pronouns.startswith(("he", "she"))
     before, *rest = re.split(rf"(?i)\b(?:{pronouns})\b", line)
     return bool(rest) and not re.search(nouns, before)
+
+
+def _timed(text: str) -> str:
+    """ "On death draw 1" and "draw 1 on death" have a label without its colon."""
+    if (last := re.fullmatch(r"([^…,]+) ((?:on|upon) \w+)", text)) and timing_of(last[2]):
+        text = f"{last[2]} {last[1]}"
+    words = text.split()
+    for size in range(min(len(words) - 1, 5), 0, -1) if re.match(_BARE_LABEL, text) else ():
+        if timing := timing_of(" ".join(words[:size])):
+            return (ON_PLAY if timing == "..." else timing).lower().replace("...", " ".join(words[size:]))
+    return text
 
 
 def _as_itself(text: str, earlier: str, name: str, setting: _Setting) -> str:
@@ -121,7 +137,10 @@ def _as_itself(text: str, earlier: str, name: str, setting: _Setting) -> str:
 def _plainly(text: str, earlier: str, name: str, setting: _Setting) -> tuple[str, bool]:
     """With whether it would be misread as it was."""
     sorts = (*setting.sorts, *["unnamed opponent"] * _is_unbound("they|their|them", f"{earlier} {text}", setting))
-    text, is_needed = _as_itself(text, earlier, name, setting) if "fighter" in sorts else text, False
+    text, is_needed = _as_itself(_timed(text), earlier, name, setting) if "fighter" in sorts else text, False
+    timing = timing_of(re.split(r"[:\]→]", earlier)[0].rpartition(". ")[2])
+    is_arriving = timing == "..." or re.search(_ARRIVING, f"{timing} {earlier} {text}")
+    sorts += ("arriving",) * bool("fighter" in sorts and is_arriving)
     for heading, pattern, meant in _rewordings(setting.names):
         if heading.removesuffix(_ALWAYS) in sorts and pattern.search(text):
             text, is_needed = " ".join(pattern.sub(meant, text).split()), is_needed or heading.endswith(_ALWAYS)
@@ -143,9 +162,8 @@ def _reworded(s: Sentence, clues: Clues) -> _Rewording:
     said = said.lower() if said.isupper() else re.sub(r"^[A-Z]+\b|^.", lambda x: x[0].lower(), said)
     earlier = spell([each for each in s.line.tokens if each.span.column < tokens[0].span.column])
     lead = "… " * bool(start or re.search(r"(?i)\b(when|whenever|after|at the)\b|[:→]", earlier))
-    return _Rewording(
-        said, *_plainly(lead + said, earlier, card.name, _setting(card.parents[0], clues.is_on_unit(s), clues))
-    )
+    setting = _setting(card.parents[0], clues.is_on_unit(s), clues)
+    return _Rewording(said, *_plainly(lead + said, earlier, card.name, setting))
 
 
 @lru_cache(maxsize=4096)
@@ -190,13 +208,22 @@ def paraphrases(clues: Clues) -> Iterator[tuple[Term, Sentence]]:
                 yield Term(said, "text", f"words:\n    {' means '.join(sides)}"), s
 
 
+def _is_drafted(each: _Rewording, s: Sentence, clues: Clues) -> bool:
+    line = f"    {_sides(each.said, each.meant, s.vocabulary.lexicon)[0]} means " if each.said != each.meant else ""
+    return bool(line) and any(line in text for text in clues.sources.files.values())
+
+
 def as_read(card: Kind, clues: Clues) -> str:
     """Its lines, with any sentence that a draft rewords in its plainer words."""
     text = printed(card)
     for s in clues.sentences_on(card):
-        said, meant, _ = _reworded(s, clues)
-        line = f"    {_sides(said, meant, s.vocabulary.lexicon)[0]} means " if said != meant else ""
-        if line and any(line in each for each in clues.sources.files.values()):
+        if _is_drafted(each := _reworded(s, clues), s, clues):
             head, colon, _ = (whole := spell(s.written)).rpartition(": ")
-            text = text.replace(whole, f"{head}{colon}{meant}")
+            text = text.replace(whole, f"{head}{colon}{each.meant}")
     return text
+
+
+def unmended(card: Kind, clues: Clues) -> Iterator[str]:
+    """Its sentences that would be misread as they stand, and whose rewording could not be drafted."""
+    found = ((s, _reworded(s, clues)) for s in clues.sentences_on(card) if clues.sources.libraries)
+    return (each.said for s, each in found if each.is_needed and not _is_drafted(each, s, clues))

@@ -41,7 +41,9 @@ def usual_words(s: Sentence, at: int, clues: Clues) -> Iterator[Guess]:
     for word in dict.fromkeys((drop_s(s.word(at)), s.word(at).removesuffix("ed"))):
         for pattern, template in usual()["words"].items():
             if re.fullmatch(pattern, word) and (text := filled(template, clues, word=word, does=add_s(word))):
-                yield Guess(Term(word, "text", text), Belief.EVIDENT)
+                # One that a rewording brought goes if that does.
+                is_printed = word[:-1] in spell(s.written).lower()
+                yield Guess(Term(word, "text", text), Belief.EVIDENT if is_printed else Belief.LIKELY)
 
 
 def usual_phrases(s: Sentence, clues: Clues) -> Iterator[Guess]:

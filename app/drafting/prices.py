@@ -42,6 +42,8 @@ def currency(clues: Clues) -> Iterator[Term]:
     spoken = {drop_s(x) for s, at, x in words if is_usual("currencies", x) and s.follows(at, "(?<!flip )(?<!toss )#")}
     found = named or spoken or {"mana"} & clues.spoken
     name = min(found) if len(found) == 1 else ""
+    for sign in sorted({*"$€£¥"} & clues.spoken) if len(found) < 2 else ():
+        yield Term(sign, "synonym", name := name or "money")
     is_new = name and clues.compiled.words.keys(name) not in clues.compiled.words.units
     yield from [Term(name, "resource")] if is_new else []
     if letters := sorted({letter for each in costs for letter in colours(*each)}):

@@ -15,6 +15,7 @@ from ...compiler.model.program import Block
 from ...dsl.diagnostics import Diagnostic, Span
 from ...dsl.parser import parse_inside
 from ...dsl.syntax import Line, Tokens, span_of, spell
+from ...dsl.tables.model import SUFFIXES
 from ...dsl.words import drop_s, number_value
 from ..editing.texts import number_in
 
@@ -132,7 +133,9 @@ class Sentence:
 
 def _within(line: Line) -> Iterator[Tokens]:
     for sentence in line.sentences:
-        yield sentence
+        # The compiler reads these as one word, before it looks for the game's own.
+        is_when = re.match(r"(?i)(each|every) time (?!counter|token)", spell(sentence[:3]))
+        yield (sentence[0]._replace(text="Whenever"), *sentence[2:]) if is_when else sentence
         is_gap = any(token.text.lower() == "gap" for token in sentence)
         quoted = (token for token in sentence if token.sort == "string" and " " in token.text and not is_gap)
         yield from (inner for token in quoted for inner in parse_inside(token).sentences)
@@ -151,7 +154,9 @@ def sentences_of(compiled: Compiled) -> Iterator[Sentence]:
         if block.sort not in _SORTS or block.span.file in compiled.libraries:
             continue
         errors = faults.get(block.title, []) if not block.understood else []
-        lines = [x for top in block.lines for x in top.walk() if not is_from_number(x) and not number_in(x, compiled)]
+        lines = [x for top in block.lines for x in top.walk() if not is_from_number(x)]
+        # In a sheet's cell, "Attack: ..." is text even though a number has that name.
+        lines = [x for x in lines if x.span.file.lower().endswith(SUFFIXES) or not number_in(x, compiled)]
         # A fault in what a label stands for is placed in the label.
         elsewhere = [x for x in errors if x.code != "schema" and not any(_overlap(x.span, y.span) for y in block.lines)]
         elsewhere = [x for x in elsewhere if not any(_overlap(x.span, y.span) for y in lines)]

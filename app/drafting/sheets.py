@@ -29,9 +29,13 @@ def _with_keywords(table: Table) -> Table:
 
     def is_keyword(name: str) -> bool:
         given = rf"\b(gains?|has|have|(gives?|gets?|grants?) [^.,]*(\d (and|&)|it)) {re.escape(name)}\b"
-        return is_usual("keywords", name) or bool(re.search(given, text))
+        given += rf"|\d, {re.escape(name)}$"
+        return is_usual("keywords", name) or (name[0].isalpha() and bool(re.search(given, text, re.MULTILINE)))
 
-    for heading in (each for each in table.spare if each not in table.numeric and not role_of(each)):
+    tags = [*(table.settings.kind or ())[1:], *(x for x in table.spare if not role_of(x) or x.lower() == "tags")]
+    for heading in (
+        x for x in dict.fromkeys(tags) if x not in table.numeric and all(x in y.fields for y in table.rows)
+    ):
         cells = [row.fields[heading].text.lower() for row in table.rows]
         names = {name for cell in cells for name in kinds_in(cell)}
         if all(cells) or 2 * sum(map(is_keyword, names)) < max(len(names), 3):

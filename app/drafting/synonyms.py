@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 
 from ...compiler.english.hints import commonness
+from ...dsl.syntax import spell
 from ...dsl.words import drop_s, ends_in_s
 from .clues import Belief, Clues, Guess
 from .counters import TOKENS, icon_name
@@ -14,6 +15,7 @@ from .terms import Term
 from .usual import is_usual, usual
 
 _ASIDE = r"(?:your|the) (\w+(?: \w+)?) \([\w ]{{0,30}}\b(?:or|called|call it)(?: your| the)? {}\)"
+_LED = r"(an?|the|each|all|every|other|another|your|enemy|friendly|#)"
 _CLAUSE = r"{},? (?:which )?(?:is|means) (?:your|the|short for) (\w+(?: \w+)?)[.,)]"
 
 
@@ -32,17 +34,35 @@ def exhausting(s: Sentence, at: int, clues: Clues) -> Iterator[Guess]:
 
 
 def dying(s: Sentence, at: int, clues: Clues) -> Iterator[Guess]:
-    """In a sheet where nothing dies by any other name, "when this is splatted" is about that."""
-    word, lexicon = s.word(at), s.vocabulary.lexicon
-    is_watched = s.follows(at, "when(ever)? (this|it|this CARD) (is|gets)") and clues.is_on_unit(s)
-    if not is_watched or not word.endswith("ed") or re.match(usual()["states"], word):
-        return
-    spoken = {each.text.lower() for x in clues.sentences if x.block.sort == "card" for each in x.written}
-    verb = next((x for x in spoken if word in lexicon.past_forms(x)[1] and x.isalpha() and not ends_in_s(x)), "")
-    others = f"dies?|died|death|destroy\\w*|kill\\w*|{'|'.join(usual()['synonyms'][x] for x in ('destroyed', 'die'))}"
-    if (verb or clues.uses(word)[1:]) and not any(re.fullmatch(others, each) for each in spoken):
-        lines = [f"{word} means destroyed", *[f"{verb} means destroy"] * bool(verb)]
-        yield Guess(Term(verb or word, "text", "\n    ".join(("words:", *lines))), Belief.EVIDENT)
+    """In a sheet where nothing is killed by any other name, "when this is splatted" is about that."""
+    lexicon = s.vocabulary.lexicon
+    for word in (s.word(at),) if s.word(at).endswith("ed") else lexicon.past_forms(s.word(at))[1]:
+        uses = ((x, place) for x, place in clues.uses(word) if clues.is_on_unit(x))
+        subjects = ((x, x.follows(place, r"when(ever)? (?P<who>\w+)( CARD)? (is|gets)")) for x, place in uses)
+        is_watched = any(y and y["who"] in f"this it he she {x.block.name.lower()}".split() for x, y in subjects)
+        if not is_watched or re.match(usual()["states"], word):
+            continue
+        text = "\n".join(spell(x.written).lower() for x in clues.sentences if x.block.sort == "card")
+        spoken = (x for x in re.findall("[a-z]+", text) if not ends_in_s(x))
+        verb = next((x for x in spoken if word in lexicon.past_forms(x)[1]), "")
+        usuals = "|".join(usual()["synonyms"][x] for x in ("destroyed", "die"))
+        others = rf"when.* dies|died|death|destroy\w*|kill\w*|{usuals}"
+        if (verb or clues.uses(word)[1:]) and not re.search(rf"\b({others})\b", text):
+            lines = [f"{word} means destroyed", *[f"{verb} means destroy"] * bool(verb)]
+            yield Guess(Term(s.word(at), "text", "\n    ".join(("words:", *lines))), Belief.EVIDENT)
+
+
+def measures(s: Sentence, at: int, clues: Clues) -> Iterator[Guess]:
+    """What is dealt, in a sheet that never says "damage"; and "+1 atk", where its column has another name."""
+    word, attack = s.singular(at).lower(), clues.cast.attack
+    dealt = [x for x, place in clues.uses(word) if x.follows(place, "deals? #") and x.precedes(place, "to|$|,")]
+    if dealt[1:] and attack and not any(re.search(r"(?i)\b(damage|dmg)\b", x.line.text) for x in clues.sentences):
+        yield Guess(Term(word, "synonym", "damage"), Belief.EVIDENT)
+    if attack and word in ("atk", "att", "pwr", "pow") and s.follows(at, "#|its|'s"):
+        yield Guess(Term(word, "synonym", attack), Belief.EVIDENT)
+    numbers = [x.settings.numbers or {} for x in clues.sources.tables]
+    if word in ("defense", "defence", "toughness") and any(x.get("health") == x.get(attack, "") for x in numbers):
+        yield Guess(Term(word, "synonym", "health"), Belief.EVIDENT)
 
 
 def told(s: Sentence, at: int, clues: Clues) -> Iterator[Guess]:
@@ -61,7 +81,14 @@ def told(s: Sentence, at: int, clues: Clues) -> Iterator[Guess]:
         yield Guess(Term(word.lower(), "synonym", clues.cast.attack), Belief.EVIDENT)
     if any(word in (table.settings.text or ()) for table in clues.sources.tables) and s.follows(at, "all|its|no"):
         yield Guess(Term(word, "synonym", "text"), Belief.EVIDENT)
-    if s.block.name.startswith(f"{word}, ") and all(each.block is s.block for each, _ in clues.uses(word)):
+    is_bare = not any(x.block is not s.block or x.follows(at, _LED) for x, at in clues.uses(word))
+    is_noun = s.precedes(at, r"is|can|'s|[a-z]+s") or s.follows(at, "play|to|on|from|give|heal|return|destroy")
+    if (
+        word in re.findall(r"[A-Z]\w+", s.block.name)
+        and is_bare
+        and is_noun
+        and (clues.is_on_unit(s) or f"{word}, " in s.block.name)
+    ):
         # "Ada", on the card "Ada, First of Her Name".
         yield Guess(Term(word, "synonym", "this"), Belief.EVIDENT)
     book = " ".join(clues.book.mentions(word))

@@ -65,9 +65,9 @@ def _block(header: str, *lines: str) -> str:
     return f"{header}:\n" + indent("\n".join(lines), INDENT)
 
 
-def card_gap(card: Kind, why: str) -> str:
-    """Makes a run inconclusive whenever this one card is in play."""
-    return _block(f'extend {card.parents[0]} "{card.name}"', _STANDING_GAP.format(why))
+def card_gap(card: Kind, why: str, test: str = "") -> str:
+    """Makes a run inconclusive whenever this one card is in play, and any further `test` holds."""
+    return _block(f'extend {card.parents[0]} "{card.name}"', _STANDING_GAP.replace(",", f"{test},").format(why))
 
 
 def _written(term: Term, cast: Cast) -> str:

@@ -22,5 +22,5 @@ def is_usual(topic: str, word: str) -> bool:
 
 
 def timing_of(label: str) -> str | None:
-    name = " ".join(re.findall(r"\w+", label.lower()))
+    name = " ".join(re.findall(r"\w+", label.lower().replace("upon ", "on ")))
     return next((timing for timing, names in usual()["labels"].items() if re.fullmatch(names, name)), None)

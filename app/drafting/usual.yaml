@@ -22,7 +22,7 @@ telling: (?i)\b(enem(y|ies)|all(y|ies)|friendly|opponent|self|(all|any) \w+|rand
 # Counters that do something by the rules, and nouns that are the same for one and for many.
 conditions: armou?r|block|shield|ward|barrier|poison|burn|bleed|venom|frost|curse|corruption|fatigue|strength|dexterity|weak|weakness|vulnerable|regen|regeneration|thorns|stun|chill|doom|max|maximum
 keywords: >-
-  taunt|guard(ian)?|wall|blocker|defender|rush|charge|haste|quick( attack)?|swift|fast|fly(ing)?|reach|evasive|elusive|stealth|hidden|trample|overwhelm|pierce|lifesteal|lifelink|drain|deathtouch|venom(ous)?|poisonous|ward|barrier|shield|shell|tough|fleeting|ephemeral|regen(eration)?|ranged|vigilance|(first|double) strike|can'?t (attack|block)
+  taunt|guard(ian)?|wall|blocker|defender|rush|charge|haste|quick( attack)?|swift|fast|fly(ing)?|reach|evasive|elusive|stealth|hidden|trample|overwhelm|pierce|lifesteal|lifelink|drain|deathtouch|venom(ous)?|poisonous|ward|barrier|shield|shell|tough|fleeting|ephemeral|regen(eration)?|ranged|screen|cloak(ed)?|sentinel|provoke|armou?red|piercing|speedy|vigilance|(first|double) strike|can'?t (attack|block)
 blocking keywords: trample|vigilance|menace
 blocking: \b((be|is|becomes?) blocked|(can|can.?t|cannot|not|may|or) block|blocks\b(?! (the|\d|all|one))|blocking|unblock\w+|a blocker|attacks alone|(other|all|each|your) attacking)
 homes: base|core|face|hero|nexus|hq|castle|tower
@@ -55,8 +55,7 @@ not sorts of damage: bonus|extra|additional|excess|true|direct|piercing|unblocka
 # Text that compiles although it leaves something out, and what to ask.
 doubts:
   \bexcept (for )?(one|two|\d+) of\b: say who picks what is spared
-  \b((damage|dmg) to|heal) every(one|body)\b(?!')|\bevery(one|body) (takes|heals)\b: say whether that is the players or the fighters
-  (^at (the )?(start|beginning|end) of (the )?turn\b(?!.*\b(destroy|sacrifice|discard|return) (this|it)\b|.*\bdies)): say whether that is each turn or only yours
+  \b((damage|dmg) to|heal) every(one|body|thing)\b(?!')|\bevery(one|body|thing) (takes|heals)\b: say whether that is the players or the fighters
   \bsummon (?!a copy|copies)[^.]* (died|destroyed)\b: say whether it brings back the card or makes a new one
   \bsearch (?!.*(,|\. | and | then | to |\n)).*: say what becomes of the card that is found
   \bwhen(ever)? (i|this( \w+)?) strikes?\b: say when it strikes
@@ -66,7 +65,8 @@ doubts:
   ^attach [^.]*\. (your|all|other|enemy)\b[^.]* (gets?|have) [-+]: say whether that bonus lasts only while it is attached
   ^(\w+. )?(counter|cancel|negate|deny|stop) (target|an?) : say when it can be played in answer to another
   \bwhen\b.*\b(it|this) (does|deals) \+?\d+ (more|extra|additional) (damage|dmg)(?!.*\b(turn|round|attack)\b): say how long that lasts
-  (\bwhen(ever)? (this( \w+)? (attacks|blocks|defends)|attacking|blocking)|\bon (attack|block))[,:] ((it|this) gets )?\+\d(?!.*\b(turn|round|until|permanent\w*|combat|battle|(this|that|the) attack)\b): say how long that bonus lasts
+  \b(destroy|kill|return|damage to)\b[^.]* with \d+ (attack|atk|power|strength|health|hp)(?=$|[.,]): say whether that is exactly so much
+  \b(per|each|every|all|an?|your) (dead|fallen) (?!.*discard): say which cards count as dead
 
 # What a keyword does. `names` mean it in nearly every game. `told` is a whole reminder that says it, with "this" for the
 # card, "unit" for a fighter, "can not", no commas, and n for its number. It `needs` one of those libraries, brings its
@@ -74,13 +74,13 @@ doubts:
 keyword meanings:
   - names: taunt
     told: >-
-      ((all |the )?(enemies|(enemy|opposing) units)|opponents|attackers|(your|the) (opponent|enemy)|they) (must|ha(ve|s) to) (attack|target) this( one)?( first| if able| if possible| before (any |your )?other (units|targets)| before anything else)?|(this )?(must|has to) be attacked (first|before (any |your )?other (units|targets)|before anything else)
+      ((all |the )?(enemies|(enemy|opposing|other) units)|opponents|attackers|(your|the) (opponent|enemy)|they) (must|ha(ve|s) to) (attack|target) this( one)?( first| if able| if possible| before (any |your )?other (units|targets)| before any(thing|one) else)?|(this )?(must|has to) be attacked (first|before (any |your )?other (units|targets)|before any(thing|one) else)
     spelt out: Decoy
     needs: combat
     text: Cards that an opponent controls can't attack friendly characters without $word.
   - names: haste|charge
     told: >-
-      (this )?((can|may) attack|attacks) (immediately|right away|straight away|at once|(on |in )?the (same )?turn (that )?(this (is (played|summoned|deployed)|enters( play)?|comes into play|arrives)|you play this)|as soon as this is (played|summoned|deployed))|no summoning sickness
+      (this )?((can|may) attack|attacks) (immediately|right away|straight away|at once|(on |in )?the (same )?turn (that )?(this (is (played|summoned|deployed|hired|recruited)|enters( play)?|comes into play|arrives)|you play this)|as soon as this is (played|summoned|deployed))|no summoning sickness
     spelt out: Hastiness
     needs: combat|battles
     text: This is hasty.
@@ -118,7 +118,7 @@ keyword meanings:
     text: Whenever this deals damage, you gain that much health.
   - names: deathtouch|poisonous|deadly
     told: >-
-      (this )?(destroys?|kills?) (any|each|every|all) units? (damaged by this|(that )?this (damages|deals damage to))|(any |a )?units? (damaged by this|(that )?this (damages|deals damage to)) (is destroyed|are destroyed|dies?)
+      (this )?(destroys?|kills?) (any|each|every|all) units? (damaged by this|(that )?this (damages|deals damage to))|(any |a )?units? (damaged by this|(that )?this (damages|deals damage to)) (is destroyed|are destroyed|dies?)|any amount of damage this deals to a unit is enough to destroy this
     spelt out: Lethality
     text: Whenever this deals damage to $a_unit, destroy that $unit.
   - names: divine shield
@@ -146,6 +146,10 @@ keyword meanings:
     text: |
       This can't be attacked.
       Whenever this attacks, this loses $word.
+  - names: ""
+    told: only units with that can attack this|(this )?can only be attacked by units with that
+    needs: combat
+    text: This can't be attacked except by cards with $word.
   - names: vanilla|no (abilit(y|ies)|effects?|text)
     text: ""
   - names: hexproof
@@ -213,24 +217,36 @@ customs:
       rule Wounds [stay]
       use: turns
 
+# Games differ on what "Deal 2 damage" can be aimed at.
+no target: |
+  replace to deal {N: number} damage:
+      If you are free-aiming, deal N damage to a character.
+      Otherwise, deal N damage to your opponent.
+  extend kind $player:
+      status free-aiming
+  rule Damage with no target [to any target]:
+      Each $player is free-aiming.
+  rule Damage with no target [to your opponent]
+
 labels:
   "...": >-
-    (on|when) (play|played|cast|deploy|deployed)|play|played|battlecry|deploy|deployed|arrival|fanfare|warcry|war cry|entrance|debut
+    (on|when) (play|played|cast|deploy|deployed)|play|played|battlecry|deploy|deployed|arrival|fanfare|warcry|war cry|entrance|debut|(when )?(hired|recruited|mustered)
   When this enters play, ...: >-
     (on|when) (enter|entry|entering|summon|summoned|arrival|spawn)|enters?( play)?|etb|entering|summon|summoned|arrives?|arrive
   When this dies, ...: >-
-    (on|when|upon) (death|defeat|defeated|destroyed|killed|slain|faint|ko)|death|dies|destroyed|defeated|slain|wrecked|faints?|deathrattle|last (breath|words?|gasp|will|wish)|demise|farewell|epitaph|deathwish|ko
+    (on|when|upon) (death|die|defeat|defeated|destroy|destroyed|destruction|killed|slain|faint|ko)|killed|death|dies|destroyed|defeated|slain|wrecked|faints?|deathrattle|last (breath|words?|gasp|will|wish)|demise|farewell|epitaph|deathwish|ko
   When this leaves play, ...: (on )?leaves?( play)?
   Whenever this attacks, ...: (on|when) (attack|attacking)|attacks?|attacking
   Whenever this kills a card, ...: on (kill|slay)
-  Whenever this deals damage to an opponent, ...: (hits|damages) (the )?(enemy )?(base|face|hero|player|opp|opponent)
+  Whenever this deals damage to an opponent, ...: (on )?(hits?|damages) (the )?(enemy )?(base|face|hero|player|opp|opponent)
+  Whenever this deals combat damage to an opponent, ...: (nexus|face|hero|player) strike
   Whenever this blocks, ...: (on|when) (block|blocking)|blocks?
   Whenever this takes damage, ...: (on|when) (damaged|hurt)
   At the start of your turn, ...: (at )?(the )?(start|beginning) of (your )?turn|(your )?turn start|sot|upkeep|dawn|morning
-  At the end of your turn, ...: (at )?(the )?end of (your )?turn|(your )?turn end|eot|dusk
+  At the end of your turn, ...: (at )?(the )?end of (your )?turn|(your )?turn end|eot|dusk|end (phase|step)
   At the start of each round, ...: (at )?(the )?(start|beginning) of (the |each )?round|round start
   At the end of each round, ...: (at )?(the )?end of (the |each )?round|round end
-  While this is in play, ...: passive|aura|ongoing|constant|static
+  While this is in play, ...: passive|aura|ongoing|constant|static|always|continuous
 
 # A rulebook's whole entry for a label.
 told timings:
@@ -318,6 +334,25 @@ words:
     rule Whose cards are meant [only yours]
     rule Whose cards are meant [everyone's]:
         Each $player is even-handed.
+  eligible: |
+    define {$card} is eligible:
+        The $card is not this or you are self-picking.
+    extend kind $player:
+        status self-picking
+    rule Text on play [may pick its own card]:
+        Each $player is self-picking.
+    rule Text on play [picks another]
+  curable: |
+    define {patient: $player or $card} is curable:
+        The patient is you or you are free-healing.
+    extend kind $player:
+        status free-healing
+    rule Healing with no target [of you]
+    rule Healing with no target [of any target]:
+        Each $player is free-healing.
+  spring: |
+    to spring {$card}:
+        Put the $card into its owner's discard pile.
   wounded|injured: |
     define {patient: $player or $card} is $word:
         The patient has 1 or more missing health.
@@ -327,6 +362,9 @@ words:
 
 # Rewordings for a sentence that would compile to something else.
 misleading:
+  '^(?!activate|pay|draw|discard|gain|deal|heal)(?P<name>[a-z]+) \(\d+\)(?=:|$)': $title ({N}) means $title {N}
+  \d (less|more) (damage|dmg) from (?P<all>everything|anything): damage from $all means damage
+  < ?(?P<name>[a-z]+( [a-z]+)?) ?>: < $name > means $title
   (?P<verb>heal|restore)s? \d+ (?P<noun>health|hp|life|$health) from: $verb {N} $noun from means heal {N} damage from
   (?P<verb>create|make) [^,]*? in (?P<whose>your |)(?P<zone>hand|deck): $verb {what} in $whose$zone means create {what} into your $zone
   '^activate \(\d+\)(?= ?:)': activate ({N}) means pay {N}
@@ -404,10 +442,14 @@ phrases:
     words: $said means combat damage
   \bis (damaged|hit|hurt) by an attack\b: |
     words: $said means takes combat damage
-  (?<=\w )(?P<how>(by|in) (?P<fight>battle|combat))(?=$|[,:]| (this|with)\b): |
+  \bbe \w+ (?P<how>(by|in) (?P<fight>battle|combat))(?=$|[,:]): |
     define {$card} is in $fight:
         gap: "say when a thing is done by $fight"
     words: $how means while this is in $fight
+  (?<!be )\bdestroyed (by|in) (battle|a fight)\b: |
+    words: $said means destroyed by $a_unit during an attack
+  (?<!destroyed )\b(?P<how>(by|in) (battle|a fight))\b: |
+    words: $how means during an attack
   \battack (your opponent |the opponent )?directly\b: |
     words: $said means attack your opponent
   \b(?P<verb>change|switch|put) .* (?P<joint>to|into|in) (?P<mode>\w+) (?P<noun>mode|position|stance)\b: |

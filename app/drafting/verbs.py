@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import permutations
 
 from ...dsl.words import add_s, drop_s, ends_in_s, ing_forms
 from .clues import Belief, Clues, Guess
@@ -90,6 +91,12 @@ def _meanings(verb: str, shape: str, clues: Clues) -> Iterator[Term]:
     cast, entry = clues.cast, re.sub(r"\bX\b", "N", clues.book.meaning(verb))
     if f"new {cast.unit}" in shape and shape.count("{") == 2 and clues.knows("play area") and is_usual("makes", verb):
         yield Term(verb, "verb", f"Put the {cast.unit} into the {cast.player}'s play area.", shape)
+    if verb == "fight" and shape == f"{{{cast.card}}} fights {{target: {cast.card}}}" and cast.attack and not entry:
+        blows = (
+            f"    The {x} deals damage equal to the {x}'s power to the {y}."
+            for x, y in permutations((cast.card, "target"))
+        )
+        yield Term(verb, "verb", "\n".join(("At the same time:", *blows)), shape)
     if entry and "{target" not in shape and ("{N:" in shape) == bool(re.search(r"\bN\b", entry)):
         yield Term(verb, "verb", entry[0].upper() + entry[1:], shape)
     if "{target" in shape and (state := _state(verb, clues)):

@@ -184,6 +184,12 @@ def test_a_rule_on_which_games_differ_is_tried_both_ways(blocks, cards, when, th
     assert found.verdict == "depends" and word in found.summary
 
 
+def test_which_of_the_dead_comes_back_is_a_gap(blocks):
+    when = "Destroy Ox. Destroy Gull. Ana plays Echo."
+    found = answer(blocks, "hand Echo, ours Ox, ours Gull", when, "Ben's health is 20.")
+    assert found.verdict == "inconclusive" and "random" in found.summary
+
+
 def test_a_card_that_is_left_out_of_the_sample_is_still_doubted(tmp_path):
     rows = "".join(f"Monk {n},Unit,1,4,Discard a card to draw {n} cards.\n" for n in range(2, 104))
     game = game_of(tmp_path, f"Name,Type,Attack,Health,Text\n{rows}Last,Unit,1,4,Discard a card to draw 200 cards.\n")
