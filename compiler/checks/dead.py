@@ -93,7 +93,7 @@ class Possibilities:
         # The set-up is followed first, so that how many things there are is known from the start.
         for routine in sorted(routines, key=lambda each: each is not survey.game):
             is_said = not survey.whole and routine.block not in called
-            # What a card does only when other text says so, such as attacking, is nobody's own choice.
+            # What a card does only when other text says so is nobody's own choice.
             is_told = (
                 survey.whole and routine.block in called and routine.roles and routine.roles[0].type.isdisjoint(actors)
             )
