@@ -24,6 +24,11 @@ def flags_of(suspect: Suspect) -> set[str]:
     return {each.name for each in modifiers if each.op == "=" or each.items == GAME_ITEM}
 
 
+def _needs_an_amount(ability: Ability) -> bool:
+    pattern = getattr(ability.text, "pattern", None)
+    return any(each.name == "#amount" for each in find(ir.Field, pattern)) or getattr(pattern, "minimum", 1) > 1
+
+
 def bridges(causes: Causes, likeness: Likeness, suspect: Suspect) -> Iterator[tuple[Unit, ...]]:
     """Chains of one or two texts. Of cards that differ only in their numbers, one stands for all."""
     own = [each for each in suspect.units if isinstance(each, Ability)]
@@ -42,6 +47,10 @@ def bridges(causes: Causes, likeness: Likeness, suspect: Suspect) -> Iterator[tu
     def between(one: Ability, other: Ability) -> Iterator[tuple[Ability, ...]]:
         firsts = following(one)
         yield from ((each,) for each in firsts if meets(each, other) or isinstance(each.text, ir.Replacement))
+        # A replacement that needs some amount can cut in between two others, in one order of them and not the other.
+        for topic in one.topics() if isinstance(one.text, ir.Replacement) else ():
+            rivals = (each for each in likeness.heads(topic, causes.index[topic]) if each not in own)
+            yield from ((each,) for each in rivals if _needs_an_amount(each))
         topics = (("permission", name) for name in (*sorted(causes.events(other)), CHOOSE, TARGET))
         bans = (each for topic in topics for each in likeness.heads(topic, causes.index.get(topic, ())))
         yield from ((each,) for each in bans if each.kind and meets(each, one, True))

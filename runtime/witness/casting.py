@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import random
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import count
 from typing import Any
@@ -250,6 +250,14 @@ class Caster:
             situation = situation if self._by_chance(0.5) else self.during(situation, name)
         situation = self.mover.with_moves(situation, self, self.casts - 1)
         return self._with_readings(self.complete(self._at_capacity(situation)))
+
+    def across_the_table(self, situation: Situation) -> Iterator[Situation]:
+        """With each card in turn held by the other player, where the texts have brought one in."""
+        for name, place in situation.places.items():
+            if any(situation.things[name] == each.id for each in self.bearers[:2]):
+                kind = situation.things.get(place.holder)
+                for other in [x for x, its in situation.things.items() if its == kind and x != place.holder][:1]:
+                    yield replace(situation, places=situation.places | {name: Place(other, place.zone)})
 
     def _crowded(self, situation: Situation) -> Situation:
         """With more of those that are in no zone, and perhaps with things of their own."""

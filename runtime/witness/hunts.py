@@ -96,11 +96,14 @@ class Hunt:
                 focus = Focus(wider)
                 if self._nearest[1] and plain.code == "order-conflict":
                     # What opened the first two's gates need not be found again.
-                    yield Attempt(wider.made_legal(self._nearest[1]), focus)
+                    yield Attempt(nearest := wider.made_legal(self._nearest[1]), focus)
+                    yield from (Attempt(each, focus) for each in wider.across_the_table(nearest))
                 else:
                     yield Attempt(wider.cast(), focus)
             if turn < ways - 1 + _SPARE_CASTS + 6 * bool(self.suspect.plot):
                 yield Attempt(caster.cast(), self.focus)
+        if self._nearest[1] and self.suspect.code == "order-conflict":
+            yield from (Attempt(each, self.focus) for each in caster.across_the_table(self._nearest[1]))
 
     @cached_property
     def _mixtures(self) -> Iterator[Attempt]:

@@ -7,6 +7,7 @@ Seeds count up from BRUTE_FORCE_SEED, or from 0.
 import os
 from collections import Counter
 from dataclasses import dataclass
+from itertools import product
 
 import pytest
 from brute_force import Game
@@ -50,7 +51,8 @@ def compare(seed):
     ]
     shown = {(x.code, frozenset(x.rules[:1] if x.code == "target-forbidden" else x.rules)) for x in warnings}
     # One finding may stand for several pairs, so the search is asked which.
-    pairs = (each.abilities for each, _ in search.found.values() if each.code == "order-conflict")
+    found = (each.abilities for each, _ in search.found.values() if each.code == "order-conflict")
+    pairs = (twins for pair in found for twins in product(*map(search.likeness.twins, pair)))
     shown = {x for x in shown if x[0] != "order-conflict"} | {
         ("order-conflict", names)
         for names in (frozenset(each.block.name for each in pair) for pair in pairs)
@@ -74,6 +76,12 @@ def test_the_games_have_every_sort_of_conflict_and_some_have_none(comparisons):
 
 def test_no_conflict_is_dropped_as_harmless(comparisons):
     assert {each.seed: lost for each in comparisons if (lost := each.game.faults - each.shown - each.open)} == {}
+
+
+@pytest.mark.parametrize("seed", [950103, 950412, 960422, 961445])
+def test_nor_is_one_that_needs_a_third_card_or_that_a_twin_shares(seed):
+    found = compare(seed)
+    assert found.game.faults and found.game.faults <= found.shown
 
 
 def test_every_witness_passes(comparisons):
