@@ -175,4 +175,6 @@ def with_when(tokens: Tokens, s: Scope) -> Tokens:
     """ "Each time" is "whenever" for all that goes by a sentence's first word."""
     opening = " ".join(token.text.lower() for token in tokens[:3])
     is_when = re.match(r"(each|every) time (?!counter|token)", opening) and ("time",) not in s.words.nouns
+    # The game's own words for it come first.
+    is_when = is_when and s.words.lexicon.expand(tokens)[:2] == tokens[:2]
     return (tokens[0]._replace(text="Whenever"), *tokens[2:]) if is_when else tokens

@@ -102,7 +102,7 @@ def usage(line: Line, s: Scope) -> Usage | None:
     """For "Once per turn, you may ..." and "At any time, you may ...". A trigger keeps its own limit."""
     first = line.sentences[0]
     words = [token.text.lower() for token in first]
-    mark = next((at for at, word in enumerate(words) if word in (",", ":")), 0)
+    mark = next((at for at, word in enumerate(words) if word in (",", ":", "-", "–", "—")), 0)
     if not first[mark + 1 :] or not (found := _OPENING.fullmatch(" ".join(words[:mark]))):
         return None
     named = first[mark - len((found["each"] or found["yours"] or "").split()) : mark]

@@ -24,7 +24,9 @@ def provided(part: ir.Part, condition: str, line: Line, s: Scope) -> ir.Part:
 
 
 def proviso_test(tokens: Tokens, s: Scope) -> ir.Expr:
-    test: ir.Expr = resolve_loosely(tokens, "condition", s.fork(), lambda p, twin: twin.test(p))
+    apart = s.fork()
+    test: ir.Expr = resolve_loosely(tokens, "condition", apart, lambda p, twin: twin.test(p))
+    s.fresh_names = apart.fresh_names
     return test
 
 

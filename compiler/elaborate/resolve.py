@@ -220,7 +220,8 @@ def _reaches_over_a_count(p: Parse, s: Scope) -> bool:
 
 
 def _compares_with_any(p: Parse) -> bool:
-    return p.phrase.builder == "has_more" and p["things"].get("count") is not None
+    is_compared = p.phrase.builder in ("has_more", "has_same") or p.phrase.shown.startswith("share a")
+    return is_compared and p["things"].get("count") is not None
 
 
 def _cuts_a_denial_short(p: Parse, s: Scope) -> bool:

@@ -18,7 +18,7 @@ from ..english.matcher import Parse
 from ..english.vocabulary import Template
 from ..model import ir
 from ..model.program import NUMBER
-from ..model.trees import contains, names_read, names_set, sequence, steps
+from ..model.trees import contains, names_read, names_set, negate, sequence, steps
 from .answers import optional
 from .brackets import UseLimit, limited, once_for_all_copies, only_if, provisos_apart, use_limit, use_proviso
 from .coordination import with_shared_words
@@ -29,7 +29,7 @@ from .lines import Group, is_an_amendment, line_groups, line_sentences, with_a_c
 from .linking import carried_over, with_x_chosen
 from .members import continued, for_each_again
 from .omissions import with_its_host, with_small_words, with_this_named, with_when
-from .parts import Amended, as_parts, is_standing
+from .parts import Amended, as_parts, is_standing, standing_if
 from .priced import Usage, as_cost, bare_usage, is_offer, usage, with_its_price_apart
 from .provisos import leave_to_use, provided, proviso_test, zone_used_from
 from .resolve import chart_for, compiles, resolve
@@ -49,7 +49,7 @@ def rest_of_line(first: ir.Effect, s: Scope) -> ir.Effect:
         sentence, s.rest = s.rest[0], s.rest[1:]
         if (isinstance(effects[-1], ir.Part) or is_standing(effects[-1])) and not s.running:
             with s.setting(abilities=(*s.abilities, *as_parts(sequence(effects), ""))):
-                effect = _sentence(sentence, s, None)
+                effect = _the_other_while(effects[-1], sentence, s) or _sentence(sentence, s, None)
             effects = with_its_rider(effects, effect, sentence, s) or [*effects, effect]
             continue
         try:
@@ -69,6 +69,21 @@ def rest_of_line(first: ir.Effect, s: Scope) -> ir.Effect:
         else:
             effects = with_its_rider(effects, effect, sentence, s) or [*effects, effect]
     return sequence(effects)
+
+
+def _the_other_while(before: ir.Effect, sentence: Tokens, s: Scope) -> ir.Effect | None:
+    """After "While ..., this has Guard", "Otherwise, it has +1 speed"."""
+    if sentence[0].text.lower() != "otherwise" or not sentence[2:]:
+        return None
+    text = [each for step in steps(before) for each in standing_if(step)]
+    first, *rest = sentence[1 + (sentence[1].text == ",") :]
+    if not isinstance(text[0], ir.While) or any(getattr(each, "test", None) != text[0].test for each in text):
+        return None
+    is_this = first.text.lower() == "it" and all(getattr(each, "items", None) == ir.THIS for each in text[0].text)
+    with s.setting(must_stand=True):
+        other = _sentence((first._replace(text="this") if is_this else first, *rest), s)
+    standing = tuple(each for each in steps(other) if isinstance(each, ir.Standing))
+    return ir.While(negate(text[0].test), standing, span=span_of(sentence)) if standing == steps(other) else None
 
 
 def with_its_rider(

@@ -51,6 +51,13 @@ DOUBTFUL = {
     "Give a unit +1 might this turn. It can't charge.": "as long as the sentence before",
     "Gain 2 gems plus 1 for each Wolf, up to 5.": "what is added, or the total",
     "This is immune to tricks.": "could be safe from",
+    "Unaffected by tricks.": "could be safe from",
+    "Deal 2 harm to each unit. Gain the same number of gems.": "or their total",
+    "Your Wolves have +1 might and your other units have -1 might while you have a gem.": "too, or not",
+    "Each Wolf deals 1 harm to a different unit.": "made at once",
+    "When another unit falls, it gets +1 might.": "what has just left play",
+    "Choose a unit. If this is hurt, destroy it.": "could mean this or 'a unit'",
+    "Destroy 2 units with total might 4 or less.": "no way to pick just",
     "When a unit is mended, destroy Doubt and destroy it.": "could mean this or 'a unit'",
 }
 
@@ -124,3 +131,25 @@ def test_an_order_on_a_card_that_nobody_holds_is_not_passed_over(tmp_path):
     asked = partial(rulewright.load(game).ask, when=when, then="Ana has 1 card in her hand.")
     assert asked(given=given.format("the table")).verdict == "inconclusive"
     assert asked(given=given.format("Ana's play area")).verdict == "always"
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ('ruling "Q":\n    given: Two is a player.\n    then: 1 is 1.', "cannot be a name"),
+        ("period game: For each player, create each machine in that player's deck.", "No machine has been declared"),
+        (
+            "replace define {card} stays in play: The card is an Ally.\ncard Ruin: Destroy a machine.",
+            "where no such card stays",
+        ),
+        ("card Rite: Reclaim (4).", "(4)"),
+        ("card Haste: An Ally may rest again this turn.", "again"),
+    ],
+)
+def test_the_message_names_the_fault(text, words, tmp_path):
+    game = tmp_path / "game.rules"
+    verbs = "event {player} reclaims {card: card in the player's hand}\naction {Ally} rests"
+    game.write_text(f"use: decks, turns\nkinds machine, Ally are cards\n{verbs}\n{text}\n", "utf-8")
+    loaded = rulewright.load(game)
+    said = [each.message for each in loaded.check(select="errors").findings]
+    assert words in " ".join(said)

@@ -100,6 +100,10 @@ def chain(p: Parse, s: Scope) -> ir.Effect:
     if p.phrase.shown == "{step} , {effects}" and later.phrase.shown.startswith(("{step} , or {", "{step} , and /")):
         raise NotMeantError
     _check_duration_not_shared(p, s)
+    # In "force a player to discard a card and skip their turn", it is they who skip.
+    is_theirs = has_word(p, "and") and "their" in later.text.split() and _is_made_to(p["step"])
+    if is_theirs and not any(part.phrase.category == "clause" and part.get("things") for part in later.walk()):
+        raise NotMeantError
     with s.setting(goes_on=True):
         first = s.effect(p["step"])
     with s.setting(running=True):
@@ -110,6 +114,10 @@ def chain(p: Parse, s: Scope) -> ir.Effect:
     if taken and taken not in names_read(whole):
         raise mismatch(p["step"], f"'{p['step'].text}' does not say where it goes.", "Write 'Put ... into ZONE'.")
     return whole
+
+
+def _is_made_to(step: Parse) -> bool:
+    return any(part.phrase.builder in ("made_to", "chosen_to") for part in step.walk())
 
 
 def _check_duration_not_shared(p: Parse, s: Scope) -> None:
@@ -264,7 +272,7 @@ def _is_a_standing_right(p: Parse, s: Scope) -> bool:
     return is_this or any(
         (part.phrase.builder, part.arg) == ("determined", "bare")
         and not part.get("possessive")
-        and s.fork().build(part).description.plural
+        and getattr(s.fork().build(part).description, "plural", False)
         for part in objects
         if not name_in_reach(part, s)
     )

@@ -146,6 +146,8 @@ WHERE: dict[str, Callable[[Parse, Scope], bool]] = {
     "suffered": lambda p, s: not s.running and _only_players_suffer(p["tagged"], s),
     "keeping": lambda p, s: _speaks_of_the_rest(p, s) and (bool(p.get("place")) or _is_particular(p, s)),
     "counted": lambda p, s: s.words_before(p)[-1:] in (("each",), ("per",)),
+    "scored": lambda p, s: s.running and _sort_of(p["unit"], s) == "counter" and not p.start,
+    "theirs": lambda p, s: "their" in p["other"].text.split(),
     "further": _follows_one_such,
     "placing": lambda p, s: any(x.get("place") and x.tokens[-1] is p["clause"].tokens[-1] for x in p["clause"].walk()),
     "fetching": lambda p, s: _is_an_event(p["verb"]) and not p["verb"].parts and moves_things(p["verb"].arg, s),

@@ -141,7 +141,9 @@ def just_spent(p: Parse, s: Scope) -> ir.Expr:
     losses = frozenset(event_id(builtin("lose", name)) for name in names)
     if not losses or not any(mention.type & losses for mention in s.mentions):
         raise NotMeantError
-    return amount_of(p, s, antecedent(p, s, losses), losses, "#amount")
+    clause = antecedent(p, s, losses)
+    lost = amount_of(p, s, clause, losses, "#amount")
+    return ir.Arithmetic("-", amount_of(p, s, clause, losses, "#attempted"), lost) if p.arg else lost
 
 
 @builder

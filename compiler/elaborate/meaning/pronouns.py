@@ -152,8 +152,8 @@ def _goes_on_counting(s: Scope) -> bool:
 
 
 def _is_plural_about_this(mention: Mention) -> bool:
-    first, *more = mention.word.lower().split() or [""]
-    return ends_in_s(first) and "this" in more
+    words = mention.word.lower().split()
+    return "this" in words[1:] and any(map(ends_in_s, words[: min(2, words.index("this"))]))
 
 
 def _is_own_measure(p: Parse, s: Scope, rival: Mention) -> bool:

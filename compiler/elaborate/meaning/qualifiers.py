@@ -138,6 +138,9 @@ def modify(p: Parse, s: Scope, description: Description) -> Description:
             raise ambiguous(p, f"'{p.text}' could be any, or only those of different names.", "Leave 'different' out.")
         description.is_varied = True
         return description
+    if sort == "different" and s.draft.mode == "effect" and s.subject and s.subject.draft.members:
+        hint = "Leave 'different' out, or choose them first."
+        raise mismatch(p, f"'{p.text}' sets each one's pick apart from the others', which are made at once.", hint)
     if sort == "extreme":
         if description.ranks:
             raise NotMeantError

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 
 from ...english.matcher import Parse
@@ -9,6 +10,7 @@ from ...english.phrases import PREPOSITIONS
 from ...model import ir
 from ...model.builtins import FROM_ELSEWHERE, MOVE, PLACE, caused_by
 from ...model.program import GAME, GAME_ITEM, NUMBER, Role, Routine, event_id
+from ...model.staying import never_stays
 from ...model.trees import find, names_read, renamed, substitute, walk
 from ...model.typesets import any_of
 from ..references import Description, NounPhrase, actor, candidates, doer, fix, noun_phrase, one, thing
@@ -62,6 +64,8 @@ def argument(
         raise NotMeantError
     _check_not_those_seen(phrase, s, pool)
     described = phrase.description
+    if described and not described.base and isinstance(pool, ir.All) and not pool.anywhere:
+        _check_some_stay(phrase, s)
     if role.new and described and not (described.base or described.zone) and phrase.bound in ("a", "plain"):
         message = f"'{p.text}' describes one that is in play already, where a new one is needed."
         raise mismatch(p, message, "Add 'from ZONE'; or make it, and change it in a second sentence.")
@@ -72,6 +76,16 @@ def argument(
         return one(phrase, s, pool).value
     whole = fix(phrase, s, pool)
     return s.members.get(whole.value, whole).value
+
+
+def _check_some_stay(phrase: NounPhrase, s: Scope) -> None:
+    """A verb that takes things in play finds none of a kind that is only ever played."""
+    if s.block.sort != "card" or s.answering or s.replacing or not never_stays(phrase.type, s.program):
+        return
+    texts = (line.text.lower() for each in phrase.type for line in s.program.kinds[each].block.lines)
+    if not any(re.search(r"attach|into play", each) for each in texts):
+        message = f"'{phrase.parse.text}' is looked for in play, where no such card stays."
+        raise mismatch(phrase.parse, message, "Add 'from ZONE', or change 'define {card} stays in play'.")
 
 
 def _check_not_those_seen(phrase: NounPhrase, s: Scope, pool: ir.Expr | None) -> None:

@@ -315,7 +315,7 @@ def others(p: Parse, s: Scope, member: Mention) -> ir.Expr:
 def partitive(p: Parse, s: Scope) -> NounPhrase:
     if p.get("things") is None:
         groups = [m for m in s.mentions if s.is_plural(m) and m.value not in picked(s)]
-        if p["count"].arg in ("a", "none"):
+        if p["count"].arg in ("a", "none") or p.tokens[0].text == "(":
             raise NotMeantError
         if s.slot and not any(m.type & s.slot and not m.possessor for m in groups):
             # "Draw 2 cards, then discard 1".

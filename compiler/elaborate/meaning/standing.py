@@ -247,6 +247,7 @@ def _reacting(p: Parse, s: Scope, limit: ir.Limit | None, by_batch: bool) -> ir.
             effect = sequence([*whoever, consequence(p, s, answering=sketch.event)])
             return ir.Trigger(pattern, effect, limit, stage="respond", span=p.span)
         is_action = any(s.program.routines[name].sort == "action" for name in sketch.routines)
+        _check_not_given_to_the_departed(p, s, sketch)
         _pass_over_the_departed(p, s, sketch)
         effect, is_after = sequence([*whoever, consequence(p, s)]), is_action and has_word(p, "after")
         effect = _less_the_first(effect, sketch)
@@ -268,6 +269,16 @@ def _is_by_any_number(happening: Parse, sketch: Sketch, s: Scope) -> bool:
     is_by_pieces = routines[0].subject is not None and routines[0].roles[0].type <= s.words.zoned
     is_of_this = ir.Among(sketch.field(verb.phrase.gap), ir.THIS) in sketch.tests
     return is_by_pieces and is_of_this and routines[0].sort == "event" and routines[0].amount is None
+
+
+def _check_not_given_to_the_departed(p: Parse, s: Scope, sketch: Sketch) -> None:
+    """In "when another unit dies, it gets +1 speed", a bonus would be lost on that unit."""
+    effects = p.get("effects") or p["step"]
+    if s.words.keys(effects.tokens[:3]) not in (("it", "get", "+"), ("it", "gain", "+")) or s.said_this or not s.stays:
+        return
+    is_gone = (is_moved(ir.Var(each.roles[0].name), body_of(each, s), s) for each in _own(sketch, s) if each.roles)
+    if any(is_gone) and not s.rest and effects.inner().phrase.builder != "chain":
+        raise ambiguous(effects, "'It' could mean this, or what has just left play.", "Write 'this' or 'that KIND'.")
 
 
 def _pass_over_the_departed(p: Parse, s: Scope, sketch: Sketch) -> None:
