@@ -14,7 +14,7 @@ from ...dsl.syntax import Line, Tokens, span_of, spell
 from ...dsl.words import number_value
 from ..english.phrases import PREPOSITIONS
 from ..model import ir
-from ..model.trees import sequence
+from ..model.trees import find, sequence
 from .marks import hidden_attribute
 from .parts import as_exchange
 from .resolve import chart_for
@@ -25,7 +25,7 @@ _LIMIT = re.compile(
     r"(?:(once|twice)|(\w+) (?:times?|uses?)|(?:(?<=limit )|(?<=max )|(?<=maximum ))(\w+))"
     r" (?:per|each|a|every) ([\w -]+?)(?: only)?"
 )
-_MAXED = "maxed out"
+_MARK = "use-mark"
 _PICKING = ("a", "an", "another", "target")
 _OWN_USE = {"use", "usable", "activate", "do", "trigger", "triggers", "this", "ability", "effect", "you", "may", "can"}
 
@@ -106,16 +106,18 @@ def limited(parts: Sequence[ir.Part], limit: UseLimit, about: str) -> ir.Effect:
     return sequence([*others, once])
 
 
-def once_for_all_copies(parts: Sequence[ir.Part], limit: UseLimit, s: Scope) -> ir.Effect:
-    """ "Max 1 per round": the copy that is used is marked until then, and no other is used while one is."""
+def counted(parts: Sequence[ir.Part], limit: UseLimit, is_shared: bool, s: Scope) -> ir.Effect:
+    """Each use leaves a mark on its copy until the period ends. "Max 1 per round" adds up those of all the copies."""
     *others, part = parts or (ir.Part((), ir.NOTHING),)
-    mark = hidden_attribute(_MAXED, "status", limit.span, s)
-    s.words.add_adjective(_MAXED, "status_word", mark)
+    earlier = {each.name for each in find(ir.Modifier, *s.abilities) if each.name.startswith(_MARK)}
+    name = _MARK + "-again" * len(earlier)
+    s.words.unit(name).attribute = hidden_attribute(name, "number", limit.span, s)
     each, until = ir.Var(s.fresh()), ir.Duration() if limit.period == "game" else ir.Duration(limit.period)
     is_a_copy = ir.Among(ir.Field(each, "#type"), ir.Field(ir.THIS, "#type"))
-    copies = ir.Filter(ir.All(s.program.things, True, "thing"), each.name, is_a_copy)
-    is_unused = ir.Not(ir.Quantified("some", copies, (one := s.fresh()), ir.Attribute(ir.Var(one), _MAXED)))
-    marking = ir.Modifier(ir.THIS, s.fresh(), _MAXED, "=", ir.ONE, span=limit.span)
+    copies, one = ir.Filter(ir.All(s.program.things, True, "thing"), each.name, is_a_copy), ir.Var(s.fresh())
+    uses = ir.Total("sum", copies, one.name, ir.Attribute(one, name)) if is_shared else ir.Attribute(ir.THIS, name)
+    is_unused = ir.Compare("<", uses, ir.Const(limit.uses))
+    marking = ir.Modifier(ir.THIS, s.fresh(), name, "+", ir.ONE, span=limit.span)
     used = ir.Lasting((marking,), until, ("this",), about=f"used this {limit.period}", span=limit.span)
 
     def using(effect: ir.Effect) -> ir.Effect:
@@ -139,9 +141,7 @@ def once_for_all_copies(parts: Sequence[ir.Part], limit: UseLimit, s: Scope) -> 
     if part.text or part.effect == ir.NOTHING:
         raise _not_a_trigger(limit)
     if part.cost:
-        cost = sequence(
-            [ir.Require(is_unused, f"No copy has been used this {limit.period}", span=limit.span), part.cost]
-        )
+        cost = sequence([ir.Require(is_unused, f"It has uses left this {limit.period}", span=limit.span), part.cost])
         return sequence([*others, replace(part, cost=cost, effect=sequence([used, part.effect]))])
     return sequence([*others, replace(part, effect=ir.If(is_unused, using(part.effect), span=limit.span))])
 

@@ -18,6 +18,7 @@ _STATIC_VERBS = ("have", "get", "can", "may", "cost", "be", "do")
 _STATES = ("immune", "unaffected", "worth")
 _OPENERS = ("while", "during", "as", "if")
 _PROVISOS = {"while", "if", "unless", "during", "until", "long"}
+_JOINERS = ("and", "or", "then")
 _AIMS = {"to", "from", "on", "into", "onto"}
 _BEFORE_A_VERB = (",", ":", ";", "then", "and", "may", "must", "you", "either")
 _Keys = tuple[str, ...]
@@ -90,8 +91,12 @@ def _check_reach(first: Tokens, second: Tokens) -> None:
 
 def _with_the_verb_again(tokens: Tokens, keys: _Keys, s: Scope) -> Iterator[Tokens]:
     """ "Put 2 coins on this, or 1 coin on each unit". Neither half may lean on the other for where it goes."""
-    for at in (at for at in range(2, len(keys) - 1) if keys[at] in ("and", "or") and not _is_verb(keys[at + 1], s)):
+    whole = [(token,) for token in tokens]
+    for at in (at for at in range(2, len(keys) - 1) if keys[at] in _JOINERS and not _is_verb(keys[at + 1], s)):
         verbs = (x for x in reversed(range(at - 1)) if keys[x] in s.words.grammar.verbs)
         verb = next((x for x in verbs if not x or tokens[x - 1].text.lower() in _BEFORE_A_VERB), None)
         if verb is not None and _AIMS & {*keys[verb:at]} == _AIMS & {*keys[at:]} != set():
-            yield (*tokens[: at + 1], tokens[verb]._replace(text=tokens[verb].text.lower()), *tokens[at + 1 :])
+            whole[at] = tokens[at], tokens[verb]._replace(text=tokens[verb].text.lower())
+            yield (*tokens[:at], *whole[at], *tokens[at + 1 :])
+    if sum(map(len, whole)) > len(tokens) + 1:
+        yield sum(whole, ())

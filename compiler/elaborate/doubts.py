@@ -21,7 +21,7 @@ from .scope import Scope
 
 _STANDS_FOR_A_UNIT = ("number", "stat", "statistic", "attribute", "value", "resource", "type", "kind", "one", "power")
 # An "if" that is about this card, or that ends the game, may be meant for whenever it comes true.
-_WATCHFUL = re.compile(r"\bthis\b(?! (way|turn|round|game))|\b(win|lose)s?( the game)?$")
+_WATCHFUL = re.compile(r"(?<! at )\bthis\b(?! (way|turn|round|game))|\b(win|lose)s?( the game)?$")
 _AS_STANDING = {"increase": "increased", "reduce": "reduced"}
 
 

@@ -20,7 +20,7 @@ from ..model import ir
 from ..model.program import NUMBER
 from ..model.trees import contains, names_read, names_set, negate, sequence, steps
 from .answers import optional
-from .brackets import UseLimit, limited, once_for_all_copies, only_if, provisos_apart, use_limit, use_proviso
+from .brackets import UseLimit, counted, limited, only_if, provisos_apart, use_limit, use_proviso
 from .coordination import with_shared_words
 from .doubts import as_a_bonus, for_each_unit, is_about_running_out, once_or_standing, said_of_the_host
 from .failures import UnreadError
@@ -224,15 +224,19 @@ def _group_effect(group: Group, s: Scope, previous: ir.Effect | None) -> ir.Effe
             # Of a card that is only played, it counts all the copies.
             with suppress(TextError):
                 return sequence([effect, resolve(last, "sentence", s, variants=True)])
-        if s.block.sort == "card" and re.match(r"(?i)max(imum)?\W+(1|one) (per|each) ", spell(last)):
-            return once_for_all_copies(as_parts(effect, about), limit, s)
-        return limited(as_parts(effect, about), limit, about)
+        parts = as_parts(effect, about)
+        is_shared = s.block.sort == "card" and bool(re.match(r"(?i)max(imum)?\W+(\d+|one) (per|each) ", spell(last)))
+        if is_shared or (limit.uses > 1 and parts and parts[-1].cost):
+            return counted(parts, limit, is_shared, s)
+        return limited(parts, limit, about)
     if not s.running and (group[1:] or line.sentences[1:]) and (proviso := use_proviso(last, s)):
         test = proviso_test(proviso, s)
         rest = (*group[:-1], replace(group[-1], sentences=group[-1].sentences[:-1]))
         return only_if(as_parts(group_effect(rest, s), spell(last)), test, last)
     if (split := line.split()) and split[0] and chart_for(s.words.lexicon.expand(split[0]), s).count("label"):
         labelled = (*split[1].body(), *group[1:])
+        if priced := _priced_under_its_label(split[0], labelled, s):
+            return priced
         with s.setting(previous=previous):
             return _labelled(split[0], labelled, s)
     if priced := _priced(group, s):
@@ -276,9 +280,9 @@ def _waits(effect: ir.Effect) -> bool:
     return any(part.text or part.cost for part in as_parts(effect, ""))
 
 
-def _priced(group: Group, s: Scope) -> ir.Effect | None:
+def _priced(group: Group, s: Scope, template: Template | None = None) -> ir.Effect | None:
     """ "Pay 2 coins: Draw a card" and "Once per turn, you may ...", if the game has a label for such lines."""
-    template = s.words.ability_label
+    template = template or s.words.ability_label
     if not group[0].sentences:
         return None
     if is_offer((group[0].split() or ((),))[0]) and (s.running or s.stays is False):
@@ -308,6 +312,16 @@ def _priced(group: Group, s: Scope) -> ir.Effect | None:
         part = provided(part, test, line, s)
     ability = limited([part], UseLimit(1, period, use.span), group[0].raw()) if period else part
     return sequence([*(leave_to_use(zone, line, s) if zone else ()), ability])
+
+
+def _priced_under_its_label(label: Tokens, lines: Group, s: Scope) -> ir.Effect | None:
+    """Under a label for abilities, "Pay 2 coins to draw a card" has that as its cost."""
+    template = s.words.templates.get(spell(label))
+    if template is None or s.running or not template.takes_its_cost:
+        return None
+    if not lines or not lines[0].sentences or not (line := with_its_price_apart(lines[0], s)).split():
+        return None
+    return _priced((line, *lines[1:]), s, template)
 
 
 def _bought_in_time(cost: Tokens, rest: Line, group: Group, s: Scope) -> ir.Effect | None:

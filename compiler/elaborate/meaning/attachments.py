@@ -16,6 +16,7 @@ from .clauses import step
 from .followups import results
 from .making import TOP
 from .pronouns import known
+from .qualifiers import link_named_for
 from .rows import place_in_play
 from .standing import can_only_stand
 from .whereabouts import own_piles
@@ -43,8 +44,10 @@ def joined_one(p: Parse, s: Scope) -> NounPhrase:
 
 @builder
 def this_host(p: Parse, s: Scope) -> NounPhrase:
-    """On a card that is no unit, "this unit" is the one that it is attached to."""
+    """On a card that is no site, "this site" is the one that it is at, or else the one that it is attached to."""
     types, links = p["noun"].arg.type, s.words.joinings
+    if s.this and not s.this.type & types and (at := link_named_for(types, s.this.type, s)):
+        return known(p, Mention(ir.Attribute(ir.THIS, at.name), types, p.text))
     if s.this is None or s.this.type & types or len(links) != 1 or not types & links[0].target:
         raise NotMeantError
     host = Description(types, p["noun"].text, s.fresh(), base=ir.Attribute(ir.THIS, links[0].name))

@@ -10,7 +10,7 @@ from ...model import ir
 from ...model.program import Attribute, Type, event_id
 from ...model.staying import never_stays
 from ...model.trees import contains, find
-from ..references import persons_of
+from ..references import noun_phrase, persons_of
 from ..resolve import chart_for
 from ..routes import bodies, moves_things, takes_out_of_play
 from ..scope import Mention, Scope, ends_in_an_extra, has_word
@@ -61,7 +61,8 @@ def _speaks_of_the_rest(p: Parse, s: Scope) -> bool:
 
 
 def _follows_a_hoard(p: Parse, s: Scope) -> bool:
-    return bool(re.search(r"this have \d+ or more|or more \w+( \w+)? on this", " ".join(s.words_before(p))))
+    own = "(this|it)" if s.said_this and not _follows_a_pick(s) else "this"
+    return bool(re.search(rf"{own} have \d+ or more|or more \w+( \w+)? on {own}", " ".join(s.words_before(p))))
 
 
 def _is_its_verb(verb: Parse, clause: Mention) -> bool:
@@ -148,6 +149,7 @@ WHERE: dict[str, Callable[[Parse, Scope], bool]] = {
     "counted": lambda p, s: s.words_before(p)[-1:] in (("each",), ("per",)),
     "scored": lambda p, s: s.running and _sort_of(p["unit"], s) == "counter" and not p.start,
     "theirs": lambda p, s: "their" in p["other"].text.split(),
+    "hosted": lambda p, s: bool(noun_phrase(p["from"], s.fork()).type & (s.words.zoned | persons_of(s))),
     "further": _follows_one_such,
     "placing": lambda p, s: any(x.get("place") and x.tokens[-1] is p["clause"].tokens[-1] for x in p["clause"].walk()),
     "fetching": lambda p, s: _is_an_event(p["verb"]) and not p["verb"].parts and moves_things(p["verb"].arg, s),

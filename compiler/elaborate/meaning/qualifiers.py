@@ -231,7 +231,8 @@ def _bare_pronouns(p: Parse) -> Iterator[Parse]:
 def _speaks_of_another(p: Parse, s: Scope) -> bool:
     """ "That pushed it" and "with cost equal to its cost" are not said of a thing and itself."""
     words = s.words.lexicon.keys(p.tokens)
-    if any(word == "its" and after in words[:at] for at, (word, after) in enumerate(pairwise(words))):
+    compared = ((word, after in (*words[:at], "total", "combined")) for at, (word, after) in enumerate(pairwise(words)))
+    if any(word in ("its", "their") and is_compared for word, is_compared in compared):
         return True
     places = (each.start - p.start for each in _bare_pronouns(p))
     return any(not (words[at - 1] in _UPON and {"with", "without", "have"} & {*words[:at]}) for at in places)
@@ -445,19 +446,38 @@ def is_effect(p: Parse, s: Scope, subject: Mention) -> ir.Expr:
     return ir.TRUE
 
 
+def link_named_for(types: Type, holders: Type, s: Scope) -> Attribute | None:
+    links = [each for each in s.program.attributes.values() if each.sort == "link" and each.holders & holders]
+    named = [each for each in links if types <= each.target and each.name in s.words.kind_names(each.target)]
+    return named[0] if len(named) == 1 else None
+
+
 @builder
 def of_link(p: Parse, s: Scope, description: Description) -> None:
-    """ "Of that guild", where a link is named for its kind."""
-    types = noun_phrase(p["things"], s.fork()).type
-    links = [each for each in s.program.attributes.values() if each.sort == "link" and each.holders & description.type]
-    named = [each for each in links if types <= each.target and each.name in s.words.kind_names(each.target)]
-    if len(named) != 1:
+    """ "Of that guild" and "at your site", where a link is named for its kind."""
+    peek = noun_phrase(p["things"], s.fork())
+    if (link := link_named_for(peek.type, description.type, s)) is None:
         raise NotMeantError
-    linked = ir.Attribute(description.member.value, named[0].name)
-    with s.drafting("plain"), s.setting(mentions=list(s.mentions)):
-        wanted = candidates(noun_phrase(p["things"], s, named[0].target), s)
-    test = ir.Among(linked, wanted)
+    # "The weakest unit at each site" is one for each.
+    is_picked = peek.bound == "all" and not (description.plural or p.arg) and "each" not in s.words_before(p)[-3:]
+    if is_picked or (peek.description and peek.description.targeted):
+        wanted = one(noun_phrase(p["things"], s, link.target), s).value
+    else:
+        with s.drafting("plain"), s.setting(mentions=list(s.mentions)):
+            wanted = candidates(noun_phrase(p["things"], s, link.target), s)
+    test = ir.Among(ir.Attribute(description.member.value, link.name), wanted)
     description.tests.append(ir.Not(test) if p.arg else test)
+
+
+@builder
+def at_that_place(p: Parse, s: Scope, description: Description) -> None:
+    """ "There", after such a thing has been picked."""
+    for place in (m for m in reversed(s.mentions) if not s.is_plural(m)):
+        if link := link_named_for(place.type, description.type, s):
+            there = s.members.get(place.value, place).value
+            description.tests.append(ir.Among(ir.Attribute(description.member.value, link.name), there))
+            return
+    raise NotMeantError
 
 
 @builder
