@@ -91,7 +91,7 @@ def _check_reach(first: Tokens, second: Tokens) -> None:
 
 def _with_the_verb_again(tokens: Tokens, keys: _Keys, s: Scope) -> Iterator[Tokens]:
     """ "Put 2 coins on this, or 1 coin on each unit". Neither half may lean on the other for where it goes."""
-    whole = [(token,) for token in tokens]
+    whole: list[Tokens] = [(token,) for token in tokens]
     for at in (at for at in range(2, len(keys) - 1) if keys[at] in _JOINERS and not _is_verb(keys[at + 1], s)):
         verbs = (x for x in reversed(range(at - 1)) if keys[x] in s.words.grammar.verbs)
         verb = next((x for x in verbs if not x or tokens[x - 1].text.lower() in _BEFORE_A_VERB), None)

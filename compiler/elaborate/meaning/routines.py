@@ -64,7 +64,8 @@ def argument(
         raise NotMeantError
     _check_not_those_seen(phrase, s, pool)
     described = phrase.description
-    if described and not described.base and isinstance(pool, ir.All) and not pool.anywhere:
+    among = pool.items if isinstance(pool, ir.Filter) else pool
+    if described and not (described.base or described.zone) and isinstance(among, ir.All) and not among.anywhere:
         _check_some_stay(phrase, s)
     if role.new and described and not (described.base or described.zone) and phrase.bound in ("a", "plain"):
         message = f"'{p.text}' describes one that is in play already, where a new one is needed."
@@ -80,7 +81,9 @@ def argument(
 
 def _check_some_stay(phrase: NounPhrase, s: Scope) -> None:
     """A verb that takes things in play finds none of a kind that is only ever played."""
-    if s.block.sort != "card" or s.answering or s.replacing or not never_stays(phrase.type, s.program):
+    if s.block.sort != "card" or phrase.bound != "a" or s.answering or s.replacing:
+        return
+    if not never_stays(phrase.type, s.program):
         return
     texts = (line.text.lower() for each in phrase.type for line in s.program.kinds[each].block.lines)
     if not any(re.search(r"attach|into play", each) for each in texts):
