@@ -227,7 +227,7 @@ def add_routine(entry: Entry, header: Header, routine: Routine, words: Vocabular
         _add_as_a_noun(items, routine, shown, words)
     is_bare = all(isinstance(item, Role) or words.lexicon.key(item) in PREPOSITIONS for item in items[1:])
     if is_bare and routine.amount is not None and routine.subject is not None:
-        # "Whenever you draw", and "when this hits" for "hits a unit for 2 damage".
+        # "Whenever you draw", and "when this hits" for "hits a unit for 2 harm".
         alone = Phrase("deed", (words.lexicon.key(items[0]),), "describe", routine, shown, own=True, variant=True)
         grammar.add_deed(alone, items[0].text, words.lexicon)
     for role in routine.roles[1:] if routine.sort in ("event", "action") and routine.subject is not None else ():
@@ -244,7 +244,7 @@ def add_routine(entry: Entry, header: Header, routine: Routine, words: Vocabular
 
 
 def _add_as_a_noun(items: list[Token | Role], routine: Routine, shown: str, words: Vocabulary) -> None:
-    """ "Make a run on HQ" and "declare an attack", of an action that is also a stretch of play."""
+    """ "Make a run on HQ" and "declare a raid", of an action that is also a stretch of play."""
     verb, *rest = _elements(items, words, "count")
     is_direct = bool(rest) and isinstance(rest[0], Hole)
     forms = [(verb, "against", *rest), (verb, "on", *rest)] if is_direct else [(verb, *rest)]

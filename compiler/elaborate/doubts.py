@@ -93,7 +93,7 @@ def as_a_bonus(tokens: Tokens, s: Scope) -> ir.Effect | None:
 
 
 def gains_tokens(gain: Tokens, s: Scope) -> bool:
-    """Those are gained once, and so is a number that damage comes off."""
+    """Those are gained once, and so is a number that harm comes off."""
     unit = s.words.units.get(s.words.lexicon.keys(gain[1:2]))
     is_stat = unit and unit.attribute and unit.attribute.sort == "number" and not unit.attribute.worn_by
     return [each.sort for each in gain[:1]] == ["number"] and not is_stat

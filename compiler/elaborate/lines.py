@@ -130,7 +130,7 @@ def is_an_amendment(group: Group) -> bool:
 
 
 def with_a_comma(line: Line) -> Line | None:
-    """ "When this attacks: Ready it", as the one sentence that it is."""
+    """ "When this charges: Ready it", as the one sentence that it is."""
     first = line.sentences[0] if line.sentences and not line.children else ()
     words = [token.text.lower() for token in first]
     at = words.index(":") if ":" in words[1:-1] else 0

@@ -245,6 +245,6 @@ class Vocabulary:
 
 
 def has_a_manner(routine: Routine) -> bool:
-    """Whether a word comes between the subject and the verb, as in "fully heals" and "special summons"."""
+    """Whether a word comes between the subject and the verb, as in "fully mends" and "special summons"."""
     first, second = (*map(str, routine.wording[1:3]), "", "")[:2]
     return routine.subject is not None and first not in ("can", "may") and ends_in_s(second) and not first.endswith("s")

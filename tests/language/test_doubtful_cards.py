@@ -142,6 +142,7 @@ def test_an_order_on_a_card_that_nobody_holds_is_not_passed_over(tmp_path):
             "replace define {card} stays in play: The card is an Ally.\ncard Ruin: Destroy a machine.",
             "where no such card stays",
         ),
+        ("extend kind player:\n    number might = 0\nrule Start: Each player has 20 might.", "might"),
         ("card Rite: Reclaim (4).", "(4)"),
         ("card Haste: An Ally may rest again this turn.", "again"),
     ],

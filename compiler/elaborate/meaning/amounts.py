@@ -360,7 +360,11 @@ def uncounted(p: Parse, s: Scope, unit: Unit | None = None) -> Quantity:
         raise NotMeantError
     if unit is None or amount is None or amount.text.lower() == "it":
         raise NotMeantError
-    if amount.tokens[1:] and amount.tokens[-1].text.lower() not in ("many", "much"):
+    # "Deal its might to a unit".
+    is_measured = bound == "plain" and amount.inner().phrase.builder == "measured" and s.draft.mode == "effect"
+    own = amount.inner()["unit"] if is_measured else None
+    is_a_number = own and getattr(s.build(own).attribute, "sort", "") == "number" and s.build(own) is not unit
+    if amount.tokens[1:] and amount.tokens[-1].text.lower() not in ("many", "much") and not is_a_number:
         raise NotMeantError
     # After "draw 3 cards", "take one" is one of those.
     is_other = s.last_unit is not None and s.build(s.last_unit["unit"]) is not unit

@@ -149,7 +149,7 @@ def for_a_while(p: Parse, s: Scope) -> ir.Effect:
         raise NotMeantError
     duration: ir.Duration = s.build(p["duration"])
     # "Draw 2 cards this turn" does not put them back.
-    is_when = p["duration"].tokens[0].text.lower() == "this"
+    is_when = p["duration"].tokens[0].text.lower() == "this" or p["duration"].phrase.shown == "for the {period}"
     if is_when or duration.dormant or not (duration.ending or duration.until or duration.period):
         raise NotMeantError
     move, thing, home, there = (ir.Var(s.fresh()) for _ in range(4))

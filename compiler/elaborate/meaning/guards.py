@@ -99,6 +99,12 @@ def _follows_one_such(p: Parse, s: Scope) -> bool:
     return not is_licence and any(m.picked and not m.within and noun in s.words.keys(m.word) for m in s.mentions)
 
 
+def _is_a_number_of_pieces(p: Parse, s: Scope) -> bool:
+    """ "Each player has 20 might" may only say what they start with."""
+    is_of_players = not {"player", "opponent"}.isdisjoint(s.words_before(p)[-1:]) or s.words_before(p) == ("you",)
+    return s.block.sort == "card" and not is_of_players and _sort_of(p["unit"], s) == "number"
+
+
 def _is_an_event(verb: Parse) -> bool:
     return verb.phrase.builder == "describe" and verb.arg.sort == "event"
 
@@ -150,6 +156,7 @@ WHERE: dict[str, Callable[[Parse, Scope], bool]] = {
     "scored": lambda p, s: s.running and _sort_of(p["unit"], s) == "counter" and not p.start,
     "theirs": lambda p, s: "their" in p["other"].text.split(),
     "hosted": lambda p, s: bool(noun_phrase(p["from"], s.fork()).type & (s.words.zoned | persons_of(s))),
+    "fixed": _is_a_number_of_pieces,
     "further": _follows_one_such,
     "placing": lambda p, s: any(x.get("place") and x.tokens[-1] is p["clause"].tokens[-1] for x in p["clause"].walk()),
     "fetching": lambda p, s: _is_an_event(p["verb"]) and not p["verb"].parts and moves_things(p["verb"].arg, s),

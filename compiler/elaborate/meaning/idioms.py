@@ -189,7 +189,7 @@ def their_chance(p: Parse, s: Scope) -> ir.Effect:
 
 @builder
 def immune(p: Parse, s: Scope, bearers: object) -> NoReturn:
-    message = f"'{p.text}' could be safe from their damage, from being chosen by them, or from all that they do."
+    message = f"'{p.text}' could be safe from what they deal, from being chosen by them, or from all that they do."
     said = " ".join(p.phrase.shown.split()[:3])
     hint = f"Say which under 'words:', as in '{said} {{those}} means can't be targeted by {{those}}'."
     raise ambiguous(p, message, hint)

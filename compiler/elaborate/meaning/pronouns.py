@@ -106,7 +106,7 @@ def _pronoun(p: Parse, s: Scope) -> NounPhrase:
 
 
 def _is_no_player(p: Parse, s: Scope, this: Type, are_players: bool) -> bool:
-    """In "This moves toward a player. Then it attacks them", only this can be "it", since the player is "them"."""
+    """In "This moves toward a player. Then it pushes them", only this can be "it", since the player is "them"."""
     later = {token.text.lower() for token in s.said[p.start :]}
     is_told = not {"they", "them", "their", *_PERSONAL}.isdisjoint(later) or "player" in s.words.lexicon.keys(s.said)
     return bool(this and are_players and s.said_this and is_told)
