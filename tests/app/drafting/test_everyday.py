@@ -27,6 +27,7 @@ Nap,Trick,0,,,Choose an enemy pet. It misses its next attack.
 Dare,Trick,0,,,"Flip a coin. Heads do 3 damage to the other Keeper, tails you take 1"
 Dig,Trick,0,,,Put one of your dead pets back in your hand.
 Bury,Trick,0,,,Put a Cub on top of your deck.
+Lure,Trick,0,,,Play a Cub.
 Ride,Trick,0,,,Saddle a Yak.
 Cap,Tool,0,,,Put this on a pet. It has +1 bite.
 Bone,Tool,0,,,Give one of your pets +2 bite
@@ -150,10 +151,15 @@ def test_a_card_does_what_it_says(request, sheet, cards, when, then):
     assert answer(request.getfixturevalue(sheet), cards, when, then).verdict == "always"
 
 
+def test_a_named_card_that_is_put_on_a_deck_is_a_new_one(chat):
+    found = answer(chat, "hand Bury, ours Cub", "Ana plays Bury.", "Cub is in play. Ana has 1 card in her deck.")
+    assert found.verdict == "always"
+
+
 @pytest.mark.parametrize(
     ("sheet", "card", "word"),
     [
-        ("chat", "Bury", "a Cub"),
+        ("chat", "Lure", "a Cub"),
         ("chat", "Ride", "saddle"),
         ("chat", "Pit", "once"),
         ("notes", "Weld", "above"),
