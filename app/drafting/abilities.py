@@ -116,6 +116,10 @@ def _label(s: Sentence, start: int, end: int, clues: Clues) -> Iterator[Guess]:
     # Under a bare label, "Your units get +1/+1" would hold for as long as the unit stayed in play.
     if any(clues.is_on_unit(each) for each, _ in clues.uses(term.word)):
         timings = [x for each in timings for x in (*[ON_PLAY] * (each == "..."), each)]
+    # On a card that stays, [Main] is an ability to use. On any other, it only says when the card may be played.
+    kinds = {y for x, _ in clues.uses(term.word) if (card := clues.card_of(x)) for y in card.ancestors}
+    stay = any(x == clues.cast.unit or is_usual(y, x) for x in kinds for y in ("lasting", "gear", "worn", "leaders"))
+    timings += ["..."] * (term.word.lower() == "[main]" and not stay)
     if is_own and not common and s.precedes(end, _TIMED if s.word(end) == ":" else f"{_TIMED}|{_ALWAYS}"):
         timings.append("...")
     for timing in (*timings, ""):
@@ -125,6 +129,8 @@ def _label(s: Sentence, start: int, end: int, clues: Clues) -> Iterator[Guess]:
 def _starts_text(s: Sentence, at: int) -> bool:
     """After a dash. In a sheet with no capitals, a word that is not known comes before it."""
     is_sign = s.is_number(at) and s.tokens[at].span.column == s.tokens[at - 1].span.end
+    if s.dash == at - 1 and (timing_of(spell(s.tokens[: at - 1])) or _happening(s, 0, at - 1)):
+        return True
     return s.is_capital(at) or (s.unknown[:1] == [0] and at == 2 < len(s.words) and not is_sign)
 
 

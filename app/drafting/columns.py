@@ -32,7 +32,8 @@ def _goes_with(table: Table, heading: str, health: str) -> bool:
 def _fighting(table: Table, attack: str, health: str) -> dict[str, str]:
     """What fighters fight with, if one pair of columns fits. Either heading may be known already."""
     topics = ("not costs", "currencies", "not fighting")
-    free = [x for x in table.numeric if not any(is_usual(each, bare_heading(x)) for each in topics)]
+    # AP that only fighters have are attack points.
+    free = [x for x in table.numeric if x.lower() == "ap" or not any(is_usual(y, bare_heading(x)) for y in topics)]
     free = [x for x in free if x not in (attack, health) and not bare_heading(x).endswith(("cost", "price"))]
     if attack or health:
         pairs = [(attack or each, health or each) for each in free if {attack, health} <= {"", *table.numeric}]

@@ -11,7 +11,7 @@ from ...dsl.words import add_s, drop_s, ends_in_s, with_article
 from .clues import Belief, Clues, Guess, printed
 from .counters import TOKENS
 from .fighting import FINDERS, number_on
-from .keywords import fighting_library, read_remarks, spelt_out
+from .keywords import blocking_terms, fighting_library, read_remarks, spelt_out
 from .libraries import in_use
 from .phrasebook import filled
 from .prices import currency
@@ -198,6 +198,7 @@ _FINDERS = (
     *FINDERS,
     spelt_out,
     read_remarks,
+    blocking_terms,
     _told_tokens,
     _attaching,
     _hosted,

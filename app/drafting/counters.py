@@ -57,7 +57,12 @@ def counted(s: Sentence, at: int, clues: Clues) -> Iterator[Guess]:
         if "victim takes N damage" in clues.compiled.program.routines and not is_usual("not sorts of damage", name):
             yield Guess(Term(name, "text", f"extend event {{victim}} takes {{N}} damage:\n    tags: {s.word(at)}"))
         return
-    if s.is_unit(at) or s.follows(at, f"{MAKING} (#|an?)") or (s.is_noun(at + 1) and not s.precedes(at, TOKENS)):
+    if (
+        s.is_unit(at)
+        or s.precedes(at, r"tokens? \( \S+ /")
+        or s.follows(at, f"{MAKING} (#|an?)")
+        or (s.is_noun(at + 1) and not s.precedes(at, TOKENS))
+    ):
         return
     uses = clues.uses(s.word(at))
     if any(

@@ -23,7 +23,7 @@ from .terms import Term, card_gap
 from .usual import is_usual, timing_of, usual
 
 _SUBJECTLESS = (
-    r"(?:^|[:,.\]→] |\b(?:and|then) )(heal|restore|regain|gain|lose|take)s? \d+(?: (\w+))?"
+    r"(?:^|[-–—:,.\]→] |\b(?:and|then) )(heal|restore|regain|gain|lose|take)s? \d+(?: (\w+))?"
     r"(?= ?(?:$|[.,]|(and|at|when|whenever|after) ))"
 )
 _ARRIVING = r"\b(played|play this|summoned|deployed|enters?|arrives?)\b"
@@ -31,7 +31,10 @@ _AT_WILL = (
     r"(you (may|can) )?(pay|spend|discard|sacrifice|destroy|exhaust|tap)\b.* (to|→|->) |(deal|heal|restore|give|draw)s "
 )
 _MADE = rf"(?im)(?:^|[:,.\]] |then |and |may ){MAKING} (?:an?|two|three|\d+) (\w+)(?: tokens?)?(?= ?(?:$|[.,]))"
-_SPRUNG = r"(?im)^(when|after|if) (?!this|it\b|played|you play this|(the )?(attached|equipped))[^:\n]*$"
+_SPRUNG = (
+    r"(?im)^(when|after|if) (?!this|it\b|played|you play this|(the )?(attached|equipped))[^:\n]*$"
+    r"|^(activate|trigger)s? when |^(enemy|opponent|your)\b[\w ]* [-–—] "
+)
 _LEAVING = r"\b(dies|destroyed|defeated|killed|slain)\b"
 
 
@@ -44,7 +47,7 @@ def _whose_health(line: str, clues: Clues) -> bool:
     before = line[: found.start(1)]
     if (found[1] in ("gain", "lose", "take") and not found[2]) or re.search(r"\b(you|it|this)\b[^,:]*and $", before):
         return False
-    label = timing_of(re.split(r"[:\]→]", before)[0].rpartition(". ")[2])
+    label = timing_of(re.split(r"[:\]→]| [-–—] ", before)[0].rpartition(". ")[2])
     when = f"{label or before or line} ".lower()
     is_own = not re.search(r"\b(an?|another|any)\b", when)
     # One that has just come has nothing to heal, and one that has died has no health.
@@ -61,7 +64,7 @@ def _untimed(card: Kind) -> list[str]:
 @lru_cache(maxsize=1)
 def _says_when(clues: Clues) -> bool:
     """Whether some fighter says that its text is for when it is played."""
-    heads = (re.split(r"[:\]→]", s.line.text)[0] for s in clues.sentences if clues.is_on_unit(s))
+    heads = (re.split(r"[:\]→]| [-–—] ", s.line.text)[0] for s in clues.sentences if clues.is_on_unit(s))
     return any(
         timing_of(x) in ("...", "When this enters play, ...")
         or re.match(rf"when (this \w* ?)?(is )?{_ARRIVING}", x.lower())
@@ -198,6 +201,16 @@ def _enemies(clues: Clues) -> Iterator[Term]:
         yield Term(said, "text", "\n".join(blocks))
 
 
+def _unpaid(card: Kind) -> Iterator[Term]:
+    """ "Discard 1, draw 3" may be a price, which an empty hand cannot pay."""
+    if found := re.search(r"(?im)^discard (?:an?|one|(\d))(?: cards?)?(?:[,.;]| and)(?: then)? draw\b", printed(card)):
+        test = f"if its controller has fewer than {found[1] or 1} cards in their hand"
+        text = (
+            f'Whenever a "{card.name}" enters play, {test}, gap: "say whether it works with too few cards to discard"'
+        )
+        yield Term(card.name, "text", f'rule "Discarding for {card.name}":\n    {text}')
+
+
 def doubts(clues: Clues) -> Iterator[Term]:
     # "An Ant" may be any card with that in its name, and not only what "a 1/1 Ant" makes.
     made = (each.name for each in clues.compiled.program.kinds.values() if each.is_name)
@@ -210,6 +223,8 @@ def doubts(clues: Clues) -> Iterator[Term]:
         elif clues.cast.unit and picks_from_past(card, printed(card)):
             test = f" and 2 or more {add_s(clues.cast.unit)} died this game"
             yield Term(card.name, "text", card_gap(card, "say whether that is chosen or random", test))
+        elif clues.cast.unit:
+            yield from _unpaid(card)
     yield from _enemies(clues)
     acts = (x.routine for card in clues.cards for x in find(ir.Act, *card.parts))
     if clues.cast.unit and clues.sources.libraries and "deal N damage" in acts:

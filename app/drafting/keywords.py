@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ...dsl.syntax import spell
+from ...dsl.words import with_article
 from .clues import Belief, Clues, Guess, printed
 from .libraries import in_use, libraries_with
 from .phrasebook import filled
@@ -85,7 +86,7 @@ def _meant(term: Term, entry: dict[str, Any], clues: Clues) -> Iterator[Term]:
 
 
 def _reminders(term: Term, clues: Clues) -> list[str]:
-    reminder = re.compile(rf"{re.escape(term.word)}(?: (\d+))?[.!]? ?\((.+?)\)", re.IGNORECASE)
+    reminder = re.compile(rf"{re.escape(term.word)}(?: (\d+))?>?[.!]? ?\((.+?)\)", re.IGNORECASE)
     found = (found for each, _ in clues.uses(term.word) if (found := reminder.search(each.line.text)))
     return [re.sub(rf"\b{each[1]}\b", "N", each[2]) if each[1] else each[2] for each in found][:1]
 
@@ -108,6 +109,18 @@ def meanings(term: Term, clues: Clues, belief: Belief) -> Iterator[Guess]:
         found += (each for entry in usuals for each in _meant(term, entry, clues))
     yield from (Guess(each, min(belief, Belief.LIKELY)) for each in found)
     yield Guess(term, belief)
+
+
+def blocking_terms(clues: Clues) -> Iterator[Term]:
+    """The library's Blocker steps in for nothing, whatever the sheet's reminder says."""
+    for told in _reminders(Term("Blocker", "keyword"), clues) if "combat" in in_use(clues.sources) else ():
+        if re.search(r"(?i)\b(rest|tap|exhaust|suspend) (this|it)\b", told):
+            text = f"Whenever {with_article(clues.cast.piece)} with Blocker blocks, exhaust it.\nuse: exhaustion"
+        elif not re.search(r"(?i)\b(block|instead|redirect|intercept|new target)", told):
+            text = 'As soon as a card with Blocker is in play, gap: "say what Blocker does"'
+        else:
+            continue
+        yield Term("stepping in", "text", f"rule Stepping in:\n    {text}")
 
 
 def read_remarks(clues: Clues) -> Iterator[Term]:

@@ -138,7 +138,7 @@ def _plainly(text: str, earlier: str, name: str, setting: _Setting) -> tuple[str
     """With whether it would be misread as it was."""
     sorts = (*setting.sorts, *["unnamed opponent"] * _is_unbound("they|their|them", f"{earlier} {text}", setting))
     text, is_needed = _as_itself(_timed(text), earlier, name, setting) if "fighter" in sorts else text, False
-    timing = timing_of(re.split(r"[:\]→]", earlier)[0].rpartition(". ")[2])
+    timing = timing_of(re.split(r"[:\]→]| [-–—]", earlier)[0].rpartition(". ")[2])
     is_arriving = timing == "..." or re.search(_ARRIVING, f"{timing} {earlier} {text}")
     sorts += ("arriving",) * bool("fighter" in sorts and is_arriving)
     for heading, pattern, meant in _rewordings(setting.names):
@@ -153,6 +153,7 @@ def _reworded(s: Sentence, clues: Clues) -> _Rewording:
     start = max(
         (at + 1 for at, each in enumerate(s.written) if each.text in (":", "→") or each.sort == "brackets"), default=0
     )
+    start = start or (s.dash + 1 if s.dash else 0)
     tokens = Lexicon().expand(s.written[start:])
     is_plain = tokens and all(x.sort not in ("string", "braces", "body") for x in tokens)
     # The colon may have been within brackets.

@@ -37,6 +37,8 @@ def currency(clues: Clues) -> Iterator[Term]:
         return
     costs = _costs(clues)
     headings = {re.sub(" ?(cost|to play)$", "", bare_heading(x) or icon_name(x)) for _, x in costs}
+    # "Cost (Gems)".
+    headings |= {y.lower() for _, x in costs for y in re.findall(r"(?i)^cost \((?:in )?([a-z]{3,})\)$", x)}
     named = {drop_s(each) for each in headings} - {"", "price", "play", "casting"}
     words = ((s, at, word) for s in clues.sentences for at, word in enumerate(s.words))
     spoken = {drop_s(x) for s, at, x in words if is_usual("currencies", x) and s.follows(at, "(?<!flip )(?<!toss )#")}

@@ -107,6 +107,12 @@ class Sentence:
         is_verb = self.follows(at, "^|:|,|then") and self.precedes(at, "an?|all|each|target|another|the|#")
         return bool(is_verb or self.follows(at, "(gain|lose|apply|inflict|pay|spend)s? #"))
 
+    @cached_property
+    def dash(self) -> int | None:
+        """Where one stands by itself after the first few words, as a label's colon would."""
+        found = re.match(r"((?:[^\W\d]+ ){1,3})[-–—] ", spell(self.written))
+        return found[1].count(" ") if found else None
+
     @property
     def fails(self) -> bool:
         return bool(self.errors or self.unknown)

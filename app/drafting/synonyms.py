@@ -114,6 +114,8 @@ def spellings(s: Sentence, at: int, clues: Clues) -> Iterator[Guess]:
     token, words = s.tokens[at], clues.compiled.words
     if token.sort != "word" and words.keys(icon_name(token.text)) in words.units:
         yield Guess(Term(token.text, "synonym", icon_name(token.text)), Belief.EVIDENT)
+    if token.sort == "braces" and token.text[2:-1] and (kind := token.text[1:-1].lower()) in words.program.kinds:
+        yield Guess(Term(token.text, "synonym", kind), Belief.EVIDENT)
     letters = re.sub(r"\W", "", token.text.lower())
     names = (unit.name for unit in words.units.values() if " " not in unit.name and 0 < len(letters) <= 4)
     short = [name for name in names if re.match(".*".join(letters), name.lower())]

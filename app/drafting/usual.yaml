@@ -25,7 +25,7 @@ keywords: >-
   taunt|guard(ian)?|wall|blocker|defender|rush|charge|haste|quick( attack)?|swift|fast|fly(ing)?|reach|evasive|elusive|stealth|hidden|trample|overwhelm|pierce|lifesteal|lifelink|drain|deathtouch|venom(ous)?|poisonous|ward|barrier|shield|shell|tough|fleeting|ephemeral|regen(eration)?|ranged|screen|cloak(ed)?|sentinel|provoke|armou?red|piercing|speedy|vigilance|(first|double) strike|can'?t (attack|block)
 blocking keywords: trample|vigilance|menace
 blocking: \b((be|is|becomes?) blocked|(can|can.?t|cannot|not|may|or) block|blocks\b(?! (the|\d|all|one))|blocking|unblock\w+|a blocker|attacks alone|(other|all|each|your) attacking)
-homes: base|core|face|hero|nexus|hq|castle|tower
+homes: boss|base|core|face|hero|nexus|hq|castle|tower
 # What is done to a fighter, and may not be the end of it.
 states: stun|freez|froz|poison|burn|hit|hurt|wound|injur|summon|spawn|deploy|flip|evolv|upgrad|equip|target|bounc|heal|repair|buff|boost|charg|mov|sleep|silenc|curs|reveal|recruit|hatch
 units: creature|minion|unit|monster
@@ -67,6 +67,7 @@ doubts:
   \bwhen\b.*\b(it|this) (does|deals) \+?\d+ (more|extra|additional) (damage|dmg)(?!.*\b(turn|round|attack)\b): say how long that lasts
   \b(destroy|kill|return|damage to)\b[^.]* with \d+ (attack|atk|power|strength|health|hp)(?=$|[.,]): say whether that is exactly so much
   \b(per|each|every|all|an?|your) (dead|fallen) (?!.*discard): say which cards count as dead
+  \b(get|gain)s? (\d+|an?|one|two) (additional|extra|more) \w+ (permanently|for the rest of the game): say whether that is gained once or every turn
 
 # What a keyword does. `names` mean it in nearly every game. `told` is a whole reminder that says it, with "this" for the
 # card, "unit" for a fighter, "can not", no commas, and n for its number. It `needs` one of those libraries, brings its
@@ -80,7 +81,7 @@ keyword meanings:
     text: Cards that an opponent controls can't attack friendly characters without $word.
   - names: haste|charge
     told: >-
-      (this )?((can|may) attack|attacks) (immediately|right away|straight away|at once|(on |in )?the (same )?turn (that )?(this (is (played|summoned|deployed|hired|recruited)|enters( play)?|comes into play|arrives)|you play this)|as soon as this is (played|summoned|deployed))|no summoning sickness
+      (this )?((can|may) attack|attacks) (immediately|right away|straight away|at once|(on |in )?the (same )?turn (that )?(this ((is|was) (played|summoned|deployed|hired|recruited)|enters( play)?|comes into play|arrives)|you play this)|as soon as this is (played|summoned|deployed))|no summoning sickness
     spelt out: Hastiness
     needs: combat|battles
     text: This is hasty.
@@ -118,7 +119,7 @@ keyword meanings:
     text: Whenever this deals damage, you gain that much health.
   - names: deathtouch|poisonous|deadly
     told: >-
-      (this )?(destroys?|kills?) (any|each|every|all) units? (damaged by this|(that )?this (damages|deals damage to))|(any |a )?units? (damaged by this|(that )?this (damages|deals damage to)) (is destroyed|are destroyed|dies?)|any amount of damage this deals to a unit is enough to destroy this
+      (this )?(destroys?|kills?) (any|each|every|all) units? (damaged by this|(that )?this (damages|deals damage to))|(any |a )?units? ((that is )?damaged by this|(that )?this (damages|deals damage to)) (is destroyed|are destroyed|dies?)|any amount of damage this deals to a unit is enough to destroy this
     spelt out: Lethality
     text: Whenever this deals damage to $a_unit, destroy that $unit.
   - names: divine shield
@@ -234,11 +235,11 @@ labels:
   When this enters play, ...: >-
     (on|when) (enter|entry|entering|summon|summoned|arrival|spawn)|enters?( play)?|etb|entering|summon|summoned|arrives?|arrive
   When this dies, ...: >-
-    (on|when|upon) (death|die|defeat|defeated|destroy|destroyed|destruction|killed|slain|faint|ko)|killed|death|dies|destroyed|defeated|slain|wrecked|faints?|deathrattle|last (breath|words?|gasp|will|wish)|demise|farewell|epitaph|deathwish|ko
+    (on|when|upon) (death|die|defeat|defeated|destroy|destroyed|destruction|killed|slain|faint|k ?o)|killed|death|dies|destroyed|defeated|slain|wrecked|faints?|deathrattle|last (breath|words?|gasp|will|wish)|demise|farewell|epitaph|deathwish|ko
   When this leaves play, ...: (on )?leaves?( play)?
   Whenever this attacks, ...: (on|when) (attack|attacking)|attacks?|attacking
   Whenever this kills a card, ...: on (kill|slay)
-  Whenever this deals damage to an opponent, ...: (on )?(hits?|damages) (the )?(enemy )?(base|face|hero|player|opp|opponent)
+  Whenever this deals damage to an opponent, ...: (on )?(hits?|damages) (the )?(enemy )?(base|boss|face|hero|player|opp|opponent)
   Whenever this deals combat damage to an opponent, ...: (nexus|face|hero|player) strike
   Whenever this blocks, ...: (on|when) (block|blocking)|blocks?
   Whenever this takes damage, ...: (on|when) (damaged|hurt)
@@ -246,6 +247,8 @@ labels:
   At the end of your turn, ...: (at )?(the )?end of (your )?turn|(your )?turn end|eot|dusk|end (phase|step)
   At the start of each round, ...: (at )?(the )?(start|beginning) of (the |each )?round|round start
   At the end of each round, ...: (at )?(the )?end of (the |each )?round|round end
+  During your turn, ...: (during )?your turn
+  During your opponent's turn, ...: (during )?(your )?opponent s turn
   While this is in play, ...: passive|aura|ongoing|constant|static|always|continuous
 
 # A rulebook's whole entry for a label.
@@ -278,13 +281,13 @@ synonyms:
   destroyed: killed|slain|defeated|ko'd|knocked out
   die: faint|perish
   exhaust: tap
-  exhausted: tapped
+  exhausted: tapped|rested
   ready: untap|untapped|unexhaust|unexhausted|refresh
   attached: equipped|enchanted
   enter play: arrives?
   put: send|sent
-  exhaust this: t|\{t\}|\[t\]|⟳|↷
-  attached $unit: wearer|wielder|bearer
+  exhaust this: t|\{t\}|\[t\]|⟳|↷|action \[(exhaust|tap)\]
+  attached $unit: wearer|wielder|bearer|carrier
   each character: everything
   heal: repair|mend|cure
   cancel: annul
@@ -365,6 +368,7 @@ misleading:
   '^(?!activate|pay|draw|discard|gain|deal|heal)(?P<name>[a-z]+) \(\d+\)(?=:|$)': $title ({N}) means $title {N}
   \d (less|more) (damage|dmg) from (?P<all>everything|anything): damage from $all means damage
   < ?(?P<name>[a-z]+( [a-z]+)?) ?>: < $name > means $title
+  < ?(?P<name>[a-z]+) \d+ ?>: < $name {N} > means $title {N}
   (?P<verb>heal|restore)s? \d+ (?P<noun>health|hp|life|$health) from: $verb {N} $noun from means heal {N} damage from
   (?P<verb>create|make) [^,]*? in (?P<whose>your |)(?P<zone>hand|deck): $verb {what} in $whose$zone means create {what} into your $zone
   '^activate \(\d+\)(?= ?:)': activate ({N}) means pay {N}
@@ -430,6 +434,11 @@ phrases:
     words: $noun / + means health and +
   \d (?!hp|life)(?P<noun>[a-z]+) ?/ ?\+: |
     words: $noun / + means $noun and +
+  \b(?P<noun>[a-z]{2,})(?P<sign>[-+])\d: |
+    words:
+        $noun $sign{N} means $sign{N} $noun
+  ^(activate|trigger)s? when\b: |
+    words: $said means when
   \bremove all damage from\b: |
     words: $said means heal all damage from
   \bthis turn only\b: |
