@@ -58,7 +58,11 @@ def text_in(data: bytes, path: str, stated: str | None = None, *, is_sheet: bool
 
 def guessed_letters(text: str, encoding: str, file: str, *, is_sheet: bool) -> list[Diagnostic]:
     """A warning, unless the bytes leave no doubt or were read as Windows-1252, which most such files are."""
-    word = None if encoding.startswith("utf") else re.search(r"[A-Za-z]{0,20}[^\0-\x7f][^\s,;\"]{0,20}", text)
+    word = (
+        None
+        if encoding.startswith("utf") or text.isascii()
+        else re.search(r"[A-Za-z]{0,20}[^\0-\x7f][^\s,;\"]{0,20}", text)
+    )
     if word is None:
         return []
     data = text.encode(encoding, "replace")

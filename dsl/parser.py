@@ -30,6 +30,8 @@ _ANY_WORDS = re.compile(r"(source|id|alias|tags|use)\s*:\s*(?=\S)", re.IGNORECAS
 _QUESTION = re.compile(r'(ruling)\s+(".*?")\s*(?=:\s*(?:$|\w[\w /]*:)|$)', re.IGNORECASE)
 _PLAIN_LINE = re.compile(r"(?:(?:[A-Za-z]+(?:'s)?|[0-9]+)[,:.]?(?: |$))+")
 _PLAIN_TOKEN = re.compile(r"(?P<word>[A-Za-z]+)|(?P<number>[0-9]+)|(?P<possessive>'s)|(?P<symbol>[,:])|\.")
+# A named tuple from all its fields, in half the time that its constructor takes.
+_make = tuple.__new__
 _BRACKET_ADVICE = "Check that every quotation mark and bracket on the line has its partner."
 
 
@@ -61,7 +63,8 @@ def parse(text: str, file: str) -> tuple[Line, ...]:
 
     def close() -> None:
         done = stack.pop()
-        stack[-1].children.append(replace(done.line, children=tuple(done.children)) if done.children else done.line)
+        done.line.children = tuple(done.children)
+        stack[-1].children.append(done.line)
 
     for number, written in enumerate(split_lines(text), 1):
         plain = written.translate(_PLAIN).rstrip()
@@ -140,7 +143,12 @@ def parse_line(text: str, span: Span) -> Line:
         return _unreadable(text, span, shape)
     file, number, margin, _ = span
     sentences = [
-        tuple([Token(sort, word, Span(file, number, margin + at, margin + at + len(word))) for sort, word, at in words])
+        tuple(
+            [
+                _make(Token, (sort, x, _make(Span, (file, number, margin + at, margin + at + len(x))), ()))
+                for sort, x, at in words
+            ]
+        )
         for words in shape.sentences
     ]
     return Line(text, span, tuple(sentences), (), shape.reminders, shape.bullet, shape.closed, _too_big(sentences))

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import NamedTuple
 
 from .diagnostics import Diagnostic, Span
@@ -24,7 +23,7 @@ Tokens = tuple[Token, ...]
 
 @dataclass(unsafe_hash=True)
 class Line:
-    """It is never changed, but a frozen dataclass takes four times as long to make."""
+    """It is never changed once it is parsed, but a frozen dataclass takes four times as long to make."""
 
     text: str
     span: Span
@@ -42,9 +41,11 @@ class Line:
 
     def split(self) -> tuple[Tokens, Line] | None:
         """The words before a colon in the first sentence, and the line that is left after it."""
-        return self._halves
+        if "halves" not in (known := vars(self)):
+            known["halves"] = self._halves()
+        halves: tuple[Tokens, Line] | None = known["halves"]
+        return halves
 
-    @cached_property
     def _halves(self) -> tuple[Tokens, Line] | None:
         first = self.sentences[0] if self.sentences else ()
         for index, token in enumerate(first):
@@ -84,6 +85,8 @@ def span_of(tokens: Sequence[Token]) -> Span:
 
 def spell(tokens: Sequence[Token]) -> str:
     """The tokens as they were written."""
+    if len(tokens) == 1 and tokens[0].sort != "body":
+        return tokens[0].text
     parts: list[str] = []
     previous: Token | None = None
     for token in tokens:

@@ -150,7 +150,7 @@ class Possibilities:
         """Until a pass adds nothing."""
         walker, limits = self.walker, self.limits
         for _ in range(_MOST_PASSES):
-            growth = limits.growth
+            known = self._known()
             for (routine, tags), args in [*walker.calls.items()]:
                 self._run((routine, tags), walker.run_routine, routine, tags, args)
             for key, parts in self.parts.items():
@@ -160,14 +160,17 @@ class Possibilities:
                 if (bearers := self.bearers(texts[0], self.types[key])) is None or bearers:
                     self._run(("text", key), walker.run_text, texts[0], bearers)
                     # What a like line makes or grants on another card is its own.
-                    if ("text", key) in self.working and texts[0] not in self._granting:
-                        limits.growth += 1
+                    if ("text", key) in self.working:
                         self._granting.update(texts)
             self._install_twins()
             # Where anything may be so from the start, one pass reaches all the text.
-            if limits.growth == growth or limits.is_open:
+            if self._known() == known or limits.is_open:
                 return
         walker.is_lost = True
+
+    def _known(self) -> tuple[int, ...]:
+        """Text that turns out to be made or granted is followed too, but is no reason to follow other text again."""
+        return self.limits.growth, len(self.walker.installed), len(self._granting)
 
     def _run(self, key: Hashable, run: Callable[..., object], *args: object) -> None:
         """Unless nothing more has turned out possible since it was last run."""
@@ -184,7 +187,6 @@ class Possibilities:
         """Only one of some like lines is followed, so the lasting effects of the others are taken to be made too."""
         made = {each.about for each in self.walker.installed}
         twins = {text.lasting for text in self.book.texts if text.lasting and text.lasting.about in made}
-        self.limits.growth += not twins <= self.walker.installed
         self.walker.installed |= twins
 
     def tally(self) -> Tally | None:

@@ -126,7 +126,6 @@ class Deeds(Reader):
 
     def _install(self, lasting: c.Lasting) -> None:
         self.does = True
-        self.limits.growth += lasting not in self.installed
         self.installed.add(lasting)
 
     def _refused(self, reason: str, span: Span, rules: Iterable[str] = ()) -> None:

@@ -86,7 +86,8 @@ def _change(write: c.Write) -> tuple[str, c.Expr]:
 def preventer(reader: Reader, deed: Deed) -> str:
     """The rule, if any, that always leaves nothing of it."""
     routine, reason = deed.routine, reader.reason
-    hooks = [] if reader.limits.is_open else _hooks(reader.book, routine, "replace")
+    texts = () if reader.limits.is_open else reader.book.index.get(("replace", routine.name), ())
+    hooks = _hooks(reader.book, routine, "replace") if any(map(is_of_the_rules, texts)) else []
     if routine.amount is not None:
         deed = deed._replace(args={**deed.args, "#amount": deed.args.get(routine.roles[routine.amount].name)})
     for text, hook in (each for each in hooks if is_of_the_rules(each[0])):

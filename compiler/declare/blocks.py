@@ -108,7 +108,7 @@ def _entry(line: Line) -> Entry:
     # A game may have a kind called board.
     is_card = word not in SORTS or (word == "board" and not split_on(head, ",")[1:])
     block = Block("card" if is_card else word, name_of(head if is_card else head[1:]) or word, line.span)
-    rest = replace(rest, error=None)
+    rest = replace(rest, error=None) if rest.error else rest
     # Fields may be indented under a header whose text is inline.
     body = [replace(rest, children=()), *rest.children] if rest.sentences and _has_fields(rest) else [*rest.body()]
     return Entry(block, head if is_card else head[1:], body, change, errors, head)

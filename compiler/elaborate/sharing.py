@@ -23,6 +23,7 @@ from ..model.staying import stays
 from ..model.trees import contains
 from .abilities import ability_groups, bearer_parts, with_abilities
 from .answers import only_in_answer
+from .layout import REFERRING
 from .lines import Group
 from .linking import with_notes
 from .resolve import chosen_parses
@@ -30,8 +31,9 @@ from .scope import Mention, Scope
 
 # No card's text depends on what these blocks say.
 UNSEEN_BY_CARDS = ("card", "rule", "ruling", "situation", "policy", "order", "prefer", "waive")
-_NESTING = (tuple, ir.Node)
+_NESTING = {tuple, Span, *(x for x in vars(ir).values() if isinstance(x, type) and issubclass(x, ir.Node))}
 _NUMBER = re.compile(r"\d+")
+_LOOKS_BACK = re.compile(rf"\b({'|'.join(sorted(REFERRING))}|both|either|instead|same)\b", re.IGNORECASE)
 
 
 class _Contents(NamedTuple):
@@ -66,6 +68,7 @@ class _Opening(NamedTuple):
 
     compiled: _Compiled
     scope: Scope
+    has_notes: bool
 
 
 def own_parts(lines: Sequence[Line], kind: Kind, words: Vocabulary) -> tuple[ir.Part, ...]:
@@ -121,7 +124,7 @@ class Sharing:
         if found:
             return self._reuse(found, card, places)
         reported = len(self.program.diagnostics)
-        parts = _whole(self._compile(lines, card, likeness), self.words)
+        parts = self._compile(lines, card, likeness)
         if self._growth() == growth:
             self._compiled[key] = _Compiled(
                 card.id, places, parts, block.reminders, tuple(self.program.diagnostics[reported:])
@@ -131,7 +134,7 @@ class Sharing:
     def _compile(self, lines: Sequence[Line], card: Kind, likeness: Hashable) -> tuple[ir.Part, ...]:
         """Later abilities may speak of earlier ones, so at first only the first is taken from a card that differs."""
         # How lines fall into abilities does not turn on their numbers either.
-        layout = likeness, card.block.reminders, _without_numbers([[line for top in lines for line in top.walk()]])
+        layout = likeness, card.block.reminders, _without_numbers([line for top in lines for line in top.walk()])
         scope = partial(_scope_for, card, self.words)
         groups: list[Group] = [(line,) for line in lines]
         if layout not in self._as_written:
@@ -146,20 +149,20 @@ class Sharing:
             growth, parts = self._growth(), with_abilities((), groups[:1], s)
             if flat[0] and card.block.understood and self._growth() == growth and not _recalls_its_card(s):
                 compiled = _Compiled(card.id, places[0], parts, card.block.reminders, ())
-                self._openings[keys[0]] = _Opening(compiled, s.fork())
-            return with_abilities(parts, groups[1:], s)
+                self._openings[keys[0]] = _Opening(compiled, s.fork(), contains(ir.Sequence(parts), ir.Noted))
+            return _whole(with_abilities(parts, groups[1:], s), self.words)
         # Whether one ability speaks of another does not turn on their numbers, so that is found out once.
         pattern = (layout, *map(len, flat)) if groups[1:] and all(openings) else None
         apart = _side_by_side([*filter(None, openings)], places) if pattern and self._apart.get(pattern, True) else None
         if apart and pattern in self._apart:
             card.block.reminders = openings[0].compiled.reminders
-            return apart
+            return _whole(apart, self.words) if any(each and each.has_notes for each in openings) else apart
         growth = self._growth()
         parts = self._go_on(openings[0], groups[1:], scope(), _Move(openings[0].compiled.places, places[0]))
         if apart:
             is_plain = card.block.understood and card.block.reminders == openings[0].compiled.reminders
             self._apart[pattern] = is_plain and self._growth() == growth and _is_same(parts, apart)
-        return parts
+        return _whole(parts, self.words)
 
     def _go_on(self, opening: _Opening, groups: Sequence[Group], own: Scope, move: _Move) -> tuple[ir.Part, ...]:
         s, faults = opening.scope.fork(), self.program.diagnostics
@@ -236,16 +239,17 @@ def _written(line: Line) -> tuple[object, ...]:
     return line.text, line.span.end - line.span.column, sentences, len(line.children), line.bullet, line.closed
 
 
-def _without_numbers(groups: Sequence[Sequence[Line]]) -> Hashable:
-    """It keeps which numbers are equal, and those that words such as "a" and "both" stand for."""
+def _without_numbers(lines: Sequence[Line]) -> Hashable:
+    """It tells none and one from more. Where a later line may look back, it also keeps "both", and which are equal."""
     seen: dict[str, int] = {}
+    looks_back = any(_LOOKS_BACK.search(line.text) for line in lines[1:])
 
     def mark(number: re.Match[str]) -> str:
-        return number[0] if number[0] in ("0", "1", "2") else f"#{seen.setdefault(number[0], len(seen))}"
+        if looks_back:
+            return number[0] if number[0] in ("0", "1", "2") else f"#{seen.setdefault(number[0], len(seen))}"
+        return number[0] if number[0] in ("0", "1") else "#"
 
-    return tuple(
-        tuple([(_NUMBER.sub(mark, x.text), len(x.children), x.bullet, x.closed) for x in lines]) for lines in groups
-    )
+    return tuple([(_NUMBER.sub(mark, x.text), len(x.children), x.bullet, x.closed) for x in lines])
 
 
 def _side_by_side(openings: Sequence[_Opening], places: Sequence[tuple[Span, ...]]) -> tuple[ir.Part, ...]:
@@ -289,7 +293,7 @@ class _Move:
 
     def __init__(self, sources: tuple[Span, ...], targets: tuple[Span, ...], names: int = 0) -> None:
         """`names` is added to the number of each generated name."""
-        self._names, self._kinds = names, (*_NESTING, str) if names else _NESTING
+        self._names, self._kinds = names, _NESTING | {str} if names else _NESTING
         self._spans: dict[Span, Span] = {}
         self._rows: dict[tuple[str, int], list[tuple[Span, Span]]] = {}
         for source, target in zip(sources, targets, strict=True):
@@ -297,31 +301,33 @@ class _Move:
 
     def span(self, span: Span) -> Span:
         start = end = None
-        for source, target in self._rows.get(span[:2], ()):
-            if source.column <= span.column <= source.end:
-                start, shift = target, target.column - source.column
-            if source.column < span.end <= source.end:
-                end = span.end + target.column - source.column
+        file, line, column, last = span
+        for (_, _, left, right), target in self._rows.get((file, line), ()):
+            if left <= column <= right:
+                start, shift = target, target.column - left
+            if left < last <= right:
+                end = last + target.column - left
         if start is None:
             return span
-        return Span(start.file, start.line, span.column + shift, span.end + shift if end is None else end)
+        return Span(start.file, start.line, column + shift, last + shift if end is None else end)
 
     def fault(self, fault: Diagnostic) -> Diagnostic:
         return replace(fault, span=self.span(fault.span), related=tuple(map(self.span, fault.related)))
 
     def copy(self, value: Any) -> Any:
         """No node is shared with the original, since later stages tell nodes apart by identity."""
-        if type(value) is tuple:
-            return tuple([self.copy(each) if isinstance(each, self._kinds) else each for each in value])
-        if isinstance(value, str):
+        sort, kinds = type(value), self._kinds
+        if sort is tuple:
+            return tuple([self.copy(each) if type(each) in kinds else each for each in value])
+        if sort is Span:
+            return self._moved(value) if value.file else value
+        if sort is str:
             return f"%{int(value[1:]) + self._names}" if value[:1] == "%" and value[1:].isdecimal() else value
-        if isinstance(value, tuple):
-            return self._moved(value) if type(value) is Span and value.file else value
-        twin, kinds = object.__new__(type(value)), self._kinds
+        twin = object.__new__(sort)
         fields = twin.__dict__ = value.__dict__.copy()
         for name, each in value.__dict__.items():
-            if each is not NOWHERE and isinstance(each, kinds):
-                fields[name] = self._moved(each) if type(each) is Span else self.copy(each)
+            if type(each) in kinds and each and each is not NOWHERE:
+                fields[name] = self.copy(each)
         return twin
 
     def _moved(self, span: Span) -> Span:

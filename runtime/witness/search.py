@@ -36,8 +36,9 @@ from .stock import Stock
 BUDGET, _BUDGET_PER_SUSPECT, _BUDGET_PER_POINT, _BUDGET_FOR_RULINGS = 150_000, 40_000, 8_000, 25_000
 # How many situations a suspect gets before the rulings are tried, before the others have had as many, and in all.
 _FIRST_TRIES, _SECOND_TRIES, _MOST_TRIES = 5, 24, 400
-# Where there are too many suspects to try, how many are tried of those that differ only in their numbers.
-_VARIANTS = 10
+# Where there are too many suspects to try, how many are tried of those that differ only in their numbers; and how many
+# where it is the order of such cards among themselves.
+_VARIANTS, _MINOR_VARIANTS = 10, 2
 # How often a point that a situation meets by the way is followed up, and how many pairs of one cause are shown.
 _BY_THE_WAY, _CASES_PER_CAUSE = 2, 8
 # Another suspect's moves may skip what an action requires, and so come to these where play would not.
@@ -110,10 +111,13 @@ class Search:
         self._take_turns(hunts, _MOST_TRIES, 0)
 
     def _varied(self, hunts: Sequence[Hunt]) -> list[Hunt]:
-        alike: dict[Hashable, list[Hunt]] = {}
+        seen, kept = Counter[Hashable](), []
         for hunt in hunts:
-            alike.setdefault(self.cause_of(hunt.suspect), []).append(hunt)
-        return [hunt for hunt in hunts if hunt in alike[self.cause_of(hunt.suspect)][:_VARIANTS]]
+            cause = self.cause_of(hunt.suspect)
+            is_minor = hunt.suspect.code == "order-conflict" and len({*map(self.side, hunt.suspect.units)}) == 1
+            seen[sort := (cause, hunt.suspect.is_of_copies)] += 1
+            kept += [hunt] * (seen[sort] <= (_MINOR_VARIANTS if is_minor else _VARIANTS))
+        return kept
 
     def cause(self, code: str, units: Sequence[Unit], gist: Hashable, block: Block | None) -> Hashable:
         """Equal for faults that one change would settle."""
