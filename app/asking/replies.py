@@ -114,9 +114,13 @@ def _show_run(page: Page, answer: Answer, traced: int) -> None:
         page.say(f"{count(left, 'more outcome')} not shown. {advice}")
 
 
-def show_no_answer(page: Page, answer: Answer, command: Sequence[str]) -> None:
-    """`command` is the lines of a command that poses a situation in this game."""
+def show_no_answer(page: Page, answer: Answer, command: Sequence[str], explaining: str) -> None:
+    """`command` is the lines of a command that poses a situation in this game, and `explaining` reads a card back."""
     page.say((answer.reply, "bold"))
+    if explaining:
+        page.gap()
+        page.say("To see all that it does:")
+        page.say(explaining, lead="  ", wrap=False)
     if answer.candidates:
         page.gap()
         page.say("The nearest rulings, each with the answer to its own question:")

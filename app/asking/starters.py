@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 
 from ...compiler.build import Compiled
 from ...compiler.declare.blocks import Entry, field_name
+from ...compiler.lookup import declarations
 from ...compiler.model.program import GAME_ID
 from ...dsl.diagnostics import RulewrightError
 from ...dsl.words import add_s, with_article
@@ -18,6 +19,7 @@ from .situations import said
 _FLAGS = ("prefer", "convention", "given", "when", "choosing", "rolling", "refused", "then")
 _PLACEHOLDERS = [("given", "WHAT THERE IS"), ("when", "WHAT HAPPENS"), ("then", "WHAT SHOULD BE SO")]
 _MOST_TRIED = 12
+_ABOUT_A_CARD = re.compile(r"(?:what does (?P<does>.+) do|how does (?P<works>.+) work)\W*", re.IGNORECASE)
 
 
 def _quoted(text: str) -> str:
@@ -71,7 +73,21 @@ def _compiles(compiled: Compiled, parts: list[Part]) -> bool:
         return False
 
 
+def _command(name: str, game: str, options: Sequence[str]) -> str:
+    return " ".join(["rulewright", name, _quoted(game), *(f"--with {_quoted(option)}" for option in options)])
+
+
 def sample_command(compiled: Compiled, game: str, options: Sequence[str], near: Sequence[Candidate]) -> list[str]:
-    words = ["rulewright ask", _quoted(game), *(f"--with {_quoted(option)}" for option in options)]
-    *most, last = [" ".join(words), *(f"  --{name} {_quoted(text)}" for name, text in starter(compiled, near))]
+    parts = (f"  --{name} {_quoted(text)}" for name, text in starter(compiled, near))
+    *most, last = [_command("ask", game, options), *parts]
     return [*(f"{line} \\" for line in most), last]
+
+
+def explaining_command(compiled: Compiled, game: str, options: Sequence[str], question: str) -> str:
+    """For a question about all that a card or keyword does, which is no one situation. Empty for any other."""
+    asked = _ABOUT_A_CARD.fullmatch(question.strip())
+    wanted = asked and (asked["does"] or asked["works"]).casefold()
+    for block, _ in declarations(compiled) if wanted else ():
+        if block.sort in ("card", "keyword") and wanted in (block.title.casefold(), f"the {block.title.casefold()}"):
+            return f"{_command('explain', game, options)} {_quoted(block.title)}"
+    return ""

@@ -179,11 +179,12 @@ def ask(
             answer.warnings,
         )
         return 0
-    from ..asking.starters import sample_command
+    from ..asking.starters import explaining_command, sample_command
 
     command = sample_command(game.compiled, name, options, answer.candidates)
     data = as_data(answer) | {"example": "\n".join(command)}
-    _report(as_json, data, lambda page: show_no_answer(page, answer, command), answer.warnings)
+    explaining = explaining_command(game.compiled, name, options, question or "")
+    _report(as_json, data, lambda page: show_no_answer(page, answer, command, explaining), answer.warnings)
     return 1
 
 

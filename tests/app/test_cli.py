@@ -67,6 +67,15 @@ def test_the_command_offered_for_an_unmatched_question_works(cli, typed, root, g
     assert ran.json["claim"] and ran.json["verdict"] in ("always", "depends")
 
 
+@pytest.mark.parametrize("question", ["What does Lamp do?", "how does the lamp work"])
+def test_a_question_about_all_that_a_card_does_is_sent_to_its_reading(cli, typed, question):
+    missed = cli("ask", MARKET, question)
+    (offered,) = (line.strip() for line in missed.out.splitlines() if "rulewright explain" in line)
+    assert missed.status == 1
+    assert typed(offered).out == cli("explain", MARKET, "Lamp").out
+    assert "rulewright explain" not in cli("ask", MARKET, "What does Lamb do?").out
+
+
 def test_compile_shows_one_name_or_all(cli):
     names = [
         [block["name"] for block in cli("compile", MARKET, *name, "--format=json").json["blocks"]]
