@@ -35,7 +35,7 @@ def _as_standing(tokens: Tokens, s: Scope) -> Tokens | None:
     words = [token.text.lower() for token in tokens]
     if words[0] == "at":
         return None if {"this", "next"} & {*words[:6]} else tokens
-    if re.match(r"if this .*, it (has|gets) [-+]", " ".join(words)):
+    if re.match(r"if this .*, it (has|can|gets [-+])", " ".join(words)):
         at = len(words) - words[::-1].index("it") - 1
         return (_word("while", tokens[0]), *tokens[1:at], _word("this", tokens[at]), *tokens[at + 1 :])
     is_watchful = s.block.name in spell(tokens) or _WATCHFUL.search(" ".join(words))
@@ -77,6 +77,14 @@ def said_of_the_host(tokens: Tokens, s: Scope) -> ir.Effect | None:
     if not at or not s.words.joinings or gains_tokens(said[at + 1 :], s):
         return None
     return as_a_bonus(tokens, s) if chart_for(said[words[0] == "the" :][:1], s).count("joined") else None
+
+
+def said_of_this(tokens: Tokens, s: Scope) -> ir.Effect | None:
+    """ "If this is dazed, it has Guard" is so for as long as it is dazed."""
+    if tokens[0].text.lower() != "if" or s.stays is False:
+        return None
+    is_so = re.match(r"if this [^,]*, it (have|can)\b", " ".join(s.words.lexicon.keys(s.words.lexicon.expand(tokens))))
+    return as_a_bonus(tokens, s) if is_so and not s.rest else None
 
 
 def as_a_bonus(tokens: Tokens, s: Scope) -> ir.Effect | None:
@@ -183,3 +191,18 @@ def check_has_holder(text: ir.Standing, tokens: Tokens, s: Scope) -> None:
         message = f"This text works in the {zones[0].name}, which no player holds, so it is not clear who 'you' is."
         hint = "Write 'each player', 'a player' or 'the active player', or 'this' for the card itself."
         raise problem("ambiguous-text", message, said.span if said else span_of(tokens), hint)
+
+
+def check_has_time(parts: tuple[ir.Part, ...], tokens: Tokens, s: Scope) -> None:
+    """A card that is gone once it has been played is not there for "Your units have Guard" to hold."""
+    if s.stays is not False or not s.this or not (texts := [x for part in parts if not part.labels for x in part.text]):
+        return
+    if "this" in names_read(*parts, *s.abilities) or not never_stays(s.this.type, s.program):
+        return
+    for text in (x for each in texts for x in (each.text if isinstance(each, ir.While) else (each,))):
+        waits = [s.program.routines[name] for name in getattr(getattr(text, "pattern", None), "routines", ())]
+        is_later = waits and all(each.sort == "action" or each.op in ("start", "end") for each in waits)
+        if (is_later or isinstance(text, ir.Grant | ir.Modifier)) and not Ability(text, s.block).anywhere:
+            message = "This holds only while the card is in play, and such a card does not stay there."
+            hint = "Say how long it lasts, as in 'this turn', or change 'define {card} stays in play'."
+            raise problem("type-mismatch", message, span_of(tokens), hint)

@@ -360,7 +360,8 @@ class _Layout:
         words, s = [token.text.lower() for token in sentence], self.s
         if not self._head(before) and not _WAITING.match(spell(before)):
             return False
-        if not _RECURRING.match(" ".join(words)) or REFERRING & {*words[5:]}:
+        is_its_pair = words[:5] == ["at", "the", "end", "of", "your"] and _RECURRING.match(spell(before).lower())
+        if not (_RECURRING.match(" ".join(words)) or (is_its_pair and "next" not in words)) or REFERRING & {*words[5:]}:
             return False
         kind = s.program.kinds[min(s.this.type)] if s.this and s.block.sort == "card" else None
         return kind is not None and stays(kind, (), s.program) is True

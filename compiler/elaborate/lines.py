@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
@@ -17,6 +18,14 @@ _SIDES = ("heads", "tails")
 
 
 _DID = ("do", "does", "did", "don't", "doesn't", "didn't", "can't", "cannot")
+
+
+# Two halves that open alike, each with its own comma.
+_PARALLEL = re.compile(
+    r"(?P<first>(?P<opening>for each|for every|on|if (?:it is|it ?'s|you \w+)) [^,;]+ , .+?) "
+    r"(?P<joint>, and|, or|, but|[,;]|and) (?=(?P=opening) [^,;]+ , )(?!on (?:top|the|your)\b)"
+)
+_TWO_OFFERS = re.compile(r"(?P<first>you may .+?) (?P<joint>, and|and|, then) (?=you may )")
 
 
 def line_groups(lines: Sequence[Line]) -> list[Group]:
@@ -90,9 +99,23 @@ def line_sentences(line: Line) -> Iterator[Tokens]:
             yield from line_sentences(child)
 
 
+def _halves(words: list[str]) -> re.Match[str] | None:
+    """Where a sentence falls into two like halves, unless the second needs what the first brought in."""
+    said = " ".join(words)
+    if not (found := _PARALLEL.match(said) or _TWO_OFFERS.match(said)):
+        return None
+    brings_in = "choose" in found["first"] or "you" in words[:2]
+    return None if brings_in and (REFERRING - {"the", "also"}) & {*said[found.end() :].split()} else found
+
+
 def _cases(sentence: Tokens) -> Iterator[Tokens]:
     """In "If A, do this; if B, do that", the second test is not made only when the first holds."""
     words = [token.text.lower() for token in sentence]
+    if words[0] in ("if", "on", "for", "you") and words.count(words[0]) > 1 and (found := _halves(words)):
+        end, start = found["first"].count(" ") + 1, found[0].count(" ")
+        other = sentence[end]._replace(sort="word", text="Otherwise"), sentence[end]
+        yield from (sentence[:end], *_cases((*other * (found["joint"] == ", or"), *sentence[start:])))
+        return
     at = next((at for at in range(len(words)) if words[at : at + 3] == [",", "and", "if"]), 0)
     if at and words[0] == "if" and {*_DID, *REFERRING, "so", "not"}.isdisjoint(words[at:]):
         yield from (sentence[:at], *_cases(sentence[at + 2 :]))

@@ -14,6 +14,7 @@ from ...dsl.words import ends_in_s, number_value
 from ..english.phrases import PREPOSITIONS
 from ..model import ir
 from ..model.program import Routine
+from ..model.staying import never_stays
 from ..model.trees import meaning_of
 from .resolve import chart_for, resolve
 from .scope import Scope
@@ -178,3 +179,24 @@ def with_when(tokens: Tokens, s: Scope) -> Tokens:
     # The game's own words for it come first.
     is_when = is_when and s.words.lexicon.expand(tokens)[:2] == tokens[:2]
     return (tokens[0]._replace(text="Whenever"), *tokens[2:]) if is_when else tokens
+
+
+def as_it_is_played(tokens: Tokens, s: Scope) -> Tokens:
+    """A card that is being played is in no hand, and what "your next spell gains" is for that one play."""
+    if s.block.sort != "card" or {"next", "hand"}.isdisjoint(token.text for token in tokens):
+        return tokens
+    keys = s.words.lexicon.keys(tokens)
+    said = " ".join(keys)
+    if found := re.search(r"(?<=if )this( card)? be (the|your) (only|last) card in (your )?hand", said):
+        at = said[: found.start()].count(" ")
+        if found[3] == "only" or not any(zone.ordered for zone in s.program.zones.get("hand", ())):
+            words = (_word(each, tokens[at]) for each in ["you", "have", "no", "other", "cards", "in", "hand"])
+            return (*tokens[:at], *words, *tokens[at + len(found[0].split()) :])
+    if found := re.search(r"\b(?:your|the) next (?:[^\s,]+ )*?(?=gain (\+ )?\d+ (\w+))", said):
+        at, unit = found[0].count(" ") + said[: found.start()].count(" "), s.words.units.get((found[2],))
+        nouns = [s.words.nouns[key,] for key in found[0].split() if (key,) in s.words.nouns]
+        is_number = unit and unit.attribute and unit.attribute.sort == "number"
+        if is_number and any(never_stays(noun.type, s.program) for noun in nouns):
+            sign = Token("symbol", "+", tokens[at].span)
+            return (*tokens[:at], tokens[at]._replace(text="gets"), sign, *tokens[at + 1 + bool(found[1]) :])
+    return tokens

@@ -11,8 +11,9 @@ from ...dsl import limits
 from ...dsl.diagnostics import NOWHERE
 from ...dsl.syntax import Line, Token, Tokens, spell
 from ..model import ir
-from ..model.program import NUMBER
+from ..model.program import GAME, NUMBER
 from ..model.staying import never_stays, stays
+from ..model.trees import combine, contains, find, names_needed, rewrite
 from .provisos import ways_to_use, zone_used_from
 from .resolve import chart_for
 from .scope import Mention, Scope
@@ -160,7 +161,7 @@ def _is_left_to_use(line: Line, s: Scope) -> bool:
     assert s.this
     if any(part.effect != ir.NOTHING and not (part.labels or part.cost) for part in s.abilities):
         return False
-    if (priced := with_its_price_apart(line, s)) is line or never_stays(s.this.type, s.program):
+    if (priced := with_its_price_apart(line, s, if_several=True)) is line or never_stays(s.this.type, s.program):
         return False
     price = (priced.split() or ((),))[0]
     if ";" in [token.text for token in line.sentences[0]]:
@@ -178,7 +179,7 @@ def _starts_a_price(words: Tokens, s: Scope) -> bool:
     return is_of_this or not {*said[:1]}.isdisjoint(s.words.keys("pay spend discard exhaust sacrifice"))
 
 
-def with_its_price_apart(line: Line, s: Scope) -> Line:
+def with_its_price_apart(line: Line, s: Scope, if_several: bool = False) -> Line:
     """ "Pay 2 coins to draw a card" as "Pay 2 coins: Draw a card"."""
     first = line.sentences[0]
     at = next((at for at, token in enumerate(first) if token.text == ";"), 0)
@@ -189,7 +190,34 @@ def with_its_price_apart(line: Line, s: Scope) -> Line:
     bought = s.words.lexicon.keys(first[at + 1 :])
     if bought[1:2] == ("this",) and _is_action(bought[0], s):
         return line
+    # "Pay 1 to draw a card, or pay 3 to draw 2" has a price for each option.
+    later = (first[n + 1 :] for n, token in enumerate(first[:-1]) if n > at and token.text == "or")
+    if not if_several and any("to" in [token.text for token in each] and _starts_a_price(each, s) for each in later):
+        return line
     if not as_cost(first[:at], s) or not _reads_as(first[at + 1 :], "effects", s):
         return line
     priced = (*first[:at], first[at]._replace(sort="symbol", text=":"), *first[at + 1 :])
     return replace(line, sentences=(priced, *line.sentences[1:]))
+
+
+def from_ones_own(cost: ir.Effect, s: Scope) -> ir.Effect:
+    """A cost such as "Tip a unit" is paid with one of yours, unless it says whose."""
+
+    def narrowed(node: ir.Node) -> ir.Node | None:
+        if not isinstance(node, ir.Pick) or node.how != "choice" or node.chooser != ir.YOU or node.targeted:
+            return None
+        base = node.items
+        while isinstance(base, ir.Filter):
+            base = base.items
+        is_said = any(each.name in ("#controller", "#owner") for each in find(ir.Field, node.items))
+        is_said = is_said or bool(names_needed(node.items) - {"this"}) or contains(node.items, ir.Place)
+        if not isinstance(base, ir.All) or base.anywhere or is_said or re.match(r"any (?!number)", node.about):
+            return None
+        zones = [x for zones in s.program.zones.values() for x in zones if x.active and x.holds & base.types]
+        if not zones or not base.types <= s.words.zoned or any(x.holders & GAME for x in zones):
+            return None
+        some = node.items if isinstance(node.items, ir.Filter) else ir.Filter(base, s.fresh(), ir.TRUE)
+        is_yours = ir.Among(ir.Field(ir.Var(some.var), "#controller"), ir.YOU)
+        return replace(node, items=replace(some, test=combine("and", (some.test, is_yours))))
+
+    return rewrite(cost, narrowed)

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 
 from ...dsl.syntax import spell
 from ..english.matcher import Parse
-from ..model import ir
 from ..model.program import Type
-from .routes import body_of, destinations, is_moved, takes_out_of_play
+from .absence import has_gone, leaves_nothing_in_play, was_never_there
+from .routes import body_of, takes_out_of_play
 from .scope import Mention, Scope, ambiguous
 
 _GIVING, _GETTING = ("give", "grant"), ("get", "gain", "have", "cost")
@@ -84,7 +85,7 @@ def past_the_incidental(p: Parse, s: Scope, want: Type, nearest: Callable[[], Me
 def _is_rival(mention: Mention, last: Mention, s: Scope) -> bool:
     is_near = mention.sentence >= last.sentence - 1 and mention.value != last.value
     is_near = is_near and not (last.loose and mention.word == last.word)
-    is_gone = mention.done and _leaves_nothing_in_play(body_of(s.program.routines[mention.done], s), s)
+    is_gone = mention.done and leaves_nothing_in_play(body_of(s.program.routines[mention.done], s), s)
     is_gone = is_gone and takes_out_of_play(mention.done, s)
     is_aside = mention.loose or mention.is_given_up or (mention.possessor and not (mention.settled and last.loose))
     return is_near and not (is_gone or is_aside)
@@ -122,10 +123,21 @@ def _is_bought(p: Parse, price: Mention, s: Scope) -> bool:
     return "to" in keys[max(price.position, 0) :] if price.sentence == s.sentence else keys[1:3] == ("you", "do")
 
 
-def is_a_sacrifice(slot: str, body: ir.Effect, s: Scope) -> bool:
-    """Whether a verb takes what fills this slot, and leaves it nowhere in play."""
-    return is_moved(ir.Var(slot), body, s) and _leaves_nothing_in_play(body, s)
-
-
-def _leaves_nothing_in_play(body: ir.Effect, s: Scope) -> bool:
-    return not any(zone.active for name in destinations(body, s) for zone in s.program.zones[name])
+def check_not_out_of_play(p: Parse, s: Scope, meant: Mention) -> None:
+    """In "When this moves, reveal a card. It gets +1 speed this turn", the bonus would be lost on that card."""
+    is_returned = s.words_before(p)[-1:] == ("return",) and not meant.picked
+    if s.draft.mode == "claim" or not (is_returned or _is_a_gift(p, s)) or not was_never_there(meant, s):
+        return
+    after = " ".join(s.words.lexicon.keys(s.said[p.start + 1 :]))
+    is_timed = re.search(r"\b(this turn|until)\b", after)
+    is_untested = meant.sentence < s.sentence and "if" not in s.words_before(p)
+    is_any_card = is_untested and s.words.keys(meant.word)[-1:] == ("card",)
+    if "cost" in after.split() or not (is_returned or is_timed or is_any_card):
+        return
+    earlier = (m for m in s.mentions if m.type <= s.words.zoned and m.sentence >= meant.sentence - 1 and not m.faint)
+    earlier = (m for m in earlier if not (m.loose or m.possessor) and s.is_plural(m) == s.is_plural(meant))
+    rivals = [f"'{m.word}'" for m in earlier if m.pool is None and not (was_never_there(m, s) or has_gone(m, s))]
+    if s.said_this and s.stays and p.text.lower() == "it" and (is_returned or is_timed or "+" in after):
+        rivals.insert(0, "this")
+    if rivals:
+        raise ambiguous(p, f"'{p.text}' could mean {rivals[-1]} or '{meant.word}'.", "Write 'this' or 'that KIND'.")

@@ -22,15 +22,15 @@ from ..model.trees import contains, names_read, names_set, negate, sequence, ste
 from .answers import optional
 from .brackets import UseLimit, counted, limited, only_if, provisos_apart, use_limit, use_proviso
 from .coordination import with_shared_words
-from .doubts import as_a_bonus, for_each_unit, is_about_running_out, once_or_standing, said_of_the_host
+from .doubts import as_a_bonus, for_each_unit, is_about_running_out, once_or_standing, said_of_the_host, said_of_this
 from .failures import UnreadError
 from .holes import HOLE, fill_holes, says_instead, with_hole_filled
 from .lines import Group, is_an_amendment, line_groups, line_sentences, with_a_comma, with_their_numbers
 from .linking import carried_over, with_x_chosen
 from .members import continued, for_each_again
-from .omissions import with_its_host, with_small_words, with_this_named, with_when
+from .omissions import as_it_is_played, with_its_host, with_small_words, with_this_named, with_when
 from .parts import Amended, as_parts, is_standing, standing_if
-from .priced import Usage, as_cost, bare_usage, is_offer, usage, with_its_price_apart
+from .priced import Usage, as_cost, bare_usage, from_ones_own, is_offer, usage, with_its_price_apart
 from .provisos import leave_to_use, provided, proviso_test, zone_used_from
 from .resolve import chart_for, compiles, resolve
 from .riders import with_rider
@@ -111,9 +111,9 @@ def _sentence(tokens: Tokens, s: Scope, previous: ir.Effect | None = None) -> ir
             return _labelled(tokens[:-2], tokens[-1].lines, s)
     if s.chosen_unit and (cases := for_each_unit(tokens, s, lambda each: _sentence(each, s, previous))):
         return cases
-    tokens = with_its_host(with_this_named(with_when(tokens, s), s), s)
+    tokens = with_its_host(with_this_named(as_it_is_played(with_when(tokens, s), s), s), s)
     is_own_line = not (s.running or s.lasting or s.expanding)
-    if is_own_line and previous is None and (standing := said_of_the_host(tokens, s)):
+    if is_own_line and previous is None and (standing := said_of_the_host(tokens, s) or said_of_this(tokens, s)):
         return standing
     if s.must_stand and not s.running and (standing := as_a_bonus(tokens, s)):
         return standing
@@ -464,6 +464,8 @@ def _cost(p: Parse, s: Scope, lines: Group) -> ir.Payment:
         s.names["x",] = Mention(ir.Var(name), NUMBER, "X")
     with s.setting(mentions=[], running=True, said_this=False):
         effect, paid, said_this = body_effect(lines, s), s.mentions, s.said_this
+    if lines and s.block.sort == "card" and s.program.block_at(lines[0].span) is s.block:
+        effect = from_ones_own(effect, s)
     s.said_this |= said_this and not any(m.type <= s.program.things for m in paid)
     s.mentions += [replace(m, faint=True, picked=False) for m in paid]
     return ir.Payment(with_x_chosen(effect, name, s.program, p.span) if name else effect, p.text, span=p.span)

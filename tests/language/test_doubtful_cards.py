@@ -59,6 +59,15 @@ DOUBTFUL = {
     "Choose a unit. If this is hurt, destroy it.": "could mean this or 'a unit'",
     "Destroy 2 units with total might 4 or less.": "no way to pick just",
     "When a unit is mended, destroy Doubt and destroy it.": "could mean this or 'a unit'",
+    "When this charges a unit, give it +1/+1.": "could mean this or 'a unit'",
+    "When a unit charges this, it gets +1 might.": "could mean this or 'a unit'",
+    "When this charges, draw a card. It gets +1 might this turn.": "could mean this or 'a card'",
+    "Give a unit +1 might. Reveal the top card of your pile. It gains Swift this turn.": "could mean 'a unit' or",
+    "Destroy all units. Gain 1 gem for each Wolf.": "or those among 'all units'",
+    "Draw 3 cards. Gain 1 gem for each unit.": "or those among '3 cards'",
+    "Destroy a Wolf or a tool you control.": "could be said of 'a Wolf' too",
+    "If you control a Wolf, destroy a unit. If you don't, gain 1 gem.": "when the test before it fails",
+    "When this charges, you get 1 additional gem permanently.": "every later gain",
 }
 
 
@@ -144,6 +153,9 @@ def test_an_order_on_a_card_that_nobody_holds_is_not_passed_over(tmp_path):
         ),
         ("extend kind player:\n    number might = 0\nrule Start: Each player has 20 might.", "might"),
         ("card Rite: Reclaim (4).", "(4)"),
+        ("replace define {card} stays in play: 1 is 1.\nmachine Prop: The Ally can't rest.", "there may be several"),
+        ("replace define {card} stays in play: The card is an Ally.\nmachine Ban: Allies can't rest.", "does not stay"),
+        ("Ally Imp: When an Ally dies, each other Ally rests.", "could be other than this"),
         ("card Haste: An Ally may rest again this turn.", "again"),
     ],
 )

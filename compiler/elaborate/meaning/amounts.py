@@ -14,6 +14,7 @@ from ...model import ir
 from ...model.builtins import MOVE, SHUFFLE
 from ...model.program import FACES, GAME, GAME_ITEM, NUMBER, Routine, Type, event_id
 from ...model.trees import find, is_random
+from ..absence import has_gone, was_never_there
 from ..calls import call
 from ..references import (
     Description,
@@ -305,6 +306,21 @@ def _count(p: Parse, items: ir.Expr) -> ir.Expr:
     return ir.Field(items, "#bought") if is_bought else ir.Count(items)
 
 
+def _among_those_handled(p: Parse, s: Scope, counted: Description | None) -> None:
+    """After "Discard any number of spells", "per spell" is those. After "3 cards", it may not be."""
+    if counted is None or counted.base is not None or counted.tests or s.block.sort != "card" or "play" in p.text:
+        return
+    for m in s.mentions:
+        is_near = m.sentence >= s.sentence - 1 and m.type & counted.type & s.words.zoned and s.is_plural(m)
+        is_open = m.word.lower().startswith(("any number", "up to", "all")) and m.type <= counted.type
+        if is_near and is_open and has_gone(m, s) and s.words.keys(counted.word)[-1] in s.words.keys(m.word):
+            counted.base, counted.earlier = m.value, True
+            return
+        if is_near and (was_never_there(m, s) or has_gone(m, s)):
+            message = f"'{p.text}' could mean those in play, or those among '{m.word}'."
+            raise ambiguous(p, message, "Add 'in play', or 'among them'.")
+
+
 @builder
 def count_of(p: Parse, s: Scope) -> ir.Expr:
     if any(part.phrase.builder == "different" for part in p.walk()):
@@ -316,6 +332,7 @@ def count_of(p: Parse, s: Scope) -> ir.Expr:
                 raise NotMeantError
             check_placed(description)
             check_not_seen(head, s, description)
+            _among_those_handled(head, s, description)
             return _count(head, description.items())
         if p["things"].text.lower() == "them" and any(
             s.is_plural(m) and m.type <= s.program.things for m in s.mentions
@@ -325,6 +342,7 @@ def count_of(p: Parse, s: Scope) -> ir.Expr:
         phrase = noun_phrase(p["things"], s)
         check_placed(phrase.description)
         check_not_seen(p["things"], s, phrase.description)
+        _among_those_handled(p["things"], s, phrase.description)
         return _count(p["things"], group(p["things"], s).value if phrase.amount else candidates(phrase, s))
 
 

@@ -13,6 +13,7 @@ from ...model.builtins import ARRIVING, LEAVING, PAID_X, SPENT, builtin
 from ...model.program import GAME, GAME_ITEM, NUMBER, Attribute
 from ...model.trees import find
 from ...model.typesets import any_of
+from ..absence import has_this_gone
 from ..calls import ready
 from ..references import actor, chooser, doer, group, hoist, noun_phrase, one, spread, thing
 from ..routes import body_of, destinations
@@ -124,8 +125,8 @@ def gainer(p: Parse, s: Scope, attribute: Attribute | None, is_doubtful: bool, i
     if holders and owners - GAME and not owners & holders:
         return this
     means = s.words.conventions.settled.get("gain") if attribute is None or attribute.sort == "number" else "you"
-    # A price is paid by the player.
-    means = "you" if is_price else means
+    # A price is paid by the player, and a card that has left play has no use for a number.
+    means = "you" if is_price or (attribute and means != "you" and has_this_gone(s)) else means
     if means is None and is_doubtful:
         hint = "Write 'This gains' or 'You gain', or declare 'convention: gain means this gains' (or 'you gain')."
         raise ambiguous(p, f"'{p.text}' could be for this card, or for you.", hint)

@@ -454,6 +454,12 @@ def offered(p: Parse, s: Scope) -> ir.Effect:
 @builder
 def in_exchange(p: Parse, s: Scope) -> ir.Effect:
     """ "Spend 1 coin to draw a card": the first is done in full, or neither is."""
+    options = p["effects"].inner()
+    if options.phrase.builder == "alternatives" and options["effects"].inner().phrase.builder == "in_exchange":
+        # In "pay 1 to draw a card, or pay 3 to draw 2", each option has its own price.
+        tokens = p.tokens[: options["step"].start + len(options["step"].tokens) - p.start]
+        first = replace(p, tokens=tokens, parts={**p.parts, "effects": options["step"]})
+        return alternatives(replace(options, tokens=p.tokens, start=p.start, parts={**options.parts, "step": first}), s)
     subject = s.subject
     price = s.effect(p["step"])
     # In "choose a player to draw a card", nothing is paid, and it is not you who draws.

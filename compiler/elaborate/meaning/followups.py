@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 
 from ...english.matcher import Parse
@@ -66,8 +67,21 @@ def follow(p: Parse, s: Scope) -> ir.Effect:
     doers = {m.pool for m in s.mentions if isinstance(core, ir.Batch) and m.value == ir.Var(core.result)}
     if not about_members and any(m.value in doers and m.plural and s.you and m.type & s.you.type for m in s.mentions):
         raise ambiguous(p, "The sentence before is about several, and this about you alone.", "Write 'If they do'.")
-    amend = _otherwise if p.arg == "otherwise" else _if_done
+    amend = _otherwise if p.arg == "otherwise" or _denies_the_test(p, previous) else _if_done
     return Amended(per_member(previous, s, lambda e: amend(p, s, e)) if about_members else amend(p, s, previous))
+
+
+def _denies_the_test(p: Parse, previous: ir.Effect) -> bool:
+    """After "If you control a Wolf, draw a card", "if you don't" is about the Wolf, as nothing was offered."""
+    last = (steps(previous) or (previous,))[-1]
+    if p.arg == "done" or not isinstance(last, ir.If) or last.otherwise or contains(last, ir.Attempt):
+        return False
+    if re.search(r"(?i)^if \w+ (can|could|\w+ unable)", p.text) or "you" not in names_needed(last.test):
+        return False
+    if any(pick.how == "choice" for pick in find(ir.Pick, last.then)):
+        hint = "Write 'Otherwise' for the test, or 'If you can't' for the deed."
+        raise ambiguous(p, "This could be for when the test before it fails, or when the deed is not done.", hint)
+    return True
 
 
 def _consequence(p: Parse, s: Scope) -> ir.Effect:

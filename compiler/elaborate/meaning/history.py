@@ -9,6 +9,7 @@ from ...english.matcher import Parse
 from ...model import ir
 from ...model.builtins import CREATE, MOVE
 from ...model.program import Type, event_id
+from ...model.staying import ways_to_play
 from ...model.trees import combine, contains, find, names_read, walk
 from ..leftovers import among_seen
 from ..references import Description, NounPhrase, actor, antecedent, bound_test, noun_phrase, persons_of, thing
@@ -134,7 +135,25 @@ def is_nth_time(p: Parse, s: Scope) -> ir.Expr:
     return ir.Compare("=", times, ir.Const(int(p["ordinal"].arg)))
 
 
+def _apart_from_this_play(sketch: Sketch, s: Scope) -> list[ir.Expr]:
+    """On a spell, "if you played a spell this turn" would always be so if it counted itself."""
+    if (
+        s.this is None
+        or s.lasting
+        or any(m.word == "the event" for m in s.mentions)
+        or "this" in names_read(*sketch.tests)
+    ):
+        return []
+    played = [
+        ir.Field(ir.Var(sketch.var), x.name) for verb, x, _ in ways_to_play(s.program) if verb.name in sketch.routines
+    ]
+    like = (m for m in sketch.spoken if m.value in played and s.this.type <= m.type)
+    return [ir.Not(ir.Among(m.value, ir.THIS)) for m in like]
+
+
 def _happened(p: Parse, s: Scope, sketch: Sketch) -> ir.Expr:
+    if s.stays is False and p.get("when") and p["when"].arg == "this" and not (sketch.tally or p.get("times")):
+        sketch.tests += [] if "including" in s.words.keys(s.said) else _apart_from_this_play(sketch, s)
     events = events_that_fit(p.get("when"), s, sketch, within=p.phrase.variant)
     test = sketch.tally(events) if sketch.tally else ir.Compare(">=", ir.Count(events), ir.ONE)
     if p.get("times"):

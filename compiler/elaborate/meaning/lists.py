@@ -67,7 +67,9 @@ def _listed(p: Parse, s: Scope, joiner: str) -> NounPhrase:
     if joiner == "and" and first.description:
         for part in others.parts or (others,):
             _share_determiner(first, part, s)
-    if joiner == "and" and first.bound == others.bound == "all":
+    is_like_choice = joiner == "or" and first.bound == others.bound == "a" and _ends_in_a_bound_or_owner(others)
+    is_like_choice = is_like_choice and s.block.sort == "card" and first.type <= s.words.zoned
+    if is_like_choice or (joiner == "and" and first.bound == others.bound == "all"):
         _check_end_not_shared(first, others, s)
     # In "a knight or squire", the "a" is for both.
     if (
@@ -81,6 +83,12 @@ def _listed(p: Parse, s: Scope, joiner: str) -> NounPhrase:
     if (others.parts and others.bound != joiner) or (has_word(p, ",") and not has_word(p, "and") and not others.parts):
         raise NotMeantError
     return NounPhrase(p, joiner, parts=(first, *(others.parts or (others,))))
+
+
+def _ends_in_a_bound_or_owner(phrase: NounPhrase) -> bool:
+    """As "a Bug or a spell you control" and "a Bug or a spell costing 2 or less" do."""
+    ends = [] if "target" in phrase.parse.text else _pieces(phrase)[1][-1:]
+    return any(end.phrase.builder == "owned" or any(x.sort == "number" for x in end.tokens) for end in ends)
 
 
 def _check_end_not_shared(first: NounPhrase, later: NounPhrase, s: Scope) -> None:

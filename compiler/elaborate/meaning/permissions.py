@@ -77,6 +77,9 @@ def adjusted(p: Parse, s: Scope, bearers: Bearers) -> list[ir.Standing]:
     changes = [part for part in quantities if _change_of(part) or has_word(part, "+")]
     if len(changes) != 1 or changes[0].get("tagged") is None or (s.running and not s.lasting):
         raise NotMeantError
+    if s.lasting and "permanently" in s.words.keys(s.said) and {"get", "gain"} & {*s.words.keys(p.tokens[:1])}:
+        hint = "Write 'gain N' for once, or 'If you would gain ..., gain N more' with a duration."
+        raise ambiguous(p, f"'{p.text}' could be gained now, or be added to every later gain.", hint)
     counted: Quantity = s.build(changes[0])
     # "Gain +2 X this turn" changes X itself.
     if p["verb"].phrase.builder == "deed_change" and counted.unit.attribute and counted.unit.attribute.sort == "number":

@@ -23,7 +23,7 @@ from ..references import (
     persons_of,
 )
 from ..references import you as who_you_are
-from ..rivals import of_the_same_clause, past_the_incidental, whose_number
+from ..rivals import check_not_out_of_play, of_the_same_clause, past_the_incidental, whose_number
 from ..scope import Mention, NotMeantError, Scope, ambiguous, builder, has_word, mismatch
 
 _PERSONAL = ("he", "she", "him", "her", "his")
@@ -98,7 +98,9 @@ def _pronoun(p: Parse, s: Scope) -> NounPhrase:
     is_tie = is_tie or (likely and (word in _PERSONAL or (p.arg == "singular" and all(m.possessor for m in unlikely))))
     with s.setting(mentions=[m for m in s.mentions if m not in unlikely] if is_tie else s.mentions):
         mention = _earlier(p, s, want, p.arg == "singular")
-    mention = whose_number(p, s, mention) if s.block.sort == "card" else mention
+    if s.block.sort == "card":
+        mention = whose_number(p, s, mention)
+        check_not_out_of_play(p, s, mention)
     # After "if any of them are units", "them" is all that are.
     if word == "them" and mention.loose and mention.type <= s.words.zoned and s.draft.mode == "effect":
         mention = replace(mention, loose=False, plural=True, value=ir.Combine("union", mention.value, ir.NOBODY))
@@ -135,10 +137,18 @@ def _is_this(p: Parse, s: Scope, this: Mention, fitting: list[Mention]) -> bool:
     # "Units that are slower than this can't block it".
     if rivals and all(_is_plural_about_this(m) for m in rivals) and p.text.lower() == "it":
         return True
-    is_active = "+" in goes_on[:2] or goes_on[:1] in (("deal",), ("gain",))
+    is_active = "+" in goes_on[:2] or goes_on[:1] in (("deal",), ("gain",)) or _is_a_reward(p, s, before)
     if rivals and (is_active or _follows_own_name(p, s) or _is_own_measure(p, s, rivals[-1])):
         raise ambiguous(p, f"'{p.text}' could mean this or '{rivals[-1].word}'.", "Write 'this' or 'that KIND'.")
     return False
+
+
+def _is_a_reward(p: Parse, s: Scope, before: str) -> bool:
+    """As in "When this blocks a unit, give it +1 speed" and "When a unit blocks this, it gets +1 speed"."""
+    if "+" not in [token.text for token in s.said[p.start + 1 : p.start + 3]] or "friendly" in before:
+        return False
+    own = rf"(this( \w+)?|{re.escape(' '.join(s.words.keys(s.block.name)))})"
+    return bool(re.fullmatch(rf"(when|after) ({own} [^,]*, (you may )?give|[^,]*(?<!than) {own} ,( give)?)", before))
 
 
 def _goes_on_counting(s: Scope) -> bool:

@@ -13,8 +13,8 @@ from ...model.program import GAME, GAME_ITEM, NUMBER, Role, Routine, event_id
 from ...model.staying import never_stays
 from ...model.trees import find, names_read, renamed, substitute, walk
 from ...model.typesets import any_of
+from ..absence import is_a_sacrifice
 from ..references import Description, NounPhrase, actor, candidates, doer, fix, noun_phrase, one, thing
-from ..rivals import is_a_sacrifice
 from ..routes import destinations, is_moved, moves_things, origins, resolves
 from ..scope import Mention, NotMeantError, Scope, ambiguous, builder, has_word, mismatch
 from .amounts import Quantity, amount_in

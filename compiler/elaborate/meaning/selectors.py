@@ -15,6 +15,7 @@ from ...model import ir
 from ...model.program import EFFECT, GAME, NUMBER, PART, SQUARE, Attribute, Routine
 from ...model.trees import find, rewrite, substitute, walk
 from ...model.typesets import any_of
+from ..absence import has_gone, was_never_there
 from ..leftovers import among_seen, left_of, picked, rest_of
 from ..references import (
     Comparison,
@@ -280,6 +281,28 @@ def _whereabouts(place: Mention, s: Scope) -> ir.Expr | None:
     return ir.Attribute(piece.value, links[0].name) if piece else None
 
 
+def _this_as_well(p: Parse, s: Scope, member: Mention, last: Mention) -> list[Mention]:
+    """After "an enemy unit" or a card that was drawn, "your other units" can only be those other than this."""
+    assert s.this
+    words, said = s.words.lexicon.keys(s.said), s.words.keys(last.word)
+    phrase = " ".join(words[max(p.start - 1, 0) : p.start + 5])
+    is_own = re.search(r"^your other|(other|^) ?(friendly|allied) |other( \w+){1,2} you control", phrase)
+    if was_never_there(last, s) or (is_own and not {"enemy", "opposing", "opponent"}.isdisjoint(said)):
+        return [s.this, last]
+    is_gone, is_met = has_gone(last, s), last.settled and not last.picked
+    is_made = bool(last.done) and any(role.new for role in s.program.routines[last.done].roles)
+    is_vague = is_met and (
+        (said[-1:] == ("card",) and member.type < last.type) or (is_own and words[:2] == ("when", "this"))
+    )
+    is_one_more = words[p.start] == "another" and not is_own
+    if is_one_more or not (is_gone or is_made or is_vague):
+        return [last]
+    if "other" not in s.words.conventions.settled:
+        hint = "Write 'other than this' or 'other than it', or declare 'convention: other means other than this'."
+        raise ambiguous(p, f"'{p.text}' could be other than this, or other than '{last.word}'.", hint)
+    return [s.this, last] if is_gone else [s.this]
+
+
 def others(p: Parse, s: Scope, member: Mention) -> ir.Expr:
     """Not the last thing of that kind mentioned, or else neither this nor you."""
     earlier = [m for m in s.mentions if m.type & member.type and m.value != member.value and not m.faint]
@@ -302,6 +325,10 @@ def others(p: Parse, s: Scope, member: Mention) -> ir.Expr:
         raise ambiguous(p, message, "Write 'other than this', or 'other than it'.")
     holder = None if is_piece and "other" in s.words.conventions.settled else s.you
     excluded = earlier[-1:] or [m for m in (s.this, holder) if m and m.type & member.type]
+    if is_piece and earlier and s.block.sort == "card" and not s.measured_from:
+        excluded = _this_as_well(p, s, member, earlier[-1])
+    # In "Tip a Wolf: Ready another Wolf", on a card that is no Wolf.
+    excluded = excluded or [m for m in s.mentions if s.expanding and m.faint and m.done and m.type <= member.type][-1:]
     if not excluded and s.this and s.this.type | member.type <= s.words.zoned:
         # "Your other Wolves", on a card that is no Wolf, are all of them.
         excluded = [s.this]

@@ -146,7 +146,7 @@ def _adds_to_it(p: Parse, s: Scope) -> bool:
         sketch: Sketch = twin.build(_as_would(happening))
         twin.rest = ()
         effect = consequence(p, twin, _replaced(sketch))
-        return contains(effect, ir.Adjust) and not contains(effect, ir.Redirect)
+        return contains(effect, ir.Adjust) and not contains(effect, ir.Redirect, ir.Lasting)
     return False
 
 

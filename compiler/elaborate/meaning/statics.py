@@ -14,12 +14,12 @@ from ...english.vocabulary import Noun, Unit
 from ...model import ir
 from ...model.abilities import is_done_to_this
 from ...model.program import BOX, GAME, GAME_ITEM, NUMBER, Attribute, Type
-from ...model.staying import never_stays
+from ...model.staying import never_stays, stays
 from ...model.trees import combine, find, names_needed, names_read, names_set, negate, renamed, sequence, substitute
 from ...model.typesets import any_of
 from ..layout import laid_out
 from ..parts import as_parts, standing_while
-from ..references import NounPhrase, candidates, doer, fix, group, hoist, noun_phrase, spread
+from ..references import Description, NounPhrase, candidates, doer, fix, group, hoist, noun_phrase, spread
 from ..references import you as who_you_are
 from ..scope import Draft, Mention, NotMeantError, Scope, ambiguous, builder, has_word, mismatch
 from ..text import body_effect
@@ -80,6 +80,14 @@ def _is_for_the_game(phrase: NounPhrase, s: Scope, text: Parse) -> bool:
     return bool(is_group) and text.tokens[0].text == "have" and ("rest of the game" in said or "this game" in said)
 
 
+def _is_one_of_many(described: Description, s: Scope) -> bool:
+    """Whether it is a bare noun for cards that players put into play, on a card that has picked none."""
+    if s.block.sort != "card" or any((described.plural, described.base, described.tests, described.ranks)):
+        return False
+    kinds = (x for x in s.program.kinds.values() if x.type == described.type and not (x.is_card or x.count))
+    return described.type <= s.words.zoned and any(stays(kind, (), s.program, will_stand=True) for kind in kinds)
+
+
 def bearers_of(phrase: NounPhrase, s: Scope, text: Parse) -> Bearers:
     var = s.fresh()
     if s.lasting and not _is_for_the_game(phrase, s, text):
@@ -100,6 +108,9 @@ def bearers_of(phrase: NounPhrase, s: Scope, text: Parse) -> Bearers:
     ):
         hint = "Add how long it lasts, as in 'this turn'; or write 'each ...' if it is always so."
         raise mismatch(phrase.parse, f"Standing text cannot pick '{phrase.parse.text}'.", hint)
+    if phrase.bound == "the" and described and _is_one_of_many(described, s):
+        hint = f"Write 'each {described.word}'. If this is attached to one, write 'the attached {described.word}'."
+        raise mismatch(phrase.parse, f"Nothing says which is '{phrase.parse.text}', and there may be several.", hint)
     with s.drafting("plain"):
         bearers = Bearers(
             candidates(phrase, s), candidates(phrase, s, anywhere=True), var, phrase.type, phrase.parse.text

@@ -10,6 +10,7 @@ from ...model.builtins import PAID_EXTRA, SPENT, WAIVED, builtin, caused_by
 from ...model.program import NUMBER, Routine
 from ...model.trees import combine, contains, find, leading_lets, renamed, rewrite, sequence, substitute
 from ...model.typesets import any_of
+from ..priced import from_ones_own
 from ..references import candidates, noun_phrase, thing, union, you
 from ..routes import bodies, body_of
 from ..scope import Draft, Mention, NotMeantError, Scope, Subject, builder, mismatch
@@ -72,6 +73,7 @@ def toll(p: Parse, s: Scope) -> ir.Effect:
         then = sequence([ir.Note(ir.THIS, PAID_EXTRA, ir.ONE), last.then or ir.NOTHING])
         price = sequence([ir.Note(ir.THIS, PAID_EXTRA, ir.ZERO), *lets, replace(last, whole=True, then=then)])
     else:
+        price = price if p.get("vp") else from_ones_own(price, s)
         price = ir.Payment(price, (p.get("vp") or p["effects"]).text, span=p.span)
     return _in_the_cost(sketch, price if p.get("vp") else sequence([ir.Let("you", payer.value), price]), p, s)
 
