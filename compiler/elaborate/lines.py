@@ -25,7 +25,7 @@ _PARALLEL = re.compile(
     r"(?P<first>(?P<opening>for each|for every|on|if (?:it is|it ?'s|you \w+)) [^,;]+ , .+?) "
     r"(?P<joint>, and|, or|, but|[,;]|and) (?=(?P=opening) [^,;]+ , )(?!on (?:top|the|your)\b)"
 )
-_TWO_OFFERS = re.compile(r"(?P<first>you may .+?) (?P<joint>, and|and|, then) (?=you may )")
+_TWO_OFFERS = re.compile(r"(?P<first>you may .+?) (?P<joint>, and|and) (?=you may )")
 
 
 def line_groups(lines: Sequence[Line]) -> list[Group]:

@@ -66,6 +66,9 @@ DOUBTFUL = {
     "Destroy all units. Gain 1 gem for each Wolf.": "or those among 'all units'",
     "Draw 3 cards. Gain 1 gem for each unit.": "or those among '3 cards'",
     "Destroy a Wolf or a tool you control.": "could be said of 'a Wolf' too",
+    "Force an opponent to draw a card or lose 2 gems.": "for that player, or for you",
+    "Lose 2 gems or lose 1 might to draw a card.": "another price",
+    "When this charges, gain 1 gem. At the end of your turn, draw a card.": "or every time",
     "If you control a Wolf, destroy a unit. If you don't, gain 1 gem.": "when the test before it fails",
     "When this charges, you get 1 additional gem permanently.": "every later gain",
 }

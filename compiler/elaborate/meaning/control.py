@@ -104,6 +104,7 @@ def chain(p: Parse, s: Scope) -> ir.Effect:
     is_theirs = has_word(p, "and") and "their" in later.text.split() and _is_made_to(p["step"])
     if is_theirs and not any(part.phrase.category == "clause" and part.get("things") for part in later.walk()):
         raise NotMeantError
+    _check_who_goes_on(p, s)
     with s.setting(goes_on=True):
         first = s.effect(p["step"])
     with s.setting(running=True):
@@ -118,6 +119,31 @@ def chain(p: Parse, s: Scope) -> ir.Effect:
 
 def _is_made_to(step: Parse) -> bool:
     return any(part.phrase.builder in ("made_to", "chosen_to") for part in step.walk())
+
+
+def _check_who_goes_on(p: Parse, s: Scope) -> None:
+    """In "make a player discard a card and lose 2 coins", the second half could be theirs or yours."""
+    if p["step"].tokens[0].text.lower() not in ("make", "have", "force", "choose") or has_word(p, ",", ";", "then"):
+        return
+    later, first = p["effects"], s.words.lexicon.keys(p["step"].tokens[:4])
+    has_subject = any(part.phrase.category == "clause" and part.get("things") for part in later.walk())
+    is_yours = has_subject or {"you", "your", "it", "that"} & {*s.words.lexicon.keys(later.tokens)}
+    if not is_yours and _is_made_to(p["step"]) and {"player", "opponent"} & {*first}:
+        hint = "For them, start with who it is, as in 'A player discards ... and loses ...'. For you, add 'you'."
+        raise ambiguous(later, f"'{later.text}' could be for that player, or for you.", hint)
+
+
+def _check_price_not_shared(p: Parse, first: ir.Effect, mentions: list[Mention], s: Scope) -> None:
+    """In "discard a card or pay 2 coins to draw a card", either may be the price."""
+    if (
+        p["effects"].inner().phrase.builder != "in_exchange"
+        or has_word(p, ",")
+        or p["step"].phrase.builder == "in_exchange"
+    ):
+        return
+    if _is_loss(leading_lets(first)[1], s) or any(m.is_given_up for m in mentions):
+        hint = "Write 'Choose one:', and give each price with what it buys."
+        raise ambiguous(p, f"'{p['step'].text}' could be another price for the same thing, or buy nothing.", hint)
 
 
 def _check_duration_not_shared(p: Parse, s: Scope) -> None:
@@ -148,8 +174,10 @@ def alternatives(p: Parse, s: Scope) -> ir.Effect:
     # A capital letter shows that all the rest is one option.
     if p["effects"].inner().phrase.builder in ("chain", "provided") and not _starts_afresh(p["effects"], s):
         raise NotMeantError
+    _check_who_goes_on(p, s)
     with s.branch():
         start, first = len(s.mentions), s.effect(p["step"])
+        _check_price_not_shared(p, first, s.mentions[start:], s)
         # "That many" in the second option is never what the first one did.
         done = [m for m in s.mentions[start:] if m.value in [*map(ir.Var, results(first))]]
         s.mentions[start:] = [replace(m, possessor=True) if m in done else m for m in s.mentions[start:]]
@@ -278,11 +306,22 @@ def _is_a_standing_right(p: Parse, s: Scope) -> bool:
     )
 
 
+def _is_offered_apart(later: Parse) -> bool:
+    is_about_the_first = {"it", "them", "that", "those"} & {token.text for token in later.tokens}
+    return later.phrase.builder == "may" and later.get("things") is not None and not is_about_the_first
+
+
 @builder
 def may(p: Parse, s: Scope) -> ir.Effect:
     inner = p["effects"].inner()
     if inner.phrase.builder in ("provided", "unless_paid") or _is_a_standing_right(inner, s):
         raise NotMeantError
+    if inner.phrase.builder == "chain" and _is_offered_apart(inner["effects"].inner()):
+        # In "you may draw a card and you may gain 1 coin", the second is offered whatever became of the first.
+        tokens = p.tokens[: inner["step"].start + len(inner["step"].tokens) - p.start]
+        offer = may(replace(p, tokens=tokens, parts={**p.parts, "effects": inner["step"]}), s)
+        with s.setting(running=True):
+            return sequence([offer, s.effect(inner["effects"])])
     start = len(s.mentions)
     with s.drafting("effect") as draft:
         if p.get("things"):

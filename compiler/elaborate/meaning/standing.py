@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from contextlib import suppress
 from dataclasses import replace
 
@@ -13,6 +14,7 @@ from ...model.builtins import FREE_OF_COST, TARGET
 from ...model.program import BOX, GAME, Routine, Type, Zone
 from ...model.staying import stays
 from ...model.trees import combine, contains, find, names_read, rewrite, sequence, walk
+from ..layout import REFERRING
 from ..parts import standing_text, standing_while
 from ..references import noun_phrase
 from ..routes import body_of, is_moved, takes_out_of_play
@@ -356,8 +358,22 @@ def happens_once(edge: Parse, s: Scope) -> bool:
     if moment.arg in ("this", "next"):
         return True
     every = has_word(moment, "each", "every", "a", "any") or any(part.arg == "all" for part in moment.walk())
+    if s.stays and s.previous and s.running and not (every or s.lasting):
+        _check_not_a_new_ability(edge, s)
     is_this_one = edge.arg == "end" and moment.tokens[0].text.lower() == "the" and _is_passing(s)
     return (s.running or is_this_one) and not s.lasting and not every
+
+
+def _check_not_a_new_ability(edge: Parse, s: Scope) -> None:
+    """On a card that stays, "At the end of your turn, draw a card" may be no part of the trigger before it."""
+    words = s.words.lexicon.keys(s.said)
+    is_opening = s.said and s.said[0].text == "At" and edge.start <= 2 and edge["moment"].tokens[0].text == "your"
+    is_within = s.expanding or any(m.word == "the event" for m in s.mentions)
+    # What gets rid of this can be done only once anyway.
+    is_last_word = re.search(r", \w+ this( \w+)?( to .*)?$", " ".join(words)) and "+" not in words
+    if is_opening and is_within and not is_last_word and not (REFERRING - {"the", "also"}) & {*words}:
+        hint = "For once, write 'this turn' or 'your next turn'. For every time, give it a line of its own."
+        raise ambiguous(edge, f"'{edge.text}' could be once, after the sentence before, or every time.", hint)
 
 
 def _is_only_a_bonus(p: Parse, s: Scope) -> bool:
