@@ -62,7 +62,7 @@ def _lint(game: Checkable, codes: set[str]) -> list[Diagnostic]:
     if codes & FLOW.keys():
         from ...compiler.checks.flow import flow_findings
 
-        return flow_findings(game.compiled.program)
+        return flow_findings(game.compiled.program, libraries=game.compiled.libraries)
     return []
 
 

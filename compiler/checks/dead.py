@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Container, Hashable, Iterator, Sequence
+from collections.abc import Callable, Collection, Container, Hashable, Iterator, Sequence
 from functools import partial
 from itertools import chain
 from math import inf
@@ -151,8 +151,9 @@ class Possibilities:
         walker, limits = self.walker, self.limits
         for _ in range(_MOST_PASSES):
             known = self._known()
-            for (routine, tags), args in [*walker.calls.items()]:
-                self._run((routine, tags), walker.run_routine, routine, tags, args)
+            # The arguments are looked up late, since a routine earlier in the pass may add to them.
+            for call in [*walker.calls]:
+                self._run(call, walker.run_routine, *call, walker.calls[call])
             for key, parts in self.parts.items():
                 if types := self.types[key] & walker.resolved:
                     self._run(("part", key), walker.run_part, parts[0][0], types)
@@ -241,7 +242,9 @@ def _line(part: Part, kind: Kind) -> Hashable:
     return (part.about, part.labels, kind.parents) if part.about and kind.is_card else part
 
 
-def dead_text(survey: Survey, book: Book, known: Sequence[Diagnostic]) -> Iterator[Diagnostic]:
+def dead_text(
+    survey: Survey, book: Book, known: Sequence[Diagnostic], libraries: Collection[str]
+) -> Iterator[Diagnostic]:
     """Not of text that a `known` finding already accounts for."""
     possible = Possibilities(survey, book)
     tokens = [
@@ -265,6 +268,8 @@ def dead_text(survey: Survey, book: Book, known: Sequence[Diagnostic]) -> Iterat
             possible.limits.ceilings = ceilings(first, tally, first.cuts)
     possible.supply(ungiven)
     lacking = [name for name in tokens if not possible.limits.raised.get(name) and not possible.is_banned(name)]
+    # To supply what only a library uses, and this game has no call for, would make more seem possible than is.
+    lacking = [name for name in lacking if not _is_used_only_in(libraries, name, survey)]
     if lacking and not possible.limits.is_open:
         possible.supply(lacking)
     if possible.walker.is_lost:
@@ -273,6 +278,12 @@ def dead_text(survey: Survey, book: Book, known: Sequence[Diagnostic]) -> Iterat
     yield from _circle(survey, circle) if circle else ()
     excused = {name for each in known if each.severity == "warning" and _accounts(each, survey) for name in each.rules}
     yield from _Report(possible, excused).findings()
+
+
+def _is_used_only_in(files: Collection[str], name: str, survey: Survey) -> bool:
+    resource = Resource(survey.program.attributes[name].sort, name)
+    uses = [use for verb in ("produces", "reads", "consumes") for use in survey.uses(verb, resource)]
+    return bool(uses) and all(use.site.block.span.file in files for use in uses)
 
 
 def _resolved_by(action: Routine) -> set[ir.Expr]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from ...dsl.diagnostics import Diagnostic
@@ -17,14 +17,16 @@ from .no_ending import no_ending
 from .survey import Survey
 
 
-def flow_findings(program: Program, book: Book | None = None, known: Sequence[Diagnostic] = ()) -> list[Diagnostic]:
-    """`known` are the conflicts that have been found."""
+def flow_findings(
+    program: Program, book: Book | None = None, known: Sequence[Diagnostic] = (), libraries: Collection[str] = ()
+) -> list[Diagnostic]:
+    """`known` are the conflicts that have been found, and `libraries` the files that the game did not write."""
     if any(block.sort == "manifest" for block in program.broken):
         # Whole files may be missing.
         return []
     survey = Survey(program)
     findings = [*never_produced(survey), *never_used(survey), *never_fires(survey), *no_ending(survey)]
-    findings += dead_text(survey, book or Lowering(program), [*known, *findings])
+    findings += dead_text(survey, book or Lowering(program), [*known, *findings], libraries)
     # A fault of flow where the author has marked a gap is no news.
     gaps = {site.block.name for _, site in survey.gaps if site.block.sort != "card" and not site.guards}
     findings = [

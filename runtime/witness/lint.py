@@ -42,7 +42,9 @@ def findings_of(
     questions: set[str] = set()
     findings = [_finding(each, compiled, search, questions) for each in conflicts]
     findings.sort(key=lambda each: (each.span, each.code, each.related))
-    flow = flow_findings(compiled.program, None if compiled.program.broken else search.machine.book, findings)
+    flow = flow_findings(
+        compiled.program, None if compiled.program.broken else search.machine.book, findings, compiled.libraries
+    )
     findings += [*doubt_notes(search, nominations.left, conflicts), *flow]
     return [each for each in findings if about is None or about in each.rules]
 
