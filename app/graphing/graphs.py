@@ -15,7 +15,7 @@ from ...compiler.checks.resources import Resource, resource_graph
 from ...compiler.lookup import declarations, look_up
 from ...compiler.model import ir
 from ...compiler.model.abilities import Ability
-from ...compiler.model.program import Block, Program, Routine
+from ...compiler.model.program import JUST_BEFORE, Block, Program, Routine
 from ...dsl.diagnostics import RulewrightError
 from ..checking.checks import check
 from ..loaded import LoadedGame
@@ -139,7 +139,7 @@ def _orders(scene: _Scene) -> None:
         graph: networkx.DiGraph[str] = networkx.DiGraph(sorted(pairs))
         for first, second in sorted(networkx.transitive_reduction(graph).edges):
             picture.arrows.append(Arrow(scene.rule(first), scene.rule(second), label))
-    for word, names in (("first", orders.first), ("last", orders.last)):
+    for word, names in (("first", orders.first), ("last", orders.last - {JUST_BEFORE})):
         if names:
             gather(Box(word, "oval"), sorted(names))
     for tiebreak in orders.tiebreaks:
