@@ -10,7 +10,7 @@ from ...dsl.syntax import Line, span_of
 from ..model import ir
 from ..model.staying import stays
 from ..model.trees import contains, names_read, names_set, sequence, steps
-from .doubts import check_has_holder, check_has_time
+from .doubts import check_has_holder
 from .layout import cut_at, laid_out
 from .lines import Group, is_an_amendment, line_groups
 from .parts import NOT_RUNNABLE, Amended, as_parts
@@ -130,5 +130,4 @@ def _self_contained(parts: tuple[ir.Part, ...], group: Group, s: Scope) -> tuple
             raise problem(
                 "type-mismatch", message, span_of(group[0].tokens), "Say how long it lasts, as in 'this turn'."
             )
-    check_has_time(parts, group[0].tokens, s)
     return parts

@@ -191,18 +191,3 @@ def check_has_holder(text: ir.Standing, tokens: Tokens, s: Scope) -> None:
         message = f"This text works in the {zones[0].name}, which no player holds, so it is not clear who 'you' is."
         hint = "Write 'each player', 'a player' or 'the active player', or 'this' for the card itself."
         raise problem("ambiguous-text", message, said.span if said else span_of(tokens), hint)
-
-
-def check_has_time(parts: tuple[ir.Part, ...], tokens: Tokens, s: Scope) -> None:
-    """A card that is gone once it has been played is not there for "Your units have Guard" to hold."""
-    if s.stays is not False or not s.this or not (texts := [x for part in parts if not part.labels for x in part.text]):
-        return
-    if "this" in names_read(*parts, *s.abilities) or not never_stays(s.this.type, s.program):
-        return
-    for text in (x for each in texts for x in (each.text if isinstance(each, ir.While) else (each,))):
-        waits = [s.program.routines[name] for name in getattr(getattr(text, "pattern", None), "routines", ())]
-        is_later = waits and all(each.sort == "action" or each.op in ("start", "end") for each in waits)
-        if (is_later or isinstance(text, ir.Grant | ir.Modifier)) and not Ability(text, s.block).anywhere:
-            message = "This holds only while the card is in play, and such a card does not stay there."
-            hint = "Say how long it lasts, as in 'this turn', or change 'define {card} stays in play'."
-            raise problem("type-mismatch", message, span_of(tokens), hint)

@@ -157,7 +157,6 @@ def test_an_order_on_a_card_that_nobody_holds_is_not_passed_over(tmp_path):
         ("extend kind player:\n    number might = 0\nrule Start: Each player has 20 might.", "might"),
         ("card Rite: Reclaim (4).", "(4)"),
         ("replace define {card} stays in play: 1 is 1.\nmachine Prop: The Ally can't rest.", "there may be several"),
-        ("replace define {card} stays in play: The card is an Ally.\nmachine Ban: Allies can't rest.", "does not stay"),
         ("Ally Imp: When an Ally dies, each other Ally rests.", "could be other than this"),
         ("card Haste: An Ally may rest again this turn.", "again"),
     ],

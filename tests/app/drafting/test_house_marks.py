@@ -14,7 +14,7 @@ Keg,Unit,0,1,1,Golem,Dies - 1 to all enemy units
 Crow,Unit,0,1,2,Bird,Any unit dies - draw 1
 Herder,Unit,0,1,2,Folk,[Your Turn] Your {Beast} units get AP+1.
 Hermit,Unit,0,1,2,Folk,+3 HP if alone
-Miner,Unit,0,1,1,Folk,"When this enters play, you get 1 extra gem permanently."
+Miner,Unit,0,1,1,Folk,"When this enters play, you get 1 extra gem for the rest of the game."
 Bolt,Order,0,,,,[Main] Deal 2 damage to an enemy unit.
 Swap,Order,0,,,,"Discard a card, then draw 2 cards."
 Flock,Order,0,,,,Put 2 Lamb tokens (1/2) into play.

@@ -33,7 +33,7 @@ Yak,Unit,2,4,Beast,Other Beasts you control get +1 attack.
 Elk,Unit,2,4,Beast,
 Gull,Unit,1,1,Flying,
 Crow,Unit,1,1,,"When another unit dies, that unit gets +1 attack."
-Wasp,Unit,1,1,,"When this damages a unit, give it +1 attack."
+Wasp,Unit,1,1,,"When this damages a unit, heal it 2."
 Ram,Unit,1,1,,Attack: +1 attack
 Hog,Unit,1,1,,"When this is attacked, deal 1 damage."
 Newt,Unit,1,1,,Draw a card at end of turn.
