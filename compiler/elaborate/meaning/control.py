@@ -102,7 +102,7 @@ def chain(p: Parse, s: Scope) -> ir.Effect:
     _check_duration_not_shared(p, s)
     # In "force a player to discard a card and skip their turn", it is they who skip.
     is_theirs = has_word(p, "and") and "their" in later.text.split() and _is_made_to(p["step"])
-    if is_theirs and not any(part.phrase.category == "clause" and part.get("things") for part in later.walk()):
+    if is_theirs and not _has_subject(later):
         raise NotMeantError
     _check_who_goes_on(p, s)
     with s.setting(goes_on=True):
@@ -117,6 +117,10 @@ def chain(p: Parse, s: Scope) -> ir.Effect:
     return whole
 
 
+def _has_subject(text: Parse) -> bool:
+    return any(part.phrase.category == "clause" and part.get("things") for part in text.walk())
+
+
 def _is_made_to(step: Parse) -> bool:
     return any(part.phrase.builder in ("made_to", "chosen_to") for part in step.walk())
 
@@ -126,8 +130,7 @@ def _check_who_goes_on(p: Parse, s: Scope) -> None:
     if p["step"].tokens[0].text.lower() not in ("make", "have", "force", "choose") or has_word(p, ",", ";", "then"):
         return
     later, first = p["effects"], s.words.lexicon.keys(p["step"].tokens[:4])
-    has_subject = any(part.phrase.category == "clause" and part.get("things") for part in later.walk())
-    is_yours = has_subject or {"you", "your", "it", "that"} & {*s.words.lexicon.keys(later.tokens)}
+    is_yours = _has_subject(later) or {"you", "your", "it", "that"} & {*s.words.lexicon.keys(later.tokens)}
     if not is_yours and _is_made_to(p["step"]) and {"player", "opponent"} & {*first}:
         hint = "For them, start with who it is, as in 'A player discards ... and loses ...'. For you, add 'you'."
         raise ambiguous(later, f"'{later.text}' could be for that player, or for you.", hint)
